@@ -1,0 +1,1 @@
+//! Talking with a person, a line at a time.

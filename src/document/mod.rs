@@ -1,0 +1,11 @@
+//! TOML files as trees whose every value knows where it was written, so that any later check can
+//! show the line. Numbers keep their text and so stay exact.
+
+mod edit;
+mod folder;
+mod node;
+mod parse;
+mod write;
+
+pub use folder::{File, Folder, built_in_files};
+pub use node::{Node, Value};

@@ -1,0 +1,44 @@
+//! What a game is to the engine, to a strategy and to the writers.
+//!
+//! [`Rules`] is a game as a scenario sets it up. It deals [`Table`]s, each of which plays a batch
+//! of runs in lockstep. A strategy gets only the table's [`View`].
+
+mod layout;
+mod orders;
+mod outcome;
+mod table;
+
+use std::any::Any;
+
+pub use layout::{Action, Choices, Field, FieldSet, Kind, Layout, Reading};
+pub use orders::{Choice, MOST, Orders};
+pub use outcome::{End, Outcome, RunResult};
+pub use table::{Cells, Happening, Setup, Table, Turn, View};
+
+use crate::document::{File, Node};
+
+/// A game with all its numbers settled.
+pub trait Rules: Any + Send + Sync {
+    fn layout(&self) -> &Layout;
+
+    /// Whether two runs of a strategy without luck of its own can differ.
+    fn has_luck(&self) -> bool;
+
+    /// The day limit, given the one that the scenario asks for.
+    fn day_limit(&self, asked: Option<u32>) -> u32;
+
+    fn table(&self, setup: &Setup) -> Box<dyn Table + '_>;
+
+    /// The table `rules` with every default written out. It names a file by [`File::name`] alone.
+    fn resolved(&self) -> Node;
+
+    /// The files that [`Self::resolved`] names.
+    fn files(&self) -> Vec<File> {
+        Vec::new()
+    }
+
+    /// What the user should know about these rules, in sentences without absolute paths.
+    fn warnings(&self) -> Vec<String> {
+        Vec::new()
+    }
+}

@@ -1,0 +1,103 @@
+//! A batch of runs in play.
+//!
+//! A `lane` here counts through the whole batch; [`crate::lanes::locate`] finds its tile.
+
+use super::{FieldSet, Orders, RunResult};
+use crate::error::Result;
+use crate::lanes::{Column, VectorPath};
+use crate::money::Amount;
+
+/// What a table is dealt for.
+#[derive(Clone, Copy)]
+pub struct Setup {
+    pub seed: u64,
+    pub path: VectorPath,
+    /// The columns that the strategy reads.
+    pub reads: FieldSet,
+    /// Whether anybody will call [`View::ledger`].
+    pub traced: bool,
+    /// Whether anybody will call [`View::news`].
+    pub narrated: bool,
+}
+
+/// One day of one tile.
+#[derive(Clone, Copy)]
+pub struct Turn<'a> {
+    pub day: u32,
+    pub tile: usize,
+    /// The run in each lane of the tile that has one.
+    pub runs: &'a [u64],
+}
+
+/// Receives the cells of a row of the trace, in order.
+pub trait Cells {
+    fn money(&mut self, amount: &Amount);
+    fn count(&mut self, count: &Amount);
+    fn text(&mut self, text: &str);
+}
+
+/// Something that a person is told of.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Happening {
+    pub day: u32,
+    /// An event's name, an action, or why an action was refused.
+    pub what: String,
+    pub cash_change: Amount,
+    pub cash_after: Amount,
+}
+
+/// All that a player may see. The luck is not part of it.
+pub trait View {
+    /// 1 in the lanes whose run goes on, else 0.
+    fn live(&self, tile: usize) -> &Column;
+
+    /// The column that a field's `Reading::Column` names, with money in the smallest unit.
+    fn column(&self, tile: usize, column: usize) -> &Column;
+
+    /// One lane of a column of money or counts, exact at any size.
+    fn exact(&self, lane: usize, column: usize) -> Amount {
+        let (tile, lane) = crate::lanes::locate(lane);
+        Amount::truncated(self.column(tile, column)[lane])
+    }
+
+    fn days_played(&self, lane: usize) -> u32;
+
+    /// Worth at the end of the last day played.
+    fn worth(&self, lane: usize) -> Amount;
+
+    /// The last day played, as the trace has it: `cash`, `worth`, the game's columns, `corrected`.
+    /// It holds from the end of that day until the tile's next [`Table::open`] or [`Table::play`].
+    fn ledger(&self, lane: usize, cells: &mut dyn Cells);
+
+    /// All that has happened to a run since the morning before this one, oldest first. A game
+    /// whose ledger tells its whole story has none.
+    fn news(&self, _lane: usize) -> &[Happening] {
+        &[]
+    }
+}
+
+/// The engine's side of a batch. For each day and tile it calls `open`, any `step`s, then `play`.
+/// It stays with a tile for the 16 days of a block of luck, and moves lanes only between blocks.
+pub trait Table: View {
+    /// Starts `lanes` new runs at day 0, with the opening checks made.
+    fn seat(&mut self, lanes: usize);
+
+    /// What happens before anybody acts.
+    fn open(&mut self, _turn: &Turn) -> Result<()> {
+        Ok(())
+    }
+
+    /// One action in lane 0 that leaves the day open, in a game that has such actions.
+    fn step(&mut self, _turn: &Turn, _action: usize, _count: &Amount) -> Result<()> {
+        Ok(())
+    }
+
+    /// Carries out the orders of the live lanes, ends their day and makes the checks for the next.
+    fn play(&mut self, turn: &Turn, orders: &Orders) -> Result<()>;
+
+    /// The figures of a run. One that is still live has run out of days.
+    fn result(&self, lane: usize) -> RunResult;
+
+    /// Moves a run to a lane whose own run has ended, and leaves `from` not live.
+    fn move_lane(&mut self, from: usize, to: usize);
+}

@@ -1,0 +1,3 @@
+//! The built-in games.
+
+mod investment;

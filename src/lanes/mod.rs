@@ -1,0 +1,34 @@
+//! Runs side by side: columns of lanes, and the vector instructions that work on them.
+//!
+//! A batch of runs is cut into tiles of [`LANES`] runs. One tile's columns fit the first-level
+//! cache, and loops over them have a fixed length that the compiler vectorises.
+
+mod path;
+mod sheet;
+
+pub use path::{Cpu, Divisor, VectorPath};
+pub use sheet::{Column, LANES, Sheet, locate};
+
+/// `a` if `condition`, else `b`. Both are worked out first, so a lane loop keeps no branch.
+#[inline(always)]
+pub fn pick<T>(condition: bool, a: T, b: T) -> T {
+    std::hint::select_unpredictable(condition, a, b)
+}
+
+/// 1 or 0.
+#[inline(always)]
+pub fn flag(condition: bool) -> f64 {
+    pick(condition, 1.0, 0.0)
+}
+
+/// The smaller of two numbers, in one instruction; `b` if either is NaN.
+#[inline(always)]
+pub fn min(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
+}
+
+/// The larger of two numbers, in one instruction; `b` if either is NaN.
+#[inline(always)]
+pub fn max(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
+}

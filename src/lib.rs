@@ -1,0 +1,22 @@
+//! Wagerlab: a deterministic batch simulator and strategy tester for money games.
+
+#![allow(dead_code, unused_imports)]
+
+mod console;
+mod document;
+mod error;
+mod expr;
+mod game;
+mod games;
+mod gradebook;
+mod lanes;
+mod limits;
+mod luck;
+mod money;
+mod output;
+mod prices;
+mod stats;
+mod strategy;
+#[cfg(test)]
+mod testing;
+mod text;

@@ -1,0 +1,11 @@
+//! The sizes past which Wagerlab refuses at once instead of running out of time or memory.
+
+pub const RUNS: u64 = 1_000_000_000_000;
+pub const DAYS: u32 = 10_000_000;
+pub const STRATEGIES: usize = 1000;
+pub const TOML_BYTES: u64 = 1 << 20;
+pub const NESTING: usize = 64;
+pub const WINDOW_DAYS: u32 = 10_000;
+pub const SWEEP_POINTS: usize = 100_000;
+pub const PRICE_FILE_BYTES: u64 = 256 << 20;
+pub const PROGRAM_LINE_BYTES: usize = 1 << 20;

@@ -1,0 +1,3 @@
+//! The `wagerlab` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Price files as brokers, quote sites and spreadsheets save them.

@@ -1,0 +1,1 @@
+//! Exact, mergeable tallies of runs, and the figures that follow from them.

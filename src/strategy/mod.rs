@@ -1,0 +1,61 @@
+//! What a strategy is to the engine.
+
+use std::ops::Range;
+
+use crate::error::Result;
+use crate::game::{FieldSet, Orders, RunResult, Turn, View};
+use crate::lanes::VectorPath;
+use crate::money::Amount;
+
+/// A way to play one game, shared by all threads.
+pub trait Strategy: Send + Sync {
+    fn needs(&self) -> Needs;
+
+    fn player(&self, seat: &Seat) -> Result<Box<dyn Player + '_>>;
+}
+
+/// What the engine must know to seat a strategy.
+#[derive(Clone, Copy, Debug)]
+pub struct Needs {
+    pub reads: FieldSet,
+    /// The most runs that a player takes at once.
+    pub most_lanes: usize,
+    /// Whether it may play two runs differently that the game deals alike.
+    pub has_luck: bool,
+    /// Whether it reads [`View::news`] and [`View::ledger`].
+    pub narrated: bool,
+    /// Whether it runs outside this process. Such a player is started once for each worker, and
+    /// its failure costs only its own figures.
+    pub external: bool,
+}
+
+/// What a player is told before its first run.
+#[derive(Clone, Copy)]
+pub struct Seat {
+    pub seed: u64,
+    pub day_limit: u32,
+    pub path: VectorPath,
+}
+
+pub enum Decision<'a> {
+    /// Ends the day.
+    Orders(Orders<'a>),
+    /// One action, after which the player is asked again on the same day. For one lane only.
+    Step { action: usize, count: Amount },
+}
+
+/// A strategy at a table, deciding for a whole tile in one call.
+pub trait Player {
+    /// Forgets everything, and takes `runs` in lanes 0 and up.
+    fn seat(&mut self, runs: Range<u64>) -> Result<()>;
+
+    fn decide(&mut self, turn: &Turn, view: &dyn View) -> Result<Decision<'_>>;
+
+    /// The run in `lane` is over.
+    fn end(&mut self, _lane: usize, _view: &dyn View, _result: &RunResult) -> Result<()> {
+        Ok(())
+    }
+
+    /// The run in lane `from` goes on in lane `to`.
+    fn move_lane(&mut self, from: usize, to: usize);
+}

@@ -1,0 +1,145 @@
+//! Users' text: decoding it, and keeping it plain text on a terminal and in a spreadsheet.
+
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+/// The encoding of a file that starts with `bytes`: by its byte-order mark, else by the zero bytes
+/// of UTF-16, else UTF-8 if it is valid, else the Windows code page that Excel saves.
+pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    if let Some((encoding, _)) = Encoding::for_bom(bytes) {
+        return encoding;
+    }
+    match bytes {
+        [1..=255, 0, _, 0, ..] => UTF_16LE,
+        [0, 1..=255, 0, _, ..] => UTF_16BE,
+        _ => match std::str::from_utf8(bytes) {
+            Err(error) if error.error_len().is_some() => WINDOWS_1252,
+            _ => UTF_8,
+        },
+    }
+}
+
+/// The text of a file in any common encoding, without its byte-order mark.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_of(bytes).decode_with_bom_removal(bytes).0
+}
+
+/// `text` on one line, with nothing that a terminal would take as a command.
+pub fn printable(text: &str) -> String {
+    let reorders = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let show = |c: char| match c {
+        '\t' | '\n' | '\r' => ' ',
+        c if c.is_control() || reorders(c) => char::REPLACEMENT_CHARACTER,
+        c => c,
+    };
+    text.chars().map(show).collect()
+}
+
+/// Like [`printable`], but keeps line breaks.
+pub fn printable_lines(text: &str) -> String {
+    text.lines().map(printable).collect::<Vec<_>>().join("\n")
+}
+
+/// `text`, cut to `most` characters with an ellipsis if it is longer.
+pub fn shorten(text: &str, most: usize) -> Cow<'_, str> {
+    if text.chars().nth(most).is_none() {
+        return text.into();
+    }
+    text.chars().take(most.saturating_sub(1)).chain(['…']).collect::<String>().into()
+}
+
+/// `text` for a CSV cell: behind an apostrophe if a spreadsheet would run it as a formula.
+pub fn to_cell(text: &str) -> Cow<'_, str> {
+    if needs_guard(text) { format!("'{text}").into() } else { text.into() }
+}
+
+/// The inverse of [`to_cell`].
+pub fn from_cell(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|text| needs_guard(text)).unwrap_or(cell)
+}
+
+fn needs_guard(text: &str) -> bool {
+    text.trim_start_matches(['\'', ' ']).starts_with(['=', '+', '-', '@', '\t', '\r'])
+}
+
+/// A name as a column or a dotted key spells it: `Homeowner's bonus` is `homeowners_bonus`.
+pub fn slug(name: &str) -> String {
+    let lower = name.to_lowercase().replace(['\'', '’'], "");
+    let words = lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join("_")
+}
+
+/// The name in `known` that `typed` most likely was meant to be.
+pub fn nearest<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
+    let typed = shorten(typed, 80).to_lowercase();
+    let likeness = |name: &str| {
+        let name = name.to_lowercase();
+        let by_edits = strsim::normalized_damerau_levenshtein(&typed, &name);
+        let by_prefix = strsim::jaro_winkler(&typed, &name);
+        (by_edits >= 0.5 || by_prefix >= 0.8).then_some(by_edits + by_prefix)
+    };
+    let close = known.iter().rev().filter_map(|&name| Some((likeness(name)?, name)));
+    close.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
+}
+
+/// A decimal number with commas between its thousands.
+pub fn grouped(number: impl ToString) -> String {
+    let number = number.to_string();
+    let first = number.find(|c: char| c.is_ascii_digit()).unwrap_or(0);
+    let point = number.find('.').unwrap_or(number.len());
+    let mut out = String::new();
+    for (at, c) in number.char_indices() {
+        if at > first && at < point && (point - at).is_multiple_of(3) {
+            out.push(',');
+        }
+        out.push(c);
+    }
+    out
+}
+
+/// `1 run`, `1,000 runs`.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn files_decode_whatever_their_encoding() {
+        let utf16: Vec<u8> = "a=é".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let marked = [&[0xff, 0xfe], &utf16[..]].concat();
+        for bytes in [&utf16[..], &marked, b"a=\xe9\n", "\u{feff}a=é".as_bytes()] {
+            assert_eq!(decode(bytes).trim(), "a=é");
+        }
+    }
+
+    #[test]
+    fn formulas_become_text_and_come_back() {
+        assert_eq!(to_cell("=1+1"), "'=1+1");
+        for text in ["=1+1", "'=1+1", "'plain", "-5", "flat", " @x", ""] {
+            assert_eq!(from_cell(&to_cell(text)), text);
+        }
+    }
+
+    #[test]
+    fn escape_sequences_do_not_reach_the_terminal() {
+        assert_eq!(printable("a\x1b[2J\u{9b}\nb"), "a\u{fffd}[2J\u{fffd} b");
+    }
+
+    #[test]
+    fn typos_find_their_name() {
+        let known = ["start", "target", "min_stake", "max_stake"];
+        assert_eq!(nearest("traget", &known), Some("target"));
+        assert_eq!(nearest("MaxStake", &known), Some("max_stake"));
+        assert_eq!(nearest("zebra", &known), None);
+    }
+
+    #[test]
+    fn thousands_are_grouped() {
+        assert_eq!(grouped("-123456.789"), "-123,456.789");
+        assert_eq!(grouped(999), "999");
+    }
+}
