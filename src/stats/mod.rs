@@ -1,1 +1,66 @@
 //! Exact, mergeable tallies of runs, and the figures that follow from them.
+//!
+//! A [`Score`] gathers a strategy's runs in whole numbers, so neither their order nor their split
+//! among threads and shards can show. A [`Summary`] is what the scores say.
+
+mod checkpoint;
+mod comparison;
+mod figure;
+mod interval;
+mod paired;
+mod paths;
+mod row;
+mod sample;
+mod sketch;
+mod sum;
+mod summary;
+mod tally;
+mod warnings;
+
+use serde::{Deserialize, Serialize};
+
+pub use comparison::{Comparison, Difference, Verdict};
+pub use figure::{Figure, Unit};
+pub use interval::Estimate;
+pub use paired::Paired;
+pub use paths::{Band, Paths};
+pub use row::{NotableRun, Row};
+pub use summary::{Context, Summary};
+pub use tally::Tally;
+pub use warnings::{listed, quoted};
+
+/// The quantiles of worth that rows and bands give, in percent.
+const PERCENTILES: [u64; 5] = [5, 25, 50, 75, 95];
+
+/// All that is kept of one strategy's runs.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Score {
+    pub label: String,
+    pub tally: Tally,
+    /// Against the first strategy, whose own is not read.
+    pub paired: Paired,
+    pub paths: Paths,
+}
+
+impl Score {
+    pub fn new(label: &str) -> Self {
+        Self { label: label.to_owned(), ..Self::default() }
+    }
+
+    /// Takes in other runs of the same strategy.
+    pub fn merge(&mut self, other: Self) {
+        self.tally.merge(other.tally);
+        self.paired.merge(other.paired);
+        self.paths.merge(other.paths);
+    }
+}
+
+/// The furthest that any win rate's interval reaches to either side.
+pub fn widest_reach(scores: &[Score]) -> f64 {
+    scores.iter().map(|score| score.tally.win_rate_reach()).fold(0.0, f64::max)
+}
+
+/// The rank, from 1, of the quantile `percent` among `count` values.
+fn rank(percent: u64, count: u64) -> u64 {
+    (percent * count).div_ceil(100)
+}

@@ -1,0 +1,84 @@
+//! What the scores say, as plain data for every writer.
+
+use std::cmp::Ordering;
+
+use serde::{Deserialize, Serialize};
+
+use super::interval::ALPHA;
+use super::{Comparison, Figure, Row, Score, warnings};
+use crate::money::{Amount, Currency};
+
+/// What is known of the runs besides their results. A bare CSV file tells little of it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Context {
+    pub game: String,
+    pub about: Option<String>,
+    pub seed: Option<u64>,
+    pub currency: Currency,
+    pub start: Option<Amount>,
+    pub target: Option<Amount>,
+    pub game_has_luck: bool,
+    pub strategies_have_luck: bool,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Summary {
+    pub context: Context,
+    /// The most that any strategy played.
+    pub runs: u64,
+    /// In the order of the scores. A score without runs has no row.
+    pub rows: Vec<Row>,
+    /// Each later strategy against the first.
+    pub comparisons: Vec<Comparison>,
+    /// The context's, then those that the figures call for.
+    pub warnings: Vec<String>,
+}
+
+impl Summary {
+    pub fn new(context: Context, scores: &[Score]) -> Self {
+        let luck = context.game_has_luck || context.strategies_have_luck;
+        let rows: Vec<Option<Row>> =
+            scores.iter().map(|score| Row::new(score, context.currency, luck)).collect();
+        // Bonferroni: the comparisons share one chance of a false verdict.
+        let alpha = ALPHA / rows.iter().skip(1).flatten().count().max(1) as f64;
+        let compare = |(row, score): (&Option<Row>, &Score)| {
+            Comparison::new(
+                row.as_ref()?,
+                rows[0].as_ref()?,
+                &score.paired,
+                context.currency,
+                alpha,
+            )
+        };
+        let comparisons = rows.iter().zip(scores).skip(1).filter_map(compare).collect();
+        let rows: Vec<Row> = rows.into_iter().flatten().collect();
+        let runs = rows.iter().map(|row| row.runs).max().unwrap_or(0);
+        let warnings = context.warnings.iter().cloned().chain(warnings::about(&rows)).collect();
+        Self { context, runs, rows, comparisons, warnings }
+    }
+
+    /// The figure to rank by when the user names none.
+    pub fn usual_figure(&self) -> Figure {
+        if self.context.target.is_some() { Figure::WinRate } else { Figure::MedianFinal }
+    }
+
+    /// The rows from best to worst. Other figures break ties, and then the order of naming.
+    pub fn ranked(&self, figure: Figure) -> Vec<&Row> {
+        use Figure::{MeanDaysToWin, MeanFinal, MedianFinal, RuinRate, WinRate};
+        let order: &[Figure] = match self.context.target {
+            Some(_) => &[figure, WinRate, MeanDaysToWin, MedianFinal, MeanFinal, RuinRate],
+            None => &[figure, MedianFinal, MeanFinal, WinRate, RuinRate],
+        };
+        let mut rows: Vec<&Row> = self.rows.iter().collect();
+        rows.sort_by(|a, b| {
+            let mut orderings = order.iter().map(|figure| figure.best_first(a, b));
+            orderings.find(|ordering| ordering.is_ne()).unwrap_or(Ordering::Equal)
+        });
+        rows
+    }
+
+    pub fn has_luck(&self) -> bool {
+        self.rows.iter().any(|row| row.has_luck)
+    }
+}
