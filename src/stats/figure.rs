@@ -2,9 +2,11 @@
 
 use std::cmp::Ordering;
 
+use num_traits::Signed;
+
 use super::{Estimate, Row};
 use crate::error::{Error, Result};
-use crate::money::Fraction;
+use crate::money::{Fraction, whole};
 
 /// What a figure measures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,6 +86,22 @@ impl Figure {
             (Some((a, _)), Some((b, _))) => a.cmp(b),
             (a, b) => a.is_none().cmp(&b.is_none()),
         }
+    }
+
+    /// Whether all that `leader` may truly be is better than all that `rival` may.
+    pub(super) fn lies_clear(self, leader: &Row, rival: &Row) -> bool {
+        let range = |row: &Row| {
+            let is_trusted = self != Self::MeanFinal || row.mean_reliable;
+            let Estimate { value, interval } = self.of(row).filter(|_| is_trusted)?;
+            if row.has_luck { interval } else { Some([value.clone(), value]) }
+        };
+        let (upper, lower) =
+            if self.higher_is_better() { (leader, rival) } else { (rival, leader) };
+        range(upper).zip(range(lower)).is_some_and(|([floor, _], [_, roof])| {
+            // A median is known only to 0.1%, however narrow its interval.
+            let blur = if self == Self::MedianFinal { roof.abs() / whole(1000) } else { whole(0) };
+            floor > roof + blur
+        })
     }
 
     fn parts(self, row: &Row) -> Option<(&Fraction, Option<&[Fraction; 2]>)> {

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use serde::{Deserialize, Serialize};
 
 use super::interval::ALPHA;
-use super::{Comparison, Figure, Row, Score, warnings};
+use super::{Comparison, Figure, Row, Score, Verdict, warnings};
 use crate::money::{Amount, Currency};
 
 /// What is known of the runs besides their results. A bare CSV file tells little of it.
@@ -76,6 +76,22 @@ impl Summary {
             orderings.find(|ordering| ordering.is_ne()).unwrap_or(Ordering::Equal)
         });
         rows
+    }
+
+    /// Whether luck cannot explain the lead of `leader` over `rival`: by their paired verdict if
+    /// they have one, or else by intervals that do not touch, which is the stricter test.
+    pub fn is_clearly_ahead(&self, leader: &Row, rival: &Row, figure: Figure) -> bool {
+        let verdict = |own: &Row, baseline: &Row| {
+            let is_theirs =
+                |c: &&Comparison| c.strategy == own.label && c.baseline == baseline.label;
+            let differences = self.comparisons.iter().find(is_theirs)?.differences();
+            differences.into_iter().find(|difference| difference.figure == figure)?.verdict
+        };
+        match (verdict(leader, rival), verdict(rival, leader)) {
+            (Some(verdict), _) => verdict == Verdict::Better,
+            (_, Some(verdict)) => verdict == Verdict::Worse,
+            _ => figure.lies_clear(leader, rival),
+        }
     }
 
     pub fn has_luck(&self) -> bool {

@@ -1,0 +1,96 @@
+//! Exact figures, rounded for reading.
+
+use num_bigint::BigInt;
+use num_traits::{Signed, Zero};
+
+use crate::money::{Currency, Fraction, whole};
+use crate::stats::Unit;
+use crate::text;
+
+/// Plain decimal, rounded to `most` places and without trailing zeros beyond `least`.
+pub fn decimal(value: &Fraction, least: usize, most: usize) -> String {
+    let scaled = value.numer().abs() * BigInt::from(10).pow(most as u32);
+    let rounded: BigInt = (scaled * 2 + value.denom()) / (value.denom() * 2);
+    let digits = format!("{rounded:0width$}", width = most + 1);
+    let (integer, decimals) = digits.split_at(digits.len() - most);
+    let decimals = &decimals[..decimals.trim_end_matches('0').len().max(least)];
+    let sign = if value.is_negative() && !rounded.is_zero() { "-" } else { "" };
+    format!("{sign}{integer}{}{decimals}", if decimals.is_empty() { "" } else { "." })
+}
+
+/// Three digits and a size, for a whole number of at least four digits: `12.3M`, `1.23e45`.
+pub fn abbreviated(size: &BigInt) -> String {
+    let length = size.to_string().len() as u32;
+    let rounded = (size + BigInt::from(10).pow(length.saturating_sub(4)) * 5u32).to_string();
+    let exponent = rounded.len() - 1;
+    let (point, suffix) = match ["", "k", "M", "B", "T"].get(exponent / 3) {
+        Some(&letter) => (exponent % 3 + 1, letter.to_owned()),
+        None => (1, format!("e{exponent}")),
+    };
+    let mantissa = format!("{}.{}", &rounded[..point], &rounded[point..rounded.len().min(3)]);
+    format!("{}{suffix}", mantissa.trim_end_matches('0').trim_end_matches('.'))
+}
+
+/// Dollars in a dozen characters at most: `$1,234.50`, `$1,234,568`, `$1.23B`, `$1.23e45`.
+pub fn money(dollars: &Fraction, currency: Currency) -> String {
+    let size = dollars.abs();
+    let digits = match currency {
+        _ if size >= whole(100_000_000) => abbreviated(&size.to_integer()),
+        Currency::Cents if size < whole(100_000) => text::grouped(decimal(&size, 2, 2)),
+        _ => text::grouped(decimal(&size, 0, 0)),
+    };
+    let is_negative = dollars.is_negative() && digits.contains(|c| matches!(c, '1'..='9'));
+    format!("{}${digits}", if is_negative { "-" } else { "" })
+}
+
+/// A rate times 100. More decimals keep a rare event from reading as never, or its lack as always.
+pub fn points(rate: &Fraction) -> String {
+    let size = rate.abs();
+    if size.is_integer() {
+        return decimal(&(rate * whole(100)), 0, 0);
+    }
+    let margin = size.clone().min((whole(1) - size).abs());
+    let places = (1..10).find(|&places| &margin * whole(10).pow(places + 2) >= whole(1));
+    let places = places.unwrap_or(10) as usize;
+    decimal(&(rate * whole(100)), places, places)
+}
+
+pub fn figure(value: &Fraction, unit: Unit, currency: Currency) -> String {
+    match unit {
+        Unit::Rate => points(value) + "%",
+        Unit::Money => money(value, currency),
+        Unit::Days => text::grouped(decimal(value, 0, usize::from(*value < whole(1000)))),
+    }
+}
+
+/// A difference with its sign. That of two rates is in points, without the word.
+pub fn signed(value: &Fraction, unit: Unit, currency: Currency) -> String {
+    let digits = figure(value, unit, currency);
+    format!("{}{}", if value.is_positive() { "+" } else { "" }, digits.trim_end_matches('%'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::money::parse_number;
+
+    #[test]
+    fn rounding_never_misleads() {
+        let table = [
+            ("1234.505", Unit::Money, "$1,234.51"),
+            ("-0.001", Unit::Money, "$0.00"),
+            ("-1234567.8", Unit::Money, "-$1,234,568"),
+            ("999999999", Unit::Money, "$1B"),
+            ("120000000", Unit::Money, "$120M"),
+            ("1.2351e1000", Unit::Money, "$1.24e1000"),
+            ("18/37", Unit::Rate, "48.6%"),
+            ("0.00001", Unit::Rate, "0.001%"),
+            ("0.99999", Unit::Rate, "99.999%"),
+            ("1", Unit::Rate, "100%"),
+            ("12.34", Unit::Days, "12.3"),
+        ];
+        for (typed, unit, shown) in table {
+            assert_eq!(figure(&parse_number(typed).unwrap(), unit, Currency::Cents), shown);
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! The ranked table that the terminal and the report both show.
+
+use super::numbers;
+use crate::money::Currency;
+use crate::stats::{Figure, Row, Summary, Unit};
+
+const MISSING: &str = "-";
+const UNRELIABLE: &str = "*";
+
+pub struct Column {
+    pub title: &'static str,
+    /// `None` for the reach of the interval of the figure before it.
+    pub figure: Option<Figure>,
+    pub cells: Vec<String>,
+}
+
+pub struct Ranking<'a> {
+    pub rows: Vec<&'a Row>,
+    pub columns: Vec<Column>,
+    /// How to read the table.
+    pub note: String,
+}
+
+impl<'a> Ranking<'a> {
+    pub fn new(summary: &'a Summary, rank_by: Figure) -> Self {
+        use Figure::{MeanDays, MeanDaysToWin, MeanFinal, MedianFinal, RuinRate, WinRate};
+        let (rows, currency) = (summary.ranked(rank_by), summary.context.currency);
+        let usual = [WinRate, RuinRate, MedianFinal, MeanFinal];
+        let days = if summary.context.target.is_some() { MeanDaysToWin } else { MeanDays };
+        let last = if usual.contains(&rank_by) { days } else { rank_by };
+        let mut columns = Vec::new();
+        for figure in usual.into_iter().chain([last]) {
+            let cells = rows.iter().map(|row| value(row, figure, currency)).collect();
+            columns.push(Column { title: title(figure), figure: Some(figure), cells });
+            if matches!(figure, WinRate | MeanFinal) && summary.has_luck() {
+                let cells = rows.iter().map(|row| reach(row, figure, currency)).collect();
+                columns.push(Column { title: "±", figure: None, cells });
+            }
+        }
+        let mut note = format!("Ranked by {}.", rank_by.title());
+        if summary.has_luck() {
+            note += " ± is how far the 95% interval reaches.";
+        }
+        if rows.iter().any(|row| !row.mean_reliable) {
+            note += &format!(" {UNRELIABLE} A few runs decide this mean: go by the median.");
+        }
+        Self { rows, columns, note }
+    }
+}
+
+fn title(figure: Figure) -> &'static str {
+    match figure {
+        Figure::WinRate => "won",
+        Figure::LossRate => "lost",
+        Figure::RuinRate => "ruined",
+        Figure::MeanDaysToWin => "days to win",
+        _ => {
+            let name = figure.name().trim_end_matches("_final");
+            name.trim_start_matches("mean_")
+        }
+    }
+}
+
+fn value(row: &Row, figure: Figure, currency: Currency) -> String {
+    let Some(estimate) = figure.of(row) else { return MISSING.to_owned() };
+    let mark = if figure == Figure::MeanFinal && !row.mean_reliable { UNRELIABLE } else { "" };
+    format!("{mark}{}", numbers::figure(&estimate.value, figure.unit(), currency))
+}
+
+fn reach(row: &Row, figure: Figure, currency: Currency) -> String {
+    let reach = figure.of(row).and_then(|estimate| {
+        let [low, high] = estimate.interval?;
+        Some((&estimate.value - low).max(high - &estimate.value))
+    });
+    reach.map_or(MISSING.to_owned(), |reach| match figure.unit() {
+        Unit::Rate => numbers::points(&reach),
+        unit => numbers::figure(&reach, unit, currency),
+    })
+}

@@ -1,0 +1,132 @@
+//! What a summary says, in the sentences that the terminal and the report both use.
+
+use super::numbers;
+use crate::money::Currency;
+use crate::stats::{Comparison, Difference, Figure, Row, Summary, Unit, Verdict, listed, quoted};
+use crate::text;
+
+/// With more comparisons than this, strategies are grouped by verdict.
+const MOST_TOLD_SINGLY: usize = 8;
+
+/// `risk: 10,000 runs, start $1,000.00, seed 1`.
+pub fn setting(summary: &Summary) -> String {
+    let context = &summary.context;
+    let money = |amount| numbers::money(&context.currency.dollars(amount), context.currency);
+    let parts = [
+        Some(format!("{}: {}", text::printable(&context.game), text::counted(summary.runs, "run"))),
+        context.start.as_ref().map(|start| format!("start {}", money(start))),
+        context.target.as_ref().map(|target| format!("target {}", money(target))),
+        context.seed.map(|seed| format!("seed {seed}")),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+/// Who leads on `figure`, and whether that could be luck.
+pub fn lead(summary: &Summary, figure: Figure) -> String {
+    match &summary.ranked(figure)[..] {
+        [] => "No run was played.".to_owned(),
+        [only] => alone(only, summary.context.currency),
+        [first, ..] if figure == Figure::WinRate && first.won == 0 => {
+            "No strategy won a single run.".to_owned()
+        }
+        ranked => contest(summary, ranked, figure),
+    }
+}
+
+fn alone(row: &Row, currency: Currency) -> String {
+    let (label, median) = (quoted(&row.label), numbers::money(&row.median_final.value, currency));
+    if row.runs == 1 {
+        let outcome = [("won", row.won), ("lost", row.lost)].into_iter().find(|(_, n)| *n > 0);
+        let days = text::counted(row.total_days.clone().try_into().unwrap_or(u64::MAX), "day");
+        let outcome = outcome.map_or("tied", |(word, _)| word);
+        return format!("{label} {outcome}, ending with {median} after {days}.");
+    }
+    let interval = row.win_rate.interval.as_ref().map_or(String::new(), |[low, high]| {
+        format!(" ({}% to {}%)", numbers::points(low), numbers::points(high))
+    });
+    let rate = numbers::points(&row.win_rate.value);
+    format!("{label} wins {rate}% of its runs{interval}, and its median run ends with {median}.")
+}
+
+/// `ranked` holds two rows or more.
+fn contest(summary: &Summary, ranked: &[&Row], figure: Figure) -> String {
+    let (leader, title) = (ranked[0], figure.title());
+    let Some(best) = figure.of(leader) else { return format!("No strategy has a {title}.") };
+    let value = numbers::figure(&best.value, figure.unit(), summary.context.currency);
+    let level = &ranked[..ranked.partition_point(|row| figure.best_first(leader, row).is_eq())];
+    if level.len() > 1 {
+        let labels: Vec<&str> = level.iter().map(|row| &*row.label).collect();
+        let shared = format!("{} share the best {title}, {value}.", listed(&labels));
+        let is_a_race = figure == Figure::WinRate && summary.context.target.is_some();
+        let race = is_a_race.then(|| contest(summary, level, Figure::MeanDaysToWin));
+        return race.map_or(shared.clone(), |race| format!("{shared} Of these, {race}"));
+    }
+    let has = format!("{} has the best {title}", quoted(&leader.label));
+    let close = ranked[1..].iter().filter(|rival| !summary.is_clearly_ahead(leader, rival, figure));
+    let close: Vec<&str> = close.map(|row| &*row.label).collect();
+    if !summary.has_luck() {
+        format!("{has}, {value}.")
+    } else if close.is_empty() {
+        format!("{has}, {value}, and its lead is more than luck.")
+    } else {
+        format!("{has} in these runs, {value}, but its lead over {} may be luck.", listed(&close))
+    }
+}
+
+/// An opening line, and the verdicts under it. `None` if nothing was compared.
+pub fn verdicts(summary: &Summary) -> Option<(String, Vec<String>)> {
+    let (all, currency) = (&summary.comparisons, summary.context.currency);
+    let luck = if summary.has_luck() { ", on the same luck" } else { "" };
+    let opening = format!("Against {}{luck}:", quoted(&all.first()?.baseline));
+    let lines = if all.len() <= MOST_TOLD_SINGLY {
+        all.iter().map(|comparison| single(comparison, currency)).collect()
+    } else {
+        (0..2).flat_map(|metric| grouped(all, metric)).collect()
+    };
+    Some((opening, lines))
+}
+
+fn single(comparison: &Comparison, currency: Currency) -> String {
+    let [wins, worth] = comparison.differences().map(|difference| clause(difference, currency));
+    let verb = if comparison.win_rate.verdict.is_some() { "is" } else { "differs" };
+    format!("{} {verb} {wins} and {worth}.", quoted(&comparison.strategy))
+}
+
+fn clause(difference: &Difference, currency: Currency) -> String {
+    let (title, unit) = (difference.figure.title(), difference.figure.unit());
+    let signed = |value| numbers::signed(value, unit, currency);
+    let size = signed(&difference.estimate.value) + if unit == Unit::Rate { " points" } else { "" };
+    let Some(verdict) = difference.verdict else { return format!("by {size} in {title}") };
+    let doubt = match &difference.estimate.interval {
+        Some([low, high]) if difference.reliable => format!("{} to {}", signed(low), signed(high)),
+        _ => "too few runs decide it".to_owned(),
+    };
+    format!("{} on {title} ({size}; {doubt})", verdict.name())
+}
+
+fn grouped(all: &[Comparison], metric: usize) -> impl Iterator<Item = String> {
+    let title = all[0].differences()[metric].figure.title();
+    let standing = move |comparison: &Comparison| {
+        let difference = comparison.differences()[metric];
+        let by_sign = difference.estimate.value.cmp(&Default::default()) as isize;
+        difference
+            .verdict
+            .map_or(["behind", "level", "ahead"][(by_sign + 1) as usize], Verdict::name)
+    };
+    ["better", "ahead", "undecided", "level", "worse", "behind"].into_iter().filter_map(
+        move |word| {
+            let group = all.iter().filter(|comparison| standing(comparison) == word);
+            let labels: Vec<&str> = group.map(|comparison| &*comparison.strategy).collect();
+            let verb = if labels.len() == 1 { "is" } else { "are" };
+            (!labels.is_empty()).then(|| format!("{} {verb} {word} on {title}.", listed(&labels)))
+        },
+    )
+}
+
+/// The best, the typical and the worst run of a strategy.
+pub fn notable_runs(row: &Row, currency: Currency) -> String {
+    let [best, typical, worst] = [&row.best, &row.typical, &row.worst].map(|notable| {
+        format!("run {} ({})", notable.run, numbers::money(&notable.final_worth, currency))
+    });
+    format!("{} did best in {best} and worst in {worst}; {typical} is typical.", quoted(&row.label))
+}
