@@ -1,6 +1,7 @@
 //! The syntax of expressions, shared by rule files and by events. What a name or a call means is
 //! for each of them to say.
 
+pub mod exact;
 mod parser;
 mod token;
 

@@ -6,6 +6,7 @@
 mod layout;
 mod orders;
 mod outcome;
+pub mod solo;
 mod table;
 
 use std::any::Any;

@@ -1,1 +1,28 @@
-//! The investment game.
+//! The investment game: a bank, real estate, gold, a loan, and events that are data.
+
+mod action;
+mod defaults;
+mod event;
+mod game;
+mod plan;
+mod read;
+mod state;
+mod terms;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+pub use action::Action;
+pub use defaults::fill_in;
+pub use game::Investment;
+pub use plan::{Move, Plan, Solution, fastest_plan};
+
+use crate::document::Node;
+use crate::error::Result;
+use crate::game::Rules;
+
+/// The game that a scenario's table `rules` describes.
+pub fn load(rules: &Node) -> Result<Arc<dyn Rules>> {
+    Ok(Arc::new(Investment::read(rules)?))
+}

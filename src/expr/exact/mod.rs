@@ -1,0 +1,110 @@
+//! Expressions worked out exactly: in machine integers while they fit, else in big fractions.
+
+mod big;
+mod bounds;
+mod check;
+mod small;
+#[cfg(test)]
+mod tests;
+
+use num_traits::Zero;
+
+use self::small::Small;
+use super::Operator;
+use crate::error::{Place, Result};
+use crate::money::{Amount, Fraction};
+
+/// What a name stands for.
+pub enum Meaning {
+    /// The value of this number among those that a formula is given.
+    Slot(usize),
+    Constant(Amount),
+}
+
+/// An expression whose names and calls have been checked.
+#[derive(Debug)]
+pub struct Formula {
+    term: Term,
+    place: Place,
+}
+
+#[derive(Debug)]
+enum Term {
+    Slot(usize),
+    Small(Small),
+    Big(Box<Fraction>),
+    Chain(Box<Formula>, Box<[(Operator, Formula)]>),
+    Call(Function, Box<[Formula]>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Function {
+    Negate,
+    Not,
+    If,
+    Min,
+    Max,
+    Abs,
+    Floor,
+    Ceil,
+    Round,
+    Sqrt,
+    Pow,
+    OnlyDigits,
+}
+
+impl Formula {
+    /// The value, rounded down.
+    #[inline]
+    pub fn floor(&self, slots: &[Amount]) -> Result<Amount> {
+        match self.small(slots) {
+            Some(value) => Ok(Amount::new(value.floor())),
+            None => self.big(slots).map(|value| value.floor().to_integer().into()),
+        }
+    }
+
+    /// Whether the value is not 0.
+    #[inline]
+    pub fn holds(&self, slots: &[Amount]) -> Result<bool> {
+        match self.small(slots) {
+            Some(value) => Ok(value.holds()),
+            None => self.big(slots).map(|value| !value.is_zero()),
+        }
+    }
+
+    /// Whether it reads a slot that `wanted` picks.
+    pub fn reads(&self, wanted: &impl Fn(usize) -> bool) -> bool {
+        match &self.term {
+            Term::Slot(slot) => wanted(*slot),
+            Term::Small(_) | Term::Big(_) => false,
+            Term::Chain(first, rest) => {
+                first.reads(wanted) || rest.iter().any(|(_, right)| right.reads(wanted))
+            }
+            Term::Call(_, arguments) => arguments.iter().any(|argument| argument.reads(wanted)),
+        }
+    }
+
+    /// How many numbers, names and operations it has.
+    pub fn terms(&self) -> u64 {
+        1 + match &self.term {
+            Term::Slot(_) | Term::Small(_) | Term::Big(_) => 0,
+            Term::Chain(first, rest) => {
+                first.terms() + rest.iter().map(|(_, right)| right.terms()).sum::<u64>()
+            }
+            Term::Call(_, arguments) => arguments.iter().map(Self::terms).sum(),
+        }
+    }
+
+    pub fn place(&self) -> &Place {
+        &self.place
+    }
+}
+
+/// The answer of `and` or `or` if its left side settles it, so that the right is not worked out.
+#[inline(always)]
+fn settled(operator: Operator, left_holds: bool) -> Option<bool> {
+    match (operator, left_holds) {
+        (Operator::And, false) | (Operator::Or, true) => Some(left_holds),
+        _ => None,
+    }
+}

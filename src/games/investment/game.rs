@@ -1,0 +1,212 @@
+//! The game as a whole: its names, and the course of a day.
+
+use super::action::{Action, FLOWS, pay_loan};
+use super::defaults::fill_in;
+use super::event::{Due, Event, Phase};
+use super::read::{self, Names};
+use super::state::{BOUGHT, CASH, DAY, HOLDINGS, RATES, State};
+use super::terms::{Goal, Prices};
+use crate::document::Node;
+use crate::error::Result;
+use crate::game::solo::{COMMON_COLUMNS, Day, Solo, SoloTable};
+use crate::game::{self, Cells, End, Field, Kind, Layout, Reading, Rules, Setup, Table, View};
+use crate::luck::Key;
+use crate::money::{Amount, Currency};
+
+const DEFAULT_DAYS: u32 = 1000;
+
+pub struct Investment {
+    pub goal: Goal,
+    pub prices: Prices,
+    pub(super) events: Vec<Event>,
+    /// The position on day 0, which also has the rates that every day starts with.
+    opening: State,
+    layout: Layout,
+    resolved: Node,
+}
+
+/// The events that may happen in each phase of one day.
+#[derive(Default)]
+pub struct Agenda([Vec<Due>; 2]);
+
+impl Agenda {
+    pub(super) fn due(&self, phase: Phase) -> &[Due] {
+        &self.0[phase as usize]
+    }
+}
+
+impl Investment {
+    pub fn read(rules: &Node) -> Result<Self> {
+        let mut rules = rules.clone();
+        rules.allow_keys(&[
+            "start",
+            "maintaining",
+            "target",
+            "ranges",
+            "prices",
+            "rates",
+            "events",
+        ])?;
+        fill_in(&mut rules)?;
+        let (goal, prices) = (Goal::read(&rules)?, Prices::read(&rules)?);
+        let names = Names::read(&rules, &goal)?;
+        let events = read::events(&rules, &names)?;
+        let mut opening = State([vec![Amount::ZERO; RATES], names.rates].concat().into());
+        opening[CASH] = goal.start.clone();
+        let amounts = goal.by_key().map(|(key, value)| Node::of_money(key, value, Currency::Units));
+        let tables = ["ranges", "prices", "rates", "events"].map(|key| rules.get(key).cloned());
+        let resolved = Node::of_table("rules", amounts.map(Some).into_iter().chain(tables));
+        Ok(Self { layout: layout(&goal, &events), goal, prices, events, opening, resolved })
+    }
+
+    /// Why the run in lane 0 may not do `action` `count` times over now, if it may not.
+    pub fn refusal(&self, view: &dyn View, action: Action, count: &Amount) -> Option<String> {
+        let state = State((0..RATES).map(|column| view.exact(0, column)).collect());
+        let allowed = *count <= action.most(&state, &self.prices);
+        (!allowed).then(|| action.refusal(count, &state, &self.prices))
+    }
+
+    /// The events of one phase, in order.
+    pub(super) fn pass(
+        &self,
+        phase: Phase,
+        state: &mut State,
+        agenda: &Agenda,
+        day: &mut Day,
+    ) -> Result<()> {
+        state[DAY] = Amount::new(day.number().into());
+        for due in agenda.due(phase) {
+            self.events[due.event].occur(due.sure, state, &self.prices, day)?;
+        }
+        self.close(phase, state);
+        Ok(())
+    }
+
+    /// After the evening, forgets what held for the day only.
+    #[inline]
+    pub(super) fn close(&self, phase: Phase, state: &mut State) {
+        if phase == Phase::Evening {
+            state.0[BOUGHT..].clone_from_slice(&self.opening.0[BOUGHT..]);
+        }
+    }
+}
+
+fn layout(goal: &Goal, events: &[Event]) -> Layout {
+    let (currency, target) = (Currency::Units, Some(&goal.target));
+    let mut fields = Layout::common_fields(currency, &goal.start, target, COMMON_COLUMNS);
+    fields.push(Field::limit("maintaining", Some(&goal.maintaining), currency));
+    fields
+        .extend(HOLDINGS.map(|(name, slot)| Field::new(name, Kind::Count, Reading::Column(slot))));
+    let action = |action: Action| game::Action {
+        takes_max: action == Action::BuyGold,
+        ..game::Action::new(action.name())
+    };
+    let columns = HOLDINGS.map(|(name, _)| name).into_iter().chain(FLOWS);
+    let columns = columns.chain(events.iter().map(|event| event.column.as_str()));
+    Layout {
+        game: "investment".into(),
+        currency,
+        start: goal.start.clone(),
+        target: target.cloned(),
+        fields,
+        actions: Action::ALL.map(action).into(),
+        choices: None,
+        columns: columns.map(str::to_owned).collect(),
+    }
+}
+
+impl Solo for Investment {
+    type State = State;
+    type Agenda = Agenda;
+
+    fn flows(&self) -> usize {
+        FLOWS.len() + self.events.len()
+    }
+
+    fn luck(&self, seed: u64) -> Vec<Key> {
+        let lucky = self.events.iter().filter(|event| event.chance.is_some());
+        lucky.map(|event| Key::of_event(seed, &event.column)).collect()
+    }
+
+    fn start(&self) -> State {
+        self.opening.clone()
+    }
+
+    #[inline]
+    fn cash(&self, state: &State) -> Amount {
+        state[CASH].clone()
+    }
+
+    #[inline]
+    fn worth(&self, state: &State) -> Amount {
+        state.worth(&self.prices)
+    }
+
+    #[inline]
+    fn column(&self, state: &State, column: usize) -> Amount {
+        state[column].clone()
+    }
+
+    fn cells(&self, state: &State, cells: &mut dyn Cells) {
+        HOLDINGS.iter().for_each(|&(_, slot)| cells.count(&state[slot]));
+    }
+
+    #[inline]
+    fn check(&self, state: &State) -> Option<End> {
+        if state[CASH] <= self.goal.maintaining {
+            return Some(End::Ruin);
+        }
+        (state[CASH] >= self.goal.target).then_some(End::Target)
+    }
+
+    fn schedule(&self, number: u32, agenda: &mut Agenda) {
+        let mut calendar = [Amount::ZERO; DAY + 1];
+        calendar[DAY] = Amount::new(number.into());
+        agenda.0.iter_mut().for_each(Vec::clear);
+        for (index, event) in self.events.iter().enumerate() {
+            agenda.0[event.phase as usize].extend(event.due(index, number, &calendar));
+        }
+    }
+
+    #[inline]
+    fn morning(&self, state: &mut State, agenda: &Agenda, day: &mut Day) -> Result<()> {
+        self.pass(Phase::Morning, state, agenda, day)?;
+        pay_loan(state, &self.prices, day);
+        Ok(())
+    }
+
+    fn amount(&self, state: &State, action: usize, ordered: f64) -> Amount {
+        Action::ALL[action].count(ordered, state, &self.prices)
+    }
+
+    fn act(&self, state: &mut State, action: usize, count: &Amount, day: &mut Day) {
+        Action::ALL[action].carry_out(count, state, &self.prices, day);
+    }
+
+    #[inline]
+    fn evening(&self, state: &mut State, agenda: &Agenda, day: &mut Day) -> Result<()> {
+        self.pass(Phase::Evening, state, agenda, day)
+    }
+}
+
+impl Rules for Investment {
+    fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    fn has_luck(&self) -> bool {
+        self.events.iter().any(|event| event.chance.is_some())
+    }
+
+    fn day_limit(&self, asked: Option<u32>) -> u32 {
+        asked.unwrap_or(DEFAULT_DAYS)
+    }
+
+    fn table(&self, setup: &Setup) -> Box<dyn Table + '_> {
+        Box::new(SoloTable::new(self, &self.layout, setup))
+    }
+
+    fn resolved(&self) -> Node {
+        self.resolved.clone()
+    }
+}

@@ -1,0 +1,118 @@
+//! The game, played at its table as the engine would.
+
+mod events;
+mod known;
+mod model;
+mod reading;
+
+use std::collections::BTreeMap;
+
+use super::{Action, Investment};
+use crate::document::{Folder, Node};
+use crate::error::Result;
+use crate::game::{Cells, Choice, FieldSet, Orders, Rules, RunResult, Setup, Table, Turn};
+use crate::lanes::{Column, VectorPath};
+use crate::money::Amount;
+
+pub const SEED: u64 = 42;
+pub const RUN: u64 = 3;
+
+/// A day, an action and its count.
+pub type Order = (u32, Action, f64);
+
+pub fn read(rules: &str) -> Result<Investment> {
+    Investment::read(&Node::parse("my.toml", rules, &Folder::Current)?)
+}
+
+/// One run at a table of its own.
+pub struct Sitting<'a> {
+    game: &'a Investment,
+    pub table: Box<dyn Table + 'a>,
+    /// The ledger of each day from 0.
+    pub rows: Vec<BTreeMap<String, Amount>>,
+}
+
+impl Cells for Vec<Amount> {
+    fn money(&mut self, amount: &Amount) {
+        self.push(amount.clone());
+    }
+
+    fn count(&mut self, count: &Amount) {
+        self.push(count.clone());
+    }
+
+    fn text(&mut self, text: &str) {
+        panic!("the ledger holds the text {text}");
+    }
+}
+
+impl<'a> Sitting<'a> {
+    pub fn new(game: &'a Investment) -> Self {
+        let path = VectorPath::available().into_iter().next().unwrap();
+        let setup = Setup { seed: SEED, path, reads: FieldSet::ALL, traced: true, narrated: true };
+        let mut sitting = Self { game, table: game.table(&setup), rows: Vec::new() };
+        sitting.table.seat(1);
+        sitting.note();
+        sitting
+    }
+
+    fn note(&mut self) {
+        let mut cells = Vec::new();
+        self.table.ledger(0, &mut cells);
+        let own = self.game.layout().columns.iter().map(String::as_str);
+        let names: Vec<_> = ["cash", "worth"].into_iter().chain(own).chain(["corrected"]).collect();
+        assert_eq!(cells.len(), names.len());
+        self.rows.push(names.into_iter().map(str::to_owned).zip(cells).collect());
+    }
+
+    fn turn(&self) -> Turn<'static> {
+        Turn { day: self.rows.len() as u32, tile: 0, runs: &[RUN] }
+    }
+
+    pub fn open(&mut self) -> Result<()> {
+        self.table.open(&self.turn())
+    }
+
+    pub fn step(&mut self, action: Action, count: i64) {
+        self.table.step(&self.turn(), action as usize, &Amount::new(count)).unwrap();
+    }
+
+    /// Ends the day with those of `orders` that are today's.
+    pub fn close(&mut self, orders: &[Order], quit: bool) -> Result<()> {
+        let (turn, mut columns) = (self.turn(), [Column::default(); 5]);
+        for &(_, action, count) in orders.iter().filter(|order| order.0 == turn.day) {
+            columns[action as usize][0] = count;
+        }
+        let (actions, quit) = (&[0, 1, 2, 3, 4], Some(&Column::filled(f64::from(quit))));
+        self.table
+            .play(&turn, &Orders { columns: &columns, actions, choice: Choice::Same(0), quit })?;
+        self.note();
+        Ok(())
+    }
+
+    pub fn play(mut self, orders: &[Order], days: u32) -> Result<Self> {
+        while self.turn().day <= days && self.table.live(0)[0] == 1.0 {
+            self.open()?;
+            self.close(orders, false)?;
+        }
+        Ok(self)
+    }
+
+    pub fn cell(&self, day: usize, column: &str) -> i64 {
+        self.rows[day][column].to_i64().unwrap()
+    }
+
+    pub fn result(&self) -> RunResult {
+        self.table.result(0)
+    }
+
+    pub fn news(&self) -> Vec<String> {
+        let news = self.table.news(0).iter();
+        news.map(|it| format!("{} {}: {} = {}", it.day, it.what, it.cash_change, it.cash_after))
+            .collect()
+    }
+}
+
+pub fn play<'a>(game: &'a Investment, orders: &[Order], days: u32) -> Sitting<'a> {
+    Sitting::new(game).play(orders, days).unwrap()
+}
