@@ -15,6 +15,7 @@ mod luck;
 mod money;
 mod output;
 mod prices;
+mod spreadsheet;
 mod stats;
 mod strategy;
 #[cfg(test)]

@@ -1,0 +1,106 @@
+//! Finding how a table is written from its first lines.
+
+use std::collections::BTreeMap;
+
+use super::is_number;
+
+/// The last wins a tie. A comma is first because it also turns up inside numbers and dates.
+const SEPARATORS: [u8; 4] = [b',', b'|', b';', b'\t'];
+const SAMPLE_ROWS: usize = 200;
+
+/// How the cells of a row are set apart.
+#[derive(Clone, Copy, Debug)]
+pub struct Dialect {
+    /// A space stands for any run of spaces.
+    pub separator: u8,
+    /// Whether the first line is Excel's `sep=;`.
+    pub declared: bool,
+}
+
+impl Dialect {
+    /// The separator that `head` declares, else the one that reveals a row of known headings,
+    /// else the one that gives most rows the same width.
+    pub fn of(head: &str, is_heading: &dyn Fn(&str) -> bool) -> Self {
+        if let Some(separator) = declared(head) {
+            return Self { separator, declared: true };
+        }
+        let fits = SEPARATORS.map(|separator| (Fit::of(head, separator, is_heading), separator));
+        let (fit, best) = fits.into_iter().max_by_key(|(fit, _)| *fit).unwrap_or_default();
+        let spaced = Fit::of(head, b' ', is_heading);
+        let separator = match fit.headings {
+            0 if spaced.headings > 0 && spaced.evenness > fit.evenness => b' ',
+            0 if is_one_column_with_commas(head, is_heading) => b';',
+            0 if fit.evenness == 0 => b',',
+            _ => best,
+        };
+        Self { separator, declared: false }
+    }
+}
+
+fn declared(head: &str) -> Option<u8> {
+    let (key, rest) = head.lines().next()?.trim_start_matches('"').split_once('=')?;
+    let separator = rest.bytes().next().filter(|byte| byte.is_ascii() && *byte != b'"');
+    separator.filter(|_| key.eq_ignore_ascii_case("sep"))
+}
+
+/// A lone heading above numbers such as `12,5`, whose commas separate nothing.
+fn is_one_column_with_commas(head: &str, is_heading: &dyn Fn(&str) -> bool) -> bool {
+    let mut lines = head.lines().filter(|line| !line.trim().is_empty()).take(SAMPLE_ROWS);
+    lines.any(|line| !line.contains(SEPARATORS.map(char::from)) && is_heading(line.trim()))
+        && lines.clone().any(|line| line.contains(','))
+        && lines.all(is_number)
+}
+
+/// How well a separator suits a table. Greater is better.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Fit {
+    /// The most known headings in one row, if that is two or more.
+    headings: usize,
+    /// Grows with the number of rows that share one width.
+    evenness: usize,
+}
+
+impl Fit {
+    fn of(head: &str, separator: u8, is_heading: &dyn Fn(&str) -> bool) -> Self {
+        let mut builder = csv::ReaderBuilder::new();
+        builder.delimiter(separator).has_headers(false).flexible(true);
+        let mut headings = 0;
+        let mut rows_by_width = BTreeMap::new();
+        for row in builder.from_reader(head.as_bytes()).into_records().take(SAMPLE_ROWS).flatten() {
+            let cells: Vec<&str> =
+                row.iter().filter(|cell| separator != b' ' || !cell.is_empty()).collect();
+            headings = headings.max(cells.iter().filter(|cell| is_heading(cell.trim())).count());
+            // A lone quote shows that a quoted cell was cut in two.
+            let cut = cells.iter().any(|cell| cell.matches('"').count() % 2 == 1);
+            if cells.len() > 1 && !cut {
+                *rows_by_width.entry(cells.len()).or_insert(0) += 1;
+            }
+        }
+        let weight = if matches!(separator, b',' | b' ') { 2 } else { 3 };
+        let evenness = weight * rows_by_width.into_values().max().unwrap_or(0);
+        Self { headings: if headings > 1 { headings } else { 0 }, evenness }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn separators_are_told_from_commas_in_cells() {
+        for (head, separator) in [
+            ("a,b\n1,2\n", ','),
+            ("Prices, daily\nx;y\n1;2,5\n2;3,5\n3;4,5\n", ';'),
+            ("date,close,note\n1,2,a;b\n2,3,c;d\n3,4,e;f\n", ','),
+            ("x,y\n1,\"a;b\"\n2,\"c;d\"\n3,\"e;f\"\n", ','),
+            ("Jan 2, 2024\t1,5\n", '\t'),
+            ("sep=|\na,b|c\n", '|'),
+            ("close\n1,5\n2,25\n", ';'),
+            ("date   close\n1  2\n", ' '),
+            ("close\n1.5\n", ','),
+        ] {
+            let dialect = Dialect::of(head, &|cell| matches!(cell, "date" | "close"));
+            assert_eq!(char::from(dialect.separator), separator, "{head}");
+        }
+    }
+}
