@@ -118,6 +118,17 @@ impl Cpu {
         if self.fuses_and_rounds { a.mul_add(b, c) } else { a * b + c }
     }
 
+    /// The polynomial with `coefficients`, lowest power first, as loose as [`Self::loose_mul_add`].
+    #[inline(always)]
+    pub fn loose_polynomial<const N: usize>(self, x: f32, coefficients: [f32; N]) -> f32 {
+        let mut sum = coefficients[N - 1];
+        for index in (0..N - 1).rev() {
+            let term = coefficients[index];
+            sum = if self.fuses_and_rounds { sum.mul_add(x, term) } else { sum * x + term };
+        }
+        sum
+    }
+
     /// `x / divisor`, for a whole `x`.
     #[inline(always)]
     pub fn divide(self, x: f64, divisor: Divisor) -> f64 {
@@ -133,7 +144,7 @@ impl Cpu {
 ///
 /// The quotient of an `f64` and such a number is never within 2^-34 of a last place of a rounding
 /// tie, so a product with that reciprocal rounds as the division does, in an eighth of the time.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 pub struct Divisor {
     value: f64,
     high: f64,
@@ -146,6 +157,20 @@ impl Divisor {
         // Below the reciprocal, so that `low` is positive and an infinite `x` stays infinite.
         let high = (1.0 / value).next_down();
         Self { value, high, low: libm::fma(-high, value, 1.0) / value }
+    }
+}
+
+impl PartialEq for Divisor {
+    fn eq(&self, other: &Self) -> bool {
+        self.value == other.value
+    }
+}
+
+impl Eq for Divisor {}
+
+impl std::hash::Hash for Divisor {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.value.to_bits().hash(state);
     }
 }
 

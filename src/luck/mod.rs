@@ -1,6 +1,7 @@
 //! Seeded luck. A run's words depend on the seed, the run and the day, never on a strategy.
 
 mod chacha;
+pub mod normal;
 
 use num_traits::ToPrimitive;
 use rand::{Rng, SeedableRng};

@@ -3,10 +3,12 @@
 mod amount;
 mod currency;
 mod fraction;
+mod rate;
 
 pub use amount::Amount;
 pub use currency::Currency;
 pub use fraction::{Fraction, fraction_text, parse_count, parse_number, to_f64, whole};
+pub use rate::{QuickRates, Rate};
 
 /// Worth in cents at which a run in cents ends. Below it, sums of cents are exact in an `f64`.
 pub const CEILING_CENTS: i64 = 1_000_000_000_000_000;

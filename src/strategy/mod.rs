@@ -1,6 +1,14 @@
 //! What a strategy is to the engine.
 
+mod bot;
+mod params;
+mod spec;
+
 use std::ops::Range;
+
+pub use bot::{Bot, BotStrategy, Move, Sight, Start};
+pub use params::Params;
+pub use spec::Spec;
 
 use crate::error::Result;
 use crate::game::{FieldSet, Orders, RunResult, Turn, View};

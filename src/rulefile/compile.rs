@@ -1,0 +1,195 @@
+//! From a file's rules to one value for each action: the first rule that holds decides.
+
+use super::RuleFile;
+use super::graph::{Grain, Id, Term};
+use super::lower::Lowering;
+use super::machine::{Program, RuleSource};
+use super::op::Op;
+use super::schedule::{Outputs, schedule};
+use crate::document::Node;
+use crate::error::{Error, Result};
+use crate::expr::{self, Operator};
+use crate::game::{Action, Layout, MOST};
+use crate::money;
+use crate::strategy::{Params, Strategy};
+
+/// What a rule does when it is chosen.
+#[derive(Clone)]
+struct Effects {
+    amounts: Vec<Id>,
+    memory: Vec<Id>,
+    quit: Id,
+    choice: Id,
+}
+
+/// The strategy that `file` describes, with the parameters that a spec has `given`.
+pub fn compile(
+    file: &RuleFile,
+    given: &[Node],
+    layout: &Layout,
+    day_limit: u32,
+) -> Result<impl Strategy + use<>> {
+    if file.game.text()? != layout.game {
+        let error = file.game.error(format_args!("is not the scenario's game, `{}`", layout.game));
+        return Err(error.help("play this file in a scenario of its own game"));
+    }
+    let params = Params::new(&file.params, given, layout)?;
+    let mut lowering = Lowering::new(layout, day_limit);
+    let (idle, initial_memory) = define_names(file, &params, layout, &mut lowering)?;
+    let compiler = Compiler { file, layout, params: &params, idle: &idle };
+    let rules = file
+        .rules
+        .iter()
+        .map(|rule| compiler.rule(rule, &mut lowering))
+        .collect::<Result<Vec<_>>>()?;
+
+    let graph = &mut lowering.graph;
+    let mut first_that_holds = |part: &dyn Fn(&Effects) -> Id| {
+        rules.iter().rev().fold(part(&idle), |otherwise, (source, effects)| {
+            graph.select(source.when, part(effects), otherwise)
+        })
+    };
+    let amounts = (0..idle.amounts.len())
+        .map(|action| first_that_holds(&|rule| rule.amounts[action]))
+        .collect();
+    let memory =
+        (0..idle.memory.len()).map(|slot| first_that_holds(&|rule| rule.memory[slot])).collect();
+    let (choice, by_rule) =
+        (first_that_holds(&|rule| rule.choice), first_that_holds(&|rule| rule.quit));
+    let quit = with_stops(by_rule, &params, layout, &mut lowering)?;
+
+    let Lowering { graph, reads, randoms, .. } = lowering;
+    let choices = rules
+        .iter()
+        .map(|(_, effects)| effects)
+        .chain([&idle])
+        .filter_map(|rule| graph.value(rule.choice));
+    let mut choices: Vec<usize> = choices.map(|index| index as usize).collect();
+    choices.sort_unstable();
+    choices.dedup();
+    let plan = schedule(&graph, &Outputs { amounts, memory, quit, choice }, initial_memory);
+    let rules = rules.into_iter().map(|(source, _)| source).collect();
+    Ok(Program { plan, graph, rules, choices, reads, randoms })
+}
+
+/// Defines the parameters and the memory. Gives the day on which no rule holds, and the memory's
+/// first values.
+fn define_names(
+    file: &RuleFile,
+    params: &Params,
+    layout: &Layout,
+    lowering: &mut Lowering,
+) -> Result<(Effects, Vec<f64>)> {
+    for param in params.numbers() {
+        let value = lowering.graph.constant(money::to_f64(&number_or_flag(param)?));
+        lowering.define(param, value)?;
+    }
+    let (mut memory, mut initial) = (Vec::new(), Vec::new());
+    for entry in &file.memory {
+        let first = lowering.expr(&expr::parse(entry)?)?;
+        let error = || {
+            entry
+                .error("must start from a fixed number")
+                .help("use a number, a parameter or `start`")
+        };
+        initial.push(lowering.graph.value(first).ok_or_else(error)?);
+        memory.push(lowering.graph.add(Term::Memory(memory.len()), Grain::Any));
+        lowering.define(entry, memory[memory.len() - 1])?;
+    }
+    let (zero, choice) =
+        (lowering.graph.constant(0.0), lowering.graph.constant(params.choice as f64));
+    Ok((Effects { amounts: vec![zero; layout.actions.len()], memory, quit: zero, choice }, initial))
+}
+
+fn number_or_flag(node: &Node) -> Result<money::Fraction> {
+    node.flag().map(|flag| money::whole(u8::from(flag))).or_else(|_| node.number())
+}
+
+/// `quit`, or that worth has reached `quit_down` or `quit_up`.
+fn with_stops(
+    mut quit: Id,
+    params: &Params,
+    layout: &Layout,
+    lowering: &mut Lowering,
+) -> Result<Id> {
+    for (bound, beyond) in
+        [(&params.quit_below, Operator::AtMost), (&params.quit_above, Operator::AtLeast)]
+    {
+        let Some(bound) = bound else { continue };
+        let bound = lowering.graph.constant(money::to_f64(&layout.currency.dollars(bound)));
+        let worth = lowering.name("worth")?;
+        let reached = lowering.binary(beyond, worth, bound);
+        quit = lowering.graph.apply(Op::Or, &[quit, reached]);
+    }
+    Ok(quit)
+}
+
+struct Compiler<'a> {
+    file: &'a RuleFile,
+    layout: &'a Layout,
+    params: &'a Params,
+    idle: &'a Effects,
+}
+
+impl Compiler<'_> {
+    /// Keys are lowered in the order written, which numbers the calls of `random()`.
+    fn rule(&self, rule: &Node, lowering: &mut Lowering) -> Result<(RuleSource, Effects)> {
+        let Layout { actions, choices, .. } = self.layout;
+        let own_keys = actions
+            .iter()
+            .map(|action| &action.name)
+            .chain(choices.iter().map(|choices| &choices.name));
+        rule.allow_keys(
+            &own_keys.map(String::as_str).chain(["when", "quit", "set"]).collect::<Vec<_>>(),
+        )?;
+        lowering.choice = self.params.choice;
+        if let Some(choices) = choices
+            && let Some(named) = rule.get(&choices.name)
+        {
+            lowering.choice =
+                choices.index(named.text()?).map_err(|error| error.at(&named.place))?;
+        }
+        let mut effects = Effects {
+            choice: lowering.graph.constant(lowering.choice as f64),
+            ..self.idle.clone()
+        };
+        let mut source =
+            RuleSource { when: lowering.graph.constant(1.0), amounts: vec![None; actions.len()] };
+        for entry in rule.entries()? {
+            match (entry.key.as_str(), self.layout.action(&entry.key)) {
+                ("when", _) => source.when = lowering.condition(&expr::parse(entry)?)?,
+                ("quit", _) => effects.quit = lowering.condition(&expr::parse(entry)?)?,
+                ("set", _) => self.assignments(entry, &mut effects.memory, lowering)?,
+                (_, Some(action)) => {
+                    effects.amounts[action] = amount(entry, &actions[action], lowering)?;
+                    source.amounts[action] = Some(entry.clone());
+                }
+                _ => {}
+            }
+        }
+        Ok((source, effects))
+    }
+
+    fn assignments(&self, set: &Node, memory: &mut [Id], lowering: &mut Lowering) -> Result<()> {
+        let names: Vec<&String> = self.file.memory.iter().map(|entry| &entry.key).collect();
+        for entry in set.entries()? {
+            let slot = names.iter().position(|name| **name == entry.key).ok_or_else(|| {
+                let error = Error::unknown("memory", &entry.key, &names).at(&entry.key_place);
+                if names.is_empty() {
+                    error.help(format!("add `{} = 0` under [memory]", entry.key))
+                } else {
+                    error
+                }
+            })?;
+            memory[slot] = lowering.expr(&expr::parse(entry)?)?;
+        }
+        Ok(())
+    }
+}
+
+fn amount(entry: &Node, action: &Action, lowering: &mut Lowering) -> Result<Id> {
+    if action.takes_max && entry.text().is_ok_and(|text| text.trim() == "max") {
+        return Ok(lowering.graph.constant(MOST));
+    }
+    lowering.expr(&expr::parse(entry)?)
+}
