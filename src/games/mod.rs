@@ -1,3 +1,40 @@
-//! The built-in games.
+//! The built-in games. A new one is a folder and a line in [`ALL`].
 
 mod investment;
+mod purse;
+pub mod risk;
+
+use std::sync::Arc;
+
+use crate::document::Node;
+use crate::error::{Error, Result};
+use crate::game::Rules;
+use crate::strategy::{BotStrategy, Params};
+
+pub const ALL: &[GameKind] = &[risk::KIND];
+
+/// A game before a scenario has set it up.
+pub struct GameKind {
+    pub name: &'static str,
+    pub about: &'static str,
+    /// The strategies that play when a scenario names none.
+    pub usual: &'static [&'static str],
+    /// The built-in strategies that are not rule files under `strategies/`.
+    pub bots: &'static [RustBot],
+    /// Puts into a scenario's `rules` the defaults that a dotted key may reach into.
+    pub fill_in: fn(&mut Node) -> Result<()>,
+    /// Reads a scenario's `rules`, once filled in.
+    pub load: fn(&Node) -> Result<Arc<dyn Rules>>,
+}
+
+pub struct RustBot {
+    pub name: &'static str,
+    pub about: &'static str,
+    pub defaults: &'static [(&'static str, i64)],
+    pub make: fn(&Arc<dyn Rules>, Params) -> Result<BotStrategy>,
+}
+
+pub fn named(name: &str) -> Result<&'static GameKind> {
+    let found = ALL.iter().find(|game| game.name.eq_ignore_ascii_case(name.trim()));
+    found.ok_or_else(|| Error::unknown("game", name, ALL.iter().map(|game| game.name)))
+}

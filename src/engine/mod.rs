@@ -1,0 +1,65 @@
+//! Plays strategies through seeded runs on all cores. It does no input or output and knows no game.
+//!
+//! The unit of work is a block of runs, which one worker plays with each strategy in turn. So
+//! paired figures need no storage, and since tallies are exact, the split cannot show in a result.
+
+mod batch;
+mod blocks;
+mod monitor;
+mod record;
+mod worker;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+pub use monitor::Monitor;
+pub use record::{Notebook, Recorder};
+
+use crate::error::Result;
+use crate::game::Rules;
+use crate::lanes::VectorPath;
+use crate::stats::Score;
+use crate::strategy::Strategy;
+use blocks::Blocks;
+use worker::Worker;
+
+/// A strategy as it takes part.
+#[derive(Clone)]
+pub struct Entrant {
+    pub label: String,
+    pub strategy: Arc<dyn Strategy>,
+    pub day_limit: u32,
+}
+
+#[derive(Clone)]
+pub struct Job<'a> {
+    pub rules: &'a dyn Rules,
+    /// The first is the baseline of the paired figures.
+    pub entrants: &'a [Entrant],
+    pub seed: u64,
+    pub runs: Range<u64>,
+    pub path: VectorPath,
+    /// Whether to keep the sample of worth over the days that a report draws.
+    pub samples_paths: bool,
+    pub recorder: Option<&'a dyn Recorder>,
+    pub monitor: &'a Monitor,
+}
+
+/// Plays `job` on the current rayon pool, and gives a score for each entrant.
+pub fn play(job: &Job) -> Result<Vec<Score>> {
+    let blocks = Blocks::new(job);
+    let workers = blocks.count().clamp(1, rayon::current_num_threads() as u64) as usize;
+    let shares: Vec<_> = (0..workers)
+        .into_par_iter()
+        .with_max_len(1)
+        .map(|_| Worker::new(job, &blocks).work())
+        .collect();
+    blocks.into_failure()?;
+    let merged = shares.into_iter().reduce(|mut scores, share| {
+        scores.iter_mut().zip(share).for_each(|(score, more)| score.merge(more));
+        scores
+    });
+    Ok(merged.unwrap_or_default())
+}

@@ -1,0 +1,193 @@
+//! A level of risk: its pay table, and what a strategy is told of it.
+
+use num_traits::{Signed, Zero};
+
+use crate::document::Node;
+use crate::error::{Error, Result};
+use crate::luck;
+use crate::money::{self, Fraction, Rate, whole};
+
+#[derive(Clone, Debug)]
+pub struct Level {
+    pub name: String,
+    /// What a person may type for it.
+    pub key: Option<String>,
+    /// Tried in order. What is left of the chance loses the stake.
+    pub outcomes: Vec<Payout>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Payout {
+    pub chance: Fraction,
+    pub reward: Rate,
+    /// It comes up for a word below this, unless an earlier one does.
+    pub threshold: u64,
+}
+
+impl Level {
+    pub fn read_all(list: &Node) -> Result<Vec<Self>> {
+        let (mut levels, mut taken) = (Vec::new(), std::collections::HashSet::new());
+        for node in list.items()? {
+            let level = Self::read(node)?;
+            let mut words: Vec<String> =
+                level.key.iter().chain([&level.name]).map(|word| word.to_lowercase()).collect();
+            words.dedup();
+            if let Some(word) = words.into_iter().find(|word| !taken.insert(word.clone())) {
+                let error = Error::input(format!("two levels are called `{word}`")).at(&node.place);
+                return Err(error.help("give each level a `name` and a `key` of its own"));
+            }
+            levels.push(level);
+        }
+        if levels.is_empty() {
+            return Err(list
+                .error("is empty")
+                .help("give a level, or leave the key out for the usual three"));
+        }
+        Ok(levels)
+    }
+
+    fn read(level: &Node) -> Result<Self> {
+        level.allow_keys(&["name", "key", "chance", "reward", "outcomes"])?;
+        let word = |node: &Node| match node.text()?.trim() {
+            "" => Err(node.error("is empty").help("give it some text")),
+            word => Ok(word.to_owned()),
+        };
+        let rows = match (level.get("outcomes"), level.get("chance").or(level.get("reward"))) {
+            (Some(_), Some(single)) => {
+                return Err(single
+                    .error("cannot stand beside `outcomes`")
+                    .help("move it into the pay table"));
+            }
+            (Some(table), None) => {
+                table.items()?.iter().try_for_each(|row| row.allow_keys(&["chance", "reward"]))?;
+                table.items()?
+            }
+            (None, _) => std::slice::from_ref(level),
+        };
+        let (mut outcomes, mut total) = (Vec::new(), Fraction::zero());
+        for row in rows {
+            let node = row.require("chance", "\"18/37\"")?;
+            let chance = node.share()?;
+            total += &chance;
+            if total > whole(1) {
+                return Err(node
+                    .error("takes the level's chances past 100%")
+                    .help("each outcome has its own chance, not a running total"));
+            }
+            outcomes.push(Payout {
+                chance,
+                reward: reward(row.require("reward", "1")?)?,
+                threshold: luck::threshold(&total),
+            });
+        }
+        Ok(Self {
+            name: word(level.require("name", "\"red\"")?)?,
+            key: level.read("key", word)?,
+            outcomes,
+        })
+    }
+
+    pub fn resolved(&self) -> Node {
+        let row = |payout: &Payout| {
+            [
+                Node::of_number("chance", &payout.chance),
+                Node::of_number("reward", &payout.reward.fraction()),
+            ]
+        };
+        let mut entries = vec![Node::of_text("name", &self.name)];
+        entries.extend(self.key.as_deref().map(|key| Node::of_text("key", key)));
+        match &self.outcomes[..] {
+            [only] => entries.extend(row(only)),
+            rows => entries.push(Node::of_list(
+                "outcomes",
+                rows.iter().map(|payout| Node::of_table("", row(payout))),
+            )),
+        }
+        Node::of_table("", entries)
+    }
+
+    /// What `stake` cents gain with the luck of `word`; negative for a loss.
+    pub fn gain(&self, word: u32, stake: f64) -> f64 {
+        let payout = self.outcomes.iter().find(|payout| u64::from(word) < payout.threshold);
+        payout.map_or(-stake, |payout| payout.reward.of(stake))
+    }
+
+    pub fn has_luck(&self) -> bool {
+        self.outcomes.iter().any(|payout| (1..=u32::MAX.into()).contains(&payout.threshold))
+    }
+
+    /// Each chance above 0 with its reward, the loss of the stake included.
+    pub fn pay_table(&self) -> Vec<(Fraction, Fraction)> {
+        let mut rows: Vec<_> = self
+            .outcomes
+            .iter()
+            .map(|payout| (payout.chance.clone(), payout.reward.fraction()))
+            .collect();
+        rows.push((whole(1) - rows.iter().map(|(chance, _)| chance).sum::<Fraction>(), whole(-1)));
+        rows.retain(|(chance, _)| chance.is_positive());
+        rows
+    }
+
+    fn wins(&self) -> impl Iterator<Item = &Payout> {
+        self.outcomes.iter().filter(|payout| payout.reward.ratio > 0.0 || self.outcomes.len() == 1)
+    }
+
+    /// The chance of a win.
+    pub fn chance(&self) -> f64 {
+        money::to_f64(&self.wins().map(|payout| &payout.chance).sum())
+    }
+
+    /// The mean reward of a win.
+    pub fn reward(&self) -> f64 {
+        let chance: Fraction = self.wins().map(|payout| &payout.chance).sum();
+        if chance.is_zero() {
+            return self.wins().next().map_or(0.0, |payout| payout.reward.ratio);
+        }
+        money::to_f64(
+            &(self
+                .wins()
+                .map(|payout| &payout.chance * payout.reward.fraction())
+                .sum::<Fraction>()
+                / chance),
+        )
+    }
+
+    /// The share of the cash whose staking makes it grow fastest: 0 without an edge.
+    pub fn kelly_fraction(&self) -> f64 {
+        let rows = self.pay_table();
+        let edge: Fraction = rows.iter().map(|(chance, reward)| chance * reward).sum();
+        match &rows[..] {
+            _ if !edge.is_positive() => 0.0,
+            [(_, win), (_, loss)] if *loss == whole(-1) => money::to_f64(&(edge / win)),
+            _ => {
+                let rows: Vec<_> = rows
+                    .iter()
+                    .map(|(chance, reward)| (money::to_f64(chance), money::to_f64(reward)))
+                    .collect();
+                let grows_at = |share: f64| {
+                    rows.iter()
+                        .map(|(chance, reward)| chance * reward / (1.0 + share * reward))
+                        .sum::<f64>()
+                        > 0.0
+                };
+                let halve = |(low, high): (f64, f64), _| {
+                    let middle = low.midpoint(high);
+                    if grows_at(middle) { (middle, high) } else { (low, middle) }
+                };
+                (0..60).fold((0.0, 1.0), halve).0
+            }
+        }
+    }
+}
+
+fn reward(node: &Node) -> Result<Rate> {
+    let reward = node.number()?;
+    if reward < whole(-1) {
+        return Err(node
+            .error("would lose more than the stake")
+            .help("give -1 or more; 1 doubles the stake and 0 returns it"));
+    }
+    Rate::new(&reward).ok_or_else(|| {
+        node.error("has more than 18 digits").help("write it as a fraction, such as \"1/3\"")
+    })
+}

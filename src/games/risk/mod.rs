@@ -1,0 +1,113 @@
+//! Run the Risk: each day, stake some of the cash at one of a few levels of risk.
+
+mod labouchere;
+mod level;
+mod limits;
+mod table;
+
+use std::sync::Arc;
+
+pub use level::Level;
+pub use limits::Limits;
+
+use super::{GameKind, purse};
+use crate::document::{Folder, Node};
+use crate::error::Result;
+use crate::game::{Action, Choices, Field, Kind, Layout, Reading, Rules, Setup, Table};
+use crate::money::{Amount, Currency};
+
+pub const KIND: GameKind = GameKind {
+    name: "risk",
+    about: "Stake some of the cash each day: a coin, a roulette wheel, a slot machine.",
+    usual: &["flat", "fraction", "martingale", "paroli", "bold"],
+    bots: &[labouchere::BOT],
+    fill_in,
+    load: |rules| Ok(Arc::new(Risk::read(rules)?)),
+};
+
+const DEFAULT_DAYS: u32 = 100;
+
+pub struct Risk {
+    pub limits: Limits,
+    pub levels: Vec<Level>,
+    layout: Layout,
+}
+
+/// Adds the default levels, so that `--set` can change one of them.
+fn fill_in(rules: &mut Node) -> Result<()> {
+    let defaults =
+        Node::parse("the default levels", include_str!("levels.toml"), &Folder::Current)?;
+    rules.get_or_insert(defaults.require("levels", "[]")?.clone()).map(drop)
+}
+
+impl Risk {
+    fn read(rules: &Node) -> Result<Self> {
+        rules.allow_keys(&[Limits::KEYS, &["levels"]].concat())?;
+        let limits = Limits::read(rules)?;
+        let levels = Level::read_all(rules.require("levels", "[]")?)?;
+        Ok(Self { layout: layout(&limits, &levels), limits, levels })
+    }
+}
+
+fn layout(limits: &Limits, levels: &[Level]) -> Layout {
+    let (start, target) = (Amount::new(limits.start), limits.target.map(Amount::new));
+    let limit = |name, cents: Option<i64>| {
+        Field::limit(name, cents.map(Amount::new).as_ref(), Currency::Cents)
+    };
+    let of_level = |name, read: fn(&Level) -> f64| {
+        Field::new(name, Kind::Number, Reading::OfChoice(levels.iter().map(read).collect()))
+    };
+    let mut fields = Layout::common_fields(
+        Currency::Cents,
+        &start,
+        target.as_ref(),
+        [purse::CASH, purse::CASH, purse::PEAK],
+    );
+    fields.extend([
+        Field::new("last_stake", Kind::Money, Reading::Column(table::LAST_STAKE)),
+        Field::new("last_result", Kind::Money, Reading::Column(table::LAST_RESULT)),
+        Field::new("streak", Kind::Count, Reading::Column(table::STREAK)),
+        limit("min_stake", Some(limits.min_stake)),
+        limit("max_stake", limits.max_stake),
+        limit("stake_step", Some(limits.stake_step)),
+        of_level("chance", Level::chance),
+        of_level("reward", Level::reward),
+        of_level("kelly_fraction", Level::kelly_fraction),
+    ]);
+    Layout {
+        game: KIND.name.into(),
+        currency: Currency::Cents,
+        start,
+        target,
+        fields,
+        actions: vec![Action::new("stake")],
+        choices: Some(Choices {
+            name: "level".into(),
+            options: levels.iter().map(|level| level.name.clone()).collect(),
+        }),
+        columns: ["level", "stake", "result"].map(String::from).into(),
+    }
+}
+
+impl Rules for Risk {
+    fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    fn has_luck(&self) -> bool {
+        self.levels.iter().any(Level::has_luck)
+    }
+
+    fn day_limit(&self, asked: Option<u32>) -> u32 {
+        asked.unwrap_or(DEFAULT_DAYS)
+    }
+
+    fn table(&self, setup: &Setup) -> Box<dyn Table + '_> {
+        Box::new(table::RiskTable::new(self, setup))
+    }
+
+    fn resolved(&self) -> Node {
+        let levels = Node::of_list("levels", self.levels.iter().map(Level::resolved));
+        Node::of_table("rules", self.limits.resolved().chain([levels]))
+    }
+}

@@ -1,0 +1,279 @@
+//! A batch of runs of `risk`.
+
+use super::limits::LaneLimits;
+use super::{Level, Risk};
+use crate::error::Result;
+use crate::game::{Cells, Choice, Orders, RunResult, Setup, Table, Turn, View};
+use crate::games::purse::{self, CASH, DAYS, Day, LIVE, Morning, amount};
+use crate::lanes::{Column, Cpu, LANES, Sheet, locate, max, min, pick};
+use crate::luck::{Key, TileLuck};
+use crate::money::{Amount, QuickRates};
+
+pub const LAST_STAKE: usize = purse::COLUMNS;
+pub const LAST_RESULT: usize = purse::COLUMNS + 1;
+pub const STREAK: usize = purse::COLUMNS + 2;
+const COLUMNS: usize = purse::COLUMNS + 3;
+
+type Tile = [Column; COLUMNS];
+
+pub struct RiskTable<'a> {
+    risk: &'a Risk,
+    setup: Setup,
+    limits: LaneLimits,
+    rates: QuickRates,
+    sheet: Sheet,
+    luck: TileLuck,
+    /// The most that a day can multiply the cash by.
+    growth: f64,
+    /// A tile, and a bound on its cash that spares looking at every lane each day.
+    richest: (usize, f64),
+    /// The reward that each lane has drawn today; -1 for the loss of the stake.
+    rewards: Column,
+    morning: Morning<COLUMNS>,
+    levels_played: Column<usize>,
+}
+
+impl<'a> RiskTable<'a> {
+    pub fn new(risk: &'a Risk, setup: &Setup) -> Self {
+        let rewards =
+            || risk.levels.iter().flat_map(|level| &level.outcomes).map(|payout| payout.reward);
+        Self {
+            risk,
+            setup: *setup,
+            limits: risk.limits.for_lanes(),
+            rates: QuickRates::new(rewards()),
+            sheet: Sheet::default(),
+            luck: TileLuck::new(Key::of_game(setup.seed), setup.path),
+            growth: 2.0 + rewards().map(|reward| reward.ratio).fold(0.0, f64::max),
+            richest: UNKNOWN,
+            rewards: Column::default(),
+            morning: Morning::new(setup.traced),
+            levels_played: Column::default(),
+        }
+    }
+
+    #[inline(always)]
+    fn play_tile(&mut self, cpu: Cpu, turn: &Turn, orders: &Orders) {
+        let Self { risk, limits, rates, .. } = *self;
+        let tile: &mut Tile = self.sheet.columns_mut(turn.tile);
+        let words = self.luck.words(turn.tile, turn.runs, (turn.day - 1).into());
+        purse::begin_day(cpu, tile, turn.day, orders.quit);
+        self.morning.keep(tile, turn.runs.len());
+
+        if self.richest.0 != turn.tile || min(self.richest.1, limits.max_stake) > rates.exact_up_to
+        {
+            self.richest = (turn.tile, purse::most(tile, CASH));
+        }
+        let is_huge = min(self.richest.1, limits.max_stake) > rates.exact_up_to;
+        self.richest.1 = min(self.richest.1 * self.growth, limits.cap);
+
+        let reads = self.setup.reads;
+        let bets = Bets {
+            cpu,
+            limits,
+            wishes: orders.amounts(0),
+            in_chips: risk.limits.stake_step > 1,
+            remembered: reads.contains(LAST_STAKE) || reads.contains(LAST_RESULT),
+        };
+        let simple_bet = match orders.choice {
+            Choice::Same(level) if !is_huge && !reads.contains(STREAK) => {
+                simple_bet(&risk.levels[level])
+            }
+            _ => None,
+        };
+        if let Some((last_word, reward)) = simple_bet {
+            let ratio = reward.ratio;
+            if reward.is_whole() {
+                return bets.settle(
+                    tile,
+                    #[inline(always)]
+                    |lane, stake| stake * pick(words[lane] <= last_word, ratio, -1.0),
+                );
+            }
+            return bets.settle(
+                tile,
+                #[inline(always)]
+                |lane, stake| rates.of(cpu, stake, pick(words[lane] <= last_word, ratio, -1.0)),
+            );
+        }
+
+        let rewards = &mut self.rewards;
+        draw_rewards(&risk.levels, orders.choice, words, rewards);
+        if reads.contains(STREAK) {
+            count_streaks(tile, bets.wishes, rewards);
+        }
+        if is_huge {
+            return bets.settle_each::<true, true>(tile, |lane, stake| match stake {
+                _ if stake <= rates.exact_up_to => rates.of(cpu, stake, rewards[lane]),
+                _ => risk.levels[orders.choice.of_lane(lane)].gain(words[lane], stake),
+            });
+        }
+        bets.settle(
+            tile,
+            #[inline(always)]
+            |lane, stake| rates.of(cpu, stake, rewards[lane]),
+        );
+    }
+}
+
+const UNKNOWN: (usize, f64) = (usize::MAX, f64::INFINITY);
+
+/// The last word that wins, and the reward, of a level that has just one way to win.
+#[inline(always)]
+fn simple_bet(level: &Level) -> Option<(u32, crate::money::Rate)> {
+    let [payout] = &level.outcomes[..] else { return None };
+    Some((payout.threshold.checked_sub(1)? as u32, payout.reward))
+}
+
+#[inline(always)]
+fn draw_rewards(levels: &[Level], choice: Choice, words: &Column<u32>, rewards: &mut Column) {
+    let (indices, among) = match &choice {
+        Choice::Same(level) => (None, std::slice::from_ref(level)),
+        Choice::Each { indices, among } => (Some(*indices), *among),
+    };
+    rewards.fill(-1.0);
+    for &level in among {
+        for payout in levels[level].outcomes.iter().rev().filter(|payout| payout.threshold > 0) {
+            let (last_word, ratio) = ((payout.threshold - 1) as u32, payout.reward.ratio);
+            for lane in 0..LANES {
+                let chosen = indices.is_none_or(|indices| indices[lane] == level as f64);
+                rewards[lane] = pick(chosen & (words[lane] <= last_word), ratio, rewards[lane]);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn count_streaks(tile: &mut Tile, wishes: &Column, rewards: &Column) {
+    for lane in 0..LANES {
+        let (streak, reward) = (tile[STREAK][lane], rewards[lane]);
+        let counted = pick(reward > 0.0, max(streak, 0.0) + 1.0, min(streak, 0.0) - 1.0);
+        tile[STREAK][lane] =
+            pick(is_betting(tile, wishes, lane) & (reward != 0.0), counted, streak);
+    }
+}
+
+#[inline(always)]
+fn is_betting(tile: &Tile, wishes: &Column, lane: usize) -> bool {
+    (tile[LIVE][lane] != 0.0) & (wishes[lane] != 0.0)
+}
+
+/// The bets of one day of one tile.
+#[derive(Clone, Copy)]
+struct Bets<'a> {
+    cpu: Cpu,
+    limits: LaneLimits,
+    wishes: &'a Column,
+    /// Whether the smallest chip is more than a cent.
+    in_chips: bool,
+    /// Whether the strategy reads the last stake or the last result.
+    remembered: bool,
+}
+
+impl Bets<'_> {
+    /// `gain` gives what a lane's stake gains. Each case gets a loop without the others' work.
+    #[inline(always)]
+    fn settle(self, tile: &mut Tile, gain: impl Fn(usize, f64) -> f64) {
+        match (self.in_chips, self.remembered) {
+            (false, false) => self.settle_each::<false, false>(tile, gain),
+            (false, true) => self.settle_each::<false, true>(tile, gain),
+            (true, _) => self.settle_each::<true, true>(tile, gain),
+        }
+    }
+
+    #[inline(always)]
+    fn settle_each<const IN_CHIPS: bool, const REMEMBERED: bool>(
+        self,
+        tile: &mut Tile,
+        gain: impl Fn(usize, f64) -> f64,
+    ) {
+        let Self { cpu, limits, wishes, .. } = self;
+        for lane in 0..LANES {
+            let (before, betting) = (tile[CASH][lane], is_betting(tile, wishes, lane));
+            let (allowed, corrected) = limits.allowed(cpu, wishes[lane], before);
+            let stake =
+                pick(betting, if IN_CHIPS { limits.in_chips(cpu, allowed) } else { allowed }, 0.0);
+            let cash = limits.cash_after(before, gain(lane, stake));
+            if REMEMBERED {
+                tile[LAST_STAKE][lane] = pick(betting, stake, tile[LAST_STAKE][lane]);
+                tile[LAST_RESULT][lane] = pick(betting, cash - before, tile[LAST_RESULT][lane]);
+            }
+            let goes_on = limits.goes_on(cash);
+            purse::end_day(
+                tile,
+                lane,
+                Day { cash, worth: cash, staked: stake, corrected: betting & corrected, goes_on },
+            );
+        }
+    }
+}
+
+impl View for RiskTable<'_> {
+    fn live(&self, tile: usize) -> &Column {
+        self.column(tile, LIVE)
+    }
+
+    fn column(&self, tile: usize, column: usize) -> &Column {
+        &self.sheet.tile(tile)[column]
+    }
+
+    fn days_played(&self, lane: usize) -> u32 {
+        self.sheet.get(lane, DAYS) as u32
+    }
+
+    fn worth(&self, lane: usize) -> Amount {
+        self.exact(lane, CASH)
+    }
+
+    fn ledger(&self, lane: usize, cells: &mut dyn Cells) {
+        let change = self.morning.change(&self.sheet, lane);
+        change.write(CASH, cells, |cells| {
+            let stake = change.staked();
+            cells.text(if stake > 0.0 {
+                &self.risk.levels[self.levels_played[locate(lane).1]].name
+            } else {
+                ""
+            });
+            cells.money(&amount(stake));
+            cells.money(&amount(change.of(CASH)));
+        });
+    }
+}
+
+impl Table for RiskTable<'_> {
+    fn seat(&mut self, lanes: usize) {
+        let start = self.risk.limits.start as f64;
+        purse::seat(
+            &mut self.sheet,
+            lanes,
+            start,
+            self.limits.goes_on(start),
+            &[0.0; COLUMNS - purse::COLUMNS],
+        );
+        self.luck.forget();
+        self.richest = UNKNOWN;
+    }
+
+    fn play(&mut self, turn: &Turn, orders: &Orders) -> Result<()> {
+        self.setup.path.run(
+            #[inline(always)]
+            |cpu| self.play_tile(cpu, turn, orders),
+        );
+        if self.setup.traced {
+            for lane in 0..turn.runs.len() {
+                self.levels_played[lane] = orders.choice.of_lane(lane);
+            }
+        }
+        Ok(())
+    }
+
+    fn result(&self, lane: usize) -> RunResult {
+        let end = self.risk.limits.end(self.sheet.get(lane, CASH) as i64);
+        purse::result(&self.sheet, lane, CASH, end, &self.risk.layout)
+    }
+
+    fn move_lane(&mut self, from: usize, to: usize) {
+        purse::move_lane(&mut self.sheet, from, to);
+        self.richest = UNKNOWN;
+    }
+}
