@@ -2,8 +2,10 @@
 
 #![allow(dead_code, unused_imports)]
 
+mod cli;
 mod console;
 mod document;
+mod engine;
 mod error;
 mod expr;
 mod game;
@@ -16,8 +18,12 @@ mod money;
 mod output;
 mod prices;
 mod spreadsheet;
+mod rulefile;
+mod scenario;
 mod stats;
 mod strategy;
 #[cfg(test)]
 mod testing;
 mod text;
+
+pub use cli::command_line;

@@ -1,3 +1,5 @@
 //! The `wagerlab` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    wagerlab::command_line()
+}

@@ -1,7 +1,11 @@
 //! Results as text: terminal, CSV, JSON and HTML.
 
+pub mod folder;
+mod line;
 pub mod numbers;
 mod ranking;
+pub mod rows;
 pub mod sentences;
 pub mod summary;
 pub mod terminal;
+mod turnstile;

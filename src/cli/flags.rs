@@ -1,0 +1,155 @@
+//! The flags that the simulating commands share.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::{progress, streams};
+use crate::engine::Monitor;
+use crate::error::{Error, Place, Result};
+use crate::lanes::VectorPath;
+use crate::money::parse_count;
+use crate::output::folder::OutputFolder;
+use crate::scenario::Draft;
+
+const MOST_THREADS: u64 = 1024;
+const VECTOR_PATH_VARIABLE: &str = "WAGERLAB_VECTOR";
+
+/// What to play.
+#[derive(Args)]
+pub struct ScenarioFlags {
+    /// A TOML file, a built-in scenario (see `wagerlab list`) or a folder of results
+    pub scenario: PathBuf,
+
+    /// A strategy, as [LABEL=]NAME[:KEY=VALUE,...]; repeat it for rivals. Replaces the scenario's
+    #[arg(short, long = "strategy", value_name = "SPEC")]
+    pub strategies: Vec<String>,
+
+    /// The runs of each strategy, such as 1000000 or 1e6 [default: 10,000]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub runs: Option<String>,
+
+    /// The day limit [default: the game's]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub days: Option<String>,
+
+    /// The seed of all luck [default: 1]
+    #[arg(long, value_name = "N|random", allow_negative_numbers = true)]
+    pub seed: Option<String>,
+
+    /// Change a key of the scenario, as in rules.target=2000; the value `none` removes it
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub set: Vec<String>,
+
+    /// The runs that trace.csv tells day by day [default: 100]
+    #[arg(long, value_name = "N|all", allow_negative_numbers = true)]
+    pub trace: Option<String>,
+
+    /// The figure to rank by, such as ruin_rate or mean_final
+    #[arg(long, value_name = "FIGURE")]
+    pub rank_by: Option<String>,
+}
+
+impl ScenarioFlags {
+    /// The scenario with the flags laid over it.
+    pub fn draft(&self) -> Result<Draft> {
+        let mut draft = Draft::open(&self.scenario)?;
+        for typed in &self.set {
+            let place = Place::named(format!("--set {typed}"));
+            let no_value = || {
+                Error::input("there is no value")
+                    .at(&place)
+                    .help("write KEY=VALUE, as in rules.target=2000")
+            };
+            let (key, value) = typed.split_once('=').ok_or_else(no_value)?;
+            draft.set(key, value, &place)?;
+        }
+        let keys = [
+            ("runs", &self.runs),
+            ("days", &self.days),
+            ("seed", &self.seed),
+            ("trace", &self.trace),
+            ("rank_by", &self.rank_by),
+        ];
+        for (key, typed) in keys {
+            if let Some(typed) = typed {
+                draft.set(
+                    key,
+                    typed,
+                    &Place::named(format!("--{} {typed}", key.replace('_', "-"))),
+                )?;
+            }
+        }
+        if !self.strategies.is_empty() {
+            draft.set_strategies(&self.strategies)?;
+        }
+        Ok(draft)
+    }
+}
+
+/// Where results go.
+#[derive(Args)]
+pub struct OutputFlags {
+    /// Write the result files and a report to this folder
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+
+    /// Replace the results that the folder holds
+    #[arg(long)]
+    pub force: bool,
+
+    /// Print JSON in place of the table
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl OutputFlags {
+    pub fn folder(&self, replaces: &[&str]) -> Result<Option<OutputFolder>> {
+        self.out.as_ref().map(|path| OutputFolder::open(path, self.force, replaces)).transpose()
+    }
+}
+
+/// How to use the machine. None of it shows in a result.
+#[derive(Args)]
+pub struct MachineFlags {
+    /// The threads to play on [default: one for each core]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    threads: Option<String>,
+}
+
+/// The means to play: made once, before anything is written.
+pub struct Machine {
+    pub path: VectorPath,
+    pub monitor: Monitor,
+}
+
+impl MachineFlags {
+    /// Starts rayon's threads and catches Ctrl-C.
+    pub fn start(&self) -> Result<Machine> {
+        let count = |typed: &String| {
+            parse_count(typed, 1, MOST_THREADS)
+                .map_err(|error| error.at(&Place::named(format!("--threads {typed}"))))
+        };
+        let threads = self.threads.as_ref().map(count).transpose()?;
+        let path = match std::env::var(VECTOR_PATH_VARIABLE) {
+            Ok(name) if !name.is_empty() => VectorPath::named(&name)
+                .map_err(|error| error.at(&Place::named(VECTOR_PATH_VARIABLE)))?,
+            _ => VectorPath::fastest(),
+        };
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads.unwrap_or(0) as usize)
+            .build_global();
+        pool.map_err(|cause| {
+            Error::failure(format!("cannot start the threads: {cause}"))
+                .help("ask for fewer with --threads")
+        })?;
+        Ok(Machine { path, monitor: Monitor::stopped_by(streams::catch_interrupts()) })
+    }
+}
+
+impl Machine {
+    /// Does `work` under a bar that follows the monitor.
+    pub fn watch<T>(&self, verb: &str, work: impl FnOnce() -> T) -> T {
+        progress::with_bar(verb, || self.monitor.progress(), work)
+    }
+}

@@ -1,0 +1,73 @@
+//! The command line: the only place that knows clap and the real standard streams.
+
+mod flags;
+mod list;
+mod progress;
+mod run;
+mod show;
+mod streams;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::error::{ErrorKind, Result};
+
+/// Does a betting, trading or investing system work? Play it through millions of seeded games,
+/// beside its rivals on the same luck.
+#[derive(Parser)]
+#[command(
+    version,
+    max_term_width = 100,
+    after_help = "Examples:
+  wagerlab run roulette
+  wagerlab run risk -s martingale:base=10 -s flat --out results
+  wagerlab list"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Run),
+    List(list::List),
+    Show(show::Show),
+    /// Print a script that completes commands and flags in your shell
+    #[command(after_help = "Example:\n  wagerlab completions bash")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+impl Command {
+    fn execute(self) -> Result<()> {
+        match self {
+            Self::Run(command) => command.execute(),
+            Self::List(command) => command.execute(),
+            Self::Show(command) => command.execute(),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "wagerlab", &mut script);
+                streams::print_bytes(&script)
+            }
+        }
+    }
+}
+
+/// The whole of the `wagerlab` binary. It is no part of the library's promised interface.
+#[doc(hidden)]
+pub fn command_line() -> ExitCode {
+    let Err(error) = Cli::parse().command.execute() else { return ExitCode::SUCCESS };
+    if error.kind() != ErrorKind::ClosedPipe {
+        streams::remark(&error.styled());
+    }
+    ExitCode::from(match error.kind() {
+        ErrorKind::ClosedPipe => 0,
+        ErrorKind::Failure => 1,
+        ErrorKind::Input => 2,
+        ErrorKind::Interrupted => 130,
+    })
+}

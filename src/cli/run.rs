@@ -1,0 +1,67 @@
+//! `wagerlab run`: play a scenario and tell the result.
+
+use clap::Args;
+
+use super::flags::{MachineFlags, OutputFlags, ScenarioFlags};
+use super::streams;
+use crate::engine::{self, Job, Recorder};
+use crate::error::Result;
+use crate::output::folder::{OutputFolder, RESULT_FILES, SUMMARY_CSV, SUMMARY_JSON};
+use crate::output::rows::RowFiles;
+use crate::output::{summary, terminal};
+use crate::scenario::Scenario;
+use crate::stats::Summary;
+
+/// Play strategies through many seeded runs, on the same luck, and rank them
+#[derive(Args)]
+#[command(after_help = "Examples:
+  wagerlab run roulette
+  wagerlab run risk -s martingale:base=10 -s flat --runs 1e5 --out results
+  wagerlab run coin-flip --set rules.levels.heads.chance=55%")]
+pub struct Run {
+    #[command(flatten)]
+    scenario: ScenarioFlags,
+    #[command(flatten)]
+    output: OutputFlags,
+    #[command(flatten)]
+    machine: MachineFlags,
+}
+
+impl Run {
+    pub fn execute(self) -> Result<()> {
+        let scenario = self.scenario.draft()?.resolve()?;
+        let machine = self.machine.start()?;
+        let mut folder = self.output.folder(RESULT_FILES)?;
+        let job = scenario.job(machine.path, &machine.monitor);
+        let rows =
+            folder.as_mut().map(|folder| start_files(folder, &scenario, &job)).transpose()?;
+        let recorder = rows.as_ref().map(|rows| rows as &dyn Recorder);
+
+        machine.monitor.expect(scenario.runs * scenario.entrants.len() as u64);
+        let scores = machine.watch("playing", || {
+            engine::play(&Job { recorder, samples_paths: recorder.is_some(), ..job })
+        })?;
+        drop(rows);
+        let summary = Summary::new(scenario.context(), &scores);
+        if let Some(mut folder) = folder {
+            folder.write(SUMMARY_CSV, summary::csv(&summary))?;
+            folder.write(SUMMARY_JSON, summary::json(&summary))?;
+            folder.commit()?;
+        }
+        if self.output.json {
+            streams::print_bytes(summary::json(&summary).as_bytes())?;
+        } else {
+            streams::print(&terminal::summary(&summary, scenario.rank_by, None))?;
+        }
+        summary.warnings.iter().for_each(|warning| streams::warn(warning));
+        Ok(())
+    }
+}
+
+/// Writes what is known before the runs, so that a clash of names costs no work.
+fn start_files(folder: &mut OutputFolder, scenario: &Scenario, job: &Job) -> Result<RowFiles> {
+    for (name, bytes) in scenario.saved(RESULT_FILES) {
+        folder.copy(&name, &bytes)?;
+    }
+    RowFiles::create(folder, job, scenario.traced_runs)
+}

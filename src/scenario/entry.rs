@@ -1,0 +1,74 @@
+//! From the spec of a strategy to one that can play.
+
+use std::sync::Arc;
+
+use super::catalog::{self, Recipe};
+use crate::document::File;
+use crate::engine::Entrant;
+use crate::error::{Error, Result};
+use crate::game::Rules;
+use crate::games::{self, GameKind};
+use crate::limits;
+use crate::rulefile::{self, RuleFile};
+use crate::strategy::{Params, Spec, Strategy};
+
+/// How a strategy was named, for saving the scenario.
+#[derive(Clone)]
+pub struct Entry {
+    pub spec: Spec,
+    /// The user's file that the spec names.
+    pub file: Option<File>,
+}
+
+/// What a strategy is entered for.
+pub struct Contest<'a> {
+    pub game: &'static GameKind,
+    pub rules: &'a Arc<dyn Rules>,
+    /// The day limit, if one was asked for.
+    pub days: Option<u32>,
+}
+
+impl Contest<'_> {
+    pub fn enter(&self, spec: Spec) -> Result<(Entry, Entrant)> {
+        let day_limit = self.rules.day_limit(self.days);
+        let (recipe, file) = self.recipe(&spec).map_err(|error| error.at(&spec.place))?;
+        let (given, layout) = (spec.params()?, self.rules.layout());
+        let strategy: Arc<dyn Strategy> = match &recipe {
+            Recipe::Rules(file) => {
+                Arc::new(rulefile::compile(&RuleFile::read(file)?, &given, layout, day_limit)?)
+            }
+            Recipe::Rust(bot) => Arc::new((bot.make)(
+                self.rules,
+                Params::new(&recipe.describe()?.1, &given, layout)?,
+            )?),
+        };
+        let entrant = Entrant { label: spec.label.clone(), strategy, day_limit };
+        Ok((Entry { spec, file }, entrant))
+    }
+
+    /// The built-in strategy or the user's rule file that `spec` names.
+    pub fn recipe(&self, spec: &Spec) -> Result<(Recipe, Option<File>)> {
+        let name = spec.name.as_str();
+        let is_named = |recipe: &Recipe| recipe.name().eq_ignore_ascii_case(name);
+        if let Some(recipe) = catalog::strategies(self.game).into_iter().find(is_named) {
+            return Ok((recipe, None));
+        }
+        if name.contains(['.', '/', '\\']) || spec.folder.join(name).is_file() {
+            let file = spec.folder.read(name, limits::TOML_BYTES)?;
+            return Ok((Recipe::Rules(file.clone()), Some(file)));
+        }
+        let error = Error::unknown(
+            "strategy",
+            name,
+            catalog::strategies(self.game).iter().map(Recipe::name),
+        );
+        Err(match games::ALL.iter().find(|game| catalog::strategies(game).iter().any(is_named)) {
+            Some(other) => error
+                .help(format!("it plays `{}`; see `wagerlab list {}`", other.name, self.game.name)),
+            None if spec.folder.join(format!("{name}.toml")).is_file() => {
+                error.help(format!("did you mean `{name}.toml`?"))
+            }
+            None => error,
+        })
+    }
+}

@@ -1,0 +1,73 @@
+//! Scenarios: a TOML file and flags in, a game with its strategies out.
+
+pub mod catalog;
+mod draft;
+mod entry;
+mod saved;
+
+use std::sync::Arc;
+
+pub use draft::Draft;
+pub use entry::Entry;
+pub use saved::SCENARIO_FILE;
+
+use crate::engine::{Entrant, Job, Monitor};
+use crate::game::Rules;
+use crate::games::GameKind;
+use crate::lanes::VectorPath;
+use crate::stats::{Context, Figure};
+
+/// A scenario with everything checked and settled.
+#[derive(Clone)]
+pub struct Scenario {
+    pub game: &'static GameKind,
+    pub about: Option<String>,
+    pub rules: Arc<dyn Rules>,
+    pub runs: u64,
+    pub seed: u64,
+    /// The day limit, if one was asked for.
+    pub days: Option<u32>,
+    /// The runs below this number are traced.
+    pub traced_runs: u64,
+    pub rank_by: Option<Figure>,
+    /// How each entrant was named, in the same order.
+    pub entries: Vec<Entry>,
+    pub entrants: Vec<Entrant>,
+}
+
+impl Scenario {
+    /// All the runs, with nothing recorded.
+    pub fn job<'a>(&'a self, path: VectorPath, monitor: &'a Monitor) -> Job<'a> {
+        let Self { rules, entrants, seed, runs, .. } = self;
+        Job {
+            rules: &**rules,
+            entrants,
+            seed: *seed,
+            runs: 0..*runs,
+            path,
+            samples_paths: false,
+            recorder: None,
+            monitor,
+        }
+    }
+
+    /// What the statistics need to know.
+    pub fn context(&self) -> Context {
+        let layout = self.rules.layout();
+        Context {
+            game: layout.game.clone(),
+            about: self.about.clone(),
+            seed: Some(self.seed),
+            currency: layout.currency,
+            start: Some(layout.start.clone()),
+            target: layout.target.clone(),
+            game_has_luck: self.rules.has_luck(),
+            strategies_have_luck: have_luck(&self.entrants),
+            warnings: self.rules.warnings(),
+        }
+    }
+}
+
+fn have_luck(entrants: &[Entrant]) -> bool {
+    entrants.iter().any(|entrant| entrant.strategy.needs().has_luck)
+}

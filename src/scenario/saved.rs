@@ -1,0 +1,95 @@
+//! A scenario as a folder of results keeps it: resolved, with its files beside it.
+
+use std::sync::Arc;
+
+use super::Scenario;
+use crate::document::{File, Node, Value};
+use crate::limits;
+use crate::money::whole;
+use crate::strategy::Spec;
+
+pub const SCENARIO_FILE: &str = "scenario.toml";
+
+/// Names and contents.
+type Files = Vec<(String, Arc<[u8]>)>;
+
+impl Scenario {
+    /// `scenario.toml`, then the files that it names, none of them under a name in `taken`.
+    pub fn saved(&self, taken: &[&str]) -> Files {
+        let mut shelf = Shelf { taken, files: Vec::new() };
+        let mut rules = self.rules.resolved();
+        for file in self.rules.files() {
+            rename(&mut rules, &file.name(), &shelf.add(&file));
+        }
+        let specs = self.entries.iter().map(|entry| match &entry.file {
+            Some(file) => Spec { name: shelf.add(file), ..entry.spec.clone() }.to_node(),
+            None => entry.spec.to_node(),
+        });
+        let count = |key, count: u64| Node::of_number(key, &whole(count));
+        let trace = if self.traced_runs == limits::RUNS {
+            Node::of_text("trace", "all")
+        } else {
+            count("trace", self.traced_runs)
+        };
+        let entries = [
+            Some(Node::of_text("game", self.game.name)),
+            self.about.as_deref().map(|about| Node::of_text("about", about)),
+            Some(count("runs", self.runs)),
+            Some(count("seed", self.seed)),
+            Some(count("days", self.rules.day_limit(self.days).into())),
+            Some(trace),
+            self.rank_by.map(|figure| Node::of_text("rank_by", figure.name())),
+            Some(Node::of_list("strategies", specs)),
+            Some(rules),
+        ];
+        shelf.files.insert(
+            0,
+            (SCENARIO_FILE.into(), Node::of_table("", entries).to_toml().into_bytes().into()),
+        );
+        shelf.files
+    }
+}
+
+struct Shelf<'a> {
+    taken: &'a [&'a str],
+    files: Files,
+}
+
+impl Shelf<'_> {
+    /// The name under which `file` is kept: its own, if a spec can hold it and no other file has it.
+    fn add(&mut self, file: &File) -> String {
+        let mut name = file.name().replace([':', '='], "-");
+        if !name.contains('.') {
+            name.push_str(".txt");
+        }
+        let mut candidate = name.clone();
+        for number in 2.. {
+            let is_candidate = |other: &str| other.eq_ignore_ascii_case(&candidate);
+            match self.files.iter().find(|(other, _)| is_candidate(other)) {
+                Some((other, bytes)) if *bytes == file.bytes => return other.clone(),
+                None if !self
+                    .taken
+                    .iter()
+                    .chain([&SCENARIO_FILE])
+                    .any(|other| is_candidate(other)) =>
+                {
+                    break;
+                }
+                _ => candidate = format!("{number}-{name}"),
+            }
+        }
+        self.files.push((candidate.clone(), file.bytes.clone()));
+        candidate
+    }
+}
+
+/// Points every `file = old` in `node` to `new`.
+fn rename(node: &mut Node, old: &str, new: &str) {
+    match &mut node.value {
+        Value::Text(name) if node.key == "file" && name == old => new.clone_into(name),
+        Value::Table(children) | Value::List(children) => {
+            children.iter_mut().for_each(|child| rename(child, old, new))
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,4 @@
+//! Tests that use the `wagerlab` binary as a user does.
+
+mod desk;
+mod risk;
