@@ -17,9 +17,9 @@ mod luck;
 mod money;
 mod output;
 mod prices;
-mod spreadsheet;
 mod rulefile;
 mod scenario;
+mod spreadsheet;
 mod stats;
 mod strategy;
 #[cfg(test)]

@@ -3,6 +3,7 @@
 mod investment;
 mod purse;
 pub mod risk;
+pub mod stock;
 
 use std::sync::Arc;
 
@@ -11,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::game::Rules;
 use crate::strategy::{BotStrategy, Params};
 
-pub const ALL: &[GameKind] = &[risk::KIND];
+pub const ALL: &[GameKind] = &[risk::KIND, stock::KIND];
 
 /// A game before a scenario has set it up.
 pub struct GameKind {

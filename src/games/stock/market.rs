@@ -1,0 +1,177 @@
+//! The models of the price, as a scenario sets them up.
+
+use num_traits::Signed;
+
+use crate::document::Node;
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::money::{self, CEILING_CENTS, Fraction, whole};
+use crate::prices::History;
+
+const MODELS: [&str; 4] = ["gauss", "lognormal", "history", "bootstrap"];
+
+pub struct Market {
+    /// The first price in cents, unrounded.
+    pub opening: f64,
+    pub model: Model,
+}
+
+pub enum Model {
+    /// In dollars a day.
+    Gauss {
+        mean: Fraction,
+        sd: Fraction,
+    },
+    Lognormal {
+        drift: Fraction,
+        volatility: Fraction,
+    },
+    History(History),
+    Bootstrap {
+        history: History,
+        block: u32,
+    },
+}
+
+impl Market {
+    pub fn read(rules: &Node) -> Result<Self> {
+        let default = Node::of_table::<Node>("market", []);
+        let model = Model::read(rules.get("market").unwrap_or(&default))?;
+        let opening = match (&model, rules.get("price")) {
+            (Model::Gauss { .. } | Model::Lognormal { .. }, _) => {
+                rules.read("price", |price| price.cents(1))?.unwrap_or(5000) as f64
+            }
+            (_, Some(price)) => {
+                return Err(price
+                    .error("cannot be set, since the price file gives it")
+                    .help("remove it"));
+            }
+            (Model::History(history) | Model::Bootstrap { history, .. }, None) => {
+                history.prices[0].min(CEILING_CENTS as f64)
+            }
+        };
+        Ok(Self { opening, model })
+    }
+
+    pub fn history(&self) -> Option<&History> {
+        match &self.model {
+            Model::History(history) | Model::Bootstrap { history, .. } => Some(history),
+            Model::Gauss { .. } | Model::Lognormal { .. } => None,
+        }
+    }
+
+    pub fn has_dates(&self) -> bool {
+        matches!(self.model, Model::History(_))
+    }
+
+    /// The days after which the prices are used up.
+    pub fn days(&self) -> Option<u32> {
+        self.history().filter(|_| self.has_dates()).map(|history| history.prices.len() as u32 - 1)
+    }
+
+    pub fn has_luck(&self) -> bool {
+        match &self.model {
+            Model::Gauss { sd: spread, .. } | Model::Lognormal { volatility: spread, .. } => {
+                spread.is_positive()
+            }
+            Model::History(_) => false,
+            Model::Bootstrap { .. } => true,
+        }
+    }
+
+    /// The entries `price` and `market` of the rules.
+    pub fn resolved(&self) -> impl Iterator<Item = Node> {
+        let number = Node::of_number;
+        let (name, keys) = match &self.model {
+            Model::Gauss { mean, sd } => ("gauss", vec![number("mean", mean), number("sd", sd)]),
+            Model::Lognormal { drift, volatility } => {
+                ("lognormal", vec![number("drift", drift), number("volatility", volatility)])
+            }
+            Model::History(history) => ("history", history.resolved()),
+            Model::Bootstrap { history, block } => {
+                ("bootstrap", [history.resolved(), vec![number("block", &whole(*block))]].concat())
+            }
+        };
+        let price = self.history().is_none().then(|| Node::of_cents("price", self.opening as i64));
+        price.into_iter().chain([Node::of_table(
+            "market",
+            [Node::of_text("model", name)].into_iter().chain(keys),
+        )])
+    }
+}
+
+impl Model {
+    fn read(market: &Node) -> Result<Self> {
+        let named = market.read("model", |model| {
+            let name = model.text()?;
+            let known = MODELS.into_iter().find(|known| known.eq_ignore_ascii_case(name));
+            known.ok_or_else(|| Error::unknown("model", name, MODELS).at(&model.place))
+        })?;
+        let name = named.unwrap_or("gauss");
+        check_keys(market, name)?;
+        let number =
+            |key, default: Fraction| Ok(market.read(key, within_reason)?.unwrap_or(default));
+        let spread = |key, default| match (number(key, default)?, market.get(key)) {
+            (spread, Some(node)) if spread.is_negative() => {
+                Err(node.error("cannot be negative").help("give 0 or more"))
+            }
+            (spread, _) => Ok(spread),
+        };
+        Ok(match name {
+            "gauss" => Self::Gauss { mean: number("mean", whole(1))?, sd: spread("sd", whole(5))? },
+            "lognormal" => Self::Lognormal {
+                drift: number("drift", whole(0))?,
+                volatility: spread("volatility", whole(1) / whole(100))?,
+            },
+            "history" => Self::History(History::read(market)?),
+            _ => {
+                let block = market
+                    .read("block", |block| block.count(1, limits::DAYS.into()))?
+                    .unwrap_or(20) as u32;
+                let history = History::read(market)?;
+                if history.prices.iter().rev().skip(1).any(|&price| price == 0.0) {
+                    let error = market
+                        .require("file", "")?
+                        .error("has a price of 0, after which there is no return");
+                    return Err(error.help("end the prices there with `to`"));
+                }
+                Self::Bootstrap { history, block }
+            }
+        })
+    }
+}
+
+fn keys_of(model: &str) -> Vec<&'static str> {
+    match model {
+        "gauss" => vec!["model", "mean", "sd"],
+        "lognormal" => vec!["model", "drift", "volatility"],
+        "history" => [&["model"], History::KEYS].concat(),
+        _ => [&["model", "block"], History::KEYS].concat(),
+    }
+}
+
+fn check_keys(market: &Node, model: &str) -> Result<()> {
+    market.allow_keys(&keys_of(model)).map_err(|error| {
+        let stray = market
+            .entries()
+            .unwrap_or_default()
+            .iter()
+            .find(|entry| !keys_of(model).contains(&entry.key.as_str()));
+        match MODELS
+            .iter()
+            .find(|other| stray.is_some_and(|stray| keys_of(other).contains(&stray.key.as_str())))
+        {
+            Some(other) => error
+                .help(format!("it is a key of `model = \"{other}\"`, and this model is `{model}`")),
+            None => error,
+        }
+    })
+}
+
+fn within_reason(node: &Node) -> Result<Fraction> {
+    let number = node.number()?;
+    if money::to_f64(&number).abs() > 1e13 {
+        return Err(node.error("is out of range").help("give a number between -1e13 and 1e13"));
+    }
+    Ok(number)
+}

@@ -1,0 +1,150 @@
+//! The stock game: each day, trade whole shares at today's price; then the price moves.
+
+mod fees;
+mod market;
+mod moves;
+mod table;
+
+use std::sync::Arc;
+
+use super::{GameKind, purse};
+use crate::document::{File, Node};
+use crate::error::Result;
+use crate::game::{Action, End, Field, Kind, Layout, Reading, Rules, Setup, Table};
+use crate::money::{Amount, CEILING_CENTS, Currency};
+use fees::Fees;
+use market::Market;
+
+pub const KIND: GameKind = GameKind {
+    name: "stock",
+    about: "Buy and sell one share as its price moves, by chance or as it once did.",
+    usual: &["hold", "cash", "dca", "rebalance", "crossover", "trailing-stop"],
+    bots: &[],
+    fill_in: |_| Ok(()),
+    load: |rules| Ok(Arc::new(Stock::read(rules)?)),
+};
+
+const DEFAULT_DAYS: u32 = 250;
+
+/// Money is in cents.
+pub struct Stock {
+    pub start: i64,
+    pub target: Option<i64>,
+    pub ruin_at: i64,
+    pub fees: Fees,
+    pub market: Market,
+    layout: Layout,
+}
+
+impl Stock {
+    fn read(rules: &Node) -> Result<Self> {
+        rules.allow_keys(&["start", "price", "target", "ruin_at", "fee", "fee_rate", "market"])?;
+        let cents = |key, least| rules.read(key, |node| node.cents(least));
+        let (start, target) = (cents("start", 0)?.unwrap_or(100_000), cents("target", 1)?);
+        let market = Market::read(rules)?;
+        let layout = layout(Amount::new(start), target.map(Amount::new), market.has_dates());
+        Ok(Self {
+            start,
+            target,
+            ruin_at: cents("ruin_at", 0)?.unwrap_or(0),
+            fees: Fees::read(rules)?,
+            market,
+            layout,
+        })
+    }
+
+    fn bounds(&self) -> Bounds {
+        Bounds { ruin_at: self.ruin_at as f64, goal: self.target.unwrap_or(CEILING_CENTS) as f64 }
+    }
+
+    /// How a run ends at this worth and price, if it does.
+    fn end(&self, worth: f64, price: f64) -> Option<End> {
+        let bounds = self.bounds();
+        match self.target {
+            _ if bounds.goes_on(worth, price) => None,
+            _ if worth <= bounds.ruin_at => Some(End::Ruin),
+            _ if worth < bounds.goal => Some(End::Delisted),
+            Some(_) => Some(End::Target),
+            None => Some(End::Ceiling),
+        }
+    }
+}
+
+/// The worth between which a run goes on.
+#[derive(Clone, Copy)]
+struct Bounds {
+    ruin_at: f64,
+    goal: f64,
+}
+
+impl Bounds {
+    #[inline(always)]
+    fn goes_on(self, worth: f64, price: f64) -> bool {
+        (worth > self.ruin_at) & (worth < self.goal) & (price > 0.0)
+    }
+}
+
+fn layout(start: Amount, target: Option<Amount>, has_dates: bool) -> Layout {
+    let mut fields = Layout::common_fields(
+        Currency::Cents,
+        &start,
+        target.as_ref(),
+        [purse::CASH, table::WORTH, purse::PEAK],
+    );
+    fields.extend([
+        Field::new("price", Kind::Money, Reading::Column(table::PRICE)),
+        Field::new("last_change", Kind::Money, Reading::Column(table::LAST_CHANGE)),
+        Field::new("shares", Kind::Count, Reading::Column(table::SHARES)),
+        Field::new("affordable", Kind::Count, Reading::Column(table::AFFORDABLE)),
+    ]);
+    let columns = ["traded", "trade_price", "fee", "shares", "price"]
+        .into_iter()
+        .chain(has_dates.then_some("date"));
+    Layout {
+        game: KIND.name.into(),
+        currency: Currency::Cents,
+        start,
+        target,
+        fields,
+        actions: vec![Action::new("buy"), Action::new("sell")],
+        choices: None,
+        columns: columns.map(String::from).collect(),
+    }
+}
+
+impl Rules for Stock {
+    fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    fn has_luck(&self) -> bool {
+        self.market.has_luck()
+    }
+
+    fn day_limit(&self, asked: Option<u32>) -> u32 {
+        match self.market.days() {
+            Some(days) => asked.unwrap_or(crate::limits::DAYS).min(days),
+            None => asked.unwrap_or(DEFAULT_DAYS),
+        }
+    }
+
+    fn table(&self, setup: &Setup) -> Box<dyn Table + '_> {
+        Box::new(table::StockTable::new(self, setup))
+    }
+
+    fn resolved(&self) -> Node {
+        let amounts =
+            [("start", Some(self.start)), ("target", self.target), ("ruin_at", Some(self.ruin_at))];
+        let amounts =
+            amounts.into_iter().filter_map(|(key, cents)| Some(Node::of_cents(key, cents?)));
+        Node::of_table("rules", amounts.chain(self.fees.resolved()).chain(self.market.resolved()))
+    }
+
+    fn files(&self) -> Vec<File> {
+        self.market.history().map(|history| history.file.clone()).into_iter().collect()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.market.history().map(|history| history.warnings.clone()).unwrap_or_default()
+    }
+}

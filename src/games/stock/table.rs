@@ -1,0 +1,186 @@
+//! A batch of runs of `stock`.
+
+use super::fees::{Charging, Free, InIntegers, Quickly};
+use super::moves::{Mover, Position, quote};
+use super::{Bounds, Stock};
+use crate::error::Result;
+use crate::game::{Cells, Orders, RunResult, Setup, Table, Turn, View};
+use crate::games::purse::{self, CASH, DAYS, Day, LIVE, Morning, amount};
+use crate::lanes::{Column, Cpu, LANES, Sheet, max, min, pick};
+use crate::money::{Amount, CEILING_CENTS};
+
+pub const WORTH: usize = purse::COLUMNS;
+pub const SHARES: usize = purse::COLUMNS + 1;
+pub const LAST_CHANGE: usize = purse::COLUMNS + 2;
+pub const AFFORDABLE: usize = purse::COLUMNS + 3;
+pub const PRICE: usize = purse::COLUMNS + 4;
+/// Then the two columns that only the market reads.
+const COLUMNS: usize = purse::COLUMNS + 7;
+
+type Tile = [Column; COLUMNS];
+
+pub struct StockTable<'a> {
+    stock: &'a Stock,
+    setup: Setup,
+    sheet: Sheet,
+    mover: Mover<'a>,
+    next_prices: Column,
+    morning: Morning<COLUMNS>,
+}
+
+impl<'a> StockTable<'a> {
+    pub fn new(stock: &'a Stock, setup: &Setup) -> Self {
+        let (mover, morning) = (Mover::new(&stock.market, setup), Morning::new(setup.traced));
+        Self {
+            stock,
+            setup: *setup,
+            sheet: Sheet::default(),
+            mover,
+            next_prices: Column::default(),
+            morning,
+        }
+    }
+
+    #[inline(always)]
+    fn play_tile(&mut self, cpu: Cpu, turn: &Turn, orders: &Orders) {
+        let tile: &mut Tile = self.sheet.columns_mut(turn.tile);
+        purse::begin_day(cpu, tile, turn.day, orders.quit);
+        self.morning.keep(tile, turn.runs.len());
+        let [.., price, unrounded, row] = tile;
+        self.mover.advance(cpu, turn, Position { price, unrounded, row }, &mut self.next_prices);
+
+        let trades = Trades {
+            cpu,
+            bounds: self.stock.bounds(),
+            buy: orders.amounts(0),
+            sell: orders.amounts(1),
+            next_prices: &self.next_prices,
+            reads_affordable: self.setup.reads.contains(AFFORDABLE),
+        };
+        let fees = self.stock.fees;
+        // An order that can be filled, and the cash that it leaves, are at most the worth.
+        if fees.are_none() {
+            trades.settle(tile, Free);
+        } else if purse::most(tile, WORTH) <= fees.quick.exact_up_to {
+            trades.settle(tile, Quickly(fees, cpu));
+        } else {
+            trades.settle_each::<true>(tile, InIntegers(fees));
+        }
+    }
+}
+
+#[inline(always)]
+fn affordable(cpu: Cpu, charging: impl Charging, cash: f64, price: f64) -> f64 {
+    pick(price > 0.0, cpu.floor(charging.budget(cash) / price), 0.0)
+}
+
+/// The orders of one day of one tile.
+#[derive(Clone, Copy)]
+struct Trades<'a> {
+    cpu: Cpu,
+    bounds: Bounds,
+    buy: &'a Column,
+    sell: &'a Column,
+    next_prices: &'a Column,
+    reads_affordable: bool,
+}
+
+impl Trades<'_> {
+    #[inline(always)]
+    fn settle(self, tile: &mut Tile, charging: impl Charging) {
+        if self.reads_affordable {
+            self.settle_each::<true>(tile, charging)
+        } else {
+            self.settle_each::<false>(tile, charging)
+        }
+    }
+
+    #[inline(always)]
+    fn settle_each<const AFFORDABLE_IS_READ: bool>(self, tile: &mut Tile, charging: impl Charging) {
+        let Self { cpu, bounds, buy, sell, next_prices, .. } = self;
+        for lane in 0..LANES {
+            let (live, old_price) = (tile[LIVE][lane] != 0.0, tile[PRICE][lane]);
+            let order = pick(live, cpu.floor(buy[lane]) - cpu.floor(sell[lane]), 0.0);
+            let value = order * old_price;
+            let (cash, shares) =
+                (tile[CASH][lane] - value - charging.fee(value.abs()), tile[SHARES][lane] + order);
+            let filled = (cash >= 0.0) & (shares >= 0.0);
+            let (cash, shares) =
+                (pick(filled, cash, tile[CASH][lane]), pick(filled, shares, tile[SHARES][lane]));
+
+            let price = pick(live, quote(cpu, next_prices[lane]), old_price);
+            let worth = min(cash + shares * price, CEILING_CENTS as f64);
+            (tile[SHARES][lane], tile[PRICE][lane], tile[WORTH][lane]) = (shares, price, worth);
+            tile[LAST_CHANGE][lane] = pick(live, price - old_price, tile[LAST_CHANGE][lane]);
+            if AFFORDABLE_IS_READ {
+                tile[AFFORDABLE][lane] = affordable(cpu, charging, cash, price);
+            }
+            let (staked, goes_on) =
+                (pick(filled, max(value, 0.0), 0.0), bounds.goes_on(worth, price));
+            purse::end_day(tile, lane, Day { cash, worth, staked, corrected: !filled, goes_on });
+        }
+    }
+}
+
+impl View for StockTable<'_> {
+    fn live(&self, tile: usize) -> &Column {
+        self.column(tile, LIVE)
+    }
+
+    fn column(&self, tile: usize, column: usize) -> &Column {
+        &self.sheet.tile(tile)[column]
+    }
+
+    fn days_played(&self, lane: usize) -> u32 {
+        self.sheet.get(lane, DAYS) as u32
+    }
+
+    fn worth(&self, lane: usize) -> Amount {
+        self.exact(lane, WORTH)
+    }
+
+    fn ledger(&self, lane: usize, cells: &mut dyn Cells) {
+        let change = self.morning.change(&self.sheet, lane);
+        change.write(WORTH, cells, |cells| {
+            let (traded, trade_price) = (change.of(SHARES), change.before(PRICE));
+            cells.count(&amount(traded));
+            cells.money(&amount(trade_price));
+            cells.money(&amount(-change.of(CASH) - traded * trade_price));
+            cells.count(&amount(change.after(SHARES)));
+            cells.money(&amount(change.after(PRICE)));
+            if let Some(history) =
+                self.stock.market.history().filter(|_| self.stock.market.has_dates())
+            {
+                cells.text(&history.date(change.after(DAYS) as usize));
+            }
+        });
+    }
+}
+
+impl Table for StockTable<'_> {
+    fn seat(&mut self, lanes: usize) {
+        let (cash, opening) = (self.stock.start as f64, self.stock.market.opening);
+        let price = quote(Cpu::PORTABLE, opening);
+        let affordable = affordable(Cpu::PORTABLE, InIntegers(self.stock.fees), cash, price);
+        let own = [cash, 0.0, 0.0, affordable, price, opening, 0.0];
+        purse::seat(&mut self.sheet, lanes, cash, self.stock.bounds().goes_on(cash, price), &own);
+        self.mover.seat();
+    }
+
+    fn play(&mut self, turn: &Turn, orders: &Orders) -> Result<()> {
+        self.setup.path.run(
+            #[inline(always)]
+            |cpu| self.play_tile(cpu, turn, orders),
+        );
+        Ok(())
+    }
+
+    fn result(&self, lane: usize) -> RunResult {
+        let end = self.stock.end(self.sheet.get(lane, WORTH), self.sheet.get(lane, PRICE));
+        purse::result(&self.sheet, lane, WORTH, end, &self.stock.layout)
+    }
+
+    fn move_lane(&mut self, from: usize, to: usize) {
+        purse::move_lane(&mut self.sheet, from, to);
+    }
+}
