@@ -1,1 +1,142 @@
-//! The grade book.
+//! The grade book: a dialogue with an instructor who is marking a class.
+
+mod book;
+mod format;
+mod register;
+mod store;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+
+use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
+
+use crate::console::{Answer, Console};
+use crate::error::{Error, Result};
+use crate::text;
+use book::Book;
+use register::Register;
+
+const NOTICE: Style = AnsiColor::Yellow.on_default();
+const WIDEST_NAME: usize = 40;
+
+/// Asks for names and grades until an empty name, then prints the class.
+pub fn run(console: &mut dyn Console, file: Option<&Path>) -> Result<()> {
+    let mut dialogue = Dialogue { console, register: Register::open(file)?, interrupted: false };
+    let talked = dialogue.greet(file).and_then(|()| dialogue.take_grades());
+    let saved = dialogue.register.close();
+    let shown = dialogue.pass_on_notices().and_then(|()| dialogue.print_class());
+    saved.and(talked).and(shown)?;
+    if dialogue.interrupted { Err(Error::interrupted()) } else { Ok(()) }
+}
+
+struct Dialogue<'a> {
+    console: &'a mut dyn Console,
+    register: Register,
+    interrupted: bool,
+}
+
+/// Throughout, `None` means that the input is over.
+impl Dialogue<'_> {
+    fn greet(&mut self, file: Option<&Path>) -> Result<()> {
+        let students = text::counted(self.register.book.students().count() as u64, "student");
+        self.console.say(&match file {
+            Some(file) => format!("Grade book {}: {students}.", file.display()),
+            None => "Grade book. Nothing is saved without a file: wagerlab grade FILE".to_owned(),
+        })?;
+        self.console.say("An empty name ends it.")
+    }
+
+    fn take_grades(&mut self) -> Result<()> {
+        while let Some(name) = self.ask("Last name: ")?.filter(|name| !name.is_empty()) {
+            self.register.look_again();
+            self.pass_on_notices()?;
+            if self.grade(&name)?.is_none() {
+                break;
+            }
+            self.pass_on_notices()?;
+        }
+        Ok(())
+    }
+
+    fn grade(&mut self, typed: &str) -> Result<Option<()>> {
+        let rows = self.register.book.rows_of(typed);
+        let namesake = if rows.len() > 1 { self.choose(&rows)? } else { Some(0) };
+        let Some(namesake) = namesake else { return Ok(None) };
+        let (name, old) = match rows.get(namesake) {
+            Some(&row) => self.register.book.student(row),
+            None => (typed, ""),
+        };
+        let (name, old) = (name.to_owned(), old.to_owned());
+        if !old.is_empty() {
+            self.console.say(&text::printable(&format!("{name} already has the grade {old}.")))?;
+            let Some(reply) = self.ask("Regrade? (y/n) ")? else { return Ok(None) };
+            if !matches!(reply.to_lowercase().as_str(), "y" | "yes") {
+                return self.console.say("The grade stays.").map(Some);
+            }
+        }
+        let question = if old.is_empty() { "Grade" } else { "New grade" };
+        let prompt = format!("{question} for {}: ", text::shorten(&name, WIDEST_NAME));
+        match self.ask(&prompt)?.as_deref() {
+            None => return Ok(None),
+            Some("") => self.console.say("Nothing recorded.")?,
+            Some(grade) => self.register.record(name, namesake, old, grade),
+        }
+        Ok(Some(()))
+    }
+
+    /// Which of several students of one name is meant, from 0.
+    fn choose(&mut self, rows: &[usize]) -> Result<Option<usize>> {
+        self.console.say(&format!("{} students have this name:", rows.len()))?;
+        for (number, &row) in (1..).zip(rows) {
+            let about = text::printable(&self.register.book.describe(row));
+            self.console.say(&format!("  {number}. {about}"))?;
+        }
+        while let Some(reply) = self.ask(&format!("Which one? (1 to {}) ", rows.len()))? {
+            match reply.parse::<usize>() {
+                Ok(number) if (1..=rows.len()).contains(&number) => return Ok(Some(number - 1)),
+                _ => self.console.say("Please type the number before the student.")?,
+            }
+        }
+        Ok(None)
+    }
+
+    fn ask(&mut self, prompt: &str) -> Result<Option<String>> {
+        match self.console.ask(prompt)? {
+            // A control character, such as a zero byte, could make the file unreadable.
+            Answer::Line(line) => return Ok(Some(text::printable(&line))),
+            Answer::Interrupted => self.interrupted = true,
+            Answer::Ended => {}
+        }
+        Ok(None)
+    }
+
+    fn pass_on_notices(&mut self) -> Result<()> {
+        self.register.notices.drain(..).try_for_each(|notice| self.console.say_in(NOTICE, &notice))
+    }
+
+    fn print_class(&mut self) -> Result<()> {
+        self.console.say("")?;
+        match class_list(&self.register.book).split_first() {
+            Some((headings, students @ [_, ..])) => {
+                self.console.say_in(Style::new().bold(), headings)?;
+                self.console.say(&students.join("\n"))
+            }
+            _ => self.console.say("No grades yet."),
+        }
+    }
+}
+
+/// A line of headings and one for each student, with the grades lined up.
+fn class_list(book: &Book) -> Vec<String> {
+    let rows = [("Name", "Grade")].into_iter().chain(book.students());
+    let rows: Vec<_> = rows.map(|(name, grade)| (text::printable(name), grade)).collect();
+    let width = rows.iter().map(|(name, _)| name.width()).max().unwrap_or(0).min(WIDEST_NAME);
+    let line = |(name, grade): &(String, &str)| {
+        let gap = " ".repeat(width.saturating_sub(name.width()) + 2);
+        let grade = if grade.is_empty() { "(no grade)" } else { grade };
+        format!("{name}{gap}{}", text::printable(grade))
+    };
+    rows.iter().map(line).collect()
+}
