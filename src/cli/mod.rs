@@ -1,6 +1,7 @@
 //! The command line: the only place that knows clap and the real standard streams.
 
 mod flags;
+mod grade;
 mod list;
 mod progress;
 mod run;
@@ -34,6 +35,7 @@ enum Command {
     Run(run::Run),
     List(list::List),
     Show(show::Show),
+    Grade(grade::Grade),
     /// Print a script that completes commands and flags in your shell
     #[command(after_help = "Example:\n  wagerlab completions bash")]
     Completions {
@@ -48,6 +50,7 @@ impl Command {
             Self::Run(command) => command.execute(),
             Self::List(command) => command.execute(),
             Self::Show(command) => command.execute(),
+            Self::Grade(command) => command.execute(),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "wagerlab", &mut script);

@@ -1,4 +1,6 @@
 //! Tests that use the `wagerlab` binary as a user does.
 
 mod desk;
+mod grade;
+mod prices;
 mod risk;
