@@ -4,6 +4,7 @@ pub mod folder;
 mod line;
 pub mod numbers;
 mod ranking;
+pub mod report;
 pub mod rows;
 pub mod sentences;
 pub mod summary;

@@ -18,16 +18,16 @@ pub fn decimal(value: &Fraction, least: usize, most: usize) -> String {
     format!("{sign}{integer}{}{decimals}", if decimals.is_empty() { "" } else { "." })
 }
 
-/// Three digits and a size, for a whole number of at least four digits: `12.3M`, `1.23e45`.
-pub fn abbreviated(size: &BigInt) -> String {
-    let length = size.to_string().len() as u32;
-    let rounded = (size + BigInt::from(10).pow(length.saturating_sub(4)) * 5u32).to_string();
+/// The leading `digits`, three or more, and a size: `12.3M`, `1.23e45`.
+pub fn abbreviated(size: &BigInt, digits: usize) -> String {
+    let dropped = size.to_string().len().saturating_sub(digits) as u32;
+    let rounded = (size + BigInt::from(10).pow(dropped) / 2u32).to_string();
     let exponent = rounded.len() - 1;
     let (point, suffix) = match ["", "k", "M", "B", "T"].get(exponent / 3) {
         Some(&letter) => (exponent % 3 + 1, letter.to_owned()),
         None => (1, format!("e{exponent}")),
     };
-    let mantissa = format!("{}.{}", &rounded[..point], &rounded[point..rounded.len().min(3)]);
+    let mantissa = format!("{}.{}", &rounded[..point], &rounded[point..rounded.len().min(digits)]);
     format!("{}{suffix}", mantissa.trim_end_matches('0').trim_end_matches('.'))
 }
 
@@ -35,7 +35,7 @@ pub fn abbreviated(size: &BigInt) -> String {
 pub fn money(dollars: &Fraction, currency: Currency) -> String {
     let size = dollars.abs();
     let digits = match currency {
-        _ if size >= whole(100_000_000) => abbreviated(&size.to_integer()),
+        _ if size >= whole(100_000_000) => abbreviated(&size.to_integer(), 3),
         Currency::Cents if size < whole(100_000) => text::grouped(decimal(&size, 2, 2)),
         _ => text::grouped(decimal(&size, 0, 0)),
     };

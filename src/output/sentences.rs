@@ -123,10 +123,12 @@ fn grouped(all: &[Comparison], metric: usize) -> impl Iterator<Item = String> {
     )
 }
 
-/// The best, the typical and the worst run of a strategy.
-pub fn notable_runs(row: &Row, currency: Currency) -> String {
+/// The best, the typical and the worst run of a strategy, if they differ.
+pub fn notable_runs(row: &Row, currency: Currency) -> Option<String> {
     let [best, typical, worst] = [&row.best, &row.typical, &row.worst].map(|notable| {
         format!("run {} ({})", notable.run, numbers::money(&notable.final_worth, currency))
     });
-    format!("{} did best in {best} and worst in {worst}; {typical} is typical.", quoted(&row.label))
+    let label = quoted(&row.label);
+    (row.best != row.worst)
+        .then(|| format!("{label} did best in {best} and worst in {worst}; {typical} is typical."))
 }

@@ -33,8 +33,7 @@ pub fn summary(summary: &Summary, rank_by: Option<Figure>, replay: Option<&str>)
         blocks.push(paragraph(&opening, PLAIN) + &items.collect::<String>());
     }
     if let Some(leader) = ranking.rows.first() {
-        let varies = leader.runs > 1 && leader.has_luck;
-        let runs = varies.then(|| sentences::notable_runs(leader, summary.context.currency));
+        let runs = sentences::notable_runs(leader, summary.context.currency);
         let runs = runs.map(|runs| paragraph(&runs, PLAIN));
         let command = replay.map(|prefix| replay_command(prefix, leader));
         blocks.push(runs.into_iter().chain(command).collect());

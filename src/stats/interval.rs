@@ -21,6 +21,11 @@ impl Estimate {
         Self { value, interval: None }
     }
 
+    /// The value, and the ends of its interval.
+    pub fn numbers(&self) -> impl Iterator<Item = &Fraction> {
+        [&self.value].into_iter().chain(self.interval.iter().flatten())
+    }
+
     pub(super) fn over(self, divisor: i64) -> Self {
         let divide = |value| value / whole(divisor);
         Self { value: divide(self.value), interval: self.interval.map(|ends| ends.map(divide)) }
