@@ -1,6 +1,6 @@
 //! The built-in games. A new one is a folder and a line in [`ALL`].
 
-mod investment;
+pub mod investment;
 mod purse;
 pub mod risk;
 pub mod stock;
@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::game::Rules;
 use crate::strategy::{BotStrategy, Params};
 
-pub const ALL: &[GameKind] = &[risk::KIND, stock::KIND];
+pub const ALL: &[GameKind] = &[risk::KIND, stock::KIND, investment::KIND];
 
 /// A game before a scenario has set it up.
 pub struct GameKind {

@@ -16,6 +16,15 @@ const ROOT_DECIMALS: u32 = 40;
 
 impl Formula {
     #[cold]
+    pub(super) fn big_floor(&self, slots: &[Amount]) -> Result<Amount> {
+        Ok(self.big(slots)?.floor().to_integer().into())
+    }
+
+    #[cold]
+    pub(super) fn big_holds(&self, slots: &[Amount]) -> Result<bool> {
+        Ok(!self.big(slots)?.is_zero())
+    }
+
     pub(super) fn big(&self, slots: &[Amount]) -> Result<Fraction> {
         let value = match &self.term {
             Term::Slot(slot) => Ok(whole(slots[*slot].to_big())),

@@ -1,6 +1,6 @@
 //! From an expression to a formula: names resolved, and calls checked.
 
-use super::{Formula, Function, Meaning, Small, Term};
+use super::{Formula, Function, Meaning, Shortcut, Small, Term};
 use crate::error::{Error, Result};
 use crate::expr::{Expr, Form};
 use crate::money::{Fraction, whole};
@@ -22,7 +22,7 @@ const FUNCTIONS: [(&str, Function, usize, usize, &str); 10] = [
 impl Formula {
     pub fn new(expr: &Expr, names: &[(String, Meaning)]) -> Result<Self> {
         let term = term(&expr.form, names).map_err(|error| error.at(&expr.place))?;
-        Ok(Self { term, place: expr.place.clone() })
+        Ok(Self { shortcut: Shortcut::of(&term), term, place: expr.place.clone() })
     }
 }
 

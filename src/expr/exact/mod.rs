@@ -3,12 +3,12 @@
 mod big;
 mod bounds;
 mod check;
+mod shortcut;
 mod small;
 #[cfg(test)]
 mod tests;
 
-use num_traits::Zero;
-
+use self::shortcut::Shortcut;
 use self::small::Small;
 use super::Operator;
 use crate::error::{Place, Result};
@@ -25,6 +25,7 @@ pub enum Meaning {
 #[derive(Debug)]
 pub struct Formula {
     term: Term,
+    shortcut: Option<Shortcut>,
     place: Place,
 }
 
@@ -55,20 +56,28 @@ enum Function {
 
 impl Formula {
     /// The value, rounded down.
-    #[inline]
+    #[inline(always)]
     pub fn floor(&self, slots: &[Amount]) -> Result<Amount> {
-        match self.small(slots) {
+        match self.quick(slots) {
             Some(value) => Ok(Amount::new(value.floor())),
-            None => self.big(slots).map(|value| value.floor().to_integer().into()),
+            None => self.big_floor(slots),
         }
     }
 
     /// Whether the value is not 0.
-    #[inline]
+    #[inline(always)]
     pub fn holds(&self, slots: &[Amount]) -> Result<bool> {
-        match self.small(slots) {
+        match self.quick(slots) {
             Some(value) => Ok(value.holds()),
-            None => self.big(slots).map(|value| !value.is_zero()),
+            None => self.big_holds(slots),
+        }
+    }
+
+    #[inline(always)]
+    fn quick(&self, slots: &[Amount]) -> Option<Small> {
+        match self.shortcut {
+            Some(shortcut) => shortcut.value(slots).map(Small::whole),
+            None => self.small(slots),
         }
     }
 

@@ -32,6 +32,10 @@ impl Small {
         Self::new(number.numer().to_i64()?, number.denom().to_i64()?)
     }
 
+    pub fn as_whole(self) -> Option<i64> {
+        (self.below.get() == 1).then_some(self.above)
+    }
+
     pub fn to_fraction(self) -> Fraction {
         Fraction::new(self.above.into(), self.below.get().into())
     }
@@ -52,7 +56,7 @@ impl Small {
     pub fn floor(self) -> i64 {
         match self.below.get() {
             1 => self.above,
-            below => self.above.div_euclid(below),
+            below => self.above / below - i64::from(self.above % below < 0),
         }
     }
 
@@ -165,22 +169,18 @@ fn call_of_many(
         Function::Min => values.try_fold(first, |least, value| Some(least.min(value?))),
         Function::Max => values.try_fold(first, |most, value| Some(most.max(value?))),
         Function::Pow => {
-            let exponent = u32::try_from(whole_number(values.next()??)?).ok()?;
+            let exponent = u32::try_from(values.next()??.as_whole()?).ok()?;
             Small::new(first.above.checked_pow(exponent)?, first.below.get().checked_pow(exponent)?)
         }
         Function::OnlyDigits => {
             let mut allowed = [false; 10];
             for digit in values {
-                *allowed.get_mut(usize::try_from(whole_number(digit?)?).ok()?)? = true;
+                *allowed.get_mut(usize::try_from(digit?.as_whole()?).ok()?)? = true;
             }
-            let number = whole_number(first)?.unsigned_abs();
+            let number = first.as_whole()?.unsigned_abs();
             let mut heads = std::iter::successors(Some(number), |n| (*n >= 10).then_some(n / 10));
             Some(Small::flag(heads.all(|head| allowed[(head % 10) as usize])))
         }
         _ => None,
     }
-}
-
-fn whole_number(value: Small) -> Option<i64> {
-    (value.below.get() == 1).then_some(value.above)
 }

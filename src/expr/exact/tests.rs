@@ -86,7 +86,7 @@ proptest! {
         gold in -3..30i64,
     ) {
         let (formula, slots) = (formula(&text).unwrap(), [cash, gold].map(Amount::new));
-        if let Some(small) = formula.small(&slots) {
+        if let Some(small) = formula.quick(&slots) {
             prop_assert_eq!(small.to_fraction(), formula.big(&slots).unwrap());
         }
     }

@@ -108,7 +108,10 @@ impl Event {
         {
             return Ok(());
         }
-        let change = self.cash.as_ref().map_or(Ok(Amount::ZERO), |cash| cash.floor(&state.0))?;
+        let change = match &self.cash {
+            Some(cash) => cash.floor(&state.0)?,
+            None => Amount::ZERO,
+        };
         if !self.effects.is_empty() {
             return self.change_all(&change, state, day);
         }
@@ -122,7 +125,10 @@ impl Event {
     #[inline(always)]
     fn change_cash(&self, change: &Amount, state: &mut State) -> Result<()> {
         state[CASH] += change;
-        self.cash.as_ref().map_or(Ok(()), |formula| within_limit("cash", &state[CASH], formula))
+        match &self.cash {
+            Some(formula) => within_limit("cash", &state[CASH], formula),
+            None => Ok(()),
+        }
     }
 
     /// Every effect reads the values from before the event.

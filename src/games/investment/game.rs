@@ -86,7 +86,11 @@ impl Investment {
     #[inline]
     pub(super) fn close(&self, phase: Phase, state: &mut State) {
         if phase == Phase::Evening {
-            state.0[BOUGHT..].clone_from_slice(&self.opening.0[BOUGHT..]);
+            for (slot, usual) in state.0[BOUGHT..].iter_mut().zip(&self.opening.0[BOUGHT..]) {
+                if slot != usual {
+                    *slot = usual.clone();
+                }
+            }
         }
     }
 }

@@ -17,10 +17,21 @@ pub use action::Action;
 pub use defaults::fill_in;
 pub use game::Investment;
 pub use plan::{Move, Plan, Solution, fastest_plan};
+pub use terms::Ranges;
 
+use super::GameKind;
 use crate::document::Node;
 use crate::error::Result;
 use crate::game::Rules;
+
+pub const KIND: GameKind = GameKind {
+    name: "investment",
+    about: "Grow a bank balance with real estate, gold and loans, through good days and bad.",
+    usual: &["idle", "gold", "landlord", "hedge"],
+    bots: &[],
+    fill_in,
+    load,
+};
 
 /// The game that a scenario's table `rules` describes.
 pub fn load(rules: &Node) -> Result<Arc<dyn Rules>> {
