@@ -28,7 +28,8 @@ impl Book {
 
     pub fn students(&self) -> impl Iterator<Item = (&str, &str)> {
         let all = (self.first_student..self.rows.len()).map(|row| self.student(row));
-        all.filter(|(name, _)| !name.is_empty())
+        // A line of dashes or a code fence is nobody.
+        all.filter(|(name, grade)| !grade.is_empty() || name.contains(char::is_alphanumeric))
     }
 
     /// The rows of the students called `name`.

@@ -20,11 +20,11 @@ impl Console for Instructor {
         Ok(())
     }
 
-    fn ask(&mut self, prompt: &str) -> Result<Answer> {
+    fn ask(&mut self, _: &str) -> Result<Answer> {
         let Some(line) = self.lines.next() else { return Ok(Answer::Ended) };
         if let Some(contents) = line.strip_prefix("FILE:") {
             fs::write(&self.file, contents).unwrap();
-            return self.ask(prompt);
+            return self.ask("");
         }
         Ok(if line == "^C" { Answer::Interrupted } else { Answer::Line(line) })
     }
@@ -101,6 +101,12 @@ fn utf16_stays_utf16() {
     let class = Class::with(wide("\u{feff}name\tgrade\r\n"));
     class.mark("李|A").0.unwrap();
     assert_eq!(fs::read(class.file()).unwrap(), wide("\u{feff}name\tgrade\r\n李\tA\r\n"));
+}
+
+#[test]
+fn the_class_list_has_the_ungraded_but_no_decoration() {
+    let (_, heard) = Class::with("```\nname,grade\n李四五,1\nNg,\n```\n").mark("");
+    assert!(heard.ends_with("Name    Grade\n李四五  1\nNg      (no grade)\n"), "{heard}");
 }
 
 #[test]

@@ -27,13 +27,13 @@ const FILLERS: &str = "monday tuesday wednesday thursday friday saturday sunday 
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DateOrder {
-    DayFirst,
-    MonthFirst,
-    YearFirst,
+    Dmy,
+    Mdy,
+    Ymd,
 }
 
 impl DateOrder {
-    pub const ALL: [Self; 3] = [Self::DayFirst, Self::MonthFirst, Self::YearFirst];
+    pub const ALL: [Self; 3] = [Self::Dmy, Self::Mdy, Self::Ymd];
 
     /// As the key `date_order` spells it.
     pub fn key(self) -> &'static str {

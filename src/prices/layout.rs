@@ -175,7 +175,10 @@ impl<'a> Columns<'a> {
     /// The best kind of price by its heading, else the only column of numbers.
     fn price(&self, date: &[usize]) -> Result<usize> {
         let others = self.all().filter(|column| !date.contains(column));
-        let kinds = others.clone().filter_map(|column| self.meanings[column]);
+        // A heading such as `Stock` or `Last` may stand above words. A close never does.
+        let kinds = others.clone().filter_map(|column| {
+            self.meanings[column].filter(|it| *it < Meaning::Last || self.mostly(column, is_number))
+        });
         let mut found: Vec<usize> = match kinds.min().filter(|best| *best <= Meaning::Price) {
             Some(best) => others.filter(|&column| self.meanings[column] == Some(best)).collect(),
             None => others.filter(|&column| self.mostly(column, is_number)).collect(),

@@ -8,6 +8,9 @@ use super::table::{Table, quoted};
 use crate::error::{Error, Result};
 use crate::spreadsheet::{DecimalMark, MarkSurvey, is_number};
 
+/// Up to here the survey goes on though it is settled, to show both sides of a contradiction.
+const THOROUGH_LINES: u64 = 100_000;
+
 pub struct Notation {
     pub decimal: DecimalMark,
     pub order: DateOrder,
@@ -28,7 +31,7 @@ impl Notation {
             if needs_order {
                 orders.see(row.line, &table.layout.date_text(row));
             }
-            Ok(needs_mark || needs_order)
+            Ok(needs_mark || needs_order && (row.line < THOROUGH_LINES || !orders.is_settled()))
         })?;
         Ok(Self {
             decimal: options.decimal.map_or_else(|| decimal_mark(table, &marks), Ok)?,
@@ -76,7 +79,15 @@ struct OrderSurvey {
 }
 
 impl OrderSurvey {
+    fn is_settled(&self) -> bool {
+        self.against.iter().flatten().count() >= 2 && self.against[2].is_some()
+    }
+
     fn see(&mut self, line: u64, text: &str) {
+        // A year of four digits in front leaves no doubt, and most large files have one.
+        if text.bytes().take_while(u8::is_ascii_digit).count() >= 4 {
+            return;
+        }
         let Some(written) = Written::parse(text).filter(|it| it.evident().is_none()) else {
             return;
         };
@@ -103,18 +114,18 @@ impl OrderSurvey {
     }
 
     fn verdict(&self, table: &Table) -> Result<DateOrder> {
-        use DateOrder::{DayFirst, MonthFirst, YearFirst};
-        let Some(unclear) = &self.unclear else { return Ok(DayFirst) };
+        use DateOrder::{Dmy, Mdy, Ymd};
+        let Some(unclear) = &self.unclear else { return Ok(Dmy) };
         // Nearly any 31/01/24 can be read year first. That is a real doubt only where it brings
         // the dates much closer together.
-        let year_last = [DayFirst, MonthFirst].into_iter().filter_map(|it| self.span(it)).min();
-        if self.span(YearFirst).is_some_and(|span| year_last.is_none_or(|other| 2 * span < other)) {
+        let year_last = [Dmy, Mdy].into_iter().filter_map(|it| self.span(it)).min();
+        if self.span(Ymd).is_some_and(|span| year_last.is_none_or(|other| 2 * span < other)) {
             return Err(ambiguous(table, unclear, &DateOrder::ALL));
         }
         match (&self.against, &self.swappable) {
-            ([None, None, _], Some(date)) => Err(ambiguous(table, date, &[DayFirst, MonthFirst])),
-            ([None, ..], _) => Ok(DayFirst),
-            ([_, None, _], _) => Ok(MonthFirst),
+            ([None, None, _], Some(date)) => Err(ambiguous(table, date, &[Dmy, Mdy])),
+            ([None, ..], _) => Ok(Dmy),
+            ([_, None, _], _) => Ok(Mdy),
             ([Some(one), Some(other), _], _) => Err(conflict(table, one, other)),
         }
     }

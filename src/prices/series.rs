@@ -33,9 +33,10 @@ impl Series {
         }
         let mut reader = Reader { table, notation, options, found: Found::default() };
         table.walk(|row| reader.read(row).map(|()| true))?;
-        let Found { mut series, priceless, notes, cheap, span, .. } = reader.found;
+        let Found { mut series, priceless, notes, short, cheap, span, .. } = reader.found;
         series.warn(&priceless, "skipped", "with no price");
         series.warn(&notes, "skipped", "of notes or totals");
+        series.warn(&short, "used", "that may be cut off in mid-price");
         series.warn(&cheap, "quotes are in whole cents, which is coarse for", "under $1");
         if undated {
             series.warnings.push("no dates, so the first row is taken as the oldest".into());
@@ -91,6 +92,7 @@ struct Found {
     series: Series,
     priceless: Tally,
     notes: Tally,
+    short: Tally,
     cheap: Tally,
     /// The earliest and the latest date, in or out of the range asked for.
     span: Option<(DateTime, DateTime)>,
@@ -129,6 +131,10 @@ impl Reader<'_> {
         }
         let cents =
             self.cents(cell).map_err(|it| it.at(&Place::line(&self.table.name, row.line)))?;
+        let next_heading = layout.headings.get(row.width());
+        if row.width() == layout.price + 1 && next_heading.is_some_and(|it| !it.is_empty()) {
+            self.found.short.add(row.line);
+        }
         if cents < 100.0 {
             self.found.cheap.add(row.line);
         }

@@ -39,6 +39,7 @@ fn exports_give_the_clean_result_without_a_warning() {
         "sep=;\r\nDATE;CLOSE;;\r\n;;;\r\n45303;998,1;;\r\n45306;1,23456E+03;;\r\n",
         ",when,ACME\n0,2024-01-12 00:00:00-05:00,998.1\n1,2024-01-15 00:00:00-05:00,1234.56",
         "Prices\n12-Jan-24,998.1\n15-Jan-24,1234.56",
+        "Date,Stock,Value\n2024-01-12,ACME,998.1\n2024-01-15,ACME,1234.56",
         "Year,Month,Day,Value\n2024,1,12,998.1\n2024,1,15,1234.56",
         "Date        Close\n2024-01-12  998.1\n2024-01-15 1234.56",
         "date,close\n2024-01-12,998.1\ndate,close\n2024-01-15,1234.56",
@@ -62,6 +63,12 @@ fn every_row_left_out_or_moved_is_reported() {
         "p.csv: skipped 1 row with the date and price of another (line 5)",
     ];
     assert_eq!(history.warnings, warnings);
+}
+
+#[test]
+fn a_download_that_stops_in_a_price_is_reported() {
+    let history = read("Date,Close,Volume\n2024-01-12,998.1,5\n2024-01-15,12", "").unwrap();
+    assert_eq!(history.warnings, ["p.csv: used 1 row that may be cut off in mid-price (line 3)"]);
 }
 
 #[test]

@@ -79,7 +79,7 @@ fn a_signal_in_mid_question_loses_no_entry() {
         let desk = Desk::new();
         let mut command = Command::new(env!("CARGO_BIN_EXE_wagerlab"));
         command.arg("grade").arg(desk.path("g.csv")).stdin(Stdio::piped()).stdout(Stdio::piped());
-        let mut child = command.spawn().unwrap();
+        let mut child = command.stderr(Stdio::null()).spawn().unwrap();
         let (mut keys, mut screen) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
         keys.write_all(b"Ng\n87\nOz\n").unwrap();
         let (mut seen, mut byte) = (Vec::new(), [0]);
