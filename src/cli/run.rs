@@ -6,11 +6,14 @@ use super::flags::{MachineFlags, OutputFlags, ScenarioFlags};
 use super::streams;
 use crate::engine::{self, Job, Recorder};
 use crate::error::Result;
-use crate::output::folder::{OutputFolder, RESULT_FILES, SUMMARY_CSV, SUMMARY_JSON};
+use crate::output::folder::{OutputFolder, REPORT_HTML, RESULT_FILES, SUMMARY_CSV, SUMMARY_JSON};
 use crate::output::rows::RowFiles;
-use crate::output::{summary, terminal};
+use crate::output::{report, summary, terminal};
 use crate::scenario::Scenario;
 use crate::stats::Summary;
+
+/// Names no flag and no path, so that the report has the same bytes wherever it is made.
+const AGAIN: &str = "wagerlab run scenario.toml --out again";
 
 /// Play strategies through many seeded runs, on the same luck, and rank them
 #[derive(Args)]
@@ -46,6 +49,7 @@ impl Run {
         if let Some(mut folder) = folder {
             folder.write(SUMMARY_CSV, summary::csv(&summary))?;
             folder.write(SUMMARY_JSON, summary::json(&summary))?;
+            folder.write(REPORT_HTML, report::page(&summary, &scores, scenario.rank_by, AGAIN))?;
             folder.commit()?;
         }
         if self.output.json {

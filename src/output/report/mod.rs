@@ -79,7 +79,7 @@ impl Page {
                     header { p.brand { "Wagerlab" } h1 { (title) } p.note { (self.setting) } }
                     (self.answer())
                     @for section in &self.sections { (section) }
-                    (section("Reproduce it", "", html! { pre { (text::printable(&self.command)) } }))
+                    (section("Reproduce it", "From the folder that holds this page:", html! { pre { (text::printable(&self.command)) } }))
                 }
             }
         };
