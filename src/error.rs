@@ -17,6 +17,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub(crate) enum ErrorKind {
     Input,
     Failure,
+    /// A player outside this process has failed, and the others could play on.
+    Forfeit,
     Interrupted,
     /// Whoever read standard output has gone, as `| head` does.
     ClosedPipe,
@@ -72,6 +74,10 @@ impl Error {
 
     pub(crate) fn failure(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Failure, message.into())
+    }
+
+    pub(crate) fn forfeit(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Forfeit, message.into())
     }
 
     pub(crate) fn interrupted() -> Self {

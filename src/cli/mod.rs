@@ -69,7 +69,7 @@ pub fn command_line() -> ExitCode {
     }
     ExitCode::from(match error.kind() {
         ErrorKind::ClosedPipe => 0,
-        ErrorKind::Failure => 1,
+        ErrorKind::Failure | ErrorKind::Forfeit => 1,
         ErrorKind::Input => 2,
         ErrorKind::Interrupted => 130,
     })

@@ -64,6 +64,7 @@ impl<W: Watcher> Batch<'_, W> {
         loop {
             match self.player.decide(turn, self.table)? {
                 Decision::Step { action, count } => self.table.step(turn, action, &count)?,
+                Decision::Pending => self.watcher.check()?,
                 Decision::Orders(orders) => break self.table.play(turn, &orders)?,
             }
         }

@@ -23,6 +23,8 @@ pub struct Blocks {
     /// The first run of the earliest block that has failed.
     failed_at: AtomicU64,
     failure: Mutex<Option<Error>>,
+    /// For each entrant, the first run of the earliest block in which it has forfeited.
+    out_at: Vec<AtomicU64>,
 }
 
 impl Blocks {
@@ -48,6 +50,7 @@ impl Blocks {
                 .clamp(1, width),
             failed_at: u64::MAX.into(),
             failure: None.into(),
+            out_at: job.entrants.iter().map(|_| u64::MAX.into()).collect(),
         }
     }
 
@@ -85,6 +88,16 @@ impl Blocks {
         if self.failed_at.fetch_min(block.start, Relaxed) > block.start {
             *failure = Some(error);
         }
+    }
+
+    /// Earlier blocks play on, so that the first forfeit is found on any number of threads.
+    pub fn put_out(&self, entrant: usize, from_run: u64) {
+        self.out_at[entrant].fetch_min(from_run, Relaxed);
+    }
+
+    #[inline]
+    pub fn is_out(&self, entrant: usize, run: u64) -> bool {
+        self.out_at[entrant].load(Relaxed) <= run
     }
 
     pub fn into_failure(self) -> Result<()> {

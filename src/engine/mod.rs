@@ -47,14 +47,28 @@ pub struct Job<'a> {
     pub monitor: &'a Monitor,
 }
 
-/// Plays `job` on the current rayon pool, and gives a score for each entrant.
+/// Plays `job` on the current rayon pool, and gives a score for each entrant. If one of them
+/// fails, so does the whole.
 pub fn play(job: &Job) -> Result<Vec<Score>> {
+    share_out(job, Blocks::new(job), false)
+}
+
+/// Like [`play`], but an external entrant's forfeit goes into its score, and the others play on.
+/// One that has forfeited in the `earlier` scores, which may be none, is not started again.
+pub fn play_on(job: &Job, earlier: &[Score]) -> Result<Vec<Score>> {
     let blocks = Blocks::new(job);
+    for (entrant, _) in earlier.iter().enumerate().filter(|(_, score)| score.forfeit.is_some()) {
+        blocks.put_out(entrant, 0);
+    }
+    share_out(job, blocks, true)
+}
+
+fn share_out(job: &Job, blocks: Blocks, takes_forfeits: bool) -> Result<Vec<Score>> {
     let workers = blocks.count().clamp(1, rayon::current_num_threads() as u64) as usize;
     let shares: Vec<_> = (0..workers)
         .into_par_iter()
         .with_max_len(1)
-        .map(|_| Worker::new(job, &blocks).work())
+        .map(|_| Worker::new(job, &blocks, takes_forfeits).work())
         .collect();
     blocks.into_failure()?;
     let merged = shares.into_iter().reduce(|mut scores, share| {

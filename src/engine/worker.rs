@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::batch::{Batch, Watcher};
 use super::blocks::Blocks;
-use super::{Job, Monitor, Notebook};
-use crate::error::{Error, Result};
+use super::{Entrant, Job, Monitor, Notebook};
+use crate::error::{Error, ErrorKind, Result};
 use crate::game::{RunResult, Setup, View};
-use crate::stats::{Paths, Score};
+use crate::stats::{Forfeit, Paired, Paths, Score, quoted};
 use crate::strategy::{Player, Seat};
 
 pub struct Worker<'a> {
@@ -19,17 +19,28 @@ pub struct Worker<'a> {
     kept: Vec<Option<Box<dyn Player + 'a>>>,
     /// The first entrant's results in the current block.
     baseline: Vec<Option<RunResult>>,
+    takes_forfeits: bool,
+    /// The same for the next entrants, as far as forfeits could make one the baseline.
+    reserves: Vec<Vec<Option<RunResult>>>,
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(job: &'a Job<'a>, blocks: &'a Blocks) -> Self {
+    pub fn new(job: &'a Job<'a>, blocks: &'a Blocks, takes_forfeits: bool) -> Self {
+        let may_forfeit = |entrant: &&Entrant| takes_forfeits && entrant.strategy.needs().external;
+        let reserves = job.entrants.iter().take_while(may_forfeit).count();
+        let score = |(index, entrant): (usize, &Entrant)| Score {
+            reserves: vec![Paired::default(); index.saturating_sub(1).min(reserves)],
+            ..Score::new(&entrant.label)
+        };
         Self {
             job,
             blocks,
-            scores: job.entrants.iter().map(|entrant| Score::new(&entrant.label)).collect(),
+            scores: job.entrants.iter().enumerate().map(score).collect(),
             notebook: job.recorder.map(|recorder| recorder.notebook()),
             kept: job.entrants.iter().map(|_| None).collect(),
             baseline: Vec::new(),
+            takes_forfeits,
+            reserves: vec![Vec::new(); reserves],
         }
     }
 
@@ -37,19 +48,54 @@ impl<'a> Worker<'a> {
         while let Some(block) = self.blocks.next() {
             if let Err(error) = self.play_block(&block) {
                 self.blocks.fail(&block, error);
-                break;
+                return self.scores;
             }
+        }
+        let end = self.job.runs.end;
+        if let Err(error) = self.dismiss_players(end) {
+            self.blocks.fail(&(end..end), error);
         }
         self.scores
     }
 
+    fn dismiss_players(&mut self, end: u64) -> Result<()> {
+        for entrant in 0..self.kept.len() {
+            self.job.monitor.check()?;
+            if let Some(mut player) = self.kept[entrant].take() {
+                player.leave().or_else(|error| self.take_forfeit(entrant, end, error))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Notes `error` if it is a forfeit that the others may outlast, and else passes it on.
+    fn take_forfeit(&mut self, entrant: usize, from_run: u64, error: Error) -> Result<()> {
+        let score = &mut self.scores[entrant];
+        match error.kind() {
+            ErrorKind::Forfeit if self.takes_forfeits => {
+                score.forfeit = Some(Forfeit { from_run, reason: error.message().to_owned() });
+                self.blocks.put_out(entrant, from_run);
+                Ok(())
+            }
+            ErrorKind::Forfeit => Err(error.within(format!("{} failed", quoted(&score.label)))),
+            _ => Err(error),
+        }
+    }
+
     fn play_block(&mut self, block: &Range<u64>) -> Result<()> {
-        self.baseline.resize(block.clone().count(), None);
+        for results in self.reserves.iter_mut().chain([&mut self.baseline]) {
+            results.resize(block.clone().count(), None);
+        }
         if let Some(notebook) = &mut self.notebook {
             notebook.begin(block.clone());
         }
         for entrant in 0..self.job.entrants.len() {
-            self.play_entrant(entrant, block)?;
+            if self.blocks.is_out(entrant, block.start) {
+                self.kept[entrant] = None;
+                self.job.monitor.advance((block.end - block.start) * Monitor::STEPS_PER_RUN);
+            } else if let Err(error) = self.play_entrant(entrant, block) {
+                self.take_forfeit(entrant, block.start, error)?;
+            }
         }
         self.notebook.as_mut().map_or(Ok(()), |notebook| notebook.finish())
     }
@@ -94,6 +140,19 @@ struct Scorer<'w, 'a> {
     steps: u64,
 }
 
+impl Scorer<'_, '_> {
+    #[cold]
+    fn pair_with_reserves(&mut self, place: usize, result: &RunResult) {
+        let Worker { scores, reserves, .. } = &mut *self.worker;
+        for (paired, reserve) in scores[self.entrant].reserves.iter_mut().zip(&*reserves) {
+            reserve[place].iter().for_each(|reserve| paired.add(result, reserve));
+        }
+        if let Some(own) = self.entrant.checked_sub(1).and_then(|index| reserves.get_mut(index)) {
+            own[place] = Some(result.clone());
+        }
+    }
+}
+
 impl Watcher for Scorer<'_, '_> {
     fn wants(&self, day: u32) -> bool {
         self.traced || self.sampled && Paths::is_checkpoint(day)
@@ -110,6 +169,9 @@ impl Watcher for Scorer<'_, '_> {
     }
 
     fn end(&mut self, run: u64, result: RunResult) {
+        if !self.worker.reserves.is_empty() {
+            self.pair_with_reserves((run - self.block.start) as usize, &result);
+        }
         let Worker { scores, notebook, baseline, .. } = &mut *self.worker;
         let (score, baseline) =
             (&mut scores[self.entrant], &mut baseline[(run - self.block.start) as usize]);
@@ -130,6 +192,9 @@ impl Watcher for Scorer<'_, '_> {
     fn check(&self) -> Result<()> {
         if self.worker.blocks.is_moot(self.block) {
             return Err(Error::interrupted());
+        }
+        if self.worker.blocks.is_out(self.entrant, self.block.start) {
+            return Err(Error::forfeit("it has failed in an earlier run"));
         }
         self.worker.job.monitor.check()
     }

@@ -6,6 +6,7 @@
 mod checkpoint;
 mod comparison;
 mod figure;
+mod forfeit;
 mod interval;
 mod paired;
 mod paths;
@@ -21,6 +22,7 @@ use serde::{Deserialize, Serialize};
 
 pub use comparison::{Comparison, Difference, Verdict};
 pub use figure::{Figure, Unit};
+pub use forfeit::{Forfeit, settle};
 pub use interval::Estimate;
 pub use paired::Paired;
 pub use paths::{Band, Paths};
@@ -39,7 +41,11 @@ pub struct Score {
     pub tally: Tally,
     /// Against the first strategy, whose own is not read.
     pub paired: Paired,
+    /// Against the second strategy, the third and so on, as far as one may become the baseline.
+    pub reserves: Vec<Paired>,
     pub paths: Paths,
+    /// Once this is set, the rest means nothing: see [`settle`].
+    pub forfeit: Option<Forfeit>,
 }
 
 impl Score {
@@ -51,13 +57,17 @@ impl Score {
     pub fn merge(&mut self, other: Self) {
         self.tally.merge(other.tally);
         self.paired.merge(other.paired);
+        self.reserves.resize_with(self.reserves.len().max(other.reserves.len()), Paired::default);
+        self.reserves.iter_mut().zip(other.reserves).for_each(|(own, more)| own.merge(more));
         self.paths.merge(other.paths);
+        self.forfeit = self.forfeit.take().into_iter().chain(other.forfeit).min();
     }
 }
 
 /// The furthest that any win rate's interval reaches to either side.
 pub fn widest_reach(scores: &[Score]) -> f64 {
-    scores.iter().map(|score| score.tally.win_rate_reach()).fold(0.0, f64::max)
+    let standing = scores.iter().filter(|score| score.forfeit.is_none());
+    standing.map(|score| score.tally.win_rate_reach()).fold(0.0, f64::max)
 }
 
 /// The rank, from 1, of the quantile `percent` among `count` values.

@@ -33,7 +33,7 @@ pub struct Needs {
     /// Whether it reads [`View::news`] and [`View::ledger`].
     pub narrated: bool,
     /// Whether it runs outside this process. Such a player is started once for each worker, and
-    /// its failure costs only its own figures.
+    /// may fail with a forfeit, which costs only its own figures.
     pub external: bool,
 }
 
@@ -50,6 +50,8 @@ pub enum Decision<'a> {
     Orders(Orders<'a>),
     /// One action, after which the player is asked again on the same day. For one lane only.
     Step { action: usize, count: Amount },
+    /// None yet. The player is asked again, unless the work has been stopped meanwhile.
+    Pending,
 }
 
 /// A strategy at a table, deciding for a whole tile in one call.
@@ -66,4 +68,9 @@ pub trait Player {
 
     /// The run in lane `from` goes on in lane `to`.
     fn move_lane(&mut self, from: usize, to: usize);
+
+    /// An external player has played its last run. It can still be found to have failed.
+    fn leave(&mut self) -> Result<()> {
+        Ok(())
+    }
 }
