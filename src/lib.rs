@@ -7,6 +7,7 @@ mod console;
 mod document;
 mod engine;
 mod error;
+mod experiment;
 mod expr;
 mod game;
 mod games;

@@ -3,6 +3,7 @@
 mod flags;
 mod grade;
 mod list;
+mod precision;
 mod progress;
 mod run;
 mod show;

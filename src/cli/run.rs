@@ -3,6 +3,7 @@
 use clap::Args;
 
 use super::flags::{MachineFlags, OutputFlags, ScenarioFlags};
+use super::precision::{self, PrecisionFlag};
 use super::streams;
 use crate::engine::{self, Job, Recorder};
 use crate::error::Result;
@@ -10,7 +11,7 @@ use crate::output::folder::{OutputFolder, REPORT_HTML, RESULT_FILES, SUMMARY_CSV
 use crate::output::rows::RowFiles;
 use crate::output::{report, summary, terminal};
 use crate::scenario::Scenario;
-use crate::stats::Summary;
+use crate::stats::{Score, Summary};
 
 /// Names no flag and no path, so that the report has the same bytes wherever it is made.
 const AGAIN: &str = "wagerlab run scenario.toml --out again";
@@ -25,6 +26,8 @@ pub struct Run {
     #[command(flatten)]
     scenario: ScenarioFlags,
     #[command(flatten)]
+    precision: PrecisionFlag,
+    #[command(flatten)]
     output: OutputFlags,
     #[command(flatten)]
     machine: MachineFlags,
@@ -33,6 +36,7 @@ pub struct Run {
 impl Run {
     pub fn execute(self) -> Result<()> {
         let scenario = self.scenario.draft()?.resolve()?;
+        let precision = self.precision.read(&self.scenario)?;
         let machine = self.machine.start()?;
         let mut folder = self.output.folder(RESULT_FILES)?;
         let job = scenario.job(machine.path, &machine.monitor);
@@ -40,13 +44,19 @@ impl Run {
             folder.as_mut().map(|folder| start_files(folder, &scenario, &job)).transpose()?;
         let recorder = rows.as_ref().map(|rows| rows as &dyn Recorder);
 
-        machine.monitor.expect(scenario.runs * scenario.entrants.len() as u64);
-        let scores = machine.watch("playing", || {
-            engine::play(&Job { recorder, samples_paths: recorder.is_some(), ..job })
+        let job = Job { recorder, samples_paths: recorder.is_some(), ..job };
+        let play = |job: &Job, _earlier: &[Score]| {
+            job.monitor.expect((job.runs.end - job.runs.start) * job.entrants.len() as u64);
+            engine::play(job)
+        };
+        let (scores, runs) = machine.watch("playing", || match precision {
+            Some(precision) => precision.play(&job, scenario.has_luck(), play),
+            None => Ok((play(&job, &[])?, scenario.runs)),
         })?;
         drop(rows);
         let summary = Summary::new(scenario.context(), &scores);
         if let Some(mut folder) = folder {
+            precision::save_runs(&mut folder, &scenario, runs)?;
             folder.write(SUMMARY_CSV, summary::csv(&summary))?;
             folder.write(SUMMARY_JSON, summary::json(&summary))?;
             folder.write(REPORT_HTML, report::page(&summary, &scores, scenario.rank_by, AGAIN))?;
@@ -58,6 +68,7 @@ impl Run {
             streams::print(&terminal::summary(&summary, scenario.rank_by, None))?;
         }
         summary.warnings.iter().for_each(|warning| streams::warn(warning));
+        precision::warn_if_missed(precision, &scenario, &scores);
         Ok(())
     }
 }

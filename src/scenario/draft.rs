@@ -1,11 +1,13 @@
 //! A scenario as written, open to changes from the command line, and its checking.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::entry::Contest;
 use super::{SCENARIO_FILE, Scenario, catalog, have_luck};
 use crate::document::{File, Folder, Node};
 use crate::error::{Error, Place, Result};
+use crate::game::Rules;
 use crate::games::{self, GameKind};
 use crate::stats::Figure;
 use crate::strategy::Spec;
@@ -66,7 +68,7 @@ impl Draft {
     fn with_rule(&self, key: &str, typed: &str, place: &Place) -> Result<()> {
         let mut draft = self.clone();
         draft.set(&format!("rules.{key}"), typed, place)?;
-        (self.game.load)(draft.rules()?).map(drop)
+        draft.load_rules().map(drop)
     }
 
     /// Replaces the strategies with specs from the command line.
@@ -118,7 +120,16 @@ impl Draft {
         Ok(specs)
     }
 
+    pub fn load_rules(&self) -> Result<Arc<dyn Rules>> {
+        (self.game.load)(self.rules()?)
+    }
+
     pub fn resolve(&self) -> Result<Scenario> {
+        self.resolve_with(self.load_rules()?, self.specs()?)
+    }
+
+    /// Like [`Self::resolve`], with `rules` and `specs` in place of the draft's own.
+    pub fn resolve_with(&self, rules: Arc<dyn Rules>, specs: Vec<Spec>) -> Result<Scenario> {
         let root = &self.root;
         let about = root.read("about", Node::text)?.map(str::to_owned);
         let runs = root.read("runs", |runs| runs.count(1, limits::RUNS))?;
@@ -129,10 +140,9 @@ impl Draft {
         let rank_by = root.read("rank_by", |figure| {
             Figure::named(figure.text()?).map_err(|error| error.at(&figure.place))
         })?;
-        let rules = (self.game.load)(self.rules()?)?;
         let contest = Contest { game: self.game, rules: &rules, days };
         let (entries, entrants): (_, Vec<_>) =
-            self.specs()?.into_iter().map(|spec| contest.enter(spec)).collect::<Result<_>>()?;
+            specs.into_iter().map(|spec| contest.enter(spec)).collect::<Result<_>>()?;
         let runs =
             runs.unwrap_or(if rules.has_luck() || have_luck(&entrants) { DEFAULT_RUNS } else { 1 });
         Ok(Scenario {

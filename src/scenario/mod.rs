@@ -51,6 +51,11 @@ impl Scenario {
         }
     }
 
+    /// Whether two runs can differ.
+    pub fn has_luck(&self) -> bool {
+        self.rules.has_luck() || have_luck(&self.entrants)
+    }
+
     /// What the statistics need to know.
     pub fn context(&self) -> Context {
         let layout = self.rules.layout();

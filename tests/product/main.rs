@@ -2,5 +2,6 @@
 
 mod desk;
 mod grade;
+mod precision;
 mod prices;
 mod risk;

@@ -1,0 +1,50 @@
+//! `--precision`: as many runs as the win rates need.
+
+use clap::Args;
+
+use super::flags::ScenarioFlags;
+use super::streams;
+use crate::error::{Place, Result};
+use crate::experiment::Precision;
+use crate::output::folder::{OutputFolder, RESULT_FILES};
+use crate::scenario::{SCENARIO_FILE, Scenario};
+use crate::stats::Score;
+
+pub const MISSED: &str = "The runs were used up before every win rate was as precise as \
+    --precision asks. Raise --runs, or leave it out.";
+
+#[derive(Args)]
+pub struct PrecisionFlag {
+    /// Play until every win rate is known to within X, such as 0.5% or 0.005, or --runs are used up
+    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    precision: Option<String>,
+}
+
+impl PrecisionFlag {
+    /// The runs of a scenario file are a default, and only those of the command line a limit.
+    pub fn read(&self, scenario: &ScenarioFlags) -> Result<Option<Precision>> {
+        let sets_runs = |typed: &String| typed.split('=').next().map(str::trim) == Some("runs");
+        let is_capped = scenario.runs.is_some() || scenario.set.iter().any(sets_runs);
+        let parse = |typed: &String| {
+            Precision::parse(typed, is_capped)
+                .map_err(|error| error.at(&Place::named(format!("--precision {typed}"))))
+        };
+        self.precision.as_ref().map(parse).transpose()
+    }
+}
+
+/// Saves the scenario again with the `runs` that were played, if they are not its own.
+pub fn save_runs(folder: &mut OutputFolder, scenario: &Scenario, runs: u64) -> Result<()> {
+    if runs == scenario.runs {
+        return Ok(());
+    }
+    let files = Scenario { runs, ..scenario.clone() }.saved(RESULT_FILES);
+    folder.write(SCENARIO_FILE, &files[0].1)
+}
+
+/// This is no part of the summary, which the saved scenario must give again without the flag.
+pub fn warn_if_missed(precision: Option<Precision>, scenario: &Scenario, scores: &[Score]) {
+    if scenario.has_luck() && precision.is_some_and(|precision| precision.is_missed_by(scores)) {
+        streams::warn(MISSED);
+    }
+}

@@ -1,0 +1,72 @@
+//! Playing until the win rates are known closely enough.
+
+use num_traits::Signed;
+
+use crate::engine::Job;
+use crate::error::{Error, Result};
+use crate::money::{fraction_text, parse_number, to_f64, whole};
+use crate::stats::{Score, widest_reach};
+use crate::{limits, text};
+
+/// The win rates are looked at after this many runs, and then after each doubling.
+const FIRST_LOOK: u64 = 1000;
+/// A rate of one half is known to about this after [`limits::RUNS`].
+const FINEST: f64 = 1e-6;
+
+#[derive(Clone, Copy)]
+pub struct Precision {
+    /// How far an interval may reach to either side.
+    reach: f64,
+    /// Whether the job's runs are a limit that the user has set.
+    is_capped: bool,
+}
+
+impl Precision {
+    pub fn parse(typed: &str, is_capped: bool) -> Result<Self> {
+        let reach = parse_number(typed)?;
+        if !reach.is_positive() || reach >= whole(1) {
+            let points = if reach.is_positive() && reach < whole(100) { reach } else { whole(1) };
+            let [points, share] = [&points, &(&points / whole(100))].map(fraction_text);
+            return Err(Error::input("a precision must lie between 0 and 1")
+                .help(format!("for a win rate within {points}%, write {points}% or {share}")));
+        }
+        let reach = to_f64(&reach);
+        if reach < FINEST && !is_capped {
+            let limit = text::grouped(limits::RUNS);
+            return Err(Error::input(format!("this may take more than the limit of {limit} runs"))
+                .help("ask for 0.0001% or more, or set a limit with --runs"));
+        }
+        Ok(Self { reach, is_capped })
+    }
+
+    /// Plays `job` in stages, each by `play`, which is also given the scores so far. Gives the
+    /// scores and the number of runs. Without luck, more runs would tell nothing new.
+    pub fn play(
+        self,
+        job: &Job,
+        has_luck: bool,
+        play: impl Fn(&Job, &[Score]) -> Result<Vec<Score>>,
+    ) -> Result<(Vec<Score>, u64)> {
+        let most = match (has_luck, self.is_capped) {
+            (false, _) => 1,
+            (true, true) => job.runs.end,
+            (true, false) => limits::RUNS,
+        };
+        let (mut scores, mut played) = (Vec::<Score>::new(), 0);
+        while played < most && (played == 0 || self.is_missed_by(&scores)) {
+            let runs = played..(2 * played).max(FIRST_LOOK).min(most);
+            played = runs.end;
+            let more = play(&Job { runs, ..job.clone() }, &scores)?;
+            if scores.is_empty() {
+                scores = more;
+            } else {
+                scores.iter_mut().zip(more).for_each(|(score, more)| score.merge(more));
+            }
+        }
+        Ok((scores, played))
+    }
+
+    pub fn is_missed_by(self, scores: &[Score]) -> bool {
+        widest_reach(scores) > self.reach
+    }
+}
