@@ -2,6 +2,7 @@
 
 mod desk;
 mod grade;
+mod investment;
 mod precision;
 mod prices;
 mod risk;

@@ -100,7 +100,9 @@ fn orders() -> impl Strategy<Value = Vec<Order>> {
     let day = prop_oneof![1..12u32, 1..250u32];
     let orders = prop::collection::btree_map((day, 0..5usize), prop_oneof![Just(1), 1..12], 0..60);
     orders.prop_map(|orders| {
-        let order = |((day, action), count)| (day, Action::ALL[action as usize], f64::from(count));
+        let order = |((day, action), count): ((u32, usize), i32)| {
+            (day, Action::ALL[action], f64::from(count))
+        };
         orders.into_iter().map(order).collect()
     })
 }
