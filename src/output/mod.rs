@@ -10,3 +10,6 @@ pub mod sentences;
 pub mod summary;
 pub mod terminal;
 mod turnstile;
+
+#[cfg(test)]
+mod summary_tests;

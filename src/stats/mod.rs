@@ -74,3 +74,6 @@ pub fn widest_reach(scores: &[Score]) -> f64 {
 fn rank(percent: u64, count: u64) -> u64 {
     (percent * count).div_ceil(100)
 }
+
+#[cfg(test)]
+pub mod tests;

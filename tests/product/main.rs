@@ -5,4 +5,5 @@ mod grade;
 mod investment;
 mod precision;
 mod prices;
+mod report;
 mod risk;

@@ -47,6 +47,8 @@ impl Axis {
             low -= if low.is_zero() { whole(0) } else { margin.clone() };
             high += if unit == Some(Unit::Rate) && high == whole(1) { whole(0) } else { margin };
         }
+        // To overshoot a round number by a hair is not worth another step.
+        high -= (&high - &low) / whole(200);
         let mut step = round_step(&((&high - &low) / whole(MOST_STEPS)));
         if unit == Some(Unit::Days) {
             step = step.ceil();

@@ -66,7 +66,7 @@ impl<'a> Plot<'a> {
     /// A named level across the chart.
     pub fn level(&mut self, y: f64, name: &str) {
         self.shapes.push(html! { path.guide d=(path(&[(0.0, y), (1.0, y)])) {} });
-        self.text((1.0, y + 0.045), "end", "over", name);
+        self.text((0.01, y + 0.05), "start", "over", name);
     }
 
     /// A named upright line.

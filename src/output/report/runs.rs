@@ -56,11 +56,12 @@ fn marks(context: &Context, axis: &Axis, worths: &[&Fraction]) -> Vec<(&'static 
     shown.map(|(name, at)| (name, axis.place(&at))).collect()
 }
 
-/// Logarithmic where some strategy is done long before `last`.
+/// Logarithmic where most strategies are done long before `last`.
 fn day_axis<'a>(last: u32, rows: impl Iterator<Item = &'a Row>) -> Axis {
-    let briefest = rows.map(|row| &row.mean_days).min().cloned().unwrap_or_default();
+    let mut lengths: Vec<Fraction> = rows.map(|row| row.mean_days.clone()).collect();
+    lengths.sort();
     let days = [whole(0), whole(1), whole(last)];
-    let usual = briefest.max(whole(1)) * whole(4);
+    let usual = lengths.get(lengths.len() / 2).cloned().unwrap_or_default().max(whole(1));
     Axis::fitting("day", Some(Unit::Days), &days.each_ref(), &usual)
 }
 

@@ -1,0 +1,127 @@
+//! Every writer of a summary, on the results most likely to break it.
+
+use num_bigint::BigInt;
+use serde_json::Value;
+use unicode_width::UnicodeWidthStr;
+
+use super::report::{Series, Sweep, Varied};
+use super::{report, sentences, summary, terminal};
+use crate::money::{Amount, Currency, whole};
+use crate::stats::tests::{self as made_up, context, scores};
+use crate::stats::{Estimate, Figure, Score, Summary};
+
+const SCRIPT: &str = "<script>alert(1)</script>";
+
+fn awkward() -> Vec<Vec<Score>> {
+    let long = "宽".repeat(200);
+    let labels = [SCRIPT, "=1+1", "\x1b[2J,\"\n", &long];
+    let crowd: Vec<String> = (0..1000).map(|at| format!("{at}{}", "&".repeat(300))).collect();
+    let crowd: Vec<&str> = crowd.iter().map(String::as_str).collect();
+    let power = |exponent: u64| BigInt::from(10).pow(exponent as u32);
+    vec![
+        scores(&labels, 0, |_, _| Amount::ZERO),
+        scores(&labels, 1, |strategy, _| Amount::new(90 * strategy as i64)),
+        scores(&labels[..1], 30, |_, _| Amount::ZERO),
+        scores(&labels, 30, |_, _| Amount::new(100)),
+        scores(&labels, 30, |_, run| (power(1000) + run).into()),
+        scores(&labels, 30, |s, run| (power(run * 34) * (s as i64 - 1)).into()),
+        scores(&crowd, 3, |s, run| Amount::new(s as i64 * run as i64)),
+    ]
+}
+
+fn assert_finite(output: &str) {
+    let mut words = output.split(|c: char| !c.is_alphabetic());
+    let odd = words.find(|word| word.contains("NaN") || word.ends_with("inf"));
+    assert_eq!(odd, None);
+}
+
+#[test]
+fn awkward_results_stay_finite_narrow_and_small() {
+    for (scores, has_luck) in awkward().iter().flat_map(|scores| [(scores, true), (scores, false)])
+    {
+        let summary = Summary::new(context(has_luck), scores);
+        let page = report::page(&summary, scores, None, SCRIPT);
+        assert!(page.len() < 2_000_000 && !page.contains("<script"));
+        [page, summary::csv(&summary), summary::json(&summary)]
+            .iter()
+            .for_each(|o| assert_finite(o));
+        for figure in [Figure::WinRate, Figure::MeanFinal, Figure::P05Final, Figure::MeanDaysToWin]
+        {
+            let styled = terminal::summary(&summary, Some(figure), None);
+            assert!(!styled.contains("\x1b[2J"));
+            let plain = anstream::adapter::strip_str(&styled).to_string();
+            assert_finite(&plain);
+            assert_eq!(plain.lines().find(|line| line.width() > 80), None);
+        }
+    }
+}
+
+#[test]
+fn files_hold_exact_figures_and_labels_as_text() {
+    let scores =
+        scores(&["=1+1", SCRIPT], 2, |s, run| Amount::new([[5, 250], [0, 0]][s][run as usize]));
+    let cents = crate::stats::Context { currency: Currency::Cents, ..context(true) };
+    let summary = Summary::new(cents, &scores);
+    let csv = summary::csv(&summary);
+    let row: Vec<&str> = csv.lines().nth(1).unwrap().split(',').collect();
+    assert_eq!(row[..7].join(","), "'=1+1,2,1,1,0,0,0.5");
+    assert_eq!(row[13], "1.275");
+    let rest = "false,1.732412,0.05,0.05,0.05,0.05,2.50,2.50,2.50,1.275,3.825,10,10,20,10";
+    assert_eq!(row[16..].join(","), rest);
+    let json: Value = serde_json::from_str(&summary::json(&summary)).unwrap();
+    assert_eq!(json["strategies"][0]["strategy"], "=1+1");
+    assert_eq!(json["strategies"][1]["mean_days_to_win"], Value::Null);
+    assert_eq!(json["comparisons"][1]["difference"], -1.275);
+    assert_eq!(json["notable_runs"][0]["best"], 1);
+    let page = report::page(&summary, &scores, None, "");
+    assert!(page.contains("&lt;script&gt;alert(1)&lt;/script&gt;"));
+}
+
+#[test]
+fn a_leader_is_crowned_only_beyond_doubt() {
+    let lead = |wins: [u64; 3]| {
+        let summary = made_up::summary(3, 1000, |s, run| if run < wins[s] { 200 } else { 50 });
+        sentences::lead(&summary, Figure::WinRate)
+    };
+    assert_eq!(
+        lead([100, 500, 300]),
+        "`b` has the best win rate, 50.0%, and its lead is more than luck."
+    );
+    assert_eq!(
+        lead([100, 500, 499]),
+        "`b` has the best win rate in these runs, 50.0%, but its lead over `c` may be luck."
+    );
+    assert_eq!(lead([100, 500, 500]), "`b` and `c` share the best win rate, 50.0%.");
+    assert_eq!(lead([0; 3]), "No strategy won a single run.");
+}
+
+#[test]
+fn the_replay_command_survives_a_shell() {
+    let scores = scores(&["it's $HOME"], 3, |_, run| Amount::new([9, 1, 5][run as usize]));
+    let styled =
+        terminal::summary(&Summary::new(context(true), &scores), None, Some("wagerlab replay x"));
+    let plain = anstream::adapter::strip_str(&styled).to_string();
+    let words = shlex::split(plain.lines().last().unwrap()).unwrap();
+    assert_eq!(words, ["wagerlab", "replay", "x", "-s", "it's $HOME", "--run", "2"]);
+}
+
+#[test]
+fn the_largest_sweep_stays_small_and_keeps_its_best_point() {
+    let estimate = |at: i64| {
+        (at % 1000 != 1).then(|| Estimate::bare(whole(at % 7 + i64::from(at == 7777) * 9)))
+    };
+    let series = [Series { label: SCRIPT.into(), estimates: (0..100_000).map(estimate).collect() }];
+    let sweep = Sweep { figure: Figure::MeanFinal, currency: Currency::Cents, series: &series };
+    let varied = |count: u32| Varied {
+        key: SCRIPT.into(),
+        values: (0..count).map(|v| v.to_string()).collect(),
+    };
+    let charts = [sweep.lines(&varied(100_000)), sweep.heat_maps(&varied(250), &varied(400))];
+    let [line, map] = charts.map(|chart| chart.into_string());
+    for chart in [&line, &map] {
+        assert!(chart.len() < 100_000 && !chart.contains("<script"));
+        assert_finite(chart);
+    }
+    assert!(line.contains(r#"class="ring" cx="7.78%" cy="10.00%""#));
+    assert!(map.contains(r#"class="ring" cx="45.00%" cy="91.00%""#));
+}
