@@ -17,11 +17,13 @@ mod limits;
 mod luck;
 mod money;
 mod output;
+mod person;
 mod prices;
 mod rulefile;
 mod scenario;
 mod spreadsheet;
 mod stats;
+mod story;
 mod strategy;
 #[cfg(test)]
 mod testing;

@@ -9,8 +9,9 @@ use super::streams;
 use crate::document::{Folder, Node};
 use crate::error::Result;
 use crate::games::{self, GameKind};
+use crate::person;
 use crate::scenario::{Draft, catalog};
-use crate::strategy::Params;
+use crate::strategy::{Params, Spec};
 
 const HEADING: Style = Style::new().bold();
 const NAME_WIDTH: usize = 19;
@@ -54,11 +55,14 @@ fn describe(game: &GameKind, with_names: bool, page: &mut String) -> Result<()> 
         let defaults = defaults.iter().map(|param| Ok(format!("{}={}", param.key, param.text()?)));
         entry("", &defaults.collect::<Result<Vec<_>>>()?.join(", "), page);
     }
+    if game.host.is_some() {
+        entry(Spec::PERSON, person::ABOUT, page);
+    }
     let plain =
         Draft::new(Node::parse(game.name, &format!("game = '{}'", game.name), &Folder::Current)?)?
             .resolve()?;
     let layout = plain.rules.layout();
-    entry("(all of them)", &format!("also take {}", Params::names(&[], layout).join(", ")), page);
+    entry("(all the bots)", &format!("also take {}", Params::names(&[], layout).join(", ")), page);
     if with_names {
         page.push_str("\n Rule files and programs\n");
         let fields: Vec<&str> = layout.fields.iter().map(|field| field.name.as_str()).collect();

@@ -1,10 +1,13 @@
 //! The command line: the only place that knows clap and the real standard streams.
 
+mod again;
 mod flags;
 mod grade;
 mod list;
+mod person;
 mod precision;
 mod progress;
+mod replay;
 mod run;
 mod show;
 mod streams;
@@ -34,6 +37,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Run),
+    Replay(replay::Replay),
     List(list::List),
     Show(show::Show),
     Grade(grade::Grade),
@@ -49,6 +53,7 @@ impl Command {
     fn execute(self) -> Result<()> {
         match self {
             Self::Run(command) => command.execute(),
+            Self::Replay(command) => command.execute(),
             Self::List(command) => command.execute(),
             Self::Show(command) => command.execute(),
             Self::Grade(command) => command.execute(),

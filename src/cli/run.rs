@@ -3,8 +3,9 @@
 use clap::Args;
 
 use super::flags::{MachineFlags, OutputFlags, ScenarioFlags};
+use super::person::Sitting;
 use super::precision::{self, PrecisionFlag};
-use super::streams;
+use super::{again, streams};
 use crate::engine::{self, Job, Recorder};
 use crate::error::Result;
 use crate::output::folder::{OutputFolder, REPORT_HTML, RESULT_FILES, SUMMARY_CSV, SUMMARY_JSON};
@@ -21,6 +22,7 @@ const AGAIN: &str = "wagerlab run scenario.toml --out again";
 #[command(after_help = "Examples:
   wagerlab run roulette
   wagerlab run risk -s martingale:base=10 -s flat --runs 1e5 --out results
+  wagerlab run stock -s human
   wagerlab run coin-flip --set rules.levels.heads.chance=55%")]
 pub struct Run {
     #[command(flatten)]
@@ -35,10 +37,18 @@ pub struct Run {
 
 impl Run {
     pub fn execute(self) -> Result<()> {
-        let scenario = self.scenario.draft()?.resolve()?;
+        let draft = self.scenario.draft()?;
         let precision = self.precision.read(&self.scenario)?;
+        let mut sitting = match precision {
+            None => Sitting::open(&draft, &self.scenario, self.output.json)?,
+            Some(_) => None,
+        };
+        let mut scenario = sitting.as_ref().map_or_else(|| draft.resolve(), Sitting::preview)?;
         let machine = self.machine.start()?;
         let mut folder = self.output.folder(RESULT_FILES)?;
+        if let Some(sitting) = &mut sitting {
+            scenario = sitting.play(&scenario, &machine, folder.as_mut())?;
+        }
         let job = scenario.job(machine.path, &machine.monitor);
         let rows =
             folder.as_mut().map(|folder| start_files(folder, &scenario, &job)).transpose()?;
@@ -64,12 +74,16 @@ impl Run {
         }
         if self.output.json {
             streams::print_bytes(summary::json(&summary).as_bytes())?;
-        } else {
-            streams::print(&terminal::summary(&summary, scenario.rank_by, None))?;
+        } else if sitting.is_none() {
+            let saved = self.output.out.as_deref();
+            let replay = |label: &str| again::replay(&self.scenario, saved, &scenario, label);
+            streams::print(&terminal::summary(&summary, scenario.rank_by, Some(&replay)))?;
+        } else if runs > 1 {
+            streams::print(&format!("\n{}", terminal::summary(&summary, scenario.rank_by, None)))?;
         }
         summary.warnings.iter().for_each(|warning| streams::warn(warning));
         precision::warn_if_missed(precision, &scenario, &scores);
-        Ok(())
+        sitting.map_or(Ok(()), |sitting| sitting.close(&scenario, &machine, &self.output))
     }
 }
 

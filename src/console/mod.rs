@@ -52,3 +52,10 @@ pub fn standard(stop: &'static AtomicBool) -> Box<dyn Console> {
     plain.echo = !on_screen;
     Box::new(plain)
 }
+
+/// The console on standard input and standard error, for when standard output is taken.
+pub fn aside(stop: &'static AtomicBool) -> Box<dyn Console> {
+    let mut plain = Plain::new(io::stdin(), io::stderr(), stop);
+    plain.echo = !(io::stdin().is_terminal() && io::stderr().is_terminal());
+    Box::new(plain)
+}

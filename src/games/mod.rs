@@ -10,6 +10,8 @@ use std::sync::Arc;
 use crate::document::Node;
 use crate::error::{Error, Result};
 use crate::game::Rules;
+use crate::person::Host;
+use crate::story::Words;
 use crate::strategy::{BotStrategy, Params};
 
 pub const ALL: &[GameKind] = &[risk::KIND, stock::KIND, investment::KIND];
@@ -26,6 +28,10 @@ pub struct GameKind {
     pub fill_in: fn(&mut Node) -> Result<()>,
     /// Reads a scenario's `rules`, once filled in.
     pub load: fn(&Node) -> Result<Arc<dyn Rules>>,
+    /// Its dialogue, if a person can play it.
+    pub host: Option<&'static Host>,
+    /// Its own way to tell a day in a replay.
+    pub words: Option<Words>,
 }
 
 pub struct RustBot {

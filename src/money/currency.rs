@@ -50,6 +50,20 @@ impl Currency {
     }
 }
 
+/// Whole units for a message: `$1,000`, or `10^100`.
+pub fn brief(amount: &Amount) -> String {
+    let digits = amount.to_string();
+    match digits.trim_end_matches('0') {
+        "1" if digits.len() > 16 => format!("10^{}", digits.len() - 1),
+        _ => Currency::Units.pretty(amount),
+    }
+}
+
+/// `1 share`, `1,000 shares`.
+pub fn things(count: &Amount, noun: &str) -> String {
+    format!("{} {noun}{}", text::grouped(count), if count.to_i64() == Some(1) { "" } else { "s" })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -110,6 +110,15 @@ pub fn fraction_text(fraction: &Fraction) -> String {
     format!("{}{integer}.{decimals}", if fraction.is_negative() { "-" } else { "" })
 }
 
+/// `35%`, or `18/37 (48.65%)` where no decimal is exact.
+pub fn percent_text(fraction: &Fraction) -> String {
+    let percent = fraction * whole(100);
+    match fraction_text(&percent) {
+        digits if digits.contains('/') => format!("{fraction} ({:.2}%)", to_f64(&percent)),
+        digits => format!("{}%", text::grouped(digits)),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -6,8 +6,10 @@ mod fraction;
 mod rate;
 
 pub use amount::Amount;
-pub use currency::Currency;
-pub use fraction::{Fraction, fraction_text, parse_count, parse_number, to_f64, whole};
+pub use currency::{Currency, brief, things};
+pub use fraction::{
+    Fraction, fraction_text, parse_count, parse_number, percent_text, to_f64, whole,
+};
 pub use rate::{QuickRates, Rate};
 
 /// Worth in cents at which a run in cents ends. Below it, sums of cents are exact in an `f64`.

@@ -63,7 +63,7 @@ impl OutputFolder {
         Ok(folder)
     }
 
-    fn check_is_free(&self, name: &str) -> Result<()> {
+    pub fn check_is_free(&self, name: &str) -> Result<()> {
         let (problem, remedy) = match self.path.join(name).symlink_metadata() {
             Ok(found) if found.is_dir() => {
                 ("has a folder called", "move it, or name another folder")

@@ -7,6 +7,7 @@ mod ranking;
 pub mod report;
 pub mod rows;
 pub mod sentences;
+pub mod standings;
 pub mod summary;
 pub mod terminal;
 mod turnstile;

@@ -17,8 +17,10 @@ const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
 const ACCENT: Style = AnsiColor::Cyan.on_default();
 
-/// `replay` is the command that replays this scenario, short of the strategy and the run.
-pub fn summary(summary: &Summary, rank_by: Option<Figure>, replay: Option<&str>) -> String {
+/// Gives the command that replays the strategy with a label, short of the run.
+pub type Replay<'a> = &'a dyn Fn(&str) -> String;
+
+pub fn summary(summary: &Summary, rank_by: Option<Figure>, replay: Option<Replay>) -> String {
     let figure = rank_by.unwrap_or(summary.usual_figure());
     let ranking = Ranking::new(summary, figure);
     let about = summary.context.about.as_ref().map(|about| paragraph(about, BOLD));
@@ -35,7 +37,7 @@ pub fn summary(summary: &Summary, rank_by: Option<Figure>, replay: Option<&str>)
     if let Some(leader) = ranking.rows.first() {
         let runs = sentences::notable_runs(leader, summary.context.currency);
         let runs = runs.map(|runs| paragraph(&runs, PLAIN));
-        let command = replay.map(|prefix| replay_command(prefix, leader));
+        let command = replay.map(|replay| replay_command(replay, leader));
         blocks.push(runs.into_iter().chain(command).collect());
     }
     blocks.retain(|block| !block.is_empty());
@@ -57,13 +59,9 @@ fn wrapped(words: &str, bullet: &str, style: Style) -> String {
 }
 
 /// On one line however long, so that it can be pasted.
-fn replay_command(prefix: &str, row: &Row) -> String {
-    let label = text::printable(&row.label);
-    let is_plain = label.chars().all(|c| c.is_alphanumeric() || "_-.,:=/%+".contains(c));
-    let word = shlex::try_quote(&label).ok().filter(|_| !is_plain).unwrap_or((&label).into());
-    let flag = if label.starts_with('-') { "--strategy=" } else { "-s " };
-    let (prefix, run) = (text::printable(prefix), row.typical.run);
-    format!("To see it day by day:\n  {ACCENT}{prefix} {flag}{word} --run {run}{ACCENT:#}\n")
+fn replay_command(replay: Replay, row: &Row) -> String {
+    let (command, run) = (text::printable(&replay(&row.label)), row.typical.run);
+    format!("To see it day by day:\n  {ACCENT}{command} --run {run}{ACCENT:#}\n")
 }
 
 fn table(ranking: &Ranking, rank_by: Figure) -> String {

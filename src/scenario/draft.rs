@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::entry::Contest;
-use super::{SCENARIO_FILE, Scenario, catalog, have_luck};
+use super::{SCENARIO_FILE, Scenario, catalog, have_luck, person};
 use crate::document::{File, Folder, Node};
 use crate::error::{Error, Place, Result};
 use crate::game::Rules;
@@ -23,6 +23,8 @@ const DEFAULT_TRACED_RUNS: u64 = 100;
 pub struct Draft {
     pub game: &'static GameKind,
     pub root: Node,
+    /// What the strategy `human` stands for. Without it, a person is refused.
+    pub moves: Option<File>,
 }
 
 impl Draft {
@@ -41,7 +43,7 @@ impl Draft {
         let game = games::named(named.text()?).map_err(|error| error.at(&named.place))?;
         let no_rules = Node { place: root.place.clone(), ..Node::of_table::<Node>("rules", []) };
         (game.fill_in)(root.get_or_insert(no_rules)?)?;
-        Ok(Self { game, root })
+        Ok(Self { game, root, moves: None })
     }
 
     /// Sets a dotted `key` to what was `typed` at `place`.
@@ -83,7 +85,7 @@ impl Draft {
         })
     }
 
-    fn rules(&self) -> Result<&Node> {
+    pub fn rules(&self) -> Result<&Node> {
         self.root.require("rules", "{}")
     }
 
@@ -107,6 +109,7 @@ impl Draft {
         let mut specs: Vec<Spec> = Vec::new();
         for item in list.items()? {
             let spec = Spec::read(item)?;
+            person::check_is_first(&spec, &specs)?;
             if specs.iter().any(|earlier| earlier.label == spec.label) {
                 let error = Error::input(format!("two strategies are called `{}`", spec.label))
                     .at(&spec.place);
@@ -141,8 +144,12 @@ impl Draft {
             Figure::named(figure.text()?).map_err(|error| error.at(&figure.place))
         })?;
         let contest = Contest { game: self.game, rules: &rules, days };
+        let enter = |spec| match person::is_or_was(&spec) {
+            true => contest.enter_person(spec, self.moves.as_ref()),
+            false => contest.enter(spec),
+        };
         let (entries, entrants): (_, Vec<_>) =
-            specs.into_iter().map(|spec| contest.enter(spec)).collect::<Result<_>>()?;
+            specs.into_iter().map(enter).collect::<Result<_>>()?;
         let runs =
             runs.unwrap_or(if rules.has_luck() || have_luck(&entrants) { DEFAULT_RUNS } else { 1 });
         Ok(Scenario {

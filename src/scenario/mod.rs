@@ -3,6 +3,7 @@
 pub mod catalog;
 mod draft;
 mod entry;
+mod person;
 mod saved;
 
 use std::sync::Arc;

@@ -36,7 +36,7 @@ impl Scenario {
             self.about.as_deref().map(|about| Node::of_text("about", about)),
             Some(count("runs", self.runs)),
             Some(count("seed", self.seed)),
-            Some(count("days", self.rules.day_limit(self.days).into())),
+            self.common_day_limit().map(|days| count("days", days.into())),
             Some(trace),
             self.rank_by.map(|figure| Node::of_text("rank_by", figure.name())),
             Some(Node::of_list("strategies", specs)),

@@ -15,6 +15,9 @@ pub struct Spec {
 }
 
 impl Spec {
+    /// The name that stands for whoever is at the keyboard.
+    pub const PERSON: &str = "human";
+
     /// Reads a string, or a table `{ label, spec }` for a label that a string cannot hold.
     pub fn read(node: &Node) -> Result<Self> {
         if let Value::Table(_) = node.value {
@@ -67,6 +70,10 @@ impl Spec {
             ..Node::typed(key, &value, &self.place)
         };
         Ok(pairs.into_iter().map(node).collect())
+    }
+
+    pub fn is_person(&self) -> bool {
+        self.name.eq_ignore_ascii_case(Self::PERSON)
     }
 
     /// The spec without its label.

@@ -6,7 +6,7 @@ use super::state::{BOUGHT, CASH, GOLD, LOAN_LEFT, REAL_ESTATE, State};
 use super::terms::Prices;
 use crate::game::MOST;
 use crate::game::solo::Day;
-use crate::money::{Amount, Currency};
+use crate::money::{Amount, Currency, things};
 use crate::text::grouped;
 
 const ONE: Amount = Amount::new(1);
@@ -142,10 +142,6 @@ impl Action {
             Self::BuyGold => format!("Bought {} of gold", things(count, "bar")),
         }
     }
-}
-
-fn things(count: &Amount, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if *count == ONE { "" } else { "s" })
 }
 
 /// This morning's payment, if a loan is running.

@@ -2,6 +2,7 @@
 
 mod action;
 mod defaults;
+mod dialogue;
 mod event;
 mod game;
 mod plan;
@@ -31,6 +32,8 @@ pub const KIND: GameKind = GameKind {
     bots: &[],
     fill_in,
     load,
+    host: Some(&dialogue::HOST),
+    words: Some(dialogue::words),
 };
 
 /// The game that a scenario's table `rules` describes.

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::document::Node;
 use crate::error::{Error, Result};
-use crate::money::{Amount, Currency};
+use crate::money::{Amount, Currency, brief};
 
 const DEFAULT_START: Amount = Amount::new(10_000_000);
 const DEFAULT_MAINTAINING: Amount = Amount::new(1_000_000);
@@ -112,15 +112,6 @@ fn within(
         true => format!("nothing is from {least} to {most}; change [rules.ranges]"),
         false => format!("set `{key}` to an amount from {least} to {most}"),
     }))
-}
-
-/// An amount for a message: `$1,000`, or `10^100`.
-pub fn brief(amount: &Amount) -> String {
-    let digits = amount.to_string();
-    match digits.trim_end_matches('0') {
-        "1" if digits.len() > 16 => format!("10^{}", digits.len() - 1),
-        _ => Currency::Units.pretty(amount),
-    }
 }
 
 pub struct Prices {

@@ -1,5 +1,6 @@
 //! Run the Risk: each day, stake some of the cash at one of a few levels of risk.
 
+mod dialogue;
 mod labouchere;
 mod level;
 mod limits;
@@ -23,6 +24,8 @@ pub const KIND: GameKind = GameKind {
     bots: &[labouchere::BOT],
     fill_in,
     load: |rules| Ok(Arc::new(Risk::read(rules)?)),
+    host: Some(&dialogue::HOST),
+    words: Some(dialogue::words),
 };
 
 const DEFAULT_DAYS: u32 = 100;

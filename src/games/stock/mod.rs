@@ -1,5 +1,6 @@
 //! The stock game: each day, trade whole shares at today's price; then the price moves.
 
+mod dialogue;
 mod fees;
 mod market;
 mod moves;
@@ -22,6 +23,8 @@ pub const KIND: GameKind = GameKind {
     bots: &[],
     fill_in: |_| Ok(()),
     load: |rules| Ok(Arc::new(Stock::read(rules)?)),
+    host: Some(&dialogue::HOST),
+    words: Some(dialogue::words),
 };
 
 const DEFAULT_DAYS: u32 = 250;

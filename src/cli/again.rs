@@ -1,0 +1,69 @@
+//! Commands to paste into a shell, which play a scenario again on the same luck.
+
+use std::path::Path;
+
+use super::flags::ScenarioFlags;
+use crate::document::File;
+use crate::scenario::{Scenario, catalog};
+
+/// The command that replays the strategy called `label`, short of the run. `saved` is the folder
+/// that holds the results, if one does.
+pub fn replay(
+    flags: &ScenarioFlags,
+    saved: Option<&Path>,
+    scenario: &Scenario,
+    label: &str,
+) -> String {
+    // A strategy that the scenario does not list is known only by what was typed for it.
+    let mut typed = scenario.entries.iter().zip(&flags.strategies);
+    let typed = typed.find(|(entry, _)| entry.spec.label == label).map(|(_, typed)| &**typed);
+    let (source, strategy) = match saved {
+        Some(folder) => (folder_word(folder), label),
+        None => (setting(flags, scenario.seed), typed.unwrap_or(label)),
+    };
+    format!("wagerlab replay {source} {}", flag("-s", strategy))
+}
+
+/// The command that plays everything again.
+pub fn run(flags: &ScenarioFlags, seed: u64) -> String {
+    let strategies = flags.strategies.iter().map(|spec| flag("-s", spec));
+    let runs = flags.runs.iter().map(|runs| flag("--runs", runs));
+    let more: String = strategies.chain(runs).map(|flag| format!(" {flag}")).collect();
+    format!("wagerlab run {}{more}", setting(flags, seed))
+}
+
+/// The scenario, and the flags that change a run's course.
+fn setting(flags: &ScenarioFlags, seed: u64) -> String {
+    let name = flags.scenario.to_string_lossy();
+    let mut words =
+        vec![word(&if name.starts_with('-') { format!("./{name}") } else { name.into() })];
+    words.extend(flags.set.iter().map(|setting| flag("--set", setting)));
+    words.extend(flags.days.iter().map(|days| flag("--days", days)));
+    words.push(format!("--seed {seed}"));
+    words.join(" ")
+}
+
+/// A folder as a word that is taken neither for a flag nor for a built-in scenario.
+fn folder_word(folder: &Path) -> String {
+    let (name, stem) = (folder.to_string_lossy(), folder.file_stem().unwrap_or_default());
+    let is_built_in =
+        catalog::scenarios().iter().map(File::stem).any(|it| stem.eq_ignore_ascii_case(it));
+    match is_built_in || name.starts_with('-') {
+        true => word(&Path::new(".").join(folder).to_string_lossy()),
+        false => word(&name),
+    }
+}
+
+fn flag(name: &str, value: &str) -> String {
+    let long = if name == "-s" { "--strategy" } else { name };
+    match value.starts_with('-') {
+        true => format!("{long}={}", word(value)),
+        false => format!("{name} {}", word(value)),
+    }
+}
+
+fn word(text: &str) -> String {
+    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "_-.,:=/%+".contains(c));
+    let quoted = shlex::try_quote(text).ok().filter(|_| !is_plain || text.starts_with('='));
+    quoted.unwrap_or(text.into()).into_owned()
+}

@@ -1,0 +1,213 @@
+//! `wagerlab run` with a person among the strategies: all that comes before and after the batch.
+
+use std::sync::atomic::Ordering;
+
+use anstyle::{AnsiColor, Style};
+
+use super::flags::{Machine, OutputFlags, ScenarioFlags};
+use super::{again, streams};
+use crate::console;
+use crate::engine::{self, Entrant, Job};
+use crate::error::{Place, Result};
+use crate::money::Amount;
+use crate::output::folder::{OutputFolder, RESULT_FILES};
+use crate::output::standings;
+use crate::person::moves::{self, Moves};
+use crate::person::{self, Host, Question, Talk};
+use crate::scenario::{Draft, SCENARIO_FILE, Scenario};
+use crate::strategy::Spec;
+
+const COMMAND: Style = AnsiColor::Cyan.on_default();
+
+/// A person's time at the table.
+pub struct Sitting {
+    host: &'static Host,
+    /// The person's place among the strategies.
+    place: usize,
+    draft: Draft,
+    /// The flags as typed, and those that give the person's answers.
+    flags: ScenarioFlags,
+    talk: Talk,
+    /// The days of the last game played.
+    days: u32,
+}
+
+impl Sitting {
+    /// `None` if only bots play.
+    pub fn open(draft: &Draft, flags: &ScenarioFlags, json: bool) -> Result<Option<Self>> {
+        let place = draft.specs()?.iter().position(Spec::is_person);
+        let Some((place, host)) = place.zip(draft.game.host) else { return Ok(None) };
+        let mut draft = draft.clone();
+        // A scenario that was written for bots asks for more runs than anybody could play.
+        let sets_runs =
+            flags.runs.is_some() || flags.set.iter().any(|set| set.starts_with("runs="));
+        if draft.root.get("runs").is_none() || !flags.strategies.is_empty() && !sets_runs {
+            draft.set("runs", "1", &Place::Nowhere)?;
+        }
+        if draft.root.get("seed").is_none() {
+            draft.set("seed", "random", &Place::Nowhere)?;
+        }
+        draft.moves = Some(moves::none());
+        let stop = streams::catch_interrupts();
+        let talk = Talk::new(if json { console::aside(stop) } else { console::standard(stop) });
+        Ok(Some(Self { host, place, draft, flags: flags.clone(), talk, days: 0 }))
+    }
+
+    /// The scenario with stand-ins for the answers, so that a mistake shows before any question.
+    pub fn preview(&self) -> Result<Scenario> {
+        let mut draft = self.draft.clone();
+        answer(self.host, &mut draft, |question| Some(question.range.start().clone()))?;
+        draft.resolve()
+    }
+
+    /// Lets the person play, and gives the scenario in which their moves are a strategy.
+    pub fn play(
+        &mut self,
+        preview: &Scenario,
+        machine: &Machine,
+        folder: Option<&mut OutputFolder>,
+    ) -> Result<Scenario> {
+        folder.map(|folder| claim_names(folder, preview)).transpose()?;
+        self.draft.set("seed", &preview.seed.to_string(), &Place::Nowhere)?;
+        let answers =
+            answer(self.host, &mut self.draft, |question| self.talk.ask_amount(question))?;
+        self.flags.set.extend(answers);
+        let scenario = self.draft.resolve()?;
+        let games = self.play_games(&scenario, machine)?;
+        // The results are still to be written, which only a further Ctrl-C may stop.
+        if streams::catch_interrupts().swap(false, Ordering::Relaxed) {
+            self.talk.interrupt();
+        }
+        self.days = games.last().map_or(0, |game| game.days);
+        self.draft.set("runs", &games.len().to_string(), &Place::Nowhere)?;
+        self.draft.moves = Some(moves::file(&games, scenario.rules.layout()));
+        self.draft.resolve()
+    }
+
+    fn play_games(&self, scenario: &Scenario, machine: &Machine) -> Result<Vec<Moves>> {
+        let job = scenario.job(machine.path, &machine.monitor);
+        let (day_limit, mut games) = (scenario.entrants[self.place].day_limit, Vec::new());
+        for run in 0..scenario.runs {
+            self.rehearse(scenario, run, machine)?;
+            if run > 0 {
+                let game =
+                    format!("Game {} of {}. Ctrl-D ends the series.", run + 1, scenario.runs);
+                self.talk.heading(&game);
+            }
+            let game =
+                person::play(self.host, &scenario.rules, &job, (run, day_limit), &self.talk)?;
+            let has_left = self.talk.has_left();
+            if run == 0 || game.days > 0 || !has_left {
+                games.push(game);
+            }
+            if has_left {
+                break;
+            }
+        }
+        Ok(games)
+    }
+
+    /// Plays the bots that were named, since one that failed later would cost the person's game.
+    fn rehearse(&self, scenario: &Scenario, run: u64, machine: &Machine) -> Result<()> {
+        let mut bots = self.named_bots(scenario);
+        bots.retain(|bot| !bot.strategy.needs().external);
+        if bots.is_empty() || self.talk.has_left() {
+            return Ok(());
+        }
+        let job = scenario.job(machine.path, &machine.monitor);
+        engine::play(&Job { entrants: &bots, runs: run..run + 1, ..job }).map(drop)
+    }
+
+    fn named_bots(&self, scenario: &Scenario) -> Vec<Entrant> {
+        let mut bots = scenario.entrants.clone();
+        bots.remove(self.place);
+        bots
+    }
+
+    /// The bots that the scenario lists, or failing those the game's usual ones.
+    fn usual_bots(&self) -> Result<Scenario> {
+        let own = ScenarioFlags { strategies: Vec::new(), ..self.flags.clone() }.draft()?;
+        let mut draft = self.draft.clone();
+        draft.take_bots_of(&own).and_then(|()| draft.resolve()).or_else(|_| {
+            draft.set_strategies(&[])?;
+            draft.resolve()
+        })
+    }
+
+    /// Once the results are safe: the comparison, what to do next, and any interrupt.
+    pub fn close(self, scenario: &Scenario, machine: &Machine, output: &OutputFlags) -> Result<()> {
+        let (talk, run) = (&self.talk, scenario.runs - 1);
+        let usual = (scenario.entrants.len() == 1).then(|| self.usual_bots()).transpose()?;
+        let bots =
+            usual.as_ref().map_or_else(|| self.named_bots(scenario), |it| it.entrants.clone());
+        let job = Job { runs: run..run + 1, ..scenario.job(machine.path, &machine.monitor) };
+        let look = |entrant: &Entrant| {
+            let entrants = std::slice::from_ref(entrant);
+            person::standings::on_day(&Job { entrants, ..job.clone() }, self.days)
+        };
+        let person = &scenario.entrants[self.place];
+        let mut standings = Vec::new();
+        for bot in &bots {
+            match look(bot) {
+                Ok(standing) => standings.extend(standing),
+                Err(error) => {
+                    streams::warn(&format!("{} is left out: {}", bot.label, error.message()))
+                }
+            }
+        }
+        let game = if run > 0 { format!(", game {}", run + 1) } else { String::new() };
+        talk.heading(&format!("On the same luck (seed {}{game})", scenario.seed));
+        if let Some(own) = look(person)? {
+            standings::tell(talk, &own, &standings, scenario.rules.layout().currency);
+        }
+        talk.say("");
+        let offer = |words, command: String| {
+            talk.say(words);
+            talk.show(COMMAND, &format!("  {command}"));
+        };
+        offer("To play this luck again:", again::run(&self.flags, scenario.seed));
+        let replay = |saved, scenario, label| {
+            format!("{} --run {run}", again::replay(&self.flags, saved, scenario, label))
+        };
+        let best = standings.iter().rev().max_by_key(|standing| &standing.worth_then);
+        match (output.out.as_deref(), best) {
+            (Some(folder), _) => {
+                offer(
+                    "To see your game day by day:",
+                    replay(Some(folder), scenario, &person.label),
+                );
+            }
+            (None, Some(best)) => {
+                offer("To see the best bot's game:", replay(None, scenario, &best.label));
+            }
+            (None, None) => {}
+        }
+        self.talk.close()
+    }
+}
+
+/// Sets each amount that the game asks for, until `reply` has none, and gives them as `KEY=VALUE`.
+fn answer(
+    host: &Host,
+    draft: &mut Draft,
+    reply: impl Fn(&Question) -> Option<Amount>,
+) -> Result<Vec<String>> {
+    let mut settings = Vec::new();
+    while let Some(question) = (host.question)(draft.rules()?)?
+        && let Some(amount) = reply(&question)
+    {
+        let key = format!("rules.{}", question.key);
+        draft.set(&key, &amount.to_string(), &Place::Nowhere)?;
+        settings.push(format!("{key}={amount}"));
+    }
+    Ok(settings)
+}
+
+/// Meets now any clash of names that would otherwise come once the game is over.
+fn claim_names(folder: &mut OutputFolder, preview: &Scenario) -> Result<()> {
+    let unplayed = moves::none().bytes;
+    preview.saved(RESULT_FILES).iter().try_for_each(|(name, bytes)| {
+        let is_to_come = name == SCENARIO_FILE || *bytes == unplayed;
+        if is_to_come { folder.check_is_free(name) } else { folder.copy(name, bytes) }
+    })
+}

@@ -1,0 +1,62 @@
+//! `wagerlab replay`: one run, told day by day.
+
+use clap::Args;
+
+use super::flags::{MachineFlags, ScenarioFlags};
+use super::streams;
+use crate::engine::{self, Job};
+use crate::error::{Place, Result};
+use crate::money::parse_count;
+use crate::story::{HEADING, Teller, plain_words};
+use crate::{limits, text};
+
+/// Tell one run day by day: any strategy's, or a game that you saved
+#[derive(Args)]
+#[command(
+    mut_arg("strategies", |arg| arg.help(
+        "A label of the scenario, or any strategy; repeat it for several [default: all of the scenario's]"
+    )),
+    mut_arg("runs", |arg| arg.hide(true)),
+    mut_arg("trace", |arg| arg.hide(true)),
+    mut_arg("rank_by", |arg| arg.hide(true)),
+    after_help = "Examples:
+  wagerlab replay roulette --run 17 -s martingale:base=5
+  wagerlab replay my-game --run 0 -s human"
+)]
+pub struct Replay {
+    /// The run to tell, counted from 0
+    #[arg(long, value_name = "I", allow_negative_numbers = true, default_value = "0")]
+    run: String,
+    #[command(flatten)]
+    scenario: ScenarioFlags,
+    #[command(flatten)]
+    machine: MachineFlags,
+}
+
+impl Replay {
+    pub fn execute(mut self) -> Result<()> {
+        let run = parse_count(&self.run, 0, limits::RUNS - 1)
+            .map_err(|error| error.at(&Place::named(format!("--run {}", self.run))))?;
+        let chosen = std::mem::take(&mut self.scenario.strategies);
+        let mut draft = self.scenario.draft()?;
+        if !chosen.is_empty() {
+            draft.choose_strategies(&chosen)?;
+        }
+        let scenario = draft.resolve()?;
+        let machine = self.machine.start()?;
+        let job = Job { runs: run..run + 1, ..scenario.job(machine.path, &machine.monitor) };
+        let (layout, words) = (scenario.rules.layout(), scenario.game.words.unwrap_or(plain_words));
+        scenario.rules.warnings().iter().for_each(|warning| streams::warn(warning));
+        for (index, entrant) in scenario.entrants.iter().enumerate() {
+            let (gap, label) = (if index > 0 { "\n" } else { "" }, text::printable(&entrant.label));
+            let heading = format!(
+                "{gap}{HEADING}{}: run {run} of {label}, seed {}{HEADING:#}\n",
+                scenario.game.name, scenario.seed
+            );
+            let teller = Teller { layout, words, heading, listener: &streams::print };
+            let entrants = std::slice::from_ref(entrant);
+            engine::play(&Job { entrants, recorder: Some(&teller), ..job.clone() })?;
+        }
+        Ok(())
+    }
+}

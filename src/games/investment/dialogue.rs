@@ -1,0 +1,237 @@
+//! The investment game for a person, and its days in words.
+
+use std::sync::Arc;
+
+use anstyle::Style;
+
+use super::action::Action;
+use super::game::Investment;
+use super::state::{CASH, GOLD, LOAN_LEFT, RATES, REAL_ESTATE, State};
+use super::terms::{self, Prices, Ranges};
+use crate::document::Node;
+use crate::error::Result;
+use crate::game::{End, RunResult};
+use crate::money::{Amount, Currency, brief, things, whole};
+use crate::person::{Deed, Dialogue, Host, Question, Talk, Wish, amounts, own_rules};
+use crate::story::{HEADING, Page, news_line};
+use crate::strategy::Sight;
+use crate::text;
+
+pub const HOST: Host = Host {
+    question,
+    dialogue: |rules, talk| {
+        Box::new(Investor { game: own_rules(rules), talk, day: 0, told: 0, away_until: 0 })
+    },
+    in_steps: true,
+};
+
+const ONE: Amount = Amount::new(1);
+const DAYS_AT_ONCE: u32 = 10;
+
+#[derive(Clone, Copy)]
+enum Choice {
+    Act(Action),
+    EndDays(u32),
+}
+
+const MENU: [(&str, Choice); 7] = [
+    ("Buy real estate", Choice::Act(Action::BuyRealEstate)),
+    ("Loan real estate", Choice::Act(Action::Loan)),
+    ("Sell real estate", Choice::Act(Action::SellRealEstate)),
+    ("Invest in gold", Choice::Act(Action::BuyGold)),
+    ("Sell gold", Choice::Act(Action::SellGold)),
+    ("End the day", Choice::EndDays(1)),
+    ("End the day x10", Choice::EndDays(DAYS_AT_ONCE)),
+];
+
+/// The first of the three amounts that `rules` leave out, in a range that suits the other two.
+fn question(rules: &Node) -> Result<Option<Question>> {
+    let ranges = Ranges::read(rules)?;
+    let given = |key| rules.read(key, terms::amount);
+    let question = match (given("start")?, given("maintaining")?, given("target")?) {
+        (None, maintaining, target) => {
+            let (least, most) = ranges.start.clone().into_inner();
+            let least = least.max(maintaining.unwrap_or(ranges.maintaining(&most).start().clone()));
+            let most = target.unwrap_or(ranges.target(&least).end().clone()).min(most);
+            let meaning = "Choose the savings that you start with.";
+            Question { key: "start", title: "Starting balance", meaning, range: least..=most }
+        }
+        (Some(start), None, _) => Question {
+            key: "maintaining",
+            title: "Maintaining balance",
+            meaning: "You lose if a day starts with your savings at or below this balance.",
+            range: ranges.maintaining(&start),
+        },
+        (Some(start), _, None) => Question {
+            key: "target",
+            title: "Target",
+            meaning: "You win if a day starts with your savings at or above the target.",
+            range: ranges.target(&start),
+        },
+        _ => return Ok(None),
+    };
+    // With nothing to choose from, reading the rules says what is wrong.
+    Ok(Some(question).filter(|question| !question.range.is_empty()))
+}
+
+struct Investor {
+    game: Arc<Investment>,
+    talk: Talk,
+    /// The last day that was announced, and how much of its news has been told.
+    day: u32,
+    told: usize,
+    /// The days before this one end without a question.
+    away_until: u32,
+}
+
+impl Dialogue for Investor {
+    fn welcome(&self, day_limit: u32) {
+        let goal = &self.game.goal;
+        self.talk.heading("Welcome to the investment game!");
+        self.talk.say(&format!(
+            "Grow your bank savings from {} to {}, and start every day with more than {}. Only \
+             the savings count, not real estate or gold. Each day, do as much as you like, then \
+             end it. Events change your savings in the morning and in the evening. To leave \
+             early, type quit.",
+            brief(&goal.start),
+            brief(&goal.target),
+            brief(&goal.maintaining)
+        ));
+        self.talk.tell_day_limit(day_limit);
+    }
+
+    fn decide(&mut self, sight: &Sight) -> Option<Wish> {
+        self.tell_news(sight);
+        if sight.day > self.day {
+            (self.day, self.told) = (sight.day, 0);
+            self.talk.heading(&format!("Day {}", text::grouped(sight.day)));
+            self.tell_news(sight);
+        }
+        let state = State((0..RATES).map(|column| sight.view.exact(sight.lane, column)).collect());
+        while sight.day >= self.away_until {
+            self.show_menu(&state);
+            match self.talk.ask_until("Your choice (1 to 7): ", choice)?? {
+                Choice::EndDays(days) => self.away_until = sight.day + days,
+                Choice::Act(action) => {
+                    let count = self.count(action, sight, &state)?;
+                    if !count.is_zero() {
+                        let (action, amount) = (action as usize, whole(count.to_big()));
+                        return Some(Wish::Do(Deed { action, amount, choice: 0 }));
+                    }
+                }
+            }
+        }
+        Some(Wish::EndDay)
+    }
+
+    fn end(&mut self, sight: &Sight, result: &RunResult) {
+        self.tell_news(sight);
+        let ruin = format!(
+            "Your savings of {} are not above the maintaining balance of {}.",
+            brief(&sight.view.exact(sight.lane, CASH)),
+            brief(&self.game.goal.maintaining)
+        );
+        self.talk.tell_ending(sight.layout, result, &ruin);
+        if result.end == End::Quit && self.told > 0 {
+            self.talk.say(&format!("Day {} was not ended, so it does not count.", self.day));
+        }
+    }
+}
+
+impl Investor {
+    fn tell_news(&mut self, sight: &Sight) {
+        let news = sight.view.news(sight.lane).iter().filter(|news| news.day == self.day);
+        for news in news.skip(self.told) {
+            let (style, line) = news_line(news, Currency::Units);
+            self.talk.show(style, &line);
+            self.told += 1;
+        }
+    }
+
+    fn show_menu(&self, state: &State) {
+        let Investment { goal, prices, .. } = &*self.game;
+        let [cash, maintaining, target] =
+            [&state[CASH], &goal.maintaining, &goal.target].map(brief);
+        if self.told > 0 {
+            self.talk.say("");
+        }
+        self.talk.say_in(HEADING, &format!("Bank savings {cash}"));
+        self.talk.say(&format!("Maintaining balance {maintaining}, target {target}"));
+        let holdings = holdings([REAL_ESTATE, GOLD, LOAN_LEFT].map(|slot| state[slot].clone()));
+        self.talk.say(&format!("Holdings: {holdings}"));
+        let rows = MENU.iter().zip(1..).map(|(&(title, choice), number)| {
+            let (is_open, terms) = match choice {
+                Choice::Act(action) => {
+                    (!action.most(state, prices).is_zero(), offer(action, prices))
+                }
+                Choice::EndDays(_) => (true, String::new()),
+            };
+            let style = if is_open { Style::new() } else { Style::new().dimmed() };
+            (style, [format!("  {number}"), title.to_owned(), terms])
+        });
+        self.talk.table(&rows.collect::<Vec<_>>(), [false; 3]);
+    }
+
+    /// How many times over to do `action`; 0 goes back to the menu.
+    fn count(&self, action: Action, sight: &Sight, state: &State) -> Option<Amount> {
+        if let Some(why) = self.game.refusal(sight.view, action, &ONE) {
+            self.talk.warn(&why);
+            return Some(Amount::ZERO);
+        }
+        if !matches!(action, Action::BuyGold | Action::SellGold) {
+            return Some(ONE);
+        }
+        let most = action.most(state, &self.game.prices);
+        let prompt = format!("How many bars (up to {}, or 0 to go back): ", text::grouped(&most));
+        self.talk.ask_until(&prompt, |typed| match amounts::count(typed, "bars", &most)? {
+            count if count <= most => Ok(count),
+            _ if action == Action::BuyGold => {
+                Err(format!("That is too many. You can afford {}.", things(&most, "bar")))
+            }
+            _ => Err(format!("That is too many. You own {}.", things(&most, "bar"))),
+        })
+    }
+}
+
+/// `None` quits.
+fn choice(typed: &str) -> Result<Option<Choice>, String> {
+    let number = typed.parse::<usize>().ok().and_then(|number| MENU.get(number.checked_sub(1)?));
+    match number {
+        Some(&(_, choice)) => Ok(Some(choice)),
+        None if typed.eq_ignore_ascii_case("quit") => Ok(None),
+        None => Err("That choice is invalid. Please type a number from 1 to 7, or quit.".into()),
+    }
+}
+
+fn offer(action: Action, prices: &Prices) -> String {
+    let price = brief(action.price(prices));
+    match action {
+        Action::BuyRealEstate => format!("{price} a unit, once a day"),
+        Action::SellRealEstate => format!("{price} a unit"),
+        Action::BuyGold | Action::SellGold => format!("{price} a bar"),
+        Action::Loan => {
+            let payments = things(&prices.loan_payments, "daily payment");
+            format!("{price} now, then {payments} of {}", brief(&prices.loan_payment))
+        }
+    }
+}
+
+fn holdings([units, bars, payments]: [Amount; 3]) -> String {
+    let owned =
+        format!("{} of real estate, {} of gold", things(&units, "unit"), things(&bars, "bar"));
+    match payments.is_zero() {
+        true => owned,
+        false => format!("{owned}, a loan with {} to go", things(&payments, "payment")),
+    }
+}
+
+pub fn words(page: &Page) -> Vec<(Style, String)> {
+    if page.day == 0 {
+        return vec![(Style::new(), format!("Start with {} in the bank", page.shown("cash")))];
+    }
+    let held = ["real_estate", "gold", "loan_left"].map(|column| page.amount(column));
+    let has_any = held.iter().any(|count| !count.is_zero());
+    let held = has_any.then(|| format!("  Worth {} with {}", page.shown("worth"), holdings(held)));
+    let held = held.map(|line| (Style::new(), line));
+    [(HEADING, page.title())].into_iter().chain(page.news()).chain(held).collect()
+}

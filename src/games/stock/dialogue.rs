@@ -1,0 +1,228 @@
+//! The stock game for a person, and its days in words.
+
+use std::sync::Arc;
+
+use anstyle::Style;
+use num_traits::Zero;
+
+use super::Stock;
+use super::market::Model;
+use super::table::{AFFORDABLE, PRICE, SHARES};
+use crate::game::RunResult;
+use crate::games::purse::{CASH, amount};
+use crate::money::{Amount, Currency, Fraction, fraction_text, percent_text, things, whole};
+use crate::person::{Deed, Dialogue, Host, Talk, Wish, amounts, own_rules};
+use crate::story::{Page, signed, tone};
+use crate::strategy::Sight;
+use crate::text;
+
+pub const HOST: Host = Host {
+    question: |_| Ok(None),
+    dialogue: |rules, talk| Box::new(Trader { stock: own_rules(rules), talk, placed: None }),
+    in_steps: false,
+};
+
+const HELP: &str = "  buy N    buy N whole shares at today's price; also buy max, buy half, buy 10%
+  sell N   sell N of your shares; also sell all, sell half, sell 10%
+  hold     do nothing today; an empty line does the same
+  stop     end the game";
+
+fn dollars(cents: &Amount) -> String {
+    Currency::Cents.pretty(cents)
+}
+
+struct Position {
+    cash: Amount,
+    shares: Amount,
+    price: Amount,
+    affordable: Amount,
+}
+
+impl Position {
+    fn of(sight: &Sight) -> Self {
+        let [cash, shares, price, affordable] =
+            [CASH, SHARES, PRICE, AFFORDABLE].map(|column| sight.view.exact(sight.lane, column));
+        Self { cash, shares, price, affordable }
+    }
+
+    /// The shares that a command buys, or sells if negative. `None` stops the game.
+    fn order(&self, typed: &str) -> Result<Option<Amount>, String> {
+        let (verb, count) = typed.split_once(char::is_whitespace).unwrap_or((typed, ""));
+        let shares = |most| amounts::count(count.trim(), "shares", most);
+        match (verb.to_lowercase().as_str(), count.is_empty()) {
+            ("stop", true) => Ok(None),
+            ("hold" | "", true) => Ok(Some(Amount::ZERO)),
+            ("buy" | "sell", true) => Err("Please say how many shares.".into()),
+            ("buy", _) => shares(&self.affordable).map(Some),
+            ("sell", _) => shares(&self.shares).map(|count| Some(-&count)),
+            ("help" | "?", true) => Err("Each day, give one order.".into()),
+            _ => Err(format!("{} is not a command.", amounts::quoted(typed))),
+        }
+    }
+}
+
+struct Trader {
+    stock: Arc<Stock>,
+    talk: Talk,
+    /// The order whose fate is not yet told, and the position from which it was given.
+    placed: Option<(Amount, Position)>,
+}
+
+impl Dialogue for Trader {
+    fn welcome(&self, day_limit: u32) {
+        let Self { stock, talk, .. } = self;
+        let mut words = format!(
+            "You start with {}. Each day, buy or sell whole shares at today's price, or hold. {}",
+            dollars(&Amount::new(stock.start)),
+            market(&stock.market.model)
+        );
+        let flat = (stock.fees.flat > 0.0).then(|| dollars(&amount(stock.fees.flat)));
+        let rate = Some(stock.fees.rate()).filter(|rate| !rate.is_zero());
+        let rate = rate.map(|rate| format!("{} of its value", percent_text(&rate)));
+        if !stock.fees.are_none() {
+            let fees: Vec<String> = flat.into_iter().chain(rate).collect();
+            words += &format!(" Each order costs {}.", fees.join(" plus "));
+        }
+        if let Some(target) = stock.target {
+            words += &format!(" You win once you are worth {}.", dollars(&Amount::new(target)));
+        }
+        if stock.ruin_at > 0 {
+            words +=
+                &format!(" You are ruined at {} or less.", dollars(&Amount::new(stock.ruin_at)));
+        }
+        talk.heading("Welcome to the stock game!");
+        talk.say(&words);
+        talk.tell_day_limit(day_limit);
+        talk.say("");
+        talk.show(Style::new(), HELP);
+    }
+
+    fn decide(&mut self, sight: &Sight) -> Option<Wish> {
+        let now = Position::of(sight);
+        self.settle(&now);
+        let history = self.stock.market.history().filter(|_| self.stock.market.has_dates());
+        let date = history.map(|history| history.date(sight.day as usize - 1));
+        let date = date.filter(|date| !date.is_empty()).map(|date| format!(", {date}"));
+        let (day, date) = (text::grouped(sight.day), date.unwrap_or_default());
+        self.talk.heading(&format!("Day {day}{date}. The price is {}.", dollars(&now.price)));
+        self.tell_position(sight, &now);
+        let prompt = format!("Your order (you can buy {}): ", text::grouped(&now.affordable));
+        let help = |why| format!("{why} The commands are:\n{HELP}");
+        let order = self.talk.ask_until(&prompt, |typed| now.order(typed).map_err(help))??;
+        let (action, amount) = (order.is_negative().into(), whole(order.abs().to_big()));
+        self.placed = Some((order, now));
+        Some(if amount.is_zero() {
+            Wish::EndDay
+        } else {
+            Wish::Do(Deed { action, amount, choice: 0 })
+        })
+    }
+
+    fn end(&mut self, sight: &Sight, result: &RunResult) {
+        let now = Position::of(sight);
+        self.settle(&now);
+        let least = dollars(&Amount::new(self.stock.ruin_at));
+        let ruin = format!("You are ruined: your worth is down to {least} or less.");
+        self.talk.tell_ending(sight.layout, result, &ruin);
+        self.tell_position(sight, &now);
+    }
+}
+
+impl Trader {
+    fn tell_position(&self, sight: &Sight, now: &Position) {
+        self.talk.say(&format!(
+            "Cash {}, and {} valued at {}: {} in all.",
+            dollars(&now.cash),
+            things(&now.shares, "share"),
+            dollars(&(&now.shares * &now.price)),
+            dollars(&sight.view.worth(sight.lane))
+        ));
+    }
+
+    /// Tells what became of the last order, and how the price then moved.
+    fn settle(&mut self, now: &Position) {
+        let Some((order, before)) = self.placed.take() else { return };
+        let (shares, value) = (things(&order.abs(), "share"), &order * &before.price);
+        if order.is_zero() {
+            self.talk.say("You made no trade.");
+        } else if now.shares == before.shares {
+            self.talk.warn(&format!("Your order was ignored: {}.", refusal(&order, &before)));
+        } else {
+            let verb = if order.is_negative() { "sold" } else { "bought" };
+            let fee = Some(&(&before.cash - &value) - &now.cash).filter(|fee| !fee.is_zero());
+            let fee = fee.map(|fee| format!(", and paid a fee of {}", dollars(&fee)));
+            let (value, fee) = (dollars(&value.abs()), fee.unwrap_or_default());
+            self.talk.say(&format!("You {verb} {shares} for {value}{fee}."));
+        }
+        let change = &now.price - &before.price;
+        let (way, price) = (if change.is_negative() { "down" } else { "up" }, dollars(&now.price));
+        let words = match change.is_zero() {
+            true => format!("The price stayed at {price}."),
+            false => format!("The price went {way} by {} to {price}.", dollars(&change.abs())),
+        };
+        self.talk.say_in(tone(&change), &words);
+    }
+}
+
+fn refusal(order: &Amount, before: &Position) -> String {
+    match order {
+        _ if !order.is_negative() => {
+            format!("you can afford only {}", things(&before.affordable, "share"))
+        }
+        _ if order.abs() > before.shares => {
+            format!("you own only {}", things(&before.shares, "share"))
+        }
+        _ => "you cannot pay its fee".into(),
+    }
+}
+
+fn market(model: &Model) -> String {
+    let money = |amount: &Fraction| match Currency::Cents.amount(amount) {
+        Some(cents) => dollars(&cents),
+        None => format!("{} dollars", fraction_text(amount)),
+    };
+    match model {
+        Model::Gauss { mean, sd } => {
+            format!(
+                "Then the price moves by {} on average, give or take {}.",
+                money(mean),
+                money(sd)
+            )
+        }
+        Model::Lognormal { drift, volatility } => format!(
+            "Then the price moves, with a daily drift of {} and a volatility of {}.",
+            percent_text(drift),
+            percent_text(volatility)
+        ),
+        Model::History(history) => format!("The price follows {}.", history.file.name()),
+        Model::Bootstrap { history, block } => format!(
+            "The price follows stretches of {}, drawn by chance from {}.",
+            text::counted((*block).into(), "day"),
+            history.file.name()
+        ),
+    }
+}
+
+pub fn words(page: &Page) -> Vec<(Style, String)> {
+    let [traded, price, trade_price] = ["traded", "price", "trade_price"].map(|at| page.amount(at));
+    let verb = if traded.is_negative() { "sold" } else { "bought" };
+    let trade = match page.day {
+        0 => format!("cash {}", page.shown("cash")),
+        _ if page.is_corrected() => "order ignored".to_owned(),
+        _ if traded.is_zero() => format!("held {}", things(&page.amount("shares"), "share")),
+        _ => format!("{verb} {} at {}", text::grouped(traded.abs()), dollars(&trade_price)),
+    };
+    let change = &price - &trade_price;
+    let moved = if page.day == 0 { String::new() } else { signed(&change, Currency::Cents) };
+    let date = Some(page.shown("date")).filter(|date| !date.is_empty());
+    let fee = (!page.amount("fee").is_zero()).then(|| format!("  fee {}", page.shown("fee")));
+    let line = format!(
+        "{:<8} {}{trade:<20} price {:>7} {moved:>7}  worth {:>9}{}",
+        page.title(),
+        date.map(|date| date + " ").unwrap_or_default(),
+        dollars(&price),
+        page.shown("worth"),
+        fee.unwrap_or_default()
+    );
+    vec![(tone(&change), line)]
+}
