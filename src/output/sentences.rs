@@ -54,23 +54,32 @@ fn contest(summary: &Summary, ranked: &[&Row], figure: Figure) -> String {
     let Some(best) = figure.of(leader) else { return format!("No strategy has a {title}.") };
     let value = numbers::figure(&best.value, figure.unit(), summary.context.currency);
     let level = &ranked[..ranked.partition_point(|row| figure.best_first(leader, row).is_eq())];
-    if level.len() > 1 {
-        let labels: Vec<&str> = level.iter().map(|row| &*row.label).collect();
-        let shared = format!("{} share the best {title}, {value}.", listed(&labels));
-        let is_a_race = figure == Figure::WinRate && summary.context.target.is_some();
-        let race = is_a_race.then(|| contest(summary, level, Figure::MeanDaysToWin));
-        return race.map_or(shared.clone(), |race| format!("{shared} Of these, {race}"));
-    }
-    let has = format!("{} has the best {title}", quoted(&leader.label));
-    let close = ranked[1..].iter().filter(|rival| !summary.is_clearly_ahead(leader, rival, figure));
-    let close: Vec<&str> = close.map(|row| &*row.label).collect();
-    if !summary.has_luck() {
-        format!("{has}, {value}.")
-    } else if close.is_empty() {
-        format!("{has}, {value}, and its lead is more than luck.")
+    let is_close =
+        |rival: &&&Row| summary.has_luck() && !summary.is_clearly_ahead(leader, rival, figure);
+    let close: Vec<&Row> = ranked[level.len()..].iter().filter(is_close).copied().collect();
+    let (verb, its) = if level.len() == 1 { ("has", "its") } else { ("share", "their") };
+    let best = format!("{} {verb} the best {title}", named(level));
+    let sentence = if !close.is_empty() {
+        format!("{best} in these runs, {value}, but {its} lead over {} may be luck.", named(&close))
+    } else if summary.has_luck() && level.len() == 1 {
+        format!("{best}, {value}, and its lead is more than luck.")
     } else {
-        format!("{has} in these runs, {value}, but its lead over {} may be luck.", listed(&close))
+        format!("{best}, {value}.")
+    };
+    let differ_in_pace =
+        level.iter().any(|row| Figure::MeanDaysToWin.best_first(leader, row).is_ne());
+    if figure == Figure::WinRate
+        && summary.context.target.is_some()
+        && close.is_empty()
+        && differ_in_pace
+    {
+        return format!("{sentence} Of these, {}", contest(summary, level, Figure::MeanDaysToWin));
     }
+    sentence
+}
+
+fn named(rows: &[&Row]) -> String {
+    listed(&rows.iter().map(|row| &*row.label).collect::<Vec<_>>())
 }
 
 /// An opening line, and the verdicts under it. `None` if nothing was compared.

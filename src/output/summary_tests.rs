@@ -92,6 +92,7 @@ fn a_leader_is_crowned_only_beyond_doubt() {
         "`b` has the best win rate in these runs, 50.0%, but its lead over `c` may be luck."
     );
     assert_eq!(lead([100, 500, 500]), "`b` and `c` share the best win rate, 50.0%.");
+    assert!(lead([499, 500, 500]).ends_with("but their lead over `a` may be luck."));
     assert_eq!(lead([0; 3]), "No strategy won a single run.");
 }
 

@@ -66,7 +66,7 @@ impl<'a> Plot<'a> {
     /// A named level across the chart.
     pub fn level(&mut self, y: f64, name: &str) {
         self.shapes.push(html! { path.guide d=(path(&[(0.0, y), (1.0, y)])) {} });
-        self.text((0.01, y + 0.05), "start", "over", name);
+        self.text((1.0, y + 0.05), "end", "over", name);
     }
 
     /// A named upright line.
@@ -101,7 +101,7 @@ impl<'a> Plot<'a> {
                         path.base d="M0 1000H1000" {}
                         @for shape in &self.shapes { (shape) }
                     }
-                    @for (at, words) in &x.ticks {
+                    @for (at, words) in legible(&x.ticks) {
                         text x=(across(*at)) y="100%" dy="17" text-anchor="middle" { (words) }
                     }
                     @for (at, words) in &y.ticks {
@@ -139,6 +139,19 @@ pub fn legend<'a>(names: impl IntoIterator<Item = &'a str>) -> Markup {
             }
         }
     }
+}
+
+/// The ticks whose labels, set side by side, do not touch even in the narrowest panel.
+fn legible(ticks: &[(f64, String)]) -> Vec<&(f64, String)> {
+    const CHARACTERS_ACROSS: f64 = 38.0;
+    let reach = |words: &str| (words.chars().count() as f64 + 0.5) / 2.0 / CHARACTERS_ACROSS;
+    let mut kept: Vec<&(f64, String)> = Vec::new();
+    for tick @ (at, words) in ticks {
+        if kept.iter().all(|(other, its)| (at - other).abs() >= reach(words) + reach(its)) {
+            kept.push(tick);
+        }
+    }
+    kept
 }
 
 fn colour(series: usize) -> String {
