@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::flags::ScenarioFlags;
 use crate::document::File;
+use crate::program::EXEC;
 use crate::scenario::{Scenario, catalog};
 
 /// The command that replays the strategy called `label`, short of the run. `saved` is the folder
@@ -14,14 +15,27 @@ pub fn replay(
     scenario: &Scenario,
     label: &str,
 ) -> String {
+    if let Some(folder) = saved {
+        return replay_saved(folder, scenario, label);
+    }
     // A strategy that the scenario does not list is known only by what was typed for it.
     let mut typed = scenario.entries.iter().zip(&flags.strategies);
     let typed = typed.find(|(entry, _)| entry.spec.label == label).map(|(_, typed)| &**typed);
-    let (source, strategy) = match saved {
-        Some(folder) => (folder_word(folder), label),
-        None => (setting(flags, scenario.seed), typed.unwrap_or(label)),
-    };
-    format!("wagerlab replay {source} {}", flag("-s", strategy))
+    let consent = if typed.is_some() { "" } else { consent(scenario, label) };
+    let (source, strategy) = (setting(flags, scenario.seed), flag("-s", typed.unwrap_or(label)));
+    format!("wagerlab replay {source} {strategy}{consent}")
+}
+
+/// Like [`replay`], from a folder of results.
+pub fn replay_saved(folder: &Path, scenario: &Scenario, label: &str) -> String {
+    let (source, strategy) = (folder_word(folder), flag("-s", label));
+    format!("wagerlab replay {source} {strategy}{}", consent(scenario, label))
+}
+
+/// The flag that lets a scenario start the strategy called `label`, if it is a program.
+fn consent(scenario: &Scenario, label: &str) -> &'static str {
+    let mut specs = scenario.entries.iter().map(|entry| &entry.spec);
+    if specs.any(|spec| spec.label == label && spec.name == EXEC) { " --allow-exec" } else { "" }
 }
 
 /// The command that plays everything again.

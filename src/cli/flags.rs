@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::programs::ProgramFlags;
 use super::{progress, streams};
 use crate::engine::Monitor;
 use crate::error::{Error, Place, Result};
@@ -48,12 +49,17 @@ pub struct ScenarioFlags {
     /// The figure to rank by, such as ruin_rate or mean_final
     #[arg(long, value_name = "FIGURE")]
     pub rank_by: Option<String>,
+
+    #[command(flatten)]
+    pub programs: ProgramFlags,
 }
 
 impl ScenarioFlags {
     /// The scenario with the flags laid over it.
     pub fn draft(&self) -> Result<Draft> {
         let mut draft = Draft::open(&self.scenario)?;
+        draft.programs = self.programs.terms()?;
+        draft.programs.trust(&self.strategies);
         for typed in &self.set {
             let place = Place::named(format!("--set {typed}"));
             let no_value = || {

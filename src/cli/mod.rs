@@ -1,11 +1,14 @@
 //! The command line: the only place that knows clap and the real standard streams.
 
 mod again;
+mod conclusion;
 mod flags;
 mod grade;
 mod list;
+mod merge;
 mod person;
 mod precision;
+mod programs;
 mod progress;
 mod replay;
 mod run;
@@ -38,6 +41,7 @@ struct Cli {
 enum Command {
     Run(run::Run),
     Replay(replay::Replay),
+    Merge(merge::Merge),
     List(list::List),
     Show(show::Show),
     Grade(grade::Grade),
@@ -54,6 +58,7 @@ impl Command {
         match self {
             Self::Run(command) => command.execute(),
             Self::Replay(command) => command.execute(),
+            Self::Merge(command) => command.execute(),
             Self::List(command) => command.execute(),
             Self::Show(command) => command.execute(),
             Self::Grade(command) => command.execute(),

@@ -39,6 +39,7 @@ impl Replay {
             .map_err(|error| error.at(&Place::named(format!("--run {}", self.run))))?;
         let chosen = std::mem::take(&mut self.scenario.strategies);
         let mut draft = self.scenario.draft()?;
+        draft.programs.trust(&chosen);
         if !chosen.is_empty() {
             draft.choose_strategies(&chosen)?;
         }

@@ -2,20 +2,18 @@
 
 use clap::Args;
 
+use super::again;
+use super::conclusion::{Form, conclude};
 use super::flags::{MachineFlags, OutputFlags, ScenarioFlags};
 use super::person::Sitting;
 use super::precision::{self, PrecisionFlag};
-use super::{again, streams};
 use crate::engine::{self, Job, Recorder};
-use crate::error::Result;
-use crate::output::folder::{OutputFolder, REPORT_HTML, RESULT_FILES, SUMMARY_CSV, SUMMARY_JSON};
-use crate::output::rows::RowFiles;
-use crate::output::{report, summary, terminal};
-use crate::scenario::Scenario;
-use crate::stats::{Score, Summary};
-
-/// Names no flag and no path, so that the report has the same bytes wherever it is made.
-const AGAIN: &str = "wagerlab run scenario.toml --out again";
+use crate::error::{Place, Result};
+use crate::output::folder::RESULT_FILES;
+use crate::output::results::{Results, start_files};
+use crate::scenario::Draft;
+use crate::shard::{self, Shard};
+use crate::stats::Score;
 
 /// Play strategies through many seeded runs, on the same luck, and rank them
 #[derive(Args)]
@@ -29,6 +27,9 @@ pub struct Run {
     scenario: ScenarioFlags,
     #[command(flatten)]
     precision: PrecisionFlag,
+    /// Play only the Ith of N ranges of the runs, for `wagerlab merge` to join
+    #[arg(long, value_name = "I/N", conflicts_with = "precision", allow_hyphen_values = true)]
+    shard: Option<String>,
     #[command(flatten)]
     output: OutputFlags,
     #[command(flatten)]
@@ -39,58 +40,60 @@ impl Run {
     pub fn execute(self) -> Result<()> {
         let draft = self.scenario.draft()?;
         let precision = self.precision.read(&self.scenario)?;
-        let mut sitting = match precision {
-            None => Sitting::open(&draft, &self.scenario, self.output.json)?,
-            Some(_) => None,
+        let mut sitting = match (precision, &self.shard) {
+            (None, None) => Sitting::open(&draft, &self.scenario, self.output.json)?,
+            _ => None,
         };
         let mut scenario = sitting.as_ref().map_or_else(|| draft.resolve(), Sitting::preview)?;
+        let shard = self.shard(&draft, scenario.runs)?;
         let machine = self.machine.start()?;
         let mut folder = self.output.folder(RESULT_FILES)?;
         if let Some(sitting) = &mut sitting {
             scenario = sitting.play(&scenario, &machine, folder.as_mut())?;
         }
-        let job = scenario.job(machine.path, &machine.monitor);
+        let runs = shard.map_or(0..scenario.runs, |shard| shard.of(scenario.runs));
+        let job = Job { runs, ..scenario.job(machine.path, &machine.monitor) };
         let rows =
             folder.as_mut().map(|folder| start_files(folder, &scenario, &job)).transpose()?;
         let recorder = rows.as_ref().map(|rows| rows as &dyn Recorder);
 
         let job = Job { recorder, samples_paths: recorder.is_some(), ..job };
-        let play = |job: &Job, _earlier: &[Score]| {
+        let play = |job: &Job, earlier: &[Score]| {
             job.monitor.expect((job.runs.end - job.runs.start) * job.entrants.len() as u64);
-            engine::play(job)
+            engine::play_on(job, earlier)
         };
         let (scores, runs) = machine.watch("playing", || match precision {
             Some(precision) => precision.play(&job, scenario.has_luck(), play),
             None => Ok((play(&job, &[])?, scenario.runs)),
         })?;
         drop(rows);
-        let summary = Summary::new(scenario.context(), &scores);
-        if let Some(mut folder) = folder {
-            precision::save_runs(&mut folder, &scenario, runs)?;
-            folder.write(SUMMARY_CSV, summary::csv(&summary))?;
-            folder.write(SUMMARY_JSON, summary::json(&summary))?;
-            folder.write(REPORT_HTML, report::page(&summary, &scores, scenario.rank_by, AGAIN))?;
-            folder.commit()?;
+        if let Some(folder) = &mut folder {
+            precision::save_runs(folder, &scenario, runs)?;
         }
-        if self.output.json {
-            streams::print_bytes(summary::json(&summary).as_bytes())?;
-        } else if sitting.is_none() {
-            let saved = self.output.out.as_deref();
-            let replay = |label: &str| again::replay(&self.scenario, saved, &scenario, label);
-            streams::print(&terminal::summary(&summary, scenario.rank_by, Some(&replay)))?;
-        } else if runs > 1 {
-            streams::print(&format!("\n{}", terminal::summary(&summary, scenario.rank_by, None)))?;
+        let mut context = scenario.context();
+        if let Some(shard) = shard {
+            context.warnings.push(shard.warning(scenario.runs));
+            if let Some(folder) = folder.take() {
+                shard::seal(folder, shard, &scenario, &scores, &machine.monitor)?;
+            }
         }
-        summary.warnings.iter().for_each(|warning| streams::warn(warning));
-        precision::warn_if_missed(precision, &scenario, &scores);
+        let saved = self.output.out.as_deref();
+        let replay = |label: &str| again::replay(&self.scenario, saved, &scenario, label);
+        let form = match &sitting {
+            _ if self.output.json => Form::Json,
+            None => Form::Table(&replay),
+            Some(_) => Form::AfterPlay,
+        };
+        let results = Results::new(context, scores);
+        conclude(&scenario, &results, folder, form)?;
+        precision::warn_if_missed(precision, &scenario, &results.scores);
         sitting.map_or(Ok(()), |sitting| sitting.close(&scenario, &machine, &self.output))
     }
-}
 
-/// Writes what is known before the runs, so that a clash of names costs no work.
-fn start_files(folder: &mut OutputFolder, scenario: &Scenario, job: &Job) -> Result<RowFiles> {
-    for (name, bytes) in scenario.saved(RESULT_FILES) {
-        folder.copy(&name, &bytes)?;
+    fn shard(&self, draft: &Draft, runs: u64) -> Result<Option<Shard>> {
+        let Some(typed) = &self.shard else { return Ok(None) };
+        let place = Place::named(format!("--shard {typed}"));
+        let shard = Shard::parse(typed).map_err(|error| error.at(&place))?;
+        shard.check_seed(draft, runs).map(|()| Some(shard))
     }
-    RowFiles::create(folder, job, scenario.traced_runs)
 }

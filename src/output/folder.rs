@@ -11,9 +11,11 @@ pub const SUMMARY_CSV: &str = "summary.csv";
 pub const RUNS_CSV: &str = "runs.csv";
 pub const TRACE_CSV: &str = "trace.csv";
 pub const REPORT_HTML: &str = "report.html";
+pub const SHARD_JSON: &str = "shard.json";
 
 /// Every file that a command writes as a result. The first to go and the last to come is first.
-pub const RESULT_FILES: &[&str] = &[SUMMARY_JSON, SUMMARY_CSV, REPORT_HTML, RUNS_CSV, TRACE_CSV];
+pub const RESULT_FILES: &[&str] =
+    &[SUMMARY_JSON, SHARD_JSON, SUMMARY_CSV, REPORT_HTML, RUNS_CSV, TRACE_CSV];
 
 /// The subfolder for work in progress. A killed run leaves it behind, and the next one clears it.
 const ASIDE: &str = ".unfinished";
@@ -102,11 +104,24 @@ impl OutputFolder {
         self.path.join(ASIDE).join(format!("{name}.{state}"))
     }
 
+    /// Where the file that will be `name` is until [`Self::commit`].
+    pub fn draft(&self, name: &str) -> PathBuf {
+        self.aside(name, "part")
+    }
+
+    /// Starts `name` again, and gives what it held so far.
+    pub fn rewrite(&mut self, name: &str) -> Result<(File, Unfinished)> {
+        let earlier = self.aside(name, "earlier");
+        let old = fs::rename(self.draft(name), &earlier).and_then(|()| File::open(earlier));
+        let old = old.map_err(|cause| Error::cannot_write(&self.path.join(name), &cause))?;
+        Ok((old, self.create(name)?))
+    }
+
     pub fn create(&mut self, name: &str) -> Result<Unfinished> {
         self.check_is_free(name)?;
         let path = self.path.join(name);
-        let file = File::create(self.aside(name, "part"))
-            .map_err(|cause| Error::cannot_write(&path, &cause))?;
+        let file =
+            File::create(self.draft(name)).map_err(|cause| Error::cannot_write(&path, &cause))?;
         if !self.written.iter().any(|written| written == name) {
             self.written.push(name.to_owned());
         }
@@ -124,7 +139,14 @@ impl OutputFolder {
         if is_there && fs::read(&path).is_ok_and(|there| there == bytes) {
             return Ok(());
         }
-        self.write(name, bytes)
+        self.write(name, bytes)?;
+        #[cfg(unix)]
+        if bytes.starts_with(b"#!") {
+            let runnable = std::os::unix::fs::PermissionsExt::from_mode(0o755);
+            // Some file systems have no such thing, and the results are whole without it.
+            let _ = fs::set_permissions(self.draft(name), runnable);
+        }
+        Ok(())
     }
 
     /// Moves the old results aside and the new ones in; or, if a move fails, all of them back.
@@ -135,7 +157,7 @@ impl OutputFolder {
         let new = names.iter().rev().filter(|name| self.written.contains(name));
         let out = old.map(|name| (self.path.join(name), self.aside(name, "old")));
         let moves: Vec<_> =
-            out.chain(new.map(|name| (self.aside(name, "part"), self.path.join(name)))).collect();
+            out.chain(new.map(|name| (self.draft(name), self.path.join(name)))).collect();
         move_all(&moves).map_err(|cause| Error::cannot_write(&self.path, &cause))
     }
 }

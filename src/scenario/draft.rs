@@ -9,6 +9,7 @@ use crate::document::{File, Folder, Node};
 use crate::error::{Error, Place, Result};
 use crate::game::Rules;
 use crate::games::{self, GameKind};
+use crate::program::Terms;
 use crate::stats::Figure;
 use crate::strategy::Spec;
 use crate::{limits, text};
@@ -25,6 +26,7 @@ pub struct Draft {
     pub root: Node,
     /// What the strategy `human` stands for. Without it, a person is refused.
     pub moves: Option<File>,
+    pub programs: Terms,
 }
 
 impl Draft {
@@ -43,7 +45,7 @@ impl Draft {
         let game = games::named(named.text()?).map_err(|error| error.at(&named.place))?;
         let no_rules = Node { place: root.place.clone(), ..Node::of_table::<Node>("rules", []) };
         (game.fill_in)(root.get_or_insert(no_rules)?)?;
-        Ok(Self { game, root, moves: None })
+        Ok(Self { game, root, moves: None, programs: Terms::default() })
     }
 
     /// Sets a dotted `key` to what was `typed` at `place`.
@@ -143,7 +145,7 @@ impl Draft {
         let rank_by = root.read("rank_by", |figure| {
             Figure::named(figure.text()?).map_err(|error| error.at(&figure.place))
         })?;
-        let contest = Contest { game: self.game, rules: &rules, days };
+        let contest = Contest { game: self.game, rules: &rules, days, programs: &self.programs };
         let enter = |spec| match person::is_or_was(&spec) {
             true => contest.enter_person(spec, self.moves.as_ref()),
             false => contest.enter(spec),

@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::game::Rules;
 use crate::games::{self, GameKind};
 use crate::limits;
+use crate::program::{CommandLine, EXEC, Program, Terms};
 use crate::rulefile::{self, RuleFile};
 use crate::strategy::{Params, Spec, Strategy};
 
@@ -26,11 +27,17 @@ pub struct Contest<'a> {
     pub rules: &'a Arc<dyn Rules>,
     /// The day limit, if one was asked for.
     pub days: Option<u32>,
+    pub programs: &'a Terms,
 }
 
 impl Contest<'_> {
     pub fn enter(&self, spec: Spec) -> Result<(Entry, Entrant)> {
         let day_limit = self.rules.day_limit(self.days);
+        if spec.name == EXEC {
+            let strategy = Arc::new(Program::new(&spec, self.rules, self.programs)?);
+            let entrant = Entrant { label: spec.label.clone(), strategy, day_limit };
+            return Ok((Entry { file: CommandLine::of(&spec)?.script(), spec }, entrant));
+        }
         let (recipe, file) = self.recipe(&spec).map_err(|error| error.at(&spec.place))?;
         let (given, layout) = (spec.params()?, self.rules.layout());
         let strategy: Arc<dyn Strategy> = match &recipe {

@@ -6,6 +6,7 @@ use super::Scenario;
 use crate::document::{File, Node, Value};
 use crate::limits;
 use crate::money::whole;
+use crate::program::{CommandLine, EXEC};
 use crate::strategy::Spec;
 
 pub const SCENARIO_FILE: &str = "scenario.toml";
@@ -22,7 +23,7 @@ impl Scenario {
             rename(&mut rules, &file.name(), &shelf.add(&file));
         }
         let specs = self.entries.iter().map(|entry| match &entry.file {
-            Some(file) => Spec { name: shelf.add(file), ..entry.spec.clone() }.to_node(),
+            Some(file) => with_file(&entry.spec, shelf.add(file)).to_node(),
             None => entry.spec.to_node(),
         });
         let count = |key, count: u64| Node::of_number(key, &whole(count));
@@ -32,7 +33,7 @@ impl Scenario {
             count("trace", self.traced_runs)
         };
         let entries = [
-            Some(Node::of_text("game", self.game.name)),
+            Some(Node::of_text("game", &self.rules.layout().game)),
             self.about.as_deref().map(|about| Node::of_text("about", about)),
             Some(count("runs", self.runs)),
             Some(count("seed", self.seed)),
@@ -48,6 +49,15 @@ impl Scenario {
         );
         shelf.files
     }
+}
+
+/// `spec` for a folder that holds its file as `name`.
+fn with_file(spec: &Spec, name: String) -> Spec {
+    if spec.name != EXEC {
+        return Spec { name, ..spec.clone() };
+    }
+    let command = CommandLine::of(spec).ok().and_then(|command| command.with_script(&name));
+    Spec { arguments: command.unwrap_or_else(|| spec.arguments.clone()), ..spec.clone() }
 }
 
 struct Shelf<'a> {

@@ -1,0 +1,41 @@
+//! The end of `run` and of `merge`, which must tell a result alike.
+
+use super::streams;
+use crate::error::Result;
+use crate::output::folder::OutputFolder;
+use crate::output::results::Results;
+use crate::output::{summary, terminal};
+use crate::scenario::Scenario;
+
+/// How a result is printed.
+pub enum Form<'a> {
+    Json,
+    /// With the command that replays the strategy of a label.
+    Table(&'a dyn Fn(&str) -> String),
+    /// Below a person's games, of which one alone needs no table.
+    AfterPlay,
+}
+
+/// Completes `folder`, prints the result, and fails if a strategy did.
+pub fn conclude(
+    scenario: &Scenario,
+    results: &Results,
+    folder: Option<OutputFolder>,
+    form: Form,
+) -> Result<()> {
+    if let Some(folder) = folder {
+        results.write(folder, scenario)?;
+    }
+    let table = |replay| terminal::summary(&results.summary, scenario.rank_by, replay);
+    let printed = match form {
+        Form::Json => streams::print_bytes(summary::json(&results.summary).as_bytes()),
+        Form::Table(replay) => streams::print(&table(Some(replay))),
+        Form::AfterPlay if scenario.runs > 1 => streams::print(&format!("\n{}", table(None))),
+        Form::AfterPlay => Ok(()),
+    };
+    // A closed pipe ends the command quietly, but must not hide a failure.
+    if printed.is_ok() || !results.failed.is_empty() {
+        results.summary.warnings.iter().for_each(|warning| streams::warn(warning));
+    }
+    results.check().and(printed)
+}

@@ -1,0 +1,54 @@
+//! `wagerlab merge`: shards into one result.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::conclusion::{Form, conclude};
+use super::{again, progress, streams};
+use crate::engine::Monitor;
+use crate::error::Result;
+use crate::output::folder::{OutputFolder, RESULT_FILES};
+use crate::output::results::Results;
+use crate::shard::{Meter, ShardSet};
+
+/// Join the folders that `run --shard` wrote into the result of the whole run
+#[derive(Args)]
+#[command(after_help = "Example:
+  wagerlab run roulette --shard 1/2 --out part-1
+  wagerlab run roulette --shard 2/2 --out part-2
+  wagerlab merge part-1 part-2 --out results")]
+pub struct Merge {
+    /// The folder of every shard, in any order
+    #[arg(required = true, value_name = "DIR")]
+    shards: Vec<PathBuf>,
+
+    /// Write the result files and a report to this folder
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+
+    /// Replace the results that the folder holds
+    #[arg(long)]
+    force: bool,
+
+    /// Print JSON in place of the table
+    #[arg(long)]
+    json: bool,
+}
+
+impl Merge {
+    pub fn execute(self) -> Result<()> {
+        let monitor = Monitor::stopped_by(streams::catch_interrupts());
+        let shards = ShardSet::gather(&self.shards, &self.out)?;
+        let meter = Meter::new(&monitor, shards.row_bytes());
+        let (context, scores) =
+            progress::with_bar("checking", || meter.progress(), || shards.check(&meter))?;
+        let scenario = shards.scenario()?;
+        let mut folder = OutputFolder::open(&self.out, self.force, RESULT_FILES)?;
+        let meter = Meter::new(&monitor, shards.row_bytes());
+        progress::with_bar("merging", || meter.progress(), || shards.copy(&mut folder, &meter))?;
+        let replay = |label: &str| again::replay_saved(&self.out, &scenario, label);
+        let form = if self.json { Form::Json } else { Form::Table(&replay) };
+        conclude(&scenario, &Results::new(context, scores), Some(folder), form)
+    }
+}

@@ -1,0 +1,46 @@
+//! The flags for programs that play as strategies.
+
+use std::time::Duration;
+
+use clap::Args;
+
+use super::streams;
+use crate::error::{Error, Place, Result};
+use crate::money::{parse_number, to_f64};
+use crate::program::Terms;
+
+const SECONDS: std::ops::RangeInclusive<f64> = 0.001..=1e9;
+
+#[derive(Args, Clone)]
+pub struct ProgramFlags {
+    /// Let the scenario start the programs that it names with `exec:`. They are not sandboxed
+    #[arg(long)]
+    allow_exec: bool,
+
+    /// How long a program may take over one answer [default: 10]
+    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
+    bot_timeout: Option<String>,
+}
+
+impl ProgramFlags {
+    pub fn terms(&self) -> Result<Terms> {
+        let timeout = self.bot_timeout.as_deref().map(timeout).transpose()?;
+        Ok(Terms {
+            allows_all: self.allow_exec,
+            typed: Vec::new(),
+            timeout: timeout.unwrap_or(Terms::default().timeout),
+            listener: streams::remark,
+        })
+    }
+}
+
+fn timeout(typed: &str) -> Result<Duration> {
+    let seconds = parse_number(typed).ok().map(|seconds| to_f64(&seconds));
+    seconds.filter(|seconds| SECONDS.contains(seconds)).map(Duration::from_secs_f64).ok_or_else(
+        || {
+            Error::input("this is no time to wait")
+                .at(&Place::named(format!("--bot-timeout {typed}")))
+                .help("give seconds from 0.001 to 1e9, such as 30 or 0.5")
+        },
+    )
+}

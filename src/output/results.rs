@@ -1,0 +1,65 @@
+//! What a scenario came to, and the folder that tells it, whoever played the runs.
+
+use super::folder::{OutputFolder, REPORT_HTML, RESULT_FILES, SUMMARY_CSV, SUMMARY_JSON};
+use super::rows::RowFiles;
+use super::{report, sieve, summary};
+use crate::engine::Job;
+use crate::error::{Error, Result};
+use crate::scenario::Scenario;
+use crate::stats::{self, Context, Score, Summary};
+use crate::text;
+
+/// Names no flag and no path, so that the report has the same bytes wherever it is made.
+const AGAIN: &str = "wagerlab run scenario.toml --out again";
+
+/// Writes what is known before the runs, so that a clash of names costs no work.
+pub fn start_files(folder: &mut OutputFolder, scenario: &Scenario, job: &Job) -> Result<RowFiles> {
+    for (name, bytes) in scenario.saved(RESULT_FILES) {
+        folder.copy(&name, &bytes)?;
+    }
+    RowFiles::create(folder, job, scenario.traced_runs)
+}
+
+pub struct Results {
+    /// Its warnings tell of the strategies that failed.
+    pub summary: Summary,
+    /// Of the strategies that did not fail.
+    pub scores: Vec<Score>,
+    /// The labels of those that did.
+    pub failed: Vec<String>,
+}
+
+impl Results {
+    pub fn new(mut context: Context, scores: Vec<Score>) -> Self {
+        let (scores, forfeits) = stats::settle(scores);
+        let notices = forfeits.iter().map(|(label, forfeit)| {
+            format!("`{}` failed and has no figures: {}", text::printable(label), forfeit.reason)
+        });
+        context.warnings.splice(..0, notices);
+        let failed = forfeits.into_iter().map(|(label, _)| label).collect();
+        Self { summary: Summary::new(context, &scores), scores, failed }
+    }
+
+    /// Completes a folder that has the scenario and all the rows.
+    pub fn write(&self, mut folder: OutputFolder, scenario: &Scenario) -> Result<()> {
+        let Self { summary, scores, failed } = self;
+        sieve::remove_rows(&mut folder, failed)?;
+        folder.write(SUMMARY_CSV, summary::csv(summary))?;
+        folder.write(SUMMARY_JSON, summary::json(summary))?;
+        folder.write(REPORT_HTML, report::page(summary, scores, scenario.rank_by, AGAIN))?;
+        folder.commit()
+    }
+
+    /// An error if any strategy failed.
+    pub fn check(&self) -> Result<()> {
+        if self.failed.is_empty() {
+            return Ok(());
+        }
+        let labels: Vec<&str> = self.failed.iter().map(String::as_str).collect();
+        let error = Error::failure(format!("{} failed", stats::listed(&labels)));
+        Err(error.help(match self.scores[..] {
+            [] => "the warnings above say why",
+            _ => "the warnings above say why; the results of the other strategies are whole",
+        }))
+    }
+}
