@@ -17,7 +17,7 @@ const MOST_THREADS: u64 = 1024;
 const VECTOR_PATH_VARIABLE: &str = "WAGERLAB_VECTOR";
 
 /// What to play.
-#[derive(Args, Clone)]
+#[derive(Args, Clone, Default)]
 pub struct ScenarioFlags {
     /// A TOML file, a built-in scenario (see `wagerlab list`) or a folder of results
     pub scenario: PathBuf,

@@ -63,6 +63,9 @@ fn describe(game: &GameKind, with_names: bool, page: &mut String) -> Result<()> 
             .resolve()?;
     let layout = plain.rules.layout();
     entry("(all the bots)", &format!("also take {}", Params::names(&[], layout).join(", ")), page);
+    if let Some(solver) = &game.solver {
+        entry(games::Optimal::NAME, solver.about, page);
+    }
     if with_names {
         page.push_str("\n Rule files and programs\n");
         let fields: Vec<&str> = layout.fields.iter().map(|field| field.name.as_str()).collect();

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::conclusion::{Form, conclude};
-use super::{again, progress, streams};
+use super::{again, progress, solve, streams};
 use crate::engine::Monitor;
 use crate::error::Result;
+use crate::lanes::VectorPath;
 use crate::output::folder::{OutputFolder, RESULT_FILES};
 use crate::output::results::Results;
 use crate::shard::{Meter, ShardSet};
@@ -47,6 +48,7 @@ impl Merge {
         let mut folder = OutputFolder::open(&self.out, self.force, RESULT_FILES)?;
         let meter = Meter::new(&monitor, shards.row_bytes());
         progress::with_bar("merging", || meter.progress(), || shards.copy(&mut folder, &meter))?;
+        solve::prepare(&scenario, VectorPath::fastest(), &monitor)?;
         let replay = |label: &str| again::replay_saved(&self.out, &scenario, label);
         let form = if self.json { Form::Json } else { Form::Table(&replay) };
         conclude(&scenario, &Results::new(context, scores), Some(folder), form)

@@ -13,6 +13,7 @@ mod progress;
 mod replay;
 mod run;
 mod show;
+mod solve;
 mod streams;
 
 use std::process::ExitCode;
@@ -42,6 +43,7 @@ enum Command {
     Run(run::Run),
     Replay(replay::Replay),
     Merge(merge::Merge),
+    Solve(solve::Solve),
     List(list::List),
     Show(show::Show),
     Grade(grade::Grade),
@@ -59,6 +61,7 @@ impl Command {
             Self::Run(command) => command.execute(),
             Self::Replay(command) => command.execute(),
             Self::Merge(command) => command.execute(),
+            Self::Solve(command) => command.execute(),
             Self::List(command) => command.execute(),
             Self::Show(command) => command.execute(),
             Self::Grade(command) => command.execute(),

@@ -11,7 +11,7 @@ use crate::program::Terms;
 
 const SECONDS: std::ops::RangeInclusive<f64> = 0.001..=1e9;
 
-#[derive(Args, Clone)]
+#[derive(Args, Clone, Default)]
 pub struct ProgramFlags {
     /// Let the scenario start the programs that it names with `exec:`. They are not sandboxed
     #[arg(long)]

@@ -2,11 +2,11 @@
 
 use clap::Args;
 
-use super::again;
 use super::conclusion::{Form, conclude};
 use super::flags::{MachineFlags, OutputFlags, ScenarioFlags};
 use super::person::Sitting;
 use super::precision::{self, PrecisionFlag};
+use super::{again, solve};
 use crate::engine::{self, Job, Recorder};
 use crate::error::{Place, Result};
 use crate::output::folder::RESULT_FILES;
@@ -57,6 +57,7 @@ impl Run {
             folder.as_mut().map(|folder| start_files(folder, &scenario, &job)).transpose()?;
         let recorder = rows.as_ref().map(|rows| rows as &dyn Recorder);
 
+        solve::prepare(&scenario, machine.path, &machine.monitor)?;
         let job = Job { recorder, samples_paths: recorder.is_some(), ..job };
         let play = |job: &Job, earlier: &[Score]| {
             job.monitor.expect((job.runs.end - job.runs.start) * job.entrants.len() as u64);

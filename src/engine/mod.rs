@@ -21,7 +21,7 @@ use crate::error::Result;
 use crate::game::Rules;
 use crate::lanes::VectorPath;
 use crate::stats::Score;
-use crate::strategy::Strategy;
+use crate::strategy::{Effort, Strategy};
 use blocks::Blocks;
 use worker::Worker;
 
@@ -64,6 +64,8 @@ pub fn play_on(job: &Job, earlier: &[Score]) -> Result<Vec<Score>> {
 }
 
 fn share_out(job: &Job, blocks: Blocks, takes_forfeits: bool) -> Result<Vec<Score>> {
+    let effort = Effort { path: job.path, report: &|_| job.monitor.check() };
+    job.entrants.iter().try_for_each(|entrant| entrant.strategy.prepare(effort))?;
     let workers = blocks.count().clamp(1, rayon::current_num_threads() as u64) as usize;
     let shares: Vec<_> = (0..workers)
         .into_par_iter()

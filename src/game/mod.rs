@@ -4,6 +4,7 @@
 //! of runs in lockstep. A strategy gets only the table's [`View`].
 
 mod layout;
+mod optimum;
 mod orders;
 mod outcome;
 pub mod solo;
@@ -12,6 +13,7 @@ mod table;
 use std::any::Any;
 
 pub use layout::{Action, Choices, Field, FieldSet, Kind, Layout, Reading};
+pub use optimum::{Objective, Optimum};
 pub use orders::{Choice, MOST, Orders};
 pub use outcome::{End, Outcome, RunResult};
 pub use table::{Cells, Happening, Setup, Table, Turn, View};

@@ -3,9 +3,12 @@
 pub mod investment;
 mod purse;
 pub mod risk;
+mod solver;
 pub mod stock;
 
 use std::sync::Arc;
+
+pub use solver::Optimal;
 
 use crate::document::Node;
 use crate::error::{Error, Result};
@@ -24,6 +27,7 @@ pub struct GameKind {
     pub usual: &'static [&'static str],
     /// The built-in strategies that are not rule files under `strategies/`.
     pub bots: &'static [RustBot],
+    pub solver: Option<solver::Solver>,
     /// Puts into a scenario's `rules` the defaults that a dotted key may reach into.
     pub fill_in: fn(&mut Node) -> Result<()>,
     /// Reads a scenario's `rules`, once filled in.

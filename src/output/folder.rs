@@ -10,12 +10,22 @@ pub const SUMMARY_JSON: &str = "summary.json";
 pub const SUMMARY_CSV: &str = "summary.csv";
 pub const RUNS_CSV: &str = "runs.csv";
 pub const TRACE_CSV: &str = "trace.csv";
+pub const POLICY_CSV: &str = "policy.csv";
+pub const SOLUTION_JSON: &str = "solution.json";
 pub const REPORT_HTML: &str = "report.html";
 pub const SHARD_JSON: &str = "shard.json";
 
 /// Every file that a command writes as a result. The first to go and the last to come is first.
-pub const RESULT_FILES: &[&str] =
-    &[SUMMARY_JSON, SHARD_JSON, SUMMARY_CSV, REPORT_HTML, RUNS_CSV, TRACE_CSV];
+pub const RESULT_FILES: &[&str] = &[
+    SUMMARY_JSON,
+    SHARD_JSON,
+    SUMMARY_CSV,
+    REPORT_HTML,
+    RUNS_CSV,
+    TRACE_CSV,
+    POLICY_CSV,
+    SOLUTION_JSON,
+];
 
 /// The subfolder for work in progress. A killed run leaves it behind, and the next one clears it.
 const ASIDE: &str = ".unfinished";

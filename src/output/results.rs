@@ -1,8 +1,10 @@
 //! What a scenario came to, and the folder that tells it, whoever played the runs.
 
-use super::folder::{OutputFolder, REPORT_HTML, RESULT_FILES, SUMMARY_CSV, SUMMARY_JSON};
+use super::folder::{
+    OutputFolder, POLICY_CSV, REPORT_HTML, RESULT_FILES, SUMMARY_CSV, SUMMARY_JSON,
+};
 use super::rows::RowFiles;
-use super::{report, sieve, summary};
+use super::{report, sieve, solution, summary};
 use crate::engine::Job;
 use crate::error::{Error, Result};
 use crate::scenario::Scenario;
@@ -46,7 +48,12 @@ impl Results {
         sieve::remove_rows(&mut folder, failed)?;
         folder.write(SUMMARY_CSV, summary::csv(summary))?;
         folder.write(SUMMARY_JSON, summary::json(summary))?;
-        folder.write(REPORT_HTML, report::page(summary, scores, scenario.rank_by, AGAIN))?;
+        let mut page = report::Page::of(summary, scores, scenario.rank_by, AGAIN);
+        if let Some(best) = scenario.solution() {
+            page.add_policy(best, scenario.rules.layout());
+            folder.write(POLICY_CSV, solution::csv(&best.table()))?;
+        }
+        folder.write(REPORT_HTML, page.html())?;
         folder.commit()
     }
 

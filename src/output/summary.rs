@@ -46,7 +46,7 @@ impl Cell {
     }
 
     /// The value, the low end and the high end.
-    fn estimate(estimate: &Estimate, unit: Unit, currency: Currency) -> [Self; 3] {
+    pub fn estimate(estimate: &Estimate, unit: Unit, currency: Currency) -> [Self; 3] {
         let end = |side: usize| estimate.interval.as_ref().map(|ends| &ends[side]);
         [Some(&estimate.value), end(0), end(1)].map(|value| Self::figure(value, unit, currency))
     }
@@ -137,6 +137,8 @@ pub struct Document<'a> {
     comparisons: Vec<Record<'a>>,
     warnings: &'a [String],
     notable_runs: Vec<Record<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    optimal: Option<super::shortfall::Document<'a>>,
 }
 
 impl<'a> Document<'a> {
@@ -154,6 +156,7 @@ impl<'a> Document<'a> {
             comparisons: summary.comparisons.iter().flat_map(compared).collect(),
             warnings: &summary.warnings,
             notable_runs: summary.rows.iter().map(notable_runs).collect(),
+            optimal: super::shortfall::Document::new(summary),
         }
     }
 }

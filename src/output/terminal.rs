@@ -4,7 +4,7 @@ use anstyle::{AnsiColor, Style};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::ranking::{Column, Ranking};
-use super::sentences;
+use super::{sentences, shortfall};
 use crate::stats::{Figure, Row, Summary};
 use crate::text;
 
@@ -30,9 +30,10 @@ pub fn summary(summary: &Summary, rank_by: Option<Figure>, replay: Option<Replay
         blocks.push(table(&ranking, figure) + &paragraph(&ranking.note, DIM));
     }
     blocks.push(paragraph(&sentences::lead(summary, figure), BOLD));
-    if let Some((opening, verdicts)) = sentences::verdicts(summary) {
-        let items = verdicts.iter().map(|verdict| wrapped(verdict, "- ", PLAIN));
-        blocks.push(paragraph(&opening, PLAIN) + &items.collect::<String>());
+    for (opening, items) in
+        sentences::verdicts(summary).into_iter().chain(shortfall::sentences(summary))
+    {
+        blocks.push(paragraph(&opening, PLAIN) + &points(&items));
     }
     if let Some(leader) = ranking.rows.first() {
         let runs = sentences::notable_runs(leader, summary.context.currency);
@@ -47,6 +48,11 @@ pub fn summary(summary: &Summary, rank_by: Option<Figure>, replay: Option<Replay
 /// `words` as lines that fit, each with its line break.
 pub fn paragraph(words: &str, style: Style) -> String {
     wrapped(words, "", style)
+}
+
+/// A list with a dash before each of `items`.
+pub fn points(items: &[String]) -> String {
+    items.iter().map(|item| wrapped(item, "- ", PLAIN)).collect()
 }
 
 fn wrapped(words: &str, bullet: &str, style: Style) -> String {

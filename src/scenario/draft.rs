@@ -150,8 +150,9 @@ impl Draft {
             true => contest.enter_person(spec, self.moves.as_ref()),
             false => contest.enter(spec),
         };
-        let (entries, entrants): (_, Vec<_>) =
+        let (entries, mut entrants): (Vec<_>, Vec<_>) =
             specs.into_iter().map(enter).collect::<Result<_>>()?;
+        super::optimal::share(&entries, &mut entrants);
         let runs =
             runs.unwrap_or(if rules.has_luck() || have_luck(&entrants) { DEFAULT_RUNS } else { 1 });
         Ok(Scenario {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::catalog::{self, Recipe};
+use super::optimal;
 use crate::document::File;
 use crate::engine::Entrant;
 use crate::error::{Error, Result};
@@ -38,6 +39,10 @@ impl Contest<'_> {
             let entrant = Entrant { label: spec.label.clone(), strategy, day_limit };
             return Ok((Entry { file: CommandLine::of(&spec)?.script(), spec }, entrant));
         }
+        if optimal::is_named(&spec) {
+            let entrant = optimal::entrant(self.game, self.rules, day_limit, &spec)?;
+            return Ok((Entry { spec, file: None }, entrant));
+        }
         let (recipe, file) = self.recipe(&spec).map_err(|error| error.at(&spec.place))?;
         let (given, layout) = (spec.params()?, self.rules.layout());
         let strategy: Arc<dyn Strategy> = match &recipe {
@@ -67,7 +72,10 @@ impl Contest<'_> {
         let error = Error::unknown(
             "strategy",
             name,
-            catalog::strategies(self.game).iter().map(Recipe::name),
+            catalog::strategies(self.game)
+                .iter()
+                .map(Recipe::name)
+                .chain(self.game.solver.iter().map(|_| games::Optimal::NAME.into())),
         );
         Err(match games::ALL.iter().find(|game| catalog::strategies(game).iter().any(is_named)) {
             Some(other) => error

@@ -3,6 +3,7 @@
 pub mod catalog;
 mod draft;
 mod entry;
+mod optimal;
 mod person;
 mod saved;
 
@@ -69,6 +70,7 @@ impl Scenario {
             target: layout.target.clone(),
             game_has_luck: self.rules.has_luck(),
             strategies_have_luck: have_luck(&self.entrants),
+            optimum: self.solution().map(|solution| solution.optimum()),
             warnings: self.rules.warnings(),
         }
     }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::interval::ALPHA;
 use super::{Comparison, Figure, Row, Score, Verdict, warnings};
+use crate::game::Optimum;
 use crate::money::{Amount, Currency};
 
 /// What is known of the runs besides their results. A bare CSV file tells little of it.
@@ -19,6 +20,8 @@ pub struct Context {
     pub target: Option<Amount>,
     pub game_has_luck: bool,
     pub strategies_have_luck: bool,
+    /// What the best play achieves, if `optimal` took part.
+    pub optimum: Option<Optimum>,
     pub warnings: Vec<String>,
 }
 

@@ -2,12 +2,14 @@
 
 mod bot;
 mod params;
+mod solution;
 mod spec;
 
 use std::ops::Range;
 
 pub use bot::{Bot, BotStrategy, Move, Sight, Start};
 pub use params::Params;
+pub use solution::{Effort, Picture, PolicyTable, Solution};
 pub use spec::Spec;
 
 use crate::error::Result;
@@ -18,6 +20,16 @@ use crate::money::Amount;
 /// A way to play one game, shared by all threads.
 pub trait Strategy: Send + Sync {
     fn needs(&self) -> Needs;
+
+    /// Does once, where it can be watched and stopped, any long work that players would need.
+    fn prepare(&self, _effort: Effort) -> Result<()> {
+        Ok(())
+    }
+
+    /// The solver's answer that it plays, once it is prepared.
+    fn solution(&self) -> Option<&dyn Solution> {
+        None
+    }
 
     fn player(&self, seat: &Seat) -> Result<Box<dyn Player + '_>>;
 }

@@ -7,3 +7,4 @@ mod precision;
 mod prices;
 mod report;
 mod risk;
+mod solve;

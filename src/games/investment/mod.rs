@@ -7,6 +7,7 @@ mod event;
 mod game;
 mod plan;
 mod read;
+mod solver;
 mod state;
 mod terms;
 #[cfg(test)]
@@ -30,6 +31,7 @@ pub const KIND: GameKind = GameKind {
     about: "Grow a bank balance with real estate, gold and loans, through good days and bad.",
     usual: &["idle", "gold", "landlord", "hedge"],
     bots: &[],
+    solver: Some(solver::SOLVER),
     fill_in,
     load,
     host: Some(&dialogue::HOST),

@@ -4,6 +4,7 @@ mod dialogue;
 mod labouchere;
 mod level;
 mod limits;
+mod solver;
 mod table;
 
 use std::sync::Arc;
@@ -22,6 +23,7 @@ pub const KIND: GameKind = GameKind {
     about: "Stake some of the cash each day: a coin, a roulette wheel, a slot machine.",
     usual: &["flat", "fraction", "martingale", "paroli", "bold"],
     bots: &[labouchere::BOT],
+    solver: Some(solver::SOLVER),
     fill_in,
     load: |rules| Ok(Arc::new(Risk::read(rules)?)),
     host: Some(&dialogue::HOST),

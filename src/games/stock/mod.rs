@@ -21,6 +21,7 @@ pub const KIND: GameKind = GameKind {
     about: "Buy and sell one share as its price moves, by chance or as it once did.",
     usual: &["hold", "cash", "dca", "rebalance", "crossover", "trailing-stop"],
     bots: &[],
+    solver: None,
     fill_in: |_| Ok(()),
     load: |rules| Ok(Arc::new(Stock::read(rules)?)),
     host: Some(&dialogue::HOST),

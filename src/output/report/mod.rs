@@ -5,6 +5,7 @@
 
 mod axis;
 mod heat;
+mod optimal;
 mod plot;
 mod rates;
 mod runs;
@@ -47,6 +48,7 @@ impl Page {
         let mut sections = Vec::new();
         if !ranking.rows.is_empty() {
             sections.extend([ranked_table(summary, &ranking), rates::section(&ranking.rows)]);
+            sections.extend(optimal::shortfalls(summary));
             sections.extend(runs::sections(summary, &ranking.rows, scores));
         }
         Self {

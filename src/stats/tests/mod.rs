@@ -21,6 +21,7 @@ pub fn context(has_luck: bool) -> Context {
         target: None,
         game_has_luck: has_luck,
         strategies_have_luck: false,
+        optimum: None,
         warnings: Vec::new(),
     }
 }

@@ -1,0 +1,131 @@
+//! The fastest plan as a solution: played, told and drawn.
+
+use std::any::Any;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::{Action, Move, fastest_plan, plan};
+use crate::error::Result;
+use crate::game::{Choice, Objective, Optimum, Orders, Rules, Turn, View};
+use crate::games::solver::{self, Solver};
+use crate::lanes::Column;
+use crate::money::Currency;
+use crate::strategy::{
+    Decision, Effort, Needs, Picture, Player, PolicyTable, Seat, Solution, Strategy,
+};
+use crate::text::{counted, grouped};
+
+pub const SOLVER: Solver = Solver {
+    about: "The solver's plan: the fewest days to the target, in rules without luck.",
+    takes_luck: false,
+    solve,
+};
+
+/// The days with moves that sentences tell; the table has all.
+const MOST_TOLD: usize = 12;
+
+struct Fastest(plan::Solution);
+
+fn solve(rules: &Arc<dyn Rules>, day_limit: u32, effort: Effort) -> Result<Box<dyn Solution>> {
+    let rules: &dyn Any = &**rules;
+    let game = rules.downcast_ref().expect("a game's solver gets that game's rules");
+    let solution = fastest_plan(game, day_limit)?;
+    (effort.report)(1.0)?;
+    Ok(Box::new(Fastest(solution)))
+}
+
+impl Fastest {
+    fn moves(&self) -> &[Move] {
+        self.0.plan.as_ref().map_or(&[], |plan| &plan.moves)
+    }
+
+    /// Each day with moves, and what is done on it.
+    fn diary(&self) -> Vec<(u32, String)> {
+        let entry = |moves: &[Move]| {
+            (moves[0].day, moves.iter().map(told).collect::<Vec<_>>().join(", then "))
+        };
+        self.moves().chunk_by(|a, b| a.day == b.day).map(entry).collect()
+    }
+}
+
+fn told(Move { action, count, .. }: &Move) -> String {
+    let (plural, count) = (if count.to_i64() == Some(1) { "" } else { "s" }, grouped(count));
+    match action {
+        Action::SellGold => format!("sell {count} bar{plural} of gold"),
+        Action::SellRealEstate => format!("sell {count} unit{plural} of real estate"),
+        Action::BuyRealEstate => "buy real estate".into(),
+        Action::Loan => "take a loan".into(),
+        Action::BuyGold => format!("buy {count} bar{plural} of gold"),
+    }
+}
+
+impl Solution for Fastest {
+    fn optimum(&self) -> Optimum {
+        let value = self.0.plan.as_ref().map(|plan| plan.days.into());
+        Optimum { objective: Objective::Days, value, exact: self.0.exact }
+    }
+
+    fn sentences(&self) -> Vec<String> {
+        let Some(plan) = &self.0.plan else { return Vec::new() };
+        let diary = self.diary();
+        let days = diary.iter().take(MOST_TOLD);
+        let mut sentences: Vec<String> =
+            days.map(|(day, moves)| format!("Day {}: {moves}.", grouped(day))).collect();
+        if diary.len() > MOST_TOLD {
+            let more = counted((diary.len() - MOST_TOLD) as u64, "more day");
+            sentences.push(format!("It acts on {more}, which the policy's table lists."));
+        }
+        let days = if diary.is_empty() { "every day" } else { "every other day" };
+        let cash = Currency::Units.pretty(&plan.cash);
+        sentences.push(format!("It lets {days} pass, and ends with {cash} in cash."));
+        sentences
+    }
+
+    fn table(&self) -> PolicyTable {
+        let row =
+            |it: &Move| vec![it.day.to_string(), it.action.name().into(), it.count.to_string()];
+        let rows = self.moves().iter().map(row).collect();
+        PolicyTable { columns: &["day", "action", "count"], rows, thinned: false }
+    }
+
+    fn picture(&self) -> Option<Picture> {
+        let plan = self.0.plan.as_ref().filter(|plan| !plan.moves.is_empty())?;
+        let arrival = (plan.days, "the target is reached".to_owned());
+        Some(Picture::Timeline(self.diary().into_iter().chain([arrival]).collect()))
+    }
+}
+
+impl Strategy for Fastest {
+    fn needs(&self) -> Needs {
+        solver::needs()
+    }
+
+    fn player(&self, _seat: &Seat) -> Result<Box<dyn Player + '_>> {
+        let actions = Action::ALL.map(|action| action as usize);
+        Ok(Box::new(Follower { moves: self.moves(), counts: Default::default(), actions }))
+    }
+}
+
+struct Follower<'a> {
+    moves: &'a [Move],
+    counts: [Column; Action::ALL.len()],
+    actions: [usize; Action::ALL.len()],
+}
+
+impl Player for Follower<'_> {
+    fn seat(&mut self, _runs: Range<u64>) -> Result<()> {
+        Ok(())
+    }
+
+    fn decide(&mut self, turn: &Turn, _view: &dyn View) -> Result<Decision<'_>> {
+        self.counts.fill(Column::default());
+        let from_today = &self.moves[self.moves.partition_point(|it| it.day < turn.day)..];
+        for today in from_today.iter().take_while(|it| it.day == turn.day) {
+            self.counts[today.action as usize].fill(today.count.to_f64());
+        }
+        let (columns, actions) = (&self.counts, &self.actions);
+        Ok(Decision::Orders(Orders { columns, actions, choice: Choice::Same(0), quit: None }))
+    }
+
+    fn move_lane(&mut self, _from: usize, _to: usize) {}
+}

@@ -1,0 +1,85 @@
+//! The amounts of cash that the solver tells apart. Any other counts as the next one below it.
+
+use std::ops::Range;
+
+use super::model::Model;
+
+/// Evenly spaced amounts: `unit` times each of `steps`.
+#[derive(Clone)]
+pub struct Band {
+    pub unit: i64,
+    pub steps: Range<usize>,
+    /// The number of its first point in the whole grid.
+    pub first: usize,
+}
+
+impl Band {
+    pub fn points(&self) -> Range<usize> {
+        self.first..self.first + self.steps.len()
+    }
+
+    pub fn cash(&self, step: usize) -> i64 {
+        step as i64 * self.unit
+    }
+}
+
+/// Bands of growing units from 0 up to the top, which is a last point by itself.
+#[derive(Clone)]
+pub struct Grid {
+    pub bands: Vec<Band>,
+    pub top: i64,
+}
+
+/// 1, 5, 10, 50, ...: each divides the next, and round amounts stay on the grid.
+pub fn round_numbers() -> impl Iterator<Item = usize> {
+    (0..18)
+        .flat_map(|power| [1, 5].map(|digit| 10usize.saturating_pow(power).saturating_mul(digit)))
+}
+
+impl Grid {
+    /// A grid that changes to a larger unit at `fineness` times the last, a multiple of 10.
+    pub fn new(model: &Model, fineness: usize) -> Self {
+        let (divisor, mut bands) = (model.divisor(), Vec::new());
+        let (mut covered, mut first) = (0, 0);
+        for unit in round_numbers().map(|factor| divisor * factor as i64) {
+            let to_top = usize::try_from((model.top + unit - 1) / unit).unwrap_or(usize::MAX);
+            let band = Band { unit, steps: (covered / unit) as usize..to_top.min(fineness), first };
+            (covered, first) = (band.cash(band.steps.end), band.points().end);
+            bands.push(band);
+            if covered >= model.top {
+                break;
+            }
+        }
+        Self { bands, top: model.top }
+    }
+
+    /// Whether it has every amount that a run can have.
+    pub fn is_exact(&self) -> bool {
+        self.bands.len() == 1
+    }
+
+    /// The number of points below the top, and so the number of the top.
+    pub fn size(&self) -> usize {
+        self.bands.last().map_or(0, |band| band.points().end)
+    }
+
+    /// The cash at each point below the top.
+    pub fn amounts(&self) -> impl Iterator<Item = i64> {
+        self.bands.iter().flat_map(|band| band.steps.clone().map(|step| band.cash(step)))
+    }
+
+    #[inline]
+    pub fn band_of(&self, cash: i64) -> &Band {
+        let below = self.bands.partition_point(|band| band.cash(band.steps.end) <= cash);
+        &self.bands[below.min(self.bands.len() - 1)]
+    }
+
+    #[inline]
+    pub fn point(&self, cash: i64) -> usize {
+        if cash >= self.top {
+            return self.size();
+        }
+        let band = self.band_of(cash);
+        band.first + (cash / band.unit) as usize - band.steps.start
+    }
+}

@@ -1,0 +1,86 @@
+//! The bet for any cash and any number of days left, and its player.
+
+use std::ops::Range;
+
+use super::grid::Grid;
+use super::menu::Bet;
+use crate::error::Result;
+use crate::game::{Choice, Orders, Turn, View};
+use crate::games::purse::CASH;
+use crate::lanes::Column;
+use crate::strategy::{Decision, Player};
+
+pub struct Policy {
+    pub grid: Grid,
+    pub bets: Vec<Bet>,
+    /// By rising days left, from 1. The last holds for all earlier days of a run.
+    pub stages: Vec<Stage>,
+}
+
+/// The bets with this many days left, and with more until the next stage.
+pub struct Stage {
+    pub days_left: u32,
+    /// For each point of the grid, a place in [`Policy::bets`].
+    pub bets: Box<[u32]>,
+}
+
+impl Stage {
+    pub fn bytes(grid: &Grid) -> f64 {
+        4.0 * grid.size() as f64 + 96.0
+    }
+}
+
+impl Policy {
+    /// The same `bet` whatever the day, as far as the cash goes.
+    pub fn always(grid: Grid, bet: Bet) -> Self {
+        let stage = Stage { days_left: 1, bets: vec![0; grid.size() + 1].into() };
+        Self { grid, bets: vec![bet], stages: vec![stage] }
+    }
+
+    pub fn stage(&self, days_left: u32) -> &Stage {
+        &self.stages[self.stages.partition_point(|stage| stage.days_left <= days_left).max(1) - 1]
+    }
+
+    #[inline]
+    pub fn bet(&self, stage: &Stage, cash: i64) -> Bet {
+        let bet = self.bets[stage.bets[self.grid.point(cash)] as usize];
+        Bet { stake: bet.stake.min(cash), ..bet }
+    }
+
+    /// `levels` are all that it may bet on.
+    pub fn player(&self, levels: Vec<usize>, day_limit: u32) -> impl Player {
+        let (stakes, choices) = Default::default();
+        PolicyPlayer { policy: self, day_limit, levels, stakes, choices }
+    }
+}
+
+struct PolicyPlayer<'a> {
+    policy: &'a Policy,
+    day_limit: u32,
+    levels: Vec<usize>,
+    stakes: [Column; 1],
+    choices: Column,
+}
+
+impl Player for PolicyPlayer<'_> {
+    fn seat(&mut self, _runs: Range<u64>) -> Result<()> {
+        Ok(())
+    }
+
+    fn decide(&mut self, turn: &Turn, view: &dyn View) -> Result<Decision<'_>> {
+        let stage = self.policy.stage((self.day_limit + 1).saturating_sub(turn.day));
+        let cash = view.column(turn.tile, CASH);
+        for lane in 0..turn.runs.len() {
+            let bet = self.policy.bet(stage, cash[lane] as i64);
+            (self.stakes[0][lane], self.choices[lane]) =
+                (bet.stake as f64 / 100.0, bet.level as f64);
+        }
+        let choice = match self.levels[..] {
+            [level] => Choice::Same(level),
+            _ => Choice::Each { indices: &self.choices, among: &self.levels },
+        };
+        Ok(Decision::Orders(Orders { columns: &self.stakes, actions: &[0], choice, quit: None }))
+    }
+
+    fn move_lane(&mut self, _from: usize, _to: usize) {}
+}

@@ -1,0 +1,115 @@
+//! The solver's value, and how far each strategy falls short of it, in words and in JSON.
+
+use num_traits::{Signed, Zero};
+use serde::Serialize;
+
+use super::numbers;
+use super::summary::{Cell, Record};
+use crate::game::{Objective, Optimum};
+use crate::money::{Currency, Fraction, whole};
+use crate::stats::{Estimate, Figure, Shortfall, Summary, Unit, quoted};
+use crate::text;
+
+const MOST_TOLD: usize = 12;
+
+/// What the best play achieves, in a sentence or two.
+pub fn headline(optimum: &Optimum, currency: Currency) -> String {
+    let Some(value) = optimum.fraction() else {
+        return match optimum.exact {
+            true => "No plan reaches the target within the day limit.",
+            false => "No plan was found that reaches the target in time, though one may exist.",
+        }
+        .to_owned();
+    };
+    let (who, at_least) = match optimum.exact {
+        true => ("The best possible play", ""),
+        false => ("The best play found", "at least "),
+    };
+    let feat = match optimum.objective {
+        Objective::WinRate => {
+            format!("reaches the target in {at_least}{}% of runs", percent(&value))
+        }
+        Objective::MeanFinal => {
+            format!("ends with {at_least}{} on average", numbers::money(&value, currency))
+        }
+        Objective::Days => format!("reaches the target in {}", days(&value)),
+    };
+    let doubt = if optimum.exact { "" } else { " This is not exact: better play may exist." };
+    format!("{who} {feat}.{doubt}")
+}
+
+/// A computed rate deserves more digits than a sampled one.
+fn percent(rate: &Fraction) -> String {
+    let is_middling = rate * whole(1000) >= whole(1) && rate * whole(1000) <= whole(999);
+    if is_middling { numbers::decimal(&(rate * whole(100)), 0, 3) } else { numbers::points(rate) }
+}
+
+fn days(count: &Fraction) -> String {
+    let plural = if *count == whole(1) { "" } else { "s" };
+    format!("{} day{plural}", numbers::figure(count, Unit::Days, Currency::Units))
+}
+
+/// An opening line, and a point for each strategy, the closest first.
+pub fn sentences(summary: &Summary) -> Option<(String, Vec<String>)> {
+    let (optimum, currency) = (summary.context.optimum.as_ref()?, summary.context.currency);
+    let mut shortfalls = summary.shortfalls();
+    shortfalls.retain(|_| optimum.value.is_some());
+    shortfalls.sort_by(|a, b| optimum.figure().best_first(a.row, b.row));
+    let told = shortfalls.iter().take(MOST_TOLD);
+    let mut points: Vec<String> = told.map(|it| sentence(it, optimum.figure(), currency)).collect();
+    if shortfalls.len() > MOST_TOLD {
+        let others = text::counted((shortfalls.len() - MOST_TOLD) as u64, "other");
+        points.push(format!("See summary.json or --json for {others}."));
+    }
+    Some((headline(optimum, currency), points))
+}
+
+fn sentence(Shortfall { row, gap }: &Shortfall, figure: Figure, currency: Currency) -> String {
+    let label = quoted(&row.label);
+    let Some(Estimate { value, interval }) = gap else {
+        return format!("{label} never reaches the target.");
+    };
+    let plain = |size: &Fraction| numbers::figure(size, figure.unit(), currency).replace('%', "");
+    let size = match figure.unit() {
+        Unit::Rate => format!("{} points", plain(&value.abs())),
+        Unit::Money => plain(&value.abs()),
+        Unit::Days => days(&value.abs()),
+    };
+    let when =
+        if figure == Figure::MeanDaysToWin && row.won < row.runs { " when it wins" } else { "" };
+    let side = if value.is_negative() { "ahead" } else { "short" };
+    let standing = format!("{label} is {size} {side}{when}");
+    match interval {
+        _ if value.is_zero() => format!("{label} matches that{when}."),
+        _ if figure == Figure::MeanFinal && !row.mean_reliable => {
+            format!("{standing} in these runs, but its mean is unreliable.")
+        }
+        Some([low, high]) if low.is_positive() => {
+            format!("{standing} ({} to {}).", plain(low), plain(high))
+        }
+        Some([_, high]) if !high.is_negative() => format!("{standing}, which may be luck."),
+        _ => format!("{standing} in these runs."),
+    }
+}
+
+/// What `summary.json` has under `optimal`.
+#[derive(Serialize)]
+pub struct Document<'a> {
+    #[serde(flatten)]
+    optimum: &'a Optimum,
+    shortfalls: Vec<Record<'static>>,
+}
+
+impl<'a> Document<'a> {
+    pub fn new(summary: &'a Summary) -> Option<Self> {
+        let optimum = summary.context.optimum.as_ref()?;
+        let record = |Shortfall { row, gap }: Shortfall| {
+            let cells = gap
+                .map(|gap| Cell::estimate(&gap, optimum.figure().unit(), summary.context.currency));
+            let [value, low, high] = cells.unwrap_or([const { Cell::Empty }; 3]);
+            let strategy = Cell::Text(row.label.clone());
+            Record(vec![("strategy", strategy), ("shortfall", value), ("low", low), ("high", high)])
+        };
+        Some(Self { optimum, shortfalls: summary.shortfalls().into_iter().map(record).collect() })
+    }
+}

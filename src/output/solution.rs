@@ -1,0 +1,71 @@
+//! What `solve` tells: text for a terminal, JSON and `policy.csv`.
+
+use anstyle::Style;
+use serde::Serialize;
+
+use super::{numbers, shortfall, terminal};
+use crate::game::{Layout, Optimum};
+use crate::strategy::{PolicyTable, Solution};
+use crate::text;
+
+/// A solution, with the scenario that it solves.
+pub struct Solved<'a> {
+    pub about: Option<&'a str>,
+    pub layout: &'a Layout,
+    pub day_limit: u32,
+    pub solution: &'a dyn Solution,
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    format: u32,
+    game: &'a str,
+    day_limit: u32,
+    #[serde(flatten)]
+    optimum: Optimum,
+    policy: Vec<String>,
+}
+
+impl Solved<'_> {
+    /// `risk: start $25.00, up to 300 days`.
+    pub fn setting(&self) -> String {
+        let Layout { game, currency, start, target, .. } = self.layout;
+        let money = |amount| numbers::money(&currency.dollars(amount), *currency);
+        let target = target.as_ref().map(|target| format!(", target {}", money(target)));
+        let days = text::counted(self.day_limit.into(), "day");
+        format!("{game}: start {}{}, up to {days}", money(start), target.unwrap_or_default())
+    }
+
+    pub fn headline(&self) -> String {
+        shortfall::headline(&self.solution.optimum(), self.layout.currency)
+    }
+
+    pub fn terminal(&self) -> String {
+        let bold = |words| terminal::paragraph(words, Style::new().bold());
+        let (headline, sentences) = (self.headline(), self.solution.sentences());
+        let setting = terminal::paragraph(&self.setting(), Style::new().dimmed());
+        let about = self.about.map(bold).unwrap_or_default();
+        format!("{about}{setting}\n{}{}", bold(&headline), terminal::points(&sentences))
+    }
+
+    pub fn json(&self) -> String {
+        let document = Document {
+            format: 1,
+            game: &self.layout.game,
+            day_limit: self.day_limit,
+            optimum: self.solution.optimum(),
+            policy: self.solution.sentences(),
+        };
+        serde_json::to_string_pretty(&document).expect("the value is finite") + "\n"
+    }
+}
+
+pub fn csv(table: &PolicyTable) -> Vec<u8> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(table.columns).expect("memory takes any text");
+    for row in &table.rows {
+        let cells = row.iter().map(|cell| text::to_cell(cell).into_owned());
+        writer.write_record(cells).expect("a row has every column");
+    }
+    writer.into_inner().expect("memory takes any text")
+}
