@@ -1,0 +1,159 @@
+"""Times Wagerlab beside its rivals, and prints the ratios as Markdown tables."""
+
+import argparse
+import os
+import shutil
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numba
+
+import peers
+from timing import Wagerlab, best_costs, peer
+
+# Runs for about 200 million days each.
+WORKLOADS = {"fraction": 200_000, "martingale": 350_000, "crossover": 800_000}
+THREADS = (1, 2)
+
+Table = Iterator[list[str]]
+
+
+def ns(seconds: float) -> str:
+    return f"{seconds * 1e9:.2f}"
+
+
+def against_numba(wagerlab: Wagerlab, rounds: int) -> Table:
+    """Nanoseconds a day, and how many times as fast as the Numba loop"""
+    paths = [path for path in ("avx512", "avx2", "portable") if wagerlab.has_path(path)]
+    yield ["workload", "threads", "Numba", *paths]
+    for name, runs in WORKLOADS.items():
+        for threads in THREADS:
+            command = f"{name}.toml --runs {runs} --threads {threads}"
+            ours = [wagerlab.days(command, path) for path in paths]
+            rival, *costs = best_costs(rounds, peer(name, runs // 4, threads), *ours)
+            cells = [f"{ns(cost)} (**{rival / cost:.1f}x**)" for cost in costs]
+            yield [name, str(threads), ns(rival), *cells]
+
+
+def other_days(wagerlab: Wagerlab, rounds: int) -> Table:
+    """What other days cost, in nanoseconds on one thread"""
+    yield ["a day of", "costs", "beside", "at", "ratio"]
+
+    def play(name: str, flags: str = "") -> Callable[[], int]:
+        return wagerlab.days(f"{name}.toml --runs {WORKLOADS[name]} --threads 1 {flags}")
+
+    pairs = [
+        (f"`my-{name}.toml`", play(name, f"-s my-{name}.toml"), f"`{name}`", play(name))
+        for name in WORKLOADS
+    ]
+    risk = wagerlab.days("risk --runs 500000 --threads 1")
+    shocks = wagerlab.days("investment-shocks --runs 5000 --threads 1")
+    pairs.append(("`risk`", risk, "`fraction`", play("fraction")))
+    pairs.append(("`investment-shocks`", shocks, "Numba's `fraction`", peer("fraction", 50_000, 1)))
+    for name, work, other_name, other in pairs:
+        cost, other_cost = best_costs(rounds, work, other)
+        yield [name, ns(cost), other_name, ns(other_cost), f"{cost / other_cost:.2f}"]
+
+
+def scaling(wagerlab: Wagerlab, rounds: int) -> Table:
+    """Scaling: two threads against one, and ten times the work on two"""
+    yield ["workload", "two threads", "10x the runs", "10x the days", "most memory"]
+    for name, runs in WORKLOADS.items():
+        one, two = (f"{name}.toml --threads {threads} --runs {runs}" for threads in THREADS)
+        short = f"{name}.toml --threads 2 --runs {runs // 2} --days 250"
+        more_runs = f"{name}.toml --threads 2 --runs {runs * 5} --days 250"
+        more_days = f"{name}.toml --threads 2 --runs {runs // 2} --days 2500"
+        commands = [one, two, short, more_runs, more_days]
+        times = best_costs(rounds, *(once(wagerlab.days(command)) for command in commands))
+        memory = max(wagerlab.peak_megabytes(command) for command in (more_runs, more_days))
+        longer = [f"{seconds / times[2]:.1f}x as long" for seconds in times[3:]]
+        yield [name, f"{times[0] / times[1]:.2f}x as fast", *longer, f"{memory:.0f} MB"]
+
+
+def once(work: Callable[[], object]) -> Callable[[], int]:
+    """The same work as one unit."""
+
+    def whole() -> int:
+        work()
+        return 1
+
+    return whole
+
+
+def trace(wagerlab: Wagerlab, rounds: int) -> Table:
+    """`--trace all`, playing included, against Polars' `write_csv` from memory: ns a row"""
+    yield ["workload", "rows", "Polars", "Wagerlab", "ratio", "memory"]
+    os.environ["POLARS_MAX_THREADS"] = "2"
+    import polars
+
+    for name, runs in (("fraction", 5000), ("crossover", 20_000)):
+        with tempfile.TemporaryDirectory() as scratch:
+            out, copy = Path(scratch, "out"), Path(scratch, "copy.csv")
+            command = f"{name}.toml --runs {runs} --threads 2 --trace all --out {out}"
+            memory = wagerlab.peak_megabytes(command)
+            table = polars.read_csv(out / "trace.csv", infer_schema_length=10_000)
+            ours = theirs = float("inf")
+            for _ in range(rounds):
+                shutil.rmtree(out)
+                copy.unlink(missing_ok=True)
+                began = time.perf_counter()
+                wagerlab.json(f"run {command}")
+                between = time.perf_counter()
+                table.write_csv(copy)
+                ours = min(ours, (between - began) / len(table))
+                theirs = min(theirs, (time.perf_counter() - between) / len(table))
+        ratio = f"**{theirs / ours:.1f}x**"
+        yield [name, f"{len(table):,}", ns(theirs), ns(ours), ratio, f"{memory:.0f} MB"]
+
+
+def solver(wagerlab: Wagerlab, rounds: int) -> Table:
+    """Solving the 300-day `coin-flip`, in seconds"""
+    yield ["threads", "Numba", "Wagerlab", "ratio"]
+    peers.coin_flip_value(1)
+    for threads in THREADS:
+        values: list[float] = []
+
+        def rival(threads: int = threads, values: list[float] = values) -> None:
+            numba.set_num_threads(threads)
+            values.append(peers.coin_flip_value(300))
+
+        def solve(threads: int = threads, values: list[float] = values) -> None:
+            values.append(wagerlab.json(f"solve coin-flip --threads {threads}")["value"])
+
+        theirs, ours = best_costs(min(rounds, 2), once(rival), once(solve))
+        if max(values) - min(values) > 1e-8:
+            raise SystemExit(f"the solvers disagree: {values}")
+        yield [str(threads), f"{theirs:.2f}", f"{ours:.2f}", f"**{theirs / ours:.1f}x**"]
+
+
+def start_up(wagerlab: Wagerlab, rounds: int) -> Table:
+    """A small job, from start to exit"""
+    yield ["command", "milliseconds"]
+    (seconds,) = best_costs(4 * rounds, once(wagerlab.days("risk --runs 1000")))
+    yield ["`wagerlab run risk --runs 1000`", f"{seconds * 1e3:.1f}"]
+
+
+PARTS = {
+    part.__name__: part for part in (against_numba, other_days, scaling, trace, solver, start_up)
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="benches/run", description=__doc__)
+    parser.add_argument("binary", type=Path, help=argparse.SUPPRESS)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="parts to run")
+    parser.add_argument("--rounds", type=int, default=5, help="the best of how many tries")
+    arguments = parser.parse_args()
+    wagerlab = Wagerlab(arguments.binary.resolve())
+    for part in (PARTS[name] for name in arguments.only):
+        print(f"\n{part.__doc__}:\n")
+        for index, row in enumerate(part(wagerlab, arguments.rounds)):
+            print("| " + " | ".join(row) + " |", flush=True)
+            if index == 0:
+                print("|---" * len(row) + "|")
+
+
+if __name__ == "__main__":
+    main()

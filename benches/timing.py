@@ -1,0 +1,89 @@
+"""Things to time, and a fair way to time them on a noisy machine."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numba
+import numpy as np
+
+import peers
+
+SCENARIOS = Path(__file__).parent / "scenarios"
+
+# Does some work, and gives the number of days or rows that it was.
+Work = Callable[[], int]
+
+
+def best_costs(rounds: int, *works: Work) -> list[float]:
+    """The seconds for one unit of each work. They take turns, so that noise hits all alike."""
+    best = [float("inf")] * len(works)
+    for _ in range(rounds):
+        for index, work in enumerate(works):
+            began = time.perf_counter()
+            units = work()
+            best[index] = min(best[index], (time.perf_counter() - began) / units)
+    return best
+
+
+def peer(name: str, runs: int, threads: int) -> Work:
+    """A Numba loop. Compiling it and making room for its results are not timed."""
+    kernel = getattr(peers, name)
+    out = np.ones((runs, 3), np.int64)
+    kernel(out)
+    days = int(out[:, 2].sum())
+
+    def work() -> int:
+        numba.set_num_threads(threads)
+        kernel(out)
+        return days
+
+    return work
+
+
+@dataclass
+class Wagerlab:
+    """Whole commands, start-up and statistics included."""
+
+    binary: Path
+
+    def json(self, command: str, vector: str = "") -> Any:
+        done = subprocess.run(
+            [self.binary, *command.split(), "--json"],
+            cwd=SCENARIOS,
+            env={**os.environ, "WAGERLAB_VECTOR": vector},
+            capture_output=True,
+            check=True,
+        )
+        return json.loads(done.stdout)
+
+    def days(self, arguments: str, vector: str = "") -> Work:
+        def work() -> int:
+            summary = self.json(f"run {arguments}", vector)
+            return sum(row["total_days"] for row in summary["strategies"])
+
+        return work
+
+    def has_path(self, vector: str) -> bool:
+        try:
+            self.json("run risk --runs 1", vector)
+        except subprocess.CalledProcessError:
+            return False
+        return True
+
+    def peak_megabytes(self, arguments: str) -> float:
+        # A child starts with its parent's peak, so a small Python stands between.
+        script = (
+            "import resource, subprocess, sys;"
+            "subprocess.run(sys.argv[1:], capture_output=True, check=True);"
+            "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+        )
+        command = [sys.executable, "-Sc", script, str(self.binary), "run", *arguments.split()]
+        peak = int(subprocess.check_output(command, cwd=SCENARIOS))
+        return peak / (1 << 20 if sys.platform == "darwin" else 1 << 10)
