@@ -1,0 +1,179 @@
+//! What every game must do. Each built-in scenario takes part by being in `scenarios/`, with every
+//! built-in strategy of its game, so a new game is covered as soon as it has a scenario.
+
+use std::path::Path;
+
+use num_bigint::BigInt;
+
+use crate::desk::{Desk, Output, Row};
+
+const SMALL: &str = "--runs 140 --days 35 --trace 20 --seed 3";
+
+fn names_in(folder: &str) -> Vec<String> {
+    let files = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap();
+    let names = files.map(|file| file.unwrap().file_name().into_string().unwrap());
+    let mut names: Vec<String> =
+        names.filter_map(|name| Some(name.strip_suffix(".toml")?.to_owned())).collect();
+    names.sort();
+    assert!(!names.is_empty());
+    names
+}
+
+fn game_of(scenario: &str) -> String {
+    let file: toml::Table = Desk::new().ok(&format!("show scenarios/{scenario}")).parse().unwrap();
+    file["game"].as_str().unwrap().to_owned()
+}
+
+/// For each scenario, a command that plays all of its game's rule files.
+fn commands() -> impl Iterator<Item = String> {
+    names_in("scenarios").into_iter().map(|scenario| {
+        let strategies = names_in(&format!("strategies/{}", game_of(&scenario)));
+        format!("run {scenario} {SMALL} -s {}", strategies.join(" -s "))
+    })
+}
+
+fn amount(cell: &str) -> BigInt {
+    cell.replace('.', "").parse().unwrap_or_else(|_| panic!("`{cell}` is no amount"))
+}
+
+/// The day's change of cash by a game's own columns: a trade, a result, or else every column from
+/// the first flow on.
+fn flows(row: &Row, header: &[&str]) -> BigInt {
+    if row.contains_key("traded") {
+        return -amount(&row["traded"]) * amount(&row["trade_price"]) - amount(&row["fee"]);
+    }
+    let last_holding =
+        header.iter().rposition(|name| ["worth", "stake", "loan_left"].contains(name)).unwrap();
+    header[last_holding + 1..header.len() - 3].iter().map(|name| amount(&row[*name])).sum()
+}
+
+/// Checks that `trace.csv` in `folder` is a ledger that balances, and that `runs.csv` agrees.
+pub fn check_folder(desk: &Desk, folder: &str) {
+    let text = desk.read(&format!("{folder}/trace.csv"));
+    let header: Vec<&str> = text.lines().next().unwrap().split(',').collect();
+    assert_eq!(header[..5], ["run", "strategy", "day", "cash", "worth"]);
+    assert_eq!(header[header.len() - 3..], ["corrected", "end", "outcome"]);
+    let (trace, results) =
+        (desk.rows(&format!("{folder}/trace.csv")), desk.rows(&format!("{folder}/runs.csv")));
+    assert!(trace.last().is_some_and(|row| !row["end"].is_empty()), "the last day is missing");
+    for (days, result) in trace.split_inclusive(|row| !row["end"].is_empty()).zip(&results) {
+        let (mut peak, mut drawdown) = (amount(&days[0]["worth"]), BigInt::ZERO);
+        for (number, day) in days.iter().enumerate() {
+            assert_eq!(
+                [&day["run"], &day["strategy"], &day["day"]],
+                [&result["run"], &result["strategy"], &number.to_string()]
+            );
+            let yesterday = &days[number.saturating_sub(1)];
+            assert_eq!(
+                amount(&yesterday["cash"]) + flows(day, &header),
+                amount(&day["cash"]),
+                "{day:?}"
+            );
+            peak = peak.max(amount(&day["worth"]));
+            drawdown = drawdown.max(&peak - amount(&day["worth"]));
+        }
+        let last = &days[days.len() - 1];
+        let corrected = days.iter().map(|day| amount(&day["corrected"])).sum();
+        assert_eq!(
+            ["day", "worth", "end", "outcome"].map(|name| &last[name]),
+            ["days", "final", "end", "outcome"].map(|name| &result[name])
+        );
+        assert_eq!(
+            [peak, drawdown, corrected],
+            ["peak", "drawdown", "corrected"].map(|name| amount(&result[name]))
+        );
+    }
+}
+
+#[test]
+fn the_ledger_balances_and_stops_with_its_run() {
+    for command in commands() {
+        let desk = Desk::new();
+        desk.ok(&format!("{command} --out o"));
+        check_folder(&desk, "o");
+    }
+}
+
+#[test]
+fn threads_and_vector_paths_change_no_byte() {
+    for command in commands() {
+        let desk = Desk::new();
+        desk.ok(&format!("{command} --out one --threads 1"));
+        for (threads, path) in [(2, "avx512"), (7, "avx2"), (2, "portable"), (7, "")] {
+            let mut command =
+                desk.command(&format!("{command} --out other --force --threads {threads}"));
+            let output = Output::of(command.env("WAGERLAB_VECTOR", path));
+            if !output.stderr.contains("this processor has no vector path") {
+                assert_eq!(output.status, Some(0), "{}", output.stderr);
+                desk.assert_same("one", "other");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_folder_of_results_reproduces_itself() {
+    for command in commands() {
+        let desk = Desk::new();
+        desk.ok(&format!("{command} --out first"));
+        desk.ok("run first --out second");
+        desk.assert_same("first", "second");
+    }
+}
+
+#[test]
+fn a_run_depends_on_neither_its_company_nor_being_traced() {
+    for scenario in names_in("scenarios") {
+        let desk = Desk::new();
+        let rivals = names_in(&format!("strategies/{}", game_of(&scenario))).join(" -s ");
+        desk.ok(&format!("run {scenario} --days 35 --runs 300 --trace 0 -s {rivals} --out many"));
+        desk.ok(&format!("run {scenario} --days 35 --runs 7 -s random --out few"));
+        let among_many =
+            desk.rows("many/runs.csv").into_iter().filter(|row| row["strategy"] == "random");
+        assert_eq!(among_many.take(7).collect::<Vec<_>>(), desk.rows("few/runs.csv"), "{scenario}");
+    }
+}
+
+fn actions_of(game: &str) -> Vec<String> {
+    let listing = Desk::new().ok(&format!("list {game}"));
+    let actions = listing.split("act with").nth(1).unwrap().split("\n\n").next().unwrap();
+    actions
+        .split(',')
+        .map(|action| action.trim().to_owned())
+        .filter(|action| action != "quit" && action != "level")
+        .collect()
+}
+
+#[test]
+fn illegal_moves_are_corrected_and_counted() {
+    for scenario in names_in("scenarios") {
+        let (desk, game) = (Desk::new(), game_of(&scenario));
+        for action in actions_of(&game) {
+            desk.write(
+                "greedy.toml",
+                format!("game = '{game}'\n[[rule]]\nwhen = 'day == 1'\n{action} = 1e200"),
+            );
+            desk.ok(&format!("run {scenario} -s greedy.toml --runs 3 --days 3 --out o --force"));
+            check_folder(&desk, "o");
+            assert_eq!(desk.rows("o/summary.csv")[0]["corrected"], "3", "{scenario} {action}");
+        }
+    }
+}
+
+#[test]
+fn memory_starts_afresh_in_every_run_and_quitting_plays_no_day() {
+    for scenario in names_in("scenarios") {
+        let desk = Desk::new();
+        let rules = "[memory]\nseen = 0\n[[rule]]\nwhen = 'seen == 2'\nquit = true\n[[rule]]\nset.seen = 'seen + 1'";
+        desk.write("count.toml", format!("game = '{}'\n{rules}", game_of(&scenario)));
+        desk.ok(&format!("run {scenario} -s count.toml --runs 3000 --threads 1 --out o"));
+        check_folder(&desk, "o");
+        let is_early = |row: &&Row| row["end"] != "quit";
+        let runs = desk.rows("o/runs.csv");
+        assert!(
+            runs.iter().all(|row| row["days"] == "2" || is_early(&row) && row["days"] == "1"),
+            "{scenario}"
+        );
+        assert!(runs.iter().filter(is_early).count() < 30, "{scenario}");
+    }
+}

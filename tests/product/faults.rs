@@ -1,0 +1,116 @@
+//! When a run is cut short, earlier results stay whole and the next run works.
+
+#![cfg(unix)]
+
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use crate::desk::Desk;
+
+const FIRST: &str = "run risk --runs 5 --days 5 --out o --force";
+const ENDLESS: &str = "run roulette --runs 1e11 --out o --force";
+
+/// `wagerlab` as `$0` of a shell script.
+fn shell(desk: &Desk, script: &str) -> Command {
+    let mut command = Command::new("sh");
+    command.args(["-c", script, env!("CARGO_BIN_EXE_wagerlab")]).current_dir(desk.path(""));
+    command.stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+fn in_mid_run(desk: &Desk) -> Child {
+    let child = shell(desk, &format!("exec \"$0\" {ENDLESS}")).spawn().unwrap();
+    for _ in 0..6000 {
+        if desk.path("o/.unfinished/trace.csv.part").metadata().is_ok_and(|file| file.len() > 1000)
+        {
+            break;
+        }
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    child
+}
+
+fn signal(child: &mut Child, name: &str) -> Option<i32> {
+    let script = format!("kill -{name} {}", child.id());
+    assert!(Command::new("sh").args(["-c", &script]).status().unwrap().success());
+    child.wait().unwrap().code()
+}
+
+#[test]
+fn an_interrupt_or_a_kill_leaves_the_earlier_results() {
+    for (name, status) in [("INT", Some(130)), ("TERM", Some(130)), ("KILL", None)] {
+        let desk = Desk::new();
+        desk.ok(FIRST);
+        let before = desk.files("o");
+        assert_eq!(signal(&mut in_mid_run(&desk), name), status);
+        let mut after = desk.files("o");
+        assert_eq!(after.remove(".unfinished").is_some(), name == "KILL");
+        assert_eq!(after, before);
+        desk.ok(FIRST);
+        assert_eq!(desk.files("o"), before);
+    }
+}
+
+#[test]
+fn a_killed_first_run_leaves_nothing_that_passes_for_a_result() {
+    let desk = Desk::new();
+    signal(&mut in_mid_run(&desk), "KILL");
+    assert_eq!(desk.files("o").keys().collect::<Vec<_>>(), [".unfinished"]);
+    desk.ok("run risk --runs 5 --out o");
+}
+
+#[test]
+fn two_commands_do_not_share_a_folder() {
+    let desk = Desk::new();
+    let mut first = in_mid_run(&desk);
+    let second = desk.run(FIRST);
+    signal(&mut first, "INT");
+    assert!(second.stderr.contains("another command is writing"), "{}", second.stderr);
+}
+
+#[test]
+fn a_write_that_fails_leaves_the_earlier_results() {
+    let desk = Desk::new();
+    desk.ok(FIRST);
+    let before = desk.files("o");
+    // A limit on the size of files fails a write as a full disk does.
+    let output = shell(&desk, &format!("trap '' XFSZ; ulimit -f 100; exec \"$0\" {ENDLESS}"))
+        .output()
+        .unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write o/trace.csv"));
+    assert_eq!(desk.files("o"), before);
+}
+
+#[test]
+fn results_are_replaced_only_by_force_and_other_files_never() {
+    let desk = Desk::new();
+    desk.write("o/notes.txt", "mine").ok("run risk --runs 5 --out o");
+    assert!(desk.refused("run stock --out o").contains("--force"));
+    desk.ok("run stock --runs 5 --out o --force");
+    assert_eq!(desk.read("o/notes.txt"), "mine");
+    assert!(desk.refused("run risk --out o/notes.txt").contains("not a folder"));
+}
+
+#[test]
+fn rule_files_of_one_name_are_both_kept() {
+    let desk = Desk::new();
+    desk.write("a/my.toml", desk.ok("show flat")).write("b/my.toml", desk.ok("show paroli"));
+    desk.ok("run risk --runs 5 -s a/my.toml:stake=3 -s b/my.toml --out first");
+    desk.ok("run first --out second");
+    desk.assert_same("first", "second");
+}
+
+#[test]
+fn a_closed_pipe_ends_the_program_quietly() {
+    let desk = Desk::new();
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    for command in ["list", "show risk", "run risk --runs 5", "completions bash"] {
+        let output = shell(&desk, &format!("exec \"$0\" {command}"))
+            .stdout(writer.try_clone().unwrap())
+            .output()
+            .unwrap();
+        assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]), "{command}");
+    }
+}

@@ -1,0 +1,172 @@
+//! Bad input is refused before anything is written, with its place, its cause and a remedy.
+
+use crate::desk::Desk;
+
+#[track_caller]
+fn assert_refused(desk: &Desk, arguments: &str, parts: &[&str]) {
+    let message = desk.refused(&format!("{arguments} --out o"));
+    assert!(
+        parts.iter().all(|part| message.contains(part)),
+        "{arguments}: {parts:?} not in\n{message}"
+    );
+    assert!(!desk.path("o").exists());
+}
+
+#[test]
+fn a_mistake_in_a_scenario_shows_its_line() {
+    let table = [
+        ("rnus = 5", "did you mean `runs`?"),
+        ("runs = 0", "too small"),
+        ("runs = 1e13", "limit of 1,000,000,000,000"),
+        ("days = 10_000_001", "limit of 10,000,000"),
+        ("seed = -1", "`random`"),
+        ("strategies = ['martingle']", "did you mean `martingale`?"),
+        ("strategies = ['flat:steak=5']", "did you mean `stake`?"),
+        ("strategies = ['flat:level=sily']", "did you mean `silly`?"),
+        ("strategies = ['flat', 'flat']", "a label of its own"),
+        ("strategies = ['hold']", "it plays `stock`"),
+        ("strategies = 'flat'", "[square brackets]"),
+        ("rules.traget = 5", "did you mean `target`?"),
+        ("rules.start = 1.005", "whole cents"),
+        ("rules.start = '1.000,50'", "with a point"),
+        ("rules.start = nan", "not a number"),
+        ("rules = { min_stake = 5, max_stake = 1 }", "at least $5.00"),
+        ("rules = { min_stake = 5, stake_step = 2 }", "a multiple of $2.00"),
+        ("rules.levels = [{ name = 'a', chance = 48, reward = 1 }]", "\"48%\" or 0.48"),
+        ("rules.levels = [{ name = 'a', chance = 18/37, reward = 1 }]", "\"18/37\""),
+        ("rules.levels = [{ name = 'a', chance = 0.5, reward = -2 }]", "more than the stake"),
+        ("rules.levels = [{ name = 'a', chance = 0.5 }]", "`reward` is missing"),
+        ("about = “curly”", "straight"),
+    ];
+    for (line, remedy) in table {
+        let desk = Desk::new();
+        desk.write("my.toml", format!("game = 'risk'\n{line}\n"));
+        assert_refused(&desk, "run my.toml", &["my.toml:2:", line, remedy]);
+    }
+}
+
+#[test]
+fn a_mistake_in_a_rule_file_shows_its_line() {
+    let deep = format!("stake = '{}1{}'", "(".repeat(65), ")".repeat(65));
+    let table = [
+        ("stake = '2 * last_steak'", "did you mean `last_stake`?"),
+        ("steak = 5", "did you mean `stake`?"),
+        ("stake = 'flor(cash)'", "did you mean `floor`?"),
+        ("stake = 'min(cash)'", "min(a, b)"),
+        ("stake = 'sma(cash, day)'", "a constant or a parameter"),
+        ("stake = 'sma(cash, 10001)'", "limit of 10,000"),
+        ("when = 'cash = 5'", "`==`"),
+        ("set.losses = 1", "under [memory]"),
+        ("level = 'agressive'", "did you mean `aggressive`?"),
+        (&deep, "limit of 64"),
+    ];
+    for (line, remedy) in table {
+        let desk = Desk::new();
+        desk.write("my.toml", format!("game = 'risk'\n[[rule]]\n{line}\n"));
+        assert_refused(&desk, "run risk -s my.toml", &["my.toml:3:", remedy]);
+    }
+}
+
+#[test]
+fn a_mistake_in_a_flag_names_the_flag() {
+    let table = [
+        ("run rulette", "rulette", "did you mean `roulette`?"),
+        ("run risk --runs many", "--runs many", "not a number"),
+        ("run risk --runs -5", "--runs -5", "too small"),
+        ("run risk --threads 0", "--threads 0", "from 1"),
+        ("run risk --trace some", "--trace some", "`all`"),
+        ("run risk --rank-by winrate", "--rank-by", "`win_rate`"),
+        ("run risk --set target=5", "--set target=5", "`rules.target`"),
+        ("run risk --set rules.target", "--set rules.target", "KEY=VALUE"),
+        ("run risk --set rules.levels.sily.chance=1", "--set", "did you mean `silly`?"),
+        ("run stock --set rules.market.drift=1", "--set", "lognormal"),
+        ("run risk -s flat:5", "--strategy flat:5", "KEY=VALUE"),
+        ("run risk -s missing.toml", "--strategy missing.toml", "cannot read"),
+        ("run risk --rnus 5", "--rnus", "--runs"),
+    ];
+    for (arguments, place, remedy) in table {
+        assert_refused(&Desk::new(), arguments, &[place, remedy]);
+    }
+}
+
+#[test]
+fn sizes_are_refused_just_past_their_limits() {
+    let desk = Desk::new();
+    let padded = |bytes: usize| format!("game = 'risk'\n#{}", "x".repeat(bytes - 15));
+    desk.write("under.toml", padded(1 << 20)).write("over.toml", padded((1 << 20) + 1));
+    desk.ok("run under.toml -s under.toml --runs 1");
+    assert_refused(&desk, "run over.toml", &["limit of 1 MB"]);
+    assert_refused(&desk, "run risk -s over.toml", &["limit of 1 MB"]);
+
+    let many = |count| (0..count).map(|number| format!(" -s s{number}=flat")).collect::<String>();
+    desk.ok(&format!("run risk --runs 1 --days 1 {}", many(1000)));
+    assert_refused(&desk, &format!("run risk {}", many(1001)), &["limit of 1,000"]);
+
+    std::fs::File::create(desk.path("huge.csv")).unwrap().set_len((256 << 20) + 1).unwrap();
+    assert_refused(
+        &desk,
+        "run stock-history --set rules.market.file=huge.csv",
+        &["limit of 256 MB"],
+    );
+}
+
+#[test]
+fn an_illegal_amount_is_an_error_only_in_the_rule_that_is_chosen() {
+    let desk = Desk::new();
+    let file = |day| {
+        format!(
+            "game = 'risk'\n[[rule]]\nwhen = 'day < {day}'\nstake = 1\n[[rule]]\nstake = 'sma(cash, 4) / 100'"
+        )
+    };
+    desk.write("fine.toml", file(4)).write("early.toml", file(3));
+    desk.ok("run risk -s fine.toml --runs 10");
+    for threads in [1, 7] {
+        let output = desk.run(&format!("run risk -s early.toml --out o --threads {threads}"));
+        assert_eq!(output.status, Some(1));
+        assert!(
+            output.stderr.contains("early.toml:6:") && output.stderr.contains("day 3 of run 0"),
+            "{}",
+            output.stderr
+        );
+        assert!(!desk.path("o").exists());
+    }
+}
+
+#[test]
+fn files_as_windows_saves_them_give_the_clean_result() {
+    let desk = Desk::new();
+    let (scenario, rules) = (desk.ok("show roulette"), desk.ok("show martingale"));
+    let play = || desk.ok("run game.toml -s my.toml --runs 20 --days 20 --json");
+    desk.write("game.toml", &scenario).write("my.toml", &rules);
+    let clean = play();
+    let savers: [fn(&str) -> Vec<u8>; 3] = [
+        |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
+        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| {
+            text.replace("start = 1000", "start = '$1,000'")
+                .replace("reward = 1", "reward = '100%'")
+                .into()
+        },
+    ];
+    for save in savers {
+        desk.write("game.toml", save(&scenario)).write("my.toml", save(&rules));
+        assert_eq!(play(), clean);
+    }
+}
+
+#[test]
+fn escape_sequences_in_a_file_never_reach_the_terminal() {
+    let desk = Desk::new();
+    desk.write("bad.toml", "game = 'risk'\n\x1b[2Jruns = 5");
+    desk.write(
+        "odd.toml",
+        "game = 'risk'\nruns = 2\nabout = \"\\u001b[2J\"\nstrategies = [\"\\u001b[2J=flat\"]",
+    );
+    for file in ["bad.toml", "odd.toml"] {
+        let output = crate::desk::Output::of(
+            desk.command(&format!("run {file}")).env("CLICOLOR_FORCE", "1"),
+        );
+        let all = output.stdout + &output.stderr;
+        assert!(all.contains("[2J") && !all.contains("\x1b[2J"), "{all}");
+    }
+}
