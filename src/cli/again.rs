@@ -39,11 +39,13 @@ fn consent(scenario: &Scenario, label: &str) -> &'static str {
 }
 
 /// The command that plays everything again.
-pub fn run(flags: &ScenarioFlags, seed: u64) -> String {
+pub fn run(flags: &ScenarioFlags, scenario: &Scenario) -> String {
     let strategies = flags.strategies.iter().map(|spec| flag("-s", spec));
     let runs = flags.runs.iter().map(|runs| flag("--runs", runs));
     let more: String = strategies.chain(runs).map(|flag| format!(" {flag}")).collect();
-    format!("wagerlab run {}{more}", setting(flags, seed))
+    let mut listed = scenario.entries.iter().filter(|_| flags.strategies.is_empty());
+    let consent = if listed.any(|entry| entry.spec.name == EXEC) { " --allow-exec" } else { "" };
+    format!("wagerlab run {}{more}{consent}", setting(flags, scenario.seed))
 }
 
 /// The scenario, and the flags that change a run's course.

@@ -1,23 +1,28 @@
 //! `wagerlab run` with a person among the strategies: all that comes before and after the batch.
 
+use std::path::Path;
 use std::sync::atomic::Ordering;
 
 use anstyle::{AnsiColor, Style};
 
-use super::flags::{Machine, OutputFlags, ScenarioFlags};
+use super::flags::{Machine, ScenarioFlags};
 use super::{again, streams};
 use crate::console;
 use crate::engine::{self, Entrant, Job};
-use crate::error::{Place, Result};
+use crate::error::{ErrorKind, Place, Result};
 use crate::money::Amount;
 use crate::output::folder::{OutputFolder, RESULT_FILES};
 use crate::output::standings;
 use crate::person::moves::{self, Moves};
+use crate::person::standings::Standing;
 use crate::person::{self, Host, Question, Talk};
 use crate::scenario::{Draft, SCENARIO_FILE, Scenario};
 use crate::strategy::Spec;
+use crate::text;
 
 const COMMAND: Style = AnsiColor::Cyan.on_default();
+/// More games than anybody plays at one sitting.
+const MOST_REHEARSALS: u64 = 1000;
 
 /// A person's time at the table.
 pub struct Sitting {
@@ -73,7 +78,10 @@ impl Sitting {
             answer(self.host, &mut self.draft, |question| self.talk.ask_amount(question))?;
         self.flags.set.extend(answers);
         let scenario = self.draft.resolve()?;
-        let games = self.play_games(&scenario, machine)?;
+        let job = scenario.job(machine.path, &machine.monitor);
+        self.rehearse(&job)?;
+        scenario.rules.warnings().iter().for_each(|warning| streams::warn(warning));
+        let games = self.play_games(&scenario, &job)?;
         // The results are still to be written, which only a further Ctrl-C may stop.
         if streams::catch_interrupts().swap(false, Ordering::Relaxed) {
             self.talk.interrupt();
@@ -84,18 +92,14 @@ impl Sitting {
         self.draft.resolve()
     }
 
-    fn play_games(&self, scenario: &Scenario, machine: &Machine) -> Result<Vec<Moves>> {
-        let job = scenario.job(machine.path, &machine.monitor);
+    fn play_games(&self, scenario: &Scenario, job: &Job) -> Result<Vec<Moves>> {
         let (day_limit, mut games) = (scenario.entrants[self.place].day_limit, Vec::new());
         for run in 0..scenario.runs {
-            self.rehearse(scenario, run, machine)?;
             if run > 0 {
-                let game =
-                    format!("Game {} of {}. Ctrl-D ends the series.", run + 1, scenario.runs);
-                self.talk.heading(&game);
+                let runs = text::grouped(scenario.runs);
+                self.talk.heading(&format!("Game {} of {runs}. Ctrl-D ends the series.", run + 1));
             }
-            let game =
-                person::play(self.host, &scenario.rules, &job, (run, day_limit), &self.talk)?;
+            let game = person::play(self.host, &scenario.rules, job, (run, day_limit), &self.talk)?;
             let has_left = self.talk.has_left();
             if run == 0 || game.days > 0 || !has_left {
                 games.push(game);
@@ -108,81 +112,65 @@ impl Sitting {
     }
 
     /// Plays the bots that were named, since one that failed later would cost the person's game.
-    fn rehearse(&self, scenario: &Scenario, run: u64, machine: &Machine) -> Result<()> {
-        let mut bots = self.named_bots(scenario);
+    fn rehearse(&self, job: &Job) -> Result<()> {
+        let mut bots = job.entrants.to_vec();
+        bots.remove(self.place);
         bots.retain(|bot| !bot.strategy.needs().external);
         if bots.is_empty() || self.talk.has_left() {
             return Ok(());
         }
-        let job = scenario.job(machine.path, &machine.monitor);
-        engine::play(&Job { entrants: &bots, runs: run..run + 1, ..job }).map(drop)
-    }
-
-    fn named_bots(&self, scenario: &Scenario) -> Vec<Entrant> {
-        let mut bots = scenario.entrants.clone();
-        bots.remove(self.place);
-        bots
-    }
-
-    /// The bots that the scenario lists, or failing those the game's usual ones.
-    fn usual_bots(&self) -> Result<Scenario> {
-        let own = ScenarioFlags { strategies: Vec::new(), ..self.flags.clone() }.draft()?;
-        let mut draft = self.draft.clone();
-        draft.take_bots_of(&own).and_then(|()| draft.resolve()).or_else(|_| {
-            draft.set_strategies(&[])?;
-            draft.resolve()
-        })
+        let runs = 0..job.runs.end.min(MOST_REHEARSALS);
+        engine::play(&Job { entrants: &bots, runs, ..job.clone() }).map(drop)
     }
 
     /// Once the results are safe: the comparison, what to do next, and any interrupt.
-    pub fn close(self, scenario: &Scenario, machine: &Machine, output: &OutputFlags) -> Result<()> {
-        let (talk, run) = (&self.talk, scenario.runs - 1);
-        let usual = (scenario.entrants.len() == 1).then(|| self.usual_bots()).transpose()?;
-        let bots =
-            usual.as_ref().map_or_else(|| self.named_bots(scenario), |it| it.entrants.clone());
+    pub fn close(self, scenario: &Scenario, machine: &Machine, out: Option<&Path>) -> Result<()> {
+        let run = scenario.runs - 1;
         let job = Job { runs: run..run + 1, ..scenario.job(machine.path, &machine.monitor) };
-        let look = |entrant: &Entrant| {
-            let entrants = std::slice::from_ref(entrant);
-            person::standings::on_day(&Job { entrants, ..job.clone() }, self.days)
-        };
-        let person = &scenario.entrants[self.place];
+        let mut bots = scenario.entrants.clone();
+        let person = bots.remove(self.place);
+        let usual = bots.is_empty().then(|| self.draft.resolve_bots()).transpose()?;
+        bots.extend(usual.iter().flat_map(|usual| usual.entrants.clone()));
+        let person = Standing::on_day(&job, &person, self.days)?;
+        let bots = self.standings(&job, &bots)?;
+        let game = if run > 0 { format!(", game {}", run + 1) } else { String::new() };
+        self.talk.heading(&format!("On the same luck (seed {}{game})", scenario.seed));
+        standings::tell(&self.talk, &person, &bots, scenario.rules.layout().currency);
+
+        self.talk.say("");
+        self.offer("To play this luck again:", &again::run(&self.flags, scenario));
+        if let Some(folder) = out {
+            let replay = again::replay_saved(folder, scenario, &person.label);
+            self.offer("To see your game day by day:", &format!("{replay} --run {run}"));
+        }
+        if let Some(best) = bots.first() {
+            let unnamed = ScenarioFlags { strategies: Vec::new(), ..self.flags.clone() };
+            let (flags, bots) = usual.as_ref().map_or((&self.flags, scenario), |it| (&unnamed, it));
+            let replay = again::replay(flags, None, bots, &best.label);
+            self.offer("To see what the leading bot did:", &format!("{replay} --run {run}"));
+        }
+        self.talk.close()
+    }
+
+    /// From the first to the last, without those that fail.
+    fn standings(&self, job: &Job, bots: &[Entrant]) -> Result<Vec<Standing>> {
         let mut standings = Vec::new();
-        for bot in &bots {
-            match look(bot) {
-                Ok(standing) => standings.extend(standing),
+        for bot in bots {
+            match Standing::on_day(job, bot, self.days) {
+                Ok(standing) => standings.push(standing),
+                Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
                 Err(error) => {
-                    streams::warn(&format!("{} is left out: {}", bot.label, error.message()))
+                    streams::warn(&format!("`{}` is left out: {}", bot.label, error.message()));
                 }
             }
         }
-        let game = if run > 0 { format!(", game {}", run + 1) } else { String::new() };
-        talk.heading(&format!("On the same luck (seed {}{game})", scenario.seed));
-        if let Some(own) = look(person)? {
-            standings::tell(talk, &own, &standings, scenario.rules.layout().currency);
-        }
-        talk.say("");
-        let offer = |words, command: String| {
-            talk.say(words);
-            talk.show(COMMAND, &format!("  {command}"));
-        };
-        offer("To play this luck again:", again::run(&self.flags, scenario.seed));
-        let replay = |saved, scenario, label| {
-            format!("{} --run {run}", again::replay(&self.flags, saved, scenario, label))
-        };
-        let best = standings.iter().rev().max_by_key(|standing| &standing.worth_then);
-        match (output.out.as_deref(), best) {
-            (Some(folder), _) => {
-                offer(
-                    "To see your game day by day:",
-                    replay(Some(folder), scenario, &person.label),
-                );
-            }
-            (None, Some(best)) => {
-                offer("To see the best bot's game:", replay(None, scenario, &best.label));
-            }
-            (None, None) => {}
-        }
-        self.talk.close()
+        standings.sort_by(|a, b| b.merit().cmp(&a.merit()));
+        Ok(standings)
+    }
+
+    fn offer(&self, words: &str, command: &str) {
+        self.talk.say(words);
+        self.talk.show(COMMAND, &format!("  {command}"));
     }
 }
 

@@ -34,15 +34,11 @@ pub struct Replay {
 }
 
 impl Replay {
-    pub fn execute(mut self) -> Result<()> {
+    pub fn execute(self) -> Result<()> {
         let run = parse_count(&self.run, 0, limits::RUNS - 1)
             .map_err(|error| error.at(&Place::named(format!("--run {}", self.run))))?;
-        let chosen = std::mem::take(&mut self.scenario.strategies);
         let mut draft = self.scenario.draft()?;
-        draft.programs.trust(&chosen);
-        if !chosen.is_empty() {
-            draft.choose_strategies(&chosen)?;
-        }
+        draft.follow_labels()?;
         let scenario = draft.resolve()?;
         let machine = self.machine.start()?;
         let job = Job { runs: run..run + 1, ..scenario.job(machine.path, &machine.monitor) };

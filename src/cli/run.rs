@@ -86,9 +86,14 @@ impl Run {
             Some(_) => Form::AfterPlay,
         };
         let results = Results::new(context, scores);
-        conclude(&scenario, &results, folder, form)?;
+        let concluded = conclude(&scenario, &results, folder, form);
+        if let Some(sitting) = sitting {
+            let saved = saved.filter(|_| concluded.is_ok());
+            return concluded.and(sitting.close(&scenario, &machine, saved));
+        }
+        concluded?;
         precision::warn_if_missed(precision, &scenario, &results.scores);
-        sitting.map_or(Ok(()), |sitting| sitting.close(&scenario, &machine, &self.output))
+        Ok(())
     }
 
     fn shard(&self, draft: &Draft, runs: u64) -> Result<Option<Shard>> {

@@ -97,10 +97,13 @@ fn a_leader_is_crowned_only_beyond_doubt() {
 }
 
 #[test]
-fn the_replay_command_survives_a_shell() {
+fn the_replay_command_names_the_typical_run() {
     let scores = scores(&["it's $HOME"], 3, |_, run| Amount::new([9, 1, 5][run as usize]));
-    let styled =
-        terminal::summary(&Summary::new(context(true), &scores), None, Some("wagerlab replay x"));
+    let styled = terminal::summary(
+        &Summary::new(context(true), &scores),
+        None,
+        Some(&|label| format!("wagerlab replay x -s {label:?}")),
+    );
     let plain = anstream::adapter::strip_str(&styled).to_string();
     let words = shlex::split(plain.lines().last().unwrap()).unwrap();
     assert_eq!(words, ["wagerlab", "replay", "x", "-s", "it's $HOME", "--run", "2"]);

@@ -1,38 +1,46 @@
-//! How the players of one run stood on a given day, and how they ended.
+//! How a player stood on a given day of a run, and how it ended.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::mpsc::{self, Sender};
 
-use crate::engine::{self, Job, Notebook, Recorder};
+use crate::engine::{self, Entrant, Job, Notebook, Recorder};
 use crate::error::Result;
-use crate::game::{RunResult, View};
+use crate::game::{End, RunResult, View};
 use crate::money::Amount;
 
 pub struct Standing {
     pub label: String,
     /// Worth on the given day, or at the end if that came sooner.
     pub worth_then: Amount,
+    /// The days that it took to reach the target, if it had by then.
+    won_after: Option<u32>,
     pub result: RunResult,
 }
 
-/// Plays `job`, which has one run and one entrant, and looks at it after `day`.
-pub fn on_day(job: &Job, day: u32) -> Result<Option<Standing>> {
-    let (ended, standings) = mpsc::channel();
-    let onlooker = Onlooker { day, worth: Amount::ZERO, ended };
-    engine::play(&Job { recorder: Some(&onlooker), ..job.clone() })?;
-    let standing = |(entrant, worth_then, result): (usize, _, _)| Standing {
-        label: job.entrants[entrant].label.clone(),
-        worth_then,
-        result,
-    };
-    Ok(standings.try_recv().ok().map(standing))
+impl Standing {
+    /// Plays the one run of `job` with `entrant` alone, and looks at it after `day`.
+    pub fn on_day(job: &Job, entrant: &Entrant, day: u32) -> Result<Self> {
+        let (ended, seen) = mpsc::channel();
+        let onlooker = Onlooker { day, worth: Amount::ZERO, ended };
+        let entrants = std::slice::from_ref(entrant);
+        engine::play(&Job { entrants, recorder: Some(&onlooker), ..job.clone() })?;
+        let (worth_then, result) = seen.try_recv().expect("a run that was played has ended");
+        let won_after = (result.end == End::Target && result.days <= day).then_some(result.days);
+        Ok(Self { label: entrant.label.clone(), worth_then, won_after, result })
+    }
+
+    /// Greater is better: the sooner to the target, and then the richer.
+    pub fn merit(&self) -> impl Ord {
+        (self.won_after.map(Reverse), &self.worth_then)
+    }
 }
 
 #[derive(Clone)]
 struct Onlooker {
     day: u32,
     worth: Amount,
-    ended: Sender<(usize, Amount, RunResult)>,
+    ended: Sender<(Amount, RunResult)>,
 }
 
 impl Recorder for Onlooker {
@@ -59,8 +67,8 @@ impl Notebook for Onlooker {
         Ok(())
     }
 
-    fn end(&mut self, entrant: usize, _: u64, result: &RunResult) {
-        let _ = self.ended.send((entrant, self.worth.clone(), result.clone()));
+    fn end(&mut self, _: usize, _: u64, result: &RunResult) {
+        let _ = self.ended.send((self.worth.clone(), result.clone()));
     }
 
     fn finish(&mut self) -> Result<()> {

@@ -24,6 +24,8 @@ const DEFAULT_TRACED_RUNS: u64 = 100;
 pub struct Draft {
     pub game: &'static GameKind,
     pub root: Node,
+    /// The scenario's own strategies, if others have replaced them.
+    pub(super) replaced: Vec<Node>,
     /// What the strategy `human` stands for. Without it, a person is refused.
     pub moves: Option<File>,
     pub programs: Terms,
@@ -45,7 +47,7 @@ impl Draft {
         let game = games::named(named.text()?).map_err(|error| error.at(&named.place))?;
         let no_rules = Node { place: root.place.clone(), ..Node::of_table::<Node>("rules", []) };
         (game.fill_in)(root.get_or_insert(no_rules)?)?;
-        Ok(Self { game, root, moves: None, programs: Terms::default() })
+        Ok(Self { game, root, replaced: Vec::new(), moves: None, programs: Terms::default() })
     }
 
     /// Sets a dotted `key` to what was `typed` at `place`.
@@ -81,6 +83,8 @@ impl Draft {
             place: Place::named(format!("--strategy {typed}")),
             ..Node::of_text("strategies", typed)
         };
+        let own = self.root.get("strategies").and_then(|list| list.items().ok());
+        self.replaced = own.unwrap_or_default().to_vec();
         self.root.insert(Node {
             place: Place::named("--strategy"),
             ..Node::of_list("strategies", typed.iter().map(spec))

@@ -75,7 +75,8 @@ impl Contest<'_> {
             catalog::strategies(self.game)
                 .iter()
                 .map(Recipe::name)
-                .chain(self.game.solver.iter().map(|_| games::Optimal::NAME.into())),
+                .chain(self.game.solver.iter().map(|_| games::Optimal::NAME.into()))
+                .chain([Spec::PERSON.into()]),
         );
         Err(match games::ALL.iter().find(|game| catalog::strategies(game).iter().any(is_named)) {
             Some(other) => error

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::entry::{Contest, Entry};
 use super::{Draft, Scenario};
-use crate::document::{File, Node};
+use crate::document::{File, Node, Value};
 use crate::engine::Entrant;
 use crate::error::{Error, Result};
 use crate::limits;
@@ -55,24 +55,28 @@ pub fn check_is_first(spec: &Spec, earlier: &[Spec]) -> Result<()> {
 }
 
 impl Draft {
-    /// Like [`Self::set_strategies`], but a label stands for the scenario's strategy of that name.
-    pub fn choose_strategies(&mut self, typed: &[String]) -> Result<()> {
-        let own = self.root.read("strategies", Node::items)?.unwrap_or_default().to_vec();
-        self.set_strategies(typed)?;
-        let chosen = self.root.require("strategies", "[]")?;
-        let pick = |(typed, spec): (&String, &Node)| {
-            let has_label = |item: &&Node| Spec::read(item).is_ok_and(|it| it.label == *typed);
-            own.iter().find(has_label).unwrap_or(spec).clone()
+    /// Lets each strategy that was typed as a label of the scenario stand for the scenario's own.
+    pub fn follow_labels(&mut self) -> Result<()> {
+        let Some(list) = self.root.get("strategies") else { return Ok(()) };
+        let follow = |typed: &Node| {
+            let is_meant = |own: &&Node| {
+                Spec::read(own).is_ok_and(|own| typed.text().is_ok_and(|typed| typed == own.label))
+            };
+            self.replaced.iter().find(is_meant).unwrap_or(typed).clone()
         };
-        let picked = Node::of_list("strategies", typed.iter().zip(chosen.items()?).map(pick));
-        self.root.insert(Node { place: chosen.place.clone(), ..picked })
+        let value = Value::List(list.items()?.iter().map(follow).collect());
+        self.root.insert(Node { value, ..list.clone() })
     }
 
-    /// Replaces the strategies with the bots that `other` lists.
-    pub fn take_bots_of(&mut self, other: &Self) -> Result<()> {
-        let listed = other.root.read("strategies", Node::items)?.unwrap_or_default();
-        let bots = listed.iter().filter(|item| Spec::read(item).is_ok_and(|it| !is_or_was(&it)));
-        self.root.insert(Node::of_list("strategies", bots.cloned()))
+    /// The scenario with its own bots as the strategies, or failing those the game's usual ones.
+    pub fn resolve_bots(&self) -> Result<Scenario> {
+        let with = |bots: Vec<Node>| {
+            let mut draft = self.clone();
+            draft.root.insert(Node::of_list("strategies", bots))?;
+            draft.resolve()
+        };
+        let is_bot = |own: &&Node| Spec::read(own).is_ok_and(|spec| !is_or_was(&spec));
+        with(self.replaced.iter().filter(is_bot).cloned().collect()).or_else(|_| with(Vec::new()))
     }
 }
 

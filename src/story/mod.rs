@@ -49,7 +49,7 @@ pub fn news_line(news: &Happening, currency: Currency) -> (Style, String) {
 
 /// `lost (ruin)`.
 pub fn verdict(result: &RunResult) -> String {
-    let cause = if result.end == End::Days { "out of days" } else { result.end.name() };
+    let cause = if result.end == End::Days { "day limit" } else { result.end.name() };
     format!("{} ({cause})", result.outcome.name())
 }
 

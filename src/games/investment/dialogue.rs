@@ -53,7 +53,7 @@ fn question(rules: &Node) -> Result<Option<Question>> {
             let (least, most) = ranges.start.clone().into_inner();
             let least = least.max(maintaining.unwrap_or(ranges.maintaining(&most).start().clone()));
             let most = target.unwrap_or(ranges.target(&least).end().clone()).min(most);
-            let meaning = "Choose the savings that you start with.";
+            let meaning = "In this game you grow your bank savings to a target. First, set it up.";
             Question { key: "start", title: "Starting balance", meaning, range: least..=most }
         }
         (Some(start), None, _) => Question {
