@@ -15,6 +15,9 @@ mod run;
 mod show;
 mod solve;
 mod streams;
+mod sweep;
+mod tune;
+mod vary;
 
 use std::process::ExitCode;
 
@@ -44,6 +47,8 @@ enum Command {
     Replay(replay::Replay),
     Merge(merge::Merge),
     Solve(solve::Solve),
+    Sweep(sweep::Sweep),
+    Tune(tune::Tune),
     List(list::List),
     Show(show::Show),
     Grade(grade::Grade),
@@ -62,6 +67,8 @@ impl Command {
             Self::Replay(command) => command.execute(),
             Self::Merge(command) => command.execute(),
             Self::Solve(command) => command.execute(),
+            Self::Sweep(command) => command.execute(),
+            Self::Tune(command) => command.execute(),
             Self::List(command) => command.execute(),
             Self::Show(command) => command.execute(),
             Self::Grade(command) => command.execute(),

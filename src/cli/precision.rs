@@ -10,7 +10,7 @@ use crate::output::folder::{OutputFolder, RESULT_FILES};
 use crate::scenario::{SCENARIO_FILE, Scenario};
 use crate::stats::Score;
 
-pub const MISSED: &str = "The runs were used up before every win rate was as precise as \
+const MISSED: &str = "The runs were used up before every win rate was as precise as \
     --precision asks. Raise --runs, or leave it out.";
 
 #[derive(Args)]
@@ -21,15 +21,19 @@ pub struct PrecisionFlag {
 }
 
 impl PrecisionFlag {
-    /// The runs of a scenario file are a default, and only those of the command line a limit.
     pub fn read(&self, scenario: &ScenarioFlags) -> Result<Option<Precision>> {
-        let sets_runs = |typed: &String| typed.split('=').next().map(str::trim) == Some("runs");
-        let is_capped = scenario.runs.is_some() || scenario.set.iter().any(sets_runs);
         let parse = |typed: &String| {
-            Precision::parse(typed, is_capped)
+            Precision::parse(typed, is_capped(scenario))
                 .map_err(|error| error.at(&Place::named(format!("--precision {typed}"))))
         };
         self.precision.as_ref().map(parse).transpose()
+    }
+
+    /// The flags that ask the same of a saved scenario, each after a space.
+    pub fn again(&self, scenario: &ScenarioFlags, runs: u64) -> String {
+        let cap = if is_capped(scenario) { format!(" --runs {runs}") } else { String::new() };
+        let flags = |typed: &String| format!(" --precision {}{cap}", typed.replace(' ', ""));
+        self.precision.as_ref().map(flags).unwrap_or_default()
     }
 }
 
@@ -47,4 +51,10 @@ pub fn warn_if_missed(precision: Option<Precision>, scenario: &Scenario, scores:
     if scenario.has_luck() && precision.is_some_and(|precision| precision.is_missed_by(scores)) {
         streams::warn(MISSED);
     }
+}
+
+/// The runs of a scenario file are a default, and only those of the command line a limit.
+fn is_capped(scenario: &ScenarioFlags) -> bool {
+    let sets_runs = |typed: &String| typed.split('=').next().map(str::trim) == Some("runs");
+    scenario.runs.is_some() || scenario.set.iter().any(sets_runs)
 }

@@ -8,8 +8,6 @@ use crate::money::{fraction_text, parse_number, to_f64, whole};
 use crate::stats::{Score, widest_reach};
 use crate::{limits, text};
 
-/// The win rates are looked at after this many runs, and then after each doubling.
-const FIRST_LOOK: u64 = 1000;
 /// A rate of one half is known to about this after [`limits::RUNS`].
 const FINEST: f64 = 1e-6;
 
@@ -22,6 +20,9 @@ pub struct Precision {
 }
 
 impl Precision {
+    /// The win rates are looked at after this many runs, and then after each doubling.
+    pub(super) const FIRST_LOOK: u64 = 1000;
+
     pub fn parse(typed: &str, is_capped: bool) -> Result<Self> {
         let reach = parse_number(typed)?;
         if !reach.is_positive() || reach >= whole(1) {
@@ -54,7 +55,7 @@ impl Precision {
         };
         let (mut scores, mut played) = (Vec::<Score>::new(), 0);
         while played < most && (played == 0 || self.is_missed_by(&scores)) {
-            let runs = played..(2 * played).max(FIRST_LOOK).min(most);
+            let runs = played..(2 * played).max(Self::FIRST_LOOK).min(most);
             played = runs.end;
             let more = play(&Job { runs, ..job.clone() }, &scores)?;
             if scores.is_empty() {

@@ -11,6 +11,7 @@ pub mod solo;
 mod table;
 
 use std::any::Any;
+use std::sync::Arc;
 
 pub use layout::{Action, Choices, Field, FieldSet, Kind, Layout, Reading};
 pub use optimum::{Objective, Optimum};
@@ -29,6 +30,16 @@ pub trait Rules: Any + Send + Sync {
 
     /// The day limit, given the one that the scenario asks for.
     fn day_limit(&self, asked: Option<u32>) -> u32;
+
+    /// Whether the days follow a record of the past, so that fresh luck means later days.
+    fn follows_history(&self) -> bool {
+        false
+    }
+
+    /// The same game, opening `days` later in its history.
+    fn skipping(&self, _days: u32) -> Option<Arc<dyn Rules>> {
+        None
+    }
 
     fn table(&self, setup: &Setup) -> Box<dyn Table + '_>;
 

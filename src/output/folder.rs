@@ -14,11 +14,23 @@ pub const POLICY_CSV: &str = "policy.csv";
 pub const SOLUTION_JSON: &str = "solution.json";
 pub const REPORT_HTML: &str = "report.html";
 pub const SHARD_JSON: &str = "shard.json";
+pub const SWEEP_CSV: &str = "sweep.csv";
+pub const TUNE_JSON: &str = "tune.json";
+pub const TUNE_CSV: &str = "tune.csv";
+pub const HOLDOUT_CSV: &str = "holdout.csv";
+pub const STREAKS_CSV: &str = "streaks.csv";
+pub const TOTALS_CSV: &str = "totals.csv";
 
 /// Every file that a command writes as a result. The first to go and the last to come is first.
 pub const RESULT_FILES: &[&str] = &[
     SUMMARY_JSON,
     SHARD_JSON,
+    TUNE_JSON,
+    SWEEP_CSV,
+    TUNE_CSV,
+    HOLDOUT_CSV,
+    STREAKS_CSV,
+    TOTALS_CSV,
     SUMMARY_CSV,
     REPORT_HTML,
     RUNS_CSV,

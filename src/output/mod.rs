@@ -16,5 +16,9 @@ pub mod summary;
 pub mod terminal;
 mod turnstile;
 
+pub mod points;
 #[cfg(test)]
 mod summary_tests;
+pub mod sweep;
+mod table;
+pub mod tune;

@@ -23,8 +23,14 @@ pub struct Ranking<'a> {
 
 impl<'a> Ranking<'a> {
     pub fn new(summary: &'a Summary, rank_by: Figure) -> Self {
+        let ranking = Self::of(summary, summary.ranked(rank_by), rank_by);
+        Self { note: format!("Ranked by {}.{}", rank_by.title(), ranking.note), ..ranking }
+    }
+
+    /// The columns for `rows` in any order. Each sentence of the note starts with a space.
+    pub fn of(summary: &Summary, rows: Vec<&'a Row>, rank_by: Figure) -> Self {
         use Figure::{MeanDays, MeanDaysToWin, MeanFinal, MedianFinal, RuinRate, WinRate};
-        let (rows, currency) = (summary.ranked(rank_by), summary.context.currency);
+        let currency = summary.context.currency;
         let usual = [WinRate, RuinRate, MedianFinal, MeanFinal];
         let days = if summary.context.target.is_some() { MeanDaysToWin } else { MeanDays };
         let last = if usual.contains(&rank_by) { days } else { rank_by };
@@ -37,7 +43,7 @@ impl<'a> Ranking<'a> {
                 columns.push(Column { title: "±", figure: None, cells });
             }
         }
-        let mut note = format!("Ranked by {}.", rank_by.title());
+        let mut note = String::new();
         if summary.has_luck() {
             note += " ± is how far the 95% interval reaches.";
         }
@@ -45,6 +51,14 @@ impl<'a> Ranking<'a> {
             note += &format!(" {UNRELIABLE} A few runs decide this mean: go by the median.");
         }
         Self { rows, columns, note }
+    }
+
+    /// Moves `figure` to the front, with the reach of its interval.
+    pub fn lead_with(&mut self, figure: Figure) {
+        let columns = &mut self.columns;
+        let Some(at) = columns.iter().position(|own| own.figure == Some(figure)) else { return };
+        let count = 1 + usize::from(columns.get(at + 1).is_some_and(|next| next.figure.is_none()));
+        columns[..at + count].rotate_right(count);
     }
 }
 

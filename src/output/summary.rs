@@ -8,7 +8,7 @@ use crate::money::{Currency, Fraction, to_f64};
 use crate::stats::{Comparison, Difference, Estimate, NotableRun, Row, Summary, Unit};
 use crate::text;
 
-const FORMAT: u32 = 1;
+pub(super) const FORMAT: u32 = 1;
 
 /// The decimals of a figure that is no whole amount, such as a mean.
 const PLACES: usize = 6;
@@ -117,13 +117,19 @@ pub fn record(row: &Row, currency: Currency) -> Record<'static> {
 }
 
 pub fn csv(summary: &Summary) -> String {
+    let rows = summary.rows.iter().map(|row| cells(row, summary.context.currency));
+    let header = COLUMNS.map(|name| Cell::Text(name.into())).to_vec();
+    String::from_utf8_lossy(&csv_lines([header].into_iter().chain(rows))).into_owned()
+}
+
+/// `lines` must be of one length.
+pub(super) fn csv_lines(lines: impl IntoIterator<Item: IntoIterator<Item = Cell>>) -> Vec<u8> {
     let mut writer = csv::Writer::from_writer(Vec::new());
-    writer.write_record(COLUMNS).expect("memory takes any text");
-    for row in &summary.rows {
-        let cells = cells(row, summary.context.currency);
-        writer.write_record(cells.iter().map(Cell::field)).expect("a row has every column");
+    for cells in lines {
+        let fields = cells.into_iter().map(|cell| cell.field());
+        writer.write_record(fields).expect("a row has every column");
     }
-    String::from_utf8_lossy(&writer.into_inner().expect("memory takes any text")).into_owned()
+    writer.into_inner().expect("memory takes any text")
 }
 
 /// What `summary.json` holds. A command with more to say flattens it into its own.
@@ -144,16 +150,13 @@ pub struct Document<'a> {
 impl<'a> Document<'a> {
     pub fn new(summary: &'a Summary) -> Self {
         let currency = summary.context.currency;
-        let compared = |pair: &'a Comparison| {
-            pair.differences().map(|difference| comparison(pair, difference, currency))
-        };
         Self {
             format: FORMAT,
             game: &summary.context.game,
             seed: summary.context.seed,
             runs: summary.runs,
             strategies: summary.rows.iter().map(|row| record(row, currency)).collect(),
-            comparisons: summary.comparisons.iter().flat_map(compared).collect(),
+            comparisons: comparisons(summary),
             warnings: &summary.warnings,
             notable_runs: summary.rows.iter().map(notable_runs).collect(),
             optimal: super::shortfall::Document::new(summary),
@@ -162,7 +165,18 @@ impl<'a> Document<'a> {
 }
 
 pub fn json(summary: &Summary) -> String {
-    serde_json::to_string_pretty(&Document::new(summary)).expect("literals are valid JSON") + "\n"
+    pretty(&Document::new(summary))
+}
+
+pub(super) fn pretty(document: &impl Serialize) -> String {
+    serde_json::to_string_pretty(document).expect("literals are valid JSON") + "\n"
+}
+
+pub(super) fn comparisons(summary: &Summary) -> Vec<Record<'static>> {
+    let compared = |pair: &Comparison| {
+        pair.differences().map(|difference| comparison(pair, difference, summary.context.currency))
+    };
+    summary.comparisons.iter().flat_map(compared).collect()
 }
 
 fn comparison(pair: &Comparison, difference: &Difference, currency: Currency) -> Record<'static> {

@@ -8,13 +8,13 @@ use super::{sentences, shortfall};
 use crate::stats::{Figure, Row, Summary};
 use crate::text;
 
-const WIDTH: usize = 80;
-const GAP: &str = "  ";
+pub(super) const WIDTH: usize = 80;
+pub(super) const GAP: &str = "  ";
 const LABELS: &str = "strategy";
 
 const PLAIN: Style = Style::new();
-const BOLD: Style = Style::new().bold();
-const DIM: Style = Style::new().dimmed();
+pub(super) const BOLD: Style = Style::new().bold();
+pub(super) const DIM: Style = Style::new().dimmed();
 const ACCENT: Style = AnsiColor::Cyan.on_default();
 
 /// Gives the command that replays the strategy with a label, short of the run.
@@ -23,9 +23,7 @@ pub type Replay<'a> = &'a dyn Fn(&str) -> String;
 pub fn summary(summary: &Summary, rank_by: Option<Figure>, replay: Option<Replay>) -> String {
     let figure = rank_by.unwrap_or(summary.usual_figure());
     let ranking = Ranking::new(summary, figure);
-    let about = summary.context.about.as_ref().map(|about| paragraph(about, BOLD));
-    let mut blocks =
-        vec![about.unwrap_or_default() + &paragraph(&sentences::setting(summary), DIM)];
+    let mut blocks = vec![heading(summary.context.about.as_deref(), &sentences::setting(summary))];
     if !ranking.rows.is_empty() {
         blocks.push(table(&ranking, figure) + &paragraph(&ranking.note, DIM));
     }
@@ -43,6 +41,10 @@ pub fn summary(summary: &Summary, rank_by: Option<Figure>, replay: Option<Replay
     }
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n")
+}
+
+pub(super) fn heading(about: Option<&str>, setting: &str) -> String {
+    about.map(|about| paragraph(about, BOLD)).unwrap_or_default() + &paragraph(setting, DIM)
 }
 
 /// `words` as lines that fit, each with its line break.
@@ -70,7 +72,7 @@ fn replay_command(replay: Replay, row: &Row) -> String {
     format!("To see it day by day:\n  {ACCENT}{command} --run {run}{ACCENT:#}\n")
 }
 
-fn table(ranking: &Ranking, rank_by: Figure) -> String {
+pub(super) fn table(ranking: &Ranking, rank_by: Figure) -> String {
     let place_width = ranking.rows.len().to_string().len();
     let width_of = |columns: &[(&Column, usize)]| {
         place_width + GAP.len() + columns.iter().map(|(_, width)| width + GAP.len()).sum::<usize>()

@@ -10,6 +10,7 @@ mod notation;
 mod options;
 mod order;
 mod series;
+mod shared;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -57,6 +58,18 @@ impl History {
         let intraday = dates.windows(2).any(|pair| pair[0].date() == pair[1].date());
         let keys = Self::KEYS[1..].iter().filter_map(|key| market.get(key)).cloned().collect();
         Ok(Self { prices, warnings, file, dates, intraday, keys })
+    }
+
+    /// This history without its first `rows` prices.
+    pub fn skipping(&self, rows: usize) -> Self {
+        Self {
+            prices: self.prices[rows..].to_vec(),
+            dates: self.dates.get(rows..).unwrap_or_default().to_vec(),
+            warnings: self.warnings.clone(),
+            file: self.file.clone(),
+            intraday: self.intraday,
+            keys: self.keys.clone(),
+        }
     }
 
     /// The ISO date of a price, with the time if a day has several. Empty if the file has no dates.

@@ -71,7 +71,8 @@ impl Draft {
         self.root.set(key, Node::typed(key, typed, place)).map_err(|error| error.at(place))
     }
 
-    fn with_rule(&self, key: &str, typed: &str, place: &Place) -> Result<()> {
+    /// Whether the rules would take `key` below `rules.`.
+    pub fn with_rule(&self, key: &str, typed: &str, place: &Place) -> Result<()> {
         let mut draft = self.clone();
         draft.set(&format!("rules.{key}"), typed, place)?;
         draft.load_rules().map(drop)

@@ -5,6 +5,7 @@ mod draft;
 mod entry;
 mod optimal;
 mod person;
+mod parameters;
 mod saved;
 
 use std::sync::Arc;

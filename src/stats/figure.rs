@@ -8,6 +8,9 @@ use super::{Estimate, Row};
 use crate::error::{Error, Result};
 use crate::money::{Fraction, whole};
 
+/// The days of fewer wins than this may all be alike by chance.
+const FEWEST_WINS: u64 = 20;
+
 /// What a figure measures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unit {
@@ -88,11 +91,31 @@ impl Figure {
         }
     }
 
+    /// Like [`Self::best_first`], with other figures to break ties. Where there is a target, they
+    /// favour reaching it.
+    pub fn ranking(self, a: &Row, b: &Row, has_target: bool) -> Ordering {
+        use Figure::{MeanDaysToWin, MeanFinal, MedianFinal, RuinRate, WinRate};
+        let order: &[Self] = match has_target {
+            true => &[self, WinRate, MeanDaysToWin, MedianFinal, MeanFinal, RuinRate],
+            false => &[self, MedianFinal, MeanFinal, WinRate, RuinRate],
+        };
+        let mut orderings = order.iter().map(|figure| figure.best_first(a, b));
+        orderings.find(|ordering| ordering.is_ne()).unwrap_or(Ordering::Equal)
+    }
+
+    /// False for a mean that a few runs decide.
+    pub fn is_trusted(self, row: &Row) -> bool {
+        match self {
+            Self::MeanFinal => row.mean_reliable,
+            Self::MeanDaysToWin => !row.has_luck || row.won >= FEWEST_WINS,
+            _ => true,
+        }
+    }
+
     /// Whether all that `leader` may truly be is better than all that `rival` may.
     pub(super) fn lies_clear(self, leader: &Row, rival: &Row) -> bool {
         let range = |row: &Row| {
-            let is_trusted = self != Self::MeanFinal || row.mean_reliable;
-            let Estimate { value, interval } = self.of(row).filter(|_| is_trusted)?;
+            let Estimate { value, interval } = self.of(row).filter(|_| self.is_trusted(row))?;
             if row.has_luck { interval } else { Some([value.clone(), value]) }
         };
         let (upper, lower) =

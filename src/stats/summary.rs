@@ -1,7 +1,5 @@
 //! What the scores say, as plain data for every writer.
 
-use std::cmp::Ordering;
-
 use serde::{Deserialize, Serialize};
 
 use super::interval::ALPHA;
@@ -23,6 +21,13 @@ pub struct Context {
     /// What the best play achieves, if `optimal` took part.
     pub optimum: Option<Optimum>,
     pub warnings: Vec<String>,
+}
+
+impl Context {
+    /// The figure to rank by when the user names none.
+    pub fn usual_figure(&self) -> Figure {
+        if self.target.is_some() { Figure::WinRate } else { Figure::MedianFinal }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -61,23 +66,14 @@ impl Summary {
         Self { context, runs, rows, comparisons, warnings }
     }
 
-    /// The figure to rank by when the user names none.
     pub fn usual_figure(&self) -> Figure {
-        if self.context.target.is_some() { Figure::WinRate } else { Figure::MedianFinal }
+        self.context.usual_figure()
     }
 
     /// The rows from best to worst. Other figures break ties, and then the order of naming.
     pub fn ranked(&self, figure: Figure) -> Vec<&Row> {
-        use Figure::{MeanDaysToWin, MeanFinal, MedianFinal, RuinRate, WinRate};
-        let order: &[Figure] = match self.context.target {
-            Some(_) => &[figure, WinRate, MeanDaysToWin, MedianFinal, MeanFinal, RuinRate],
-            None => &[figure, MedianFinal, MeanFinal, WinRate, RuinRate],
-        };
         let mut rows: Vec<&Row> = self.rows.iter().collect();
-        rows.sort_by(|a, b| {
-            let mut orderings = order.iter().map(|figure| figure.best_first(a, b));
-            orderings.find(|ordering| ordering.is_ne()).unwrap_or(Ordering::Equal)
-        });
+        rows.sort_by(|a, b| figure.ranking(a, b, self.context.target.is_some()));
         rows
     }
 

@@ -1,5 +1,7 @@
 //! The models of the price, as a scenario sets them up.
 
+use std::sync::Arc;
+
 use num_traits::Signed;
 
 use crate::document::Node;
@@ -26,9 +28,9 @@ pub enum Model {
         drift: Fraction,
         volatility: Fraction,
     },
-    History(History),
+    History(Arc<History>),
     Bootstrap {
-        history: History,
+        history: Arc<History>,
         block: u32,
     },
 }
@@ -58,6 +60,13 @@ impl Market {
             Model::History(history) | Model::Bootstrap { history, .. } => Some(history),
             Model::Gauss { .. } | Model::Lognormal { .. } => None,
         }
+    }
+
+    /// The market that opens `days` later in its history, if it follows one that is long enough.
+    pub fn skipping(&self, days: u32) -> Option<Self> {
+        let history = self.history().filter(|_| self.days() > Some(days))?.skipping(days as usize);
+        let opening = history.prices[0].min(CEILING_CENTS as f64);
+        Some(Self { opening, model: Model::History(history.into()) })
     }
 
     pub fn has_dates(&self) -> bool {
@@ -123,12 +132,12 @@ impl Model {
                 drift: number("drift", whole(0))?,
                 volatility: spread("volatility", whole(1) / whole(100))?,
             },
-            "history" => Self::History(History::read(market)?),
+            "history" => Self::History(History::shared(market)?),
             _ => {
                 let block = market
                     .read("block", |block| block.count(1, limits::DAYS.into()))?
                     .unwrap_or(20) as u32;
-                let history = History::read(market)?;
+                let history = History::shared(market)?;
                 if history.prices.iter().rev().skip(1).any(|&price| price == 0.0) {
                     let error = market
                         .require("file", "")?

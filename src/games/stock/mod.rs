@@ -132,6 +132,15 @@ impl Rules for Stock {
         }
     }
 
+    fn follows_history(&self) -> bool {
+        self.market.has_dates()
+    }
+
+    fn skipping(&self, days: u32) -> Option<Arc<dyn Rules>> {
+        let (market, layout) = (self.market.skipping(days)?, self.layout.clone());
+        Some(Arc::new(Self { market, layout, ..*self }))
+    }
+
     fn table(&self, setup: &Setup) -> Box<dyn Table + '_> {
         Box::new(table::StockTable::new(self, setup))
     }

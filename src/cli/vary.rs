@@ -1,0 +1,44 @@
+//! `--vary`, and what `sweep` and `tune` do alike before they play.
+
+use clap::Args;
+
+use super::flags::{OutputFlags, ScenarioFlags};
+use crate::error::{Error, Result};
+use crate::experiment::{Grid, Varied};
+use crate::output::folder::{OutputFolder, RESULT_FILES, Unfinished};
+
+#[derive(Args)]
+pub struct VaryFlags {
+    #[command(flatten)]
+    pub scenario: ScenarioFlags,
+
+    /// A parameter or a dotted key, with values a,b,c or LOW..HIGH:STEP (tune: also LOW..HIGH); repeat it for a grid
+    #[arg(long, value_name = "KEY=VALUES", required = true, allow_hyphen_values = true)]
+    vary: Vec<String>,
+}
+
+impl VaryFlags {
+    pub fn grid(&self) -> Result<Grid> {
+        if self.scenario.trace.is_some() {
+            return Err(Error::input("--trace has no use here, for no trace is written")
+                .help("play the point that interests you with `wagerlab run`"));
+        }
+        let keys = self.vary.iter().map(|typed| Varied::parse(typed)).collect::<Result<_>>()?;
+        Grid::new(self.scenario.draft()?, keys)
+    }
+}
+
+/// The folder that --out names, with the scenario in it and the file `rows` begun with `header`.
+pub fn start_files(
+    output: &OutputFlags,
+    grid: &Grid,
+    (rows, header): (&str, &[u8]),
+) -> Result<Option<(OutputFolder, Unfinished)>> {
+    let Some(mut folder) = output.folder(RESULT_FILES)? else { return Ok(None) };
+    for (name, bytes) in grid.saved(RESULT_FILES)? {
+        folder.copy(&name, &bytes)?;
+    }
+    let mut file = folder.create(rows)?;
+    file.write(header)?;
+    Ok(Some((folder, file)))
+}

@@ -1,0 +1,143 @@
+//! What a sweep and a tune write alike: a row for each trial, and charts along the varied keys.
+
+use maud::Markup;
+use rayon::prelude::*;
+
+use super::numbers;
+use super::report::{self, Series};
+use super::summary::{self, COLUMNS, Cell, Record};
+use crate::experiment::{Grid, Mark, Trial};
+use crate::money::{Currency, fraction_text, parse_number, to_f64};
+use crate::stats::{Estimate, Figure, Row};
+
+/// The rows of `sweep.csv` and `tune.csv`: the varied keys, then a summary row.
+pub struct Points<'a> {
+    grid: &'a Grid,
+    names: Vec<String>,
+}
+
+impl<'a> Points<'a> {
+    pub fn new(grid: &'a Grid) -> Self {
+        let own = |key: &str| {
+            if COLUMNS.contains(&key) { format!("param.{key}") } else { key.to_owned() }
+        };
+        let keys = grid.keys.iter().map(|varied| own(&varied.key));
+        Self { grid, names: keys.chain(COLUMNS.map(String::from)).collect() }
+    }
+
+    pub fn header(&self) -> Vec<u8> {
+        summary::csv_lines([self.names.iter().cloned().map(Cell::Text)])
+    }
+
+    /// `is_set` says whether a key has a value in a trial.
+    pub fn records(
+        &self,
+        trials: &[Trial],
+        is_set: impl Fn(usize, &Trial) -> bool + Sync,
+    ) -> Vec<Record<'_>> {
+        let record = |trial: &Trial| {
+            let keys = self.grid.keys.iter().zip(&trial.point).enumerate();
+            let keys = keys.map(|(key, (varied, &index))| match is_set(key, trial) {
+                true => value_cell(&varied.value(index)),
+                false => Cell::Empty,
+            });
+            let cells = keys.chain(summary::cells(&trial.row, currency(self.grid)));
+            Record(self.names.iter().map(String::as_str).zip(cells).collect())
+        };
+        trials.par_iter().map(record).collect()
+    }
+}
+
+pub fn csv(records: &[Record]) -> Vec<u8> {
+    summary::csv_lines(records.iter().map(|record| record.0.iter().map(|(_, cell)| cell.clone())))
+}
+
+/// A number in plain decimals however it was typed, so that other programs read it as one.
+pub(super) fn value_cell(typed: &str) -> Cell {
+    match parse_number(typed).map(|number| (fraction_text(&number), number)) {
+        Ok((exact, _)) if !exact.contains('/') => Cell::Literal(exact),
+        Ok((_, number)) if to_f64(&number).is_finite() => Cell::literal(to_f64(&number)),
+        Ok((_, number)) => Cell::literal(number.to_integer()),
+        Err(_) if matches!(typed, "true" | "false") => Cell::literal(typed),
+        Err(_) => Cell::Text(typed.to_owned()),
+    }
+}
+
+pub(super) fn currency(grid: &Grid) -> Currency {
+    grid.base.rules.layout().currency
+}
+
+/// `48.6% (47.6% to 49.6%)`.
+pub(super) fn with_interval(figure: Figure, row: &Row, currency: Currency) -> String {
+    let shown = |value| numbers::figure(value, figure.unit(), currency);
+    match &figure.of(row) {
+        None => "none, for it won no run".to_owned(),
+        Some(Estimate { value, .. }) if !figure.is_trusted(row) => {
+            format!("{} (too few runs decide it)", shown(value))
+        }
+        Some(Estimate { value, interval: Some([low, high]) }) if low != high => {
+            format!("{} ({} to {})", shown(value), shown(low), shown(high))
+        }
+        Some(Estimate { value, .. }) => shown(value),
+    }
+}
+
+/// The values of one key that a chart shows, by number.
+pub(super) struct Stretch {
+    pub key: usize,
+    pub values: Vec<usize>,
+}
+
+/// A line along one stretch, or a heat map over two. The other keys stand at `centre`.
+pub(super) fn chart(
+    grid: &Grid,
+    figure: Figure,
+    (stretches, centre): (&[Stretch], &[usize]),
+    strategies: impl Iterator<Item = usize>,
+    mark: impl Fn(usize, &[usize]) -> Option<Mark>,
+) -> Markup {
+    let mut points = vec![centre.to_vec()];
+    for Stretch { key, values } in stretches {
+        let moved = |point: &[usize], value| [&point[..*key], &[value], &point[key + 1..]].concat();
+        points =
+            points.iter().flat_map(|point| values.iter().map(|&at| moved(point, at))).collect();
+    }
+    let series = |strategy: usize| {
+        let is_held =
+            |name: &str| stretches.iter().all(|stretch| grid.keys[stretch.key].key != name);
+        let held = grid.settings(centre, strategy).into_iter().filter(|(key, _)| is_held(key));
+        let held: String = held.map(|(key, value)| format!(", {key}={value}")).collect();
+        let estimates = points.iter().map(|point| mark(strategy, point).map(Mark::estimate));
+        Series {
+            label: format!("{}{held}", grid.labels()[strategy]),
+            estimates: estimates.collect(),
+        }
+    };
+    let axis = |Stretch { key, values }: &Stretch| report::Varied {
+        key: grid.keys[*key].key.clone(),
+        values: values.iter().map(|&index| grid.keys[*key].value(index)).collect(),
+    };
+    let series: Vec<Series> = strategies.map(series).collect();
+    let chart = report::Sweep { figure, currency: currency(grid), series: &series };
+    match &stretches.iter().map(axis).collect::<Vec<_>>()[..] {
+        [first, second] => chart.heat_maps(first, second),
+        axes => chart.lines(&axes[0]),
+    }
+}
+
+/// `wagerlab sweep scenario.toml --vary ...`, which names no path and no thread count.
+pub fn command(name: &str, grid: &Grid, more: &str) -> String {
+    let flag = |typed: &str| {
+        let is_plain = typed.chars().all(|c| c.is_alphanumeric() || "_-.,:=/%+".contains(c));
+        let quoted = shlex::try_quote(typed).ok().filter(|_| !is_plain);
+        format!(" --vary {}", quoted.unwrap_or(typed.into()))
+    };
+    let flags: String = grid.keys.iter().map(|varied| flag(&varied.typed)).collect();
+    format!("wagerlab {name} scenario.toml{flags}{more} --out again")
+}
+
+/// The keys that affect a trial, with their values.
+pub(super) fn settings<'a>(grid: &'a Grid, trial: &Trial) -> Record<'a> {
+    let settings = grid.settings(&trial.point, trial.strategy).into_iter();
+    Record(settings.map(|(key, value)| (key, value_cell(&value))).collect())
+}

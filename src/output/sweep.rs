@@ -1,0 +1,263 @@
+//! What a sweep says: in the terminal, around its JSON rows, and as a page.
+
+use maud::Markup;
+use serde::Serialize;
+
+use super::points::{self, Stretch, currency, with_interval};
+use super::ranking::Ranking;
+use super::report::{Page, section};
+use super::summary::{self, FORMAT, Record};
+use super::table::Table;
+use super::{numbers, sentences, terminal};
+use crate::experiment::{Grid, Swept, Trial, spaced};
+use crate::stats::{Context, Summary, quoted};
+use crate::text;
+
+/// The best trials that are listed, where not all can be.
+const LISTED: usize = 15;
+/// The values of a key that are handed to a line and to a heat map, which may draw fewer.
+const MOST_CHARTED: [usize; 2] = [400, 100];
+
+pub struct Story<'a> {
+    pub grid: &'a Grid,
+    pub swept: &'a Swept,
+}
+
+impl Story<'_> {
+    pub fn terminal(&self) -> String {
+        let (table, note) = self.table();
+        let about = self.grid.base.about.as_deref();
+        let lead = [self.lead()].into_iter().chain(self.retest()).collect::<Vec<_>>().join(" ");
+        let table = table.text() + &terminal::paragraph(&note, terminal::DIM);
+        [
+            terminal::heading(about, &self.setting()),
+            table,
+            terminal::paragraph(&lead, terminal::BOLD),
+        ]
+        .join("\n")
+    }
+
+    pub fn page(&self, command: String) -> String {
+        let (table, note) = self.table();
+        let mut sections = self.charts();
+        sections.push(section("The points", &note, table.html()));
+        let base = &self.grid.base;
+        let page = Page {
+            title: base.about.clone().unwrap_or_else(|| base.game.name.to_owned()),
+            setting: self.setting(),
+            lead: self.lead(),
+            verdicts: self.retest().map(|retest| (retest, Vec::new())),
+            warnings: self.warnings(),
+            sections,
+            command,
+        };
+        page.html()
+    }
+
+    /// The JSON object that [`json_points`] go into: the text before them and after them.
+    pub fn json_frame(&self) -> [String; 2] {
+        #[derive(Serialize)]
+        struct Frame<'a> {
+            format: u32,
+            game: &'a str,
+            seed: u64,
+            keys: Vec<&'a str>,
+            figure: &'a str,
+            best: Option<Record<'a>>,
+            close_rivals: usize,
+            holdout: Option<Record<'a>>,
+            warnings: Vec<String>,
+        }
+        let Self { grid, swept } = *self;
+        let frame = Frame {
+            format: FORMAT,
+            game: grid.base.game.name,
+            seed: grid.base.seed,
+            keys: grid.keys.iter().map(|varied| varied.key.as_str()).collect(),
+            figure: swept.figure.name(),
+            best: self.best().map(|best| points::settings(grid, best)),
+            close_rivals: swept.close,
+            holdout: swept.retest.as_ref().map(|row| summary::record(row, currency(grid))),
+            warnings: self.warnings(),
+        };
+        let head = summary::pretty(&frame);
+        [
+            format!("{},\n  \"points\": [", head.trim_end_matches(['\n', '}'])),
+            "\n  ]\n}\n".to_owned(),
+        ]
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        let Swept { unreliable_means, at_ceiling, imprecise, warnings, .. } = self.swept;
+        let counted = [
+            (
+                unreliable_means,
+                "row",
+                "ten runs hold more than half of the variance, so the mean final worth is unreliable. Go by the median.",
+            ),
+            (
+                at_ceiling,
+                "row",
+                "runs ended at the ceiling of $10,000,000,000,000, so the mean and the highest figures leave out any growth beyond.",
+            ),
+            (
+                imprecise,
+                "point",
+                "the runs were used up before the win rates were as precise as --precision asks. Raise --runs, or leave it out.",
+            ),
+        ];
+        let counted = counted.into_iter().filter(|(count, ..)| **count > 0);
+        let counted = counted
+            .map(|(&count, noun, what)| format!("In {} {what}", text::counted(count as u64, noun)));
+        warnings.iter().take(LISTED).cloned().chain(counted).collect()
+    }
+
+    fn best(&self) -> Option<&Trial> {
+        self.swept.leaders.first().filter(|best| self.swept.figure.of(&best.row).is_some())
+    }
+
+    /// The shown trials, as though they were strategies.
+    fn summary(&self, trials: &[&Trial]) -> Summary {
+        let base = self.grid.base.context();
+        let is_fixed = |key: &str| self.grid.keys.iter().all(|varied| varied.key != key);
+        let start = base.start.clone().filter(|_| is_fixed("rules.start"));
+        let target = base.target.clone().filter(|_| is_fixed("rules.target"));
+        Summary {
+            context: Context { start, target, ..base },
+            runs: trials.iter().map(|trial| trial.row.runs).max().unwrap_or(0),
+            rows: trials.iter().map(|trial| trial.row.clone()).collect(),
+            comparisons: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
+    fn setting(&self) -> String {
+        let setting = sentences::setting(&self.summary(&Vec::from_iter(&self.swept.leaders)));
+        format!("{setting}, {}", text::counted(self.swept.points as u64, "point"))
+    }
+
+    /// All trials in the order of the grid if they are few, and else the best.
+    fn table(&self) -> (Table, String) {
+        let Self { grid, swept } = *self;
+        let mut trials: Vec<&Trial> = swept.leaders.iter().collect();
+        let mut note = if swept.trials > trials.len() {
+            trials.truncate(LISTED);
+            let (all, title) = (text::grouped(swept.trials), swept.figure.title());
+            format!("The best {LISTED} of {all} by {title}; --out and --json give them all.")
+        } else {
+            trials.sort_by_key(|trial| (trial.strategy, &trial.point));
+            String::new()
+        };
+        let summary = self.summary(&trials);
+        let mut ranking = Ranking::of(&summary, summary.rows.iter().collect(), swept.figure);
+        ranking.lead_with(swept.figure);
+        note += &ranking.note;
+        let labels = grid.labels();
+        let row = |(index, trial): (usize, &&Trial)| {
+            let value = |key: usize| match grid.affects(key, trial.strategy) {
+                true => grid.keys[key].value(trial.point[key]),
+                false => "-".to_owned(),
+            };
+            let figures = ranking.columns.iter().map(|column| column.cells[index].clone());
+            let names = [labels[trial.strategy].to_owned()].into_iter();
+            names.chain((0..grid.keys.len()).map(value)).chain(figures).collect()
+        };
+        let keys = grid.keys.iter().map(|varied| varied.key.rsplit('.').next().unwrap_or_default());
+        let titles = ["strategy"]
+            .into_iter()
+            .chain(keys)
+            .chain(ranking.columns.iter().map(|column| column.title));
+        let rows = trials.iter().enumerate().map(row).collect();
+        (
+            Table { titles: titles.map(String::from).collect(), rows, names: 1 + grid.keys.len() },
+            note.trim().to_owned(),
+        )
+    }
+
+    fn lead(&self) -> String {
+        let Swept { figure, close, has_luck, trials, .. } = *self.swept;
+        let Some((best, estimate)) =
+            self.best().and_then(|best| Some((best, figure.of(&best.row)?)))
+        else {
+            return format!("No point has a {}.", figure.title());
+        };
+        let value = numbers::figure(&estimate.value, figure.unit(), currency(self.grid));
+        let (name, title) = (quoted(&self.grid.name(&best.point, best.strategy)), figure.title());
+        let others = text::counted(close as u64, "other");
+        match (has_luck, close) {
+            _ if trials == 1 => format!("{name} has a {title} of {value}."),
+            (false, 0) => format!("{name} has the best {title}, {value}.{}", self.hindsight()),
+            (false, _) => format!(
+                "{name} shares the best {title}, {value}, with {others}.{}",
+                self.hindsight()
+            ),
+            (true, 0) => format!(
+                "{name} has the best {title}, {value}, and its interval is clear of all the others."
+            ),
+            (true, _) => format!(
+                "{name} has the best {title} in these runs, {value}, but its lead over {others} may be luck."
+            ),
+        }
+    }
+
+    fn hindsight(&self) -> &'static str {
+        match self.grid.base.rules.follows_history() {
+            true => " That is hindsight: `wagerlab tune` re-tests on days that it has not seen.",
+            false => "",
+        }
+    }
+
+    fn retest(&self) -> Option<String> {
+        let figure =
+            with_interval(self.swept.figure, self.swept.retest.as_ref()?, currency(self.grid));
+        Some(format!("Played again on fresh luck, which cannot flatter it, it gets {figure}."))
+    }
+
+    /// A map of the first two keys that vary, and a line along each, through the best point.
+    fn charts(&self) -> Vec<Markup> {
+        let Self { grid, swept } = *self;
+        let counts: Vec<usize> = grid.keys.iter().map(|varied| varied.count()).collect();
+        let is_varied = |trial: &&Trial| swept.marks[trial.strategy].len() == swept.points;
+        let centre = swept
+            .leaders
+            .iter()
+            .find(is_varied)
+            .map_or(vec![0; counts.len()], |best| best.point.clone());
+        let mark = |strategy: usize, point: &[usize]| {
+            let index = point.iter().zip(&counts).fold(0, |index, (at, count)| index * count + at);
+            *swept.marks[strategy].get(index).or(swept.marks[strategy].first())?
+        };
+        let chart = |keys: &[usize]| {
+            let stretch = |&key: &usize| {
+                let mut values = spaced(counts[key], MOST_CHARTED[keys.len() - 1]);
+                if let Err(place) = values.binary_search(&centre[key]) {
+                    values.insert(place, centre[key]);
+                }
+                Stretch { key, values }
+            };
+            let is_drawn = |&strategy: &usize| {
+                keys.len() == 1 || keys.iter().any(|&key| grid.affects(key, strategy))
+            };
+            let strategies = (0..swept.marks.len()).filter(is_drawn);
+            points::chart(
+                grid,
+                swept.figure,
+                (&Vec::from_iter(keys.iter().map(stretch)), &centre),
+                strategies,
+                mark,
+            )
+        };
+        let mut keys: Vec<usize> = (0..counts.len()).filter(|&key| counts[key] > 1).collect();
+        keys.extend(keys.is_empty().then_some(0));
+        keys.get(..2).into_iter().chain(keys.chunks(1).take(4)).map(chart).collect()
+    }
+}
+
+/// Items of the list `points`, a line each. `is_first` says that none came before them.
+pub fn json_points(records: &[Record], is_first: bool) -> String {
+    let item = |(index, record)| {
+        let comma = if is_first && index == 0 { "" } else { "," };
+        format!("{comma}\n    {}", serde_json::to_string(record).expect("literals are valid JSON"))
+    };
+    records.iter().enumerate().map(item).collect()
+}

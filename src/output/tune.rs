@@ -1,0 +1,236 @@
+//! What a tune says: in the terminal, as JSON and as a page. The re-test comes first.
+
+use maud::Markup;
+use serde::Serialize;
+
+use super::points::{self, Stretch, currency, with_interval};
+use super::ranking::Ranking;
+use super::report::Page;
+use super::summary::{self, Cell, FORMAT, Record};
+use super::{numbers, sentences, terminal};
+use crate::experiment::{Grid, Tuned};
+use crate::stats::{Figure, Row, Verdict, quoted};
+use crate::text;
+
+pub struct Story<'a> {
+    pub grid: &'a Grid,
+    pub tuned: &'a Tuned,
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    format: u32,
+    game: &'a str,
+    seed: u64,
+    objective: &'a str,
+    strategy: &'a str,
+    best: Record<'a>,
+    trials: usize,
+    search_value: Cell,
+    holdout_value: Cell,
+    holdout_seed: Option<u64>,
+    holdout: Record<'a>,
+    baseline: Record<'a>,
+    verdict: Option<&'a str>,
+    edge: Option<bool>,
+    comparisons: Vec<Record<'a>>,
+    warnings: Vec<String>,
+}
+
+impl Story<'_> {
+    pub fn terminal(&self) -> String {
+        let (summary, objective) = (&self.tuned.retest.summary, self.tuned.objective);
+        let ranking = Ranking::new(summary, objective);
+        let points =
+            self.points().into_iter().map(|point| terminal::wrapped(&point, "- ", terminal::PLAIN));
+        let blocks = [
+            terminal::heading(summary.context.about.as_deref(), &self.setting()),
+            terminal::paragraph(&self.lead(), terminal::BOLD) + &points.collect::<String>(),
+            terminal::table(&ranking, objective)
+                + &terminal::paragraph(&format!("The re-test. {}", ranking.note), terminal::DIM),
+        ];
+        blocks.join("\n")
+    }
+
+    pub fn page(&self, command: &str) -> String {
+        let Tuned { retest, objective, .. } = self.tuned;
+        let mut page = Page::of(&retest.summary, &retest.scores, Some(*objective), command);
+        (page.setting, page.lead, page.warnings) = (self.setting(), self.lead(), self.warnings());
+        page.verdicts = Some((
+            "Only the charts along a key show the search. All others show the re-test.".into(),
+            self.points(),
+        ));
+        page.sections.splice(1..1, self.charts());
+        page.html()
+    }
+
+    pub fn json(&self) -> String {
+        let (grid, Tuned { objective, best, trials, retest, .. }) = (self.grid, self.tuned);
+        let value = |row: &Row| {
+            Cell::figure(
+                objective.of(row).map(|it| it.value).as_ref(),
+                objective.unit(),
+                currency(grid),
+            )
+        };
+        summary::pretty(&Document {
+            format: FORMAT,
+            game: grid.base.game.name,
+            seed: grid.base.seed,
+            objective: objective.name(),
+            strategy: grid.labels()[best.strategy],
+            best: points::settings(grid, best),
+            trials: *trials,
+            search_value: value(&best.row),
+            holdout_value: value(retest.winner()),
+            holdout_seed: retest.summary.context.seed,
+            holdout: summary::record(retest.winner(), currency(grid)),
+            baseline: summary::record(retest.start(), currency(grid)),
+            verdict: retest.verdict.map(Verdict::name),
+            edge: retest.edge.map(|edge| edge == Verdict::Better),
+            comparisons: summary::comparisons(&retest.summary),
+            warnings: self.warnings(),
+        })
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        let Tuned { objective, retest, .. } = self.tuned;
+        let mut warnings = match retest.rows_of_history.is_some() && !retest.summary.has_luck() {
+            true => retest.summary.context.warnings.clone(),
+            false => retest.summary.warnings.clone(),
+        };
+        if *objective == Figure::MeanDaysToWin && retest.winner().won < retest.winner().runs {
+            let rate = numbers::points(&retest.winner().win_rate.value);
+            warnings.push(format!(
+                "The mean days to win count only the runs that were won, {rate}% of all."
+            ));
+        }
+        warnings
+    }
+
+    fn setting(&self) -> String {
+        let mut summary = self.tuned.retest.summary.clone();
+        summary.context.seed = Some(self.grid.base.seed);
+        format!(
+            "{}, {}",
+            sentences::setting(&summary),
+            text::counted(self.tuned.trials as u64, "trial")
+        )
+    }
+
+    fn figure(&self, row: &Row) -> String {
+        with_interval(self.tuned.objective, row, currency(self.grid))
+    }
+
+    fn lead(&self) -> String {
+        let Tuned { objective, retest, .. } = self.tuned;
+        let setting = match retest.rows_of_history {
+            Some([_, rest]) => format!(
+                "On the last {} of the history, which the search never saw",
+                text::counted(rest, "row")
+            ),
+            None if retest.summary.has_luck() => "On luck that the search never saw".to_owned(),
+            None => "With no luck in the game".to_owned(),
+        };
+        let (winner, title) = (retest.winner(), objective.title());
+        format!(
+            "{setting}, the {title} of the winner, {}, is {}.",
+            quoted(&winner.label),
+            self.figure(winner)
+        )
+    }
+
+    fn points(&self) -> Vec<String> {
+        [Some(self.against_the_start()), self.edge(), self.search(), self.at_an_end()]
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+
+    fn against_the_start(&self) -> String {
+        let retest = &self.tuned.retest;
+        let start = format!("The starting parameters get {}", self.figure(retest.start()));
+        match retest.verdict {
+            _ if retest.is_unchanged => {
+                "It plays just as the starting parameters do: tuning gains nothing.".to_owned()
+            }
+            Some(Verdict::Better) => format!("{start}: the winner is better by more than luck."),
+            Some(Verdict::Worse) => format!("{start}: the winner is worse, so keep them."),
+            Some(Verdict::Undecided) => format!("{start}: the difference may be luck."),
+            None if retest.rows_of_history.is_some() => {
+                format!(
+                    "{start}. One stretch of history cannot tell skill from luck, so there is no verdict."
+                )
+            }
+            None => format!("{start}."),
+        }
+    }
+
+    fn edge(&self) -> Option<String> {
+        let retest = &self.tuned.retest;
+        let (context, winner) = (&retest.summary.context, retest.winner());
+        let start =
+            numbers::money(&context.currency.dollars(context.start.as_ref()?), context.currency);
+        let mean = with_interval(Figure::MeanFinal, winner, context.currency);
+        Some(match retest.edge? {
+            Verdict::Better => format!("It makes money: on average {start} becomes {mean}."),
+            Verdict::Worse => format!("It has no edge: on average {start} becomes {mean}."),
+            Verdict::Undecided => format!("No edge is shown: on average {start} becomes {mean}."),
+        })
+    }
+
+    fn search(&self) -> Option<String> {
+        let Tuned { objective, best, retest, .. } = self.tuned;
+        let value =
+            numbers::figure(&objective.of(&best.row)?.value, objective.unit(), currency(self.grid));
+        let flattered = format!("it got {value}, but the best of many tries is flattered");
+        match (retest.rows_of_history, retest.summary.context.seed) {
+            (Some([searched, _]), _) => {
+                Some(format!("On the first {} {flattered}.", text::counted(searched, "row")))
+            }
+            (None, Some(seed)) if retest.summary.has_luck() => {
+                Some(format!("In the search {flattered}. The re-test has the seed {seed}."))
+            }
+            _ => None,
+        }
+    }
+
+    fn at_an_end(&self) -> Option<String> {
+        let Tuned { best, retest, .. } = self.tuned;
+        let is_at_an_end = |&key: &usize| {
+            let (varied, at) = (&self.grid.keys[key], best.point[key]);
+            let is_open =
+                varied.is_searched() && varied.count() > 1 && self.grid.affects(key, best.strategy);
+            is_open && (at == 0 || at + 1 == varied.count())
+        };
+        let key = (0..best.point.len()).find(is_at_an_end).filter(|_| !retest.is_unchanged)?;
+        Some(format!(
+            "{} is at an end of its range, so a wider one may hold better.",
+            quoted(&self.grid.keys[key].key)
+        ))
+    }
+
+    /// A line along each key, of the points that differ from the winner in that key alone.
+    fn charts(&self) -> Vec<Markup> {
+        let Tuned { objective, best, marks, .. } = self.tuned;
+        let line = |key: usize| {
+            let is_on_it = |point: &[usize]| {
+                (0..point.len()).all(|other| other == key || point[other] == best.point[other])
+            };
+            let on_it = marks.iter().filter(|(point, _)| is_on_it(point));
+            let by_value: std::collections::BTreeMap<_, _> =
+                on_it.map(|(point, mark)| (point[key], *mark)).collect();
+            let stretch = [Stretch { key, values: by_value.keys().copied().collect() }];
+            let mark = |_, point: &[usize]| by_value[&point[key]];
+            points::chart(
+                self.grid,
+                *objective,
+                (&stretch, &best.point),
+                [best.strategy].into_iter(),
+                mark,
+            )
+        };
+        let keys = (0..best.point.len()).filter(|&key| self.grid.affects(key, best.strategy));
+        keys.take(8).map(line).collect()
+    }
+}
