@@ -63,6 +63,13 @@ fn needs_guard(text: &str) -> bool {
     text.trim_start_matches(['\'', ' ']).starts_with(['=', '+', '-', '@', '\t', '\r'])
 }
 
+/// `text` as one word of a command, in quotes if a shell needs them.
+pub fn shell_word(text: &str) -> String {
+    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "_-.,:=/%+".contains(c));
+    let quoted = shlex::try_quote(text).ok().filter(|_| !is_plain || text.starts_with('='));
+    quoted.unwrap_or(text.into()).into_owned()
+}
+
 /// A name as a column or a dotted key spells it: `Homeowner's bonus` is `homeowners_bonus`.
 pub fn slug(name: &str) -> String {
     let lower = name.to_lowercase().replace(['\'', '’'], "");

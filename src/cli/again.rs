@@ -6,6 +6,7 @@ use super::flags::ScenarioFlags;
 use crate::document::File;
 use crate::program::EXEC;
 use crate::scenario::{Scenario, catalog};
+use crate::text::shell_word;
 
 /// The command that replays the strategy called `label`, short of the run. `saved` is the folder
 /// that holds the results, if one does.
@@ -52,7 +53,7 @@ pub fn run(flags: &ScenarioFlags, scenario: &Scenario) -> String {
 fn setting(flags: &ScenarioFlags, seed: u64) -> String {
     let name = flags.scenario.to_string_lossy();
     let mut words =
-        vec![word(&if name.starts_with('-') { format!("./{name}") } else { name.into() })];
+        vec![shell_word(&if name.starts_with('-') { format!("./{name}") } else { name.into() })];
     words.extend(flags.set.iter().map(|setting| flag("--set", setting)));
     words.extend(flags.days.iter().map(|days| flag("--days", days)));
     words.push(format!("--seed {seed}"));
@@ -65,21 +66,15 @@ fn folder_word(folder: &Path) -> String {
     let is_built_in =
         catalog::scenarios().iter().map(File::stem).any(|it| stem.eq_ignore_ascii_case(it));
     match is_built_in || name.starts_with('-') {
-        true => word(&Path::new(".").join(folder).to_string_lossy()),
-        false => word(&name),
+        true => shell_word(&Path::new(".").join(folder).to_string_lossy()),
+        false => shell_word(&name),
     }
 }
 
 fn flag(name: &str, value: &str) -> String {
     let long = if name == "-s" { "--strategy" } else { name };
     match value.starts_with('-') {
-        true => format!("{long}={}", word(value)),
-        false => format!("{name} {}", word(value)),
+        true => format!("{long}={}", shell_word(value)),
+        false => format!("{name} {}", shell_word(value)),
     }
-}
-
-fn word(text: &str) -> String {
-    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "_-.,:=/%+".contains(c));
-    let quoted = shlex::try_quote(text).ok().filter(|_| !is_plain || text.starts_with('='));
-    quoted.unwrap_or(text.into()).into_owned()
 }

@@ -1,6 +1,7 @@
 //! The command line: the only place that knows clap and the real standard streams.
 
 mod again;
+mod analyze;
 mod conclusion;
 mod flags;
 mod grade;
@@ -47,6 +48,7 @@ enum Command {
     Replay(replay::Replay),
     Merge(merge::Merge),
     Solve(solve::Solve),
+    Analyze(analyze::Analyze),
     Sweep(sweep::Sweep),
     Tune(tune::Tune),
     List(list::List),
@@ -67,6 +69,7 @@ impl Command {
             Self::Replay(command) => command.execute(),
             Self::Merge(command) => command.execute(),
             Self::Solve(command) => command.execute(),
+            Self::Analyze(command) => command.execute(),
             Self::Sweep(command) => command.execute(),
             Self::Tune(command) => command.execute(),
             Self::List(command) => command.execute(),

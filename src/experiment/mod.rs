@@ -24,6 +24,7 @@ use crate::error::Result;
 use crate::lanes::VectorPath;
 use crate::scenario::Scenario;
 use crate::stats::Row;
+use crate::strategy::Effort;
 use grid::Part;
 
 /// The means to play.
@@ -34,8 +35,11 @@ pub struct Bench<'a> {
 }
 
 impl<'a> Bench<'a> {
-    fn job(self, scenario: &'a Scenario) -> Job<'a> {
-        scenario.job(self.path, self.monitor)
+    /// All the runs of `scenario`, once its strategies have worked out what they need.
+    fn job(self, scenario: &'a Scenario) -> Result<Job<'a>> {
+        let effort = Effort { path: self.path, report: &|_| self.monitor.check() };
+        scenario.entrants.iter().try_for_each(|entrant| entrant.strategy.prepare(effort))?;
+        Ok(scenario.job(self.path, self.monitor))
     }
 }
 

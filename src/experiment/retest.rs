@@ -96,7 +96,7 @@ fn play_paired(scenarios: [&Scenario; 2], bench: Bench) -> Result<(Vec<Score>, b
         let kept = [Results::default(), Results::default()];
         for ((scenario, score), kept) in scenarios.iter().zip(&mut scores).zip(&kept) {
             let (runs, recorder) = (runs.clone(), Some(kept as &dyn Recorder));
-            let job = Job { runs, recorder, samples_paths: true, ..bench.job(scenario) };
+            let job = Job { runs, recorder, samples_paths: true, ..bench.job(scenario)? };
             score.merge(engine::play(&job)?.remove(0));
         }
         let [baseline, own] = kept.map(Results::in_order);

@@ -149,7 +149,7 @@ impl<'a> Sweep<'a> {
     }
 
     fn scores(&self, scenario: &Scenario) -> Result<Vec<Score>> {
-        let job = self.bench.job(scenario);
+        let job = self.bench.job(scenario)?;
         let Some(precision) = self.precision else { return engine::play(&job) };
         let stage = |job: &Job, earlier: &[Score]| {
             job.monitor.expect((job.runs.end - job.runs.start) * earlier.len() as u64);
@@ -169,7 +169,7 @@ impl<'a> Sweep<'a> {
         if best.row.has_luck && scenario.has_luck() && swept.trials > 1 {
             let fresh =
                 Scenario { seed: fresh_seed(scenario.seed), runs: best.row.runs, ..scenario };
-            swept.retest = rows(&fresh, &engine::play(&self.bench.job(&fresh))?).pop();
+            swept.retest = rows(&fresh, &engine::play(&self.bench.job(&fresh)?)?).pop();
         }
         Ok(())
     }

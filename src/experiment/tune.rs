@@ -119,7 +119,7 @@ impl<'a> Tune<'a> {
 
     fn trial(&self, strategy: usize, point: &[usize]) -> Result<Trial> {
         let scenario = self.grid.at(point, &[strategy], Part::Searched)?;
-        let scores = engine::play(&self.bench.job(&scenario));
+        let scores = engine::play(&self.bench.job(&scenario)?);
         let scores = scores.map_err(|error| self.grid.locate(error, point))?;
         Ok(Trial { point: point.to_vec(), strategy, row: rows(&scenario, &scores).remove(0) })
     }

@@ -1,6 +1,7 @@
 //! The built-in games. A new one is a folder and a line in [`ALL`].
 
 pub mod investment;
+mod ledger;
 mod purse;
 pub mod risk;
 mod solver;
@@ -8,6 +9,7 @@ pub mod stock;
 
 use std::sync::Arc;
 
+pub use ledger::Ledger;
 pub use solver::Optimal;
 
 use crate::document::Node;
@@ -36,6 +38,15 @@ pub struct GameKind {
     pub host: Option<&'static Host>,
     /// Its own way to tell a day in a replay.
     pub words: Option<Words>,
+    pub ledger: Ledger,
+}
+
+impl GameKind {
+    /// The game of a scenario that changes nothing.
+    pub fn usual_rules(&self) -> Option<Arc<dyn Rules>> {
+        let mut rules = Node::of_table::<Node>("rules", []);
+        (self.fill_in)(&mut rules).and_then(|()| (self.load)(&rules)).ok()
+    }
 }
 
 pub struct RustBot {

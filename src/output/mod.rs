@@ -16,6 +16,7 @@ pub mod summary;
 pub mod terminal;
 mod turnstile;
 
+pub mod analysis;
 pub mod points;
 #[cfg(test)]
 mod summary_tests;

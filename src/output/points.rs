@@ -9,6 +9,7 @@ use super::summary::{self, COLUMNS, Cell, Record};
 use crate::experiment::{Grid, Mark, Trial};
 use crate::money::{Currency, fraction_text, parse_number, to_f64};
 use crate::stats::{Estimate, Figure, Row};
+use crate::text;
 
 /// The rows of `sweep.csv` and `tune.csv`: the varied keys, then a summary row.
 pub struct Points<'a> {
@@ -127,11 +128,7 @@ pub(super) fn chart(
 
 /// `wagerlab sweep scenario.toml --vary ...`, which names no path and no thread count.
 pub fn command(name: &str, grid: &Grid, more: &str) -> String {
-    let flag = |typed: &str| {
-        let is_plain = typed.chars().all(|c| c.is_alphanumeric() || "_-.,:=/%+".contains(c));
-        let quoted = shlex::try_quote(typed).ok().filter(|_| !is_plain);
-        format!(" --vary {}", quoted.unwrap_or(typed.into()))
-    };
+    let flag = |typed: &str| format!(" --vary {}", text::shell_word(typed));
     let flags: String = grid.keys.iter().map(|varied| flag(&varied.typed)).collect();
     format!("wagerlab {name} scenario.toml{flags}{more} --out again")
 }

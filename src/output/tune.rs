@@ -41,11 +41,9 @@ impl Story<'_> {
     pub fn terminal(&self) -> String {
         let (summary, objective) = (&self.tuned.retest.summary, self.tuned.objective);
         let ranking = Ranking::new(summary, objective);
-        let points =
-            self.points().into_iter().map(|point| terminal::wrapped(&point, "- ", terminal::PLAIN));
         let blocks = [
             terminal::heading(summary.context.about.as_deref(), &self.setting()),
-            terminal::paragraph(&self.lead(), terminal::BOLD) + &points.collect::<String>(),
+            terminal::paragraph(&self.lead(), terminal::BOLD) + &terminal::points(&self.points()),
             terminal::table(&ranking, objective)
                 + &terminal::paragraph(&format!("The re-test. {}", ranking.note), terminal::DIM),
         ];
@@ -175,6 +173,10 @@ impl Story<'_> {
         Some(match retest.edge? {
             Verdict::Better => format!("It makes money: on average {start} becomes {mean}."),
             Verdict::Worse => format!("It has no edge: on average {start} becomes {mean}."),
+            Verdict::Undecided if !winner.mean_reliable => {
+                "A few runs decide its mean final worth, so no edge can be shown or ruled out."
+                    .to_owned()
+            }
             Verdict::Undecided => format!("No edge is shown: on average {start} becomes {mean}."),
         })
     }

@@ -4,8 +4,8 @@ pub mod catalog;
 mod draft;
 mod entry;
 mod optimal;
-mod person;
 mod parameters;
+mod person;
 mod saved;
 
 use std::sync::Arc;

@@ -24,6 +24,22 @@ pub struct Context {
 }
 
 impl Context {
+    /// Nothing but the name of the game and its money.
+    pub fn bare(game: &str, currency: Currency) -> Self {
+        Self {
+            game: game.to_owned(),
+            about: None,
+            seed: None,
+            currency,
+            start: None,
+            target: None,
+            game_has_luck: false,
+            strategies_have_luck: false,
+            optimum: None,
+            warnings: Vec::new(),
+        }
+    }
+
     /// The figure to rank by when the user names none.
     pub fn usual_figure(&self) -> Figure {
         if self.target.is_some() { Figure::WinRate } else { Figure::MedianFinal }

@@ -77,6 +77,10 @@ impl Tally {
         self.endings[end as usize].iter().sum()
     }
 
+    pub fn total_days(&self) -> num_bigint::BigInt {
+        self.days.total()
+    }
+
     /// The days of the longest run.
     pub fn longest(&self) -> u32 {
         self.longest

@@ -1,5 +1,6 @@
 //! Tests that use the `wagerlab` binary as a user does.
 
+mod analyze;
 mod conformance;
 mod desk;
 mod faults;
@@ -13,3 +14,5 @@ mod report;
 mod risk;
 mod solve;
 mod stock;
+mod sweep;
+mod tune;

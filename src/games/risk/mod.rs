@@ -28,6 +28,7 @@ pub const KIND: GameKind = GameKind {
     load: |rules| Ok(Arc::new(Risk::read(rules)?)),
     host: Some(&dialogue::HOST),
     words: Some(dialogue::words),
+    ledger: super::Ledger { positions: &[], counts: &[], stakes: &[(1, &["stake"])] },
 };
 
 const DEFAULT_DAYS: u32 = 100;

@@ -26,6 +26,11 @@ pub const KIND: GameKind = GameKind {
     load: |rules| Ok(Arc::new(Stock::read(rules)?)),
     host: Some(&dialogue::HOST),
     words: Some(dialogue::words),
+    ledger: super::Ledger {
+        positions: &["trade_price", "shares", "price", "date"],
+        counts: &["traded"],
+        stakes: &[(1, &["traded", "trade_price"])],
+    },
 };
 
 const DEFAULT_DAYS: u32 = 250;

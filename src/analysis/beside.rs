@@ -1,0 +1,128 @@
+//! What `summary.json` and `scenario.toml` tell of the tables beside them. No strategy is set up,
+//! so no program starts and nothing is solved.
+
+use std::path::Path;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::reading::Reading;
+use crate::document::Folder;
+use crate::game::{Optimum, Outcome};
+use crate::scenario::{Draft, SCENARIO_FILE, Scenario};
+use crate::stats::{Context, Figure, Score};
+use crate::{games, text};
+
+/// Far more than the summary of 1,000 strategies with astronomical amounts.
+const SUMMARY_BYTES: u64 = 32 << 20;
+
+pub struct Beside {
+    /// The file that was believed first.
+    pub name: String,
+    pub context: Context,
+    pub rank_by: Option<Figure>,
+    pub runs: u64,
+    pub labels: Vec<String>,
+    /// Those of the whole study.
+    pub warnings: Option<Vec<String>>,
+    rows: Vec<StoredRow>,
+}
+
+#[derive(Deserialize)]
+struct Stored {
+    game: String,
+    seed: Option<u64>,
+    runs: u64,
+    strategies: Vec<StoredRow>,
+    warnings: Vec<String>,
+    optimal: Option<Optimum>,
+}
+
+#[derive(Deserialize)]
+struct StoredRow {
+    strategy: String,
+    runs: u64,
+    won: u64,
+    lost: u64,
+    total_days: u128,
+    win_rate_low: Option<IgnoredAny>,
+}
+
+impl Beside {
+    pub fn read(folder: &Path, summary_name: &str) -> Option<Self> {
+        let file = Folder::Current.read(folder.join(summary_name), SUMMARY_BYTES).ok();
+        let stored =
+            file.and_then(|file| serde_json::from_str::<Stored>(&text::decode(&file.bytes)).ok());
+        let scenario = read_scenario(&folder.join(SCENARIO_FILE));
+        let Some(stored) = stored else {
+            let (Scenario { rank_by, runs, .. }, labels) = scenario.as_ref()?;
+            let mut context = scenario.as_ref()?.0.context();
+            context.strategies_have_luck = *runs > 1;
+            let (name, labels) = (SCENARIO_FILE.to_owned(), labels.clone());
+            return Some(Self {
+                name,
+                context,
+                rank_by: *rank_by,
+                runs: *runs,
+                labels,
+                warnings: None,
+                rows: Vec::new(),
+            });
+        };
+        let scenario = scenario.map(|(scenario, _)| scenario);
+        let scenario =
+            scenario.filter(|own| own.game.name == stored.game && Some(own.seed) == stored.seed);
+        let usual = games::named(&stored.game).ok().and_then(|game| game.usual_rules());
+        let known = match &scenario {
+            Some(scenario) => scenario.context(),
+            None => Context::bare(&stored.game, usual?.layout().currency),
+        };
+        let has_luck = stored.strategies.iter().all(|row| row.win_rate_low.is_some());
+        Some(Self {
+            name: summary_name.to_owned(),
+            context: Context {
+                seed: stored.seed,
+                game_has_luck: has_luck,
+                optimum: stored.optimal,
+                ..known
+            },
+            rank_by: scenario.and_then(|scenario| scenario.rank_by),
+            runs: stored.runs,
+            labels: stored.strategies.iter().map(|row| row.strategy.clone()).collect(),
+            warnings: Some(stored.warnings),
+            rows: stored.strategies,
+        })
+    }
+
+    /// Whether `reading` can be all or a part of this study.
+    pub fn fits(&self, reading: &Reading) -> bool {
+        let agrees = |Score { label, tally, .. }: &Score| {
+            let stored =
+                self.rows.iter().find(|row| row.strategy == *label && row.runs == tally.runs());
+            let counts = (
+                tally.with_outcome(Outcome::Won),
+                tally.with_outcome(Outcome::Lost),
+                tally.total_days(),
+            );
+            self.labels.contains(label)
+                && tally.runs() <= self.runs
+                && stored.is_none_or(|row| (row.won, row.lost, row.total_days.into()) == counts)
+        };
+        let starts = self.context.start.as_ref().zip(reading.start.as_ref());
+        reading.played().all(agrees)
+            && reading.game.is_none_or(|game| game.name == self.context.game)
+            && reading.currency == self.context.currency
+            && starts.is_none_or(|(own, theirs)| own == theirs)
+    }
+
+    pub fn is_all_in(&self, reading: &Reading) -> bool {
+        reading.runs() == [self.runs; 2] && reading.played().count() == self.labels.len()
+    }
+}
+
+/// The scenario without its strategies, and their labels.
+fn read_scenario(path: &Path) -> Option<(Scenario, Vec<String>)> {
+    let draft = Draft::open(Some(path).filter(|path| path.is_file())?).ok()?;
+    let labels = draft.specs().ok()?.into_iter().map(|spec| spec.label).collect();
+    Some((draft.resolve_with(draft.load_rules().ok()?, Vec::new()).ok()?, labels))
+}

@@ -1,0 +1,131 @@
+//! The figures of a `runs.csv` or a `trace.csv`, read as a stream. It plays nothing.
+//!
+//! A `sheet` gives the cells, whatever a spreadsheet made of them. `runs` and `trace` turn rows
+//! into results for a `scoreboard`, and a trace also fills a `diary`. The files `beside` them tell
+//! what the rows cannot.
+
+mod beside;
+mod cells;
+mod columns;
+mod diary;
+mod reading;
+mod runs;
+mod scoreboard;
+mod sheet;
+mod trace;
+
+use std::path::{Path, PathBuf};
+
+pub use diary::{Days, Diary, Group, Spell, Total};
+pub use sheet::Progress;
+
+use crate::error::{Error, Place, Result};
+use crate::money::Currency;
+use crate::stats::{Figure, Score, Summary};
+use beside::Beside;
+use reading::Reading;
+use scoreboard::Scoreboard;
+use sheet::Sheet;
+
+pub struct Analysis {
+    pub summary: Summary,
+    pub scores: Vec<Score>,
+    pub rank_by: Option<Figure>,
+    /// What a trace tells.
+    pub days: Option<Days>,
+}
+
+/// The files to read.
+pub struct Sources {
+    /// The figures come from the first. A second is a trace.
+    pub tables: Vec<PathBuf>,
+    /// Where `summary.json` and `scenario.toml` may be.
+    pub folder: PathBuf,
+}
+
+impl Sources {
+    /// `path` is a table, or a folder in which `names` are looked for.
+    pub fn find(path: &Path, names: [&str; 2]) -> Result<Self> {
+        if !path.is_dir() {
+            let folder = Path::new(".").join(path.parent().unwrap_or(path));
+            return Ok(Self { tables: vec![path.to_owned()], folder });
+        }
+        let tables: Vec<PathBuf> =
+            names.iter().map(|name| path.join(name)).filter(|it| it.exists()).collect();
+        if tables.is_empty() {
+            let [runs, trace] = names;
+            return Err(Error::input(format!("{} holds no {runs} and no {trace}", path.display()))
+                .help("name a folder that `wagerlab run --out` has written, or such a file"));
+        }
+        Ok(Self { tables, folder: path.to_owned() })
+    }
+
+    /// `summary_name` is the file in which a run leaves its figures.
+    pub fn analyze(&self, summary_name: &str, progress: &Progress) -> Result<Analysis> {
+        let sizes = self.tables.iter().filter_map(|path| path.metadata().ok());
+        progress.expect(sizes.map(|found| found.len()).sum());
+        let mut beside = Beside::read(&self.folder, summary_name);
+        let trace = self.tables.get(1).map(|path| read(path, None, &[], progress)).transpose()?;
+        let currency = trace.as_ref().map(|trace| trace.currency);
+        let read_first = |beside: Option<&Beside>, order: &[String]| {
+            read(
+                &self.tables[0],
+                beside.map(|it| it.context.currency).or(currency),
+                order,
+                progress,
+            )
+        };
+        let mut first = read_first(beside.as_ref(), beside.as_ref().map_or(&[], |it| &it.labels))?;
+        if let Some(stranger) = beside.take_if(|beside| !beside.fits(&first)) {
+            first = read_first(None, &[])?;
+            first.warnings.push(format!(
+                "{} does not match the {} beside it, which is therefore not used.",
+                first.name, stranger.name
+            ));
+        } else if first.scores.first().is_some_and(|baseline| baseline.tally.runs() == 0) {
+            first = read_first(
+                beside.as_ref(),
+                &Vec::from_iter(first.played().map(|score| score.label.clone())),
+            )?;
+        }
+        if first.played().next().is_none() {
+            return Err(Error::input("there is no whole run in it")
+                .at(&Place::named(self.tables[0].display().to_string()))
+                .help("name a file with more rows; a trace needs --trace 1 or more"));
+        }
+        first.warnings.extend(first.shortfall(beside.as_ref()));
+        if let Some(trace) = trace {
+            first.take_days_of(trace);
+        }
+        Ok(first.into_analysis(beside))
+    }
+}
+
+/// Reads a table of either kind, and again if its later rows overturn what its first suggested.
+fn read(
+    path: &Path,
+    mut currency: Option<Currency>,
+    order: &[String],
+    progress: &Progress,
+) -> Result<Reading> {
+    let mut sorts = false;
+    loop {
+        let (mut sheet, mut board) =
+            (Sheet::open(path, currency, progress)?, Scoreboard::new(order, sorts));
+        let reading = match sheet.is_trace() {
+            true => trace::read(&mut sheet, &mut board),
+            false => runs::read(&mut sheet, &mut board),
+        };
+        match reading {
+            Err(_) if path.is_file() && board.is_out_of_order && !sorts => sorts = true,
+            Err(_)
+                if path.is_file()
+                    && sheet.format.wants_cents()
+                    && currency != Some(Currency::Cents) =>
+            {
+                currency = Some(Currency::Cents);
+            }
+            reading => return reading,
+        }
+    }
+}

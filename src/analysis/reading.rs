@@ -1,0 +1,130 @@
+//! What one file holds, and how much of a study that is.
+
+use super::beside::Beside;
+use super::scoreboard::Scoreboard;
+use super::sheet::Sheet;
+use super::{Analysis, Days};
+use crate::error::Result;
+use crate::game::End;
+use crate::games::GameKind;
+use crate::money::{Amount, Currency};
+use crate::stats::{Context, Figure, Score, Summary};
+use crate::text;
+
+/// The rows that spreadsheets hold: today's, and those of the old `.xls`.
+const SPREADSHEET_ROWS: [u64; 2] = [1 << 20, 1 << 16];
+
+/// What one file holds.
+pub struct Reading {
+    pub name: String,
+    pub scores: Vec<Score>,
+    /// One more than the highest run's number.
+    pub span: u64,
+    pub currency: Currency,
+    pub game: Option<&'static GameKind>,
+    pub start: Option<Amount>,
+    pub days: Option<Days>,
+    lines: u64,
+    pub warnings: Vec<String>,
+}
+
+impl Reading {
+    pub fn new(sheet: &Sheet, board: &mut Scoreboard) -> Result<Self> {
+        let (scores, span) = board.finish(&sheet.path)?;
+        Ok(Self {
+            name: sheet.file_name(),
+            scores,
+            span,
+            currency: sheet.format.currency,
+            game: None,
+            start: None,
+            days: None,
+            lines: sheet.lines,
+            warnings: sheet.warnings(),
+        })
+    }
+
+    pub fn played(&self) -> impl Iterator<Item = &Score> {
+        self.scores.iter().filter(|score| score.tally.runs() > 0)
+    }
+
+    /// The fewest and the most runs of a strategy.
+    pub fn runs(&self) -> [u64; 2] {
+        let runs = || self.played().map(|score| score.tally.runs());
+        [runs().min(), runs().max()].map(Option::unwrap_or_default)
+    }
+
+    /// Why the figures may not be those of the whole study.
+    pub fn shortfall(&self, beside: Option<&Beside>) -> Vec<String> {
+        if beside.is_some_and(|beside| beside.is_all_in(self)) {
+            return Vec::new();
+        }
+        let (name, [fewest, most], lines) = (&self.name, self.runs(), text::grouped(self.lines));
+        let cut = SPREADSHEET_ROWS.contains(&self.lines).then(|| {
+            format!("{name} ends at row {lines}, where a spreadsheet cuts a longer file short. Analyze the original.")
+        });
+        let held = text::counted(most, "run");
+        let only_some = match beside {
+            Some(Beside { runs, .. }) if most < *runs => Some(format!(
+                "{name} holds only {} of the {} runs, so these are not the figures of the whole study.",
+                text::grouped(most),
+                text::grouped(runs)
+            )),
+            Some(_) if fewest == most => Some(format!("{name} holds only some of the strategies.")),
+            None if self.days.is_some() && most == 100 && self.span == most => Some(format!(
+                "{name} holds {held}, as many as a trace keeps by default, so they may be only some of the runs."
+            )),
+            _ => None,
+        };
+        let gaps = (fewest < self.span).then(|| {
+            format!("{name} holds only some of the runs up to number {}. If rows were picked by their result, the figures are biased.", text::grouped(self.span - 1))
+        });
+        [cut, only_some, gaps].into_iter().flatten().collect()
+    }
+
+    pub fn take_days_of(&mut self, trace: Self) {
+        let is_ours = |theirs: &Score| self.played().any(|own| own.label == theirs.label);
+        if !trace.played().all(is_ours) || trace.currency != self.currency {
+            let warning = format!("{} does not match {}, and is left out.", trace.name, self.name);
+            return self.warnings.push(warning);
+        }
+        (self.game, self.start, self.days) = (trace.game, trace.start, trace.days);
+        self.warnings.extend(trace.warnings);
+        for traced in trace.scores {
+            if let Some(own) = self.scores.iter_mut().find(|own| own.label == traced.label) {
+                own.paths = traced.paths;
+            }
+        }
+    }
+
+    pub fn into_analysis(self, beside: Option<Beside>) -> Analysis {
+        let is_whole = beside.as_ref().is_some_and(|beside| beside.is_all_in(&self));
+        let (mut context, rank_by, told) = match beside {
+            Some(Beside { context, rank_by, warnings, .. }) => (context, rank_by, warnings),
+            None => (self.bare_context(), None, None),
+        };
+        context.currency = self.currency;
+        context.start = context.start.or(self.start);
+        let has_target = self.scores.iter().any(|score| score.tally.with_end(End::Target) > 0);
+        let mut summary = Summary::new(context, &self.scores);
+        if let Some(told) = told.filter(|_| is_whole) {
+            summary.warnings = told;
+        }
+        summary.warnings.splice(0..0, self.warnings);
+        let days = self.days.filter(|days| days.runs > 0);
+        Analysis {
+            summary,
+            scores: self.scores,
+            rank_by: rank_by.or(has_target.then_some(Figure::WinRate)),
+            days,
+        }
+    }
+
+    /// Luck is assumed, but for the one run of a game that usually has none.
+    fn bare_context(&self) -> Context {
+        let usual = self.game.and_then(GameKind::usual_rules);
+        let game_has_luck = self.span > 1 || usual.is_none_or(|rules| rules.has_luck());
+        let game = self.game.map_or("unknown game", |game| game.name);
+        Context { game_has_luck, ..Context::bare(game, self.currency) }
+    }
+}

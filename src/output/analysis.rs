@@ -1,0 +1,226 @@
+//! What a trace tells besides the summary: streaks and totals, in every form.
+
+use maud::Markup;
+use serde::Serialize;
+
+use super::report::section;
+use super::summary::{self, Cell, Document, Record};
+use super::table::Table;
+use super::{numbers, terminal};
+use crate::analysis::{Analysis, Days, Diary, Group, Spell, Total};
+use crate::money::{Amount, Currency};
+use crate::text;
+
+const STREAK_COLUMNS: [&str; 6] = ["strategy", "streak", "days", "run", "first_day", "last_day"];
+const TOTAL_COLUMNS: [&str; 10] = [
+    "strategy",
+    "by",
+    "group",
+    "days",
+    "column",
+    "days_plus",
+    "days_minus",
+    "plus",
+    "minus",
+    "total",
+];
+
+/// The most rows of a table in the terminal and in the report.
+const MOST_SHOWN: [usize; 2] = [60, 500];
+
+pub fn json(analysis: &Analysis) -> String {
+    #[derive(Serialize)]
+    struct WithDays<'a> {
+        #[serde(flatten)]
+        summary: Document<'a>,
+        traced_runs: u64,
+        streaks: Vec<Record<'a>>,
+        totals: Vec<Record<'a>>,
+    }
+    let Some(story) = Story::of(analysis) else { return summary::json(&analysis.summary) };
+    let records = |names: &[&'static str], lines: Vec<Vec<Cell>>| {
+        lines.into_iter().map(|cells| Record(names.iter().copied().zip(cells).collect())).collect()
+    };
+    summary::pretty(&WithDays {
+        summary: Document::new(&analysis.summary),
+        traced_runs: story.days.runs,
+        streaks: records(&STREAK_COLUMNS, story.streaks()),
+        totals: records(&TOTAL_COLUMNS, story.totals()),
+    })
+}
+
+pub struct Story<'a> {
+    days: &'a Days,
+    currency: Currency,
+    /// The runs that the summary rests on.
+    runs: u64,
+}
+
+/// A flow of one group of days. `kind` is empty for all days.
+struct Line<'a> {
+    diary: &'a Diary,
+    kind: &'a str,
+    group: &'a Group,
+    flow: &'a (String, bool),
+    total: &'a Total,
+}
+
+impl<'a> Story<'a> {
+    pub fn of(Analysis { summary, days, .. }: &'a Analysis) -> Option<Self> {
+        Some(Self { days: days.as_ref()?, currency: summary.context.currency, runs: summary.runs })
+    }
+
+    pub fn terminal(&self) -> String {
+        let block = |(title, note, table): (&str, String, Table)| {
+            let [title, note] = [(title, terminal::BOLD), (&note, terminal::DIM)]
+                .map(|(words, style)| terminal::paragraph(words, style));
+            format!("\n{title}{}{note}", table.text())
+        };
+        self.tables(MOST_SHOWN[0]).map(block).collect()
+    }
+
+    pub fn sections(&self) -> impl Iterator<Item = Markup> {
+        self.tables(MOST_SHOWN[1]).map(|(title, note, table)| section(title, &note, table.html()))
+    }
+
+    pub fn streaks_csv(&self) -> Vec<u8> {
+        csv(&STREAK_COLUMNS, self.streaks())
+    }
+
+    pub fn totals_csv(&self) -> Vec<u8> {
+        csv(&TOTAL_COLUMNS, self.totals())
+    }
+
+    fn streaks(&self) -> Vec<Vec<Cell>> {
+        let cells = |diary: &Diary, (name, spell): (&str, Spell)| {
+            let place = [spell.run, spell.first_day.into(), spell.last_day.into()];
+            let place = place
+                .map(|number| if spell.days > 0 { Cell::literal(number) } else { Cell::Empty });
+            [
+                [
+                    Cell::Text(diary.label.clone()),
+                    Cell::Text(name.into()),
+                    Cell::literal(spell.days),
+                ],
+                place,
+            ]
+            .concat()
+        };
+        let of = |diary: &'a Diary| {
+            Spell::NAMES.into_iter().zip(diary.longest).map(move |it| cells(diary, it))
+        };
+        self.days.diaries.iter().flat_map(of).collect()
+    }
+
+    fn lines(&self) -> Vec<Line<'a>> {
+        let mut lines = Vec::new();
+        for diary in &self.days.diaries {
+            let mut groups = vec![("", &diary.all)];
+            for (kind, own) in self.days.kinds.iter().zip(&diary.groups) {
+                groups.extend(own.iter().flatten().map(|group| (kind.as_str(), group)));
+            }
+            for (kind, group) in groups {
+                let flows = self.days.flows.iter().zip(&group.totals);
+                lines.extend(flows.map(|(flow, total)| Line { diary, kind, group, flow, total }));
+            }
+        }
+        lines
+    }
+
+    fn totals(&self) -> Vec<Vec<Cell>> {
+        let word = |word: &str| if word.is_empty() { Cell::Empty } else { Cell::Text(word.into()) };
+        let cells = |Line { diary, kind, group, flow: (column, is_money), total }: Line| {
+            let sum = |sum: &Amount| match is_money {
+                true => Cell::Literal(self.currency.plain(sum)),
+                false => Cell::Literal(numbers::decimal(&self.currency.dollars(sum), 0, 2)),
+            };
+            let mut cells = vec![
+                word(&diary.label),
+                word(kind),
+                word(&group.name),
+                Cell::literal(group.days),
+                word(column),
+            ];
+            cells.extend(total.days.map(Cell::literal));
+            cells.extend([&total.sums[0], &total.sums[1], &total.net()].map(sum));
+            cells
+        };
+        self.lines().into_iter().map(cells).collect()
+    }
+
+    /// Each with its title and its note.
+    fn tables(&self, most: usize) -> impl Iterator<Item = (&'static str, String, Table)> {
+        let traced = text::counted(self.days.runs, "traced run");
+        let scope = match self.days.runs < self.runs {
+            true => format!("Of the {traced} only."),
+            false => format!("Of the {traced}."),
+        };
+        let streaks = format!(
+            "{scope} Days in a row on which worth rose, fell or stood below its peak; an unchanged day breaks no streak."
+        );
+        let totals =
+            format!("{scope} Plus and minus add up the cells of each sign, and days counts both.");
+        let tables = [
+            ("Longest streaks", streaks, self.streak_table()),
+            ("Totals", totals, self.total_table()),
+        ];
+        tables.into_iter().filter(|(.., table)| !table.rows.is_empty()).map(
+            move |(title, mut note, mut table)| {
+                if table.rows.len() > most {
+                    note += &format!(
+                        " The first {most} of {} rows; --out and --json give them all.",
+                        text::grouped(table.rows.len())
+                    );
+                    table.rows.truncate(most);
+                }
+                (title, note, table)
+            },
+        )
+    }
+
+    fn streak_table(&self) -> Table {
+        let shown = |spell: Spell| match spell.days {
+            0 => "-".to_owned(),
+            days => format!("{} (run {})", text::grouped(days), spell.run),
+        };
+        let row = |diary: &Diary| {
+            [diary.label.clone()].into_iter().chain(diary.longest.map(shown)).collect()
+        };
+        let titles = ["strategy", "gains", "losses", "below peak"].map(String::from).into();
+        Table { titles, rows: self.days.diaries.iter().map(row).collect(), names: 1 }
+    }
+
+    /// Without the flows that never happened, and without a whole that its one group repeats.
+    fn total_table(&self) -> Table {
+        let is_shown = |line: &Line| {
+            let is_repeated = || line.diary.groups.iter().flatten().any(|groups| groups.len() == 1);
+            line.total.days != [0, 0] && !(line.kind.is_empty() && is_repeated())
+        };
+        let row = |Line { diary, kind, group, flow: (column, is_money), total }: Line| {
+            let sum = |sum: &Amount| match (sum.is_zero(), is_money) {
+                (true, _) => "-".to_owned(),
+                (_, true) => numbers::money(&self.currency.dollars(sum), self.currency),
+                (_, false) => {
+                    numbers::money(&self.currency.dollars(sum), Currency::Units).replace('$', "")
+                }
+            };
+            let what =
+                if kind.is_empty() { column.clone() } else { format!("{column}, {}", group.name) };
+            let sums = [&total.net(), &total.sums[0], &total.sums[1]].map(sum);
+            [[diary.label.clone(), what, text::grouped(total.days[0] + total.days[1])], sums]
+                .concat()
+        };
+        let titles =
+            ["strategy", "column", "days", "total", "plus", "minus"].map(String::from).into();
+        Table {
+            titles,
+            rows: self.lines().into_iter().filter(is_shown).map(row).collect(),
+            names: 2,
+        }
+    }
+}
+
+fn csv(columns: &[&str], lines: Vec<Vec<Cell>>) -> Vec<u8> {
+    let header = columns.iter().map(|&name| Cell::Text(name.into())).collect();
+    summary::csv_lines([header].into_iter().chain(lines))
+}
