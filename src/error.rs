@@ -68,6 +68,11 @@ impl Error {
         Self(Box::new(Details { kind, message, place: Place::Nowhere, help: None }))
     }
 
+    /// A failure of your own, for a [`Bot`](crate::Bot) or a [`Game`](crate::Game) to return.
+    pub fn other(message: impl fmt::Display) -> Self {
+        Self::failure(message.to_string())
+    }
+
     pub(crate) fn input(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Input, message.into())
     }

@@ -31,6 +31,11 @@ impl Key {
         key
     }
 
+    /// What a bot may seed its own generator with in `run`.
+    pub fn bot_seed(seed: u64, run: u64) -> u32 {
+        Self::of_strategy(seed).words(run, 0).next().unwrap_or_default()
+    }
+
     /// Luck of its own for the event whose trace column is `column`.
     pub fn of_event(seed: u64, column: &str) -> Self {
         let fnv1a = column.bytes().fold(0xcbf2_9ce4_8422_2325u64, |hash, byte| {

@@ -25,7 +25,7 @@ pub fn hello(rules: &dyn Rules, seat: &Seat, out: &mut Vec<u8>) {
 }
 
 pub fn start(run: u64, seat: &Seat, out: &mut Vec<u8>) {
-    let bot_seed = Key::of_strategy(seat.seed).words(run, 0).next().unwrap_or_default();
+    let bot_seed = Key::bot_seed(seat.seed, run);
     let _ = writeln!(out, r#"{{"type":"start","run":{run},"bot_seed":{bot_seed}}}"#);
 }
 

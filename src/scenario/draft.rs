@@ -37,7 +37,7 @@ impl Draft {
         Self::new(Node::from_file(&find(name)?)?)
     }
 
-    pub fn new(mut root: Node) -> Result<Self> {
+    pub fn new(root: Node) -> Result<Self> {
         if root.get("rule").is_some_and(|rule| rule.items().is_ok()) {
             let error = Error::input("this is a rule file, not a scenario").at(&root.place);
             return Err(error.help("name a scenario first, and the rule file after -s"));
@@ -45,6 +45,10 @@ impl Draft {
         root.allow_keys(&KEYS)?;
         let named = root.require("game", "\"risk\"")?;
         let game = games::named(named.text()?).map_err(|error| error.at(&named.place))?;
+        Self::of_game(game, root)
+    }
+
+    pub fn of_game(game: &'static GameKind, mut root: Node) -> Result<Self> {
         let no_rules = Node { place: root.place.clone(), ..Node::of_table::<Node>("rules", []) };
         (game.fill_in)(root.get_or_insert(no_rules)?)?;
         Ok(Self { game, root, replaced: Vec::new(), moves: None, programs: Terms::default() })

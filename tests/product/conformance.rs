@@ -42,8 +42,10 @@ fn flows(row: &Row, header: &[&str]) -> BigInt {
     if row.contains_key("traded") {
         return -amount(&row["traded"]) * amount(&row["trade_price"]) - amount(&row["fee"]);
     }
-    let last_holding =
-        header.iter().rposition(|name| ["worth", "stake", "loan_left"].contains(name)).unwrap();
+    let last_holding = header
+        .iter()
+        .rposition(|name| ["worth", "stake", "loan_left", "sold"].contains(name))
+        .unwrap();
     header[last_holding + 1..header.len() - 3].iter().map(|name| amount(&row[*name])).sum()
 }
 

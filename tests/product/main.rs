@@ -6,12 +6,16 @@ mod desk;
 mod faults;
 mod grade;
 mod investment;
+mod library;
 mod mistakes;
 mod model;
 mod precision;
 mod prices;
+#[cfg(unix)]
+mod programs;
 mod report;
 mod risk;
+mod shards;
 mod solve;
 mod stock;
 mod sweep;

@@ -1,0 +1,117 @@
+//! A library user's bot, and its seat among the strategies.
+
+use std::sync::Arc;
+
+use crate::error::{Error, Result};
+use crate::game::{FieldSet, Rules};
+use crate::lanes::LANES;
+use crate::luck::Key;
+use crate::stats::quoted;
+use crate::strategy::{self, BotStrategy, Move, Needs, Sight};
+
+/// The player of one run. Each run gets a new one, so it may remember whatever it likes.
+///
+/// Enter one with [`Scenario::bot`](crate::Scenario::bot).
+pub trait Bot {
+    /// Makes the day's move. To do nothing is to let the day pass. An error ends the whole job.
+    fn decide(&mut self, today: &mut Today<'_>) -> Result<()>;
+}
+
+/// What is known when a [`Bot`] is made.
+#[derive(Debug)]
+pub struct Start {
+    run: u64,
+    seed: u64,
+}
+
+impl Start {
+    /// The number of the run, from 0.
+    pub fn run(&self) -> u64 {
+        self.run
+    }
+
+    /// A seed for the bot's own random numbers, which keeps its runs reproducible.
+    pub fn bot_seed(&self) -> u32 {
+        Key::bot_seed(self.seed, self.run)
+    }
+}
+
+/// What a [`Bot`] sees and does on one day, by the names of a rule file. Money is in dollars.
+pub struct Today<'a> {
+    sight: &'a Sight<'a>,
+    planned: &'a mut Move,
+}
+
+impl Today<'_> {
+    /// A field, such as `cash`. A limit that is not set is infinite. A field that depends on the
+    /// level, such as `chance`, is that of the one chosen so far today.
+    pub fn read(&self, field: &str) -> Result<f64> {
+        let layout = self.sight.layout;
+        let unknown = || Error::unknown("field", field, layout.fields.iter().map(|it| &it.name));
+        Ok(self.sight.number(layout.field(field).ok_or_else(unknown)?, self.planned.choice))
+    }
+
+    /// Sets the amount of an action, such as `stake`. It must be finite and not negative; one
+    /// that the rules do not allow is corrected by the game, and the day is counted as such.
+    pub fn act(&mut self, action: &str, amount: f64) -> Result<()> {
+        let layout = self.sight.layout;
+        let unknown = || Error::unknown("action", action, layout.actions.iter().map(|it| &it.name));
+        let index = layout.action(action).ok_or_else(unknown)?;
+        if !(amount.is_finite() && amount >= 0.0) {
+            return Err(Error::failure(format!("`{action}` is {amount}"))
+                .help("give a finite amount, 0 or more"));
+        }
+        self.planned.amounts[index] = amount.abs();
+        Ok(())
+    }
+
+    /// Picks one of the game's options by name, such as a level of `risk`, in place of the first.
+    pub fn choose(&mut self, option: &str) -> Result<()> {
+        let none = || Error::unknown::<&str>("option", option, []);
+        self.planned.choice = self.sight.layout.choices.as_ref().ok_or_else(none)?.index(option)?;
+        Ok(())
+    }
+
+    /// Ends the run, in place of acting.
+    pub fn quit(&mut self) {
+        self.planned.quit = true;
+    }
+}
+
+pub(super) type MakeBot = Arc<dyn Fn(&Start) -> Box<dyn Bot> + Send + Sync>;
+
+pub(super) fn strategy(label: &str, make: MakeBot, rules: &Arc<dyn Rules>) -> BotStrategy {
+    let (label, reads): (Arc<str>, _) = (label.into(), FieldSet::ALL);
+    BotStrategy {
+        rules: rules.clone(),
+        needs: Needs {
+            reads,
+            most_lanes: LANES,
+            has_luck: false,
+            narrated: false,
+            external: false,
+        },
+        make: Box::new(move |&strategy::Start { run, seed }| {
+            Ok(Box::new(Seated { bot: make(&Start { run, seed }), label: label.clone(), run }))
+        }),
+    }
+}
+
+struct Seated {
+    bot: Box<dyn Bot>,
+    label: Arc<str>,
+    run: u64,
+}
+
+impl strategy::Bot for Seated {
+    fn decide(&mut self, sight: &Sight, planned: &mut Move) -> Result<()> {
+        self.bot.decide(&mut Today { sight, planned }).map_err(|error| {
+            error.within(format_args!(
+                "{}, run {}, day {}",
+                quoted(&self.label),
+                self.run,
+                sight.day
+            ))
+        })
+    }
+}

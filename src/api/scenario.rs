@@ -1,0 +1,183 @@
+//! Setting up a scenario in Rust, and running it.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::bot::{self, MakeBot};
+use super::guest::{self, Guest};
+use super::{Bot, Game, Start, Summary};
+use crate::document::Node;
+use crate::engine::{self, Entrant, Job, Monitor, Recorder};
+use crate::error::{Error, Place, Result};
+use crate::game::Rules;
+use crate::lanes::VectorPath;
+use crate::output::folder::{OutputFolder, RESULT_FILES};
+use crate::output::results::{Results, start_files};
+use crate::scenario::{self, Draft, Entry};
+use crate::strategy::{Effort, Spec};
+
+/// A bot's name in a saved scenario. No strategy has it, so none is played in the bot's place.
+const RUST_BOT: &str = "rust-bot";
+
+/// A game, its strategies and its luck: all that `wagerlab run` takes.
+///
+/// A mistake in any setting is reported by [`run`](Self::run), before anything is written.
+#[derive(Clone)]
+#[must_use]
+pub struct Scenario {
+    draft: Draft,
+    /// Of a game that is not built in.
+    rules: Option<Arc<dyn Rules>>,
+    settings: Vec<(String, String)>,
+    /// Each spec, and its bot if it has one.
+    strategies: Vec<(Node, Option<MakeBot>)>,
+    threads: usize,
+    out: Option<PathBuf>,
+    force: bool,
+}
+
+impl Scenario {
+    /// A TOML file, a built-in scenario such as `roulette`, or a folder of results.
+    pub fn open(name: impl AsRef<Path>) -> Result<Self> {
+        Ok(Self::new(Draft::open(name.as_ref())?, None))
+    }
+
+    /// A game of your own, with no strategies yet.
+    pub fn of_game(game: impl Game) -> Result<Self> {
+        let draft = Draft::of_game(&guest::KIND, Node::of_table::<Node>("", []))?;
+        Ok(Self::new(draft, Some(Arc::new(Guest::new(game)?))))
+    }
+
+    fn new(mut draft: Draft, rules: Option<Arc<dyn Rules>>) -> Self {
+        draft.programs.listener = |line| drop(writeln!(std::io::stderr(), "{line}"));
+        let (settings, strategies) = Default::default();
+        Self { draft, rules, settings, strategies, threads: 0, out: None, force: false }
+    }
+
+    /// Changes a key as `--set` does: `runs`, `days`, `seed`, `trace`, `rules.target` and so on.
+    pub fn set(mut self, key: &str, value: impl ToString) -> Self {
+        self.settings.push((key.to_owned(), value.to_string()));
+        self
+    }
+
+    /// Enters a strategy as `-s` does: a built-in one, a rule file or a program.
+    ///
+    /// The strategies and bots that are entered replace the file's own, and the first is the
+    /// baseline. A spec with `exec:` starts that program, so pass none that you do not trust.
+    pub fn strategy(mut self, spec: &str) -> Self {
+        self.draft.programs.trust(&[spec.to_owned()]);
+        let place = Place::named(format!("the strategy {spec}"));
+        self.strategies.push((Node { place, ..Node::of_text("strategies", spec) }, None));
+        self
+    }
+
+    /// Enters a bot under `label`. `make` is called for each run, on any thread.
+    pub fn bot(
+        mut self,
+        label: &str,
+        make: impl Fn(&Start) -> Box<dyn Bot> + Send + Sync + 'static,
+    ) -> Self {
+        let spec = [Node::of_text("label", label), Node::of_text("spec", RUST_BOT)];
+        self.strategies.push((Node::of_table("strategies", spec), Some(Arc::new(make))));
+        self
+    }
+
+    /// Whether the file may start the programs that it names, as with `--allow-exec`.
+    pub fn allow_exec(mut self, allowed: bool) -> Self {
+        self.draft.programs.allows_all = allowed;
+        self
+    }
+
+    /// How long a program may take over one answer. The default is 10 seconds.
+    pub fn bot_timeout(mut self, timeout: Duration) -> Self {
+        self.draft.programs.timeout = timeout;
+        self
+    }
+
+    /// The threads to play on, which show in no result. The default, 0, is one for each core.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Writes the result files and the report to `folder`, as `--out` does.
+    pub fn out(self, folder: impl AsRef<Path>) -> Self {
+        Self { out: Some(folder.as_ref().to_owned()), ..self }
+    }
+
+    /// Whether to replace the results that the folder holds, as with `--force`.
+    pub fn force(self, force: bool) -> Self {
+        Self { force, ..self }
+    }
+
+    /// Plays every run. A program that fails is no error: see [`Summary::failed`].
+    pub fn run(&self) -> Result<Summary> {
+        let scenario = self.resolve()?;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
+        let pool = pool.map_err(|cause| {
+            Error::failure(format!("cannot start the threads: {cause}")).help("ask for fewer")
+        })?;
+        let open = |path: &PathBuf| OutputFolder::open(path, self.force, RESULT_FILES);
+        let folder = self.out.as_ref().map(open).transpose()?;
+        let results = pool.install(|| play(&scenario, folder))?;
+        Ok(Summary { results, rank_by: scenario.rank_by })
+    }
+
+    fn resolve(&self) -> Result<scenario::Scenario> {
+        let mut draft = self.draft.clone();
+        for (key, value) in &self.settings {
+            draft.set(key, value, &Place::named(format!("the setting {key} = {value}")))?;
+        }
+        if !self.strategies.is_empty() {
+            let specs = self.strategies.iter().map(|(spec, _)| spec.clone());
+            draft.root.insert(Node::of_list("strategies", specs))?;
+        }
+        let rules = match (&self.rules, draft.rules()?.entries()?) {
+            (None, _) => draft.load_rules()?,
+            (Some(rules), []) => rules.clone(),
+            (Some(_), _) => return Err(guest::no_rules(draft.rules()?)),
+        };
+        let specs = draft.specs()?;
+        if specs.is_empty() {
+            return Err(Error::input("there is no strategy").help("call `strategy` or `bot`"));
+        }
+        self.enter(&draft, rules, specs)
+    }
+
+    /// Resolves the specs that have no bot, and puts the bots in their places among them.
+    fn enter(
+        &self,
+        draft: &Draft,
+        rules: Arc<dyn Rules>,
+        specs: Vec<Spec>,
+    ) -> Result<scenario::Scenario> {
+        let bot_at = |place: usize| self.strategies.get(place).and_then(|(_, bot)| bot.clone());
+        let named = specs.iter().enumerate().filter(|&(place, _)| bot_at(place).is_none());
+        let mut scenario = draft.resolve_with(rules, named.map(|(_, it)| it.clone()).collect())?;
+        let day_limit = scenario.rules.day_limit(scenario.days);
+        for (place, spec) in specs.into_iter().enumerate() {
+            if let Some(make) = bot_at(place) {
+                let strategy = Arc::new(bot::strategy(&spec.label, make, &scenario.rules));
+                let entrant = Entrant { label: spec.label.clone(), strategy, day_limit };
+                scenario.entrants.insert(place, entrant);
+                scenario.entries.insert(place, Entry { spec, file: None });
+            }
+        }
+        Ok(scenario)
+    }
+}
+
+fn play(scenario: &scenario::Scenario, mut folder: Option<OutputFolder>) -> Result<Results> {
+    let monitor = Monitor::default();
+    let job = scenario.job(VectorPath::fastest(), &monitor);
+    let effort = Effort { path: job.path, report: &|_| Ok(()) };
+    scenario.entrants.iter().try_for_each(|entrant| entrant.strategy.prepare(effort))?;
+    let rows = folder.as_mut().map(|folder| start_files(folder, scenario, &job)).transpose()?;
+    let recorder = rows.as_ref().map(|rows| rows as &dyn Recorder);
+    let scores = engine::play_on(&Job { recorder, samples_paths: recorder.is_some(), ..job }, &[])?;
+    drop(rows);
+    let results = Results::new(scenario.context(), scores);
+    folder.map_or(Ok(()), |folder| results.write(folder, scenario))?;
+    Ok(results)
+}
