@@ -5,7 +5,7 @@ use crate::document::Node;
 use crate::error::{Error, Result};
 use crate::game::solo::{self, OWN_COLUMNS, Solo, SoloTable};
 use crate::game::{Cells, End, Layout, Rules, Setup, Table};
-use crate::games::GameKind;
+use crate::games::{GameKind, Ledger};
 use crate::luck::Key;
 use crate::money::{Amount, CEILING_CENTS};
 
@@ -20,6 +20,7 @@ pub const KIND: GameKind = GameKind {
     load: |rules| Err(no_rules(rules)),
     host: None,
     words: None,
+    ledger: Ledger { positions: &[], counts: &[], stakes: &[] },
 };
 
 pub fn no_rules(rules: &Node) -> Error {

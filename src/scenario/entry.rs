@@ -65,6 +65,10 @@ impl Contest<'_> {
         if let Some(recipe) = catalog::strategies(self.game).into_iter().find(is_named) {
             return Ok((recipe, None));
         }
+        if [".py", ".js", ".rb", ".sh"].iter().any(|ending| name.ends_with(ending)) {
+            return Err(Error::input(format!("`{name}` is a program, not a rule file"))
+                .help("write exec: and its whole command, as in \"exec:python3 bot.py\""));
+        }
         if name.contains(['.', '/', '\\']) || spec.folder.join(name).is_file() {
             let file = spec.folder.read(name, limits::TOML_BYTES)?;
             return Ok((Recipe::Rules(file.clone()), Some(file)));

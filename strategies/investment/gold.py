@@ -1,4 +1,4 @@
-"""Put half of the spare cash into gold on day 1, and sell once that reaches the target.
+"""Keep a quarter of the spare money in gold, and sell it once that reaches the target.
 
 wagerlab run investment -s "exec:python3 gold.py"
 """
@@ -11,10 +11,10 @@ BAR = 100_000
 for line in sys.stdin:
     message = json.loads(line)
     if message["type"] == "decide":
-        answer: dict[str, int] = {}
+        gold = message["gold"]
         if message["worth"] >= message["target"]:
-            answer["sell_gold"] = message["gold"]
-        elif message["day"] == 1:
-            spare = max(message["cash"] - message["maintaining"], 0)
-            answer["buy_gold"] = spare // 2 // BAR
+            answer = {"sell_gold": gold}
+        else:
+            spare = message["cash"] - message["maintaining"] + gold * BAR
+            answer = {"buy_gold": max(spare // 4 // BAR - gold, 0)}
         print(json.dumps(answer), flush=True)

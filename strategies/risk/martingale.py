@@ -13,4 +13,5 @@ for line in sys.stdin:
     if message["type"] == "decide":
         lost = message["last_result"] < 0
         stake = 2 * message["last_stake"] if lost else BASE
-        print(json.dumps({"stake": stake}), flush=True)
+        sys.stdout.write(f'{{"stake": {stake}}}\n')
+        sys.stdout.flush()

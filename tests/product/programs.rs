@@ -144,8 +144,17 @@ fn a_failed_program_is_not_started_again() {
     assert!(summary["runs"].as_u64() > Some(2000));
     assert_eq!(desk.read("starts"), "\n");
     assert_eq!(summary_of_failure(&desk, &format!("{command} --out o"))["strategies"], json!([]));
-    let replay = desk.run("replay risk -s 'exec:sh bot.sh'");
-    assert!(replay.status == Some(1) && replay.stderr.contains("`exec:sh bot.sh` failed"));
+}
+
+#[test]
+fn the_other_commands_stop_at_a_failure() {
+    let desk = Desk::new();
+    desk.write("bot.sh", dying_from(0));
+    for command in ["replay risk", "sweep risk --runs 4 --vary rules.start=500,600"] {
+        let output = desk.run(&format!("{command} -s 'exec:sh bot.sh'"));
+        assert_eq!(output.status, Some(1), "{}", output.stderr);
+        assert!(output.stderr.contains("`exec:sh bot.sh` failed: in run 0"), "{}", output.stderr);
+    }
 }
 
 #[test]
@@ -205,6 +214,7 @@ fn mistakes_in_a_command_are_refused() {
     let desk = Desk::new();
     assert!(desk.refused("run risk -s exec:").contains("no command"));
     assert!(desk.refused("run risk -s \"exec:sh 'a\"").contains("unclosed quote"));
+    assert!(desk.refused("run risk -s bot.py").contains("exec:python3"));
     for seconds in ["0", "-1", "soon", "1e99"] {
         assert!(desk.refused(&format!("run risk --bot-timeout {seconds}")).contains("seconds"));
     }
