@@ -75,7 +75,7 @@ impl Solution for Fastest {
             let more = counted((diary.len() - MOST_TOLD) as u64, "more day");
             sentences.push(format!("It acts on {more}, which the policy's table lists."));
         }
-        let days = if diary.is_empty() { "every day" } else { "every other day" };
+        let days = if diary.is_empty() { "every day" } else { "all other days" };
         let cash = Currency::Units.pretty(&plan.cash);
         sentences.push(format!("It lets {days} pass, and ends with {cash} in cash."));
         sentences

@@ -119,7 +119,7 @@ fn habit(play: &BestPlay) -> Option<String> {
 /// A sentence with the stakes of `day` at a few amounts, if it has several.
 fn examples(play: &BestPlay, day: u32) -> Vec<String> {
     let example =
-        |cash| Some(format!("{} with {}", play.told(play.bet(day, cash)?), dollars(cash)));
+        |cash| Some(format!("{} out of {}", play.told(play.bet(day, cash)?), dollars(cash)));
     let examples: Vec<String> = play.spread(5).into_iter().filter_map(example).collect();
     let Some((last, others @ [_, ..])) = examples.split_last() else { return Vec::new() };
     let left = counted((play.model.days + 1 - day).into(), "day");

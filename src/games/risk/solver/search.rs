@@ -45,9 +45,8 @@ struct Leaders {
 }
 
 impl<'a> Block<'a> {
-    /// Replaces each value and bet that some bet beats, by the largest of the best stakes, and
-    /// gives the number of values looked up. Keeping yesterday's bet in a tie, rather than
-    /// sitting out, is what stops a policy from putting off its play.
+    /// Turns the values and bets into those with one more day left, and gives the number of values
+    /// looked up. A bet gives way only to a better one, so a policy never puts off its play.
     #[inline(always)]
     pub fn improve(self, menus: &[Menu], values: &mut [f64], bets: &mut [u32]) -> usize {
         let mut leaders = Leaders {
@@ -58,9 +57,12 @@ impl<'a> Block<'a> {
         };
         for lane in 0..values.len() {
             // The bet that was best with a day less is seldom far off, and rules out much.
-            let known = offered(menus, bets[lane] as usize)
-                .map_or(0.0, |(menu, stake)| self.value_in(lane, menu, stake));
-            leaders.bar[lane] = max(values[lane] * (1.0 + TIE), known * (1.0 - TIE));
+            let known = match offered(menus, bets[lane] as usize) {
+                Some((menu, stake)) => self.value_in(lane, menu, stake),
+                None => 0.0,
+            };
+            leaders.bar[lane] = max(values[lane], known) * (1.0 + TIE);
+            values[lane] = pick(known > values[lane] * (1.0 + TIE), known, values[lane]);
         }
         for menu in menus {
             let counts = &menu.counts[self.place..][..values.len()];
@@ -163,8 +165,12 @@ impl<'a> Block<'a> {
     /// One lane of [`Self::mean`], to the bit, for one stake.
     #[inline(always)]
     fn value_in(self, lane: usize, menu: &Menu, stake: usize) -> f64 {
-        let outcomes = menu.chances.iter().zip(&menu.jumps[stake * menu.chances.len()..]);
-        outcomes.fold(0.0, |sum, (chance, &jump)| sum + self.after(jump)[lane] * chance)
+        let jumps = &menu.jumps[stake * menu.chances.len()..];
+        let term = |outcome: usize| self.after(jumps[outcome])[lane] * menu.chances[outcome];
+        match menu.chances.len() {
+            2 => term(0) + term(1),
+            outcomes => (0..outcomes).map(term).sum(),
+        }
     }
 
     #[inline(always)]
