@@ -86,10 +86,13 @@ impl Diary {
         self.all.add(flows);
         for (slot, name) in self.groups.iter_mut().zip(names).filter(|(_, name)| !name.is_empty()) {
             let Some(groups) = slot else { continue };
-            let index = groups.iter().position(|group| group.name == name).unwrap_or_else(|| {
-                groups.push(Group::new(name, flows.len()));
-                groups.len() - 1
-            });
+            let index = groups
+                .iter()
+                .position(|group| group.name.eq_ignore_ascii_case(name))
+                .unwrap_or_else(|| {
+                    groups.push(Group::new(name, flows.len()));
+                    groups.len() - 1
+                });
             groups[index].add(flows);
             slot.take_if(|groups| groups.len() > MOST_GROUPS);
         }

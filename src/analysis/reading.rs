@@ -1,5 +1,7 @@
 //! What one file holds, and how much of a study that is.
 
+use std::ops::Range;
+
 use super::beside::Beside;
 use super::scoreboard::Scoreboard;
 use super::sheet::Sheet;
@@ -18,8 +20,8 @@ const SPREADSHEET_ROWS: [u64; 2] = [1 << 20, 1 << 16];
 pub struct Reading {
     pub name: String,
     pub scores: Vec<Score>,
-    /// One more than the highest run's number.
-    pub span: u64,
+    /// From the lowest run to the highest.
+    pub span: Range<u64>,
     pub currency: Currency,
     pub game: Option<&'static GameKind>,
     pub start: Option<Amount>,
@@ -71,13 +73,17 @@ impl Reading {
                 text::grouped(runs)
             )),
             Some(_) if fewest == most => Some(format!("{name} holds only some of the strategies.")),
-            None if self.days.is_some() && most == 100 && self.span == most => Some(format!(
+            None if self.days.is_some() && most == 100 && self.span == (0..most) => Some(format!(
                 "{name} holds {held}, as many as a trace keeps by default, so they may be only some of the runs."
+            )),
+            None if self.span.start > 0 => Some(format!(
+                "{name} holds only some of the runs: none before number {}.",
+                text::grouped(self.span.start)
             )),
             _ => None,
         };
-        let gaps = (fewest < self.span).then(|| {
-            format!("{name} holds only some of the runs up to number {}. If rows were picked by their result, the figures are biased.", text::grouped(self.span - 1))
+        let gaps = (fewest < self.span.end - self.span.start).then(|| {
+            format!("{name} holds only some of the runs up to number {}. If rows were picked by their result, the figures are biased.", text::grouped(self.span.end - 1))
         });
         [cut, only_some, gaps].into_iter().flatten().collect()
     }
@@ -123,7 +129,7 @@ impl Reading {
     /// Luck is assumed, but for the one run of a game that usually has none.
     fn bare_context(&self) -> Context {
         let usual = self.game.and_then(GameKind::usual_rules);
-        let game_has_luck = self.span > 1 || usual.is_none_or(|rules| rules.has_luck());
+        let game_has_luck = self.span.end > 1 || usual.is_none_or(|rules| rules.has_luck());
         let game = self.game.map_or("unknown game", |game| game.name);
         Context { game_has_luck, ..Context::bare(game, self.currency) }
     }

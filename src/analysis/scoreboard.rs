@@ -1,5 +1,7 @@
 //! From results to scores. Rows in the order of their runs need no memory to be paired.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Place, Result};
@@ -23,6 +25,7 @@ pub struct Scoreboard {
     by_label: FxHashMap<String, usize>,
     /// The last run of each strategy.
     last_runs: Vec<Option<u64>>,
+    first_run: Option<u64>,
     /// The results of the latest run.
     group: Vec<Entry>,
     /// All results, if they are to be sorted first.
@@ -84,6 +87,7 @@ impl Scoreboard {
         if self.group.last().is_some_and(|latest| latest.run != entry.run) {
             self.pair();
         }
+        self.first_run.get_or_insert(entry.run);
         self.scores[entry.strategy].tally.add(entry.run, &entry.result);
         self.group.push(entry);
         Ok(())
@@ -98,15 +102,16 @@ impl Scoreboard {
         self.group.clear();
     }
 
-    /// The scores, and one more than the highest run's number. Errors call the file `name`.
-    pub fn finish(&mut self, name: &str) -> Result<(Vec<Score>, u64)> {
+    /// The scores, and the runs from the lowest to the highest. Errors call the file `name`.
+    pub fn finish(&mut self, name: &str) -> Result<(Vec<Score>, Range<u64>)> {
         let mut held = self.held.take().unwrap_or_default();
         held.sort_unstable_by_key(|entry| (entry.run, entry.line));
         for entry in held {
             let line = entry.line;
             self.score(entry).map_err(|error| error.at(&Place::line(name, line)))?;
         }
-        let span = self.group.last().map_or(0, |latest| latest.run + 1);
+        let span =
+            self.first_run.unwrap_or(0)..self.group.last().map_or(0, |latest| latest.run + 1);
         self.pair();
         Ok((std::mem::take(&mut self.scores), span))
     }

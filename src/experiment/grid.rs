@@ -4,33 +4,14 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::contender::{Contender, has_no_label, without};
+use super::part::{Part, resolve};
 use super::{Bench, Varied};
 use crate::document::Node;
 use crate::error::{Error, Place, Result};
-use crate::game::Rules;
 use crate::money::whole;
 use crate::scenario::{Draft, Scenario};
 use crate::strategy::Spec;
-
-/// The share of a history's rows that a search may see, in percent.
-const SEARCHED_PERCENT: u64 = 70;
-
-/// What is played of a game that follows a history.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Part {
-    Whole,
-    Searched,
-    HeldOut,
-}
-
-/// A strategy, without its values for the keys that vary.
-struct Contender {
-    spec: Spec,
-    /// As the scenario first names it.
-    given: Spec,
-    /// Whether it has each key as a parameter.
-    takes: Vec<bool>,
-}
 
 pub struct Grid {
     /// The scenario as given.
@@ -114,13 +95,17 @@ impl Grid {
     /// A name for `strategy` at `point`: its spec if it has no label of its own, with the other
     /// settings in brackets.
     pub fn name(&self, point: &[usize], strategy: usize) -> String {
-        let is_bare = has_no_label(&self.contenders[strategy].spec);
-        let is_outside =
-            |&key: &usize| self.affects(key, strategy) && (!is_bare || self.is_scenario_key(key));
-        let outside = (0..self.keys.len()).filter(is_outside);
-        let outside: Vec<String> = outside.map(|key| self.setting(point, key)).collect();
-        let spec = self.spec(point, strategy);
-        let name = if is_bare { spec.unlabelled() } else { spec.label };
+        let Contender { spec, takes, .. } = &self.contenders[strategy];
+        let (mut name, mut outside) = (spec.label.clone(), Vec::new());
+        let mut joint = if spec.arguments.is_empty() { ':' } else { ',' };
+        for key in (0..takes.len()).filter(|&key| self.affects(key, strategy)) {
+            if takes[key] && has_no_label(spec) {
+                name +=
+                    &format!("{}{}", std::mem::replace(&mut joint, ','), self.setting(point, key));
+            } else {
+                outside.push(self.setting(point, key));
+            }
+        }
         if outside.is_empty() { name } else { format!("{name} ({})", outside.join(", ")) }
     }
 
@@ -205,64 +190,4 @@ fn keep_only(table: &mut Node, given: &Node) -> Result<()> {
         .entries_mut()?
         .retain(|entry| entry.key == "strategies" || given.get(&entry.key).is_some());
     Ok(())
-}
-
-fn has_no_label(spec: &Spec) -> bool {
-    let squeezed = |text: &str| text.replace(' ', "").trim_end_matches(':').to_owned();
-    let tail = spec.label.strip_suffix(&spec.arguments).unwrap_or_default();
-    // A saved scenario names the copy of a rule file, under the label of the original.
-    squeezed(&spec.label) == squeezed(&spec.unlabelled())
-        || !spec.arguments.is_empty() && tail.trim_end().ends_with(':')
-        || spec.label.ends_with(&format!("/{}", spec.name))
-}
-
-/// `spec` without the `keys` that it `takes`.
-fn without(spec: &Spec, keys: &[Varied], takes: &[bool]) -> Spec {
-    if !takes.contains(&true) {
-        return spec.clone();
-    }
-    let mut kept = Vec::new();
-    let mut is_varied = false;
-    for piece in spec.arguments.split(',').filter(|piece| !piece.trim().is_empty()) {
-        // A piece without a key is the rest of a number such as 1,000.
-        if let Some((key, _)) = piece.split_once('=') {
-            is_varied = keys.iter().any(|varied| varied.key == key.trim());
-        }
-        kept.extend((!is_varied).then_some(piece.trim()));
-    }
-    let arguments = kept.join(",");
-    let mut label = spec.label.clone();
-    if has_no_label(spec) {
-        let name =
-            label.strip_suffix(&spec.arguments).unwrap_or(&label).trim_end_matches([' ', ':']);
-        label = Spec { name: name.to_owned(), arguments: arguments.clone(), ..spec.clone() }
-            .unlabelled();
-    }
-    Spec { label, arguments, ..spec.clone() }
-}
-
-fn resolve(
-    mut draft: Draft,
-    rules: Arc<dyn Rules>,
-    specs: Vec<Spec>,
-    part: Part,
-) -> Result<Scenario> {
-    if part == Part::Whole || !rules.follows_history() {
-        return draft.resolve_with(rules, specs);
-    }
-    let asked = draft.resolve_with(rules.clone(), Vec::new())?.days;
-    let rows = u64::from(rules.day_limit(asked)) + 1;
-    let searched = rows * SEARCHED_PERCENT / 100;
-    if searched < 2 || rows - searched < 2 {
-        return Err(Error::input(format!(
-            "{rows} rows of history are too few to search and re-test"
-        ))
-        .help("give at least 4, and far more for an answer that means something"));
-    }
-    let (rules, rows) = match part {
-        Part::HeldOut => (rules.skipping(searched as u32).unwrap_or(rules), rows - searched),
-        _ => (rules, searched),
-    };
-    draft.root.insert(Node::of_number("days", &whole(rows - 1)))?;
-    draft.resolve_with(rules, specs)
 }

@@ -3,7 +3,9 @@
 //! `--vary` gives each key its `values`, and together they make a `grid`. A `sweep` plays all of
 //! it. A `tune` has a `search` pick the points, and puts the winner to a `retest`.
 
+mod contender;
 mod grid;
+mod part;
 mod precision;
 mod retest;
 mod search;
@@ -25,7 +27,7 @@ use crate::lanes::VectorPath;
 use crate::scenario::Scenario;
 use crate::stats::Row;
 use crate::strategy::Effort;
-use grid::Part;
+use part::Part;
 
 /// The means to play.
 #[derive(Clone, Copy)]

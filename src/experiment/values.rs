@@ -84,14 +84,16 @@ impl Varied {
         let is_written_whole = self.typed.rsplit('=').next().is_some_and(|range| {
             !range.replace("..", "").contains(['.', '%', '/']) && low.is_integer()
         });
-        let is_count = is_written_whole && low.is_positive() && high - low >= whole(3);
+        let is_count = is_written_whole
+            && low.is_positive()
+            && (whole(3)..whole(1_000_000_000)).contains(&(high - low));
         let finest = if is_count { whole(1) } else { step.clone() };
         let coarser = [whole(1) / whole(100), whole(1)].into_iter().filter(|step| *step > finest);
         let with = |step| {
             let (low, high) = (low.clone(), high.clone());
             Self { values: Values::Range { low, high, step, is_searched: true }, ..self.clone() }
         };
-        [finest.clone().max(step.clone())].into_iter().chain(coarser).map(with).collect()
+        [finest.clone()].into_iter().chain(coarser).map(with).collect()
     }
 }
 

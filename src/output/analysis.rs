@@ -158,8 +158,7 @@ impl<'a> Story<'a> {
         let streaks = format!(
             "{scope} Days in a row on which worth rose, fell or stood below its peak; an unchanged day breaks no streak."
         );
-        let totals =
-            format!("{scope} Plus and minus add up the cells of each sign, and days counts both.");
+        let totals = format!("{scope} Days are those on which the column is not 0.");
         let tables = [
             ("Longest streaks", streaks, self.streak_table()),
             ("Totals", totals, self.total_table()),

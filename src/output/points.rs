@@ -90,11 +90,12 @@ pub(super) struct Stretch {
 }
 
 /// A line along one stretch, or a heat map over two. The other keys stand at `centre`.
+/// `strategies` come with their names in the legend.
 pub(super) fn chart(
     grid: &Grid,
     figure: Figure,
     (stretches, centre): (&[Stretch], &[usize]),
-    strategies: impl Iterator<Item = usize>,
+    strategies: impl Iterator<Item = (usize, String)>,
     mark: impl Fn(usize, &[usize]) -> Option<Mark>,
 ) -> Markup {
     let mut points = vec![centre.to_vec()];
@@ -103,23 +104,21 @@ pub(super) fn chart(
         points =
             points.iter().flat_map(|point| values.iter().map(|&at| moved(point, at))).collect();
     }
-    let series = |strategy: usize| {
+    let series = |(strategy, label): (usize, String)| {
         let is_held =
             |name: &str| stretches.iter().all(|stretch| grid.keys[stretch.key].key != name);
         let held = grid.settings(centre, strategy).into_iter().filter(|(key, _)| is_held(key));
         let held: String = held.map(|(key, value)| format!(", {key}={value}")).collect();
         let estimates = points.iter().map(|point| mark(strategy, point).map(Mark::estimate));
-        Series {
-            label: format!("{}{held}", grid.labels()[strategy]),
-            estimates: estimates.collect(),
-        }
+        Series { label: label + &held, estimates: estimates.collect() }
     };
     let axis = |Stretch { key, values }: &Stretch| report::Varied {
         key: grid.keys[*key].key.clone(),
         values: values.iter().map(|&index| grid.keys[*key].value(index)).collect(),
     };
     let series: Vec<Series> = strategies.map(series).collect();
-    let chart = report::Sweep { figure, currency: currency(grid), series: &series };
+    let favourite = points.iter().position(|point| point == centre).unwrap_or(0);
+    let chart = report::Sweep { figure, currency: currency(grid), series: &series, favourite };
     match &stretches.iter().map(axis).collect::<Vec<_>>()[..] {
         [first, second] => chart.heat_maps(first, second),
         axes => chart.lines(&axes[0]),

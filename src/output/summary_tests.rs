@@ -115,7 +115,12 @@ fn the_largest_sweep_stays_small_and_keeps_its_best_point() {
         (at % 1000 != 1).then(|| Estimate::bare(whole(at % 7 + i64::from(at == 7777) * 9)))
     };
     let series = [Series { label: SCRIPT.into(), estimates: (0..100_000).map(estimate).collect() }];
-    let sweep = Sweep { figure: Figure::MeanFinal, currency: Currency::Cents, series: &series };
+    let sweep = Sweep {
+        figure: Figure::MeanFinal,
+        currency: Currency::Cents,
+        series: &series,
+        favourite: 0,
+    };
     let varied = |count: u32| Varied {
         key: SCRIPT.into(),
         values: (0..count).map(|v| v.to_string()).collect(),

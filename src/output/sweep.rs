@@ -238,7 +238,8 @@ impl Story<'_> {
             let is_drawn = |&strategy: &usize| {
                 keys.len() == 1 || keys.iter().any(|&key| grid.affects(key, strategy))
             };
-            let strategies = (0..swept.marks.len()).filter(is_drawn);
+            let labels = grid.labels().into_iter().map(str::to_owned).enumerate();
+            let strategies = labels.filter(|(strategy, _)| is_drawn(strategy));
             points::chart(
                 grid,
                 swept.figure,

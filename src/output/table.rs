@@ -7,7 +7,7 @@ use super::report;
 use super::terminal::{BOLD, GAP, WIDTH};
 use crate::text;
 
-const LONGEST_CELL: usize = 48;
+const SHORT_NAME: usize = 12;
 
 pub struct Table {
     pub titles: Vec<String>,
@@ -17,19 +17,15 @@ pub struct Table {
 }
 
 impl Table {
-    /// The last figures are left out where a line would be too long, but never the first two.
+    /// Where lines would be too long, long first names get lines of their own, and then the last
+    /// figures are left out, but never the first two.
     pub fn text(&self) -> String {
-        let shown = |cell: &String| text::printable(&text::shorten(cell, LONGEST_CELL));
+        let shown = |cell: &String| text::printable(&text::shorten(cell, WIDTH));
         let lines = [&self.titles].into_iter().chain(&self.rows);
         let lines: Vec<Vec<String>> = lines.map(|line| line.iter().map(shown).collect()).collect();
-        let width =
-            |column: usize| lines.iter().map(|line| line[column].width()).max().unwrap_or(0);
-        let mut widths: Vec<usize> = (0..self.titles.len()).map(width).collect();
-        let total = |widths: &[usize]| widths.iter().map(|width| width + GAP.len()).sum::<usize>();
-        while widths.len() > self.names + 2 && total(&widths) > WIDTH + GAP.len() {
-            widths.pop();
-        }
+        let widths = self.widths(&lines);
         let padded = |(column, (cell, width)): (usize, (&String, &usize))| {
+            let cell = if cell.width() > *width { "" } else { cell };
             let padding = " ".repeat(width - cell.width());
             if column < self.names { format!("{cell}{padding}") } else { padding + cell }
         };
@@ -37,8 +33,30 @@ impl Table {
             let cells: Vec<String> = line.iter().zip(&widths).enumerate().map(padded).collect();
             cells.join(GAP).trim_end().to_owned()
         };
-        let rows: String = lines[1..].iter().map(|line| joined(line) + "\n").collect();
-        format!("{BOLD}{}{BOLD:#}\n{rows}", joined(&lines[0]))
+        let mut out = format!("{BOLD}{}{BOLD:#}\n", joined(&lines[0]));
+        for (above, line) in lines.iter().zip(&lines[1..]) {
+            if line[0].width() > widths[0] && line[0] != above[0] {
+                out += &format!("{}\n", line[0]);
+            }
+            out += &(joined(line) + "\n");
+        }
+        out
+    }
+
+    fn widths(&self, lines: &[Vec<String>]) -> Vec<usize> {
+        let of = |column: usize| lines.iter().map(move |line| line[column].width());
+        let mut widths: Vec<usize> =
+            (0..self.titles.len()).map(|column| of(column).max().unwrap_or(0)).collect();
+        let fits = |widths: &[usize]| {
+            widths.iter().map(|width| width + GAP.len()).sum::<usize>() <= WIDTH + GAP.len()
+        };
+        if !fits(&widths) {
+            widths[0] = of(0).filter(|&width| width <= SHORT_NAME).max().unwrap_or(0);
+        }
+        while widths.len() > self.names + 2 && !fits(&widths) {
+            widths.pop();
+        }
+        widths
     }
 
     pub fn html(&self) -> Markup {

@@ -1,5 +1,7 @@
 //! What a tune says: in the terminal, as JSON and as a page. The re-test comes first.
 
+use std::collections::BTreeMap;
+
 use maud::Markup;
 use serde::Serialize;
 
@@ -54,10 +56,7 @@ impl Story<'_> {
         let Tuned { retest, objective, .. } = self.tuned;
         let mut page = Page::of(&retest.summary, &retest.scores, Some(*objective), command);
         (page.setting, page.lead, page.warnings) = (self.setting(), self.lead(), self.warnings());
-        page.verdicts = Some((
-            "Only the charts along a key show the search. All others show the re-test.".into(),
-            self.points(),
-        ));
+        page.verdicts = Some(("What that means:".into(), self.points()));
         page.sections.splice(1..1, self.charts());
         page.html()
     }
@@ -220,15 +219,15 @@ impl Story<'_> {
                 (0..point.len()).all(|other| other == key || point[other] == best.point[other])
             };
             let on_it = marks.iter().filter(|(point, _)| is_on_it(point));
-            let by_value: std::collections::BTreeMap<_, _> =
-                on_it.map(|(point, mark)| (point[key], *mark)).collect();
+            let by_value: BTreeMap<_, _> = on_it.map(|(point, mark)| (point[key], *mark)).collect();
             let stretch = [Stretch { key, values: by_value.keys().copied().collect() }];
             let mark = |_, point: &[usize]| by_value[&point[key]];
             points::chart(
                 self.grid,
                 *objective,
                 (&stretch, &best.point),
-                [best.strategy].into_iter(),
+                [(best.strategy, format!("{}, in the search", self.grid.labels()[best.strategy]))]
+                    .into_iter(),
                 mark,
             )
         };

@@ -1,34 +1,96 @@
-//! `report.html` as a browser sees it.
-
-use std::process::Command;
+//! What holds for the output of every command that reports figures.
 
 use crate::desk::Desk;
 
-const HEADLESS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync \
-    --disable-background-networking --disable-component-update --enable-logging=stderr --dump-dom";
-
-/// The page's policy forbids every request, and Chromium logs a breach of it as it does an error.
-#[test]
-fn a_browser_finds_the_charts_with_no_error_and_no_request() {
+/// The terminal's text, the JSON and the files of `run`, `analyze`, `sweep` and `tune`, by name.
+fn outputs(scenario: &str, vary: &str) -> Vec<(String, String)> {
     let desk = Desk::new();
-    let label = "<script>alert(1)</script>";
-    desk.ok(&format!("run roulette --runs 200 -s flat -s '{label}=bold' --out out"));
-    assert!(desk.read("out/report.html").contains("default-src 'none'"));
-
-    let mut browser = Command::new(std::env::var_os("CHROMIUM").unwrap_or("chromium".into()));
-    browser.args(HEADLESS.split_whitespace()).arg(desk.path("out/report.html"));
-    browser.arg(format!("--user-data-dir={}", desk.path("profile").display()));
-    // Chromium does not start as root with its sandbox.
-    #[cfg(unix)]
-    if std::os::unix::fs::MetadataExt::uid(&desk.path("out").metadata().unwrap()) == 0 {
-        browser.arg("--no-sandbox");
+    let mut all = Vec::new();
+    for (name, rest) in [
+        ("run", scenario.to_owned()),
+        ("analyze", "run".to_owned()),
+        ("sweep", format!("{scenario} --vary {vary}")),
+        ("tune", format!("{scenario} --vary {vary}")),
+    ] {
+        all.push((format!("{name}.txt"), desk.ok(&format!("{name} {rest} --out {name}"))));
+        all.push((format!("{name}.json"), desk.ok(&format!("{name} {rest} --json"))));
+        all.extend(
+            desk.files(name).into_iter().map(|(file, text)| (format!("{name}/{file}"), text)),
+        );
     }
-    let Ok(seen) = browser.output() else {
-        assert!(std::env::var_os("CI").is_none(), "install chromium, or name it in CHROMIUM");
-        return eprintln!("skipped: there is no chromium to open the report");
-    };
-    let [page, log] = [&seen.stdout, &seen.stderr].map(|bytes| String::from_utf8_lossy(bytes));
-    assert!(!log.contains(":CONSOLE"), "{log}");
-    assert_eq!(page.matches(r#"<svg role="img""#).count(), 8, "{log}");
-    assert!(page.contains("&lt;script&gt;alert(1)") && !page.contains("<script"));
+    all
+}
+
+fn assert_finite(scenario: &str, vary: &str) {
+    for (name, text) in outputs(scenario, vary) {
+        let mut words = text.split(|c: char| !c.is_alphabetic() || c == 'M' || c == 'L');
+        let bad = words.find(|word| ["nan", "inf", "infinity"].contains(&&*word.to_lowercase()));
+        assert_eq!(bad, None, "{name} of {scenario}");
+        if name.ends_with(".json") {
+            assert!(serde_json::from_str::<serde::de::IgnoredAny>(&text).is_ok(), "{name}");
+        }
+    }
+}
+
+#[test]
+fn one_run_gives_no_nan() {
+    assert_finite("risk --runs 1 -s flat -s bold", "stake=1,2");
+}
+
+#[test]
+fn no_wins_and_runs_all_alike_give_no_nan() {
+    assert_finite(
+        "roulette --runs 30 --days 3 -s flat -s bold --set rules.levels.red.chance=0",
+        "stake=0,1",
+    );
+    assert_finite("risk --runs 30 --days 3 -s flat:stake=0 --set rules.start=0", "stake=0");
+}
+
+#[test]
+fn astronomical_amounts_give_no_nan() {
+    let boom = r#"--set 'rules.events=[{name="Boom",phase="morning",chance="50%",cash="1e400"}]'"#;
+    assert_finite("investment -s idle --set rules.target=1e100", "rules.start=5e6,1e7");
+    assert_finite(
+        &format!("investment -s idle --runs 30 --days 1 --rank-by mean_final {boom}"),
+        "rules.start=5e6,1e7",
+    );
+}
+
+#[test]
+fn labels_stay_text_in_pages_and_in_spreadsheets() {
+    let script = "<script>alert(1)</script>";
+    let levels =
+        format!(r#"[{{name="=2+2",chance=0.5,reward=1}},{{name="{script}",chance=0.9,reward=1}}]"#);
+    let scenario = format!(
+        "risk --runs 30 --days 5 -s '{script}=flat' -s =1+1=fraction --set 'rules.levels={levels}'"
+    );
+    for (name, text) in outputs(&scenario, &format!("'level==2+2,{script}'")) {
+        if name.ends_with(".html") {
+            assert!(text.contains("&lt;script&gt;alert(1)") && !text.contains("<script"), "{name}");
+        } else if name.ends_with(".csv") {
+            let rows = csv::Reader::from_reader(text.as_bytes()).into_records().map(Result::unwrap);
+            let cells: Vec<String> =
+                rows.flat_map(|row| Vec::from_iter(row.iter().map(String::from))).collect();
+            assert!(!cells.iter().any(|cell| cell.starts_with('=')), "{name}");
+            assert!(
+                cells.iter().any(|cell| cell.starts_with("'=1+1") || cell.starts_with(script)),
+                "{name}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_page_leads_with_its_verdict_and_ends_with_its_command() {
+    let pages = outputs("roulette --runs 50 --days 20 -s flat --threads 2", "stake=1,50");
+    let pages: Vec<_> = pages.iter().filter(|(name, _)| name.ends_with(".html")).collect();
+    assert_eq!(pages.len(), 4);
+    for (name, page) in pages {
+        let (before, command) = page.rsplit_once("<pre>wagerlab ").unwrap();
+        let (command, after) = command.split_once("</pre>").unwrap();
+        assert!(before.find("class=\"lead\"").unwrap() < before.find("<svg").unwrap(), "{name}");
+        assert!(name.starts_with(command.split(' ').next().unwrap()), "{name}: {command}");
+        assert!(!command.contains('/') && !command.contains("threads"), "{command}");
+        assert_eq!(after, "</section></body></html>\n");
+    }
 }

@@ -31,6 +31,8 @@ pub struct Sweep<'a> {
     pub figure: Figure,
     pub currency: Currency,
     pub series: &'a [Series],
+    /// The point that gets the ring where others are just as good.
+    pub favourite: usize,
 }
 
 impl Sweep<'_> {
@@ -113,9 +115,10 @@ impl Sweep<'_> {
         &self.series[..self.series.len().min(MOST_DRAWN)]
     }
 
-    /// The first of the best points.
+    /// The favourite or else the first of the best points.
     fn best(&self, series: &Series) -> Option<usize> {
-        let points = (0..series.estimates.len()).filter_map(|at| Some((at, &series.at(at)?.value)));
+        let indices = [self.favourite].into_iter().chain(0..series.estimates.len());
+        let points = indices.filter_map(|at| Some((at, &series.at(at)?.value)));
         let best = points.min_by(
             |(_, a), (_, b)| {
                 if self.figure.higher_is_better() { b.cmp(a) } else { a.cmp(b) }
