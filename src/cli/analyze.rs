@@ -102,6 +102,7 @@ fn write(
     command: &str,
 ) -> Result<()> {
     let mut page = Page::of(&analysis.summary, &analysis.scores, analysis.rank_by, command);
+    page.directions = Some("From the folder that holds the data:");
     if let Some(story) = Story::of(analysis) {
         folder.write(STREAKS_CSV, story.streaks_csv())?;
         folder.write(TOTALS_CSV, story.totals_csv())?;

@@ -50,6 +50,7 @@ impl Story<'_> {
             warnings: self.warnings(),
             sections,
             command,
+            directions: None,
         };
         page.html()
     }

@@ -38,6 +38,8 @@ pub struct Page {
     pub sections: Vec<Markup>,
     /// What reproduces the page.
     pub command: String,
+    /// Where to type it, if not in the folder of the page.
+    pub directions: Option<&'static str>,
 }
 
 impl Page {
@@ -59,11 +61,13 @@ impl Page {
             warnings: summary.warnings.clone(),
             sections,
             command: command.to_owned(),
+            directions: None,
         }
     }
 
     pub fn html(&self) -> String {
         let title = text::printable(&text::shorten(&self.title, 300));
+        let directions = self.directions.unwrap_or("From the folder that holds this page:");
         let page = html! {
             (DOCTYPE)
             html lang="en" {
@@ -81,7 +85,7 @@ impl Page {
                     header { p.brand { "Wagerlab" } h1 { (title) } p.note { (self.setting) } }
                     (self.answer())
                     @for section in &self.sections { (section) }
-                    (section("Reproduce it", "From the folder that holds this page:", html! { pre { (text::printable(&self.command)) } }))
+                    (section("Reproduce it", directions, html! { pre { (text::printable(&self.command)) } }))
                 }
             }
         };
