@@ -40,7 +40,7 @@ fn awkward_results_stay_finite_narrow_and_small() {
     for (scores, has_luck) in awkward().iter().flat_map(|scores| [(scores, true), (scores, false)])
     {
         let summary = Summary::new(context(has_luck), scores);
-        let page = report::page(&summary, scores, None, SCRIPT);
+        let page = report::Page::of(&summary, scores, None, SCRIPT).html();
         assert!(page.len() < 2_000_000 && !page.contains("<script"));
         [page, summary::csv(&summary), summary::json(&summary)]
             .iter()
@@ -73,7 +73,7 @@ fn files_hold_exact_figures_and_labels_as_text() {
     assert_eq!(json["strategies"][1]["mean_days_to_win"], Value::Null);
     assert_eq!(json["comparisons"][1]["difference"], -1.275);
     assert_eq!(json["notable_runs"][0]["best"], 1);
-    let page = report::page(&summary, &scores, None, "");
+    let page = report::Page::of(&summary, &scores, None, "").html();
     assert!(page.contains("&lt;script&gt;alert(1)&lt;/script&gt;"));
 }
 

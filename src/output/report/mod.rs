@@ -108,10 +108,6 @@ impl Page {
     }
 }
 
-pub fn page(summary: &Summary, scores: &[Score], rank_by: Option<Figure>, command: &str) -> String {
-    Page::of(summary, scores, rank_by, command).html()
-}
-
 /// `note` says how to read `body`, and may be empty.
 pub fn section(title: &str, note: &str, body: Markup) -> Markup {
     html! { section { h2 { (title) } @if !note.is_empty() { p.note { (prose(note)) } } (body) } }

@@ -168,8 +168,8 @@ fn the_gamblers_problem_has_its_known_values() {
 #[test]
 fn a_good_coin_is_played_timidly_and_the_solver_stops_early() {
     let risk = coin("60%", "start = 3\ntarget = 10\nstake_step = 1");
-    let ratio = 0.4f64 / 0.6;
-    assert_value(&risk, 10_000_000, (1.0 - ratio.powi(3)) / (1.0 - ratio.powi(10)));
+    let ratio = 0.4 / 0.6;
+    assert_value(&risk, 10_000_000, (1.0 - libm::pow(ratio, 3.0)) / (1.0 - libm::pow(ratio, 10.0)));
     let Pass { policy, days_solved, .. } = solve(&risk, 10_000_000, BUDGET).pass;
     assert!(days_solved < 1000);
     assert!(
@@ -188,7 +188,7 @@ fn a_bad_coin_is_played_boldly_and_at_once() {
 
 #[test]
 fn without_limits_all_the_cash_goes_on_a_good_coin() {
-    assert_value(&coin("60%", "start = 25"), 30, 25.0 * 1.2f64.powi(30));
+    assert_value(&coin("60%", "start = 25"), 30, 25.0 * libm::pow(1.2, 30.0));
 }
 
 #[test]
