@@ -33,8 +33,8 @@ pub struct Sitting {
     /// The flags as typed, and those that give the person's answers.
     flags: ScenarioFlags,
     talk: Talk,
-    /// The days of the last game played.
-    days: u32,
+    /// The days of the last game played, if one was begun.
+    days: Option<u32>,
 }
 
 impl Sitting {
@@ -55,7 +55,7 @@ impl Sitting {
         draft.moves = Some(moves::none());
         let stop = streams::catch_interrupts();
         let talk = Talk::new(if json { console::aside(stop) } else { console::standard(stop) });
-        Ok(Some(Self { host, place, draft, flags: flags.clone(), talk, days: 0 }))
+        Ok(Some(Self { host, place, draft, flags: flags.clone(), talk, days: None }))
     }
 
     /// The scenario with stand-ins for the answers, so that a mistake shows before any question.
@@ -81,12 +81,15 @@ impl Sitting {
         let job = scenario.job(machine.path, &machine.monitor);
         self.rehearse(&job)?;
         scenario.rules.warnings().iter().for_each(|warning| streams::warn(warning));
-        let games = self.play_games(&scenario, &job)?;
+        let mut games = self.play_games(&scenario, &job)?;
         // The results are still to be written, which only a further Ctrl-C may stop.
         if streams::catch_interrupts().swap(false, Ordering::Relaxed) {
             self.talk.interrupt();
         }
-        self.days = games.last().map_or(0, |game| game.days);
+        self.days = games.last().map(|game| game.days);
+        if games.is_empty() {
+            games.push(Moves::default());
+        }
         self.draft.set("runs", &games.len().to_string(), &Place::Nowhere)?;
         self.draft.moves = Some(moves::file(&games, scenario.rules.layout()));
         self.draft.resolve()
@@ -94,18 +97,14 @@ impl Sitting {
 
     fn play_games(&self, scenario: &Scenario, job: &Job) -> Result<Vec<Moves>> {
         let (day_limit, mut games) = (scenario.entrants[self.place].day_limit, Vec::new());
-        for run in 0..scenario.runs {
+        for run in (0..scenario.runs).take_while(|_| !self.talk.has_left()) {
             if run > 0 {
                 let runs = text::grouped(scenario.runs);
                 self.talk.heading(&format!("Game {} of {runs}. Ctrl-D ends the series.", run + 1));
             }
             let game = person::play(self.host, &scenario.rules, job, (run, day_limit), &self.talk)?;
-            let has_left = self.talk.has_left();
-            if run == 0 || game.days > 0 || !has_left {
+            if run == 0 || game.days > 0 || !self.talk.has_left() {
                 games.push(game);
-            }
-            if has_left {
-                break;
             }
         }
         Ok(games)
@@ -125,14 +124,18 @@ impl Sitting {
 
     /// Once the results are safe: the comparison, what to do next, and any interrupt.
     pub fn close(self, scenario: &Scenario, machine: &Machine, out: Option<&Path>) -> Result<()> {
+        let Some(days) = self.days else {
+            self.talk.say("You have quit before the first day.");
+            return self.talk.close();
+        };
         let run = scenario.runs - 1;
         let job = Job { runs: run..run + 1, ..scenario.job(machine.path, &machine.monitor) };
         let mut bots = scenario.entrants.clone();
         let person = bots.remove(self.place);
         let usual = bots.is_empty().then(|| self.draft.resolve_bots()).transpose()?;
         bots.extend(usual.iter().flat_map(|usual| usual.entrants.clone()));
-        let person = Standing::on_day(&job, &person, self.days)?;
-        let bots = self.standings(&job, &bots)?;
+        let person = Standing::on_day(&job, &person, days)?;
+        let bots = standings_of(&bots, &job, days)?;
         let game = if run > 0 { format!(", game {}", run + 1) } else { String::new() };
         self.talk.heading(&format!("On the same luck (seed {}{game})", scenario.seed));
         standings::tell(&self.talk, &person, &bots, scenario.rules.layout().currency);
@@ -143,29 +146,13 @@ impl Sitting {
             let replay = again::replay_saved(folder, scenario, &person.label);
             self.offer("To see your game day by day:", &format!("{replay} --run {run}"));
         }
-        if let Some(best) = bots.first() {
+        if let Some(best) = bots.first().filter(|_| days > 0) {
             let unnamed = ScenarioFlags { strategies: Vec::new(), ..self.flags.clone() };
             let (flags, bots) = usual.as_ref().map_or((&self.flags, scenario), |it| (&unnamed, it));
             let replay = again::replay(flags, None, bots, &best.label);
             self.offer("To see what the leading bot did:", &format!("{replay} --run {run}"));
         }
         self.talk.close()
-    }
-
-    /// From the first to the last, without those that fail.
-    fn standings(&self, job: &Job, bots: &[Entrant]) -> Result<Vec<Standing>> {
-        let mut standings = Vec::new();
-        for bot in bots {
-            match Standing::on_day(job, bot, self.days) {
-                Ok(standing) => standings.push(standing),
-                Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
-                Err(error) => {
-                    streams::warn(&format!("`{}` is left out: {}", bot.label, error.message()));
-                }
-            }
-        }
-        standings.sort_by(|a, b| b.merit().cmp(&a.merit()));
-        Ok(standings)
     }
 
     fn offer(&self, words: &str, command: &str) {
@@ -198,4 +185,20 @@ fn claim_names(folder: &mut OutputFolder, preview: &Scenario) -> Result<()> {
         let is_to_come = name == SCENARIO_FILE || *bytes == unplayed;
         if is_to_come { folder.check_is_free(name) } else { folder.copy(name, bytes) }
     })
+}
+
+/// From the first to the last, without those that fail.
+fn standings_of(bots: &[Entrant], job: &Job, day: u32) -> Result<Vec<Standing>> {
+    let mut standings = Vec::new();
+    for bot in bots {
+        match Standing::on_day(job, bot, day) {
+            Ok(standing) => standings.push(standing),
+            Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
+            Err(error) => {
+                streams::warn(&format!("`{}` is left out: {}", bot.label, error.message()));
+            }
+        }
+    }
+    standings.sort_by(|a, b| b.merit().cmp(&a.merit()));
+    Ok(standings)
 }

@@ -13,7 +13,6 @@ use crate::money::{Amount, Currency, brief};
 use crate::story::{HEADING, tone};
 use crate::{limits, text};
 
-const WIDTH: usize = 80;
 const NOTICE: Style = AnsiColor::Yellow.on_default();
 
 /// Its clones share one console.
@@ -35,6 +34,8 @@ impl Line {
 }
 
 impl Talk {
+    pub const WIDTH: usize = 80;
+
     pub fn new(console: Box<dyn Console>) -> Self {
         Self(Arc::new(Mutex::new(Line { console, has_left: false, trouble: None })))
     }
@@ -57,7 +58,7 @@ impl Talk {
 
     /// Prints `text` in lines that fit.
     pub fn say_in(&self, style: Style, text: &str) {
-        let options = textwrap::Options::new(WIDTH)
+        let options = textwrap::Options::new(Self::WIDTH)
             .break_words(false)
             .word_splitter(textwrap::WordSplitter::NoHyphenation);
         self.show(style, &textwrap::fill(text, options));

@@ -152,10 +152,7 @@ impl Investor {
         let Investment { goal, prices, .. } = &*self.game;
         let [cash, maintaining, target] =
             [&state[CASH], &goal.maintaining, &goal.target].map(brief);
-        if self.told > 0 {
-            self.talk.say("");
-        }
-        self.talk.say_in(HEADING, &format!("Bank savings {cash}"));
+        self.talk.heading(&format!("Bank savings {cash}"));
         self.talk.say(&format!("Maintaining balance {maintaining}, target {target}"));
         let holdings = holdings([REAL_ESTATE, GOLD, LOAN_LEFT].map(|slot| state[slot].clone()));
         self.talk.say(&format!("Holdings: {holdings}"));

@@ -217,11 +217,11 @@ pub fn words(page: &Page) -> Vec<(Style, String)> {
     let date = Some(page.shown("date")).filter(|date| !date.is_empty());
     let fee = (!page.amount("fee").is_zero()).then(|| format!("  fee {}", page.shown("fee")));
     let line = format!(
-        "{:<8} {}{trade:<20} price {:>7} {moved:>7}  worth {:>9}{}",
+        "{:<8} {trade:<20} price {:>7} {moved:>7}  worth {:>9}{}{}",
         page.title(),
-        date.map(|date| date + " ").unwrap_or_default(),
         dollars(&price),
         page.shown("worth"),
+        date.map(|date| format!("  {date}")).unwrap_or_default(),
         fee.unwrap_or_default()
     );
     vec![(tone(&change), line)]

@@ -21,9 +21,9 @@ pub fn tell(risk: &Risk, day_limit: u32, talk: &Talk) {
     let width = risk.levels.iter().map(|level| title(level).width()).max().unwrap_or(0);
     for level in &risk.levels {
         let mut title = title(level);
-        let rows = level.pay_table();
-        let outcomes: Vec<String> = rows.iter().map(outcome).collect();
-        for line in outcomes.chunks(if rows.len() > 2 { 1 } else { 2 }) {
+        let outcomes: Vec<String> = level.pay_table().iter().map(outcome).collect();
+        let fits_a_line = format!("  {:width$}  {}", "", outcomes.join(", ")).len() <= Talk::WIDTH;
+        for line in outcomes.chunks(if fits_a_line { outcomes.len() } else { 1 }) {
             let padding = " ".repeat(width - title.width());
             talk.show(Style::new(), &format!("  {title}{padding}  {}", line.join(", ")));
             title.clear();
