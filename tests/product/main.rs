@@ -5,6 +5,7 @@ mod conformance;
 mod desk;
 mod faults;
 mod grade;
+mod human;
 mod investment;
 mod library;
 mod mistakes;
@@ -13,6 +14,7 @@ mod precision;
 mod prices;
 #[cfg(unix)]
 mod programs;
+mod replay;
 mod report;
 mod risk;
 mod shards;
