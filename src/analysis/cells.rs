@@ -120,15 +120,24 @@ impl Cells<'_> {
     }
 
     /// The cell times `scale`, which is 1 or 100.
-    #[inline]
+    #[inline(always)]
     fn units(&self, column: usize, scale: i64) -> Result<Amount> {
-        match hundredths(self.row.cell(column).as_bytes()) {
+        // Most events do not happen on most days.
+        match self.row.bytes(column) {
+            b"0" => Ok(Amount::ZERO),
+            cell => self.scaled(column, cell, scale),
+        }
+    }
+
+    fn scaled(&self, column: usize, cell: &[u8], scale: i64) -> Result<Amount> {
+        match hundredths(cell).or_else(|| hundredths(self.row.cell(column).as_bytes())) {
             Some(hundredths) if scale == 100 => Ok(Amount::new(hundredths)),
             Some(hundredths) if hundredths % 100 == 0 => Ok(Amount::new(hundredths / 100)),
             _ => self.respelled(column, scale),
         }
     }
 
+    #[cold]
     fn respelled(&self, column: usize, scale: i64) -> Result<Amount> {
         let cell = self.row.cell(column);
         if let Some(integer) = cell

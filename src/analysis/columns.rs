@@ -98,7 +98,7 @@ impl Columns {
     #[inline]
     pub fn staked(&self, numbers: &[Amount], currency: Currency) -> Amount {
         let mut staked = Amount::ZERO;
-        for (sign, factors) in &self.stakes {
+        for (sign, factors) in self.stakes.iter().filter(|(_, all)| !numbers[all[0]].is_zero()) {
             let mut product = sign * &numbers[factors[0]];
             for &factor in &factors[1..] {
                 product = &in_dollars(&product, currency) * &numbers[factor];

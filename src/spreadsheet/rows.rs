@@ -28,6 +28,12 @@ impl Row {
         self.cells.get(column).map_or("", trim)
     }
 
+    /// The cell as it stands, for a reader that tries the plainest spelling first.
+    #[inline]
+    pub fn bytes(&self, column: usize) -> &[u8] {
+        self.cells.as_byte_record().get(column).unwrap_or_default()
+    }
+
     pub fn cells(&self) -> impl Iterator<Item = &str> {
         self.cells.iter().map(trim)
     }
