@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::error::Result;
 use crate::game::{RunResult, Table, Turn, View};
-use crate::lanes::{LANES, lanes_where};
+use crate::lanes::{LANES, VectorPath};
 use crate::luck::BLOCK_WORDS;
 use crate::strategy::{Decision, Player};
 
@@ -27,6 +27,7 @@ pub struct Batch<'a, W> {
     pub table: &'a mut dyn Table,
     pub player: &'a mut dyn Player,
     pub watcher: &'a mut W,
+    pub path: VectorPath,
 }
 
 impl<W: Watcher> Batch<'_, W> {
@@ -62,10 +63,12 @@ impl<W: Watcher> Batch<'_, W> {
         self.watcher.check()?;
         self.table.open(turn)?;
         loop {
-            match self.player.decide(turn, self.table)? {
-                Decision::Step { action, count } => self.table.step(turn, action, &count)?,
-                Decision::Pending => self.watcher.check()?,
-                Decision::Orders(orders) => break self.table.play(turn, &orders)?,
+            // By reference: moving the orders would wait for the strategy's last stores to land.
+            match &self.player.decide(turn, self.table) {
+                Ok(Decision::Orders(orders)) => break self.table.play(turn, orders)?,
+                Ok(Decision::Step { action, count }) => self.table.step(turn, *action, count)?,
+                Ok(Decision::Pending) => self.watcher.check()?,
+                Err(error) => return Err(error.clone()),
             }
         }
         self.tell(turn)
@@ -87,8 +90,11 @@ impl<W: Watcher> Batch<'_, W> {
         for tile in (0..seated.len().div_ceil(LANES)).rev() {
             let live = *self.table.live(tile);
             // From the last lane to the first, so that only live runs are moved.
-            for back in lanes_where(|back| out_of_days | (live[LANES - 1 - back] == 0.0)) {
-                let lane = (tile + 1) * LANES - 1 - back;
+            for lane in self.path.run(
+                #[inline(always)]
+                |cpu| cpu.lanes_where(|lane| out_of_days | (live[lane] == 0.0)),
+            ) {
+                let lane = tile * LANES + lane;
                 if lane < seated.len() {
                     self.vacate(lane, seated)?;
                 }

@@ -7,6 +7,7 @@ mod batch;
 mod blocks;
 mod monitor;
 mod record;
+mod shared;
 mod worker;
 
 use std::ops::Range;
@@ -23,6 +24,7 @@ use crate::lanes::VectorPath;
 use crate::stats::Score;
 use crate::strategy::{Effort, Strategy};
 use blocks::Blocks;
+use shared::SharedTallies;
 use worker::Worker;
 
 /// A strategy as it takes part.
@@ -67,15 +69,18 @@ fn share_out(job: &Job, blocks: Blocks, takes_forfeits: bool) -> Result<Vec<Scor
     let effort = Effort { path: job.path, report: &|_| job.monitor.check() };
     job.entrants.iter().try_for_each(|entrant| entrant.strategy.prepare(effort))?;
     let workers = blocks.count().clamp(1, rayon::current_num_threads() as u64) as usize;
+    let shared = SharedTallies::new(job.entrants.len(), workers);
     let shares: Vec<_> = (0..workers)
         .into_par_iter()
         .with_max_len(1)
-        .map(|_| Worker::new(job, &blocks, takes_forfeits).work())
+        .map(|_| Worker::new(job, &blocks, &shared, takes_forfeits).work())
         .collect();
     blocks.into_failure()?;
     let merged = shares.into_iter().reduce(|mut scores, share| {
         scores.iter_mut().zip(share).for_each(|(score, more)| score.merge(more));
         scores
     });
-    Ok(merged.unwrap_or_default())
+    let mut scores = merged.unwrap_or_default();
+    shared.give_to(&mut scores);
+    Ok(scores)
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::batch::{Batch, Watcher};
 use super::blocks::Blocks;
+use super::shared::SharedTallies;
 use super::{Entrant, Job, Monitor, Notebook};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{RunResult, Setup, View};
@@ -17,15 +18,20 @@ pub struct Worker<'a> {
     notebook: Option<Box<dyn Notebook + 'a>>,
     /// The players that are costly to start, kept from block to block.
     kept: Vec<Option<Box<dyn Player + 'a>>>,
-    /// The first entrant's results in the current block.
-    baseline: Vec<Option<RunResult>>,
     takes_forfeits: bool,
-    /// The same for the next entrants, as far as forfeits could make one the baseline.
-    reserves: Vec<Vec<Option<RunResult>>>,
+    /// The current block's results: of the first entrant, of each that forfeits could make the
+    /// baseline, and last of whichever other is playing.
+    results: Vec<Vec<Option<RunResult>>>,
+    shared: &'a SharedTallies,
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(job: &'a Job<'a>, blocks: &'a Blocks, takes_forfeits: bool) -> Self {
+    pub fn new(
+        job: &'a Job<'a>,
+        blocks: &'a Blocks,
+        shared: &'a SharedTallies,
+        takes_forfeits: bool,
+    ) -> Self {
         let may_forfeit = |entrant: &&Entrant| takes_forfeits && entrant.strategy.needs().external;
         let reserves = job.entrants.iter().take_while(may_forfeit).count();
         let score = |(index, entrant): (usize, &Entrant)| Score {
@@ -38,9 +44,9 @@ impl<'a> Worker<'a> {
             scores: job.entrants.iter().enumerate().map(score).collect(),
             notebook: job.recorder.map(|recorder| recorder.notebook()),
             kept: job.entrants.iter().map(|_| None).collect(),
-            baseline: Vec::new(),
             takes_forfeits,
-            reserves: vec![Vec::new(); reserves],
+            results: vec![Vec::new(); reserves + 2],
+            shared,
         }
     }
 
@@ -83,9 +89,6 @@ impl<'a> Worker<'a> {
     }
 
     fn play_block(&mut self, block: &Range<u64>) -> Result<()> {
-        for results in self.reserves.iter_mut().chain([&mut self.baseline]) {
-            results.resize(block.clone().count(), None);
-        }
         if let Some(notebook) = &mut self.notebook {
             notebook.begin(block.clone());
         }
@@ -117,14 +120,41 @@ impl<'a> Worker<'a> {
             None => entrant.strategy.player(&Seat { seed, day_limit, path })?,
         };
         let sampled = samples_paths && index < Paths::STRATEGIES && block.start < Paths::RUNS;
-        let mut scorer =
-            Scorer { worker: self, entrant: index, block, traced, sampled, ended: 0, steps: 0 };
-        let mut batch = Batch { table: &mut *table, player: &mut *player, watcher: &mut scorer };
+        let slot = index.min(self.results.len() - 1);
+        self.results[slot].clear();
+        self.results[slot].resize(block.clone().count(), None);
+        let mut scorer = Scorer {
+            worker: self,
+            entrant: index,
+            slot,
+            block,
+            traced,
+            sampled,
+            ended: 0,
+            steps: 0,
+        };
+        let mut batch =
+            Batch { table: &mut *table, player: &mut *player, watcher: &mut scorer, path };
         for first in block.clone().step_by(needs.most_lanes) {
             batch.play(first..block.end.min(first + needs.most_lanes as u64), day_limit)?;
         }
         self.kept[index] = needs.external.then_some(player);
+        self.add_up(index, slot, block);
         Ok(())
+    }
+
+    fn add_up(&mut self, entrant: usize, slot: usize, block: &Range<u64>) {
+        let (Score { tally, paired, reserves, .. }, results) =
+            (&mut self.scores[entrant], &self.results[slot]);
+        for (run, result) in block.clone().zip(results.iter().flatten()) {
+            tally.add(run, result);
+        }
+        for (paired, baseline) in [paired].into_iter().chain(reserves).zip(&self.results[..slot]) {
+            for (own, baseline) in results.iter().flatten().zip(baseline.iter().flatten()) {
+                paired.add(own, baseline);
+            }
+        }
+        self.shared.relieve(entrant, tally);
     }
 }
 
@@ -132,25 +162,14 @@ impl<'a> Worker<'a> {
 struct Scorer<'w, 'a> {
     worker: &'w mut Worker<'a>,
     entrant: usize,
+    /// Which of the worker's lists gets the results.
+    slot: usize,
     block: &'w Range<u64>,
     traced: bool,
     sampled: bool,
     ended: u64,
     /// The progress reported so far.
     steps: u64,
-}
-
-impl Scorer<'_, '_> {
-    #[cold]
-    fn pair_with_reserves(&mut self, place: usize, result: &RunResult) {
-        let Worker { scores, reserves, .. } = &mut *self.worker;
-        for (paired, reserve) in scores[self.entrant].reserves.iter_mut().zip(&*reserves) {
-            reserve[place].iter().for_each(|reserve| paired.add(result, reserve));
-        }
-        if let Some(own) = self.entrant.checked_sub(1).and_then(|index| reserves.get_mut(index)) {
-            own[place] = Some(result.clone());
-        }
-    }
 }
 
 impl Watcher for Scorer<'_, '_> {
@@ -168,27 +187,19 @@ impl Watcher for Scorer<'_, '_> {
         }
     }
 
+    #[inline]
     fn end(&mut self, run: u64, result: RunResult) {
-        if !self.worker.reserves.is_empty() {
-            self.pair_with_reserves((run - self.block.start) as usize, &result);
-        }
-        let Worker { scores, notebook, baseline, .. } = &mut *self.worker;
-        let (score, baseline) =
-            (&mut scores[self.entrant], &mut baseline[(run - self.block.start) as usize]);
         self.ended += 1;
-        score.tally.add(run, &result);
         if self.sampled && run < Paths::RUNS {
-            score.paths.end(run, &result);
+            self.worker.scores[self.entrant].paths.end(run, &result);
         }
-        if let Some(notebook) = notebook {
+        if let Some(notebook) = &mut self.worker.notebook {
             notebook.end(self.entrant, run, &result);
         }
-        match baseline {
-            Some(baseline) if self.entrant > 0 => score.paired.add(&result, baseline),
-            _ => *baseline = Some(result),
-        }
+        self.worker.results[self.slot][(run - self.block.start) as usize] = Some(result);
     }
 
+    #[inline]
     fn check(&self) -> Result<()> {
         if self.worker.blocks.is_moot(self.block) {
             return Err(Error::interrupted());

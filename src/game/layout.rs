@@ -33,11 +33,13 @@ pub struct Field {
     pub name: String,
     pub kind: Kind,
     pub reading: Reading,
+    /// Known to lie from 0 to 2^53, which spares checking an amount that is made of it.
+    pub is_bounded: bool,
 }
 
 impl Field {
     pub fn new(name: &str, kind: Kind, reading: Reading) -> Self {
-        Self { name: name.to_owned(), kind, reading }
+        Self { name: name.to_owned(), kind, reading, is_bounded: false }
     }
 
     /// A fixed amount of money, infinite if it is not set.

@@ -33,7 +33,7 @@ pub struct Orders<'a> {
     /// For each of the game's actions, which of `columns` holds its amounts.
     pub actions: &'a [usize],
     pub choice: Choice<'a>,
-    /// Not 0 in the lanes that quit in place of acting.
+    /// 1 in the lanes that quit in place of acting, else 0.
     pub quit: Option<&'a Column>,
 }
 

@@ -1,12 +1,16 @@
 //! What the games in cents have in common: the first columns of their tables, and the figures of a
 //! run. Whole cents are held in `f64`, where they are exact and vectorise well.
+//!
+//! Writing a column costs as much as four operations on it, so what seldom changes is written only
+//! when it does.
 
-use crate::game::{Cells, End, Layout, Outcome, RunResult};
+use crate::game::{Cells, End, Field, Layout, Outcome, Reading, RunResult, Turn};
 use crate::lanes::{Column, Cpu, LANES, Sheet, flag, locate, max, pick};
 use crate::money::Amount;
 
 pub const LIVE: usize = 0;
-pub const DAYS: usize = 1;
+/// The days played by a run that has ended.
+const DAYS: usize = 1;
 pub const CASH: usize = 2;
 pub const PEAK: usize = 3;
 const DRAWDOWN: usize = 4;
@@ -21,136 +25,207 @@ const CARRY: f64 = (1u64 << 40) as f64;
 /// This many stakes at the ceiling, and a carry, still add up exactly.
 const DAYS_BETWEEN_CARRIES: u32 = 8;
 
-/// Seats `lanes` runs that have `start` cents and `own` in the game's columns.
-pub fn seat(sheet: &mut Sheet, lanes: usize, start: f64, goes_on: bool, own: &[f64]) {
-    let mut initial = [0.0; COLUMNS].to_vec();
-    (initial[LIVE], initial[CASH], initial[PEAK]) = (flag(goes_on), start, start);
-    initial.extend(own);
-    sheet.reset(lanes, &initial);
-    for empty in lanes..lanes.next_multiple_of(LANES) {
-        sheet.set(empty, LIVE, 0.0);
+/// The state of a batch, in `N` columns.
+pub struct Purses<const N: usize> {
+    sheet: Sheet,
+    /// For each tile, the days played by its live runs.
+    days: Vec<u32>,
+    /// A tile as it stood before its last day. The trace is the difference, so days that are not
+    /// traced keep nothing for it.
+    morning: Option<Box<[Column; N]>>,
+}
+
+impl<const N: usize> Purses<N> {
+    pub fn new(traced: bool) -> Self {
+        let morning = traced.then(|| Box::new([Column::default(); N]));
+        Self { sheet: Sheet::default(), days: Vec::new(), morning }
+    }
+
+    /// Seats `lanes` runs that have `start` cents and `own` in the game's columns.
+    pub fn seat(&mut self, lanes: usize, start: f64, goes_on: bool, own: &[f64]) {
+        let mut initial = [0.0; N];
+        (initial[LIVE], initial[CASH], initial[PEAK]) = (flag(goes_on), start, start);
+        initial[COLUMNS..].copy_from_slice(own);
+        self.sheet.reset(lanes, &initial);
+        self.days = vec![0; lanes.div_ceil(LANES)];
+        for empty in lanes..lanes.next_multiple_of(LANES) {
+            self.sheet.set(empty, LIVE, 0.0);
+        }
+    }
+
+    /// Ends the runs that quit, and gives the tile, ready for the day's stakes.
+    #[inline(always)]
+    pub fn begin_day(&mut self, cpu: Cpu, turn: &Turn, quit: Option<&Column>) -> &mut [Column; N] {
+        let tile: &mut [Column; N] = self.sheet.columns_mut(turn.tile);
+        self.days[turn.tile] = turn.day;
+        if let Some(quit) = quit {
+            let mut quitters = 0;
+            for lane in 0..LANES {
+                quitters |= quit[lane].to_bits() & tile[LIVE][lane].to_bits();
+            }
+            if quitters != 0 {
+                end_runs(
+                    tile,
+                    turn.day - 1,
+                    #[inline(always)]
+                    |_, lane| quit[lane] == 0.0,
+                );
+            }
+        }
+        if turn.day.is_multiple_of(DAYS_BETWEEN_CARRIES) && most(tile, STAKED) > CARRY {
+            for lane in 0..LANES {
+                let carry = cpu.floor(tile[STAKED][lane] / CARRY);
+                tile[STAKED][lane] -= carry * CARRY;
+                tile[STAKED_CARRY][lane] += carry;
+            }
+        }
+        if let Some(morning) = &mut self.morning {
+            for (kept, column) in morning.iter_mut().zip(&*tile) {
+                kept[..turn.runs.len()].copy_from_slice(&column[..turn.runs.len()]);
+            }
+        }
+        tile
+    }
+
+    /// Takes the figures of the column `worth`, and makes the checks. It is a loop of its own because
+    /// the processor overlaps short chains of operations better than one long one.
+    #[inline(always)]
+    pub fn end_day(
+        &mut self,
+        turn: &Turn,
+        worth: usize,
+        goes_on: impl Fn(&[Column; N], usize) -> bool,
+    ) {
+        let tile: &mut [Column; N] = self.sheet.columns_mut(turn.tile);
+        let mut some_end = 0;
+        for lane in 0..LANES {
+            let peak = max(tile[PEAK][lane], tile[worth][lane]);
+            tile[PEAK][lane] = peak;
+            tile[DRAWDOWN][lane] = max(tile[DRAWDOWN][lane], peak - tile[worth][lane]);
+            some_end |= pick(goes_on(tile, lane), 0, tile[LIVE][lane].to_bits());
+        }
+        if some_end != 0 {
+            end_runs(tile, turn.day, goes_on);
+        }
+    }
+
+    #[inline]
+    pub fn column(&self, tile: usize, column: usize) -> &Column {
+        &self.sheet.tile(tile)[column]
+    }
+
+    #[inline]
+    pub fn get(&self, lane: usize, column: usize) -> f64 {
+        self.sheet.get(lane, column)
+    }
+
+    #[inline]
+    pub fn days_played(&self, lane: usize) -> u32 {
+        pick(self.get(lane, LIVE) == 0.0, self.get(lane, DAYS) as u32, self.days[locate(lane).0])
+    }
+
+    /// The figures of a run whose worth is in the column `worth`. `end` is what the checks say.
+    #[inline]
+    pub fn result(
+        &self,
+        lane: usize,
+        worth: usize,
+        end: Option<End>,
+        layout: &Layout,
+    ) -> RunResult {
+        let (days, (tile, lane)) = (self.days_played(lane), locate(lane));
+        let tile = self.sheet.tile(tile);
+        let get = |column: usize| amount(tile[column][lane]);
+        let end = end.unwrap_or(if tile[LIVE][lane] == 0.0 { End::Quit } else { End::Days });
+        RunResult {
+            outcome: Outcome::of(end, &get(worth), &layout.start, layout.target.is_some()),
+            end,
+            days,
+            final_worth: get(worth),
+            peak: get(PEAK),
+            drawdown: get(DRAWDOWN),
+            staked: &(&get(STAKED_CARRY) * &amount(CARRY)) + &get(STAKED),
+            corrected: tile[CORRECTED][lane] as u32,
+        }
+    }
+
+    pub fn move_lane(&mut self, from: usize, to: usize) {
+        self.sheet.copy_lane(from, to);
+        self.sheet.set(from, LIVE, 0.0);
+        self.days[locate(to).0] = self.days[locate(from).0];
+    }
+
+    /// The last day of a run that is traced.
+    #[inline]
+    pub fn change(&self, lane: usize) -> Change<'_, N> {
+        let morning = self.morning.as_deref().filter(|_| self.days_played(lane) > 0);
+        let (tile, lane) = locate(lane);
+        let after = self.sheet.columns(tile);
+        Change { before: morning.unwrap_or(after), after, lane }
     }
 }
 
-/// Ends the runs that quit, and makes room for the day's stakes.
+/// Marks the fields that a table in cents keeps from 0 to the ceiling: all but the `signed` columns.
+pub fn mark_bounded(fields: &mut [Field], signed: &[usize]) {
+    for field in fields {
+        field.is_bounded =
+            matches!(field.reading, Reading::Column(column) if !signed.contains(&column));
+    }
+}
+
+/// Books a lane's move. In a lane that is not live, the cash stays and nothing else is booked.
 #[inline(always)]
-pub fn begin_day<const N: usize>(
-    cpu: Cpu,
+pub fn book<const N: usize>(
     tile: &mut [Column; N],
-    day: u32,
-    quit: Option<&Column>,
+    lane: usize,
+    cash: f64,
+    staked: f64,
+    corrected: bool,
 ) {
-    if let Some(quit) = quit {
-        for lane in 0..LANES {
-            tile[LIVE][lane] = pick(quit[lane] == 0.0, tile[LIVE][lane], 0.0);
-        }
-    }
-    if day.is_multiple_of(DAYS_BETWEEN_CARRIES) {
-        for lane in 0..LANES {
-            let carry = cpu.round_small(tile[STAKED][lane] / CARRY);
-            tile[STAKED][lane] -= carry * CARRY;
-            tile[STAKED_CARRY][lane] += carry;
-        }
-    }
+    let corrections = tile[CORRECTED][lane];
+    tile[CASH][lane] = cash;
+    tile[CORRECTED][lane] = pick(corrected, corrections + 1.0, corrections);
+    tile[STAKED][lane] += staked;
 }
 
-/// One lane's day. In a lane that is not live, nothing is staked or corrected and worth stays.
-pub struct Day {
-    pub cash: f64,
-    pub worth: f64,
-    pub staked: f64,
-    pub corrected: bool,
-    pub goes_on: bool,
-}
-
+/// Ends, after `days`, each live run of which `goes_on` is false.
 #[inline(always)]
-pub fn end_day<const N: usize>(tile: &mut [Column; N], lane: usize, day: Day) {
-    let (live, peak) = (tile[LIVE][lane], max(tile[PEAK][lane], day.worth));
-    tile[LIVE][lane] = pick(day.goes_on, live, 0.0);
-    tile[DAYS][lane] += live;
-    tile[CASH][lane] = day.cash;
-    tile[PEAK][lane] = peak;
-    tile[DRAWDOWN][lane] = max(tile[DRAWDOWN][lane], peak - day.worth);
-    tile[CORRECTED][lane] += flag(day.corrected);
-    tile[STAKED][lane] += day.staked;
+fn end_runs<const N: usize>(
+    tile: &mut [Column; N],
+    days: u32,
+    goes_on: impl Fn(&[Column; N], usize) -> bool,
+) {
+    for lane in 0..LANES {
+        let ends = (tile[LIVE][lane] != 0.0) & !goes_on(tile, lane);
+        tile[LIVE][lane] = pick(ends, 0.0, tile[LIVE][lane]);
+        tile[DAYS][lane] = pick(ends, days.into(), tile[DAYS][lane]);
+    }
 }
 
 /// The most that any live lane has in `column`.
 #[inline(always)]
 pub fn most<const N: usize>(tile: &[Column; N], column: usize) -> f64 {
     // Amounts are not negative, so they order as their bits do, and an integer maximum vectorises.
-    let bits = (0..LANES).map(|lane| (tile[column][lane] * tile[LIVE][lane]).to_bits() as i64);
-    f64::from_bits(bits.fold(0, i64::max) as u64)
+    let mut most = 0;
+    for lane in 0..LANES {
+        most = i64::max(most, (tile[column][lane] * tile[LIVE][lane]).to_bits() as i64);
+    }
+    f64::from_bits(most as u64)
 }
 
-#[inline]
+#[inline(always)]
 pub fn amount(whole: f64) -> Amount {
     Amount::new(whole as i64)
 }
 
-/// The figures of a run whose worth is in the column `worth`. `end` is what the checks say.
-pub fn result(
-    sheet: &Sheet,
-    lane: usize,
-    worth: usize,
-    end: Option<End>,
-    layout: &Layout,
-) -> RunResult {
-    let (tile, lane) = locate(lane);
-    let tile = sheet.tile(tile);
-    let get = |column: usize| amount(tile[column][lane]);
-    let end = end.unwrap_or(if tile[LIVE][lane] == 0.0 { End::Quit } else { End::Days });
-    RunResult {
-        outcome: Outcome::of(end, &get(worth), &layout.start, layout.target.is_some()),
-        end,
-        days: tile[DAYS][lane] as u32,
-        final_worth: get(worth),
-        peak: get(PEAK),
-        drawdown: get(DRAWDOWN),
-        staked: &(&get(STAKED_CARRY) * &amount(CARRY)) + &get(STAKED),
-        corrected: tile[CORRECTED][lane] as u32,
-    }
-}
-
-pub fn move_lane(sheet: &mut Sheet, from: usize, to: usize) {
-    sheet.copy_lane(from, to);
-    sheet.set(from, LIVE, 0.0);
-}
-
-/// A tile as it stood before its last day. The trace is the difference, so days that are not traced
-/// keep nothing for it.
-pub struct Morning<const N: usize>(Option<Box<[Column; N]>>);
-
 /// One lane before and after a day.
-pub struct Change<'a> {
-    before: &'a [Column],
-    after: &'a [Column],
+pub struct Change<'a, const N: usize> {
+    before: &'a [Column; N],
+    after: &'a [Column; N],
     lane: usize,
 }
 
-impl<const N: usize> Morning<N> {
-    pub fn new(traced: bool) -> Self {
-        Self(traced.then(|| Box::new([Column::default(); N])))
-    }
-
-    #[inline(always)]
-    pub fn keep(&mut self, tile: &[Column; N], lanes: usize) {
-        for (kept, column) in self.0.iter_mut().flat_map(|kept| kept.iter_mut()).zip(tile) {
-            kept[..lanes].copy_from_slice(&column[..lanes]);
-        }
-    }
-
-    #[inline]
-    pub fn change<'a>(&'a self, sheet: &'a Sheet, lane: usize) -> Change<'a> {
-        let (tile, lane) = locate(lane);
-        let after = sheet.tile(tile);
-        let before =
-            self.0.as_deref().filter(|_| after[DAYS][lane] > 0.0).map_or(after, |kept| &kept[..]);
-        Change { before, after, lane }
-    }
-}
-
-impl Change<'_> {
+impl<const N: usize> Change<'_, N> {
     #[inline]
     pub fn before(&self, column: usize) -> f64 {
         self.before[column][self.lane]

@@ -1,6 +1,6 @@
 //! The choice of vector instructions, made at run time. Every path gives the same bits.
 
-use super::pick;
+use super::Cpu;
 use crate::error::{Error, Result};
 
 /// A set of vector instructions that this processor has.
@@ -59,148 +59,13 @@ impl VectorPath {
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(features) => features.vectorize(
                 #[inline(always)]
-                || kernel(Cpu { fuses_and_rounds: true }),
+                || kernel(Cpu(Self::Avx2(features))),
             ),
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(features) => features.vectorize(
                 #[inline(always)]
-                || kernel(Cpu { fuses_and_rounds: true }),
+                || kernel(Cpu(Self::Avx512(features))),
             ),
-        }
-    }
-}
-
-/// Arithmetic whose best form depends on the path, though its result does not.
-#[derive(Clone, Copy)]
-pub struct Cpu {
-    /// Without these instructions, `floor` and `mul_add` would be slow calls into a library.
-    fuses_and_rounds: bool,
-}
-
-/// From here on, every `f64` is a whole number.
-const WHOLE: f64 = (1u64 << 52) as f64;
-
-impl Cpu {
-    pub const PORTABLE: Self = Self { fuses_and_rounds: cfg!(target_arch = "aarch64") };
-
-    /// The nearest whole number, ties to even.
-    #[inline(always)]
-    pub fn round(self, x: f64) -> f64 {
-        if self.fuses_and_rounds {
-            return x.round_ties_even();
-        }
-        pick(x.abs() < WHOLE, (x.abs() + WHOLE - WHOLE).copysign(x), x)
-    }
-
-    /// Like [`Self::round`] and cheaper, for `x` below 2^51 in size. Larger ones stay about as large.
-    #[inline(always)]
-    pub fn round_small(self, x: f64) -> f64 {
-        x + 1.5 * WHOLE - 1.5 * WHOLE
-    }
-
-    #[inline(always)]
-    pub fn floor(self, x: f64) -> f64 {
-        if self.fuses_and_rounds {
-            return x.floor();
-        }
-        let nearest = self.round(x);
-        nearest - pick(nearest > x, 1.0, 0.0)
-    }
-
-    #[inline(always)]
-    pub fn ceil(self, x: f64) -> f64 {
-        -self.floor(-x)
-    }
-
-    /// `a * b + c`, rounded once or twice: only for where the last bit cannot reach a result.
-    #[inline(always)]
-    pub fn loose_mul_add(self, a: f64, b: f64, c: f64) -> f64 {
-        if self.fuses_and_rounds { a.mul_add(b, c) } else { a * b + c }
-    }
-
-    /// The polynomial with `coefficients`, lowest power first, as loose as [`Self::loose_mul_add`].
-    #[inline(always)]
-    pub fn loose_polynomial<const N: usize>(self, x: f32, coefficients: [f32; N]) -> f32 {
-        let mut sum = coefficients[N - 1];
-        for index in (0..N - 1).rev() {
-            let term = coefficients[index];
-            sum = if self.fuses_and_rounds { sum.mul_add(x, term) } else { sum * x + term };
-        }
-        sum
-    }
-
-    /// `x / divisor`, for a whole `x`.
-    #[inline(always)]
-    pub fn divide(self, x: f64, divisor: Divisor) -> f64 {
-        if self.fuses_and_rounds {
-            x.mul_add(divisor.high, x * divisor.low)
-        } else {
-            x / divisor.value
-        }
-    }
-}
-
-/// A small whole number to divide by, with its reciprocal to 105 bits.
-///
-/// The quotient of an `f64` and such a number is never within 2^-34 of a last place of a rounding
-/// tie, so a product with that reciprocal rounds as the division does, in an eighth of the time.
-#[derive(Clone, Copy, Debug)]
-pub struct Divisor {
-    value: f64,
-    high: f64,
-    low: f64,
-}
-
-impl Divisor {
-    pub fn new(divisor: u32) -> Self {
-        let value = f64::from(divisor);
-        // Below the reciprocal, so that `low` is positive and an infinite `x` stays infinite.
-        let high = (1.0 / value).next_down();
-        Self { value, high, low: libm::fma(-high, value, 1.0) / value }
-    }
-}
-
-impl PartialEq for Divisor {
-    fn eq(&self, other: &Self) -> bool {
-        self.value == other.value
-    }
-}
-
-impl Eq for Divisor {}
-
-impl std::hash::Hash for Divisor {
-    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        self.value.to_bits().hash(state);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-
-    proptest! {
-        #![proptest_config(crate::testing::seeded(20_000))]
-        #[test]
-        fn every_path_divides_as_division_does(
-            bits in any::<i64>(), shift in 10..64, divisor in prop_oneof![Just(100), 1..=1_000_000u32],
-        ) {
-            let x = (bits >> shift) as f64;
-            for path in VectorPath::available() {
-                let quotient = path.run(|cpu| cpu.divide(x, Divisor::new(divisor)));
-                prop_assert_eq!(quotient, x / f64::from(divisor));
-            }
-        }
-
-        #[test]
-        fn portable_rounding_is_the_standard_one(
-            x in prop_oneof![any::<f64>(), (-40..40).prop_map(|n| f64::from(n) / 4.0)],
-        ) {
-            let cpu = Cpu::PORTABLE;
-            prop_assert_eq!(cpu.round(x).to_bits(), x.round_ties_even().to_bits());
-            prop_assert_eq!(cpu.floor(x).to_bits(), x.floor().to_bits());
-            prop_assert_eq!(cpu.ceil(x).to_bits(), x.ceil().to_bits());
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::{Deref, DerefMut};
 
 /// The runs in a tile.
-pub const LANES: usize = 128;
+pub const LANES: usize = 192;
 
 /// The tile of a batch's `lane`, and the lane's place in that tile.
 #[inline]
@@ -74,6 +74,12 @@ impl Sheet {
 
     /// A tile whose number of columns is known, so that a loop over it needs no bounds checks.
     #[inline(always)]
+    pub fn columns<const N: usize>(&self, tile: usize) -> &[Column; N] {
+        debug_assert_eq!(N, self.width);
+        &self.columns.as_chunks().0[tile]
+    }
+
+    #[inline(always)]
     pub fn columns_mut<const N: usize>(&mut self, tile: usize) -> &mut [Column; N] {
         debug_assert_eq!(N, self.width);
         &mut self.columns.as_chunks_mut().0[tile]
@@ -91,9 +97,17 @@ impl Sheet {
         self.columns[tile * self.width + column][lane] = value;
     }
 
+    #[inline]
     pub fn copy_lane(&mut self, from: usize, to: usize) {
-        for column in 0..self.width {
-            self.set(to, column, self.get(from, column));
+        let ((from_tile, from), (to_tile, to)) = (locate(from), locate(to));
+        let tiles = [from_tile, to_tile].map(|tile| tile * self.width..(tile + 1) * self.width);
+        match self.columns.get_disjoint_mut(tiles) {
+            Ok([source, target]) => {
+                source.iter().zip(target).for_each(|(source, target)| target[to] = source[from])
+            }
+            Err(_) => {
+                self.tile_mut(to_tile).iter_mut().for_each(|column| column[to] = column[from])
+            }
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::WORDS;
 use crate::lanes::maths::{ln, polynomial};
-use crate::lanes::{Column, Cpu, LANES, lanes_where, pick};
+use crate::lanes::{Column, Cpu, LANES, pick};
 
 /// The quantile of `(word + 0.5) / 2^32`.
 #[inline(always)]
@@ -13,13 +13,13 @@ pub fn quantile(word: u32) -> f64 {
 
 /// [`quantile`] of each word: the cheap middle for all lanes, then the few tails side by side.
 #[inline(always)]
-pub fn quantiles(words: &Column<u32>, out: &mut Column) {
+pub fn quantiles(cpu: Cpu, words: &Column<u32>, out: &mut Column) {
     const GROUP: usize = 32;
     for lane in 0..LANES {
         out[lane] = middle(centred(words[lane]));
     }
     let (mut lanes, mut count) = ([0u8; LANES], 0);
-    for lane in lanes_where(|lane| is_tail(centred(words[lane]))) {
+    for lane in cpu.lanes_where(|lane| is_tail(centred(words[lane]))) {
         lanes[count % LANES] = lane as u8;
         count += 1;
     }
@@ -105,13 +105,13 @@ fn tail(centred: f64) -> f64 {
     (polynomial(r, ABOVE) / polynomial(r, BELOW)).copysign(centred)
 }
 
-/// How far [`rough_quantile`] may be from the true one, with room to spare.
+/// How far [`rough_quantiles`] may be from the true ones, with room to spare.
 pub const ROUGH_ERROR: f64 = 2e-6;
 
-/// The quantile in `f32`, by Giles's approximation of the inverse error function; NaN in the
-/// outermost 0.3% of words. It may differ between paths, so it only serves to skip exact work.
+/// The quantiles in `f32`, by Giles's approximation of the inverse error function; NaN for the
+/// outermost 0.3% of words. They may differ between paths, so they only serve to skip exact work.
 #[inline(always)]
-pub fn rough_quantile(cpu: Cpu, word: u32) -> f32 {
+pub fn rough_quantiles(cpu: Cpu, words: &Column<u32>, out: &mut Column<f32>) {
     use std::f32::consts::{FRAC_1_SQRT_2, LN_2, SQRT_2};
     const LN_NEAR_1: [f32; 8] = [
         0.9999999,
@@ -134,15 +134,20 @@ pub fn rough_quantile(cpu: Cpu, word: u32) -> f32 {
         3.432_739_4e-7,
         2.810_226_4e-8,
     ];
-    // With u for the word's share of 2^32, this is 4u(1 - u).
-    let product = ((word >> 1) as i32 as f32) * ((!word >> 1) as i32 as f32) / (1u64 << 60) as f32;
-    let bits = product.to_bits() + (1f32.to_bits() - FRAC_1_SQRT_2.to_bits());
-    let doublings = ((bits >> 23) as i32 - 127) as f32;
-    let rest = f32::from_bits((bits & ((1 << 23) - 1)) + FRAC_1_SQRT_2.to_bits()) - 1.0;
-    let w = cpu.loose_polynomial(doublings, [-2.5, -LN_2])
-        - rest * cpu.loose_polynomial(rest, LN_NEAR_1);
-    let z = cpu.loose_polynomial(w, GILES) * (signed(word) as f32 * (SQRT_2 / (1u64 << 31) as f32));
-    pick(w < 2.5, z, f32::NAN)
+    for (w, &word) in out.iter_mut().zip(words.iter()) {
+        // With u for the word's share of 2^32, this is 4u(1 - u), and w is -2.5 less its logarithm.
+        let product =
+            ((word >> 1) as i32 as f32) * ((!word >> 1) as i32 as f32) / (1u64 << 60) as f32;
+        let bits = product.to_bits() + (1f32.to_bits() - FRAC_1_SQRT_2.to_bits());
+        let doublings = ((bits >> 23) as i32 - 127) as f32;
+        let rest = f32::from_bits((bits & ((1 << 23) - 1)) + FRAC_1_SQRT_2.to_bits()) - 1.0;
+        *w = cpu.loose_polynomial(doublings, [-2.5, -LN_2])
+            - rest * cpu.loose_polynomial(rest, LN_NEAR_1);
+    }
+    for (w, &word) in out.iter_mut().zip(words.iter()) {
+        let scale = pick(*w < 2.5, signed(word) as f32 * (SQRT_2 / (1u64 << 31) as f32), f32::NAN);
+        *w = cpu.loose_polynomial(*w, GILES) * scale;
+    }
 }
 
 #[cfg(test)]
@@ -171,40 +176,47 @@ mod tests {
                 let mut out = Column::default();
                 path.run(
                     #[inline(always)]
-                    |_| quantiles(&Column(*words), &mut out),
+                    |cpu| quantiles(cpu, &Column(*words), &mut out),
                 );
                 assert_eq!(out.0, words.map(quantile));
             }
         }
     }
 
-    fn worst_rough_error(words: impl Iterator<Item = u32> + Clone) -> f64 {
-        let worst_on = |path: VectorPath| {
-            path.run(
+    /// The largest error among every `step`th word, with and without fused multiplication.
+    fn worst_rough_error(step: u32) -> f64 {
+        let (mut worst, mut rough, mut exact) = (0f64, Column::default(), Column::default());
+        for first in (0..=u32::MAX).step_by(step as usize * LANES) {
+            let words = Column(std::array::from_fn(|lane| first.wrapping_add(lane as u32 * step)));
+            VectorPath::fastest().run(
                 #[inline(always)]
-                |cpu| {
-                    let mut worst = 0f64;
-                    for word in words.clone() {
-                        worst = worst
-                            .max((f64::from(rough_quantile(cpu, word)) - quantile(word)).abs());
-                    }
-                    worst
-                },
-            )
-        };
-        [VectorPath::fastest(), VectorPath::Portable].map(worst_on).into_iter().fold(0.0, f64::max)
+                |cpu| quantiles(cpu, &words, &mut exact),
+            );
+            for path in [VectorPath::fastest(), VectorPath::Portable] {
+                path.run(
+                    #[inline(always)]
+                    |cpu| rough_quantiles(cpu, &words, &mut rough),
+                );
+                let errors = rough
+                    .iter()
+                    .zip(exact.iter())
+                    .map(|(&rough, exact)| (f64::from(rough) - exact).abs());
+                worst = errors.fold(worst, f64::max);
+            }
+        }
+        worst
     }
 
     #[test]
     fn the_rough_quantile_keeps_its_bound() {
-        let worst = worst_rough_error((0..=u32::MAX).step_by(4001));
+        let worst = worst_rough_error(4001);
         assert!(worst > 0.0 && worst < ROUGH_ERROR, "{worst}");
     }
 
     #[test]
     #[ignore = "tries all 2^32 words, which takes minutes; run it after changing the approximation"]
     fn the_rough_quantile_keeps_its_bound_for_every_word() {
-        let worst = worst_rough_error(0..=u32::MAX);
+        let worst = worst_rough_error(1);
         assert!(worst < ROUGH_ERROR, "{worst}");
     }
 }

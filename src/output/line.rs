@@ -5,93 +5,156 @@ use crate::money::{Amount, Currency};
 use crate::text;
 
 /// Appends cells, each followed by a comma.
+///
+/// Where a cell goes depends on the length of the one before, which takes long to work out. So
+/// numbers are first turned into pieces, which the processor can overlap, and then strung together.
 pub struct Line<'a> {
-    pub bytes: &'a mut Vec<u8>,
-    pub currency: Currency,
+    bytes: &'a mut Vec<u8>,
+    currency: Currency,
+    pieces: [Piece; PIECES],
+    waiting: usize,
 }
 
-impl Line<'_> {
+const PIECES: usize = 10;
+/// Below this, a number and its sign fit a piece's head.
+const SHORT: u64 = 10_000_000;
+
+/// A cell: the low bytes of `head`, then those of `tail`.
+#[derive(Clone, Copy, Default)]
+struct Piece {
+    head: u64,
+    tail: u32,
+    head_length: u8,
+    tail_length: u8,
+}
+
+impl Piece {
+    #[inline(always)]
+    fn number(negative: bool, size: u64, tail: [u8; 4], tail_length: u8) -> Self {
+        let digits = eight_digits(size);
+        let skipped = (digits | 1 << 56).trailing_zeros() / 8 - u32::from(negative);
+        let sign = u64::from(negative) * u64::from(b'0' - b'-');
+        let head = ((digits | u64::from_le_bytes([b'0'; 8])) >> (8 * skipped)) - sign;
+        Self { head, tail: u32::from_le_bytes(tail), head_length: 8 - skipped as u8, tail_length }
+    }
+
+    /// Up to eight bytes.
+    #[inline(always)]
+    fn text(text: &[u8]) -> Self {
+        let head = text.iter().rev().fold(0, |head, &byte| head << 8 | u64::from(byte));
+        Self { head, tail: b','.into(), head_length: text.len() as u8, tail_length: 1 }
+    }
+}
+
+/// The digits of a number below 10^8, a byte each with the first lowest.
+#[inline(always)]
+fn eight_digits(number: u64) -> u64 {
+    static FOUR_DIGITS: [u32; 10_000] = {
+        let (mut table, mut n) = ([0; 10_000], 0);
+        while n < 10_000 {
+            table[n as usize] =
+                (n / 1000) | (n / 100 % 10) << 8 | (n / 10 % 10) << 16 | (n % 10) << 24;
+            n += 1;
+        }
+        table
+    };
+    let number = number as u32;
+    u64::from(FOUR_DIGITS[number as usize / 10_000])
+        | u64::from(FOUR_DIGITS[(number % 10_000) as usize]) << 32
+}
+
+impl<'a> Line<'a> {
+    #[inline]
+    pub fn new(bytes: &'a mut Vec<u8>, currency: Currency) -> Self {
+        Self { bytes, currency, pieces: Default::default(), waiting: 0 }
+    }
+
     /// A cell that needs no quoting, or is quoted already.
     #[inline]
     pub fn raw(&mut self, cell: &str) {
+        if cell.len() <= 8 {
+            return self.push(Piece::text(cell.as_bytes()));
+        }
+        self.flush();
         self.bytes.extend_from_slice(cell.as_bytes());
         self.bytes.push(b',');
     }
 
     #[inline]
     pub fn number(&mut self, number: u64) {
-        self.digits(number);
-        self.bytes.push(b',');
+        self.count(&Amount::new(number as i64));
     }
 
-    /// Turns the last comma into the end of the line.
+    /// Writes what is waiting, and turns the last comma into the end of the line.
     #[inline]
     pub fn end(&mut self) {
+        self.flush();
         self.bytes.pop();
         self.bytes.push(b'\n');
     }
 
     #[inline(always)]
-    fn digits(&mut self, number: u64) {
-        if number >= 100_000_000 {
-            return self.bytes.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+    fn push(&mut self, piece: Piece) {
+        self.pieces[self.waiting] = piece;
+        self.waiting += 1;
+        if self.waiting == PIECES {
+            self.flush();
         }
-        let digits = eight_digits(number);
-        let zeros = (digits | 1 << 56).trailing_zeros() as usize / 8;
-        self.some_of((digits | ZEROS) >> (8 * zeros), 8 - zeros);
     }
 
-    /// The first `count` bytes of `word`. Writing all eight and cutting back needs no loop.
-    #[inline(always)]
-    fn some_of(&mut self, word: u64, count: usize) {
-        let length = self.bytes.len();
-        self.bytes.extend_from_slice(&word.to_le_bytes());
-        self.bytes.truncate(length + count);
+    /// Writes what is waiting. Whole words, cut back, need no branch that could be mispredicted.
+    pub fn flush(&mut self) {
+        let mut end = self.bytes.len();
+        self.bytes.extend_from_slice(&[0; 12 * PIECES]);
+        let bytes = &mut self.bytes[..];
+        for piece in &self.pieces[..std::mem::take(&mut self.waiting)] {
+            bytes[end..end + 8].copy_from_slice(&piece.head.to_le_bytes());
+            end += usize::from(piece.head_length);
+            bytes[end..end + 4].copy_from_slice(&piece.tail.to_le_bytes());
+            end += usize::from(piece.tail_length);
+        }
+        self.bytes.truncate(end);
     }
 
-    /// Writes the sign, and gives the rest.
-    #[inline(always)]
-    fn sign(&mut self, number: i64) -> u64 {
-        self.some_of(b'-'.into(), (number < 0).into());
-        number.unsigned_abs()
+    #[inline(never)]
+    fn long(&mut self, amount: &Amount, currency: Currency) {
+        match (amount.to_i64(), currency) {
+            (Some(units), Currency::Units) => self.raw(itoa::Buffer::new().format(units)),
+            (Some(cents), Currency::Cents) => {
+                self.flush();
+                self.bytes.extend_from_slice(itoa::Buffer::new().format(cents / 100).as_bytes());
+                self.bytes.extend_from_slice(&decimals(cents));
+            }
+            (None, _) => self.raw(&currency.plain(amount)),
+        }
     }
 }
 
-const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
-
-/// The digits of a number below 10^8, a byte each with the first lowest, split in halves all at once.
 #[inline(always)]
-fn eight_digits(number: u64) -> u64 {
-    let fours = (number / 10_000) | (number % 10_000) << 32;
-    let hundreds = ((fours * 10_486) >> 20) & 0x0000_007f_0000_007f;
-    let twos = hundreds | (fours - 100 * hundreds) << 16;
-    let tens = ((twos * 103) >> 10) & 0x000f_000f_000f_000f;
-    tens | (twos - 10 * tens) << 8
+fn decimals(cents: i64) -> [u8; 4] {
+    let [_, _, tens, ones, ..] = (eight_digits(cents.unsigned_abs() % 100) >> 32).to_le_bytes();
+    [b'.', b'0' | tens, b'0' | ones, b',']
 }
 
 impl Cells for Line<'_> {
     #[inline]
     fn money(&mut self, amount: &Amount) {
         match (amount.to_i64(), self.currency) {
-            (Some(cents), Currency::Cents) => {
-                let cents = self.sign(cents);
-                self.digits(cents / 100);
-                let part = (cents % 100) as u8;
-                self.bytes.extend_from_slice(&[b'.', b'0' + part / 10, b'0' + part % 10, b',']);
+            (Some(cents), Currency::Cents) if cents.unsigned_abs() < 100 * SHORT => {
+                self.push(Piece::number(cents < 0, cents.unsigned_abs() / 100, decimals(cents), 4));
             }
+            (_, Currency::Cents) => self.long(amount, Currency::Cents),
             (_, Currency::Units) => self.count(amount),
-            (None, currency) => self.raw(&currency.plain(amount)),
         }
     }
 
     #[inline]
     fn count(&mut self, count: &Amount) {
         match count.to_i64() {
-            Some(count) => {
-                let count = self.sign(count);
-                self.number(count);
+            Some(count) if count.unsigned_abs() < SHORT => {
+                self.push(Piece::number(count < 0, count.unsigned_abs(), [b','; 4], 1))
             }
-            None => self.raw(&count.to_string()),
+            _ => self.long(count, Currency::Units),
         }
     }
 
@@ -127,11 +190,12 @@ mod tests {
         #[test]
         fn numbers_are_written_as_the_standard_library_writes_them(bits in any::<i64>(), shift in 0..64) {
             let (number, mut bytes) = (bits >> shift, Vec::new());
-            let mut line = Line { bytes: &mut bytes, currency: Currency::Cents };
+            let mut line = Line::new(&mut bytes, Currency::Cents);
             line.count(&Amount::new(number));
             line.money(&Amount::new(number));
+            line.end();
             let (sign, size) = (if number < 0 { "-" } else { "" }, number.unsigned_abs());
-            prop_assert_eq!(String::from_utf8(bytes)?, format!("{number},{sign}{}.{:02},", size / 100, size % 100));
+            prop_assert_eq!(String::from_utf8(bytes)?, format!("{number},{sign}{}.{:02}\n", size / 100, size % 100));
         }
     }
 

@@ -85,8 +85,15 @@ struct Rows<'a> {
     block: Range<u64>,
     /// By run, then by entrant.
     results: Vec<Option<RunResult>>,
-    /// The rows of each traced run of the block.
-    traces: Vec<Vec<u8>>,
+    /// One for each run of the block, if it is traced.
+    traces: Vec<Trace>,
+    bytes: Vec<u8>,
+}
+
+#[derive(Default)]
+struct Trace {
+    /// The cells `run` and `strategy` of the rows now being added.
+    opening: String,
     bytes: Vec<u8>,
 }
 
@@ -98,7 +105,7 @@ impl Rows<'_> {
     fn write_traces(&mut self) -> Result<()> {
         let Self { files, block, traces, bytes, .. } = self;
         files.trace.pass(block.start, block.end, |file| {
-            for trace in traces {
+            for Trace { bytes: trace, .. } in traces {
                 if bytes.len() + trace.len() > WRITE_BYTES {
                     file.write(bytes)?;
                     bytes.clear();
@@ -116,7 +123,7 @@ impl Rows<'_> {
 
     fn write_results(&mut self) -> Result<()> {
         let Self { files, block, results, bytes, .. } = self;
-        let mut line = Line { bytes, currency: files.currency };
+        let mut line = Line::new(bytes, files.currency);
         for (run, results) in block.clone().zip(results.chunks(files.labels.len())) {
             for (label, result) in files.labels.iter().zip(results) {
                 let Some(result) = result else { continue };
@@ -142,7 +149,7 @@ impl Notebook for Rows<'_> {
         self.block = runs;
         self.results.clear();
         self.results.resize(width * self.files.labels.len(), None);
-        self.traces.resize_with(if self.is_traced() { width } else { 0 }, Vec::new);
+        self.traces.resize_with(if self.is_traced() { width } else { 0 }, Trace::default);
     }
 
     fn day(
@@ -154,16 +161,19 @@ impl Notebook for Rows<'_> {
         lane: usize,
     ) -> Result<()> {
         let is_alone = self.traces.len() == 1;
-        let bytes = &mut self.traces[(run - self.block.start) as usize];
+        let Trace { opening, bytes } = &mut self.traces[(run - self.block.start) as usize];
         if is_alone && bytes.len() > self.files.share {
             self.files.trace.pass(run, run, |file| file.write(bytes))?;
             bytes.clear();
         }
-        let mut line = Line { bytes, currency: self.files.currency };
-        line.number(run);
-        line.raw(&self.files.labels[entrant]);
+        if day == 0 {
+            *opening = format!("{run},{},", self.files.labels[entrant]);
+        }
+        bytes.extend_from_slice(opening.as_bytes());
+        let mut line = Line::new(bytes, self.files.currency);
         line.number(day.into());
         view.ledger(lane, &mut line);
+        line.flush();
         bytes.extend_from_slice(NO_END);
         Ok(())
     }
@@ -171,9 +181,9 @@ impl Notebook for Rows<'_> {
     fn end(&mut self, entrant: usize, run: u64, result: &RunResult) {
         let index = (run - self.block.start) as usize;
         self.results[index * self.files.labels.len() + entrant] = Some(result.clone());
-        if let Some(bytes) = self.traces.get_mut(index) {
+        if let Some(Trace { bytes, .. }) = self.traces.get_mut(index) {
             bytes.truncate(bytes.len() - NO_END.len());
-            let mut line = Line { bytes, currency: self.files.currency };
+            let mut line = Line::new(bytes, self.files.currency);
             line.raw(result.end.name());
             line.raw(result.outcome.name());
             line.end();

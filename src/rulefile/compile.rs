@@ -1,10 +1,9 @@
 //! From a file's rules to one value for each action: the first rule that holds decides.
 
 use super::RuleFile;
-use super::graph::{Grain, Id, Term};
+use super::graph::{Grain, Graph, Id, Term};
 use super::lower::Lowering;
 use super::machine::{Program, RuleSource};
-use super::op::Op;
 use super::schedule::{Outputs, schedule};
 use crate::document::Node;
 use crate::error::{Error, Result};
@@ -44,18 +43,22 @@ pub fn compile(
         .collect::<Result<Vec<_>>>()?;
 
     let graph = &mut lowering.graph;
-    let mut first_that_holds = |part: &dyn Fn(&Effects) -> Id| {
-        rules.iter().rev().fold(part(&idle), |otherwise, (source, effects)| {
-            graph.select(source.when, part(effects), otherwise)
-        })
-    };
-    let amounts = (0..idle.amounts.len())
-        .map(|action| first_that_holds(&|rule| rule.amounts[action]))
-        .collect();
-    let memory =
-        (0..idle.memory.len()).map(|slot| first_that_holds(&|rule| rule.memory[slot])).collect();
-    let (choice, by_rule) =
-        (first_that_holds(&|rule| rule.choice), first_that_holds(&|rule| rule.quit));
+    let first_that_holds =
+        |graph: &mut Graph, rules: &[&(RuleSource, Effects)], part: &dyn Fn(&Effects) -> Id| {
+            let pick = |otherwise, (source, effects): &&(RuleSource, Effects)| {
+                graph.select(source.when, part(effects), otherwise)
+            };
+            rules.iter().rev().fold(part(&idle), pick)
+        };
+    let mut acting: Vec<_> = rules.iter().collect();
+    let by_rule = first_that_holds(graph, &acting, &|rule| rule.quit);
+    // Nothing else matters in a run that quits.
+    acting.retain(|(_, effects)| graph.value(effects.quit) != Some(1.0));
+    let mut decided = |part: &dyn Fn(&Effects) -> Id| first_that_holds(graph, &acting, part);
+    let amounts =
+        (0..idle.amounts.len()).map(|action| decided(&|rule| rule.amounts[action])).collect();
+    let memory = (0..idle.memory.len()).map(|slot| decided(&|rule| rule.memory[slot])).collect();
+    let choice = decided(&|rule| rule.choice);
     let quit = with_stops(by_rule, &params, layout, &mut lowering)?;
 
     let Lowering { graph, reads, randoms, .. } = lowering;
@@ -119,7 +122,7 @@ fn with_stops(
         let bound = lowering.graph.constant(money::to_f64(&layout.currency.dollars(bound)));
         let worth = lowering.name("worth")?;
         let reached = lowering.binary(beyond, worth, bound);
-        quit = lowering.graph.apply(Op::Or, &[quit, reached]);
+        quit = lowering.graph.or(quit, reached);
     }
     Ok(quit)
 }

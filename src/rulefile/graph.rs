@@ -52,6 +52,8 @@ struct Vertex {
     grain: Grain,
     /// The same in every lane.
     uniform: bool,
+    /// A finite number that no value is above, if none is negative or NaN either.
+    bound: Option<f64>,
 }
 
 #[derive(Default)]
@@ -77,6 +79,35 @@ impl Graph {
         self.vertices[id].uniform
     }
 
+    /// Whether every value of `id` is a legal amount.
+    pub fn is_bounded(&self, id: Id) -> bool {
+        self.vertices[id].bound.is_some()
+    }
+
+    /// Declares that `id`, before anything is made of it, lies from 0 to `bound`.
+    pub fn set_bound(&mut self, id: Id, bound: f64) {
+        self.vertices[id].bound = Some(bound);
+    }
+
+    fn bound_of(&self, term: Term) -> Option<f64> {
+        let bound = match term {
+            Term::Constant(bits) => f64::from_bits(bits),
+            Term::Day => u32::MAX.into(),
+            Term::Random(_) => 1.0,
+            Term::Apply(op, inputs) => match (op, inputs.map(|input| self.vertices[input].bound)) {
+                (Op::Test(_) | Op::Both(..), _) => 1.0,
+                (Op::Select(_), [_, _, c, d]) => c?.max(d?),
+                (Op::Negate | Op::Subtract | Op::Divide | Op::Remainder | Op::Pow, _) => {
+                    return None;
+                }
+                // The others never fall when an input rises.
+                (_, [a, b, ..]) => op.apply(Cpu::PORTABLE, [a?, b?, 0.0, 0.0]),
+            },
+            Term::Column(_) | Term::Memory(_) | Term::Window(..) => return None,
+        };
+        (0.0..f64::INFINITY).contains(&bound).then_some(bound)
+    }
+
     pub fn value(&self, id: Id) -> Option<f64> {
         match self.term(id) {
             Term::Constant(bits) => Some(f64::from_bits(bits)),
@@ -90,8 +121,9 @@ impl Graph {
             Term::Apply(_, inputs) => inputs.iter().all(|&input| self.is_uniform(input)),
             _ => false,
         };
+        let bound = self.bound_of(term);
         *self.known.entry(term).or_insert_with(|| {
-            self.vertices.push(Vertex { term, grain, uniform });
+            self.vertices.push(Vertex { term, grain, uniform, bound });
             self.vertices.len() - 1
         })
     }
@@ -133,26 +165,39 @@ impl Graph {
         if let Some(value) = self.value(condition) {
             return if value == 1.0 { then } else { otherwise };
         }
-        let is_test = |id| matches!(self.term(id), Term::Apply(Op::Test(_), _));
-        match (self.term(condition), self.value(then), self.value(otherwise)) {
+        let is_truth = |id, truth: f64| self.term(id) == Term::Constant(truth.to_bits());
+        match self.term(condition) {
             _ if then == otherwise => then,
-            (_, Some(1.0), Some(zero)) if zero.to_bits() == 0 => condition,
-            (Term::Apply(Op::Test(test), [a, b, ..]), ..) => {
+            _ if is_truth(then, 1.0) && is_truth(otherwise, 0.0) => condition,
+            Term::Apply(Op::Test(test), [a, b, ..]) => {
                 self.apply(Op::Select(test), &[a, b, then, otherwise])
-            }
-            (Term::Apply(Op::And, [a, b, ..]), ..) if is_test(a) && is_test(b) => {
-                let inner = self.select(b, then, otherwise);
-                self.select(a, inner, otherwise)
-            }
-            (Term::Apply(Op::Or, [a, b, ..]), ..) if is_test(a) && is_test(b) => {
-                let inner = self.select(b, then, otherwise);
-                self.select(a, then, inner)
             }
             _ => {
                 let zero = self.constant(0.0);
                 self.apply(Op::Select(Test::Less), &[zero, condition, then, otherwise])
             }
         }
+    }
+
+    pub fn and(&mut self, left: Id, right: Id) -> Id {
+        let (left, no) = (self.truth(left), self.constant(0.0));
+        let as_below = |id| match self.term(id) {
+            Term::Apply(Op::Test(test @ (Test::Less | Test::AtMost)), [a, b, ..]) => {
+                Some((test == Test::AtMost, a, b))
+            }
+            _ => None,
+        };
+        match (as_below(left), as_below(right)) {
+            (Some((first, a, b)), Some((second, c, d))) => {
+                self.apply(Op::Both(first, second), &[a, b, c, d])
+            }
+            _ => self.select(right, left, no),
+        }
+    }
+
+    pub fn or(&mut self, left: Id, right: Id) -> Id {
+        let (left, yes) = (self.truth(left), self.constant(1.0));
+        self.select(right, yes, left)
     }
 
     pub fn dollars(&mut self, cents: Id) -> Id {
@@ -176,7 +221,7 @@ impl Graph {
             return Some(self.apply(op, &cents));
         }
         [(a, b), (b, a)].into_iter().find_map(|(x, y)| match (op, self.term(x), self.value(y)) {
-            (Op::Multiply | Op::And, _, Some(1.0)) | (Op::Or, _, Some(0.0)) => Some(x),
+            (Op::Multiply, _, Some(1.0)) => Some(x),
             (Op::Multiply, Term::Apply(Op::Over(divisor), [whole, ..]), _) => {
                 Some(self.apply(Op::OverTimes(divisor), &[whole, y]))
             }
@@ -193,7 +238,7 @@ impl Graph {
             |a: Grain, b: Grain| if a.min(b) <= Grain::Whole { a.max(b) } else { Grain::Any };
         let over = |divisor| if divisor == Divisor::new(100) { Grain::Cents } else { Grain::Any };
         match op {
-            Op::And | Op::Or | Op::Test(_) => Grain::Truth,
+            Op::Test(_) | Op::Both(..) => Grain::Truth,
             Op::Floor | Op::Ceil | Op::Round => Grain::Whole,
             Op::Copy | Op::Negate | Op::Abs | Op::Add | Op::Subtract | Op::Min | Op::Max => {
                 a.max(b).max(Grain::Whole)

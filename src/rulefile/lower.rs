@@ -13,7 +13,7 @@ use crate::lanes::Divisor;
 use crate::money::{self, Currency};
 use crate::{limits, text};
 
-/// The window days of one file, which cost each thread a kilobyte each.
+/// The window days of one file, which cost each thread a column each.
 const MOST_WINDOW_COLUMNS: usize = 100_000;
 
 #[derive(Clone, Copy)]
@@ -143,6 +143,9 @@ impl<'a> Lowering<'a> {
                 self.reads.insert(column);
                 let grain = if field.kind == Kind::Number { Grain::Any } else { Grain::Whole };
                 let held = graph.add(Term::Column(column), grain);
+                if field.is_bounded {
+                    graph.set_bound(held, (1u64 << 53) as f64);
+                }
                 let in_cents = field.kind == Kind::Money && self.layout.currency == Currency::Cents;
                 if in_cents { graph.dollars(held) } else { held }
             }
@@ -163,8 +166,8 @@ impl<'a> Lowering<'a> {
             Operator::AtLeast => (Op::Test(Test::AtMost), [right, left]),
             Operator::Equal => (Op::Test(Test::Equal), [left, right]),
             Operator::Unequal => (Op::Test(Test::Unequal), [left, right]),
-            Operator::And => (Op::And, [graph.truth(left), graph.truth(right)]),
-            Operator::Or => (Op::Or, [graph.truth(left), graph.truth(right)]),
+            Operator::And => return graph.and(left, right),
+            Operator::Or => return graph.or(left, right),
         };
         graph.apply(op, &inputs)
     }
@@ -225,30 +228,28 @@ impl<'a> Lowering<'a> {
         if days == 0 {
             return Ok(input);
         }
-        let (window, graph) = (Window { reduce, days }, &mut self.graph);
-        let (grain, terms_before) = (graph.grain(input).max(Grain::Whole), graph.len());
-        let mut slide = |graph: &mut Graph, input, grain| {
-            let id = graph.add(Term::Window(window, input), grain);
-            self.window_columns += if id >= terms_before { window.columns() } else { 0 };
-            id
-        };
-        let id = match (reduce, grain) {
+        let graph = &mut self.graph;
+        let grain = graph.grain(input).max(Grain::Whole);
+        let (reduce, input, grain) = match (reduce, grain) {
             // Whole cents add up exactly, so that equal averages are equal.
             (Reduce::Sum, Grain::Cents) => {
                 let cents = graph.cents(input).unwrap_or_else(|| {
                     let scaled = graph.with_constant(Op::Multiply, input, 100.0);
                     graph.apply(Op::Round, &[scaled])
                 });
-                let sum = slide(graph, cents, Grain::Whole);
-                graph.apply(Op::Over(Divisor::new(100 * days)), &[sum])
+                (Reduce::Mean(Divisor::new(100 * days)), cents, Grain::Any)
             }
-            (Reduce::Sum, _) => {
-                let sum = slide(graph, input, grain);
-                graph.with_constant(Op::Divide, sum, days.into())
-            }
-            (Reduce::Lag | Reduce::Highest | Reduce::Lowest, _) => slide(graph, input, grain),
-            (Reduce::Ema | Reduce::Stdev, _) => slide(graph, input, Grain::Any),
+            (Reduce::Lag | Reduce::Highest | Reduce::Lowest, _) => (reduce, input, grain),
+            _ => (reduce, input, Grain::Any),
         };
+        let (window, terms_before) = (Window { reduce, days }, graph.len());
+        let mut id = graph.add(Term::Window(window, input), grain);
+        if id >= terms_before {
+            self.window_columns += window.columns();
+        }
+        if reduce == Reduce::Sum {
+            id = graph.with_constant(Op::Divide, id, days.into());
+        }
         if self.window_columns > MOST_WINDOW_COLUMNS {
             let most = text::grouped(MOST_WINDOW_COLUMNS);
             let error = Error::input(format!(

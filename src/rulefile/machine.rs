@@ -12,7 +12,7 @@ use crate::luck::{Key, TileLuck, WORDS};
 use crate::strategy::{Decision, Needs, Player, Seat, Strategy};
 
 /// The columns of memory in a batch, kept within the second-level cache.
-const BATCH_COLUMNS: usize = 512;
+const BATCH_COLUMNS: usize = 128;
 
 /// What an error needs to name a rule.
 pub struct RuleSource {
@@ -81,7 +81,8 @@ impl Player for Machine<'_> {
             |cpu| {
                 self.run_steps(cpu, turn, view);
                 for &action in &plan.doubtful {
-                    if any_illegal(&self.registers[plan.amounts[action]], view.live(turn.tile)) {
+                    let amounts = &self.registers[plan.amounts[action]];
+                    if looks_odd(amounts) && any_illegal(amounts, view.live(turn.tile)) {
                         self.explain(action, turn, view)?;
                     }
                 }
@@ -123,32 +124,31 @@ impl Machine<'_> {
             let (below, rest) = self.registers.split_at_mut(step.out);
             let Some((out, above)) = rest.split_first_mut() else { return };
             let inputs = Inputs { below, above, view, tile: turn.tile };
-            match step.work {
-                Work::Apply(op, slots) => {
-                    let first = inputs.get(slots[0], memory);
-                    let mut columns = [first; 4];
-                    for index in 1..op.inputs() {
-                        columns[index] = inputs.get(slots[index], memory);
-                    }
-                    op.apply_to_columns(cpu, columns, out);
-                }
-                Work::Window(window, input, state) => {
+            match &step.work {
+                Work::Apply(op, slots) => op.apply_to_columns(
+                    cpu,
+                    #[inline(always)]
+                    |index| inputs.get(slots[index], memory),
+                    out,
+                ),
+                &Work::Window(ref window, input, state) => {
                     let (earlier, state) = memory.split_at_mut(state);
                     window.advance(
+                        cpu,
                         turn.day,
                         inputs.get(input, earlier),
                         &mut state[..window.columns()],
                         out,
                     );
                 }
-                Work::Random(call) => {
+                &Work::Random(call) => {
                     let index = u64::from(turn.day - 1) * *randoms as u64 + call as u64;
                     let words = self.luck.words(turn.tile, turn.runs, index);
                     for lane in 0..LANES {
                         out[lane] = f64::from(words[lane]) / WORDS;
                     }
                 }
-                Work::Spread(id) => out.fill(self.scalars[id]),
+                &Work::Spread(id) => out.fill(self.scalars[id]),
             }
         }
     }
@@ -224,8 +224,10 @@ impl<'a> Inputs<'a> {
     #[inline(always)]
     fn get(&self, slot: Slot, memory: &'a [Column]) -> &'a Column {
         match slot {
-            Slot::Register(register) if register < self.below.len() => &self.below[register],
-            Slot::Register(register) => &self.above[register - self.below.len() - 1],
+            Slot::Register(register) => match register.checked_sub(self.below.len() + 1) {
+                Some(above) => &self.above[above],
+                None => &self.below[register],
+            },
             Slot::Memory(column) => &memory[column],
             Slot::Table(column) => self.view.column(self.tile, column),
         }
@@ -237,12 +239,22 @@ fn is_legal(amount: f64) -> bool {
     (amount >= 0.0) & (amount < f64::INFINITY)
 }
 
+/// A quick test that is true of every column with an illegal amount, and of few others.
+#[inline(always)]
+fn looks_odd(amounts: &Column) -> bool {
+    // The sign bit of `bits + 2^52` is set for an infinity or a NaN.
+    let mut signs = 0;
+    for bits in amounts.iter().map(|amount| amount.to_bits()) {
+        signs |= bits | bits.wrapping_add(1 << 52);
+    }
+    signs >> 63 == 1
+}
+
 #[inline(always)]
 fn any_illegal(amounts: &Column, live: &Column) -> bool {
-    // The sign bit of `bits + 2^52` is set for an infinity or a NaN. Mostly no lane looks odd.
-    let odd = amounts
-        .iter()
-        .fold(0, |odd, amount| odd | amount.to_bits() | amount.to_bits().wrapping_add(1 << 52));
-    odd >> 63 == 1
-        && (0..LANES).fold(false, |any, lane| any | (live[lane] != 0.0) & !is_legal(amounts[lane]))
+    let mut any = false;
+    for lane in 0..LANES {
+        any |= (live[lane] != 0.0) & !is_legal(amounts[lane]);
+    }
+    any
 }

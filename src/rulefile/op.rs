@@ -13,6 +13,11 @@ pub enum Test {
 
 impl Test {
     #[inline(always)]
+    pub fn below(or_equal: bool) -> Self {
+        if or_equal { Self::AtMost } else { Self::Less }
+    }
+
+    #[inline(always)]
     fn holds(self, a: f64, b: f64) -> bool {
         match self {
             Self::Less => a < b,
@@ -43,11 +48,11 @@ pub enum Op {
     Min,
     Max,
     Pow,
-    And,
-    Or,
     Test(Test),
     /// `c` if the test holds of `a` and `b`, else `d`.
     Select(Test),
+    /// Whether `a` is below `b` and `c` is below `d`; each flag lets its pair be equal too.
+    Both(bool, bool),
     /// A whole `a` over a constant, as from cents to dollars.
     Over(Divisor),
     /// `Over`, then times `b`.
@@ -70,9 +75,9 @@ pub fn highest(a: f64, b: f64) -> f64 {
 impl Op {
     /// The most inputs that it reads.
     #[inline(always)]
-    pub fn inputs(self) -> usize {
+    fn inputs(self) -> usize {
         match self {
-            Self::Select(_) => 4,
+            Self::Select(_) | Self::Both(..) => 4,
             Self::Copy | Self::Over(_) => 1,
             _ => 2,
         }
@@ -96,10 +101,11 @@ impl Op {
             Self::Min => lowest(a, b),
             Self::Max => highest(a, b),
             Self::Pow => libm::pow(a, b),
-            Self::And => min(a, b),
-            Self::Or => max(a, b),
             Self::Test(test) => flag(test.holds(a, b)),
             Self::Select(test) => pick(test.holds(a, b), c, d),
+            Self::Both(first, second) => {
+                flag(Test::below(first).holds(a, b) & Test::below(second).holds(c, d))
+            }
             Self::Over(divisor) => cpu.divide(a, divisor),
             Self::OverTimes(divisor) => cpu.divide(a, divisor) * b,
             Self::OverPlus(divisor) => cpu.divide(a, divisor) + b,
@@ -107,7 +113,15 @@ impl Op {
     }
 
     #[inline(always)]
-    pub fn apply_to_columns(self, cpu: Cpu, [a, b, c, d]: [&Column; 4], out: &mut Column) {
+    pub fn apply_to_columns<'a>(
+        self,
+        cpu: Cpu,
+        input: impl Fn(usize) -> &'a Column,
+        out: &mut Column,
+    ) {
+        let a = input(0);
+        let b = if self.inputs() > 1 { input(1) } else { a };
+        let (c, d) = if self.inputs() > 2 { (input(2), input(3)) } else { (a, a) };
         // Each arm names its operation again, so that its loop is compiled for that one alone.
         macro_rules! a_loop_each {
             ($($name:ident $(($($inner:tt)+))?),+ $(,)?) => {
@@ -121,8 +135,9 @@ impl Op {
         }
         a_loop_each! {
             Copy, Negate, Abs, Floor, Ceil, Round, Sqrt, Add, Subtract, Multiply, Divide, Remainder,
-            Min, Max, Pow, And, Or, Over(divisor), OverTimes(divisor), OverPlus(divisor),
+            Min, Max, Pow, Over(divisor), OverTimes(divisor), OverPlus(divisor),
             Test(Test::Less), Test(Test::AtMost), Test(Test::Equal), Test(Test::Unequal),
+            Both(false, false), Both(false, true), Both(true, false), Both(true, true),
             Select(Test::Less), Select(Test::AtMost), Select(Test::Equal), Select(Test::Unequal),
         }
     }

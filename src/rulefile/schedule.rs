@@ -77,7 +77,7 @@ pub fn schedule(graph: &Graph, outputs: &Outputs, memory: Vec<f64>) -> Plan {
     for (action, &amount) in outputs.amounts.iter().enumerate() {
         let register = scheduler.register_of(amount);
         scheduler.plan.amounts.push(register);
-        if !graph.value(amount).is_some_and(|amount| amount.is_finite() && amount >= 0.0) {
+        if !graph.is_bounded(amount) {
             scheduler.plan.doubtful.push(action);
         }
     }

@@ -1,12 +1,14 @@
 //! Functions of the past, each at a constant cost a day whatever its length.
 
 use super::op::{highest, lowest};
-use crate::lanes::{Column, LANES, pick};
+use crate::lanes::{Column, Cpu, Divisor, LANES, pick};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Reduce {
     Lag,
     Sum,
+    /// The sum of whole cents over a divisor.
+    Mean(Divisor),
     Ema,
     Stdev,
     Highest,
@@ -26,14 +28,21 @@ impl Window {
         match self.reduce {
             Reduce::Ema => 1,
             Reduce::Lag => days,
-            Reduce::Sum | Reduce::Highest | Reduce::Lowest => days + 1,
+            Reduce::Sum | Reduce::Mean(_) | Reduce::Highest | Reduce::Lowest => days + 1,
             Reduce::Stdev => 2 * (days + 1),
         }
     }
 
     /// Takes in the values of `day` and writes the window's result to `out`.
     #[inline(always)]
-    pub fn advance(self, day: u32, today: &Column, state: &mut [Column], out: &mut Column) {
+    pub fn advance(
+        &self,
+        cpu: Cpu,
+        day: u32,
+        today: &Column,
+        state: &mut [Column],
+        out: &mut Column,
+    ) {
         let slot = ((day - 1) % self.days) as usize;
         let days = f64::from(self.days);
         match self.reduce {
@@ -52,6 +61,7 @@ impl Window {
                 }
             }
             Reduce::Sum => slide(Sum, slot, today, state, out),
+            Reduce::Mean(divisor) => slide(Mean(cpu, divisor), slot, today, state, out),
             Reduce::Highest => slide(Highest, slot, today, state, out),
             Reduce::Lowest => slide(Lowest, slot, today, state, out),
             Reduce::Stdev => slide(Spread { days }, slot, today, state, out),
@@ -87,6 +97,21 @@ macro_rules! summary_of_one_number {
 summary_of_one_number!(Sum, std::ops::Add::add);
 summary_of_one_number!(Highest, highest);
 summary_of_one_number!(Lowest, lowest);
+
+#[derive(Clone, Copy)]
+struct Mean(Cpu, Divisor);
+
+impl Summary<1> for Mean {
+    #[inline(always)]
+    fn join(self, older: [f64; 1], newer: [f64; 1], days: [f64; 2]) -> [f64; 1] {
+        Sum.join(older, newer, days)
+    }
+
+    #[inline(always)]
+    fn result(self, [sum]: [f64; 1]) -> f64 {
+        self.0.divide(sum, self.1)
+    }
+}
 
 /// The mean and the sum of squared deviations, joined by Chan's formula.
 #[derive(Clone, Copy)]
@@ -195,7 +220,7 @@ mod tests {
         let (mut state, mut out) =
             (vec![Column::filled(f64::NAN); window.columns()], Column::default());
         let advance = |(&value, day)| {
-            window.advance(day, &Column::filled(value), &mut state, &mut out);
+            window.advance(Cpu::PORTABLE, day, &Column::filled(value), &mut state, &mut out);
             out[7]
         };
         values.iter().zip(1..).map(advance).collect()

@@ -81,6 +81,10 @@ impl Sketch {
         other.0.values().for_each(|bucket| self.add(bucket.run, &bucket.value, bucket.count));
     }
 
+    pub fn size(&self) -> usize {
+        self.0.len()
+    }
+
     /// From the lowest amount to the highest.
     pub fn buckets(&self) -> Vec<&Bucket> {
         let mut buckets: Vec<(Key, &Bucket)> = self.0.iter().map(|(k, b)| (*k, b)).collect();

@@ -65,6 +65,11 @@ impl Tally {
         self.corrected.merge(other.corrected);
     }
 
+    /// The buckets of its sketch, which take nearly all of its memory.
+    pub fn size(&self) -> usize {
+        self.sketch.size()
+    }
+
     pub fn runs(&self) -> u64 {
         self.finals.moments.count
     }

@@ -29,7 +29,7 @@ fn make(rules: &Arc<dyn Rules>, params: Params) -> Result<BotStrategy> {
         rules: rules.clone(),
         needs: Needs {
             reads,
-            most_lanes: 4 * LANES,
+            most_lanes: 2 * LANES,
             has_luck: false,
             narrated: false,
             external: false,

@@ -96,13 +96,16 @@ pub struct LaneLimits {
 }
 
 impl LaneLimits {
-    /// The stake for a wish of some `dollars` above 0, before [`Self::in_chips`], and whether the
-    /// wish was raised or cut.
+    /// A wish in `dollars`, to the nearest cent.
     #[inline(always)]
-    pub fn allowed(self, cpu: Cpu, dollars: f64, cash: f64) -> (f64, bool) {
-        let wish = cpu.round_small(dollars * 100.0);
-        let stake = min(min(max(wish, self.min_stake), self.max_stake), cash);
-        (stake, stake != wish)
+    pub fn cents(cpu: Cpu, dollars: f64) -> f64 {
+        cpu.round_small(dollars * 100.0)
+    }
+
+    /// The stake for a `wish` that was not exactly 0, before [`Self::in_chips`].
+    #[inline(always)]
+    pub fn allowed(self, wish: f64, cash: f64) -> f64 {
+        min(max(wish, self.min_stake), min(self.max_stake, cash))
     }
 
     /// `stake`, rounded down to a multiple of the step. The half keeps it clear of `f64`'s error.

@@ -80,6 +80,7 @@ fn layout(limits: &Limits, levels: &[Level]) -> Layout {
         of_level("reward", Level::reward),
         of_level("kelly_fraction", Level::kelly_fraction),
     ]);
+    purse::mark_bounded(&mut fields, &[table::LAST_RESULT, table::STREAK]);
     Layout {
         game: KIND.name.into(),
         currency: Currency::Cents,

@@ -4,8 +4,8 @@ use super::limits::LaneLimits;
 use super::{Level, Risk};
 use crate::error::Result;
 use crate::game::{Cells, Choice, Orders, RunResult, Setup, Table, Turn, View};
-use crate::games::purse::{self, CASH, DAYS, Day, LIVE, Morning, amount};
-use crate::lanes::{Column, Cpu, LANES, Sheet, locate, max, min, pick};
+use crate::games::purse::{self, CASH, LIVE, Purses, amount};
+use crate::lanes::{Column, Cpu, LANES, locate, max, min, pick};
 use crate::luck::{Key, TileLuck};
 use crate::money::{Amount, QuickRates};
 
@@ -21,7 +21,7 @@ pub struct RiskTable<'a> {
     setup: Setup,
     limits: LaneLimits,
     rates: QuickRates,
-    sheet: Sheet,
+    purses: Purses<COLUMNS>,
     luck: TileLuck,
     /// The most that a day can multiply the cash by.
     growth: f64,
@@ -29,7 +29,6 @@ pub struct RiskTable<'a> {
     richest: (usize, f64),
     /// The reward that each lane has drawn today; -1 for the loss of the stake.
     rewards: Column,
-    morning: Morning<COLUMNS>,
     levels_played: Column<usize>,
 }
 
@@ -42,30 +41,26 @@ impl<'a> RiskTable<'a> {
             setup: *setup,
             limits: risk.limits.for_lanes(),
             rates: QuickRates::new(rewards()),
-            sheet: Sheet::default(),
+            purses: Purses::new(setup.traced),
             luck: TileLuck::new(Key::of_game(setup.seed), setup.path),
             growth: 2.0 + rewards().map(|reward| reward.ratio).fold(0.0, f64::max),
             richest: UNKNOWN,
             rewards: Column::default(),
-            morning: Morning::new(setup.traced),
             levels_played: Column::default(),
         }
     }
 
     #[inline(always)]
-    fn play_tile(&mut self, cpu: Cpu, turn: &Turn, orders: &Orders) {
+    fn place_bets(&mut self, cpu: Cpu, turn: &Turn, orders: &Orders) {
         let Self { risk, limits, rates, .. } = *self;
-        let tile: &mut Tile = self.sheet.columns_mut(turn.tile);
         let words = self.luck.words(turn.tile, turn.runs, (turn.day - 1).into());
-        purse::begin_day(cpu, tile, turn.day, orders.quit);
-        self.morning.keep(tile, turn.runs.len());
+        let tile = self.purses.begin_day(cpu, turn, orders.quit);
 
-        if self.richest.0 != turn.tile || min(self.richest.1, limits.max_stake) > rates.exact_up_to
-        {
-            self.richest = (turn.tile, purse::most(tile, CASH));
-        }
-        let is_huge = min(self.richest.1, limits.max_stake) > rates.exact_up_to;
-        self.richest.1 = min(self.richest.1 * self.growth, limits.cap);
+        let richest = if self.richest.0 == turn.tile { self.richest.1 } else { limits.cap };
+        let may_be_huge = min(richest, limits.max_stake) > rates.exact_up_to;
+        let richest = if may_be_huge { purse::most(tile, CASH) } else { richest };
+        let is_huge = min(richest, limits.max_stake) > rates.exact_up_to;
+        self.richest = (turn.tile, min(richest * self.growth, limits.cap));
 
         let reads = self.setup.reads;
         let bets = Bets {
@@ -190,20 +185,15 @@ impl Bets<'_> {
         let Self { cpu, limits, wishes, .. } = self;
         for lane in 0..LANES {
             let (before, betting) = (tile[CASH][lane], is_betting(tile, wishes, lane));
-            let (allowed, corrected) = limits.allowed(cpu, wishes[lane], before);
-            let stake =
-                pick(betting, if IN_CHIPS { limits.in_chips(cpu, allowed) } else { allowed }, 0.0);
+            let wish = LaneLimits::cents(cpu, wishes[lane]);
+            let allowed = pick(betting, limits.allowed(wish, before), 0.0);
+            let stake = if IN_CHIPS { limits.in_chips(cpu, allowed) } else { allowed };
             let cash = limits.cash_after(before, gain(lane, stake));
             if REMEMBERED {
                 tile[LAST_STAKE][lane] = pick(betting, stake, tile[LAST_STAKE][lane]);
                 tile[LAST_RESULT][lane] = pick(betting, cash - before, tile[LAST_RESULT][lane]);
             }
-            let goes_on = limits.goes_on(cash);
-            purse::end_day(
-                tile,
-                lane,
-                Day { cash, worth: cash, staked: stake, corrected: betting & corrected, goes_on },
-            );
+            purse::book(tile, lane, cash, stake, betting & (allowed != wish));
         }
     }
 }
@@ -214,11 +204,11 @@ impl View for RiskTable<'_> {
     }
 
     fn column(&self, tile: usize, column: usize) -> &Column {
-        &self.sheet.tile(tile)[column]
+        self.purses.column(tile, column)
     }
 
     fn days_played(&self, lane: usize) -> u32 {
-        self.sheet.get(lane, DAYS) as u32
+        self.purses.days_played(lane)
     }
 
     fn worth(&self, lane: usize) -> Amount {
@@ -226,7 +216,7 @@ impl View for RiskTable<'_> {
     }
 
     fn ledger(&self, lane: usize, cells: &mut dyn Cells) {
-        let change = self.morning.change(&self.sheet, lane);
+        let change = self.purses.change(lane);
         change.write(CASH, cells, |cells| {
             let stake = change.staked();
             cells.text(if stake > 0.0 {
@@ -243,8 +233,7 @@ impl View for RiskTable<'_> {
 impl Table for RiskTable<'_> {
     fn seat(&mut self, lanes: usize) {
         let start = self.risk.limits.start as f64;
-        purse::seat(
-            &mut self.sheet,
+        self.purses.seat(
             lanes,
             start,
             self.limits.goes_on(start),
@@ -257,7 +246,16 @@ impl Table for RiskTable<'_> {
     fn play(&mut self, turn: &Turn, orders: &Orders) -> Result<()> {
         self.setup.path.run(
             #[inline(always)]
-            |cpu| self.play_tile(cpu, turn, orders),
+            |cpu| {
+                self.place_bets(cpu, turn, orders);
+                let limits = self.limits;
+                self.purses.end_day(
+                    turn,
+                    CASH,
+                    #[inline(always)]
+                    |tile, lane| limits.goes_on(tile[CASH][lane]),
+                );
+            },
         );
         if self.setup.traced {
             for lane in 0..turn.runs.len() {
@@ -268,12 +266,12 @@ impl Table for RiskTable<'_> {
     }
 
     fn result(&self, lane: usize) -> RunResult {
-        let end = self.risk.limits.end(self.sheet.get(lane, CASH) as i64);
-        purse::result(&self.sheet, lane, CASH, end, &self.risk.layout)
+        let end = self.risk.limits.end(self.purses.get(lane, CASH) as i64);
+        self.purses.result(lane, CASH, end, &self.risk.layout)
     }
 
     fn move_lane(&mut self, from: usize, to: usize) {
-        purse::move_lane(&mut self.sheet, from, to);
+        self.purses.move_lane(from, to);
         self.richest = UNKNOWN;
     }
 }

@@ -106,6 +106,7 @@ fn layout(start: Amount, target: Option<Amount>, has_dates: bool) -> Layout {
         Field::new("shares", Kind::Count, Reading::Column(table::SHARES)),
         Field::new("affordable", Kind::Count, Reading::Column(table::AFFORDABLE)),
     ]);
+    purse::mark_bounded(&mut fields, &[table::LAST_CHANGE]);
     let columns = ["traded", "trade_price", "fee", "shares", "price"]
         .into_iter()
         .chain(has_dates.then_some("date"));

@@ -3,8 +3,8 @@
 use super::market::{Market, Model};
 use crate::game::{Setup, Turn};
 use crate::lanes::maths::exp;
-use crate::lanes::{Column, Cpu, LANES, lanes_where, max, min, pick};
-use crate::luck::normal::{ROUGH_ERROR, quantile, quantiles, rough_quantile};
+use crate::lanes::{Column, Cpu, LANES, max, min, pick};
+use crate::luck::normal::{ROUGH_ERROR, quantile, quantiles, rough_quantiles};
 use crate::luck::{Key, TileLuck};
 use crate::money::{self, CEILING_CENTS, whole};
 
@@ -80,7 +80,7 @@ impl<'a> Mover<'a> {
                 normal.add_rounded(cpu, self.luck.words(turn.tile, turn.runs, word), price, next)
             }
             Motion::Multiply(Normal { mean, sd }) => {
-                quantiles(self.luck.words(turn.tile, turn.runs, word), next);
+                quantiles(cpu, self.luck.words(turn.tile, turn.runs, word), next);
                 for lane in 0..LANES {
                     next[lane] = min(unrounded[lane] * exp(mean + sd * next[lane]), CEILING);
                     unrounded[lane] = next[lane];
@@ -124,7 +124,7 @@ impl Normal {
         let doubt = self.sd * ROUGH_ERROR
             + (self.mean.abs() + 3.0 * self.sd + 1.0) * 2.0 * f64::from(f32::EPSILON);
         if doubt > Self::MOST_DOUBT {
-            quantiles(words, next);
+            quantiles(cpu, words, next);
             for lane in 0..LANES {
                 next[lane] = price[lane] + self.rounded(cpu, next[lane]);
             }
@@ -133,15 +133,16 @@ impl Normal {
         const SHIFT: f32 = (3 << 22) as f32;
         let (line, sure_within) = ([self.mean as f32, self.sd as f32], (0.5 - doubt) as f32);
         let mut moves = Column::filled(0f32);
+        rough_quantiles(cpu, words, &mut moves);
         for lane in 0..LANES {
-            let rough = cpu.loose_polynomial(rough_quantile(cpu, words[lane]), line);
+            let rough = cpu.loose_polynomial(moves[lane], line);
             let rounded = rough + SHIFT - SHIFT;
             moves[lane] = pick((rough - rounded).abs() < sure_within, rounded, f32::NAN);
         }
         for lane in 0..LANES {
             next[lane] = price[lane] + f64::from(moves[lane]);
         }
-        for lane in lanes_where(|lane| moves[lane].is_nan()) {
+        for lane in cpu.lanes_where(|lane| moves[lane].is_nan()) {
             next[lane] = price[lane] + self.rounded(cpu, quantile(words[lane]));
         }
     }

@@ -1,12 +1,12 @@
 //! A batch of runs of `stock`.
 
+use super::Stock;
 use super::fees::{Charging, Free, InIntegers, Quickly};
 use super::moves::{Mover, Position, quote};
-use super::{Bounds, Stock};
 use crate::error::Result;
 use crate::game::{Cells, Orders, RunResult, Setup, Table, Turn, View};
-use crate::games::purse::{self, CASH, DAYS, Day, LIVE, Morning, amount};
-use crate::lanes::{Column, Cpu, LANES, Sheet, max, min, pick};
+use crate::games::purse::{self, CASH, LIVE, Purses, amount};
+use crate::lanes::{Column, Cpu, LANES, max, min, pick};
 use crate::money::{Amount, CEILING_CENTS};
 
 pub const WORTH: usize = purse::COLUMNS;
@@ -22,36 +22,32 @@ type Tile = [Column; COLUMNS];
 pub struct StockTable<'a> {
     stock: &'a Stock,
     setup: Setup,
-    sheet: Sheet,
+    purses: Purses<COLUMNS>,
     mover: Mover<'a>,
     next_prices: Column,
-    morning: Morning<COLUMNS>,
 }
 
 impl<'a> StockTable<'a> {
     pub fn new(stock: &'a Stock, setup: &Setup) -> Self {
-        let (mover, morning) = (Mover::new(&stock.market, setup), Morning::new(setup.traced));
-        Self {
-            stock,
-            setup: *setup,
-            sheet: Sheet::default(),
-            mover,
-            next_prices: Column::default(),
-            morning,
-        }
+        let (mover, purses) = (Mover::new(&stock.market, setup), Purses::new(setup.traced));
+        Self { stock, setup: *setup, purses, mover, next_prices: Column::default() }
     }
 
     #[inline(always)]
     fn play_tile(&mut self, cpu: Cpu, turn: &Turn, orders: &Orders) {
-        let tile: &mut Tile = self.sheet.columns_mut(turn.tile);
-        purse::begin_day(cpu, tile, turn.day, orders.quit);
-        self.morning.keep(tile, turn.runs.len());
+        let tile = self.purses.begin_day(cpu, turn, orders.quit);
         let [.., price, unrounded, row] = tile;
         self.mover.advance(cpu, turn, Position { price, unrounded, row }, &mut self.next_prices);
+        if self.setup.reads.contains(LAST_CHANGE) {
+            for lane in 0..LANES {
+                let change = quote(cpu, self.next_prices[lane]) - tile[PRICE][lane];
+                tile[LAST_CHANGE][lane] =
+                    pick(tile[LIVE][lane] != 0.0, change, tile[LAST_CHANGE][lane]);
+            }
+        }
 
         let trades = Trades {
             cpu,
-            bounds: self.stock.bounds(),
             buy: orders.amounts(0),
             sell: orders.amounts(1),
             next_prices: &self.next_prices,
@@ -66,6 +62,13 @@ impl<'a> StockTable<'a> {
         } else {
             trades.settle_each::<true>(tile, InIntegers(fees));
         }
+        let bounds = self.stock.bounds();
+        self.purses.end_day(
+            turn,
+            WORTH,
+            #[inline(always)]
+            |tile, lane| bounds.goes_on(tile[WORTH][lane], tile[PRICE][lane]),
+        );
     }
 }
 
@@ -78,7 +81,6 @@ fn affordable(cpu: Cpu, charging: impl Charging, cash: f64, price: f64) -> f64 {
 #[derive(Clone, Copy)]
 struct Trades<'a> {
     cpu: Cpu,
-    bounds: Bounds,
     buy: &'a Column,
     sell: &'a Column,
     next_prices: &'a Column,
@@ -97,27 +99,28 @@ impl Trades<'_> {
 
     #[inline(always)]
     fn settle_each<const AFFORDABLE_IS_READ: bool>(self, tile: &mut Tile, charging: impl Charging) {
-        let Self { cpu, bounds, buy, sell, next_prices, .. } = self;
+        let Self { cpu, buy, sell, next_prices, .. } = self;
         for lane in 0..LANES {
-            let (live, old_price) = (tile[LIVE][lane] != 0.0, tile[PRICE][lane]);
-            let order = pick(live, cpu.floor(buy[lane]) - cpu.floor(sell[lane]), 0.0);
-            let value = order * old_price;
-            let (cash, shares) =
-                (tile[CASH][lane] - value - charging.fee(value.abs()), tile[SHARES][lane] + order);
+            let order =
+                pick(tile[LIVE][lane] != 0.0, cpu.floor(buy[lane]) - cpu.floor(sell[lane]), 0.0);
+            let value = order * tile[PRICE][lane];
+            let cash = tile[CASH][lane] - value - charging.fee(value.abs());
+            let shares = tile[SHARES][lane] + order;
             let filled = (cash >= 0.0) & (shares >= 0.0);
-            let (cash, shares) =
-                (pick(filled, cash, tile[CASH][lane]), pick(filled, shares, tile[SHARES][lane]));
-
-            let price = pick(live, quote(cpu, next_prices[lane]), old_price);
-            let worth = min(cash + shares * price, CEILING_CENTS as f64);
-            (tile[SHARES][lane], tile[PRICE][lane], tile[WORTH][lane]) = (shares, price, worth);
-            tile[LAST_CHANGE][lane] = pick(live, price - old_price, tile[LAST_CHANGE][lane]);
+            tile[SHARES][lane] = pick(filled, shares, tile[SHARES][lane]);
+            let (cash, staked) =
+                (pick(filled, cash, tile[CASH][lane]), pick(filled, max(value, 0.0), 0.0));
+            purse::book(tile, lane, cash, staked, !filled);
+        }
+        for lane in 0..LANES {
+            let price =
+                pick(tile[LIVE][lane] != 0.0, quote(cpu, next_prices[lane]), tile[PRICE][lane]);
+            let cash = tile[CASH][lane];
+            tile[PRICE][lane] = price;
+            tile[WORTH][lane] = min(cash + tile[SHARES][lane] * price, CEILING_CENTS as f64);
             if AFFORDABLE_IS_READ {
                 tile[AFFORDABLE][lane] = affordable(cpu, charging, cash, price);
             }
-            let (staked, goes_on) =
-                (pick(filled, max(value, 0.0), 0.0), bounds.goes_on(worth, price));
-            purse::end_day(tile, lane, Day { cash, worth, staked, corrected: !filled, goes_on });
         }
     }
 }
@@ -128,11 +131,11 @@ impl View for StockTable<'_> {
     }
 
     fn column(&self, tile: usize, column: usize) -> &Column {
-        &self.sheet.tile(tile)[column]
+        self.purses.column(tile, column)
     }
 
     fn days_played(&self, lane: usize) -> u32 {
-        self.sheet.get(lane, DAYS) as u32
+        self.purses.days_played(lane)
     }
 
     fn worth(&self, lane: usize) -> Amount {
@@ -140,7 +143,7 @@ impl View for StockTable<'_> {
     }
 
     fn ledger(&self, lane: usize, cells: &mut dyn Cells) {
-        let change = self.morning.change(&self.sheet, lane);
+        let change = self.purses.change(lane);
         change.write(WORTH, cells, |cells| {
             let (traded, trade_price) = (change.of(SHARES), change.before(PRICE));
             cells.count(&amount(traded));
@@ -151,7 +154,7 @@ impl View for StockTable<'_> {
             if let Some(history) =
                 self.stock.market.history().filter(|_| self.stock.market.has_dates())
             {
-                cells.text(&history.date(change.after(DAYS) as usize));
+                cells.text(&history.date(self.days_played(lane) as usize));
             }
         });
     }
@@ -163,7 +166,7 @@ impl Table for StockTable<'_> {
         let price = quote(Cpu::PORTABLE, opening);
         let affordable = affordable(Cpu::PORTABLE, InIntegers(self.stock.fees), cash, price);
         let own = [cash, 0.0, 0.0, affordable, price, opening, 0.0];
-        purse::seat(&mut self.sheet, lanes, cash, self.stock.bounds().goes_on(cash, price), &own);
+        self.purses.seat(lanes, cash, self.stock.bounds().goes_on(cash, price), &own);
         self.mover.seat();
     }
 
@@ -176,11 +179,11 @@ impl Table for StockTable<'_> {
     }
 
     fn result(&self, lane: usize) -> RunResult {
-        let end = self.stock.end(self.sheet.get(lane, WORTH), self.sheet.get(lane, PRICE));
-        purse::result(&self.sheet, lane, WORTH, end, &self.stock.layout)
+        let end = self.stock.end(self.purses.get(lane, WORTH), self.purses.get(lane, PRICE));
+        self.purses.result(lane, WORTH, end, &self.stock.layout)
     }
 
     fn move_lane(&mut self, from: usize, to: usize) {
-        purse::move_lane(&mut self.sheet, from, to);
+        self.purses.move_lane(from, to);
     }
 }

@@ -100,7 +100,7 @@ impl Model {
     /// The most that may be staked out of `cash`.
     pub fn largest_stake(&self, cash: i64) -> i64 {
         let limits = self.limits.for_lanes();
-        let (stake, _) = limits.allowed(Cpu::PORTABLE, f64::MAX.sqrt(), cash as f64);
+        let stake = limits.allowed(f64::INFINITY, cash as f64);
         if limits.goes_on(cash as f64) { limits.in_chips(Cpu::PORTABLE, stake) as i64 } else { 0 }
     }
 }
