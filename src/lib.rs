@@ -29,8 +29,6 @@
 //! # Ok::<(), wagerlab::Error>(())
 //! ```
 
-#![allow(dead_code, unused_imports)]
-
 mod analysis;
 mod api;
 mod cli;

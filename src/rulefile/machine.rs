@@ -236,7 +236,7 @@ impl<'a> Inputs<'a> {
 
 #[inline(always)]
 fn is_legal(amount: f64) -> bool {
-    (amount >= 0.0) & (amount < f64::INFINITY)
+    (0.0..f64::INFINITY).contains(&amount)
 }
 
 /// A quick test that is true of every column with an illegal amount, and of few others.

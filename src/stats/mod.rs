@@ -26,7 +26,7 @@ pub use figure::{Figure, Unit};
 pub use forfeit::{Forfeit, settle};
 pub use interval::Estimate;
 pub use paired::Paired;
-pub use paths::{Band, Paths};
+pub use paths::Paths;
 pub use row::{NotableRun, Row};
 pub use shortfall::Shortfall;
 pub use summary::{Context, Summary};

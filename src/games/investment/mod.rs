@@ -18,8 +18,7 @@ use std::sync::Arc;
 pub use action::Action;
 pub use defaults::fill_in;
 pub use game::Investment;
-pub use plan::{Move, Plan, Solution, fastest_plan};
-pub use terms::Ranges;
+pub use plan::{Move, fastest_plan};
 
 use super::GameKind;
 use crate::document::Node;
