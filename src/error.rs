@@ -20,6 +20,8 @@ pub(crate) enum ErrorKind {
     /// A player outside this process has failed, and the others could play on.
     Forfeit,
     Interrupted,
+    /// Ctrl-C in a dialogue, which has said its own last words.
+    WalkedOut,
     /// Whoever read standard output has gone, as `| head` does.
     ClosedPipe,
 }
@@ -87,6 +89,10 @@ impl Error {
 
     pub(crate) fn interrupted() -> Self {
         Self::new(ErrorKind::Interrupted, "interrupted".into())
+    }
+
+    pub(crate) fn walked_out() -> Self {
+        Self::new(ErrorKind::WalkedOut, "interrupted".into())
     }
 
     pub(crate) fn cannot_read(path: &Path, cause: &std::io::Error) -> Self {

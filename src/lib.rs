@@ -44,6 +44,7 @@ mod gradebook;
 mod lanes;
 mod limits;
 mod luck;
+mod meter;
 mod money;
 mod output;
 mod person;

@@ -6,7 +6,6 @@ use std::path::Path;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::reading::Reading;
 use crate::document::Folder;
 use crate::game::{Optimum, Outcome};
 use crate::scenario::{Draft, SCENARIO_FILE, Scenario};
@@ -94,29 +93,15 @@ impl Beside {
         })
     }
 
-    /// Whether `reading` can be all or a part of this study.
-    pub fn fits(&self, reading: &Reading) -> bool {
-        let agrees = |Score { label, tally, .. }: &Score| {
-            let stored =
-                self.rows.iter().find(|row| row.strategy == *label && row.runs == tally.runs());
-            let counts = (
-                tally.with_outcome(Outcome::Won),
-                tally.with_outcome(Outcome::Lost),
-                tally.total_days(),
-            );
-            self.labels.contains(label)
-                && tally.runs() <= self.runs
-                && stored.is_none_or(|row| (row.won, row.lost, row.total_days.into()) == counts)
-        };
-        let starts = self.context.start.as_ref().zip(reading.start.as_ref());
-        reading.played().all(agrees)
-            && reading.game.is_none_or(|game| game.name == self.context.game)
-            && reading.currency == self.context.currency
-            && starts.is_none_or(|(own, theirs)| own == theirs)
-    }
-
-    pub fn is_all_in(&self, reading: &Reading) -> bool {
-        reading.runs() == [self.runs; 2] && reading.played().count() == self.labels.len()
+    /// Whether `score` can be all or a part of one strategy of this study.
+    pub fn admits(&self, Score { label, tally, .. }: &Score) -> bool {
+        let stored =
+            self.rows.iter().find(|row| row.strategy == *label && row.runs == tally.runs());
+        let [won, lost] = [Outcome::Won, Outcome::Lost].map(|outcome| tally.with_outcome(outcome));
+        let counts = (won, lost, tally.total_days());
+        self.labels.contains(label)
+            && tally.runs() <= self.runs
+            && stored.is_none_or(|row| (row.won, row.lost, row.total_days.into()) == counts)
     }
 }
 

@@ -17,9 +17,9 @@ mod trace;
 use std::path::{Path, PathBuf};
 
 pub use diary::{Days, Diary, Group, Spell, Total};
-pub use sheet::Progress;
 
 use crate::error::{Error, Place, Result};
+use crate::meter::Meter;
 use crate::money::Currency;
 use crate::stats::{Figure, Score, Summary};
 use beside::Beside;
@@ -60,23 +60,20 @@ impl Sources {
         Ok(Self { tables, folder: path.to_owned() })
     }
 
+    pub fn bytes(&self) -> u64 {
+        self.tables.iter().filter_map(|path| path.metadata().ok()).map(|found| found.len()).sum()
+    }
+
     /// `summary_name` is the file in which a run leaves its figures.
-    pub fn analyze(&self, summary_name: &str, progress: &Progress) -> Result<Analysis> {
-        let sizes = self.tables.iter().filter_map(|path| path.metadata().ok());
-        progress.expect(sizes.map(|found| found.len()).sum());
+    pub fn analyze(&self, summary_name: &str, meter: &Meter) -> Result<Analysis> {
         let mut beside = Beside::read(&self.folder, summary_name);
-        let trace = self.tables.get(1).map(|path| read(path, None, &[], progress)).transpose()?;
+        let trace = self.tables.get(1).map(|path| read(path, None, &[], meter)).transpose()?;
         let currency = trace.as_ref().map(|trace| trace.currency);
         let read_first = |beside: Option<&Beside>, order: &[String]| {
-            read(
-                &self.tables[0],
-                beside.map(|it| it.context.currency).or(currency),
-                order,
-                progress,
-            )
+            read(&self.tables[0], beside.map(|it| it.context.currency).or(currency), order, meter)
         };
         let mut first = read_first(beside.as_ref(), beside.as_ref().map_or(&[], |it| &it.labels))?;
-        if let Some(stranger) = beside.take_if(|beside| !beside.fits(&first)) {
+        if let Some(stranger) = beside.take_if(|beside| !first.fits(beside)) {
             first = read_first(None, &[])?;
             first.warnings.push(format!(
                 "{} does not match the {} beside it, which is therefore not used.",
@@ -93,7 +90,7 @@ impl Sources {
                 .at(&Place::named(self.tables[0].display().to_string()))
                 .help("name a file with more rows; a trace needs --trace 1 or more"));
         }
-        first.warnings.extend(first.shortfall(beside.as_ref()));
+        first.warnings.extend(first.omissions(beside.as_ref()));
         if let Some(trace) = trace {
             first.take_days_of(trace);
         }
@@ -106,12 +103,12 @@ fn read(
     path: &Path,
     mut currency: Option<Currency>,
     order: &[String],
-    progress: &Progress,
+    meter: &Meter,
 ) -> Result<Reading> {
     let mut sorts = false;
     loop {
         let (mut sheet, mut board) =
-            (Sheet::open(path, currency, progress)?, Scoreboard::new(order, sorts));
+            (Sheet::open(path, currency, meter)?, Scoreboard::new(order, sorts));
         let reading = match sheet.is_trace() {
             true => trace::read(&mut sheet, &mut board),
             false => runs::read(&mut sheet, &mut board),

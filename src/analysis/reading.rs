@@ -16,7 +16,6 @@ use crate::text;
 /// The rows that spreadsheets hold: today's, and those of the old `.xls`.
 const SPREADSHEET_ROWS: [u64; 2] = [1 << 20, 1 << 16];
 
-/// What one file holds.
 pub struct Reading {
     pub name: String,
     pub scores: Vec<Score>,
@@ -56,9 +55,22 @@ impl Reading {
         [runs().min(), runs().max()].map(Option::unwrap_or_default)
     }
 
+    /// Whether this can be all or a part of `study`.
+    pub fn fits(&self, study: &Beside) -> bool {
+        let starts = self.start.as_ref().zip(study.context.start.as_ref());
+        self.played().all(|score| study.admits(score))
+            && self.game.is_none_or(|game| game.name == study.context.game)
+            && self.currency == study.context.currency
+            && starts.is_none_or(|(own, theirs)| own == theirs)
+    }
+
+    fn is_all_of(&self, study: &Beside) -> bool {
+        self.runs() == [study.runs; 2] && self.played().count() == study.labels.len()
+    }
+
     /// Why the figures may not be those of the whole study.
-    pub fn shortfall(&self, beside: Option<&Beside>) -> Vec<String> {
-        if beside.is_some_and(|beside| beside.is_all_in(self)) {
+    pub fn omissions(&self, beside: Option<&Beside>) -> Vec<String> {
+        if beside.is_some_and(|beside| self.is_all_of(beside)) {
             return Vec::new();
         }
         let (name, [fewest, most], lines) = (&self.name, self.runs(), text::grouped(self.lines));
@@ -104,7 +116,7 @@ impl Reading {
     }
 
     pub fn into_analysis(self, beside: Option<Beside>) -> Analysis {
-        let is_whole = beside.as_ref().is_some_and(|beside| beside.is_all_in(&self));
+        let is_whole = beside.as_ref().is_some_and(|beside| self.is_all_of(beside));
         let (mut context, rank_by, told) = match beside {
             Some(Beside { context, rank_by, warnings, .. }) => (context, rank_by, warnings),
             None => (self.bare_context(), None, None),

@@ -1,51 +1,18 @@
 //! A table of results, with its columns found by name.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::cells::{Cells, Format};
 use crate::engine::Monitor;
 use crate::error::{Error, Place, Result};
 use crate::game::Outcome;
+use crate::meter::{Meter, Metered};
 use crate::money::Currency;
 use crate::spreadsheet::{Row, Rows};
 use crate::text;
 
 /// The rows in which the header is looked for, and from which the spelling of numbers is judged.
 const HEAD_ROWS: usize = 1000;
-
-/// How much has been read, for another thread to show.
-pub struct Progress {
-    monitor: Monitor,
-    bytes: AtomicU64,
-    expected: AtomicU64,
-}
-
-impl Progress {
-    /// Reading stops when `monitor` says so.
-    pub fn new(monitor: Monitor) -> Self {
-        Self { monitor, bytes: 0.into(), expected: 0.into() }
-    }
-
-    pub(super) fn expect(&self, bytes: u64) {
-        self.expected.store(bytes, Relaxed);
-    }
-
-    /// From 0 to 1.
-    pub fn share(&self) -> f64 {
-        (self.bytes.load(Relaxed) as f64 / self.expected.load(Relaxed).max(1) as f64).min(1.0)
-    }
-}
-
-struct Counted<'a>(File, &'a AtomicU64);
-
-impl Read for Counted<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
-        self.0.read(buffer).inspect(|&length| _ = self.1.fetch_add(length as u64, Relaxed))
-    }
-}
 
 pub struct Sheet<'a> {
     /// For messages.
@@ -59,18 +26,18 @@ pub struct Sheet<'a> {
     pub lines: u64,
     is_cut: bool,
     header: Row,
-    rows: Rows<Counted<'a>>,
+    rows: Rows<Metered<'a>>,
     monitor: &'a Monitor,
 }
 
 impl<'a> Sheet<'a> {
     /// Without a `currency`, the first rows suggest one.
-    pub fn open(path: &Path, currency: Option<Currency>, progress: &'a Progress) -> Result<Self> {
-        let file = File::open(path).map_err(|cause| Error::cannot_read(path, &cause))?;
+    pub fn open(path: &Path, currency: Option<Currency>, meter: &'a Meter) -> Result<Self> {
+        let file = meter.open(path)?;
         let path = path.display().to_string();
         let is_heading =
             |cell: &str| ["run", "strategy", "outcome", "end"].contains(&&*text::slug(cell));
-        let mut rows = Rows::open(&path, Counted(file, &progress.bytes), &is_heading)?;
+        let mut rows = Rows::open(&path, file, &is_heading)?;
         let mut head = rows.take(HEAD_ROWS)?;
         let is_header = |row: &Row| row.cells().filter(|cell| is_heading(cell)).count() >= 2;
         let header = head.iter().position(is_header).and_then(|at| head.drain(..=at).next_back());
@@ -81,7 +48,7 @@ impl<'a> Sheet<'a> {
         })?;
         let columns: Vec<String> = header.cells().map(text::slug).collect();
         let format = Format::of(&head, &columns, rows.separator(), currency);
-        let (lines, monitor) = (header.line, &progress.monitor);
+        let (lines, monitor) = (header.line, meter.monitor);
         Ok(Self { path, columns, head, format, lines, is_cut: false, header, rows, monitor })
     }
 

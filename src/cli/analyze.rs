@@ -6,10 +6,11 @@ use clap::Args;
 
 use super::flags::OutputFlags;
 use super::{progress, streams};
-use crate::analysis::{Analysis, Progress, Sources};
+use crate::analysis::{Analysis, Sources};
 use crate::engine::Monitor;
 use crate::error::{Error, Result};
-use crate::output::analysis::{self, Story};
+use crate::meter::Meter;
+use crate::output::analysis::{self, DaysReport};
 use crate::output::folder::{
     OutputFolder, REPORT_HTML, RESULT_FILES, RUNS_CSV, STREAKS_CSV, SUMMARY_CSV, SUMMARY_JSON,
     TOTALS_CSV, TRACE_CSV,
@@ -43,12 +44,13 @@ impl Analyze {
         let sources = Sources::find(&self.path, [RUNS_CSV, TRACE_CSV])?;
         let replaces =
             self.output.out.as_ref().map_or(Ok(RESULT_FILES), |out| replaced(out, &sources))?;
-        let progress = Progress::new(Monitor::stopped_by(streams::catch_interrupts()));
+        let monitor = Monitor::stopped_by(streams::catch_interrupts());
+        let meter = Meter::new(&monitor, sources.bytes());
         let folder = self.output.folder(replaces)?;
         let mut analysis = progress::with_bar(
             "reading",
-            || progress.share(),
-            || sources.analyze(SUMMARY_JSON, &progress),
+            || meter.progress(),
+            || sources.analyze(SUMMARY_JSON, &meter),
         )?;
         analysis.rank_by = rank_by.or(analysis.rank_by);
         if let Some(folder) = folder {
@@ -57,7 +59,8 @@ impl Analyze {
         if self.output.json {
             streams::print_bytes(analysis::json(&analysis).as_bytes())?;
         } else {
-            let days = Story::of(&analysis).map(|story| story.terminal()).unwrap_or_default();
+            let days =
+                DaysReport::of(&analysis).map(|report| report.terminal()).unwrap_or_default();
             streams::print(
                 &(terminal::summary(&analysis.summary, analysis.rank_by, None) + &days),
             )?;
@@ -103,10 +106,10 @@ fn write(
 ) -> Result<()> {
     let mut page = Page::of(&analysis.summary, &analysis.scores, analysis.rank_by, command);
     page.directions = Some("From the folder that holds the data:");
-    if let Some(story) = Story::of(analysis) {
-        folder.write(STREAKS_CSV, story.streaks_csv())?;
-        folder.write(TOTALS_CSV, story.totals_csv())?;
-        page.sections.extend(story.sections());
+    if let Some(report) = DaysReport::of(analysis) {
+        folder.write(STREAKS_CSV, report.streaks_csv())?;
+        folder.write(TOTALS_CSV, report.totals_csv())?;
+        page.sections.extend(report.sections());
     }
     if with_summary {
         folder.write(SUMMARY_CSV, summary::csv(&analysis.summary))?;

@@ -33,11 +33,14 @@ pub fn conclude(
         Form::AfterPlay if scenario.runs > 1 => streams::print(&format!("\n{}", table(None))),
         Form::AfterPlay => Ok(()),
     };
-    // Cautions about statistics mean nothing to somebody who has played one game.
-    let is_one_game = matches!(form, Form::AfterPlay) && scenario.runs == 1;
     // A closed pipe ends the command quietly, but must not hide a failure.
-    if printed.is_ok() && !is_one_game || !results.failed.is_empty() {
-        results.summary.warnings.iter().for_each(|warning| streams::warn(warning));
+    if printed.is_ok() || !results.failed.is_empty() {
+        // Cautions about statistics mean nothing to somebody who has played one game.
+        let warnings = match scenario.is_one_game_in_person() {
+            true => results.failure_notices(),
+            false => &results.summary.warnings,
+        };
+        warnings.iter().for_each(|warning| streams::warn(warning));
     }
     results.check().and(printed)
 }

@@ -55,6 +55,12 @@ pub struct ScenarioFlags {
 }
 
 impl ScenarioFlags {
+    /// The runs of a scenario file are a default, and only those of the command line a demand.
+    pub fn sets_runs(&self) -> bool {
+        let is_runs = |typed: &String| typed.split('=').next().map(str::trim) == Some("runs");
+        self.runs.is_some() || self.set.iter().any(is_runs)
+    }
+
     /// The scenario with the flags laid over it.
     pub fn draft(&self) -> Result<Draft> {
         let mut draft = Draft::open(&self.scenario)?;

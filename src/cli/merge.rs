@@ -9,9 +9,10 @@ use super::{again, progress, solve, streams};
 use crate::engine::Monitor;
 use crate::error::Result;
 use crate::lanes::VectorPath;
+use crate::meter::Meter;
 use crate::output::folder::{OutputFolder, RESULT_FILES};
 use crate::output::results::Results;
-use crate::shard::{Meter, ShardSet};
+use crate::shard::ShardSet;
 
 /// Join the folders that `run --shard` wrote into the result of the whole run
 #[derive(Args)]

@@ -88,13 +88,13 @@ impl Command {
 #[doc(hidden)]
 pub fn command_line() -> ExitCode {
     let Err(error) = Cli::parse().command.execute() else { return ExitCode::SUCCESS };
-    if error.kind() != ErrorKind::ClosedPipe {
+    if !matches!(error.kind(), ErrorKind::ClosedPipe | ErrorKind::WalkedOut) {
         streams::remark(&error.styled());
     }
     ExitCode::from(match error.kind() {
         ErrorKind::ClosedPipe => 0,
         ErrorKind::Failure | ErrorKind::Forfeit => 1,
         ErrorKind::Input => 2,
-        ErrorKind::Interrupted => 130,
+        ErrorKind::Interrupted | ErrorKind::WalkedOut => 130,
     })
 }

@@ -44,9 +44,7 @@ impl Sitting {
         let Some((place, host)) = place.zip(draft.game.host) else { return Ok(None) };
         let mut draft = draft.clone();
         // A scenario that was written for bots asks for more runs than anybody could play.
-        let sets_runs =
-            flags.runs.is_some() || flags.set.iter().any(|set| set.starts_with("runs="));
-        if draft.root.get("runs").is_none() || !flags.strategies.is_empty() && !sets_runs {
+        if draft.root.get("runs").is_none() || !flags.strategies.is_empty() && !flags.sets_runs() {
             draft.set("runs", "1", &Place::Nowhere)?;
         }
         if draft.root.get("seed").is_none() {

@@ -23,7 +23,7 @@ pub struct PrecisionFlag {
 impl PrecisionFlag {
     pub fn read(&self, scenario: &ScenarioFlags) -> Result<Option<Precision>> {
         let parse = |typed: &String| {
-            Precision::parse(typed, is_capped(scenario))
+            Precision::parse(typed, scenario.sets_runs())
                 .map_err(|error| error.at(&Place::named(format!("--precision {typed}"))))
         };
         self.precision.as_ref().map(parse).transpose()
@@ -31,7 +31,7 @@ impl PrecisionFlag {
 
     /// The flags that ask the same of a saved scenario, each after a space.
     pub fn again(&self, scenario: &ScenarioFlags, runs: u64) -> String {
-        let cap = if is_capped(scenario) { format!(" --runs {runs}") } else { String::new() };
+        let cap = if scenario.sets_runs() { format!(" --runs {runs}") } else { String::new() };
         let flags = |typed: &String| format!(" --precision {}{cap}", typed.replace(' ', ""));
         self.precision.as_ref().map(flags).unwrap_or_default()
     }
@@ -51,10 +51,4 @@ pub fn warn_if_missed(precision: Option<Precision>, scenario: &Scenario, scores:
     if scenario.has_luck() && precision.is_some_and(|precision| precision.is_missed_by(scores)) {
         streams::warn(MISSED);
     }
-}
-
-/// The runs of a scenario file are a default, and only those of the command line a limit.
-fn is_capped(scenario: &ScenarioFlags) -> bool {
-    let sets_runs = |typed: &String| typed.split('=').next().map(str::trim) == Some("runs");
-    scenario.runs.is_some() || scenario.set.iter().any(sets_runs)
 }

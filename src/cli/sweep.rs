@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::experiment::{self, Bench, Trial};
 use crate::output::folder::{REPORT_HTML, SWEEP_CSV};
 use crate::output::points::{self, Points};
-use crate::output::sweep::{Story, json_points};
+use crate::output::sweep::{SweepReport, json_points};
 
 /// JSON beyond this waits on disk until the sweep has succeeded.
 const HELD_BYTES: usize = 8 << 20;
@@ -59,17 +59,17 @@ impl Sweep {
         };
         let swept = machine.watch("sweeping", || sweep.play(&mut sink))?;
 
-        let story = Story { grid: &grid, swept: &swept };
+        let report = SweepReport { grid: &grid, swept: &swept };
         if let Some((mut folder, _)) = files {
             let flags = self.precision.again(&self.vary.scenario, grid.base.runs);
-            folder.write(REPORT_HTML, story.page(points::command("sweep", &grid, &flags)))?;
+            folder.write(REPORT_HTML, report.page(points::command("sweep", &grid, &flags)))?;
             folder.commit()?;
         }
         match json {
-            Some(items) => print_json(story.json_frame(), items)?,
-            None => streams::print(&story.terminal())?,
+            Some(items) => print_json(report.json_frame(), items)?,
+            None => streams::print(&report.terminal())?,
         }
-        story.warnings().iter().for_each(|warning| streams::warn(warning));
+        report.warnings().iter().for_each(|warning| streams::warn(warning));
         Ok(())
     }
 }

@@ -10,7 +10,7 @@ use crate::experiment::{self, Bench, Grid, Trial};
 use crate::output::folder::{HOLDOUT_CSV, REPORT_HTML, TUNE_CSV, TUNE_JSON};
 use crate::output::points::{self, Points};
 use crate::output::summary;
-use crate::output::tune::Story;
+use crate::output::tune::TuneReport;
 use crate::stats::Figure;
 
 /// Search for the best parameters, and re-test them on fresh luck
@@ -56,21 +56,21 @@ impl Tune {
         };
         let tuned = machine.watch("tuning", || tune.play(&mut sink))?;
 
-        let story = Story { grid, tuned: &tuned };
+        let report = TuneReport { grid, tuned: &tuned };
         if let Some((mut folder, _)) = files {
             let command =
                 points::command("tune", grid, &format!(" --objective {}", objective.name()));
             folder.write(HOLDOUT_CSV, summary::csv(&tuned.retest.summary))?;
-            folder.write(TUNE_JSON, story.json())?;
-            folder.write(REPORT_HTML, story.page(&command))?;
+            folder.write(TUNE_JSON, report.json())?;
+            folder.write(REPORT_HTML, report.page(&command))?;
             folder.commit()?;
         }
         if self.output.json {
-            streams::print_bytes(story.json().as_bytes())?;
+            streams::print_bytes(report.json().as_bytes())?;
         } else {
-            streams::print(&story.terminal())?;
+            streams::print(&report.terminal())?;
         }
-        story.warnings().iter().for_each(|warning| streams::warn(warning));
+        report.warnings().iter().for_each(|warning| streams::warn(warning));
         Ok(())
     }
 

@@ -93,13 +93,13 @@ fn play_paired(scenarios: [&Scenario; 2], bench: Bench) -> Result<(Vec<Score>, b
     let (mut scores, mut are_alike) = (vec![Score::default(); 2], true);
     for first in (0..scenarios[0].runs).step_by(STAGE as usize) {
         let runs = first..scenarios[0].runs.min(first + STAGE);
-        let kept = [Results::default(), Results::default()];
+        let kept = [Keeper::default(), Keeper::default()];
         for ((scenario, score), kept) in scenarios.iter().zip(&mut scores).zip(&kept) {
             let (runs, recorder) = (runs.clone(), Some(kept as &dyn Recorder));
             let job = Job { runs, recorder, samples_paths: true, ..bench.job(scenario)? };
             score.merge(engine::play(&job)?.remove(0));
         }
-        let [baseline, own] = kept.map(Results::in_order);
+        let [baseline, own] = kept.map(Keeper::in_order);
         are_alike &= own == baseline;
         own.iter()
             .zip(&baseline)
@@ -110,9 +110,9 @@ fn play_paired(scenarios: [&Scenario; 2], bench: Bench) -> Result<(Vec<Score>, b
 
 /// Keeps the result of each run.
 #[derive(Default)]
-struct Results(Mutex<Vec<(u64, RunResult)>>);
+struct Keeper(Mutex<Vec<(u64, RunResult)>>);
 
-impl Results {
+impl Keeper {
     fn in_order(self) -> Vec<(u64, RunResult)> {
         let mut results = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
         results.sort_unstable_by_key(|(run, _)| *run);
@@ -120,7 +120,7 @@ impl Results {
     }
 }
 
-impl Recorder for Results {
+impl Recorder for Keeper {
     fn traced_runs(&self) -> u64 {
         0
     }
@@ -135,7 +135,7 @@ impl Recorder for Results {
 }
 
 struct Block<'a> {
-    all: &'a Results,
+    all: &'a Keeper,
     own: Vec<(u64, RunResult)>,
 }
 

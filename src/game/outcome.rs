@@ -4,7 +4,6 @@ use crate::money::Amount;
 
 /// Why a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum End {
     /// The game's own losing condition.
     Ruin,
@@ -21,7 +20,7 @@ pub enum End {
 }
 
 impl End {
-    pub(crate) const ALL: [Self; 6] =
+    pub const ALL: [Self; 6] =
         [Self::Ruin, Self::Target, Self::Ceiling, Self::Delisted, Self::Days, Self::Quit];
 
     /// The word in the `end` column.

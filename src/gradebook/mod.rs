@@ -28,7 +28,7 @@ pub fn run(console: &mut dyn Console, file: Option<&Path>) -> Result<()> {
     let saved = dialogue.register.close();
     let shown = dialogue.pass_on_notices().and_then(|()| dialogue.print_class());
     saved.and(talked).and(shown)?;
-    if dialogue.interrupted { Err(Error::interrupted()) } else { Ok(()) }
+    if dialogue.interrupted { Err(Error::walked_out()) } else { Ok(()) }
 }
 
 struct Dialogue<'a> {

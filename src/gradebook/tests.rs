@@ -138,7 +138,7 @@ fn a_file_that_cannot_be_read_is_left_alone() {
 fn an_interrupt_keeps_and_prints_the_entries() {
     let class = Class::with("");
     let (result, heard) = class.mark("Ng|87|Oz|^C");
-    assert_eq!(result.unwrap_err().kind(), ErrorKind::Interrupted);
+    assert_eq!(result.unwrap_err().kind(), ErrorKind::WalkedOut);
     assert!(heard.ends_with("Name  Grade\nNg    87\n"), "{heard}");
     assert_eq!(class.text(), "name,grade\nNg,87\n");
 }

@@ -4,7 +4,28 @@ use super::{Column, LANES, VectorPath, pick};
 
 /// The path that a kernel is compiled for.
 #[derive(Clone, Copy)]
-pub struct Cpu(pub(super) VectorPath);
+pub struct Cpu(VectorPath);
+
+impl VectorPath {
+    /// Runs `kernel` compiled for this path. Only inlined code gets the path's instructions, so
+    /// mark the closure, and all that its loops call, `#[inline(always)]`.
+    #[inline(always)]
+    pub fn run<R>(self, kernel: impl FnOnce(Cpu) -> R) -> R {
+        match self {
+            Self::Portable => kernel(Cpu::PORTABLE),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(features) => features.vectorize(
+                #[inline(always)]
+                || kernel(Cpu(Self::Avx2(features))),
+            ),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(features) => features.vectorize(
+                #[inline(always)]
+                || kernel(Cpu(Self::Avx512(features))),
+            ),
+        }
+    }
+}
 
 /// From here on, every `f64` is a whole number.
 const WHOLE: f64 = (1u64 << 52) as f64;

@@ -1,6 +1,5 @@
 //! The choice of vector instructions, made at run time. Every path gives the same bits.
 
-use super::Cpu;
 use crate::error::{Error, Result};
 
 /// A set of vector instructions that this processor has.
@@ -47,25 +46,6 @@ impl VectorPath {
             Self::Avx2(_) => "avx2",
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(_) => "avx512",
-        }
-    }
-
-    /// Runs `kernel` compiled for this path. Only inlined code gets the path's instructions, so
-    /// mark the closure, and all that its loops call, `#[inline(always)]`.
-    #[inline(always)]
-    pub fn run<R>(self, kernel: impl FnOnce(Cpu) -> R) -> R {
-        match self {
-            Self::Portable => kernel(Cpu::PORTABLE),
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx2(features) => features.vectorize(
-                #[inline(always)]
-                || kernel(Cpu(Self::Avx2(features))),
-            ),
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx512(features) => features.vectorize(
-                #[inline(always)]
-                || kernel(Cpu(Self::Avx512(features))),
-            ),
         }
     }
 }

@@ -3,8 +3,9 @@
 use maud::Markup;
 use serde::Serialize;
 
+use super::record::{self, Cell, Record};
 use super::report::section;
-use super::summary::{self, Cell, Document, Record};
+use super::summary::{self, Document};
 use super::table::Table;
 use super::{numbers, terminal};
 use crate::analysis::{Analysis, Days, Diary, Group, Spell, Total};
@@ -37,19 +38,19 @@ pub fn json(analysis: &Analysis) -> String {
         streaks: Vec<Record<'a>>,
         totals: Vec<Record<'a>>,
     }
-    let Some(story) = Story::of(analysis) else { return summary::json(&analysis.summary) };
+    let Some(report) = DaysReport::of(analysis) else { return summary::json(&analysis.summary) };
     let records = |names: &[&'static str], lines: Vec<Vec<Cell>>| {
         lines.into_iter().map(|cells| Record(names.iter().copied().zip(cells).collect())).collect()
     };
-    summary::pretty(&WithDays {
+    record::json(&WithDays {
         summary: Document::new(&analysis.summary),
-        traced_runs: story.days.runs,
-        streaks: records(&STREAK_COLUMNS, story.streaks()),
-        totals: records(&TOTAL_COLUMNS, story.totals()),
+        traced_runs: report.days.runs,
+        streaks: records(&STREAK_COLUMNS, report.streaks()),
+        totals: records(&TOTAL_COLUMNS, report.totals()),
     })
 }
 
-pub struct Story<'a> {
+pub struct DaysReport<'a> {
     days: &'a Days,
     currency: Currency,
     /// The runs that the summary rests on.
@@ -65,7 +66,7 @@ struct Line<'a> {
     total: &'a Total,
 }
 
-impl<'a> Story<'a> {
+impl<'a> DaysReport<'a> {
     pub fn of(Analysis { summary, days, .. }: &'a Analysis) -> Option<Self> {
         Some(Self { days: days.as_ref()?, currency: summary.context.currency, runs: summary.runs })
     }
@@ -84,11 +85,11 @@ impl<'a> Story<'a> {
     }
 
     pub fn streaks_csv(&self) -> Vec<u8> {
-        csv(&STREAK_COLUMNS, self.streaks())
+        record::csv(&STREAK_COLUMNS, self.streaks())
     }
 
     pub fn totals_csv(&self) -> Vec<u8> {
-        csv(&TOTAL_COLUMNS, self.totals())
+        record::csv(&TOTAL_COLUMNS, self.totals())
     }
 
     fn streaks(&self) -> Vec<Vec<Cell>> {
@@ -217,9 +218,4 @@ impl<'a> Story<'a> {
             names: 2,
         }
     }
-}
-
-fn csv(columns: &[&str], lines: Vec<Vec<Cell>>) -> Vec<u8> {
-    let header = columns.iter().map(|&name| Cell::Text(name.into())).collect();
-    summary::csv_lines([header].into_iter().chain(lines))
 }

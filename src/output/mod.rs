@@ -4,6 +4,7 @@ pub mod folder;
 mod line;
 pub mod numbers;
 mod ranking;
+mod record;
 pub mod report;
 pub mod results;
 pub mod rows;
@@ -18,8 +19,8 @@ mod turnstile;
 
 pub mod analysis;
 pub mod points;
-#[cfg(test)]
-mod summary_tests;
 pub mod sweep;
 mod table;
+#[cfg(test)]
+mod tests;
 pub mod tune;

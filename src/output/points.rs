@@ -4,8 +4,9 @@ use maud::Markup;
 use rayon::prelude::*;
 
 use super::numbers;
+use super::record::{self, Cell, Record};
 use super::report::{self, Series};
-use super::summary::{self, COLUMNS, Cell, Record};
+use super::summary::{self, COLUMNS};
 use crate::experiment::{Grid, Mark, Trial};
 use crate::money::{Currency, fraction_text, parse_number, to_f64};
 use crate::stats::{Estimate, Figure, Row};
@@ -27,7 +28,7 @@ impl<'a> Points<'a> {
     }
 
     pub fn header(&self) -> Vec<u8> {
-        summary::csv_lines([self.names.iter().cloned().map(Cell::Text)])
+        record::csv(&self.names, [])
     }
 
     /// `is_set` says whether a key has a value in a trial.
@@ -50,7 +51,8 @@ impl<'a> Points<'a> {
 }
 
 pub fn csv(records: &[Record]) -> Vec<u8> {
-    summary::csv_lines(records.iter().map(|record| record.0.iter().map(|(_, cell)| cell.clone())))
+    let cells = |Record(named): &Record| named.iter().map(|(_, cell)| cell.clone()).collect();
+    record::csv_rows(records.iter().map(cells))
 }
 
 /// A number in plain decimals however it was typed, so that other programs read it as one.

@@ -57,6 +57,11 @@ impl Results {
         folder.commit()
     }
 
+    /// The warnings that tell of the strategies that failed.
+    pub fn failure_notices(&self) -> &[String] {
+        &self.summary.warnings[..self.failed.len()]
+    }
+
     /// An error if any strategy failed.
     pub fn check(&self) -> Result<()> {
         if self.failed.is_empty() {

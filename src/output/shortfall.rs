@@ -4,7 +4,7 @@ use num_traits::{Signed, Zero};
 use serde::Serialize;
 
 use super::numbers;
-use super::summary::{Cell, Record};
+use super::record::{Cell, Record};
 use crate::game::{Objective, Optimum};
 use crate::money::{Currency, Fraction, whole};
 use crate::stats::{Estimate, Figure, Shortfall, Summary, Unit, quoted};

@@ -3,6 +3,7 @@
 use anstyle::Style;
 use serde::Serialize;
 
+use super::record::{self, Cell, FORMAT};
 use super::{numbers, shortfall, terminal};
 use crate::game::{Layout, Optimum};
 use crate::strategy::{PolicyTable, Solution};
@@ -45,27 +46,22 @@ impl Solved<'_> {
         let (headline, sentences) = (self.headline(), self.solution.sentences());
         let setting = terminal::paragraph(&self.setting(), Style::new().dimmed());
         let about = self.about.map(bold).unwrap_or_default();
-        format!("{about}{setting}\n{}{}", bold(&headline), terminal::points(&sentences))
+        format!("{about}{setting}\n{}{}", bold(&headline), terminal::bullets(&sentences))
     }
 
     pub fn json(&self) -> String {
         let document = Document {
-            format: 1,
+            format: FORMAT,
             game: &self.layout.game,
             day_limit: self.day_limit,
             optimum: self.solution.optimum(),
             policy: self.solution.sentences(),
         };
-        serde_json::to_string_pretty(&document).expect("the value is finite") + "\n"
+        record::json(&document)
     }
 }
 
 pub fn csv(table: &PolicyTable) -> Vec<u8> {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    writer.write_record(table.columns).expect("memory takes any text");
-    for row in &table.rows {
-        let cells = row.iter().map(|cell| text::to_cell(cell).into_owned());
-        writer.write_record(cells).expect("a row has every column");
-    }
-    writer.into_inner().expect("memory takes any text")
+    let rows = table.rows.iter().map(|row| row.iter().cloned().map(Cell::Text).collect());
+    record::csv(table.columns, rows)
 }

@@ -1,17 +1,11 @@
 //! `summary.csv` and `summary.json`, and the row that other tables of figures share with them.
 
-use serde::{Serialize, Serializer};
-use serde_json::value::RawValue;
+use serde::Serialize;
 
-use super::numbers;
-use crate::money::{Currency, Fraction, to_f64};
-use crate::stats::{Comparison, Difference, Estimate, NotableRun, Row, Summary, Unit};
-use crate::text;
-
-pub(super) const FORMAT: u32 = 1;
-
-/// The decimals of a figure that is no whole amount, such as a mean.
-const PLACES: usize = 6;
+use super::record::{self, Cell, FORMAT, Record};
+use super::shortfall;
+use crate::money::Currency;
+use crate::stats::{Comparison, Difference, NotableRun, Row, Summary, Unit};
 
 #[rustfmt::skip]
 pub const COLUMNS: [&str; 31] = [
@@ -22,66 +16,6 @@ pub const COLUMNS: [&str; 31] = [
     "min_final", "p05_final", "p25_final", "median_final", "p75_final", "p95_final", "max_final",
     "mean_drawdown", "mean_staked", "mean_days", "mean_days_to_win", "total_days", "corrected",
 ];
-
-/// A value that CSV and JSON both write without rounding it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Cell {
-    Text(String),
-    /// A plain decimal number, `true` or `false`.
-    Literal(String),
-    Empty,
-}
-
-impl Cell {
-    pub fn literal(value: impl ToString) -> Self {
-        Self::Literal(value.to_string())
-    }
-
-    pub fn figure(value: Option<&Fraction>, unit: Unit, currency: Currency) -> Self {
-        value.map_or(Self::Empty, |value| match (unit, currency) {
-            (Unit::Rate, _) => Self::literal(to_f64(value)),
-            (Unit::Money, Currency::Cents) => Self::Literal(numbers::decimal(value, 2, PLACES)),
-            _ => Self::Literal(numbers::decimal(value, 0, PLACES)),
-        })
-    }
-
-    /// The value, the low end and the high end.
-    pub fn estimate(estimate: &Estimate, unit: Unit, currency: Currency) -> [Self; 3] {
-        let end = |side: usize| estimate.interval.as_ref().map(|ends| &ends[side]);
-        [Some(&estimate.value), end(0), end(1)].map(|value| Self::figure(value, unit, currency))
-    }
-
-    /// The text for a CSV writer.
-    pub fn field(&self) -> String {
-        match self {
-            Self::Text(words) => text::to_cell(words).into_owned(),
-            Self::Literal(literal) => literal.clone(),
-            Self::Empty => String::new(),
-        }
-    }
-}
-
-impl Serialize for Cell {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Self::Text(words) => serializer.serialize_str(words),
-            Self::Literal(literal) => RawValue::from_string(literal.clone())
-                .map_err(serde::ser::Error::custom)?
-                .serialize(serializer),
-            Self::Empty => serializer.serialize_none(),
-        }
-    }
-}
-
-/// Named cells, which serialise as a JSON object in their order.
-#[derive(Clone, Debug)]
-pub struct Record<'a>(pub Vec<(&'a str, Cell)>);
-
-impl Serialize for Record<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(name, cell)| (name, cell)))
-    }
-}
 
 /// A cell for each of [`COLUMNS`].
 pub fn cells(row: &Row, currency: Currency) -> Vec<Cell> {
@@ -118,18 +52,7 @@ pub fn record(row: &Row, currency: Currency) -> Record<'static> {
 
 pub fn csv(summary: &Summary) -> String {
     let rows = summary.rows.iter().map(|row| cells(row, summary.context.currency));
-    let header = COLUMNS.map(|name| Cell::Text(name.into())).to_vec();
-    String::from_utf8_lossy(&csv_lines([header].into_iter().chain(rows))).into_owned()
-}
-
-/// `lines` must be of one length.
-pub(super) fn csv_lines(lines: impl IntoIterator<Item: IntoIterator<Item = Cell>>) -> Vec<u8> {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    for cells in lines {
-        let fields = cells.into_iter().map(|cell| cell.field());
-        writer.write_record(fields).expect("a row has every column");
-    }
-    writer.into_inner().expect("memory takes any text")
+    String::from_utf8_lossy(&record::csv(&COLUMNS, rows)).into_owned()
 }
 
 /// What `summary.json` holds. A command with more to say flattens it into its own.
@@ -144,7 +67,7 @@ pub struct Document<'a> {
     warnings: &'a [String],
     notable_runs: Vec<Record<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    optimal: Option<super::shortfall::Document<'a>>,
+    optimal: Option<shortfall::Document<'a>>,
 }
 
 impl<'a> Document<'a> {
@@ -159,17 +82,13 @@ impl<'a> Document<'a> {
             comparisons: comparisons(summary),
             warnings: &summary.warnings,
             notable_runs: summary.rows.iter().map(notable_runs).collect(),
-            optimal: super::shortfall::Document::new(summary),
+            optimal: shortfall::Document::new(summary),
         }
     }
 }
 
 pub fn json(summary: &Summary) -> String {
-    pretty(&Document::new(summary))
-}
-
-pub(super) fn pretty(document: &impl Serialize) -> String {
-    serde_json::to_string_pretty(document).expect("literals are valid JSON") + "\n"
+    record::json(&Document::new(summary))
 }
 
 pub(super) fn comparisons(summary: &Summary) -> Vec<Record<'static>> {

@@ -5,8 +5,9 @@ use serde::Serialize;
 
 use super::points::{self, Stretch, currency, with_interval};
 use super::ranking::Ranking;
+use super::record::{self, FORMAT, Record};
 use super::report::{Page, section};
-use super::summary::{self, FORMAT, Record};
+use super::summary;
 use super::table::Table;
 use super::{numbers, sentences, terminal};
 use crate::experiment::{Grid, Swept, Trial, spaced};
@@ -18,12 +19,12 @@ const LISTED: usize = 15;
 /// The values of a key that are handed to a line and to a heat map, which may draw fewer.
 const MOST_CHARTED: [usize; 2] = [400, 100];
 
-pub struct Story<'a> {
+pub struct SweepReport<'a> {
     pub grid: &'a Grid,
     pub swept: &'a Swept,
 }
 
-impl Story<'_> {
+impl SweepReport<'_> {
     pub fn terminal(&self) -> String {
         let (table, note) = self.table();
         let about = self.grid.base.about.as_deref();
@@ -81,7 +82,7 @@ impl Story<'_> {
             holdout: swept.retest.as_ref().map(|row| summary::record(row, currency(grid))),
             warnings: self.warnings(),
         };
-        let head = summary::pretty(&frame);
+        let head = record::json(&frame);
         [
             format!("{},\n  \"points\": [", head.trim_end_matches(['\n', '}'])),
             "\n  ]\n}\n".to_owned(),

@@ -31,7 +31,7 @@ pub fn summary(summary: &Summary, rank_by: Option<Figure>, replay: Option<Replay
     for (opening, items) in
         sentences::verdicts(summary).into_iter().chain(shortfall::sentences(summary))
     {
-        blocks.push(paragraph(&opening, PLAIN) + &points(&items));
+        blocks.push(paragraph(&opening, PLAIN) + &bullets(&items));
     }
     if let Some(leader) = ranking.rows.first() {
         let runs = sentences::notable_runs(leader, summary.context.currency);
@@ -53,7 +53,7 @@ pub fn paragraph(words: &str, style: Style) -> String {
 }
 
 /// A list with a dash before each of `items`.
-pub fn points(items: &[String]) -> String {
+pub fn bullets(items: &[String]) -> String {
     items.iter().map(|item| wrapped(item, "- ", PLAIN)).collect()
 }
 

@@ -7,14 +7,15 @@ use serde::Serialize;
 
 use super::points::{self, Stretch, currency, with_interval};
 use super::ranking::Ranking;
+use super::record::{self, Cell, FORMAT, Record};
 use super::report::Page;
-use super::summary::{self, Cell, FORMAT, Record};
+use super::summary;
 use super::{numbers, sentences, terminal};
 use crate::experiment::{Grid, Tuned};
 use crate::stats::{Figure, Row, Verdict, quoted};
 use crate::text;
 
-pub struct Story<'a> {
+pub struct TuneReport<'a> {
     pub grid: &'a Grid,
     pub tuned: &'a Tuned,
 }
@@ -39,13 +40,13 @@ struct Document<'a> {
     warnings: Vec<String>,
 }
 
-impl Story<'_> {
+impl TuneReport<'_> {
     pub fn terminal(&self) -> String {
         let (summary, objective) = (&self.tuned.retest.summary, self.tuned.objective);
         let ranking = Ranking::new(summary, objective);
         let blocks = [
             terminal::heading(summary.context.about.as_deref(), &self.setting()),
-            terminal::paragraph(&self.lead(), terminal::BOLD) + &terminal::points(&self.points()),
+            terminal::paragraph(&self.lead(), terminal::BOLD) + &terminal::bullets(&self.points()),
             terminal::table(&ranking, objective)
                 + &terminal::paragraph(&format!("The re-test. {}", ranking.note), terminal::DIM),
         ];
@@ -70,7 +71,7 @@ impl Story<'_> {
                 currency(grid),
             )
         };
-        summary::pretty(&Document {
+        record::json(&Document {
             format: FORMAT,
             game: grid.base.game.name,
             seed: grid.base.seed,

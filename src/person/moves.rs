@@ -10,7 +10,7 @@ use crate::document::{File, Folder};
 use crate::error::{Error, Place, Result};
 use crate::game::{FieldSet, Layout, Rules};
 use crate::money::{self, fraction_text, parse_count, parse_number};
-use crate::spreadsheet::{Row, Rows};
+use crate::spreadsheet::{Row, Rows, to_csv};
 use crate::strategy::{Bot, BotStrategy, Move, Needs, Sight};
 use crate::{limits, text};
 
@@ -46,9 +46,8 @@ impl Deed {
 
 /// The file for `runs`, which are numbered from 0.
 pub fn file(runs: &[Moves], layout: &Layout) -> File {
-    let mut csv = csv::Writer::from_writer(Vec::new());
-    let mut write = |cells: [&str; 5]| csv.write_record(cells).expect("memory takes any row");
-    write(HEADINGS);
+    let mut rows = vec![HEADINGS.map(String::from)];
+    let mut write = |cells: [&str; 5]| rows.push(cells.map(String::from));
     for (run, moves) in runs.iter().enumerate() {
         let run = run.to_string();
         for (day, deed) in &moves.deeds {
@@ -58,7 +57,7 @@ pub fn file(runs: &[Moves], layout: &Layout) -> File {
         }
         write([&run, &(moves.days + 1).to_string(), STOP, "", ""]);
     }
-    holding(csv.into_inner().expect("memory takes any row"))
+    holding(to_csv(rows))
 }
 
 /// The file before any run has been played.

@@ -93,7 +93,7 @@ impl Talk {
             match line.console.ask(prompt) {
                 Ok(Answer::Line(typed)) => return Some(typed),
                 Ok(Answer::Ended) => line.cut(None),
-                Ok(Answer::Interrupted) => line.cut(Some(Error::interrupted())),
+                Ok(Answer::Interrupted) => line.cut(Some(Error::walked_out())),
                 Err(error) => line.cut(Some(error)),
             }
         }
@@ -164,7 +164,7 @@ impl Talk {
     }
 
     pub fn interrupt(&self) {
-        self.line().cut(Some(Error::interrupted()));
+        self.line().cut(Some(Error::walked_out()));
     }
 
     /// The interrupt or the failure that ended the conversation, if one did.

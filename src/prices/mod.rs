@@ -1,7 +1,7 @@
 //! Price files as brokers, quote sites and spreadsheets save them.
 //!
 //! The first rows give the [`layout`]. One pass over the rest settles the [`notation`] of whole
-//! columns, and a second reads the [`series`], which is then put in [`order`].
+//! columns, and a second, the [`reader`], gives the [`series`], which is then put in [`order`].
 
 mod date;
 mod headings;
@@ -9,6 +9,7 @@ mod layout;
 mod notation;
 mod options;
 mod order;
+mod reader;
 mod series;
 mod shared;
 mod table;
@@ -53,7 +54,7 @@ impl History {
     fn of_file(file: File, market: &Node, options: &Options) -> Result<Self> {
         let table = Table::open(&file, options.column)?;
         let notation = Notation::settle(&table, options)?;
-        let Series { prices, dates, warnings, .. } = Series::read(&table, &notation, options)?;
+        let Series { prices, dates, warnings, .. } = reader::read(&table, &notation, options)?;
         let warnings = warnings.iter().map(|text| format!("{}: {text}", file.name())).collect();
         let intraday = dates.windows(2).any(|pair| pair[0].date() == pair[1].date());
         let keys = Self::KEYS[1..].iter().filter_map(|key| market.get(key)).cloned().collect();

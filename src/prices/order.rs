@@ -1,7 +1,7 @@
 //! Putting prices oldest first, with one for each date.
 
 use super::notation::Notation;
-use super::series::{Series, Tally};
+use super::series::{NotedRows, Series};
 use super::table::Table;
 use crate::error::Result;
 
@@ -49,7 +49,7 @@ fn drop_repeats(series: &mut Series, table: &Table) -> Result<()> {
     if dates.is_empty() {
         return Ok(());
     }
-    let (mut repeats, mut last) = (Tally::default(), 0);
+    let (mut repeats, mut last) = (NotedRows::default(), 0);
     for index in 1..dates.len() {
         let (earlier, later) = (lines[last].min(lines[index]), lines[last].max(lines[index]));
         if dates[index] != dates[last] {

@@ -154,14 +154,9 @@ impl Draft {
         let rank_by = root.read("rank_by", |figure| {
             Figure::named(figure.text()?).map_err(|error| error.at(&figure.place))
         })?;
-        let contest = Contest { game: self.game, rules: &rules, days, programs: &self.programs };
-        let enter = |spec| match person::is_or_was(&spec) {
-            true => contest.enter_person(spec, self.moves.as_ref()),
-            false => contest.enter(spec),
-        };
-        let (entries, mut entrants): (Vec<_>, Vec<_>) =
-            specs.into_iter().map(enter).collect::<Result<_>>()?;
-        super::optimal::share(&entries, &mut entrants);
+        let (programs, moves) = (&self.programs, self.moves.as_ref());
+        let contest = Contest { game: self.game, rules: &rules, days, programs, moves };
+        let (entries, entrants) = contest.enter_all(specs)?;
         let runs =
             runs.unwrap_or(if rules.has_luck() || have_luck(&entrants) { DEFAULT_RUNS } else { 1 });
         Ok(Scenario {

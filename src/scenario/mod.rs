@@ -3,6 +3,7 @@
 pub mod catalog;
 mod draft;
 mod entry;
+mod lineup;
 mod optimal;
 mod parameters;
 mod person;
@@ -19,6 +20,7 @@ use crate::game::Rules;
 use crate::games::GameKind;
 use crate::lanes::VectorPath;
 use crate::stats::{Context, Figure};
+use crate::strategy::Solution;
 
 /// A scenario with everything checked and settled.
 #[derive(Clone)]
@@ -57,6 +59,16 @@ impl Scenario {
     /// Whether two runs can differ.
     pub fn has_luck(&self) -> bool {
         self.rules.has_luck() || have_luck(&self.entrants)
+    }
+
+    /// What `optimal` plays, if it takes part and has been prepared.
+    pub fn solution(&self) -> Option<&dyn Solution> {
+        self.entrants.iter().find_map(|entrant| entrant.strategy.solution())
+    }
+
+    /// Whether it is a single game that somebody has just played at the keyboard.
+    pub fn is_one_game_in_person(&self) -> bool {
+        self.runs == 1 && self.entries.iter().any(|entry| entry.spec.is_person())
     }
 
     /// What the statistics need to know.

@@ -49,6 +49,12 @@ impl Scenario {
         );
         shelf.files
     }
+
+    /// The day limit, unless a person plays without one.
+    fn common_day_limit(&self) -> Option<u32> {
+        let limit = self.rules.day_limit(self.days);
+        self.entrants.iter().all(|entrant| entrant.day_limit == limit).then_some(limit)
+    }
 }
 
 /// `spec` for a folder that holds its file as `name`.

@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use sha2::{Digest, Sha256};
 
-use super::{Meter, Shard};
+use super::Shard;
 use crate::engine::Monitor;
 use crate::error::{Error, Result};
+use crate::meter::Meter;
 use crate::output::folder::{OutputFolder, RESULT_FILES, RUNS_CSV, SHARD_JSON, TRACE_CSV};
 use crate::output::sieve;
 use crate::scenario::Scenario;

@@ -1,7 +1,6 @@
 //! A scenario's runs cut into shards, each played anywhere, and joined to the same bytes.
 
 mod manifest;
-mod meter;
 mod set;
 
 use std::fmt;
@@ -10,7 +9,6 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 pub use manifest::seal;
-pub use meter::Meter;
 pub use set::ShardSet;
 
 use crate::document::Node;

@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::Shard;
 use super::manifest::{Checksum, Manifest, ROW_FILES};
-use super::{Meter, Shard};
 use crate::document::Folder;
 use crate::error::{Error, Result};
+use crate::meter::Meter;
 use crate::output::folder::OutputFolder;
 use crate::scenario::{Draft, SCENARIO_FILE, Scenario};
 use crate::stats::{Context, Score};

@@ -251,6 +251,23 @@ fn a_damaged_file_of_moves_is_refused_with_its_line() {
     }
 }
 
+#[test]
+fn one_game_gets_no_warning_about_its_sample() {
+    let stderr = |flags: &str| {
+        let arguments = format!("run risk -s human --seed 42 {flags}");
+        Output::of(Desk::new().command(&arguments).write_stdin("p\n100\na\nq\n".repeat(2))).stderr
+    };
+    assert!(!stderr("--json").contains("warning"));
+    let beside_a_failure = stderr("-s exec:no-such-program");
+    assert!(beside_a_failure.contains("has no figures") && !beside_a_failure.contains("sample"));
+    assert!(stderr("--runs 2").contains("The sample is too small"));
+}
+
+#[test]
+fn the_runs_of_a_series_may_be_set_with_spaces() {
+    assert!(transcript("risk --set 'runs = 2'", "p|100|a|q|q").contains("Game 2 of 2"));
+}
+
 #[cfg(unix)]
 #[test]
 fn an_interrupt_or_a_closed_screen_keeps_the_days_played() {
@@ -264,7 +281,7 @@ fn an_interrupt_or_a_closed_screen_keeps_the_days_played() {
         let desk = Desk::new();
         let mut command = Command::new(env!("CARGO_BIN_EXE_wagerlab"));
         command.args("run risk -s human --seed 42 --out o".split(' ')).current_dir(desk.path(""));
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn().unwrap();
         let (mut keys, mut screen) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
         keys.write_all(b"p\n100\na\np\n").unwrap();
@@ -279,7 +296,11 @@ fn an_interrupt_or_a_closed_screen_keeps_the_days_played() {
             drop(screen);
             keys.write_all(b"what\n").unwrap();
         }
-        assert_eq!(child.wait().unwrap().code(), Some(status));
+        let ended = child.wait_with_output().unwrap();
+        assert_eq!(
+            (ended.status.code(), &*String::from_utf8_lossy(&ended.stderr)),
+            (Some(status), "")
+        );
         let trace = desk.rows("o/trace.csv");
         assert_eq!(column(&trace, "cash"), ["1000.00", "1060.00"]);
         assert_eq!(column(&trace, "end"), ["", "quit"]);

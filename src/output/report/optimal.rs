@@ -37,10 +37,10 @@ impl Page {
 
 pub fn shortfalls(summary: &Summary) -> Option<Markup> {
     let (opening, sentences) = shortfall::sentences(summary)?;
-    Some(section("Short of the best", "", html! { p { (opening) } (points(&sentences)) }))
+    Some(section("Short of the best", "", html! { p { (opening) } (bullets(&sentences)) }))
 }
 
-fn points(sentences: &[String]) -> Markup {
+fn bullets(sentences: &[String]) -> Markup {
     html! { ul { @for sentence in sentences { li { (prose(&text::shorten(sentence, 2000))) } } } }
 }
 
@@ -50,7 +50,7 @@ fn policy(solution: &dyn Solution, layout: &Layout) -> Option<Markup> {
         Picture::Stakes { days, cash, bets } => stakes(&days, &cash, &bets, layout),
         Picture::Timeline(moves) => timeline(&moves),
     });
-    let body = html! { (points(&sentences)) @if let Some(picture) = picture { (picture) } };
+    let body = html! { (bullets(&sentences)) @if let Some(picture) = picture { (picture) } };
     (!sentences.is_empty()).then(|| section("The best play", "", body))
 }
 

@@ -14,7 +14,7 @@ use crate::text;
 const BINS: usize = 40;
 
 /// A strategy, with the place in the ranking that gives it its colour.
-struct Entrant<'a> {
+struct Placed<'a> {
     place: usize,
     row: &'a Row,
     score: &'a Score,
@@ -22,11 +22,11 @@ struct Entrant<'a> {
 
 pub fn sections(summary: &Summary, ranked: &[&Row], scores: &[Score]) -> Vec<Markup> {
     let by_label: HashMap<&str, &Score> = scores.iter().map(|s| (s.label.as_str(), s)).collect();
-    let entrant = |(place, &row): (usize, &_)| {
+    let placed = |(place, &row): (usize, &_)| {
         let row: &Row = row;
-        Some(Entrant { place, row, score: by_label.get(row.label.as_str())? })
+        Some(Placed { place, row, score: by_label.get(row.label.as_str())? })
     };
-    let all: Vec<Entrant> = ranked.iter().enumerate().filter_map(entrant).collect();
+    let all: Vec<Placed> = ranked.iter().enumerate().filter_map(placed).collect();
     let best = &all[..all.len().min(MOST_DRAWN)];
     let some = only("best", best.len(), all.len());
     let context = &summary.context;
@@ -65,30 +65,30 @@ fn day_axis<'a>(last: u32, rows: impl Iterator<Item = &'a Row>) -> Axis {
     Axis::fitting("day", Some(Unit::Days), &days.each_ref(), &usual)
 }
 
-fn bands(context: &Context, all: &[Entrant]) -> Option<Markup> {
-    let drawn = all.iter().filter(|entrant| entrant.score.paths.runs() > 0);
-    let drawn: Vec<&Entrant> = drawn.take(MOST_DRAWN).collect();
-    let in_dollars = |entrant: &&Entrant| -> Vec<(u32, [Fraction; 5])> {
-        let bands = entrant.score.paths.bands().into_iter();
+fn bands(context: &Context, all: &[Placed]) -> Option<Markup> {
+    let drawn = all.iter().filter(|placed| placed.score.paths.runs() > 0);
+    let drawn: Vec<&Placed> = drawn.take(MOST_DRAWN).collect();
+    let in_dollars = |placed: &&Placed| -> Vec<(u32, [Fraction; 5])> {
+        let bands = placed.score.paths.bands().into_iter();
         bands.map(|band| (band.day, band.worths.map(|w| context.currency.dollars(&w)))).collect()
     };
     let bands: Vec<_> = drawn.iter().map(in_dollars).collect();
     let last = bands.iter().flatten().map(|(day, _)| *day).max()?;
     let worths: Vec<&Fraction> = bands.iter().flatten().flat_map(|(_, worths)| worths).collect();
-    let x = day_axis(last, drawn.iter().map(|entrant| entrant.row));
+    let x = day_axis(last, drawn.iter().map(|placed| placed.row));
     let y = worth_axis("worth", context, &worths, worths[0]);
     let marks = marks(context, &y, &worths);
-    let chart = |(entrant, bands): (&&Entrant, &Vec<(u32, [Fraction; 5])>)| {
+    let chart = |(placed, bands): (&&Placed, &Vec<(u32, [Fraction; 5])>)| {
         let [p05, p25, median, p75, p95] = std::array::from_fn(|which| {
             let points = bands.iter().map(|(day, at)| (x.place(&whole(*day)), y.place(&at[which])));
             held_to(x.place(&whole(last)), points.collect())
         });
         let mut plot = Plot::new(&x, &y);
-        plot.band(entrant.place, 0.16, &p05, &p95);
-        plot.band(entrant.place, 0.28, &p25, &p75);
+        plot.band(placed.place, 0.16, &p05, &p95);
+        plot.band(placed.place, 0.28, &p25, &p75);
         marks.iter().for_each(|(name, at)| plot.level(*at, name));
-        plot.line(entrant.place, &median);
-        panel(&entrant.row.label, plot.draw("Quantiles of worth over the days", 170))
+        plot.line(placed.place, &median);
+        panel(&placed.row.label, plot.draw("Quantiles of worth over the days", 170))
     };
     let note = match drawn[0].score.paths.runs() {
         1 => "Worth at the end of each day.".to_owned(),
@@ -108,24 +108,24 @@ fn held_to(end: f64, mut points: Vec<Point>) -> Vec<Point> {
     points
 }
 
-fn spread(context: &Context, best: &[Entrant], some: &str) -> Markup {
-    let ends = best.iter().flat_map(|entrant| [&entrant.row.worst, &entrant.row.best]);
+fn spread(context: &Context, best: &[Placed], some: &str) -> Markup {
+    let ends = best.iter().flat_map(|placed| [&placed.row.worst, &placed.row.best]);
     let quantiles = best.iter().flat_map(|e| [&e.row.p05_final, &e.row.median_final.value]);
     let worths: Vec<&Fraction> = ends.map(|run| &run.final_worth).chain(quantiles).collect();
-    let usual = best.iter().map(|entrant| &entrant.row.median_final.value).max();
+    let usual = best.iter().map(|placed| &placed.row.median_final.value).max();
     let x = worth_axis("final worth", context, &worths, usual.unwrap_or(&whole(0)));
     let marks = marks(context, &x, &worths);
-    let chart = |entrant: &Entrant| {
-        let shares = histogram(context, &entrant.score.tally, &x);
+    let chart = |placed: &Placed| {
+        let shares = histogram(context, &placed.score.tally, &x);
         let y = Axis::linear("runs", Some(Unit::Rate), &shares.iter().collect::<Vec<_>>());
         let mut plot = Plot::new(&x, &y);
         for (bin, share) in shares.iter().enumerate().filter(|(_, share)| **share > whole(0)) {
             let edge = |part: f64| (bin as f64 + part) / BINS as f64;
             // Even one run in a million leaves a mark.
-            plot.bar(entrant.place, (edge(0.06), 0.0), (edge(0.94), y.place(share).max(0.012)));
+            plot.bar(placed.place, (edge(0.06), 0.0), (edge(0.94), y.place(share).max(0.012)));
         }
         marks.iter().take(1).for_each(|(name, at)| plot.upright(*at, name));
-        panel(&entrant.row.label, plot.draw("The spread of final worth", 130))
+        panel(&placed.row.label, plot.draw("The spread of final worth", 130))
     };
     let note = format!("The share of all runs that ended with each worth.{some}");
     section("Final worth", &note, panels(best.iter().map(chart)))
@@ -145,21 +145,21 @@ fn histogram(context: &Context, tally: &Tally, x: &Axis) -> Vec<Fraction> {
     (0..=BINS).map(share).collect()
 }
 
-fn survival(best: &[Entrant], some: &str) -> Markup {
-    let last = best.iter().map(|entrant| entrant.score.tally.longest()).max().unwrap_or(0);
-    let x = day_axis(last, best.iter().map(|entrant| entrant.row));
+fn survival(best: &[Placed], some: &str) -> Markup {
+    let last = best.iter().map(|placed| placed.score.tally.longest()).max().unwrap_or(0);
+    let x = day_axis(last, best.iter().map(|placed| placed.row));
     let y = Axis::linear("runs", Some(Unit::Rate), &[&whole(0), &whole(1)]);
     let chart = |(caption, ends): (&str, &[End])| {
         let mut plot = Plot::new(&x, &y);
-        for entrant in best.iter().rev() {
-            let points = spared(&entrant.score.tally, ends, &x);
-            plot.dashed_line(entrant.place, &held_to(x.place(&whole(last)), points));
+        for placed in best.iter().rev() {
+            let points = spared(&placed.score.tally, ends, &x);
+            plot.dashed_line(placed.place, &held_to(x.place(&whole(last)), points));
         }
         panel(caption, plot.draw(&format!("{caption}, by day"), 220))
     };
     let early: Vec<End> = End::ALL.into_iter().filter(|&end| end != End::Days).collect();
     let charts = [("Not ruined", &[End::Ruin][..]), ("Still playing", &early)].map(chart);
-    let names = legend(best.iter().map(|entrant| entrant.row.label.as_str()));
+    let names = legend(best.iter().map(|placed| placed.row.label.as_str()));
     let note = format!(
         "The share of runs that have escaped ruin so far, and that have not ended early for any \
          reason.{some}"

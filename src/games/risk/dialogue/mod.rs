@@ -22,7 +22,7 @@ pub const HOST: Host = Host {
     question: |_| Ok(None),
     dialogue: |rules, talk| {
         let risk: Arc<Risk> = own_rules(rules);
-        Box::new(Player { record: Record::new(risk.limits.start), risk, talk, placed: None })
+        Box::new(Gambler { record: Record::new(risk.limits.start), risk, talk, placed: None })
     },
     in_steps: false,
 };
@@ -33,7 +33,7 @@ fn dollars(cents: i64) -> String {
     Currency::Cents.pretty(&Amount::new(cents))
 }
 
-struct Player {
+struct Gambler {
     risk: Arc<Risk>,
     talk: Talk,
     record: Record,
@@ -41,7 +41,7 @@ struct Player {
     placed: Option<Bet>,
 }
 
-impl Dialogue for Player {
+impl Dialogue for Gambler {
     fn welcome(&self, day_limit: u32) {
         self.talk.heading("Welcome to Run the Risk!");
         instructions::tell(&self.risk, day_limit, &self.talk);
@@ -79,7 +79,7 @@ impl Dialogue for Player {
     }
 }
 
-impl Player {
+impl Gambler {
     fn place_bet(&mut self) -> Option<Wish> {
         let (least, most) = (dollars(self.risk.limits.min_stake), dollars(self.most_stake()));
         let prompt = format!("Stake ({least} to {most}, or 0): ");

@@ -1,0 +1,90 @@
+//! Rows of named values, which CSV and JSON write alike.
+
+use serde::{Serialize, Serializer};
+use serde_json::value::RawValue;
+
+use super::numbers;
+use crate::money::{Currency, Fraction, to_f64};
+use crate::stats::{Estimate, Unit};
+use crate::{spreadsheet, text};
+
+/// The version of every JSON result.
+pub const FORMAT: u32 = 1;
+
+/// The decimals of a figure that is no whole amount, such as a mean.
+const PLACES: usize = 6;
+
+/// A value that CSV and JSON both write without rounding it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Cell {
+    Text(String),
+    /// A plain decimal number, `true` or `false`.
+    Literal(String),
+    Empty,
+}
+
+impl Cell {
+    pub fn literal(value: impl ToString) -> Self {
+        Self::Literal(value.to_string())
+    }
+
+    pub fn figure(value: Option<&Fraction>, unit: Unit, currency: Currency) -> Self {
+        value.map_or(Self::Empty, |value| match (unit, currency) {
+            (Unit::Rate, _) => Self::literal(to_f64(value)),
+            (Unit::Money, Currency::Cents) => Self::Literal(numbers::decimal(value, 2, PLACES)),
+            _ => Self::Literal(numbers::decimal(value, 0, PLACES)),
+        })
+    }
+
+    /// The value, the low end and the high end.
+    pub fn estimate(estimate: &Estimate, unit: Unit, currency: Currency) -> [Self; 3] {
+        let end = |side: usize| estimate.interval.as_ref().map(|ends| &ends[side]);
+        [Some(&estimate.value), end(0), end(1)].map(|value| Self::figure(value, unit, currency))
+    }
+
+    /// The text for a CSV writer.
+    pub fn field(&self) -> String {
+        match self {
+            Self::Text(words) => text::to_cell(words).into_owned(),
+            Self::Literal(literal) => literal.clone(),
+            Self::Empty => String::new(),
+        }
+    }
+}
+
+impl Serialize for Cell {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Text(words) => serializer.serialize_str(words),
+            Self::Literal(literal) => RawValue::from_string(literal.clone())
+                .map_err(serde::ser::Error::custom)?
+                .serialize(serializer),
+            Self::Empty => serializer.serialize_none(),
+        }
+    }
+}
+
+/// Named cells, which serialise as a JSON object in their order.
+#[derive(Clone, Debug)]
+pub struct Record<'a>(pub Vec<(&'a str, Cell)>);
+
+impl Serialize for Record<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, cell)| (name, cell)))
+    }
+}
+
+pub fn json(document: &impl Serialize) -> String {
+    serde_json::to_string_pretty(document).expect("literals are valid JSON") + "\n"
+}
+
+/// A whole file. `rows` must have a cell for each of `columns`.
+pub fn csv(columns: &[impl AsRef<str>], rows: impl IntoIterator<Item = Vec<Cell>>) -> Vec<u8> {
+    let header = columns.iter().map(|name| Cell::Text(name.as_ref().into())).collect();
+    csv_rows([header].into_iter().chain(rows))
+}
+
+/// `rows`, which must be of one length, without a header.
+pub fn csv_rows(rows: impl IntoIterator<Item = Vec<Cell>>) -> Vec<u8> {
+    spreadsheet::to_csv(rows.into_iter().map(|cells| cells.into_iter().map(|cell| cell.field())))
+}
