@@ -17,7 +17,7 @@ pub use layout::{Action, Choices, Field, FieldSet, Kind, Layout, Reading};
 pub use optimum::{Objective, Optimum};
 pub use orders::{Choice, MOST, Orders};
 pub use outcome::{End, Outcome, RunResult};
-pub use table::{Cells, Happening, Setup, Table, Turn, View};
+pub use table::{Cells, Format, Happening, Ledgers, Setup, Table, Turn, View};
 
 use crate::document::{File, Node};
 

@@ -2,6 +2,8 @@
 //!
 //! A `lane` here counts through the whole batch; [`crate::lanes::locate`] finds its tile.
 
+use std::borrow::Cow;
+
 use super::{FieldSet, Orders, RunResult};
 use crate::error::Result;
 use crate::lanes::{Column, VectorPath};
@@ -36,6 +38,34 @@ pub trait Cells {
     fn text(&mut self, text: &str);
 }
 
+/// What the numbers in a column of [`Ledgers`] stand for.
+#[derive(Clone, Copy, Debug)]
+pub enum Format {
+    /// Cents.
+    Money,
+    Count,
+    Text,
+}
+
+/// [`View::ledger`] for a whole tile at once, from a table whose cells are all small whole numbers.
+pub trait Ledgers {
+    fn formats(&self) -> &[Format];
+
+    /// Writes a column for each format. Only the first `lanes` are needed.
+    fn fill(&self, tile: usize, lanes: usize, columns: &mut [Column]);
+
+    /// The text that `number` stands for.
+    fn text(&self, number: f64) -> Cow<'_, str>;
+
+    fn write_cell(&self, column: usize, number: f64, cells: &mut dyn Cells) {
+        match self.formats()[column] {
+            Format::Money => cells.money(&Amount::truncated(number)),
+            Format::Count => cells.count(&Amount::truncated(number)),
+            Format::Text => cells.text(&self.text(number)),
+        }
+    }
+}
+
 /// Something that a person is told of.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Happening {
@@ -68,6 +98,10 @@ pub trait View {
     /// The last day played, as the trace has it: `cash`, `worth`, the game's columns, `corrected`.
     /// It holds from the end of that day until the tile's next [`Table::open`] or [`Table::play`].
     fn ledger(&self, lane: usize, cells: &mut dyn Cells);
+
+    fn ledgers(&self) -> Option<&dyn Ledgers> {
+        None
+    }
 
     /// All that has happened to a run since the morning before this one, oldest first. A game
     /// whose ledger tells its whole story has none.

@@ -4,8 +4,8 @@
 //! Writing a column costs as much as four operations on it, so what seldom changes is written only
 //! when it does.
 
-use crate::game::{Cells, End, Field, Layout, Outcome, Reading, RunResult, Turn};
-use crate::lanes::{Column, Cpu, LANES, Sheet, flag, locate, max, pick};
+use crate::game::{End, Field, Layout, Outcome, Reading, RunResult, Turn};
+use crate::lanes::{Column, Cpu, LANES, Sheet, flag, locate, max, pick, whole};
 use crate::money::Amount;
 
 pub const LIVE: usize = 0;
@@ -121,7 +121,11 @@ impl<const N: usize> Purses<N> {
 
     #[inline]
     pub fn days_played(&self, lane: usize) -> u32 {
-        pick(self.get(lane, LIVE) == 0.0, self.get(lane, DAYS) as u32, self.days[locate(lane).0])
+        if self.get(lane, LIVE) == 0.0 {
+            self.get(lane, DAYS) as u32
+        } else {
+            self.days[locate(lane).0]
+        }
     }
 
     /// The figures of a run whose worth is in the column `worth`. `end` is what the checks say.
@@ -144,7 +148,7 @@ impl<const N: usize> Purses<N> {
             final_worth: get(worth),
             peak: get(PEAK),
             drawdown: get(DRAWDOWN),
-            staked: &(&get(STAKED_CARRY) * &amount(CARRY)) + &get(STAKED),
+            staked: &(&get(STAKED_CARRY) * &amount(CARRY)) + &Amount::truncated(tile[STAKED][lane]),
             corrected: tile[CORRECTED][lane] as u32,
         }
     }
@@ -162,6 +166,26 @@ impl<const N: usize> Purses<N> {
         let (tile, lane) = locate(lane);
         let after = self.sheet.columns(tile);
         Change { before: morning.unwrap_or(after), after, lane }
+    }
+
+    /// Writes the `row` of each of the first `lanes` of `tile` into `columns`.
+    #[inline(always)]
+    pub fn fill_rows<const CELLS: usize>(
+        &self,
+        tile: usize,
+        lanes: usize,
+        columns: &mut [Column],
+        row: impl Fn(Change<N>) -> [f64; CELLS],
+    ) {
+        let after = self.sheet.columns(tile);
+        let before = self.morning.as_deref().filter(|_| self.days[tile] > 0).unwrap_or(after);
+        let Some(columns) = columns.first_chunk_mut::<CELLS>() else { return };
+        for lane in 0..lanes.min(LANES) {
+            let cells = row(Change { before, after, lane });
+            for cell in 0..CELLS {
+                columns[cell][lane] = cells[cell];
+            }
+        }
     }
 }
 
@@ -214,15 +238,16 @@ pub fn most<const N: usize>(tile: &[Column; N], column: usize) -> f64 {
 }
 
 #[inline(always)]
-pub fn amount(whole: f64) -> Amount {
-    Amount::new(whole as i64)
+pub fn amount(number: f64) -> Amount {
+    Amount::new(whole(number))
 }
 
 /// One lane before and after a day.
 pub struct Change<'a, const N: usize> {
     before: &'a [Column; N],
     after: &'a [Column; N],
-    lane: usize,
+    /// Within the tile.
+    pub lane: usize,
 }
 
 impl<const N: usize> Change<'_, N> {
@@ -246,12 +271,8 @@ impl<const N: usize> Change<'_, N> {
         self.of(STAKED)
     }
 
-    /// A row of the ledger, around the game's `own` cells.
     #[inline]
-    pub fn write(&self, worth: usize, cells: &mut dyn Cells, own: impl FnOnce(&mut dyn Cells)) {
-        cells.money(&amount(self.after(CASH)));
-        cells.money(&amount(self.after(worth)));
-        own(cells);
-        cells.count(&amount(self.of(CORRECTED)));
+    pub fn corrected(&self) -> f64 {
+        self.of(CORRECTED)
     }
 }

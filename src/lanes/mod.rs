@@ -35,3 +35,10 @@ pub fn min(a: f64, b: f64) -> f64 {
 pub fn max(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
 }
+
+/// A whole number below 2^51 in size, read off its bits: a cast would check its range.
+#[inline(always)]
+pub fn whole(number: f64) -> i64 {
+    const SHIFT: f64 = (3u64 << 51) as f64;
+    ((number + SHIFT).to_bits() as i64).wrapping_sub(SHIFT.to_bits() as i64)
+}

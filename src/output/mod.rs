@@ -3,6 +3,7 @@
 pub mod folder;
 mod line;
 pub mod numbers;
+mod piece;
 mod ranking;
 mod record;
 pub mod report;
@@ -15,6 +16,7 @@ pub mod solution;
 pub mod standings;
 pub mod summary;
 pub mod terminal;
+mod tile_rows;
 mod turnstile;
 
 pub mod analysis;

@@ -3,11 +3,14 @@
 use std::ops::Range;
 
 use super::folder::{OutputFolder, RUNS_CSV, TRACE_CSV, Unfinished};
-use super::line::{Line, quoted};
+use super::line::{Lines, quoted};
+use super::piece::Piece;
+use super::tile_rows::TileRows;
 use super::turnstile::Turnstile;
 use crate::engine::{Job, Notebook, Recorder};
 use crate::error::Result;
 use crate::game::{Cells, RunResult, View};
+use crate::lanes::{VectorPath, locate};
 use crate::money::Currency;
 
 const RUNS_HEADER: &str = "run,strategy,outcome,end,days,final,peak,drawdown,staked,corrected\n";
@@ -26,6 +29,7 @@ pub struct RowFiles {
     /// As cells.
     labels: Vec<String>,
     currency: Currency,
+    path: VectorPath,
     traced_runs: u64,
     /// The bytes of trace that one worker may hold.
     share: usize,
@@ -52,6 +56,7 @@ impl RowFiles {
             trace: Turnstile::new(trace, job.runs.start),
             labels: job.entrants.iter().map(|entrant| quoted(&entrant.label)).collect(),
             currency: layout.currency,
+            path: job.path,
             traced_runs,
             share: (TRACE_BUDGET / rayon::current_num_threads()).min(TRACE_BUDGET / 4),
             bytes_per_run: sizes.fold(1, usize::saturating_add),
@@ -71,6 +76,10 @@ impl Recorder for RowFiles {
     fn notebook(&self) -> Box<dyn Notebook + '_> {
         Box::new(Rows {
             files: self,
+            tile: TileRows::default(),
+            loaded: None,
+            day: Vec::new(),
+            results_csv: Lines::new(self.currency),
             block: 0..0,
             results: Vec::new(),
             traces: Vec::new(),
@@ -81,6 +90,12 @@ impl Recorder for RowFiles {
 
 struct Rows<'a> {
     files: &'a RowFiles,
+    /// The cell `day` of the rows now being added.
+    day: Vec<Piece>,
+    results_csv: Lines,
+    tile: TileRows,
+    /// The day and the tile that `day` and `tile` hold. A run that ends makes it stale: others take its lane.
+    loaded: Option<(u32, usize)>,
     /// Empty between blocks.
     block: Range<u64>,
     /// By run, then by entrant.
@@ -90,11 +105,20 @@ struct Rows<'a> {
     bytes: Vec<u8>,
 }
 
-#[derive(Default)]
 struct Trace {
     /// The cells `run` and `strategy` of the rows now being added.
-    opening: String,
-    bytes: Vec<u8>,
+    opening: Vec<Piece>,
+    /// The last few rows. Each day adds to every run, so this much of each has to stay in the cache.
+    recent: Lines,
+    earlier: Vec<u8>,
+}
+
+impl Trace {
+    const RECENT_BYTES: usize = 1 << 10;
+
+    fn new(currency: Currency) -> Self {
+        Self { opening: Vec::new(), recent: Lines::new(currency), earlier: Vec::new() }
+    }
 }
 
 impl Rows<'_> {
@@ -104,8 +128,9 @@ impl Rows<'_> {
 
     fn write_traces(&mut self) -> Result<()> {
         let Self { files, block, traces, bytes, .. } = self;
+        traces.iter_mut().for_each(|trace| trace.earlier.extend_from_slice(trace.recent.take()));
         files.trace.pass(block.start, block.end, |file| {
-            for Trace { bytes: trace, .. } in traces {
+            for Trace { earlier: trace, .. } in traces {
                 if bytes.len() + trace.len() > WRITE_BYTES {
                     file.write(bytes)?;
                     bytes.clear();
@@ -122,8 +147,7 @@ impl Rows<'_> {
     }
 
     fn write_results(&mut self) -> Result<()> {
-        let Self { files, block, results, bytes, .. } = self;
-        let mut line = Line::new(bytes, files.currency);
+        let Self { files, block, results, results_csv: line, .. } = self;
         for (run, results) in block.clone().zip(results.chunks(files.labels.len())) {
             for (label, result) in files.labels.iter().zip(results) {
                 let Some(result) = result else { continue };
@@ -139,7 +163,7 @@ impl Rows<'_> {
                 line.end();
             }
         }
-        files.runs.pass(block.start, block.end, |file| file.write(bytes))
+        files.runs.pass(block.start, block.end, |file| file.write(line.take()))
     }
 }
 
@@ -149,7 +173,9 @@ impl Notebook for Rows<'_> {
         self.block = runs;
         self.results.clear();
         self.results.resize(width * self.files.labels.len(), None);
-        self.traces.resize_with(if self.is_traced() { width } else { 0 }, Trace::default);
+        self.traces.resize_with(if self.is_traced() { width } else { 0 }, || {
+            Trace::new(self.files.currency)
+        });
     }
 
     fn day(
@@ -160,33 +186,46 @@ impl Notebook for Rows<'_> {
         view: &dyn View,
         lane: usize,
     ) -> Result<()> {
-        let is_alone = self.traces.len() == 1;
-        let Trace { opening, bytes } = &mut self.traces[(run - self.block.start) as usize];
-        if is_alone && bytes.len() > self.files.share {
-            self.files.trace.pass(run, run, |file| file.write(bytes))?;
-            bytes.clear();
+        let width = self.traces.len();
+        let Trace { opening, recent, earlier } =
+            &mut self.traces[(run - self.block.start) as usize];
+        if recent.len() > Trace::RECENT_BYTES {
+            earlier.extend_from_slice(recent.take());
+            if width == 1 && earlier.len() > self.files.share {
+                self.files.trace.pass(run, run, |file| file.write(earlier))?;
+                earlier.clear();
+            }
         }
         if day == 0 {
-            *opening = format!("{run},{},", self.files.labels[entrant]);
+            *opening =
+                Piece::of_text(&format!("{run},{}", self.files.labels[entrant]), b",").collect();
         }
-        bytes.extend_from_slice(opening.as_bytes());
-        let mut line = Line::new(bytes, self.files.currency);
-        line.number(day.into());
-        view.ledger(lane, &mut line);
-        line.flush();
-        bytes.extend_from_slice(NO_END);
+        let (ledgers, (tile, lane_of_tile)) = (view.ledgers(), locate(lane));
+        if self.loaded.replace((day, tile)) != Some((day, tile)) {
+            self.day.clear();
+            self.day.extend(Piece::of_text(itoa::Buffer::new().format(day), b","));
+            if let Some(ledgers) = ledgers {
+                self.tile.load(ledgers, tile, width, self.files.path);
+            }
+        }
+        opening.iter().chain(&self.day).for_each(|&piece| recent.push(piece));
+        match ledgers {
+            Some(ledgers) => self.tile.write(ledgers, lane_of_tile, recent),
+            None => view.ledger(lane, recent),
+        }
+        Piece::of_text("", NO_END).for_each(|piece| recent.push(piece));
         Ok(())
     }
 
     fn end(&mut self, entrant: usize, run: u64, result: &RunResult) {
         let index = (run - self.block.start) as usize;
+        self.loaded = None;
         self.results[index * self.files.labels.len() + entrant] = Some(result.clone());
-        if let Some(Trace { bytes, .. }) = self.traces.get_mut(index) {
-            bytes.truncate(bytes.len() - NO_END.len());
-            let mut line = Line::new(bytes, self.files.currency);
-            line.raw(result.end.name());
-            line.raw(result.outcome.name());
-            line.end();
+        if let Some(Trace { recent, .. }) = self.traces.get_mut(index) {
+            recent.erase(NO_END.len());
+            recent.raw(result.end.name());
+            recent.raw(result.outcome.name());
+            recent.end();
         }
     }
 
@@ -195,7 +234,6 @@ impl Notebook for Rows<'_> {
             self.bytes.clear();
             self.write_traces()?;
         }
-        self.bytes.clear();
         self.write_results()?;
         self.block = 0..0;
         Ok(())

@@ -1,11 +1,13 @@
 //! A batch of runs of `risk`.
 
+use std::borrow::Cow;
+
 use super::limits::LaneLimits;
 use super::{Level, Risk};
 use crate::error::Result;
-use crate::game::{Cells, Choice, Orders, RunResult, Setup, Table, Turn, View};
-use crate::games::purse::{self, CASH, LIVE, Purses, amount};
-use crate::lanes::{Column, Cpu, LANES, locate, max, min, pick};
+use crate::game::{Cells, Choice, Format, Ledgers, Orders, RunResult, Setup, Table, Turn, View};
+use crate::games::purse::{self, CASH, Change, LIVE, Purses};
+use crate::lanes::{Column, Cpu, LANES, max, min, pick};
 use crate::luck::{Key, TileLuck};
 use crate::money::{Amount, QuickRates};
 
@@ -29,7 +31,7 @@ pub struct RiskTable<'a> {
     richest: (usize, f64),
     /// The reward that each lane has drawn today; -1 for the loss of the stake.
     rewards: Column,
-    levels_played: Column<usize>,
+    levels_played: Column,
 }
 
 impl<'a> RiskTable<'a> {
@@ -48,6 +50,13 @@ impl<'a> RiskTable<'a> {
             rewards: Column::default(),
             levels_played: Column::default(),
         }
+    }
+
+    #[inline(always)]
+    fn row(&self, change: Change<COLUMNS>) -> [f64; 6] {
+        let (cash, stake) = (change.after(CASH), change.staked());
+        let level = pick(stake > 0.0, self.levels_played[change.lane], NO_LEVEL);
+        [cash, cash, level, stake, change.of(CASH), change.corrected()]
     }
 
     #[inline(always)]
@@ -111,6 +120,8 @@ impl<'a> RiskTable<'a> {
     }
 }
 
+/// The level in the trace of a day sat out.
+const NO_LEVEL: f64 = -1.0;
 const UNKNOWN: (usize, f64) = (usize::MAX, f64::INFINITY);
 
 /// The last word that wins, and the reward, of a level that has just one way to win.
@@ -216,17 +227,32 @@ impl View for RiskTable<'_> {
     }
 
     fn ledger(&self, lane: usize, cells: &mut dyn Cells) {
-        let change = self.purses.change(lane);
-        change.write(CASH, cells, |cells| {
-            let stake = change.staked();
-            cells.text(if stake > 0.0 {
-                &self.risk.levels[self.levels_played[locate(lane).1]].name
-            } else {
-                ""
-            });
-            cells.money(&amount(stake));
-            cells.money(&amount(change.of(CASH)));
-        });
+        for (column, number) in self.row(self.purses.change(lane)).into_iter().enumerate() {
+            self.write_cell(column, number, cells);
+        }
+    }
+
+    fn ledgers(&self) -> Option<&dyn Ledgers> {
+        Some(self)
+    }
+}
+
+impl Ledgers for RiskTable<'_> {
+    fn formats(&self) -> &[Format] {
+        use Format::{Count, Money, Text};
+        &[Money, Money, Text, Money, Money, Count]
+    }
+
+    fn fill(&self, tile: usize, lanes: usize, columns: &mut [Column]) {
+        self.purses.fill_rows(tile, lanes, columns, |change| self.row(change));
+    }
+
+    fn text(&self, level: f64) -> Cow<'_, str> {
+        if level == NO_LEVEL {
+            "".into()
+        } else {
+            self.risk.levels[level as usize].name.as_str().into()
+        }
     }
 }
 
@@ -259,7 +285,7 @@ impl Table for RiskTable<'_> {
         );
         if self.setup.traced {
             for lane in 0..turn.runs.len() {
-                self.levels_played[lane] = orders.choice.of_lane(lane);
+                self.levels_played[lane] = orders.choice.of_lane(lane) as f64;
             }
         }
         Ok(())

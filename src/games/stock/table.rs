@@ -1,11 +1,13 @@
 //! A batch of runs of `stock`.
 
+use std::borrow::Cow;
+
 use super::Stock;
 use super::fees::{Charging, Free, InIntegers, Quickly};
 use super::moves::{Mover, Position, quote};
 use crate::error::Result;
-use crate::game::{Cells, Orders, RunResult, Setup, Table, Turn, View};
-use crate::games::purse::{self, CASH, LIVE, Purses, amount};
+use crate::game::{Cells, Format, Ledgers, Orders, RunResult, Setup, Table, Turn, View};
+use crate::games::purse::{self, CASH, Change, LIVE, Purses};
 use crate::lanes::{Column, Cpu, LANES, max, min, pick};
 use crate::money::{Amount, CEILING_CENTS};
 
@@ -144,19 +146,53 @@ impl View for StockTable<'_> {
 
     fn ledger(&self, lane: usize, cells: &mut dyn Cells) {
         let change = self.purses.change(lane);
-        change.write(WORTH, cells, |cells| {
-            let (traded, trade_price) = (change.of(SHARES), change.before(PRICE));
-            cells.count(&amount(traded));
-            cells.money(&amount(trade_price));
-            cells.money(&amount(-change.of(CASH) - traded * trade_price));
-            cells.count(&amount(change.after(SHARES)));
-            cells.money(&amount(change.after(PRICE)));
-            if let Some(history) =
-                self.stock.market.history().filter(|_| self.stock.market.has_dates())
-            {
-                cells.text(&history.date(self.days_played(lane) as usize));
-            }
+        let date = self.stock.market.has_dates().then(|| self.days_played(lane).into());
+        let numbers = row(&change).into_iter().chain(date).chain([change.corrected()]);
+        for (column, number) in numbers.enumerate() {
+            self.write_cell(column, number, cells);
+        }
+    }
+
+    /// A history is played only once or a few times, so its dates are left to `ledger`.
+    fn ledgers(&self) -> Option<&dyn Ledgers> {
+        (!self.stock.market.has_dates()).then_some(self)
+    }
+}
+
+/// The ledger up to the date.
+#[inline(always)]
+fn row(change: &Change<COLUMNS>) -> [f64; 7] {
+    let (traded, trade_price) = (change.of(SHARES), change.before(PRICE));
+    let fee = -change.of(CASH) - traded * trade_price;
+    let [cash, worth, shares, price] =
+        [CASH, WORTH, SHARES, PRICE].map(|column| change.after(column));
+    [cash, worth, traded, trade_price, fee, shares, price]
+}
+
+impl Ledgers for StockTable<'_> {
+    fn formats(&self) -> &[Format] {
+        use Format::{Count, Money, Text};
+        if self.stock.market.has_dates() {
+            &[Money, Money, Count, Money, Money, Count, Money, Text, Count]
+        } else {
+            &[Money, Money, Count, Money, Money, Count, Money, Count]
+        }
+    }
+
+    fn fill(&self, tile: usize, lanes: usize, columns: &mut [Column]) {
+        self.purses.fill_rows(tile, lanes, columns, |change| {
+            let [cash, worth, traded, trade_price, fee, shares, price] = row(&change);
+            [cash, worth, traded, trade_price, fee, shares, price, change.corrected()]
         });
+    }
+
+    fn text(&self, day: f64) -> Cow<'_, str> {
+        self.stock
+            .market
+            .history()
+            .map(|history| history.date(day as usize))
+            .unwrap_or_default()
+            .into()
     }
 }
 

@@ -1,0 +1,101 @@
+//! A short cell of CSV held in registers, made without branches so that a column of them vectorises.
+
+use crate::lanes::pick;
+
+/// Below this, a number and its sign fit a piece's head.
+const SHORT: u32 = 10_000_000;
+
+/// The low bytes of `head`, then those of a tail.
+#[derive(Clone, Copy, Default)]
+pub struct Piece {
+    pub head: u64,
+    /// The tail's four bytes, then a byte each for the lengths of head and tail.
+    pub rest: u64,
+}
+
+impl Piece {
+    /// Room for any length that four bits can state, which spares [`Self::write`] all checks.
+    pub const ROOM: usize = 20;
+    /// In place of a number that is too long for a piece.
+    const TOO_LONG: u64 = 0;
+
+    #[inline(always)]
+    fn new(head: u64, head_length: u32, tail: u32, tail_length: u32) -> Self {
+        Self { head, rest: u64::from(tail) | u64::from(head_length | tail_length << 8) << 32 }
+    }
+
+    /// `text` of any length, then a `tail` of up to four bytes.
+    #[inline(always)]
+    pub fn of_text(text: &str, tail: &[u8]) -> impl Iterator<Item = Self> {
+        let word =
+            |bytes: &[u8]| bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
+        let (full, rest) = text.as_bytes().as_chunks();
+        let last = Self::new(word(rest), rest.len() as u32, word(tail) as u32, tail.len() as u32);
+        full.iter().map(|&eight| Self::new(u64::from_le_bytes(eight), 8, 0, 0)).chain([last])
+    }
+
+    #[inline(always)]
+    pub fn count(count: i64) -> Self {
+        let size = count.unsigned_abs();
+        Self::number(count < 0, size as u32, size < SHORT.into(), b','.into(), 1)
+    }
+
+    #[inline(always)]
+    pub fn cents(cents: i64) -> Self {
+        let size = cents.unsigned_abs();
+        let dollars = size as u32 / 100;
+        Self::number(
+            cents < 0,
+            dollars,
+            size < 100 * u64::from(SHORT),
+            decimals(size as u32 - 100 * dollars),
+            4,
+        )
+    }
+
+    #[inline(always)]
+    fn number(negative: bool, size: u32, fits: bool, tail: u32, tail_length: u32) -> Self {
+        let size = pick(fits, size, 0);
+        let digits =
+            u64::from(four_digits(size / 10_000)) | u64::from(four_digits(size % 10_000)) << 32;
+        let mut length = 1 + u32::from(negative);
+        for power in [10, 100, 1000, 10_000, 100_000, 1_000_000] {
+            length += u32::from(size >= power);
+        }
+        // The sign takes the place of a leading zero.
+        let head = (digits >> (64 - 8 * length)) - pick(negative, u64::from(b'0' - b'-'), 0);
+        let piece = Self::new(head, length, tail, tail_length);
+        Self { rest: pick(fits, piece.rest, Self::TOO_LONG), ..piece }
+    }
+
+    #[inline(always)]
+    pub fn is_too_long(self) -> bool {
+        self.rest == Self::TOO_LONG
+    }
+
+    /// Writes whole words, and gives the length of the part that counts.
+    #[inline(always)]
+    pub fn write(self, room: &mut [u8; Self::ROOM]) -> usize {
+        let [tail @ .., head_length, tail_length, _, _] = self.rest.to_le_bytes();
+        let head_length = usize::from(head_length % 16);
+        room[..8].copy_from_slice(&self.head.to_le_bytes());
+        room[head_length..][..4].copy_from_slice(&tail);
+        head_length + usize::from(tail_length)
+    }
+}
+
+/// The point, the two digits of `cents` and the comma, the first lowest.
+#[inline(always)]
+pub fn decimals(cents: u32) -> u32 {
+    let tens = (cents * 103) >> 10;
+    u32::from_le_bytes(*b".00,") | tens << 8 | (cents - 10 * tens) << 16
+}
+
+/// The digits of a number below 10,000, the first lowest, split in halves all at once.
+#[inline(always)]
+fn four_digits(number: u32) -> u32 {
+    let hundreds = (number * 5243) >> 19;
+    let pairs = hundreds | (number - 100 * hundreds) << 16;
+    let tens = ((pairs * 103) >> 10) & 0x000f_000f;
+    u32::from_le_bytes(*b"0000") | tens | (pairs - 10 * tens) << 8
+}
