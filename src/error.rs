@@ -122,7 +122,7 @@ impl Error {
         let help = match text::nearest(name, &known) {
             Some(nearest) => format!("did you mean `{nearest}`?"),
             None if known.is_empty() => "there are none here; remove it".to_owned(),
-            None => format!("choose from: {}", known.join(", ")),
+            None => format!("choose from: {}", text::shorten(&known.join(", "), 1000)),
         };
         Self::input(format!("unknown {what} `{}`", text::shorten(name, 80))).help(help)
     }

@@ -38,6 +38,9 @@ mod engine;
 mod error;
 mod experiment;
 mod expr;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod game;
 mod games;
 mod gradebook;

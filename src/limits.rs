@@ -6,6 +6,11 @@ pub const STRATEGIES: usize = 1000;
 pub const TOML_BYTES: u64 = 1 << 20;
 pub const NESTING: usize = 64;
 pub const WINDOW_DAYS: u32 = 10_000;
+/// Rules times memory keys: each rule says what becomes of each key.
+pub const MEMORY_CELLS: usize = 250_000;
+pub const RATES: usize = 1000;
+/// Of the common denominator of a level's chances and rewards.
+pub const DENOMINATOR_DIGITS: u32 = 1200;
 pub const SWEEP_POINTS: usize = 100_000;
 pub const PRICE_FILE_BYTES: u64 = 256 << 20;
 pub const PROGRAM_LINE_BYTES: usize = 1 << 20;

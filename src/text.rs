@@ -81,7 +81,7 @@ pub fn slug(name: &str) -> String {
 pub fn nearest<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
     let typed = shorten(typed, 80).to_lowercase();
     let likeness = |name: &str| {
-        let name = name.to_lowercase();
+        let name = shorten(name, 80).to_lowercase();
         let by_edits = strsim::normalized_damerau_levenshtein(&typed, &name);
         let by_prefix = strsim::jaro_winkler(&typed, &name);
         (by_edits >= 0.5 || by_prefix >= 0.8).then_some(by_edits + by_prefix)

@@ -50,9 +50,13 @@ impl Builder<'_> {
             DeValue::Float(float) => Value::Number(float.as_str().to_owned()),
             DeValue::Boolean(flag) => Value::Flag(*flag),
             DeValue::Datetime(date) => Value::Text(date.to_string()),
-            DeValue::Array(items) => Value::List(
-                items.iter().map(|item| self.node(key, key_span.clone(), item)).collect(),
-            ),
+            DeValue::Array(items) => {
+                // Each item has a copy of the key, for messages.
+                let key = text::shorten(key, 80);
+                Value::List(
+                    items.iter().map(|item| self.node(&key, key_span.clone(), item)).collect(),
+                )
+            }
             DeValue::Table(table) => Value::Table(
                 table
                     .iter()

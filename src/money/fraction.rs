@@ -1,6 +1,7 @@
 //! Numbers as people write them, read as the exact fractions that they are.
 
 use num_bigint::BigInt;
+use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive, Zero};
 
 use crate::error::{Error, Result};
@@ -75,9 +76,19 @@ fn decimal(typed: &str) -> Option<Fraction> {
     if !fits || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
         return None;
     }
-    let value =
-        whole(digits.parse::<BigInt>().ok()?) * whole(10).pow(exponent - decimals.len() as i32);
+    let value = shifted(digits.parse().ok()?, exponent - decimals.len() as i32);
     Some(if negative { -value } else { value })
+}
+
+/// `digits` times ten to the `exponent`. The library reduces a long number against a short one a
+/// bit at a time, which a file full of `1e999` would feel.
+fn shifted(digits: BigInt, exponent: i32) -> Fraction {
+    let power = BigInt::from(10).pow(exponent.unsigned_abs());
+    if exponent >= 0 || digits.is_zero() {
+        return whole(digits * power);
+    }
+    let common = digits.gcd(&(&power % &digits));
+    Fraction::new_raw(digits / &common, power / common)
 }
 
 /// The digits without their separators. `1,5` and `0,500` are refused: they may mean a half.

@@ -11,6 +11,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use command::CommandLine;
+#[cfg(any(test, fuzzing))]
+pub use protocol::read_answer;
 
 use crate::document::{Folder, Node};
 use crate::error::{Error, Result};

@@ -1,5 +1,7 @@
 //! From a file's rules to one value for each action: the first rule that holds decides.
 
+use rustc_hash::FxHashMap;
+
 use super::RuleFile;
 use super::graph::{Grain, Graph, Id, Term};
 use super::lower::Lowering;
@@ -35,7 +37,8 @@ pub fn compile(
     let params = Params::new(&file.params, given, layout)?;
     let mut lowering = Lowering::new(layout, day_limit);
     let (idle, initial_memory) = define_names(file, &params, layout, &mut lowering)?;
-    let compiler = Compiler { file, layout, params: &params, idle: &idle };
+    let slots = file.memory.iter().map(|entry| entry.key.as_str()).zip(0..).collect();
+    let compiler = Compiler { file, slots, layout, params: &params, idle: &idle };
     let rules = file
         .rules
         .iter()
@@ -129,6 +132,8 @@ fn with_stops(
 
 struct Compiler<'a> {
     file: &'a RuleFile,
+    /// The place of each key in the memory.
+    slots: FxHashMap<&'a str, usize>,
     layout: &'a Layout,
     params: &'a Params,
     idle: &'a Effects,
@@ -174,11 +179,11 @@ impl Compiler<'_> {
     }
 
     fn assignments(&self, set: &Node, memory: &mut [Id], lowering: &mut Lowering) -> Result<()> {
-        let names: Vec<&String> = self.file.memory.iter().map(|entry| &entry.key).collect();
         for entry in set.entries()? {
-            let slot = names.iter().position(|name| **name == entry.key).ok_or_else(|| {
-                let error = Error::unknown("memory", &entry.key, &names).at(&entry.key_place);
-                if names.is_empty() {
+            let slot = *self.slots.get(entry.key.as_str()).ok_or_else(|| {
+                let names = self.file.memory.iter().map(|entry| &entry.key);
+                let error = Error::unknown("memory", &entry.key, names).at(&entry.key_place);
+                if self.slots.is_empty() {
                     error.help(format!("add `{} = 0` under [memory]", entry.key))
                 } else {
                     error

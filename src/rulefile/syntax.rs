@@ -2,6 +2,7 @@
 
 use crate::document::{File, Node};
 use crate::error::Result;
+use crate::{limits, text};
 
 pub struct RuleFile {
     pub game: Node,
@@ -21,12 +22,18 @@ impl RuleFile {
         }
         root.allow_keys(&["game", "about", "params", "memory", "rule"])?;
         let entries = |key| Ok(root.read(key, Node::entries)?.unwrap_or_default().to_vec());
-        Ok(Self {
+        let file = Self {
             game: root.require("game", "\"risk\"")?.clone(),
             about: root.read("about", Node::text)?.unwrap_or_default().to_owned(),
             params: entries("params")?,
             memory: entries("memory")?,
             rules: root.read("rule", Node::items)?.unwrap_or_default().to_vec(),
-        })
+        };
+        if file.rules.len() * file.memory.len() > limits::MEMORY_CELLS {
+            let limit = text::grouped(limits::MEMORY_CELLS);
+            let problem = format!("keys times rules are past the limit of {limit}");
+            return Err(root.require("memory", "{}")?.error(problem).help("use fewer of either"));
+        }
+        Ok(file)
     }
 }

@@ -45,16 +45,17 @@ impl Spec {
     /// The arguments as parameters.
     pub fn params(&self) -> Result<Vec<Node>> {
         let mut pairs: Vec<(&str, String)> = Vec::new();
+        let mut keys = rustc_hash::FxHashSet::default();
         for piece in self.arguments.split(',').filter(|piece| !piece.trim().is_empty()) {
             let problem = match (piece.split_once('='), pairs.last_mut()) {
                 (None, Some((_, value))) if piece.starts_with(|c: char| c.is_ascii_digit()) => {
                     // A comma between thousands.
-                    *value = format!("{value},{piece}");
+                    value.extend([",", piece]);
                     continue;
                 }
                 (None, _) => format!("`{piece}` has no value"),
                 (Some((key, value)), _) => {
-                    if pairs.iter().all(|(earlier, _)| *earlier != key.trim()) {
+                    if keys.insert(key.trim()) {
                         pairs.push((key.trim(), value.to_owned()));
                         continue;
                     }

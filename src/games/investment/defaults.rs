@@ -2,7 +2,8 @@
 
 use crate::document::{Folder, Node, Value};
 use crate::error::{Error, Result};
-use crate::text::slug;
+use crate::limits;
+use crate::text::{grouped, slug};
 
 /// Adds to a scenario's table `rules` whatever it leaves out, but for the three amounts.
 pub fn fill_in(rules: &mut Node) -> Result<()> {
@@ -20,6 +21,10 @@ pub fn fill_in(rules: &mut Node) -> Result<()> {
 
 /// The table `below`, with the entries of `above` in place of its own.
 fn overlaid(below: &Node, above: &Node) -> Result<Node> {
+    if above.entries()?.len() > limits::RATES {
+        let problem = format!("has keys past the limit of {}", grouped(limits::RATES));
+        return Err(above.error(problem).help("write the fixed ones into the events as numbers"));
+    }
     let mut table = Node { value: below.value.clone(), ..above.clone() };
     above.entries()?.iter().try_for_each(|entry| table.insert(entry.clone()))?;
     Ok(table)

@@ -29,9 +29,7 @@ struct Fastest(plan::Solution);
 fn solve(rules: &Arc<dyn Rules>, day_limit: u32, effort: Effort) -> Result<Box<dyn Solution>> {
     let rules: &dyn Any = &**rules;
     let game = rules.downcast_ref().expect("a game's solver gets that game's rules");
-    let solution = fastest_plan(game, day_limit)?;
-    (effort.report)(1.0)?;
-    Ok(Box::new(Fastest(solution)))
+    Ok(Box::new(Fastest(fastest_plan(game, day_limit, effort.report)?)))
 }
 
 impl Fastest {

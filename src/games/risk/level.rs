@@ -1,11 +1,13 @@
 //! A level of risk: its pay table, and what a strategy is told of it.
 
+use num_bigint::BigInt;
+use num_integer::Integer;
 use num_traits::{Signed, Zero};
 
 use crate::document::Node;
 use crate::error::{Error, Result};
-use crate::luck;
 use crate::money::{self, Fraction, Rate, whole};
+use crate::{limits, luck, text};
 
 #[derive(Clone, Debug)]
 pub struct Level {
@@ -64,6 +66,7 @@ impl Level {
             }
             (None, _) => std::slice::from_ref(level),
         };
+        check_denominators(rows)?;
         let (mut outcomes, mut total) = (Vec::new(), Fraction::zero());
         for row in rows {
             let node = row.require("chance", "\"18/37\"")?;
@@ -178,6 +181,23 @@ impl Level {
             }
         }
     }
+}
+
+/// Exact sums of thousands of fractions with no factor in common would take hours.
+fn check_denominators(rows: &[Node]) -> Result<()> {
+    let mut common = BigInt::from(1);
+    let most = BigInt::from(10).pow(limits::DENOMINATOR_DIGITS);
+    for node in rows.iter().flat_map(|row| row.get("chance").into_iter().chain(row.get("reward"))) {
+        let (_, below) = node.number()?.into_raw();
+        common *= &below / below.gcd(&(&common % &below));
+        if common >= most {
+            let limit = text::grouped(limits::DENOMINATOR_DIGITS);
+            let problem =
+                format!("takes the level's common denominator past the limit of {limit} digits");
+            return Err(node.error(problem).help("round the fractions to decimals"));
+        }
+    }
+    Ok(())
 }
 
 fn reward(node: &Node) -> Result<Rate> {

@@ -50,16 +50,16 @@ pub fn hopeless_days(game: &Investment, day_limit: u32, work: &mut Work) -> u32 
     day_limit
 }
 
-struct Bound<'a> {
+struct Bound<'a, 'w> {
     game: &'a Investment,
-    work: &'a mut Work,
+    work: &'a mut Work<'w>,
     day: u32,
     agenda: Agenda,
     /// No plan has less cash than this.
     least: Amount,
 }
 
-impl Bound<'_> {
+impl Bound<'_, '_> {
     fn play(&mut self, day: u32, positions: Positions) -> Positions {
         self.day = day;
         self.game.schedule(day, &mut self.agenda);

@@ -9,6 +9,8 @@ mod search;
 #[cfg(test)]
 mod tests;
 
+use std::cell::Cell;
+
 use super::{Action, Investment};
 use crate::error::{Error, Result};
 use crate::game::solo::Solo;
@@ -21,6 +23,9 @@ const WIDTHS: [usize; 5] = [2, 16, 128, 1024, 8192];
 /// The work allowed to all the searches together, and to the bound: a few seconds of each.
 const SEARCH_WORK: u64 = 60_000_000;
 const BOUND_WORK: u64 = 40_000_000;
+
+/// The work between two reports.
+const STRETCH: u64 = 1 << 16;
 
 /// One action of a plan.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,7 +55,12 @@ pub struct Solution {
 }
 
 /// Looks for the plan that reaches the target in the fewest days, up to `day_limit`.
-pub fn fastest_plan(game: &Investment, day_limit: u32) -> Result<Solution> {
+/// `report` hears the share of the work that is done, and fails if the work is to stop.
+pub fn fastest_plan(
+    game: &Investment,
+    day_limit: u32,
+    report: &dyn Fn(f64) -> Result<()>,
+) -> Result<Solution> {
     if game.has_luck() {
         return Err(Error::input("there is no solver for `investment` with luck")
             .help("use `wagerlab tune`, or switch off the events that have a `chance`"));
@@ -59,7 +69,14 @@ pub fn fastest_plan(game: &Investment, day_limit: u32) -> Result<Solution> {
         let plan = Plan { days: 0, cash: game.goal.start.clone(), moves: Vec::new() };
         return Ok(Solution { plan: (end == End::Target).then_some(plan), exact: true });
     }
-    let mut work = Work(SEARCH_WORK);
+    let done = Cell::new(0);
+    let tell = || report(done.get() as f64 / (SEARCH_WORK + BOUND_WORK) as f64);
+    let goes_on = || {
+        done.set(done.get() + STRETCH);
+        tell().is_ok()
+    };
+    let allow = |left| Work { left, goes_on: &goes_on };
+    let mut work = allow(SEARCH_WORK);
     let mut plan: Option<Plan> = None;
     let mut hopeless_days = None;
     // The most days in which a plan would be better than the best so far.
@@ -69,8 +86,10 @@ pub fn fastest_plan(game: &Investment, day_limit: u32) -> Result<Solution> {
             useful_days = faster.days - 1;
             plan = Some(faster);
         }
-        let bound = || bound::hopeless_days(game, useful_days, &mut Work(BOUND_WORK));
-        if *hopeless_days.get_or_insert_with(bound) >= useful_days {
+        let bound = || bound::hopeless_days(game, useful_days, &mut allow(BOUND_WORK));
+        let is_proved = *hopeless_days.get_or_insert_with(bound) >= useful_days;
+        tell()?;
+        if is_proved {
             return Ok(Solution { plan, exact: true });
         }
     }
@@ -78,14 +97,20 @@ pub fn fastest_plan(game: &Investment, day_limit: u32) -> Result<Solution> {
 }
 
 /// The work that is left, in units of about one event on small numbers.
-struct Work(u64);
+struct Work<'a> {
+    left: u64,
+    /// Asked after each stretch. If it says no, the work counts as spent.
+    goes_on: &'a dyn Fn() -> bool,
+}
 
-impl Work {
+impl Work<'_> {
     fn spend(&mut self, units: u64) {
-        self.0 = self.0.saturating_sub(units);
+        let left = self.left.saturating_sub(units);
+        let goes_on = (left / STRETCH..self.left / STRETCH).all(|_| (self.goes_on)());
+        self.left = if goes_on { left } else { 0 };
     }
 
     fn is_spent(&self) -> bool {
-        self.0 == 0
+        self.left == 0
     }
 }

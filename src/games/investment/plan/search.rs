@@ -24,10 +24,10 @@ struct Trail {
 
 type Positions = Vec<(State, Trail)>;
 
-struct Search<'a> {
+struct Search<'a, 'w> {
     game: &'a Investment,
     width: usize,
-    work: &'a mut Work,
+    work: &'a mut Work<'w>,
     agenda: Agenda,
     /// The moves of all positions that were kept, each with the index of the one before it.
     moves: Vec<(Move, Option<usize>)>,
@@ -64,7 +64,7 @@ pub fn search(
     Ok(None)
 }
 
-impl Search<'_> {
+impl Search<'_, '_> {
     fn play(&mut self, day: u32, positions: Positions) -> Result<Positions> {
         self.game.schedule(day, &mut self.agenda);
         self.work.spend(self.game.events.len() as u64);

@@ -11,7 +11,7 @@ use crate::games::investment::tests::{play, read};
 /// Solves `rules`, and checks that the table wins on the promised day with any plan.
 fn solve(rules: &str, day_limit: u32) -> (Option<u32>, bool) {
     let game = read(rules).unwrap();
-    let Solution { plan, exact } = fastest_plan(&game, day_limit).unwrap();
+    let Solution { plan, exact } = fastest_plan(&game, day_limit, &|_| Ok(())).unwrap();
     if let Some(plan) = &plan {
         let orders = plan.moves.iter().map(|it| (it.day, it.action, it.count.to_f64()));
         let sitting = play(&game, &orders.collect::<Vec<_>>(), day_limit);
@@ -46,7 +46,21 @@ fn nothing_is_proved_where_trading_back_and_forth_makes_money() {
 #[test]
 fn luck_has_no_plan() {
     let game = read("[[events]]\nname = 'Rent'\nchance = 0.5").unwrap();
-    assert!(fastest_plan(&game, 9).unwrap_err().to_string().contains("wagerlab tune"));
+    assert!(fastest_plan(&game, 9, &|_| Ok(())).unwrap_err().to_string().contains("wagerlab tune"));
+}
+
+#[test]
+fn the_planner_stops_whenever_it_is_told_to() {
+    let game = read("start = 200_000").unwrap();
+    for stop in [0.0, 0.002, 0.01] {
+        let furthest = Cell::new(0.0);
+        let report = |share| {
+            furthest.set(share);
+            if share > stop { Err(Error::interrupted()) } else { Ok(()) }
+        };
+        assert_eq!(fastest_plan(&game, 1000, &report).unwrap_err().message(), "interrupted");
+        assert!(furthest.get() < stop + 0.002, "{furthest:?}");
+    }
 }
 
 /// The fewest days by trying single moves in every order, with no position dropped.
@@ -111,7 +125,7 @@ proptest! {
     fn no_way_to_play_beats_the_bound_or_an_exact_plan(rules in tiny_game()) {
         let game = read(&rules).unwrap();
         let fewest = brute_force(&game, 5);
-        let hopeless = bound::hopeless_days(&game, 5, &mut Work(BOUND_WORK));
+        let hopeless = bound::hopeless_days(&game, 5, &mut Work { left: BOUND_WORK, goes_on: &|| true });
         prop_assert!(fewest.is_none_or(|fewest| fewest > hopeless));
         let (days, exact) = solve(&rules, 5);
         prop_assert!(!exact || days == fewest);
