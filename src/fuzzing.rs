@@ -3,12 +3,13 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::analysis::{Progress, Sources};
+use crate::analysis::Sources;
 use crate::document::{Folder, Node};
 use crate::engine::{self, Job, Monitor};
 use crate::error::{Place, Result};
 use crate::experiment::{Grid, Varied};
 use crate::lanes::VectorPath;
+use crate::meter::Meter;
 use crate::money::{self, Amount, Currency};
 use crate::output::folder::SUMMARY_JSON;
 use crate::output::results::Results;
@@ -74,8 +75,8 @@ pub fn prices(bytes: &[u8]) {
 pub fn table(bytes: &[u8]) {
     with_file(bytes, |path| {
         let sources = Sources { tables: vec![path.to_owned()], folder: PathBuf::from(path) };
-        let found = sources.analyze(SUMMARY_JSON, &Progress::new(Monitor::default()))?;
-        drop((analysis::json(&found), analysis::Story::of(&found).map(|story| story.terminal())));
+        let found = sources.analyze(SUMMARY_JSON, &Meter::new(&Monitor::default(), 0))?;
+        drop((analysis::json(&found), analysis::DaysReport::of(&found).map(|it| it.terminal())));
         Ok(())
     });
 }
