@@ -8,6 +8,8 @@ mod grade;
 mod human;
 mod investment;
 mod library;
+#[cfg(unix)]
+mod manual;
 mod mistakes;
 mod model;
 mod precision;
