@@ -4,6 +4,8 @@ pub const RUNS: u64 = 1_000_000_000_000;
 pub const DAYS: u32 = 10_000_000;
 pub const STRATEGIES: usize = 1000;
 pub const TOML_BYTES: u64 = 1 << 20;
+/// A folder's scenario has every default written out, so it outgrows the one that was typed.
+pub const SAVED_SCENARIO_BYTES: u64 = 16 << 20;
 pub const NESTING: usize = 64;
 pub const WINDOW_DAYS: u32 = 10_000;
 /// Rules times memory keys: each rule says what becomes of each key.

@@ -52,7 +52,7 @@ impl Beside {
         let file = Folder::Current.read(folder.join(summary_name), SUMMARY_BYTES).ok();
         let stored =
             file.and_then(|file| serde_json::from_str::<Stored>(&text::decode(&file.bytes)).ok());
-        let scenario = read_scenario(&folder.join(SCENARIO_FILE));
+        let scenario = read_scenario(folder);
         let Some(stored) = stored else {
             let (Scenario { rank_by, runs, .. }, labels) = scenario.as_ref()?;
             let mut context = scenario.as_ref()?.0.context();
@@ -106,8 +106,8 @@ impl Beside {
 }
 
 /// The scenario without its strategies, and their labels.
-fn read_scenario(path: &Path) -> Option<(Scenario, Vec<String>)> {
-    let draft = Draft::open(Some(path).filter(|path| path.is_file())?).ok()?;
+fn read_scenario(folder: &Path) -> Option<(Scenario, Vec<String>)> {
+    let draft = Draft::saved_in(folder).ok()?;
     let labels = draft.specs().ok()?.into_iter().map(|spec| spec.label).collect();
     Some((draft.resolve_with(draft.load_rules().ok()?, Vec::new()).ok()?, labels))
 }

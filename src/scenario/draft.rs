@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::entry::Contest;
-use super::{SCENARIO_FILE, Scenario, catalog, have_luck, person};
+use super::{Scenario, catalog, have_luck, person, read_saved};
 use crate::document::{File, Folder, Node};
 use crate::error::{Error, Place, Result};
 use crate::game::Rules;
@@ -35,6 +35,11 @@ impl Draft {
     /// Opens a TOML file, a built-in scenario or a folder of results.
     pub fn open(name: &Path) -> Result<Self> {
         Self::new(Node::from_file(&find(name)?)?)
+    }
+
+    /// The scenario of a folder of results, whatever the folder is called.
+    pub fn saved_in(folder: &Path) -> Result<Self> {
+        Self::new(Node::from_file(&read_saved(folder)?)?)
     }
 
     pub fn new(root: Node) -> Result<Self> {
@@ -205,11 +210,9 @@ fn find(name: &Path) -> Result<File> {
     match built_in {
         _ if name.exists() && !name.is_dir() => Folder::Current.read(name, limits::TOML_BYTES),
         Some(file) => Ok(file),
-        None if name.is_dir() => {
-            Folder::Current.read(name.join(SCENARIO_FILE), limits::TOML_BYTES).map_err(|error| {
-                error.help("name a scenario file, or a folder that --out has written")
-            })
-        }
+        None if name.is_dir() => read_saved(name).map_err(|error| {
+            error.help("name a scenario file, or a folder that --out has written")
+        }),
         None => {
             let folder = name.parent().unwrap_or(Path::new(""));
             let beside =

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 pub use draft::Draft;
 pub use entry::Entry;
-pub use saved::SCENARIO_FILE;
+pub use saved::{SCENARIO_FILE, read_saved};
 
 use crate::engine::{Entrant, Job, Monitor};
 use crate::game::Rules;

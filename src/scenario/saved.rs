@@ -1,15 +1,21 @@
 //! A scenario as a folder of results keeps it: resolved, with its files beside it.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use super::Scenario;
-use crate::document::{File, Node, Value};
+use crate::document::{File, Folder, Node, Value};
+use crate::error::Result;
 use crate::limits;
 use crate::money::whole;
 use crate::program::{CommandLine, EXEC};
 use crate::strategy::Spec;
 
 pub const SCENARIO_FILE: &str = "scenario.toml";
+
+pub fn read_saved(folder: &Path) -> Result<File> {
+    Folder::Current.read(folder.join(SCENARIO_FILE), limits::SAVED_SCENARIO_BYTES)
+}
 
 /// Names and contents.
 type Files = Vec<(String, Arc<[u8]>)>;

@@ -10,7 +10,7 @@ use crate::document::Folder;
 use crate::error::{Error, Result};
 use crate::meter::Meter;
 use crate::output::folder::OutputFolder;
-use crate::scenario::{Draft, SCENARIO_FILE, Scenario};
+use crate::scenario::{Draft, Scenario, read_saved};
 use crate::stats::{Context, Score};
 use crate::{limits, text};
 
@@ -110,7 +110,7 @@ impl ShardSet {
 
     /// The scenario, to describe and not to play: its programs are never started.
     pub fn scenario(&self) -> Result<Scenario> {
-        let mut draft = Draft::open(&self.0[0].folder.join(SCENARIO_FILE))?;
+        let mut draft = Draft::saved_in(&self.0[0].folder)?;
         draft.programs.allows_all = true;
         draft.resolve()
     }
@@ -152,7 +152,7 @@ impl Member {
     /// The first line of the scenario, or else the first file, in which it differs from `usual`.
     fn difference(&self, usual: &Self) -> String {
         let [own, theirs] = [self, usual].map(|member| {
-            let file = Folder::Current.read(member.folder.join(SCENARIO_FILE), limits::TOML_BYTES);
+            let file = read_saved(&member.folder);
             file.map(|file| text::decode(&file.bytes).into_owned()).unwrap_or_default()
         });
         let lines = own.lines().zip(theirs.lines()).find(|(own, theirs)| own != theirs);

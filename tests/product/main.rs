@@ -7,7 +7,10 @@ mod faults;
 mod grade;
 mod human;
 mod investment;
+mod layers;
 mod library;
+#[cfg(target_os = "linux")]
+mod limits;
 #[cfg(unix)]
 mod manual;
 mod mistakes;
@@ -22,5 +25,6 @@ mod risk;
 mod shards;
 mod solve;
 mod stock;
+mod stored;
 mod sweep;
 mod tune;

@@ -90,27 +90,6 @@ fn a_mistake_in_a_flag_names_the_flag() {
 }
 
 #[test]
-fn sizes_are_refused_just_past_their_limits() {
-    let desk = Desk::new();
-    let padded = |bytes: usize| format!("game = 'risk'\n#{}", "x".repeat(bytes - 15));
-    desk.write("under.toml", padded(1 << 20)).write("over.toml", padded((1 << 20) + 1));
-    desk.ok("run under.toml -s under.toml --runs 1");
-    assert_refused(&desk, "run over.toml", &["limit of 1 MB"]);
-    assert_refused(&desk, "run risk -s over.toml", &["limit of 1 MB"]);
-
-    let many = |count| (0..count).map(|number| format!(" -s s{number}=flat")).collect::<String>();
-    desk.ok(&format!("run risk --runs 1 --days 1 {}", many(1000)));
-    assert_refused(&desk, &format!("run risk {}", many(1001)), &["limit of 1,000"]);
-
-    std::fs::File::create(desk.path("huge.csv")).unwrap().set_len((256 << 20) + 1).unwrap();
-    assert_refused(
-        &desk,
-        "run stock-history --set rules.market.file=huge.csv",
-        &["limit of 256 MB"],
-    );
-}
-
-#[test]
 fn an_illegal_amount_is_an_error_only_in_the_rule_that_is_chosen() {
     let desk = Desk::new();
     let file = |day| {

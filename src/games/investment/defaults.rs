@@ -21,8 +21,11 @@ pub fn fill_in(rules: &mut Node) -> Result<()> {
 
 /// The table `below`, with the entries of `above` in place of its own.
 fn overlaid(below: &Node, above: &Node) -> Result<Node> {
-    if above.entries()?.len() > limits::RATES {
-        let problem = format!("has keys past the limit of {}", grouped(limits::RATES));
+    // A saved scenario names the built-in ones too, so they always count.
+    let added = above.entries()?.iter().filter(|entry| below.get(&entry.key).is_none()).count();
+    if below.entries()?.len() + added > limits::RATES {
+        let limit = grouped(limits::RATES);
+        let problem = format!("has keys past the limit of {limit}, with the built-in ones");
         return Err(above.error(problem).help("write the fixed ones into the events as numbers"));
     }
     let mut table = Node { value: below.value.clone(), ..above.clone() };
