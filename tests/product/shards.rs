@@ -116,13 +116,3 @@ fn shards_that_could_never_be_merged_are_not_played() {
     assert!(desk.refused("run risk --shard 1/2 --precision 1%").contains("--precision"));
     assert!(desk.refused("run risk --shard 1/2 -s human").contains("a person cannot play"));
 }
-
-/// Shards may be merged years after they were played.
-#[test]
-fn a_shard_of_format_1_is_still_read() {
-    let desk = Desk::new();
-    let kept = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/product/shard-format-1");
-    desk.ok(&format!("merge {} --out merged", shlex::try_quote(kept).unwrap()));
-    desk.ok("run merged --out again");
-    desk.assert_same("merged", "again");
-}

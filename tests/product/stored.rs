@@ -1,0 +1,89 @@
+//! What users stored with a release opens, whole, in every later one.
+//!
+//! Each folder of `tests/stored` was written by the release that it is named for. None may change.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::desk::{Desk, Output};
+
+const STUDIES: [&str; 3] = ["risk", "stock", "investment"];
+
+fn copy(from: &Path, to: &Path) {
+    std::fs::create_dir_all(to).unwrap();
+    for entry in std::fs::read_dir(from).unwrap().map(Result::unwrap) {
+        if entry.path().is_dir() {
+            copy(&entry.path(), &to.join(entry.file_name()));
+        } else {
+            std::fs::copy(entry.path(), to.join(entry.file_name())).unwrap();
+        }
+    }
+}
+
+fn first_release() -> Desk {
+    let desk = Desk::new();
+    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/0.1"), &desk.path(""));
+    desk
+}
+
+/// The report's looks and the warnings' words may change, and `summary.json` may gain keys.
+#[track_caller]
+fn assert_gives(desk: &Desk, command: &str, stored: &str) {
+    desk.ok(&format!("{command} --out new --force"));
+    let both = |name| ["new", stored].map(|folder| desk.read(&format!("{folder}/{name}")));
+    for name in ["runs.csv", "trace.csv", "summary.csv"] {
+        let [new, old] = both(name);
+        assert!(new == old, "`{command}` no longer gives {stored}/{name}");
+    }
+    let [new, old] = both("summary.json").map(|text| serde_json::from_str::<Value>(&text).unwrap());
+    for (key, value) in old.as_object().unwrap().iter().filter(|(key, _)| *key != "warnings") {
+        assert_eq!(&new[key], value, "`{command}` changes `{key}`");
+    }
+}
+
+#[test]
+fn scenarios_and_rule_files_give_the_results_that_they_gave() {
+    let desk = first_release();
+    for study in STUDIES {
+        assert_gives(&desk, &format!("run written/{study}.toml"), &format!("results/{study}"));
+    }
+}
+
+#[test]
+fn result_folders_and_a_saved_game_reproduce() {
+    let desk = first_release();
+    for name in STUDIES.into_iter().chain(["saved-game"]) {
+        assert_gives(&desk, &format!("run results/{name}"), &format!("results/{name}"));
+    }
+}
+
+#[test]
+fn result_folders_are_analyzed_to_their_own_figures() {
+    let desk = first_release();
+    for study in STUDIES {
+        desk.ok(&format!("analyze results/{study} --out {study}"));
+        let stored = desk.read(&format!("results/{study}/summary.csv"));
+        assert_eq!(desk.read(&format!("{study}/summary.csv")), stored);
+    }
+}
+
+#[test]
+fn shards_merge() {
+    let desk = first_release();
+    for study in STUDIES {
+        let command = format!("merge shards/{study}-2 shards/{study}-1");
+        assert_gives(&desk, &command, &format!("results/{study}"));
+    }
+}
+
+#[test]
+fn a_grade_book_keeps_its_entries() {
+    let desk = first_release();
+    let before = desk.read("grades.csv");
+    let Output { status, stdout, .. } =
+        Output::of(desk.command("grade grades.csv").write_stdin("müller\nno\nNew\nA\n\n"));
+    assert_eq!(status, Some(0));
+    assert!(stdout.contains("Müller already has the grade 9/10"), "{stdout}");
+    assert_eq!(desk.read("grades.csv").strip_prefix(&before).map(str::trim_end), Some("New,A"));
+}
