@@ -19,6 +19,7 @@ pub struct TileRows {
 
 impl TileRows {
     /// Takes the last day of the first `lanes` of `tile`.
+    #[expect(clippy::redundant_closure, reason = "only a closure can be marked for inlining")]
     pub fn load(&mut self, ledgers: &dyn Ledgers, tile: usize, lanes: usize, path: VectorPath) {
         let (formats, lanes) = (ledgers.formats(), lanes.next_multiple_of(8).min(LANES));
         formats.clone_into(&mut self.formats);

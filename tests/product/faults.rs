@@ -2,6 +2,9 @@
 
 #![cfg(unix)]
 
+use std::fs::{Permissions, set_permissions};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
@@ -80,6 +83,28 @@ fn a_write_that_fails_leaves_the_earlier_results() {
     assert_eq!(output.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write o/trace.csv"));
     assert_eq!(desk.files("o"), before);
+}
+
+#[test]
+fn a_read_only_folder_is_named_and_keeps_its_results() {
+    let desk = Desk::new();
+    desk.ok(FIRST);
+    let before = desk.files("o");
+    let permit = |name, mode| set_permissions(desk.path(name), Permissions::from_mode(mode));
+    // Root may write anywhere, so it hands a copy of the program to an ordinary user.
+    assert!(shell(&desk, "cp \"$0\" wagerlab").status().unwrap().success());
+    let mut command = shell(&desk, &format!("exec ./wagerlab {ENDLESS}"));
+    if desk.path("o").metadata().unwrap().uid() == 0 {
+        command.uid(65_534);
+    }
+    permit("", 0o755).and(permit("o", 0o555)).unwrap();
+    let output = command.output().unwrap();
+    permit("o", 0o755).unwrap();
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(!output.status.success() && message.contains("ermission denied"), "{message}");
+    assert!(message.contains(" o") && message.contains("help"), "{message}");
+    assert_eq!(desk.files("o"), before);
+    desk.ok(FIRST);
 }
 
 #[test]

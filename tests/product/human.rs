@@ -265,7 +265,9 @@ fn one_game_gets_no_warning_about_its_sample() {
 
 #[test]
 fn the_runs_of_a_series_may_be_set_with_spaces() {
-    assert!(transcript("risk --set 'runs = 2'", "p|100|a|q|q").contains("Game 2 of 2"));
+    let desk = Desk::new();
+    let mut series = desk.command("run risk -s human --set 'runs = 2'");
+    assert!(Output::of(series.write_stdin("q\nq\n")).stdout.contains("Game 2 of 2"));
 }
 
 #[cfg(unix)]
