@@ -65,6 +65,7 @@ impl<const N: usize> Purses<N> {
             }
             if quitters != 0 {
                 end_runs(
+                    cpu,
                     tile,
                     turn.day - 1,
                     #[inline(always)]
@@ -92,6 +93,7 @@ impl<const N: usize> Purses<N> {
     #[inline(always)]
     pub fn end_day(
         &mut self,
+        cpu: Cpu,
         turn: &Turn,
         worth: usize,
         goes_on: impl Fn(&[Column; N], usize) -> bool,
@@ -99,13 +101,13 @@ impl<const N: usize> Purses<N> {
         let tile: &mut [Column; N] = self.sheet.columns_mut(turn.tile);
         let mut some_end = 0;
         for lane in 0..LANES {
-            let peak = max(tile[PEAK][lane], tile[worth][lane]);
+            let peak = max(cpu.kept(tile[PEAK][lane]), tile[worth][lane]);
             tile[PEAK][lane] = peak;
-            tile[DRAWDOWN][lane] = max(tile[DRAWDOWN][lane], peak - tile[worth][lane]);
+            tile[DRAWDOWN][lane] = max(cpu.kept(tile[DRAWDOWN][lane]), peak - tile[worth][lane]);
             some_end |= pick(goes_on(tile, lane), 0, tile[LIVE][lane].to_bits());
         }
         if some_end != 0 {
-            end_runs(tile, turn.day, goes_on);
+            end_runs(cpu, tile, turn.day, goes_on);
         }
     }
 
@@ -200,6 +202,7 @@ pub fn mark_bounded(fields: &mut [Field], signed: &[usize]) {
 /// Books a lane's move. In a lane that is not live, the cash stays and nothing else is booked.
 #[inline(always)]
 pub fn book<const N: usize>(
+    cpu: Cpu,
     tile: &mut [Column; N],
     lane: usize,
     cash: f64,
@@ -208,21 +211,22 @@ pub fn book<const N: usize>(
 ) {
     let corrections = tile[CORRECTED][lane];
     tile[CASH][lane] = cash;
-    tile[CORRECTED][lane] = pick(corrected, corrections + 1.0, corrections);
+    tile[CORRECTED][lane] = pick(corrected, corrections + 1.0, cpu.kept(corrections));
     tile[STAKED][lane] += staked;
 }
 
 /// Ends, after `days`, each live run of which `goes_on` is false.
 #[inline(always)]
 fn end_runs<const N: usize>(
+    cpu: Cpu,
     tile: &mut [Column; N],
     days: u32,
     goes_on: impl Fn(&[Column; N], usize) -> bool,
 ) {
     for lane in 0..LANES {
         let ends = (tile[LIVE][lane] != 0.0) & !goes_on(tile, lane);
-        tile[LIVE][lane] = pick(ends, 0.0, tile[LIVE][lane]);
-        tile[DAYS][lane] = pick(ends, days.into(), tile[DAYS][lane]);
+        cpu.set_if(ends, &mut tile[LIVE][lane], 0.0);
+        cpu.set_if(ends, &mut tile[DAYS][lane], days.into());
     }
 }
 

@@ -39,6 +39,39 @@ impl Cpu {
         cfg!(target_arch = "aarch64") || !matches!(self.0, VectorPath::Portable)
     }
 
+    #[inline(always)]
+    fn is_avx2(self) -> bool {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            VectorPath::Avx2(_) => true,
+            _ => false,
+        }
+    }
+
+    /// `old`, which is not -0, as a value that may be stored back where it came from. If the
+    /// compiler sees that, it uses AVX2's masked store, which takes a dozen cycles on AMD's processors.
+    #[inline(always)]
+    pub fn kept(self, old: f64) -> f64 {
+        if self.is_avx2() { old + 0.0 } else { old }
+    }
+
+    /// Sets `cell` to `new` if `condition` holds.
+    #[inline(always)]
+    pub fn set_if(self, condition: bool, cell: &mut f64, new: f64) {
+        *cell = pick(condition, new, self.kept(*cell));
+    }
+
+    /// Whether `word` is below `threshold`, which is from 1 to 2^32.
+    #[inline(always)]
+    pub fn is_below(self, word: u32, threshold: u64) -> bool {
+        // AVX2 has no unsigned comparison, and its masks must be as wide as what they pick.
+        if self.is_avx2() {
+            i64::from(word) < threshold as i64
+        } else {
+            word <= (threshold - 1) as u32
+        }
+    }
+
     /// The lanes of which `test` holds, from the last to the first. Quick when they are few.
     #[inline(always)]
     pub fn lanes_where(self, test: impl Fn(usize) -> bool) -> impl Iterator<Item = usize> {

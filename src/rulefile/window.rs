@@ -150,22 +150,32 @@ fn slide<const N: usize>(
     let days = slots.len();
     let ([.., current], later) = slots.split_at_mut(slot + 1) else { return };
     let (so_far, to_come) = (slot as f64, later.len() as f64);
-    // On a stretch's last day the window is the stretch alone, and any column serves as its end.
-    let no_end = &[const { Column::filled(0.0) }; N];
-    let (end, is_first, is_last) = (later.first().unwrap_or(no_end), slot == 0, later.is_empty());
-    for lane in 0..LANES {
-        let mut value = [0.0; N];
-        value[0] = today[lane];
-        let grown =
-            if is_first { value } else { summary.join(get(start, lane), value, [so_far, 1.0]) };
-        let all = if is_last {
-            grown
-        } else {
-            summary.join(get(end, lane), grown, [to_come, so_far + 1.0])
+    // Each case gets a loop without a branch. On a stretch's last day, the window is the stretch.
+    let is_last = later.is_empty();
+    macro_rules! take_in {
+        ($is_first:expr, $end:expr) => {
+            for lane in 0..LANES {
+                let mut value = [0.0; N];
+                value[0] = today[lane];
+                let grown = match $is_first {
+                    true => value,
+                    false => summary.join(get(start, lane), value, [so_far, 1.0]),
+                };
+                let all = match $end {
+                    Some(end) => summary.join(get(end, lane), grown, [to_come, so_far + 1.0]),
+                    None => grown,
+                };
+                put(current, lane, value);
+                put(start, lane, grown);
+                out[lane] = summary.result(all);
+            }
         };
-        put(current, lane, value);
-        put(start, lane, grown);
-        out[lane] = summary.result(all);
+    }
+    match (slot, later.first()) {
+        (0, Some(end)) => take_in!(true, Some(end)),
+        (0, None) => take_in!(true, None),
+        (_, Some(end)) => take_in!(false, Some(end)),
+        (_, None) => take_in!(false, None),
     }
     if is_last {
         for day in (1..days.saturating_sub(1)).rev() {

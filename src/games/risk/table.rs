@@ -85,26 +85,28 @@ impl<'a> RiskTable<'a> {
             }
             _ => None,
         };
-        if let Some((last_word, reward)) = simple_bet {
+        if let Some((threshold, reward)) = simple_bet {
             let ratio = reward.ratio;
             if reward.is_whole() {
                 return bets.settle(
                     tile,
                     #[inline(always)]
-                    |lane, stake| stake * pick(words[lane] <= last_word, ratio, -1.0),
+                    |lane, stake| stake * pick(cpu.is_below(words[lane], threshold), ratio, -1.0),
                 );
             }
             return bets.settle(
                 tile,
                 #[inline(always)]
-                |lane, stake| rates.of(cpu, stake, pick(words[lane] <= last_word, ratio, -1.0)),
+                |lane, stake| {
+                    rates.of(cpu, stake, pick(cpu.is_below(words[lane], threshold), ratio, -1.0))
+                },
             );
         }
 
         let rewards = &mut self.rewards;
-        draw_rewards(&risk.levels, orders.choice, words, rewards);
+        draw_rewards(cpu, &risk.levels, orders.choice, words, rewards);
         if reads.contains(STREAK) {
-            count_streaks(tile, bets.wishes, rewards);
+            count_streaks(cpu, tile, bets.wishes, rewards);
         }
         if is_huge {
             return bets.settle_each::<true, true>(tile, |lane, stake| match stake {
@@ -124,15 +126,21 @@ impl<'a> RiskTable<'a> {
 const NO_LEVEL: f64 = -1.0;
 const UNKNOWN: (usize, f64) = (usize::MAX, f64::INFINITY);
 
-/// The last word that wins, and the reward, of a level that has just one way to win.
+/// The threshold and the reward of a level that has just one way to win.
 #[inline(always)]
-fn simple_bet(level: &Level) -> Option<(u32, crate::money::Rate)> {
+fn simple_bet(level: &Level) -> Option<(u64, crate::money::Rate)> {
     let [payout] = &level.outcomes[..] else { return None };
-    Some((payout.threshold.checked_sub(1)? as u32, payout.reward))
+    (payout.threshold > 0).then_some((payout.threshold, payout.reward))
 }
 
 #[inline(always)]
-fn draw_rewards(levels: &[Level], choice: Choice, words: &Column<u32>, rewards: &mut Column) {
+fn draw_rewards(
+    cpu: Cpu,
+    levels: &[Level],
+    choice: Choice,
+    words: &Column<u32>,
+    rewards: &mut Column,
+) {
     let (indices, among) = match &choice {
         Choice::Same(level) => (None, std::slice::from_ref(level)),
         Choice::Each { indices, among } => (Some(*indices), *among),
@@ -140,22 +148,26 @@ fn draw_rewards(levels: &[Level], choice: Choice, words: &Column<u32>, rewards: 
     rewards.fill(-1.0);
     for &level in among {
         for payout in levels[level].outcomes.iter().rev().filter(|payout| payout.threshold > 0) {
-            let (last_word, ratio) = ((payout.threshold - 1) as u32, payout.reward.ratio);
+            let (threshold, ratio) = (payout.threshold, payout.reward.ratio);
             for lane in 0..LANES {
                 let chosen = indices.is_none_or(|indices| indices[lane] == level as f64);
-                rewards[lane] = pick(chosen & (words[lane] <= last_word), ratio, rewards[lane]);
+                cpu.set_if(
+                    chosen & cpu.is_below(words[lane], threshold),
+                    &mut rewards[lane],
+                    ratio,
+                );
             }
         }
     }
 }
 
 #[inline(always)]
-fn count_streaks(tile: &mut Tile, wishes: &Column, rewards: &Column) {
+fn count_streaks(cpu: Cpu, tile: &mut Tile, wishes: &Column, rewards: &Column) {
     for lane in 0..LANES {
         let (streak, reward) = (tile[STREAK][lane], rewards[lane]);
         let counted = pick(reward > 0.0, max(streak, 0.0) + 1.0, min(streak, 0.0) - 1.0);
-        tile[STREAK][lane] =
-            pick(is_betting(tile, wishes, lane) & (reward != 0.0), counted, streak);
+        let counts = is_betting(tile, wishes, lane) & (reward != 0.0);
+        cpu.set_if(counts, &mut tile[STREAK][lane], counted);
     }
 }
 
@@ -201,10 +213,10 @@ impl Bets<'_> {
             let stake = if IN_CHIPS { limits.in_chips(cpu, allowed) } else { allowed };
             let cash = limits.cash_after(before, gain(lane, stake));
             if REMEMBERED {
-                tile[LAST_STAKE][lane] = pick(betting, stake, tile[LAST_STAKE][lane]);
-                tile[LAST_RESULT][lane] = pick(betting, cash - before, tile[LAST_RESULT][lane]);
+                cpu.set_if(betting, &mut tile[LAST_STAKE][lane], stake);
+                cpu.set_if(betting, &mut tile[LAST_RESULT][lane], cash - before);
             }
-            purse::book(tile, lane, cash, stake, betting & (allowed != wish));
+            purse::book(cpu, tile, lane, cash, stake, betting & (allowed != wish));
         }
     }
 }
@@ -276,6 +288,7 @@ impl Table for RiskTable<'_> {
                 self.place_bets(cpu, turn, orders);
                 let limits = self.limits;
                 self.purses.end_day(
+                    cpu,
                     turn,
                     CASH,
                     #[inline(always)]

@@ -43,8 +43,7 @@ impl<'a> StockTable<'a> {
         if self.setup.reads.contains(LAST_CHANGE) {
             for lane in 0..LANES {
                 let change = quote(cpu, self.next_prices[lane]) - tile[PRICE][lane];
-                tile[LAST_CHANGE][lane] =
-                    pick(tile[LIVE][lane] != 0.0, change, tile[LAST_CHANGE][lane]);
+                cpu.set_if(tile[LIVE][lane] != 0.0, &mut tile[LAST_CHANGE][lane], change);
             }
         }
 
@@ -66,6 +65,7 @@ impl<'a> StockTable<'a> {
         }
         let bounds = self.stock.bounds();
         self.purses.end_day(
+            cpu,
             turn,
             WORTH,
             #[inline(always)]
@@ -109,16 +109,17 @@ impl Trades<'_> {
             let cash = tile[CASH][lane] - value - charging.fee(value.abs());
             let shares = tile[SHARES][lane] + order;
             let filled = (cash >= 0.0) & (shares >= 0.0);
-            tile[SHARES][lane] = pick(filled, shares, tile[SHARES][lane]);
-            let (cash, staked) =
-                (pick(filled, cash, tile[CASH][lane]), pick(filled, max(value, 0.0), 0.0));
-            purse::book(tile, lane, cash, staked, !filled);
+            cpu.set_if(filled, &mut tile[SHARES][lane], shares);
+            let (cash, staked) = (
+                pick(filled, cash, cpu.kept(tile[CASH][lane])),
+                pick(filled, max(value, 0.0), 0.0),
+            );
+            purse::book(cpu, tile, lane, cash, staked, !filled);
         }
         for lane in 0..LANES {
-            let price =
-                pick(tile[LIVE][lane] != 0.0, quote(cpu, next_prices[lane]), tile[PRICE][lane]);
-            let cash = tile[CASH][lane];
-            tile[PRICE][lane] = price;
+            let is_live = tile[LIVE][lane] != 0.0;
+            cpu.set_if(is_live, &mut tile[PRICE][lane], quote(cpu, next_prices[lane]));
+            let (cash, price) = (tile[CASH][lane], tile[PRICE][lane]);
             tile[WORTH][lane] = min(cash + tile[SHARES][lane] * price, CEILING_CENTS as f64);
             if AFFORDABLE_IS_READ {
                 tile[AFFORDABLE][lane] = affordable(cpu, charging, cash, price);
