@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::lanes::LANES;
 
 /// Enough runs that tiles stay full as runs end, and few enough for the second-level cache.
-const WIDEST: u64 = 8 * LANES as u64;
+const WIDEST: u64 = 16 * LANES as u64;
 /// The most results in a block, over all its strategies.
 const MOST_RESULTS: u64 = 32_768;
 /// A small job is still cut into about this many blocks, to share it between cores.

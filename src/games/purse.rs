@@ -73,7 +73,7 @@ impl<const N: usize> Purses<N> {
                 );
             }
         }
-        if turn.day.is_multiple_of(DAYS_BETWEEN_CARRIES) && most(tile, STAKED) > CARRY {
+        if turn.day.is_multiple_of(DAYS_BETWEEN_CARRIES) && any_above(&tile[STAKED], CARRY) {
             for lane in 0..LANES {
                 let carry = cpu.floor(tile[STAKED][lane] / CARRY);
                 tile[STAKED][lane] -= carry * CARRY;
@@ -209,9 +209,8 @@ pub fn book<const N: usize>(
     staked: f64,
     corrected: bool,
 ) {
-    let corrections = tile[CORRECTED][lane];
     tile[CASH][lane] = cash;
-    tile[CORRECTED][lane] = pick(corrected, corrections + 1.0, cpu.kept(corrections));
+    cpu.count_if(corrected, &mut tile[CORRECTED][lane]);
     tile[STAKED][lane] += staked;
 }
 
@@ -228,6 +227,15 @@ fn end_runs<const N: usize>(
         cpu.set_if(ends, &mut tile[LIVE][lane], 0.0);
         cpu.set_if(ends, &mut tile[DAYS][lane], days.into());
     }
+}
+
+#[inline(always)]
+fn any_above(column: &Column, bound: f64) -> bool {
+    let mut signs = 0;
+    for lane in 0..LANES {
+        signs |= (bound - column[lane]).to_bits();
+    }
+    signs >> 63 == 1
 }
 
 /// The most that any live lane has in `column`.

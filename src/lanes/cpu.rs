@@ -1,10 +1,14 @@
 //! Operations whose best form depends on the vector path, though their results do not.
 
-use super::{Column, LANES, VectorPath, pick};
+use super::{Column, LANES, VectorPath, flag, pick};
 
 /// The path that a kernel is compiled for.
 #[derive(Clone, Copy)]
-pub struct Cpu(VectorPath);
+pub struct Cpu {
+    path: VectorPath,
+    /// 0, which on AVX2 the compiler does not know.
+    secret_zero: u64,
+}
 
 impl VectorPath {
     /// Runs `kernel` compiled for this path. Only inlined code gets the path's instructions, so
@@ -16,12 +20,12 @@ impl VectorPath {
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(features) => features.vectorize(
                 #[inline(always)]
-                || kernel(Cpu(Self::Avx2(features))),
+                || kernel(Cpu { path: Self::Avx2(features), secret_zero: std::hint::black_box(0) }),
             ),
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(features) => features.vectorize(
                 #[inline(always)]
-                || kernel(Cpu(Self::Avx512(features))),
+                || kernel(Cpu { path: Self::Avx512(features), secret_zero: 0 }),
             ),
         }
     }
@@ -31,34 +35,44 @@ impl VectorPath {
 const WHOLE: f64 = (1u64 << 52) as f64;
 
 impl Cpu {
-    pub const PORTABLE: Self = Self(VectorPath::Portable);
+    pub const PORTABLE: Self = Self { path: VectorPath::Portable, secret_zero: 0 };
 
     /// Without these instructions, `floor` and `mul_add` would be slow calls into a library.
     #[inline(always)]
     fn fuses_and_rounds(self) -> bool {
-        cfg!(target_arch = "aarch64") || !matches!(self.0, VectorPath::Portable)
+        cfg!(target_arch = "aarch64") || !matches!(self.path, VectorPath::Portable)
     }
 
     #[inline(always)]
     fn is_avx2(self) -> bool {
-        match self.0 {
+        match self.path {
             #[cfg(target_arch = "x86_64")]
             VectorPath::Avx2(_) => true,
             _ => false,
         }
     }
 
-    /// `old`, which is not -0, as a value that may be stored back where it came from. If the
-    /// compiler sees that, it uses AVX2's masked store, which takes a dozen cycles on AMD's processors.
+    /// `old`, for storing back where it came from. If the compiler sees that, it uses a masked
+    /// store, and AVX2's takes a dozen cycles on AMD's processors.
     #[inline(always)]
     pub fn kept(self, old: f64) -> f64 {
-        if self.is_avx2() { old + 0.0 } else { old }
+        f64::from_bits(old.to_bits() | self.secret_zero)
     }
 
     /// Sets `cell` to `new` if `condition` holds.
     #[inline(always)]
     pub fn set_if(self, condition: bool, cell: &mut f64, new: f64) {
         *cell = pick(condition, new, self.kept(*cell));
+    }
+
+    /// Adds 1 to `count` if `condition` holds.
+    #[inline(always)]
+    pub fn count_if(self, condition: bool, count: &mut f64) {
+        if self.is_avx2() {
+            *count += flag(condition)
+        } else {
+            self.set_if(condition, count, *count + 1.0)
+        }
     }
 
     /// Whether `word` is below `threshold`, which is from 1 to 2^32.
@@ -97,7 +111,7 @@ impl Cpu {
     /// A bit for each mark that is negative. The compiler does not find this instruction by itself.
     #[inline(always)]
     fn signs(self, marks: [i32; 8]) -> u8 {
-        match self.0 {
+        match self.path {
             #[cfg(target_arch = "x86_64")]
             VectorPath::Avx2(features) => features.avx._mm256_movemask_ps(pulp::cast(marks)) as u8,
             #[cfg(target_arch = "x86_64")]
@@ -120,7 +134,7 @@ impl Cpu {
     /// Like [`Self::round`] and cheaper, for `x` below 2^51 in size. Larger ones stay about as large.
     #[inline(always)]
     pub fn round_small(self, x: f64) -> f64 {
-        x + 1.5 * WHOLE - 1.5 * WHOLE
+        if self.is_avx2() { x.round_ties_even() } else { x + 1.5 * WHOLE - 1.5 * WHOLE }
     }
 
     #[inline(always)]

@@ -115,8 +115,8 @@ impl LaneLimits {
     }
 
     #[inline(always)]
-    pub fn cash_after(self, cash: f64, gain: f64) -> f64 {
-        min(cash + gain, self.cap)
+    pub fn capped(self, cash: f64) -> f64 {
+        min(cash, self.cap)
     }
 
     #[inline(always)]

@@ -85,21 +85,19 @@ impl<'a> RiskTable<'a> {
             }
             _ => None,
         };
-        if let Some((threshold, reward)) = simple_bet {
-            let ratio = reward.ratio;
-            if reward.is_whole() {
+        if let Some((threshold, rate)) = simple_bet {
+            let reward = |lane: usize| pick(cpu.is_below(words[lane], threshold), rate.ratio, -1.0);
+            if rate.is_whole() {
                 return bets.settle(
                     tile,
                     #[inline(always)]
-                    |lane, stake| stake * pick(cpu.is_below(words[lane], threshold), ratio, -1.0),
+                    |lane, stake, cash| cpu.loose_mul_add(stake, reward(lane), cash),
                 );
             }
             return bets.settle(
                 tile,
                 #[inline(always)]
-                |lane, stake| {
-                    rates.of(cpu, stake, pick(cpu.is_below(words[lane], threshold), ratio, -1.0))
-                },
+                |lane, stake, cash| cash + rates.of(cpu, stake, reward(lane)),
             );
         }
 
@@ -109,15 +107,17 @@ impl<'a> RiskTable<'a> {
             count_streaks(cpu, tile, bets.wishes, rewards);
         }
         if is_huge {
-            return bets.settle_each::<true, true>(tile, |lane, stake| match stake {
-                _ if stake <= rates.exact_up_to => rates.of(cpu, stake, rewards[lane]),
-                _ => risk.levels[orders.choice.of_lane(lane)].gain(words[lane], stake),
+            return bets.settle_each::<true, true>(tile, |lane, stake, cash| {
+                cash + match stake {
+                    _ if stake <= rates.exact_up_to => rates.of(cpu, stake, rewards[lane]),
+                    _ => risk.levels[orders.choice.of_lane(lane)].gain(words[lane], stake),
+                }
             });
         }
         bets.settle(
             tile,
             #[inline(always)]
-            |lane, stake| rates.of(cpu, stake, rewards[lane]),
+            |lane, stake, cash| cash + rates.of(cpu, stake, rewards[lane]),
         );
     }
 }
@@ -189,13 +189,13 @@ struct Bets<'a> {
 }
 
 impl Bets<'_> {
-    /// `gain` gives what a lane's stake gains. Each case gets a loop without the others' work.
+    /// `settled` adds to a lane's cash what its stake gains. Each case gets a loop without the others' work.
     #[inline(always)]
-    fn settle(self, tile: &mut Tile, gain: impl Fn(usize, f64) -> f64) {
+    fn settle(self, tile: &mut Tile, settled: impl Fn(usize, f64, f64) -> f64) {
         match (self.in_chips, self.remembered) {
-            (false, false) => self.settle_each::<false, false>(tile, gain),
-            (false, true) => self.settle_each::<false, true>(tile, gain),
-            (true, _) => self.settle_each::<true, true>(tile, gain),
+            (false, false) => self.settle_each::<false, false>(tile, settled),
+            (false, true) => self.settle_each::<false, true>(tile, settled),
+            (true, _) => self.settle_each::<true, true>(tile, settled),
         }
     }
 
@@ -203,15 +203,16 @@ impl Bets<'_> {
     fn settle_each<const IN_CHIPS: bool, const REMEMBERED: bool>(
         self,
         tile: &mut Tile,
-        gain: impl Fn(usize, f64) -> f64,
+        settled: impl Fn(usize, f64, f64) -> f64,
     ) {
         let Self { cpu, limits, wishes, .. } = self;
         for lane in 0..LANES {
             let (before, betting) = (tile[CASH][lane], is_betting(tile, wishes, lane));
             let wish = LaneLimits::cents(cpu, wishes[lane]);
-            let allowed = pick(betting, limits.allowed(wish, before), 0.0);
-            let stake = if IN_CHIPS { limits.in_chips(cpu, allowed) } else { allowed };
-            let cash = limits.cash_after(before, gain(lane, stake));
+            let allowed = limits.allowed(wish, before);
+            let stake =
+                pick(betting, if IN_CHIPS { limits.in_chips(cpu, allowed) } else { allowed }, 0.0);
+            let cash = limits.capped(settled(lane, stake, before));
             if REMEMBERED {
                 cpu.set_if(betting, &mut tile[LAST_STAKE][lane], stake);
                 cpu.set_if(betting, &mut tile[LAST_RESULT][lane], cash - before);
