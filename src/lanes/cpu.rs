@@ -6,8 +6,8 @@ use super::{Column, LANES, VectorPath, flag, pick};
 #[derive(Clone, Copy)]
 pub struct Cpu {
     path: VectorPath,
-    /// 0, which on AVX2 the compiler does not know.
-    secret_zero: u64,
+    /// -0, which changes no number that it is added to. On AVX2 the compiler is not told so.
+    secret_zero: f64,
 }
 
 impl VectorPath {
@@ -20,12 +20,17 @@ impl VectorPath {
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(features) => features.vectorize(
                 #[inline(always)]
-                || kernel(Cpu { path: Self::Avx2(features), secret_zero: std::hint::black_box(0) }),
+                || {
+                    kernel(Cpu {
+                        path: Self::Avx2(features),
+                        secret_zero: std::hint::black_box(-0.0),
+                    })
+                },
             ),
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(features) => features.vectorize(
                 #[inline(always)]
-                || kernel(Cpu { path: Self::Avx512(features), secret_zero: 0 }),
+                || kernel(Cpu { path: Self::Avx512(features), secret_zero: -0.0 }),
             ),
         }
     }
@@ -35,7 +40,7 @@ impl VectorPath {
 const WHOLE: f64 = (1u64 << 52) as f64;
 
 impl Cpu {
-    pub const PORTABLE: Self = Self { path: VectorPath::Portable, secret_zero: 0 };
+    pub const PORTABLE: Self = Self { path: VectorPath::Portable, secret_zero: -0.0 };
 
     /// Without these instructions, `floor` and `mul_add` would be slow calls into a library.
     #[inline(always)]
@@ -56,7 +61,7 @@ impl Cpu {
     /// store, and AVX2's takes a dozen cycles on AMD's processors.
     #[inline(always)]
     pub fn kept(self, old: f64) -> f64 {
-        f64::from_bits(old.to_bits() | self.secret_zero)
+        old + self.secret_zero
     }
 
     /// Sets `cell` to `new` if `condition` holds.
