@@ -41,6 +41,18 @@ impl Lines {
         }
     }
 
+    /// Room for `count` pieces, to fill with the length held in a register.
+    #[inline(always)]
+    pub fn push_many(&mut self, count: usize, fill: impl FnOnce(&mut Room)) {
+        let needed = self.length + count * Piece::ROOM;
+        if self.bytes.len() < needed {
+            self.bytes.resize(needed, 0);
+        }
+        let mut room = Room { bytes: &mut self.bytes, length: self.length };
+        fill(&mut room);
+        self.length = room.length;
+    }
+
     #[cold]
     fn grow_and_push(&mut self, piece: Piece) {
         self.bytes.resize(2 * self.length + Piece::ROOM, 0);
@@ -74,6 +86,21 @@ impl Lines {
                     .for_each(|piece| self.push(piece));
             }
             (None, _) => self.raw(&currency.plain(amount)),
+        }
+    }
+}
+
+pub struct Room<'a> {
+    bytes: &'a mut [u8],
+    length: usize,
+}
+
+impl Room<'_> {
+    #[inline(always)]
+    pub fn extend(&mut self, pieces: impl IntoIterator<Item = Piece>) {
+        for piece in pieces {
+            let room = self.bytes[self.length..].first_chunk_mut();
+            self.length += piece.write(room.expect("room was made for each piece"));
         }
     }
 }

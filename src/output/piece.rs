@@ -16,12 +16,21 @@ pub struct Piece {
 impl Piece {
     /// Room for any length that four bits can state, which spares [`Self::write`] all checks.
     pub const ROOM: usize = 20;
+    pub const EMPTY: Self = Self { head: 0, rest: 0 };
     /// In place of a number that is too long for a piece.
     const TOO_LONG: u64 = 0;
 
     #[inline(always)]
-    fn new(head: u64, head_length: u32, tail: u32, tail_length: u32) -> Self {
-        Self { head, rest: u64::from(tail) | u64::from(head_length | tail_length << 8) << 32 }
+    const fn new(head: u64, head_length: u32, tail: u32, tail_length: u32) -> Self {
+        Self { head, rest: tail as u64 | ((head_length | tail_length << 8) as u64) << 32 }
+    }
+
+    pub const fn of_pair(bytes: [u8; 2]) -> Self {
+        Self::new(u16::from_le_bytes(bytes) as u64, 2, 0, 0)
+    }
+
+    pub fn len(self) -> usize {
+        self.write(&mut [0; Self::ROOM])
     }
 
     /// `text` of any length, then a `tail` of up to four bytes.

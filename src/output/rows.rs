@@ -21,7 +21,7 @@ const TRACE_BUDGET: usize = 12 << 20;
 const WRITE_BYTES: usize = 128 << 10;
 
 /// The end of a row of the trace that is not a run's last.
-const NO_END: &[u8] = b",\n";
+const NO_END: Piece = Piece::of_pair(*b",\n");
 
 pub struct RowFiles {
     runs: Turnstile<Unfinished>,
@@ -208,12 +208,22 @@ impl Notebook for Rows<'_> {
                 self.tile.load(ledgers, tile, width, self.files.path);
             }
         }
-        opening.iter().chain(&self.day).for_each(|&piece| recent.push(piece));
-        match ledgers {
-            Some(ledgers) => self.tile.write(ledgers, lane_of_tile, recent),
-            None => view.ledger(lane, recent),
+        let cells = ledgers.and_then(|_| self.tile.row(lane_of_tile));
+        let count =
+            opening.len() + self.day.len() + cells.as_ref().map_or(0, ExactSizeIterator::len);
+        let is_whole = cells.is_some();
+        recent.push_many(count + 1, |room| {
+            room.extend(opening.iter().copied());
+            room.extend(self.day.iter().copied());
+            if let Some(cells) = cells {
+                room.extend(cells);
+                room.extend([NO_END]);
+            }
+        });
+        if !is_whole {
+            view.ledger(lane, recent);
+            recent.push(NO_END);
         }
-        Piece::of_text("", NO_END).for_each(|piece| recent.push(piece));
         Ok(())
     }
 

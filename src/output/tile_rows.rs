@@ -2,82 +2,94 @@
 
 use rustc_hash::FxHashMap;
 
-use super::line::{Lines, quoted};
+use super::line::quoted;
 use super::piece::Piece;
 use crate::game::{Format, Ledgers};
 use crate::lanes::{Column, LANES, VectorPath, whole};
 
+/// A longer text is left to the general way.
+const MOST_TEXT_PIECES: usize = 8;
+
+/// The two halves of a piece for each lane.
+type Pieces = [Column<u64>; 2];
+
 #[derive(Default)]
 pub struct TileRows {
-    formats: Vec<Format>,
     values: Vec<Column>,
-    /// The two halves of each cell's piece.
-    pieces: Vec<[Column<u64>; 2]>,
+    /// One for a column of numbers, and as many as its longest cell needs for a column of text.
+    pieces: Vec<Pieces>,
+    used: usize,
+    /// 1 for each row with a cell that does not fit its pieces.
+    too_long: Column<u64>,
     /// The cell for each number of a column of text that has come up.
     texts: FxHashMap<i64, Vec<Piece>>,
 }
 
 impl TileRows {
     /// Takes the last day of the first `lanes` of `tile`.
-    #[expect(clippy::redundant_closure, reason = "only a closure can be marked for inlining")]
     pub fn load(&mut self, ledgers: &dyn Ledgers, tile: usize, lanes: usize, path: VectorPath) {
         let (formats, lanes) = (ledgers.formats(), lanes.next_multiple_of(8).min(LANES));
-        formats.clone_into(&mut self.formats);
         self.values.resize_with(formats.len(), Column::default);
-        self.pieces.resize_with(formats.len(), Default::default);
+        self.pieces.resize_with(formats.len() * MOST_TEXT_PIECES, Default::default);
         ledgers.fill(tile, lanes, &mut self.values);
-        path.run(
-            #[inline(always)]
-            |_| {
-                for ((format, values), out) in
-                    formats.iter().zip(&self.values).zip(&mut self.pieces)
-                {
-                    match format {
-                        Format::Money => cut(
-                            &values[..lanes],
-                            out,
-                            #[inline(always)]
-                            |cents| Piece::cents(cents),
-                        ),
-                        Format::Count => cut(
-                            &values[..lanes],
-                            out,
-                            #[inline(always)]
-                            |count| Piece::count(count),
-                        ),
-                        Format::Text => {}
-                    }
-                }
-            },
-        );
-    }
-
-    /// Writes what [`crate::game::View::ledger`] would for a `lane` of the tile.
-    #[inline]
-    pub fn write(&mut self, ledgers: &dyn Ledgers, lane: usize, lines: &mut Lines) {
-        for (column, [heads, rests]) in self.pieces.iter().enumerate() {
-            let piece = Piece { head: heads[lane], rest: rests[lane] };
-            // A column of text has no pieces, which reads as too long.
-            if !piece.is_too_long() {
-                lines.push(piece);
-            } else if let Format::Text = self.formats[column] {
-                let number = self.values[column][lane];
-                let cell = || Piece::of_text(&quoted(&ledgers.text(number)), b",").collect();
-                self.texts
-                    .entry(whole(number))
-                    .or_insert_with(cell)
-                    .iter()
-                    .for_each(|&piece| lines.push(piece));
-            } else {
-                ledgers.write_cell(column, self.values[column][lane], lines);
+        self.too_long[..lanes].fill(0);
+        self.used = 0;
+        for (column, format) in formats.iter().enumerate() {
+            match format {
+                Format::Money => self.add_numbers::<true>(column, lanes, path),
+                Format::Count => self.add_numbers::<false>(column, lanes, path),
+                Format::Text => self.add_texts(column, lanes, ledgers),
             }
         }
+    }
+
+    /// What [`crate::game::View::ledger`] would write for a `lane` of the tile, if it fits.
+    #[inline(always)]
+    pub fn row(&self, lane: usize) -> Option<impl ExactSizeIterator<Item = Piece>> {
+        let piece = move |[heads, rests]: &Pieces| Piece { head: heads[lane], rest: rests[lane] };
+        (self.too_long[lane] == 0).then(|| self.pieces[..self.used].iter().map(piece))
+    }
+
+    fn add_numbers<const IN_CENTS: bool>(&mut self, column: usize, lanes: usize, path: VectorPath) {
+        let (values, out) = (&self.values[column], &mut self.pieces[self.used]);
+        path.run(
+            #[inline(always)]
+            |_| cut::<IN_CENTS>(&values[..lanes], out, &mut self.too_long),
+        );
+        self.used += 1;
+    }
+
+    fn add_texts(&mut self, column: usize, lanes: usize, ledgers: &dyn Ledgers) {
+        let out = &mut self.pieces[self.used..][..MOST_TEXT_PIECES];
+        let (mut first, mut widest) = (0, 0);
+        for alike in self.values[column][..lanes].chunk_by(|one, next| one == next) {
+            let (number, stretch) = (alike[0], first..first + alike.len());
+            let cell = || Piece::of_text(&quoted(&ledgers.text(number)), b",").collect();
+            let cell = self.texts.entry(whole(number)).or_insert_with(cell);
+            first = stretch.end;
+            if cell.len() > MOST_TEXT_PIECES {
+                self.too_long[stretch].fill(1);
+                continue;
+            }
+            while widest < cell.len() {
+                out[widest][1][..lanes].fill(Piece::EMPTY.rest);
+                widest += 1;
+            }
+            for (piece, [heads, rests]) in cell.iter().zip(&mut *out) {
+                heads[stretch.clone()].fill(piece.head);
+                rests[stretch.clone()].fill(piece.rest);
+            }
+        }
+        self.used += widest;
     }
 }
 
 #[inline(always)]
-fn cut(values: &[f64], [heads, rests]: &mut [Column<u64>; 2], piece: impl Fn(i64) -> Piece) {
-    for ((&value, head), rest) in values.iter().zip(heads.iter_mut()).zip(rests.iter_mut()) {
-        Piece { head: *head, rest: *rest } = piece(whole(value));
+fn cut<const IN_CENTS: bool>(values: &[f64], out: &mut Pieces, too_long: &mut Column<u64>) {
+    for lane in 0..values.len().min(LANES) {
+        let number = whole(values[lane]);
+        let piece = if IN_CENTS { Piece::cents(number) } else { Piece::count(number) };
+        (out[0][lane], out[1][lane]) = (piece.head, piece.rest);
+        too_long[lane] |= u64::from(piece.is_too_long());
     }
 }
