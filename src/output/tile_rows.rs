@@ -51,12 +51,17 @@ impl TileRows {
     }
 
     fn add_numbers<const IN_CENTS: bool>(&mut self, column: usize, lanes: usize, path: VectorPath) {
-        let (values, out) = (&self.values[column], &mut self.pieces[self.used]);
+        let (values, out) = (&self.values[column][..lanes], &mut self.pieces[self.used]);
+        self.used += 1;
+        if values.iter().all(|&value| value == 0.0) {
+            let zero = piece_of::<IN_CENTS>(0.0);
+            out[0][..lanes].fill(zero.head);
+            return out[1][..lanes].fill(zero.rest);
+        }
         path.run(
             #[inline(always)]
-            |_| cut::<IN_CENTS>(&values[..lanes], out, &mut self.too_long),
+            |_| cut::<IN_CENTS>(values, out, &mut self.too_long),
         );
-        self.used += 1;
     }
 
     fn add_texts(&mut self, column: usize, lanes: usize, ledgers: &dyn Ledgers) {
@@ -85,10 +90,14 @@ impl TileRows {
 }
 
 #[inline(always)]
+fn piece_of<const IN_CENTS: bool>(value: f64) -> Piece {
+    if IN_CENTS { Piece::cents(whole(value)) } else { Piece::count(whole(value)) }
+}
+
+#[inline(always)]
 fn cut<const IN_CENTS: bool>(values: &[f64], out: &mut Pieces, too_long: &mut Column<u64>) {
     for lane in 0..values.len().min(LANES) {
-        let number = whole(values[lane]);
-        let piece = if IN_CENTS { Piece::cents(number) } else { Piece::count(number) };
+        let piece = piece_of::<IN_CENTS>(values[lane]);
         (out[0][lane], out[1][lane]) = (piece.head, piece.rest);
         too_long[lane] |= u64::from(piece.is_too_long());
     }

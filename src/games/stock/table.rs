@@ -165,9 +165,8 @@ impl View for StockTable<'_> {
 fn row(change: &Change<COLUMNS>) -> [f64; 7] {
     let (traded, trade_price) = (change.of(SHARES), change.before(PRICE));
     let fee = -change.of(CASH) - traded * trade_price;
-    let [cash, worth, shares, price] =
-        [CASH, WORTH, SHARES, PRICE].map(|column| change.after(column));
-    [cash, worth, traded, trade_price, fee, shares, price]
+    let after = |column| change.after(column);
+    [after(CASH), after(WORTH), traded, trade_price, fee, after(SHARES), after(PRICE)]
 }
 
 impl Ledgers for StockTable<'_> {
