@@ -146,6 +146,14 @@ impl Error {
         self
     }
 
+    /// The same error, come up in mid-run, when it is too late to call it bad input.
+    pub(crate) fn while_running(mut self) -> Self {
+        if self.0.kind == ErrorKind::Input {
+            self.0.kind = ErrorKind::Failure;
+        }
+        self
+    }
+
     pub(crate) fn kind(&self) -> ErrorKind {
         self.0.kind
     }

@@ -76,6 +76,8 @@ impl Run {
             context.warnings.push(shard.warning(scenario.runs));
             if let Some(folder) = folder.take() {
                 shard::seal(folder, shard, &scenario, &scores, &machine.monitor)?;
+            } else {
+                context.warnings.push("Without --out, this shard is not saved.".into());
             }
         }
         let saved = self.output.out.as_deref();

@@ -168,13 +168,18 @@ impl Node {
             .help(format!("for {percent} percent, write \"{percent}%\" or {decimal}")))
     }
 
-    pub fn money(&self, currency: Currency) -> Result<Amount> {
+    /// An amount of money, with any number of decimals.
+    pub fn dollars(&self) -> Result<Fraction> {
         if self.number_text()?.contains('%') {
             return Err(self
                 .error("is an amount of money, not a percentage")
                 .help("write it in dollars"));
         }
-        currency.amount(&self.number()?).ok_or_else(|| match currency {
+        self.number()
+    }
+
+    pub fn money(&self, currency: Currency) -> Result<Amount> {
+        currency.amount(&self.dollars()?).ok_or_else(|| match currency {
             Currency::Cents => self.error("must be whole cents").help("give at most two decimals"),
             Currency::Units => self.error("must be a whole amount").help("leave out the decimals"),
         })

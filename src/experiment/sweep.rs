@@ -73,7 +73,8 @@ pub struct Swept {
     has_target: bool,
     /// For each strategy, the figure at each point; just one where no key affects it.
     pub marks: Vec<Vec<Option<Mark>>>,
-    pub unreliable_means: usize,
+    pub small_samples: usize,
+    pub heavy_tails: usize,
     pub at_ceiling: usize,
     /// The points whose runs were used up before the precision was reached.
     pub imprecise: usize,
@@ -192,7 +193,8 @@ impl Swept {
             has_luck: false,
             has_target: context.target.is_some(),
             marks: vec![Vec::new(); sweep.grid.labels().len()],
-            unreliable_means: 0,
+            small_samples: 0,
+            heavy_tails: 0,
             at_ceiling: 0,
             imprecise: 0,
             warnings: BTreeSet::new(),
@@ -206,7 +208,9 @@ impl Swept {
             let row = &trial.row;
             self.trials += 1;
             self.has_luck |= row.has_luck;
-            self.unreliable_means += usize::from(!row.mean_reliable);
+            let is_small = row.runs < crate::stats::SMALL_SAMPLE;
+            self.small_samples += usize::from(!row.mean_reliable && is_small);
+            self.heavy_tails += usize::from(!row.mean_reliable && !is_small);
             self.at_ceiling += usize::from(row.at_ceiling > 0);
             self.marks[trial.strategy].push(Mark::of(self.figure, row));
             let stays_ahead =

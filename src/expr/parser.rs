@@ -105,6 +105,9 @@ impl<'a> Parser<'a> {
         let left = self.level(level + 1)?;
         let mut rest = Vec::new();
         while let Some(&(_, operator)) = operators.iter().find(|(token, _)| self.accept(token)) {
+            if self.follows_a_percent_sign() {
+                return Err(self.unexpected("a number or a name"));
+            }
             rest.push((operator, self.level(level + 1)?));
         }
         if level == COMPARISONS && rest.len() > 1 {
@@ -162,6 +165,13 @@ impl<'a> Parser<'a> {
     /// `min(cash, 1,000)` would quietly be 0.
     fn follows_a_thousands_comma(&self) -> bool {
         matches!(self.peek().as_bytes(), [b'0', b'0'..=b'9', ..])
+    }
+
+    /// `10% + 5` would quietly be the remainder of 10 and 5.
+    fn follows_a_percent_sign(&self) -> bool {
+        let before = self.text[..self.span(self.next - 1).end].strip_suffix('%');
+        before.is_some_and(|before| before.ends_with(|c: char| c.is_ascii_digit()))
+            && ["+", "-"].contains(&self.peek())
     }
 
     fn close(&mut self, expected: &str) -> Result<()> {

@@ -23,12 +23,23 @@ const WIDEST_NAME: usize = 40;
 
 /// Asks for names and grades until an empty name, then prints the class.
 pub fn run(console: &mut dyn Console, file: Option<&Path>) -> Result<()> {
+    file.map_or(Ok(()), check_name)?;
     let mut dialogue = Dialogue { console, register: Register::open(file)?, interrupted: false };
     let talked = dialogue.greet(file).and_then(|()| dialogue.take_grades());
     let saved = dialogue.register.close();
     let shown = dialogue.pass_on_notices().and_then(|()| dialogue.print_class());
     saved.and(talked).and(shown)?;
     if dialogue.interrupted { Err(Error::walked_out()) } else { Ok(()) }
+}
+
+/// A spreadsheet would refuse a CSV file that has the name of a workbook.
+fn check_name(file: &Path) -> Result<()> {
+    let ending = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    if ["xlsx", "xls", "ods", "numbers"].contains(&ending.as_str()) {
+        let problem = format!("{} is named as a workbook, and a grade book is CSV", file.display());
+        return Err(Error::input(problem).help("save it as CSV, and name a file that ends in .csv"));
+    }
+    Ok(())
 }
 
 struct Dialogue<'a> {
@@ -69,6 +80,9 @@ impl Dialogue<'_> {
             None => (typed, ""),
         };
         let (name, old) = (name.to_owned(), old.to_owned());
+        if rows.is_empty() {
+            self.mention_if_off_the_list(typed)?;
+        }
         if !old.is_empty() {
             self.console.say(&text::printable(&format!("{name} already has the grade {old}.")))?;
             let Some(reply) = self.ask("Regrade? (y/n) ")? else { return Ok(None) };
@@ -84,6 +98,21 @@ impl Dialogue<'_> {
             Some(grade) => self.register.record(name, namesake, old, grade),
         }
         Ok(Some(()))
+    }
+
+    /// Where students still wait for a grade, a new name is likely a slip.
+    fn mention_if_off_the_list(&mut self, typed: &str) -> Result<()> {
+        let waiting = self.register.book.students().filter(|(_, grade)| grade.is_empty());
+        let waiting: Vec<&str> = waiting.map(|(name, _)| name).collect();
+        if waiting.is_empty() {
+            return Ok(());
+        }
+        let near = text::nearest(typed, &waiting).map(|name| format!(" Did you mean {name}?"));
+        let notice = format!(
+            "That name is not on the list.{} An empty grade adds nobody.",
+            near.unwrap_or_default()
+        );
+        self.console.say_in(NOTICE, &text::printable(&notice))
     }
 
     /// Which of several students of one name is meant, from 0.

@@ -92,6 +92,12 @@ impl OutputFolder {
             Ok(found) if found.is_dir() => {
                 ("has a folder called", "move it, or name another folder")
             }
+            Ok(_)
+                if !RESULT_FILES.iter().any(|result| self.path.join(result).exists())
+                    && !RESULT_FILES.contains(&name) =>
+            {
+                ("holds no results, and a file of your own would be lost:", "name another folder")
+            }
             Ok(_) if !self.force => (
                 "already holds",
                 "add --force to replace the results there, or name another folder",

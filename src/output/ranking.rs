@@ -47,8 +47,13 @@ impl<'a> Ranking<'a> {
         if summary.has_luck() {
             note += " ± is how far the 95% interval reaches.";
         }
-        if rows.iter().any(|row| !row.mean_reliable) {
-            note += &format!(" {UNRELIABLE} A few runs decide this mean: go by the median.");
+        if let Some(row) = rows.iter().find(|row| !row.mean_reliable) {
+            let why = if row.runs < crate::stats::SMALL_SAMPLE {
+                "Too few runs to trust"
+            } else {
+                "A few runs decide"
+            };
+            note += &format!(" {UNRELIABLE} {why} this mean: go by the median.");
         }
         Self { rows, columns, note }
     }

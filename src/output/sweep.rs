@@ -90,10 +90,15 @@ impl SweepReport<'_> {
     }
 
     pub fn warnings(&self) -> Vec<String> {
-        let Swept { unreliable_means, at_ceiling, imprecise, warnings, .. } = self.swept;
+        let Swept { small_samples, heavy_tails, at_ceiling, imprecise, warnings, .. } = self.swept;
         let counted = [
             (
-                unreliable_means,
+                small_samples,
+                "row",
+                "the sample is too small to trust the mean final worth. Play 1,000 runs or more, or go by the median.",
+            ),
+            (
+                heavy_tails,
                 "row",
                 "ten runs hold more than half of the variance, so the mean final worth is unreliable. Go by the median.",
             ),

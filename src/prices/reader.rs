@@ -22,11 +22,18 @@ pub fn read(table: &Table, notation: &Notation, options: &Options) -> Result<Ser
     }
     let mut reader = Reader { table, notation, options, found: Found::default() };
     table.walk(|row| reader.read(row).map(|()| true))?;
-    let Found { mut series, priceless, notes, short, cheap, span, .. } = reader.found;
+    let Found { mut series, priceless, notes, short, cheap, worthless, span, .. } = reader.found;
     series.warn(&priceless, "skipped", "with no price");
     series.warn(&notes, "skipped", "of notes or totals");
     series.warn(&short, "used", "that may be cut off in mid-price");
     series.warn(&cheap, "quotes are in whole cents, which is coarse for", "under $1");
+    let delisted = "with a price of 0, where the share is delisted and the run ends; \
+        empty the cell if the price is just missing";
+    series.warn(&worthless, "has", delisted);
+    let heading = &table.layout.headings[table.layout.price];
+    if options.column.is_none() && headings::meaning(heading) == Some(headings::Meaning::Other) {
+        series.warnings.push(format!("no close, so {} is taken as the price", quoted(heading)));
+    }
     if undated {
         series.warnings.push("no dates, so the first row is taken as the oldest".into());
     }
@@ -51,6 +58,7 @@ struct Found {
     notes: NotedRows,
     short: NotedRows,
     cheap: NotedRows,
+    worthless: NotedRows,
     /// The earliest and the latest date, in or out of the range asked for.
     span: Option<(DateTime, DateTime)>,
     /// A number without a date is a total at the foot of the table, and this error anywhere else.
@@ -92,7 +100,9 @@ impl Reader<'_> {
         if row.width() == layout.price + 1 && next_heading.is_some_and(|it| !it.is_empty()) {
             self.found.short.add(row.line);
         }
-        if cents < 100.0 {
+        if cents <= 0.5 {
+            self.found.worthless.add(row.line);
+        } else if cents < 100.0 {
             self.found.cheap.add(row.line);
         }
         self.found.series.prices.push(cents);

@@ -47,6 +47,9 @@ impl<'a> ProgramPlayer<'a> {
                 ErrorKind::NotFound if command.lacks_dot_slash() => format!(
                     "cannot start `{name}`: write `./{name}`, or put its interpreter before it"
                 ),
+                ErrorKind::PermissionDenied => format!(
+                    "cannot start `{name}`: {cause}; put its interpreter before it, or make it executable"
+                ),
                 _ => format!("cannot start `{name}`: {cause}"),
             })
         })?;

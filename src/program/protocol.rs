@@ -73,7 +73,7 @@ pub fn end(result: &RunResult, currency: Currency, out: &mut Vec<u8>) {
 pub fn read_answer(line: &[u8], layout: &Layout) -> Result<Move, String> {
     let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
     let answer: Map<String, Value> = serde_json::from_slice(line)
-        .map_err(|_| "it is not a JSON object (write anything else to standard error)")?;
+        .map_err(|_| "it is not a JSON object (JSON has double quotes; write anything else to standard error)")?;
     let mut today = Move { amounts: vec![0.0; layout.actions.len()], ..Move::default() };
     for (key, value) in &answer {
         if let Some(action) = layout.action(key) {

@@ -30,11 +30,12 @@ pub fn compile(
     layout: &Layout,
     day_limit: u32,
 ) -> Result<impl Strategy + use<>> {
-    if file.game.text()? != layout.game {
+    if !file.game.text()?.eq_ignore_ascii_case(&layout.game) {
         let error = file.game.error(format_args!("is not the scenario's game, `{}`", layout.game));
-        return Err(error.help("play this file in a scenario of its own game"));
+        return Err(error.help("correct the name, or play this file in a scenario of its own game"));
     }
     let params = Params::new(&file.params, given, layout)?;
+    super::kinds::check(&file.kinds, &params)?;
     let mut lowering = Lowering::new(layout, day_limit);
     let (idle, initial_memory) = define_names(file, &params, layout, &mut lowering)?;
     let slots = file.memory.iter().map(|entry| entry.key.as_str()).zip(0..).collect();
@@ -196,8 +197,14 @@ impl Compiler<'_> {
 }
 
 fn amount(entry: &Node, action: &Action, lowering: &mut Lowering) -> Result<Id> {
-    if action.takes_max && entry.text().is_ok_and(|text| text.trim() == "max") {
-        return Ok(lowering.graph.constant(MOST));
+    match entry.text().map(str::trim) {
+        Ok("max") if action.takes_max => Ok(lowering.graph.constant(MOST)),
+        Ok(word @ ("max" | "all")) => lowering.expr(&expr::parse(entry)?).map_err(|error| {
+            error.help(format!(
+                "in place of `{word}`, name the amount: `wagerlab list` has what a rule can read, \
+                 such as `cash`, `affordable`, `shares` or `gold`"
+            ))
+        }),
+        _ => lowering.expr(&expr::parse(entry)?),
     }
-    lowering.expr(&expr::parse(entry)?)
 }

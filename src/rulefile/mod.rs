@@ -5,6 +5,7 @@
 
 mod compile;
 mod graph;
+mod kinds;
 mod lower;
 mod machine;
 mod op;

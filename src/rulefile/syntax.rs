@@ -9,6 +9,7 @@ pub struct RuleFile {
     pub about: String,
     /// The parameters with their defaults.
     pub params: Vec<Node>,
+    pub(super) kinds: Vec<Node>,
     pub(super) memory: Vec<Node>,
     pub(super) rules: Vec<Node>,
 }
@@ -20,12 +21,13 @@ impl RuleFile {
             let error = crate::error::Error::input("this is a scenario, not a rule file");
             return Err(error.at(&root.place).help("name it first, without -s"));
         }
-        root.allow_keys(&["game", "about", "params", "memory", "rule"])?;
+        root.allow_keys(&["game", "about", "params", "kinds", "memory", "rule"])?;
         let entries = |key| Ok(root.read(key, Node::entries)?.unwrap_or_default().to_vec());
         let file = Self {
             game: root.require("game", "\"risk\"")?.clone(),
             about: root.read("about", Node::text)?.unwrap_or_default().to_owned(),
             params: entries("params")?,
+            kinds: entries("kinds")?,
             memory: entries("memory")?,
             rules: root.read("rule", Node::items)?.unwrap_or_default().to_vec(),
         };

@@ -208,6 +208,11 @@ fn find(name: &Path) -> Result<File> {
     let built_in =
         catalog::scenarios().into_iter().find(|file| file.stem().eq_ignore_ascii_case(stem));
     match built_in {
+        _ if !name.is_dir() && name.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv")) => {
+            Err(Error::input(format!("{typed} is a table, not a scenario")).help(
+                "play prices with `run stock-history --set rules.market.file=FILE`; read results with `analyze`",
+            ))
+        }
         _ if name.exists() && !name.is_dir() => Folder::Current.read(name, limits::TOML_BYTES),
         Some(file) => Ok(file),
         None if name.is_dir() => read_saved(name).map_err(|error| {

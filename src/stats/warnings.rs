@@ -1,10 +1,12 @@
 //! What a reader must know before believing the figures.
 
+use num_traits::Zero;
+
 use super::Row;
 use crate::text;
 
 /// Below this, a few runs can outweigh the rest even where the tail is light.
-const SMALL_SAMPLE: u64 = 1000;
+pub const SMALL_SAMPLE: u64 = 1000;
 
 pub fn about(rows: &[Row]) -> impl Iterator<Item = String> {
     let unreliable = |row: &Row| !row.mean_reliable;
@@ -32,7 +34,37 @@ pub fn about(rows: &[Row]) -> impl Iterator<Item = String> {
          tells all. The figures need no intervals and get no verdicts."
             .to_owned()
     });
-    [small_sample, heavy_tail, ceiling, no_luck].into_iter().flatten()
+    likely_mistakes(rows).into_iter().chain([small_sample, heavy_tail, ceiling, no_luck]).flatten()
+}
+
+/// Signs that the scenario or a strategy does not say what its writer meant.
+fn likely_mistakes(rows: &[Row]) -> [Option<String>; 3] {
+    let all = |holds: fn(&Row) -> bool| !rows.is_empty() && rows.iter().all(holds);
+    let at_once = if all(|row| row.total_days.is_zero() && row.won == row.runs) {
+        Some(
+            "won before its first day, since `start` reaches `target`. The target is a total, not a profit.",
+        )
+    } else if all(|row| row.total_days.is_zero() && row.ruined == row.runs) {
+        Some(
+            "ruined before its first day. Raise `start`, or lower the amount at which a run is ruined.",
+        )
+    } else {
+        None
+    };
+    let idle = all(|row| {
+        !row.total_days.is_zero() && row.mean_staked.is_zero() && row.corrected.is_zero()
+    });
+    let corrected = those(rows, |row| &row.corrected * 2 > row.total_days).map(|who| {
+        format!(
+            "On most days, the rules cut or ignored the move of {who}, so the figures are not \
+             those of the strategy as written. `wagerlab replay` shows each day."
+        )
+    });
+    [
+        at_once.map(|how| format!("Every run was {how}")),
+        idle.then(|| "Nothing was staked or bought in any run.".to_owned()),
+        corrected,
+    ]
 }
 
 /// The strategies of which `holds` is true, if there are any.

@@ -118,6 +118,14 @@ fn results_are_replaced_only_by_force_and_other_files_never() {
 }
 
 #[test]
+fn a_scenario_of_your_own_is_not_replaced_even_by_force() {
+    let (desk, mine) = (Desk::new(), "game = 'risk' # with my notes");
+    desk.write("scenario.toml", mine);
+    assert!(desk.refused("run scenario.toml --out . --force").contains("of your own"));
+    assert_eq!(desk.read("scenario.toml"), mine);
+}
+
+#[test]
 fn rule_files_of_one_name_are_both_kept() {
     let desk = Desk::new();
     desk.write("a/my.toml", desk.ok("show flat")).write("b/my.toml", desk.ok("show paroli"));

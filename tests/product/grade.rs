@@ -92,3 +92,12 @@ fn a_signal_in_mid_question_loses_no_entry() {
         assert_eq!(desk.read("g.csv"), "name,grade\nNg,87\n");
     }
 }
+
+#[test]
+fn a_name_that_is_not_on_the_class_list_is_queried() {
+    let desk = Desk::new();
+    desk.write("class.csv", "name,grade\nMüller,\n");
+    let output = Output::of(desk.command("grade class.csv").write_stdin("Muller\n\n\n"));
+    assert!(output.stdout.contains("not on the list. Did you mean Müller?"), "{}", output.stdout);
+    assert!(desk.refused("grade class.xlsx").contains("save it as CSV"));
+}

@@ -206,8 +206,8 @@ fn whatever_would_cost_the_game_is_refused_before_the_first_question() {
     desk.write("bad.toml", "game = 'risk'\n[[rule]]\nstake = '3 - day'");
     let table = [
         ("investment -s human --out full", "already holds"),
-        ("investment -s human --out mine", "already holds moves.csv"),
-        ("study -s human --out study", "already holds scenario.toml"),
+        ("investment -s human --out mine", "would be lost: moves.csv"),
+        ("study -s human --out study", "would be lost: scenario.toml"),
         ("investment -s human -s idel", "did you mean `idle`"),
         ("investment -s human --set rules.start=5", "too little"),
         ("risk -s human -s human", "only one person"),

@@ -55,6 +55,9 @@ fn a_mistake_in_a_rule_file_shows_its_line() {
         ("stake = 'min(cash)'", "min(a, b)"),
         ("stake = 'sma(cash, day)'", "a constant or a parameter"),
         ("stake = 'sma(cash, 10001)'", "limit of 10,000"),
+        ("stake = 'cash * 10% + 5'", "write 5 percent as 0.05"),
+        ("stake = 'cash * (5%-1)'", "write 5 percent as 0.05"),
+        ("stake = 'max'", "name the amount"),
         ("when = 'cash = 5'", "`==`"),
         ("set.losses = 1", "under [memory]"),
         ("level = 'agressive'", "did you mean `aggressive`?"),
@@ -80,6 +83,12 @@ fn a_mistake_in_a_flag_names_the_flag() {
         ("run risk --set rules.target", "--set rules.target", "KEY=VALUE"),
         ("run risk --set rules.levels.sily.chance=1", "--set", "did you mean `silly`?"),
         ("run stock --set rules.market.drift=1", "--set", "lognormal"),
+        ("run stock --set rules.market.sd=2%", "--set", "not a percentage"),
+        ("run risk -s flat:stake=5%", "--strategy flat:stake=5%", "not a percentage"),
+        ("run risk -s flat:stake=-5", "--strategy flat:stake=-5", "cannot be negative"),
+        ("run stock -s trailing-stop:drop=20", "--strategy", "\"20%\" or 0.2"),
+        ("run stock -s dca:every=0", "--strategy dca:every=0", "too small"),
+        ("run prices.csv", "prices.csv", "rules.market.file"),
         ("run risk -s flat:5", "--strategy flat:5", "KEY=VALUE"),
         ("run risk -s missing.toml", "--strategy missing.toml", "cannot read"),
         ("run risk --rnus 5", "--rnus", "--runs"),
@@ -87,6 +96,36 @@ fn a_mistake_in_a_flag_names_the_flag() {
     for (arguments, place, remedy) in table {
         assert_refused(&Desk::new(), arguments, &[place, remedy]);
     }
+}
+
+#[test]
+fn what_is_legal_but_likely_not_meant_gets_a_warning() {
+    let desk = Desk::new();
+    desk.write("zero.csv", "Date,Close\n2024-01-02,9\n2024-01-03,0\n2024-01-04,9\n");
+    desk.write("volume.csv", "Date,Volume\n2024-01-02,9\n2024-01-03,8\n");
+    for (arguments, warning) in [
+        ("risk -s fraction:fraction=10", "cut or ignored the move of `fraction:fraction=10`"),
+        ("roulette --set rules.target=500", "won before its first day"),
+        ("stock --set rules.ruin_at=2000", "ruined before its first day"),
+        ("roulette --set rules.cap=1500", "`cap` is below `target`"),
+        ("stock --set rules.price=1e6", "Nothing was staked or bought"),
+        ("stock-history --set rules.market.file=zero.csv", "just missing (line 3)"),
+        ("stock-history --set rules.market.file=volume.csv", "Volume"),
+        ("risk --shard 1/2", "not saved"),
+    ] {
+        let warnings = desk.json(&format!("run {arguments} --runs 20"))["warnings"].to_string();
+        assert!(warnings.contains(warning), "{arguments}: {warnings}");
+    }
+    assert_eq!(desk.json("run roulette --runs 2000")["warnings"].to_string(), "[]");
+}
+
+#[test]
+fn an_event_that_fails_in_mid_run_is_a_failure() {
+    let desk = Desk::new();
+    let event = "{ name = 'Odd', phase = 'evening', cash = '1 / (day - 2)' }";
+    desk.write("my.toml", format!("game = 'investment'\nrules.events = [{event}]"));
+    let output = desk.run("run my.toml -s idle");
+    assert!(output.status == Some(1) && output.stderr.contains("day 2"), "{}", output.stderr);
 }
 
 #[test]
@@ -123,6 +162,7 @@ fn files_as_windows_saves_them_give_the_clean_result() {
         |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
         |text| {
             text.replace("start = 1000", "start = '$1,000'")
+                .replace("\"risk\"", "\"Risk\"")
                 .replace("reward = 1", "reward = '100%'")
                 .into()
         },

@@ -127,6 +127,8 @@ impl<'a> Day<'a> {
     }
 
     fn locate(&self, error: Error) -> Error {
-        error.within(format_args!("run {}, day {}", self.turn.runs[self.lane], self.turn.day))
+        error
+            .while_running()
+            .within(format_args!("run {}, day {}", self.turn.runs[self.lane], self.turn.day))
     }
 }

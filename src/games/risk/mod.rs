@@ -117,4 +117,13 @@ impl Rules for Risk {
         let levels = Node::of_list("levels", self.levels.iter().map(Level::resolved));
         Node::of_table("rules", self.limits.resolved().chain([levels]))
     }
+
+    fn warnings(&self) -> Vec<String> {
+        let is_barred =
+            self.limits.cap.zip(self.limits.target).is_some_and(|(cap, target)| cap < target);
+        is_barred
+            .then(|| "No run can win, since `cap` is below `target`.".into())
+            .into_iter()
+            .collect()
+    }
 }

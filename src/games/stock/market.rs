@@ -127,7 +127,15 @@ impl Model {
             (spread, _) => Ok(spread),
         };
         Ok(match name {
-            "gauss" => Self::Gauss { mean: number("mean", whole(1))?, sd: spread("sd", whole(5))? },
+            "gauss" => {
+                for amount in ["mean", "sd"].into_iter().filter_map(|key| market.get(key)) {
+                    amount.number()?;
+                    amount.dollars().map_err(|error| {
+                        error.help("write it in dollars, or use `model = \"lognormal\"`")
+                    })?;
+                }
+                Self::Gauss { mean: number("mean", whole(1))?, sd: spread("sd", whole(5))? }
+            }
             "lognormal" => Self::Lognormal {
                 drift: number("drift", whole(0))?,
                 volatility: spread("volatility", whole(1) / whole(100))?,
