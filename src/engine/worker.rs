@@ -122,7 +122,7 @@ impl<'a> Worker<'a> {
         let sampled = samples_paths && index < Paths::STRATEGIES && block.start < Paths::RUNS;
         let slot = index.min(self.results.len() - 1);
         self.results[slot].clear();
-        self.results[slot].resize(block.clone().count(), None);
+        self.results[slot].resize_with(block.clone().count(), || None);
         let mut scorer = Scorer {
             worker: self,
             entrant: index,
