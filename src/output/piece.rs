@@ -45,36 +45,21 @@ impl Piece {
 
     #[inline(always)]
     pub fn count(count: i64) -> Self {
-        let size = count.unsigned_abs();
-        Self::number(count < 0, size as u32, size < SHORT.into(), b','.into(), 1)
+        Self::of_digits(Digits::count(narrowed(count)))
     }
 
     #[inline(always)]
     pub fn cents(cents: i64) -> Self {
-        let size = cents.unsigned_abs();
-        let dollars = size as u32 / 100;
-        Self::number(
-            cents < 0,
-            dollars,
-            size < 100 * u64::from(SHORT),
-            decimals(size as u32 - 100 * dollars),
-            4,
-        )
+        Self::of_digits(Digits::cents(narrowed(cents)))
     }
 
     #[inline(always)]
-    fn number(negative: bool, size: u32, fits: bool, tail: u32, tail_length: u32) -> Self {
-        let size = pick(fits, size, 0);
-        let digits =
-            u64::from(four_digits(size / 10_000)) | u64::from(four_digits(size % 10_000)) << 32;
-        let mut length = 1 + u32::from(negative);
-        for power in [10, 100, 1000, 10_000, 100_000, 1_000_000] {
-            length += u32::from(size >= power);
-        }
+    pub fn of_digits(Digits { high, low, tail, lengths }: Digits) -> Self {
+        let digits = u64::from(high) | u64::from(low) << 32;
         // The sign takes the place of a leading zero.
-        let head = (digits >> (64 - 8 * length)) - pick(negative, u64::from(b'0' - b'-'), 0);
-        let piece = Self::new(head, length, tail, tail_length);
-        Self { rest: pick(fits, piece.rest, Self::TOO_LONG), ..piece }
+        let head =
+            digits.wrapping_shr(64u32.wrapping_sub(8 * (lengths % 16))) - u64::from(lengths >> 16);
+        Self { head, rest: u64::from(tail) | u64::from(lengths) << 32 }
     }
 
     #[inline(always)]
@@ -91,6 +76,52 @@ impl Piece {
         room[head_length..][..4].copy_from_slice(&tail);
         head_length + usize::from(tail_length)
     }
+}
+
+/// The part of making a number's piece that needs only 32 bits, and so takes twice the lanes at once.
+#[derive(Clone, Copy)]
+pub struct Digits {
+    pub high: u32,
+    pub low: u32,
+    pub tail: u32,
+    /// A byte each for the lengths of head and tail, and for what turns a 0 into the sign.
+    pub lengths: u32,
+}
+
+impl Digits {
+    #[inline(always)]
+    pub fn count(count: i32) -> Self {
+        Self::new(count < 0, count.unsigned_abs(), b','.into(), 1)
+    }
+
+    #[inline(always)]
+    pub fn cents(cents: i32) -> Self {
+        let size = cents.unsigned_abs();
+        Self::new(cents < 0, size / 100, decimals(size % 100), 4)
+    }
+
+    #[inline(always)]
+    fn new(negative: bool, size: u32, tail: u32, tail_length: u32) -> Self {
+        let mut lengths =
+            1 + (tail_length << 8) + pick(negative, 1 + (u32::from(b'0' - b'-') << 16), 0);
+        for power in [10, 100, 1000, 10_000, 100_000, 1_000_000] {
+            lengths += u32::from(size as i32 >= power);
+        }
+        let fitting = |word| pick(size < SHORT, word, 0);
+        let size = fitting(size);
+        Self {
+            high: four_digits(size / 10_000),
+            low: four_digits(size % 10_000),
+            tail: fitting(tail),
+            lengths: fitting(lengths),
+        }
+    }
+}
+
+/// `number`, or if that is too long for a piece, another that is.
+#[inline(always)]
+pub fn narrowed(number: i64) -> i32 {
+    pick(number.unsigned_abs() < 1 << 31, number as i32, i32::MAX)
 }
 
 /// The point, the two digits of `cents` and the comma, the first lowest.

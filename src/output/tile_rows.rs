@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::line::quoted;
-use super::piece::Piece;
+use super::piece::{Digits, Piece, narrowed};
 use crate::game::{Format, Ledgers};
 use crate::lanes::{Column, LANES, VectorPath, whole};
 
@@ -19,6 +19,7 @@ pub struct TileRows {
     /// One for a column of numbers, and as many as its longest cell needs for a column of text.
     pieces: Vec<Pieces>,
     used: usize,
+    digits: [Column<u32>; 4],
     /// 1 for each row with a cell that does not fit its pieces.
     too_long: Column<u64>,
     /// The cell for each number of a column of text that has come up.
@@ -54,13 +55,13 @@ impl TileRows {
         let (values, out) = (&self.values[column][..lanes], &mut self.pieces[self.used]);
         self.used += 1;
         if values.iter().all(|&value| value == 0.0) {
-            let zero = piece_of::<IN_CENTS>(0.0);
+            let zero = Piece::of_digits(digits_of::<IN_CENTS>(0));
             out[0][..lanes].fill(zero.head);
             return out[1][..lanes].fill(zero.rest);
         }
         path.run(
             #[inline(always)]
-            |_| cut::<IN_CENTS>(values, out, &mut self.too_long),
+            |_| cut::<IN_CENTS>(values, &mut self.digits, out, &mut self.too_long),
         );
     }
 
@@ -90,14 +91,29 @@ impl TileRows {
 }
 
 #[inline(always)]
-fn piece_of<const IN_CENTS: bool>(value: f64) -> Piece {
-    if IN_CENTS { Piece::cents(whole(value)) } else { Piece::count(whole(value)) }
+fn digits_of<const IN_CENTS: bool>(number: i32) -> Digits {
+    if IN_CENTS { Digits::cents(number) } else { Digits::count(number) }
 }
 
+/// The vectoriser sizes a loop by its widest value, so the digits get a loop without any wide one.
 #[inline(always)]
-fn cut<const IN_CENTS: bool>(values: &[f64], out: &mut Pieces, too_long: &mut Column<u64>) {
-    for lane in 0..values.len().min(LANES) {
-        let piece = piece_of::<IN_CENTS>(values[lane]);
+fn cut<const IN_CENTS: bool>(
+    values: &[f64],
+    [high, low, tail, lengths]: &mut [Column<u32>; 4],
+    out: &mut Pieces,
+    too_long: &mut Column<u64>,
+) {
+    let lanes = values.len().min(LANES);
+    for lane in 0..lanes {
+        low[lane] = narrowed(whole(values[lane])) as u32;
+    }
+    for lane in 0..lanes {
+        Digits { high: high[lane], low: low[lane], tail: tail[lane], lengths: lengths[lane] } =
+            digits_of::<IN_CENTS>(low[lane] as i32);
+    }
+    for lane in 0..lanes {
+        let (high, low, tail, lengths) = (high[lane], low[lane], tail[lane], lengths[lane]);
+        let piece = Piece::of_digits(Digits { high, low, tail, lengths });
         (out[0][lane], out[1][lane]) = (piece.head, piece.rest);
         too_long[lane] |= u64::from(piece.is_too_long());
     }

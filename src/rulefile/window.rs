@@ -60,11 +60,11 @@ impl Window {
                     out[lane] = mean[lane];
                 }
             }
-            Reduce::Sum => slide(Sum, slot, today, state, out),
-            Reduce::Mean(divisor) => slide(Mean(cpu, divisor), slot, today, state, out),
-            Reduce::Highest => slide(Highest, slot, today, state, out),
-            Reduce::Lowest => slide(Lowest, slot, today, state, out),
-            Reduce::Stdev => slide(Spread { days }, slot, today, state, out),
+            Reduce::Sum => slide(cpu, Sum, slot, today, state, out),
+            Reduce::Mean(divisor) => slide(cpu, Mean(cpu, divisor), slot, today, state, out),
+            Reduce::Highest => slide(cpu, Highest, slot, today, state, out),
+            Reduce::Lowest => slide(cpu, Lowest, slot, today, state, out),
+            Reduce::Stdev => slide(cpu, Spread { days }, slot, today, state, out),
         }
     }
 }
@@ -140,6 +140,7 @@ impl Summary<2> for Spread {
 /// `slot`, and after it the summaries of the last stretch from that day to its end.
 #[inline(always)]
 fn slide<const N: usize>(
+    cpu: Cpu,
     summary: impl Summary<N>,
     slot: usize,
     today: &Column,
@@ -182,7 +183,9 @@ fn slide<const N: usize>(
             let [this, next, ..] = &mut slots[day..] else { return };
             let counts = [1.0, (days - day - 1) as f64];
             for lane in 0..LANES {
-                put(this, lane, summary.join(get(this, lane), get(next, lane), counts));
+                let mut own = get(this, lane);
+                own[0] = cpu.kept(own[0]);
+                put(this, lane, summary.join(own, get(next, lane), counts));
             }
         }
     }

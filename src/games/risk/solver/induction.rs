@@ -66,10 +66,10 @@ impl Section {
             let blocks = values.chunks_mut(WIDTH).zip(bets.chunks_mut(WIDTH)).enumerate();
             let lookups = blocks.map(|(block, (values, bets))| {
                 let place = share * SHARE + block * WIDTH;
-                let block = Block { outlook, step: self.band.steps.start + place, place };
+                let step = self.band.steps.start + place;
                 path.run(
                     #[inline(always)]
-                    |_| block.improve(&self.menus, values, bets),
+                    |cpu| Block { cpu, outlook, step, place }.improve(&self.menus, values, bets),
                 )
             });
             goes_on().map(|()| lookups.sum::<usize>())

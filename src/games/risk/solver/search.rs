@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::menu::Menu;
-use crate::lanes::{max, pick};
+use crate::lanes::{Cpu, max, pick};
 
 /// The points in a block.
 pub const WIDTH: usize = 32;
@@ -16,6 +16,7 @@ pub const WIDTH: usize = 32;
 pub const TIE: f64 = 16.0 * f64::EPSILON;
 
 /// The sizes of the ranges of stakes that are tested whole. The last is then tried one by one.
+/// They are powers of two, which spares a division.
 const SPANS: [usize; 4] = [8192, 1024, 128, LEAF];
 const LEAF: usize = 16;
 
@@ -26,6 +27,7 @@ type Lanes = [f64; WIDTH];
 
 #[derive(Clone, Copy)]
 pub struct Block<'a> {
+    pub cpu: Cpu,
     /// Tomorrow's value at each step of the band, after [`MARGIN`]. The last [`WIDTH`] are equal.
     pub outlook: &'a [f64],
     /// The block's first step.
@@ -40,7 +42,7 @@ struct Leaders {
     bar: Lanes,
     best: Lanes,
     /// The bet after the last one of the range that holds the best; 0 if nothing beat the bar.
-    end: [u64; WIDTH],
+    end: Lanes,
     lookups: usize,
 }
 
@@ -52,7 +54,7 @@ impl<'a> Block<'a> {
         let mut leaders = Leaders {
             bar: [f64::INFINITY; WIDTH],
             best: [0.0; WIDTH],
-            end: [0; WIDTH],
+            end: [0.0; WIDTH],
             lookups: 0,
         };
         for lane in 0..values.len() {
@@ -72,7 +74,7 @@ impl<'a> Block<'a> {
                 chances => self.search(menu, chances, counts, &mut leaders),
             }
         }
-        for lane in (0..values.len()).filter(|&lane| leaders.end[lane] > 0) {
+        for lane in (0..values.len()).filter(|&lane| leaders.end[lane] > 0.0) {
             let Some((menu, last)) = offered(menus, leaders.end[lane] as usize - 1) else {
                 continue;
             };
@@ -99,8 +101,8 @@ impl<'a> Block<'a> {
         let jumps = |stake: usize| &menu.jumps[stake * outcomes..][..outcomes];
         'ranges: while end > 0 {
             for span in SPANS {
-                let start = (end - 1) / span * span;
-                if end.is_multiple_of(span) || end == most as usize {
+                let start = (end - 1) & !(span - 1);
+                if end == start + span || end == most as usize {
                     let (low, high) = (jumps(start), jumps(end - 1));
                     let bound = self.mean(chances, |outcome| low[outcome].max(high[outcome]));
                     leaders.lookups += 3 * outcomes * WIDTH;
@@ -115,7 +117,7 @@ impl<'a> Block<'a> {
                 true => self.best_of(menu, chances, stakes.clone(), None),
                 false => self.best_of(menu, chances, stakes.clone(), Some(&limits)),
             };
-            leaders.admit(&best, menu.first_bet + end);
+            leaders.admit(self.cpu, &best, menu.first_bet + end);
             leaders.lookups += stakes.len() * outcomes * WIDTH;
             end = stakes.start;
         }
@@ -183,23 +185,23 @@ impl<'a> Block<'a> {
 
 impl Leaders {
     #[inline(always)]
-    fn admit(&mut self, values: &Lanes, end: usize) {
+    fn admit(&mut self, cpu: Cpu, values: &Lanes, end: usize) {
         for lane in 0..WIDTH {
             let leads = values[lane] > self.bar[lane];
-            self.bar[lane] = pick(leads, values[lane] * (1.0 + TIE), self.bar[lane]);
-            self.best[lane] = pick(leads, values[lane], self.best[lane]);
-            self.end[lane] = pick(leads, end as u64, self.end[lane]);
+            cpu.set_if(leads, &mut self.bar[lane], values[lane] * (1.0 + TIE));
+            cpu.set_if(leads, &mut self.best[lane], values[lane]);
+            cpu.set_if(leads, &mut self.end[lane], end as f64);
         }
     }
 }
 
 #[inline(always)]
 fn any_above(values: &Lanes, bar: &Lanes) -> bool {
-    let mut any = false;
+    let mut signs = 0;
     for lane in 0..WIDTH {
-        any |= values[lane] > bar[lane];
+        signs |= (bar[lane] - values[lane]).to_bits();
     }
-    any
+    signs >> 63 == 1
 }
 
 /// The menu that has `bet`, and the stake's place on it.
