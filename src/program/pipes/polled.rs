@@ -3,12 +3,15 @@
 use std::io::{self, ErrorKind, Read, Write};
 use std::os::fd::AsFd;
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use nix::fcntl::{FcntlArg, OFlag, fcntl};
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 
 use super::{CHUNK, Mail};
+
+/// Waking a sleeping core takes about as long as a quick program takes to answer.
+const STAY_AWAKE: Duration = Duration::from_micros(50);
 
 /// A stream that has ended is `None`.
 pub struct Pipes {
@@ -63,8 +66,15 @@ impl Pipes {
                 .map(|pipe| PollFd::new(pipe.as_fd(), PollFlags::POLLOUT)),
         ];
         let mut open: Vec<PollFd> = streams.into_iter().flatten().collect();
-        // A signal ends the wait early with nothing ready, and the caller comes again.
-        let _ = poll(&mut open, PollTimeout::try_from(wait).unwrap_or(PollTimeout::MAX));
+        let began = Instant::now();
+        while poll(&mut open, PollTimeout::ZERO) == Ok(0) {
+            if began.elapsed() > STAY_AWAKE.min(wait) {
+                // A signal ends the wait early with nothing ready, and the caller comes again.
+                let _ = poll(&mut open, PollTimeout::try_from(wait).unwrap_or(PollTimeout::MAX));
+                break;
+            }
+            std::thread::yield_now();
+        }
         let mut ready = open.iter().map(|pipe| pipe.any() == Some(true));
         [self.output.is_some(), self.errors.is_some()].map(|is| is && ready.next() == Some(true))
     }
