@@ -1,6 +1,8 @@
 //! Numbers as people write them, read as the exact fractions that they are.
 
-use num_bigint::BigInt;
+use std::sync::LazyLock;
+
+use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive, Zero};
 
@@ -11,6 +13,7 @@ pub type Fraction = num_rational::BigRational;
 
 /// Room for 10^1000 and its decimals, and little enough that no number takes long to read.
 const MOST_DIGITS: usize = 1100;
+const DIGIT_LIMIT: &str = "a number may have up to 1,100 digits";
 
 pub fn whole(value: impl Into<BigInt>) -> Fraction {
     Fraction::from_integer(value.into())
@@ -23,6 +26,18 @@ pub fn to_f64(fraction: &Fraction) -> f64 {
 
 /// Reads `1000`, `1_000`, `$1,000.50`, `1e30`, `18/37` or `48.65%`.
 pub fn parse_number(typed: &str) -> Result<Fraction> {
+    static TOO_LONG: LazyLock<BigUint> =
+        LazyLock::new(|| BigUint::from(10u8).pow(MOST_DIGITS as u32));
+    let number = spelled_number(typed)?;
+    // A saved scenario writes it out in full, and must open again.
+    if number.numer().magnitude().max(number.denom().magnitude()) >= &TOO_LONG {
+        let problem = format!("`{}` is too long when written out", text::shorten(typed.trim(), 40));
+        return Err(Error::input(problem).help(DIGIT_LIMIT));
+    }
+    Ok(number)
+}
+
+fn spelled_number(typed: &str) -> Result<Fraction> {
     let read = |number: &str| decimal(number).ok_or_else(|| not_a_number(typed));
     let number = typed.trim();
     if let Some(percent) = number.strip_suffix('%') {
@@ -52,7 +67,7 @@ pub fn parse_count(typed: &str, least: u64, most: u64) -> Result<u64> {
 
 fn not_a_number(typed: &str) -> Error {
     let remedy = if typed.len() > MOST_DIGITS {
-        "a number may have up to 1,100 digits"
+        DIGIT_LIMIT
     } else if typed.contains(',') {
         "write decimals with a point, and commas only between thousands: 1,234.50"
     } else {
@@ -117,6 +132,9 @@ pub fn fraction_text(fraction: &Fraction) -> String {
     }
     let scaled = (fraction.abs() * whole(10).pow(places as i32)).to_integer();
     let digits = format!("{scaled:0width$}", width = places + 1);
+    if digits.len() > MOST_DIGITS {
+        return fraction.to_string();
+    }
     let (integer, decimals) = digits.split_at(digits.len() - places);
     format!("{}{integer}.{decimals}", if fraction.is_negative() { "-" } else { "" })
 }
@@ -133,6 +151,18 @@ pub fn percent_text(fraction: &Fraction) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn whatever_is_read_can_be_written_and_read_again() {
+        let long_decimal = format!("1/{}", BigInt::from(2).pow(3000));
+        for typed in ["9e1099", "1e-1099", &long_decimal] {
+            let number = parse_number(typed).unwrap();
+            assert_eq!(parse_number(&fraction_text(&number)).unwrap(), number);
+        }
+        for typed in ["15e1100", "1e-1100", "1e-1099%", "1e600/1e-600"] {
+            assert!(parse_number(typed).unwrap_err().to_string().contains("1,100 digits"));
+        }
+    }
 
     #[test]
     fn reads_numbers_as_people_write_them() {
