@@ -107,7 +107,8 @@ impl Beside {
 
 /// The scenario without its strategies, and their labels.
 fn read_scenario(folder: &Path) -> Option<(Scenario, Vec<String>)> {
-    let draft = Draft::saved_in(folder).ok()?;
+    // Opening a pipe of that name would wait for ever.
+    let draft = Draft::saved_in(folder.join(SCENARIO_FILE).is_file().then_some(folder)?).ok()?;
     let labels = draft.specs().ok()?.into_iter().map(|spec| spec.label).collect();
     Some((draft.resolve_with(draft.load_rules().ok()?, Vec::new()).ok()?, labels))
 }
