@@ -208,9 +208,8 @@ impl Swept {
             let row = &trial.row;
             self.trials += 1;
             self.has_luck |= row.has_luck;
-            let is_small = row.runs < crate::stats::SMALL_SAMPLE;
-            self.small_samples += usize::from(!row.mean_reliable && is_small);
-            self.heavy_tails += usize::from(!row.mean_reliable && !is_small);
+            self.small_samples += usize::from(row.has_too_few_runs());
+            self.heavy_tails += usize::from(row.has_heavy_tail());
             self.at_ceiling += usize::from(row.at_ceiling > 0);
             self.marks[trial.strategy].push(Mark::of(self.figure, row));
             let stays_ahead =

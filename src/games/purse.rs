@@ -5,7 +5,7 @@
 //! when it does.
 
 use crate::game::{End, Field, Layout, Outcome, Reading, RunResult, Turn};
-use crate::lanes::{Column, Cpu, LANES, Sheet, flag, locate, max, pick, whole};
+use crate::lanes::{Column, Cpu, LANES, Sheet, any_negative, flag, locate, max, pick, whole};
 use crate::money::Amount;
 
 pub const LIVE: usize = 0;
@@ -73,7 +73,9 @@ impl<const N: usize> Purses<N> {
                 );
             }
         }
-        if turn.day.is_multiple_of(DAYS_BETWEEN_CARRIES) && any_above(&tile[STAKED], CARRY) {
+        if turn.day.is_multiple_of(DAYS_BETWEEN_CARRIES)
+            && any_negative(LANES, |lane| CARRY - tile[STAKED][lane])
+        {
             for lane in 0..LANES {
                 let carry = cpu.floor(tile[STAKED][lane] / CARRY);
                 tile[STAKED][lane] -= carry * CARRY;
@@ -227,15 +229,6 @@ fn end_runs<const N: usize>(
         cpu.set_if(ends, &mut tile[LIVE][lane], 0.0);
         cpu.set_if(ends, &mut tile[DAYS][lane], days.into());
     }
-}
-
-#[inline(always)]
-fn any_above(column: &Column, bound: f64) -> bool {
-    let mut signs = 0;
-    for lane in 0..LANES {
-        signs |= (bound - column[lane]).to_bits();
-    }
-    signs >> 63 == 1
 }
 
 /// The most that any live lane has in `column`.

@@ -42,3 +42,13 @@ pub fn whole(number: f64) -> i64 {
     const SHIFT: f64 = (3u64 << 51) as f64;
     ((number + SHIFT).to_bits() as i64).wrapping_sub(SHIFT.to_bits() as i64)
 }
+
+/// Whether any of `count` numbers has its sign set. It vectorises better than a comparison.
+#[inline(always)]
+pub fn any_negative(count: usize, number: impl Fn(usize) -> f64) -> bool {
+    let mut signs = 0;
+    for index in 0..count {
+        signs |= number(index).to_bits();
+    }
+    signs >> 63 == 1
+}

@@ -48,11 +48,8 @@ impl<'a> Ranking<'a> {
             note += " ± is how far the 95% interval reaches.";
         }
         if let Some(row) = rows.iter().find(|row| !row.mean_reliable) {
-            let why = if row.runs < crate::stats::SMALL_SAMPLE {
-                "Too few runs to trust"
-            } else {
-                "A few runs decide"
-            };
+            let why =
+                if row.has_too_few_runs() { "Too few runs to trust" } else { "A few runs decide" };
             note += &format!(" {UNRELIABLE} {why} this mean: go by the median.");
         }
         Self { rows, columns, note }

@@ -31,7 +31,7 @@ pub use row::{NotableRun, Row};
 pub use shortfall::Shortfall;
 pub use summary::{Context, Summary};
 pub use tally::Tally;
-pub use warnings::{SMALL_SAMPLE, listed, quoted};
+pub use warnings::{listed, quoted};
 
 /// The quantiles of worth that rows and bands give, in percent.
 const PERCENTILES: [u64; 5] = [5, 25, 50, 75, 95];

@@ -50,7 +50,19 @@ pub struct Row {
     pub worst: NotableRun,
 }
 
+/// Below this, a few runs can outweigh the rest even where the tail is light.
+const SMALL_SAMPLE: u64 = 1000;
+
 impl Row {
+    /// Whether the mean is unreliable, and the size of the sample is to blame.
+    pub fn has_too_few_runs(&self) -> bool {
+        !self.mean_reliable && self.runs < SMALL_SAMPLE
+    }
+
+    pub fn has_heavy_tail(&self) -> bool {
+        !self.mean_reliable && self.runs >= SMALL_SAMPLE
+    }
+
     /// `None` without runs. `luck` says whether the game or a strategy is known to have any.
     pub fn new(score: &Score, currency: Currency, luck: bool) -> Option<Self> {
         let tally = &score.tally;

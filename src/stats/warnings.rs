@@ -5,18 +5,14 @@ use num_traits::Zero;
 use super::Row;
 use crate::text;
 
-/// Below this, a few runs can outweigh the rest even where the tail is light.
-pub const SMALL_SAMPLE: u64 = 1000;
-
 pub fn about(rows: &[Row]) -> impl Iterator<Item = String> {
-    let unreliable = |row: &Row| !row.mean_reliable;
-    let small_sample = those(rows, |row| unreliable(row) && row.runs < SMALL_SAMPLE).map(|who| {
+    let small_sample = those(rows, Row::has_too_few_runs).map(|who| {
         format!(
             "The sample is too small to trust the mean final worth of {who}, so no verdict rests \
              on it. Play 1,000 runs or more, or go by the median."
         )
     });
-    let heavy_tail = those(rows, |row| unreliable(row) && row.runs >= SMALL_SAMPLE).map(|who| {
+    let heavy_tail = those(rows, Row::has_heavy_tail).map(|who| {
         format!(
             "Heavy tail: ten runs hold more than half of the variance of {who}, so the mean final \
              worth is unreliable and no verdict rests on it. Go by the median."

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::menu::Menu;
-use crate::lanes::{Cpu, max, pick};
+use crate::lanes::{Cpu, any_negative, max, pick};
 
 /// The points in a block.
 pub const WIDTH: usize = 32;
@@ -106,7 +106,7 @@ impl<'a> Block<'a> {
                     let (low, high) = (jumps(start), jumps(end - 1));
                     let bound = self.mean(chances, |outcome| low[outcome].max(high[outcome]));
                     leaders.lookups += 3 * outcomes * WIDTH;
-                    if !any_above(&bound, &leaders.bar) {
+                    if !any_negative(WIDTH, |lane| leaders.bar[lane] - bound[lane]) {
                         end = start;
                         continue 'ranges;
                     }
@@ -193,15 +193,6 @@ impl Leaders {
             cpu.set_if(leads, &mut self.end[lane], end as f64);
         }
     }
-}
-
-#[inline(always)]
-fn any_above(values: &Lanes, bar: &Lanes) -> bool {
-    let mut signs = 0;
-    for lane in 0..WIDTH {
-        signs |= (bar[lane] - values[lane]).to_bits();
-    }
-    signs >> 63 == 1
 }
 
 /// The menu that has `bet`, and the stake's place on it.
