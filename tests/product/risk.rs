@@ -125,3 +125,20 @@ fn worth_is_cut_to_the_ceiling_with_a_warning() {
     assert_eq!(summary["strategies"][0]["max_final"], 1e13);
     assert!(summary["warnings"].to_string().contains("ceiling"), "{summary}");
 }
+
+#[test]
+fn level_names_of_any_length_reach_the_trace_whole() {
+    let (desk, names) = (Desk::new(), ["a".to_owned(), "b".repeat(20), "c".repeat(90)]);
+    let (mut scenario, mut rules) = ("game = 'risk'\n".to_owned(), "game = 'risk'\n".to_owned());
+    for (stake, name) in (1..).zip(&names) {
+        scenario += &format!("[[rules.levels]]\nname = '{name}'\nchance = 0.5\nreward = 1\n");
+        rules += &format!("[[rule]]\nwhen = 'random() < 0.4'\nlevel = '{name}'\nstake = {stake}\n");
+    }
+    desk.write("game.toml", scenario).write("my.toml", rules);
+    desk.ok("run game.toml -s my.toml --runs 400 --days 5 --trace all --out o");
+    let rows = desk.rows("o/trace.csv");
+    let pairs: std::collections::BTreeSet<_> =
+        rows.iter().map(|row| (row["stake"].as_str(), row["level"].as_str())).collect();
+    let [short, middling, long] = names.each_ref().map(String::as_str);
+    assert_eq!(pairs, [("0.00", ""), ("1.00", short), ("2.00", middling), ("3.00", long)].into());
+}
