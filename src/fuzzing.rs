@@ -3,21 +3,21 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::analysis::Sources;
-use crate::document::{Folder, Node};
-use crate::engine::{self, Job, Monitor};
-use crate::error::{Place, Result};
-use crate::experiment::{Grid, Varied};
-use crate::lanes::VectorPath;
-use crate::meter::Meter;
-use crate::money::{self, Amount, Currency};
+use crate::base::error::{Place, Result};
+use crate::base::lanes::VectorPath;
+use crate::base::money::{self, Amount, Currency};
+use crate::base::text;
+use crate::formats::document::{Folder, Node};
 use crate::output::folder::SUMMARY_JSON;
 use crate::output::results::Results;
 use crate::output::{analysis, summary};
-use crate::person::amounts;
-use crate::program::read_answer;
-use crate::scenario::Draft;
-use crate::text;
+use crate::players::person::amounts;
+use crate::players::program::read_answer;
+use crate::sim::engine::{self, Job, Monitor};
+use crate::study::analysis::Sources;
+use crate::study::experiment::{Grid, Varied};
+use crate::study::meter::Meter;
+use crate::study::scenario::Draft;
 
 const GAMES: [&str; 3] = ["risk", "stock", "investment"];
 
@@ -84,11 +84,11 @@ pub fn table(bytes: &[u8]) {
 /// A line from a program.
 pub fn answer(bytes: &[u8]) {
     thread_local! {
-        static RULES: [std::sync::Arc<dyn crate::game::Rules>; 3] =
+        static RULES: [std::sync::Arc<dyn crate::sim::game::Game>; 3] =
             GAMES.map(|game| Draft::open(Path::new(game)).and_then(|it| it.load_rules()).unwrap());
     }
     for rules in RULES.with(Clone::clone) {
-        if let Ok(today) = read_answer(bytes, rules.layout()) {
+        if let Ok(today) = read_answer(bytes, rules.schema()) {
             assert!(today.amounts.iter().all(|amount| amount.is_finite() && *amount >= 0.0));
         }
     }

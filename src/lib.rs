@@ -29,41 +29,21 @@
 //! # Ok::<(), wagerlab::Error>(())
 //! ```
 
-mod analysis;
 mod api;
+mod base;
 mod cli;
-mod console;
-mod document;
-mod engine;
-mod error;
-mod experiment;
-mod expr;
+mod formats;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzzing;
-mod game;
 mod games;
-mod gradebook;
-mod lanes;
-mod limits;
-mod luck;
-mod meter;
-mod money;
 mod output;
-mod person;
-mod prices;
-mod program;
-mod rulefile;
-mod scenario;
-mod shard;
-mod spreadsheet;
-mod stats;
-mod story;
-mod strategy;
+mod players;
+mod sim;
+mod study;
 #[cfg(test)]
 mod testing;
-mod text;
 
 pub use api::{Bot, Day, Game, Outline, Scenario, Start, Summary, Today, Unit};
+pub use base::error::{Error, Result};
 pub use cli::command_line;
-pub use error::{Error, Result};

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::error::{Error, Result};
-use crate::game::{FieldSet, Rules};
-use crate::lanes::LANES;
-use crate::luck::Key;
-use crate::stats::quoted;
-use crate::strategy::{self, BotStrategy, Move, Needs, Sight};
+use crate::base::error::{Error, Result};
+use crate::base::lanes::LANES;
+use crate::base::luck::Key;
+use crate::sim::game::{FieldSet, Game};
+use crate::sim::stats::quoted;
+use crate::sim::strategy::{self, BotStrategy, Move, Needs, Observation};
 
 /// The player of one run. Each run gets a new one, so it may remember whatever it likes.
 ///
@@ -38,7 +38,7 @@ impl Start {
 
 /// What a [`Bot`] sees and does on one day, by the names of a rule file. Money is in dollars.
 pub struct Today<'a> {
-    sight: &'a Sight<'a>,
+    observation: &'a Observation<'a>,
     planned: &'a mut Move,
 }
 
@@ -46,17 +46,17 @@ impl Today<'_> {
     /// A field, such as `cash`. A limit that is not set is infinite. A field that depends on the
     /// level, such as `chance`, is that of the one chosen so far today.
     pub fn read(&self, field: &str) -> Result<f64> {
-        let layout = self.sight.layout;
-        let unknown = || Error::unknown("field", field, layout.fields.iter().map(|it| &it.name));
-        Ok(self.sight.number(layout.field(field).ok_or_else(unknown)?, self.planned.choice))
+        let schema = self.observation.schema;
+        let unknown = || Error::unknown("field", field, schema.fields.iter().map(|it| &it.name));
+        Ok(self.observation.number(schema.field(field).ok_or_else(unknown)?, self.planned.choice))
     }
 
     /// Sets the amount of an action, such as `stake`. It must be finite and not negative; one
     /// that the rules do not allow is corrected by the game, and the day is counted as such.
     pub fn act(&mut self, action: &str, amount: f64) -> Result<()> {
-        let layout = self.sight.layout;
-        let unknown = || Error::unknown("action", action, layout.actions.iter().map(|it| &it.name));
-        let index = layout.action(action).ok_or_else(unknown)?;
+        let schema = self.observation.schema;
+        let unknown = || Error::unknown("action", action, schema.actions.iter().map(|it| &it.name));
+        let index = schema.action(action).ok_or_else(unknown)?;
         if !(amount.is_finite() && amount >= 0.0) {
             return Err(Error::failure(format!("`{action}` is {amount}"))
                 .help("give a finite amount, 0 or more"));
@@ -68,7 +68,8 @@ impl Today<'_> {
     /// Picks one of the game's options by name, such as a level of `risk`, in place of the first.
     pub fn choose(&mut self, option: &str) -> Result<()> {
         let none = || Error::unknown::<&str>("option", option, []);
-        self.planned.choice = self.sight.layout.choices.as_ref().ok_or_else(none)?.index(option)?;
+        self.planned.choice =
+            self.observation.schema.choices.as_ref().ok_or_else(none)?.index(option)?;
         Ok(())
     }
 
@@ -80,10 +81,10 @@ impl Today<'_> {
 
 pub(super) type MakeBot = Arc<dyn Fn(&Start) -> Box<dyn Bot> + Send + Sync>;
 
-pub(super) fn strategy(label: &str, make: MakeBot, rules: &Arc<dyn Rules>) -> BotStrategy {
+pub(super) fn strategy(label: &str, make: MakeBot, game: &Arc<dyn Game>) -> BotStrategy {
     let (label, reads): (Arc<str>, _) = (label.into(), FieldSet::ALL);
     BotStrategy {
-        rules: rules.clone(),
+        game: game.clone(),
         needs: Needs {
             reads,
             most_lanes: LANES,
@@ -92,25 +93,25 @@ pub(super) fn strategy(label: &str, make: MakeBot, rules: &Arc<dyn Rules>) -> Bo
             external: false,
         },
         make: Box::new(move |&strategy::Start { run, seed }| {
-            Ok(Box::new(Seated { bot: make(&Start { run, seed }), label: label.clone(), run }))
+            Ok(Box::new(BotAdapter { bot: make(&Start { run, seed }), label: label.clone(), run }))
         }),
     }
 }
 
-struct Seated {
+struct BotAdapter {
     bot: Box<dyn Bot>,
     label: Arc<str>,
     run: u64,
 }
 
-impl strategy::Bot for Seated {
-    fn decide(&mut self, sight: &Sight, planned: &mut Move) -> Result<()> {
-        self.bot.decide(&mut Today { sight, planned }).map_err(|error| {
+impl strategy::Bot for BotAdapter {
+    fn decide(&mut self, observation: &Observation, planned: &mut Move) -> Result<()> {
+        self.bot.decide(&mut Today { observation, planned }).map_err(|error| {
             error.within(format_args!(
                 "{}, run {}, day {}",
                 quoted(&self.label),
                 self.run,
-                sight.day
+                observation.day
             ))
         })
     }

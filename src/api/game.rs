@@ -1,10 +1,10 @@
 //! A library user's game, written for one run and one day at a time.
 
 use super::Outline;
-use crate::error::{Error, Result};
-use crate::game::solo;
-use crate::luck::WORDS;
-use crate::money::Amount;
+use crate::base::error::{Error, Result};
+use crate::base::luck::WORDS;
+use crate::base::money::Amount;
+use crate::sim::game::scalar;
 
 /// A new game. It gets rule files, bots, programs, threads, traces, statistics and the report.
 ///
@@ -38,7 +38,7 @@ pub trait Game: Send + Sync + 'static {
 
 /// One day of one run of a [`Game`]. The names are those of its [`Outline`].
 pub struct Day<'a, 'b> {
-    pub(super) inner: &'a mut solo::Day<'b>,
+    pub(super) inner: &'a mut scalar::Day<'b>,
     pub(super) cash: &'a mut i64,
     pub(super) orders: &'a [i64],
     pub(super) actions: &'a [String],

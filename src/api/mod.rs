@@ -2,7 +2,7 @@
 
 mod bot;
 mod game;
-mod guest;
+mod game_adapter;
 mod outline;
 mod scenario;
 mod summary;

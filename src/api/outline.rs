@@ -1,10 +1,11 @@
 //! The names and numbers of a library user's game.
 
-use crate::error::{Error, Result};
-use crate::game::solo::{COMMON_COLUMNS, OWN_COLUMNS};
-use crate::game::{Action, Field, Kind, Layout, Reading};
-use crate::money::{Amount, CEILING_CENTS, Currency};
-use crate::{games, limits};
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::money::{Amount, CEILING_CENTS, Currency};
+use crate::games;
+use crate::sim::game::scalar::{COMMON_COLUMNS, OWN_COLUMNS};
+use crate::sim::game::{Action, Field, Kind, Reading, Schema};
 
 /// What a whole number of a [`Game`](crate::Game) stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,15 +82,15 @@ impl<State> Outline<State> {
     }
 
     /// `start` is the worth on day 0.
-    pub(super) fn layout(&self, start: Amount) -> Result<Layout> {
+    pub(super) fn schema(&self, start: Amount) -> Result<Schema> {
         let (currency, target) = (Currency::Cents, self.target.map(Amount::new));
-        let mut fields = Layout::common_fields(currency, &start, target.as_ref(), COMMON_COLUMNS);
+        let mut fields = Schema::common_fields(currency, &start, target.as_ref(), COMMON_COLUMNS);
         fields.extend(self.fields.iter().zip(OWN_COLUMNS..).map(|(field, column)| {
             let kind = if field.unit == Unit::Money { Kind::Money } else { Kind::Count };
             Field::new(&field.name, kind, Reading::Column(column))
         }));
         let columns = self.fields.iter().map(|field| &field.name).chain(&self.flows);
-        let layout = Layout {
+        let schema = Schema {
             game: self.name.clone(),
             currency,
             start,
@@ -99,7 +100,7 @@ impl<State> Outline<State> {
             choices: None,
             columns: columns.cloned().collect(),
         };
-        self.check_numbers().and_then(|()| self.check_names(&layout)).map(|()| layout)
+        self.check_numbers().and_then(|()| self.check_names(&schema)).map(|()| schema)
     }
 
     fn check_numbers(&self) -> Result<()> {
@@ -115,13 +116,13 @@ impl<State> Outline<State> {
         Err(Error::input(format!("the game's {what} is out of range")).help(remedy))
     }
 
-    fn check_names(&self, layout: &Layout) -> Result<()> {
+    fn check_names(&self, schema: &Schema) -> Result<()> {
         let built_in: Vec<&str> = games::ALL.iter().map(|game| game.name).collect();
         check_group("game", [&self.name], &built_in)?;
         check_group("source of luck", &self.luck, &[])?;
         let actions = self.actions.iter().map(|(name, _)| name);
         check_group("action", actions, &["when", "set", "quit"])?;
-        let fields = layout.fields.iter().map(|field| &field.name);
+        let fields = schema.fields.iter().map(|field| &field.name);
         let taken = ["type", "run", "strategy", "corrected", "end", "outcome", "and", "or", "not"];
         check_group("field or flow", fields.chain(&self.flows), &taken)
     }

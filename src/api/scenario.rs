@@ -6,17 +6,17 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::bot::{self, MakeBot};
-use super::guest::{self, Guest};
+use super::game_adapter::{self, GameAdapter};
 use super::{Bot, Game, Start, Summary};
-use crate::document::Node;
-use crate::engine::{self, Entrant, Job, Monitor, Recorder};
-use crate::error::{Error, Place, Result};
-use crate::game::Rules;
-use crate::lanes::VectorPath;
+use crate::base::error::{Error, Place, Result};
+use crate::base::lanes::VectorPath;
+use crate::formats::document::Node;
 use crate::output::folder::{OutputFolder, RESULT_FILES};
 use crate::output::results::{Results, start_files};
-use crate::scenario::{self, Draft, Entry};
-use crate::strategy::{Effort, Spec};
+use crate::sim;
+use crate::sim::engine::{self, Entrant, Job, Monitor, Recorder};
+use crate::sim::strategy::{Progress, Spec};
+use crate::study::scenario::{self, Draft, Entry};
 
 /// A bot's name in a saved scenario. No strategy has it, so none is played in the bot's place.
 const RUST_BOT: &str = "rust-bot";
@@ -29,7 +29,7 @@ const RUST_BOT: &str = "rust-bot";
 pub struct Scenario {
     draft: Draft,
     /// Of a game that is not built in.
-    rules: Option<Arc<dyn Rules>>,
+    game: Option<Arc<dyn sim::game::Game>>,
     settings: Vec<(String, String)>,
     /// Each spec, and its bot if it has one.
     strategies: Vec<(Node, Option<MakeBot>)>,
@@ -46,14 +46,14 @@ impl Scenario {
 
     /// A game of your own, with no strategies yet.
     pub fn of_game(game: impl Game) -> Result<Self> {
-        let draft = Draft::of_game(&guest::KIND, Node::of_table::<Node>("", []))?;
-        Ok(Self::new(draft, Some(Arc::new(Guest::new(game)?))))
+        let draft = Draft::of_game(&game_adapter::KIND, Node::of_table::<Node>("", []))?;
+        Ok(Self::new(draft, Some(Arc::new(GameAdapter::new(game)?))))
     }
 
-    fn new(mut draft: Draft, rules: Option<Arc<dyn Rules>>) -> Self {
+    fn new(mut draft: Draft, game: Option<Arc<dyn sim::game::Game>>) -> Self {
         draft.programs.listener = |line| drop(writeln!(std::io::stderr(), "{line}"));
         let (settings, strategies) = Default::default();
-        Self { draft, rules, settings, strategies, threads: 0, out: None, force: false }
+        Self { draft, game, settings, strategies, threads: 0, out: None, force: false }
     }
 
     /// Changes a key as `--set` does: `runs`, `days`, `seed`, `trace`, `rules.target` and so on.
@@ -133,32 +133,32 @@ impl Scenario {
             let specs = self.strategies.iter().map(|(spec, _)| spec.clone());
             draft.root.insert(Node::of_list("strategies", specs))?;
         }
-        let rules = match (&self.rules, draft.rules()?.entries()?) {
+        let game = match (&self.game, draft.rules()?.entries()?) {
             (None, _) => draft.load_rules()?,
-            (Some(rules), []) => rules.clone(),
-            (Some(_), _) => return Err(guest::no_rules(draft.rules()?)),
+            (Some(game), []) => game.clone(),
+            (Some(_), _) => return Err(game_adapter::no_rules(draft.rules()?)),
         };
         let specs = draft.specs()?;
         if specs.is_empty() {
             return Err(Error::input("there is no strategy").help("call `strategy` or `bot`"));
         }
-        self.enter(&draft, rules, specs)
+        self.enter(&draft, game, specs)
     }
 
     /// Resolves the specs that have no bot, and puts the bots in their places among them.
     fn enter(
         &self,
         draft: &Draft,
-        rules: Arc<dyn Rules>,
+        game: Arc<dyn sim::game::Game>,
         specs: Vec<Spec>,
     ) -> Result<scenario::Scenario> {
         let bot_at = |place: usize| self.strategies.get(place).and_then(|(_, bot)| bot.clone());
         let named = specs.iter().enumerate().filter(|&(place, _)| bot_at(place).is_none());
-        let mut scenario = draft.resolve_with(rules, named.map(|(_, it)| it.clone()).collect())?;
-        let day_limit = scenario.rules.day_limit(scenario.days);
+        let mut scenario = draft.resolve_with(game, named.map(|(_, it)| it.clone()).collect())?;
+        let day_limit = scenario.game.day_limit(scenario.days);
         for (place, spec) in specs.into_iter().enumerate() {
             if let Some(make) = bot_at(place) {
-                let strategy = Arc::new(bot::strategy(&spec.label, make, &scenario.rules));
+                let strategy = Arc::new(bot::strategy(&spec.label, make, &scenario.game));
                 let entrant = Entrant { label: spec.label.clone(), strategy, day_limit };
                 scenario.entrants.insert(place, entrant);
                 scenario.entries.insert(place, Entry { spec, file: None });
@@ -171,8 +171,8 @@ impl Scenario {
 fn play(scenario: &scenario::Scenario, mut folder: Option<OutputFolder>) -> Result<Results> {
     let monitor = Monitor::default();
     let job = scenario.job(VectorPath::fastest(), &monitor);
-    let effort = Effort { path: job.path, report: &|_| Ok(()) };
-    scenario.entrants.iter().try_for_each(|entrant| entrant.strategy.prepare(effort))?;
+    let progress = Progress { path: job.path, report: &|_| Ok(()) };
+    scenario.entrants.iter().try_for_each(|entrant| entrant.strategy.prepare(progress))?;
     let rows = folder.as_mut().map(|folder| start_files(folder, scenario, &job)).transpose()?;
     let recorder = rows.as_ref().map(|rows| rows as &dyn Recorder);
     let scores = engine::play_on(&Job { recorder, samples_paths: recorder.is_some(), ..job }, &[])?;

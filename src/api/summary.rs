@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::output::results::Results;
 use crate::output::summary::{self, COLUMNS};
 use crate::output::terminal;
-use crate::stats::{Figure, quoted};
+use crate::sim::stats::{Figure, quoted};
 
 /// The figures of a [`Scenario`](crate::Scenario). It displays as the ranked table.
 pub struct Summary {

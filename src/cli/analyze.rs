@@ -6,10 +6,8 @@ use clap::Args;
 
 use super::flags::OutputFlags;
 use super::{progress, streams};
-use crate::analysis::{Analysis, Sources};
-use crate::engine::Monitor;
-use crate::error::{Error, Result};
-use crate::meter::Meter;
+use crate::base::error::{Error, Result};
+use crate::base::text;
 use crate::output::analysis::{self, DaysReport};
 use crate::output::folder::{
     OutputFolder, REPORT_HTML, RESULT_FILES, RUNS_CSV, STREAKS_CSV, SUMMARY_CSV, SUMMARY_JSON,
@@ -17,8 +15,10 @@ use crate::output::folder::{
 };
 use crate::output::report::Page;
 use crate::output::{summary, terminal};
-use crate::stats::Figure;
-use crate::text;
+use crate::sim::engine::Monitor;
+use crate::sim::stats::Figure;
+use crate::study::analysis::{Analysis, Sources};
+use crate::study::meter::Meter;
 
 /// All that an analysis writes. It adds only the first three to a folder that has a summary.
 const FILES: [&str; 5] = [REPORT_HTML, STREAKS_CSV, TOTALS_CSV, SUMMARY_JSON, SUMMARY_CSV];
@@ -54,7 +54,12 @@ impl Analyze {
         )?;
         analysis.rank_by = rank_by.or(analysis.rank_by);
         if let Some(folder) = folder {
-            write(folder, &analysis, replaces.contains(&SUMMARY_JSON), &self.again(rank_by))?;
+            write(
+                folder,
+                &analysis,
+                replaces.contains(&SUMMARY_JSON),
+                &self.replay_command(rank_by),
+            )?;
         }
         if self.output.json {
             streams::print_bytes(analysis::json(&analysis).as_bytes())?;
@@ -70,7 +75,7 @@ impl Analyze {
     }
 
     /// The command, as typed in the folder of the data.
-    fn again(&self, rank_by: Option<Figure>) -> String {
+    fn replay_command(&self, rank_by: Option<Figure>) -> String {
         let name = self.path.file_name().filter(|_| !self.path.is_dir());
         let name = name.map_or(".".into(), |name| name.to_string_lossy());
         let flag =

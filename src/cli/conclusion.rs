@@ -1,11 +1,11 @@
 //! The end of `run` and of `merge`, which must tell a result alike.
 
 use super::streams;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::output::folder::OutputFolder;
 use crate::output::results::Results;
 use crate::output::{summary, terminal};
-use crate::scenario::Scenario;
+use crate::study::scenario::Scenario;
 
 /// How a result is printed.
 pub enum Form<'a> {

@@ -6,12 +6,12 @@ use clap::Args;
 
 use super::programs::ProgramFlags;
 use super::{progress, streams};
-use crate::engine::Monitor;
-use crate::error::{Error, Place, Result};
-use crate::lanes::VectorPath;
-use crate::money::parse_count;
+use crate::base::error::{Error, Place, Result};
+use crate::base::lanes::VectorPath;
+use crate::base::money::parse_count;
 use crate::output::folder::OutputFolder;
-use crate::scenario::Draft;
+use crate::sim::engine::Monitor;
+use crate::study::scenario::Draft;
 
 const MOST_THREADS: u64 = 1024;
 const VECTOR_PATH_VARIABLE: &str = "WAGERLAB_VECTOR";

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::streams;
-use crate::error::Result;
-use crate::{console, gradebook};
+use crate::base::error::Result;
+use crate::cli::gradebook;
+use crate::formats::console;
 
 /// Mark a class: type last names and grades, and end with an empty name
 #[derive(Args)]

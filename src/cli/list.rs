@@ -6,12 +6,12 @@ use anstyle::Style;
 use clap::Args;
 
 use super::streams;
-use crate::document::{Folder, Node};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::formats::document::{Folder, Node};
 use crate::games::{self, GameKind};
-use crate::person;
-use crate::scenario::{Draft, catalog};
-use crate::strategy::{Params, Spec};
+use crate::players::person;
+use crate::sim::strategy::{Params, Spec};
+use crate::study::scenario::{Draft, catalog};
 
 const HEADING: Style = Style::new().bold();
 const NAME_WIDTH: usize = 19;
@@ -61,20 +61,20 @@ fn describe(game: &GameKind, with_names: bool, page: &mut String) -> Result<()> 
     let plain =
         Draft::new(Node::parse(game.name, &format!("game = '{}'", game.name), &Folder::Current)?)?
             .resolve()?;
-    let layout = plain.rules.layout();
-    entry("(all the bots)", &format!("also take {}", Params::names(&[], layout).join(", ")), page);
+    let schema = plain.game.schema();
+    entry("(all the bots)", &format!("also take {}", Params::names(&[], schema).join(", ")), page);
     if let Some(solver) = &game.solver {
         entry(games::Optimal::NAME, solver.about, page);
     }
     if with_names {
         page.push_str("\n Rule files and programs\n");
-        let fields: Vec<&str> = layout.fields.iter().map(|field| field.name.as_str()).collect();
+        let fields: Vec<&str> = schema.fields.iter().map(|field| field.name.as_str()).collect();
         entry("read", &fields.join(", "), page);
-        let actions = layout
+        let actions = schema
             .actions
             .iter()
             .map(|action| &action.name)
-            .chain(layout.choices.iter().map(|choices| &choices.name));
+            .chain(schema.choices.iter().map(|choices| &choices.name));
         entry(
             "act with",
             &actions.map(String::as_str).chain(["quit"]).collect::<Vec<_>>().join(", "),

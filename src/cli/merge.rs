@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::conclusion::{Form, conclude};
-use super::{again, progress, solve, streams};
-use crate::engine::Monitor;
-use crate::error::Result;
-use crate::lanes::VectorPath;
-use crate::meter::Meter;
+use super::{progress, replay_command, solve, streams};
+use crate::base::error::Result;
+use crate::base::lanes::VectorPath;
 use crate::output::folder::{OutputFolder, RESULT_FILES};
 use crate::output::results::Results;
-use crate::shard::ShardSet;
+use crate::output::shard::ShardSet;
+use crate::sim::engine::Monitor;
+use crate::study::meter::Meter;
 
 /// Join the folders that `run --shard` wrote into the result of the whole run
 #[derive(Args)]
@@ -50,7 +50,7 @@ impl Merge {
         let meter = Meter::new(&monitor, shards.row_bytes());
         progress::with_bar("merging", || meter.progress(), || shards.copy(&mut folder, &meter))?;
         solve::prepare(&scenario, VectorPath::fastest(), &monitor)?;
-        let replay = |label: &str| again::replay_saved(&self.out, &scenario, label);
+        let replay = |label: &str| replay_command::replay_saved(&self.out, &scenario, label);
         let form = if self.json { Form::Json } else { Form::Table(&replay) };
         conclude(&scenario, &Results::new(context, scores), Some(folder), form)
     }

@@ -1,10 +1,10 @@
 //! The command line: the only place that knows clap and the real standard streams.
 
-mod again;
 mod analyze;
 mod conclusion;
 mod flags;
 mod grade;
+mod gradebook;
 mod list;
 mod merge;
 mod person;
@@ -12,6 +12,7 @@ mod precision;
 mod programs;
 mod progress;
 mod replay;
+mod replay_command;
 mod run;
 mod show;
 mod solve;
@@ -24,7 +25,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::error::{ErrorKind, Result};
+use crate::base::error::{ErrorKind, Result};
 
 /// Does a betting, trading or investing system work? Play it through millions of seeded games,
 /// beside its rivals on the same luck.

@@ -6,42 +6,42 @@ use std::sync::atomic::Ordering;
 use anstyle::{AnsiColor, Style};
 
 use super::flags::{Machine, ScenarioFlags};
-use super::{again, streams};
-use crate::console;
-use crate::engine::{self, Entrant, Job};
-use crate::error::{ErrorKind, Place, Result};
-use crate::money::Amount;
+use super::{replay_command, streams};
+use crate::base::error::{ErrorKind, Place, Result};
+use crate::base::money::Amount;
+use crate::base::text;
+use crate::formats::console;
 use crate::output::folder::{OutputFolder, RESULT_FILES};
 use crate::output::standings;
-use crate::person::moves::{self, Moves};
-use crate::person::standings::Standing;
-use crate::person::{self, Host, Question, Talk};
-use crate::scenario::{Draft, SCENARIO_FILE, Scenario};
-use crate::strategy::Spec;
-use crate::text;
+use crate::players::person::moves::{self, Moves};
+use crate::players::person::standings::Standing;
+use crate::players::person::{self, Conversation, Interactive, Question};
+use crate::sim::engine::{self, Entrant, Job};
+use crate::sim::strategy::Spec;
+use crate::study::scenario::{Draft, SCENARIO_FILE, Scenario};
 
 const COMMAND: Style = AnsiColor::Cyan.on_default();
 /// More games than anybody plays at one sitting.
 const MOST_REHEARSALS: u64 = 1000;
 
 /// A person's time at the table.
-pub struct Sitting {
-    host: &'static Host,
+pub struct HumanSession {
+    host: &'static Interactive,
     /// The person's place among the strategies.
     place: usize,
     draft: Draft,
     /// The flags as typed, and those that give the person's answers.
     flags: ScenarioFlags,
-    talk: Talk,
+    talk: Conversation,
     /// The days of the last game played, if one was begun.
     days: Option<u32>,
 }
 
-impl Sitting {
+impl HumanSession {
     /// `None` if only bots play.
     pub fn open(draft: &Draft, flags: &ScenarioFlags, json: bool) -> Result<Option<Self>> {
         let place = draft.specs()?.iter().position(Spec::is_person);
-        let Some((place, host)) = place.zip(draft.game.host) else { return Ok(None) };
+        let Some((place, host)) = place.zip(draft.kind.host) else { return Ok(None) };
         let mut draft = draft.clone();
         // A scenario that was written for bots asks for more runs than anybody could play.
         if draft.root.get("runs").is_none() || !flags.strategies.is_empty() && !flags.sets_runs() {
@@ -52,7 +52,8 @@ impl Sitting {
         }
         draft.moves = Some(moves::none());
         let stop = streams::catch_interrupts();
-        let talk = Talk::new(if json { console::aside(stop) } else { console::standard(stop) });
+        let talk =
+            Conversation::new(if json { console::aside(stop) } else { console::standard(stop) });
         Ok(Some(Self { host, place, draft, flags: flags.clone(), talk, days: None }))
     }
 
@@ -78,7 +79,7 @@ impl Sitting {
         let scenario = self.draft.resolve()?;
         let job = scenario.job(machine.path, &machine.monitor);
         self.rehearse(&job)?;
-        scenario.rules.warnings().iter().for_each(|warning| streams::warn(warning));
+        scenario.game.warnings().iter().for_each(|warning| streams::warn(warning));
         let mut games = self.play_games(&scenario, &job)?;
         // The results are still to be written, which only a further Ctrl-C may stop.
         if streams::catch_interrupts().swap(false, Ordering::Relaxed) {
@@ -89,7 +90,7 @@ impl Sitting {
             games.push(Moves::default());
         }
         self.draft.set("runs", &games.len().to_string(), &Place::Nowhere)?;
-        self.draft.moves = Some(moves::file(&games, scenario.rules.layout()));
+        self.draft.moves = Some(moves::file(&games, scenario.game.schema()));
         self.draft.resolve()
     }
 
@@ -100,7 +101,7 @@ impl Sitting {
                 let runs = text::grouped(scenario.runs);
                 self.talk.heading(&format!("Game {} of {runs}. Ctrl-D ends the series.", run + 1));
             }
-            let game = person::play(self.host, &scenario.rules, job, (run, day_limit), &self.talk)?;
+            let game = person::play(self.host, &scenario.game, job, (run, day_limit), &self.talk)?;
             if run == 0 || game.days > 0 || !self.talk.has_left() {
                 games.push(game);
             }
@@ -136,18 +137,18 @@ impl Sitting {
         let bots = standings_of(&bots, &job, days)?;
         let game = if run > 0 { format!(", game {}", run + 1) } else { String::new() };
         self.talk.heading(&format!("On the same luck (seed {}{game})", scenario.seed));
-        standings::tell(&self.talk, &person, &bots, scenario.rules.layout().currency);
+        standings::tell(&self.talk, &person, &bots, scenario.game.schema().currency);
 
         self.talk.say("");
-        self.offer("To play this luck again:", &again::run(&self.flags, scenario));
+        self.offer("To play this luck again:", &replay_command::run(&self.flags, scenario));
         if let Some(folder) = out {
-            let replay = again::replay_saved(folder, scenario, &person.label);
+            let replay = replay_command::replay_saved(folder, scenario, &person.label);
             self.offer("To see your game day by day:", &format!("{replay} --run {run}"));
         }
         if let Some(best) = bots.first().filter(|_| days > 0) {
             let unnamed = ScenarioFlags { strategies: Vec::new(), ..self.flags.clone() };
             let (flags, bots) = usual.as_ref().map_or((&self.flags, scenario), |it| (&unnamed, it));
-            let replay = again::replay(flags, None, bots, &best.label);
+            let replay = replay_command::replay(flags, None, bots, &best.label);
             self.offer("To see what the leading bot did:", &format!("{replay} --run {run}"));
         }
         self.talk.close()
@@ -161,7 +162,7 @@ impl Sitting {
 
 /// Sets each amount that the game asks for, until `reply` has none, and gives them as `KEY=VALUE`.
 fn answer(
-    host: &Host,
+    host: &Interactive,
     draft: &mut Draft,
     reply: impl Fn(&Question) -> Option<Amount>,
 ) -> Result<Vec<String>> {

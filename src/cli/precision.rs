@@ -4,11 +4,11 @@ use clap::Args;
 
 use super::flags::ScenarioFlags;
 use super::streams;
-use crate::error::{Place, Result};
-use crate::experiment::Precision;
+use crate::base::error::{Place, Result};
 use crate::output::folder::{OutputFolder, RESULT_FILES};
-use crate::scenario::{SCENARIO_FILE, Scenario};
-use crate::stats::Score;
+use crate::sim::stats::Score;
+use crate::study::experiment::Precision;
+use crate::study::scenario::{SCENARIO_FILE, Scenario};
 
 const MISSED: &str = "The runs were used up before every win rate was as precise as \
     --precision asks. Raise --runs, or leave it out.";
@@ -30,7 +30,7 @@ impl PrecisionFlag {
     }
 
     /// The flags that ask the same of a saved scenario, each after a space.
-    pub fn again(&self, scenario: &ScenarioFlags, runs: u64) -> String {
+    pub fn replay_command(&self, scenario: &ScenarioFlags, runs: u64) -> String {
         let cap = if scenario.sets_runs() { format!(" --runs {runs}") } else { String::new() };
         let flags = |typed: &String| format!(" --precision {}{cap}", typed.replace(' ', ""));
         self.precision.as_ref().map(flags).unwrap_or_default()

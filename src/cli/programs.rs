@@ -5,9 +5,9 @@ use std::time::Duration;
 use clap::Args;
 
 use super::streams;
-use crate::error::{Error, Place, Result};
-use crate::money::{parse_number, to_f64};
-use crate::program::Terms;
+use crate::base::error::{Error, Place, Result};
+use crate::base::money::{parse_number, to_f64};
+use crate::players::program::ProgramOptions;
 
 const SECONDS: std::ops::RangeInclusive<f64> = 0.001..=1e9;
 
@@ -23,12 +23,12 @@ pub struct ProgramFlags {
 }
 
 impl ProgramFlags {
-    pub fn terms(&self) -> Result<Terms> {
+    pub fn terms(&self) -> Result<ProgramOptions> {
         let timeout = self.bot_timeout.as_deref().map(timeout).transpose()?;
-        Ok(Terms {
+        Ok(ProgramOptions {
             allows_all: self.allow_exec,
             typed: Vec::new(),
-            timeout: timeout.unwrap_or(Terms::default().timeout),
+            timeout: timeout.unwrap_or(ProgramOptions::default().timeout),
             listener: streams::remark,
         })
     }

@@ -4,11 +4,11 @@ use clap::Args;
 
 use super::flags::{MachineFlags, ScenarioFlags};
 use super::streams;
-use crate::engine::{self, Job};
-use crate::error::{Place, Result};
-use crate::money::parse_count;
-use crate::story::{HEADING, Teller, plain_words};
-use crate::{limits, text};
+use crate::base::error::{Place, Result};
+use crate::base::money::parse_count;
+use crate::base::{limits, text};
+use crate::players::replay::{HEADING, Narrator, describe_plainly};
+use crate::sim::engine::{self, Job};
 
 /// Tell one run day by day: any strategy's, or a game that you saved
 #[derive(Args)]
@@ -42,17 +42,18 @@ impl Replay {
         let scenario = draft.resolve()?;
         let machine = self.machine.start()?;
         let job = Job { runs: run..run + 1, ..scenario.job(machine.path, &machine.monitor) };
-        let (layout, words) = (scenario.rules.layout(), scenario.game.words.unwrap_or(plain_words));
-        scenario.rules.warnings().iter().for_each(|warning| streams::warn(warning));
+        let (schema, words) =
+            (scenario.game.schema(), scenario.kind.words.unwrap_or(describe_plainly));
+        scenario.game.warnings().iter().for_each(|warning| streams::warn(warning));
         for (index, entrant) in scenario.entrants.iter().enumerate() {
             let (gap, label) = (if index > 0 { "\n" } else { "" }, text::printable(&entrant.label));
             let heading = format!(
                 "{gap}{HEADING}{}: run {run} of {label}, seed {}{HEADING:#}\n",
-                scenario.game.name, scenario.seed
+                scenario.kind.name, scenario.seed
             );
-            let teller = Teller { layout, words, heading, listener: &streams::print };
+            let narrator = Narrator { schema, words, heading, listener: &streams::print };
             let entrants = std::slice::from_ref(entrant);
-            engine::play(&Job { entrants, recorder: Some(&teller), ..job.clone() })?;
+            engine::play(&Job { entrants, recorder: Some(&narrator), ..job.clone() })?;
         }
         Ok(())
     }

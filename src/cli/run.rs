@@ -4,16 +4,16 @@ use clap::Args;
 
 use super::conclusion::{Form, conclude};
 use super::flags::{MachineFlags, OutputFlags, ScenarioFlags};
-use super::person::Sitting;
+use super::person::HumanSession;
 use super::precision::{self, PrecisionFlag};
-use super::{again, solve};
-use crate::engine::{self, Job, Recorder};
-use crate::error::{Place, Result};
+use super::{replay_command, solve};
+use crate::base::error::{Place, Result};
 use crate::output::folder::RESULT_FILES;
 use crate::output::results::{Results, start_files};
-use crate::scenario::Draft;
-use crate::shard::{self, Shard};
-use crate::stats::Score;
+use crate::output::shard::{self, Shard};
+use crate::sim::engine::{self, Job, Recorder};
+use crate::sim::stats::Score;
+use crate::study::scenario::Draft;
 
 /// Play strategies through many seeded runs, on the same luck, and rank them
 #[derive(Args)]
@@ -40,16 +40,17 @@ impl Run {
     pub fn execute(self) -> Result<()> {
         let draft = self.scenario.draft()?;
         let precision = self.precision.read(&self.scenario)?;
-        let mut sitting = match (precision, &self.shard) {
-            (None, None) => Sitting::open(&draft, &self.scenario, self.output.json)?,
+        let mut session = match (precision, &self.shard) {
+            (None, None) => HumanSession::open(&draft, &self.scenario, self.output.json)?,
             _ => None,
         };
-        let mut scenario = sitting.as_ref().map_or_else(|| draft.resolve(), Sitting::preview)?;
+        let mut scenario =
+            session.as_ref().map_or_else(|| draft.resolve(), HumanSession::preview)?;
         let shard = self.shard(&draft, scenario.runs)?;
         let machine = self.machine.start()?;
         let mut folder = self.output.folder(RESULT_FILES)?;
-        if let Some(sitting) = &mut sitting {
-            scenario = sitting.play(&scenario, &machine, folder.as_mut())?;
+        if let Some(session) = &mut session {
+            scenario = session.play(&scenario, &machine, folder.as_mut())?;
         }
         let runs = shard.map_or(0..scenario.runs, |shard| shard.of(scenario.runs));
         let job = Job { runs, ..scenario.job(machine.path, &machine.monitor) };
@@ -81,17 +82,17 @@ impl Run {
             }
         }
         let saved = self.output.out.as_deref();
-        let replay = |label: &str| again::replay(&self.scenario, saved, &scenario, label);
-        let form = match &sitting {
+        let replay = |label: &str| replay_command::replay(&self.scenario, saved, &scenario, label);
+        let form = match &session {
             _ if self.output.json => Form::Json,
             None => Form::Table(&replay),
             Some(_) => Form::AfterPlay,
         };
         let results = Results::new(context, scores);
         let concluded = conclude(&scenario, &results, folder, form);
-        if let Some(sitting) = sitting {
+        if let Some(session) = session {
             let saved = saved.filter(|_| concluded.is_ok());
-            return concluded.and(sitting.close(&scenario, &machine, saved));
+            return concluded.and(session.close(&scenario, &machine, saved));
         }
         concluded?;
         precision::warn_if_missed(precision, &scenario, &results.scores);

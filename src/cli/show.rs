@@ -3,10 +3,10 @@
 use clap::Args;
 
 use super::streams;
-use crate::document::{File, built_in_files};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::formats::document::{File, built_in_files};
 use crate::games;
-use crate::scenario::catalog;
+use crate::study::scenario::catalog;
 
 /// Print a built-in scenario or strategy, to copy and edit
 #[derive(Args)]

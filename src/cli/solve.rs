@@ -7,14 +7,14 @@ use clap::Args;
 
 use super::flags::{MachineFlags, OutputFlags, ScenarioFlags};
 use super::{progress, streams};
-use crate::engine::Monitor;
-use crate::error::Result;
-use crate::lanes::VectorPath;
+use crate::base::error::Result;
+use crate::base::lanes::VectorPath;
 use crate::output::folder::{POLICY_CSV, REPORT_HTML, RESULT_FILES, SOLUTION_JSON};
 use crate::output::report::Page;
 use crate::output::solution::{self, Solved};
-use crate::scenario::Scenario;
-use crate::strategy::Effort;
+use crate::sim::engine::Monitor;
+use crate::sim::strategy::Progress;
+use crate::study::scenario::Scenario;
 
 const AGAIN: &str = "wagerlab solve scenario.toml --out again";
 
@@ -57,7 +57,7 @@ impl Solve {
         prepare(&scenario, machine.path, &machine.monitor)?;
         let solved = Solved {
             about: scenario.about.as_deref(),
-            layout: scenario.rules.layout(),
+            schema: scenario.game.schema(),
             day_limit: scenario.entrants[0].day_limit,
             solution: scenario.solution().expect("`optimal` was entered and prepared"),
         };
@@ -85,10 +85,10 @@ pub fn prepare(scenario: &Scenario, path: VectorPath, monitor: &Monitor) -> Resu
         done.store(share.to_bits(), Relaxed);
         monitor.check()
     };
-    let effort = Effort { path, report: &report };
+    let progress = Progress { path, report: &report };
     progress::with_bar(
         "solving",
         || f64::from_bits(done.load(Relaxed)),
-        || scenario.entrants.iter().try_for_each(|entrant| entrant.strategy.prepare(effort)),
+        || scenario.entrants.iter().try_for_each(|entrant| entrant.strategy.prepare(progress)),
     )
 }

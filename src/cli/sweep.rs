@@ -9,11 +9,11 @@ use super::flags::{MachineFlags, OutputFlags};
 use super::precision::PrecisionFlag;
 use super::streams;
 use super::vary::{self, VaryFlags};
-use crate::error::{Error, Result};
-use crate::experiment::{self, Bench, Trial};
+use crate::base::error::{Error, Result};
 use crate::output::folder::{REPORT_HTML, SWEEP_CSV};
 use crate::output::points::{self, Points};
 use crate::output::sweep::{SweepReport, json_points};
+use crate::study::experiment::{self, RunContext, Trial};
 
 /// JSON beyond this waits on disk until the sweep has succeeded.
 const HELD_BYTES: usize = 8 << 20;
@@ -39,9 +39,9 @@ impl Sweep {
         let precision = self.precision.read(&self.vary.scenario)?;
         let machine = self.machine.start()?;
         let grid = self.vary.grid()?;
-        let bench = Bench { path: machine.path, monitor: &machine.monitor };
+        let context = RunContext { path: machine.path, monitor: &machine.monitor };
         let sweep =
-            machine.watch("checking", || experiment::Sweep::new(&grid, precision, bench))?;
+            machine.watch("checking", || experiment::Sweep::new(&grid, precision, context))?;
         let points = Points::new(&grid);
         let mut files = vary::start_files(&self.output, &grid, (SWEEP_CSV, &points.header()))?;
         let (mut json, mut is_first) =
@@ -61,7 +61,7 @@ impl Sweep {
 
         let report = SweepReport { grid: &grid, swept: &swept };
         if let Some((mut folder, _)) = files {
-            let flags = self.precision.again(&self.vary.scenario, grid.base.runs);
+            let flags = self.precision.replay_command(&self.vary.scenario, grid.base.runs);
             folder.write(REPORT_HTML, report.page(points::command("sweep", &grid, &flags)))?;
             folder.commit()?;
         }

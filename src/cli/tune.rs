@@ -5,13 +5,13 @@ use clap::Args;
 use super::flags::{MachineFlags, OutputFlags};
 use super::streams;
 use super::vary::{self, VaryFlags};
-use crate::error::{Error, Place, Result};
-use crate::experiment::{self, Bench, Grid, Trial};
+use crate::base::error::{Error, Place, Result};
 use crate::output::folder::{HOLDOUT_CSV, REPORT_HTML, TUNE_CSV, TUNE_JSON};
 use crate::output::points::{self, Points};
 use crate::output::summary;
 use crate::output::tune::TuneReport;
-use crate::stats::Figure;
+use crate::sim::stats::Figure;
+use crate::study::experiment::{self, Grid, RunContext, Trial};
 
 /// Search for the best parameters, and re-test them on fresh luck
 #[derive(Args)]
@@ -43,8 +43,8 @@ impl Tune {
         let machine = self.machine.start()?;
         let mut grid = self.vary.grid()?;
         let objective = self.objective(&grid)?;
-        let bench = Bench { path: machine.path, monitor: &machine.monitor };
-        let tune = experiment::Tune::new(&mut grid, objective, bench)?;
+        let context = RunContext { path: machine.path, monitor: &machine.monitor };
+        let tune = experiment::Tune::new(&mut grid, objective, context)?;
         let grid = tune.grid();
         let points = Points::new(grid);
         let mut files = vary::start_files(&self.output, grid, (TUNE_CSV, &points.header()))?;

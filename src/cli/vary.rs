@@ -3,9 +3,9 @@
 use clap::Args;
 
 use super::flags::{OutputFlags, ScenarioFlags};
-use crate::error::{Error, Result};
-use crate::experiment::{Grid, Varied};
+use crate::base::error::{Error, Result};
 use crate::output::folder::{OutputFolder, RESULT_FILES, Unfinished};
+use crate::study::experiment::{Grid, Varied};
 
 #[derive(Args)]
 pub struct VaryFlags {

@@ -1,8 +1,8 @@
 //! The built-in games. A new one is a folder and a line in [`ALL`].
 
+mod accounts;
 pub mod investment;
 mod ledger;
-mod purse;
 pub mod risk;
 mod solver;
 pub mod stock;
@@ -12,12 +12,12 @@ use std::sync::Arc;
 pub use ledger::Ledger;
 pub use solver::Optimal;
 
-use crate::document::Node;
-use crate::error::{Error, Result};
-use crate::game::Rules;
-use crate::person::Host;
-use crate::story::Words;
-use crate::strategy::{BotStrategy, Params};
+use crate::base::error::{Error, Result};
+use crate::formats::document::Node;
+use crate::players::person::Interactive;
+use crate::players::replay::DescribeDay;
+use crate::sim::game::Game;
+use crate::sim::strategy::{BotStrategy, Params};
 
 pub const ALL: &[GameKind] = &[risk::KIND, stock::KIND, investment::KIND];
 
@@ -33,17 +33,17 @@ pub struct GameKind {
     /// Puts into a scenario's `rules` the defaults that a dotted key may reach into.
     pub fill_in: fn(&mut Node) -> Result<()>,
     /// Reads a scenario's `rules`, once filled in.
-    pub load: fn(&Node) -> Result<Arc<dyn Rules>>,
+    pub load: fn(&Node) -> Result<Arc<dyn Game>>,
     /// Its dialogue, if a person can play it.
-    pub host: Option<&'static Host>,
+    pub host: Option<&'static Interactive>,
     /// Its own way to tell a day in a replay.
-    pub words: Option<Words>,
+    pub words: Option<DescribeDay>,
     pub ledger: Ledger,
 }
 
 impl GameKind {
     /// The game of a scenario that changes nothing.
-    pub fn usual_rules(&self) -> Option<Arc<dyn Rules>> {
+    pub fn default_game(&self) -> Option<Arc<dyn Game>> {
         let mut rules = Node::of_table::<Node>("rules", []);
         (self.fill_in)(&mut rules).and_then(|()| (self.load)(&rules)).ok()
     }
@@ -53,7 +53,7 @@ pub struct RustBot {
     pub name: &'static str,
     pub about: &'static str,
     pub defaults: &'static [(&'static str, i64)],
-    pub make: fn(&Arc<dyn Rules>, Params) -> Result<BotStrategy>,
+    pub make: fn(&Arc<dyn Game>, Params) -> Result<BotStrategy>,
 }
 
 pub fn named(name: &str) -> Result<&'static GameKind> {

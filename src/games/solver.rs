@@ -3,12 +3,12 @@
 use std::sync::{Arc, OnceLock};
 
 use super::GameKind;
-use crate::error::{Error, Result};
-use crate::game::{FieldSet, Rules};
-use crate::lanes::LANES;
-use crate::strategy::{Effort, Needs, Player, Seat, Solution, Strategy};
+use crate::base::error::{Error, Result};
+use crate::base::lanes::LANES;
+use crate::sim::game::{FieldSet, Game};
+use crate::sim::strategy::{Needs, Player, PlayerConfig, Progress, Solution, Strategy};
 
-type Solve = fn(&Arc<dyn Rules>, u32, Effort) -> Result<Box<dyn Solution>>;
+type Solve = fn(&Arc<dyn Game>, u32, Progress) -> Result<Box<dyn Solution>>;
 
 pub struct Solver {
     /// What `optimal` does in this game.
@@ -28,7 +28,7 @@ pub fn needs() -> Needs {
 /// A game's solution, worked out only when it is first needed.
 pub struct Optimal {
     solve: Solve,
-    rules: Arc<dyn Rules>,
+    game: Arc<dyn Game>,
     day_limit: u32,
     solution: OnceLock<Box<dyn Solution>>,
 }
@@ -36,25 +36,25 @@ pub struct Optimal {
 impl Optimal {
     pub const NAME: &str = "optimal";
 
-    pub fn new(game: &GameKind, rules: &Arc<dyn Rules>, day_limit: u32) -> Result<Self> {
-        let case = match &game.solver {
-            Some(solver) if solver.takes_luck || !rules.has_luck() => {
-                let (solve, rules) = (solver.solve, rules.clone());
-                return Ok(Self { solve, rules, day_limit, solution: OnceLock::new() });
+    pub fn new(kind: &GameKind, game: &Arc<dyn Game>, day_limit: u32) -> Result<Self> {
+        let case = match &kind.solver {
+            Some(solver) if solver.takes_luck || !game.has_luck() => {
+                let (solve, game) = (solver.solve, game.clone());
+                return Ok(Self { solve, game, day_limit, solution: OnceLock::new() });
             }
             Some(_) => " with luck",
             None => "",
         };
-        Err(Error::input(format!("there is no solver for `{}`{case}", game.name))
+        Err(Error::input(format!("there is no solver for `{}`{case}", kind.name))
             .help("`wagerlab tune` is the tool here: it finds a strategy's best parameters"))
     }
 
-    pub fn solved(&self, effort: Effort) -> Result<&dyn Solution> {
+    pub fn solved(&self, progress: Progress) -> Result<&dyn Solution> {
         if let Some(solution) = self.solution() {
             return Ok(solution);
         }
         // Outside the lock: a thread of rayon's that waits for the solver takes on other work.
-        let solution = (self.solve)(&self.rules, self.day_limit, effort)?;
+        let solution = (self.solve)(&self.game, self.day_limit, progress)?;
         Ok(&**self.solution.get_or_init(|| solution))
     }
 }
@@ -64,15 +64,15 @@ impl Strategy for Optimal {
         needs()
     }
 
-    fn prepare(&self, effort: Effort) -> Result<()> {
-        self.solved(effort).map(drop)
+    fn prepare(&self, progress: Progress) -> Result<()> {
+        self.solved(progress).map(drop)
     }
 
     fn solution(&self) -> Option<&dyn Solution> {
         self.solution.get().map(|solution| &**solution)
     }
 
-    fn player(&self, seat: &Seat) -> Result<Box<dyn Player + '_>> {
-        self.solved(Effort { path: seat.path, report: &|_| Ok(()) })?.player(seat)
+    fn player(&self, config: &PlayerConfig) -> Result<Box<dyn Player + '_>> {
+        self.solved(Progress { path: config.path, report: &|_| Ok(()) })?.player(config)
     }
 }

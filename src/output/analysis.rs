@@ -6,11 +6,11 @@ use serde::Serialize;
 use super::record::{self, Cell, Record};
 use super::report::section;
 use super::summary::{self, Document};
-use super::table::Table;
+use super::text_table::TextTable;
 use super::{numbers, terminal};
-use crate::analysis::{Analysis, Days, Diary, Group, Spell, Total};
-use crate::money::{Amount, Currency};
-use crate::text;
+use crate::base::money::{Amount, Currency};
+use crate::base::text;
+use crate::study::analysis::{Analysis, Group, Streak, Total, TraceStats, TracedDays};
 
 const STREAK_COLUMNS: [&str; 6] = ["strategy", "streak", "days", "run", "first_day", "last_day"];
 const TOTAL_COLUMNS: [&str; 10] = [
@@ -51,7 +51,7 @@ pub fn json(analysis: &Analysis) -> String {
 }
 
 pub struct DaysReport<'a> {
-    days: &'a Days,
+    days: &'a TracedDays,
     currency: Currency,
     /// The runs that the summary rests on.
     runs: u64,
@@ -59,7 +59,7 @@ pub struct DaysReport<'a> {
 
 /// A flow of one group of days. `kind` is empty for all days.
 struct Line<'a> {
-    diary: &'a Diary,
+    trace_stats: &'a TraceStats,
     kind: &'a str,
     group: &'a Group,
     flow: &'a (String, bool),
@@ -72,7 +72,7 @@ impl<'a> DaysReport<'a> {
     }
 
     pub fn terminal(&self) -> String {
-        let block = |(title, note, table): (&str, String, Table)| {
+        let block = |(title, note, table): (&str, String, TextTable)| {
             let [title, note] = [(title, terminal::BOLD), (&note, terminal::DIM)]
                 .map(|(words, style)| terminal::paragraph(words, style));
             format!("\n{title}{}{note}", table.text())
@@ -93,13 +93,13 @@ impl<'a> DaysReport<'a> {
     }
 
     fn streaks(&self) -> Vec<Vec<Cell>> {
-        let cells = |diary: &Diary, (name, spell): (&str, Spell)| {
+        let cells = |trace_stats: &TraceStats, (name, spell): (&str, Streak)| {
             let place = [spell.run, spell.first_day.into(), spell.last_day.into()];
             let place = place
                 .map(|number| if spell.days > 0 { Cell::literal(number) } else { Cell::Empty });
             [
                 [
-                    Cell::Text(diary.label.clone()),
+                    Cell::Text(trace_stats.label.clone()),
                     Cell::Text(name.into()),
                     Cell::literal(spell.days),
                 ],
@@ -107,22 +107,28 @@ impl<'a> DaysReport<'a> {
             ]
             .concat()
         };
-        let of = |diary: &'a Diary| {
-            Spell::NAMES.into_iter().zip(diary.longest).map(move |it| cells(diary, it))
+        let of = |trace_stats: &'a TraceStats| {
+            Streak::NAMES.into_iter().zip(trace_stats.longest).map(move |it| cells(trace_stats, it))
         };
         self.days.diaries.iter().flat_map(of).collect()
     }
 
     fn lines(&self) -> Vec<Line<'a>> {
         let mut lines = Vec::new();
-        for diary in &self.days.diaries {
-            let mut groups = vec![("", &diary.all)];
-            for (kind, own) in self.days.kinds.iter().zip(&diary.groups) {
+        for trace_stats in &self.days.diaries {
+            let mut groups = vec![("", &trace_stats.all)];
+            for (kind, own) in self.days.kinds.iter().zip(&trace_stats.groups) {
                 groups.extend(own.iter().flatten().map(|group| (kind.as_str(), group)));
             }
             for (kind, group) in groups {
                 let flows = self.days.flows.iter().zip(&group.totals);
-                lines.extend(flows.map(|(flow, total)| Line { diary, kind, group, flow, total }));
+                lines.extend(flows.map(|(flow, total)| Line {
+                    trace_stats,
+                    kind,
+                    group,
+                    flow,
+                    total,
+                }));
             }
         }
         lines
@@ -130,13 +136,13 @@ impl<'a> DaysReport<'a> {
 
     fn totals(&self) -> Vec<Vec<Cell>> {
         let word = |word: &str| if word.is_empty() { Cell::Empty } else { Cell::Text(word.into()) };
-        let cells = |Line { diary, kind, group, flow: (column, is_money), total }: Line| {
+        let cells = |Line { trace_stats, kind, group, flow: (column, is_money), total }: Line| {
             let sum = |sum: &Amount| match is_money {
                 true => Cell::Literal(self.currency.plain(sum)),
                 false => Cell::Literal(numbers::decimal(&self.currency.dollars(sum), 0, 2)),
             };
             let mut cells = vec![
-                word(&diary.label),
+                word(&trace_stats.label),
                 word(kind),
                 word(&group.name),
                 Cell::literal(group.days),
@@ -150,7 +156,7 @@ impl<'a> DaysReport<'a> {
     }
 
     /// Each with its title and its note.
-    fn tables(&self, most: usize) -> impl Iterator<Item = (&'static str, String, Table)> {
+    fn tables(&self, most: usize) -> impl Iterator<Item = (&'static str, String, TextTable)> {
         let traced = text::counted(self.days.runs, "traced run");
         let scope = match self.days.runs < self.runs {
             true => format!("Of the {traced} only."),
@@ -178,25 +184,26 @@ impl<'a> DaysReport<'a> {
         )
     }
 
-    fn streak_table(&self) -> Table {
-        let shown = |spell: Spell| match spell.days {
+    fn streak_table(&self) -> TextTable {
+        let shown = |spell: Streak| match spell.days {
             0 => "-".to_owned(),
             days => format!("{} (run {})", text::grouped(days), spell.run),
         };
-        let row = |diary: &Diary| {
-            [diary.label.clone()].into_iter().chain(diary.longest.map(shown)).collect()
+        let row = |trace_stats: &TraceStats| {
+            [trace_stats.label.clone()].into_iter().chain(trace_stats.longest.map(shown)).collect()
         };
         let titles = ["strategy", "gains", "losses", "below peak"].map(String::from).into();
-        Table { titles, rows: self.days.diaries.iter().map(row).collect(), names: 1 }
+        TextTable { titles, rows: self.days.diaries.iter().map(row).collect(), names: 1 }
     }
 
     /// Without the flows that never happened, and without a whole that its one group repeats.
-    fn total_table(&self) -> Table {
+    fn total_table(&self) -> TextTable {
         let is_shown = |line: &Line| {
-            let is_repeated = || line.diary.groups.iter().flatten().any(|groups| groups.len() == 1);
+            let is_repeated =
+                || line.trace_stats.groups.iter().flatten().any(|groups| groups.len() == 1);
             line.total.days != [0, 0] && !(line.kind.is_empty() && is_repeated())
         };
-        let row = |Line { diary, kind, group, flow: (column, is_money), total }: Line| {
+        let row = |Line { trace_stats, kind, group, flow: (column, is_money), total }: Line| {
             let sum = |sum: &Amount| match (sum.is_zero(), is_money) {
                 (true, _) => "-".to_owned(),
                 (_, true) => numbers::money(&self.currency.dollars(sum), self.currency),
@@ -207,12 +214,12 @@ impl<'a> DaysReport<'a> {
             let what =
                 if kind.is_empty() { column.clone() } else { format!("{column}, {}", group.name) };
             let sums = [&total.net(), &total.sums[0], &total.sums[1]].map(sum);
-            [[diary.label.clone(), what, text::grouped(total.days[0] + total.days[1])], sums]
+            [[trace_stats.label.clone(), what, text::grouped(total.days[0] + total.days[1])], sums]
                 .concat()
         };
         let titles =
             ["strategy", "column", "days", "total", "plus", "minus"].map(String::from).into();
-        Table {
+        TextTable {
             titles,
             rows: self.lines().into_iter().filter(is_shown).map(row).collect(),
             names: 2,

@@ -1,28 +1,23 @@
 //! Results as text: terminal, CSV, JSON and HTML.
 
+pub mod analysis;
+pub mod csv;
 pub mod folder;
-mod line;
 pub mod numbers;
-mod piece;
+pub mod points;
 mod ranking;
 mod record;
 pub mod report;
 pub mod results;
-pub mod rows;
 pub mod sentences;
+pub mod shard;
 mod shortfall;
-pub mod sieve;
 pub mod solution;
 pub mod standings;
 pub mod summary;
-pub mod terminal;
-mod tile_rows;
-mod turnstile;
-
-pub mod analysis;
-pub mod points;
 pub mod sweep;
-mod table;
+pub mod terminal;
 #[cfg(test)]
 mod tests;
+mod text_table;
 pub mod tune;

@@ -3,9 +3,9 @@
 use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 
-use crate::money::{Currency, Fraction, whole};
-use crate::stats::Unit;
-use crate::text;
+use crate::base::money::{Currency, Fraction, whole};
+use crate::base::text;
+use crate::sim::stats::Unit;
 
 /// Plain decimal, rounded to `most` places and without trailing zeros beyond `least`.
 pub fn decimal(value: &Fraction, least: usize, most: usize) -> String {
@@ -72,7 +72,7 @@ pub fn signed(value: &Fraction, unit: Unit, currency: Currency) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::money::parse_number;
+    use crate::base::money::parse_number;
 
     #[test]
     fn rounding_never_misleads() {

@@ -7,10 +7,10 @@ use super::numbers;
 use super::record::{self, Cell, Record};
 use super::report::{self, Series};
 use super::summary::{self, COLUMNS};
-use crate::experiment::{Grid, Mark, Trial};
-use crate::money::{Currency, fraction_text, parse_number, to_f64};
-use crate::stats::{Estimate, Figure, Row};
-use crate::text;
+use crate::base::money::{Currency, fraction_text, parse_number, to_f64};
+use crate::base::text;
+use crate::sim::stats::{Estimate, Figure, Row};
+use crate::study::experiment::{FigureEstimate, Grid, Trial};
 
 /// The rows of `sweep.csv` and `tune.csv`: the varied keys, then a summary row.
 pub struct Points<'a> {
@@ -67,7 +67,7 @@ pub(super) fn value_cell(typed: &str) -> Cell {
 }
 
 pub(super) fn currency(grid: &Grid) -> Currency {
-    grid.base.rules.layout().currency
+    grid.base.game.schema().currency
 }
 
 /// `48.6% (47.6% to 49.6%)`.
@@ -86,7 +86,7 @@ pub(super) fn with_interval(figure: Figure, row: &Row, currency: Currency) -> St
 }
 
 /// The values of one key that a chart shows, by number.
-pub(super) struct Stretch {
+pub(super) struct AxisValues {
     pub key: usize,
     pub values: Vec<usize>,
 }
@@ -96,12 +96,12 @@ pub(super) struct Stretch {
 pub(super) fn chart(
     grid: &Grid,
     figure: Figure,
-    (stretches, centre): (&[Stretch], &[usize]),
+    (stretches, centre): (&[AxisValues], &[usize]),
     strategies: impl Iterator<Item = (usize, String)>,
-    mark: impl Fn(usize, &[usize]) -> Option<Mark>,
+    mark: impl Fn(usize, &[usize]) -> Option<FigureEstimate>,
 ) -> Markup {
     let mut points = vec![centre.to_vec()];
-    for Stretch { key, values } in stretches {
+    for AxisValues { key, values } in stretches {
         let moved = |point: &[usize], value| [&point[..*key], &[value], &point[key + 1..]].concat();
         points =
             points.iter().flat_map(|point| values.iter().map(|&at| moved(point, at))).collect();
@@ -111,10 +111,11 @@ pub(super) fn chart(
             |name: &str| stretches.iter().all(|stretch| grid.keys[stretch.key].key != name);
         let held = grid.settings(centre, strategy).into_iter().filter(|(key, _)| is_held(key));
         let held: String = held.map(|(key, value)| format!(", {key}={value}")).collect();
-        let estimates = points.iter().map(|point| mark(strategy, point).map(Mark::estimate));
+        let estimates =
+            points.iter().map(|point| mark(strategy, point).map(FigureEstimate::estimate));
         Series { label: label + &held, estimates: estimates.collect() }
     };
-    let axis = |Stretch { key, values }: &Stretch| report::Varied {
+    let axis = |AxisValues { key, values }: &AxisValues| report::Varied {
         key: grid.keys[*key].key.clone(),
         values: values.iter().map(|&index| grid.keys[*key].value(index)).collect(),
     };

@@ -1,8 +1,8 @@
 //! The ranked table that the terminal and the report both show.
 
 use super::numbers;
-use crate::money::Currency;
-use crate::stats::{Figure, Row, Summary, Unit};
+use crate::base::money::Currency;
+use crate::sim::stats::{Figure, Row, Summary, Unit};
 
 const MISSING: &str = "-";
 const UNRELIABLE: &str = "*";
@@ -39,7 +39,7 @@ impl<'a> Ranking<'a> {
             let cells = rows.iter().map(|row| value(row, figure, currency)).collect();
             columns.push(Column { title: title(figure), figure: Some(figure), cells });
             if matches!(figure, WinRate | MeanFinal) && summary.has_luck() {
-                let cells = rows.iter().map(|row| reach(row, figure, currency)).collect();
+                let cells = rows.iter().map(|row| half_width(row, figure, currency)).collect();
                 columns.push(Column { title: "±", figure: None, cells });
             }
         }
@@ -83,13 +83,13 @@ fn value(row: &Row, figure: Figure, currency: Currency) -> String {
     format!("{mark}{}", numbers::figure(&estimate.value, figure.unit(), currency))
 }
 
-fn reach(row: &Row, figure: Figure, currency: Currency) -> String {
-    let reach = figure.of(row).and_then(|estimate| {
+fn half_width(row: &Row, figure: Figure, currency: Currency) -> String {
+    let half_width = figure.of(row).and_then(|estimate| {
         let [low, high] = estimate.interval?;
         Some((&estimate.value - low).max(high - &estimate.value))
     });
-    reach.map_or(MISSING.to_owned(), |reach| match figure.unit() {
-        Unit::Rate => numbers::points(&reach),
-        unit => numbers::figure(&reach, unit, currency),
+    half_width.map_or(MISSING.to_owned(), |half_width| match figure.unit() {
+        Unit::Rate => numbers::points(&half_width),
+        unit => numbers::figure(&half_width, unit, currency),
     })
 }

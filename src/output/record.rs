@@ -4,9 +4,10 @@ use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
 use super::numbers;
-use crate::money::{Currency, Fraction, to_f64};
-use crate::stats::{Estimate, Unit};
-use crate::{spreadsheet, text};
+use crate::base::money::{Currency, Fraction, to_f64};
+use crate::base::text;
+use crate::formats::spreadsheet;
+use crate::sim::stats::{Estimate, Unit};
 
 /// The version of every JSON result.
 pub const FORMAT: u32 = 1;

@@ -1,15 +1,16 @@
 //! What a scenario came to, and the folder that tells it, whoever played the runs.
 
+use super::csv::row_files::RowFiles;
+use super::csv::row_filter;
 use super::folder::{
     OutputFolder, POLICY_CSV, REPORT_HTML, RESULT_FILES, SUMMARY_CSV, SUMMARY_JSON,
 };
-use super::rows::RowFiles;
-use super::{report, sieve, solution, summary};
-use crate::engine::Job;
-use crate::error::{Error, Result};
-use crate::scenario::Scenario;
-use crate::stats::{self, Context, Score, Summary};
-use crate::text;
+use super::{report, solution, summary};
+use crate::base::error::{Error, Result};
+use crate::base::text;
+use crate::sim::engine::Job;
+use crate::sim::stats::{self, Context, Score, Summary};
+use crate::study::scenario::Scenario;
 
 /// Names no flag and no path, so that the report has the same bytes wherever it is made.
 const AGAIN: &str = "wagerlab run scenario.toml --out again";
@@ -45,12 +46,12 @@ impl Results {
     /// Completes a folder that has the scenario and all the rows.
     pub fn write(&self, mut folder: OutputFolder, scenario: &Scenario) -> Result<()> {
         let Self { summary, scores, failed } = self;
-        sieve::remove_rows(&mut folder, failed)?;
+        row_filter::remove_rows(&mut folder, failed)?;
         folder.write(SUMMARY_CSV, summary::csv(summary))?;
         folder.write(SUMMARY_JSON, summary::json(summary))?;
         let mut page = report::Page::of(summary, scores, scenario.rank_by, AGAIN);
         if let Some(best) = scenario.solution() {
-            page.add_policy(best, scenario.rules.layout());
+            page.add_policy(best, scenario.game.schema());
             folder.write(POLICY_CSV, solution::csv(&best.table()))?;
         }
         folder.write(REPORT_HTML, page.html())?;

@@ -1,9 +1,11 @@
 //! What a summary says, in the sentences that the terminal and the report both use.
 
 use super::numbers;
-use crate::money::Currency;
-use crate::stats::{Comparison, Difference, Figure, Row, Summary, Unit, Verdict, listed, quoted};
-use crate::text;
+use crate::base::money::Currency;
+use crate::base::text;
+use crate::sim::stats::{
+    Comparison, Difference, Figure, Row, Summary, Unit, Verdict, listed, quoted,
+};
 
 /// With more comparisons than this, strategies are grouped by verdict.
 const MOST_TOLD_SINGLY: usize = 8;

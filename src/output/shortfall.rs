@@ -5,10 +5,10 @@ use serde::Serialize;
 
 use super::numbers;
 use super::record::{Cell, Record};
-use crate::game::{Objective, Optimum};
-use crate::money::{Currency, Fraction, whole};
-use crate::stats::{Estimate, Figure, Shortfall, Summary, Unit, quoted};
-use crate::text;
+use crate::base::money::{Currency, Fraction, whole};
+use crate::base::text;
+use crate::sim::game::{Objective, Optimum};
+use crate::sim::stats::{Estimate, Figure, Shortfall, Summary, Unit, quoted};
 
 const MOST_TOLD: usize = 12;
 

@@ -5,14 +5,14 @@ use serde::Serialize;
 
 use super::record::{self, Cell, FORMAT};
 use super::{numbers, shortfall, terminal};
-use crate::game::{Layout, Optimum};
-use crate::strategy::{PolicyTable, Solution};
-use crate::text;
+use crate::base::text;
+use crate::sim::game::{Optimum, Schema};
+use crate::sim::strategy::{PolicyTable, Solution};
 
 /// A solution, with the scenario that it solves.
 pub struct Solved<'a> {
     pub about: Option<&'a str>,
-    pub layout: &'a Layout,
+    pub schema: &'a Schema,
     pub day_limit: u32,
     pub solution: &'a dyn Solution,
 }
@@ -30,7 +30,7 @@ struct Document<'a> {
 impl Solved<'_> {
     /// `risk: start $25.00, up to 300 days`.
     pub fn setting(&self) -> String {
-        let Layout { game, currency, start, target, .. } = self.layout;
+        let Schema { game, currency, start, target, .. } = self.schema;
         let money = |amount| numbers::money(&currency.dollars(amount), *currency);
         let target = target.as_ref().map(|target| format!(", target {}", money(target)));
         let days = text::counted(self.day_limit.into(), "day");
@@ -38,7 +38,7 @@ impl Solved<'_> {
     }
 
     pub fn headline(&self) -> String {
-        shortfall::headline(&self.solution.optimum(), self.layout.currency)
+        shortfall::headline(&self.solution.optimum(), self.schema.currency)
     }
 
     pub fn terminal(&self) -> String {
@@ -52,7 +52,7 @@ impl Solved<'_> {
     pub fn json(&self) -> String {
         let document = Document {
             format: FORMAT,
-            game: &self.layout.game,
+            game: &self.schema.game,
             day_limit: self.day_limit,
             optimum: self.solution.optimum(),
             policy: self.solution.sentences(),

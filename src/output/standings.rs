@@ -3,21 +3,21 @@
 use anstyle::Style;
 
 use super::numbers;
-use crate::money::{Amount, Currency};
-use crate::person::Talk;
-use crate::person::standings::Standing;
-use crate::story::{self, HEADING};
-use crate::text;
+use crate::base::money::{Amount, Currency};
+use crate::base::text;
+use crate::players::person::Conversation;
+use crate::players::person::standings::Standing;
+use crate::players::replay::{self, HEADING};
 
 const LONGEST_LABEL: usize = 24;
 
 /// `bots` are in order of merit on the last day that `person` played.
-pub fn tell(talk: &Talk, person: &Standing, bots: &[Standing], currency: Currency) {
+pub fn tell(talk: &Conversation, person: &Standing, bots: &[Standing], currency: Currency) {
     let money = |amount: &Amount| numbers::money(&currency.dollars(amount), currency);
     let row = |style, label: &str, Standing { worth_then, result, .. }: &Standing| {
         let label = text::shorten(label, LONGEST_LABEL).into_owned();
         let [then, at_last] = [worth_then, &result.final_worth].map(money);
-        (style, [label, then, at_last, text::grouped(result.days), story::verdict(result)])
+        (style, [label, then, at_last, text::grouped(result.days), replay::verdict(result)])
     };
     let ahead = bots.partition_point(|bot| bot.merit() > person.merit());
     let behind = bots.iter().filter(|bot| bot.merit() < person.merit()).count();

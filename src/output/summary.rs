@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::record::{self, Cell, FORMAT, Record};
 use super::shortfall;
-use crate::money::Currency;
-use crate::stats::{Comparison, Difference, NotableRun, Row, Summary, Unit};
+use crate::base::money::Currency;
+use crate::sim::stats::{Comparison, Difference, NotableRun, Row, Summary, Unit};
 
 #[rustfmt::skip]
 pub const COLUMNS: [&str; 31] = [

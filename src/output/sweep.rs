@@ -3,16 +3,16 @@
 use maud::Markup;
 use serde::Serialize;
 
-use super::points::{self, Stretch, currency, with_interval};
+use super::points::{self, AxisValues, currency, with_interval};
 use super::ranking::Ranking;
 use super::record::{self, FORMAT, Record};
 use super::report::{Page, section};
 use super::summary;
-use super::table::Table;
+use super::text_table::TextTable;
 use super::{numbers, sentences, terminal};
-use crate::experiment::{Grid, Swept, Trial, spaced};
-use crate::stats::{Context, Summary, quoted};
-use crate::text;
+use crate::base::text;
+use crate::sim::stats::{Context, Summary, quoted};
+use crate::study::experiment::{Grid, Swept, Trial, spaced};
 
 /// The best trials that are listed, where not all can be.
 const LISTED: usize = 15;
@@ -44,7 +44,7 @@ impl SweepReport<'_> {
         sections.push(section("The points", &note, table.html()));
         let base = &self.grid.base;
         let page = Page {
-            title: base.about.clone().unwrap_or_else(|| base.game.name.to_owned()),
+            title: base.about.clone().unwrap_or_else(|| base.kind.name.to_owned()),
             setting: self.setting(),
             lead: self.lead(),
             verdicts: self.retest().map(|retest| (retest, Vec::new())),
@@ -73,7 +73,7 @@ impl SweepReport<'_> {
         let Self { grid, swept } = *self;
         let frame = Frame {
             format: FORMAT,
-            game: grid.base.game.name,
+            game: grid.base.kind.name,
             seed: grid.base.seed,
             keys: grid.keys.iter().map(|varied| varied.key.as_str()).collect(),
             figure: swept.figure.name(),
@@ -144,7 +144,7 @@ impl SweepReport<'_> {
     }
 
     /// All trials in the order of the grid if they are few, and else the best.
-    fn table(&self) -> (Table, String) {
+    fn table(&self) -> (TextTable, String) {
         let Self { grid, swept } = *self;
         let mut trials: Vec<&Trial> = swept.leaders.iter().collect();
         let mut note = if swept.trials > trials.len() {
@@ -176,7 +176,11 @@ impl SweepReport<'_> {
             .chain(ranking.columns.iter().map(|column| column.title));
         let rows = trials.iter().enumerate().map(row).collect();
         (
-            Table { titles: titles.map(String::from).collect(), rows, names: 1 + grid.keys.len() },
+            TextTable {
+                titles: titles.map(String::from).collect(),
+                rows,
+                names: 1 + grid.keys.len(),
+            },
             note.trim().to_owned(),
         )
     }
@@ -208,7 +212,7 @@ impl SweepReport<'_> {
     }
 
     fn hindsight(&self) -> &'static str {
-        match self.grid.base.rules.follows_history() {
+        match self.grid.base.game.follows_history() {
             true => " That is hindsight: `wagerlab tune` re-tests on days that it has not seen.",
             false => "",
         }
@@ -240,7 +244,7 @@ impl SweepReport<'_> {
                 if let Err(place) = values.binary_search(&centre[key]) {
                     values.insert(place, centre[key]);
                 }
-                Stretch { key, values }
+                AxisValues { key, values }
             };
             let is_drawn = |&strategy: &usize| {
                 keys.len() == 1 || keys.iter().any(|&key| grid.affects(key, strategy))

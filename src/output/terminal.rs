@@ -5,8 +5,8 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::ranking::{Column, Ranking};
 use super::{sentences, shortfall};
-use crate::stats::{Figure, Row, Summary};
-use crate::text;
+use crate::base::text;
+use crate::sim::stats::{Figure, Row, Summary};
 
 pub(super) const WIDTH: usize = 80;
 pub(super) const GAP: &str = "  ";

@@ -6,9 +6,9 @@ use unicode_width::UnicodeWidthStr;
 
 use super::report::{Series, Sweep, Varied};
 use super::{report, sentences, summary, terminal};
-use crate::money::{Amount, Currency, whole};
-use crate::stats::tests::{self as made_up, context, scores};
-use crate::stats::{Estimate, Figure, Score, Summary};
+use crate::base::money::{Amount, Currency, whole};
+use crate::sim::stats::tests::{self as made_up, context, scores};
+use crate::sim::stats::{Estimate, Figure, Score, Summary};
 
 const SCRIPT: &str = "<script>alert(1)</script>";
 
@@ -60,7 +60,7 @@ fn awkward_results_stay_finite_narrow_and_small() {
 fn files_hold_exact_figures_and_labels_as_text() {
     let scores =
         scores(&["=1+1", SCRIPT], 2, |s, run| Amount::new([[5, 250], [0, 0]][s][run as usize]));
-    let cents = crate::stats::Context { currency: Currency::Cents, ..context(true) };
+    let cents = crate::sim::stats::Context { currency: Currency::Cents, ..context(true) };
     let summary = Summary::new(cents, &scores);
     let csv = summary::csv(&summary);
     let row: Vec<&str> = csv.lines().nth(1).unwrap().split(',').collect();

@@ -5,15 +5,15 @@ use std::collections::BTreeMap;
 use maud::Markup;
 use serde::Serialize;
 
-use super::points::{self, Stretch, currency, with_interval};
+use super::points::{self, AxisValues, currency, with_interval};
 use super::ranking::Ranking;
 use super::record::{self, Cell, FORMAT, Record};
 use super::report::Page;
 use super::summary;
 use super::{numbers, sentences, terminal};
-use crate::experiment::{Grid, Tuned};
-use crate::stats::{Figure, Row, Verdict, quoted};
-use crate::text;
+use crate::base::text;
+use crate::sim::stats::{Figure, Row, Verdict, quoted};
+use crate::study::experiment::{Grid, Tuned};
 
 pub struct TuneReport<'a> {
     pub grid: &'a Grid,
@@ -73,7 +73,7 @@ impl TuneReport<'_> {
         };
         record::json(&Document {
             format: FORMAT,
-            game: grid.base.game.name,
+            game: grid.base.kind.name,
             seed: grid.base.seed,
             objective: objective.name(),
             strategy: grid.labels()[best.strategy],
@@ -221,7 +221,7 @@ impl TuneReport<'_> {
             };
             let on_it = marks.iter().filter(|(point, _)| is_on_it(point));
             let by_value: BTreeMap<_, _> = on_it.map(|(point, mark)| (point[key], *mark)).collect();
-            let stretch = [Stretch { key, values: by_value.keys().copied().collect() }];
+            let stretch = [AxisValues { key, values: by_value.keys().copied().collect() }];
             let mark = |_, point: &[usize]| by_value[&point[key]];
             points::chart(
                 self.grid,

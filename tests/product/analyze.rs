@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::desk::Desk;
+use crate::sandbox::Sandbox;
 
 const RISK: &str = "risk --runs 30 --days 12 -s flat:stake=7.5 -s =1+1=martingale:base=200";
 
@@ -15,10 +15,10 @@ const TRACE: &str = "run,strategy,day,cash,worth,level,stake,result,corrected,en
 0,a,5,10.5,10.5,red,1,1,0,days,won
 ";
 
-fn desk_after(run: &str) -> Desk {
-    let desk = Desk::new();
-    desk.ok(&format!("run {run} --out o"));
-    desk
+fn desk_after(run: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&format!("run {run} --out o"));
+    sandbox
 }
 
 #[test]
@@ -32,13 +32,13 @@ fn every_file_of_every_game_gives_the_runs_own_summary() {
         "investment --set rules.target=1e100 -s idle -s landlord -s hedge",
         "investment-shocks --runs 20 --set rules.start=9e6 --days 30",
     ] {
-        let desk = desk_after(run);
+        let sandbox = desk_after(run);
         for path in ["o", "o/runs.csv", "o/trace.csv"] {
-            desk.ok(&format!("analyze {path} --out a --force"));
+            sandbox.ok(&format!("analyze {path} --out a --force"));
             for name in ["summary.csv", "summary.json"] {
                 assert_eq!(
-                    desk.read(&format!("a/{name}")),
-                    desk.read(&format!("o/{name}")),
+                    sandbox.read(&format!("a/{name}")),
+                    sandbox.read(&format!("o/{name}")),
                     "{run}: {path}"
                 );
             }
@@ -48,7 +48,7 @@ fn every_file_of_every_game_gives_the_runs_own_summary() {
 
 #[test]
 fn streaks_and_totals_are_those_counted_by_eye() {
-    let json = Desk::new().write("t.csv", TRACE).json("analyze t.csv");
+    let json = Sandbox::new().write("t.csv", TRACE).json("analyze t.csv");
     let row = &json["strategies"][0];
     assert_eq!(
         [&row["mean_staked"], &row["mean_drawdown"], &row["corrected"]],
@@ -66,7 +66,7 @@ fn streaks_and_totals_are_those_counted_by_eye() {
 #[test]
 fn a_new_games_columns_get_totals_too() {
     let trace = TRACE.replace("level,stake,result", "horse,stake,payout");
-    let json = Desk::new().write("t.csv", trace).json("analyze t.csv");
+    let json = Sandbox::new().write("t.csv", trace).json("analyze t.csv");
     let last = json["totals"].as_array().unwrap().last().unwrap();
     assert_eq!(
         [&last["by"], &last["group"], &last["column"], &last["total"]],
@@ -76,20 +76,20 @@ fn a_new_games_columns_get_totals_too() {
 
 #[test]
 fn the_flows_of_investment_add_up_to_the_change_in_cash() {
-    let desk = desk_after("investment -s landlord");
-    let json = desk.json("analyze o");
+    let sandbox = desk_after("investment -s landlord");
+    let json = sandbox.json("analyze o");
     let flows: i64 =
         json["totals"].as_array().unwrap().iter().map(|it| it["total"].as_i64().unwrap()).sum();
-    let cash: i64 = desk.rows("o/trace.csv").last().unwrap()["cash"].parse().unwrap();
+    let cash: i64 = sandbox.rows("o/trace.csv").last().unwrap()["cash"].parse().unwrap();
     assert_eq!(flows, cash - 10_000_000);
 }
 
 #[test]
 fn a_file_that_a_spreadsheet_saved_again_gives_the_same_figures() {
-    let desk = desk_after(RISK);
-    let expected = desk.json("analyze o");
+    let sandbox = desk_after(RISK);
+    let expected = sandbox.json("analyze o");
     for name in ["o/runs.csv", "o/trace.csv"] {
-        let clean = desk.read(name);
+        let clean = sandbox.read(name);
         let short = clean.replace(".00,", ",").replace(".50,", ".5,").replace('\n', "\r\n");
         let german = short.replace(',', ";").replace('.', ",").replace("stake=7,5", "stake=7.5");
         let wide = format!("\u{feff}{}", short.replace(',', "\t"));
@@ -101,7 +101,7 @@ fn a_file_that_a_spreadsheet_saved_again_gives_the_same_figures() {
             wide.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             by_strategy.join("\n").into_bytes(),
         ] {
-            let json = desk.write("saved.csv", bytes).json("analyze saved.csv");
+            let json = sandbox.write("saved.csv", bytes).json("analyze saved.csv");
             for part in ["strategies", "comparisons", "warnings"] {
                 assert_eq!(json[part], expected[part], "{name}");
             }
@@ -114,38 +114,38 @@ fn late_cents_and_rounded_amounts_are_read() {
     let rows: String = (0..1500).map(|run| format!("{run},a,won,days,1,2,2,0,1,0\n")).collect();
     let header = "run,strategy,outcome,end,days,final,peak,drawdown,staked,corrected";
     let file = format!("{header}\n{rows}1500,a,lost,days,1,0.25,1E+30,1E+30,1,0\n");
-    let json = Desk::new().write("r.csv", file).json("analyze r.csv");
+    let json = Sandbox::new().write("r.csv", file).json("analyze r.csv");
     assert_eq!(json["strategies"][0]["min_final"], 0.25);
     assert!(json["warnings"][0].as_str().unwrap().contains("dropped"));
 }
 
 #[test]
 fn a_part_of_a_study_says_that_it_is_one() {
-    let desk = desk_after(&format!("{RISK} --trace 10"));
-    let warnings = |path: &str| desk.json(&format!("analyze {path}"))["warnings"].to_string();
+    let sandbox = desk_after(&format!("{RISK} --trace 10"));
+    let warnings = |path: &str| sandbox.json(&format!("analyze {path}"))["warnings"].to_string();
     assert!(warnings("o/trace.csv").contains("only 10 of the 30 runs"));
     assert!(!warnings("o").contains("only"));
-    let (trace, runs) = (desk.read("o/trace.csv"), desk.read("o/runs.csv"));
+    let (trace, runs) = (sandbox.read("o/trace.csv"), sandbox.read("o/runs.csv"));
     for length in trace.len() - 45..trace.len() - 1 {
-        desk.write("cut.csv", &trace[..length]);
+        sandbox.write("cut.csv", &trace[..length]);
         assert!(warnings("cut.csv").contains("cut short"), "{length}");
     }
-    desk.write(
+    sandbox.write(
         "lost.csv",
         Vec::from_iter(runs.lines().filter(|line| !line.contains(",won,"))).join("\n"),
     );
     assert!(warnings("lost.csv").contains("biased"));
-    desk.write("o/runs.csv", runs.replace(",lost,", ",won,"));
+    sandbox.write("o/runs.csv", runs.replace(",lost,", ",won,"));
     assert!(warnings("o").contains("does not match the summary.json"));
 
     let rows: String = (0..65_535).map(|run| format!("{run},a,won,days,1,2,2,0,1,0\n")).collect();
-    desk.write("xls.csv", format!("{}\n{rows}", runs.lines().next().unwrap()));
+    sandbox.write("xls.csv", format!("{}\n{rows}", runs.lines().next().unwrap()));
     assert!(warnings("xls.csv").contains("where a spreadsheet cuts"));
 }
 
 #[test]
 fn what_cannot_be_trusted_is_refused_with_its_line() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     for (trace, cause) in [
         (TRACE.replace("0,a,2,12,12,,0,0,0,,\n", ""), "line 4: day 3"),
         (TRACE.replace("13.5,blue", "####,blue"), "line 5: `worth` is `####`"),
@@ -156,28 +156,28 @@ fn what_cannot_be_trusted_is_refused_with_its_line() {
         (TRACE.lines().next().unwrap().to_owned(), "no whole run"),
         ("Date,Close\n2024-01-02,5\n".to_owned(), "not a trace.csv"),
     ] {
-        let refusal = desk.write("t.csv", trace).refused("analyze t.csv --out a");
-        assert!(refusal.contains(cause) && !desk.path("a").exists(), "{refusal}");
+        let refusal = sandbox.write("t.csv", trace).refused("analyze t.csv --out a");
+        assert!(refusal.contains(cause) && !sandbox.path("a").exists(), "{refusal}");
     }
 }
 
 #[test]
 fn the_data_survives_an_analysis_into_its_own_folder() {
-    let desk = desk_after(&format!("{RISK} --trace 10"));
-    let mut before = desk.files("o");
+    let sandbox = desk_after(&format!("{RISK} --trace 10"));
+    let mut before = sandbox.files("o");
     before.remove("report.html");
     for path in ["o", "o/trace.csv", "o/../o/runs.csv"] {
-        desk.ok(&format!("analyze {path} --out ./o --force"));
-        assert!(before.iter().all(|(name, text)| desk.read(&format!("o/{name}")) == *text));
+        sandbox.ok(&format!("analyze {path} --out ./o --force"));
+        assert!(before.iter().all(|(name, text)| sandbox.read(&format!("o/{name}")) == *text));
     }
-    desk.write("mine/totals.csv", TRACE);
-    assert!(desk.refused("analyze mine/totals.csv --out mine --force").contains("being read"));
+    sandbox.write("mine/totals.csv", TRACE);
+    assert!(sandbox.refused("analyze mine/totals.csv --out mine --force").contains("being read"));
 }
 
 #[test]
 fn the_scenario_beside_a_file_starts_no_program() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let scenario = "game = 'risk'\nabout = 'Mine'\nruns = 1\nstrategies = ['a=exec:touch ran']\nrules.start = 10";
-    desk.write("trace.csv", TRACE).write("scenario.toml", scenario);
-    assert!(desk.ok("analyze .").starts_with("Mine\n") && !desk.path("ran").exists());
+    sandbox.write("trace.csv", TRACE).write("scenario.toml", scenario);
+    assert!(sandbox.ok("analyze .").starts_with("Mine\n") && !sandbox.path("ran").exists());
 }

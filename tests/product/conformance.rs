@@ -5,7 +5,7 @@ use std::path::Path;
 
 use num_bigint::BigInt;
 
-use crate::desk::{Desk, Output, Row};
+use crate::sandbox::{Output, Row, Sandbox};
 
 const SMALL: &str = "--runs 140 --days 35 --trace 20 --seed 3";
 
@@ -20,7 +20,8 @@ fn names_in(folder: &str) -> Vec<String> {
 }
 
 fn game_of(scenario: &str) -> String {
-    let file: toml::Table = Desk::new().ok(&format!("show scenarios/{scenario}")).parse().unwrap();
+    let file: toml::Table =
+        Sandbox::new().ok(&format!("show scenarios/{scenario}")).parse().unwrap();
     file["game"].as_str().unwrap().to_owned()
 }
 
@@ -50,13 +51,13 @@ fn flows(row: &Row, header: &[&str]) -> BigInt {
 }
 
 /// Checks that `trace.csv` in `folder` is a ledger that balances, and that `runs.csv` agrees.
-pub fn check_folder(desk: &Desk, folder: &str) {
-    let text = desk.read(&format!("{folder}/trace.csv"));
+pub fn check_folder(sandbox: &Sandbox, folder: &str) {
+    let text = sandbox.read(&format!("{folder}/trace.csv"));
     let header: Vec<&str> = text.lines().next().unwrap().split(',').collect();
     assert_eq!(header[..5], ["run", "strategy", "day", "cash", "worth"]);
     assert_eq!(header[header.len() - 3..], ["corrected", "end", "outcome"]);
     let (trace, results) =
-        (desk.rows(&format!("{folder}/trace.csv")), desk.rows(&format!("{folder}/runs.csv")));
+        (sandbox.rows(&format!("{folder}/trace.csv")), sandbox.rows(&format!("{folder}/runs.csv")));
     assert!(trace.last().is_some_and(|row| !row["end"].is_empty()), "the last day is missing");
     for (days, result) in trace.split_inclusive(|row| !row["end"].is_empty()).zip(&results) {
         let (mut peak, mut drawdown) = (amount(&days[0]["worth"]), BigInt::ZERO);
@@ -90,24 +91,24 @@ pub fn check_folder(desk: &Desk, folder: &str) {
 #[test]
 fn the_ledger_balances_and_stops_with_its_run() {
     for command in commands() {
-        let desk = Desk::new();
-        desk.ok(&format!("{command} --out o"));
-        check_folder(&desk, "o");
+        let sandbox = Sandbox::new();
+        sandbox.ok(&format!("{command} --out o"));
+        check_folder(&sandbox, "o");
     }
 }
 
 #[test]
 fn threads_and_vector_paths_change_no_byte() {
     for command in commands() {
-        let desk = Desk::new();
-        desk.ok(&format!("{command} --out one --threads 1"));
+        let sandbox = Sandbox::new();
+        sandbox.ok(&format!("{command} --out one --threads 1"));
         for (threads, path) in [(2, "avx512"), (7, "avx2"), (2, "portable"), (7, "")] {
             let mut command =
-                desk.command(&format!("{command} --out other --force --threads {threads}"));
+                sandbox.command(&format!("{command} --out other --force --threads {threads}"));
             let output = Output::of(command.env("WAGERLAB_VECTOR", path));
             if !output.stderr.contains("this processor has no vector path") {
                 assert_eq!(output.status, Some(0), "{}", output.stderr);
-                desk.assert_same("one", "other");
+                sandbox.assert_same("one", "other");
             }
         }
     }
@@ -116,28 +117,33 @@ fn threads_and_vector_paths_change_no_byte() {
 #[test]
 fn a_folder_of_results_reproduces_itself() {
     for command in commands() {
-        let desk = Desk::new();
-        desk.ok(&format!("{command} --out first"));
-        desk.ok("run first --out second");
-        desk.assert_same("first", "second");
+        let sandbox = Sandbox::new();
+        sandbox.ok(&format!("{command} --out first"));
+        sandbox.ok("run first --out second");
+        sandbox.assert_same("first", "second");
     }
 }
 
 #[test]
 fn a_run_depends_on_neither_its_company_nor_being_traced() {
     for scenario in names_in("scenarios") {
-        let desk = Desk::new();
+        let sandbox = Sandbox::new();
         let rivals = names_in(&format!("strategies/{}", game_of(&scenario))).join(" -s ");
-        desk.ok(&format!("run {scenario} --days 35 --runs 300 --trace 0 -s {rivals} --out many"));
-        desk.ok(&format!("run {scenario} --days 35 --runs 7 -s random --out few"));
+        sandbox
+            .ok(&format!("run {scenario} --days 35 --runs 300 --trace 0 -s {rivals} --out many"));
+        sandbox.ok(&format!("run {scenario} --days 35 --runs 7 -s random --out few"));
         let among_many =
-            desk.rows("many/runs.csv").into_iter().filter(|row| row["strategy"] == "random");
-        assert_eq!(among_many.take(7).collect::<Vec<_>>(), desk.rows("few/runs.csv"), "{scenario}");
+            sandbox.rows("many/runs.csv").into_iter().filter(|row| row["strategy"] == "random");
+        assert_eq!(
+            among_many.take(7).collect::<Vec<_>>(),
+            sandbox.rows("few/runs.csv"),
+            "{scenario}"
+        );
     }
 }
 
 fn actions_of(game: &str) -> Vec<String> {
-    let listing = Desk::new().ok(&format!("list {game}"));
+    let listing = Sandbox::new().ok(&format!("list {game}"));
     let actions = listing.split("act with").nth(1).unwrap().split("\n\n").next().unwrap();
     actions
         .split(',')
@@ -149,15 +155,15 @@ fn actions_of(game: &str) -> Vec<String> {
 #[test]
 fn illegal_moves_are_corrected_and_counted() {
     for scenario in names_in("scenarios") {
-        let (desk, game) = (Desk::new(), game_of(&scenario));
+        let (sandbox, game) = (Sandbox::new(), game_of(&scenario));
         for action in actions_of(&game) {
-            desk.write(
+            sandbox.write(
                 "greedy.toml",
                 format!("game = '{game}'\n[[rule]]\nwhen = 'day == 1'\n{action} = 1e200"),
             );
-            desk.ok(&format!("run {scenario} -s greedy.toml --runs 3 --days 3 --out o --force"));
-            check_folder(&desk, "o");
-            assert_eq!(desk.rows("o/summary.csv")[0]["corrected"], "3", "{scenario} {action}");
+            sandbox.ok(&format!("run {scenario} -s greedy.toml --runs 3 --days 3 --out o --force"));
+            check_folder(&sandbox, "o");
+            assert_eq!(sandbox.rows("o/summary.csv")[0]["corrected"], "3", "{scenario} {action}");
         }
     }
 }
@@ -165,13 +171,13 @@ fn illegal_moves_are_corrected_and_counted() {
 #[test]
 fn memory_starts_afresh_in_every_run_and_quitting_plays_no_day() {
     for scenario in names_in("scenarios") {
-        let desk = Desk::new();
+        let sandbox = Sandbox::new();
         let rules = "[memory]\nseen = 0\n[[rule]]\nwhen = 'seen == 2'\nquit = true\n[[rule]]\nset.seen = 'seen + 1'";
-        desk.write("count.toml", format!("game = '{}'\n{rules}", game_of(&scenario)));
-        desk.ok(&format!("run {scenario} -s count.toml --runs 3000 --threads 1 --out o"));
-        check_folder(&desk, "o");
+        sandbox.write("count.toml", format!("game = '{}'\n{rules}", game_of(&scenario)));
+        sandbox.ok(&format!("run {scenario} -s count.toml --runs 3000 --threads 1 --out o"));
+        check_folder(&sandbox, "o");
         let is_early = |row: &&Row| row["end"] != "quit";
-        let runs = desk.rows("o/runs.csv");
+        let runs = sandbox.rows("o/runs.csv");
         assert!(
             runs.iter().all(|row| row["days"] == "2" || is_early(&row) && row["days"] == "1"),
             "{scenario}"

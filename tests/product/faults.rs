@@ -8,23 +8,26 @@ use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-use crate::desk::Desk;
+use crate::sandbox::Sandbox;
 
 const FIRST: &str = "run risk --runs 5 --days 5 --out o --force";
 const ENDLESS: &str = "run roulette --runs 1e11 --out o --force";
 
 /// `wagerlab` as `$0` of a shell script.
-fn shell(desk: &Desk, script: &str) -> Command {
+fn shell(sandbox: &Sandbox, script: &str) -> Command {
     let mut command = Command::new("sh");
-    command.args(["-c", script, env!("CARGO_BIN_EXE_wagerlab")]).current_dir(desk.path(""));
+    command.args(["-c", script, env!("CARGO_BIN_EXE_wagerlab")]).current_dir(sandbox.path(""));
     command.stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }
 
-fn in_mid_run(desk: &Desk) -> Child {
-    let child = shell(desk, &format!("exec \"$0\" {ENDLESS}")).spawn().unwrap();
+fn in_mid_run(sandbox: &Sandbox) -> Child {
+    let child = shell(sandbox, &format!("exec \"$0\" {ENDLESS}")).spawn().unwrap();
     for _ in 0..6000 {
-        if desk.path("o/.unfinished/trace.csv.part").metadata().is_ok_and(|file| file.len() > 1000)
+        if sandbox
+            .path("o/.unfinished/trace.csv.part")
+            .metadata()
+            .is_ok_and(|file| file.len() > 1000)
         {
             break;
         }
@@ -42,59 +45,59 @@ fn signal(child: &mut Child, name: &str) -> Option<i32> {
 #[test]
 fn an_interrupt_or_a_kill_leaves_the_earlier_results() {
     for (name, status) in [("INT", Some(130)), ("TERM", Some(130)), ("KILL", None)] {
-        let desk = Desk::new();
-        desk.ok(FIRST);
-        let before = desk.files("o");
-        assert_eq!(signal(&mut in_mid_run(&desk), name), status);
-        let mut after = desk.files("o");
+        let sandbox = Sandbox::new();
+        sandbox.ok(FIRST);
+        let before = sandbox.files("o");
+        assert_eq!(signal(&mut in_mid_run(&sandbox), name), status);
+        let mut after = sandbox.files("o");
         assert_eq!(after.remove(".unfinished").is_some(), name == "KILL");
         assert_eq!(after, before);
-        desk.ok(FIRST);
-        assert_eq!(desk.files("o"), before);
+        sandbox.ok(FIRST);
+        assert_eq!(sandbox.files("o"), before);
     }
 }
 
 #[test]
 fn a_killed_first_run_leaves_nothing_that_passes_for_a_result() {
-    let desk = Desk::new();
-    signal(&mut in_mid_run(&desk), "KILL");
-    assert_eq!(desk.files("o").keys().collect::<Vec<_>>(), [".unfinished"]);
-    desk.ok("run risk --runs 5 --out o");
+    let sandbox = Sandbox::new();
+    signal(&mut in_mid_run(&sandbox), "KILL");
+    assert_eq!(sandbox.files("o").keys().collect::<Vec<_>>(), [".unfinished"]);
+    sandbox.ok("run risk --runs 5 --out o");
 }
 
 #[test]
 fn two_commands_do_not_share_a_folder() {
-    let desk = Desk::new();
-    let mut first = in_mid_run(&desk);
-    let second = desk.run(FIRST);
+    let sandbox = Sandbox::new();
+    let mut first = in_mid_run(&sandbox);
+    let second = sandbox.run(FIRST);
     signal(&mut first, "INT");
     assert!(second.stderr.contains("another command is writing"), "{}", second.stderr);
 }
 
 #[test]
 fn a_write_that_fails_leaves_the_earlier_results() {
-    let desk = Desk::new();
-    desk.ok(FIRST);
-    let before = desk.files("o");
+    let sandbox = Sandbox::new();
+    sandbox.ok(FIRST);
+    let before = sandbox.files("o");
     // A limit on the size of files fails a write as a full disk does.
-    let output = shell(&desk, &format!("trap '' XFSZ; ulimit -f 100; exec \"$0\" {ENDLESS}"))
+    let output = shell(&sandbox, &format!("trap '' XFSZ; ulimit -f 100; exec \"$0\" {ENDLESS}"))
         .output()
         .unwrap();
     assert_eq!(output.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write o/trace.csv"));
-    assert_eq!(desk.files("o"), before);
+    assert_eq!(sandbox.files("o"), before);
 }
 
 #[test]
 fn a_read_only_folder_is_named_and_keeps_its_results() {
-    let desk = Desk::new();
-    desk.ok(FIRST);
-    let before = desk.files("o");
-    let permit = |name, mode| set_permissions(desk.path(name), Permissions::from_mode(mode));
+    let sandbox = Sandbox::new();
+    sandbox.ok(FIRST);
+    let before = sandbox.files("o");
+    let permit = |name, mode| set_permissions(sandbox.path(name), Permissions::from_mode(mode));
     // Root may write anywhere, so it hands a copy of the program to an ordinary user.
-    assert!(shell(&desk, "cp \"$0\" wagerlab").status().unwrap().success());
-    let mut command = shell(&desk, &format!("exec ./wagerlab {ENDLESS}"));
-    if desk.path("o").metadata().unwrap().uid() == 0 {
+    assert!(shell(&sandbox, "cp \"$0\" wagerlab").status().unwrap().success());
+    let mut command = shell(&sandbox, &format!("exec ./wagerlab {ENDLESS}"));
+    if sandbox.path("o").metadata().unwrap().uid() == 0 {
         command.uid(65_534);
     }
     permit("", 0o755).and(permit("o", 0o555)).unwrap();
@@ -103,44 +106,46 @@ fn a_read_only_folder_is_named_and_keeps_its_results() {
     let message = String::from_utf8_lossy(&output.stderr);
     assert!(!output.status.success() && message.contains("ermission denied"), "{message}");
     assert!(message.contains(" o") && message.contains("help"), "{message}");
-    assert_eq!(desk.files("o"), before);
-    desk.ok(FIRST);
+    assert_eq!(sandbox.files("o"), before);
+    sandbox.ok(FIRST);
 }
 
 #[test]
 fn results_are_replaced_only_by_force_and_other_files_never() {
-    let desk = Desk::new();
-    desk.write("o/notes.txt", "mine").ok("run risk --runs 5 --out o");
-    assert!(desk.refused("run stock --out o").contains("--force"));
-    desk.ok("run stock --runs 5 --out o --force");
-    assert_eq!(desk.read("o/notes.txt"), "mine");
-    assert!(desk.refused("run risk --out o/notes.txt").contains("not a folder"));
+    let sandbox = Sandbox::new();
+    sandbox.write("o/notes.txt", "mine").ok("run risk --runs 5 --out o");
+    assert!(sandbox.refused("run stock --out o").contains("--force"));
+    sandbox.ok("run stock --runs 5 --out o --force");
+    assert_eq!(sandbox.read("o/notes.txt"), "mine");
+    assert!(sandbox.refused("run risk --out o/notes.txt").contains("not a folder"));
 }
 
 #[test]
 fn a_scenario_of_your_own_is_not_replaced_even_by_force() {
-    let (desk, mine) = (Desk::new(), "game = 'risk' # with my notes");
-    desk.write("scenario.toml", mine);
-    assert!(desk.refused("run scenario.toml --out . --force").contains("of your own"));
-    assert_eq!(desk.read("scenario.toml"), mine);
+    let (sandbox, mine) = (Sandbox::new(), "game = 'risk' # with my notes");
+    sandbox.write("scenario.toml", mine);
+    assert!(sandbox.refused("run scenario.toml --out . --force").contains("of your own"));
+    assert_eq!(sandbox.read("scenario.toml"), mine);
 }
 
 #[test]
 fn rule_files_of_one_name_are_both_kept() {
-    let desk = Desk::new();
-    desk.write("a/my.toml", desk.ok("show flat")).write("b/my.toml", desk.ok("show paroli"));
-    desk.ok("run risk --runs 5 -s a/my.toml:stake=3 -s b/my.toml --out first");
-    desk.ok("run first --out second");
-    desk.assert_same("first", "second");
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("a/my.toml", sandbox.ok("show flat"))
+        .write("b/my.toml", sandbox.ok("show paroli"));
+    sandbox.ok("run risk --runs 5 -s a/my.toml:stake=3 -s b/my.toml --out first");
+    sandbox.ok("run first --out second");
+    sandbox.assert_same("first", "second");
 }
 
 #[test]
 fn a_closed_pipe_ends_the_program_quietly() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     for command in ["list", "show risk", "run risk --runs 5", "completions bash"] {
-        let output = shell(&desk, &format!("exec \"$0\" {command}"))
+        let output = shell(&sandbox, &format!("exec \"$0\" {command}"))
             .stdout(writer.try_clone().unwrap())
             .output()
             .unwrap();

@@ -1,17 +1,17 @@
 //! The grade book through a pipe.
 
-use crate::desk::{Desk, Output, column};
+use crate::sandbox::{Output, Sandbox, column};
 
-fn mark(desk: &Desk, arguments: &str, typed: impl Into<Vec<u8>>) -> String {
-    let output = Output::of(desk.command(arguments).write_stdin(typed));
+fn mark(sandbox: &Sandbox, arguments: &str, typed: impl Into<Vec<u8>>) -> String {
+    let output = Output::of(sandbox.command(arguments).write_stdin(typed));
     assert_eq!((output.status, output.stderr.as_str()), (Some(0), ""));
     output.stdout
 }
 
 #[test]
 fn a_class_is_marked_in_two_sittings() {
-    let desk = Desk::new();
-    mark(&desk, "grade g.csv", "Okafor\n87\nNg\nB+\n\n");
+    let sandbox = Sandbox::new();
+    mark(&sandbox, "grade g.csv", "Okafor\n87\nNg\nB+\n\n");
     let transcript = "\
 Grade book g.csv: 2 students.
 An empty name ends it.
@@ -28,36 +28,38 @@ Name    Grade
 Okafor  91
 Ng      B+
 ";
-    assert_eq!(mark(&desk, "grade g.csv", " OKAFOR \r\nYes\r\n91\r\nng\r\nn"), transcript);
-    assert_eq!(desk.read("g.csv"), "name,grade\nOkafor,91\nNg,B+\n");
+    assert_eq!(mark(&sandbox, "grade g.csv", " OKAFOR \r\nYes\r\n91\r\nng\r\nn"), transcript);
+    assert_eq!(sandbox.read("g.csv"), "name,grade\nOkafor,91\nNg,B+\n");
 }
 
 #[test]
 fn without_a_file_nothing_is_written() {
-    let desk = Desk::new();
-    assert!(mark(&desk, "grade", b"M\xfcller\nA\n").ends_with("Müller  A\n"));
-    assert!(desk.files("").is_empty());
+    let sandbox = Sandbox::new();
+    assert!(mark(&sandbox, "grade", b"M\xfcller\nA\n").ends_with("Müller  A\n"));
+    assert!(sandbox.files("").is_empty());
 }
 
 #[test]
 fn a_path_that_is_no_grade_book_is_refused_before_any_question() {
-    let desk = Desk::new();
-    desk.write("folder/prices.csv", "Date,Close\n");
-    assert!(desk.refused("grade folder/prices.csv").contains("line 1: this is not a grade book"));
-    assert!(desk.refused("grade folder").contains("not a regular file"));
-    assert!(desk.refused("grade missing/g.csv").contains("no folder missing"));
+    let sandbox = Sandbox::new();
+    sandbox.write("folder/prices.csv", "Date,Close\n");
+    assert!(
+        sandbox.refused("grade folder/prices.csv").contains("line 1: this is not a grade book")
+    );
+    assert!(sandbox.refused("grade folder").contains("not a regular file"));
+    assert!(sandbox.refused("grade missing/g.csv").contains("no folder missing"));
 }
 
 #[test]
 fn two_markers_share_a_file() {
-    let desk = &Desk::new();
+    let sandbox = &Sandbox::new();
     std::thread::scope(|scope| {
         for marker in ["a", "b"] {
             let typed: String = (0..20).map(|at| format!("{marker}{at}\n{at}\n")).collect();
-            scope.spawn(move || mark(desk, "grade g.csv", typed));
+            scope.spawn(move || mark(sandbox, "grade g.csv", typed));
         }
     });
-    let rows = desk.rows("g.csv");
+    let rows = sandbox.rows("g.csv");
     let mut names = column(&rows, "name");
     names.sort_unstable();
     names.dedup();
@@ -76,9 +78,13 @@ fn a_signal_in_mid_question_loses_no_entry() {
     for (signal, status) in
         [(Signal::SIGINT, Some(130)), (Signal::SIGTERM, Some(130)), (Signal::SIGKILL, None)]
     {
-        let desk = Desk::new();
+        let sandbox = Sandbox::new();
         let mut command = Command::new(env!("CARGO_BIN_EXE_wagerlab"));
-        command.arg("grade").arg(desk.path("g.csv")).stdin(Stdio::piped()).stdout(Stdio::piped());
+        command
+            .arg("grade")
+            .arg(sandbox.path("g.csv"))
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped());
         let mut child = command.stderr(Stdio::null()).spawn().unwrap();
         let (mut keys, mut screen) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
         keys.write_all(b"Ng\n87\nOz\n").unwrap();
@@ -89,15 +95,15 @@ fn a_signal_in_mid_question_loses_no_entry() {
         }
         kill(Pid::from_raw(child.id() as i32), signal).unwrap();
         assert_eq!(child.wait().unwrap().code(), status);
-        assert_eq!(desk.read("g.csv"), "name,grade\nNg,87\n");
+        assert_eq!(sandbox.read("g.csv"), "name,grade\nNg,87\n");
     }
 }
 
 #[test]
 fn a_name_that_is_not_on_the_class_list_is_queried() {
-    let desk = Desk::new();
-    desk.write("class.csv", "name,grade\nMüller,\n");
-    let output = Output::of(desk.command("grade class.csv").write_stdin("Muller\n\n\n"));
+    let sandbox = Sandbox::new();
+    sandbox.write("class.csv", "name,grade\nMüller,\n");
+    let output = Output::of(sandbox.command("grade class.csv").write_stdin("Muller\n\n\n"));
     assert!(output.stdout.contains("not on the list. Did you mean Müller?"), "{}", output.stdout);
-    assert!(desk.refused("grade class.xlsx").contains("save it as CSV"));
+    assert!(sandbox.refused("grade class.xlsx").contains("save it as CSV"));
 }

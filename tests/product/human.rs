@@ -1,17 +1,18 @@
 //! A person's games, through a pipe.
 
-use crate::desk::{Desk, Output, Row, column};
+use crate::sandbox::{Output, Row, Sandbox, column};
 
 /// The dialogue of a game that must end well. A `|` in `typed` is a line break.
 #[track_caller]
-pub fn play(desk: &Desk, arguments: &str, typed: &str) -> String {
-    let output = Output::of(desk.command(arguments).write_stdin(typed.replace('|', "\n") + "\n"));
+pub fn play(sandbox: &Sandbox, arguments: &str, typed: &str) -> String {
+    let output =
+        Output::of(sandbox.command(arguments).write_stdin(typed.replace('|', "\n") + "\n"));
     assert_eq!((output.status, output.stderr.as_str()), (Some(0), ""), "{}", output.stdout);
     output.stdout
 }
 
 fn transcript(arguments: &str, typed: &str) -> String {
-    play(&Desk::new(), &format!("run {arguments} -s human --seed 42"), typed)
+    play(&Sandbox::new(), &format!("run {arguments} -s human --seed 42"), typed)
 }
 
 #[test]
@@ -28,12 +29,16 @@ fn risk_is_won_at_a_table_with_limits() {
 
 #[test]
 fn risk_is_quit_before_the_first_turn() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let slots = "game = 'risk'\n[rules]\ncap = 1500\n[[rules.levels]]\nname = 'slots'\nkey = 'X'\n\
         outcomes = [{chance = '1%', reward = 50}, {chance = 0.2, reward = 0}, \
         {chance = '1/3', reward = -0.5}]";
-    desk.write("slots.toml", slots);
-    insta::assert_snapshot!(play(&desk, "run slots.toml -s human -s flat --seed 42 --days 9", "Q"));
+    sandbox.write("slots.toml", slots);
+    insta::assert_snapshot!(play(
+        &sandbox,
+        "run slots.toml -s human -s flat --seed 42 --days 9",
+        "Q"
+    ));
 }
 
 #[test]
@@ -101,25 +106,26 @@ fn a_person_who_types_a_bots_moves_gets_its_trace() {
     ];
     for (game, scenario, bot) in table {
         let days = if game == "investment" { "" } else { "--days 60" };
-        let (desk, common) = (Desk::new(), format!("run {scenario} {days} --seed 7 --runs 1"));
-        desk.ok(&format!("{common} -s me={bot} --out bot"));
-        let trace = desk.rows("bot/trace.csv");
+        let (sandbox, common) =
+            (Sandbox::new(), format!("run {scenario} {days} --seed 7 --runs 1"));
+        sandbox.ok(&format!("{common} -s me={bot} --out bot"));
+        let trace = sandbox.rows("bot/trace.csv");
         let typed: String = trace[1..].iter().map(|row| keys(game, row)).collect();
-        play(&desk, &format!("{common} -s me=human --out person"), &typed);
+        play(&sandbox, &format!("{common} -s me=human --out person"), &typed);
         assert!(trace.len() > 5, "{bot}");
-        assert_eq!(desk.read("person/trace.csv"), desk.read("bot/trace.csv"), "{bot}");
+        assert_eq!(sandbox.read("person/trace.csv"), sandbox.read("bot/trace.csv"), "{bot}");
     }
 }
 
 #[test]
 fn ten_days_at_once_give_the_known_balances() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     play(
-        &desk,
+        &sandbox,
         "run investment -s human --out o",
         &format!("200000|100000|1b|{}", "7|".repeat(18)),
     );
-    let (trace, run) = (desk.rows("o/trace.csv"), &desk.rows("o/runs.csv")[0]);
+    let (trace, run) = (sandbox.rows("o/trace.csv"), &sandbox.rows("o/runs.csv")[0]);
     assert_eq!(column([&trace[10], &trace[20]], "cash"), ["246076", "271766"]);
     assert_eq!([&run["end"], &run["days"], &run["final"]], ["target", "174", "2142342600"]);
 }
@@ -138,22 +144,22 @@ fn no_line_costs_a_day_or_ends_the_game() {
     for (game, script) in table {
         let typed =
             script.split('|').map(|line| if line == "#" { &junk[..] } else { line.as_bytes() });
-        let (desk, typed) = (Desk::new(), typed.collect::<Vec<_>>().join(&b'\n'));
+        let (sandbox, typed) = (Sandbox::new(), typed.collect::<Vec<_>>().join(&b'\n'));
         let output =
-            Output::of(desk.command(&format!("run {game} -s human --out o")).write_stdin(typed));
+            Output::of(sandbox.command(&format!("run {game} -s human --out o")).write_stdin(typed));
         assert_eq!(output.status, Some(0), "{}", output.stderr);
-        let run = &desk.rows("o/runs.csv")[0];
+        let run = &sandbox.rows("o/runs.csv")[0];
         assert_eq!([&run["end"], &run["days"], &run["corrected"]], ["quit", "1", "0"], "{game}");
-        assert_eq!(desk.rows("o/moves.csv").len(), 2, "{game}");
+        assert_eq!(sandbox.rows("o/moves.csv").len(), 2, "{game}");
     }
 }
 
 #[test]
 fn an_order_of_400_digits_is_ignored_like_any_other_that_is_too_large() {
-    let (desk, digits) = (Desk::new(), "9".repeat(400));
+    let (sandbox, digits) = (Sandbox::new(), "9".repeat(400));
     let flags = "--set rules.fee_rate=1% --seed 42 --out o";
-    play(&desk, &format!("run stock -s human {flags}"), &format!("buy {digits}|sell {digits}"));
-    let trace = desk.rows("o/trace.csv");
+    play(&sandbox, &format!("run stock -s human {flags}"), &format!("buy {digits}|sell {digits}"));
+    let trace = sandbox.rows("o/trace.csv");
     assert_eq!(column(&trace, "corrected"), ["0", "1", "1"]);
     assert_eq!(column(&trace, "worth"), ["1000.00"; 3]);
     assert_eq!(column(&trace, "price"), ["50.00", "44.59", "43.64"]);
@@ -161,38 +167,41 @@ fn an_order_of_400_digits_is_ignored_like_any_other_that_is_too_large() {
 
 #[test]
 fn a_saved_game_runs_again_unasked_and_keeps_each_day_limit() {
-    let desk = Desk::new();
-    play(&desk, "run risk -s flat -s human --out o", &("p|0|".repeat(104) + "p|1|c"));
-    assert_eq!(column(&desk.rows("o/runs.csv"), "days"), ["100", "105"]);
-    desk.ok("run o --out again");
-    desk.assert_same("o", "again");
+    let sandbox = Sandbox::new();
+    play(&sandbox, "run risk -s flat -s human --out o", &("p|0|".repeat(104) + "p|1|c"));
+    assert_eq!(column(&sandbox.rows("o/runs.csv"), "days"), ["100", "105"]);
+    sandbox.ok("run o --out again");
+    sandbox.assert_same("o", "again");
 }
 
 #[test]
 fn the_seed_is_fresh_and_the_printed_command_plays_it_again() {
-    let (desk, moves) = (Desk::new(), "4|1|7|7|7");
+    let (sandbox, moves) = (Sandbox::new(), "4|1|7|7|7");
     let command = "run investment-shocks -s human --set rules.target=none";
-    let [first, second] = [0, 1].map(|_| play(&desk, command, &format!("2e6|{moves}")));
+    let [first, second] = [0, 1].map(|_| play(&sandbox, command, &format!("2e6|{moves}")));
     let again = |told: &str| {
         told.lines().find_map(|line| line.strip_prefix("  wagerlab run ")).unwrap().to_owned()
     };
     assert_ne!(again(&first), again(&second));
-    assert!(first.ends_with(&play(&desk, &format!("run {}", again(&first)), moves)));
+    assert!(first.ends_with(&play(&sandbox, &format!("run {}", again(&first)), moves)));
 }
 
 #[test]
 fn a_series_is_played_until_the_input_ends() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let command = "run stock -s human -s hold --runs 50 --days 2 --seed 1 --out o";
-    assert!(Output::of(desk.command(command).write_stdin("buy 1\nstop\n\n\n")).status == Some(0));
-    let runs = desk.rows("o/runs.csv");
+    assert!(
+        Output::of(sandbox.command(command).write_stdin("buy 1\nstop\n\n\n")).status == Some(0)
+    );
+    let runs = sandbox.rows("o/runs.csv");
     assert_eq!(column(&runs, "end"), ["quit", "days", "days", "days"]);
     assert_eq!(column(&runs, "run"), ["0", "0", "1", "1"]);
 }
 
 #[test]
 fn with_json_the_dialogue_is_on_standard_error() {
-    let output = Output::of(Desk::new().command("run stock -s human --json").write_stdin("\n\n"));
+    let output =
+        Output::of(Sandbox::new().command("run stock -s human --json").write_stdin("\n\n"));
     let summary: serde_json::Value = serde_json::from_str(&output.stdout).unwrap();
     assert_eq!(summary["strategies"][0]["total_days"], 2);
     assert!(output.stderr.contains("Day 3. The price is"));
@@ -200,10 +209,10 @@ fn with_json_the_dialogue_is_on_standard_error() {
 
 #[test]
 fn whatever_would_cost_the_game_is_refused_before_the_first_question() {
-    let desk = Desk::new();
-    desk.ok("run risk --runs 1 --out full");
-    desk.write("mine/moves.csv", "mine").write("study/scenario.toml", "game = 'risk'");
-    desk.write("bad.toml", "game = 'risk'\n[[rule]]\nstake = '3 - day'");
+    let sandbox = Sandbox::new();
+    sandbox.ok("run risk --runs 1 --out full");
+    sandbox.write("mine/moves.csv", "mine").write("study/scenario.toml", "game = 'risk'");
+    sandbox.write("bad.toml", "game = 'risk'\n[[rule]]\nstake = '3 - day'");
     let table = [
         ("investment -s human --out full", "already holds"),
         ("investment -s human --out mine", "would be lost: moves.csv"),
@@ -217,19 +226,19 @@ fn whatever_would_cost_the_game_is_refused_before_the_first_question() {
         ("risk -s humna", "did you mean `human`"),
     ];
     for (arguments, cause) in table {
-        let refusal = desk.refused(&format!("run {arguments}"));
+        let refusal = sandbox.refused(&format!("run {arguments}"));
         assert!(refusal.contains(cause), "{refusal}");
     }
-    let broken = desk.run("run risk -s human -s bad.toml");
+    let broken = sandbox.run("run risk -s human -s bad.toml");
     assert_eq!((broken.status, broken.stdout.as_str()), (Some(1), ""));
 }
 
 #[test]
 fn leaving_before_the_first_day_is_a_quit() {
-    let desk = Desk::new();
-    let told = play(&desk, "run investment -s human --out o", "200000");
+    let sandbox = Sandbox::new();
+    let told = play(&sandbox, "run investment -s human --out o", "200000");
     assert!(told.ends_with("\nYou have quit before the first day.\n"), "{told}");
-    let run = &desk.rows("o/runs.csv")[0];
+    let run = &sandbox.rows("o/runs.csv")[0];
     assert_eq!([&run["end"], &run["days"], &run["final"]], ["quit", "0", "200000"]);
 }
 
@@ -244,9 +253,9 @@ fn a_damaged_file_of_moves_is_refused_with_its_line() {
         ("1,1,stop,,\n", "no moves for run 0"),
     ];
     for (rows, cause) in table {
-        let desk = Desk::new();
-        desk.write("m.csv", format!("run,day,action,amount,choice\n{rows}"));
-        let refusal = desk.refused("run risk -s m.csv --runs 1");
+        let sandbox = Sandbox::new();
+        sandbox.write("m.csv", format!("run,day,action,amount,choice\n{rows}"));
+        let refusal = sandbox.refused("run risk -s m.csv --runs 1");
         assert!(refusal.contains(cause), "{refusal}");
     }
 }
@@ -255,7 +264,8 @@ fn a_damaged_file_of_moves_is_refused_with_its_line() {
 fn one_game_gets_no_warning_about_its_sample() {
     let stderr = |flags: &str| {
         let arguments = format!("run risk -s human --seed 42 {flags}");
-        Output::of(Desk::new().command(&arguments).write_stdin("p\n100\na\nq\n".repeat(2))).stderr
+        Output::of(Sandbox::new().command(&arguments).write_stdin("p\n100\na\nq\n".repeat(2)))
+            .stderr
     };
     assert!(!stderr("--json").contains("warning"));
     let beside_a_failure = stderr("-s exec:no-such-program");
@@ -265,8 +275,8 @@ fn one_game_gets_no_warning_about_its_sample() {
 
 #[test]
 fn the_runs_of_a_series_may_be_set_with_spaces() {
-    let desk = Desk::new();
-    let mut series = desk.command("run risk -s human --set 'runs = 2'");
+    let sandbox = Sandbox::new();
+    let mut series = sandbox.command("run risk -s human --set 'runs = 2'");
     assert!(Output::of(series.write_stdin("q\nq\n")).stdout.contains("Game 2 of 2"));
 }
 
@@ -280,9 +290,11 @@ fn an_interrupt_or_a_closed_screen_keeps_the_days_played() {
     use nix::unistd::Pid;
 
     for (is_interrupted, status) in [(true, 130), (false, 0)] {
-        let desk = Desk::new();
+        let sandbox = Sandbox::new();
         let mut command = Command::new(env!("CARGO_BIN_EXE_wagerlab"));
-        command.args("run risk -s human --seed 42 --out o".split(' ')).current_dir(desk.path(""));
+        command
+            .args("run risk -s human --seed 42 --out o".split(' '))
+            .current_dir(sandbox.path(""));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn().unwrap();
         let (mut keys, mut screen) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
@@ -303,7 +315,7 @@ fn an_interrupt_or_a_closed_screen_keeps_the_days_played() {
             (ended.status.code(), &*String::from_utf8_lossy(&ended.stderr)),
             (Some(status), "")
         );
-        let trace = desk.rows("o/trace.csv");
+        let trace = sandbox.rows("o/trace.csv");
         assert_eq!(column(&trace, "cash"), ["1000.00", "1060.00"]);
         assert_eq!(column(&trace, "end"), ["", "quit"]);
     }

@@ -2,40 +2,40 @@
 
 use num_bigint::BigInt;
 
-use crate::desk::{Desk, column};
+use crate::sandbox::{Sandbox, column};
 
 #[test]
 fn the_hedge_hides_its_cash_from_the_catastrophe() {
-    let desk = Desk::new();
-    desk.ok("run investment --set rules.start=200000 -s idle -s hedge:keep=2.5 --out o");
-    let runs = desk.rows("o/runs.csv");
+    let sandbox = Sandbox::new();
+    sandbox.ok("run investment --set rules.start=200000 -s idle -s hedge:keep=2.5 --out o");
+    let runs = sandbox.rows("o/runs.csv");
     assert_eq!((runs[0]["days"].as_str(), runs[0]["final"].as_str()), ("174", "2142342600"));
     assert!(runs[1]["days"].parse::<u32>().unwrap() < 160);
-    let trace = desk.rows("o/trace.csv");
+    let trace = sandbox.rows("o/trace.csv");
     assert_eq!(column(trace.iter().filter(|row| row["gold"] != "0"), "day"), ["100"]);
 }
 
 #[test]
 fn a_rule_file_plays_a_known_plan() {
-    let desk = Desk::new();
-    desk.write(
+    let sandbox = Sandbox::new();
+    sandbox.write(
         "plan.toml",
         "game = 'investment'\n\
         [[rule]]\nwhen = 'day == 100'\nbuy_gold = 3\n\
         [[rule]]\nwhen = 'day == 200'\nloan = true\nbuy_gold = 28\n\
         [[rule]]\nsell_gold = 'gold'",
     );
-    desk.ok("run investment --set rules.start=100001 -s plan.toml --out o");
-    let run = &desk.rows("o/runs.csv")[0];
+    sandbox.ok("run investment --set rules.start=100001 -s plan.toml --out o");
+    let run = &sandbox.rows("o/runs.csv")[0];
     assert_eq!(["days", "final", "corrected"].map(|it| &*run[it]), ["216", "18461144262", "0"]);
 }
 
 #[test]
 fn a_googol_is_exact_in_the_trace_and_finite_in_the_summary() {
-    let desk = Desk::new();
-    desk.ok("run investment-shocks --set rules.target=1e100 --runs 20 -s idle -s hedge --out o");
-    let trace = desk.rows("o/trace.csv");
-    let header = desk.read("o/trace.csv").lines().next().unwrap().to_owned();
+    let sandbox = Sandbox::new();
+    sandbox.ok("run investment-shocks --set rules.target=1e100 --runs 20 -s idle -s hedge --out o");
+    let trace = sandbox.rows("o/trace.csv");
+    let header = sandbox.read("o/trace.csv").lines().next().unwrap().to_owned();
     let columns = header.split(',').skip_while(|name| *name != "sell_gold");
     let flows: Vec<&str> = columns.take_while(|name| *name != "corrected").collect();
     let number = |cell: &str| cell.parse::<BigInt>().unwrap();
@@ -44,7 +44,7 @@ fn a_googol_is_exact_in_the_trace_and_finite_in_the_summary() {
         assert_eq!(number(&pair[0]["cash"]) + flow, number(&pair[1]["cash"]));
     }
     assert!(trace.iter().any(|row| row["end"] == "target" && row["cash"].len() > 100));
-    for row in desk.rows("o/summary.csv") {
+    for row in sandbox.rows("o/summary.csv") {
         for (name, cell) in row.iter().filter(|(name, _)| name.ends_with("_final")) {
             assert!(cell.parse::<f64>().unwrap().is_finite(), "{name} is {cell}");
         }
@@ -53,26 +53,27 @@ fn a_googol_is_exact_in_the_trace_and_finite_in_the_summary() {
 
 #[test]
 fn shocks_are_the_same_however_they_are_played() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let run = "run investment-shocks --runs 300 --days 300";
-    desk.ok(&format!("{run} --trace 2 --threads 1 --out one"));
-    desk.ok("run one --trace 2 --threads 3 --out again");
-    desk.assert_same("one", "again");
+    sandbox.ok(&format!("{run} --trace 2 --threads 1 --out one"));
+    sandbox.ok("run one --trace 2 --threads 3 --out again");
+    sandbox.assert_same("one", "again");
     // Traced runs play in narrow batches, and the others change lanes as their neighbours end.
-    desk.ok(&format!("{run} --trace all -s random --out traced"));
-    let runs = desk.rows("one/runs.csv");
+    sandbox.ok(&format!("{run} --trace all -s random --out traced"));
+    let runs = sandbox.rows("one/runs.csv");
     let random = runs.iter().filter(|row| row["strategy"] == "random");
-    assert!(random.eq(&desk.rows("traced/runs.csv")));
+    assert!(random.eq(&sandbox.rows("traced/runs.csv")));
     assert!(column(&runs, "corrected").iter().all(|days| *days == "0"));
 }
 
 #[test]
 fn a_flag_reaches_a_built_in_event() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let off = "--set rules.events.catastrophe.enabled=false";
-    desk.ok(&format!("run investment --set rules.start=100001 {off} -s idle --days 100 --out o"));
+    sandbox
+        .ok(&format!("run investment --set rules.start=100001 {off} -s idle --days 100 --out o"));
     // 492,281 on day 99, and 1% of interest.
-    assert_eq!(desk.rows("o/runs.csv")[0]["final"], "497211");
-    let error = desk.refused("run investment --set rules.events.catastrophy.enabled=false");
+    assert_eq!(sandbox.rows("o/runs.csv")[0]["final"], "497211");
+    let error = sandbox.refused("run investment --set rules.events.catastrophy.enabled=false");
     assert!(error.contains("did you mean `catastrophe`"), "{error}");
 }

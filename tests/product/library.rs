@@ -3,7 +3,7 @@
 use wagerlab::{Bot, Day, Error, Game, Outline, Result, Scenario, Today, Unit};
 
 use crate::conformance::check_folder;
-use crate::desk::{Desk, column};
+use crate::sandbox::{Sandbox, column};
 
 #[allow(dead_code, reason = "its `main`")]
 #[path = "../../examples/bot.rs"]
@@ -51,15 +51,15 @@ fn coin() -> Scenario {
 
 #[test]
 fn the_library_writes_the_files_of_the_command() -> Result<()> {
-    let desk = Desk::new();
-    desk.ok("run risk --runs 300 --days 6 --set rules.target=1010 -s flat -s optimal --out cli");
+    let sandbox = Sandbox::new();
+    sandbox.ok("run risk --runs 300 --days 6 --set rules.target=1010 -s flat -s optimal --out cli");
     let scenario =
         Scenario::open("risk")?.set("runs", 300).set("days", 6).set("rules.target", 1010);
-    let scenario = scenario.strategy("flat").strategy("optimal").out(desk.path("lib"));
+    let scenario = scenario.strategy("flat").strategy("optimal").out(sandbox.path("lib"));
     let summary = scenario.run()?;
-    desk.assert_same("cli", "lib");
-    assert_eq!(summary.to_json(), desk.read("cli/summary.json"));
-    let won: f64 = desk.rows("cli/summary.csv")[1]["won"].parse().unwrap();
+    sandbox.assert_same("cli", "lib");
+    assert_eq!(summary.to_json(), sandbox.read("cli/summary.json"));
+    let won: f64 = sandbox.rows("cli/summary.csv")[1]["won"].parse().unwrap();
     assert_eq!(summary.figure("optimal", "won")?, Some(won));
     assert!(summary.to_string().contains("optimal") && !summary.to_string().contains('\x1b'));
     assert!(scenario.run().unwrap_err().to_string().contains("already holds"));
@@ -68,34 +68,37 @@ fn the_library_writes_the_files_of_the_command() -> Result<()> {
 
 #[test]
 fn the_example_bot_plays_as_its_rule_file_does() -> Result<()> {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let rule = "if(streak <= 0, 1, if(streak % 4 == 0, 1, if(streak % 4 == 1, 3, \
         if(streak % 4 == 2, 2, 6))))";
-    desk.write("r.toml", format!("game = 'risk'\n[[rule]]\nstake = '20 * {rule}'"));
+    sandbox.write("r.toml", format!("game = 'risk'\n[[rule]]\nstake = '20 * {rule}'"));
     let rivals = "-s flat:stake=20 -s martingale:base=20";
-    desk.ok(&format!("run roulette --runs 300 --trace 9 {rivals} -s 1-3-2-6=r.toml --out cli"));
-    bot_example::scenario()?.set("runs", 300).set("trace", 9).out(desk.path("lib")).run()?;
+    sandbox.ok(&format!("run roulette --runs 300 --trace 9 {rivals} -s 1-3-2-6=r.toml --out cli"));
+    bot_example::scenario()?.set("runs", 300).set("trace", 9).out(sandbox.path("lib")).run()?;
     for name in ["runs.csv", "trace.csv", "summary.json"] {
-        assert!(desk.read(&format!("cli/{name}")) == desk.read(&format!("lib/{name}")), "{name}");
+        assert!(
+            sandbox.read(&format!("cli/{name}")) == sandbox.read(&format!("lib/{name}")),
+            "{name}"
+        );
     }
-    assert!(desk.refused("run lib").contains("rust-bot"));
+    assert!(sandbox.refused("run lib").contains("rust-bot"));
     Ok(())
 }
 
 #[test]
 fn the_example_game_conforms_on_any_number_of_threads() -> Result<()> {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let greedy = with_bot(lemonade::scenario()?.set("runs", 400), |day| day.act("make", 1e200));
-    let summary = greedy.clone().threads(1).out(desk.path("one")).run()?;
-    greedy.threads(5).out(desk.path("five")).run()?;
-    desk.assert_same("one", "five");
-    check_folder(&desk, "one");
+    let summary = greedy.clone().threads(1).out(sandbox.path("one")).run()?;
+    greedy.threads(5).out(sandbox.path("five")).run()?;
+    sandbox.assert_same("one", "five");
+    check_folder(&sandbox, "one");
     assert!(summary.labels().eq(["steady", "forecast", "mine"]));
     assert_eq!(summary.figure("mine", "corrected")?, summary.figure("mine", "total_days")?);
     assert!(
         summary.figure("forecast", "win_rate_low")? > summary.figure("steady", "win_rate_high")?
     );
-    let trace = desk.rows("one/trace.csv");
+    let trace = sandbox.rows("one/trace.csv");
     let weather = |label: &str| {
         let first_days = trace.iter().filter(|row| row["strategy"] == label && row["day"] == "1");
         column(first_days, "sunny")
@@ -116,15 +119,15 @@ fn a_new_game_meets_the_closed_form_of_gamblers_ruin() -> Result<()> {
 
 #[test]
 fn a_bot_chooses_and_quits_and_may_be_the_baseline() -> Result<()> {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let scenario = with_bot(Scenario::open("risk")?.set("runs", 1), |today| {
         if today.read("day")? == 2.0 {
             today.quit();
         }
         today.choose("aggressive").and(today.act("stake", 10.0))
     });
-    let json = scenario.strategy("flat").out(desk.path("o")).run()?.to_json();
-    let last = &desk.rows("o/trace.csv")[1];
+    let json = scenario.strategy("flat").out(sandbox.path("o")).run()?.to_json();
+    let last = &sandbox.rows("o/trace.csv")[1];
     assert_eq!(["level", "stake", "end"].map(|name| &last[name]), ["aggressive", "10.00", "quit"]);
     assert!(json.contains(r#""baseline": "mine""#));
     Ok(())
@@ -132,7 +135,7 @@ fn a_bot_chooses_and_quits_and_may_be_the_baseline() -> Result<()> {
 
 #[test]
 fn mistakes_are_errors_that_name_the_remedy() {
-    let (desk, pass) = (Desk::new(), |scenario| with_bot(scenario, |_| Ok(())));
+    let (sandbox, pass) = (Sandbox::new(), |scenario| with_bot(scenario, |_| Ok(())));
     let outlined = |change| Scenario::of_game(Coin(change));
     let table: [(Result<Scenario>, &str); 11] = [
         (Ok(with_bot(coin(), |today| today.read("csh").map(drop))), "did you mean `cash`"),
@@ -148,17 +151,18 @@ fn mistakes_are_errors_that_name_the_remedy() {
         (outlined(|outline| outline.days(0)), "out of range"),
     ];
     for (scenario, expected) in table {
-        let error = scenario.and_then(|it| it.out(desk.path("o")).run()).unwrap_err().to_string();
+        let error =
+            scenario.and_then(|it| it.out(sandbox.path("o")).run()).unwrap_err().to_string();
         assert!(error.contains(expected), "{error}");
-        assert!(!desk.path("o").exists());
+        assert!(!sandbox.path("o").exists());
     }
 }
 
 #[test]
 fn a_file_starts_programs_only_when_allowed_and_their_failure_is_told() -> Result<()> {
-    let desk = Desk::new();
-    desk.write("s.toml", "game = 'risk'\nruns = 5\nstrategies = ['gone=exec:./gone', 'flat']");
-    let scenario = Scenario::open(desk.path("s.toml"))?;
+    let sandbox = Sandbox::new();
+    sandbox.write("s.toml", "game = 'risk'\nruns = 5\nstrategies = ['gone=exec:./gone', 'flat']");
+    let scenario = Scenario::open(sandbox.path("s.toml"))?;
     assert!(scenario.run().unwrap_err().to_string().contains("would start `./gone`"));
     let summary = scenario.allow_exec(true).run()?;
     assert!(summary.failed().eq(["gone"]) && summary.labels().eq(["flat"]));

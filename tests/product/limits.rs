@@ -3,35 +3,35 @@
 
 use assert_cmd::Command;
 
-use crate::desk::{Desk, Output};
+use crate::sandbox::{Output, Sandbox};
 
 /// Runs `wagerlab` with `megabytes` of data and `seconds` of processor time.
-fn capped(desk: &Desk, megabytes: u32, seconds: u32, arguments: &str) -> Output {
+fn capped(sandbox: &Sandbox, megabytes: u32, seconds: u32, arguments: &str) -> Output {
     let script = format!("ulimit -d {}; ulimit -t {seconds}; exec \"$0\" \"$@\"", megabytes << 10);
     let mut shell = Command::new("sh");
-    shell.current_dir(desk.path("")).args(["-c", &script, env!("CARGO_BIN_EXE_wagerlab")]);
+    shell.current_dir(sandbox.path("")).args(["-c", &script, env!("CARGO_BIN_EXE_wagerlab")]);
     Output::of(shell.args(shlex::split(arguments).unwrap()).args(["--threads", "2"]))
 }
 
 /// `command` sets up a size, and gives the arguments that use it. What they save must open again.
 #[track_caller]
-fn assert_limit(most: u64, named: &str, command: impl Fn(&Desk, u64) -> String) {
-    let desk = Desk::new();
-    let over = capped(&desk, 256, 10, &format!("{} --out o", command(&desk, most + 1)));
+fn assert_limit(most: u64, named: &str, command: impl Fn(&Sandbox, u64) -> String) {
+    let sandbox = Sandbox::new();
+    let over = capped(&sandbox, 256, 10, &format!("{} --out o", command(&sandbox, most + 1)));
     assert_eq!(over.status, Some(2), "{}", over.stderr);
     assert!(over.stderr.contains(named) && over.stderr.contains("help"), "{}", over.stderr);
-    assert!(!desk.path("o").exists());
-    let under = capped(&desk, 512, 120, &format!("{} --out o", command(&desk, most)));
+    assert!(!sandbox.path("o").exists());
+    let under = capped(&sandbox, 512, 120, &format!("{} --out o", command(&sandbox, most)));
     assert_eq!(under.status, Some(0), "{}", under.stderr);
-    desk.ok("run o --runs 1 --days 1");
+    sandbox.ok("run o --runs 1 --days 1");
 }
 
 fn lines(count: u64, line: impl Fn(u64) -> String) -> String {
     (0..count).map(|number| line(number) + "\n").collect()
 }
 
-fn playing_rules(desk: &Desk, rules: &str) -> String {
-    desk.write("my.toml", format!("game = 'risk'\n{rules}"));
+fn playing_rules(sandbox: &Sandbox, rules: &str) -> String {
+    sandbox.write("my.toml", format!("game = 'risk'\n{rules}"));
     "run risk -s my.toml --runs 200 --days 20".into()
 }
 
@@ -59,8 +59,9 @@ fn strategies() {
 #[test]
 fn the_size_of_a_scenario_or_a_rule_file() {
     for command in ["run big.toml --runs 1", "run risk -s big.toml --runs 1"] {
-        assert_limit(1 << 20, "limit of 1 MB", |desk, bytes| {
-            desk.write("big.toml", format!("game = 'risk'\n#{}", "x".repeat(bytes as usize - 15)));
+        assert_limit(1 << 20, "limit of 1 MB", |sandbox, bytes| {
+            sandbox
+                .write("big.toml", format!("game = 'risk'\n#{}", "x".repeat(bytes as usize - 15)));
             command.into()
         });
     }
@@ -68,40 +69,40 @@ fn the_size_of_a_scenario_or_a_rule_file() {
 
 #[test]
 fn a_scenario_that_outgrows_the_limit_when_saved_opens_again() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let outcomes = "{chance=1e-9,reward=1},".repeat(40_000);
-    desk.write(
+    sandbox.write(
         "big.toml",
         format!("game='risk'\nrules.levels=[{{name='a',outcomes=[{outcomes}]}}]"),
     );
-    desk.ok("run big.toml -s flat --runs 2 --shard 1/1 --out shard");
-    assert!(desk.read("shard/scenario.toml").len() > 1 << 20);
-    desk.ok("merge shard --out whole");
-    desk.ok("run whole");
+    sandbox.ok("run big.toml -s flat --runs 2 --shard 1/1 --out shard");
+    assert!(sandbox.read("shard/scenario.toml").len() > 1 << 20);
+    sandbox.ok("merge shard --out whole");
+    sandbox.ok("run whole");
 }
 
 #[test]
 fn the_size_of_a_price_file() {
-    let desk = Desk::new();
-    std::fs::File::create(desk.path("huge.csv")).unwrap().set_len((256 << 20) + 1).unwrap();
-    let over = capped(&desk, 64, 10, "run stock-history --set rules.market.file=huge.csv");
+    let sandbox = Sandbox::new();
+    std::fs::File::create(sandbox.path("huge.csv")).unwrap().set_len((256 << 20) + 1).unwrap();
+    let over = capped(&sandbox, 64, 10, "run stock-history --set rules.market.file=huge.csv");
     assert!(over.status == Some(2) && over.stderr.contains("limit of 256 MB"), "{}", over.stderr);
 }
 
 #[test]
 fn nesting() {
-    assert_limit(64, "limit of 64", |desk, depth| {
+    assert_limit(64, "limit of 64", |sandbox, depth| {
         let [open, close] = ["abs(", ")"].map(|part| part.repeat(depth as usize));
-        playing_rules(desk, &format!("[[rule]]\nstake = '{open}day{close}'"))
+        playing_rules(sandbox, &format!("[[rule]]\nstake = '{open}day{close}'"))
     });
 }
 
 #[test]
 fn a_window() {
     for window in ["lag", "sma", "stdev", "highest", "lowest", "ema"] {
-        assert_limit(10_000, "limit of 10,000", |desk, days| {
+        assert_limit(10_000, "limit of 10,000", |sandbox, days| {
             playing_rules(
-                desk,
+                sandbox,
                 &format!("[[rule]]\nwhen = '{window}(cash, {days}) > 0'\nstake = 1"),
             )
         });
@@ -110,19 +111,19 @@ fn a_window() {
 
 #[test]
 fn rules_times_memory_keys() {
-    assert_limit(500, "limit of 250,000", |desk, rules| {
+    assert_limit(500, "limit of 250,000", |sandbox, rules| {
         let memory = lines(500, |key| format!("m{key} = 0"));
         let rules =
             lines(rules, |it| format!("[[rule]]\nwhen = 'day == {it}'\nset.m{} = 1", it % 500));
-        playing_rules(desk, &format!("[memory]\n{memory}{rules}"))
+        playing_rules(sandbox, &format!("[memory]\n{memory}{rules}"))
     });
 }
 
 #[test]
 fn rates() {
-    assert_limit(1000, "limit of 1,000", |desk, count| {
+    assert_limit(1000, "limit of 1,000", |sandbox, count| {
         let rates = lines(count - 2, |rate| format!("r{rate} = 1"));
-        desk.write("my.toml", format!("game = 'investment'\n[rules.rates]\n{rates}"));
+        sandbox.write("my.toml", format!("game = 'investment'\n[rules.rates]\n{rates}"));
         "run my.toml --days 20".into()
     });
 }
@@ -139,12 +140,12 @@ fn the_digits_of_a_number() {
 
 #[test]
 fn the_digits_of_a_common_denominator() {
-    assert_limit(1200, "limit of 1,200 digits", |desk, digits| {
+    assert_limit(1200, "limit of 1,200 digits", |sandbox, digits| {
         // They share no factor, so the common denominator is their product.
         let (one, other) = (format!("1{}", "0".repeat(600)), "9".repeat(digits as usize - 600));
         let outcomes =
             format!("{{ chance = '1/{one}', reward = 1 }}, {{ chance = '1/{other}', reward = 2 }}");
-        desk.write(
+        sandbox.write(
             "my.toml",
             format!("game = 'risk'\nrules.levels = [{{ name = 'a', outcomes = [{outcomes}] }}]"),
         );

@@ -2,7 +2,6 @@
 
 mod analyze;
 mod conformance;
-mod desk;
 mod faults;
 mod grade;
 mod human;
@@ -22,6 +21,7 @@ mod programs;
 mod replay;
 mod report;
 mod risk;
+mod sandbox;
 mod shards;
 mod solve;
 mod stock;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use assert_cmd::Command;
 
-use crate::desk::{Desk, Output};
+use crate::sandbox::{Output, Sandbox};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -38,12 +38,12 @@ fn lines(text: &str) -> Vec<&str> {
 }
 
 /// What is wrong with a command and the output shown below it, if anything.
-fn fault(desk: &Desk, example: &str) -> Option<String> {
+fn fault(sandbox: &Sandbox, example: &str) -> Option<String> {
     let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
     let binaries = Path::new(env!("CARGO_BIN_EXE_wagerlab")).parent().unwrap();
     let path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
     let mut shell = Command::new("sh");
-    shell.current_dir(desk.path("")).env("PATH", path).env("WAGERLAB_SOURCE", ROOT);
+    shell.current_dir(sandbox.path("")).env("PATH", path).env("WAGERLAB_SOURCE", ROOT);
     let Output { status, stdout, .. } =
         Output::of(shell.args(["-c", &format!("exec 2>&1; {command}")]));
     let is_right =
@@ -55,14 +55,14 @@ fn fault(desk: &Desk, example: &str) -> Option<String> {
 fn every_command_prints_what_the_manual_shows() {
     let (mut commands, mut faults) = (0, Vec::new());
     for (path, page) in pages() {
-        let desk = Desk::new();
+        let sandbox = Sandbox::new();
         for (opening, body) in blocks(&page) {
             if let Some((_, name)) = opening.split_once("file=") {
-                desk.write(name, body);
+                sandbox.write(name, body);
             } else if opening == "console" {
                 for example in format!("\n{body}").split("\n$ ").skip(1) {
                     commands += 1;
-                    faults.extend(fault(&desk, example).map(|it| format!("{path:?}: {it}")));
+                    faults.extend(fault(&sandbox, example).map(|it| format!("{path:?}: {it}")));
                 }
             }
         }
@@ -94,14 +94,14 @@ fn every_link_leads_to_a_file_and_a_heading() {
 
 #[test]
 fn every_help_has_an_example() {
-    let desk = Desk::new();
-    let help = desk.ok("--help");
+    let sandbox = Sandbox::new();
+    let help = sandbox.ok("--help");
     let listed = help.split("Commands:\n").nth(1).unwrap().split("\n\n").next().unwrap();
     let names = listed.lines().filter(|line| !line.starts_with("   "));
     let commands: Vec<&str> = names.filter_map(|line| line.split_whitespace().next()).collect();
     assert!(commands.len() >= 11 && help.contains("Example"), "{help}");
     for command in commands.into_iter().filter(|&command| command != "help") {
-        let help = desk.ok(&format!("{command} --help"));
+        let help = sandbox.ok(&format!("{command} --help"));
         let examples = help.split_once("Example").map_or("", |(_, examples)| examples);
         assert!(examples.contains(&format!("wagerlab {command}")), "{help}");
     }

@@ -1,15 +1,15 @@
 //! Bad input is refused before anything is written, with its place, its cause and a remedy.
 
-use crate::desk::Desk;
+use crate::sandbox::Sandbox;
 
 #[track_caller]
-fn assert_refused(desk: &Desk, arguments: &str, parts: &[&str]) {
-    let message = desk.refused(&format!("{arguments} --out o"));
+fn assert_refused(sandbox: &Sandbox, arguments: &str, parts: &[&str]) {
+    let message = sandbox.refused(&format!("{arguments} --out o"));
     assert!(
         parts.iter().all(|part| message.contains(part)),
         "{arguments}: {parts:?} not in\n{message}"
     );
-    assert!(!desk.path("o").exists());
+    assert!(!sandbox.path("o").exists());
 }
 
 #[test]
@@ -39,9 +39,9 @@ fn a_mistake_in_a_scenario_shows_its_line() {
         ("about = “curly”", "straight"),
     ];
     for (line, remedy) in table {
-        let desk = Desk::new();
-        desk.write("my.toml", format!("game = 'risk'\n{line}\n"));
-        assert_refused(&desk, "run my.toml", &["my.toml:2:", line, remedy]);
+        let sandbox = Sandbox::new();
+        sandbox.write("my.toml", format!("game = 'risk'\n{line}\n"));
+        assert_refused(&sandbox, "run my.toml", &["my.toml:2:", line, remedy]);
     }
 }
 
@@ -64,9 +64,9 @@ fn a_mistake_in_a_rule_file_shows_its_line() {
         (&deep, "limit of 64"),
     ];
     for (line, remedy) in table {
-        let desk = Desk::new();
-        desk.write("my.toml", format!("game = 'risk'\n[[rule]]\n{line}\n"));
-        assert_refused(&desk, "run risk -s my.toml", &["my.toml:3:", remedy]);
+        let sandbox = Sandbox::new();
+        sandbox.write("my.toml", format!("game = 'risk'\n[[rule]]\n{line}\n"));
+        assert_refused(&sandbox, "run risk -s my.toml", &["my.toml:3:", remedy]);
     }
 }
 
@@ -94,15 +94,15 @@ fn a_mistake_in_a_flag_names_the_flag() {
         ("run risk --rnus 5", "--rnus", "--runs"),
     ];
     for (arguments, place, remedy) in table {
-        assert_refused(&Desk::new(), arguments, &[place, remedy]);
+        assert_refused(&Sandbox::new(), arguments, &[place, remedy]);
     }
 }
 
 #[test]
 fn what_is_legal_but_likely_not_meant_gets_a_warning() {
-    let desk = Desk::new();
-    desk.write("zero.csv", "Date,Close\n2024-01-02,9\n2024-01-03,0\n2024-01-04,9\n");
-    desk.write("volume.csv", "Date,Volume\n2024-01-02,9\n2024-01-03,8\n");
+    let sandbox = Sandbox::new();
+    sandbox.write("zero.csv", "Date,Close\n2024-01-02,9\n2024-01-03,0\n2024-01-04,9\n");
+    sandbox.write("volume.csv", "Date,Volume\n2024-01-02,9\n2024-01-03,8\n");
     for (arguments, warning) in [
         ("risk -s fraction:fraction=10", "cut or ignored the move of `fraction:fraction=10`"),
         ("roulette --set rules.target=500", "won before its first day"),
@@ -113,49 +113,49 @@ fn what_is_legal_but_likely_not_meant_gets_a_warning() {
         ("stock-history --set rules.market.file=volume.csv", "Volume"),
         ("risk --shard 1/2", "not saved"),
     ] {
-        let warnings = desk.json(&format!("run {arguments} --runs 20"))["warnings"].to_string();
+        let warnings = sandbox.json(&format!("run {arguments} --runs 20"))["warnings"].to_string();
         assert!(warnings.contains(warning), "{arguments}: {warnings}");
     }
-    assert_eq!(desk.json("run roulette --runs 2000")["warnings"].to_string(), "[]");
+    assert_eq!(sandbox.json("run roulette --runs 2000")["warnings"].to_string(), "[]");
 }
 
 #[test]
 fn an_event_that_fails_in_mid_run_is_a_failure() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let event = "{ name = 'Odd', phase = 'evening', cash = '1 / (day - 2)' }";
-    desk.write("my.toml", format!("game = 'investment'\nrules.events = [{event}]"));
-    let output = desk.run("run my.toml -s idle");
+    sandbox.write("my.toml", format!("game = 'investment'\nrules.events = [{event}]"));
+    let output = sandbox.run("run my.toml -s idle");
     assert!(output.status == Some(1) && output.stderr.contains("day 2"), "{}", output.stderr);
 }
 
 #[test]
 fn an_illegal_amount_is_an_error_only_in_the_rule_that_is_chosen() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let file = |day| {
         format!(
             "game = 'risk'\n[[rule]]\nwhen = 'day < {day}'\nstake = 1\n[[rule]]\nstake = 'sma(cash, 4) / 100'"
         )
     };
-    desk.write("fine.toml", file(4)).write("early.toml", file(3));
-    desk.ok("run risk -s fine.toml --runs 10");
+    sandbox.write("fine.toml", file(4)).write("early.toml", file(3));
+    sandbox.ok("run risk -s fine.toml --runs 10");
     for threads in [1, 7] {
-        let output = desk.run(&format!("run risk -s early.toml --out o --threads {threads}"));
+        let output = sandbox.run(&format!("run risk -s early.toml --out o --threads {threads}"));
         assert_eq!(output.status, Some(1));
         assert!(
             output.stderr.contains("early.toml:6:") && output.stderr.contains("day 3 of run 0"),
             "{}",
             output.stderr
         );
-        assert!(!desk.path("o").exists());
+        assert!(!sandbox.path("o").exists());
     }
 }
 
 #[test]
 fn files_as_windows_saves_them_give_the_clean_result() {
-    let desk = Desk::new();
-    let (scenario, rules) = (desk.ok("show roulette"), desk.ok("show martingale"));
-    let play = || desk.ok("run game.toml -s my.toml --runs 20 --days 20 --json");
-    desk.write("game.toml", &scenario).write("my.toml", &rules);
+    let sandbox = Sandbox::new();
+    let (scenario, rules) = (sandbox.ok("show roulette"), sandbox.ok("show martingale"));
+    let play = || sandbox.ok("run game.toml -s my.toml --runs 20 --days 20 --json");
+    sandbox.write("game.toml", &scenario).write("my.toml", &rules);
     let clean = play();
     let savers: [fn(&str) -> Vec<u8>; 3] = [
         |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
@@ -168,22 +168,22 @@ fn files_as_windows_saves_them_give_the_clean_result() {
         },
     ];
     for save in savers {
-        desk.write("game.toml", save(&scenario)).write("my.toml", save(&rules));
+        sandbox.write("game.toml", save(&scenario)).write("my.toml", save(&rules));
         assert_eq!(play(), clean);
     }
 }
 
 #[test]
 fn escape_sequences_in_a_file_never_reach_the_terminal() {
-    let desk = Desk::new();
-    desk.write("bad.toml", "game = 'risk'\n\x1b[2Jruns = 5");
-    desk.write(
+    let sandbox = Sandbox::new();
+    sandbox.write("bad.toml", "game = 'risk'\n\x1b[2Jruns = 5");
+    sandbox.write(
         "odd.toml",
         "game = 'risk'\nruns = 2\nabout = \"\\u001b[2J\"\nstrategies = [\"\\u001b[2J=flat\"]",
     );
     for file in ["bad.toml", "odd.toml"] {
-        let output = crate::desk::Output::of(
-            desk.command(&format!("run {file}")).env("CLICOLOR_FORCE", "1"),
+        let output = crate::sandbox::Output::of(
+            sandbox.command(&format!("run {file}")).env("CLICOLOR_FORCE", "1"),
         );
         let all = output.stdout + &output.stderr;
         assert!(all.contains("[2J") && !all.contains("\x1b[2J"), "{all}");

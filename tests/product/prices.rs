@@ -1,14 +1,14 @@
 //! Price files, from the export to the trace.
 
-use crate::desk::{Desk, column};
+use crate::sandbox::{Sandbox, column};
 
 const SCENARIO: &str = "game = 'stock'\nstrategies = ['hold']\nruns = 1\n\
     [rules.market]\nmodel = 'history'\nfile = 'p.csv'\n";
 
-fn desk_with(prices: impl AsRef<[u8]>) -> Desk {
-    let desk = Desk::new();
-    desk.write("study/s.toml", SCENARIO).write("study/p.csv", prices);
-    desk
+fn desk_with(prices: impl AsRef<[u8]>) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("study/s.toml", SCENARIO).write("study/p.csv", prices);
+    sandbox
 }
 
 #[test]
@@ -28,21 +28,21 @@ fn a_banks_export_plays_as_the_clean_file_does() {
 
 #[test]
 fn the_remedy_for_an_ambiguous_date_works_and_is_kept_with_the_results() {
-    let desk = desk_with("Date,Close\n01/02/2024,10\n01/03/2024,11\n");
-    let refusal = desk.refused("run study/s.toml --out o");
+    let sandbox = desk_with("Date,Close\n01/02/2024,10\n01/03/2024,11\n");
+    let refusal = sandbox.refused("run study/s.toml --out o");
     assert!(refusal.contains("p.csv, line 2") && refusal.contains("date_order"), "{refusal}");
-    assert!(!desk.path("o").exists());
-    desk.ok("run study/s.toml --out o --set rules.market.date_order=dmy");
-    assert_eq!(column(&desk.rows("o/trace.csv"), "date"), ["2024-02-01", "2024-03-01"]);
-    desk.ok("run o --out again");
-    desk.assert_same("o", "again");
+    assert!(!sandbox.path("o").exists());
+    sandbox.ok("run study/s.toml --out o --set rules.market.date_order=dmy");
+    assert_eq!(column(&sandbox.rows("o/trace.csv"), "date"), ["2024-02-01", "2024-03-01"]);
+    sandbox.ok("run o --out again");
+    sandbox.assert_same("o", "again");
 }
 
 #[test]
 fn the_built_in_history_can_be_cut_to_dates() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let range = "--set rules.market.from=2022-01-07 --set rules.market.to=2022-01-11";
-    desk.ok(&format!("run stock-history -s hold --runs 1 {range} --out o"));
-    let trace = desk.rows("o/trace.csv");
+    sandbox.ok(&format!("run stock-history -s hold --runs 1 {range} --out o"));
+    let trace = sandbox.rows("o/trace.csv");
     assert_eq!(column(&trace, "date"), ["2022-01-07", "2022-01-10", "2022-01-11"]);
 }

@@ -7,7 +7,7 @@ use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, column};
+use crate::sandbox::{Sandbox, column};
 
 /// A script that does `on_decide` for each question, with the number of the run in `$run`.
 fn script(on_decide: &str) -> String {
@@ -26,8 +26,8 @@ fn dying_from(run: u32) -> String {
 }
 
 #[track_caller]
-fn summary_of_failure(desk: &Desk, arguments: &str) -> Value {
-    let output = desk.run(&format!("{arguments} --json"));
+fn summary_of_failure(sandbox: &Sandbox, arguments: &str) -> Value {
+    let output = sandbox.run(&format!("{arguments} --json"));
     assert_eq!(output.status, Some(1), "{}", output.stderr);
     serde_json::from_str(&output.stdout).unwrap()
 }
@@ -37,37 +37,37 @@ fn the_examples_play_as_the_built_in_strategies_do() {
     for (scenario, name) in
         [("roulette", "martingale"), ("stock", "crossover"), ("investment", "gold")]
     {
-        let desk = Desk::new();
-        desk.write("bot.py", desk.ok(&format!("show {name}.py")));
+        let sandbox = Sandbox::new();
+        sandbox.write("bot.py", sandbox.ok(&format!("show {name}.py")));
         let command = format!("run {scenario} --runs 6 --days 120 --threads 2");
-        desk.ok(&format!("{command} -s 'it=exec:python3 bot.py' --out program"));
-        desk.ok(&format!("{command} -s it={name} --out built-in"));
+        sandbox.ok(&format!("{command} -s 'it=exec:python3 bot.py' --out program"));
+        sandbox.ok(&format!("{command} -s it={name} --out built-in"));
         for file in ["trace.csv", "runs.csv", "summary.json"] {
             let [program, built_in] = ["program", "built-in"].map(|it| format!("{it}/{file}"));
-            assert!(desk.read(&program) == desk.read(&built_in), "{name}: {file}");
+            assert!(sandbox.read(&program) == sandbox.read(&built_in), "{name}: {file}");
         }
     }
 }
 
 #[test]
 fn a_program_is_told_all_but_the_seed() {
-    let desk = Desk::new();
-    desk.write("bot.sh", script(r#"echo '{"stake":10,"level":"Aggressive"}'"#));
-    desk.write("spy.sh", "tee heard | sh bot.sh; echo goodbye");
-    desk.ok("run risk --seed 424242 --runs 1 --days 2 -s 'exec:sh spy.sh' --out o");
-    let heard: Vec<Value> = desk.read("heard").lines().map(|it| it.parse().unwrap()).collect();
+    let sandbox = Sandbox::new();
+    sandbox.write("bot.sh", script(r#"echo '{"stake":10,"level":"Aggressive"}'"#));
+    sandbox.write("spy.sh", "tee heard | sh bot.sh; echo goodbye");
+    sandbox.ok("run risk --seed 424242 --runs 1 --days 2 -s 'exec:sh spy.sh' --out o");
+    let heard: Vec<Value> = sandbox.read("heard").lines().map(|it| it.parse().unwrap()).collect();
     let types: Vec<&Value> = heard.iter().map(|message| &message["type"]).collect();
     assert_eq!(types, ["hello", "start", "decide", "decide", "end"]);
     assert_eq!([&heard[0]["protocol"], &heard[0]["rules"]["start"]], [1, 1000]);
     let seen = ["day", "days_left", "cash", "max_stake"].map(|name| heard[2][name].clone());
     assert_eq!(seen, [json!(1), json!(2), json!(1000.0), Value::Null]);
-    assert!(!desk.read("heard").contains("424242"));
+    assert!(!sandbox.read("heard").contains("424242"));
 
     use rand::{Rng, SeedableRng};
     let mut key = [0; 32];
     key[..16].copy_from_slice(&(424_242u128 | 1 << 64).to_le_bytes());
     assert_eq!(heard[1]["bot_seed"], rand_chacha::ChaCha8Rng::from_seed(key).next_u32());
-    let last = &desk.rows("o/trace.csv")[2];
+    let last = &sandbox.rows("o/trace.csv")[2];
     assert_eq!(
         [&last["level"], &last["outcome"]],
         ["aggressive", heard[4]["outcome"].as_str().unwrap()]
@@ -94,64 +94,67 @@ fn every_kind_of_failure_is_told_and_never_scored() {
         ("sleep 60 & exit 4".into(), "exit status 4"),
         ("kill -s KILL $$".into(), "signal: 9"),
     ];
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let mut command = "run risk --runs 4 --days 3 --threads 1 --bot-timeout 1 --out o".to_owned();
     for (index, (source, _)) in table.iter().enumerate() {
-        desk.write(&format!("{index}.sh"), source);
+        sandbox.write(&format!("{index}.sh"), source);
         command += &format!(" -s 'p{index}=exec:sh {index}.sh'");
     }
-    let summary = summary_of_failure(&desk, &format!("{command} -s gone=exec:./gone -s flat"));
+    let summary = summary_of_failure(&sandbox, &format!("{command} -s gone=exec:./gone -s flat"));
     let reasons = table.iter().map(|(_, reason)| *reason).chain(["cannot start `./gone`"]);
     for (reason, warning) in reasons.zip(summary["warnings"].as_array().unwrap()) {
         assert!(warning.as_str().unwrap().contains(reason), "{warning} lacks {reason}");
     }
-    desk.ok("run risk --runs 4 --days 3 -s flat --out alone");
+    sandbox.ok("run risk --runs 4 --days 3 -s flat --out alone");
     for file in ["summary.csv", "runs.csv", "trace.csv"] {
-        assert_eq!(desk.read(&format!("o/{file}")), desk.read(&format!("alone/{file}")));
+        assert_eq!(sandbox.read(&format!("o/{file}")), sandbox.read(&format!("alone/{file}")));
     }
 }
 
 #[test]
 fn the_others_are_paired_anew_when_the_baseline_fails() {
-    let desk = Desk::new();
-    desk.write("early.sh", dying_from(20)).write("late.sh", dying_from(70));
-    desk.write("good.sh", script(STAKE_7));
+    let sandbox = Sandbox::new();
+    sandbox.write("early.sh", dying_from(20)).write("late.sh", dying_from(70));
+    sandbox.write("good.sh", script(STAKE_7));
     let (command, rivals) = ("run risk --runs 90 --days 4", "-s bold -s martingale");
     let class = "-s 'a,\"\nb=exec:sh late.sh' -s 'exec:sh early.sh' -s 'good=exec:sh good.sh'";
     let summary =
-        summary_of_failure(&desk, &format!("{command} {class} {rivals} --threads 1 --out 1"));
-    let alone = desk.json(&format!("{command} -s good=flat:stake=7 {rivals} --out alone"));
+        summary_of_failure(&sandbox, &format!("{command} {class} {rivals} --threads 1 --out 1"));
+    let alone = sandbox.json(&format!("{command} -s good=flat:stake=7 {rivals} --out alone"));
     assert_eq!(summary["comparisons"][3]["baseline"], "good");
     assert_eq!(summary["comparisons"], alone["comparisons"]);
-    assert_eq!(desk.read("1/trace.csv"), desk.read("alone/trace.csv"));
+    assert_eq!(sandbox.read("1/trace.csv"), sandbox.read("alone/trace.csv"));
 
-    summary_of_failure(&desk, &format!("{command} {class} {rivals} --threads 5 --out 5"));
-    desk.assert_same("1", "5");
+    summary_of_failure(&sandbox, &format!("{command} {class} {rivals} --threads 5 --out 5"));
+    sandbox.assert_same("1", "5");
     for index in 1..=3 {
         let shard = format!("{command} {class} {rivals} --shard {index}/3 --out part{index}");
-        assert_eq!(desk.run(&shard).status, Some(1));
+        assert_eq!(sandbox.run(&shard).status, Some(1));
     }
-    summary_of_failure(&desk, "merge part3 part1 part2 --out merged");
-    desk.assert_same("1", "merged");
+    summary_of_failure(&sandbox, "merge part3 part1 part2 --out merged");
+    sandbox.assert_same("1", "merged");
 }
 
 #[test]
 fn a_failed_program_is_not_started_again() {
-    let desk = Desk::new();
-    desk.write("bot.sh", "echo >> starts");
+    let sandbox = Sandbox::new();
+    sandbox.write("bot.sh", "echo >> starts");
     let command = "run risk --days 2 --threads 1 -s 'exec:sh bot.sh'";
-    let summary = summary_of_failure(&desk, &format!("{command} -s flat --precision 1%"));
+    let summary = summary_of_failure(&sandbox, &format!("{command} -s flat --precision 1%"));
     assert!(summary["runs"].as_u64() > Some(2000));
-    assert_eq!(desk.read("starts"), "\n");
-    assert_eq!(summary_of_failure(&desk, &format!("{command} --out o"))["strategies"], json!([]));
+    assert_eq!(sandbox.read("starts"), "\n");
+    assert_eq!(
+        summary_of_failure(&sandbox, &format!("{command} --out o"))["strategies"],
+        json!([])
+    );
 }
 
 #[test]
 fn the_other_commands_stop_at_a_failure() {
-    let desk = Desk::new();
-    desk.write("bot.sh", dying_from(0));
+    let sandbox = Sandbox::new();
+    sandbox.write("bot.sh", dying_from(0));
     for command in ["replay risk", "sweep risk --runs 4 --vary rules.start=500,600"] {
-        let output = desk.run(&format!("{command} -s 'exec:sh bot.sh'"));
+        let output = sandbox.run(&format!("{command} -s 'exec:sh bot.sh'"));
         assert_eq!(output.status, Some(1), "{}", output.stderr);
         assert!(output.stderr.contains("`exec:sh bot.sh` failed: in run 0"), "{}", output.stderr);
     }
@@ -159,10 +162,10 @@ fn the_other_commands_stop_at_a_failure() {
 
 #[test]
 fn standard_error_is_passed_on_safely_and_within_bounds() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let flood = "printf 'a\\033[2Jb\\n' >&2; yes | head -n 100000 >&2";
-    desk.write("bot.sh", script(&format!("{flood}; {STAKE_7}")));
-    let output = desk.run("run risk --runs 1 --days 2 -s 'loud=exec:sh bot.sh'");
+    sandbox.write("bot.sh", script(&format!("{flood}; {STAKE_7}")));
+    let output = sandbox.run("run risk --runs 1 --days 2 -s 'loud=exec:sh bot.sh'");
     assert_eq!(output.status, Some(0));
     assert!(output.stderr.starts_with("[loud] a\u{fffd}[2Jb\n[loud] y\n"));
     assert_eq!(output.stderr.matches("[loud]").count(), 1001);
@@ -170,53 +173,53 @@ fn standard_error_is_passed_on_safely_and_within_bounds() {
 
 #[test]
 fn only_the_user_can_start_a_program() {
-    let desk = Desk::new();
-    desk.write("class/bots/a b.sh", script(&format!("touch started; {STAKE_7}")));
+    let sandbox = Sandbox::new();
+    sandbox.write("class/bots/a b.sh", script(&format!("touch started; {STAKE_7}")));
     let scenario =
         "game = 'risk'\nruns = 2\ndays = 2\nstrategies = [\"flat=exec:sh 'bots/a b.sh'\"]";
-    desk.write("class/s.toml", scenario);
+    sandbox.write("class/s.toml", scenario);
     for command in [
         "run class/s.toml",
         "replay class/s.toml -s flat",
         "run risk --set 'strategies=[\"exec:touch class/started\"]'",
     ] {
-        assert!(desk.refused(command).contains("--allow-exec"));
+        assert!(sandbox.refused(command).contains("--allow-exec"));
     }
-    desk.ok("run class/s.toml -s bold");
-    assert!(!desk.path("class/started").exists());
+    sandbox.ok("run class/s.toml -s bold");
+    assert!(!sandbox.path("class/started").exists());
 
-    desk.ok("run class/s.toml --allow-exec --out first");
-    desk.ok("run class/s.toml --allow-exec --shard 1/1 --out shard");
-    assert!(desk.path("class/started").exists());
-    desk.ok("merge shard --out merged");
-    assert!(desk.refused("run first").contains("--allow-exec"));
-    desk.assert_same("first", "merged");
-    assert!(!desk.path("shard/started").exists());
-    desk.ok("run merged --allow-exec --out again");
-    desk.assert_same("first", "again");
+    sandbox.ok("run class/s.toml --allow-exec --out first");
+    sandbox.ok("run class/s.toml --allow-exec --shard 1/1 --out shard");
+    assert!(sandbox.path("class/started").exists());
+    sandbox.ok("merge shard --out merged");
+    assert!(sandbox.refused("run first").contains("--allow-exec"));
+    sandbox.assert_same("first", "merged");
+    assert!(!sandbox.path("shard/started").exists());
+    sandbox.ok("run merged --allow-exec --out again");
+    sandbox.assert_same("first", "again");
 }
 
 #[test]
 fn a_script_that_is_its_own_command_runs_again_from_the_results() {
-    let desk = Desk::new();
-    desk.write("bots/bot.sh", script(STAKE_7));
+    let sandbox = Sandbox::new();
+    sandbox.write("bots/bot.sh", script(STAKE_7));
     // Another test's child may still hold this file open for writing, but never a copy by `cp`.
     let copy = "cp bots/bot.sh bots/it.sh && chmod +x bots/it.sh";
-    Command::new("sh").args(["-c", copy]).current_dir(desk.path("")).status().unwrap();
-    desk.ok("run risk --runs 2 --days 2 -s 'exec:bots/it.sh $HOME;' --out first");
-    desk.ok("run first --allow-exec --out again");
-    desk.assert_same("first", "again");
-    assert_eq!(column(&desk.rows("again/runs.csv"), "staked"), ["14.00", "14.00"]);
+    Command::new("sh").args(["-c", copy]).current_dir(sandbox.path("")).status().unwrap();
+    sandbox.ok("run risk --runs 2 --days 2 -s 'exec:bots/it.sh $HOME;' --out first");
+    sandbox.ok("run first --allow-exec --out again");
+    sandbox.assert_same("first", "again");
+    assert_eq!(column(&sandbox.rows("again/runs.csv"), "staked"), ["14.00", "14.00"]);
 }
 
 #[test]
 fn mistakes_in_a_command_are_refused() {
-    let desk = Desk::new();
-    assert!(desk.refused("run risk -s exec:").contains("no command"));
-    assert!(desk.refused("run risk -s \"exec:sh 'a\"").contains("unclosed quote"));
-    assert!(desk.refused("run risk -s bot.py").contains("exec:python3"));
+    let sandbox = Sandbox::new();
+    assert!(sandbox.refused("run risk -s exec:").contains("no command"));
+    assert!(sandbox.refused("run risk -s \"exec:sh 'a\"").contains("unclosed quote"));
+    assert!(sandbox.refused("run risk -s bot.py").contains("exec:python3"));
     for seconds in ["0", "-1", "soon", "1e99"] {
-        assert!(desk.refused(&format!("run risk --bot-timeout {seconds}")).contains("seconds"));
+        assert!(sandbox.refused(&format!("run risk --bot-timeout {seconds}")).contains("seconds"));
     }
 }
 
@@ -239,18 +242,18 @@ fn no_child_and_no_grandchild_outlives_the_command() {
     for (signal, status) in
         [(None, Some(0)), (Some(Signal::SIGINT), Some(130)), (Some(Signal::SIGKILL), None)]
     {
-        let desk = Desk::new();
+        let sandbox = Sandbox::new();
         let then = if signal.is_some() { "wait" } else { STAKE_7 };
         let breed = "trap '' INT TERM HUP; sleep 100 & echo $$ $! > new; mv new pids";
-        desk.write("bot.sh", script(&format!("{breed}; {then}")));
+        sandbox.write("bot.sh", script(&format!("{breed}; {then}")));
         let mut command = Command::new(env!("CARGO_BIN_EXE_wagerlab"));
         command.args("run risk --runs 1 --days 1 --bot-timeout 90 -s".split(' '));
-        command.arg("exec:sh bot.sh").current_dir(desk.path(""));
+        command.arg("exec:sh bot.sh").current_dir(sandbox.path(""));
         let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-        eventually("the program has started", || desk.path("pids").exists());
+        eventually("the program has started", || sandbox.path("pids").exists());
         kill(Pid::from_raw(child.id() as i32), signal).unwrap();
         assert_eq!(child.wait().unwrap().code(), status);
-        let pids = desk.read("pids");
+        let pids = sandbox.read("pids");
         eventually("its processes have ended", || !pids.split_whitespace().any(is_running));
     }
 }

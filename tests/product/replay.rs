@@ -3,12 +3,12 @@
 use std::io::Read;
 use std::process::{Command, Stdio};
 
-use crate::desk::Desk;
 use crate::human::play;
+use crate::sandbox::Sandbox;
 
 #[test]
 fn each_game_is_told_in_its_own_words() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let told = [
         "risk --seed 42 --run 1 --days 8 -s martingale:base=10,level=aggressive",
         "risk --seed 42 --run 0 --days 2 -s flat:stake=5000 -s kelly",
@@ -16,37 +16,38 @@ fn each_game_is_told_in_its_own_words() {
         "stock-history --run 0 --days 2 -s hold",
         "investment --run 0 --days 3 -s landlord",
     ];
-    let told = told.map(|arguments| desk.ok(&format!("replay {arguments}")));
+    let told = told.map(|arguments| sandbox.ok(&format!("replay {arguments}")));
     insta::assert_snapshot!(told.join("\n"));
 }
 
 #[test]
 fn a_label_of_the_scenario_comes_before_a_spec() {
-    let desk = Desk::new();
-    desk.write("s.toml", "game = 'risk'\ndays = 1\nstrategies = ['flat=flat:stake=77', 'bold']");
-    let [flat, bold] = ["flat", "bold"].map(|label| desk.ok(&format!("replay s.toml -s {label}")));
+    let sandbox = Sandbox::new();
+    sandbox.write("s.toml", "game = 'risk'\ndays = 1\nstrategies = ['flat=flat:stake=77', 'bold']");
+    let [flat, bold] =
+        ["flat", "bold"].map(|label| sandbox.ok(&format!("replay s.toml -s {label}")));
     assert!(flat.contains("staked $77.00"), "{flat}");
-    assert!(desk.ok("replay s.toml -s flat:stake=3").contains("staked $3.00"));
-    assert_eq!(desk.ok("replay s.toml --run 0"), format!("{flat}\n{bold}"));
+    assert!(sandbox.ok("replay s.toml -s flat:stake=3").contains("staked $3.00"));
+    assert_eq!(sandbox.ok("replay s.toml --run 0"), format!("{flat}\n{bold}"));
 }
 
 #[test]
 fn a_saved_game_is_told_as_it_was_played() {
-    let desk = Desk::new();
-    play(&desk, "run investment -s human --out o", "10m|100k|1b|4|3|5|1|1|3|6|1");
-    let told = desk.ok("replay o --run 0 -s human");
+    let sandbox = Sandbox::new();
+    play(&sandbox, "run investment -s human --out o", "10m|100k|1b|4|3|5|1|1|3|6|1");
+    let told = sandbox.ok("replay o --run 0 -s human");
     let deeds = ["Bought 3 bars", "Sold 1 bar", "Bought 1 unit", "Sold 1 unit", "lost (quit)"];
     assert!(deeds.map(|deed| told.find(deed).expect(deed)).is_sorted(), "{told}");
     assert!(!told.contains("Day 2"));
-    assert!(desk.refused("replay o --run 1").contains("no moves for run 1"));
-    assert!(desk.refused("replay risk -s human").contains("a person cannot play here"));
-    assert!(desk.refused("replay risk --run -1").contains("--run -1"));
+    assert!(sandbox.refused("replay o --run 1").contains("no moves for run 1"));
+    assert!(sandbox.refused("replay risk -s human").contains("a person cannot play here"));
+    assert!(sandbox.refused("replay risk --run -1").contains("--run -1"));
 }
 
 #[test]
 fn the_command_under_a_summary_replays_its_typical_run() {
-    let desk = Desk::new();
-    desk.write("my study.toml", "game = 'stock'\nseed = 'random'\nstrategies = ['a b=hold']");
+    let sandbox = Sandbox::new();
+    sandbox.write("my study.toml", "game = 'stock'\nseed = 'random'\nstrategies = ['a b=hold']");
     let table = [
         "'my study.toml'",
         "stock --seed random --set 'rules.start=$2,000' -s \"it's \\$HOME=dca\"",
@@ -55,12 +56,12 @@ fn the_command_under_a_summary_replays_its_typical_run() {
         "stock --seed random -s mine=dca --out 'a b'",
     ];
     for arguments in table {
-        let summary = desk.ok(&format!("run {arguments} --runs 50 --days 30"));
+        let summary = sandbox.ok(&format!("run {arguments} --runs 50 --days 30"));
         let command = summary.lines().last().unwrap().strip_prefix("  wagerlab ").unwrap();
         let words = summary.replace('\n', " ");
         let typical = words.split_once(") is typical").unwrap().0.rsplit_once("run ").unwrap().1;
         let (run, worth) = typical.split_once(" (").unwrap();
-        let told = desk.ok(command);
+        let told = sandbox.ok(command);
         assert!(told.contains(&format!("run {run} of")), "{summary}{told}");
         assert!(told.contains(&format!("with {worth} after 30 days")), "{summary}{told}");
     }

@@ -1,10 +1,10 @@
 //! What holds for the output of every command that reports figures.
 
-use crate::desk::Desk;
+use crate::sandbox::Sandbox;
 
 /// The terminal's text, the JSON and the files of `run`, `analyze`, `sweep` and `tune`, by name.
 fn outputs(scenario: &str, vary: &str) -> Vec<(String, String)> {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let mut all = Vec::new();
     for (name, rest) in [
         ("run", scenario.to_owned()),
@@ -12,10 +12,10 @@ fn outputs(scenario: &str, vary: &str) -> Vec<(String, String)> {
         ("sweep", format!("{scenario} --vary {vary}")),
         ("tune", format!("{scenario} --vary {vary}")),
     ] {
-        all.push((format!("{name}.txt"), desk.ok(&format!("{name} {rest} --out {name}"))));
-        all.push((format!("{name}.json"), desk.ok(&format!("{name} {rest} --json"))));
+        all.push((format!("{name}.txt"), sandbox.ok(&format!("{name} {rest} --out {name}"))));
+        all.push((format!("{name}.json"), sandbox.ok(&format!("{name} {rest} --json"))));
         all.extend(
-            desk.files(name).into_iter().map(|(file, text)| (format!("{name}/{file}"), text)),
+            sandbox.files(name).into_iter().map(|(file, text)| (format!("{name}/{file}"), text)),
         );
     }
     all

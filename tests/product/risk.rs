@@ -1,13 +1,14 @@
 //! Run the Risk against known answers and closed forms.
 
-use crate::desk::{Desk, column};
+use crate::sandbox::{Sandbox, column};
 
 #[test]
 fn a_martingale_plays_the_known_days() {
-    let desk = Desk::new();
-    desk.ok("run risk --seed 42 --runs 2 --days 8 -s martingale:base=10,level=aggressive --out o");
+    let sandbox = Sandbox::new();
+    sandbox
+        .ok("run risk --seed 42 --runs 2 --days 8 -s martingale:base=10,level=aggressive --out o");
     let cash = ["990.00", "970.00", "994.00", "1000.00", "1006.00", "996.00", "976.00", "1000.00"];
-    assert_eq!(column(&desk.rows("o/trace.csv")[10..], "cash"), cash);
+    assert_eq!(column(&sandbox.rows("o/trace.csv")[10..], "cash"), cash);
 }
 
 fn within_its_interval(row: &serde_json::Value, figure: &str, truth: f64) -> bool {
@@ -19,20 +20,20 @@ fn within_its_interval(row: &serde_json::Value, figure: &str, truth: f64) -> boo
 
 #[test]
 fn timid_play_wins_as_the_gamblers_ruin_formula_says() {
-    let summary = Desk::new().json("run gamblers-ruin -s flat:stake=1 --runs 20000");
+    let summary = Sandbox::new().json("run gamblers-ruin -s flat:stake=1 --runs 20000");
     assert!(within_its_interval(&summary["strategies"][0], "win_rate", 0.108_397_99), "{summary}");
 }
 
 #[test]
 fn bold_play_wins_as_often_as_is_known() {
-    let desk = Desk::new();
-    desk.write(
+    let sandbox = Sandbox::new();
+    sandbox.write(
         "g.toml",
         "game='risk'\n[rules]\ntarget=100\nlevels=[{name='coin',chance=0.4,reward=1}]",
     );
     for (start, truth) in [(25, 0.16), (50, 0.4), (1, 0.002_065_624_78)] {
         let summary =
-            desk.json(&format!("run g.toml -s bold --set rules.start={start} --runs 100000"));
+            sandbox.json(&format!("run g.toml -s bold --set rules.start={start} --runs 100000"));
         assert!(within_its_interval(&summary["strategies"][0], "win_rate", truth), "{summary}");
     }
 }
@@ -41,7 +42,7 @@ fn bold_play_wins_as_often_as_is_known() {
 fn each_level_loses_its_house_edge() {
     for (level, edge) in [("conservative", 0.208), ("aggressive", 0.28), ("silly", 0.895)] {
         let summary =
-            Desk::new().json(&format!("run risk -s flat:stake=1,level={level} --runs 5000"));
+            Sandbox::new().json(&format!("run risk -s flat:stake=1,level={level} --runs 5000"));
         let row = &summary["strategies"][0];
         assert_eq!(row["mean_staked"], 100.0);
         assert!(within_its_interval(row, "mean_final", 1000.0 - 100.0 * edge), "{row}");
@@ -51,20 +52,20 @@ fn each_level_loses_its_house_edge() {
 /// The stakes of a strategy on a fair coin whose first days are lost, lost, lost, won, won, won,
 /// lost, won.
 fn stakes(spec: &str, rules: &str) -> Vec<f64> {
-    let desk = Desk::new();
-    desk.write(
+    let sandbox = Sandbox::new();
+    sandbox.write(
         "g.toml",
         format!("game='risk'\n[rules]\nlevels=[{{name='coin',chance=0.5,reward=1}}]\n{rules}"),
     );
-    desk.ok("run g.toml -s flat:stake=1 --set rules.target=2000 --runs 1500 --days 8 --trace all --out luck");
+    sandbox.ok("run g.toml -s flat:stake=1 --set rules.target=2000 --runs 1500 --days 8 --trace all --out luck");
     let pattern = ["0.00", "-1.00", "-1.00", "-1.00", "1.00", "1.00", "1.00", "-1.00", "1.00"];
-    let run = desk
+    let run = sandbox
         .rows("luck/trace.csv")
         .chunks(9)
         .position(|days| column(days, "result") == pattern)
         .unwrap();
-    desk.ok(&format!("run g.toml -s {spec} --runs {} --days 8 --trace all --out o", run + 1));
-    let trace = desk.rows("o/trace.csv");
+    sandbox.ok(&format!("run g.toml -s {spec} --runs {} --days 8 --trace all --out o", run + 1));
+    let trace = sandbox.rows("o/trace.csv");
     let days = trace.iter().filter(|row| row["run"] == run.to_string()).skip(1);
     column(days, "stake").iter().map(|stake| stake.parse().unwrap()).collect()
 }
@@ -94,12 +95,12 @@ fn bold_stakes_just_enough_in_whole_chips() {
 
 #[test]
 fn kelly_stakes_its_share_of_a_coin_or_of_a_pay_table() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     // Without the pushes, the table is the same 60% coin.
     let table = "--set 'rules.levels=[{name=\"t\",outcomes=[{chance=0.3,reward=1},{chance=0.5,reward=0}]}]'";
     for flags in ["", table] {
-        desk.ok(&format!("run coin-flip -s kelly --runs 1 --days 1 --out o --force {flags}"));
-        assert_eq!(desk.rows("o/trace.csv")[1]["stake"], "5.00");
+        sandbox.ok(&format!("run coin-flip -s kelly --runs 1 --days 1 --out o --force {flags}"));
+        assert_eq!(sandbox.rows("o/trace.csv")[1]["stake"], "5.00");
     }
 }
 
@@ -110,17 +111,17 @@ fn a_doubling_system_never_stakes_more_than_it_has() {
 
 #[test]
 fn cash_below_the_smallest_bet_is_ruin() {
-    let desk = Desk::new();
-    desk.ok("run roulette -s flat --set rules.start=0.99 --runs 1 --out o");
+    let sandbox = Sandbox::new();
+    sandbox.ok("run roulette -s flat --set rules.start=0.99 --runs 1 --out o");
     assert_eq!(
-        desk.read("o/runs.csv").lines().nth(1),
+        sandbox.read("o/runs.csv").lines().nth(1),
         Some("0,flat,lost,ruin,0,0.99,0.99,0.00,0.00,0")
     );
 }
 
 #[test]
 fn worth_is_cut_to_the_ceiling_with_a_warning() {
-    let summary = Desk::new()
+    let summary = Sandbox::new()
         .json("run risk -s bold --set rules.levels.conservative.chance=1 --days 200 --runs 2");
     assert_eq!(summary["strategies"][0]["max_final"], 1e13);
     assert!(summary["warnings"].to_string().contains("ceiling"), "{summary}");
@@ -128,15 +129,15 @@ fn worth_is_cut_to_the_ceiling_with_a_warning() {
 
 #[test]
 fn level_names_of_any_length_reach_the_trace_whole() {
-    let (desk, names) = (Desk::new(), ["a".to_owned(), "b".repeat(20), "c".repeat(90)]);
+    let (sandbox, names) = (Sandbox::new(), ["a".to_owned(), "b".repeat(20), "c".repeat(90)]);
     let (mut scenario, mut rules) = ("game = 'risk'\n".to_owned(), "game = 'risk'\n".to_owned());
     for (stake, name) in (1..).zip(&names) {
         scenario += &format!("[[rules.levels]]\nname = '{name}'\nchance = 0.5\nreward = 1\n");
         rules += &format!("[[rule]]\nwhen = 'random() < 0.4'\nlevel = '{name}'\nstake = {stake}\n");
     }
-    desk.write("game.toml", scenario).write("my.toml", rules);
-    desk.ok("run game.toml -s my.toml --runs 400 --days 5 --trace all --out o");
-    let rows = desk.rows("o/trace.csv");
+    sandbox.write("game.toml", scenario).write("my.toml", rules);
+    sandbox.ok("run game.toml -s my.toml --runs 400 --days 5 --trace all --out o");
+    let rows = sandbox.rows("o/trace.csv");
     let pairs: std::collections::BTreeSet<_> =
         rows.iter().map(|row| (row["stake"].as_str(), row["level"].as_str())).collect();
     let [short, middling, long] = names.each_ref().map(String::as_str);

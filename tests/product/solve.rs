@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::desk::{Desk, column};
+use crate::sandbox::{Sandbox, column};
 
 /// The capped coin in whole dollars, which is quick to solve.
 const COIN: &str = "coin-flip --days 30 --set rules.stake_step=1";
@@ -16,30 +16,30 @@ fn number(value: &Value) -> f64 {
 
 #[test]
 fn the_gamblers_ruin_is_one_bold_bet() {
-    let desk = Desk::new();
-    let answer = desk.json("solve gamblers-ruin");
+    let sandbox = Sandbox::new();
+    let answer = sandbox.json("solve gamblers-ruin");
     assert_eq!((&answer["objective"], &answer["exact"]), (&"win_rate".into(), &true.into()));
     assert!((number(&answer["value"]) - 18.0 / 38.0).abs() < 1e-12);
-    let told = desk.ok("solve gamblers-ruin --out best");
+    let told = sandbox.ok("solve gamblers-ruin --out best");
     assert!(told.contains("47.368%") && told.contains("boldly"), "{told}");
-    let rows = desk.rows("best/policy.csv");
+    let rows = sandbox.rows("best/policy.csv");
     let opening: Vec<_> = rows.iter().filter(|row| row["first_day"] == "1").collect();
     let bold: Vec<String> =
         (1..40).map(|cash: i32| format!("{}.00", cash.min(40 - cash))).collect();
     assert_eq!(column(opening, "stake"), bold);
-    assert!(desk.read("best/report.html").contains("The share of the cash that is staked"));
-    desk.ok("solve best --out again");
-    desk.assert_same("best", "again");
+    assert!(sandbox.read("best/report.html").contains("The share of the cash that is staked"));
+    sandbox.ok("solve best --out again");
+    sandbox.assert_same("best", "again");
 }
 
 #[test]
 fn where_every_level_loses_the_best_play_is_to_keep_the_money() {
-    let desk = Desk::new();
-    let answer = desk.json("solve risk");
+    let sandbox = Sandbox::new();
+    let answer = sandbox.json("solve risk");
     assert_eq!((&answer["objective"], &answer["exact"]), (&"mean_final".into(), &true.into()));
     assert_eq!(number(&answer["value"]), 1000.0);
     assert_eq!(
-        number(&desk.json("run risk -s optimal --runs 10")["strategies"][0]["mean_staked"]),
+        number(&sandbox.json("run risk -s optimal --runs 10")["strategies"][0]["mean_staked"]),
         0.0
     );
 }
@@ -48,9 +48,9 @@ fn where_every_level_loses_the_best_play_is_to_keep_the_money() {
 fn optimal_reaches_its_value_and_no_built_in_strategy_beats_it() {
     let levels = "risk --days 20 --set rules.start=3 --set rules.target=5";
     for (scenario, figure) in [(COIN, "mean_final"), (levels, "win_rate")] {
-        let desk = Desk::new();
-        let solved = desk.json(&format!("solve {scenario}"));
-        let summary = desk.json(&format!("run {scenario} --runs 8000 -s optimal {BUILT_IN}"));
+        let sandbox = Sandbox::new();
+        let solved = sandbox.json(&format!("solve {scenario}"));
+        let summary = sandbox.json(&format!("run {scenario} --runs 8000 -s optimal {BUILT_IN}"));
         let (value, rows) = (number(&solved["value"]), summary["strategies"].as_array().unwrap());
         assert_eq!((&solved["exact"], number(&summary["optimal"]["value"])), (&true.into(), value));
         assert!(value <= number(&rows[0][format!("{figure}_high")]), "{}", rows[0]);
@@ -69,26 +69,26 @@ fn optimal_reaches_its_value_and_no_built_in_strategy_beats_it() {
 
 #[test]
 fn the_summary_and_the_report_tell_the_shortfall_only_beside_optimal() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let run = format!("run {COIN} --runs 2000 -s flat");
-    let told = desk.ok(&format!("{run} -s optimal --out one --threads 1"));
+    let told = sandbox.ok(&format!("{run} -s optimal --out one --threads 1"));
     assert!(
         told.contains("The best possible play ends with") && told.contains(" short ("),
         "{told}"
     );
-    let report = desk.read("one/report.html");
+    let report = sandbox.read("one/report.html");
     assert!(report.contains("Short of the best") && report.contains("The best play"));
-    desk.ok("run one --out two --threads 2");
-    desk.assert_same("one", "two");
-    assert!(desk.json(&format!("{run} --out one --force")).get("optimal").is_none());
-    assert!(!desk.path("one/policy.csv").exists());
+    sandbox.ok("run one --out two --threads 2");
+    sandbox.assert_same("one", "two");
+    assert!(sandbox.json(&format!("{run} --out one --force")).get("optimal").is_none());
+    assert!(!sandbox.path("one/policy.csv").exists());
 }
 
 #[test]
 fn an_investment_plan_wins_on_the_promised_day() {
     for (start, known) in [(10_000_000, 8.0), (200_000, 155.0), (100_001, 216.0)] {
-        let desk = Desk::new();
-        let summary = desk
+        let sandbox = Sandbox::new();
+        let summary = sandbox
             .json(&format!("run investment --set rules.start={start} -s optimal -s idle --out o"));
         let (optimum, [played, idle]) =
             (&summary["optimal"], [0, 1].map(|at| &summary["strategies"][at]));
@@ -97,38 +97,43 @@ fn an_investment_plan_wins_on_the_promised_day() {
         assert_eq!((number(&played["mean_days_to_win"]), &played["corrected"]), (days, &0.into()));
         let behind = number(&idle["mean_days_to_win"]) - days;
         assert_eq!(number(&optimum["shortfalls"][1]["shortfall"]), behind);
-        assert_eq!(desk.rows("o/policy.csv").is_empty(), behind == 0.0);
+        assert_eq!(sandbox.rows("o/policy.csv").is_empty(), behind == 0.0);
     }
 }
 
 #[test]
 fn too_few_days_leave_no_plan() {
-    let desk = Desk::new();
-    let answer = desk.json("solve investment --days 7");
+    let sandbox = Sandbox::new();
+    let answer = sandbox.json("solve investment --days 7");
     assert_eq!((&answer["value"], &answer["exact"]), (&Value::Null, &true.into()));
-    assert!(desk.ok("run investment --days 7 -s optimal").contains("No plan reaches the target"));
+    assert!(
+        sandbox.ok("run investment --days 7 -s optimal").contains("No plan reaches the target")
+    );
 }
 
 #[test]
 fn games_without_a_solver_point_to_tune() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     for command in [
         "solve stock",
         "run stock -s optimal",
         "solve investment-shocks",
         "run investment-shocks -s optimal",
     ] {
-        let message = desk.refused(&format!("{command} --out o"));
+        let message = sandbox.refused(&format!("{command} --out o"));
         assert!(message.contains("no solver") && message.contains("wagerlab tune"), "{message}");
-        assert!(!desk.path("o").exists());
+        assert!(!sandbox.path("o").exists());
     }
 }
 
 #[test]
 fn optimal_is_listed_suggested_and_takes_no_parameters() {
-    let desk = Desk::new();
-    assert!(desk.ok("list risk").contains("optimal") && !desk.ok("list stock").contains("optimal"));
-    assert!(desk.refused("run risk -s optimum").contains("optimal"));
-    assert!(desk.refused("run risk -s optimal:level=silly").contains("no parameters"));
-    assert!(desk.refused("run roulette -s optimal -s flat:steak=5").contains("steak"));
+    let sandbox = Sandbox::new();
+    assert!(
+        sandbox.ok("list risk").contains("optimal")
+            && !sandbox.ok("list stock").contains("optimal")
+    );
+    assert!(sandbox.refused("run risk -s optimum").contains("optimal"));
+    assert!(sandbox.refused("run risk -s optimal:level=silly").contains("no parameters"));
+    assert!(sandbox.refused("run roulette -s optimal -s flat:steak=5").contains("steak"));
 }

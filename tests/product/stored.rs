@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::desk::{Desk, Output};
+use crate::sandbox::{Output, Sandbox};
 
 const STUDIES: [&str; 3] = ["risk", "stock", "investment"];
 
@@ -21,17 +21,17 @@ fn copy(from: &Path, to: &Path) {
     }
 }
 
-fn first_release() -> Desk {
-    let desk = Desk::new();
-    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/0.1"), &desk.path(""));
-    desk
+fn first_release() -> Sandbox {
+    let sandbox = Sandbox::new();
+    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/0.1"), &sandbox.path(""));
+    sandbox
 }
 
 /// The report's looks and the warnings' words may change, and `summary.json` may gain keys.
 #[track_caller]
-fn assert_gives(desk: &Desk, command: &str, stored: &str) {
-    desk.ok(&format!("{command} --out new --force"));
-    let both = |name| ["new", stored].map(|folder| desk.read(&format!("{folder}/{name}")));
+fn assert_gives(sandbox: &Sandbox, command: &str, stored: &str) {
+    sandbox.ok(&format!("{command} --out new --force"));
+    let both = |name| ["new", stored].map(|folder| sandbox.read(&format!("{folder}/{name}")));
     for name in ["runs.csv", "trace.csv", "summary.csv"] {
         let [new, old] = both(name);
         assert!(new == old, "`{command}` no longer gives {stored}/{name}");
@@ -44,46 +44,46 @@ fn assert_gives(desk: &Desk, command: &str, stored: &str) {
 
 #[test]
 fn scenarios_and_rule_files_give_the_results_that_they_gave() {
-    let desk = first_release();
+    let sandbox = first_release();
     for study in STUDIES {
-        assert_gives(&desk, &format!("run written/{study}.toml"), &format!("results/{study}"));
+        assert_gives(&sandbox, &format!("run written/{study}.toml"), &format!("results/{study}"));
     }
 }
 
 #[test]
 fn result_folders_and_a_saved_game_reproduce() {
-    let desk = first_release();
+    let sandbox = first_release();
     for name in STUDIES.into_iter().chain(["saved-game"]) {
-        assert_gives(&desk, &format!("run results/{name}"), &format!("results/{name}"));
+        assert_gives(&sandbox, &format!("run results/{name}"), &format!("results/{name}"));
     }
 }
 
 #[test]
 fn result_folders_are_analyzed_to_their_own_figures() {
-    let desk = first_release();
+    let sandbox = first_release();
     for study in STUDIES {
-        desk.ok(&format!("analyze results/{study} --out {study}"));
-        let stored = desk.read(&format!("results/{study}/summary.csv"));
-        assert_eq!(desk.read(&format!("{study}/summary.csv")), stored);
+        sandbox.ok(&format!("analyze results/{study} --out {study}"));
+        let stored = sandbox.read(&format!("results/{study}/summary.csv"));
+        assert_eq!(sandbox.read(&format!("{study}/summary.csv")), stored);
     }
 }
 
 #[test]
 fn shards_merge() {
-    let desk = first_release();
+    let sandbox = first_release();
     for study in STUDIES {
         let command = format!("merge shards/{study}-2 shards/{study}-1");
-        assert_gives(&desk, &command, &format!("results/{study}"));
+        assert_gives(&sandbox, &command, &format!("results/{study}"));
     }
 }
 
 #[test]
 fn a_grade_book_keeps_its_entries() {
-    let desk = first_release();
-    let before = desk.read("grades.csv");
+    let sandbox = first_release();
+    let before = sandbox.read("grades.csv");
     let Output { status, stdout, .. } =
-        Output::of(desk.command("grade grades.csv").write_stdin("müller\nno\nNew\nA\n\n"));
+        Output::of(sandbox.command("grade grades.csv").write_stdin("müller\nno\nNew\nA\n\n"));
     assert_eq!(status, Some(0));
     assert!(stdout.contains("Müller already has the grade 9/10"), "{stdout}");
-    assert_eq!(desk.read("grades.csv").strip_prefix(&before).map(str::trim_end), Some("New,A"));
+    assert_eq!(sandbox.read("grades.csv").strip_prefix(&before).map(str::trim_end), Some("New,A"));
 }

@@ -1,25 +1,27 @@
 //! `sweep`: every point is a plain run, and none is crowned for its luck.
 
-use crate::desk::{Desk, column};
+use crate::sandbox::{Sandbox, column};
 
 const COIN: &str = "coin-flip --runs 300 --days 20";
 
 #[test]
 fn every_row_is_that_of_a_run_with_its_values() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let vary = "--vary stake=0.1..0.3:0.1 --vary rules.levels.heads.chance=45%,18/37";
-    desk.ok(&format!("sweep {COIN} -s flat:stake=2,quit_up=1 -s bold {vary} --out grid"));
-    let rows = desk.rows("grid/sweep.csv");
+    sandbox.ok(&format!("sweep {COIN} -s flat:stake=2,quit_up=1 -s bold {vary} --out grid"));
+    let rows = sandbox.rows("grid/sweep.csv");
     assert!(
-        desk.read("grid/sweep.csv").starts_with("stake,rules.levels.heads.chance,strategy,runs,")
+        sandbox
+            .read("grid/sweep.csv")
+            .starts_with("stake,rules.levels.heads.chance,strategy,runs,")
     );
     assert_eq!(column(rows.iter().step_by(4), "stake"), ["0.1", "0.2", "0.3"]);
     assert_eq!(column(&rows[..2], "strategy"), ["flat:quit_up=1", "bold"]);
     for (pair, chance) in rows.chunks(2).zip(["45%", "18/37"].iter().cycle()) {
         let spec = format!("flat:quit_up=1,stake={}", pair[0]["stake"]);
         let set = format!("--set rules.levels.heads.chance={chance}");
-        desk.ok(&format!("run {COIN} -s {spec} -s bold {set} --trace 0 --out one --force"));
-        for (swept, mut played) in pair.iter().zip(desk.rows("one/summary.csv")) {
+        sandbox.ok(&format!("run {COIN} -s {spec} -s bold {set} --trace 0 --out one --force"));
+        for (swept, mut played) in pair.iter().zip(sandbox.rows("one/summary.csv")) {
             played.remove("strategy");
             assert!(played.iter().all(|(name, cell)| swept[name] == *cell), "{swept:?} {played:?}");
         }
@@ -28,11 +30,11 @@ fn every_row_is_that_of_a_run_with_its_values() {
 
 #[test]
 fn names_are_values_and_json_has_the_same_rows() {
-    let desk = Desk::new();
-    let json = desk.json(
+    let sandbox = Sandbox::new();
+    let json = sandbox.json(
         "sweep risk --runs 50 -s flat:level=silly --vary level=aggressive,conservative --out o",
     );
-    let rows = desk.rows("o/sweep.csv");
+    let rows = sandbox.rows("o/sweep.csv");
     assert_eq!(column(&rows, "strategy"), ["flat", "flat"]);
     for (row, point) in rows.iter().zip(json["points"].as_array().unwrap()) {
         assert_eq!(point["level"], row["level"]);
@@ -43,7 +45,7 @@ fn names_are_values_and_json_has_the_same_rows() {
 
 #[test]
 fn strategies_that_differ_only_in_the_varied_key_play_once() {
-    let json = Desk::new().json("sweep gamblers-ruin --runs 20 --vary stake=2,4");
+    let json = Sandbox::new().json("sweep gamblers-ruin --runs 20 --vary stake=2,4");
     let labels: Vec<_> =
         json["points"].as_array().unwrap().iter().map(|it| &it["strategy"]).collect();
     assert_eq!(labels, ["flat", "bold", "flat", "bold"]);
@@ -51,30 +53,35 @@ fn strategies_that_differ_only_in_the_varied_key_play_once() {
 
 #[test]
 fn the_reports_command_gives_the_same_files_on_other_threads() {
-    let desk = Desk::new();
-    desk.write("bots/mine.toml", "game = 'risk'\nparams.bet = 1\n[[rule]]\nstake = 'bet'\n");
+    let sandbox = Sandbox::new();
+    sandbox.write("bots/mine.toml", "game = 'risk'\nparams.bet = 1\n[[rule]]\nstake = 'bet'\n");
     let vary = "--vary bet=1,3 --vary rules.stake_step=0.01,2";
-    desk.ok(&format!("sweep risk --days 5 -s bots/mine.toml:bet=9 {vary} --precision 3% --seed random --threads 1 --out a"));
-    let page = desk.read("a/report.html");
+    sandbox.ok(&format!("sweep risk --days 5 -s bots/mine.toml:bet=9 {vary} --precision 3% --seed random --threads 1 --out a"));
+    let page = sandbox.read("a/report.html");
     let command = page.split("<pre>wagerlab ").nth(1).unwrap().split('<').next().unwrap();
-    desk.command(command).args(["--threads", "3"]).current_dir(desk.path("a")).assert().success();
-    std::fs::rename(desk.path("a/again"), desk.path("b")).unwrap();
-    desk.assert_same("a", "b");
-    assert_eq!(column(&desk.rows("a/sweep.csv"), "strategy"), ["bots/mine.toml"; 4]);
+    sandbox
+        .command(command)
+        .args(["--threads", "3"])
+        .current_dir(sandbox.path("a"))
+        .assert()
+        .success();
+    std::fs::rename(sandbox.path("a/again"), sandbox.path("b")).unwrap();
+    sandbox.assert_same("a", "b");
+    assert_eq!(column(&sandbox.rows("a/sweep.csv"), "strategy"), ["bots/mine.toml"; 4]);
 }
 
 #[test]
 fn the_luckiest_of_equal_points_is_not_crowned() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     // Every `pick` stakes $1 on one flip of a fair coin, each on another day.
-    desk.write(
+    sandbox.write(
         "pick.toml",
         "game = 'risk'\nparams.pick = 1\n[[rule]]\nwhen = 'day == pick'\nstake = 1\n",
     );
     let fair = "--set rules.levels.heads.chance=50% --rank-by win_rate";
     let sweep =
         format!("sweep coin-flip --runs 400 --days 60 -s pick.toml --vary pick=1..60:1 {fair}");
-    let json = desk.json(&sweep);
+    let json = sandbox.json(&sweep);
     let rates =
         json["points"].as_array().unwrap().iter().map(|it| it["win_rate"].as_f64().unwrap());
     assert!(rates.fold(0.0, f64::max) > 0.54);
@@ -82,12 +89,12 @@ fn the_luckiest_of_equal_points_is_not_crowned() {
         json["holdout"]["win_rate_low"].as_f64() < Some(0.5)
             && json["close_rivals"].as_u64() > Some(40)
     );
-    assert!(desk.ok(&sweep).replace('\n', " ").contains("may be luck"));
+    assert!(sandbox.ok(&sweep).replace('\n', " ").contains("may be luck"));
 }
 
 #[test]
 fn a_grid_that_cannot_be_played_is_refused_before_anything_is_written() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     for (vary, cause) in [
         ("stake=1..5:0", "more than zero"),
         ("stake=5..1:1", "backward"),
@@ -103,7 +110,8 @@ fn a_grid_that_cannot_be_played_is_refused_before_anything_is_written() {
         ("level=silly,sily", "with level=sily"),
         ("rules.levels.silly.chance=0.5..1.5:0.5", "chance=1.5"),
     ] {
-        let refusal = desk.refused(&format!("sweep risk -s flat --runs 1e9 --out o --vary {vary}"));
-        assert!(refusal.contains(cause) && !desk.path("o").exists(), "{vary}: {refusal}");
+        let refusal =
+            sandbox.refused(&format!("sweep risk -s flat --runs 1e9 --out o --vary {vary}"));
+        assert!(refusal.contains(cause) && !sandbox.path("o").exists(), "{vary}: {refusal}");
     }
 }

@@ -4,10 +4,10 @@ use num_integer::Integer;
 
 use super::state::{BOUGHT, CASH, GOLD, LOAN_LEFT, REAL_ESTATE, State};
 use super::terms::Prices;
-use crate::game::MOST;
-use crate::game::solo::Day;
-use crate::money::{Amount, Currency, things};
-use crate::text::grouped;
+use crate::base::money::{Amount, Currency, things};
+use crate::base::text::grouped;
+use crate::sim::game::MOST;
+use crate::sim::game::scalar::Day;
 
 const ONE: Amount = Amount::new(1);
 

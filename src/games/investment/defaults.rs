@@ -1,9 +1,9 @@
 //! The built-in rules, laid beneath those of a scenario.
 
-use crate::document::{Folder, Node, Value};
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::text::{grouped, slug};
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::text::{grouped, slug};
+use crate::formats::document::{Folder, Node, Value};
 
 /// Adds to a scenario's table `rules` whatever it leaves out, but for the three amounts.
 pub fn fill_in(rules: &mut Node) -> Result<()> {
@@ -72,7 +72,8 @@ fn without_phase(event: &Node, built_in: &[Node]) -> Result<Error> {
     let name = name(event)?;
     let known = built_in.iter().map(|event| self::name(event)?.text());
     let remedy = "for a new event, add: phase = \"evening\" (or \"morning\")";
-    let remedy = match crate::text::nearest(name.text()?, &known.collect::<Result<Vec<_>>>()?) {
+    let remedy = match crate::base::text::nearest(name.text()?, &known.collect::<Result<Vec<_>>>()?)
+    {
         Some(nearest) => format!("did you mean `{nearest}`? Or, {remedy}"),
         None => remedy.to_owned(),
     };

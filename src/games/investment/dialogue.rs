@@ -8,19 +8,21 @@ use super::action::Action;
 use super::game::Investment;
 use super::state::{CASH, GOLD, LOAN_LEFT, RATES, REAL_ESTATE, State};
 use super::terms::{self, Prices, Ranges};
-use crate::document::Node;
-use crate::error::Result;
-use crate::game::{End, RunResult};
-use crate::money::{Amount, Currency, brief, things, whole};
-use crate::person::{Deed, Dialogue, Host, Question, Talk, Wish, amounts, own_rules};
-use crate::story::{HEADING, Page, news_line};
-use crate::strategy::Sight;
-use crate::text;
+use crate::base::error::Result;
+use crate::base::money::{Amount, Currency, brief, things, whole};
+use crate::base::text;
+use crate::formats::document::Node;
+use crate::players::person::{
+    ChosenAction, Conversation, Dialogue, Interactive, Question, Request, amounts, downcast,
+};
+use crate::players::replay::{DayRow, HEADING, news_line};
+use crate::sim::game::{End, RunResult};
+use crate::sim::strategy::Observation;
 
-pub const HOST: Host = Host {
+pub const HOST: Interactive = Interactive {
     question,
     dialogue: |rules, talk| {
-        Box::new(Investor { game: own_rules(rules), talk, day: 0, told: 0, away_until: 0 })
+        Box::new(Investor { game: downcast(rules), talk, day: 0, told: 0, away_until: 0 })
     },
     in_steps: true,
 };
@@ -76,7 +78,7 @@ fn question(rules: &Node) -> Result<Option<Question>> {
 
 struct Investor {
     game: Arc<Investment>,
-    talk: Talk,
+    talk: Conversation,
     /// The last day that was announced, and how much of its news has been told.
     day: u32,
     told: usize,
@@ -100,38 +102,40 @@ impl Dialogue for Investor {
         self.talk.tell_day_limit(day_limit);
     }
 
-    fn decide(&mut self, sight: &Sight) -> Option<Wish> {
-        self.tell_news(sight);
-        if sight.day > self.day {
-            (self.day, self.told) = (sight.day, 0);
-            self.talk.heading(&format!("Day {}", text::grouped(sight.day)));
-            self.tell_news(sight);
+    fn decide(&mut self, observation: &Observation) -> Option<Request> {
+        self.tell_news(observation);
+        if observation.day > self.day {
+            (self.day, self.told) = (observation.day, 0);
+            self.talk.heading(&format!("Day {}", text::grouped(observation.day)));
+            self.tell_news(observation);
         }
-        let state = State((0..RATES).map(|column| sight.view.exact(sight.lane, column)).collect());
-        while sight.day >= self.away_until {
+        let state = State(
+            (0..RATES).map(|column| observation.view.exact(observation.lane, column)).collect(),
+        );
+        while observation.day >= self.away_until {
             self.show_menu(&state);
             match self.talk.ask_until("Your choice (1 to 7): ", choice)?? {
-                Choice::EndDays(days) => self.away_until = sight.day + days,
+                Choice::EndDays(days) => self.away_until = observation.day + days,
                 Choice::Act(action) => {
-                    let count = self.count(action, sight, &state)?;
+                    let count = self.count(action, observation, &state)?;
                     if !count.is_zero() {
                         let (action, amount) = (action as usize, whole(count.to_big()));
-                        return Some(Wish::Do(Deed { action, amount, choice: 0 }));
+                        return Some(Request::Do(ChosenAction { action, amount, choice: 0 }));
                     }
                 }
             }
         }
-        Some(Wish::EndDay)
+        Some(Request::EndDay)
     }
 
-    fn end(&mut self, sight: &Sight, result: &RunResult) {
-        self.tell_news(sight);
+    fn end(&mut self, observation: &Observation, result: &RunResult) {
+        self.tell_news(observation);
         let ruin = format!(
             "Your savings of {} are not above the maintaining balance of {}.",
-            brief(&sight.view.exact(sight.lane, CASH)),
+            brief(&observation.view.exact(observation.lane, CASH)),
             brief(&self.game.goal.maintaining)
         );
-        self.talk.tell_ending(sight.layout, result, &ruin);
+        self.talk.tell_ending(observation.schema, result, &ruin);
         if result.end == End::Quit && self.told > 0 {
             self.talk.say(&format!("Day {} was not ended, so it does not count.", self.day));
         }
@@ -139,8 +143,9 @@ impl Dialogue for Investor {
 }
 
 impl Investor {
-    fn tell_news(&mut self, sight: &Sight) {
-        let news = sight.view.news(sight.lane).iter().filter(|news| news.day == self.day);
+    fn tell_news(&mut self, observation: &Observation) {
+        let news =
+            observation.view.news(observation.lane).iter().filter(|news| news.day == self.day);
         for news in news.skip(self.told) {
             let (style, line) = news_line(news, Currency::Units);
             self.talk.show(style, &line);
@@ -170,8 +175,8 @@ impl Investor {
     }
 
     /// How many times over to do `action`; 0 goes back to the menu.
-    fn count(&self, action: Action, sight: &Sight, state: &State) -> Option<Amount> {
-        if let Some(why) = self.game.refusal(sight.view, action, &ONE) {
+    fn count(&self, action: Action, observation: &Observation, state: &State) -> Option<Amount> {
+        if let Some(why) = self.game.refusal(observation.view, action, &ONE) {
             self.talk.warn(&why);
             return Some(Amount::ZERO);
         }
@@ -222,13 +227,13 @@ fn holdings([units, bars, payments]: [Amount; 3]) -> String {
     }
 }
 
-pub fn words(page: &Page) -> Vec<(Style, String)> {
-    if page.day == 0 {
-        return vec![(Style::new(), format!("Start with {} in the bank", page.shown("cash")))];
+pub fn words(row: &DayRow) -> Vec<(Style, String)> {
+    if row.day == 0 {
+        return vec![(Style::new(), format!("Start with {} in the bank", row.shown("cash")))];
     }
-    let held = ["real_estate", "gold", "loan_left"].map(|column| page.amount(column));
+    let held = ["real_estate", "gold", "loan_left"].map(|column| row.amount(column));
     let has_any = held.iter().any(|count| !count.is_zero());
-    let held = has_any.then(|| format!("  Worth {} with {}", page.shown("worth"), holdings(held)));
+    let held = has_any.then(|| format!("  Worth {} with {}", row.shown("worth"), holdings(held)));
     let held = held.map(|line| (Style::new(), line));
-    [(HEADING, page.title())].into_iter().chain(page.news()).chain(held).collect()
+    [(HEADING, row.title())].into_iter().chain(row.news()).chain(held).collect()
 }

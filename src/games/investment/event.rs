@@ -2,11 +2,11 @@
 
 use super::state::{CASH, DAY, GOLD, RATES, REAL_ESTATE, State, WORTH};
 use super::terms::{MOST_DIGITS, Prices, is_too_large};
-use crate::error::{Error, Result};
-use crate::expr::exact::Formula;
-use crate::game::solo::Day;
-use crate::money::Amount;
-use crate::text::grouped;
+use crate::base::error::{Error, Result};
+use crate::base::money::Amount;
+use crate::base::text::grouped;
+use crate::formats::expr::exact::Formula;
+use crate::sim::game::scalar::Day;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Phase {

@@ -6,12 +6,14 @@ use super::event::{Due, Event, Phase};
 use super::read::{self, Names};
 use super::state::{BOUGHT, CASH, DAY, HOLDINGS, RATES, State};
 use super::terms::{Goal, Prices};
-use crate::document::Node;
-use crate::error::Result;
-use crate::game::solo::{COMMON_COLUMNS, Day, Solo, SoloTable};
-use crate::game::{self, Cells, End, Field, Kind, Layout, Reading, Rules, Setup, Table, View};
-use crate::luck::Key;
-use crate::money::{Amount, Currency};
+use crate::base::error::Result;
+use crate::base::luck::Key;
+use crate::base::money::{Amount, Currency};
+use crate::formats::document::Node;
+use crate::sim::game::scalar::{COMMON_COLUMNS, Day, ScalarBatch, ScalarGame};
+use crate::sim::game::{
+    self, BatchConfig, BatchState, Cells, End, Field, Game, Kind, Reading, Schema, View,
+};
 
 const DEFAULT_DAYS: u32 = 1000;
 
@@ -21,15 +23,15 @@ pub struct Investment {
     pub(super) events: Vec<Event>,
     /// The position on day 0, which also has the rates that every day starts with.
     opening: State,
-    layout: Layout,
+    schema: Schema,
     resolved: Node,
 }
 
 /// The events that may happen in each phase of one day.
 #[derive(Default)]
-pub struct Agenda([Vec<Due>; 2]);
+pub struct DaySchedule([Vec<Due>; 2]);
 
-impl Agenda {
+impl DaySchedule {
     pub(super) fn due(&self, phase: Phase) -> &[Due] {
         &self.0[phase as usize]
     }
@@ -56,7 +58,7 @@ impl Investment {
         let amounts = goal.by_key().map(|(key, value)| Node::of_money(key, value, Currency::Units));
         let tables = ["ranges", "prices", "rates", "events"].map(|key| rules.get(key).cloned());
         let resolved = Node::of_table("rules", amounts.map(Some).into_iter().chain(tables));
-        Ok(Self { layout: layout(&goal, &events), goal, prices, events, opening, resolved })
+        Ok(Self { schema: schema(&goal, &events), goal, prices, events, opening, resolved })
     }
 
     /// Why the run in lane 0 may not do `action` `count` times over now, if it may not.
@@ -71,11 +73,11 @@ impl Investment {
         &self,
         phase: Phase,
         state: &mut State,
-        agenda: &Agenda,
+        schedule: &DaySchedule,
         day: &mut Day,
     ) -> Result<()> {
         state[DAY] = Amount::new(day.number().into());
-        for due in agenda.due(phase) {
+        for due in schedule.due(phase) {
             self.events[due.event].occur(due.sure, state, &self.prices, day)?;
         }
         self.close(phase, state);
@@ -95,9 +97,9 @@ impl Investment {
     }
 }
 
-fn layout(goal: &Goal, events: &[Event]) -> Layout {
+fn schema(goal: &Goal, events: &[Event]) -> Schema {
     let (currency, target) = (Currency::Units, Some(&goal.target));
-    let mut fields = Layout::common_fields(currency, &goal.start, target, COMMON_COLUMNS);
+    let mut fields = Schema::common_fields(currency, &goal.start, target, COMMON_COLUMNS);
     fields.push(Field::limit("maintaining", Some(&goal.maintaining), currency));
     fields
         .extend(HOLDINGS.map(|(name, slot)| Field::new(name, Kind::Count, Reading::Column(slot))));
@@ -107,7 +109,7 @@ fn layout(goal: &Goal, events: &[Event]) -> Layout {
     };
     let columns = HOLDINGS.map(|(name, _)| name).into_iter().chain(FLOWS);
     let columns = columns.chain(events.iter().map(|event| event.column.as_str()));
-    Layout {
+    Schema {
         game: "investment".into(),
         currency,
         start: goal.start.clone(),
@@ -119,9 +121,9 @@ fn layout(goal: &Goal, events: &[Event]) -> Layout {
     }
 }
 
-impl Solo for Investment {
+impl ScalarGame for Investment {
     type State = State;
-    type Agenda = Agenda;
+    type DaySchedule = DaySchedule;
 
     fn flows(&self) -> usize {
         FLOWS.len() + self.events.len()
@@ -163,18 +165,18 @@ impl Solo for Investment {
         (state[CASH] >= self.goal.target).then_some(End::Target)
     }
 
-    fn schedule(&self, number: u32, agenda: &mut Agenda) {
+    fn schedule(&self, number: u32, schedule: &mut DaySchedule) {
         let mut calendar = [Amount::ZERO; DAY + 1];
         calendar[DAY] = Amount::new(number.into());
-        agenda.0.iter_mut().for_each(Vec::clear);
+        schedule.0.iter_mut().for_each(Vec::clear);
         for (index, event) in self.events.iter().enumerate() {
-            agenda.0[event.phase as usize].extend(event.due(index, number, &calendar));
+            schedule.0[event.phase as usize].extend(event.due(index, number, &calendar));
         }
     }
 
     #[inline]
-    fn morning(&self, state: &mut State, agenda: &Agenda, day: &mut Day) -> Result<()> {
-        self.pass(Phase::Morning, state, agenda, day)?;
+    fn morning(&self, state: &mut State, schedule: &DaySchedule, day: &mut Day) -> Result<()> {
+        self.pass(Phase::Morning, state, schedule, day)?;
         pay_loan(state, &self.prices, day);
         Ok(())
     }
@@ -188,14 +190,14 @@ impl Solo for Investment {
     }
 
     #[inline]
-    fn evening(&self, state: &mut State, agenda: &Agenda, day: &mut Day) -> Result<()> {
-        self.pass(Phase::Evening, state, agenda, day)
+    fn evening(&self, state: &mut State, schedule: &DaySchedule, day: &mut Day) -> Result<()> {
+        self.pass(Phase::Evening, state, schedule, day)
     }
 }
 
-impl Rules for Investment {
-    fn layout(&self) -> &Layout {
-        &self.layout
+impl Game for Investment {
+    fn schema(&self) -> &Schema {
+        &self.schema
     }
 
     fn has_luck(&self) -> bool {
@@ -206,8 +208,8 @@ impl Rules for Investment {
         asked.unwrap_or(DEFAULT_DAYS)
     }
 
-    fn table(&self, setup: &Setup) -> Box<dyn Table + '_> {
-        Box::new(SoloTable::new(self, &self.layout, setup))
+    fn batch(&self, config: &BatchConfig) -> Box<dyn BatchState + '_> {
+        Box::new(ScalarBatch::new(self, &self.schema, config))
     }
 
     fn resolved(&self) -> Node {

@@ -21,9 +21,9 @@ pub use game::Investment;
 pub use plan::{Move, fastest_plan};
 
 use super::GameKind;
-use crate::document::Node;
-use crate::error::Result;
-use crate::game::Rules;
+use crate::base::error::Result;
+use crate::formats::document::Node;
+use crate::sim::game::Game;
 
 pub const KIND: GameKind = GameKind {
     name: "investment",
@@ -48,6 +48,6 @@ pub const KIND: GameKind = GameKind {
 };
 
 /// The game that a scenario's table `rules` describes.
-pub fn load(rules: &Node) -> Result<Arc<dyn Rules>> {
+pub fn load(rules: &Node) -> Result<Arc<dyn Game>> {
     Ok(Arc::new(Investment::read(rules)?))
 }

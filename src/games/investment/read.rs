@@ -5,11 +5,12 @@ use super::defaults;
 use super::event::{Chance, Effect, Event, HOLDING_KEYS, Phase};
 use super::state::{CASH, DAY, HOLDINGS, RATES, WORTH};
 use super::terms::{self, Goal};
-use crate::document::Node;
-use crate::error::{Error, Result};
-use crate::expr::exact::{Formula, Meaning};
-use crate::money::Amount;
-use crate::{expr, limits, luck};
+use crate::base::error::{Error, Result};
+use crate::base::money::Amount;
+use crate::base::{limits, luck};
+use crate::formats::document::Node;
+use crate::formats::expr;
+use crate::formats::expr::exact::{Formula, Meaning};
 
 const KEYS: [&str; 10] =
     ["name", "phase", "enabled", "every", "when", "chance", "cash", "real_estate", "gold", "set"];

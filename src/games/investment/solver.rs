@@ -5,15 +5,15 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Action, Move, fastest_plan, plan};
-use crate::error::Result;
-use crate::game::{Choice, Objective, Optimum, Orders, Rules, Turn, View};
+use crate::base::error::Result;
+use crate::base::lanes::Column;
+use crate::base::money::Currency;
+use crate::base::text::{counted, grouped};
 use crate::games::solver::{self, Solver};
-use crate::lanes::Column;
-use crate::money::Currency;
-use crate::strategy::{
-    Decision, Effort, Needs, Picture, Player, PolicyTable, Seat, Solution, Strategy,
+use crate::sim::game::{Choice, Game, Objective, Optimum, Orders, Turn, View};
+use crate::sim::strategy::{
+    Decision, Needs, Picture, Player, PlayerConfig, PolicyTable, Progress, Solution, Strategy,
 };
-use crate::text::{counted, grouped};
 
 pub const SOLVER: Solver = Solver {
     about: "The solver's plan: the fewest days to the target, in rules without luck.",
@@ -26,10 +26,10 @@ const MOST_TOLD: usize = 12;
 
 struct Fastest(plan::Solution);
 
-fn solve(rules: &Arc<dyn Rules>, day_limit: u32, effort: Effort) -> Result<Box<dyn Solution>> {
+fn solve(rules: &Arc<dyn Game>, day_limit: u32, progress: Progress) -> Result<Box<dyn Solution>> {
     let rules: &dyn Any = &**rules;
     let game = rules.downcast_ref().expect("a game's solver gets that game's rules");
-    Ok(Box::new(Fastest(fastest_plan(game, day_limit, effort.report)?)))
+    Ok(Box::new(Fastest(fastest_plan(game, day_limit, progress.report)?)))
 }
 
 impl Fastest {
@@ -38,7 +38,7 @@ impl Fastest {
     }
 
     /// Each day with moves, and what is done on it.
-    fn diary(&self) -> Vec<(u32, String)> {
+    fn trace_stats(&self) -> Vec<(u32, String)> {
         let entry = |moves: &[Move]| {
             (moves[0].day, moves.iter().map(told).collect::<Vec<_>>().join(", then "))
         };
@@ -65,15 +65,15 @@ impl Solution for Fastest {
 
     fn sentences(&self) -> Vec<String> {
         let Some(plan) = &self.0.plan else { return Vec::new() };
-        let diary = self.diary();
-        let days = diary.iter().take(MOST_TOLD);
+        let trace_stats = self.trace_stats();
+        let days = trace_stats.iter().take(MOST_TOLD);
         let mut sentences: Vec<String> =
             days.map(|(day, moves)| format!("Day {}: {moves}.", grouped(day))).collect();
-        if diary.len() > MOST_TOLD {
-            let more = counted((diary.len() - MOST_TOLD) as u64, "more day");
+        if trace_stats.len() > MOST_TOLD {
+            let more = counted((trace_stats.len() - MOST_TOLD) as u64, "more day");
             sentences.push(format!("It acts on {more}, which the policy's table lists."));
         }
-        let days = if diary.is_empty() { "every day" } else { "all other days" };
+        let days = if trace_stats.is_empty() { "every day" } else { "all other days" };
         let cash = Currency::Units.pretty(&plan.cash);
         sentences.push(format!("It lets {days} pass, and ends with {cash} in cash."));
         sentences
@@ -89,7 +89,7 @@ impl Solution for Fastest {
     fn picture(&self) -> Option<Picture> {
         let plan = self.0.plan.as_ref().filter(|plan| !plan.moves.is_empty())?;
         let arrival = (plan.days, "the target is reached".to_owned());
-        Some(Picture::Timeline(self.diary().into_iter().chain([arrival]).collect()))
+        Some(Picture::Timeline(self.trace_stats().into_iter().chain([arrival]).collect()))
     }
 }
 
@@ -98,20 +98,20 @@ impl Strategy for Fastest {
         solver::needs()
     }
 
-    fn player(&self, _seat: &Seat) -> Result<Box<dyn Player + '_>> {
+    fn player(&self, _seat: &PlayerConfig) -> Result<Box<dyn Player + '_>> {
         let actions = Action::ALL.map(|action| action as usize);
-        Ok(Box::new(Follower { moves: self.moves(), counts: Default::default(), actions }))
+        Ok(Box::new(PlanPlayer { moves: self.moves(), counts: Default::default(), actions }))
     }
 }
 
-struct Follower<'a> {
+struct PlanPlayer<'a> {
     moves: &'a [Move],
     counts: [Column; Action::ALL.len()],
     actions: [usize; Action::ALL.len()],
 }
 
-impl Player for Follower<'_> {
-    fn seat(&mut self, _runs: Range<u64>) -> Result<()> {
+impl Player for PlanPlayer<'_> {
+    fn reset(&mut self, _runs: Range<u64>) -> Result<()> {
         Ok(())
     }
 

@@ -3,8 +3,8 @@
 use std::ops::{Index, IndexMut};
 
 use super::terms::Prices;
-use crate::game::solo::OWN_COLUMNS;
-use crate::money::Amount;
+use crate::base::money::Amount;
+use crate::sim::game::scalar::OWN_COLUMNS;
 
 pub const CASH: usize = 0;
 /// Up to date only while an event that reads it is worked out.

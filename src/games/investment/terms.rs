@@ -2,9 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use crate::document::Node;
-use crate::error::{Error, Result};
-use crate::money::{Amount, Currency, brief};
+use crate::base::error::{Error, Result};
+use crate::base::money::{Amount, Currency, brief};
+use crate::formats::document::Node;
 
 const DEFAULT_START: Amount = Amount::new(10_000_000);
 const DEFAULT_MAINTAINING: Amount = Amount::new(1_000_000);

@@ -3,13 +3,13 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::table::LAST_RESULT;
-use crate::error::Result;
-use crate::game::{FieldSet, Rules};
+use super::batch::LAST_RESULT;
+use crate::base::error::Result;
+use crate::base::lanes::LANES;
+use crate::base::money;
 use crate::games::RustBot;
-use crate::lanes::LANES;
-use crate::money;
-use crate::strategy::{Bot, BotStrategy, Move, Needs, Params, Sight};
+use crate::sim::game::{FieldSet, Game};
+use crate::sim::strategy::{Bot, BotStrategy, Move, Needs, Observation, Params};
 
 pub const BOT: RustBot = RustBot {
     name: "labouchere",
@@ -19,14 +19,14 @@ pub const BOT: RustBot = RustBot {
 };
 
 /// The list starts as `base`, twice `base`, and so on to `length` times `base`.
-fn make(rules: &Arc<dyn Rules>, params: Params) -> Result<BotStrategy> {
+fn make(game: &Arc<dyn Game>, params: Params) -> Result<BotStrategy> {
     let base = params.number("base")?.cents(1)?;
     let length = params.number("length")?.count(1, 1000)? as i64;
     let first_list: Arc<[i64]> = (1..=length).map(|step| step * base).collect();
     let (params, mut reads) = (Arc::new(params), FieldSet::default());
     reads.insert(LAST_RESULT);
     Ok(BotStrategy {
-        rules: rules.clone(),
+        game: game.clone(),
         needs: Needs {
             reads,
             most_lanes: 2 * LANES,
@@ -61,8 +61,8 @@ impl Labouchere {
 }
 
 impl Bot for Labouchere {
-    fn decide(&mut self, sight: &Sight, today: &mut Move) -> Result<()> {
-        match sight.view.exact(sight.lane, LAST_RESULT).to_i64() {
+    fn decide(&mut self, observation: &Observation, today: &mut Move) -> Result<()> {
+        match observation.view.exact(observation.lane, LAST_RESULT).to_i64() {
             Some(1..) => drop((self.list.pop_front(), self.list.pop_back())),
             Some(..=-1) if self.list.len() < LONGEST_LIST => self.list.push_back(self.ends()),
             _ => {}
@@ -72,7 +72,7 @@ impl Bot for Labouchere {
         }
         today.amounts[0] = self.ends() as f64 / 100.0;
         today.choice = self.params.choice;
-        today.quit = self.params.should_quit(&sight.view.worth(sight.lane));
+        today.quit = self.params.should_quit(&observation.view.worth(observation.lane));
         Ok(())
     }
 }

@@ -4,10 +4,10 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{Signed, Zero};
 
-use crate::document::Node;
-use crate::error::{Error, Result};
-use crate::money::{self, Fraction, Rate, whole};
-use crate::{limits, luck, text};
+use crate::base::error::{Error, Result};
+use crate::base::money::{self, Fraction, Rate, whole};
+use crate::base::{limits, luck, text};
+use crate::formats::document::Node;
 
 #[derive(Clone, Debug)]
 pub struct Level {

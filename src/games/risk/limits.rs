@@ -1,11 +1,11 @@
 //! The limits of the table, and the rules that follow from them: what may be staked, what a result
 //! does to the cash, and when a run is over.
 
-use crate::document::Node;
-use crate::error::Result;
-use crate::game::End;
-use crate::lanes::{Cpu, max, min};
-use crate::money::{Amount, CEILING_CENTS, Currency};
+use crate::base::error::Result;
+use crate::base::lanes::{Cpu, max, min};
+use crate::base::money::{Amount, CEILING_CENTS, Currency};
+use crate::formats::document::Node;
+use crate::sim::game::End;
 
 /// In cents.
 #[derive(Clone, Copy, Debug)]

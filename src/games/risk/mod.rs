@@ -1,22 +1,24 @@
 //! Run the Risk: each day, stake some of the cash at one of a few levels of risk.
 
+mod batch;
 mod dialogue;
 mod labouchere;
 mod level;
 mod limits;
 mod solver;
-mod table;
 
 use std::sync::Arc;
 
 pub use level::Level;
 pub use limits::Limits;
 
-use super::{GameKind, purse};
-use crate::document::{Folder, Node};
-use crate::error::Result;
-use crate::game::{Action, Choices, Field, Kind, Layout, Reading, Rules, Setup, Table};
-use crate::money::{Amount, Currency};
+use super::{GameKind, accounts};
+use crate::base::error::Result;
+use crate::base::money::{Amount, Currency};
+use crate::formats::document::{Folder, Node};
+use crate::sim::game::{
+    Action, BatchConfig, BatchState, Choices, Field, Game, Kind, Reading, Schema,
+};
 
 pub const KIND: GameKind = GameKind {
     name: "risk",
@@ -36,7 +38,7 @@ const DEFAULT_DAYS: u32 = 100;
 pub struct Risk {
     pub limits: Limits,
     pub levels: Vec<Level>,
-    layout: Layout,
+    schema: Schema,
 }
 
 /// Adds the default levels, so that `--set` can change one of them.
@@ -51,11 +53,11 @@ impl Risk {
         rules.allow_keys(&[Limits::KEYS, &["levels"]].concat())?;
         let limits = Limits::read(rules)?;
         let levels = Level::read_all(rules.require("levels", "[]")?)?;
-        Ok(Self { layout: layout(&limits, &levels), limits, levels })
+        Ok(Self { schema: schema(&limits, &levels), limits, levels })
     }
 }
 
-fn layout(limits: &Limits, levels: &[Level]) -> Layout {
+fn schema(limits: &Limits, levels: &[Level]) -> Schema {
     let (start, target) = (Amount::new(limits.start), limits.target.map(Amount::new));
     let limit = |name, cents: Option<i64>| {
         Field::limit(name, cents.map(Amount::new).as_ref(), Currency::Cents)
@@ -63,16 +65,16 @@ fn layout(limits: &Limits, levels: &[Level]) -> Layout {
     let of_level = |name, read: fn(&Level) -> f64| {
         Field::new(name, Kind::Number, Reading::OfChoice(levels.iter().map(read).collect()))
     };
-    let mut fields = Layout::common_fields(
+    let mut fields = Schema::common_fields(
         Currency::Cents,
         &start,
         target.as_ref(),
-        [purse::CASH, purse::CASH, purse::PEAK],
+        [accounts::CASH, accounts::CASH, accounts::PEAK],
     );
     fields.extend([
-        Field::new("last_stake", Kind::Money, Reading::Column(table::LAST_STAKE)),
-        Field::new("last_result", Kind::Money, Reading::Column(table::LAST_RESULT)),
-        Field::new("streak", Kind::Count, Reading::Column(table::STREAK)),
+        Field::new("last_stake", Kind::Money, Reading::Column(batch::LAST_STAKE)),
+        Field::new("last_result", Kind::Money, Reading::Column(batch::LAST_RESULT)),
+        Field::new("streak", Kind::Count, Reading::Column(batch::STREAK)),
         limit("min_stake", Some(limits.min_stake)),
         limit("max_stake", limits.max_stake),
         limit("stake_step", Some(limits.stake_step)),
@@ -80,8 +82,8 @@ fn layout(limits: &Limits, levels: &[Level]) -> Layout {
         of_level("reward", Level::reward),
         of_level("kelly_fraction", Level::kelly_fraction),
     ]);
-    purse::mark_bounded(&mut fields, &[table::LAST_RESULT, table::STREAK]);
-    Layout {
+    accounts::mark_bounded(&mut fields, &[batch::LAST_RESULT, batch::STREAK]);
+    Schema {
         game: KIND.name.into(),
         currency: Currency::Cents,
         start,
@@ -96,9 +98,9 @@ fn layout(limits: &Limits, levels: &[Level]) -> Layout {
     }
 }
 
-impl Rules for Risk {
-    fn layout(&self) -> &Layout {
-        &self.layout
+impl Game for Risk {
+    fn schema(&self) -> &Schema {
+        &self.schema
     }
 
     fn has_luck(&self) -> bool {
@@ -109,8 +111,8 @@ impl Rules for Risk {
         asked.unwrap_or(DEFAULT_DAYS)
     }
 
-    fn table(&self, setup: &Setup) -> Box<dyn Table + '_> {
-        Box::new(table::RiskTable::new(self, setup))
+    fn batch(&self, config: &BatchConfig) -> Box<dyn BatchState + '_> {
+        Box::new(batch::RiskBatch::new(self, config))
     }
 
     fn resolved(&self) -> Node {

@@ -6,19 +6,21 @@ use anstyle::Style;
 use num_traits::Zero;
 
 use super::Stock;
+use super::batch::{AFFORDABLE, PRICE, SHARES};
 use super::market::Model;
-use super::table::{AFFORDABLE, PRICE, SHARES};
-use crate::game::RunResult;
-use crate::games::purse::{CASH, amount};
-use crate::money::{Amount, Currency, Fraction, fraction_text, percent_text, things, whole};
-use crate::person::{Deed, Dialogue, Host, Talk, Wish, amounts, own_rules};
-use crate::story::{Page, signed, tone};
-use crate::strategy::Sight;
-use crate::text;
+use crate::base::money::{Amount, Currency, Fraction, fraction_text, percent_text, things, whole};
+use crate::base::text;
+use crate::games::accounts::{CASH, amount};
+use crate::players::person::{
+    ChosenAction, Conversation, Dialogue, Interactive, Request, amounts, downcast,
+};
+use crate::players::replay::{DayRow, signed, tone};
+use crate::sim::game::RunResult;
+use crate::sim::strategy::Observation;
 
-pub const HOST: Host = Host {
+pub const HOST: Interactive = Interactive {
     question: |_| Ok(None),
-    dialogue: |rules, talk| Box::new(Trader { stock: own_rules(rules), talk, placed: None }),
+    dialogue: |rules, talk| Box::new(Trader { stock: downcast(rules), talk, placed: None }),
     in_steps: false,
 };
 
@@ -39,9 +41,9 @@ struct Position {
 }
 
 impl Position {
-    fn of(sight: &Sight) -> Self {
-        let [cash, shares, price, affordable] =
-            [CASH, SHARES, PRICE, AFFORDABLE].map(|column| sight.view.exact(sight.lane, column));
+    fn of(observation: &Observation) -> Self {
+        let [cash, shares, price, affordable] = [CASH, SHARES, PRICE, AFFORDABLE]
+            .map(|column| observation.view.exact(observation.lane, column));
         Self { cash, shares, price, affordable }
     }
 
@@ -63,7 +65,7 @@ impl Position {
 
 struct Trader {
     stock: Arc<Stock>,
-    talk: Talk,
+    talk: Conversation,
     /// The order whose fate is not yet told, and the position from which it was given.
     placed: Option<(Amount, Position)>,
 }
@@ -97,45 +99,45 @@ impl Dialogue for Trader {
         talk.show(Style::new(), HELP);
     }
 
-    fn decide(&mut self, sight: &Sight) -> Option<Wish> {
-        let now = Position::of(sight);
+    fn decide(&mut self, observation: &Observation) -> Option<Request> {
+        let now = Position::of(observation);
         self.settle(&now);
         let history = self.stock.market.history().filter(|_| self.stock.market.has_dates());
-        let date = history.map(|history| history.date(sight.day as usize - 1));
+        let date = history.map(|history| history.date(observation.day as usize - 1));
         let date = date.filter(|date| !date.is_empty()).map(|date| format!(", {date}"));
-        let (day, date) = (text::grouped(sight.day), date.unwrap_or_default());
+        let (day, date) = (text::grouped(observation.day), date.unwrap_or_default());
         self.talk.heading(&format!("Day {day}{date}. The price is {}.", dollars(&now.price)));
-        self.tell_position(sight, &now);
+        self.tell_position(observation, &now);
         let prompt = format!("Your order (you can buy {}): ", text::grouped(&now.affordable));
         let help = |why| format!("{why} The commands are:\n{HELP}");
         let order = self.talk.ask_until(&prompt, |typed| now.order(typed).map_err(help))??;
         let (action, amount) = (order.is_negative().into(), whole(order.abs().to_big()));
         self.placed = Some((order, now));
         Some(if amount.is_zero() {
-            Wish::EndDay
+            Request::EndDay
         } else {
-            Wish::Do(Deed { action, amount, choice: 0 })
+            Request::Do(ChosenAction { action, amount, choice: 0 })
         })
     }
 
-    fn end(&mut self, sight: &Sight, result: &RunResult) {
-        let now = Position::of(sight);
+    fn end(&mut self, observation: &Observation, result: &RunResult) {
+        let now = Position::of(observation);
         self.settle(&now);
         let least = dollars(&Amount::new(self.stock.ruin_at));
         let ruin = format!("You are ruined: your worth is down to {least} or less.");
-        self.talk.tell_ending(sight.layout, result, &ruin);
-        self.tell_position(sight, &now);
+        self.talk.tell_ending(observation.schema, result, &ruin);
+        self.tell_position(observation, &now);
     }
 }
 
 impl Trader {
-    fn tell_position(&self, sight: &Sight, now: &Position) {
+    fn tell_position(&self, observation: &Observation, now: &Position) {
         self.talk.say(&format!(
             "Cash {}, and {} valued at {}: {} in all.",
             dollars(&now.cash),
             things(&now.shares, "share"),
             dollars(&(&now.shares * &now.price)),
-            dollars(&sight.view.worth(sight.lane))
+            dollars(&observation.view.worth(observation.lane))
         ));
     }
 
@@ -203,24 +205,24 @@ fn market(model: &Model) -> String {
     }
 }
 
-pub fn words(page: &Page) -> Vec<(Style, String)> {
-    let [traded, price, trade_price] = ["traded", "price", "trade_price"].map(|at| page.amount(at));
+pub fn words(row: &DayRow) -> Vec<(Style, String)> {
+    let [traded, price, trade_price] = ["traded", "price", "trade_price"].map(|at| row.amount(at));
     let verb = if traded.is_negative() { "sold" } else { "bought" };
-    let trade = match page.day {
-        0 => format!("cash {}", page.shown("cash")),
-        _ if page.is_corrected() => "order ignored".to_owned(),
-        _ if traded.is_zero() => format!("held {}", things(&page.amount("shares"), "share")),
+    let trade = match row.day {
+        0 => format!("cash {}", row.shown("cash")),
+        _ if row.is_corrected() => "order ignored".to_owned(),
+        _ if traded.is_zero() => format!("held {}", things(&row.amount("shares"), "share")),
         _ => format!("{verb} {} at {}", text::grouped(traded.abs()), dollars(&trade_price)),
     };
     let change = &price - &trade_price;
-    let moved = if page.day == 0 { String::new() } else { signed(&change, Currency::Cents) };
-    let date = Some(page.shown("date")).filter(|date| !date.is_empty());
-    let fee = (!page.amount("fee").is_zero()).then(|| format!("  fee {}", page.shown("fee")));
+    let moved = if row.day == 0 { String::new() } else { signed(&change, Currency::Cents) };
+    let date = Some(row.shown("date")).filter(|date| !date.is_empty());
+    let fee = (!row.amount("fee").is_zero()).then(|| format!("  fee {}", row.shown("fee")));
     let line = format!(
         "{:<8} {trade:<20} price {:>7} {moved:>7}  worth {:>9}{}{}",
-        page.title(),
+        row.title(),
         dollars(&price),
-        page.shown("worth"),
+        row.shown("worth"),
         date.map(|date| format!("  {date}")).unwrap_or_default(),
         fee.unwrap_or_default()
     );

@@ -1,9 +1,9 @@
 //! What an order costs beyond its shares.
 
-use crate::document::Node;
-use crate::error::Result;
-use crate::lanes::{Cpu, max, pick};
-use crate::money::{QuickRates, Rate, whole};
+use crate::base::error::Result;
+use crate::base::lanes::{Cpu, max, pick};
+use crate::base::money::{QuickRates, Rate, whole};
+use crate::formats::document::Node;
 
 #[derive(Clone, Copy)]
 pub struct Fees {
@@ -29,7 +29,7 @@ impl Fees {
         Ok(Self { flat, minus_rate, reach, quick: QuickRates::new([minus_rate, reach]) })
     }
 
-    pub fn rate(&self) -> crate::money::Fraction {
+    pub fn rate(&self) -> crate::base::money::Fraction {
         -self.minus_rate.fraction()
     }
 

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use num_traits::Signed;
 
-use crate::document::Node;
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::money::{self, CEILING_CENTS, Fraction, whole};
-use crate::prices::History;
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::money::{self, CEILING_CENTS, Fraction, whole};
+use crate::formats::document::Node;
+use crate::formats::prices::History;
 
 const MODELS: [&str; 4] = ["gauss", "lognormal", "history", "bootstrap"];
 

@@ -1,18 +1,18 @@
 //! The stock game: each day, trade whole shares at today's price; then the price moves.
 
+mod batch;
 mod dialogue;
 mod fees;
 mod market;
 mod moves;
-mod table;
 
 use std::sync::Arc;
 
-use super::{GameKind, purse};
-use crate::document::{File, Node};
-use crate::error::Result;
-use crate::game::{Action, End, Field, Kind, Layout, Reading, Rules, Setup, Table};
-use crate::money::{Amount, CEILING_CENTS, Currency};
+use super::{GameKind, accounts};
+use crate::base::error::Result;
+use crate::base::money::{Amount, CEILING_CENTS, Currency};
+use crate::formats::document::{File, Node};
+use crate::sim::game::{Action, BatchConfig, BatchState, End, Field, Game, Kind, Reading, Schema};
 use fees::Fees;
 use market::Market;
 
@@ -42,7 +42,7 @@ pub struct Stock {
     pub ruin_at: i64,
     pub fees: Fees,
     pub market: Market,
-    layout: Layout,
+    schema: Schema,
 }
 
 impl Stock {
@@ -51,14 +51,14 @@ impl Stock {
         let cents = |key, least| rules.read(key, |node| node.cents(least));
         let (start, target) = (cents("start", 0)?.unwrap_or(100_000), cents("target", 1)?);
         let market = Market::read(rules)?;
-        let layout = layout(Amount::new(start), target.map(Amount::new), market.has_dates());
+        let schema = schema(Amount::new(start), target.map(Amount::new), market.has_dates());
         Ok(Self {
             start,
             target,
             ruin_at: cents("ruin_at", 0)?.unwrap_or(0),
             fees: Fees::read(rules)?,
             market,
-            layout,
+            schema,
         })
     }
 
@@ -93,24 +93,24 @@ impl Bounds {
     }
 }
 
-fn layout(start: Amount, target: Option<Amount>, has_dates: bool) -> Layout {
-    let mut fields = Layout::common_fields(
+fn schema(start: Amount, target: Option<Amount>, has_dates: bool) -> Schema {
+    let mut fields = Schema::common_fields(
         Currency::Cents,
         &start,
         target.as_ref(),
-        [purse::CASH, table::WORTH, purse::PEAK],
+        [accounts::CASH, batch::WORTH, accounts::PEAK],
     );
     fields.extend([
-        Field::new("price", Kind::Money, Reading::Column(table::PRICE)),
-        Field::new("last_change", Kind::Money, Reading::Column(table::LAST_CHANGE)),
-        Field::new("shares", Kind::Count, Reading::Column(table::SHARES)),
-        Field::new("affordable", Kind::Count, Reading::Column(table::AFFORDABLE)),
+        Field::new("price", Kind::Money, Reading::Column(batch::PRICE)),
+        Field::new("last_change", Kind::Money, Reading::Column(batch::LAST_CHANGE)),
+        Field::new("shares", Kind::Count, Reading::Column(batch::SHARES)),
+        Field::new("affordable", Kind::Count, Reading::Column(batch::AFFORDABLE)),
     ]);
-    purse::mark_bounded(&mut fields, &[table::LAST_CHANGE]);
+    accounts::mark_bounded(&mut fields, &[batch::LAST_CHANGE]);
     let columns = ["traded", "trade_price", "fee", "shares", "price"]
         .into_iter()
         .chain(has_dates.then_some("date"));
-    Layout {
+    Schema {
         game: KIND.name.into(),
         currency: Currency::Cents,
         start,
@@ -122,9 +122,9 @@ fn layout(start: Amount, target: Option<Amount>, has_dates: bool) -> Layout {
     }
 }
 
-impl Rules for Stock {
-    fn layout(&self) -> &Layout {
-        &self.layout
+impl Game for Stock {
+    fn schema(&self) -> &Schema {
+        &self.schema
     }
 
     fn has_luck(&self) -> bool {
@@ -133,7 +133,7 @@ impl Rules for Stock {
 
     fn day_limit(&self, asked: Option<u32>) -> u32 {
         match self.market.days() {
-            Some(days) => asked.unwrap_or(crate::limits::DAYS).min(days),
+            Some(days) => asked.unwrap_or(crate::base::limits::DAYS).min(days),
             None => asked.unwrap_or(DEFAULT_DAYS),
         }
     }
@@ -142,13 +142,13 @@ impl Rules for Stock {
         self.market.has_dates()
     }
 
-    fn skipping(&self, days: u32) -> Option<Arc<dyn Rules>> {
-        let (market, layout) = (self.market.skipping(days)?, self.layout.clone());
-        Some(Arc::new(Self { market, layout, ..*self }))
+    fn skipping(&self, days: u32) -> Option<Arc<dyn Game>> {
+        let (market, schema) = (self.market.skipping(days)?, self.schema.clone());
+        Some(Arc::new(Self { market, schema, ..*self }))
     }
 
-    fn table(&self, setup: &Setup) -> Box<dyn Table + '_> {
-        Box::new(table::StockTable::new(self, setup))
+    fn batch(&self, config: &BatchConfig) -> Box<dyn BatchState + '_> {
+        Box::new(batch::StockBatch::new(self, config))
     }
 
     fn resolved(&self) -> Node {

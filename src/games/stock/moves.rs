@@ -1,12 +1,12 @@
 //! How each model moves the price of a tile by a day. Prices are in cents.
 
 use super::market::{Market, Model};
-use crate::game::{Setup, Turn};
-use crate::lanes::maths::exp;
-use crate::lanes::{Column, Cpu, LANES, max, min, pick};
-use crate::luck::normal::{ROUGH_ERROR, quantile, quantiles, rough_quantiles};
-use crate::luck::{Key, TileLuck};
-use crate::money::{self, CEILING_CENTS, whole};
+use crate::base::lanes::maths::exp;
+use crate::base::lanes::{Column, Cpu, LANES, max, min, pick};
+use crate::base::luck::normal::{ROUGH_ERROR, quantile, quantiles, rough_quantiles};
+use crate::base::luck::{Key, TileLuck};
+use crate::base::money::{self, CEILING_CENTS, whole};
+use crate::sim::game::{BatchConfig, Turn};
 
 const CEILING: f64 = CEILING_CENTS as f64;
 
@@ -43,7 +43,7 @@ pub fn quote(cpu: Cpu, price: f64) -> f64 {
 }
 
 impl<'a> Mover<'a> {
-    pub fn new(market: &'a Market, setup: &Setup) -> Self {
+    pub fn new(market: &'a Market, config: &BatchConfig) -> Self {
         let motion = match &market.model {
             Model::Gauss { mean, sd } => {
                 let [mean, sd] = [mean, sd].map(|dollars| money::to_f64(&(dollars * whole(100))));
@@ -58,10 +58,10 @@ impl<'a> Mover<'a> {
                 Motion::Resample { prices: &history.prices, block: *block }
             }
         };
-        Self { motion, luck: TileLuck::new(Key::of_game(setup.seed), setup.path) }
+        Self { motion, luck: TileLuck::new(Key::of_game(config.seed), config.path) }
     }
 
-    pub fn seat(&mut self) {
+    pub fn reset(&mut self) {
         self.luck.forget();
     }
 
@@ -153,7 +153,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::lanes::VectorPath;
+    use crate::base::lanes::VectorPath;
 
     proptest! {
         #![proptest_config(crate::testing::seeded(3000))]

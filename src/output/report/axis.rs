@@ -4,10 +4,10 @@ use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive, Zero};
 
 use super::label;
-use crate::money::{Fraction, to_f64, whole};
+use crate::base::money::{Fraction, to_f64, whole};
+use crate::base::text;
 use crate::output::numbers;
-use crate::stats::Unit;
-use crate::text;
+use crate::sim::stats::Unit;
 
 /// As many steps as leave room for their labels on a phone.
 const MOST_STEPS: i32 = 5;
@@ -177,7 +177,7 @@ fn short(value: &Fraction, unit: Option<Unit>) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::money::parse_number;
+    use crate::base::money::parse_number;
 
     fn money_axis(values: &[&str], usual: i32) -> Axis {
         let values: Vec<Fraction> = values.iter().map(|v| parse_number(v).unwrap()).collect();

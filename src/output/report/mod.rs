@@ -20,8 +20,8 @@ pub use sweep::{Series, Sweep, Varied};
 
 use super::ranking::Ranking;
 use super::sentences;
-use crate::stats::{Figure, Score, Summary};
-use crate::text;
+use crate::base::text;
+use crate::sim::stats::{Figure, Score, Summary};
 
 /// More lines or panels than this can no longer be told apart.
 const MOST_DRAWN: usize = 12;

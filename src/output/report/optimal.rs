@@ -5,13 +5,13 @@ use maud::{Markup, html};
 use super::{
     Axis, HeatMap, MOST_DRAWN, Page, Plot, only, panel, panels, prose, ramp_legend, section,
 };
-use crate::game::Layout;
-use crate::money::{Amount, whole};
+use crate::base::money::{Amount, whole};
+use crate::base::text;
 use crate::output::solution::Solved;
 use crate::output::{numbers, shortfall};
-use crate::stats::{Summary, Unit};
-use crate::strategy::{Picture, Solution};
-use crate::text;
+use crate::sim::game::Schema;
+use crate::sim::stats::{Summary, Unit};
+use crate::sim::strategy::{Picture, Solution};
 
 const MOST_MOVES: usize = 40;
 const PIXELS_A_MOVE: usize = 30;
@@ -19,19 +19,19 @@ const PIXELS_A_MOVE: usize = 30;
 impl Page {
     pub fn of_solution(solved: &Solved, command: &str) -> Self {
         let mut page = Self {
-            title: solved.about.unwrap_or(&solved.layout.game).to_owned(),
+            title: solved.about.unwrap_or(&solved.schema.game).to_owned(),
             setting: solved.setting(),
             lead: solved.headline(),
             command: command.to_owned(),
             ..Self::default()
         };
-        page.add_policy(solved.solution, solved.layout);
+        page.add_policy(solved.solution, solved.schema);
         page
     }
 
     /// Adds how `optimal` plays.
-    pub fn add_policy(&mut self, solution: &dyn Solution, layout: &Layout) {
-        self.sections.extend(policy(solution, layout));
+    pub fn add_policy(&mut self, solution: &dyn Solution, schema: &Schema) {
+        self.sections.extend(policy(solution, schema));
     }
 }
 
@@ -44,10 +44,10 @@ fn bullets(sentences: &[String]) -> Markup {
     html! { ul { @for sentence in sentences { li { (prose(&text::shorten(sentence, 2000))) } } } }
 }
 
-fn policy(solution: &dyn Solution, layout: &Layout) -> Option<Markup> {
+fn policy(solution: &dyn Solution, schema: &Schema) -> Option<Markup> {
     let sentences = solution.sentences();
     let picture = solution.picture().map(|picture| match picture {
-        Picture::Stakes { days, cash, bets } => stakes(&days, &cash, &bets, layout),
+        Picture::Stakes { days, cash, bets } => stakes(&days, &cash, &bets, schema),
         Picture::Timeline(moves) => timeline(&moves),
     });
     let body = html! { (bullets(&sentences)) @if let Some(picture) = picture { (picture) } };
@@ -63,16 +63,16 @@ fn cells(title: &str, count: usize, name: impl Fn(usize) -> String) -> Axis {
     axis
 }
 
-fn stakes(days: &[u32], cash: &[i64], bets: &[Option<(usize, f64)>], layout: &Layout) -> Markup {
+fn stakes(days: &[u32], cash: &[i64], bets: &[Option<(usize, f64)>], schema: &Schema) -> Markup {
     let x = cells("day", days.len(), |index| text::grouped(days[index]));
     let y = cells("cash", cash.len(), |index| {
-        let dollars = layout.currency.dollars(&Amount::new(cash[index]));
+        let dollars = schema.currency.dollars(&Amount::new(cash[index]));
         match dollars < whole(10_000) {
-            true => numbers::money(&dollars, layout.currency).replace(".00", ""),
+            true => numbers::money(&dollars, schema.currency).replace(".00", ""),
             false => format!("${}", numbers::abbreviated(&dollars.to_integer(), 3)),
         }
     });
-    let names = layout.choices.iter().flat_map(|choices| &choices.options).enumerate();
+    let names = schema.choices.iter().flat_map(|choices| &choices.options).enumerate();
     let played: Vec<_> =
         names.filter(|(index, _)| bets.iter().flatten().any(|bet| bet.0 == *index)).collect();
     let maps = played.iter().take(MOST_DRAWN).map(|&(index, name)| {

@@ -3,9 +3,9 @@
 use maud::Markup;
 
 use super::{Axis, MOST_DRAWN, Plot, label, only, panel, panels};
-use crate::money::{Fraction, whole};
+use crate::base::money::{Fraction, whole};
 use crate::output::numbers;
-use crate::stats::{Estimate, Figure, Row, Unit};
+use crate::sim::stats::{Estimate, Figure, Row, Unit};
 
 const PIXELS_A_BAR: usize = 42;
 

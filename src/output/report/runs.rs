@@ -6,10 +6,10 @@ use maud::{Markup, html};
 
 use super::plot::Point;
 use super::{Axis, MOST_DRAWN, Plot, legend, only, panel, panels, section};
-use crate::game::End;
-use crate::money::{Fraction, whole};
-use crate::stats::{Context, Row, Score, Summary, Tally, Unit};
-use crate::text;
+use crate::base::money::{Fraction, whole};
+use crate::base::text;
+use crate::sim::game::End;
+use crate::sim::stats::{Context, Row, Score, Summary, Tally, Unit};
 
 const BINS: usize = 40;
 

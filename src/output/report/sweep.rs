@@ -7,9 +7,9 @@ use super::plot::Point;
 use super::{
     Axis, HeatMap, MOST_DRAWN, Plot, label, legend, only, panel, panels, ramp_legend, section,
 };
-use crate::money::{Currency, Fraction, parse_number, whole};
+use crate::base::money::{Currency, Fraction, parse_number, whole};
 use crate::output::numbers;
-use crate::stats::{Estimate, Figure, Unit};
+use crate::sim::stats::{Estimate, Figure, Unit};
 
 /// A larger grid is drawn from evenly spaced values, which keeps the page small.
 const MOST_ALONG_A_LINE: usize = 200;

@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::desk::{Desk, seeded};
+use crate::sandbox::{Sandbox, seeded};
 use games::{Game, Risk, Stock};
 use rules::{RuleFile, Thinker};
 
@@ -97,10 +97,10 @@ fn play<G: Game>(
 }
 
 fn agrees<G: Game>(game: &G, file: &RuleFile, seed: u64, days: u32) -> Result<(), TestCaseError> {
-    let desk = Desk::new();
-    desk.write("game.toml", game.toml()).write("it.toml", file.toml(G::NAME));
-    desk.ok(&format!("run game.toml -s it=it.toml --runs {RUNS} --trace {TRACED} --seed {seed} --days {days} --out o"));
-    let (runs, trace) = (desk.read("o/runs.csv"), desk.read("o/trace.csv"));
+    let sandbox = Sandbox::new();
+    sandbox.write("game.toml", game.toml()).write("it.toml", file.toml(G::NAME));
+    sandbox.ok(&format!("run game.toml -s it=it.toml --runs {RUNS} --trace {TRACED} --seed {seed} --days {days} --out o"));
+    let (runs, trace) = (sandbox.read("o/runs.csv"), sandbox.read("o/trace.csv"));
     let (mut runs, mut trace) = (runs.lines().skip(1), trace.lines().skip(1));
     for run in 0..RUNS {
         let (row, days) = play(game, file, seed, days, run);

@@ -7,13 +7,13 @@
 
 use super::Work;
 use super::layer::{Layer, after_action, phase_work, rehearse};
-use crate::game::solo::Solo;
+use crate::base::money::Amount;
 use crate::games::investment::action::pay_loan;
 use crate::games::investment::event::{Event, Phase};
-use crate::games::investment::game::Agenda;
+use crate::games::investment::game::DaySchedule;
 use crate::games::investment::state::{CASH, DAY, LOAN_LEFT, State, WORTH};
 use crate::games::investment::{Action, Investment};
-use crate::money::Amount;
+use crate::sim::game::scalar::ScalarGame;
 
 const ONE: Amount = Amount::new(1);
 
@@ -33,7 +33,8 @@ pub fn hopeless_days(game: &Investment, day_limit: u32, work: &mut Work) -> u32 
     if prices.gold_sale > prices.gold || prices.real_estate_sale > prices.real_estate {
         return 0;
     }
-    let mut bound = Bound { game, work, day: 0, agenda: Agenda::default(), least: Amount::ZERO };
+    let mut bound =
+        Bound { game, work, day: 0, schedule: DaySchedule::default(), least: Amount::ZERO };
     let mut positions = vec![(game.start(), ())];
     for day in 1..=day_limit {
         positions = bound.play(day, positions);
@@ -54,7 +55,7 @@ struct Bound<'a, 'w> {
     game: &'a Investment,
     work: &'a mut Work<'w>,
     day: u32,
-    agenda: Agenda,
+    schedule: DaySchedule,
     /// No plan has less cash than this.
     least: Amount,
 }
@@ -62,7 +63,7 @@ struct Bound<'a, 'w> {
 impl Bound<'_, '_> {
     fn play(&mut self, day: u32, positions: Positions) -> Positions {
         self.day = day;
-        self.game.schedule(day, &mut self.agenda);
+        self.game.schedule(day, &mut self.schedule);
         self.work.spend(self.game.events.len() as u64);
         self.least = &self.game.goal.maintaining + &ONE;
         let positions = self.pass(Phase::Morning, positions);
@@ -107,7 +108,7 @@ impl Bound<'_, '_> {
         let mut layer = Layer::default();
         let mut least_after: Option<Amount> = None;
         for (state, ()) in positions {
-            let work = phase_work(self.game, &self.agenda, phase, &state);
+            let work = phase_work(self.game, &self.schedule, phase, &state);
             let most = state[CASH].clone();
             let mut spans = vec![(self.least.clone(), &most - &ONE), (most.clone(), most)];
             while let Some((from, to)) = spans.pop().filter(|_| !self.work.is_spent()) {
@@ -131,7 +132,7 @@ impl Bound<'_, '_> {
     /// Plays the phase by the game's own rules, and gives the cash after it. A plan that meets an
     /// error does not win.
     fn try_one(&self, phase: Phase, mut state: State, layer: &mut Layer<()>) -> Option<Amount> {
-        rehearse(self.day, |day| self.game.pass(phase, &mut state, &self.agenda, day)).ok()?;
+        rehearse(self.day, |day| self.game.pass(phase, &mut state, &self.schedule, day)).ok()?;
         let cash = state[CASH].clone();
         layer.offer(state, ());
         Some(cash)
@@ -147,7 +148,7 @@ impl Bound<'_, '_> {
     ) -> Option<Amount> {
         let mut ends = cash.map(|cash| with_cash(state, cash.clone()));
         ends.iter_mut().for_each(|end| end[DAY] = Amount::new(self.day.into()));
-        for due in self.agenda.due(phase) {
+        for due in self.schedule.due(phase) {
             self.widen(&self.game.events[due.event], due.sure, &mut ends)?;
         }
         ends.iter_mut().for_each(|end| self.game.close(phase, end));

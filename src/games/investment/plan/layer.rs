@@ -5,12 +5,12 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 
 use super::Work;
-use crate::game::solo::{Day, Notes, Solo};
+use crate::base::money::Amount;
 use crate::games::investment::event::Phase;
-use crate::games::investment::game::Agenda;
+use crate::games::investment::game::DaySchedule;
 use crate::games::investment::state::{CASH, GOLD, State};
 use crate::games::investment::{Action, Investment};
-use crate::money::Amount;
+use crate::sim::game::scalar::{Day, Notes, ScalarGame};
 
 /// The work of copying and filing a position.
 const FILING_WORK: u64 = 8;
@@ -89,8 +89,8 @@ pub fn rehearse<T>(number: u32, part: impl FnOnce(&mut Day) -> T) -> T {
 }
 
 /// The work of taking a position through one phase of the day.
-pub fn phase_work(game: &Investment, agenda: &Agenda, phase: Phase, state: &State) -> u64 {
-    let events: u64 = agenda.due(phase).iter().map(|due| game.events[due.event].terms).sum();
+pub fn phase_work(game: &Investment, schedule: &DaySchedule, phase: Phase, state: &State) -> u64 {
+    let events: u64 = schedule.due(phase).iter().map(|due| game.events[due.event].terms).sum();
     FILING_WORK + events / 5 * size(state) * size(state)
 }
 

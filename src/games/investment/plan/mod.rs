@@ -12,10 +12,10 @@ mod tests;
 use std::cell::Cell;
 
 use super::{Action, Investment};
-use crate::error::{Error, Result};
-use crate::game::solo::Solo;
-use crate::game::{End, Rules};
-use crate::money::Amount;
+use crate::base::error::{Error, Result};
+use crate::base::money::Amount;
+use crate::sim::game::scalar::ScalarGame;
+use crate::sim::game::{End, Game};
 
 /// How many positions a search keeps from one day to the next, in the order tried.
 const WIDTHS: [usize; 5] = [2, 16, 128, 1024, 8192];

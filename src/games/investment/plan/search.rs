@@ -6,14 +6,14 @@ use num_bigint::BigInt;
 
 use super::layer::{Layer, after_action, phase_work, rehearse};
 use super::{Move, Plan, Work};
-use crate::error::Result;
-use crate::game::End;
-use crate::game::solo::Solo;
+use crate::base::error::Result;
+use crate::base::money::Amount;
 use crate::games::investment::event::Phase;
-use crate::games::investment::game::Agenda;
+use crate::games::investment::game::DaySchedule;
 use crate::games::investment::state::{CASH, GOLD, LOAN_LEFT, REAL_ESTATE, State};
 use crate::games::investment::{Action, Investment};
-use crate::money::Amount;
+use crate::sim::game::End;
+use crate::sim::game::scalar::ScalarGame;
 
 /// How a position came about: the last of its earlier moves, and today's count of each action.
 #[derive(Clone, Default)]
@@ -28,7 +28,7 @@ struct Search<'a, 'w> {
     game: &'a Investment,
     width: usize,
     work: &'a mut Work<'w>,
-    agenda: Agenda,
+    schedule: DaySchedule,
     /// The moves of all positions that were kept, each with the index of the one before it.
     moves: Vec<(Move, Option<usize>)>,
 }
@@ -40,7 +40,8 @@ pub fn search(
     day_limit: u32,
     work: &mut Work,
 ) -> Result<Option<Plan>> {
-    let mut search = Search { game, width, work, agenda: Agenda::default(), moves: Vec::new() };
+    let mut search =
+        Search { game, width, work, schedule: DaySchedule::default(), moves: Vec::new() };
     let mut positions = vec![(game.start(), Trail::default())];
     for day in 1..=day_limit {
         positions =
@@ -66,7 +67,7 @@ pub fn search(
 
 impl Search<'_, '_> {
     fn play(&mut self, day: u32, positions: Positions) -> Result<Positions> {
-        self.game.schedule(day, &mut self.agenda);
+        self.game.schedule(day, &mut self.schedule);
         self.work.spend(self.game.events.len() as u64);
         let mut positions = self.pass(day, Phase::Morning, positions)?;
         for action in Action::ALL {
@@ -82,16 +83,16 @@ impl Search<'_, '_> {
     }
 
     fn pass(&mut self, number: u32, phase: Phase, positions: Positions) -> Result<Positions> {
-        let (game, agenda) = (self.game, &self.agenda);
+        let (game, schedule) = (self.game, &self.schedule);
         let mut layer = Layer::default();
         for (mut state, trail) in positions {
             if self.work.is_spent() {
                 break;
             }
-            self.work.spend(phase_work(game, agenda, phase, &state));
+            self.work.spend(phase_work(game, schedule, phase, &state));
             rehearse(number, |day| match phase {
-                Phase::Morning => game.morning(&mut state, agenda, day),
-                Phase::Evening => game.evening(&mut state, agenda, day),
+                Phase::Morning => game.morning(&mut state, schedule, day),
+                Phase::Evening => game.evening(&mut state, schedule, day),
             })?;
             layer.offer(state, trail);
         }

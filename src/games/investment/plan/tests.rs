@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use super::layer::rehearse;
 use super::*;
-use crate::games::investment::game::Agenda;
+use crate::games::investment::game::DaySchedule;
 use crate::games::investment::state::State;
 use crate::games::investment::tests::{play, read};
 
@@ -65,11 +65,11 @@ fn the_planner_stops_whenever_it_is_told_to() {
 
 /// The fewest days by trying single moves in every order, with no position dropped.
 fn brute_force(game: &Investment, day_limit: u32) -> Option<u32> {
-    let (mut states, mut agenda) = (vec![game.start()], Agenda::default());
+    let (mut states, mut schedule) = (vec![game.start()], DaySchedule::default());
     (1..=day_limit).find(|&number| {
-        game.schedule(number, &mut agenda);
+        game.schedule(number, &mut schedule);
         rehearse(number, |day| {
-            states.iter_mut().for_each(|state| game.morning(state, &agenda, day).unwrap());
+            states.iter_mut().for_each(|state| game.morning(state, &schedule, day).unwrap());
             let mut seen = BTreeMap::<Box<[Amount]>, State>::new();
             while let Some(state) = states.pop() {
                 if seen.insert(state.0.clone(), state.clone()).is_none() {
@@ -80,7 +80,7 @@ fn brute_force(game: &Investment, day_limit: u32) -> Option<u32> {
                 }
             }
             states.extend(seen.into_values());
-            states.iter_mut().for_each(|state| game.evening(state, &agenda, day).unwrap());
+            states.iter_mut().for_each(|state| game.evening(state, &schedule, day).unwrap());
         });
         let won = states.iter().any(|state| game.check(state) == Some(End::Target));
         states.retain(|state| game.check(state).is_none());

@@ -1,27 +1,28 @@
 //! Each event at the edges of its condition, and the order of those that fall together.
 
 use super::*;
-use crate::game::Happening;
-use crate::game::solo::{Day, Notes, Solo};
-use crate::games::investment::game::Agenda;
+use crate::games::investment::game::DaySchedule;
 use crate::games::investment::state::{CASH, GOLD, REAL_ESTATE};
+use crate::sim::game::DayEvent;
+use crate::sim::game::scalar::{Day, Notes, ScalarGame};
 
 /// The change that the event `name`, all alone, makes to cash and real estate on a day.
 fn change(name: &str, number: u32, [cash, real_estate, gold]: [i64; 3]) -> [i64; 2] {
     let mut game = read("").unwrap();
     game.events.retain(|event| name.split(" + ").any(|name| event.name == name));
-    let (mut state, mut agenda, mut notes) = (game.start(), Agenda::default(), Notes::default());
+    let (mut state, mut schedule, mut notes) =
+        (game.start(), DaySchedule::default(), Notes::default());
     [state[CASH], state[REAL_ESTATE], state[GOLD]] = [cash, real_estate, gold].map(Amount::new);
-    game.schedule(number, &mut agenda);
+    game.schedule(number, &mut schedule);
     let mut day = Day::rehearsal(number, &mut notes);
-    game.morning(&mut state, &agenda, &mut day).unwrap();
-    game.evening(&mut state, &agenda, &mut day).unwrap();
+    game.morning(&mut state, &schedule, &mut day).unwrap();
+    game.evening(&mut state, &schedule, &mut day).unwrap();
     [state[CASH].to_i64().unwrap() - cash, state[REAL_ESTATE].to_i64().unwrap() - real_estate]
 }
 
 #[test]
 fn events_keep_to_their_days() {
-    let table = [
+    let batch = [
         ("End of season", 60, [1000, 0]),
         ("Homeowner's bonus", 40, [55_000, 0]),
         ("Lucky bonus", 200, [70_001, 0]),
@@ -31,7 +32,7 @@ fn events_keep_to_their_days() {
         ("Gold income", 10, [30_000, 0]),
         ("Catastrophe", 100, [-35_010, 0]),
     ];
-    for (name, every, effect) in table {
+    for (name, every, effect) in batch {
         let days = [1, every - 1, every, every + 1, 2 * every];
         let changes = days.map(|day| change(name, day, [70_001, 2, 3]));
         assert_eq!(changes, [[0, 0], [0, 0], effect, [0, 0], effect], "{name}");
@@ -48,7 +49,7 @@ fn events_keep_to_their_days() {
 fn events_keep_to_their_conditions() {
     let (gold_drop, oversupply) =
         ("Gold value drop + Gold income", "Real estate oversupply + Rent");
-    let table = [
+    let batch = [
         ("Homeowner's bonus", 40, [1, 0, 0], 0),
         ("Homeowner's bonus", 40, [1, 1, 0], 55_000),
         ("Earthquake", 50, [1, 1, 0], 0),
@@ -82,18 +83,18 @@ fn events_keep_to_their_conditions() {
         ("Catastrophe", 100, [20, 0, 0], -10),
         ("Catastrophe", 100, [21, 0, 0], -20),
     ];
-    for (name, day, position, cash) in table {
+    for (name, day, position, cash) in batch {
         assert_eq!(change(name, day, position), [cash, 0], "{name} with {position:?}");
     }
 }
 
 /// What happens on `day` to a player who wakes with 1,000,000, three units and two bars.
-fn story(day: u32) -> Vec<Happening> {
+fn story(day: u32) -> Vec<DayEvent> {
     let reset = "[[events]]\nname = 'Reset'\nphase = 'evening'\ncash = '1_000_000 - cash'\n\
         real_estate = '3 - real_estate'\ngold = '2 - gold'";
     let game = read(&format!("maintaining = 100_000\n{reset}")).unwrap();
-    let sitting = play(&game, &[], day);
-    let today = sitting.table.news(0).iter().filter(|it| it.day == day);
+    let run = play(&game, &[], day);
+    let today = run.batch.news(0).iter().filter(|it| it.day == day);
     today.filter(|it| !it.what.starts_with("Reset")).cloned().collect()
 }
 
@@ -107,7 +108,7 @@ fn events_that_fall_together_keep_their_order() {
     let (lucky, flat, gold) = ("Lucky bonus", ("Flat real estate tax", -1000), ("Gold tax", -1000));
     let (wealth, tax) = ("Wealth interest", "Real estate tax");
     #[rustfmt::skip]
-    let table: [(u32, &[(&str, i64)]); 4] = [
+    let batch: [(u32, &[(&str, i64)]); 4] = [
         (200, &[home, (lucky, 1_055_000), quake, ("Interest", 21_100), (wealth, 85_250),
             ("Gold income", 20_000), flat, (tax, -4000), gold, ("Catastrophe", -1_115_180)]),
         (360, &[season, home, drop, glut, ("Interest", 10_560), (wealth, 21_340),
@@ -119,7 +120,7 @@ fn events_that_fall_together_keep_their_order() {
             (wealth, 85_330), ("Rent", 80_000), ("Gold income", 10_000), flat, (tax, -4000), gold,
             ("Catastrophe", -1_151_230)]),
     ];
-    for (day, expected) in table {
+    for (day, expected) in batch {
         let story = story(day);
         let told = story.iter().map(|it| (it.what.as_str(), it.cash_change.to_i64().unwrap()));
         assert_eq!(told.collect::<Vec<_>>(), expected, "day {day}");

@@ -2,7 +2,7 @@
 
 use super::Action::{BuyGold, BuyRealEstate, Loan, SellGold, SellRealEstate};
 use super::*;
-use crate::game::{End, MOST, Outcome};
+use crate::sim::game::{End, MOST, Outcome};
 
 fn game(start: i64, target: &str) -> Investment {
     read(&format!("start = {start}\nmaintaining = 100_000\ntarget = \"{target}\"")).unwrap()
@@ -11,11 +11,11 @@ fn game(start: i64, target: &str) -> Investment {
 /// Checks the cash at the end of some days, and how, when and with what cash the game ends.
 #[track_caller]
 fn check(game: &Investment, orders: &[Order], cash: &[(usize, i64)], end: (End, u32, &str)) {
-    let sitting = play(game, orders, 1000);
+    let run = play(game, orders, 1000);
     for &(day, cash) in cash {
-        assert_eq!(sitting.cell(day, "cash"), cash, "day {day}");
+        assert_eq!(run.cell(day, "cash"), cash, "day {day}");
     }
-    let (result, last) = (sitting.result(), sitting.rows.last().unwrap()["cash"].to_string());
+    let (result, last) = (run.result(), run.rows.last().unwrap()["cash"].to_string());
     assert_eq!((result.end, result.days, last.as_str()), end);
     assert_eq!(result.corrected, 0);
 }
@@ -65,9 +65,9 @@ fn loans() {
     let (rich, loan) = (game(10_000_000, "1e9"), [(1, Loan, 1.0)]);
     let cash = [(1, 9_372_800), (3, 10_425_358), (4, 11_325_348)];
     check(&rich, &loan, &cash, (End::Target, 12, "9525635906"));
-    let sitting = play(&rich, &[loan[0], (4, Loan, 1.0)], 4);
-    assert_eq!([3, 4].map(|day| sitting.cell(day, "real_estate")), [0, 1]);
-    assert_eq!([1, 2, 3, 4].map(|day| sitting.cell(day, "loan_left")), [3, 2, 1, 3]);
+    let run = play(&rich, &[loan[0], (4, Loan, 1.0)], 4);
+    assert_eq!([3, 4].map(|day| run.cell(day, "real_estate")), [0, 1]);
+    assert_eq!([1, 2, 3, 4].map(|day| run.cell(day, "loan_left")), [3, 2, 1, 3]);
 
     let cash = [(1, 1_560_450), (2, 577_709), (3, 2_739_898)];
     check(&game(3_500_000, "1e7"), &loan, &cash, (End::Target, 17, "11358886"));
@@ -92,32 +92,32 @@ fn a_bot_can_trade_more_bars_than_a_float_can_count() {
     let rules = "target = '1e100'\n[[events]]\nname = 'Gold tax'\nenabled = false\n\
         [[events]]\nname = 'Wage'\nphase = 'evening'\nwhen = 'day == 13'\ncash = 2_000_000";
     let game = read(rules).unwrap();
-    let mut sitting = play(&game, &[(13, BuyGold, MOST)], 13);
-    let bars = sitting.rows[13]["gold"].clone();
+    let mut run = play(&game, &[(13, BuyGold, MOST)], 13);
+    let bars = run.rows[13]["gold"].clone();
     assert_ne!(Amount::truncated(bars.to_f64()), bars);
-    sitting = sitting.play(&[(14, SellGold, bars.to_f64())], 14).unwrap();
-    assert_eq!([sitting.cell(14, "gold"), sitting.cell(14, "corrected")], [0, 0]);
+    run = run.play(&[(14, SellGold, bars.to_f64())], 14).unwrap();
+    assert_eq!([run.cell(14, "gold"), run.cell(14, "corrected")], [0, 0]);
 }
 
 #[test]
 fn quitting_leaves_the_figures_of_the_evening_before() {
     let game = read("").unwrap();
-    let mut sitting = play(&game, &[], 1);
-    let before = sitting.result();
-    sitting.open().unwrap();
-    sitting.step(BuyGold, 5);
-    sitting.step(SellRealEstate, 1);
-    sitting.close(&[], true).unwrap();
-    assert_eq!(sitting.result(), RunResult { end: End::Quit, ..before });
-    assert_eq!(sitting.result().outcome, Outcome::Tied);
-    assert_eq!(sitting.table.worth(0), Amount::new(12_120_000));
+    let mut run = play(&game, &[], 1);
+    let before = run.result();
+    run.open().unwrap();
+    run.step(BuyGold, 5);
+    run.step(SellRealEstate, 1);
+    run.close(&[], true).unwrap();
+    assert_eq!(run.result(), RunResult { end: End::Quit, ..before });
+    assert_eq!(run.result().outcome, Outcome::Tied);
+    assert_eq!(run.batch.worth(0), Amount::new(12_120_000));
 }
 
 #[test]
 fn a_person_with_a_bots_moves_gets_its_trace() {
     let game = read("").unwrap();
     let bot = play(&game, &[(1, BuyRealEstate, 1.0), (1, Loan, 1.0), (1, BuyGold, 7.9)], 1);
-    let mut person = Sitting::new(&game);
+    let mut person = SingleRun::new(&game);
     person.open().unwrap();
     for (action, count) in [(BuyGold, 3), (Loan, 1), (BuyGold, 4), (BuyRealEstate, 1)] {
         person.step(action, count);
@@ -130,12 +130,12 @@ fn a_person_with_a_bots_moves_gets_its_trace() {
 #[test]
 fn a_refusal_says_why() {
     let game = read("").unwrap();
-    let mut person = Sitting::new(&game);
+    let mut person = SingleRun::new(&game);
     person.open().unwrap();
     for (action, count) in [(BuyRealEstate, 1), (Loan, 1), (BuyGold, 1)] {
         person.step(action, count);
     }
-    let why = |action, count| game.refusal(&*person.table, action, &Amount::new(count));
+    let why = |action, count| game.refusal(&*person.batch, action, &Amount::new(count));
     assert_eq!(why(BuyRealEstate, 1).unwrap(), "You can buy only one unit of real estate a day.");
     assert_eq!(why(Loan, 1).unwrap(), "You can have only one loan at a time.");
     assert_eq!(why(SellGold, 2).unwrap(), "You have only 1 bar.");
@@ -149,10 +149,10 @@ fn a_refusal_says_why() {
 #[test]
 fn news_reaches_back_to_the_morning_before() {
     let game = read("start = 3_500_000").unwrap();
-    let mut sitting = play(&game, &[(1, Loan, 1.0), (2, SellGold, 1.0)], 1);
-    sitting.open().unwrap();
+    let mut run = play(&game, &[(1, Loan, 1.0), (2, SellGold, 1.0)], 1);
+    run.open().unwrap();
     assert_eq!(
-        sitting.news(),
+        run.news(),
         [
             "1 Deposit on a loan: -2000000 = 1500000",
             "1 Interest: 15000 = 1515000",

@@ -8,11 +8,13 @@ mod reading;
 use std::collections::BTreeMap;
 
 use super::{Action, Investment};
-use crate::document::{Folder, Node};
-use crate::error::Result;
-use crate::game::{Cells, Choice, FieldSet, Orders, Rules, RunResult, Setup, Table, Turn};
-use crate::lanes::{Column, VectorPath};
-use crate::money::Amount;
+use crate::base::error::Result;
+use crate::base::lanes::{Column, VectorPath};
+use crate::base::money::Amount;
+use crate::formats::document::{Folder, Node};
+use crate::sim::game::{
+    BatchConfig, BatchState, Cells, Choice, FieldSet, Game, Orders, RunResult, Turn,
+};
 
 pub const SEED: u64 = 42;
 pub const RUN: u64 = 3;
@@ -25,9 +27,9 @@ pub fn read(rules: &str) -> Result<Investment> {
 }
 
 /// One run at a table of its own.
-pub struct Sitting<'a> {
+pub struct SingleRun<'a> {
     game: &'a Investment,
-    pub table: Box<dyn Table + 'a>,
+    pub batch: Box<dyn BatchState + 'a>,
     /// The ledger of each day from 0.
     pub rows: Vec<BTreeMap<String, Amount>>,
 }
@@ -46,20 +48,21 @@ impl Cells for Vec<Amount> {
     }
 }
 
-impl<'a> Sitting<'a> {
+impl<'a> SingleRun<'a> {
     pub fn new(game: &'a Investment) -> Self {
         let path = VectorPath::available().into_iter().next().unwrap();
-        let setup = Setup { seed: SEED, path, reads: FieldSet::ALL, traced: true, narrated: true };
-        let mut sitting = Self { game, table: game.table(&setup), rows: Vec::new() };
-        sitting.table.seat(1);
-        sitting.note();
-        sitting
+        let config =
+            BatchConfig { seed: SEED, path, reads: FieldSet::ALL, traced: true, narrated: true };
+        let mut run = Self { game, batch: game.batch(&config), rows: Vec::new() };
+        run.batch.reset(1);
+        run.note();
+        run
     }
 
     fn note(&mut self) {
         let mut cells = Vec::new();
-        self.table.ledger(0, &mut cells);
-        let own = self.game.layout().columns.iter().map(String::as_str);
+        self.batch.ledger(0, &mut cells);
+        let own = self.game.schema().columns.iter().map(String::as_str);
         let names: Vec<_> = ["cash", "worth"].into_iter().chain(own).chain(["corrected"]).collect();
         assert_eq!(cells.len(), names.len());
         self.rows.push(names.into_iter().map(str::to_owned).zip(cells).collect());
@@ -70,11 +73,11 @@ impl<'a> Sitting<'a> {
     }
 
     pub fn open(&mut self) -> Result<()> {
-        self.table.open(&self.turn())
+        self.batch.open(&self.turn())
     }
 
     pub fn step(&mut self, action: Action, count: i64) {
-        self.table.step(&self.turn(), action as usize, &Amount::new(count)).unwrap();
+        self.batch.step(&self.turn(), action as usize, &Amount::new(count)).unwrap();
     }
 
     /// Ends the day with those of `orders` that are today's.
@@ -84,14 +87,14 @@ impl<'a> Sitting<'a> {
             columns[action as usize][0] = count;
         }
         let (actions, quit) = (&[0, 1, 2, 3, 4], Some(&Column::filled(f64::from(quit))));
-        self.table
+        self.batch
             .play(&turn, &Orders { columns: &columns, actions, choice: Choice::Same(0), quit })?;
         self.note();
         Ok(())
     }
 
     pub fn play(mut self, orders: &[Order], days: u32) -> Result<Self> {
-        while self.turn().day <= days && self.table.live(0)[0] == 1.0 {
+        while self.turn().day <= days && self.batch.live(0)[0] == 1.0 {
             self.open()?;
             self.close(orders, false)?;
         }
@@ -103,16 +106,16 @@ impl<'a> Sitting<'a> {
     }
 
     pub fn result(&self) -> RunResult {
-        self.table.result(0)
+        self.batch.result(0)
     }
 
     pub fn news(&self) -> Vec<String> {
-        let news = self.table.news(0).iter();
+        let news = self.batch.news(0).iter();
         news.map(|it| format!("{} {}: {} = {}", it.day, it.what, it.cash_change, it.cash_after))
             .collect()
     }
 }
 
-pub fn play<'a>(game: &'a Investment, orders: &[Order], days: u32) -> Sitting<'a> {
-    Sitting::new(game).play(orders, days).unwrap()
+pub fn play<'a>(game: &'a Investment, orders: &[Order], days: u32) -> SingleRun<'a> {
+    SingleRun::new(game).play(orders, days).unwrap()
 }

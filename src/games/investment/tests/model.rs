@@ -5,8 +5,8 @@ use num_traits::{Signed, Zero};
 use proptest::prelude::*;
 
 use super::*;
-use crate::game::End;
-use crate::luck::Key;
+use crate::base::luck::Key;
+use crate::sim::game::End;
 
 /// An event with luck, which reads worth and takes more bars than there may be.
 const BURGLARY: &str = "[[events]]\nname = 'Burglary'\nphase = 'morning'\nchance = '25%'\n\
@@ -116,11 +116,11 @@ proptest! {
     ) {
         let rules = format!("start = {start}\nmaintaining = 100_000\ntarget = '1e100'\n{BURGLARY}");
         let game = read(&rules).unwrap();
-        let sitting = play(&game, &orders, 420);
+        let run = play(&game, &orders, 420);
         let mut model = Model { cash: start.into(), ..Model::default() };
         let (mut peak, mut drawdown, mut corrected) = (model.worth(), BigInt::zero(), 0);
         let mut end = End::Days;
-        for (day, row) in sitting.rows.iter().enumerate().skip(1) {
+        for (day, row) in run.rows.iter().enumerate().skip(1) {
             prop_assert_eq!(end, End::Days);
             let yesterday = Amount::from(model.cash.clone());
             model.morning(day as i64);
@@ -128,11 +128,11 @@ proptest! {
             let refused = today.filter(|order| !model.act(order.1, order.2 as i64)).count();
             model.evening(day as i64);
 
-            let flows = &game.layout().columns[3..];
+            let flows = &game.schema().columns[3..];
             prop_assert_eq!(&flows.iter().fold(yesterday, |sum, it| &sum + &row[it]), &row["cash"]);
             prop_assert_eq!(["cash", "worth"].map(|it| row[it].to_big()), [model.cash.clone(), model.worth()]);
             prop_assert_eq!(
-                ["real_estate", "gold", "loan_left", "corrected"].map(|it| sitting.cell(day, it)),
+                ["real_estate", "gold", "loan_left", "corrected"].map(|it| run.cell(day, it)),
                 [model.units, model.bars, model.loan_left, i64::from(refused > 0)]
             );
             peak = peak.max(model.worth());
@@ -144,7 +144,7 @@ proptest! {
                 end = End::Target;
             }
         }
-        let result = sitting.result();
+        let result = run.result();
         prop_assert_eq!((result.end, result.corrected), (end, corrected));
         prop_assert_eq!(
             [result.peak, result.drawdown, result.staked],

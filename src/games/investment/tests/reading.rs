@@ -1,7 +1,7 @@
 //! Scenarios that change the game, and those that are wrong.
 
 use super::*;
-use crate::error::Place;
+use crate::base::error::Place;
 use crate::games::investment::fill_in;
 
 fn event(keys: &str) -> String {
@@ -34,15 +34,14 @@ fn changed_rules_are_written_out_and_read_back_alike() {
     let again = read(&game.resolved().to_toml()).unwrap();
     assert_eq!(again.resolved().to_toml(), game.resolved().to_toml());
 
-    let [sitting, replay] =
-        [&game, &again].map(|game| play(game, &[(1, Action::BuyGold, 1.0)], 100));
-    assert_eq!(sitting.rows, replay.rows);
-    assert_eq!([sitting.cell(1, "buy_gold"), sitting.cell(100, "catastrophe")], [-50_000, 0]);
-    let words = crate::luck::Key::of_event(SEED, "audit").words(RUN, 0);
+    let [run, replay] = [&game, &again].map(|game| play(game, &[(1, Action::BuyGold, 1.0)], 100));
+    assert_eq!(run.rows, replay.rows);
+    assert_eq!([run.cell(1, "buy_gold"), run.cell(100, "catastrophe")], [-50_000, 0]);
+    let words = crate::base::luck::Key::of_event(SEED, "audit").words(RUN, 0);
     for (day, word) in (1..=100).zip(words) {
         let fine = if day % 2 == 0 { day } else { 7 };
         let expected = if word < u32::MAX / 3 { -fine } else { 0 };
-        assert_eq!(sitting.cell(day as usize, "audit"), expected, "day {day}");
+        assert_eq!(run.cell(day as usize, "audit"), expected, "day {day}");
     }
 }
 
@@ -55,7 +54,7 @@ fn only_an_uncertain_event_is_luck() {
 
 #[test]
 fn mistakes_show_their_line_and_a_remedy() {
-    let table = [
+    let batch = [
         ("start = 50_000_000".into(), "from $100,000 to $10,000,000"),
         ("start = 200_000\nmaintaining = 200_001".into(), "`maintaining` is too much"),
         ("target = '1e101'".into(), "to 10^100"),
@@ -77,7 +76,7 @@ fn mistakes_show_their_line_and_a_remedy() {
         (event("when = 'glod > 1'"), "did you mean `gold`"),
         (event("set.rent = 1"), "rent_per_unit"),
     ];
-    for (rules, remedy) in table {
+    for (rules, remedy) in batch {
         let error = read(&rules).err().unwrap().to_string();
         assert!(error.contains(remedy) && error.contains("my.toml:"), "{error}");
     }
@@ -85,16 +84,16 @@ fn mistakes_show_their_line_and_a_remedy() {
 
 #[test]
 fn a_failing_event_names_its_line_run_and_day() {
-    let table = [
+    let batch = [
         ("cash = '1 / (day - 2)'", "run 3, day 2: division by zero"),
         ("when = '1 / (day - 2)'", "run 3, day 2: division by zero"),
         ("cash = 'pow(cash, cash)'", "run 3, day 1: this number is past the limit"),
         ("cash = '1e1000'", "run 3, day 1: this takes `cash` past the limit of 10^1000"),
         ("gold = '1e1000 + 1'", "run 3, day 1: this takes `gold` past the limit of 10^1000"),
     ];
-    for (keys, problem) in table {
+    for (keys, problem) in batch {
         let game = read(&event(keys)).unwrap();
-        let error = Sitting::new(&game).play(&[], 9).err().unwrap().to_string();
+        let error = SingleRun::new(&game).play(&[], 9).err().unwrap().to_string();
         assert!(error.contains(problem) && error.contains("my.toml:4:"), "{error}");
     }
 }

@@ -5,11 +5,11 @@ use num_traits::{Signed, Zero};
 use unicode_width::UnicodeWidthStr;
 
 use super::dollars;
+use crate::base::money::{Fraction, percent_text, whole};
 use crate::games::risk::{Level, Risk};
-use crate::money::{Fraction, percent_text, whole};
-use crate::person::Talk;
+use crate::players::person::Conversation;
 
-pub fn tell(risk: &Risk, day_limit: u32, talk: &Talk) {
+pub fn tell(risk: &Risk, day_limit: u32, talk: &Conversation) {
     let limits = risk.limits;
     let choose = if risk.levels.len() > 1 { " and choose a level of risk" } else { "" };
     talk.say(&format!(
@@ -22,7 +22,8 @@ pub fn tell(risk: &Risk, day_limit: u32, talk: &Talk) {
     for level in &risk.levels {
         let mut title = title(level);
         let outcomes: Vec<String> = level.pay_table().iter().map(outcome).collect();
-        let fits_a_line = format!("  {:width$}  {}", "", outcomes.join(", ")).len() <= Talk::WIDTH;
+        let fits_a_line =
+            format!("  {:width$}  {}", "", outcomes.join(", ")).len() <= Conversation::WIDTH;
         for line in outcomes.chunks(if fits_a_line { outcomes.len() } else { 1 }) {
             let padding = " ".repeat(width - title.width());
             talk.show(Style::new(), &format!("  {title}{padding}  {}", line.join(", ")));

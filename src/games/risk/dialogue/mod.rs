@@ -9,19 +9,21 @@ use anstyle::Style;
 use num_traits::Signed;
 
 use super::{Level, Risk};
-use crate::game::{End, RunResult};
-use crate::money::{Amount, Currency, whole};
-use crate::person::amounts::{self, Typed};
-use crate::person::{Deed, Dialogue, Host, Talk, Wish, own_rules};
-use crate::story::{Page, signed, tone};
-use crate::strategy::Sight;
-use crate::text;
+use crate::base::money::{Amount, Currency, whole};
+use crate::base::text;
+use crate::players::person::amounts::{self, Typed};
+use crate::players::person::{
+    ChosenAction, Conversation, Dialogue, Interactive, Request, downcast,
+};
+use crate::players::replay::{DayRow, signed, tone};
+use crate::sim::game::{End, RunResult};
+use crate::sim::strategy::Observation;
 use record::{Bet, Record};
 
-pub const HOST: Host = Host {
+pub const HOST: Interactive = Interactive {
     question: |_| Ok(None),
     dialogue: |rules, talk| {
-        let risk: Arc<Risk> = own_rules(rules);
+        let risk: Arc<Risk> = downcast(rules);
         Box::new(Gambler { record: Record::new(risk.limits.start), risk, talk, placed: None })
     },
     in_steps: false,
@@ -35,7 +37,7 @@ fn dollars(cents: i64) -> String {
 
 struct Gambler {
     risk: Arc<Risk>,
-    talk: Talk,
+    talk: Conversation,
     record: Record,
     /// The bet whose result is not yet told.
     placed: Option<Bet>,
@@ -47,17 +49,17 @@ impl Dialogue for Gambler {
         instructions::tell(&self.risk, day_limit, &self.talk);
     }
 
-    fn decide(&mut self, sight: &Sight) -> Option<Wish> {
-        self.settle(sight);
+    fn decide(&mut self, observation: &Observation) -> Option<Request> {
+        self.settle(observation);
         loop {
-            let (day, balance) = (text::grouped(sight.day), dollars(self.record.balance()));
+            let (day, balance) = (text::grouped(observation.day), dollars(self.record.balance()));
             self.talk.heading(&format!("Turn {day}. Your balance is {balance}."));
             self.talk.say(MENU);
             match self.talk.ask("Your choice: ")?.to_lowercase().as_str() {
                 "p" | "play" => return self.place_bet(),
                 "i" | "instructions" => {
                     self.talk.heading("Instructions");
-                    instructions::tell(&self.risk, sight.day_limit, &self.talk);
+                    instructions::tell(&self.risk, observation.day_limit, &self.talk);
                 }
                 "d" | "display" | "display report" => self.record.report(&self.talk),
                 "s" | "show" | "show statistics" => self.record.statistics(&self.talk),
@@ -67,31 +69,31 @@ impl Dialogue for Gambler {
         }
     }
 
-    fn end(&mut self, sight: &Sight, result: &RunResult) {
-        self.settle(sight);
+    fn end(&mut self, observation: &Observation, result: &RunResult) {
+        self.settle(observation);
         self.record.report(&self.talk);
         if result.end != End::Quit && result.days > 0 {
             self.record.statistics(&self.talk);
         }
         let least = dollars(self.risk.limits.min_stake);
         let ruin = format!("You are ruined: you cannot pay the smallest stake, {least}.");
-        self.talk.tell_ending(sight.layout, result, &ruin);
+        self.talk.tell_ending(observation.schema, result, &ruin);
     }
 }
 
 impl Gambler {
-    fn place_bet(&mut self) -> Option<Wish> {
+    fn place_bet(&mut self) -> Option<Request> {
         let (least, most) = (dollars(self.risk.limits.min_stake), dollars(self.most_stake()));
         let prompt = format!("Stake ({least} to {most}, or 0): ");
         let stake = self.talk.ask_until(&prompt, |typed| self.stake(typed))?;
         if stake == 0 {
             self.placed = Some(Bet { stake, level: String::new() });
-            return Some(Wish::EndDay);
+            return Some(Request::EndDay);
         }
         let choice = self.ask_level()?;
         self.placed = Some(Bet { stake, level: self.risk.levels[choice].name.clone() });
         let amount = Currency::Cents.dollars(&Amount::new(stake));
-        Some(Wish::Do(Deed { action: 0, amount, choice }))
+        Some(Request::Do(ChosenAction { action: 0, amount, choice }))
     }
 
     fn most_stake(&self) -> i64 {
@@ -145,9 +147,9 @@ impl Gambler {
     }
 
     /// Tells and notes the result of the last bet.
-    fn settle(&mut self, sight: &Sight) {
+    fn settle(&mut self, observation: &Observation) {
         let Some(bet) = self.placed.take() else { return };
-        let balance = sight.view.worth(sight.lane).to_i64().unwrap_or_default();
+        let balance = observation.view.worth(observation.lane).to_i64().unwrap_or_default();
         let result = balance - self.record.balance();
         let staked = format!("You staked {} on {}", dollars(bet.stake), bet.level);
         let words = match result {
@@ -174,17 +176,17 @@ fn find_level(levels: &[Level], typed: &str) -> Option<usize> {
     levels.iter().position(is_called).or(begun.next().filter(|_| begun.next().is_none()))
 }
 
-pub fn words(page: &Page) -> Vec<(Style, String)> {
-    let (stake, result) = (page.amount("stake"), page.amount("result"));
-    let (bet, change) = match page.day {
+pub fn words(row: &DayRow) -> Vec<(Style, String)> {
+    let (stake, result) = (row.amount("stake"), row.amount("result"));
+    let (bet, change) = match row.day {
         0 => Default::default(),
         _ if stake.is_zero() => ("sat out".to_owned(), String::new()),
         _ => (
-            format!("staked {} on {}", page.shown("stake"), page.shown("level")),
+            format!("staked {} on {}", row.shown("stake"), row.shown("level")),
             signed(&result, Currency::Cents),
         ),
     };
-    let (title, cash) = (page.title(), page.shown("cash"));
-    let note = if page.is_corrected() { " (corrected)" } else { "" };
+    let (title, cash) = (row.title(), row.shown("cash"));
+    let note = if row.is_corrected() { " (corrected)" } else { "" };
     vec![(tone(&result), format!("{title:<8} {bet:<32} {change:>10}  cash {cash:>9}{note}"))]
 }

@@ -3,10 +3,10 @@
 use anstyle::Style;
 
 use super::dollars;
-use crate::money::{Amount, Currency, whole};
-use crate::person::Talk;
-use crate::story::{signed, tone};
-use crate::text;
+use crate::base::money::{Amount, Currency, whole};
+use crate::base::text;
+use crate::players::person::Conversation;
+use crate::players::replay::{signed, tone};
 
 const NO_RESULTS: &str = "There are no results yet.";
 
@@ -44,7 +44,7 @@ impl Record {
         self.turns.push(Turn { bet, result: balance - self.balance(), balance });
     }
 
-    pub fn report(&self, talk: &Talk) {
+    pub fn report(&self, talk: &Conversation) {
         if self.turns.is_empty() {
             return talk.say(NO_RESULTS);
         }
@@ -69,7 +69,7 @@ impl Record {
         talk.table(&rows, [false, false, true, true, true]);
     }
 
-    pub fn statistics(&self, talk: &Talk) {
+    pub fn statistics(&self, talk: &Conversation) {
         let mut sorted: Vec<i64> = self.turns.iter().map(|turn| turn.result).collect();
         sorted.sort_unstable();
         let (Some(&worst), Some(&best)) = (sorted.first(), sorted.last()) else {

@@ -6,10 +6,10 @@ use super::grid::{Band, Grid};
 use super::menu::{self, Bet, Cost, Menu};
 use super::model::Model;
 use super::policy::{Policy, Stage};
-use super::search::{Block, MARGIN, TIE, WIDTH};
-use crate::error::Result;
-use crate::lanes::VectorPath;
-use crate::strategy::Effort;
+use super::search::{CashGroup, MARGIN, TIE, WIDTH};
+use crate::base::error::Result;
+use crate::base::lanes::VectorPath;
+use crate::sim::strategy::Progress;
 
 /// The points that a thread takes at once.
 const SHARE: usize = 8 * WIDTH;
@@ -69,7 +69,9 @@ impl Section {
                 let step = self.band.steps.start + place;
                 path.run(
                     #[inline(always)]
-                    |cpu| Block { cpu, outlook, step, place }.improve(&self.menus, values, bets),
+                    |cpu| {
+                        CashGroup { cpu, outlook, step, place }.improve(&self.menus, values, bets)
+                    },
                 )
             });
             goes_on().map(|()| lookups.sum::<usize>())
@@ -78,7 +80,7 @@ impl Section {
     }
 }
 
-pub fn solve(model: &Model, grid: Grid, allowance: Allowance, effort: Effort) -> Result<Pass> {
+pub fn solve(model: &Model, grid: Grid, allowance: Allowance, progress: Progress) -> Result<Pass> {
     let (cost, mut all_bets) = (Cost::of(model, &grid), vec![Bet::NONE]);
     let sections: Vec<Section> =
         grid.bands.iter().map(|band| Section::new(model, &grid, band, &mut all_bets)).collect();
@@ -90,13 +92,13 @@ pub fn solve(model: &Model, grid: Grid, allowance: Allowance, effort: Effort) ->
     let is_complete = loop {
         days += 1;
         tomorrow.clone_from(&values);
-        let goes_on = || (effort.report)(f64::from(days - 1) / f64::from(model.days));
+        let goes_on = || (progress.report)(f64::from(days - 1) / f64::from(model.days));
         for section in &sections {
             outlook.clear();
             outlook.extend(section.sources.iter().map(|&point| tomorrow[point as usize]));
             let points = section.band.points();
             let (values, bets) = (&mut values[points.clone()], &mut bets[points]);
-            lookups += section.improve(&outlook, values, bets, effort.path, goes_on)? as f64;
+            lookups += section.improve(&outlook, values, bets, progress.path, goes_on)? as f64;
         }
         keep_rising(&mut values, &mut bets, grid.size());
         if stages.last().is_none_or(|stage| *stage.bets != *bets) {

@@ -18,11 +18,13 @@ use std::any::Any;
 use num_traits::Signed;
 
 use super::Risk;
-use crate::error::Result;
-use crate::game::{Objective, Optimum};
+use crate::base::error::Result;
+use crate::base::money::{CEILING_CENTS, to_f64};
 use crate::games::solver::{self, Solver};
-use crate::money::{CEILING_CENTS, to_f64};
-use crate::strategy::{Effort, Needs, Picture, Player, PolicyTable, Seat, Solution, Strategy};
+use crate::sim::game::{Objective, Optimum};
+use crate::sim::strategy::{
+    Needs, Picture, Player, PlayerConfig, PolicyTable, Progress, Solution, Strategy,
+};
 use grid::Grid;
 use induction::{Allowance, Pass};
 use menu::{Bet, Cost};
@@ -32,10 +34,10 @@ use policy::{Policy, Stage};
 pub const SOLVER: Solver = Solver {
     about: "The solver's policy: the best chance of the target, or else the best mean.",
     takes_luck: true,
-    solve: |rules, days, effort| {
+    solve: |rules, days, progress| {
         let rules: &dyn Any = &**rules;
         let risk = rules.downcast_ref().expect("a game's solver gets that game's rules");
-        Ok(Box::new(BestPlay::find(risk, days, BUDGET, effort)?))
+        Ok(Box::new(BestPlay::find(risk, days, BUDGET, progress)?))
     },
 };
 
@@ -63,7 +65,7 @@ struct BestPlay {
 }
 
 impl BestPlay {
-    fn find(risk: &Risk, days: u32, budget: Budget, effort: Effort) -> Result<Self> {
+    fn find(risk: &Risk, days: u32, budget: Budget, progress: Progress) -> Result<Self> {
         let model = Model::new(risk, days);
         let (pass, exact) = match closed_form(&model) {
             Some((bet, value)) => {
@@ -72,7 +74,7 @@ impl BestPlay {
             }
             None => {
                 // From inside the pool, so that a day costs no hand-over between threads.
-                let pass = rayon::scope(|_| finest_affordable(&model, budget, effort))?;
+                let pass = rayon::scope(|_| finest_affordable(&model, budget, progress))?;
                 let is_perfect = pass.value >= model.final_value(model.top) * (1.0 - 1e-12);
                 let exact = is_perfect || pass.is_complete && pass.policy.grid.is_exact();
                 (pass, exact)
@@ -108,10 +110,10 @@ fn closed_form(model: &Model) -> Option<(Bet, f64)> {
 
 /// Solves the exact grid if it surely fits. If not, coarse grids show how many days matter and how
 /// many stakes can be ruled out, and so which finer grid will.
-fn finest_affordable(model: &Model, budget: Budget, effort: Effort) -> Result<Pass> {
+fn finest_affordable(model: &Model, budget: Budget, progress: Progress) -> Result<Pass> {
     let exact = Grid::new(model, usize::MAX);
     let allowance = |grid: &Grid| if grid.is_exact() { budget.exact } else { budget.coarse };
-    let solve = |grid: &Grid| induction::solve(model, grid.clone(), allowance(grid), effort);
+    let solve = |grid: &Grid| induction::solve(model, grid.clone(), allowance(grid), progress);
     let days = f64::from(model.days);
     if (Forecast { days, stages: days, share_tried: 1.0 }).fits(model, &exact, budget.exact) {
         return solve(&exact);
@@ -160,7 +162,7 @@ impl Strategy for BestPlay {
         solver::needs()
     }
 
-    fn player(&self, _seat: &Seat) -> Result<Box<dyn Player + '_>> {
+    fn player(&self, _seat: &PlayerConfig) -> Result<Box<dyn Player + '_>> {
         let levels = self.model.odds.iter().map(|odds| odds.level).collect();
         Ok(Box::new(self.pass.policy.player(levels, self.model.days)))
     }

@@ -3,10 +3,10 @@
 use num_integer::Integer;
 use num_traits::Signed;
 
-use crate::game::{End, Objective};
+use crate::base::lanes::Cpu;
+use crate::base::money::{CEILING_CENTS, Fraction, Rate, to_f64, whole};
 use crate::games::risk::{Level, Limits, Risk};
-use crate::lanes::Cpu;
-use crate::money::{CEILING_CENTS, Fraction, Rate, to_f64, whole};
+use crate::sim::game::{End, Objective};
 
 /// A level at which something can be won.
 #[derive(Clone)]

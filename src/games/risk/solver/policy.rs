@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use super::grid::Grid;
 use super::menu::Bet;
-use crate::error::Result;
-use crate::game::{Choice, Orders, Turn, View};
-use crate::games::purse::CASH;
-use crate::lanes::Column;
-use crate::strategy::{Decision, Player};
+use crate::base::error::Result;
+use crate::base::lanes::Column;
+use crate::games::accounts::CASH;
+use crate::sim::game::{Choice, Orders, Turn, View};
+use crate::sim::strategy::{Decision, Player};
 
 pub struct Policy {
     pub grid: Grid,
@@ -63,7 +63,7 @@ struct PolicyPlayer<'a> {
 }
 
 impl Player for PolicyPlayer<'_> {
-    fn seat(&mut self, _runs: Range<u64>) -> Result<()> {
+    fn reset(&mut self, _runs: Range<u64>) -> Result<()> {
         Ok(())
     }
 

@@ -3,11 +3,11 @@
 use super::BestPlay;
 use super::grid::round_numbers;
 use super::menu::Bet;
-use crate::game::Objective;
-use crate::money::{Amount, Currency};
-use crate::stats::quoted;
-use crate::strategy::{Picture, PolicyTable};
-use crate::text::{counted, grouped};
+use crate::base::money::{Amount, Currency};
+use crate::base::text::{counted, grouped};
+use crate::sim::game::Objective;
+use crate::sim::stats::quoted;
+use crate::sim::strategy::{Picture, PolicyTable};
 
 /// A table is thinned to about this, which any spreadsheet opens.
 const MOST_ROWS: usize = 100_000;

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::menu::Menu;
-use crate::lanes::{Cpu, any_negative, max, pick};
+use crate::base::lanes::{Cpu, any_negative, max, pick};
 
 /// The points in a block.
 pub const WIDTH: usize = 32;
@@ -26,7 +26,7 @@ pub const MARGIN: usize = WIDTH;
 type Lanes = [f64; WIDTH];
 
 #[derive(Clone, Copy)]
-pub struct Block<'a> {
+pub struct CashGroup<'a> {
     pub cpu: Cpu,
     /// Tomorrow's value at each step of the band, after [`MARGIN`]. The last [`WIDTH`] are equal.
     pub outlook: &'a [f64],
@@ -46,7 +46,7 @@ struct Leaders {
     lookups: usize,
 }
 
-impl<'a> Block<'a> {
+impl<'a> CashGroup<'a> {
     /// Turns the values and bets into those with one more day left, and gives the number of values
     /// looked up. A bet gives way only to a better one, so a policy never puts off its play.
     #[inline(always)]

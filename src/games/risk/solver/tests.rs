@@ -3,8 +3,8 @@ use std::collections::HashMap;
 use proptest::prelude::{Strategy, *};
 
 use super::*;
-use crate::document::{Folder, Node};
-use crate::lanes::VectorPath;
+use crate::base::lanes::VectorPath;
+use crate::formats::document::{Folder, Node};
 
 /// A game of a few cents. A pay table has chances in tenths and rewards in quarters.
 #[derive(Clone, Debug)]
@@ -129,7 +129,7 @@ fn read(rules: &str) -> Risk {
 }
 
 fn solve_on(path: VectorPath, risk: &Risk, days: u32, budget: Budget) -> BestPlay {
-    BestPlay::find(risk, days, budget, Effort { path, report: &|_| Ok(()) }).unwrap()
+    BestPlay::find(risk, days, budget, Progress { path, report: &|_| Ok(()) }).unwrap()
 }
 
 fn solve(risk: &Risk, days: u32, budget: Budget) -> BestPlay {
@@ -225,9 +225,10 @@ fn a_pass_that_runs_out_of_memory_is_not_called_exact() {
 
 #[test]
 fn an_interrupt_stops_the_solver() {
-    let report = |done| if done > 0.5 { Err(crate::error::Error::interrupted()) } else { Ok(()) };
-    let effort = Effort { path: VectorPath::fastest(), report: &report };
-    assert!(BestPlay::find(&coin("60%", "start = 1\ncap = 3"), 10, BUDGET, effort).is_err());
+    let report =
+        |done| if done > 0.5 { Err(crate::base::error::Error::interrupted()) } else { Ok(()) };
+    let progress = Progress { path: VectorPath::fastest(), report: &report };
+    assert!(BestPlay::find(&coin("60%", "start = 1\ncap = 3"), 10, BUDGET, progress).is_err());
 }
 
 proptest! {
@@ -246,8 +247,8 @@ proptest! {
     #[test]
     fn a_coarse_policy_is_legal_and_does_at_least_as_well_as_it_says(game in small_game(2000)) {
         let model = Model::new(&game.risk(), game.days);
-        let effort = Effort { path: VectorPath::fastest(), report: &|_| Ok(()) };
-        let pass = induction::solve(&model, Grid::new(&model, 100), BUDGET.coarse, effort).unwrap();
+        let progress = Progress { path: VectorPath::fastest(), report: &|_| Ok(()) };
+        let pass = induction::solve(&model, Grid::new(&model, 100), BUDGET.coarse, progress).unwrap();
         prop_assert!(game.played(&pass.policy) >= pass.value * (1.0 - 1e-12));
         let best = solve(&game.risk(), game.days, BUDGET);
         prop_assert!(!best.exact || pass.value <= best.pass.value * (1.0 + 1e-12));

@@ -1,0 +1,131 @@
+//! One ChaCha8 block for every run of a tile at once: the words of `rand_chacha`, in columns.
+
+use super::Key;
+use crate::base::lanes::{Column, LANES, VectorPath};
+
+/// The words in a ChaCha block, and so the days that one block lasts.
+pub const CHUNK_DAYS: usize = 16;
+
+/// Up to this many runs, `rand_chacha` is quicker than a whole tile.
+const NARROW: usize = 2;
+
+/// The current block of one source of luck for one tile.
+pub struct TileLuck {
+    key: Key,
+    path: VectorPath,
+    words: Box<[Column<u32>; CHUNK_DAYS]>,
+    /// The tile and the block that `words` holds.
+    held: Option<(usize, u64)>,
+}
+
+impl TileLuck {
+    pub fn new(key: Key, path: VectorPath) -> Self {
+        Self { key, path, words: Box::default(), held: None }
+    }
+
+    /// Call when new runs are seated. Runs change lanes only between blocks, which needs no call.
+    pub fn forget(&mut self) {
+        self.held = None;
+    }
+
+    /// Word number `index` of each of `runs`, the runs in the lanes of `tile`.
+    #[inline]
+    pub fn words(&mut self, tile: usize, runs: &[u64], index: u64) -> &Column<u32> {
+        let block = index / CHUNK_DAYS as u64;
+        if self.held != Some((tile, block)) {
+            self.held = Some((tile, block));
+            self.draw(runs, block);
+        }
+        &self.words[index as usize % CHUNK_DAYS]
+    }
+
+    fn draw(&mut self, runs: &[u64], block: u64) {
+        if runs.len() <= NARROW {
+            for (lane, &run) in runs.iter().enumerate() {
+                let words = self.key.words(run, block * CHUNK_DAYS as u64);
+                self.words.iter_mut().zip(words).for_each(|(column, word)| column[lane] = word);
+            }
+            return;
+        }
+        let mut streams = Column::filled(0);
+        streams[..runs.len()].copy_from_slice(runs);
+        let (key, words) = (self.key, &mut *self.words);
+        self.path.run(
+            #[inline(always)]
+            |_| draw_tile(key, block, &streams, words),
+        );
+    }
+}
+
+#[inline(always)]
+fn draw_tile(key: Key, block: u64, streams: &Column<u64>, out: &mut [Column<u32>; CHUNK_DAYS]) {
+    let mut start = [0; CHUNK_DAYS];
+    for (word, bytes) in start.iter_mut().zip(b"expand 32-byte k".chunks(4).chain(key.0.chunks(4)))
+    {
+        *word = u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]);
+    }
+    (start[12], start[13]) = (block as u32, (block >> 32) as u32);
+    // The vectoriser sizes a loop by its widest value, so the 64-bit streams are halved first.
+    let (mut low, mut high) = (Column::filled(0), Column::filled(0));
+    for lane in 0..LANES {
+        (low[lane], high[lane]) = (streams[lane] as u32, (streams[lane] >> 32) as u32);
+    }
+    for lane in 0..LANES {
+        (start[14], start[15]) = (low[lane], high[lane]);
+        let mixed = double_round(double_round(double_round(double_round(start))));
+        for word in 0..CHUNK_DAYS {
+            out[word][lane] = mixed[word].wrapping_add(start[word]);
+        }
+    }
+}
+
+#[inline(always)]
+fn double_round(mut x: [u32; CHUNK_DAYS]) -> [u32; CHUNK_DAYS] {
+    quarter_round(&mut x, [0, 4, 8, 12]);
+    quarter_round(&mut x, [1, 5, 9, 13]);
+    quarter_round(&mut x, [2, 6, 10, 14]);
+    quarter_round(&mut x, [3, 7, 11, 15]);
+    quarter_round(&mut x, [0, 5, 10, 15]);
+    quarter_round(&mut x, [1, 6, 11, 12]);
+    quarter_round(&mut x, [2, 7, 8, 13]);
+    quarter_round(&mut x, [3, 4, 9, 14]);
+    x
+}
+
+#[inline(always)]
+fn quarter_round(x: &mut [u32; CHUNK_DAYS], [a, b, c, d]: [usize; 4]) {
+    x[a] = x[a].wrapping_add(x[b]);
+    x[d] = (x[d] ^ x[a]).rotate_left(16);
+    x[c] = x[c].wrapping_add(x[d]);
+    x[b] = (x[b] ^ x[c]).rotate_left(12);
+    x[a] = x[a].wrapping_add(x[b]);
+    x[d] = (x[d] ^ x[a]).rotate_left(8);
+    x[c] = x[c].wrapping_add(x[d]);
+    x[b] = (x[b] ^ x[c]).rotate_left(7);
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(64))]
+        #[test]
+        fn tiles_hold_the_words_of_rand_chacha(
+            seed in any::<u64>(),
+            runs in prop::collection::vec(any::<u64>(), 1..=LANES),
+            index in 0..1u64 << 40,
+        ) {
+            let key = Key::of_event(seed, "audit");
+            for path in VectorPath::available() {
+                let mut luck = TileLuck::new(key, path);
+                for (lane, &run) in runs.iter().enumerate() {
+                    let word = luck.words(0, &runs, index)[lane];
+                    prop_assert_eq!(Some(word), key.words(run, index).next());
+                }
+            }
+        }
+    }
+}

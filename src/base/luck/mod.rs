@@ -1,0 +1,85 @@
+//! Seeded luck. A run's words depend on the seed, the run and the day, never on a strategy.
+
+mod chacha;
+pub mod normal;
+
+use num_traits::ToPrimitive;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+pub use chacha::{CHUNK_DAYS, TileLuck};
+
+use crate::base::money::{Fraction, whole};
+
+/// The number of different words.
+pub const WORDS: f64 = (1u64 << 32) as f64;
+
+/// A ChaCha key: one source of luck, with a stream for each run.
+#[derive(Clone, Copy, Debug)]
+pub struct Key([u8; 32]);
+
+impl Key {
+    pub fn of_game(seed: u64) -> Self {
+        let mut key = [0; 32];
+        key[..8].copy_from_slice(&seed.to_le_bytes());
+        Self(key)
+    }
+
+    pub fn of_strategy(seed: u64) -> Self {
+        let mut key = Self::of_game(seed);
+        key.0[8] = 1;
+        key
+    }
+
+    /// What a bot may seed its own generator with in `run`.
+    pub fn bot_seed(seed: u64, run: u64) -> u32 {
+        Self::of_strategy(seed).words(run, 0).next().unwrap_or_default()
+    }
+
+    /// Luck of its own for the event whose trace column is `column`.
+    pub fn of_event(seed: u64, column: &str) -> Self {
+        let fnv1a = column.bytes().fold(0xcbf2_9ce4_8422_2325u64, |hash, byte| {
+            (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+        });
+        let mut key = Self::of_game(seed);
+        key.0[8] = 2;
+        key.0[16..24].copy_from_slice(&fnv1a.to_le_bytes());
+        key
+    }
+
+    /// The words of `run` from number `first` on. This is the definition of luck.
+    pub fn words(self, run: u64, first: u64) -> impl Iterator<Item = u32> {
+        let mut generator = ChaCha8Rng::from_seed(self.0);
+        generator.set_stream(run);
+        generator.set_word_pos(first.into());
+        std::iter::repeat_with(move || generator.next_u32())
+    }
+}
+
+/// Something of this chance, from 0 to 1, happens when its word is below the result.
+pub fn threshold(chance: &Fraction) -> u64 {
+    (chance * whole(1u64 << 32)).to_integer().to_u64().unwrap_or(0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn seed_42_gives_the_reference_words() {
+        let table = [
+            (0, [428845191, 1495741553, 379451179, 1227066020], 3016862550),
+            (1, [3896940734, 3336604777, 1612016457, 867478390], 3458690538),
+            (5_000_000_000, [4186761223, 929655896, 3972911408, 4186243603], 1003096577),
+        ];
+        for (run, first, hundredth) in table {
+            assert_eq!(Key::of_game(42).words(run, 0).take(4).collect::<Vec<u32>>(), first);
+            assert_eq!(Key::of_game(42).words(run, 100).next(), Some(hundredth));
+        }
+    }
+
+    #[test]
+    fn a_certain_thing_beats_every_word() {
+        assert_eq!(threshold(&whole(1)), u64::from(u32::MAX) + 1);
+    }
+}

@@ -1,0 +1,10 @@
+//! What every other folder builds on: the one [`error::Error`], exact [`money`], seeded [`luck`],
+//! the columns of [`lanes`] in which runs are played side by side, users' [`text`] and the
+//! [`limits`] on sizes.
+
+pub mod error;
+pub mod lanes;
+pub mod limits;
+pub mod luck;
+pub mod money;
+pub mod text;

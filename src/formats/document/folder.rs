@@ -1,0 +1,95 @@
+//! Where a file lives, on disk or inside the binary, and reading it within a size limit.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use include_dir::{Dir, include_dir};
+
+use crate::base::error::{Error, Result};
+
+static SCENARIOS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenarios");
+static STRATEGIES: Dir = include_dir!("$CARGO_MANIFEST_DIR/strategies");
+
+/// The folder that a relative path starts from.
+#[derive(Clone, Debug, Default)]
+pub enum Folder {
+    #[default]
+    Current,
+    Disk(Arc<Path>),
+    /// `scenarios` or `strategies/GAME`, as built into the binary.
+    BuiltIn(Arc<str>),
+}
+
+/// A whole file in memory.
+#[derive(Clone, Debug)]
+pub struct File {
+    /// The path, for messages.
+    pub path: PathBuf,
+    pub folder: Folder,
+    pub bytes: Arc<[u8]>,
+}
+
+impl File {
+    /// The last part of the path.
+    pub fn name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    pub fn stem(&self) -> String {
+        self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+}
+
+impl Folder {
+    /// Where `path` is on disk.
+    pub fn join(&self, path: impl AsRef<Path>) -> PathBuf {
+        match self {
+            Self::Disk(folder) => folder.join(path),
+            Self::Current | Self::BuiltIn(_) => path.as_ref().to_owned(),
+        }
+    }
+
+    /// Reads the file at `path`, which may hold up to `most_bytes`.
+    pub fn read(&self, path: impl AsRef<Path>, most_bytes: u64) -> Result<File> {
+        if let Self::BuiltIn(folder) = self
+            && let Some(file) = built_in_files(folder).find(|file| *file.name() == *path.as_ref())
+        {
+            return Ok(file);
+        }
+        let path = self.join(path);
+        let bytes =
+            read_at_most(&path, most_bytes).map_err(|cause| Error::cannot_read(&path, &cause))?;
+        let bytes = bytes.ok_or_else(|| {
+            let limit = most_bytes >> 20;
+            Error::input(format!("{} is larger than the limit of {limit} MB", path.display()))
+                .help("check that this is the file you meant, or make it shorter")
+        })?;
+        let folder = path.parent().map_or(Self::Current, |parent| Self::Disk(parent.into()));
+        Ok(File { path, folder, bytes: bytes.into() })
+    }
+}
+
+/// Pipes and devices state no size, so the reading is bounded too.
+fn read_at_most(path: &Path, most_bytes: u64) -> std::io::Result<Option<Vec<u8>>> {
+    let file = std::fs::File::open(path)?;
+    if file.metadata()?.len() > most_bytes {
+        return Ok(None);
+    }
+    let mut bytes = Vec::new();
+    file.take(most_bytes + 1).read_to_end(&mut bytes)?;
+    Ok((bytes.len() as u64 <= most_bytes).then_some(bytes))
+}
+
+/// The built-in files of `scenarios` or of `strategies/GAME`, by name.
+pub fn built_in_files(folder: &str) -> impl Iterator<Item = File> {
+    let directory = match folder.strip_prefix("strategies/") {
+        Some(game) => STRATEGIES.get_dir(game),
+        None => Some(&SCENARIOS),
+    };
+    directory.into_iter().flat_map(Dir::files).map(move |file| File {
+        path: Path::new(folder).join(file.path().file_name().unwrap_or_default()),
+        folder: Folder::BuiltIn(folder.into()),
+        bytes: file.contents().into(),
+    })
+}

@@ -1,0 +1,119 @@
+//! Expressions worked out exactly: in machine integers while they fit, else in big fractions.
+
+mod big;
+mod bounds;
+mod check;
+mod shortcut;
+mod small;
+#[cfg(test)]
+mod tests;
+
+use self::shortcut::Shortcut;
+use self::small::Small;
+use super::Operator;
+use crate::base::error::{Place, Result};
+use crate::base::money::{Amount, Fraction};
+
+/// What a name stands for.
+pub enum Meaning {
+    /// The value of this number among those that a formula is given.
+    Slot(usize),
+    Constant(Amount),
+}
+
+/// An expression whose names and calls have been checked.
+#[derive(Debug)]
+pub struct Formula {
+    term: Term,
+    shortcut: Option<Shortcut>,
+    place: Place,
+}
+
+#[derive(Debug)]
+enum Term {
+    Slot(usize),
+    Small(Small),
+    Big(Box<Fraction>),
+    Chain(Box<Formula>, Box<[(Operator, Formula)]>),
+    Call(Function, Box<[Formula]>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Function {
+    Negate,
+    Not,
+    If,
+    Min,
+    Max,
+    Abs,
+    Floor,
+    Ceil,
+    Round,
+    Sqrt,
+    Pow,
+    OnlyDigits,
+}
+
+impl Formula {
+    /// The value, rounded down.
+    #[inline(always)]
+    pub fn floor(&self, slots: &[Amount]) -> Result<Amount> {
+        match self.quick(slots) {
+            Some(value) => Ok(Amount::new(value.floor())),
+            None => self.big_floor(slots),
+        }
+    }
+
+    /// Whether the value is not 0.
+    #[inline(always)]
+    pub fn holds(&self, slots: &[Amount]) -> Result<bool> {
+        match self.quick(slots) {
+            Some(value) => Ok(value.holds()),
+            None => self.big_holds(slots),
+        }
+    }
+
+    #[inline(always)]
+    fn quick(&self, slots: &[Amount]) -> Option<Small> {
+        match self.shortcut {
+            Some(shortcut) => shortcut.value(slots).map(Small::whole),
+            None => self.small(slots),
+        }
+    }
+
+    /// Whether it reads a slot that `wanted` picks.
+    pub fn reads(&self, wanted: &impl Fn(usize) -> bool) -> bool {
+        match &self.term {
+            Term::Slot(slot) => wanted(*slot),
+            Term::Small(_) | Term::Big(_) => false,
+            Term::Chain(first, rest) => {
+                first.reads(wanted) || rest.iter().any(|(_, right)| right.reads(wanted))
+            }
+            Term::Call(_, arguments) => arguments.iter().any(|argument| argument.reads(wanted)),
+        }
+    }
+
+    /// How many numbers, names and operations it has.
+    pub fn terms(&self) -> u64 {
+        1 + match &self.term {
+            Term::Slot(_) | Term::Small(_) | Term::Big(_) => 0,
+            Term::Chain(first, rest) => {
+                first.terms() + rest.iter().map(|(_, right)| right.terms()).sum::<u64>()
+            }
+            Term::Call(_, arguments) => arguments.iter().map(Self::terms).sum(),
+        }
+    }
+
+    pub fn place(&self) -> &Place {
+        &self.place
+    }
+}
+
+/// The answer of `and` or `or` if its left side settles it, so that the right is not worked out.
+#[inline(always)]
+fn settled(operator: Operator, left_holds: bool) -> Option<bool> {
+    match (operator, left_holds) {
+        (Operator::And, false) | (Operator::Or, true) => Some(left_holds),
+        _ => None,
+    }
+}

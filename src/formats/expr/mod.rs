@@ -1,0 +1,49 @@
+//! The syntax of expressions, shared by rule files and by events. What a name or a call means is
+//! for each of them to say.
+
+pub mod exact;
+mod parser;
+mod token;
+
+use crate::base::error::Place;
+use crate::base::money::Fraction;
+
+pub use parser::parse;
+
+/// An expression and where it was written.
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub form: Form,
+    pub place: Place,
+}
+
+#[derive(Clone, Debug)]
+pub enum Form {
+    /// `true` and `false` are 1 and 0.
+    Number(Fraction),
+    Name(String),
+    Negate(Box<Expr>),
+    Not(Box<Expr>),
+    /// Operators of one precedence, applied from the left. A long sum is flat, so the depth of a
+    /// tree is bounded by the nesting that was written.
+    Chain(Box<Expr>, Vec<(Operator, Expr)>),
+    Call(String, Vec<Expr>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    /// With the sign of the divisor, as in Python and spreadsheets.
+    Remainder,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    Equal,
+    Unequal,
+    And,
+    Or,
+}

@@ -1,0 +1,52 @@
+//! Histories that are in use, so that the many games of a sweep parse their price file once.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::time::SystemTime;
+
+use super::History;
+use crate::base::error::Result;
+use crate::formats::document::Node;
+
+/// All that a history depends on.
+#[derive(PartialEq)]
+struct Source {
+    path: PathBuf,
+    /// The length and the time of the last change, of a file on disk.
+    stamp: Option<(u64, Option<SystemTime>)>,
+    options: Vec<Option<String>>,
+}
+
+static IN_USE: Mutex<Vec<(Source, Weak<History>)>> = Mutex::new(Vec::new());
+
+impl History {
+    /// Like [`Self::read`], unless the same history is in use already.
+    pub fn shared(market: &Node) -> Result<Arc<Self>> {
+        let Some(source) = Source::of(market) else { return Self::read(market).map(Arc::new) };
+        let in_use = || IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
+        let held =
+            in_use().iter().filter(|(held, _)| *held == source).find_map(|(_, it)| it.upgrade());
+        if let Some(history) = held {
+            return Ok(history);
+        }
+        let history = Arc::new(Self::read(market)?);
+        let mut in_use = in_use();
+        in_use.retain(|(_, history)| history.strong_count() > 0);
+        in_use.push((source, Arc::downgrade(&history)));
+        Ok(history)
+    }
+}
+
+impl Source {
+    fn of(market: &Node) -> Option<Self> {
+        let file = market.get("file")?;
+        let path = file.folder.join(file.text().ok()?);
+        let stamp = path.metadata().ok().map(|found| (found.len(), found.modified().ok()));
+        let option = |key: &&str| market.read(key, |node| node.text().map(str::to_owned)).ok();
+        Some(Self {
+            path,
+            stamp,
+            options: History::KEYS.iter().map(option).collect::<Option<_>>()?,
+        })
+    }
+}

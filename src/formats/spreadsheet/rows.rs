@@ -1,0 +1,300 @@
+//! The rows of a table with their line numbers, read as a stream in bounded memory.
+
+use std::io::{self, BufRead, BufReader, Chain, Cursor, Read};
+
+use csv::{ByteRecord, StringRecord};
+use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+
+use super::dialect::Dialect;
+use crate::base::error::{Error, Place, Result};
+use crate::base::text;
+
+const BUFFER_BYTES: usize = 64 << 10;
+const ROW_BYTES: usize = 4 << 20;
+
+/// A row that has something in it.
+#[derive(Clone, Debug, Default)]
+pub struct Row {
+    /// The line on which it starts, from 1.
+    pub line: u64,
+    cells: StringRecord,
+}
+
+impl Row {
+    /// The cell without surrounding spaces; empty if the row ends before it.
+    #[inline]
+    pub fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", trim)
+    }
+
+    /// The cell as it stands, for a reader that tries the plainest spelling first.
+    #[inline]
+    pub fn bytes(&self, column: usize) -> &[u8] {
+        self.cells.as_byte_record().get(column).unwrap_or_default()
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = &str> {
+        self.cells.iter().map(trim)
+    }
+
+    pub fn untrimmed(&self) -> impl Iterator<Item = &str> {
+        self.cells.iter()
+    }
+
+    pub fn width(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// Whether something is written to the right of the first `width` cells.
+    pub fn overflows(&self, width: usize) -> bool {
+        (width..self.width()).any(|column| !self.cell(column).is_empty())
+    }
+
+    pub fn has_line_break(&self) -> bool {
+        self.cells.as_slice().contains('\n')
+    }
+}
+
+#[inline]
+fn trim(cell: &str) -> &str {
+    cell.trim_matches(|c: char| {
+        c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{1a}')
+    })
+}
+
+type Decoded<R> = DecodeReaderBytes<Chain<Cursor<Vec<u8>>, R>, Vec<u8>>;
+
+/// A reader of rows. Blank rows and a `sep=` line are passed over.
+pub struct Rows<R> {
+    name: String,
+    dialect: Dialect,
+    csv: csv::Reader<Lines<Decoded<R>>>,
+}
+
+impl<R: Read> Rows<R> {
+    /// Starts on a table that errors call `name`. `is_heading` knows the headings that the caller
+    /// expects, which is the best evidence for the separator.
+    pub fn open(name: &str, mut source: R, is_heading: &dyn Fn(&str) -> bool) -> Result<Self> {
+        let mut head = Vec::new();
+        let read = source.by_ref().take(BUFFER_BYTES as u64).read_to_end(&mut head);
+        read.map_err(|cause| Error::cannot_read(name.as_ref(), &cause))?;
+        let sample = text::decode(&head).replace('\r', "\n");
+        refuse_other_formats(&head, &sample).map_err(|error| error.at(&Place::named(name)))?;
+        let dialect = Dialect::of(&sample, is_heading);
+        let wide = Some(text::encoding_of(&head)).filter(|it| [UTF_16LE, UTF_16BE].contains(it));
+        let decoded = DecodeReaderBytesBuilder::new()
+            .encoding(wide)
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(Cursor::new(head).chain(source));
+        let mut lines = Lines::new(decoded);
+        if dialect.declared {
+            lines.skip_first().map_err(|cause| Error::cannot_read(name.as_ref(), &cause))?;
+        }
+        let csv = csv::ReaderBuilder::new()
+            .delimiter(dialect.separator)
+            .terminator(csv::Terminator::Any(b'\n'))
+            .has_headers(false)
+            .flexible(true)
+            .buffer_capacity(BUFFER_BYTES)
+            .from_reader(lines);
+        Ok(Self { name: name.to_owned(), dialect, csv })
+    }
+
+    /// The byte between cells. A space stands for any run of spaces.
+    pub fn separator(&self) -> u8 {
+        self.dialect.separator
+    }
+
+    /// Whether the table starts with a `sep=` line.
+    pub fn declares_separator(&self) -> bool {
+        self.dialect.declared
+    }
+
+    /// Reads the next row into `row`, whose memory it reuses. False at the end.
+    pub fn read(&mut self, row: &mut Row) -> Result<bool> {
+        loop {
+            let mut record = std::mem::take(&mut row.cells).into_byte_record();
+            let Some(line) = self.read_record(&mut record)? else { return Ok(false) };
+            *row = Row { line, cells: decode(record) };
+            if self.dialect.separator == b' ' {
+                row.cells = row.cells().filter(|cell| !cell.is_empty()).collect();
+            }
+            if row.overflows(0) {
+                return Ok(true);
+            }
+        }
+    }
+
+    /// The next rows, up to `most` of them.
+    pub fn take(&mut self, most: usize) -> Result<Vec<Row>> {
+        let (mut rows, mut row) = (Vec::new(), Row::default());
+        while rows.len() < most && self.read(&mut row)? {
+            rows.push(row.clone());
+        }
+        Ok(rows)
+    }
+
+    /// Gives the line on which the record starts.
+    fn read_record(&mut self, record: &mut ByteRecord) -> Result<Option<u64>> {
+        let before = self.csv.position().line();
+        self.csv.get_mut().row_bytes = 0;
+        match self.csv.read_byte_record(record) {
+            Ok(true) => {}
+            Ok(false) => return Ok(None),
+            Err(_) if self.csv.get_ref().row_bytes > ROW_BYTES => {
+                return Err(Error::input(format!("a row is longer than {} MB", ROW_BYTES >> 20))
+                    .at(&Place::line(&self.name, before))
+                    .help(
+                        "look for a \" that is never closed, and check that this is a CSV file",
+                    ));
+            }
+            Err(cause) => return Err(Error::cannot_read(self.name.as_ref(), &cause.into())),
+        }
+        let after = self.csv.position().line();
+        let inner_breaks = || memchr::memchr_iter(b'\n', record.as_slice()).count() as u64;
+        // Every line ends in a line feed, so only an open quote makes a record reach the end.
+        if self.csv.get_ref().ended {
+            return Err(Error::input("a \" opens a cell and nothing closes it")
+                .at(&Place::line(&self.name, after - inner_breaks()))
+                .help("close the quote or remove it; if the file was cut short, get it again"));
+        }
+        Ok(Some(if after == before + 1 { before } else { after - 1 - inner_breaks() }))
+    }
+}
+
+/// Row by row, since the first byte that is not UTF-8 may come gigabytes into a file.
+fn decode(record: ByteRecord) -> StringRecord {
+    StringRecord::from_byte_record(record).unwrap_or_else(|error| {
+        let record = error.into_byte_record();
+        record.iter().map(|cell| WINDOWS_1252.decode_without_bom_handling(cell).0).collect()
+    })
+}
+
+fn refuse_other_formats(head: &[u8], sample: &str) -> Result<()> {
+    let start: String = sample.trim_start().chars().take(9).collect();
+    let starts = |marks: &[&str]| marks.iter().any(|mark| start.to_lowercase().starts_with(mark));
+    let format = match head {
+        [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => "a workbook or an archive",
+        [0x1f, 0x8b, ..] => "a compressed file",
+        _ if starts(&["%pdf"]) => "a PDF file",
+        _ if starts(&["<!doctype", "<html", "<?xml", "<table"]) => "a web page or XML",
+        _ if starts(&["{", "[{", "[\n"]) => "JSON or rich text",
+        _ if sample.contains('\0') => "a binary file",
+        _ => return Ok(()),
+    };
+    Err(Error::input(format!("this is {format}, not a CSV file"))
+        .help("open it, and save or export the table as CSV"))
+}
+
+/// Text in which every line, the last included, ends in one line feed.
+struct Lines<R> {
+    source: BufReader<R>,
+    /// The last byte taken from the source.
+    last: u8,
+    ended: bool,
+    /// Bytes handed out since the current row began.
+    row_bytes: usize,
+}
+
+impl<R: Read> Lines<R> {
+    fn new(source: R) -> Self {
+        let source = BufReader::with_capacity(BUFFER_BYTES, source);
+        Self { source, last: b'\n', ended: false, row_bytes: 0 }
+    }
+
+    /// Leaves the line's end, so that it still counts.
+    fn skip_first(&mut self) -> io::Result<()> {
+        loop {
+            let bytes = self.source.fill_buf()?;
+            match memchr::memchr2(b'\r', b'\n', bytes).unwrap_or(bytes.len()) {
+                0 => return Ok(()),
+                length => self.source.consume(length),
+            }
+        }
+    }
+
+    /// Rewrites the line ends of `bytes` in place, and gives the new length.
+    fn unify(&mut self, bytes: &mut [u8]) -> usize {
+        if self.last != b'\r' && memchr::memchr(b'\r', bytes).is_none() {
+            self.last = bytes[bytes.len() - 1];
+            return bytes.len();
+        }
+        let mut kept = 0;
+        for at in 0..bytes.len() {
+            let byte = bytes[at];
+            bytes[kept] = if byte == b'\r' { b'\n' } else { byte };
+            kept += usize::from(byte != b'\n' || self.last != b'\r');
+            self.last = byte;
+        }
+        kept
+    }
+}
+
+impl<R: Read> Read for Lines<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.row_bytes > ROW_BYTES {
+            return Err(io::ErrorKind::InvalidData.into());
+        }
+        loop {
+            let length = match self.source.read(buffer)? {
+                0 if matches!(self.last, b'\n' | b'\r') => {
+                    self.ended = true;
+                    return Ok(0);
+                }
+                0 => {
+                    self.last = b'\n';
+                    return b"\n".as_slice().read(buffer);
+                }
+                length => self.unify(&mut buffer[..length]),
+            };
+            if length > 0 {
+                self.row_bytes += length;
+                return Ok(length);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(bytes: &[u8]) -> Result<Vec<String>> {
+        let rows = Rows::open("t.csv", bytes, &|_| false)?.take(usize::MAX)?;
+        let show = |row: &Row| format!("{}:{}", row.line, Vec::from_iter(row.cells()).join("/"));
+        Ok(rows.iter().map(show).collect())
+    }
+
+    #[test]
+    fn rows_know_their_line_in_any_encoding_and_with_any_line_ends() {
+        for end in ["\n", "\r\n", "\r"] {
+            let table = "sep=;\na;é\n\n;\n\"b\nc\"; d \n\n\ne;f".replace('\n', end);
+            let wide = |order: fn(u16) -> [u8; 2]| table.encode_utf16().flat_map(order).collect();
+            for bytes in [
+                table.clone().into_bytes(),
+                format!("\u{feff}{table}").into_bytes(),
+                WINDOWS_1252.encode(&table).0.into_owned(),
+                wide(u16::to_be_bytes),
+                [vec![0xff, 0xfe], wide(u16::to_le_bytes)].concat(),
+            ] {
+                assert_eq!(read(&bytes).unwrap(), ["2:a/é", "5:b\nc/d", "9:e/f"]);
+            }
+        }
+    }
+
+    #[test]
+    fn a_late_windows_letter_is_read() {
+        let bytes = [b"a,b\r\n".repeat(50_000), b"\xe9,c".to_vec()].concat();
+        assert_eq!(read(&bytes).unwrap().last().unwrap(), "50001:é/c");
+    }
+
+    #[test]
+    fn what_is_no_table_is_refused() {
+        let refusal = |bytes: &[u8]| read(bytes).unwrap_err().to_string();
+        assert!(refusal(b"a,b\n\nc,\"d\ne,f\n").contains("line 3: a \" opens"));
+        assert!(refusal(&vec![b'x'; 2 * ROW_BYTES]).contains("line 1: a row is longer"));
+        assert!(refusal(b"PK\x03\x04").contains("workbook"));
+    }
+}

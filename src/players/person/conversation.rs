@@ -1,0 +1,174 @@
+//! A conversation that cannot fail. Whatever ends it counts as quitting, so the game is kept.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
+
+use super::{Question, amounts};
+use crate::base::error::{Error, Result};
+use crate::base::money::{Amount, Currency, brief};
+use crate::base::{limits, text};
+use crate::formats::console::{Answer, Console};
+use crate::players::replay::{HEADING, tone};
+use crate::sim::game::{End, Outcome, RunResult, Schema};
+
+const NOTICE: Style = AnsiColor::Yellow.on_default();
+
+/// Its clones share one console.
+#[derive(Clone)]
+pub struct Conversation(Arc<Mutex<Line>>);
+
+struct Line {
+    console: Box<dyn Console>,
+    has_left: bool,
+    /// An interrupt or a broken stream, to report once the results are safe.
+    trouble: Option<Error>,
+}
+
+impl Line {
+    fn cut(&mut self, trouble: Option<Error>) {
+        self.has_left = true;
+        self.trouble = self.trouble.take().or(trouble);
+    }
+}
+
+impl Conversation {
+    pub const WIDTH: usize = 80;
+
+    pub fn new(console: Box<dyn Console>) -> Self {
+        Self(Arc::new(Mutex::new(Line { console, has_left: false, trouble: None })))
+    }
+
+    fn line(&self) -> MutexGuard<'_, Line> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Prints `text` with its lines as they are.
+    pub fn show(&self, style: Style, text: &str) {
+        let mut line = self.line();
+        if let Err(error) = line.console.say_in(style, text) {
+            line.cut(Some(error));
+        }
+    }
+
+    pub fn say(&self, text: &str) {
+        self.say_in(Style::new(), text);
+    }
+
+    /// Prints `text` in lines that fit.
+    pub fn say_in(&self, style: Style, text: &str) {
+        let options = textwrap::Options::new(Self::WIDTH)
+            .break_words(false)
+            .word_splitter(textwrap::WordSplitter::NoHyphenation);
+        self.show(style, &textwrap::fill(text, options));
+    }
+
+    pub fn heading(&self, text: &str) {
+        self.say("");
+        self.say_in(HEADING, text);
+    }
+
+    pub fn warn(&self, text: &str) {
+        self.say_in(NOTICE, text);
+    }
+
+    /// Prints `rows` in columns, with those that are `flush_right` lined up at their ends.
+    pub fn table<const N: usize>(&self, rows: &[(Style, [String; N])], flush_right: [bool; N]) {
+        let widest = |at: usize| rows.iter().map(|(_, cells)| cells[at].width()).max().unwrap_or(0);
+        let widths: [usize; N] = std::array::from_fn(widest);
+        for (style, cells) in rows {
+            let padded: [String; N] = std::array::from_fn(|at| {
+                let (cell, room) = (&cells[at], " ".repeat(widths[at] - cells[at].width()));
+                if flush_right[at] { room + cell } else { format!("{cell}{room}") }
+            });
+            self.show(*style, text::printable(&padded.join("  ")).trim_end());
+        }
+    }
+
+    /// `None` once the person has left.
+    pub fn ask(&self, prompt: &str) -> Option<String> {
+        let mut line = self.line();
+        if !line.has_left {
+            match line.console.ask(prompt) {
+                Ok(Answer::Line(typed)) => return Some(typed),
+                Ok(Answer::Ended) => line.cut(None),
+                Ok(Answer::Interrupted) => line.cut(Some(Error::walked_out())),
+                Err(error) => line.cut(Some(error)),
+            }
+        }
+        None
+    }
+
+    /// Asks again, with the reason that `read` gives, until the answer is valid.
+    pub fn ask_until<T>(
+        &self,
+        prompt: &str,
+        read: impl Fn(&str) -> Result<T, String>,
+    ) -> Option<T> {
+        loop {
+            match read(&self.ask(prompt)?) {
+                Ok(answer) => return Some(answer),
+                Err(reason) => self.warn(&reason),
+            }
+        }
+    }
+
+    pub fn ask_amount(&self, question: &Question) -> Option<Amount> {
+        let Question { title, meaning, range, .. } = question;
+        let [least, most] = [range.start(), range.end()].map(brief);
+        self.say(meaning);
+        self.ask_until(&format!("{title} ({least} to {most}): "), |typed| {
+            match amounts::money(typed, Currency::Units)? {
+                amount if amount < *range.start() => {
+                    Err(format!("That is too little. The least is {least}."))
+                }
+                amount if amount > *range.end() => {
+                    Err(format!("That is too much. The most is {most}."))
+                }
+                amount => Ok(amount),
+            }
+        })
+    }
+
+    pub fn tell_day_limit(&self, day_limit: u32) {
+        if day_limit < limits::DAYS {
+            self.say(&format!("The game ends after {}.", text::counted(day_limit.into(), "day")));
+        }
+    }
+
+    /// Says why the game is over and how it went. `ruin` is what that means in this game.
+    pub fn tell_ending(&self, schema: &Schema, result: &RunResult, ruin: &str) {
+        let cause = match result.end {
+            End::Ruin => ruin,
+            End::Target => "You have reached the target!",
+            End::Ceiling => "You have reached the most that this game can count.",
+            End::Delisted => "The price has fallen to nothing: the company has failed.",
+            End::Days => "The days are used up.",
+            End::Quit => "You have quit.",
+        };
+        let (verdict, sign) = match result.outcome {
+            Outcome::Won => ("You won", 1),
+            Outcome::Lost => ("You lost", -1),
+            Outcome::Tied => ("You neither won nor lost", 0),
+        };
+        let worth = schema.currency.pretty(&result.final_worth);
+        let days = text::counted(result.days.into(), "day");
+        self.heading(cause);
+        let words = format!("{verdict}, ending with a worth of {worth} after {days}.");
+        self.say_in(tone(&Amount::new(sign)).bold(), &words);
+    }
+
+    pub fn has_left(&self) -> bool {
+        self.line().has_left
+    }
+
+    pub fn interrupt(&self) {
+        self.line().cut(Some(Error::walked_out()));
+    }
+
+    /// The interrupt or the failure that ended the conversation, if one did.
+    pub fn close(self) -> Result<()> {
+        self.line().trouble.take().map_or(Ok(()), Err)
+    }
+}

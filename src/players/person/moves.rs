@@ -1,0 +1,180 @@
+//! A person's moves as a file, and the strategy that makes them again.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use num_traits::Signed;
+
+use super::ChosenAction;
+use crate::base::error::{Error, Place, Result};
+use crate::base::money::{self, fraction_text, parse_count, parse_number};
+use crate::base::{limits, text};
+use crate::formats::document::{File, Folder};
+use crate::formats::spreadsheet::{Row, Rows, to_csv};
+use crate::sim::game::{FieldSet, Game, Schema};
+use crate::sim::strategy::{Bot, BotStrategy, Move, Needs, Observation};
+
+const FILE: &str = "moves.csv";
+pub const MOST_BYTES: u64 = 256 << 20;
+
+const HEADINGS: [&str; 5] = ["run", "day", "action", "amount", "choice"];
+/// The action of a run's last row, on the first day that was not played.
+const STOP: &str = "stop";
+
+/// One run. A day with no deed passes with no action.
+#[derive(Default)]
+pub struct Moves {
+    pub deeds: Vec<(u32, ChosenAction)>,
+    pub days: u32,
+}
+
+/// Whether a strategy's name is that of a file of moves.
+pub fn is_file(name: &str) -> bool {
+    name.to_lowercase().ends_with(".csv")
+}
+
+impl ChosenAction {
+    pub(super) fn order(&self, in_steps: bool, today: &mut Move) {
+        if in_steps {
+            today.step = Some((self.action, self.amount.to_integer().into()));
+        } else {
+            today.amounts[self.action] = money::to_f64(&self.amount).min(f64::MAX);
+            today.choice = self.choice;
+        }
+    }
+}
+
+/// The file for `runs`, which are numbered from 0.
+pub fn file(runs: &[Moves], schema: &Schema) -> File {
+    let mut rows = vec![HEADINGS.map(String::from)];
+    let mut write = |cells: [&str; 5]| rows.push(cells.map(String::from));
+    for (run, moves) in runs.iter().enumerate() {
+        let run = run.to_string();
+        for (day, deed) in &moves.deeds {
+            let choice = schema.choices.as_ref().map_or("", |all| &all.options[deed.choice]);
+            let (action, amount) = (&schema.actions[deed.action].name, fraction_text(&deed.amount));
+            write([&run, &day.to_string(), action, &amount, &text::to_cell(choice)]);
+        }
+        write([&run, &(moves.days + 1).to_string(), STOP, "", ""]);
+    }
+    holding(to_csv(rows))
+}
+
+/// The file before any run has been played.
+pub fn none() -> File {
+    holding(HEADINGS.join(",").into_bytes())
+}
+
+fn holding(bytes: Vec<u8>) -> File {
+    File { path: FILE.into(), folder: Folder::Current, bytes: bytes.into() }
+}
+
+/// The strategy that makes the moves of `file`.
+pub fn strategy(file: &File, game: &Arc<dyn Game>, in_steps: bool) -> Result<BotStrategy> {
+    let name = file.path.display().to_string();
+    let runs = Reader { schema: game.schema(), in_steps, runs: BTreeMap::new(), open: None };
+    let runs = runs.read(&name, &file.bytes)?;
+    Ok(BotStrategy {
+        game: game.clone(),
+        needs: Needs {
+            reads: FieldSet::default(),
+            most_lanes: 1,
+            has_luck: runs.len() > 1,
+            narrated: false,
+            external: false,
+        },
+        make: Box::new(move |start| match runs.get(&start.run) {
+            Some(moves) => Ok(Box::new(SavedMovesBot { moves: moves.clone(), in_steps, next: 0 })),
+            None => {
+                let held = text::counted(runs.len() as u64, "run");
+                Err(Error::input(format!("{name} has no moves for run {}", start.run))
+                    .help(format!("it holds {held}, numbered from 0; ask for no others")))
+            }
+        }),
+    })
+}
+
+struct Reader<'a> {
+    schema: &'a Schema,
+    in_steps: bool,
+    runs: BTreeMap<u64, Arc<Moves>>,
+    /// The run whose last row is still to come.
+    open: Option<(u64, Moves)>,
+}
+
+impl Reader<'_> {
+    fn read(mut self, name: &str, bytes: &[u8]) -> Result<BTreeMap<u64, Arc<Moves>>> {
+        let mut rows = Rows::open(name, bytes, &|cell| HEADINGS.contains(&cell))?;
+        let mut row = Row::default();
+        if !rows.read(&mut row)? || !row.cells().take(HEADINGS.len()).eq(HEADINGS) {
+            let error = Error::input("this is not a file of moves").at(&Place::named(name));
+            return Err(error.help(format!("its first line must be {}", HEADINGS.join(","))));
+        }
+        while rows.read(&mut row)? {
+            self.take(&row).map_err(|error| error.at(&Place::line(name, row.line)))?;
+        }
+        match self.open {
+            Some((run, _)) => Err(unfinished(run).at(&Place::named(name))),
+            None => Ok(self.runs),
+        }
+    }
+
+    fn take(&mut self, row: &Row) -> Result<()> {
+        let run = parse_count(row.cell(0), 0, limits::RUNS)?;
+        let day = parse_count(row.cell(1), 1, u64::from(limits::DAYS) + 1)? as u32;
+        let (open, mut moves) = self.open.take().unwrap_or((run, Moves::default()));
+        if open != run {
+            return Err(unfinished(open));
+        }
+        let earliest = moves.deeds.last().map_or(1, |(last, _)| last + u32::from(!self.in_steps));
+        if day < earliest || self.runs.contains_key(&run) {
+            return Err(Error::input(format!("day {day} of run {run} is already over"))
+                .help("keep the rows in the order in which they were played"));
+        }
+        if row.cell(2) == STOP {
+            self.runs.insert(run, Arc::new(Moves { days: day - 1, ..moves }));
+        } else {
+            moves.deeds.push((day, self.deed(row)?));
+            self.open = Some((run, moves));
+        }
+        Ok(())
+    }
+
+    fn deed(&self, row: &Row) -> Result<ChosenAction> {
+        let Schema { actions, choices, .. } = self.schema;
+        let known = actions.iter().map(|action| action.name.as_str()).chain([STOP]);
+        let action = self.schema.action(row.cell(2));
+        let action = action.ok_or_else(|| Error::unknown("action", row.cell(2), known))?;
+        let amount = parse_number(row.cell(3))?;
+        if amount.is_negative() || self.in_steps && !amount.is_integer() {
+            return Err(Error::input(format!("{} cannot be the amount", row.cell(3)))
+                .help("give 0 or more, and a count without decimals"));
+        }
+        let choice = choices.as_ref().map(|choices| choices.index(text::from_cell(row.cell(4))));
+        Ok(ChosenAction { action, amount, choice: choice.transpose()?.unwrap_or(0) })
+    }
+}
+
+fn unfinished(run: u64) -> Error {
+    Error::input(format!("the moves of run {run} are cut short"))
+        .help(format!("end them with a row whose action is `{STOP}`"))
+}
+
+struct SavedMovesBot {
+    moves: Arc<Moves>,
+    in_steps: bool,
+    next: usize,
+}
+
+impl Bot for SavedMovesBot {
+    fn decide(&mut self, observation: &Observation, today: &mut Move) -> Result<()> {
+        match self.moves.deeds.get(self.next) {
+            Some((day, deed)) if *day == observation.day => {
+                deed.order(self.in_steps, today);
+                self.next += 1;
+            }
+            _ => today.quit = observation.day > self.moves.days,
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,130 @@
+//! One day of a run's ledger, by column name.
+
+use anstyle::Style;
+
+use super::news_line;
+use crate::base::money::Amount;
+use crate::base::text;
+use crate::sim::game::{Cells, DayEvent, Schema, View};
+
+enum Cell {
+    Money(Amount),
+    Count(Amount),
+    Text(String),
+}
+
+pub struct DayRow<'a> {
+    /// 0 for the opening position.
+    pub day: u32,
+    schema: &'a Schema,
+    cells: Vec<Cell>,
+    news: &'a [DayEvent],
+}
+
+impl Cells for DayRow<'_> {
+    fn money(&mut self, amount: &Amount) {
+        self.cells.push(Cell::Money(amount.clone()));
+    }
+
+    fn count(&mut self, count: &Amount) {
+        self.cells.push(Cell::Count(count.clone()));
+    }
+
+    fn text(&mut self, text: &str) {
+        self.cells.push(Cell::Text(text.to_owned()));
+    }
+}
+
+impl<'a> DayRow<'a> {
+    pub(super) fn new(schema: &'a Schema, day: u32, view: &'a dyn View, lane: usize) -> Self {
+        let mut row = Self { day, schema, cells: Vec::new(), news: view.news(lane) };
+        view.ledger(lane, &mut row);
+        row
+    }
+
+    fn named(&self) -> impl Iterator<Item = (&str, &Cell)> {
+        let own = self.schema.columns.iter().map(String::as_str);
+        ["cash", "worth"].into_iter().chain(own).chain(["corrected"]).zip(&self.cells)
+    }
+
+    fn cell(&self, column: &str) -> Option<&Cell> {
+        self.named().find_map(|(name, cell)| (name == column).then_some(cell))
+    }
+
+    /// Zero where the column holds no number.
+    pub fn amount(&self, column: &str) -> Amount {
+        match self.cell(column) {
+            Some(Cell::Money(amount) | Cell::Count(amount)) => amount.clone(),
+            _ => Amount::ZERO,
+        }
+    }
+
+    /// The cell as a person reads it; empty where the game has no such column.
+    pub fn shown(&self, column: &str) -> String {
+        self.cell(column).map(|cell| self.show(cell)).unwrap_or_default()
+    }
+
+    fn show(&self, cell: &Cell) -> String {
+        match cell {
+            Cell::Money(amount) => self.schema.currency.pretty(amount),
+            Cell::Count(count) => text::grouped(count),
+            Cell::Text(text) => text.clone(),
+        }
+    }
+
+    pub fn is_corrected(&self) -> bool {
+        !self.amount("corrected").is_zero()
+    }
+
+    /// `Start` or `Day 12`.
+    pub fn title(&self) -> String {
+        if self.day == 0 { "Start".into() } else { format!("Day {}", text::grouped(self.day)) }
+    }
+
+    /// A line for each thing that happened on this day.
+    pub fn news(&self) -> impl Iterator<Item = (Style, String)> {
+        let today = self.news.iter().filter(|news| news.day == self.day);
+        today.map(|news| news_line(news, self.schema.currency))
+    }
+}
+
+/// For a game with no words of its own: cash, worth and each cell that has something in it.
+pub fn describe_plainly(row: &DayRow) -> Vec<(Style, String)> {
+    let is_blank = |cell: &Cell| match cell {
+        Cell::Money(amount) | Cell::Count(amount) => amount.is_zero(),
+        Cell::Text(text) => text.is_empty(),
+    };
+    let told = row.named().enumerate().filter(|(at, (_, cell))| *at < 2 || !is_blank(cell));
+    let told: Vec<_> = told.map(|(_, (name, cell))| format!("{name} {}", row.show(cell))).collect();
+    let line = format!("{}: {}", row.title(), told.join(", "));
+    [(Style::new(), line)].into_iter().chain(row.news()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::money::Currency;
+
+    #[test]
+    fn a_game_without_words_is_told_from_its_columns() {
+        let schema = Schema {
+            game: "dice".into(),
+            currency: Currency::Cents,
+            start: Amount::ZERO,
+            target: None,
+            fields: Vec::new(),
+            actions: Vec::new(),
+            choices: None,
+            columns: ["call", "tip", "rolls"].map(String::from).into(),
+        };
+        let mut row = DayRow { day: 1200, schema: &schema, cells: Vec::new(), news: &[] };
+        [0, 250].into_iter().for_each(|cents| row.money(&Amount::new(cents)));
+        row.text("odd");
+        row.money(&Amount::ZERO);
+        [3, 0].into_iter().for_each(|count| row.count(&Amount::new(count)));
+        assert_eq!(
+            describe_plainly(&row)[0].1,
+            "Day 1,200: cash $0.00, worth $2.50, call odd, rolls 3"
+        );
+    }
+}

@@ -1,0 +1,111 @@
+//! Hands out a job's runs in blocks, in order, until they are used up or one fails.
+
+use std::ops::Range;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::Job;
+use crate::base::error::{Error, Result};
+use crate::base::lanes::LANES;
+
+/// Enough runs that tiles stay full as runs end, and few enough for the second-level cache.
+const WIDEST: u64 = 16 * LANES as u64;
+/// The most results in a block, over all its strategies.
+const MOST_RESULTS: u64 = 32_768;
+/// A small job is still cut into about this many blocks, to share it between cores.
+const FEWEST_BLOCKS: u64 = 16;
+
+pub struct Blocks {
+    left: Mutex<Range<u64>>,
+    width: u64,
+    traced_runs: u64,
+    traced_width: u64,
+    /// The first run of the earliest block that has failed.
+    failed_at: AtomicU64,
+    failure: Mutex<Option<Error>>,
+    /// For each entrant, the first run of the earliest block in which it has forfeited.
+    out_at: Vec<AtomicU64>,
+}
+
+impl Blocks {
+    /// The cut does not depend on the number of threads, so neither does the error that is reported.
+    pub fn new(job: &Job) -> Self {
+        let narrowest =
+            job.entrants.iter().map(|entrant| entrant.strategy.needs().most_lanes).min();
+        let grain = narrowest.unwrap_or(LANES).min(LANES) as u64;
+        let shared =
+            (job.runs.end - job.runs.start).div_ceil(FEWEST_BLOCKS).next_multiple_of(grain);
+        let width = shared
+            .min(WIDEST)
+            .min(grain * LANES as u64)
+            .min(MOST_RESULTS / job.entrants.len().max(1) as u64)
+            .max(1);
+        Self {
+            left: job.runs.clone().into(),
+            width,
+            traced_runs: job.recorder.map_or(0, |recorder| recorder.traced_runs()),
+            traced_width: job
+                .recorder
+                .map_or(1, |recorder| recorder.traced_block())
+                .clamp(1, width),
+            failed_at: u64::MAX.into(),
+            failure: None.into(),
+            out_at: job.entrants.iter().map(|_| u64::MAX.into()).collect(),
+        }
+    }
+
+    /// About how many blocks are left.
+    pub fn count(&self) -> u64 {
+        let left = lock(&self.left);
+        let traced = self.traced_runs.clamp(left.start, left.end) - left.start;
+        traced.div_ceil(self.traced_width) + (left.end - left.start - traced).div_ceil(self.width)
+    }
+
+    pub fn next(&self) -> Option<Range<u64>> {
+        let mut left = lock(&self.left);
+        let start = left.start;
+        let end = if self.is_traced(start) {
+            self.traced_runs.min(start + self.traced_width)
+        } else {
+            start + self.width
+        };
+        left.start = end.min(left.end);
+        Some(start..left.start).filter(|block| !block.is_empty() && !self.is_moot(block))
+    }
+
+    pub fn is_traced(&self, run: u64) -> bool {
+        run < self.traced_runs
+    }
+
+    /// Whether an earlier block has failed.
+    #[inline]
+    pub fn is_moot(&self, block: &Range<u64>) -> bool {
+        self.failed_at.load(Relaxed) < block.start
+    }
+
+    pub fn fail(&self, block: &Range<u64>, error: Error) {
+        let mut failure = lock(&self.failure);
+        if self.failed_at.fetch_min(block.start, Relaxed) > block.start {
+            *failure = Some(error);
+        }
+    }
+
+    /// Earlier blocks play on, so that the first forfeit is found on any number of threads.
+    pub fn put_out(&self, entrant: usize, from_run: u64) {
+        self.out_at[entrant].fetch_min(from_run, Relaxed);
+    }
+
+    #[inline]
+    pub fn is_out(&self, entrant: usize, run: u64) -> bool {
+        self.out_at[entrant].load(Relaxed) <= run
+    }
+
+    pub fn into_failure(self) -> Result<()> {
+        lock(&self.failure).take().map_or(Ok(()), Err)
+    }
+}
+
+/// A panic in a user's bot is passed on by rayon; it need not cause a second one here.
+pub fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

@@ -1,0 +1,116 @@
+//! The one day loop.
+
+use std::ops::Range;
+
+use crate::base::error::Result;
+use crate::base::lanes::{LANES, VectorPath};
+use crate::base::luck::CHUNK_DAYS;
+use crate::sim::game::{BatchState, RunResult, Turn, View};
+use crate::sim::strategy::{Decision, Player};
+
+/// Is told what happens in a batch.
+pub trait Observer {
+    fn wants(&self, day: u32) -> bool;
+
+    fn day(&mut self, run: u64, day: u32, view: &dyn View, lane: usize) -> Result<()>;
+
+    fn end(&mut self, run: u64, result: RunResult);
+
+    /// Called before each day of a tile; an error stops the batch.
+    fn check(&self) -> Result<()>;
+
+    /// All runs have played up to `day` or have ended, and `live` of them go on.
+    fn progress(&mut self, day: u32, live: usize);
+}
+
+pub struct Batch<'a, W> {
+    pub state: &'a mut dyn BatchState,
+    pub player: &'a mut dyn Player,
+    pub observer: &'a mut W,
+    pub path: VectorPath,
+}
+
+impl<W: Observer> Batch<'_, W> {
+    /// Plays `runs` to their ends. A tile plays a whole block of luck while it is in the cache.
+    pub fn play(&mut self, runs: Range<u64>, day_limit: u32) -> Result<()> {
+        let mut lane_runs: Vec<u64> = runs.clone().collect();
+        self.state.reset(lane_runs.len());
+        self.player.reset(runs)?;
+        for (tile, runs) in lane_runs.chunks(LANES).enumerate() {
+            self.tell(&Turn { day: 0, tile, runs })?;
+        }
+        let mut played = 0;
+        loop {
+            self.retire(&mut lane_runs, played == day_limit)?;
+            self.observer.progress(played, lane_runs.len());
+            if lane_runs.is_empty() {
+                return Ok(());
+            }
+            let last = day_limit.min(played + CHUNK_DAYS as u32);
+            for (tile, runs) in lane_runs.chunks(LANES).enumerate() {
+                for day in played + 1..last + 1 {
+                    if self.state.live(tile)[..runs.len()].iter().all(|&live| live == 0.0) {
+                        break;
+                    }
+                    self.day(&Turn { day, tile, runs })?;
+                }
+            }
+            played = last;
+        }
+    }
+
+    fn day(&mut self, turn: &Turn) -> Result<()> {
+        self.observer.check()?;
+        self.state.open(turn)?;
+        loop {
+            // By reference: moving the orders would wait for the strategy's last stores to land.
+            match &self.player.decide(turn, self.state) {
+                Ok(Decision::Orders(orders)) => break self.state.play(turn, orders)?,
+                Ok(Decision::Step { action, count }) => self.state.step(turn, *action, count)?,
+                Ok(Decision::Pending) => self.observer.check()?,
+                Err(error) => return Err(error.clone()),
+            }
+        }
+        self.tell(turn)
+    }
+
+    fn tell(&mut self, turn: &Turn) -> Result<()> {
+        if self.observer.wants(turn.day) {
+            for (lane, &run) in (turn.tile * LANES..).zip(turn.runs) {
+                if self.state.days_played(lane) == turn.day {
+                    self.observer.day(run, turn.day, self.state, lane)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Reports the runs that are over, and fills their lanes from the back so that tiles stay full.
+    fn retire(&mut self, lane_runs: &mut Vec<u64>, out_of_days: bool) -> Result<()> {
+        for tile in (0..lane_runs.len().div_ceil(LANES)).rev() {
+            let live = *self.state.live(tile);
+            // From the last lane to the first, so that only live runs are moved.
+            for lane in self.path.run(
+                #[inline(always)]
+                |cpu| cpu.lanes_where(|lane| out_of_days | (live[lane] == 0.0)),
+            ) {
+                let lane = tile * LANES + lane;
+                if lane < lane_runs.len() {
+                    self.vacate(lane, lane_runs)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn vacate(&mut self, lane: usize, lane_runs: &mut Vec<u64>) -> Result<()> {
+        let result = self.state.result(lane);
+        self.player.end(lane, self.state, &result)?;
+        self.observer.end(lane_runs.swap_remove(lane), result);
+        if lane < lane_runs.len() {
+            self.state.move_lane(lane_runs.len(), lane);
+            self.player.move_lane(lane_runs.len(), lane);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,86 @@
+//! Plays strategies through seeded runs on all cores. It does no input or output and knows no game.
+//!
+//! The unit of work is a block of runs, which one worker plays with each strategy in turn. So
+//! paired figures need no storage, and since tallies are exact, the split cannot show in a result.
+
+mod blocks;
+mod day_loop;
+mod monitor;
+mod recorder;
+mod shared;
+mod worker;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+pub use monitor::Monitor;
+pub use recorder::{BlockSink, Recorder};
+
+use crate::base::error::Result;
+use crate::base::lanes::VectorPath;
+use crate::sim::game::Game;
+use crate::sim::stats::Score;
+use crate::sim::strategy::{Progress, Strategy};
+use blocks::Blocks;
+use shared::SharedTallies;
+use worker::Worker;
+
+/// A strategy as it takes part.
+#[derive(Clone)]
+pub struct Entrant {
+    pub label: String,
+    pub strategy: Arc<dyn Strategy>,
+    pub day_limit: u32,
+}
+
+#[derive(Clone)]
+pub struct Job<'a> {
+    pub game: &'a dyn Game,
+    /// The first is the baseline of the paired figures.
+    pub entrants: &'a [Entrant],
+    pub seed: u64,
+    pub runs: Range<u64>,
+    pub path: VectorPath,
+    /// Whether to keep the sample of worth over the days that a report draws.
+    pub samples_paths: bool,
+    pub recorder: Option<&'a dyn Recorder>,
+    pub monitor: &'a Monitor,
+}
+
+/// Plays `job` on the current rayon pool, and gives a score for each entrant. If one of them
+/// fails, so does the whole.
+pub fn play(job: &Job) -> Result<Vec<Score>> {
+    share_out(job, Blocks::new(job), false)
+}
+
+/// Like [`play`], but an external entrant's forfeit goes into its score, and the others play on.
+/// One that has forfeited in the `earlier` scores, which may be none, is not started again.
+pub fn play_on(job: &Job, earlier: &[Score]) -> Result<Vec<Score>> {
+    let blocks = Blocks::new(job);
+    for (entrant, _) in earlier.iter().enumerate().filter(|(_, score)| score.forfeit.is_some()) {
+        blocks.put_out(entrant, 0);
+    }
+    share_out(job, blocks, true)
+}
+
+fn share_out(job: &Job, blocks: Blocks, takes_forfeits: bool) -> Result<Vec<Score>> {
+    let progress = Progress { path: job.path, report: &|_| job.monitor.check() };
+    job.entrants.iter().try_for_each(|entrant| entrant.strategy.prepare(progress))?;
+    let workers = blocks.count().clamp(1, rayon::current_num_threads() as u64) as usize;
+    let shared = SharedTallies::new(job.entrants.len(), workers);
+    let shares: Vec<_> = (0..workers)
+        .into_par_iter()
+        .with_max_len(1)
+        .map(|_| Worker::new(job, &blocks, &shared, takes_forfeits).work())
+        .collect();
+    blocks.into_failure()?;
+    let merged = shares.into_iter().reduce(|mut scores, share| {
+        scores.iter_mut().zip(share).for_each(|(score, more)| score.merge(more));
+        scores
+    });
+    let mut scores = merged.unwrap_or_default();
+    shared.give_to(&mut scores);
+    Ok(scores)
+}

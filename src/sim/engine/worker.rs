@@ -1,0 +1,221 @@
+//! One thread's share of a job.
+
+use std::ops::Range;
+
+use super::blocks::Blocks;
+use super::day_loop::{Batch, Observer};
+use super::shared::SharedTallies;
+use super::{BlockSink, Entrant, Job, Monitor};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::sim::game::{BatchConfig, RunResult, View};
+use crate::sim::stats::{Forfeit, Paired, Paths, Score, quoted};
+use crate::sim::strategy::{Player, PlayerConfig};
+
+pub struct Worker<'a> {
+    job: &'a Job<'a>,
+    blocks: &'a Blocks,
+    scores: Vec<Score>,
+    sink: Option<Box<dyn BlockSink + 'a>>,
+    /// The players that are costly to start, kept from block to block.
+    kept: Vec<Option<Box<dyn Player + 'a>>>,
+    takes_forfeits: bool,
+    /// The current block's results: of the first entrant, of each that forfeits could make the
+    /// baseline, and last of whichever other is playing.
+    results: Vec<Vec<Option<RunResult>>>,
+    shared: &'a SharedTallies,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(
+        job: &'a Job<'a>,
+        blocks: &'a Blocks,
+        shared: &'a SharedTallies,
+        takes_forfeits: bool,
+    ) -> Self {
+        let may_forfeit = |entrant: &&Entrant| takes_forfeits && entrant.strategy.needs().external;
+        let reserves = job.entrants.iter().take_while(may_forfeit).count();
+        let score = |(index, entrant): (usize, &Entrant)| Score {
+            reserves: vec![Paired::default(); index.saturating_sub(1).min(reserves)],
+            ..Score::new(&entrant.label)
+        };
+        Self {
+            job,
+            blocks,
+            scores: job.entrants.iter().enumerate().map(score).collect(),
+            sink: job.recorder.map(|recorder| recorder.sink()),
+            kept: job.entrants.iter().map(|_| None).collect(),
+            takes_forfeits,
+            results: vec![Vec::new(); reserves + 2],
+            shared,
+        }
+    }
+
+    pub fn work(mut self) -> Vec<Score> {
+        while let Some(block) = self.blocks.next() {
+            if let Err(error) = self.play_block(&block) {
+                self.blocks.fail(&block, error);
+                return self.scores;
+            }
+        }
+        let end = self.job.runs.end;
+        if let Err(error) = self.dismiss_players(end) {
+            self.blocks.fail(&(end..end), error);
+        }
+        self.scores
+    }
+
+    fn dismiss_players(&mut self, end: u64) -> Result<()> {
+        for entrant in 0..self.kept.len() {
+            self.job.monitor.check()?;
+            if let Some(mut player) = self.kept[entrant].take() {
+                player.leave().or_else(|error| self.take_forfeit(entrant, end, error))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Notes `error` if it is a forfeit that the others may outlast, and else passes it on.
+    fn take_forfeit(&mut self, entrant: usize, from_run: u64, error: Error) -> Result<()> {
+        let score = &mut self.scores[entrant];
+        match error.kind() {
+            ErrorKind::Forfeit if self.takes_forfeits => {
+                score.forfeit = Some(Forfeit { from_run, reason: error.message().to_owned() });
+                self.blocks.put_out(entrant, from_run);
+                Ok(())
+            }
+            ErrorKind::Forfeit => Err(error.within(format!("{} failed", quoted(&score.label)))),
+            _ => Err(error),
+        }
+    }
+
+    fn play_block(&mut self, block: &Range<u64>) -> Result<()> {
+        if let Some(sink) = &mut self.sink {
+            sink.begin(block.clone());
+        }
+        for entrant in 0..self.job.entrants.len() {
+            if self.blocks.is_out(entrant, block.start) {
+                self.kept[entrant] = None;
+                self.job.monitor.advance((block.end - block.start) * Monitor::STEPS_PER_RUN);
+            } else if let Err(error) = self.play_entrant(entrant, block) {
+                self.take_forfeit(entrant, block.start, error)?;
+            }
+        }
+        self.sink.as_mut().map_or(Ok(()), |sink| sink.finish())
+    }
+
+    fn play_entrant(&mut self, index: usize, block: &Range<u64>) -> Result<()> {
+        let Job { game, entrants, seed, path, recorder, samples_paths, .. } = *self.job;
+        let (entrant, traced) = (&entrants[index], self.blocks.is_traced(block.start));
+        let (needs, day_limit) = (entrant.strategy.needs(), entrant.day_limit);
+        let narrated = needs.narrated || recorder.is_some_and(|recorder| recorder.wants_news());
+        let mut state = game.batch(&BatchConfig {
+            seed,
+            path,
+            reads: needs.reads,
+            traced: traced || narrated,
+            narrated,
+        });
+        let mut player = match self.kept[index].take() {
+            Some(player) => player,
+            None => entrant.strategy.player(&PlayerConfig { seed, day_limit, path })?,
+        };
+        let sampled = samples_paths && index < Paths::STRATEGIES && block.start < Paths::RUNS;
+        let slot = index.min(self.results.len() - 1);
+        self.results[slot].clear();
+        self.results[slot].resize_with(block.clone().count(), || None);
+        let mut scorer = Scorer {
+            worker: self,
+            entrant: index,
+            slot,
+            block,
+            traced,
+            sampled,
+            ended: 0,
+            steps: 0,
+        };
+        let mut batch =
+            Batch { state: &mut *state, player: &mut *player, observer: &mut scorer, path };
+        for first in block.clone().step_by(needs.most_lanes) {
+            batch.play(first..block.end.min(first + needs.most_lanes as u64), day_limit)?;
+        }
+        self.kept[index] = needs.external.then_some(player);
+        self.add_up(index, slot, block);
+        Ok(())
+    }
+
+    fn add_up(&mut self, entrant: usize, slot: usize, block: &Range<u64>) {
+        let (Score { tally, paired, reserves, .. }, results) =
+            (&mut self.scores[entrant], &self.results[slot]);
+        for (run, result) in block.clone().zip(results.iter().flatten()) {
+            tally.add(run, result);
+        }
+        for (paired, baseline) in [paired].into_iter().chain(reserves).zip(&self.results[..slot]) {
+            for (own, baseline) in results.iter().flatten().zip(baseline.iter().flatten()) {
+                paired.add(own, baseline);
+            }
+        }
+        self.shared.relieve(entrant, tally);
+    }
+}
+
+/// Passes on what one entrant does in one block.
+struct Scorer<'w, 'a> {
+    worker: &'w mut Worker<'a>,
+    entrant: usize,
+    /// Which of the worker's lists gets the results.
+    slot: usize,
+    block: &'w Range<u64>,
+    traced: bool,
+    sampled: bool,
+    ended: u64,
+    /// The progress reported so far.
+    steps: u64,
+}
+
+impl Observer for Scorer<'_, '_> {
+    fn wants(&self, day: u32) -> bool {
+        self.traced || self.sampled && Paths::is_checkpoint(day)
+    }
+
+    fn day(&mut self, run: u64, day: u32, view: &dyn View, lane: usize) -> Result<()> {
+        if self.sampled && run < Paths::RUNS && Paths::is_checkpoint(day) {
+            self.worker.scores[self.entrant].paths.record(run, day, &view.worth(lane));
+        }
+        match &mut self.worker.sink {
+            Some(sink) if self.traced => sink.day(self.entrant, run, day, view, lane),
+            _ => Ok(()),
+        }
+    }
+
+    #[inline]
+    fn end(&mut self, run: u64, result: RunResult) {
+        self.ended += 1;
+        if self.sampled && run < Paths::RUNS {
+            self.worker.scores[self.entrant].paths.end(run, &result);
+        }
+        if let Some(sink) = &mut self.worker.sink {
+            sink.end(self.entrant, run, &result);
+        }
+        self.worker.results[self.slot][(run - self.block.start) as usize] = Some(result);
+    }
+
+    #[inline]
+    fn check(&self) -> Result<()> {
+        if self.worker.blocks.is_moot(self.block) {
+            return Err(Error::interrupted());
+        }
+        if self.worker.blocks.is_out(self.entrant, self.block.start) {
+            return Err(Error::forfeit("it has failed in an earlier run"));
+        }
+        self.worker.job.monitor.check()
+    }
+
+    fn progress(&mut self, day: u32, live: usize) {
+        let day_limit = u64::from(self.worker.job.entrants[self.entrant].day_limit.max(1));
+        let steps = self.ended * Monitor::STEPS_PER_RUN
+            + live as u64 * Monitor::STEPS_PER_RUN * u64::from(day) / day_limit;
+        if steps > self.steps {
+            self.worker.job.monitor.advance(steps - std::mem::replace(&mut self.steps, steps));
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! A batch of runs in play.
+//!
+//! A `lane` here counts through the whole batch; [`crate::base::lanes::locate`] finds its tile.
+
+use std::borrow::Cow;
+
+use super::{FieldSet, Orders, RunResult};
+use crate::base::error::Result;
+use crate::base::lanes::{Column, VectorPath};
+use crate::base::money::Amount;
+
+/// What a table is dealt for.
+#[derive(Clone, Copy)]
+pub struct BatchConfig {
+    pub seed: u64,
+    pub path: VectorPath,
+    /// The columns that the strategy reads.
+    pub reads: FieldSet,
+    /// Whether anybody will call [`View::ledger`].
+    pub traced: bool,
+    /// Whether anybody will call [`View::news`].
+    pub narrated: bool,
+}
+
+/// One day of one tile.
+#[derive(Clone, Copy)]
+pub struct Turn<'a> {
+    pub day: u32,
+    pub tile: usize,
+    /// The run in each lane of the tile that has one.
+    pub runs: &'a [u64],
+}
+
+/// Receives the cells of a row of the trace, in order.
+pub trait Cells {
+    fn money(&mut self, amount: &Amount);
+    fn count(&mut self, count: &Amount);
+    fn text(&mut self, text: &str);
+}
+
+/// What the numbers in a column of [`Ledgers`] stand for.
+#[derive(Clone, Copy, Debug)]
+pub enum Format {
+    /// Cents.
+    Money,
+    Count,
+    Text,
+}
+
+/// [`View::ledger`] for a whole tile at once, from a table whose cells are all small whole numbers.
+pub trait Ledgers {
+    fn formats(&self) -> &[Format];
+
+    /// Writes a column for each format. Only the first `lanes` are needed.
+    fn fill(&self, tile: usize, lanes: usize, columns: &mut [Column]);
+
+    /// The text that `number` stands for.
+    fn text(&self, number: f64) -> Cow<'_, str>;
+
+    fn write_cell(&self, column: usize, number: f64, cells: &mut dyn Cells) {
+        match self.formats()[column] {
+            Format::Money => cells.money(&Amount::truncated(number)),
+            Format::Count => cells.count(&Amount::truncated(number)),
+            Format::Text => cells.text(&self.text(number)),
+        }
+    }
+}
+
+/// Something that a person is told of.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DayEvent {
+    pub day: u32,
+    /// An event's name, an action, or why an action was refused.
+    pub what: String,
+    pub cash_change: Amount,
+    pub cash_after: Amount,
+}
+
+/// All that a player may see. The luck is not part of it.
+pub trait View {
+    /// 1 in the lanes whose run goes on, else 0.
+    fn live(&self, tile: usize) -> &Column;
+
+    /// The column that a field's `Reading::Column` names, with money in the smallest unit.
+    fn column(&self, tile: usize, column: usize) -> &Column;
+
+    /// One lane of a column of money or counts, exact at any size.
+    fn exact(&self, lane: usize, column: usize) -> Amount {
+        let (tile, lane) = crate::base::lanes::locate(lane);
+        Amount::truncated(self.column(tile, column)[lane])
+    }
+
+    fn days_played(&self, lane: usize) -> u32;
+
+    /// Worth at the end of the last day played.
+    fn worth(&self, lane: usize) -> Amount;
+
+    /// The last day played, as the trace has it: `cash`, `worth`, the game's columns, `corrected`.
+    /// It holds from the end of that day until the tile's next [`BatchState::open`] or [`BatchState::play`].
+    fn ledger(&self, lane: usize, cells: &mut dyn Cells);
+
+    fn ledgers(&self) -> Option<&dyn Ledgers> {
+        None
+    }
+
+    /// All that has happened to a run since the morning before this one, oldest first. A game
+    /// whose ledger tells its whole story has none.
+    fn news(&self, _lane: usize) -> &[DayEvent] {
+        &[]
+    }
+}
+
+/// The engine's side of a batch. For each day and tile it calls `open`, any `step`s, then `play`.
+/// It stays with a tile for the 16 days of a block of luck, and moves lanes only between blocks.
+pub trait BatchState: View {
+    /// Starts `lanes` new runs at day 0, with the opening checks made.
+    fn reset(&mut self, lanes: usize);
+
+    /// What happens before anybody acts.
+    fn open(&mut self, _turn: &Turn) -> Result<()> {
+        Ok(())
+    }
+
+    /// One action in lane 0 that leaves the day open, in a game that has such actions.
+    fn step(&mut self, _turn: &Turn, _action: usize, _count: &Amount) -> Result<()> {
+        Ok(())
+    }
+
+    /// Carries out the orders of the live lanes, ends their day and makes the checks for the next.
+    fn play(&mut self, turn: &Turn, orders: &Orders) -> Result<()>;
+
+    /// The figures of a run. One that is still live has run out of days.
+    fn result(&self, lane: usize) -> RunResult;
+
+    /// Moves a run to a lane whose own run has ended, and leaves `from` not live.
+    fn move_lane(&mut self, from: usize, to: usize);
+}

@@ -1,0 +1,69 @@
+//! How a run ends, and the figures that it leaves.
+
+use crate::base::money::Amount;
+
+/// Why a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum End {
+    /// The game's own losing condition.
+    Ruin,
+    /// The target was reached.
+    Target,
+    /// Worth reached $10^13, past which cents would not stay exact.
+    Ceiling,
+    /// The share price fell to 0.
+    Delisted,
+    /// The days were used up.
+    Days,
+    /// The strategy quit.
+    Quit,
+}
+
+impl End {
+    pub const ALL: [Self; 6] =
+        [Self::Ruin, Self::Target, Self::Ceiling, Self::Delisted, Self::Days, Self::Quit];
+
+    /// The word in the `end` column.
+    pub fn name(self) -> &'static str {
+        ["ruin", "target", "ceiling", "delisted", "days", "quit"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Won,
+    Lost,
+    Tied,
+}
+
+impl Outcome {
+    pub const ALL: [Self; 3] = [Self::Won, Self::Lost, Self::Tied];
+
+    #[inline]
+    pub fn of(end: End, final_worth: &Amount, start: &Amount, has_target: bool) -> Self {
+        match end {
+            End::Target => Self::Won,
+            End::Ruin => Self::Lost,
+            _ if final_worth < start => Self::Lost,
+            _ if final_worth > start && !has_target => Self::Won,
+            _ => Self::Tied,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        ["won", "lost", "tied"][self as usize]
+    }
+}
+
+/// A row of `runs.csv`. Money is in the game's smallest unit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RunResult {
+    pub outcome: Outcome,
+    pub end: End,
+    pub days: u32,
+    pub final_worth: Amount,
+    pub peak: Amount,
+    pub drawdown: Amount,
+    pub staked: Amount,
+    pub corrected: u32,
+}

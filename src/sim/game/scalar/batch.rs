@@ -1,0 +1,256 @@
+//! A batch of runs of a game that is written for one, with the figures that every game keeps.
+
+use super::{COMMON_COLUMNS, Day, Notes, OWN_COLUMNS, ScalarGame};
+use crate::base::error::Result;
+use crate::base::lanes::{Column, ColumnStore, LANES, locate};
+use crate::base::luck::TileLuck;
+use crate::base::money::Amount;
+use crate::sim::game::{
+    BatchConfig, BatchState, Cells, DayEvent, End, Orders, Outcome, Reading, RunResult, Schema,
+    Turn, View,
+};
+
+/// A run's figures at the end of its last whole day, so that quitting leaves them as they are.
+#[derive(Default)]
+struct Figures {
+    end: Option<End>,
+    days: u32,
+    worth: Amount,
+    peak: Amount,
+    drawdown: Amount,
+    staked: Amount,
+    corrected: u32,
+}
+
+impl Figures {
+    #[inline]
+    fn close_day(&mut self, worth: Amount, notes: &Notes) {
+        self.days += 1;
+        self.staked += &notes.staked;
+        self.corrected += u32::from(notes.corrected);
+        let fall = &self.peak - &worth;
+        if fall.is_negative() {
+            self.peak = worth.clone();
+        } else if fall > self.drawdown {
+            self.drawdown = fall;
+        }
+        self.worth = worth;
+    }
+}
+
+struct Run<State> {
+    state: State,
+    notes: Notes,
+    figures: Figures,
+}
+
+/// The [`BatchState`] of a [`ScalarGame`] game.
+pub struct ScalarBatch<'a, Game: ScalarGame> {
+    game: &'a Game,
+    schema: &'a Schema,
+    config: BatchConfig,
+    /// The columns that the strategy reads.
+    shown: Vec<usize>,
+    /// The game's columns, and then the one that says which lanes are live.
+    sheet: ColumnStore,
+    live_column: usize,
+    luck: Vec<TileLuck>,
+    schedule: Game::DaySchedule,
+    runs: Vec<Run<Game::State>>,
+}
+
+impl<'a, Game: ScalarGame> ScalarBatch<'a, Game> {
+    pub fn new(game: &'a Game, schema: &'a Schema, config: &BatchConfig) -> Self {
+        let columns = schema.fields.iter().filter_map(|field| match field.reading {
+            Reading::Column(column) => Some(column),
+            _ => None,
+        });
+        let luck = game.luck(config.seed).into_iter().map(|key| TileLuck::new(key, config.path));
+        Self {
+            game,
+            schema,
+            config: *config,
+            shown: columns.clone().filter(|&column| config.reads.contains(column)).collect(),
+            sheet: ColumnStore::default(),
+            live_column: columns.max().map_or(OWN_COLUMNS, |last| last + 1),
+            luck: luck.collect(),
+            schedule: Game::DaySchedule::default(),
+            runs: Vec::new(),
+        }
+    }
+
+    fn new_run(&self) -> Run<Game::State> {
+        let state = self.game.start();
+        let (worth, end) = (self.game.worth(&state), self.game.check(&state));
+        let flows = vec![Amount::ZERO; if self.config.traced { self.game.flows() } else { 0 }];
+        Run {
+            state,
+            notes: Notes { flows, news: self.config.narrated.then(Vec::new), ..Notes::default() },
+            figures: Figures { end, peak: worth.clone(), worth, ..Figures::default() },
+        }
+    }
+
+    /// Brings up to date what the strategy reads of a lane.
+    #[inline]
+    fn show(&mut self, lane: usize) {
+        for &column in &self.shown {
+            let value = self.exact(lane, column).to_f64();
+            self.sheet.set(lane, column, value);
+        }
+    }
+
+    fn finish(&mut self, lane: usize, end: End) {
+        self.runs[lane].figures.end = Some(end);
+        self.sheet.set(lane, self.live_column, 0.0);
+    }
+
+    /// The lanes of a tile that have a run.
+    fn lanes(&self, tile: usize) -> std::ops::Range<usize> {
+        tile * LANES..self.runs.len().min((tile + 1) * LANES)
+    }
+
+    #[inline]
+    fn is_live(&self, lane: usize) -> bool {
+        self.sheet.get(lane, self.live_column) != 0.0
+    }
+
+    fn play_lane(&mut self, turn: &Turn, lane: usize, orders: &Orders) -> Result<Option<End>> {
+        let Run { state, notes, figures } = &mut self.runs[lane];
+        let (_, lane) = locate(lane);
+        if orders.quit.is_some_and(|quit| quit[lane] != 0.0) {
+            return Ok(Some(End::Quit));
+        }
+        let mut day = Day { turn: *turn, lane, luck: &mut self.luck, notes };
+        for action in 0..orders.actions.len() {
+            let ordered = orders.amounts(action)[lane];
+            if ordered > 0.0 {
+                let amount = self.game.amount(state, action, ordered);
+                if !amount.is_zero() {
+                    self.game.act(state, action, &amount, &mut day);
+                }
+            }
+        }
+        self.game.evening(state, &self.schedule, &mut day).map_err(|error| day.locate(error))?;
+        figures.close_day(self.game.worth(state), notes);
+        Ok(self.game.check(state))
+    }
+}
+
+impl<Game: ScalarGame> View for ScalarBatch<'_, Game> {
+    fn live(&self, tile: usize) -> &Column {
+        self.column(tile, self.live_column)
+    }
+
+    fn column(&self, tile: usize, column: usize) -> &Column {
+        &self.sheet.tile(tile)[column]
+    }
+
+    #[inline]
+    fn exact(&self, lane: usize, column: usize) -> Amount {
+        let Run { state, figures, .. } = &self.runs[lane];
+        match COMMON_COLUMNS {
+            [cash, _, _] if column == cash => self.game.cash(state),
+            [_, worth, _] if column == worth => self.game.worth(state),
+            [_, _, peak] if column == peak => figures.peak.clone(),
+            _ => self.game.column(state, column),
+        }
+    }
+
+    fn days_played(&self, lane: usize) -> u32 {
+        self.runs[lane].figures.days
+    }
+
+    fn worth(&self, lane: usize) -> Amount {
+        self.runs[lane].figures.worth.clone()
+    }
+
+    fn ledger(&self, lane: usize, cells: &mut dyn Cells) {
+        let Run { state, notes, figures } = &self.runs[lane];
+        cells.money(&self.game.cash(state));
+        cells.money(&figures.worth);
+        self.game.cells(state, cells);
+        notes.flows.iter().for_each(|flow| cells.money(flow));
+        cells.count(&Amount::new(notes.corrected.into()));
+    }
+
+    fn news(&self, lane: usize) -> &[DayEvent] {
+        self.runs[lane].notes.news.as_deref().unwrap_or_default()
+    }
+}
+
+impl<Game: ScalarGame> BatchState for ScalarBatch<'_, Game> {
+    fn reset(&mut self, lanes: usize) {
+        self.luck.iter_mut().for_each(TileLuck::forget);
+        self.sheet.reset(lanes, &vec![0.0; self.live_column + 1]);
+        self.runs.clear();
+        for lane in 0..lanes {
+            let run = self.new_run();
+            self.sheet.set(lane, self.live_column, run.figures.end.is_none().into());
+            self.runs.push(run);
+            self.show(lane);
+        }
+    }
+
+    fn open(&mut self, turn: &Turn) -> Result<()> {
+        self.game.schedule(turn.day, &mut self.schedule);
+        for lane in self.lanes(turn.tile) {
+            if !self.is_live(lane) {
+                continue;
+            }
+            let Run { state, notes, .. } = &mut self.runs[lane];
+            (notes.staked, notes.corrected) = (Amount::ZERO, false);
+            notes.flows.fill(Amount::ZERO);
+            if let Some(news) = &mut notes.news {
+                news.retain(|happening| happening.day + 1 >= turn.day);
+            }
+            let mut day = Day { turn: *turn, lane: locate(lane).1, luck: &mut self.luck, notes };
+            self.game
+                .morning(state, &self.schedule, &mut day)
+                .map_err(|error| day.locate(error))?;
+            self.show(lane);
+        }
+        Ok(())
+    }
+
+    fn step(&mut self, turn: &Turn, action: usize, count: &Amount) -> Result<()> {
+        if *count > Amount::ZERO {
+            let Run { state, notes, .. } = &mut self.runs[0];
+            let mut day = Day { turn: *turn, lane: 0, luck: &mut self.luck, notes };
+            self.game.act(state, action, count, &mut day);
+            self.show(0);
+        }
+        Ok(())
+    }
+
+    fn play(&mut self, turn: &Turn, orders: &Orders) -> Result<()> {
+        for lane in self.lanes(turn.tile) {
+            if self.is_live(lane)
+                && let Some(end) = self.play_lane(turn, lane, orders)?
+            {
+                self.finish(lane, end);
+            }
+        }
+        Ok(())
+    }
+
+    fn result(&self, lane: usize) -> RunResult {
+        let (figures, schema) = (&self.runs[lane].figures, self.schema);
+        let end = figures.end.unwrap_or(End::Days);
+        RunResult {
+            outcome: Outcome::of(end, &figures.worth, &schema.start, schema.target.is_some()),
+            end,
+            days: figures.days,
+            final_worth: figures.worth.clone(),
+            peak: figures.peak.clone(),
+            drawdown: figures.drawdown.clone(),
+            staked: figures.staked.clone(),
+            corrected: figures.corrected,
+        }
+    }
+
+    fn move_lane(&mut self, from: usize, to: usize) {
+        self.runs.swap(from, to);
+        self.sheet.copy_lane(from, to);
+        self.sheet.set(from, self.live_column, 0.0);
+    }
+}

@@ -1,0 +1,143 @@
+//! The names of a game, given once: rule files, programs, the trace and `list` all draw on them.
+
+use crate::base::error::{Error, Result};
+use crate::base::money::{Amount, Currency};
+
+/// What a number stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// Held in the currency's smallest unit; strategies read and write dollars.
+    Money,
+    /// A whole number.
+    Count,
+    Number,
+}
+
+/// Where a field's value comes from.
+#[derive(Clone, Debug)]
+pub enum Reading {
+    /// The table's column of this number.
+    Column(usize),
+    /// The same on every day, in dollars if it is money.
+    Constant(f64),
+    /// One value for each of the game's [`Choices`].
+    OfChoice(Vec<f64>),
+    Day,
+    /// The days that can still be played, today included.
+    DaysLeft,
+}
+
+/// Something that a strategy can read.
+#[derive(Clone, Debug)]
+pub struct Field {
+    pub name: String,
+    pub kind: Kind,
+    pub reading: Reading,
+    /// Known to lie from 0 to 2^53, which spares checking an amount that is made of it.
+    pub is_bounded: bool,
+}
+
+impl Field {
+    pub fn new(name: &str, kind: Kind, reading: Reading) -> Self {
+        Self { name: name.to_owned(), kind, reading, is_bounded: false }
+    }
+
+    /// A fixed amount of money, infinite if it is not set.
+    pub fn limit(name: &str, amount: Option<&Amount>, currency: Currency) -> Self {
+        let dollars =
+            amount.map_or(f64::INFINITY, |amount| amount.to_f64() / currency.per_dollar() as f64);
+        Self::new(name, Kind::Money, Reading::Constant(dollars))
+    }
+}
+
+/// A set of a table's columns, so that it keeps up only those that somebody reads.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FieldSet(u64);
+
+impl FieldSet {
+    pub const ALL: Self = Self(u64::MAX);
+
+    pub fn insert(&mut self, column: usize) {
+        self.0 |= 1 << column.min(63);
+    }
+
+    #[inline(always)]
+    pub fn contains(self, column: usize) -> bool {
+        self.0 >> column.min(63) & 1 == 1
+    }
+}
+
+/// Something that a strategy can do, with an amount. `true` is 1.
+#[derive(Clone, Debug)]
+pub struct Action {
+    pub name: String,
+    /// Whether the amount may be the word `max`, which arrives as [`super::MOST`].
+    pub takes_max: bool,
+}
+
+impl Action {
+    pub fn new(name: &str) -> Self {
+        Self { name: name.to_owned(), takes_max: false }
+    }
+}
+
+/// Named options of which a strategy picks one each day, the first by default.
+#[derive(Clone, Debug)]
+pub struct Choices {
+    /// What one is called, such as `level`.
+    pub name: String,
+    pub options: Vec<String>,
+}
+
+impl Choices {
+    pub fn index(&self, option: &str) -> Result<usize> {
+        let wanted = option.trim().to_lowercase();
+        let found = self.options.iter().position(|name| name.to_lowercase() == wanted);
+        found.ok_or_else(|| Error::unknown(&self.name, option, &self.options))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Schema {
+    pub game: String,
+    pub currency: Currency,
+    /// Worth on day 0.
+    pub start: Amount,
+    pub target: Option<Amount>,
+    /// [`Self::common_fields`], then the game's own.
+    pub fields: Vec<Field>,
+    /// In the order in which they are done.
+    pub actions: Vec<Action>,
+    pub choices: Option<Choices>,
+    /// The game's own columns of the trace.
+    pub columns: Vec<String>,
+}
+
+impl Schema {
+    /// The fields of every game. `columns` are the table's numbers for cash, worth and peak.
+    pub fn common_fields(
+        currency: Currency,
+        start: &Amount,
+        target: Option<&Amount>,
+        columns: [usize; 3],
+    ) -> Vec<Field> {
+        let [cash, worth, peak] = columns.map(Reading::Column);
+        vec![
+            Field::new("day", Kind::Count, Reading::Day),
+            Field::new("days_left", Kind::Count, Reading::DaysLeft),
+            Field::limit("start", Some(start), currency),
+            Field::limit("target", target, currency),
+            Field::new("cash", Kind::Money, cash),
+            Field::new("worth", Kind::Money, worth),
+            Field::new("peak", Kind::Money, peak),
+        ]
+    }
+
+    pub fn field(&self, name: &str) -> Option<&Field> {
+        self.fields.iter().find(|field| field.name == name)
+    }
+
+    pub fn action(&self, name: &str) -> Option<usize> {
+        self.actions.iter().position(|action| action.name == name)
+    }
+}

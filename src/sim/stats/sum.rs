@@ -1,0 +1,134 @@
+//! Exact sums that cost a machine addition while they are small.
+
+use num_bigint::BigInt;
+use num_traits::Zero;
+use serde::{Deserialize, Serialize};
+
+use super::interval::{self, Estimate};
+use crate::base::money::{Amount, Fraction, whole};
+
+/// Stored as its total, since where the total spilled depends on the order of adding.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(from = "Amount", into = "Amount")]
+pub struct Sum {
+    small: i128,
+    spilled: BigInt,
+}
+
+impl Sum {
+    #[inline]
+    pub fn add(&mut self, amount: &Amount) {
+        match amount.to_i64() {
+            Some(small) => self.add_small(small.into()),
+            None => self.add_power(amount, 1),
+        }
+    }
+
+    #[inline]
+    fn add_square(&mut self, amount: &Amount) {
+        match amount.to_i64() {
+            Some(small) => self.add_small(i128::from(small) * i128::from(small)),
+            None => self.add_power(amount, 2),
+        }
+    }
+
+    #[inline]
+    pub fn add_small(&mut self, value: i128) {
+        match self.small.checked_add(value) {
+            Some(sum) => self.small = sum,
+            None => self.spill(value),
+        }
+    }
+
+    #[cold]
+    fn spill(&mut self, value: i128) {
+        self.spilled += std::mem::replace(&mut self.small, value);
+    }
+
+    #[cold]
+    fn add_power(&mut self, amount: &Amount, exponent: u32) {
+        self.spilled += amount.to_big().pow(exponent);
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        self.add_small(other.small);
+        self.spilled += other.spilled;
+    }
+
+    pub fn total(&self) -> BigInt {
+        &self.spilled + self.small
+    }
+}
+
+impl From<Amount> for Sum {
+    fn from(total: Amount) -> Self {
+        Self { small: 0, spilled: total.to_big() }
+    }
+}
+
+impl From<Sum> for Amount {
+    fn from(sum: Sum) -> Self {
+        sum.total().into()
+    }
+}
+
+/// What a mean and its interval need.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Moments {
+    pub count: u64,
+    pub sum: Sum,
+    squares: Sum,
+}
+
+impl Moments {
+    #[inline]
+    pub fn add(&mut self, value: &Amount) {
+        self.count += 1;
+        self.sum.add(value);
+        self.squares.add_square(value);
+    }
+
+    /// Adds `value` if `wanted`, with no branch for a coin flip to defeat.
+    #[inline]
+    pub fn add_if(&mut self, wanted: bool, value: u32) {
+        let value = u64::from(value) * u64::from(wanted);
+        self.count += u64::from(wanted);
+        self.sum.add_small(value.into());
+        self.squares.add_small((value * value).into());
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        self.count += other.count;
+        self.sum.merge(other.sum);
+        self.squares.merge(other.squares);
+    }
+
+    /// The sum of the squared distances from the mean, times the count to keep it whole.
+    pub fn scatter(&self) -> BigInt {
+        (self.squares.total() * self.count - self.sum.total().pow(2)).max(BigInt::zero())
+    }
+
+    /// The sample standard deviation.
+    pub fn deviation(&self) -> Option<Fraction> {
+        self.root_of_variance_over(1)
+    }
+
+    /// The mean, with Student's interval that misses with the chance `alpha`.
+    pub fn mean(&self, alpha: f64) -> Option<Estimate> {
+        let value = (self.count > 0).then(|| Fraction::new(self.sum.total(), self.count.into()))?;
+        let interval = self.root_of_variance_over(self.count).map(|error| {
+            let half_width = error * interval::exactly(interval::student(alpha, self.count - 1));
+            [&value - &half_width, &value + &half_width]
+        });
+        Some(Estimate { value, interval })
+    }
+
+    fn root_of_variance_over(&self, divisor: u64) -> Option<Fraction> {
+        const BINARY_PLACES: u32 = 64;
+        (self.count > 1).then(|| {
+            let below = BigInt::from(self.count) * (self.count - 1) * divisor;
+            let root = ((self.scatter() << (2 * BINARY_PLACES)) / below).sqrt();
+            whole(root) / whole(1u128 << BINARY_PLACES)
+        })
+    }
+}

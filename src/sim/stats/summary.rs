@@ -1,0 +1,115 @@
+//! What the scores say, as plain data for every writer.
+
+use serde::{Deserialize, Serialize};
+
+use super::interval::ALPHA;
+use super::{Comparison, Figure, Row, Score, Verdict, warnings};
+use crate::base::money::{Amount, Currency};
+use crate::sim::game::Optimum;
+
+/// What is known of the runs besides their results. A bare CSV file tells little of it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Context {
+    pub game: String,
+    pub about: Option<String>,
+    pub seed: Option<u64>,
+    pub currency: Currency,
+    pub start: Option<Amount>,
+    pub target: Option<Amount>,
+    pub game_has_luck: bool,
+    pub strategies_have_luck: bool,
+    /// What the best play achieves, if `optimal` took part.
+    pub optimum: Option<Optimum>,
+    pub warnings: Vec<String>,
+}
+
+impl Context {
+    /// Nothing but the name of the game and its money.
+    pub fn bare(game: &str, currency: Currency) -> Self {
+        Self {
+            game: game.to_owned(),
+            about: None,
+            seed: None,
+            currency,
+            start: None,
+            target: None,
+            game_has_luck: false,
+            strategies_have_luck: false,
+            optimum: None,
+            warnings: Vec::new(),
+        }
+    }
+
+    /// The figure to rank by when the user names none.
+    pub fn usual_figure(&self) -> Figure {
+        if self.target.is_some() { Figure::WinRate } else { Figure::MedianFinal }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Summary {
+    pub context: Context,
+    /// The most that any strategy played.
+    pub runs: u64,
+    /// In the order of the scores. A score without runs has no row.
+    pub rows: Vec<Row>,
+    /// Each later strategy against the first.
+    pub comparisons: Vec<Comparison>,
+    /// The context's, then those that the figures call for.
+    pub warnings: Vec<String>,
+}
+
+impl Summary {
+    pub fn new(context: Context, scores: &[Score]) -> Self {
+        let luck = context.game_has_luck || context.strategies_have_luck;
+        let rows: Vec<Option<Row>> =
+            scores.iter().map(|score| Row::new(score, context.currency, luck)).collect();
+        // Bonferroni: the comparisons share one chance of a false verdict.
+        let alpha = ALPHA / rows.iter().skip(1).flatten().count().max(1) as f64;
+        let compare = |(row, score): (&Option<Row>, &Score)| {
+            Comparison::new(
+                row.as_ref()?,
+                rows[0].as_ref()?,
+                &score.paired,
+                context.currency,
+                alpha,
+            )
+        };
+        let comparisons = rows.iter().zip(scores).skip(1).filter_map(compare).collect();
+        let rows: Vec<Row> = rows.into_iter().flatten().collect();
+        let runs = rows.iter().map(|row| row.runs).max().unwrap_or(0);
+        let warnings = context.warnings.iter().cloned().chain(warnings::about(&rows)).collect();
+        Self { context, runs, rows, comparisons, warnings }
+    }
+
+    pub fn usual_figure(&self) -> Figure {
+        self.context.usual_figure()
+    }
+
+    /// The rows from best to worst. Other figures break ties, and then the order of naming.
+    pub fn ranked(&self, figure: Figure) -> Vec<&Row> {
+        let mut rows: Vec<&Row> = self.rows.iter().collect();
+        rows.sort_by(|a, b| figure.ranking(a, b, self.context.target.is_some()));
+        rows
+    }
+
+    /// Whether luck cannot explain the lead of `leader` over `rival`: by their paired verdict if
+    /// they have one, or else by intervals that do not touch, which is the stricter test.
+    pub fn is_clearly_ahead(&self, leader: &Row, rival: &Row, figure: Figure) -> bool {
+        let verdict = |own: &Row, baseline: &Row| {
+            let is_theirs =
+                |c: &&Comparison| c.strategy == own.label && c.baseline == baseline.label;
+            let differences = self.comparisons.iter().find(is_theirs)?.differences();
+            differences.into_iter().find(|difference| difference.figure == figure)?.verdict
+        };
+        match (verdict(leader, rival), verdict(rival, leader)) {
+            (Some(verdict), _) => verdict == Verdict::Better,
+            (_, Some(verdict)) => verdict == Verdict::Worse,
+            _ => figure.lies_clear(leader, rival),
+        }
+    }
+
+    pub fn has_luck(&self) -> bool {
+        self.rows.iter().any(|row| row.has_luck)
+    }
+}

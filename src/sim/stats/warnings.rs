@@ -1,0 +1,88 @@
+//! What a reader must know before believing the figures.
+
+use num_traits::Zero;
+
+use super::Row;
+use crate::base::text;
+
+pub fn about(rows: &[Row]) -> impl Iterator<Item = String> {
+    let small_sample = those(rows, Row::has_too_few_runs).map(|who| {
+        format!(
+            "The sample is too small to trust the mean final worth of {who}, so no verdict rests \
+             on it. Play 1,000 runs or more, or go by the median."
+        )
+    });
+    let heavy_tail = those(rows, Row::has_heavy_tail).map(|who| {
+        format!(
+            "Heavy tail: ten runs hold more than half of the variance of {who}, so the mean final \
+             worth is unreliable and no verdict rests on it. Go by the median."
+        )
+    });
+    let ceiling = those(rows, |row| row.at_ceiling > 0).map(|who| {
+        let runs = text::counted(rows.iter().map(|row| row.at_ceiling).sum(), "run");
+        format!(
+            "{runs} of {who} ended at the ceiling of $10,000,000,000,000. Worth is cut to it, so \
+             the mean and the highest figures leave out any growth beyond."
+        )
+    });
+    let no_luck = (!rows.is_empty() && rows.iter().all(|row| !row.has_luck)).then(|| {
+        "There is no luck in this game or its strategies, so every run is alike and one run \
+         tells all. The figures need no intervals and get no verdicts."
+            .to_owned()
+    });
+    likely_mistakes(rows).into_iter().chain([small_sample, heavy_tail, ceiling, no_luck]).flatten()
+}
+
+/// Signs that the scenario or a strategy does not say what its writer meant.
+fn likely_mistakes(rows: &[Row]) -> [Option<String>; 3] {
+    let all = |holds: fn(&Row) -> bool| !rows.is_empty() && rows.iter().all(holds);
+    let at_once = if all(|row| row.total_days.is_zero() && row.won == row.runs) {
+        Some(
+            "won before its first day, since `start` reaches `target`. The target is a total, not a profit.",
+        )
+    } else if all(|row| row.total_days.is_zero() && row.ruined == row.runs) {
+        Some(
+            "ruined before its first day. Raise `start`, or lower the amount at which a run is ruined.",
+        )
+    } else {
+        None
+    };
+    let idle = all(|row| {
+        !row.total_days.is_zero() && row.mean_staked.is_zero() && row.corrected.is_zero()
+    });
+    let corrected = those(rows, |row| &row.corrected * 2 > row.total_days).map(|who| {
+        format!(
+            "On most days, the rules cut or ignored the move of {who}, so the figures are not \
+             those of the strategy as written. `wagerlab replay` shows each day."
+        )
+    });
+    [
+        at_once.map(|how| format!("Every run was {how}")),
+        idle.then(|| "Nothing was staked or bought in any run.".to_owned()),
+        corrected,
+    ]
+}
+
+/// The strategies of which `holds` is true, if there are any.
+fn those(rows: &[Row], holds: impl Fn(&Row) -> bool) -> Option<String> {
+    let labels: Vec<&str> = rows.iter().filter(|row| holds(row)).map(|row| &*row.label).collect();
+    (!labels.is_empty()).then(|| listed(&labels))
+}
+
+/// A label as a sentence names it.
+pub fn quoted(label: &str) -> String {
+    format!("`{}`", text::printable(&text::shorten(label, 60)))
+}
+
+/// `a`, `a and b`, `a, b, c and 27 others`.
+pub fn listed(labels: &[&str]) -> String {
+    let named = if labels.len() > 4 { 3 } else { labels.len() };
+    let mut names: Vec<String> = labels[..named].iter().map(|label| quoted(label)).collect();
+    if named < labels.len() {
+        names.push(text::counted((labels.len() - named) as u64, "other"));
+    }
+    match names.split_last() {
+        Some((last, rest @ [_, ..])) => format!("{} and {last}", rest.join(", ")),
+        _ => names.concat(),
+    }
+}

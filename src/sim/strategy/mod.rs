@@ -1,0 +1,88 @@
+//! What a strategy is to the engine.
+
+mod bot;
+mod params;
+mod solution;
+mod spec;
+
+use std::ops::Range;
+
+pub use bot::{Bot, BotStrategy, Move, Observation, Start};
+pub use params::Params;
+pub use solution::{Picture, PolicyTable, Progress, Solution};
+pub use spec::Spec;
+
+use crate::base::error::Result;
+use crate::base::lanes::VectorPath;
+use crate::base::money::Amount;
+use crate::sim::game::{FieldSet, Orders, RunResult, Turn, View};
+
+/// A way to play one game, shared by all threads.
+pub trait Strategy: Send + Sync {
+    fn needs(&self) -> Needs;
+
+    /// Does once, where it can be watched and stopped, any long work that players would need.
+    fn prepare(&self, _effort: Progress) -> Result<()> {
+        Ok(())
+    }
+
+    /// The solver's answer that it plays, once it is prepared.
+    fn solution(&self) -> Option<&dyn Solution> {
+        None
+    }
+
+    fn player(&self, config: &PlayerConfig) -> Result<Box<dyn Player + '_>>;
+}
+
+/// What the engine must know to seat a strategy.
+#[derive(Clone, Copy, Debug)]
+pub struct Needs {
+    pub reads: FieldSet,
+    /// The most runs that a player takes at once.
+    pub most_lanes: usize,
+    /// Whether it may play two runs differently that the game deals alike.
+    pub has_luck: bool,
+    /// Whether it reads [`View::news`] and [`View::ledger`].
+    pub narrated: bool,
+    /// Whether it runs outside this process. Such a player is started once for each worker, and
+    /// may fail with a forfeit, which costs only its own figures.
+    pub external: bool,
+}
+
+/// What a player is told before its first run.
+#[derive(Clone, Copy)]
+pub struct PlayerConfig {
+    pub seed: u64,
+    pub day_limit: u32,
+    pub path: VectorPath,
+}
+
+pub enum Decision<'a> {
+    /// Ends the day.
+    Orders(Orders<'a>),
+    /// One action, after which the player is asked again on the same day. For one lane only.
+    Step { action: usize, count: Amount },
+    /// None yet. The player is asked again, unless the work has been stopped meanwhile.
+    Pending,
+}
+
+/// A strategy at a table, deciding for a whole tile in one call.
+pub trait Player {
+    /// Forgets everything, and takes `runs` in lanes 0 and up.
+    fn reset(&mut self, runs: Range<u64>) -> Result<()>;
+
+    fn decide(&mut self, turn: &Turn, view: &dyn View) -> Result<Decision<'_>>;
+
+    /// The run in `lane` is over.
+    fn end(&mut self, _lane: usize, _view: &dyn View, _result: &RunResult) -> Result<()> {
+        Ok(())
+    }
+
+    /// The run in lane `from` goes on in lane `to`.
+    fn move_lane(&mut self, from: usize, to: usize);
+
+    /// An external player has played its last run. It can still be found to have failed.
+    fn leave(&mut self) -> Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,83 @@
+//! A strategy's parameters: its own, and those that every strategy takes.
+
+use crate::base::error::{Error, Result};
+use crate::base::money::Amount;
+use crate::formats::document::Node;
+use crate::sim::game::Schema;
+
+const QUIT_DOWN: &str = "quit_down";
+const QUIT_UP: &str = "quit_up";
+
+#[derive(Clone)]
+pub struct Params {
+    numbers: Vec<Node>,
+    /// The game's choice to play where the strategy names none.
+    pub choice: usize,
+    /// The strategy quits once worth is at or below this.
+    pub quit_below: Option<Amount>,
+    /// The strategy quits once worth is at or above this.
+    pub quit_above: Option<Amount>,
+}
+
+impl Params {
+    /// Every parameter of a strategy whose own are `defaults`.
+    pub fn names<'a>(defaults: &'a [Node], schema: &'a Schema) -> Vec<&'a str> {
+        let mut names: Vec<&str> = defaults.iter().map(|default| default.key.as_str()).collect();
+        for common in
+            schema.choices.iter().map(|choices| choices.name.as_str()).chain([QUIT_DOWN, QUIT_UP])
+        {
+            if !names.contains(&common) {
+                names.push(common);
+            }
+        }
+        names
+    }
+
+    /// `defaults`, overridden by what a spec has `given`.
+    pub fn new(defaults: &[Node], given: &[Node], schema: &Schema) -> Result<Self> {
+        let names = Self::names(defaults, schema);
+        let mut all = Node::of_table("params", defaults.to_vec());
+        for param in given {
+            if !names.contains(&param.key.as_str()) {
+                return Err(Error::unknown("parameter", &param.key, &names).at(&param.place));
+            }
+            all.insert(param.clone())?;
+        }
+        let mut choice = 0;
+        if let Some(choices) = &schema.choices
+            && let Some(named) = all.get(&choices.name)
+        {
+            choice = choices.index(named.text()?).map_err(|error| error.at(&named.place))?;
+            all.entries_mut()?.retain(|param| param.key != choices.name);
+        }
+        let distance = |node: &Node| match node.money(schema.currency)? {
+            amount if amount.is_negative() => {
+                Err(node.error("cannot be negative").help("give the distance from the start"))
+            }
+            amount => Ok(amount),
+        };
+        Ok(Self {
+            choice,
+            quit_below: all.read(QUIT_DOWN, distance)?.map(|distance| &schema.start - &distance),
+            quit_above: all.read(QUIT_UP, distance)?.map(|distance| &schema.start + &distance),
+            numbers: all.entries()?.to_vec(),
+        })
+    }
+
+    /// All but the choice.
+    pub fn numbers(&self) -> &[Node] {
+        &self.numbers
+    }
+
+    pub fn number(&self, name: &str) -> Result<&Node> {
+        let found = self.numbers.iter().find(|param| param.key == name);
+        found.ok_or_else(|| {
+            Error::unknown("parameter", name, self.numbers.iter().map(|param| &param.key))
+        })
+    }
+
+    pub fn should_quit(&self, worth: &Amount) -> bool {
+        self.quit_below.as_ref().is_some_and(|low| worth <= low)
+            || self.quit_above.as_ref().is_some_and(|high| worth >= high)
+    }
+}

@@ -1,0 +1,47 @@
+//! A solver's answer: a way to play, its value, and its likeness in words, rows and a picture.
+
+use super::Strategy;
+use crate::base::error::Result;
+use crate::base::lanes::VectorPath;
+use crate::sim::game::Optimum;
+
+/// The means for long work that comes before any run.
+#[derive(Clone, Copy)]
+pub struct Progress<'a> {
+    pub path: VectorPath,
+    /// Hears the share of the work that is done, and fails if the work is to stop.
+    pub report: &'a (dyn Fn(f64) -> Result<()> + Sync),
+}
+
+pub trait Solution: Strategy {
+    fn optimum(&self) -> Optimum;
+
+    /// How it plays, in a few sentences.
+    fn sentences(&self) -> Vec<String>;
+
+    fn table(&self) -> PolicyTable;
+
+    /// `None` if it never acts.
+    fn picture(&self) -> Option<Picture>;
+}
+
+pub struct PolicyTable {
+    pub columns: &'static [&'static str],
+    /// A user's names in them are as the user wrote them.
+    pub rows: Vec<Vec<String>>,
+    /// Whether rows were left out, evenly, to keep the table small.
+    pub thinned: bool,
+}
+
+pub enum Picture {
+    /// What is staked, by day and cash.
+    Stakes {
+        days: Vec<u32>,
+        /// In the game's smallest unit, rising.
+        cash: Vec<i64>,
+        /// For each of `cash` in turn, on each of `days`: the choice, and the share of the cash.
+        bets: Vec<Option<(usize, f64)>>,
+    },
+    /// What is done on which day.
+    Timeline(Vec<(u32, String)>),
+}

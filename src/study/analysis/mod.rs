@@ -1,0 +1,129 @@
+//! The figures of a `runs.csv` or a `trace.csv`, read as a stream. It plays nothing.
+//!
+//! A `sheet` gives the cells, whatever a spreadsheet made of them. `runs` and `trace` turn rows
+//! into results for a `scoreboard`, and a trace also fills a `diary`. The files `beside` them tell
+//! what the rows cannot.
+
+mod cells;
+mod columns;
+mod reading;
+mod result_table;
+mod runs;
+mod scoreboard;
+mod sidecar;
+mod trace;
+mod trace_stats;
+
+use std::path::{Path, PathBuf};
+
+pub use trace_stats::{Group, Streak, Total, TraceStats, TracedDays};
+
+use crate::base::error::{Error, Place, Result};
+use crate::base::money::Currency;
+use crate::sim::stats::{Figure, Score, Summary};
+use crate::study::meter::Meter;
+use reading::FileContents;
+use result_table::ResultTable;
+use scoreboard::Scoreboard;
+use sidecar::Sidecar;
+
+pub struct Analysis {
+    pub summary: Summary,
+    pub scores: Vec<Score>,
+    pub rank_by: Option<Figure>,
+    /// What a trace tells.
+    pub days: Option<TracedDays>,
+}
+
+/// The files to read.
+pub struct Sources {
+    /// The figures come from the first. A second is a trace.
+    pub tables: Vec<PathBuf>,
+    /// Where `summary.json` and `scenario.toml` may be.
+    pub folder: PathBuf,
+}
+
+impl Sources {
+    /// `path` is a table, or a folder in which `names` are looked for.
+    pub fn find(path: &Path, names: [&str; 2]) -> Result<Self> {
+        if !path.is_dir() {
+            let folder = Path::new(".").join(path.parent().unwrap_or(path));
+            return Ok(Self { tables: vec![path.to_owned()], folder });
+        }
+        let tables: Vec<PathBuf> =
+            names.iter().map(|name| path.join(name)).filter(|it| it.exists()).collect();
+        if tables.is_empty() {
+            let [runs, trace] = names;
+            return Err(Error::input(format!("{} holds no {runs} and no {trace}", path.display()))
+                .help("name a folder that `wagerlab run --out` has written, or such a file"));
+        }
+        Ok(Self { tables, folder: path.to_owned() })
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.tables.iter().filter_map(|path| path.metadata().ok()).map(|found| found.len()).sum()
+    }
+
+    /// `summary_name` is the file in which a run leaves its figures.
+    pub fn analyze(&self, summary_name: &str, meter: &Meter) -> Result<Analysis> {
+        let mut sidecar = Sidecar::read(&self.folder, summary_name);
+        let trace = self.tables.get(1).map(|path| read(path, None, &[], meter)).transpose()?;
+        let currency = trace.as_ref().map(|trace| trace.currency);
+        let read_first = |sidecar: Option<&Sidecar>, order: &[String]| {
+            read(&self.tables[0], sidecar.map(|it| it.context.currency).or(currency), order, meter)
+        };
+        let mut first =
+            read_first(sidecar.as_ref(), sidecar.as_ref().map_or(&[], |it| &it.labels))?;
+        if let Some(stranger) = sidecar.take_if(|sidecar| !first.fits(sidecar)) {
+            first = read_first(None, &[])?;
+            first.warnings.push(format!(
+                "{} does not match the {} beside it, which is therefore not used.",
+                first.name, stranger.name
+            ));
+        } else if first.scores.first().is_some_and(|baseline| baseline.tally.runs() == 0) {
+            first = read_first(
+                sidecar.as_ref(),
+                &Vec::from_iter(first.played().map(|score| score.label.clone())),
+            )?;
+        }
+        if first.played().next().is_none() {
+            return Err(Error::input("there is no whole run in it")
+                .at(&Place::named(self.tables[0].display().to_string()))
+                .help("name a file with more rows; a trace needs --trace 1 or more"));
+        }
+        first.warnings.extend(first.omissions(sidecar.as_ref()));
+        if let Some(trace) = trace {
+            first.take_days_of(trace);
+        }
+        Ok(first.into_analysis(sidecar))
+    }
+}
+
+/// Reads a table of either kind, and again if its later rows overturn what its first suggested.
+fn read(
+    path: &Path,
+    mut currency: Option<Currency>,
+    order: &[String],
+    meter: &Meter,
+) -> Result<FileContents> {
+    let mut sorts = false;
+    loop {
+        let (mut table, mut board) =
+            (ResultTable::open(path, currency, meter)?, Scoreboard::new(order, sorts));
+        let reading = match table.is_trace() {
+            true => trace::read(&mut table, &mut board),
+            false => runs::read(&mut table, &mut board),
+        };
+        match reading {
+            Err(_) if path.is_file() && board.is_out_of_order && !sorts => sorts = true,
+            Err(_)
+                if path.is_file()
+                    && table.format.wants_cents()
+                    && currency != Some(Currency::Cents) =>
+            {
+                currency = Some(Currency::Cents);
+            }
+            reading => return reading,
+        }
+    }
+}

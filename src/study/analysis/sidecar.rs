@@ -1,0 +1,115 @@
+//! What `summary.json` and `scenario.toml` tell of the tables beside them. No strategy is set up,
+//! so no program starts and nothing is solved.
+
+use std::path::Path;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use crate::base::text;
+use crate::formats::document::Folder;
+use crate::games;
+use crate::sim::game::{Optimum, Outcome};
+use crate::sim::stats::{Context, Figure, Score};
+use crate::study::scenario::{Draft, SCENARIO_FILE, Scenario};
+
+/// Far more than the summary of 1,000 strategies with astronomical amounts.
+const SUMMARY_BYTES: u64 = 32 << 20;
+
+pub struct Sidecar {
+    /// The file that was believed first.
+    pub name: String,
+    pub context: Context,
+    pub rank_by: Option<Figure>,
+    pub runs: u64,
+    pub labels: Vec<String>,
+    /// Those of the whole study.
+    pub warnings: Option<Vec<String>>,
+    rows: Vec<StoredRow>,
+}
+
+#[derive(Deserialize)]
+struct Stored {
+    game: String,
+    seed: Option<u64>,
+    runs: u64,
+    strategies: Vec<StoredRow>,
+    warnings: Vec<String>,
+    optimal: Option<Optimum>,
+}
+
+#[derive(Deserialize)]
+struct StoredRow {
+    strategy: String,
+    runs: u64,
+    won: u64,
+    lost: u64,
+    total_days: u128,
+    win_rate_low: Option<IgnoredAny>,
+}
+
+impl Sidecar {
+    pub fn read(folder: &Path, summary_name: &str) -> Option<Self> {
+        let file = Folder::Current.read(folder.join(summary_name), SUMMARY_BYTES).ok();
+        let stored =
+            file.and_then(|file| serde_json::from_str::<Stored>(&text::decode(&file.bytes)).ok());
+        let scenario = read_scenario(folder);
+        let Some(stored) = stored else {
+            let (Scenario { rank_by, runs, .. }, labels) = scenario.as_ref()?;
+            let mut context = scenario.as_ref()?.0.context();
+            context.strategies_have_luck = *runs > 1;
+            let (name, labels) = (SCENARIO_FILE.to_owned(), labels.clone());
+            return Some(Self {
+                name,
+                context,
+                rank_by: *rank_by,
+                runs: *runs,
+                labels,
+                warnings: None,
+                rows: Vec::new(),
+            });
+        };
+        let scenario = scenario.map(|(scenario, _)| scenario);
+        let scenario =
+            scenario.filter(|own| own.kind.name == stored.game && Some(own.seed) == stored.seed);
+        let usual = games::named(&stored.game).ok().and_then(|game| game.default_game());
+        let known = match &scenario {
+            Some(scenario) => scenario.context(),
+            None => Context::bare(&stored.game, usual?.schema().currency),
+        };
+        let has_luck = stored.strategies.iter().all(|row| row.win_rate_low.is_some());
+        Some(Self {
+            name: summary_name.to_owned(),
+            context: Context {
+                seed: stored.seed,
+                game_has_luck: has_luck,
+                optimum: stored.optimal,
+                ..known
+            },
+            rank_by: scenario.and_then(|scenario| scenario.rank_by),
+            runs: stored.runs,
+            labels: stored.strategies.iter().map(|row| row.strategy.clone()).collect(),
+            warnings: Some(stored.warnings),
+            rows: stored.strategies,
+        })
+    }
+
+    /// Whether `score` can be all or a part of one strategy of this study.
+    pub fn admits(&self, Score { label, tally, .. }: &Score) -> bool {
+        let stored =
+            self.rows.iter().find(|row| row.strategy == *label && row.runs == tally.runs());
+        let [won, lost] = [Outcome::Won, Outcome::Lost].map(|outcome| tally.with_outcome(outcome));
+        let counts = (won, lost, tally.total_days());
+        self.labels.contains(label)
+            && tally.runs() <= self.runs
+            && stored.is_none_or(|row| (row.won, row.lost, row.total_days.into()) == counts)
+    }
+}
+
+/// The scenario without its strategies, and their labels.
+fn read_scenario(folder: &Path) -> Option<(Scenario, Vec<String>)> {
+    // Opening a pipe of that name would wait for ever.
+    let draft = Draft::saved_in(folder.join(SCENARIO_FILE).is_file().then_some(folder)?).ok()?;
+    let labels = draft.specs().ok()?.into_iter().map(|spec| spec.label).collect();
+    Some((draft.resolve_with(draft.load_rules().ok()?, Vec::new()).ok()?, labels))
+}

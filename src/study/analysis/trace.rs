@@ -1,0 +1,164 @@
+//! `trace.csv`: the days of each run, which add up to its result.
+
+use super::cells::Cells;
+use super::columns::Columns;
+use super::reading::FileContents;
+use super::result_table::ResultTable;
+use super::scoreboard::{Entry, Scoreboard};
+use super::trace_stats::{Streak, TraceStats, TracedDays};
+use crate::base::error::{Error, Result};
+use crate::base::money::Amount;
+use crate::base::{limits, text};
+use crate::sim::game::RunResult;
+use crate::sim::stats::{Paths, quoted};
+
+/// A run that has begun, as it stands.
+#[derive(Default)]
+struct OpenRun {
+    run: u64,
+    strategy: usize,
+    /// How many runs of its strategy came before it.
+    place: u64,
+    day: u32,
+    worth: Amount,
+    peak: Amount,
+    drawdown: Amount,
+    staked: Amount,
+    corrected: u32,
+    spells: [Streak; 3],
+}
+
+struct Reader<'a> {
+    columns: Columns,
+    board: &'a mut Scoreboard,
+    /// By strategy, with the runs that have ended.
+    diaries: Vec<(TraceStats, u64)>,
+    going: Option<OpenRun>,
+    start: Option<Amount>,
+    /// The cells of [`Columns::numbers`] in the current row.
+    numbers: Vec<Amount>,
+}
+
+pub fn read(table: &mut ResultTable, board: &mut Scoreboard) -> Result<FileContents> {
+    let columns = Columns::of(table)?;
+    let mut reader = Reader {
+        columns,
+        board,
+        diaries: Vec::new(),
+        going: None,
+        start: None,
+        numbers: Vec::new(),
+    };
+    table.each(|cells| reader.row(cells))?;
+    let Reader { columns, board, diaries, going, start, .. } = reader;
+    let mut reading = FileContents::new(table, board)?;
+    reading.warnings.extend(going.map(|OpenRun { run, strategy, day, .. }| {
+        let (name, label) = (&reading.name, quoted(&diaries[strategy].0.label));
+        format!("{name} is cut short after day {day} of run {run} of {label}. That run counts only in the streaks and totals.")
+    }));
+    reading.warnings.extend(columns.stakes.is_empty().then(|| {
+        format!(
+            "{} is of a game that does not say what was staked, so that figure is 0.",
+            reading.name
+        )
+    }));
+    let name = |&column: &usize| table.columns[column].clone();
+    let flow = |column| (name(column), !columns.counts.contains(column));
+    let days = TracedDays {
+        runs: reading.runs()[1],
+        flows: columns.numbers[..columns.flows].iter().map(flow).collect(),
+        kinds: columns.kinds.iter().map(name).collect(),
+        diaries: diaries
+            .into_iter()
+            .filter(|(_, runs)| *runs > 0)
+            .map(|(trace_stats, _)| trace_stats)
+            .collect(),
+    };
+    (reading.game, reading.start, reading.days) = (columns.game, start, Some(days));
+    Ok(reading)
+}
+
+impl Reader<'_> {
+    fn row(&mut self, cells: &Cells) -> Result<()> {
+        let at = &self.columns;
+        let (run, label) = (cells.count(at.run, limits::RUNS)?, cells.label(at.strategy)?);
+        let (day, worth) =
+            (cells.count(at.day, limits::DAYS.into())? as u32, cells.money(at.worth)?);
+        let corrected = cells.count(at.corrected, 1)? as u32;
+        let is_last = !cells.row.cell(at.end).is_empty() || !cells.row.cell(at.outcome).is_empty();
+        let ending =
+            is_last.then(|| Ok((cells.end(at.end)?, cells.outcome(at.outcome)?))).transpose()?;
+        self.numbers.clear();
+        for &column in &at.numbers {
+            self.numbers.push(cells.money(column)?);
+        }
+        match &self.going {
+            None if day == 0 => self.begin(run, label, worth)?,
+            Some(going)
+                if (going.run, going.day + 1) == (run, day)
+                    && self.diaries[going.strategy].0.label == label =>
+            {
+                self.pass(cells, worth, corrected);
+            }
+            _ => return Err(self.out_of_turn(run, label, day)),
+        }
+        let Some(going) = &self.going else { return Ok(()) };
+        let mut paths = self.board.paths(going.strategy).filter(|_| going.place < Paths::RUNS);
+        if let Some(paths) = paths.as_mut().filter(|_| Paths::is_checkpoint(day)) {
+            paths.record(going.place, day, &going.worth);
+        }
+        let Some(((end, outcome), going)) = ending.and_then(|it| Some((it, self.going.take()?)))
+        else {
+            return Ok(());
+        };
+        let OpenRun { strategy, worth: final_worth, peak, drawdown, staked, corrected, .. } = going;
+        let result =
+            RunResult { outcome, end, days: day, final_worth, peak, drawdown, staked, corrected };
+        paths.into_iter().for_each(|paths| paths.end(going.place, &result));
+        self.diaries[strategy].1 += 1;
+        self.board.add(Entry { run, strategy, line: cells.row.line, result })
+    }
+
+    fn begin(&mut self, run: u64, label: &str, worth: Amount) -> Result<()> {
+        let strategy = self.board.strategy(label)?;
+        let trace_stats =
+            |label| (TraceStats::new(label, self.columns.flows, self.columns.kinds.len()), 0);
+        while self.diaries.len() <= strategy {
+            self.diaries.push(trace_stats(self.board.label(self.diaries.len())));
+        }
+        self.start.get_or_insert_with(|| worth.clone());
+        let (place, peak) = (self.diaries[strategy].1, worth.clone());
+        self.going = Some(OpenRun { run, strategy, place, worth, peak, ..OpenRun::default() });
+        Ok(())
+    }
+
+    fn pass(&mut self, cells: &Cells, worth: Amount, corrected: u32) {
+        let Some(going) = &mut self.going else { return };
+        let (trace_stats, change) = (&mut self.diaries[going.strategy].0, worth.cmp(&going.worth));
+        going.day += 1;
+        going.corrected += corrected;
+        going.staked += &self.columns.staked(&self.numbers, cells.format.currency);
+        let fall = &going.peak - &worth;
+        let moved = |way| change.is_ne().then_some(way);
+        let holds = [moved(change.is_gt()), moved(change.is_lt()), Some(fall > Amount::ZERO)];
+        if fall.is_negative() {
+            going.peak = worth.clone();
+        } else if fall > going.drawdown {
+            going.drawdown = fall;
+        }
+        going.worth = worth;
+        trace_stats.follow(&mut going.spells, holds, going.run, going.day);
+        let names =
+            self.columns.kinds.iter().map(|&column| text::from_cell(cells.row.cell(column)));
+        trace_stats.add(&self.numbers[..self.columns.flows], names);
+    }
+
+    fn out_of_turn(&self, run: u64, label: &str, day: u32) -> Error {
+        let expected = self.going.as_ref().map_or("day 0 of a run".to_owned(), |going| {
+            let label = quoted(&self.diaries[going.strategy].0.label);
+            format!("day {} of run {} of {label}", going.day + 1, going.run)
+        });
+        Error::input(format!("day {day} of run {run} of {} stands where {expected} should", quoted(label)))
+            .help("a trace needs every day of a run, in order: undo any sorting or filter, or analyze runs.csv")
+    }
+}

@@ -1,0 +1,198 @@
+//! A scenario with keys that vary, and the scenario that each point of them gives.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::grid_strategy::{GridStrategy, has_no_label, without};
+use super::history_split::{HistoryPart, resolve};
+use super::{RunContext, Varied};
+use crate::base::error::{Error, Place, Result};
+use crate::base::money::whole;
+use crate::formats::document::Node;
+use crate::sim::strategy::Spec;
+use crate::study::scenario::{Draft, Scenario};
+
+pub struct Grid {
+    /// The scenario as given.
+    pub base: Scenario,
+    pub keys: Vec<Varied>,
+    draft: Draft,
+    contenders: Vec<GridStrategy>,
+}
+
+impl Grid {
+    pub fn new(mut draft: Draft, keys: Vec<Varied>) -> Result<Self> {
+        let base = draft.resolve()?;
+        // `random` must give one seed to all points.
+        draft.root.insert(Node::of_number("seed", &whole(base.seed)))?;
+        let mut contenders: Vec<GridStrategy> = Vec::new();
+        let mut known = vec!["days".to_owned()];
+        for entry in &base.entries {
+            let names = base.parameters(&entry.spec);
+            let takes: Vec<bool> = keys.iter().map(|varied| names.contains(&varied.key)).collect();
+            let spec = without(&entry.spec, &keys, &takes);
+            known
+                .extend(names.into_iter().filter(|name| !known.contains(name)).collect::<Vec<_>>());
+            match contenders.iter().find(|other| other.spec.label == spec.label) {
+                None => contenders.push(GridStrategy { spec, given: entry.spec.clone(), takes }),
+                Some(other) if other.spec.unlabelled() == spec.unlabelled() => {}
+                Some(_) => {
+                    let problem = format!("two strategies would be called `{}`", spec.label);
+                    return Err(Error::input(problem).at(&spec.place).help("change a label"));
+                }
+            }
+        }
+        let grid = Self { base, keys, draft, contenders };
+        (0..grid.keys.len()).try_for_each(|key| grid.check_key(key, &known))?;
+        Ok(grid)
+    }
+
+    fn check_key(&self, index: usize, known: &[String]) -> Result<()> {
+        let key = &self.keys[index].key;
+        let error = if self.keys[..index].iter().any(|earlier| earlier.key == *key) {
+            Error::input(format!("`{key}` is varied twice")).help("give all its values in one list")
+        } else if known.contains(key) || key.starts_with("rules.") {
+            return Ok(());
+        } else if key != "rules" && self.draft.root.get(key).is_some() || key == "runs" {
+            Error::input(format!("`{key}` is the same at every point"))
+                .help("vary a strategy's parameter, `days`, or a key that starts with `rules.`")
+        } else if self.draft.with_rule(key, &self.keys[index].value(0), &Place::Nowhere).is_ok() {
+            Error::unknown("parameter", key, known).help(format!("did you mean `rules.{key}`?"))
+        } else {
+            Error::unknown("parameter", key, known)
+        };
+        Err(error.at(&self.keys[index].place()))
+    }
+
+    /// The strategies, named so that no label gives a value for a key that varies.
+    pub fn labels(&self) -> Vec<&str> {
+        self.contenders.iter().map(|contender| contender.spec.label.as_str()).collect()
+    }
+
+    fn is_scenario_key(&self, key: usize) -> bool {
+        !self.contenders.iter().any(|contender| contender.takes[key])
+    }
+
+    /// Whether `key` can change what `strategy` gets.
+    pub fn affects(&self, key: usize, strategy: usize) -> bool {
+        self.contenders[strategy].takes[key] || self.is_scenario_key(key)
+    }
+
+    /// The strategies that some key affects, and the others.
+    pub(super) fn affected(&self) -> (Vec<usize>, Vec<usize>) {
+        let is_affected =
+            |&strategy: &usize| (0..self.keys.len()).any(|key| self.affects(key, strategy));
+        (0..self.contenders.len()).partition(is_affected)
+    }
+
+    /// Each key that affects `strategy`, with its value at `point`.
+    pub fn settings(&self, point: &[usize], strategy: usize) -> Vec<(&str, String)> {
+        let keys = (0..self.keys.len()).filter(|&key| self.affects(key, strategy));
+        keys.map(|key| (self.keys[key].key.as_str(), self.keys[key].value(point[key]))).collect()
+    }
+
+    /// A name for `strategy` at `point`: its spec if it has no label of its own, with the other
+    /// settings in brackets.
+    pub fn name(&self, point: &[usize], strategy: usize) -> String {
+        let GridStrategy { spec, takes, .. } = &self.contenders[strategy];
+        let (mut name, mut outside) = (spec.label.clone(), Vec::new());
+        let mut joint = if spec.arguments.is_empty() { ':' } else { ',' };
+        for key in (0..takes.len()).filter(|&key| self.affects(key, strategy)) {
+            if takes[key] && has_no_label(spec) {
+                name +=
+                    &format!("{}{}", std::mem::replace(&mut joint, ','), self.setting(point, key));
+            } else {
+                outside.push(self.setting(point, key));
+            }
+        }
+        if outside.is_empty() { name } else { format!("{name} ({})", outside.join(", ")) }
+    }
+
+    fn setting(&self, point: &[usize], key: usize) -> String {
+        format!("{}={}", self.keys[key].key, self.keys[key].value(point[key]))
+    }
+
+    fn spec(&self, point: &[usize], strategy: usize) -> Spec {
+        let GridStrategy { spec, takes, .. } = &self.contenders[strategy];
+        let varied = (0..takes.len()).filter(|&key| takes[key]).map(|key| self.setting(point, key));
+        let fixed = Some(spec.arguments.clone()).filter(|fixed| !fixed.is_empty());
+        Spec {
+            arguments: fixed.into_iter().chain(varied).collect::<Vec<_>>().join(","),
+            ..spec.clone()
+        }
+    }
+
+    /// `strategies` at `point`.
+    pub(super) fn at(
+        &self,
+        point: &[usize],
+        strategies: &[usize],
+        part: HistoryPart,
+    ) -> Result<Scenario> {
+        let settle = || {
+            let (mut draft, mut rules) = (self.draft.clone(), Some(self.base.game.clone()));
+            for key in (0..self.keys.len()).filter(|&key| self.is_scenario_key(key)) {
+                let varied = &self.keys[key];
+                draft.set(&varied.key, &varied.value(point[key]), &varied.place())?;
+                rules.take_if(|_| varied.key != "days");
+            }
+            let rules = rules.map_or_else(|| draft.load_rules(), Ok)?;
+            let spec =
+                |&strategy: &usize| Spec { place: Place::Nowhere, ..self.spec(point, strategy) };
+            resolve(draft, rules, strategies.iter().map(spec).collect(), part)
+        };
+        settle().map_err(|error| self.locate(error, point))
+    }
+
+    /// `strategy` as the scenario gives it.
+    pub(super) fn as_given(&self, strategy: usize, part: HistoryPart) -> Result<Scenario> {
+        let specs = vec![self.contenders[strategy].given.clone()];
+        resolve(self.draft.clone(), self.base.game.clone(), specs, part)
+    }
+
+    pub(super) fn locate(&self, error: Error, point: &[usize]) -> Error {
+        let settings: Vec<String> = (0..point.len()).map(|key| self.setting(point, key)).collect();
+        error.within(format_args!("with {}", settings.join(" and ")))
+    }
+
+    /// Checks `count` points without playing them, and gives the runs that they will take.
+    pub(super) fn check(
+        &self,
+        count: usize,
+        scenario: impl Fn(usize) -> Result<Scenario> + Sync,
+        context: RunContext,
+    ) -> Result<u64> {
+        let runs = |index| {
+            context.monitor.check()?;
+            scenario(index).map(|scenario| scenario.runs * scenario.entrants.len() as u64)
+        };
+        (0..count).step_by(super::BATCH).try_fold(0u64, |sum, first| {
+            let batch = (first..count.min(first + super::BATCH)).into_par_iter();
+            let mut batch = batch.map(runs).collect::<Vec<_>>().into_iter();
+            batch.try_fold(sum, |sum, runs| Ok(sum.saturating_add(runs?)))
+        })
+    }
+
+    /// The scenario to keep with the results, and its files. Where scenario keys vary, defaults
+    /// stay unwritten, since one may follow from such a key.
+    pub fn saved(&self, taken: &[&str]) -> Result<Vec<(String, Arc<[u8]>)>> {
+        let mut files = self.base.saved(taken);
+        if (0..self.keys.len()).any(|key| self.is_scenario_key(key)) {
+            let (name, bytes) = &mut files[0];
+            let mut root = Node::parse(name, &String::from_utf8_lossy(bytes), &Default::default())?;
+            keep_only(&mut root, &self.draft.root)?;
+            let given = self.draft.root.require("rules", "{}")?;
+            keep_only(root.get_or_insert(given.clone())?, given)?;
+            *bytes = root.to_toml().into_bytes().into();
+        }
+        Ok(files)
+    }
+}
+
+fn keep_only(table: &mut Node, given: &Node) -> Result<()> {
+    table
+        .entries_mut()?
+        .retain(|entry| entry.key == "strategies" || given.get(&entry.key).is_some());
+    Ok(())
+}

@@ -1,0 +1,62 @@
+//! Studies made of many jobs. They return plain data and print nothing.
+//!
+//! `--vary` gives each key its `values`, and together they make a `grid`. A `sweep` plays all of
+//! it. A `tune` has a `search` pick the points, and puts the winner to a `retest`.
+
+mod grid;
+mod grid_strategy;
+mod history_split;
+mod precision;
+mod retest;
+mod search;
+mod sweep;
+mod tune;
+mod values;
+
+pub use grid::Grid;
+pub use precision::Precision;
+pub use retest::Retest;
+pub use search::spaced;
+pub use sweep::{FigureEstimate, Sweep, Swept};
+pub use tune::{Tune, Tuned};
+pub use values::Varied;
+
+use crate::base::error::Result;
+use crate::base::lanes::VectorPath;
+use crate::sim::engine::{Job, Monitor};
+use crate::sim::stats::Row;
+use crate::sim::strategy::Progress;
+use crate::study::scenario::Scenario;
+use history_split::HistoryPart;
+
+/// The means to play.
+#[derive(Clone, Copy)]
+pub struct RunContext<'a> {
+    pub path: VectorPath,
+    pub monitor: &'a Monitor,
+}
+
+impl<'a> RunContext<'a> {
+    /// All the runs of `scenario`, once its strategies have worked out what they need.
+    fn job(self, scenario: &'a Scenario) -> Result<Job<'a>> {
+        let progress = Progress { path: self.path, report: &|_| self.monitor.check() };
+        scenario.entrants.iter().try_for_each(|entrant| entrant.strategy.prepare(progress))?;
+        Ok(scenario.job(self.path, self.monitor))
+    }
+}
+
+/// One strategy at one point of a grid.
+#[derive(Clone)]
+pub struct Trial {
+    /// The number of each key's value.
+    pub point: Vec<usize>,
+    /// The number of the strategy among the grid's.
+    pub strategy: usize,
+    pub row: Row,
+}
+
+/// Takes trials in an order that the threads do not affect, a bounded number at a time.
+pub type Sink<'a> = dyn FnMut(&[Trial]) -> Result<()> + 'a;
+
+/// The most trials that are held at once.
+const BATCH: usize = 1024;

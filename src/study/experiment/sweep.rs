@@ -1,0 +1,228 @@
+//! Every point of a grid, on the same luck.
+
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+
+use super::retest::fresh_seed;
+use super::values::{count_points, point_at};
+use super::{BATCH, Grid, HistoryPart, Precision, RunContext, Sink, Trial};
+use crate::base::error::{Error, Result};
+use crate::base::money::{Fraction, to_f64};
+use crate::sim::engine::{self, Job};
+use crate::sim::stats::{Context, Estimate, Figure, Row, Score};
+use crate::study::scenario::Scenario;
+
+/// The most trials that are kept whole, to be shown.
+const LEADERS: usize = 40;
+
+/// A figure in few bytes, for drawing and for counting close rivals.
+#[derive(Clone, Copy)]
+pub struct FigureEstimate {
+    value: f64,
+    /// Both are the value where there is no interval.
+    ends: [f64; 2],
+    /// Whether the ends can be believed.
+    is_sound: bool,
+}
+
+impl FigureEstimate {
+    pub(super) fn of(figure: Figure, row: &Row) -> Option<Self> {
+        let finite = |value: &Fraction| to_f64(value).clamp(f64::MIN, f64::MAX);
+        let Estimate { value, interval } = figure.of(row)?;
+        let is_sound = !row.has_luck || interval.is_some() && figure.is_trusted(row);
+        let ends = interval.map_or([finite(&value); 2], |ends| ends.each_ref().map(finite));
+        Some(Self { value: finite(&value), ends, is_sound })
+    }
+
+    pub fn estimate(self) -> Estimate {
+        let exactly = |finite| Fraction::from_float(finite).unwrap_or_default();
+        let interval = (self.ends[0] < self.ends[1]).then(|| self.ends.map(exactly));
+        Estimate { value: exactly(self.value), interval }
+    }
+
+    /// Whether the two may truly be the same. Quantiles are known only to 0.1%.
+    fn may_equal(self, other: Self, figure: Figure, has_luck: bool) -> bool {
+        let blur =
+            if has_luck && figure == Figure::MedianFinal { self.value.abs() / 1000.0 } else { 0.0 };
+        let touches = self.ends[0] - blur <= other.ends[1] && other.ends[0] <= self.ends[1] + blur;
+        touches || !self.is_sound || !other.is_sound
+    }
+}
+
+pub struct Sweep<'a> {
+    grid: &'a Grid,
+    counts: Vec<usize>,
+    points: usize,
+    precision: Option<Precision>,
+    context: RunContext<'a>,
+}
+
+pub struct Swept {
+    pub figure: Figure,
+    pub points: usize,
+    /// The best trials, the best first. A strategy that no key affects is among them once.
+    pub leaders: Vec<Trial>,
+    /// The trials that `leaders` were chosen from.
+    pub trials: usize,
+    /// How many others cannot be told from the best.
+    pub close: usize,
+    /// The best once more, on fresh luck, if there is any.
+    pub retest: Option<Row>,
+    pub has_luck: bool,
+    has_target: bool,
+    /// For each strategy, the figure at each point; just one where no key affects it.
+    pub marks: Vec<Vec<Option<FigureEstimate>>>,
+    pub small_samples: usize,
+    pub heavy_tails: usize,
+    pub at_ceiling: usize,
+    /// The points whose runs were used up before the precision was reached.
+    pub imprecise: usize,
+    /// The rules' own, at any point.
+    pub warnings: BTreeSet<String>,
+}
+
+/// What one point gave.
+struct Played {
+    trials: Vec<Trial>,
+    warnings: Vec<String>,
+    is_imprecise: bool,
+}
+
+impl<'a> Sweep<'a> {
+    /// Checks every point.
+    pub fn new(
+        grid: &'a Grid,
+        precision: Option<Precision>,
+        context: RunContext<'a>,
+    ) -> Result<Self> {
+        if let Some(open) = grid.keys.iter().find(|varied| varied.is_searched()) {
+            return Err(Error::input("the range has no step")
+                .at(&open.place())
+                .help("write LOW..HIGH:STEP, or let `wagerlab tune` search the range"));
+        }
+        let counts: Vec<usize> = grid.keys.iter().map(|varied| varied.count()).collect();
+        let points = count_points(counts.iter().copied())?;
+        let (affected, others) = grid.affected();
+        let scenario = |index| grid.at(&point_at(&counts, index), &affected, HistoryPart::Whole);
+        let runs = grid.check(points, scenario, context)?;
+        let least =
+            precision.map_or(runs, |_| (points * affected.len()) as u64 * Precision::FIRST_LOOK);
+        context
+            .monitor
+            .expect(least + precision.map_or(grid.base.runs, |_| 0) * (others.len() as u64 + 1));
+        Ok(Self { grid, counts, points, precision, context })
+    }
+
+    /// Gives `sink` a trial for each point and strategy, in that order.
+    pub fn play(&self, sink: &mut Sink) -> Result<Swept> {
+        let context = self.grid.base.context();
+        let mut swept = Swept::new(self, &context);
+        let (affected, others) = self.grid.affected();
+        let constant = (!others.is_empty()).then(|| self.point(0, &others)).transpose()?;
+        let constant = constant.map_or(Vec::new(), |played| swept.take(played));
+        let batch = BATCH.div_ceil(affected.len() + others.len()).max(rayon::current_num_threads());
+        for first in (0..self.points).step_by(batch) {
+            let indices = (first..self.points.min(first + batch)).into_par_iter().with_max_len(1);
+            let mut trials = Vec::new();
+            for played in indices.map(|index| self.point(index, &affected)).collect::<Vec<_>>() {
+                let mut own = swept.take(played?);
+                let point = own.first().map(|trial| trial.point.clone()).unwrap_or_default();
+                own.extend(
+                    constant.iter().map(|trial| Trial { point: point.clone(), ..trial.clone() }),
+                );
+                own.sort_by_key(|trial| trial.strategy);
+                trials.extend(own);
+            }
+            sink(&trials)?;
+        }
+        self.judge(&mut swept)?;
+        Ok(swept)
+    }
+
+    fn point(&self, index: usize, strategies: &[usize]) -> Result<Played> {
+        let point = point_at(&self.counts, index);
+        let scenario = self.grid.at(&point, strategies, HistoryPart::Whole)?;
+        let scores = self.scores(&scenario).map_err(|error| self.grid.locate(error, &point))?;
+        let trial = |(&strategy, row)| Trial { point: point.clone(), strategy, row };
+        let is_missed = |precision: Precision| precision.is_missed_by(&scores);
+        Ok(Played {
+            trials: strategies.iter().zip(rows(&scenario, &scores)).map(trial).collect(),
+            warnings: scenario.game.warnings(),
+            is_imprecise: scenario.has_luck() && self.precision.is_some_and(is_missed),
+        })
+    }
+
+    fn scores(&self, scenario: &Scenario) -> Result<Vec<Score>> {
+        let job = self.context.job(scenario)?;
+        let Some(precision) = self.precision else { return engine::play(&job) };
+        let stage = |job: &Job, earlier: &[Score]| {
+            job.monitor.expect((job.runs.end - job.runs.start) * earlier.len() as u64);
+            engine::play(job)
+        };
+        Ok(precision.play(&job, scenario.has_luck(), stage)?.0)
+    }
+
+    /// Counts the best trial's close rivals, and plays it again where luck may have flattered it.
+    fn judge(&self, swept: &mut Swept) -> Result<()> {
+        let Some(best) = swept.leaders.first() else { return Ok(()) };
+        let Some(mark) = FigureEstimate::of(swept.figure, &best.row) else { return Ok(()) };
+        let marks = swept.marks.iter().flatten().flatten();
+        swept.close =
+            marks.filter(|other| mark.may_equal(**other, swept.figure, swept.has_luck)).count() - 1;
+        let scenario = self.grid.at(&best.point, &[best.strategy], HistoryPart::Whole)?;
+        if best.row.has_luck && scenario.has_luck() && swept.trials > 1 {
+            let fresh =
+                Scenario { seed: fresh_seed(scenario.seed), runs: best.row.runs, ..scenario };
+            swept.retest = rows(&fresh, &engine::play(&self.context.job(&fresh)?)?).pop();
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn rows(scenario: &Scenario, scores: &[Score]) -> Vec<Row> {
+    let currency = scenario.game.schema().currency;
+    scores.iter().filter_map(|score| Row::new(score, currency, scenario.has_luck())).collect()
+}
+
+impl Swept {
+    fn new(sweep: &Sweep, context: &Context) -> Self {
+        Self {
+            figure: sweep.grid.base.rank_by.unwrap_or(context.usual_figure()),
+            points: sweep.points,
+            leaders: Vec::new(),
+            trials: 0,
+            close: 0,
+            retest: None,
+            has_luck: false,
+            has_target: context.target.is_some(),
+            marks: vec![Vec::new(); sweep.grid.labels().len()],
+            small_samples: 0,
+            heavy_tails: 0,
+            at_ceiling: 0,
+            imprecise: 0,
+            warnings: BTreeSet::new(),
+        }
+    }
+
+    fn take(&mut self, played: Played) -> Vec<Trial> {
+        self.warnings.extend(played.warnings);
+        self.imprecise += usize::from(played.is_imprecise);
+        for trial in &played.trials {
+            let row = &trial.row;
+            self.trials += 1;
+            self.has_luck |= row.has_luck;
+            self.small_samples += usize::from(row.has_too_few_runs());
+            self.heavy_tails += usize::from(row.has_heavy_tail());
+            self.at_ceiling += usize::from(row.at_ceiling > 0);
+            self.marks[trial.strategy].push(FigureEstimate::of(self.figure, row));
+            let stays_ahead =
+                |held: &Trial| self.figure.ranking(&held.row, row, self.has_target).is_le();
+            if !self.leaders.get(LEADERS - 1).is_some_and(stays_ahead) {
+                self.leaders.insert(self.leaders.partition_point(stays_ahead), trial.clone());
+                self.leaders.truncate(LEADERS);
+            }
+        }
+        played.trials
+    }
+}

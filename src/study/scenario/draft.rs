@@ -1,0 +1,240 @@
+//! A scenario as written, open to changes from the command line, and its checking.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::entry::EntryContext;
+use super::{Scenario, catalog, have_luck, person, read_saved};
+use crate::base::error::{Error, Place, Result};
+use crate::base::{limits, text};
+use crate::formats::document::{File, Folder, Node};
+use crate::games::{self, GameKind};
+use crate::players::program::ProgramOptions;
+use crate::sim::game::Game;
+use crate::sim::stats::Figure;
+use crate::sim::strategy::Spec;
+
+const KEYS: [&str; 9] =
+    ["game", "about", "runs", "seed", "days", "trace", "rank_by", "strategies", "rules"];
+const DEFAULT_RUNS: u64 = 10_000;
+const DEFAULT_SEED: u64 = 1;
+const DEFAULT_TRACED_RUNS: u64 = 100;
+
+#[derive(Clone)]
+pub struct Draft {
+    pub kind: &'static GameKind,
+    pub root: Node,
+    /// The scenario's own strategies, if others have replaced them.
+    pub(super) replaced: Vec<Node>,
+    /// What the strategy `human` stands for. Without it, a person is refused.
+    pub moves: Option<File>,
+    pub programs: ProgramOptions,
+}
+
+impl Draft {
+    /// Opens a TOML file, a built-in scenario or a folder of results.
+    pub fn open(name: &Path) -> Result<Self> {
+        Self::new(Node::from_file(&find(name)?)?)
+    }
+
+    /// The scenario of a folder of results, whatever the folder is called.
+    pub fn saved_in(folder: &Path) -> Result<Self> {
+        Self::new(Node::from_file(&read_saved(folder)?)?)
+    }
+
+    pub fn new(root: Node) -> Result<Self> {
+        if root.get("rule").is_some_and(|rule| rule.items().is_ok()) {
+            let error = Error::input("this is a rule file, not a scenario").at(&root.place);
+            return Err(error.help("name a scenario first, and the rule file after -s"));
+        }
+        root.allow_keys(&KEYS)?;
+        let named = root.require("game", "\"risk\"")?;
+        let kind = games::named(named.text()?).map_err(|error| error.at(&named.place))?;
+        Self::of_game(kind, root)
+    }
+
+    pub fn of_game(kind: &'static GameKind, mut root: Node) -> Result<Self> {
+        let no_rules = Node { place: root.place.clone(), ..Node::of_table::<Node>("rules", []) };
+        (kind.fill_in)(root.get_or_insert(no_rules)?)?;
+        Ok(Self {
+            kind,
+            root,
+            replaced: Vec::new(),
+            moves: None,
+            programs: ProgramOptions::default(),
+        })
+    }
+
+    /// Sets a dotted `key` to what was `typed` at `place`.
+    pub fn set(&mut self, key: &str, typed: &str, place: &Place) -> Result<()> {
+        let first = key.split('.').next().unwrap_or(key).trim();
+        if first == "game" {
+            return Err(Error::input("a scenario's game cannot be changed")
+                .at(place)
+                .help("name a scenario of that game"));
+        }
+        if !KEYS.contains(&first) {
+            let error = Error::unknown("key", first, KEYS).at(place);
+            let is_rule =
+                text::nearest(first, &KEYS).is_none() || self.with_rule(key, typed, place).is_ok();
+            return Err(if is_rule {
+                error.help(format!("the keys of the game start with `rules.`, as in `rules.{key}`"))
+            } else {
+                error
+            });
+        }
+        self.root.set(key, Node::typed(key, typed, place)).map_err(|error| error.at(place))
+    }
+
+    /// Whether the rules would take `key` below `rules.`.
+    pub fn with_rule(&self, key: &str, typed: &str, place: &Place) -> Result<()> {
+        let mut draft = self.clone();
+        draft.set(&format!("rules.{key}"), typed, place)?;
+        draft.load_rules().map(drop)
+    }
+
+    /// Replaces the strategies with specs from the command line.
+    pub fn set_strategies(&mut self, typed: &[String]) -> Result<()> {
+        let spec = |typed: &String| Node {
+            place: Place::named(format!("--strategy {typed}")),
+            ..Node::of_text("strategies", typed)
+        };
+        let own = self.root.get("strategies").and_then(|list| list.items().ok());
+        self.replaced = own.unwrap_or_default().to_vec();
+        self.root.insert(Node {
+            place: Place::named("--strategy"),
+            ..Node::of_list("strategies", typed.iter().map(spec))
+        })
+    }
+
+    pub fn rules(&self) -> Result<&Node> {
+        self.root.require("rules", "{}")
+    }
+
+    /// The strategies that are named, or else the game's usual ones.
+    pub fn specs(&self) -> Result<Vec<Spec>> {
+        let usual = Node::of_list(
+            "strategies",
+            self.kind.usual.iter().map(|spec| Node::of_text("strategies", spec)),
+        );
+        let list = self
+            .root
+            .get("strategies")
+            .filter(|list| !matches!(list.items(), Ok([])))
+            .unwrap_or(&usual);
+        if list.items()?.len() > limits::STRATEGIES {
+            let limit = text::grouped(limits::STRATEGIES);
+            return Err(list
+                .error(format_args!("are past the limit of {limit}"))
+                .help("play them in several groups"));
+        }
+        let mut specs: Vec<Spec> = Vec::new();
+        for item in list.items()? {
+            let spec = Spec::read(item)?;
+            person::check_is_first(&spec, &specs)?;
+            if specs.iter().any(|earlier| earlier.label == spec.label) {
+                let error = Error::input(format!("two strategies are called `{}`", spec.label))
+                    .at(&spec.place);
+                return Err(error.help(format!(
+                    "give one a label of its own, as in other={}",
+                    spec.unlabelled()
+                )));
+            }
+            specs.push(spec);
+        }
+        Ok(specs)
+    }
+
+    pub fn load_rules(&self) -> Result<Arc<dyn Game>> {
+        (self.kind.load)(self.rules()?)
+    }
+
+    pub fn resolve(&self) -> Result<Scenario> {
+        self.resolve_with(self.load_rules()?, self.specs()?)
+    }
+
+    /// Like [`Self::resolve`], with `rules` and `specs` in place of the draft's own.
+    pub fn resolve_with(&self, game: Arc<dyn Game>, specs: Vec<Spec>) -> Result<Scenario> {
+        let root = &self.root;
+        let about = root.read("about", Node::text)?.map(str::to_owned);
+        let runs = root.read("runs", |runs| runs.count(1, limits::RUNS))?;
+        let days =
+            root.read("days", |days| days.count(1, limits::DAYS.into()))?.map(|days| days as u32);
+        let seed = root.read("seed", seed)?.unwrap_or(DEFAULT_SEED);
+        let traced_runs = root.read("trace", traced_runs)?.unwrap_or(DEFAULT_TRACED_RUNS);
+        let rank_by = root.read("rank_by", |figure| {
+            Figure::named(figure.text()?).map_err(|error| error.at(&figure.place))
+        })?;
+        let (programs, moves) = (&self.programs, self.moves.as_ref());
+        let contest = EntryContext { kind: self.kind, game: &game, days, programs, moves };
+        let (entries, entrants) = contest.enter_all(specs)?;
+        let runs =
+            runs.unwrap_or(if game.has_luck() || have_luck(&entrants) { DEFAULT_RUNS } else { 1 });
+        Ok(Scenario {
+            kind: self.kind,
+            about,
+            game,
+            runs,
+            seed,
+            days,
+            traced_runs,
+            rank_by,
+            entries,
+            entrants,
+        })
+    }
+}
+
+fn is_word(node: &Node, word: &str) -> bool {
+    node.text().is_ok_and(|text| text.trim().eq_ignore_ascii_case(word))
+}
+
+fn seed(node: &Node) -> Result<u64> {
+    if is_word(node, "random") {
+        // Short enough to type again.
+        return Ok(rand::random::<u32>().into());
+    }
+    node.count(0, u64::MAX)
+        .map_err(|error| error.help("give a whole number from 0 to 2^64 - 1, or `random`"))
+}
+
+fn traced_runs(node: &Node) -> Result<u64> {
+    if is_word(node, "all") {
+        return Ok(limits::RUNS);
+    }
+    node.count(0, limits::RUNS)
+        .map_err(|error| error.help("give the number of runs to trace, or `all`"))
+}
+
+/// A file comes first. A built-in name comes before a folder, so `--out risk` does not change `risk`.
+fn find(name: &Path) -> Result<File> {
+    let typed = name.to_string_lossy();
+    let stem = typed.strip_prefix("scenarios/").unwrap_or(&typed);
+    let stem = stem.strip_suffix(".toml").filter(|_| stem != typed).unwrap_or(stem);
+    let built_in =
+        catalog::scenarios().into_iter().find(|file| file.stem().eq_ignore_ascii_case(stem));
+    match built_in {
+        _ if !name.is_dir() && name.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv")) => {
+            Err(Error::input(format!("{typed} is a table, not a scenario")).help(
+                "play prices with `run stock-history --set rules.market.file=FILE`; read results with `analyze`",
+            ))
+        }
+        _ if name.exists() && !name.is_dir() => Folder::Current.read(name, limits::TOML_BYTES),
+        Some(file) => Ok(file),
+        None if name.is_dir() => read_saved(name).map_err(|error| {
+            error.help("name a scenario file, or a folder that --out has written")
+        }),
+        None => {
+            let folder = name.parent().unwrap_or(Path::new(""));
+            let beside =
+                std::fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
+            let beside = beside.map(|entry| folder.join(entry.file_name()).display().to_string());
+            let mut known: Vec<String> = beside
+                .filter(|path| path.ends_with(".toml") && text::nearest(&typed, &[path]).is_some())
+                .collect();
+            known.sort();
+            known.extend(catalog::scenarios().iter().map(File::stem));
+            Err(Error::unknown("scenario", &typed, known))
+        }
+    }
+}

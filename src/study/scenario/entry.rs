@@ -1,0 +1,118 @@
+//! From the spec of a strategy to one that can play.
+
+use std::sync::Arc;
+
+use super::catalog::{self, StrategySource};
+use super::{optimal, person};
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::formats::document::File;
+use crate::games::{self, GameKind};
+use crate::players::program::{CommandLine, EXEC, Program, ProgramOptions};
+use crate::players::rulefile::{self, RuleFile};
+use crate::sim::engine::Entrant;
+use crate::sim::game::Game;
+use crate::sim::strategy::{Params, Spec, Strategy};
+
+/// How a strategy was named, for saving the scenario.
+#[derive(Clone)]
+pub struct Entry {
+    pub spec: Spec,
+    /// The user's file that the spec names.
+    pub file: Option<File>,
+}
+
+/// What a strategy is entered for.
+pub struct EntryContext<'a> {
+    pub kind: &'static GameKind,
+    pub game: &'a Arc<dyn Game>,
+    /// The day limit, if one was asked for.
+    pub days: Option<u32>,
+    pub programs: &'a ProgramOptions,
+    /// What a person has just played.
+    pub moves: Option<&'a File>,
+}
+
+impl EntryContext<'_> {
+    pub fn enter_all(&self, specs: Vec<Spec>) -> Result<(Vec<Entry>, Vec<Entrant>)> {
+        let (entries, mut entrants): (Vec<_>, Vec<_>) =
+            specs.into_iter().map(|spec| self.enter(spec)).collect::<Result<_>>()?;
+        share_solution(&entries, &mut entrants);
+        Ok((entries, entrants))
+    }
+
+    fn enter(&self, spec: Spec) -> Result<(Entry, Entrant)> {
+        if person::is_or_was(&spec) {
+            let (entrant, file) =
+                person::entrant(self.kind, self.game, self.days, &spec, self.moves)?;
+            return Ok((Entry { spec, file: Some(file) }, entrant));
+        }
+        let day_limit = self.game.day_limit(self.days);
+        if spec.name == EXEC {
+            let strategy = Arc::new(Program::new(&spec, self.game, self.programs)?);
+            let entrant = Entrant { label: spec.label.clone(), strategy, day_limit };
+            return Ok((Entry { file: CommandLine::of(&spec)?.script(), spec }, entrant));
+        }
+        if optimal::is_named(&spec) {
+            let entrant = optimal::entrant(self.kind, self.game, day_limit, &spec)?;
+            return Ok((Entry { spec, file: None }, entrant));
+        }
+        let (recipe, file) = recipe(self.kind, &spec).map_err(|error| error.at(&spec.place))?;
+        let (given, schema) = (spec.params()?, self.game.schema());
+        let strategy: Arc<dyn Strategy> = match &recipe {
+            StrategySource::RuleFile(file) => {
+                Arc::new(rulefile::compile(&RuleFile::read(file)?, &given, schema, day_limit)?)
+            }
+            StrategySource::Rust(bot) => Arc::new((bot.make)(
+                self.game,
+                Params::new(&recipe.describe()?.1, &given, schema)?,
+            )?),
+        };
+        let entrant = Entrant { label: spec.label.clone(), strategy, day_limit };
+        Ok((Entry { spec, file }, entrant))
+    }
+}
+
+/// Lets `optimal` under several labels have one solution.
+fn share_solution(entries: &[Entry], entrants: &mut [Entrant]) {
+    let mut named =
+        entrants.iter_mut().zip(entries).filter(|(_, entry)| optimal::is_named(&entry.spec));
+    if let Some((first, _)) = named.next() {
+        named.for_each(|(later, _)| later.strategy = first.strategy.clone());
+    }
+}
+
+/// The built-in strategy or the user's rule file that `spec` names.
+pub fn recipe(kind: &GameKind, spec: &Spec) -> Result<(StrategySource, Option<File>)> {
+    let name = spec.name.as_str();
+    let is_named = |recipe: &StrategySource| recipe.name().eq_ignore_ascii_case(name);
+    if let Some(recipe) = catalog::strategies(kind).into_iter().find(is_named) {
+        return Ok((recipe, None));
+    }
+    if [".py", ".js", ".rb", ".sh"].iter().any(|ending| name.ends_with(ending)) {
+        return Err(Error::input(format!("`{name}` is a program, not a rule file"))
+            .help("write exec: and its whole command, as in \"exec:python3 bot.py\""));
+    }
+    if name.contains(['.', '/', '\\']) || spec.folder.join(name).is_file() {
+        let file = spec.folder.read(name, limits::TOML_BYTES)?;
+        return Ok((StrategySource::RuleFile(file.clone()), Some(file)));
+    }
+    let error = Error::unknown(
+        "strategy",
+        name,
+        catalog::strategies(kind)
+            .iter()
+            .map(StrategySource::name)
+            .chain(kind.solver.iter().map(|_| games::Optimal::NAME.into()))
+            .chain([Spec::PERSON.into()]),
+    );
+    Err(match games::ALL.iter().find(|other| catalog::strategies(other).iter().any(is_named)) {
+        Some(other) => {
+            error.help(format!("it plays `{}`; see `wagerlab list {}`", other.name, kind.name))
+        }
+        None if spec.folder.join(format!("{name}.toml")).is_file() => {
+            error.help(format!("did you mean `{name}.toml`?"))
+        }
+        None => error,
+    })
+}

@@ -1,0 +1,94 @@
+//! Scenarios: a TOML file and flags in, a game with its strategies out.
+
+pub mod catalog;
+mod draft;
+mod entry;
+mod lineup;
+mod optimal;
+mod parameters;
+mod person;
+mod saved;
+
+use std::sync::Arc;
+
+pub use draft::Draft;
+pub use entry::Entry;
+pub use saved::{SCENARIO_FILE, read_saved};
+
+use crate::base::lanes::VectorPath;
+use crate::games::GameKind;
+use crate::sim::engine::{Entrant, Job, Monitor};
+use crate::sim::game::Game;
+use crate::sim::stats::{Context, Figure};
+use crate::sim::strategy::Solution;
+
+/// A scenario with everything checked and settled.
+#[derive(Clone)]
+pub struct Scenario {
+    pub kind: &'static GameKind,
+    pub about: Option<String>,
+    pub game: Arc<dyn Game>,
+    pub runs: u64,
+    pub seed: u64,
+    /// The day limit, if one was asked for.
+    pub days: Option<u32>,
+    /// The runs below this number are traced.
+    pub traced_runs: u64,
+    pub rank_by: Option<Figure>,
+    /// How each entrant was named, in the same order.
+    pub entries: Vec<Entry>,
+    pub entrants: Vec<Entrant>,
+}
+
+impl Scenario {
+    /// All the runs, with nothing recorded.
+    pub fn job<'a>(&'a self, path: VectorPath, monitor: &'a Monitor) -> Job<'a> {
+        let Self { game, entrants, seed, runs, .. } = self;
+        Job {
+            game: &**game,
+            entrants,
+            seed: *seed,
+            runs: 0..*runs,
+            path,
+            samples_paths: false,
+            recorder: None,
+            monitor,
+        }
+    }
+
+    /// Whether two runs can differ.
+    pub fn has_luck(&self) -> bool {
+        self.game.has_luck() || have_luck(&self.entrants)
+    }
+
+    /// What `optimal` plays, if it takes part and has been prepared.
+    pub fn solution(&self) -> Option<&dyn Solution> {
+        self.entrants.iter().find_map(|entrant| entrant.strategy.solution())
+    }
+
+    /// Whether it is a single game that somebody has just played at the keyboard.
+    pub fn is_one_game_in_person(&self) -> bool {
+        self.runs == 1 && self.entries.iter().any(|entry| entry.spec.is_person())
+    }
+
+    /// What the statistics need to know.
+    pub fn context(&self) -> Context {
+        let schema = self.game.schema();
+        Context {
+            game: schema.game.clone(),
+            about: self.about.clone(),
+            seed: Some(self.seed),
+            currency: schema.currency,
+            start: Some(schema.start.clone()),
+            target: schema.target.clone(),
+            game_has_luck: self.game.has_luck(),
+            strategies_have_luck: have_luck(&self.entrants),
+            optimum: self.solution().map(|solution| solution.optimum()),
+            warnings: self.game.warnings(),
+        }
+    }
+}
+
+fn have_luck(entrants: &[Entrant]) -> bool {
+    entrants.iter().any(|entrant| entrant.strategy.needs().has_luck)
+}

@@ -1,0 +1,28 @@
+//! `optimal` among a scenario's strategies.
+
+use std::sync::Arc;
+
+use crate::base::error::{Error, Result};
+use crate::games::{GameKind, Optimal};
+use crate::sim::engine::Entrant;
+use crate::sim::game::Game;
+use crate::sim::strategy::Spec;
+
+pub fn is_named(spec: &Spec) -> bool {
+    spec.name.eq_ignore_ascii_case(Optimal::NAME)
+}
+
+/// Checks `spec`, and leaves the solving until the whole scenario has been checked.
+pub fn entrant(
+    kind: &GameKind,
+    game: &Arc<dyn Game>,
+    day_limit: u32,
+    spec: &Spec,
+) -> Result<Entrant> {
+    let optimal = Optimal::new(kind, game, day_limit).map_err(|error| error.at(&spec.place))?;
+    if !spec.arguments.is_empty() {
+        let error = Error::input("`optimal` takes no parameters").at(&spec.place);
+        return Err(error.help("it makes every choice itself; write just `optimal`"));
+    }
+    Ok(Entrant { label: spec.label.clone(), strategy: Arc::new(optimal), day_limit })
+}
