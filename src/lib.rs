@@ -47,3 +47,5 @@ mod testing;
 pub use api::{Bot, Day, Game, Outline, Scenario, Start, Summary, Today, Unit};
 pub use base::error::{Error, Result};
 pub use cli::command_line;
+#[doc(hidden)]
+pub use sim::game::{Role, TraceColumn};

@@ -5,9 +5,9 @@ use crate::base::error::{Error, Result};
 use crate::base::luck::Key;
 use crate::base::money::{Amount, CEILING_CENTS};
 use crate::formats::document::Node;
-use crate::games::{GameKind, Ledger};
+use crate::games::GameKind;
 use crate::sim::game::scalar::{self, OWN_COLUMNS, ScalarBatch, ScalarGame};
-use crate::sim::game::{BatchConfig, BatchState, Cells, End, Schema};
+use crate::sim::game::{BatchConfig, BatchState, End, Schema};
 
 /// Such a game has nothing built in, and its rules come as a value.
 pub const KIND: GameKind = GameKind {
@@ -20,7 +20,6 @@ pub const KIND: GameKind = GameKind {
     load: |rules| Err(no_rules(rules)),
     host: None,
     words: None,
-    ledger: Ledger { positions: &[], counts: &[], stakes: &[] },
 };
 
 pub fn no_rules(rules: &Node) -> Error {
@@ -59,10 +58,6 @@ impl<G: Game> ScalarGame for GameAdapter<G> {
     type State = Run<G::State>;
     type DaySchedule = ();
 
-    fn flows(&self) -> usize {
-        self.outline.flows.len()
-    }
-
     fn luck(&self, seed: u64) -> Vec<Key> {
         self.outline.luck.iter().map(|source| Key::of_event(seed, source)).collect()
     }
@@ -82,16 +77,6 @@ impl<G: Game> ScalarGame for GameAdapter<G> {
 
     fn column(&self, run: &Self::State, column: usize) -> Amount {
         Amount::new((self.outline.fields[column - OWN_COLUMNS].read)(&run.state))
-    }
-
-    fn cells(&self, run: &Self::State, cells: &mut dyn Cells) {
-        for field in &self.outline.fields {
-            let value = Amount::new((field.read)(&run.state));
-            match field.unit {
-                Unit::Money => cells.money(&value),
-                Unit::Count => cells.count(&value),
-            }
-        }
     }
 
     fn check(&self, run: &Self::State) -> Option<End> {

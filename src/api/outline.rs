@@ -5,7 +5,7 @@ use crate::base::limits;
 use crate::base::money::{Amount, CEILING_CENTS, Currency};
 use crate::games;
 use crate::sim::game::scalar::{COMMON_COLUMNS, OWN_COLUMNS};
-use crate::sim::game::{Action, Field, Kind, Reading, Schema};
+use crate::sim::game::{Action, Field, Kind, Reading, Role, Schema, TraceColumn};
 
 /// What a whole number of a [`Game`](crate::Game) stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +34,7 @@ pub struct Outline<State> {
 
 pub(super) struct OwnField<State> {
     name: String,
-    pub unit: Unit,
+    unit: Unit,
     pub read: fn(&State) -> i64,
 }
 
@@ -85,11 +85,13 @@ impl<State> Outline<State> {
     pub(super) fn schema(&self, start: Amount) -> Result<Schema> {
         let (currency, target) = (Currency::Cents, self.target.map(Amount::new));
         let mut fields = Schema::common_fields(currency, &start, target.as_ref(), COMMON_COLUMNS);
-        fields.extend(self.fields.iter().zip(OWN_COLUMNS..).map(|(field, column)| {
+        let mut columns = Vec::new();
+        for (field, column) in self.fields.iter().zip(OWN_COLUMNS..) {
             let kind = if field.unit == Unit::Money { Kind::Money } else { Kind::Count };
-            Field::new(&field.name, kind, Reading::Column(column))
-        }));
-        let columns = self.fields.iter().map(|field| &field.name).chain(&self.flows);
+            fields.push(Field::new(&field.name, kind, Reading::Column(column)));
+            columns.push(TraceColumn::new(&field.name, kind, Role::Position));
+        }
+        columns.extend(self.flows.iter().map(|flow| TraceColumn::money(flow, Role::Flow)));
         let schema = Schema {
             game: self.name.clone(),
             currency,
@@ -98,7 +100,7 @@ impl<State> Outline<State> {
             fields,
             actions: self.actions.iter().map(|(name, _)| Action::new(name)).collect(),
             choices: None,
-            columns: columns.cloned().collect(),
+            columns: TraceColumn::ledger(columns),
         };
         self.check_numbers().and_then(|()| self.check_names(&schema)).map(|()| schema)
     }

@@ -124,6 +124,13 @@ impl Scenario {
         Ok(Summary { results, rank_by: scenario.rank_by })
     }
 
+    /// The columns of the trace, for the conformance suite. It is no part of the promised interface.
+    #[doc(hidden)]
+    pub fn trace_columns(&self) -> Result<Vec<sim::game::TraceColumn>> {
+        let game = self.game.clone().map_or_else(|| self.draft.load_rules(), Ok)?;
+        Ok(game.schema().columns.clone())
+    }
+
     fn resolve(&self) -> Result<scenario::Scenario> {
         let mut draft = self.draft.clone();
         for (key, value) in &self.settings {

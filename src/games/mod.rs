@@ -2,14 +2,12 @@
 
 mod accounts;
 pub mod investment;
-mod ledger;
 pub mod risk;
 mod solver;
 pub mod stock;
 
 use std::sync::Arc;
 
-pub use ledger::Ledger;
 pub use solver::Optimal;
 
 use crate::base::error::{Error, Result};
@@ -38,7 +36,6 @@ pub struct GameKind {
     pub host: Option<&'static Interactive>,
     /// Its own way to tell a day in a replay.
     pub words: Option<DescribeDay>,
-    pub ledger: Ledger,
 }
 
 impl GameKind {

@@ -4,6 +4,7 @@
 use std::path::Path;
 
 use num_bigint::BigInt;
+use wagerlab::{Role, Scenario, TraceColumn};
 
 use crate::sandbox::{Output, Row, Sandbox};
 
@@ -37,25 +38,35 @@ fn amount(cell: &str) -> BigInt {
     cell.replace('.', "").parse().unwrap_or_else(|_| panic!("`{cell}` is no amount"))
 }
 
-/// The day's change of cash by a game's own columns: a trade, a result, or else every column from
-/// the first flow on.
-fn flows(row: &Row, header: &[&str]) -> BigInt {
-    if row.contains_key("traded") {
-        return -amount(&row["traded"]) * amount(&row["trade_price"]) - amount(&row["fee"]);
+/// What a day's cell of `column` adds to the cash, and to the money staked.
+fn effect(row: &Row, column: &TraceColumn) -> [BigInt; 2] {
+    let (cell, none) = (|| amount(&row[&column.name]), BigInt::ZERO);
+    match &column.role {
+        Role::Position | Role::Group => [none.clone(), none],
+        Role::Stake => [none, cell()],
+        Role::Flow => [cell(), none],
+        Role::Purchase => [cell(), none.max(-cell())],
+        Role::Cost => [-cell(), none],
+        Role::Trade(price) => {
+            let value = cell() * amount(&row[price]);
+            [-&value, none.max(value)]
+        }
     }
-    let last_holding = header
-        .iter()
-        .rposition(|name| ["worth", "stake", "loan_left", "sold"].contains(name))
-        .unwrap();
-    header[last_holding + 1..header.len() - 3].iter().map(|name| amount(&row[*name])).sum()
+}
+
+fn check_folder(sandbox: &Sandbox, folder: &str) {
+    check_folder_of(&Scenario::open(sandbox.path(folder)).unwrap(), sandbox, folder)
 }
 
 /// Checks that `trace.csv` in `folder` is a ledger that balances, and that `runs.csv` agrees.
-pub fn check_folder(sandbox: &Sandbox, folder: &str) {
+pub fn check_folder_of(scenario: &Scenario, sandbox: &Sandbox, folder: &str) {
+    let columns = scenario.trace_columns().unwrap();
+    let names = Vec::from_iter(columns.iter().map(|column| &*column.name)).join(",");
     let text = sandbox.read(&format!("{folder}/trace.csv"));
-    let header: Vec<&str> = text.lines().next().unwrap().split(',').collect();
-    assert_eq!(header[..5], ["run", "strategy", "day", "cash", "worth"]);
-    assert_eq!(header[header.len() - 3..], ["corrected", "end", "outcome"]);
+    assert_eq!(text.lines().next().unwrap(), format!("run,strategy,day,{names},end,outcome"));
+    let total = |row: &Row, of: usize| -> BigInt {
+        columns.iter().map(|column| effect(row, column)[of].clone()).sum()
+    };
     let (trace, results) =
         (sandbox.rows(&format!("{folder}/trace.csv")), sandbox.rows(&format!("{folder}/runs.csv")));
     assert!(trace.last().is_some_and(|row| !row["end"].is_empty()), "the last day is missing");
@@ -67,11 +78,7 @@ pub fn check_folder(sandbox: &Sandbox, folder: &str) {
                 [&result["run"], &result["strategy"], &number.to_string()]
             );
             let yesterday = &days[number.saturating_sub(1)];
-            assert_eq!(
-                amount(&yesterday["cash"]) + flows(day, &header),
-                amount(&day["cash"]),
-                "{day:?}"
-            );
+            assert_eq!(amount(&yesterday["cash"]) + total(day, 0), amount(&day["cash"]), "{day:?}");
             peak = peak.max(amount(&day["worth"]));
             drawdown = drawdown.max(&peak - amount(&day["worth"]));
         }
@@ -85,6 +92,9 @@ pub fn check_folder(sandbox: &Sandbox, folder: &str) {
             [peak, drawdown, corrected],
             ["peak", "drawdown", "corrected"].map(|name| amount(&result[name]))
         );
+        if columns.iter().any(|column| column.role.stake_sign() != 0) {
+            assert_eq!(amount(&result["staked"]), days.iter().map(|day| total(day, 1)).sum());
+        }
     }
 }
 

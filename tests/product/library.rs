@@ -2,7 +2,7 @@
 
 use wagerlab::{Bot, Day, Error, Game, Outline, Result, Scenario, Today, Unit};
 
-use crate::conformance::check_folder;
+use crate::conformance::check_folder_of;
 use crate::sandbox::{Sandbox, column};
 
 #[allow(dead_code, reason = "its `main`")]
@@ -92,7 +92,7 @@ fn the_example_game_conforms_on_any_number_of_threads() -> Result<()> {
     let summary = greedy.clone().threads(1).out(sandbox.path("one")).run()?;
     greedy.threads(5).out(sandbox.path("five")).run()?;
     sandbox.assert_same("one", "five");
-    check_folder(&sandbox, "one");
+    check_folder_of(&lemonade::scenario()?, &sandbox, "one");
     assert!(summary.labels().eq(["steady", "forecast", "mine"]));
     assert_eq!(summary.figure("mine", "corrected")?, summary.figure("mine", "total_days")?);
     assert!(

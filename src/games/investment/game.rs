@@ -12,7 +12,7 @@ use crate::base::money::{Amount, Currency};
 use crate::formats::document::Node;
 use crate::sim::game::scalar::{COMMON_COLUMNS, Day, ScalarBatch, ScalarGame};
 use crate::sim::game::{
-    self, BatchConfig, BatchState, Cells, End, Field, Game, Kind, Reading, Schema, View,
+    self, BatchConfig, BatchState, End, Field, Game, Kind, Reading, Role, Schema, TraceColumn, View,
 };
 
 const DEFAULT_DAYS: u32 = 1000;
@@ -107,8 +107,11 @@ fn schema(goal: &Goal, events: &[Event]) -> Schema {
         takes_max: action == Action::BuyGold,
         ..game::Action::new(action.name())
     };
-    let columns = HOLDINGS.map(|(name, _)| name).into_iter().chain(FLOWS);
-    let columns = columns.chain(events.iter().map(|event| event.column.as_str()));
+    let holdings = HOLDINGS.map(|(name, _)| TraceColumn::new(name, Kind::Count, Role::Position));
+    let flows = FLOWS.map(|name| {
+        TraceColumn::money(name, if name.starts_with("sell") { Role::Flow } else { Role::Purchase })
+    });
+    let events = events.iter().map(|event| TraceColumn::money(&event.column, Role::Flow));
     Schema {
         game: "investment".into(),
         currency,
@@ -117,17 +120,13 @@ fn schema(goal: &Goal, events: &[Event]) -> Schema {
         fields,
         actions: Action::ALL.map(action).into(),
         choices: None,
-        columns: columns.map(str::to_owned).collect(),
+        columns: TraceColumn::ledger(holdings.into_iter().chain(flows).chain(events)),
     }
 }
 
 impl ScalarGame for Investment {
     type State = State;
     type DaySchedule = DaySchedule;
-
-    fn flows(&self) -> usize {
-        FLOWS.len() + self.events.len()
-    }
 
     fn luck(&self, seed: u64) -> Vec<Key> {
         let lucky = self.events.iter().filter(|event| event.chance.is_some());
@@ -151,10 +150,6 @@ impl ScalarGame for Investment {
     #[inline]
     fn column(&self, state: &State, column: usize) -> Amount {
         state[column].clone()
-    }
-
-    fn cells(&self, state: &State, cells: &mut dyn Cells) {
-        HOLDINGS.iter().for_each(|&(_, slot)| cells.count(&state[slot]));
     }
 
     #[inline]

@@ -35,16 +35,6 @@ pub const KIND: GameKind = GameKind {
     load,
     host: Some(&dialogue::HOST),
     words: Some(dialogue::words),
-    ledger: super::Ledger {
-        positions: &["real_estate", "gold", "loan_left"],
-        counts: &[],
-        stakes: &[
-            (-1, &["buy_real_estate"]),
-            (-1, &["loan"]),
-            (-1, &["buy_gold"]),
-            (-1, &["loan_payment"]),
-        ],
-    },
 };
 
 /// The game that a scenario's table `rules` describes.

@@ -10,7 +10,7 @@ use crate::base::luck::{Key, TileLuck};
 use crate::base::money::{Amount, QuickRates};
 use crate::games::accounts::{self, Accounts, CASH, Change, LIVE};
 use crate::sim::game::{
-    BatchConfig, BatchState, Cells, Choice, Format, Ledgers, Orders, RunResult, Turn, View,
+    BatchConfig, BatchState, Cells, Choice, Ledgers, Orders, RunResult, Turn, View,
 };
 
 pub const LAST_STAKE: usize = accounts::COLUMNS;
@@ -242,9 +242,7 @@ impl View for RiskBatch<'_> {
     }
 
     fn ledger(&self, lane: usize, cells: &mut dyn Cells) {
-        for (column, number) in self.row(self.accounts.change(lane)).into_iter().enumerate() {
-            self.write_cell(column, number, cells);
-        }
+        self.write_row(&self.risk.schema, &self.row(self.accounts.change(lane)), cells);
     }
 
     fn ledgers(&self) -> Option<&dyn Ledgers> {
@@ -253,11 +251,6 @@ impl View for RiskBatch<'_> {
 }
 
 impl Ledgers for RiskBatch<'_> {
-    fn formats(&self) -> &[Format] {
-        use Format::{Count, Money, Text};
-        &[Money, Money, Text, Money, Money, Count]
-    }
-
     fn fill(&self, tile: usize, lanes: usize, columns: &mut [Column]) {
         self.accounts.fill_rows(tile, lanes, columns, |change| self.row(change));
     }

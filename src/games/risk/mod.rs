@@ -17,7 +17,7 @@ use crate::base::error::Result;
 use crate::base::money::{Amount, Currency};
 use crate::formats::document::{Folder, Node};
 use crate::sim::game::{
-    Action, BatchConfig, BatchState, Choices, Field, Game, Kind, Reading, Schema,
+    Action, BatchConfig, BatchState, Choices, Field, Game, Kind, Reading, Role, Schema, TraceColumn,
 };
 
 pub const KIND: GameKind = GameKind {
@@ -30,7 +30,6 @@ pub const KIND: GameKind = GameKind {
     load: |rules| Ok(Arc::new(Risk::read(rules)?)),
     host: Some(&dialogue::HOST),
     words: Some(dialogue::words),
-    ledger: super::Ledger { positions: &[], counts: &[], stakes: &[(1, &["stake"])] },
 };
 
 const DEFAULT_DAYS: u32 = 100;
@@ -94,7 +93,11 @@ fn schema(limits: &Limits, levels: &[Level]) -> Schema {
             name: "level".into(),
             options: levels.iter().map(|level| level.name.clone()).collect(),
         }),
-        columns: ["level", "stake", "result"].map(String::from).into(),
+        columns: TraceColumn::ledger([
+            TraceColumn::new("level", Kind::Text, Role::Group),
+            TraceColumn::money("stake", Role::Stake),
+            TraceColumn::money("result", Role::Flow),
+        ]),
     }
 }
 

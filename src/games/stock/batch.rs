@@ -9,9 +9,7 @@ use crate::base::error::Result;
 use crate::base::lanes::{Column, Cpu, LANES, max, min, pick};
 use crate::base::money::{Amount, CEILING_CENTS};
 use crate::games::accounts::{self, Accounts, CASH, Change, LIVE};
-use crate::sim::game::{
-    BatchConfig, BatchState, Cells, Format, Ledgers, Orders, RunResult, Turn, View,
-};
+use crate::sim::game::{BatchConfig, BatchState, Cells, Ledgers, Orders, RunResult, Turn, View};
 
 pub const WORTH: usize = accounts::COLUMNS;
 pub const SHARES: usize = accounts::COLUMNS + 1;
@@ -151,9 +149,7 @@ impl View for StockBatch<'_> {
         let change = self.accounts.change(lane);
         let date = self.stock.market.has_dates().then(|| self.days_played(lane).into());
         let numbers = row(&change).into_iter().chain(date).chain([change.corrected()]);
-        for (column, number) in numbers.enumerate() {
-            self.write_cell(column, number, cells);
-        }
+        self.write_row(&self.stock.schema, &Vec::from_iter(numbers), cells);
     }
 
     /// A history is played only once or a few times, so its dates are left to `ledger`.
@@ -172,15 +168,6 @@ fn row(change: &Change<COLUMNS>) -> [f64; 7] {
 }
 
 impl Ledgers for StockBatch<'_> {
-    fn formats(&self) -> &[Format] {
-        use Format::{Count, Money, Text};
-        if self.stock.market.has_dates() {
-            &[Money, Money, Count, Money, Money, Count, Money, Text, Count]
-        } else {
-            &[Money, Money, Count, Money, Money, Count, Money, Count]
-        }
-    }
-
     fn fill(&self, tile: usize, lanes: usize, columns: &mut [Column]) {
         self.accounts.fill_rows(tile, lanes, columns, |change| {
             let [cash, worth, traded, trade_price, fee, shares, price] = row(&change);

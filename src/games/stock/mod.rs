@@ -12,7 +12,9 @@ use super::{GameKind, accounts};
 use crate::base::error::Result;
 use crate::base::money::{Amount, CEILING_CENTS, Currency};
 use crate::formats::document::{File, Node};
-use crate::sim::game::{Action, BatchConfig, BatchState, End, Field, Game, Kind, Reading, Schema};
+use crate::sim::game::{
+    Action, BatchConfig, BatchState, End, Field, Game, Kind, Reading, Role, Schema, TraceColumn,
+};
 use fees::Fees;
 use market::Market;
 
@@ -26,11 +28,6 @@ pub const KIND: GameKind = GameKind {
     load: |rules| Ok(Arc::new(Stock::read(rules)?)),
     host: Some(&dialogue::HOST),
     words: Some(dialogue::words),
-    ledger: super::Ledger {
-        positions: &["trade_price", "shares", "price", "date"],
-        counts: &["traded"],
-        stakes: &[(1, &["traded", "trade_price"])],
-    },
 };
 
 const DEFAULT_DAYS: u32 = 250;
@@ -107,9 +104,14 @@ fn schema(start: Amount, target: Option<Amount>, has_dates: bool) -> Schema {
         Field::new("affordable", Kind::Count, Reading::Column(batch::AFFORDABLE)),
     ]);
     accounts::mark_bounded(&mut fields, &[batch::LAST_CHANGE]);
-    let columns = ["traded", "trade_price", "fee", "shares", "price"]
-        .into_iter()
-        .chain(has_dates.then_some("date"));
+    let columns = [
+        TraceColumn::new("traded", Kind::Count, Role::Trade("trade_price".into())),
+        TraceColumn::money("trade_price", Role::Position),
+        TraceColumn::money("fee", Role::Cost),
+        TraceColumn::new("shares", Kind::Count, Role::Position),
+        TraceColumn::money("price", Role::Position),
+    ];
+    let date = has_dates.then(|| TraceColumn::new("date", Kind::Text, Role::Position));
     Schema {
         game: KIND.name.into(),
         currency: Currency::Cents,
@@ -118,7 +120,7 @@ fn schema(start: Amount, target: Option<Amount>, has_dates: bool) -> Schema {
         fields,
         actions: vec![Action::new("buy"), Action::new("sell")],
         choices: None,
-        columns: columns.map(String::from).collect(),
+        columns: TraceColumn::ledger(columns.into_iter().chain(date)),
     }
 }
 

@@ -126,6 +126,10 @@ impl Cells for Lines {
         }
     }
 
+    fn decimal(&mut self, number: f64) {
+        self.raw(&(number + 0.0).to_string())
+    }
+
     #[inline]
     fn text(&mut self, text: &str) {
         let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'-';

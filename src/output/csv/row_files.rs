@@ -11,7 +11,7 @@ use crate::base::lanes::{VectorPath, locate};
 use crate::base::money::Currency;
 use crate::output::folder::{OutputFolder, RUNS_CSV, TRACE_CSV, Unfinished};
 use crate::sim::engine::{BlockSink, Job, Recorder};
-use crate::sim::game::{Cells, RunResult, View};
+use crate::sim::game::{Cells, Kind, RunResult, View};
 
 const RUNS_HEADER: &str = "run,strategy,outcome,end,days,final,peak,drawdown,staked,corrected\n";
 
@@ -28,6 +28,8 @@ pub struct RowFiles {
     trace: OrderedWriter<Unfinished>,
     /// As cells.
     labels: Vec<String>,
+    /// Of each column of the ledger.
+    kinds: Vec<Kind>,
     currency: Currency,
     path: VectorPath,
     traced_runs: u64,
@@ -43,11 +45,9 @@ impl RowFiles {
         let schema = job.game.schema();
         let (mut runs, mut trace) = (folder.create(RUNS_CSV)?, folder.create(TRACE_CSV)?);
         runs.write(RUNS_HEADER.as_bytes())?;
-        let own: String = schema.columns.iter().map(|column| quoted(column) + ",").collect();
-        trace.write(
-            format!("run,strategy,day,cash,worth,{own}corrected,end,outcome\n").as_bytes(),
-        )?;
-        let row_bytes = 40 + 6 * schema.columns.len();
+        let ledger: String = schema.columns.iter().map(|it| quoted(&it.name) + ",").collect();
+        trace.write(format!("run,strategy,day,{ledger}end,outcome\n").as_bytes())?;
+        let row_bytes = 22 + 6 * schema.columns.len();
         let sizes = job.entrants.iter().map(|entrant| {
             (row_bytes + entrant.label.len()).saturating_mul(entrant.day_limit as usize + 1)
         });
@@ -55,6 +55,7 @@ impl RowFiles {
             runs: OrderedWriter::new(runs, job.runs.start),
             trace: OrderedWriter::new(trace, job.runs.start),
             labels: job.entrants.iter().map(|entrant| quoted(&entrant.label)).collect(),
+            kinds: schema.columns.iter().map(|column| column.kind).collect(),
             currency: schema.currency,
             path: job.path,
             traced_runs,
@@ -205,7 +206,7 @@ impl BlockSink for Rows<'_> {
             self.day.clear();
             self.day.extend(PackedCell::of_text(itoa::Buffer::new().format(day), b","));
             if let Some(ledgers) = ledgers {
-                self.tile.load(ledgers, tile, width, self.files.path);
+                self.tile.load(ledgers, &self.files.kinds, tile, width, self.files.path);
             }
         }
         let cells = ledgers.and_then(|_| self.tile.row(lane_of_tile));

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::line::quoted;
 use super::packed_cell::{Digits, PackedCell, narrowed};
 use crate::base::lanes::{Column, LANES, VectorPath, whole};
-use crate::sim::game::{Format, Ledgers};
+use crate::sim::game::{Kind, Ledgers};
 
 /// A longer text is left to the general way.
 const MOST_TEXT_PIECES: usize = 8;
@@ -28,18 +28,29 @@ pub struct TileRows {
 
 impl TileRows {
     /// Takes the last day of the first `lanes` of `tile`.
-    pub fn load(&mut self, ledgers: &dyn Ledgers, tile: usize, lanes: usize, path: VectorPath) {
-        let (formats, lanes) = (ledgers.formats(), lanes.next_multiple_of(8).min(LANES));
-        self.values.resize_with(formats.len(), Column::default);
-        self.pieces.resize_with(formats.len() * MOST_TEXT_PIECES, Default::default);
+    pub fn load(
+        &mut self,
+        ledgers: &dyn Ledgers,
+        kinds: &[Kind],
+        tile: usize,
+        lanes: usize,
+        path: VectorPath,
+    ) {
+        let lanes = lanes.next_multiple_of(8).min(LANES);
+        self.values.resize_with(kinds.len(), Column::default);
+        self.pieces.resize_with(kinds.len() * MOST_TEXT_PIECES, Default::default);
         ledgers.fill(tile, lanes, &mut self.values);
         self.too_long[..lanes].fill(0);
         self.used = 0;
-        for (column, format) in formats.iter().enumerate() {
-            match format {
-                Format::Money => self.add_numbers::<true>(column, lanes, path),
-                Format::Count => self.add_numbers::<false>(column, lanes, path),
-                Format::Text => self.add_texts(column, lanes, ledgers),
+        for (column, kind) in kinds.iter().enumerate() {
+            let is_count = |number: &f64| number.abs() < 1e15 && number.fract() == 0.0;
+            match kind {
+                Kind::Money => self.add_numbers::<true>(column, lanes, path),
+                Kind::Number if !self.values[column][..lanes].iter().all(is_count) => {
+                    return self.too_long.fill(1);
+                }
+                Kind::Count | Kind::Number => self.add_numbers::<false>(column, lanes, path),
+                Kind::Text => self.add_texts(column, lanes, ledgers),
             }
         }
     }

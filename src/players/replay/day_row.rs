@@ -43,8 +43,7 @@ impl<'a> DayRow<'a> {
     }
 
     fn named(&self) -> impl Iterator<Item = (&str, &Cell)> {
-        let own = self.schema.columns.iter().map(String::as_str);
-        ["cash", "worth"].into_iter().chain(own).chain(["corrected"]).zip(&self.cells)
+        self.schema.columns.iter().map(|column| column.name.as_str()).zip(&self.cells)
     }
 
     fn cell(&self, column: &str) -> Option<&Cell> {
@@ -104,6 +103,7 @@ pub fn describe_plainly(row: &DayRow) -> Vec<(Style, String)> {
 mod tests {
     use super::*;
     use crate::base::money::Currency;
+    use crate::sim::game::{Role, TraceColumn};
 
     #[test]
     fn a_game_without_words_is_told_from_its_columns() {
@@ -115,7 +115,9 @@ mod tests {
             fields: Vec::new(),
             actions: Vec::new(),
             choices: None,
-            columns: ["call", "tip", "rolls"].map(String::from).into(),
+            columns: TraceColumn::ledger(
+                ["call", "tip", "rolls"].map(|name| TraceColumn::money(name, Role::Position)),
+            ),
         };
         let mut row = DayRow { day: 1200, schema: &schema, cells: Vec::new(), news: &[] };
         [0, 250].into_iter().for_each(|cents| row.money(&Amount::new(cents)));

@@ -4,7 +4,7 @@
 
 use std::borrow::Cow;
 
-use super::{FieldSet, Orders, RunResult};
+use super::{FieldSet, Kind, Orders, RunResult, Schema};
 use crate::base::error::Result;
 use crate::base::lanes::{Column, VectorPath};
 use crate::base::money::Amount;
@@ -36,32 +36,28 @@ pub trait Cells {
     fn money(&mut self, amount: &Amount);
     fn count(&mut self, count: &Amount);
     fn text(&mut self, text: &str);
+
+    fn decimal(&mut self, number: f64) {
+        self.text(&(number + 0.0).to_string())
+    }
 }
 
-/// What the numbers in a column of [`Ledgers`] stand for.
-#[derive(Clone, Copy, Debug)]
-pub enum Format {
-    /// Cents.
-    Money,
-    Count,
-    Text,
-}
-
-/// [`View::ledger`] for a whole tile at once, from a table whose cells are all small whole numbers.
+/// [`View::ledger`] for a whole tile at once, from a batch that holds each cell as an `f64`.
 pub trait Ledgers {
-    fn formats(&self) -> &[Format];
-
-    /// Writes a column for each format. Only the first `lanes` are needed.
+    /// Writes each of [`Schema::columns`]. Only the first `lanes` are needed.
     fn fill(&self, tile: usize, lanes: usize, columns: &mut [Column]);
 
     /// The text that `number` stands for.
     fn text(&self, number: f64) -> Cow<'_, str>;
 
-    fn write_cell(&self, column: usize, number: f64, cells: &mut dyn Cells) {
-        match self.formats()[column] {
-            Format::Money => cells.money(&Amount::truncated(number)),
-            Format::Count => cells.count(&Amount::truncated(number)),
-            Format::Text => cells.text(&self.text(number)),
+    fn write_row(&self, schema: &Schema, numbers: &[f64], cells: &mut dyn Cells) {
+        for (column, &number) in schema.columns.iter().zip(numbers) {
+            match column.kind {
+                Kind::Money => cells.money(&Amount::truncated(number)),
+                Kind::Count => cells.count(&Amount::truncated(number)),
+                Kind::Number => cells.decimal(number),
+                Kind::Text => cells.text(&self.text(number)),
+            }
         }
     }
 }
@@ -95,7 +91,7 @@ pub trait View {
     /// Worth at the end of the last day played.
     fn worth(&self, lane: usize) -> Amount;
 
-    /// The last day played, as the trace has it: `cash`, `worth`, the game's columns, `corrected`.
+    /// The last day played, as a cell for each of [`Schema::columns`].
     /// It holds from the end of that day until the tile's next [`BatchState::open`] or [`BatchState::play`].
     fn ledger(&self, lane: usize, cells: &mut dyn Cells);
 

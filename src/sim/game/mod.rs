@@ -9,15 +9,17 @@ mod orders;
 mod outcome;
 pub mod scalar;
 mod schema;
+mod trace;
 
 use std::any::Any;
 use std::sync::Arc;
 
-pub use batch::{BatchConfig, BatchState, Cells, DayEvent, Format, Ledgers, Turn, View};
+pub use batch::{BatchConfig, BatchState, Cells, DayEvent, Ledgers, Turn, View};
 pub use optimum::{Objective, Optimum};
 pub use orders::{Choice, MOST, Orders};
 pub use outcome::{End, Outcome, RunResult};
 pub use schema::{Action, Choices, Field, FieldSet, Kind, Reading, Schema};
+pub use trace::{Role, TraceColumn};
 
 use crate::formats::document::{File, Node};
 

@@ -1,16 +1,20 @@
 //! The names of a game, given once: rule files, programs, the trace and `list` all draw on them.
 
+use super::TraceColumn;
 use crate::base::error::{Error, Result};
 use crate::base::money::{Amount, Currency};
 
-/// What a number stands for.
+/// What a field, or a cell of the trace, holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     /// Held in the currency's smallest unit; strategies read and write dollars.
     Money,
     /// A whole number.
     Count,
+    /// A plain decimal number.
     Number,
+    /// Only in the trace.
+    Text,
 }
 
 /// Where a field's value comes from.
@@ -109,8 +113,8 @@ pub struct Schema {
     /// In the order in which they are done.
     pub actions: Vec<Action>,
     pub choices: Option<Choices>,
-    /// The game's own columns of the trace.
-    pub columns: Vec<String>,
+    /// The trace between `day` and `end`, as [`TraceColumn::ledger`] makes it.
+    pub columns: Vec<TraceColumn>,
 }
 
 impl Schema {
@@ -131,6 +135,11 @@ impl Schema {
             Field::new("worth", Kind::Money, worth),
             Field::new("peak", Kind::Money, peak),
         ]
+    }
+
+    /// The columns of the trace without those that every game has.
+    pub fn own_columns(&self) -> &[TraceColumn] {
+        &self.columns[2..self.columns.len() - 1]
     }
 
     pub fn field(&self, name: &str) -> Option<&Field> {

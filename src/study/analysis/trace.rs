@@ -1,7 +1,7 @@
 //! `trace.csv`: the days of each run, which add up to its result.
 
 use super::cells::Cells;
-use super::columns::Columns;
+use super::columns::{Columns, Flow, value};
 use super::reading::FileContents;
 use super::result_table::ResultTable;
 use super::scoreboard::{Entry, Scoreboard};
@@ -9,7 +9,7 @@ use super::trace_stats::{Streak, TraceStats, TracedDays};
 use crate::base::error::{Error, Result};
 use crate::base::money::Amount;
 use crate::base::{limits, text};
-use crate::sim::game::RunResult;
+use crate::sim::game::{Kind, RunResult};
 use crate::sim::stats::{Paths, quoted};
 
 /// A run that has begun, as it stands.
@@ -35,7 +35,7 @@ struct Reader<'a> {
     diaries: Vec<(TraceStats, u64)>,
     going: Option<OpenRun>,
     start: Option<Amount>,
-    /// The cells of [`Columns::numbers`] in the current row.
+    /// The cells of [`Columns::flows`] in the current row, all read as money.
     numbers: Vec<Amount>,
 }
 
@@ -56,17 +56,19 @@ pub fn read(table: &mut ResultTable, board: &mut Scoreboard) -> Result<FileConte
         let (name, label) = (&reading.name, quoted(&diaries[strategy].0.label));
         format!("{name} is cut short after day {day} of run {run} of {label}. That run counts only in the streaks and totals.")
     }));
-    reading.warnings.extend(columns.stakes.is_empty().then(|| {
-        format!(
-            "{} is of a game that does not say what was staked, so that figure is 0.",
-            reading.name
-        )
-    }));
+    reading.warnings.extend(
+        columns.flows.iter().all(|flow| flow.column.role.stake_sign() == 0).then(|| {
+            format!(
+                "{} is of a game that does not say what was staked, so that figure is 0.",
+                reading.name
+            )
+        }),
+    );
     let name = |&column: &usize| table.columns[column].clone();
-    let flow = |column| (name(column), !columns.counts.contains(column));
+    let flow = |flow: &Flow| (flow.column.name.clone(), flow.column.kind == Kind::Money);
     let days = TracedDays {
         runs: reading.runs()[1],
-        flows: columns.numbers[..columns.flows].iter().map(flow).collect(),
+        flows: columns.flows.iter().map(flow).collect(),
         kinds: columns.kinds.iter().map(name).collect(),
         diaries: diaries
             .into_iter()
@@ -89,8 +91,17 @@ impl Reader<'_> {
         let ending =
             is_last.then(|| Ok((cells.end(at.end)?, cells.outcome(at.outcome)?))).transpose()?;
         self.numbers.clear();
-        for &column in &at.numbers {
-            self.numbers.push(cells.money(column)?);
+        let mut staked = Amount::ZERO;
+        for flow in &at.flows {
+            let (number, role) = (cells.money(flow.at)?, &flow.column.role);
+            if !number.is_zero() {
+                let money = match flow.price {
+                    Some(price) => value(&number, &cells.money(price)?, cells.format.currency),
+                    None => number.clone(),
+                };
+                staked += &(&money * &Amount::new(role.stake_sign())).max(Amount::ZERO);
+            }
+            self.numbers.push(number);
         }
         match &self.going {
             None if day == 0 => self.begin(run, label, worth)?,
@@ -98,7 +109,7 @@ impl Reader<'_> {
                 if (going.run, going.day + 1) == (run, day)
                     && self.diaries[going.strategy].0.label == label =>
             {
-                self.pass(cells, worth, corrected);
+                self.pass(cells, worth, &staked, corrected);
             }
             _ => return Err(self.out_of_turn(run, label, day)),
         }
@@ -122,7 +133,7 @@ impl Reader<'_> {
     fn begin(&mut self, run: u64, label: &str, worth: Amount) -> Result<()> {
         let strategy = self.board.strategy(label)?;
         let trace_stats =
-            |label| (TraceStats::new(label, self.columns.flows, self.columns.kinds.len()), 0);
+            |label| (TraceStats::new(label, self.columns.flows.len(), self.columns.kinds.len()), 0);
         while self.diaries.len() <= strategy {
             self.diaries.push(trace_stats(self.board.label(self.diaries.len())));
         }
@@ -132,12 +143,12 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn pass(&mut self, cells: &Cells, worth: Amount, corrected: u32) {
+    fn pass(&mut self, cells: &Cells, worth: Amount, staked: &Amount, corrected: u32) {
         let Some(going) = &mut self.going else { return };
         let (trace_stats, change) = (&mut self.diaries[going.strategy].0, worth.cmp(&going.worth));
         going.day += 1;
         going.corrected += corrected;
-        going.staked += &self.columns.staked(&self.numbers, cells.format.currency);
+        going.staked += staked;
         let fall = &going.peak - &worth;
         let moved = |way| change.is_ne().then_some(way);
         let holds = [moved(change.is_gt()), moved(change.is_lt()), Some(fall > Amount::ZERO)];
@@ -150,7 +161,7 @@ impl Reader<'_> {
         trace_stats.follow(&mut going.spells, holds, going.run, going.day);
         let names =
             self.columns.kinds.iter().map(|&column| text::from_cell(cells.row.cell(column)));
-        trace_stats.add(&self.numbers[..self.columns.flows], names);
+        trace_stats.add(&self.numbers, names);
     }
 
     fn out_of_turn(&self, run: u64, label: &str, day: u32) -> Error {

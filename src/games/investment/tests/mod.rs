@@ -62,10 +62,9 @@ impl<'a> SingleRun<'a> {
     fn note(&mut self) {
         let mut cells = Vec::new();
         self.batch.ledger(0, &mut cells);
-        let own = self.game.schema().columns.iter().map(String::as_str);
-        let names: Vec<_> = ["cash", "worth"].into_iter().chain(own).chain(["corrected"]).collect();
+        let names = Vec::from_iter(self.game.schema().columns.iter().map(|it| it.name.clone()));
         assert_eq!(cells.len(), names.len());
-        self.rows.push(names.into_iter().map(str::to_owned).zip(cells).collect());
+        self.rows.push(names.into_iter().zip(cells).collect());
     }
 
     fn turn(&self) -> Turn<'static> {

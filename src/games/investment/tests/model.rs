@@ -128,8 +128,8 @@ proptest! {
             let refused = today.filter(|order| !model.act(order.1, order.2 as i64)).count();
             model.evening(day as i64);
 
-            let flows = &game.schema().columns[3..];
-            prop_assert_eq!(&flows.iter().fold(yesterday, |sum, it| &sum + &row[it]), &row["cash"]);
+            let flows = &game.schema().own_columns()[3..];
+            prop_assert_eq!(&flows.iter().fold(yesterday, |sum, it| &sum + &row[&it.name]), &row["cash"]);
             prop_assert_eq!(["cash", "worth"].map(|it| row[it].to_big()), [model.cash.clone(), model.worth()]);
             prop_assert_eq!(
                 ["real_estate", "gold", "loan_left", "corrected"].map(|it| run.cell(day, it)),

@@ -6,8 +6,8 @@ use crate::base::lanes::{Column, ColumnStore, LANES, locate};
 use crate::base::luck::TileLuck;
 use crate::base::money::Amount;
 use crate::sim::game::{
-    BatchConfig, BatchState, Cells, DayEvent, End, Orders, Outcome, Reading, RunResult, Schema,
-    Turn, View,
+    BatchConfig, BatchState, Cells, DayEvent, End, Kind, Orders, Outcome, Reading, Role, RunResult,
+    Schema, TraceColumn, Turn, View,
 };
 
 /// A run's figures at the end of its last whole day, so that quitting leaves them as they are.
@@ -51,6 +51,8 @@ pub struct ScalarBatch<'a, Game: ScalarGame> {
     config: BatchConfig,
     /// The columns that the strategy reads.
     shown: Vec<usize>,
+    /// The column of each field that the trace shows.
+    positions: Vec<(usize, Kind)>,
     /// The game's columns, and then the one that says which lanes are live.
     sheet: ColumnStore,
     live_column: usize,
@@ -65,12 +67,17 @@ impl<'a, Game: ScalarGame> ScalarBatch<'a, Game> {
             Reading::Column(column) => Some(column),
             _ => None,
         });
+        let position = |column: &TraceColumn| match schema.field(&column.name)?.reading {
+            Reading::Column(at) if column.role == Role::Position => Some((at, column.kind)),
+            _ => None,
+        };
         let luck = game.luck(config.seed).into_iter().map(|key| TileLuck::new(key, config.path));
         Self {
             game,
             schema,
             config: *config,
             shown: columns.clone().filter(|&column| config.reads.contains(column)).collect(),
+            positions: schema.own_columns().iter().map_while(position).collect(),
             sheet: ColumnStore::default(),
             live_column: columns.max().map_or(OWN_COLUMNS, |last| last + 1),
             luck: luck.collect(),
@@ -82,7 +89,8 @@ impl<'a, Game: ScalarGame> ScalarBatch<'a, Game> {
     fn new_run(&self) -> Run<Game::State> {
         let state = self.game.start();
         let (worth, end) = (self.game.worth(&state), self.game.check(&state));
-        let flows = vec![Amount::ZERO; if self.config.traced { self.game.flows() } else { 0 }];
+        let flows = self.schema.own_columns().len() - self.positions.len();
+        let flows = vec![Amount::ZERO; if self.config.traced { flows } else { 0 }];
         Run {
             state,
             notes: Notes { flows, news: self.config.narrated.then(Vec::new), ..Notes::default() },
@@ -168,7 +176,10 @@ impl<Game: ScalarGame> View for ScalarBatch<'_, Game> {
         let Run { state, notes, figures } = &self.runs[lane];
         cells.money(&self.game.cash(state));
         cells.money(&figures.worth);
-        self.game.cells(state, cells);
+        for &(column, kind) in &self.positions {
+            let value = self.game.column(state, column);
+            if kind == Kind::Money { cells.money(&value) } else { cells.count(&value) }
+        }
         notes.flows.iter().for_each(|flow| cells.money(flow));
         cells.count(&Amount::new(notes.corrected.into()));
     }

@@ -4,7 +4,7 @@ mod batch;
 
 pub use batch::ScalarBatch;
 
-use super::{Cells, DayEvent, End, Turn};
+use super::{DayEvent, End, Turn};
 use crate::base::error::{Error, Result};
 use crate::base::luck::{Key, TileLuck};
 use crate::base::money::Amount;
@@ -14,14 +14,13 @@ pub const COMMON_COLUMNS: [usize; 3] = [0, 1, 2];
 pub const OWN_COLUMNS: usize = COMMON_COLUMNS.len();
 
 /// The rules of one run. A day is `morning`, any number of `act`s, `evening` and `check`.
+///
+/// Its own columns of the trace are first any of its fields, then the flows of [`Day::record`].
 pub trait ScalarGame {
     /// All that a run remembers.
     type State;
     /// What is the same for every run on one day, worked out once for them all.
     type DaySchedule: Default;
-
-    /// How many of the layout's trace columns, at the end, are filled by [`Day::record`].
-    fn flows(&self) -> usize;
 
     /// The sources of luck that [`Day::word`] numbers.
     fn luck(&self, seed: u64) -> Vec<Key>;
@@ -34,9 +33,6 @@ pub trait ScalarGame {
 
     /// The value of one of the game's own columns.
     fn column(&self, state: &Self::State, column: usize) -> Amount;
-
-    /// The game's trace columns that come before the flows.
-    fn cells(&self, state: &Self::State, cells: &mut dyn Cells);
 
     /// Whether the run is over. Asked before each day and after the last.
     fn check(&self, state: &Self::State) -> Option<End>;
