@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::base::error::{Error, Result};
 use crate::output::results::Results;
-use crate::output::summary::{self, COLUMNS};
+use crate::output::summary;
 use crate::output::terminal;
 use crate::sim::stats::{Figure, quoted};
 
@@ -30,9 +30,9 @@ impl Summary {
         let summary = &self.results.summary;
         let row = summary.rows.iter().find(|row| row.label == label);
         let row = row.ok_or_else(|| Error::unknown("strategy", label, self.labels()))?;
-        let mut cells = summary::record(row, summary.context.currency).0.into_iter().skip(1);
-        let cell = cells.find(|(name, _)| *name == column);
-        let text = cell.ok_or_else(|| Error::unknown("figure", column, &COLUMNS[1..]))?.1.field();
+        let cells = &summary::record(row, summary.context.currency).0[1..];
+        let unknown = || Error::unknown("figure", column, cells.iter().map(|(name, _)| name));
+        let text = cells.iter().find(|(name, _)| *name == column).ok_or_else(unknown)?.1.field();
         Ok(text.parse().ok().or(text.parse::<bool>().ok().map(f64::from)))
     }
 

@@ -6,10 +6,10 @@ use rayon::prelude::*;
 use super::numbers;
 use super::record::{self, Cell, Record};
 use super::report::{self, Series};
-use super::summary::{self, COLUMNS};
+use super::summary;
 use crate::base::money::{Currency, fraction_text, parse_number, to_f64};
 use crate::base::text;
-use crate::sim::stats::{Estimate, Figure, Row};
+use crate::sim::stats::{Figure, Measure, Row};
 use crate::study::experiment::{FigureEstimate, Grid, Trial};
 
 /// The rows of `sweep.csv` and `tune.csv`: the varied keys, then a summary row.
@@ -20,11 +20,12 @@ pub struct Points<'a> {
 
 impl<'a> Points<'a> {
     pub fn new(grid: &'a Grid) -> Self {
+        let columns = summary::columns();
         let own = |key: &str| {
-            if COLUMNS.contains(&key) { format!("param.{key}") } else { key.to_owned() }
+            if columns.contains(&key) { format!("param.{key}") } else { key.to_owned() }
         };
         let keys = grid.keys.iter().map(|varied| own(&varied.key));
-        Self { grid, names: keys.chain(COLUMNS.map(String::from)).collect() }
+        Self { grid, names: keys.chain(columns.iter().map(|&name| name.into())).collect() }
     }
 
     pub fn header(&self) -> Vec<u8> {
@@ -73,15 +74,15 @@ pub(super) fn currency(grid: &Grid) -> Currency {
 /// `48.6% (47.6% to 49.6%)`.
 pub(super) fn with_interval(figure: Figure, row: &Row, currency: Currency) -> String {
     let shown = |value| numbers::figure(value, figure.unit(), currency);
-    match &figure.of(row) {
+    match row.get(figure) {
         None => "none, for it won no run".to_owned(),
-        Some(Estimate { value, .. }) if !figure.is_trusted(row) => {
+        Some(Measure { value, is_trusted: false, .. }) => {
             format!("{} (too few runs decide it)", shown(value))
         }
-        Some(Estimate { value, interval: Some([low, high]) }) if low != high => {
+        Some(Measure { value, interval: Some([low, high]), .. }) if low != high => {
             format!("{} ({} to {})", shown(value), shown(low), shown(high))
         }
-        Some(Estimate { value, .. }) => shown(value),
+        Some(Measure { value, .. }) => shown(value),
     }
 }
 

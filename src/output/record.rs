@@ -7,7 +7,7 @@ use super::numbers;
 use crate::base::money::{Currency, Fraction, to_f64};
 use crate::base::text;
 use crate::formats::spreadsheet;
-use crate::sim::stats::{Estimate, Unit};
+use crate::sim::stats::{Estimate, Figure, Row, Unit};
 
 /// The version of every JSON result.
 pub const FORMAT: u32 = 1;
@@ -35,6 +35,10 @@ impl Cell {
             (Unit::Money, Currency::Cents) => Self::Literal(numbers::decimal(value, 2, PLACES)),
             _ => Self::Literal(numbers::decimal(value, 0, PLACES)),
         })
+    }
+
+    pub fn value(figure: Figure, row: &Row, currency: Currency) -> Self {
+        Self::figure(row.get(figure).map(|measure| &measure.value), figure.unit(), currency)
     }
 
     /// The value, the low end and the high end.

@@ -1,58 +1,72 @@
 //! `summary.csv` and `summary.json`, and the row that other tables of figures share with them.
 
+use std::sync::LazyLock;
+
 use serde::Serialize;
 
 use super::record::{self, Cell, FORMAT, Record};
 use super::shortfall;
 use crate::base::money::Currency;
-use crate::sim::stats::{Comparison, Difference, NotableRun, Row, Summary, Unit};
+use crate::sim::stats::{Comparison, Difference, Figure, NotableRun, Row, Summary};
 
-#[rustfmt::skip]
-pub const COLUMNS: [&str; 31] = [
-    "strategy", "runs", "won", "lost", "tied", "ruined",
-    "win_rate", "win_rate_low", "win_rate_high", "loss_rate",
-    "ruin_rate", "ruin_rate_low", "ruin_rate_high",
-    "mean_final", "mean_final_low", "mean_final_high", "mean_reliable", "sd_final",
-    "min_final", "p05_final", "p25_final", "median_final", "p75_final", "p95_final", "max_final",
-    "mean_drawdown", "mean_staked", "mean_days", "mean_days_to_win", "total_days", "corrected",
-];
+#[derive(Clone, Copy)]
+enum Column {
+    Fact(fn(&Row) -> Cell),
+    Value(Figure),
+    /// The low (0) or the high (1) end of the interval.
+    End(Figure, usize),
+}
 
-/// A cell for each of [`COLUMNS`].
-pub fn cells(row: &Row, currency: Currency) -> Vec<Cell> {
-    let money = |value| Cell::figure(value, Unit::Money, currency);
-    let days_to_win = row.mean_days_to_win.as_ref().map(|days| &days.value);
-    let amounts = [
-        &row.worst.final_worth,
-        &row.p05_final,
-        &row.p25_final,
-        &row.median_final.value,
-        &row.p75_final,
-        &row.p95_final,
-        &row.best.final_worth,
-        &row.mean_drawdown,
-        &row.mean_staked,
+/// Every figure has a column under its name, between the counts.
+static COLUMNS: LazyLock<Vec<(String, Column)>> = LazyLock::new(|| {
+    let fact = |name: &str, cell| (name.to_owned(), Column::Fact(cell));
+    let mut columns = vec![
+        fact("strategy", |row| Cell::Text(row.label.clone())),
+        fact("runs", |row| Cell::literal(row.runs)),
+        fact("won", |row| Cell::literal(row.won)),
+        fact("lost", |row| Cell::literal(row.lost)),
+        fact("tied", |row| Cell::literal(row.tied)),
+        fact("ruined", |row| Cell::literal(row.ruined)),
     ];
-    let mut cells = vec![Cell::Text(row.label.clone())];
-    cells.extend([row.runs, row.won, row.lost, row.tied, row.ruined].map(Cell::literal));
-    cells.extend(Cell::estimate(&row.win_rate, Unit::Rate, currency));
-    cells.push(Cell::figure(Some(&row.loss_rate.value), Unit::Rate, currency));
-    cells.extend(Cell::estimate(&row.ruin_rate, Unit::Rate, currency));
-    cells.extend(Cell::estimate(&row.mean_final, Unit::Money, currency));
-    cells.extend([Cell::literal(row.mean_reliable), money(row.sd_final.as_ref())]);
-    cells.extend(amounts.map(Some).map(money));
-    cells
-        .extend([Some(&row.mean_days), days_to_win].map(|n| Cell::figure(n, Unit::Days, currency)));
-    cells.extend([&row.total_days, &row.corrected].map(Cell::literal));
-    cells
+    for &figure in Figure::ALL {
+        columns.push((figure.name().to_owned(), Column::Value(figure)));
+        if matches!(figure, Figure::WinRate | Figure::RuinRate | Figure::MeanFinal) {
+            let end = |end, side| (format!("{}_{end}", figure.name()), Column::End(figure, side));
+            columns.extend([end("low", 0), end("high", 1)]);
+        }
+        if figure == Figure::MeanFinal {
+            columns.push(fact("mean_reliable", |row| Cell::literal(row.mean_reliable)));
+        }
+    }
+    columns.push(fact("total_days", |row| Cell::literal(&row.total_days)));
+    columns.push(fact("corrected", |row| Cell::literal(&row.corrected)));
+    columns
+});
+
+pub fn columns() -> Vec<&'static str> {
+    COLUMNS.iter().map(|(name, _)| name.as_str()).collect()
 }
 
 pub fn record(row: &Row, currency: Currency) -> Record<'static> {
-    Record(COLUMNS.into_iter().zip(cells(row, currency)).collect())
+    let cell = |column| match column {
+        Column::Fact(cell) => cell(row),
+        Column::Value(figure) => Cell::value(figure, row, currency),
+        Column::End(figure, side) => {
+            let end = row.get(figure).and_then(|measure| Some(&measure.interval.as_ref()?[side]));
+            Cell::figure(end, figure.unit(), currency)
+        }
+    };
+    Record(COLUMNS.iter().map(|(name, column)| (name.as_str(), cell(*column))).collect())
+}
+
+/// A cell for each of [`columns`].
+pub fn cells(row: &Row, currency: Currency) -> Vec<Cell> {
+    record(row, currency).0.into_iter().map(|(_, cell)| cell).collect()
 }
 
 pub fn csv(summary: &Summary) -> String {
     let rows = summary.rows.iter().map(|row| cells(row, summary.context.currency));
-    String::from_utf8_lossy(&record::csv(&COLUMNS, rows)).into_owned()
+    String::from_utf8_lossy(&record::csv(&columns(), rows)).into_owned()
 }
 
 /// What `summary.json` holds. A command with more to say flattens it into its own.

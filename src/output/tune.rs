@@ -64,13 +64,7 @@ impl TuneReport<'_> {
 
     pub fn json(&self) -> String {
         let (grid, Tuned { objective, best, trials, retest, .. }) = (self.grid, self.tuned);
-        let value = |row: &Row| {
-            Cell::figure(
-                objective.of(row).map(|it| it.value).as_ref(),
-                objective.unit(),
-                currency(grid),
-            )
-        };
+        let value = |row| Cell::value(*objective, row, currency(grid));
         record::json(&Document {
             format: FORMAT,
             game: grid.base.kind.name,

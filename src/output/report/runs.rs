@@ -58,7 +58,7 @@ fn marks(context: &Context, axis: &Axis, worths: &[&Fraction]) -> Vec<(&'static 
 
 /// Logarithmic where most strategies are done long before `last`.
 fn day_axis<'a>(last: u32, rows: impl Iterator<Item = &'a Row>) -> Axis {
-    let mut lengths: Vec<Fraction> = rows.map(|row| row.mean_days.clone()).collect();
+    let mut lengths: Vec<Fraction> = rows.map(|row| row.mean_days.value.clone()).collect();
     lengths.sort();
     let days = [whole(0), whole(1), whole(last)];
     let usual = lengths.get(lengths.len() / 2).cloned().unwrap_or_default().max(whole(1));
@@ -110,7 +110,7 @@ fn held_to(end: f64, mut points: Vec<Point>) -> Vec<Point> {
 
 fn spread(context: &Context, best: &[Placed], some: &str) -> Markup {
     let ends = best.iter().flat_map(|placed| [&placed.row.worst, &placed.row.best]);
-    let quantiles = best.iter().flat_map(|e| [&e.row.p05_final, &e.row.median_final.value]);
+    let quantiles = best.iter().flat_map(|e| [&e.row.p05_final.value, &e.row.median_final.value]);
     let worths: Vec<&Fraction> = ends.map(|run| &run.final_worth).chain(quantiles).collect();
     let usual = best.iter().map(|placed| &placed.row.median_final.value).max();
     let x = worth_axis("final worth", context, &worths, usual.unwrap_or(&whole(0)));

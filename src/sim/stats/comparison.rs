@@ -1,7 +1,5 @@
 //! Whether a strategy differs from the baseline by more than luck explains.
 
-use num_traits::Signed;
-
 use super::interval::{self, Estimate};
 use super::{Figure, Paired, Row};
 use crate::base::money::{Currency, whole};
@@ -16,6 +14,22 @@ pub enum Verdict {
 impl Verdict {
     pub fn name(self) -> &'static str {
         ["better", "worse", "undecided"][self as usize]
+    }
+
+    /// Whether all that `own` may truly be is better than all that `rival` may, or worse. Every
+    /// claim of a lead or an edge is decided here. Each side runs from low to high.
+    pub fn of<T: PartialOrd>(figure: Figure, own: Option<&[T; 2]>, rival: Option<&[T; 2]>) -> Self {
+        let Some((own, rival)) = own.zip(rival) else { return Self::Undecided };
+        match (own[0] > rival[1], own[1] < rival[0]) {
+            (false, false) => Self::Undecided,
+            (is_higher, _) if is_higher == figure.higher_is_better() => Self::Better,
+            _ => Self::Worse,
+        }
+    }
+
+    /// The same, told from the rival's side.
+    pub(super) fn reversed(self) -> Self {
+        [Self::Worse, Self::Better, Self::Undecided][self as usize]
     }
 }
 
@@ -32,11 +46,8 @@ pub struct Difference {
 
 impl Difference {
     fn new(figure: Figure, estimate: Estimate, reliable: bool, has_luck: bool) -> Self {
-        let verdict = has_luck.then(|| match &estimate.interval {
-            Some([low, _]) if reliable && low.is_positive() => Verdict::Better,
-            Some([_, high]) if reliable && high.is_negative() => Verdict::Worse,
-            _ => Verdict::Undecided,
-        });
+        let bounds = estimate.interval.as_ref().filter(|_| reliable);
+        let verdict = has_luck.then(|| Verdict::of(figure, bounds, Some(&[0, 0].map(whole))));
         let reliable = reliable || !has_luck;
         Self { figure, estimate: estimate.given_luck(has_luck), reliable, verdict }
     }

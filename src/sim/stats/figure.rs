@@ -1,15 +1,13 @@
-//! The figures that strategies are ranked by and tuned for.
+//! The figures of a strategy, as one table.
+//!
+//! A line of it gives a [`Figure`], to rank and tune by, the field of [`Figures`] that holds its
+//! [`Measure`], and the summary's column of that name.
 
 use std::cmp::Ordering;
 
-use num_traits::Signed;
-
+use super::measure::{Measure, Runs};
 use super::{Estimate, Row};
 use crate::base::error::{Error, Result};
-use crate::base::money::{Fraction, whole};
-
-/// The days of fewer wins than this may all be alike by chance.
-const FEWEST_WINS: u64 = 20;
 
 /// What a figure measures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,53 +18,68 @@ pub enum Unit {
 }
 
 macro_rules! figures {
-    ($($variant:ident: $name:literal, $title:literal, $unit:ident, $better:ident;)*) => {
+    ($runs:ident; $($variant:ident, $title:literal, $unit:ident, $best:ident,
+        $name:ident: $type:ty = $measure:expr;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Figure {
             $($variant,)*
         }
 
         impl Figure {
+            /// In the order of their columns.
             pub const ALL: &[Self] = &[$(Self::$variant,)*];
 
-            /// The name of its column.
-            pub fn name(self) -> &'static str {
-                [$($name,)*][self as usize]
+            fn definition(self) -> (&'static str, &'static str, Unit, Ordering) {
+                match self {
+                    $(Self::$variant => (stringify!($name), $title, Unit::$unit, Ordering::$best),)*
+                }
+            }
+        }
+
+        #[derive(Clone, Debug, PartialEq, Eq)]
+        pub struct Figures {
+            $(pub $name: $type,)*
+        }
+
+        impl Figures {
+            pub(super) fn new($runs: &Runs) -> Option<Self> {
+                Some(Self { $($name: $measure,)* })
             }
 
-            /// The name in a sentence.
-            pub fn title(self) -> &'static str {
-                [$($title,)*][self as usize]
-            }
-
-            pub fn unit(self) -> Unit {
-                [$(Unit::$unit,)*][self as usize]
-            }
-
-            pub fn higher_is_better(self) -> bool {
-                [$(Ordering::$better,)*][self as usize].is_gt()
+            /// `None` if it cannot be computed.
+            pub fn get(&self, figure: Figure) -> Option<&Measure> {
+                match figure {
+                    $(Figure::$variant => (&self.$name).into(),)*
+                }
             }
         }
     };
 }
 
-figures! {
-    WinRate: "win_rate", "win rate", Rate, Greater;
-    LossRate: "loss_rate", "loss rate", Rate, Less;
-    RuinRate: "ruin_rate", "ruin rate", Rate, Less;
-    MeanFinal: "mean_final", "mean final worth", Money, Greater;
-    SdFinal: "sd_final", "standard deviation of final worth", Money, Less;
-    MinFinal: "min_final", "lowest final worth", Money, Greater;
-    P05Final: "p05_final", "5th percentile of final worth", Money, Greater;
-    P25Final: "p25_final", "25th percentile of final worth", Money, Greater;
-    MedianFinal: "median_final", "median final worth", Money, Greater;
-    P75Final: "p75_final", "75th percentile of final worth", Money, Greater;
-    P95Final: "p95_final", "95th percentile of final worth", Money, Greater;
-    MaxFinal: "max_final", "highest final worth", Money, Greater;
-    MeanDrawdown: "mean_drawdown", "mean drawdown", Money, Less;
-    MeanStaked: "mean_staked", "mean amount staked", Money, Less;
-    MeanDays: "mean_days", "mean days played", Days, Greater;
-    MeanDaysToWin: "mean_days_to_win", "mean days to win", Days, Less;
+figures! { runs;
+    WinRate, "win rate", Rate, Greater, win_rate: Measure = runs.rate(runs.won);
+    LossRate, "loss rate", Rate, Less, loss_rate: Measure = runs.rate(runs.lost);
+    RuinRate, "ruin rate", Rate, Less, ruin_rate: Measure = runs.rate(runs.ruined);
+    MeanFinal, "mean final worth", Money, Greater, mean_final: Measure = runs.mean_final()?;
+    SdFinal, "standard deviation of final worth", Money, Less,
+        sd_final: Option<Measure> = runs.tally.finals.moments.deviation().map(|sd| runs.money(sd));
+    MinFinal, "lowest final worth", Money, Greater,
+        min_final: Measure = runs.worth(runs.tally.finals.lowest()?);
+    P05Final, "5th percentile of final worth", Money, Greater, p05_final: Measure = runs.quantile(5)?;
+    P25Final, "25th percentile of final worth", Money, Greater, p25_final: Measure = runs.quantile(25)?;
+    MedianFinal, "median final worth", Money, Greater, median_final: Measure = runs.quantile(50)?;
+    P75Final, "75th percentile of final worth", Money, Greater, p75_final: Measure = runs.quantile(75)?;
+    P95Final, "95th percentile of final worth", Money, Greater, p95_final: Measure = runs.quantile(95)?;
+    MaxFinal, "highest final worth", Money, Greater,
+        max_final: Measure = runs.worth(runs.tally.finals.highest()?);
+    MeanDrawdown, "mean drawdown", Money, Less,
+        mean_drawdown: Measure = runs.money(runs.mean(&runs.tally.drawdown));
+    MeanStaked, "mean amount staked", Money, Less,
+        mean_staked: Measure = runs.money(runs.mean(&runs.tally.staked));
+    MeanDays, "mean days played", Days, Greater,
+        mean_days: Measure = runs.bare(runs.mean(&runs.tally.days));
+    MeanDaysToWin, "mean days to win", Days, Less,
+        mean_days_to_win: Option<Measure> = runs.mean_days_to_win();
 }
 
 impl Figure {
@@ -76,17 +89,35 @@ impl Figure {
         found.ok_or_else(|| Error::unknown("figure", name, Self::ALL.iter().map(|f| f.name())))
     }
 
+    /// The name of its column.
+    pub fn name(self) -> &'static str {
+        self.definition().0
+    }
+
+    /// The name in a sentence.
+    pub fn title(self) -> &'static str {
+        self.definition().1
+    }
+
+    pub fn unit(self) -> Unit {
+        self.definition().2
+    }
+
+    pub fn higher_is_better(self) -> bool {
+        self.definition().3.is_gt()
+    }
+
     /// The figure of `row` with its interval, if it can be computed.
     pub fn of(self, row: &Row) -> Option<Estimate> {
-        let (value, interval) = self.parts(row)?;
-        Some(Estimate { value: value.clone(), interval: interval.cloned() })
+        let Measure { value, interval, .. } = row.get(self)?;
+        Some(Estimate { value: value.clone(), interval: interval.clone() })
     }
 
     /// `Less` if `a` is the better, so that sorting ranks. A row without the figure comes last.
     pub fn best_first(self, a: &Row, b: &Row) -> Ordering {
-        match (self.parts(a), self.parts(b)) {
-            (Some((a, _)), Some((b, _))) if self.higher_is_better() => b.cmp(a),
-            (Some((a, _)), Some((b, _))) => a.cmp(b),
+        match (a.get(self), b.get(self)) {
+            (Some(a), Some(b)) if self.higher_is_better() => b.value.cmp(&a.value),
+            (Some(a), Some(b)) => a.value.cmp(&b.value),
             (a, b) => a.is_none().cmp(&b.is_none()),
         }
     }
@@ -101,51 +132,5 @@ impl Figure {
         };
         let mut orderings = order.iter().map(|figure| figure.best_first(a, b));
         orderings.find(|ordering| ordering.is_ne()).unwrap_or(Ordering::Equal)
-    }
-
-    /// False for a mean that a few runs decide.
-    pub fn is_trusted(self, row: &Row) -> bool {
-        match self {
-            Self::MeanFinal => row.mean_reliable,
-            Self::MeanDaysToWin => !row.has_luck || row.won >= FEWEST_WINS,
-            _ => true,
-        }
-    }
-
-    /// Whether all that `leader` may truly be is better than all that `rival` may.
-    pub(super) fn lies_clear(self, leader: &Row, rival: &Row) -> bool {
-        let range = |row: &Row| {
-            let Estimate { value, interval } = self.of(row).filter(|_| self.is_trusted(row))?;
-            if row.has_luck { interval } else { Some([value.clone(), value]) }
-        };
-        let (upper, lower) =
-            if self.higher_is_better() { (leader, rival) } else { (rival, leader) };
-        range(upper).zip(range(lower)).is_some_and(|([floor, _], [_, roof])| {
-            // A median is known only to 0.1%, however narrow its interval.
-            let blur = if self == Self::MedianFinal { roof.abs() / whole(1000) } else { whole(0) };
-            floor > roof + blur
-        })
-    }
-
-    fn parts(self, row: &Row) -> Option<(&Fraction, Option<&[Fraction; 2]>)> {
-        let estimate = match self {
-            Self::WinRate => &row.win_rate,
-            Self::LossRate => &row.loss_rate,
-            Self::RuinRate => &row.ruin_rate,
-            Self::MeanFinal => &row.mean_final,
-            Self::MedianFinal => &row.median_final,
-            Self::MeanDaysToWin => row.mean_days_to_win.as_ref()?,
-            Self::SdFinal => return Some((row.sd_final.as_ref()?, None)),
-            Self::MinFinal => return Some((&row.worst.final_worth, None)),
-            Self::P05Final => return Some((&row.p05_final, None)),
-            Self::P25Final => return Some((&row.p25_final, None)),
-            Self::P75Final => return Some((&row.p75_final, None)),
-            Self::P95Final => return Some((&row.p95_final, None)),
-            Self::MaxFinal => return Some((&row.best.final_worth, None)),
-            Self::MeanDrawdown => return Some((&row.mean_drawdown, None)),
-            Self::MeanStaked => return Some((&row.mean_staked, None)),
-            Self::MeanDays => return Some((&row.mean_days, None)),
-        };
-        Some((&estimate.value, estimate.interval.as_ref()))
     }
 }

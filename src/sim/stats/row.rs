@@ -2,10 +2,10 @@
 
 use num_bigint::BigInt;
 
-use super::interval::{self, ALPHA, Estimate};
-use super::sum::Sum;
-use super::{PERCENTILES, Score, rank, sketch};
-use crate::base::money::{Amount, Currency, Fraction, whole};
+use super::figure::Figures;
+use super::measure::Runs;
+use super::{Figure, Score, rank, sketch};
+use crate::base::money::{Amount, Currency, Fraction};
 use crate::sim::game::{End, Outcome};
 
 /// A run that is worth replaying.
@@ -15,7 +15,7 @@ pub struct NotableRun {
     pub final_worth: Fraction,
 }
 
-/// Money is in dollars, and rates run from 0 to 1.
+/// A line of the summary. It reads as its [`Figures`] too, as in `row.win_rate`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Row {
     pub label: String,
@@ -27,21 +27,8 @@ pub struct Row {
     pub at_ceiling: u64,
     /// False where nothing was left to chance and all runs are alike. There are then no intervals.
     pub has_luck: bool,
-    pub win_rate: Estimate,
-    pub loss_rate: Estimate,
-    pub ruin_rate: Estimate,
-    pub mean_final: Estimate,
+    figures: Figures,
     pub mean_reliable: bool,
-    pub sd_final: Option<Fraction>,
-    pub p05_final: Fraction,
-    pub p25_final: Fraction,
-    pub median_final: Estimate,
-    pub p75_final: Fraction,
-    pub p95_final: Fraction,
-    pub mean_drawdown: Fraction,
-    pub mean_staked: Fraction,
-    pub mean_days: Fraction,
-    pub mean_days_to_win: Option<Estimate>,
     pub total_days: BigInt,
     pub corrected: BigInt,
     pub best: NotableRun,
@@ -50,10 +37,23 @@ pub struct Row {
     pub worst: NotableRun,
 }
 
+impl std::ops::Deref for Row {
+    type Target = Figures;
+
+    fn deref(&self) -> &Figures {
+        &self.figures
+    }
+}
+
 /// Below this, a few runs can outweigh the rest even where the tail is light.
 const SMALL_SAMPLE: u64 = 1000;
 
 impl Row {
+    /// All that `figure` may truly be, if a claim can rest on it.
+    pub fn bounds(&self, figure: Figure) -> Option<&[Fraction; 2]> {
+        self.get(figure)?.bounds.as_ref()
+    }
+
     /// Whether the mean is unreliable, and the size of the sample is to blame.
     pub fn has_too_few_runs(&self) -> bool {
         !self.mean_reliable && self.runs < SMALL_SAMPLE
@@ -65,25 +65,15 @@ impl Row {
 
     /// `None` without runs. `luck` says whether the game or a strategy is known to have any.
     pub fn new(score: &Score, currency: Currency, luck: bool) -> Option<Self> {
-        let tally = &score.tally;
-        let (runs, per_dollar) = (tally.runs(), currency.per_dollar());
-        let mean_final = tally.finals.moments.mean(ALPHA)?.over(per_dollar);
-        let has_luck = luck || !tally.is_all_alike();
-        let rate = |hits: u64| {
-            let interval = has_luck.then(|| interval::wilson(hits, runs).map(interval::exactly));
-            Estimate { value: Fraction::new(hits.into(), runs.into()), interval }
-        };
-        let mean = |sum: &Sum| Fraction::new(sum.total(), runs.into());
+        let tally = Some(&score.tally).filter(|tally| tally.runs() > 0)?;
+        let (has_luck, buckets) = (luck || !tally.is_all_alike(), tally.sketch.buckets());
+        let [won, lost, tied] = Outcome::ALL.map(|outcome| tally.with_outcome(outcome));
+        let (runs, ruined) = (tally.runs(), tally.with_end(End::Ruin));
+        let typical = sketch::at_rank(&buckets, rank(50, runs))?;
+        let figures =
+            Figures::new(&Runs { tally, buckets, currency, has_luck, won, lost, ruined })?;
         let notable =
             |run: u64, worth: &Amount| NotableRun { run, final_worth: currency.dollars(worth) };
-        let buckets = tally.sketch.buckets();
-        let at_rank = |rank| sketch::at_rank(&buckets, rank).map(|at| notable(at.run, &at.value));
-        let [p05, p25, median, p75, p95] = PERCENTILES.map(|percent| at_rank(rank(percent, runs)));
-        let around_median = interval::median_ranks(runs)
-            .filter(|_| has_luck)
-            .and_then(|[low, high]| Some([at_rank(low)?.final_worth, at_rank(high)?.final_worth]));
-        let [won, lost, tied] = Outcome::ALL.map(|outcome| tally.with_outcome(outcome));
-        let (typical, ruined) = (median?, tally.with_end(End::Ruin));
         Some(Self {
             label: score.label.clone(),
             runs,
@@ -93,25 +83,12 @@ impl Row {
             ruined,
             at_ceiling: tally.with_end(End::Ceiling),
             has_luck,
-            win_rate: rate(won),
-            loss_rate: rate(lost),
-            ruin_rate: rate(ruined),
-            mean_final: mean_final.given_luck(has_luck),
-            mean_reliable: !has_luck || tally.finals.is_reliable(),
-            sd_final: tally.finals.moments.deviation().map(|sd| sd / whole(per_dollar)),
-            p05_final: p05?.final_worth,
-            p25_final: p25?.final_worth,
-            median_final: Estimate { value: typical.final_worth.clone(), interval: around_median },
-            p75_final: p75?.final_worth,
-            p95_final: p95?.final_worth,
-            mean_drawdown: mean(&tally.drawdown) / whole(per_dollar),
-            mean_staked: mean(&tally.staked) / whole(per_dollar),
-            mean_days: mean(&tally.days),
-            mean_days_to_win: tally.days_to_win.mean(ALPHA).map(|days| days.given_luck(has_luck)),
+            mean_reliable: figures.mean_final.is_trusted,
+            figures,
             total_days: tally.days.total(),
             corrected: tally.corrected.total(),
             best: tally.finals.highest().map(|(run, worth)| notable(*run, worth))?,
-            typical,
+            typical: notable(typical.run, &typical.value),
             worst: tally.finals.lowest().map(|(run, worth)| notable(*run, worth))?,
         })
     }

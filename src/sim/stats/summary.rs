@@ -93,20 +93,22 @@ impl Summary {
         rows
     }
 
-    /// Whether luck cannot explain the lead of `leader` over `rival`: by their paired verdict if
-    /// they have one, or else by intervals that do not touch, which is the stricter test.
-    pub fn is_clearly_ahead(&self, leader: &Row, rival: &Row, figure: Figure) -> bool {
-        let verdict = |own: &Row, baseline: &Row| {
+    /// `own` against `rival`: by their paired verdict if they have one, or else by bounds that do
+    /// not touch, which is the stricter test.
+    pub fn verdict(&self, own: &Row, rival: &Row, figure: Figure) -> Verdict {
+        let paired = |own: &Row, baseline: &Row| {
             let is_theirs =
                 |c: &&Comparison| c.strategy == own.label && c.baseline == baseline.label;
             let differences = self.comparisons.iter().find(is_theirs)?.differences();
             differences.into_iter().find(|difference| difference.figure == figure)?.verdict
         };
-        match (verdict(leader, rival), verdict(rival, leader)) {
-            (Some(verdict), _) => verdict == Verdict::Better,
-            (_, Some(verdict)) => verdict == Verdict::Worse,
-            _ => figure.lies_clear(leader, rival),
-        }
+        let paired = paired(own, rival).or(paired(rival, own).map(Verdict::reversed));
+        paired.unwrap_or_else(|| Verdict::of(figure, own.bounds(figure), rival.bounds(figure)))
+    }
+
+    /// Whether luck cannot explain the lead of `leader` over `rival`.
+    pub fn is_clearly_ahead(&self, leader: &Row, rival: &Row, figure: Figure) -> bool {
+        self.verdict(leader, rival, figure) == Verdict::Better
     }
 
     pub fn has_luck(&self) -> bool {

@@ -48,7 +48,7 @@ fn likely_mistakes(rows: &[Row]) -> [Option<String>; 3] {
         None
     };
     let idle = all(|row| {
-        !row.total_days.is_zero() && row.mean_staked.is_zero() && row.corrected.is_zero()
+        !row.total_days.is_zero() && row.mean_staked.value.is_zero() && row.corrected.is_zero()
     });
     let corrected = those(rows, |row| &row.corrected * 2 > row.total_days).map(|who| {
         format!(

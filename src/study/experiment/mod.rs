@@ -23,13 +23,13 @@ pub use values::Varied;
 
 use crate::base::error::Result;
 use crate::base::lanes::VectorPath;
-use crate::sim::engine::{Job, Monitor};
-use crate::sim::stats::Row;
+use crate::sim::engine::{self, Job, Monitor};
+use crate::sim::stats::{Row, Score};
 use crate::sim::strategy::Progress;
 use crate::study::scenario::Scenario;
 use history_split::HistoryPart;
 
-/// The means to play.
+/// What playing needs besides a scenario: the vector path, and the monitor of progress.
 #[derive(Clone, Copy)]
 pub struct RunContext<'a> {
     pub path: VectorPath,
@@ -43,6 +43,16 @@ impl<'a> RunContext<'a> {
         scenario.entrants.iter().try_for_each(|entrant| entrant.strategy.prepare(progress))?;
         Ok(scenario.job(self.path, self.monitor))
     }
+
+    /// Plays a scenario of one strategy.
+    fn row(self, scenario: &'a Scenario) -> Result<Row> {
+        Ok(rows(scenario, &engine::play(&self.job(scenario)?)?).remove(0))
+    }
+}
+
+fn rows(scenario: &Scenario, scores: &[Score]) -> Vec<Row> {
+    let currency = scenario.game.schema().currency;
+    scores.iter().filter_map(|score| Row::new(score, currency, scenario.has_luck())).collect()
 }
 
 /// One strategy at one point of a grid.

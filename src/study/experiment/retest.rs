@@ -13,9 +13,9 @@ use crate::study::scenario::Scenario;
 /// The runs whose results are held at once, to be paired.
 const STAGE: u64 = 1 << 15;
 
-/// Far from the seeds that people try next.
-pub(super) fn fresh_seed(seed: u64) -> u64 {
-    seed.wrapping_add(1_000_000)
+/// `scenario` on luck that no choice was made on. The seed is far from those that people try next.
+pub(super) fn with_fresh_luck(scenario: Scenario, runs: u64) -> Scenario {
+    Scenario { seed: scenario.seed.wrapping_add(1_000_000), runs, ..scenario }
 }
 
 pub struct Retest {
@@ -42,8 +42,8 @@ impl Retest {
         let at = |part| grid.at(&best.point, &[best.strategy], part);
         let (searched, winner) = (at(HistoryPart::Searched)?, at(HistoryPart::HeldOut)?);
         let start = grid.as_given(best.strategy, HistoryPart::HeldOut)?;
-        let (seed, runs) = (fresh_seed(winner.seed), winner.runs.max(start.runs));
-        let [start, winner] = [start, winner].map(|own| Scenario { seed, runs, ..own });
+        let runs = winner.runs.max(start.runs);
+        let [start, winner] = [start, winner].map(|own| with_fresh_luck(own, runs));
         let (mut scores, is_unchanged) = play_paired([&start, &winner], context)?;
         scores[0].label = format!("{} (as given)", start.entrants[0].label);
         scores[1].label = grid.name(&best.point, best.strategy);
@@ -56,7 +56,8 @@ impl Retest {
             winner.game.follows_history().then(|| [&searched, &winner].map(length));
         // A history is one draw of luck, however many runs a random strategy plays on it.
         let can_judge = summary.has_luck() && rows_of_history.is_none();
-        let verdict = can_judge.then(|| verdict(&summary, objective));
+        let verdict =
+            can_judge.then(|| summary.verdict(&summary.rows[1], &summary.rows[0], objective));
         let edge = can_judge.then(|| edge(&summary.rows[1], &winner));
         Ok(Self { summary, scores, rows_of_history, is_unchanged, verdict, edge })
     }
@@ -70,26 +71,11 @@ impl Retest {
     }
 }
 
-fn verdict(summary: &Summary, objective: Figure) -> Verdict {
-    let is_ahead = |own: usize| {
-        summary.is_clearly_ahead(&summary.rows[own], &summary.rows[1 - own], objective)
-    };
-    match (is_ahead(1), is_ahead(0)) {
-        (true, _) => Verdict::Better,
-        (_, true) => Verdict::Worse,
-        _ => Verdict::Undecided,
-    }
-}
-
 /// Only the mean can show an edge: a martingale's median and win rate look good on a fair coin.
 fn edge(row: &Row, scenario: &Scenario) -> Verdict {
     let schema = scenario.game.schema();
     let start = schema.currency.dollars(&schema.start);
-    match row.mean_final.interval.as_ref().filter(|_| row.mean_reliable) {
-        Some([low, _]) if *low > start => Verdict::Better,
-        Some([_, high]) if *high < start => Verdict::Worse,
-        _ => Verdict::Undecided,
-    }
+    Verdict::of(Figure::MeanFinal, row.bounds(Figure::MeanFinal), Some(&[start.clone(), start]))
 }
 
 /// The two may differ in their rules, so they cannot share a job, and are paired here. Also gives

@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
-use super::retest::fresh_seed;
+use super::retest::with_fresh_luck;
 use super::values::{count_points, point_at};
-use super::{BATCH, Grid, HistoryPart, Precision, RunContext, Sink, Trial};
+use super::{BATCH, Grid, HistoryPart, Precision, RunContext, Sink, Trial, rows};
 use crate::base::error::{Error, Result};
 use crate::base::money::{Fraction, to_f64};
 use crate::sim::engine::{self, Job};
-use crate::sim::stats::{Context, Estimate, Figure, Row, Score};
+use crate::sim::stats::{Context, Estimate, Figure, Measure, Row, Score, Verdict};
 use crate::study::scenario::Scenario;
 
 /// The most trials that are kept whole, to be shown.
@@ -22,31 +22,22 @@ pub struct FigureEstimate {
     value: f64,
     /// Both are the value where there is no interval.
     ends: [f64; 2],
-    /// Whether the ends can be believed.
-    is_sound: bool,
+    bounds: Option<[f64; 2]>,
 }
 
 impl FigureEstimate {
     pub(super) fn of(figure: Figure, row: &Row) -> Option<Self> {
         let finite = |value: &Fraction| to_f64(value).clamp(f64::MIN, f64::MAX);
-        let Estimate { value, interval } = figure.of(row)?;
-        let is_sound = !row.has_luck || interval.is_some() && figure.is_trusted(row);
-        let ends = interval.map_or([finite(&value); 2], |ends| ends.each_ref().map(finite));
-        Some(Self { value: finite(&value), ends, is_sound })
+        let both = |ends: &Option<[Fraction; 2]>| Some(ends.as_ref()?.each_ref().map(finite));
+        let Measure { value, interval, bounds, .. } = row.get(figure)?;
+        let value = finite(value);
+        Some(Self { value, ends: both(interval).unwrap_or([value; 2]), bounds: both(bounds) })
     }
 
     pub fn estimate(self) -> Estimate {
         let exactly = |finite| Fraction::from_float(finite).unwrap_or_default();
         let interval = (self.ends[0] < self.ends[1]).then(|| self.ends.map(exactly));
         Estimate { value: exactly(self.value), interval }
-    }
-
-    /// Whether the two may truly be the same. Quantiles are known only to 0.1%.
-    fn may_equal(self, other: Self, figure: Figure, has_luck: bool) -> bool {
-        let blur =
-            if has_luck && figure == Figure::MedianFinal { self.value.abs() / 1000.0 } else { 0.0 };
-        let touches = self.ends[0] - blur <= other.ends[1] && other.ends[0] <= self.ends[1] + blur;
-        touches || !self.is_sound || !other.is_sound
     }
 }
 
@@ -168,21 +159,16 @@ impl<'a> Sweep<'a> {
         let Some(best) = swept.leaders.first() else { return Ok(()) };
         let Some(mark) = FigureEstimate::of(swept.figure, &best.row) else { return Ok(()) };
         let marks = swept.marks.iter().flatten().flatten();
-        swept.close =
-            marks.filter(|other| mark.may_equal(**other, swept.figure, swept.has_luck)).count() - 1;
+        let verdict = |other: &FigureEstimate| {
+            Verdict::of(swept.figure, mark.bounds.as_ref(), other.bounds.as_ref())
+        };
+        swept.close = marks.filter(|other| verdict(other) == Verdict::Undecided).count() - 1;
         let scenario = self.grid.at(&best.point, &[best.strategy], HistoryPart::Whole)?;
         if best.row.has_luck && scenario.has_luck() && swept.trials > 1 {
-            let fresh =
-                Scenario { seed: fresh_seed(scenario.seed), runs: best.row.runs, ..scenario };
-            swept.retest = rows(&fresh, &engine::play(&self.context.job(&fresh)?)?).pop();
+            swept.retest = Some(self.context.row(&with_fresh_luck(scenario, best.row.runs))?);
         }
         Ok(())
     }
-}
-
-pub(super) fn rows(scenario: &Scenario, scores: &[Score]) -> Vec<Row> {
-    let currency = scenario.game.schema().currency;
-    scores.iter().filter_map(|score| Row::new(score, currency, scenario.has_luck())).collect()
 }
 
 impl Swept {

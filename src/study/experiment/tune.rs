@@ -3,10 +3,8 @@
 use rayon::prelude::*;
 
 use super::search::Search;
-use super::sweep::rows;
 use super::{BATCH, FigureEstimate, Grid, HistoryPart, Retest, RunContext, Sink, Trial};
 use crate::base::error::{Error, Result};
-use crate::sim::engine;
 use crate::sim::stats::Figure;
 
 const OBJECTIVES: [Figure; 5] = [
@@ -122,9 +120,8 @@ impl<'a> Tune<'a> {
 
     fn trial(&self, strategy: usize, point: &[usize]) -> Result<Trial> {
         let scenario = self.grid.at(point, &[strategy], HistoryPart::Searched)?;
-        let scores = engine::play(&self.context.job(&scenario)?);
-        let scores = scores.map_err(|error| self.grid.locate(error, point))?;
-        Ok(Trial { point: point.to_vec(), strategy, row: rows(&scenario, &scores).remove(0) })
+        let row = self.context.row(&scenario).map_err(|error| self.grid.locate(error, point))?;
+        Ok(Trial { point: point.to_vec(), strategy, row })
     }
 
     fn beats(&self, trial: &Trial, progress: &SearchState) -> bool {

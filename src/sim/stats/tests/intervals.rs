@@ -47,7 +47,7 @@ fn a_mean_agrees_with_scipy() {
     let row = &summary(1, 5, |_, run| 1 << run).rows[0];
     let interval = row.mean_final.interval.as_ref().unwrap().each_ref().map(to_f64);
     assert_near(interval, [-1.373_132_563_278_9, 13.773_132_563_278_9], 1e-10);
-    assert!((to_f64(row.sd_final.as_ref().unwrap()) - 6.099_180_272_790_763).abs() < 1e-12);
+    assert!((to_f64(&row.sd_final.as_ref().unwrap().value) - 6.099_180_272_790_763).abs() < 1e-12);
 }
 
 #[test]

@@ -69,19 +69,19 @@ proptest! {
         let wins = results.iter().filter(|result| result.outcome == Outcome::Won);
         prop_assert_eq!(row.won, wins.clone().count() as u64);
         prop_assert_eq!(row.ruined, results.iter().filter(|r| r.end == End::Ruin).count() as u64);
-        prop_assert_eq!(row.mean_days_to_win.map(|d| d.value), mean(wins.map(|r| r.days.into())));
+        prop_assert_eq!(row.mean_days_to_win.clone().map(|d| d.value), mean(wins.map(|r| r.days.into())));
         prop_assert_eq!(&row.mean_final.value, &all(|r| r.final_worth.to_big()));
-        prop_assert_eq!(row.mean_drawdown, all(|r| r.drawdown.to_big()));
-        prop_assert_eq!(row.mean_staked, all(|r| r.staked.to_big()));
-        prop_assert_eq!(row.mean_days, all(|r| r.days.into()));
-        prop_assert_eq!(row.corrected, results.iter().map(|r| r.corrected).sum::<u32>().into());
+        prop_assert_eq!(&row.mean_drawdown.value, &all(|r| r.drawdown.to_big()));
+        prop_assert_eq!(&row.mean_staked.value, &all(|r| r.staked.to_big()));
+        prop_assert_eq!(&row.mean_days.value, &all(|r| r.days.into()));
+        prop_assert_eq!(&row.corrected, &results.iter().map(|r| r.corrected).sum::<u32>().into());
 
         let first_with = |worth: Option<&Fraction>| finals.iter().position(|f| Some(f) == worth);
         prop_assert_eq!(Some(row.best.run as usize), first_with(finals.iter().max()));
         prop_assert_eq!(Some(row.worst.run as usize), first_with(finals.iter().min()));
         prop_assert_eq!(Some(row.typical.run as usize), first_with(Some(&row.median_final.value)));
-        let found = [row.p05_final, row.p25_final, row.median_final.value, row.p75_final, row.p95_final];
-        for (found, percent) in found.iter().zip(PERCENTILES) {
+        let found = [&row.p05_final, &row.p25_final, &row.median_final, &row.p75_final, &row.p95_final];
+        for (found, percent) in found.iter().map(|measure| &measure.value).zip(PERCENTILES) {
             prop_assert!(finals.contains(found) && is_near(found, &quantile(finals.clone(), percent)));
         }
 
@@ -90,9 +90,9 @@ proptest! {
         let total: Fraction = squares.iter().sum();
         let is_heavy = squares.iter().rev().take(10).sum::<Fraction>() * whole(2) > total;
         prop_assert_eq!(row.mean_reliable, !is_heavy && finals.len() >= 20);
-        if let Some(sd) = row.sd_final {
+        if let Some(sd) = &row.sd_final {
             let variance = total / whole(finals.len() - 1);
-            prop_assert!((sd.pow(2) - &variance).abs() * whole(1u64 << 50) <= variance);
+            prop_assert!((sd.value.pow(2) - &variance).abs() * whole(1u64 << 50) <= variance);
         }
     }
 
