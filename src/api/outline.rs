@@ -101,6 +101,7 @@ impl<State> Outline<State> {
             actions: self.actions.iter().map(|(name, _)| Action::new(name)).collect(),
             choices: None,
             columns: TraceColumn::ledger(columns),
+            figures: Vec::new(),
         };
         self.check_numbers().and_then(|()| self.check_names(&schema)).map(|()| schema)
     }

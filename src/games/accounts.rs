@@ -156,6 +156,7 @@ impl<const N: usize> Accounts<N> {
             drawdown: get(DRAWDOWN),
             staked: &(&get(STAKED_CARRY) * &amount(CARRY)) + &Amount::truncated(tile[STAKED][lane]),
             corrected: tile[CORRECTED][lane] as u32,
+            figures: Default::default(),
         }
     }
 

@@ -59,7 +59,17 @@ pub fn figure(value: &Fraction, unit: Unit, currency: Currency) -> String {
     match unit {
         Unit::Rate => points(value) + "%",
         Unit::Money => money(value, currency),
-        Unit::Days => text::grouped(decimal(value, 0, usize::from(*value < whole(1000)))),
+        _ if value.abs() >= whole(10u64.pow(12)) => {
+            let sign = if value.is_negative() { "-" } else { "" };
+            format!("{sign}{}", abbreviated(&value.abs().to_integer(), 3))
+        }
+        _ if value.abs() >= whole(1000) => text::grouped(decimal(value, 0, 0)),
+        Unit::Days => text::grouped(decimal(value, 0, 1)),
+        Unit::Count | Unit::Number => {
+            let has_three_digits =
+                |&places: &i32| value.abs() * whole(10).pow(places) >= whole(100);
+            text::grouped(decimal(value, 0, (1..6).find(has_three_digits).unwrap_or(6) as usize))
+        }
     }
 }
 
@@ -88,6 +98,10 @@ mod tests {
             ("0.99999", Unit::Rate, "99.999%"),
             ("1", Unit::Rate, "100%"),
             ("12.34", Unit::Days, "12.3"),
+            ("-0.012345", Unit::Number, "-0.0123"),
+            ("1.2345", Unit::Number, "1.23"),
+            ("-123456.7", Unit::Count, "-123,457"),
+            ("2e30", Unit::Number, "2e30"),
         ];
         for (typed, unit, shown) in table {
             assert_eq!(figure(&parse_number(typed).unwrap(), unit, Currency::Cents), shown);

@@ -72,7 +72,7 @@ fn sentence(Shortfall { row, gap }: &Shortfall, figure: Figure, currency: Curren
     let plain = |size: &Fraction| numbers::figure(size, figure.unit(), currency).replace('%', "");
     let size = match figure.unit() {
         Unit::Rate => format!("{} points", plain(&value.abs())),
-        Unit::Money => plain(&value.abs()),
+        Unit::Money | Unit::Count | Unit::Number => plain(&value.abs()),
         Unit::Days => days(&value.abs()),
     };
     let when =

@@ -121,6 +121,7 @@ fn schema(goal: &Goal, events: &[Event]) -> Schema {
         actions: Action::ALL.map(action).into(),
         choices: None,
         columns: TraceColumn::ledger(holdings.into_iter().chain(flows).chain(events)),
+        figures: Vec::new(),
     }
 }
 

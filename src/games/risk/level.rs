@@ -155,10 +155,18 @@ impl Level {
         )
     }
 
+    /// The mean gain on a dollar staked.
+    fn edge(&self) -> Fraction {
+        self.pay_table().iter().map(|(chance, reward)| chance * reward).sum()
+    }
+
+    pub fn gains(&self) -> bool {
+        self.edge().is_positive()
+    }
+
     /// The share of the cash whose staking makes it grow fastest: 0 without an edge.
     pub fn kelly_fraction(&self) -> f64 {
-        let rows = self.pay_table();
-        let edge: Fraction = rows.iter().map(|(chance, reward)| chance * reward).sum();
+        let (rows, edge) = (self.pay_table(), self.edge());
         match &rows[..] {
             _ if !edge.is_positive() => 0.0,
             [(_, win), (_, loss)] if *loss == whole(-1) => money::to_f64(&(edge / win)),

@@ -98,6 +98,7 @@ fn schema(limits: &Limits, levels: &[Level]) -> Schema {
             TraceColumn::money("stake", Role::Stake),
             TraceColumn::money("result", Role::Flow),
         ]),
+        figures: Vec::new(),
     }
 }
 
@@ -108,6 +109,10 @@ impl Game for Risk {
 
     fn has_luck(&self) -> bool {
         self.levels.iter().any(Level::has_luck)
+    }
+
+    fn no_bet_gains(&self) -> bool {
+        !self.levels.iter().any(Level::gains)
     }
 
     fn day_limit(&self, asked: Option<u32>) -> u32 {

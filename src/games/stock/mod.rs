@@ -121,6 +121,7 @@ fn schema(start: Amount, target: Option<Amount>, has_dates: bool) -> Schema {
         actions: vec![Action::new("buy"), Action::new("sell")],
         choices: None,
         columns: TraceColumn::ledger(columns.into_iter().chain(date)),
+        figures: Vec::new(),
     }
 }
 

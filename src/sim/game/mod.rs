@@ -4,6 +4,7 @@
 //! of runs in lockstep. A strategy gets only the table's [`View`].
 
 mod batch;
+mod figures;
 mod optimum;
 mod orders;
 mod outcome;
@@ -15,6 +16,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 pub use batch::{BatchConfig, BatchState, Cells, DayEvent, Ledgers, Turn, View};
+pub use figures::{Best, OwnFigure, OwnValues, Unit};
 pub use optimum::{Objective, Optimum};
 pub use orders::{Choice, MOST, Orders};
 pub use outcome::{End, Outcome, RunResult};
@@ -29,6 +31,11 @@ pub trait Game: Any + Send + Sync {
 
     /// Whether two runs of a strategy without luck of its own can differ.
     fn has_luck(&self) -> bool;
+
+    /// Whether the rules prove that no bet gains on average, so that no strategy can.
+    fn no_bet_gains(&self) -> bool {
+        false
+    }
 
     /// The day limit, given the one that the scenario asks for.
     fn day_limit(&self, asked: Option<u32>) -> u32;

@@ -1,5 +1,6 @@
 //! How a run ends, and the figures that it leaves.
 
+use super::OwnValues;
 use crate::base::money::Amount;
 
 /// Why a run ended.
@@ -66,4 +67,6 @@ pub struct RunResult {
     pub drawdown: Amount,
     pub staked: Amount,
     pub corrected: u32,
+    /// One for each of the schema's `figures`.
+    pub figures: OwnValues,
 }

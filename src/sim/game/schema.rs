@@ -1,5 +1,6 @@
 //! The names of a game, given once: rule files, programs, the trace and `list` all draw on them.
 
+use super::OwnFigure;
 use super::TraceColumn;
 use crate::base::error::{Error, Result};
 use crate::base::money::{Amount, Currency};
@@ -115,6 +116,8 @@ pub struct Schema {
     pub choices: Option<Choices>,
     /// The trace between `day` and `end`, as [`TraceColumn::ledger`] makes it.
     pub columns: Vec<TraceColumn>,
+    /// The game's own columns of `runs.csv`.
+    pub figures: Vec<OwnFigure>,
 }
 
 impl Schema {

@@ -8,14 +8,7 @@ use std::cmp::Ordering;
 use super::measure::{Measure, Runs};
 use super::{Estimate, Row};
 use crate::base::error::{Error, Result};
-
-/// What a figure measures.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Unit {
-    Rate,
-    Money,
-    Days,
-}
+use crate::sim::game::{Best, Unit};
 
 macro_rules! figures {
     ($runs:ident; $($variant:ident, $title:literal, $unit:ident, $best:ident,
@@ -29,9 +22,9 @@ macro_rules! figures {
             /// In the order of their columns.
             pub const ALL: &[Self] = &[$(Self::$variant,)*];
 
-            fn definition(self) -> (&'static str, &'static str, Unit, Ordering) {
+            fn definition(self) -> (&'static str, &'static str, Unit, Best) {
                 match self {
-                    $(Self::$variant => (stringify!($name), $title, Unit::$unit, Ordering::$best),)*
+                    $(Self::$variant => (stringify!($name), $title, Unit::$unit, Best::$best),)*
                 }
             }
         }
@@ -57,28 +50,28 @@ macro_rules! figures {
 }
 
 figures! { runs;
-    WinRate, "win rate", Rate, Greater, win_rate: Measure = runs.rate(runs.won);
-    LossRate, "loss rate", Rate, Less, loss_rate: Measure = runs.rate(runs.lost);
-    RuinRate, "ruin rate", Rate, Less, ruin_rate: Measure = runs.rate(runs.ruined);
-    MeanFinal, "mean final worth", Money, Greater, mean_final: Measure = runs.mean_final()?;
-    SdFinal, "standard deviation of final worth", Money, Less,
+    WinRate, "win rate", Rate, High, win_rate: Measure = runs.rate(runs.won);
+    LossRate, "loss rate", Rate, Low, loss_rate: Measure = runs.rate(runs.lost);
+    RuinRate, "ruin rate", Rate, Low, ruin_rate: Measure = runs.rate(runs.ruined);
+    MeanFinal, "mean final worth", Money, High, mean_final: Measure = runs.mean_final()?;
+    SdFinal, "standard deviation of final worth", Money, Low,
         sd_final: Option<Measure> = runs.tally.finals.moments.deviation().map(|sd| runs.money(sd));
-    MinFinal, "lowest final worth", Money, Greater,
+    MinFinal, "lowest final worth", Money, High,
         min_final: Measure = runs.worth(runs.tally.finals.lowest()?);
-    P05Final, "5th percentile of final worth", Money, Greater, p05_final: Measure = runs.quantile(5)?;
-    P25Final, "25th percentile of final worth", Money, Greater, p25_final: Measure = runs.quantile(25)?;
-    MedianFinal, "median final worth", Money, Greater, median_final: Measure = runs.quantile(50)?;
-    P75Final, "75th percentile of final worth", Money, Greater, p75_final: Measure = runs.quantile(75)?;
-    P95Final, "95th percentile of final worth", Money, Greater, p95_final: Measure = runs.quantile(95)?;
-    MaxFinal, "highest final worth", Money, Greater,
+    P05Final, "5th percentile of final worth", Money, High, p05_final: Measure = runs.quantile(5)?;
+    P25Final, "25th percentile of final worth", Money, High, p25_final: Measure = runs.quantile(25)?;
+    MedianFinal, "median final worth", Money, High, median_final: Measure = runs.quantile(50)?;
+    P75Final, "75th percentile of final worth", Money, High, p75_final: Measure = runs.quantile(75)?;
+    P95Final, "95th percentile of final worth", Money, High, p95_final: Measure = runs.quantile(95)?;
+    MaxFinal, "highest final worth", Money, High,
         max_final: Measure = runs.worth(runs.tally.finals.highest()?);
-    MeanDrawdown, "mean drawdown", Money, Less,
+    MeanDrawdown, "mean drawdown", Money, Low,
         mean_drawdown: Measure = runs.money(runs.mean(&runs.tally.drawdown));
-    MeanStaked, "mean amount staked", Money, Less,
+    MeanStaked, "mean amount staked", Money, Low,
         mean_staked: Measure = runs.money(runs.mean(&runs.tally.staked));
-    MeanDays, "mean days played", Days, Greater,
+    MeanDays, "mean days played", Days, High,
         mean_days: Measure = runs.bare(runs.mean(&runs.tally.days));
-    MeanDaysToWin, "mean days to win", Days, Less,
+    MeanDaysToWin, "mean days to win", Days, Low,
         mean_days_to_win: Option<Measure> = runs.mean_days_to_win();
 }
 
@@ -104,7 +97,7 @@ impl Figure {
     }
 
     pub fn higher_is_better(self) -> bool {
-        self.definition().3.is_gt()
+        self.definition().3 == Best::High
     }
 
     /// The figure of `row` with its interval, if it can be computed.

@@ -22,8 +22,9 @@ mod warnings;
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::sim::game::Unit;
 pub use comparison::{Comparison, Difference, Verdict};
-pub use figure::{Figure, Unit};
+pub use figure::Figure;
 pub use forfeit::{Forfeit, settle};
 pub use interval::Estimate;
 pub use measure::Measure;

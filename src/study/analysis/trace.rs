@@ -123,8 +123,17 @@ impl Reader<'_> {
             return Ok(());
         };
         let OpenRun { strategy, worth: final_worth, peak, drawdown, staked, corrected, .. } = going;
-        let result =
-            RunResult { outcome, end, days: day, final_worth, peak, drawdown, staked, corrected };
+        let result = RunResult {
+            outcome,
+            end,
+            days: day,
+            final_worth,
+            peak,
+            drawdown,
+            staked,
+            corrected,
+            figures: Default::default(),
+        };
         paths.into_iter().for_each(|paths| paths.end(going.place, &result));
         self.diaries[strategy].1 += 1;
         self.board.add(Entry { run, strategy, line: cells.row.line, result })

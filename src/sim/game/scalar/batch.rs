@@ -256,6 +256,7 @@ impl<Game: ScalarGame> BatchState for ScalarBatch<'_, Game> {
             drawdown: figures.drawdown.clone(),
             staked: figures.staked.clone(),
             corrected: figures.corrected,
+            figures: Default::default(),
         }
     }
 

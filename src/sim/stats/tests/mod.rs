@@ -38,6 +38,7 @@ pub fn ending(worth: Amount, days: u32) -> RunResult {
         staked: &worth.abs() * &Amount::new(3),
         corrected: days / 2,
         final_worth: worth,
+        figures: Default::default(),
     }
 }
 
