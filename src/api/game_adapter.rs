@@ -122,6 +122,10 @@ impl<G: Game> crate::sim::game::Game for GameAdapter<G> {
         !self.outline.luck.is_empty()
     }
 
+    fn ignores_orders(&self) -> bool {
+        true
+    }
+
     fn day_limit(&self, asked: Option<u32>) -> u32 {
         asked.unwrap_or(self.outline.days)
     }

@@ -200,6 +200,10 @@ impl Game for Investment {
         self.events.iter().any(|event| event.chance.is_some())
     }
 
+    fn ignores_orders(&self) -> bool {
+        true
+    }
+
     fn day_limit(&self, asked: Option<u32>) -> u32 {
         asked.unwrap_or(DEFAULT_DAYS)
     }

@@ -134,6 +134,10 @@ impl Game for Stock {
         self.market.has_luck()
     }
 
+    fn ignores_orders(&self) -> bool {
+        true
+    }
+
     fn day_limit(&self, asked: Option<u32>) -> u32 {
         match self.market.days() {
             Some(days) => asked.unwrap_or(crate::base::limits::DAYS).min(days),

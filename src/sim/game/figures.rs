@@ -11,8 +11,10 @@ use crate::base::money::{Amount, parse_number, whole};
 
 /// What a figure measures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Unit {
     /// A share, where 1 is 100%.
+    #[serde(rename = "share")]
     Rate,
     /// Dollars.
     Money,
@@ -23,6 +25,7 @@ pub enum Unit {
 
 /// Which end of a figure is the good one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Best {
     High,
     Low,
@@ -40,6 +43,7 @@ impl OwnFigure {
     const TAKEN: &str = "run strategy outcome end days final peak drawdown staked corrected \
         final_low final_high reliable days_to_win day worth";
 
+    #[allow(dead_code, reason = "for games that take the names from a user")]
     pub fn new(name: &str, unit: Unit, best: Best) -> Result<Self> {
         if Self::TAKEN.split(' ').any(|taken| taken.eq_ignore_ascii_case(name)) {
             return Err(Error::input(format!("the results already have a column for `{name}`"))

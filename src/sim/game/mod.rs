@@ -37,6 +37,11 @@ pub trait Game: Any + Send + Sync {
         false
     }
 
+    /// Whether a corrected move is one that was dropped whole, and not just brought within limits.
+    fn ignores_orders(&self) -> bool {
+        false
+    }
+
     /// The day limit, given the one that the scenario asks for.
     fn day_limit(&self, asked: Option<u32>) -> u32;
 
