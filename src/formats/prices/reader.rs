@@ -1,54 +1,79 @@
 //! Reading each row as a price, a row to skip with a warning, or a mistake.
 
-use jiff::civil::DateTime;
-
-use super::date::Written;
-use super::notation::Notation;
-use super::options::Options;
-use super::series::{NotedRows, Series};
-use super::table::{PriceTable, quoted};
-use super::{headings, order};
+use super::columns::PriceFile;
+use super::series::Series;
+use super::{checks, order};
 use crate::base::error::{Error, Place, Result};
-use crate::base::money::CEILING_CENTS;
 use crate::base::text;
-use crate::formats::spreadsheet::{Row, is_number};
+use crate::formats::data::headings::{self, Meaning};
+use crate::formats::data::{
+    self, DataFile, DateNotation, Moment, NotedRows, Options, has_digit, quoted,
+};
+use crate::formats::spreadsheet::{DecimalMark, Row, is_number};
 
-pub fn read(table: &PriceTable, notation: &Notation, options: &Options) -> Result<Series> {
-    let undated = table.layout.date.is_empty();
+/// What to read of a file.
+pub struct Request<'a> {
+    /// Prices are multiplied by ten to this power: 2 gives cents.
+    pub power: i32,
+    /// The columns to read beside the prices.
+    pub others: &'a [usize],
+    /// Whether the rows before `from` are kept.
+    pub keeps_earlier: bool,
+}
+
+/// A series, oldest first, and what was read in a sentence.
+pub struct Reading {
+    pub series: Series,
+    /// The first row that is not before `from`. At least one more follows it.
+    pub first: usize,
+    pub note: String,
+}
+
+pub fn read(prices: &PriceFile, options: &Options, request: &Request) -> Result<Reading> {
+    let (file, price) = (&prices.data, prices.price);
+    let undated = file.layout.date.is_empty();
     if let Some(bound) = options.bound.filter(|_| undated) {
         return Err(bound
-            .error(format_args!("needs dates, and {} has none", table.name))
+            .error(format_args!("needs dates, and {} has none", file.name))
             .help("remove the key, or add a column headed Date"));
     }
-    let mut reader = Reader { table, notation, options, found: Found::default() };
-    table.walk(|row| reader.read(row).map(|()| true))?;
-    let Found { mut series, priceless, notes, short, cheap, worthless, span, .. } = reader.found;
-    series.warn(&priceless, "skipped", "with no price");
-    series.warn(&notes, "skipped", "of notes or totals");
-    series.warn(&short, "used", "that may be cut off in mid-price");
-    series.warn(&cheap, "quotes are in whole cents, which is coarse for", "under $1");
-    let delisted = "with a price of 0, where the share is delisted and the run ends; \
-        empty the cell if the price is just missing";
-    series.warn(&worthless, "has", delisted);
-    let heading = &table.layout.headings[table.layout.price];
-    if options.column.is_none() && headings::meaning(heading) == Some(headings::Meaning::Other) {
-        series.warnings.push(format!("no close, so {} is taken as the price", quoted(heading)));
+    let columns = [&[price], request.others].concat();
+    let mark = options.decimal.map_or_else(|| data::decimal_mark(file, &columns, "price"), Ok)?;
+    let notation = DateNotation::settle(file, options.date_order)?;
+    let mut found = Found::default();
+    found.series.others.resize(request.others.len(), Vec::new());
+    let mut reader = Reader { file, price, mark, notation: &notation, options, request, found };
+    file.walk(|row| reader.read(row).map(|()| true))?;
+    let Found { mut series, priceless, notes, short, span, .. } = reader.found;
+    let warnings = [
+        priceless.warning("skipped", "with no price"),
+        notes.warning("skipped", "of notes or totals"),
+        short.warning("used", "that may be cut off in mid-price"),
+        undated.then(|| "no dates, so the first row is taken as the oldest".into()),
+    ];
+    series.warnings =
+        prices.warnings.iter().cloned().chain(warnings.into_iter().flatten()).collect();
+    order::oldest_first(&mut series, file, &notation)?;
+    let first = series.dates.iter().take_while(|date| date.civil < options.from).count();
+    let count = text::counted((series.prices.len() - first) as u64, "price");
+    if series.prices.len() - first < 2 {
+        let error = Error::input(format!("found {count}, and a history needs at least two"));
+        return Err(error.at(&Place::named(&file.name)).help(match span {
+            Some([first, last]) if options.bound.is_some() => {
+                let [first, last] = [first, last].map(|it| it.text(false));
+                format!("widen `from` and `to`: the file runs from {first} to {last}")
+            }
+            _ => format!("add rows, or set `column`: {} was read", file.describe(price)),
+        }));
     }
-    if undated {
-        series.warnings.push("no dates, so the first row is taken as the oldest".into());
-    }
-    order::oldest_first(&mut series, table, notation)?;
-    if series.prices.len() >= 2 {
-        return Ok(series);
-    }
-    let found = text::counted(series.prices.len() as u64, "price");
-    let error = Error::input(format!("found {found}, and a history needs at least two"));
-    Err(error.at(&Place::named(&table.name)).help(match span {
-        Some((first, last)) if options.bound.is_some() => {
-            format!("widen `from` and `to`: the file runs from {} to {}", first.date(), last.date())
-        }
-        _ => format!("add rows, or set `column`: column {} was read", table.layout.price + 1),
-    }))
+    let is_adjusted = prices.meaning() == Some(Meaning::AdjustedClose);
+    series.warnings.extend(checks::warnings(&series, is_adjusted));
+    let dates = series.dates.get(first).zip(series.dates.last()).map(|(first, last)| {
+        let [first, last] = [first, last].map(|it| it.text(series.is_intraday()));
+        format!("from {first} to {last}")
+    });
+    let (column, dates) = (file.describe(price), dates.unwrap_or("without dates".into()));
+    Ok(Reading { series, first, note: format!("read {count} in {column}, {dates}") })
 }
 
 #[derive(Default)]
@@ -57,85 +82,75 @@ struct Found {
     priceless: NotedRows,
     notes: NotedRows,
     short: NotedRows,
-    cheap: NotedRows,
-    worthless: NotedRows,
     /// The earliest and the latest date, in or out of the range asked for.
-    span: Option<(DateTime, DateTime)>,
+    span: Option<[Moment; 2]>,
     /// A number without a date is a total at the foot of the table, and this error anywhere else.
     unless_footer: Option<Error>,
 }
 
 struct Reader<'a> {
-    table: &'a PriceTable<'a>,
-    notation: &'a Notation,
+    file: &'a DataFile<'a>,
+    price: usize,
+    mark: DecimalMark,
+    notation: &'a DateNotation,
     options: &'a Options<'a>,
+    request: &'a Request<'a>,
     found: Found,
 }
 
 impl Reader<'_> {
     fn read(&mut self, row: &Row) -> Result<()> {
-        let layout = &self.table.layout;
-        let cell = row.cell(layout.price);
-        let moment = self.moment(row)?;
-        let undated = layout.date.is_empty();
+        let (file, cell) = (self.file, row.cell(self.price));
+        let moment = self.notation.moment(file, row)?;
+        let undated = file.layout.date.is_empty();
         if moment.is_none() && (!undated || !has_digit(cell) || headings::is_summary(row.cell(0))) {
             return self.skip(row);
         }
-        self.check_shape(row)?;
+        file.check_shape(row)?;
         if let Some(moment) = moment {
             self.found.unless_footer.take().map_or(Ok(()), Err)?;
-            let (first, last) = self.found.span.unwrap_or((moment, moment));
-            self.found.span = Some((first.min(moment), last.max(moment)));
-            if !self.options.includes(moment) {
+            let [first, last] = self.found.span.get_or_insert([moment; 2]);
+            (first.civil, last.civil) =
+                (first.civil.min(moment.civil), last.civil.max(moment.civil));
+            let is_early = moment.civil < self.options.from && !self.request.keeps_earlier;
+            if is_early || moment.civil > self.options.to {
                 return Ok(());
             }
         }
-        if !has_digit(cell) || cell == "#DIV/0!" {
+        if !has_digit(cell) {
             self.found.priceless.add(row.line);
             return Ok(());
         }
-        let cents =
-            self.cents(cell).map_err(|it| it.at(&Place::line(&self.table.name, row.line)))?;
-        let next_heading = layout.headings.get(row.width());
-        if row.width() == layout.price + 1 && next_heading.is_some_and(|it| !it.is_empty()) {
+        let locate = |error: Error| error.at(&Place::line(&file.name, row.line));
+        let price = self.price(cell).map_err(locate)?;
+        let next_heading = file.layout.headings.get(row.width());
+        if row.width() == self.price + 1 && next_heading.is_some_and(|it| !it.is_empty()) {
             self.found.short.add(row.line);
         }
-        if cents <= 0.5 {
-            self.found.worthless.add(row.line);
-        } else if cents < 100.0 {
-            self.found.cheap.add(row.line);
+        let series = &mut self.found.series;
+        for (values, &column) in series.others.iter_mut().zip(self.request.others) {
+            let cell = row.cell(column);
+            let value =
+                if has_digit(cell) { data::quantity(cell, self.mark) } else { Ok(f64::NAN) };
+            values.push(value.map_err(|error| locate(error.within(file.describe(column))))?);
         }
-        self.found.series.prices.push(cents);
-        self.found.series.dates.extend(moment);
-        self.found.series.lines.extend(moment.map(|_| row.line));
+        series.prices.push(price);
+        series.dates.extend(moment);
+        series.lines.push(row.line as u32);
         Ok(())
-    }
-
-    fn moment(&self, row: &Row) -> Result<Option<DateTime>> {
-        let text = self.table.layout.date_text(row);
-        let Some(written) = Written::parse(&text) else { return Ok(None) };
-        let Some(date) = written.date(self.notation.order) else {
-            let order = self.notation.order.key();
-            let cause = format!("{} is not a date in the order \"{order}\"", quoted(&text));
-            return Err(self
-                .table
-                .error(row.line, cause)
-                .help("correct it, or change `date_order`"));
-        };
-        Ok(Some(date.to_datetime(written.time.unwrap_or_default())))
     }
 
     /// Passes over a row that is no day's price, unless it looks meant as one.
     fn skip(&mut self, row: &Row) -> Result<()> {
-        let layout = &self.table.layout;
+        let layout = &self.file.layout;
         let date = layout.date_text(row);
-        if is_number(row.cell(layout.price)) && !headings::is_summary(row.cell(0)) {
+        if is_number(row.cell(self.price)) && !headings::is_summary(row.cell(0)) {
             let error = || {
                 let cause = match date.trim() {
                     "" => "this price has no date".to_owned(),
                     date => format!("{} is not a date", quoted(date)),
                 };
-                self.table
+                self.file
                     .error(row.line, cause)
                     .help("write the date as 2024-01-31, or remove the row")
             };
@@ -144,61 +159,22 @@ impl Reader<'_> {
             }
             self.found.unless_footer.get_or_insert_with(error);
         }
-        if !row.cells().eq(&layout.headings) {
-            let tally = if layout.date.is_empty() {
-                &mut self.found.priceless
-            } else {
-                &mut self.found.notes
-            };
-            tally.add(row.line);
+        if !layout.is_repeated_by(row) {
+            let Found { priceless, notes, .. } = &mut self.found;
+            if layout.date.is_empty() { priceless } else { notes }.add(row.line);
         }
         Ok(())
     }
 
-    /// Refuses a row whose cells may have slipped, or that has swallowed other rows.
-    fn check_shape(&self, row: &Row) -> Result<()> {
-        let (width, separator) = (self.table.layout.headings.len(), self.table.separator);
-        if row.overflows(width) || separator == ' ' && row.width() < width {
-            let cause = format!("this row has {} cells, and the table has {width}", row.width());
-            return Err(self.table.error(row.line, cause).help(format!(
-                "put \"quotes\" round any cell with `{separator}` in it, and give each column a heading"
-            )));
-        }
-        let is_row = |line: &str| {
-            line.split(separator).count() >= width && line.split(separator).any(is_number)
-        };
-        if row.has_line_break() && row.cells().flat_map(|cell| cell.lines().skip(1)).any(is_row) {
-            let error = self.table.error(row.line, "a \" opens a cell that takes in the next rows");
-            return Err(error.help("close the quote, or remove it"));
-        }
-        Ok(())
-    }
-
-    fn cents(&self, cell: &str) -> Result<f64> {
-        let refuse = |problem: &str| Error::input(format!("the price {} {problem}", quoted(cell)));
-        let mark = self.notation.decimal;
-        let Some(plain) = mark.plain(cell) else {
-            if mark.other().plain(cell).is_none() {
-                return Err(refuse("is not a number").help("correct it, or leave the cell empty"));
+    fn price(&self, cell: &str) -> Result<f64> {
+        let problem = match data::number(cell, self.mark, self.request.power, "price")? {
+            price if price < 0.0 => "is negative",
+            price if price < 10i64.pow(13 + self.request.power as u32) as f64 => {
+                return Ok(price.abs());
             }
-            return Err(refuse(&format!("does not have the decimal mark `{}`", mark.symbol()))
-                .help("write every price the same way, and check `decimal` if it is set"));
+            _ => "is $10^13 or more",
         };
-        // Moving the exponent is exact, where multiplying by 100 would round a second time.
-        let shifted = match plain.split_once('e') {
-            Some((digits, power)) => format!("{digits}e{}", power.parse().unwrap_or(0) + 2),
-            None => [&plain, "e2"].concat(),
-        };
-        match shifted.parse::<f64>() {
-            Ok(cents) if cents < 0.0 => {
-                Err(refuse("is negative").help("correct it, or set `column` to the prices"))
-            }
-            Ok(cents) if cents < CEILING_CENTS as f64 => Ok(cents.abs()),
-            _ => Err(refuse("is $10^13 or more").help("correct it, or set `column` to the prices")),
-        }
+        Err(Error::input(format!("the price {} {problem}", quoted(cell)))
+            .help("correct it, or set `column` to the prices"))
     }
-}
-
-fn has_digit(cell: &str) -> bool {
-    cell.chars().any(char::is_numeric)
 }

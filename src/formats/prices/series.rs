@@ -1,45 +1,31 @@
-//! The prices that a file gave, and the warnings about its rows.
+//! The rows that a file gave, as columns.
 
-use jiff::civil::DateTime;
+use crate::formats::data::Moment;
 
-use crate::base::text;
-
-const LINES_SHOWN: usize = 5;
-
-/// Prices in cents, with a date and a line for each if the file has dates.
 #[derive(Default)]
 pub struct Series {
     pub prices: Vec<f64>,
-    pub dates: Vec<DateTime>,
-    pub lines: Vec<u64>,
+    /// The other columns asked for, with NaN where a value is missing.
+    pub others: Vec<Vec<f64>>,
+    /// One for each price, or none.
+    pub dates: Vec<Moment>,
+    pub lines: Vec<u32>,
     pub warnings: Vec<String>,
 }
 
 impl Series {
-    /// Adds a warning such as "skipped 2 rows with no price (lines 4, 9)", if there are such rows.
-    pub fn warn(&mut self, rows: &NotedRows, before: &str, after: &str) {
-        if rows.count > 0 {
-            let lines: Vec<String> = rows.first.iter().map(u64::to_string).collect();
-            let (count, lines) = (text::counted(rows.count, "row"), lines.join(", "));
-            let noun = if rows.count == 1 { "line" } else { "lines" };
-            let more = if rows.count > LINES_SHOWN as u64 { ", …" } else { "" };
-            self.warnings.push(format!("{before} {count} {after} ({noun} {lines}{more})"));
+    /// Keeps just `rows`, in that order.
+    pub fn select(&mut self, rows: &[u32]) {
+        fn select<T: Copy>(column: &mut Vec<T>, rows: &[u32]) {
+            *column = rows.iter().map(|&row| column[row as usize]).collect();
         }
+        self.others.iter_mut().chain([&mut self.prices]).for_each(|it| select(it, rows));
+        select(&mut self.dates, rows);
+        select(&mut self.lines, rows);
     }
-}
 
-/// How many rows are of some kind, and the lines of the first few.
-#[derive(Default)]
-pub struct NotedRows {
-    count: u64,
-    first: Vec<u64>,
-}
-
-impl NotedRows {
-    pub fn add(&mut self, line: u64) {
-        self.count += 1;
-        if self.first.len() < LINES_SHOWN {
-            self.first.push(line);
-        }
+    /// Whether some day has several prices.
+    pub fn is_intraday(&self) -> bool {
+        self.dates.windows(2).any(|pair| pair[0].civil.date() == pair[1].civil.date())
     }
 }

@@ -1,6 +1,7 @@
 //! Tables as spreadsheets save them: any common encoding, separator and spelling of numbers.
 
 mod dialect;
+mod encoding;
 mod number;
 mod rows;
 

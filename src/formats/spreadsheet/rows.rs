@@ -3,10 +3,11 @@
 use std::io::{self, BufRead, BufReader, Chain, Cursor, Read};
 
 use csv::{ByteRecord, StringRecord};
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::WINDOWS_1252;
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use super::dialect::Dialect;
+use super::encoding;
 use crate::base::error::{Error, Place, Result};
 use crate::base::text;
 
@@ -74,17 +75,18 @@ pub struct Rows<R> {
 
 impl<R: Read> Rows<R> {
     /// Starts on a table that errors call `name`. `is_heading` knows the headings that the caller
-    /// expects, which is the best evidence for the separator.
+    /// expects, which is the best evidence for the encoding and the separator.
     pub fn open(name: &str, mut source: R, is_heading: &dyn Fn(&str) -> bool) -> Result<Self> {
         let mut head = Vec::new();
         let read = source.by_ref().take(BUFFER_BYTES as u64).read_to_end(&mut head);
         read.map_err(|cause| Error::cannot_read(name.as_ref(), &cause))?;
-        let sample = text::decode(&head).replace('\r', "\n");
+        let encoding = encoding::of_table(&head, is_heading);
+        let sample = encoding.map_or_else(|| text::decode(&head), |it| it.decode(&head).0);
+        let sample = sample.replace('\r', "\n");
         refuse_other_formats(&head, &sample).map_err(|error| error.at(&Place::named(name)))?;
         let dialect = Dialect::of(&sample, is_heading);
-        let wide = Some(text::encoding_of(&head)).filter(|it| [UTF_16LE, UTF_16BE].contains(it));
         let decoded = DecodeReaderBytesBuilder::new()
-            .encoding(wide)
+            .encoding(encoding)
             .utf8_passthru(true)
             .strip_bom(true)
             .build(Cursor::new(head).chain(source));

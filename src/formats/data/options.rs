@@ -1,4 +1,4 @@
-//! The keys of a scenario that say how to read a price file.
+//! The keys of a scenario that say how to read a file of data.
 
 use jiff::civil::{DateTime, Time};
 
@@ -13,29 +13,26 @@ pub struct Options<'a> {
     pub decimal: Option<DecimalMark>,
     /// The key `from` or `to`, if either is given.
     pub bound: Option<&'a Node>,
-    from: DateTime,
-    to: DateTime,
+    pub from: DateTime,
+    pub to: DateTime,
 }
 
 impl<'a> Options<'a> {
-    pub fn read(market: &'a Node) -> Result<Self> {
-        let from = market.read("from", |node| bound(node, Time::MIN))?.unwrap_or(DateTime::MIN);
-        let to = market.read("to", |node| bound(node, Time::MAX))?.unwrap_or(DateTime::MAX);
-        if let Some(node) = market.get("to").filter(|_| to < from) {
+    /// `source` is the table with the key `file`, and `range` the one with `from` and `to`.
+    pub fn read(source: &'a Node, range: &'a Node) -> Result<Self> {
+        let from = range.read("from", |node| bound(node, Time::MIN))?.unwrap_or(DateTime::MIN);
+        let to = range.read("to", |node| bound(node, Time::MAX))?.unwrap_or(DateTime::MAX);
+        if let Some(node) = range.get("to").filter(|_| to < from) {
             return Err(node.error("is before `from`").help("give the earlier date as `from`"));
         }
         Ok(Self {
-            column: market.get("column"),
-            date_order: market.read("date_order", date_order)?,
-            decimal: market.read("decimal", decimal)?,
-            bound: market.get("from").or(market.get("to")),
+            column: source.get("column"),
+            date_order: source.read("date_order", date_order)?,
+            decimal: source.read("decimal", decimal)?,
+            bound: range.get("from").or(range.get("to")),
             from,
             to,
         })
-    }
-
-    pub fn includes(&self, moment: DateTime) -> bool {
-        (self.from..=self.to).contains(&moment)
     }
 }
 
@@ -59,7 +56,7 @@ fn date_order(node: &Node) -> Result<DateOrder> {
     )
 }
 
-fn decimal(node: &Node) -> Result<DecimalMark> {
+pub fn decimal(node: &Node) -> Result<DecimalMark> {
     match node.text()?.to_lowercase().as_str() {
         "." | "point" | "dot" => Ok(DecimalMark::Point),
         "," | "comma" => Ok(DecimalMark::Comma),

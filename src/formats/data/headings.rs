@@ -17,33 +17,66 @@ pub enum Meaning {
     Month,
     Day,
     Counter,
+    Open,
+    High,
+    Low,
+    Volume,
     /// Known, and of no use but to recognise the row of headings.
     Other,
 }
 
 /// Headings in lower case, without spaces and punctuation.
-const HEADINGS: [(Meaning, &str); 11] = [
-    (Meaning::AdjustedClose, "adjclose adjustedclose closeadj closeadjusted adjusted adjclosing"),
+const HEADINGS: [(Meaning, &str); 15] = [
+    (
+        Meaning::AdjustedClose,
+        "adjclose adjustedclose closeadj closeadjusted adjusted adjclosing 調整後終値 修正後終値",
+    ),
     (
         Meaning::Close,
         "close closing closelast schluss schlusskurs clôture cloture coursdeclôture fermeture \
-         cierre chiusura fechamento slot slotkoers zamkniecie zamknięcie 終値 收盘 收盘价",
+         cierre chiusura fechamento slot slotkoers zamkniecie zamknięcie kapanış stängning \
+         закрытие ценазакрытия закр 終値 收盘 收盘价 收盤 收盤價 종가",
     ),
-    (Meaning::Last, "last pxlast zuletzt letzter letzterkurs dernier derniercours último ultimo"),
-    (Meaning::Price, "price share stock nav kurs preis cours prix precio prezzo preço koers"),
+    (
+        Meaning::Last,
+        "last pxlast zuletzt letzter letzterkurs dernier derniercours último ultimo laatste \
+         ostatnio senaste şimdi посл последняя 最新价",
+    ),
+    (
+        Meaning::Price,
+        "price share stock nav kurs preis cours prix precio prezzo preço koers cena fiyat цена \
+         курс 价格 價格 価格 基準価額 单位净值 가격",
+    ),
     (
         Meaning::Date,
-        "date datetime timestamp tradedate tradingdate datum fecha data dtyyyymmdd 日付 日期",
+        "date datetime timestamp tradedate tradingdate datum fecha data dtyyyymmdd tarih дата \
+         日付 年月日 日期 交易日期 날짜 일자",
     ),
-    (Meaning::Time, "time zeit uhrzeit heure hora ora"),
+    (
+        Meaning::Time,
+        "time opentime unix unixtime epoch zeit uhrzeit heure hora ora czas время 时间 時間 時刻 시간",
+    ),
     (Meaning::Year, "year jahr année"),
     (Meaning::Month, "month monat mois"),
     (Meaning::Day, "day tag jour"),
     (Meaning::Counter, "index row id no nr n t step period week unnamed"),
     (
-        Meaning::Other,
-        "open high low volume vol ticker symbol eröffnung erster hoch tief volumen ouverture",
+        Meaning::Open,
+        "open opening pxopen eröffnung eröffnungskurs erster ouverture ouv apertura abertura \
+         otwarcie açılış откр открытие 始値 开盘 开盘价 開盤 開盤價 시가",
     ),
+    (
+        Meaning::High,
+        "high pxhigh hoch höchstkurs haut plushaut máximo máxima massimo hoog najwyzszy najwyższy \
+         yüksek макс максимум 高値 最高 最高价 最高價 고가",
+    ),
+    (
+        Meaning::Low,
+        "low pxlow tief tiefstkurs bas plusbas mínimo mínima minimo laag najnizszy najniższy düşük \
+         мин минимум 安値 最低 最低价 最低價 저가",
+    ),
+    (Meaning::Volume, "volume vol volumen wolumen объём объем 出来高 成交量 거래량"),
+    (Meaning::Other, "ticker symbol 股票代码 代码"),
 ];
 
 const CURRENCIES: [&str; 8] = ["usd", "eur", "gbp", "chf", "jpy", "cad", "aud", "inr"];
@@ -69,6 +102,12 @@ pub fn meaning(heading: &str) -> Option<Meaning> {
         [_, "adjusted"] | [_, "adj" | "adjusted", "close"] | ["adj" | "adjusted", "close", _] => {
             Some(Meaning::AdjustedClose)
         }
+        // As R's quantmod writes them. An adjusted open does not belong to the plain close.
+        ["adj" | "adjusted", "open" | "high" | "low" | "volume"] => None,
+        [_, "open"] if heading.contains('.') => Some(Meaning::Open),
+        [_, "high"] if heading.contains('.') => Some(Meaning::High),
+        [_, "low"] if heading.contains('.') => Some(Meaning::Low),
+        [_, "volume"] if heading.contains('.') => Some(Meaning::Volume),
         _ => words.contains(&"close").then_some(Meaning::NamedClose),
     }
 }

@@ -3,27 +3,44 @@
 use jiff::SignedDuration;
 use jiff::civil::{Date, DateTime, Time, date};
 
-/// In English, German, French, Spanish, Italian, Portuguese and Dutch. Three letters or more of
-/// a name stand for it.
+/// In English, German, French, Spanish, Italian, Portuguese, Dutch and Russian. Three letters or
+/// more of a name stand for it.
 const MONTHS: [&str; 12] = [
-    "january januar jänner janvier enero gennaio janeiro januari",
-    "february februar février fevrier febrero febbraio fevereiro februari",
-    "march märz maerz mrz mars marzo março maart mrt",
-    "april avril abril aprile",
-    "may mai mayo maggio maio mei",
-    "june juni juin junio giugno junho",
-    "july juli juillet julio luglio julho",
-    "august août aout agosto augustus",
-    "september septembre septiembre settembre setembro",
-    "october oktober octobre octubre ottobre outubro",
-    "november novembre noviembre novembro",
-    "december dezember décembre decembre diciembre dicembre dezembro",
+    "january januar jänner janvier enero gennaio janeiro januari январь января",
+    "february februar février fevrier febrero febbraio fevereiro februari февраль февраля",
+    "march märz maerz mrz mars marzo março maart mrt марта",
+    "april avril abril aprile апрель апреля",
+    "may mai mayo maggio maio mei май мая",
+    "june juni juin junio giugno junho июнь июня",
+    "july juli juillet julio luglio julho июль июля",
+    "august août aout agosto augustus августа",
+    "september septembre septiembre settembre setembro сентябрь сентября",
+    "october oktober octobre octubre ottobre outubro октябрь октября",
+    "november novembre noviembre novembro ноябрь ноября",
+    "december dezember décembre decembre diciembre dicembre dezembro декабрь декабря",
 ];
 
 /// Words that add nothing to a date. The start of one stands for it.
 const FILLERS: &str = "monday tuesday wednesday thursday friday saturday sunday montag dienstag \
     mittwoch donnerstag freitag samstag sonntag lundi mardi mercredi jeudi vendredi samedi \
-    dimanche st nd rd th er of de at um z utc 年 月 日 년 월 일";
+    dimanche st nd rd th er of de at um z utc 年 月 日 년 월 일 г";
+
+/// The zones whose names tell summer from winter, with their hours ahead of UTC.
+const ZONES: [(&str, i32); 13] = [
+    ("EST", -5),
+    ("EDT", -4),
+    ("CST", -6),
+    ("CDT", -5),
+    ("MST", -7),
+    ("MDT", -6),
+    ("PST", -8),
+    ("PDT", -7),
+    ("BST", 1),
+    ("CET", 1),
+    ("CEST", 2),
+    ("MEZ", 1),
+    ("MESZ", 2),
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DateOrder {
@@ -49,14 +66,35 @@ pub struct Written {
     /// False for a month or a year, which stands for its first day.
     pub has_day: bool,
     pub time: Option<Time>,
+    /// The seconds by which the time is ahead of UTC; 0 if the cell does not say.
+    pub offset: i32,
 }
 
 impl Written {
     /// `None` if `text` is no date in any order.
     pub fn parse(text: &str) -> Option<Self> {
         let text = text.trim_matches(['\'', '"', '=', '#']);
-        let written = Self::counted(text).or_else(|| Self::spelled(text))?;
-        written.readings.iter().any(Option::is_some).then_some(written)
+        let spelled = || Self::spelled(text).filter(Self::is_date);
+        let digits = text.bytes().take_while(u8::is_ascii_digit).count();
+        let counted = match digits {
+            5 => Self::of_spreadsheet_days(text),
+            12 if text.starts_with("19") || text.starts_with("20") => None,
+            9 | 10 | 12 | 13 | 15 | 16 | 18 | 19 => {
+                Self::of_unix_time(text, Self::ticks_of(text[..digits].parse().ok()?))
+            }
+            _ => None,
+        };
+        counted.or_else(spelled)
+    }
+
+    pub fn is_date(&self) -> bool {
+        self.readings.iter().any(Option::is_some)
+    }
+
+    /// This date at the time of day `clock`.
+    pub fn at(self, clock: &str) -> Option<Self> {
+        let Self { time, offset, .. } = Self::spelled(&format!("2000-01-01 {clock}"))?;
+        Some(Self { time, offset, ..self })
     }
 
     pub fn date(&self, order: DateOrder) -> Option<Date> {
@@ -68,34 +106,65 @@ impl Written {
         self.readings[0].filter(|_| self.readings.iter().all(|it| *it == self.readings[0]))
     }
 
-    /// A spreadsheet's count of days, or Unix time.
-    fn counted(text: &str) -> Option<Self> {
-        let digits = text.bytes().take_while(u8::is_ascii_digit).count();
-        let (whole, rest) = text.split_at(digits);
-        let (epoch, milliseconds) = match digits {
-            5 => (date(1899, 12, 30), 86_400_000.0),
-            9 | 10 => (date(1970, 1, 1), 1000.0),
-            12 | 13 if !whole.starts_with("19") && !whole.starts_with("20") => {
-                (date(1970, 1, 1), 1.0)
-            }
-            _ => return None,
-        };
-        let count: f64 = format!("{whole}{}", rest.replace(',', ".")).parse().ok()?;
+    /// Days since the end of 1899, as Excel counts them.
+    pub fn of_spreadsheet_days(text: &str) -> Option<Self> {
+        let days =
+            text.replace(',', ".").parse::<f64>().ok().filter(|it| (1.0..1e5).contains(it))?;
+        // Excel has a 29 February 1900, which never was.
+        let epoch = date(1899, 12, if days < 60.0 { 31 } else { 30 });
         // A fraction of a day is saved with too few digits to give more than the second.
-        let step = if digits == 5 { 1000 } else { 1 };
-        let since = ((count * milliseconds / step as f64).round() as i64).checked_mul(step)?;
-        let moment = DateTime::from(epoch).checked_add(SignedDuration::from_millis(since)).ok()?;
-        Some(Self { readings: [Some(moment.date()); 3], has_day: true, time: Some(moment.time()) })
+        Self::after(epoch, SignedDuration::from_secs((days * 86_400.0).round() as i64))
     }
 
-    fn spelled(text: &str) -> Option<Self> {
-        let (day, time, year) = split_time(text)?;
+    /// The ticks in a second of Unix time that reaches `largest`, which is before the year 2286.
+    pub fn ticks_of(largest: u64) -> i64 {
+        let fits = |ticks: &i64| largest / (*ticks as u64) < 10_000_000_000;
+        [1, 1000, 1_000_000].into_iter().find(fits).unwrap_or(1_000_000_000)
+    }
+
+    pub fn of_unix_time(text: &str, ticks: i64) -> Option<Self> {
+        let since = match text.parse::<i64>() {
+            Ok(count) => {
+                SignedDuration::new(count / ticks, (count % ticks * (1_000_000_000 / ticks)) as i32)
+            }
+            Err(_) => {
+                let count: f64 = text.replace(',', ".").parse().ok()?;
+                SignedDuration::from_millis((count * 1000.0 / ticks as f64).round() as i64)
+            }
+        };
+        Self::after(date(1970, 1, 1), since)
+    }
+
+    fn after(epoch: Date, since: SignedDuration) -> Option<Self> {
+        let moment = DateTime::from(epoch).checked_add(since).ok()?;
+        let (readings, time) = ([Some(moment.date()); 3], Some(moment.time()));
+        Some(Self { readings, has_day: true, time, offset: 0 })
+    }
+
+    /// A date that is not a count of days or seconds. It may have no reading.
+    pub fn spelled(text: &str) -> Option<Self> {
+        let (day, time, after) = split_time(text)?;
+        let is_year = |it: &&str| it.len() == 4 && it.bytes().all(|it| it.is_ascii_digit());
         let mut parts = Parts::default();
-        for token in tokens(day).chain(year) {
+        for token in tokens(day).chain(after.split(' ').next_back().filter(is_year)) {
             parts.push(token)?;
         }
-        parts.written(time)
+        Some(Self { offset: offset(after).unwrap_or(0), ..parts.written(time)? })
     }
+}
+
+/// The seconds ahead of UTC that what follows a time gives: `-05:00`, `GMT+0530`, `+01`, `EDT`.
+fn offset(after: &str) -> Option<i32> {
+    let Some(sign) = after.find(['+', '-']) else {
+        let hours = |word| ZONES.iter().find(|(name, _)| *name == word).map(|(_, hours)| hours);
+        return tokens(after).find_map(hours).map(|hours| hours * 3600);
+    };
+    let clock = after[sign + 1..].split(' ').next()?;
+    let (hours, minutes) =
+        clock.split_once(':').or(clock.split_at_checked(2)).unwrap_or((clock, ""));
+    let minutes =
+        i32::from(hours.parse::<u8>().ok()?) * 60 + i32::from(minutes.parse::<u8>().unwrap_or(0));
+    Some(if after[sign..].starts_with('-') { -60 * minutes } else { 60 * minutes })
 }
 
 /// The runs of digits and the runs of letters.
@@ -110,10 +179,9 @@ fn tokens(mut text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// The text before a time such as `4:00 PM EST`, the time, and a year that follows it. A time zone
-/// is passed over, so that a trading day keeps the date that the file shows.
-fn split_time(text: &str) -> Option<(&str, Option<Time>, Option<&str>)> {
-    let Some(colon) = text.find(':') else { return Some((text, None, None)) };
+/// The text before a time such as `4:00 PM EST`, the time, and the text after its digits.
+fn split_time(text: &str) -> Option<(&str, Option<Time>, &str)> {
+    let Some(colon) = text.find(':') else { return Some((text, None, "")) };
     let day = text[..colon].trim_end_matches(|c: char| c.is_ascii_digit());
     let rest = &text[day.len()..];
     let end = rest.find(|c: char| !c.is_ascii_digit() && !matches!(c, ':' | '.'));
@@ -131,8 +199,7 @@ fn split_time(text: &str) -> Option<(&str, Option<Time>, Option<&str>)> {
     };
     let padded = decimals.chars().chain(std::iter::repeat('0')).take(9);
     let nanosecond = padded.map(|c| c.to_digit(10)).try_fold(0, |sum, it| Some(sum * 10 + it?))?;
-    let year = after.split(' ').next_back().filter(|it| it.len() == 4 && it.parse::<u16>().is_ok());
-    Some((day, Some(Time::new(hour, minute, second, nanosecond as i32).ok()?), year))
+    Some((day, Some(Time::new(hour, minute, second, nanosecond as i32).ok()?), after))
 }
 
 /// The numbers of a date, and the name of its month.
@@ -167,10 +234,17 @@ impl<'a> Parts<'a> {
         let packed = |it: &str| ymd(&it[..4], number(&it[4..6]), &it[6..8]);
         let mut numbers = &self.numbers[..self.count];
         if let ([_, clock] | [_, _, _, clock], None) = (numbers, self.month)
-            && (numbers.len() == 4 || numbers[0].len() == 8)
+            && (numbers.len() == 4 || matches!(numbers[0].len(), 6 | 8))
         {
             time = Some(packed_time(clock)?);
             numbers = &numbers[..numbers.len() - 1];
+        }
+        let pairs;
+        if let (&[all], None) = (numbers, self.month)
+            && all.len() == 6
+        {
+            pairs = [&all[..2], &all[2..4], &all[4..]];
+            numbers = &pairs;
         }
         let readings = match (numbers, self.month) {
             (&[y, m, d], None) if y.len() == 4 => [ymd(y, number(m), d); 3],
@@ -194,14 +268,19 @@ impl<'a> Parts<'a> {
                     (&[y], month) if y.len() == 4 => ymd(y, month.or(Some(1)), "1"),
                     _ => None,
                 };
-                return Some(Written { readings: [first; 3], has_day: false, time });
+                return Some(Written { readings: [first; 3], has_day: false, time, offset: 0 });
             }
         };
         // A year of four digits at the end leaves nothing to ask of a date such as 01/01/2024.
         let [day_first, month_first, year_first] = readings;
         let alike = day_first.filter(|_| day_first == month_first);
         let year_first = year_first.or(alike.filter(|_| numbers.iter().any(|it| it.len() == 4)));
-        Some(Written { readings: [day_first, month_first, year_first], has_day: true, time })
+        Some(Written {
+            readings: [day_first, month_first, year_first],
+            has_day: true,
+            time,
+            offset: 0,
+        })
     }
 }
 

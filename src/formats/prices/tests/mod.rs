@@ -1,16 +1,20 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::formats::document::Folder;
+use crate::base::error::Result;
+use crate::formats::data::Options;
+use crate::formats::document::{File, Folder, Node};
+
+mod bars;
+mod exports;
 
 fn read(bytes: impl AsRef<[u8]>, keys: &str) -> Result<History> {
     let market = Node::parse("s.toml", keys, &Folder::Current)?;
-    let (path, bytes) = ("/data/p.csv".into(), bytes.as_ref().into());
-    History::of_file(
-        File { path, folder: Folder::Current, bytes },
-        &market,
-        &Options::read(&market)?,
-    )
+    History::of_file(file(bytes), &market, &Options::read(&market, &market)?)
+}
+
+fn file(bytes: impl AsRef<[u8]>) -> File {
+    File { path: "/data/p.csv".into(), folder: Folder::Current, bytes: bytes.as_ref().into() }
 }
 
 fn days(history: &History) -> Vec<String> {
@@ -120,7 +124,7 @@ fn a_file_needs_no_dates() {
     for file in ["1.5\n0.25", "Close\n1,5\n0,25", "day,value\n1,1.5\n2,0.25"] {
         let history = read(file, "").unwrap();
         assert_eq!(days(&history), [" 150", " 25"], "{file}");
-        assert!(history.warnings[0].contains("1 row under $1"));
+        assert!(history.warnings[1].contains("1 row under $1"));
     }
 }
 
@@ -164,7 +168,7 @@ proptest! {
         file in "(Date,Close\n)?((2024-01-1[0-9]|[0-9]{1,14}|[-,;:./\"eé€ ]|Mar){1,4},[-0-9.e(]{1,5}\n){0,5}"
     ) {
         if let Ok(history) = read(&file, "") {
-            prop_assert!(history.prices.len() >= 2 && history.dates.is_sorted());
+            prop_assert!(history.prices.len() >= 2 && history.dates.is_sorted_by(|a, b| b.since(*a).is_positive()));
             prop_assert!(history.prices.iter().all(|it| it.is_finite() && it.is_sign_positive()));
         }
     }

@@ -1,65 +1,67 @@
-//! Settling the decimal mark and the order of day and month, each once for its whole column.
+//! Settling how dates are written, once for their whole column.
 
 use jiff::civil::Date;
 
 use super::date::{DateOrder, Written};
-use super::options::Options;
-use super::table::{PriceTable, quoted};
+use super::date_number::{NumberSurvey, Numbering};
+use super::file::{DataFile, quoted};
+use super::headings::{self, Meaning};
+use super::moment::Moment;
 use crate::base::error::{Error, Result};
-use crate::formats::spreadsheet::{DecimalMark, MarkSurvey, is_number};
+use crate::formats::spreadsheet::Row;
 
 /// Up to here the survey goes on though it is settled, to show both sides of a contradiction.
 const THOROUGH_LINES: u64 = 100_000;
 
-pub struct Notation {
-    pub decimal: DecimalMark,
-    pub order: DateOrder,
+pub struct DateNotation {
+    numbering: Numbering,
+    order: DateOrder,
     /// Whether the order matters and was worked out, not given.
-    pub order_inferred: bool,
+    order_inferred: bool,
 }
 
-impl Notation {
-    pub fn settle(table: &PriceTable, options: &Options) -> Result<Self> {
-        let (mut marks, mut orders) = (MarkSurvey::default(), OrderSurvey::default());
-        let needs_order = options.date_order.is_none() && !table.layout.date.is_empty();
-        table.walk(|row| {
-            let price = row.cell(table.layout.price);
-            let needs_mark = options.decimal.or(marks.proven()).is_none();
-            if needs_mark {
-                marks.see(row.line, price);
-            }
-            if needs_order {
-                orders.see(row.line, &table.layout.date_text(row));
-            }
-            Ok(needs_mark || needs_order && (row.line < THOROUGH_LINES || !orders.is_settled()))
-        })?;
-        Ok(Self {
-            decimal: options.decimal.map_or_else(|| decimal_mark(table, &marks), Ok)?,
-            order: options.date_order.map_or_else(|| orders.verdict(table), Ok)?,
-            order_inferred: orders.unclear.is_some(),
-        })
+impl DateNotation {
+    pub fn settle(file: &DataFile, given: Option<DateOrder>) -> Result<Self> {
+        let (mut numbers, mut orders) = (NumberSurvey::default(), OrderSurvey::default());
+        let date = &file.layout.date;
+        // Columns of year and month are numbers too, but say what they are.
+        let is_year =
+            |it: usize| headings::meaning(&file.layout.headings[it]) == Some(Meaning::Year);
+        if let Some(&column) = date.first().filter(|&&column| !is_year(column)) {
+            file.walk(|row| {
+                numbers.see(row.cell(column));
+                Ok(!numbers.is_empty() || row.line < file.layout.first_line + 1000)
+            })?;
+        }
+        let numbering = numbers.verdict(given.is_some());
+        let has_order = matches!(numbering, Numbering::ByCell | Numbering::SixDigits);
+        if given.is_none() && has_order && !date.is_empty() {
+            file.walk(|row| {
+                orders.see(row.line, &file.layout.date_text(row), numbering);
+                Ok(row.line < THOROUGH_LINES || !orders.is_settled())
+            })?;
+        }
+        let order = given.map_or_else(|| orders.verdict(file), Ok)?;
+        Ok(Self { numbering, order, order_inferred: orders.unclear.is_some() })
     }
-}
 
-/// By the prices, else by the other columns, else by the habit of files with commas between cells.
-fn decimal_mark(table: &PriceTable, prices: &MarkSurvey) -> Result<DecimalMark> {
-    let (None, Some((line, cell))) = (prices.proven(), prices.doubt()) else {
-        return Ok(prices.proven().unwrap_or(DecimalMark::Point));
-    };
-    let mut others = MarkSurvey::default();
-    for row in table.sample.iter().filter(|row| is_number(row.cell(table.layout.price))) {
-        let cells = row.cells().enumerate().filter(|(at, _)| !table.layout.date.contains(at));
-        cells.for_each(|(_, cell)| others.see(row.line, cell));
+    /// The value of `date_order` that the dates showed, if they needed one.
+    pub fn inferred_order(&self) -> Option<&'static str> {
+        self.order_inferred.then(|| self.order.key())
     }
-    let by_habit = (table.separator == ',' && cell.contains('.')).then_some(DecimalMark::Point);
-    others.proven().or(by_habit).ok_or_else(|| {
-        let [point, comma] = [DecimalMark::Point, DecimalMark::Comma]
-            .map(|mark| mark.plain(cell).unwrap_or_default());
-        let cause = format!("the price {} is ambiguous: it is {point} or {comma}", quoted(cell));
-        table.error(line, cause).help(format!(
-            "in [rules.market], add decimal = \".\" for {point}, or decimal = \",\" for {comma}"
-        ))
-    })
+
+    /// `None` if the row has no date in any order.
+    pub fn moment(&self, file: &DataFile, row: &Row) -> Result<Option<Moment>> {
+        let text = file.layout.date_text(row);
+        let Some(written) = self.numbering.read(&text) else { return Ok(None) };
+        let Some(date) = written.date(self.order) else {
+            let order = self.order.key();
+            let cause = format!("{} is not a date in the order \"{order}\"", quoted(&text));
+            return Err(file.error(row.line, cause).help("correct it, or change `date_order`"));
+        };
+        let civil = date.to_datetime(written.time.unwrap_or_default());
+        Ok(Some(Moment { civil, offset: written.offset }))
+    }
 }
 
 /// A date with its line and its text.
@@ -83,12 +85,13 @@ impl OrderSurvey {
         self.against.iter().flatten().count() >= 2 && self.against[2].is_some()
     }
 
-    fn see(&mut self, line: u64, text: &str) {
+    fn see(&mut self, line: u64, text: &str, numbering: Numbering) {
         // A year of four digits in front leaves no doubt, and most large files have one.
-        if text.bytes().take_while(u8::is_ascii_digit).count() >= 4 {
+        let digits = text.bytes().take_while(u8::is_ascii_digit).count();
+        if digits >= 4 && digits != 6 && numbering == Numbering::ByCell {
             return;
         }
-        let Some(written) = Written::parse(text).filter(|it| it.evident().is_none()) else {
+        let Some(written) = numbering.read(text).filter(|it| it.evident().is_none()) else {
             return;
         };
         let witness = || DateExample(line, text.to_owned(), written);
@@ -113,26 +116,26 @@ impl OrderSurvey {
         span.map(|(first, last)| last.duration_since(first).as_hours())
     }
 
-    fn verdict(&self, table: &PriceTable) -> Result<DateOrder> {
+    fn verdict(&self, file: &DataFile) -> Result<DateOrder> {
         use DateOrder::{Dmy, Mdy, Ymd};
         let Some(unclear) = &self.unclear else { return Ok(Dmy) };
         // Nearly any 31/01/24 can be read year first. That is a real doubt only where it brings
         // the dates much closer together.
         let year_last = [Dmy, Mdy].into_iter().filter_map(|it| self.span(it)).min();
         if self.span(Ymd).is_some_and(|span| year_last.is_none_or(|other| 2 * span < other)) {
-            return Err(ambiguous(table, unclear, &DateOrder::ALL));
+            return Err(ambiguous(file, unclear, &DateOrder::ALL));
         }
         match (&self.against, &self.swappable) {
-            ([None, None, _], Some(date)) => Err(ambiguous(table, date, &[Dmy, Mdy])),
+            ([None, None, _], Some(date)) => Err(ambiguous(file, date, &[Dmy, Mdy])),
             ([None, ..], _) => Ok(Dmy),
             ([_, None, _], _) => Ok(Mdy),
-            ([Some(one), Some(other), _], _) => Err(conflict(table, one, other)),
+            ([Some(one), Some(other), _], _) => Err(conflict(file, one, other)),
         }
     }
 }
 
 fn ambiguous(
-    table: &PriceTable,
+    file: &DataFile,
     DateExample(line, text, written): &DateExample,
     orders: &[DateOrder],
 ) -> Error {
@@ -141,12 +144,11 @@ fn ambiguous(
     };
     let choices: Vec<String> = orders.iter().filter_map(choice).collect();
     let cause = "is ambiguous: no row shows the order of day, month and year";
-    table
-        .error(*line, format!("the date {} {cause}", quoted(text)))
-        .help(format!("in [rules.market], add {}", choices.join(", or ")))
+    file.error(*line, format!("the date {} {cause}", quoted(text)))
+        .help(format!("beside the key `file`, add {}", choices.join(", or ")))
 }
 
-fn conflict(table: &PriceTable, one: &DateExample, other: &DateExample) -> Error {
+fn conflict(file: &DataFile, one: &DateExample, other: &DateExample) -> Error {
     let (earlier, later) = if one.0 < other.0 { (one, other) } else { (other, one) };
     let cause = if earlier.0 == later.0 {
         format!("{} is not a date", quoted(&later.1))
@@ -154,5 +156,5 @@ fn conflict(table: &PriceTable, one: &DateExample, other: &DateExample) -> Error
         let (this, that, line) = (quoted(&later.1), quoted(&earlier.1), earlier.0);
         format!("no one order of day and month reads both {this} and {that} on line {line}")
     };
-    table.error(later.0, cause).help("write every date the same way, best as 2024-01-31")
+    file.error(later.0, cause).help("write every date the same way, best as 2024-01-31")
 }

@@ -1,0 +1,141 @@
+//! A file whose layout is known, to be walked row by row.
+
+use std::ops::Range;
+
+use super::layout::{FileLayout, Vocabulary};
+use crate::base::error::{Error, Place, Result};
+use crate::base::text;
+use crate::formats::document::{File, Node};
+use crate::formats::spreadsheet::{Row, Rows, is_number};
+
+const SAMPLE_ROWS: usize = 300;
+
+pub struct DataFile<'a> {
+    pub name: String,
+    pub layout: FileLayout,
+    pub separator: char,
+    /// The titles and headings.
+    pub above: Vec<Row>,
+    /// The first rows below the headings; at least one.
+    pub sample: Vec<Row>,
+    bytes: &'a [u8],
+    vocabulary: Vocabulary<'a>,
+}
+
+impl<'a> DataFile<'a> {
+    pub fn open(file: &'a File, vocabulary: Vocabulary<'a>) -> Result<Self> {
+        let (name, bytes) = (file.path.display().to_string(), &file.bytes[..]);
+        let mut rows = Rows::open(&name, bytes, vocabulary.is_heading)?;
+        let mut above = rows.take(SAMPLE_ROWS)?;
+        let layout = FileLayout::find(&above, vocabulary).ok_or_else(|| {
+            let error = Error::input(format!("the file has no rows of {}", vocabulary.content));
+            let remedy = format!("give a CSV file with rows such as: {}", vocabulary.example);
+            error.at(&Place::named(&name)).help(remedy)
+        })?;
+        let sample = above.split_off(above.partition_point(|row| row.line < layout.first_line));
+        let separator = rows.separator().into();
+        Ok(Self { name, layout, separator, above, sample, bytes, vocabulary })
+    }
+
+    /// Shows `visit` each row below the headings, for as long as it answers true.
+    pub fn walk(&self, mut visit: impl FnMut(&Row) -> Result<bool>) -> Result<()> {
+        let mut rows = Rows::open(&self.name, self.bytes, self.vocabulary.is_heading)?;
+        let mut row = Row::default();
+        while rows.read(&mut row)? && (row.line < self.layout.first_line || visit(&row)?) {}
+        Ok(())
+    }
+
+    pub fn error(&self, line: u64, cause: impl Into<String>) -> Error {
+        Error::input(cause).at(&Place::line(&self.name, line))
+    }
+
+    /// Refuses a row whose cells may have slipped, or that has swallowed other rows.
+    pub fn check_shape(&self, row: &Row) -> Result<()> {
+        let (width, separator) = (self.layout.headings.len(), self.separator);
+        if row.overflows(width) || separator == ' ' && row.width() < width {
+            let cause = format!("this row has {} cells, and the table has {width}", row.width());
+            return Err(self.error(row.line, cause).help(format!(
+                "put \"quotes\" round any cell with `{separator}` in it, and give each column a heading"
+            )));
+        }
+        let is_row = |line: &str| {
+            line.split(separator).count() >= width && line.split(separator).any(is_number)
+        };
+        if row.has_line_break() && row.cells().flat_map(|cell| cell.lines().skip(1)).any(is_row) {
+            let error = self.error(row.line, "a \" opens a cell that takes in the next rows");
+            return Err(error.help("close the quote, or remove it"));
+        }
+        Ok(())
+    }
+
+    pub fn columns(&self) -> Range<usize> {
+        0..self.layout.headings.len()
+    }
+
+    /// The columns that `name` is the heading of: exactly, else in any case and punctuation.
+    pub fn headed(&self, name: &str) -> Vec<usize> {
+        let matching = |same: &dyn Fn(&str) -> bool| -> Vec<usize> {
+            let (short, full) = (&self.layout.headings, &self.layout.full_headings);
+            self.columns().filter(|&column| same(&short[column]) || same(&full[column])).collect()
+        };
+        let exact = matching(&|heading| heading == name);
+        if exact.is_empty() { matching(&|heading| is_same_heading(heading, name)) } else { exact }
+    }
+
+    /// The one column that has the heading `name`, or that position.
+    pub fn find(&self, name: &str) -> Result<usize> {
+        let position = name.parse::<usize>().ok().and_then(|position| position.checked_sub(1));
+        match (&self.headed(name)[..], position.filter(|it| self.columns().contains(it))) {
+            (&[column], _) | ([], Some(column)) => Ok(column),
+            ([], None) => {
+                let known = self.columns().take(40).map(|column| self.label(column));
+                Err(Error::unknown("column", name, known))
+            }
+            (found, _) => Err(Error::input(format!("several columns are headed {}", quoted(name)))
+                .help(format!("give the position of one: {}", self.first_cells(found)))),
+        }
+    }
+
+    /// The column that a key of a scenario names.
+    pub fn named(&self, key: &Node) -> Result<usize> {
+        self.find(key.text()?.trim()).map_err(|error| error.at(&key.place))
+    }
+
+    /// How a key can name a column: by its heading if no other has it, else by position.
+    pub fn label(&self, column: usize) -> String {
+        let heading = &self.layout.full_headings[column];
+        if heading.is_empty() || self.headed(heading).len() > 1 {
+            return (column + 1).to_string();
+        }
+        text::shorten(heading, 60).into_owned()
+    }
+
+    /// Such as "column 5 (`Close`)".
+    pub fn describe(&self, column: usize) -> String {
+        match self.layout.full_headings[column].as_str() {
+            "" => format!("column {}", column + 1),
+            heading => format!("column {} ({})", column + 1, quoted(heading)),
+        }
+    }
+
+    /// What each of `columns` starts with, for a user to choose by. It favours none of them.
+    pub fn first_cells(&self, columns: &[usize]) -> String {
+        let show = |&column: &usize| {
+            let first = self.sample.iter().map(|row| row.cell(column)).find(|it| !it.is_empty());
+            format!("\n{} starts with {}", self.describe(column), quoted(first.unwrap_or("")))
+        };
+        columns.iter().take(12).map(show).collect()
+    }
+}
+
+/// Whether two headings differ only in letter case, spaces and punctuation.
+pub fn is_same_heading(one: &str, other: &str) -> bool {
+    let bare = |heading: &str| text::slug(heading).replace('_', "");
+    let one = bare(one);
+    !one.is_empty() && one == bare(other)
+}
+
+/// A cell as a message shows it.
+pub fn quoted(cell: &str) -> String {
+    format!("`{}`", text::printable(&text::shorten(cell, 40)))
+}

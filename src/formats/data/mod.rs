@@ -1,0 +1,29 @@
+//! Tables of data as brokers, quote sites and spreadsheets save them.
+//!
+//! A [`DataFile`] finds its headings and its dates in its first rows, and finds a column by name.
+//! [`decimal_mark`] and [`DateNotation`] each settle once how whole columns are written, helped by
+//! the user's [`Options`]. Two readers build on these: [`Records`], which are columns in the order
+//! of the file, and the `prices` beside this module, which are put in order of [`Moment`].
+
+mod date;
+mod date_notation;
+mod date_number;
+mod file;
+pub mod headings;
+mod layout;
+mod moment;
+mod numbers;
+mod options;
+#[allow(dead_code)]
+mod records;
+mod warnings;
+
+pub use date_notation::DateNotation;
+pub use file::{DataFile, quoted};
+pub use layout::{Vocabulary, counts_rows, mostly};
+pub use moment::Moment;
+pub use numbers::{decimal_mark, has_digit, number, quantity};
+pub use options::Options;
+#[allow(unused_imports)]
+pub use records::Records;
+pub use warnings::NotedRows;
