@@ -12,10 +12,11 @@ use crate::base::error::{Error, Place, Result};
 use crate::base::lanes::VectorPath;
 use crate::formats::document::Node;
 use crate::output::folder::{OutputFolder, RESULT_FILES};
-use crate::output::results::{Results, start_files};
+use crate::output::runner::Runner;
 use crate::sim;
-use crate::sim::engine::{self, Entrant, Job, Monitor, Recorder};
-use crate::sim::strategy::{Progress, Spec};
+use crate::sim::engine::{Entrant, Monitor};
+use crate::sim::strategy::Spec;
+use crate::study::experiment::RunContext;
 use crate::study::scenario::{self, Draft, Entry};
 
 /// A bot's name in a saved scenario. No strategy has it, so none is played in the bot's place.
@@ -120,7 +121,9 @@ impl Scenario {
         })?;
         let open = |path: &PathBuf| OutputFolder::open(path, self.force, RESULT_FILES);
         let folder = self.out.as_ref().map(open).transpose()?;
-        let results = pool.install(|| play(&scenario, folder))?;
+        let context = RunContext { path: VectorPath::fastest(), monitor: &Monitor::default() };
+        let runner = Runner { context, precision: None, shard: None };
+        let results = pool.install(|| runner.run(&scenario, folder))?;
         Ok(Summary { results, rank_by: scenario.rank_by })
     }
 
@@ -173,18 +176,4 @@ impl Scenario {
         }
         Ok(scenario)
     }
-}
-
-fn play(scenario: &scenario::Scenario, mut folder: Option<OutputFolder>) -> Result<Results> {
-    let monitor = Monitor::default();
-    let job = scenario.job(VectorPath::fastest(), &monitor);
-    let progress = Progress { path: job.path, report: &|_| Ok(()) };
-    scenario.entrants.iter().try_for_each(|entrant| entrant.strategy.prepare(progress))?;
-    let rows = folder.as_mut().map(|folder| start_files(folder, scenario, &job)).transpose()?;
-    let recorder = rows.as_ref().map(|rows| rows as &dyn Recorder);
-    let scores = engine::play_on(&Job { recorder, samples_paths: recorder.is_some(), ..job }, &[])?;
-    drop(rows);
-    let results = Results::new(scenario.context(), scores);
-    folder.map_or(Ok(()), |folder| results.write(folder, scenario))?;
-    Ok(results)
 }

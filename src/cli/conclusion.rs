@@ -2,7 +2,6 @@
 
 use super::streams;
 use crate::base::error::Result;
-use crate::output::folder::OutputFolder;
 use crate::output::results::Results;
 use crate::output::{summary, terminal};
 use crate::study::scenario::Scenario;
@@ -16,16 +15,8 @@ pub enum Form<'a> {
     AfterPlay,
 }
 
-/// Completes `folder`, prints the result, and fails if a strategy did.
-pub fn conclude(
-    scenario: &Scenario,
-    results: &Results,
-    folder: Option<OutputFolder>,
-    form: Form,
-) -> Result<()> {
-    if let Some(folder) = folder {
-        results.write(folder, scenario)?;
-    }
+/// Prints the result, and fails if a strategy did.
+pub fn conclude(scenario: &Scenario, results: &Results, form: Form) -> Result<()> {
     let table = |replay| terminal::summary(&results.summary, scenario.rank_by, replay);
     let printed = match form {
         Form::Json => streams::print_bytes(summary::json(&results.summary).as_bytes()),

@@ -129,7 +129,7 @@ pub struct MachineFlags {
     threads: Option<String>,
 }
 
-/// The means to play: made once, before anything is written.
+/// The vector path and the monitor, set up once, before anything is written.
 pub struct Machine {
     pub path: VectorPath,
     pub monitor: Monitor,

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::conclusion::{Form, conclude};
-use super::{progress, replay_command, solve, streams};
+use super::{progress, replay_command, streams};
 use crate::base::error::Result;
 use crate::base::lanes::VectorPath;
 use crate::output::folder::{OutputFolder, RESULT_FILES};
@@ -49,9 +49,12 @@ impl Merge {
         let mut folder = OutputFolder::open(&self.out, self.force, RESULT_FILES)?;
         let meter = Meter::new(&monitor, shards.row_bytes());
         progress::with_bar("merging", || meter.progress(), || shards.copy(&mut folder, &meter))?;
-        solve::prepare(&scenario, VectorPath::fastest(), &monitor)?;
+        let job = scenario.job(VectorPath::fastest(), &monitor);
+        progress::with_stages(|| monitor.stage(), || job.prepare())?;
+        let results = Results::new(context, scores);
+        results.write(folder, &scenario)?;
         let replay = |label: &str| replay_command::replay_saved(&self.out, &scenario, label);
         let form = if self.json { Form::Json } else { Form::Table(&replay) };
-        conclude(&scenario, &Results::new(context, scores), Some(folder), form)
+        conclude(&scenario, &results, form)
     }
 }

@@ -5,10 +5,9 @@ use clap::Args;
 use super::flags::ScenarioFlags;
 use super::streams;
 use crate::base::error::{Place, Result};
-use crate::output::folder::{OutputFolder, RESULT_FILES};
 use crate::sim::stats::Score;
 use crate::study::experiment::Precision;
-use crate::study::scenario::{SCENARIO_FILE, Scenario};
+use crate::study::scenario::Scenario;
 
 const MISSED: &str = "The runs were used up before every win rate was as precise as \
     --precision asks. Raise --runs, or leave it out.";
@@ -35,15 +34,6 @@ impl PrecisionFlag {
         let flags = |typed: &String| format!(" --precision {}{cap}", typed.replace(' ', ""));
         self.precision.as_ref().map(flags).unwrap_or_default()
     }
-}
-
-/// Saves the scenario again with the `runs` that were played, if they are not its own.
-pub fn save_runs(folder: &mut OutputFolder, scenario: &Scenario, runs: u64) -> Result<()> {
-    if runs == scenario.runs {
-        return Ok(());
-    }
-    let files = Scenario { runs, ..scenario.clone() }.saved(RESULT_FILES);
-    folder.write(SCENARIO_FILE, &files[0].1)
 }
 
 /// This is no part of the summary, which the saved scenario must give again without the flag.

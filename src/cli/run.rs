@@ -6,13 +6,12 @@ use super::conclusion::{Form, conclude};
 use super::flags::{MachineFlags, OutputFlags, ScenarioFlags};
 use super::person::HumanSession;
 use super::precision::{self, PrecisionFlag};
-use super::{replay_command, solve};
+use super::{progress, replay_command};
 use crate::base::error::{Place, Result};
 use crate::output::folder::RESULT_FILES;
-use crate::output::results::{Results, start_files};
-use crate::output::shard::{self, Shard};
-use crate::sim::engine::{self, Job, Recorder};
-use crate::sim::stats::Score;
+use crate::output::runner::Runner;
+use crate::output::shard::Shard;
+use crate::study::experiment::RunContext;
 use crate::study::scenario::Draft;
 
 /// Play strategies through many seeded runs, on the same luck, and rank them
@@ -52,35 +51,9 @@ impl Run {
         if let Some(session) = &mut session {
             scenario = session.play(&scenario, &machine, folder.as_mut())?;
         }
-        let runs = shard.map_or(0..scenario.runs, |shard| shard.of(scenario.runs));
-        let job = Job { runs, ..scenario.job(machine.path, &machine.monitor) };
-        let rows =
-            folder.as_mut().map(|folder| start_files(folder, &scenario, &job)).transpose()?;
-        let recorder = rows.as_ref().map(|rows| rows as &dyn Recorder);
-
-        solve::prepare(&scenario, machine.path, &machine.monitor)?;
-        let job = Job { recorder, samples_paths: recorder.is_some(), ..job };
-        let play = |job: &Job, earlier: &[Score]| {
-            job.monitor.expect((job.runs.end - job.runs.start) * job.entrants.len() as u64);
-            engine::play_on(job, earlier)
-        };
-        let (scores, runs) = machine.watch("playing", || match precision {
-            Some(precision) => precision.play(&job, scenario.has_luck(), play),
-            None => Ok((play(&job, &[])?, scenario.runs)),
-        })?;
-        drop(rows);
-        if let Some(folder) = &mut folder {
-            precision::save_runs(folder, &scenario, runs)?;
-        }
-        let mut context = scenario.context();
-        if let Some(shard) = shard {
-            context.warnings.push(shard.warning(scenario.runs));
-            if let Some(folder) = folder.take() {
-                shard::seal(folder, shard, &scenario, &scores, &machine.monitor)?;
-            } else {
-                context.warnings.push("Without --out, this shard is not saved.".into());
-            }
-        }
+        let context = RunContext { path: machine.path, monitor: &machine.monitor };
+        let run = || Runner { context, precision, shard }.run(&scenario, folder);
+        let results = progress::with_stages(|| machine.monitor.stage(), run);
         let saved = self.output.out.as_deref();
         let replay = |label: &str| replay_command::replay(&self.scenario, saved, &scenario, label);
         let form = match &session {
@@ -88,15 +61,14 @@ impl Run {
             None => Form::Table(&replay),
             Some(_) => Form::AfterPlay,
         };
-        let results = Results::new(context, scores);
-        let concluded = conclude(&scenario, &results, folder, form);
-        if let Some(session) = session {
-            let saved = saved.filter(|_| concluded.is_ok());
-            return concluded.and(session.close(&scenario, &machine, saved));
-        }
-        concluded?;
-        precision::warn_if_missed(precision, &scenario, &results.scores);
-        Ok(())
+        let concluded = results.and_then(|results| {
+            conclude(&scenario, &results, form)?;
+            precision::warn_if_missed(precision, &scenario, &results.scores);
+            Ok(())
+        });
+        let Some(session) = session else { return concluded };
+        let saved = saved.filter(|_| concluded.is_ok());
+        concluded.and(session.close(&scenario, &machine, saved))
     }
 
     fn shard(&self, draft: &Draft, runs: u64) -> Result<Option<Shard>> {

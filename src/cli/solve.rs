@@ -1,20 +1,15 @@
 //! `wagerlab solve`: the best possible play.
 
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use clap::Args;
 
 use super::flags::{MachineFlags, OutputFlags, ScenarioFlags};
 use super::{progress, streams};
 use crate::base::error::Result;
-use crate::base::lanes::VectorPath;
 use crate::output::folder::{POLICY_CSV, REPORT_HTML, RESULT_FILES, SOLUTION_JSON};
 use crate::output::report::Page;
 use crate::output::solution::{self, Solved};
-use crate::sim::engine::Monitor;
-use crate::sim::strategy::Progress;
-use crate::study::scenario::Scenario;
 
 const AGAIN: &str = "wagerlab solve scenario.toml --out again";
 
@@ -50,11 +45,10 @@ impl Solve {
         let machine = machine.start()?;
         let mut folder = output.folder(RESULT_FILES)?;
         if let Some(folder) = &mut folder {
-            for (name, bytes) in scenario.saved(RESULT_FILES) {
-                folder.copy(&name, &bytes)?;
-            }
+            folder.copy_all(scenario.saved(RESULT_FILES))?;
         }
-        prepare(&scenario, machine.path, &machine.monitor)?;
+        let job = scenario.job(machine.path, &machine.monitor);
+        progress::with_stages(|| machine.monitor.stage(), || job.prepare())?;
         let solved = Solved {
             about: scenario.about.as_deref(),
             schema: scenario.game.schema(),
@@ -76,19 +70,4 @@ impl Solve {
             false => streams::print(&solved.terminal()),
         }
     }
-}
-
-/// Solves the game under a bar of its own, if `optimal` takes part.
-pub fn prepare(scenario: &Scenario, path: VectorPath, monitor: &Monitor) -> Result<()> {
-    let done = AtomicU64::new(0);
-    let report = |share: f64| {
-        done.store(share.to_bits(), Relaxed);
-        monitor.check()
-    };
-    let progress = Progress { path, report: &report };
-    progress::with_bar(
-        "solving",
-        || f64::from_bits(done.load(Relaxed)),
-        || scenario.entrants.iter().try_for_each(|entrant| entrant.strategy.prepare(progress)),
-    )
 }

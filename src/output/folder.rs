@@ -177,6 +177,10 @@ impl OutputFolder {
         Ok(())
     }
 
+    pub fn copy_all(&mut self, inputs: Vec<(String, impl AsRef<[u8]>)>) -> Result<()> {
+        inputs.iter().try_for_each(|(name, bytes)| self.copy(name, bytes.as_ref()))
+    }
+
     /// Moves the old results aside and the new ones in; or, if a move fails, all of them back.
     pub fn commit(self) -> Result<()> {
         let unlisted = self.written.iter().filter(|name| !self.replaces.contains(name));

@@ -9,6 +9,7 @@ mod ranking;
 mod record;
 pub mod report;
 pub mod results;
+pub mod runner;
 pub mod sentences;
 pub mod shard;
 mod shortfall;

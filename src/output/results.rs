@@ -1,27 +1,15 @@
-//! What a scenario came to, and the folder that tells it, whoever played the runs.
+//! [`Results`]: the summary and scores of a scenario, which a run or a merge writes to its folder.
 
-use super::csv::row_files::RowFiles;
 use super::csv::row_filter;
-use super::folder::{
-    OutputFolder, POLICY_CSV, REPORT_HTML, RESULT_FILES, SUMMARY_CSV, SUMMARY_JSON,
-};
+use super::folder::{OutputFolder, POLICY_CSV, REPORT_HTML, SUMMARY_CSV, SUMMARY_JSON};
 use super::{report, solution, summary};
 use crate::base::error::{Error, Result};
 use crate::base::text;
-use crate::sim::engine::Job;
 use crate::sim::stats::{self, Context, Score, Summary};
 use crate::study::scenario::Scenario;
 
 /// Names no flag and no path, so that the report has the same bytes wherever it is made.
 const AGAIN: &str = "wagerlab run scenario.toml --out again";
-
-/// Writes what is known before the runs, so that a clash of names costs no work.
-pub fn start_files(folder: &mut OutputFolder, scenario: &Scenario, job: &Job) -> Result<RowFiles> {
-    for (name, bytes) in scenario.saved(RESULT_FILES) {
-        folder.copy(&name, &bytes)?;
-    }
-    RowFiles::create(folder, job, scenario.traced_runs)
-}
 
 pub struct Results {
     /// Its warnings tell of the strategies that failed.

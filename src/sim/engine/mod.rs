@@ -49,6 +49,15 @@ pub struct Job<'a> {
     pub monitor: &'a Monitor,
 }
 
+impl Job<'_> {
+    /// Lets each strategy do its long work, such as solving the game. Playing does this first.
+    pub fn prepare(&self) -> Result<()> {
+        let progress = Progress { path: self.path, report: &|done| self.monitor.solve(done) };
+        self.entrants.iter().try_for_each(|entrant| entrant.strategy.prepare(progress))?;
+        self.monitor.solve(0.0)
+    }
+}
+
 /// Plays `job` on the current rayon pool, and gives a score for each entrant. If one of them
 /// fails, so does the whole.
 pub fn play(job: &Job) -> Result<Vec<Score>> {
@@ -66,8 +75,7 @@ pub fn play_on(job: &Job, earlier: &[Score]) -> Result<Vec<Score>> {
 }
 
 fn share_out(job: &Job, blocks: Blocks, takes_forfeits: bool) -> Result<Vec<Score>> {
-    let progress = Progress { path: job.path, report: &|_| job.monitor.check() };
-    job.entrants.iter().try_for_each(|entrant| entrant.strategy.prepare(progress))?;
+    job.prepare()?;
     let workers = blocks.count().clamp(1, rayon::current_num_threads() as u64) as usize;
     let shared = SharedTallies::new(job.entrants.len(), workers);
     let shares: Vec<_> = (0..workers)

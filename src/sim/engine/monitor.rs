@@ -8,6 +8,8 @@ use crate::base::error::{Error, Result};
 pub struct Monitor {
     done: AtomicU64,
     expected: AtomicU64,
+    /// The bits of the share that a solver has done, while one is at work.
+    solved: AtomicU64,
     interrupt: Option<&'static AtomicBool>,
 }
 
@@ -34,6 +36,19 @@ impl Monitor {
     /// The share of the announced work that is done, from 0 to 1.
     pub fn progress(&self) -> f64 {
         (self.done.load(Relaxed) as f64 / self.expected.load(Relaxed).max(1) as f64).min(1.0)
+    }
+
+    pub(super) fn solve(&self, share: f64) -> Result<()> {
+        self.solved.store(share.to_bits(), Relaxed);
+        self.check()
+    }
+
+    /// What a single job is doing, and the share of it that is done.
+    pub fn stage(&self) -> (&'static str, f64) {
+        match self.solved.load(Relaxed) {
+            0 => ("playing", self.progress()),
+            bits => ("solving", f64::from_bits(bits)),
+        }
     }
 
     #[inline]
