@@ -49,18 +49,39 @@ pub fn shorten(text: &str, most: usize) -> Cow<'_, str> {
     text.chars().take(most.saturating_sub(1)).chain(['…']).collect::<String>().into()
 }
 
-/// `text` for a CSV cell: behind an apostrophe if a spreadsheet would run it as a formula.
+/// Where a spreadsheet that takes `;` or a tab for the separator starts a new cell. It heeds no
+/// quotes there, because they do not start one of its own cells.
+const CELL_BREAKS: [char; 4] = [';', '\t', '\n', '\r'];
+
+/// `text` for a CSV cell, with an apostrophe before whatever a spreadsheet would run as a formula.
 pub fn to_cell(text: &str) -> Cow<'_, str> {
-    if needs_guard(text) { format!("'{text}").into() } else { text.into() }
+    rewrite_cells(text, |rest| needs_guard(rest).then_some(("'", 0)))
 }
 
 /// The inverse of [`to_cell`].
-pub fn from_cell(cell: &str) -> &str {
-    cell.strip_prefix('\'').filter(|text| needs_guard(text)).unwrap_or(cell)
+#[inline]
+pub fn from_cell(cell: &str) -> Cow<'_, str> {
+    if !cell.as_bytes().contains(&b'\'') {
+        return cell.into();
+    }
+    rewrite_cells(cell, |rest| rest.strip_prefix('\'').is_some_and(needs_guard).then_some(("", 1)))
+}
+
+/// At each start of a cell, `edit` may give a text to put in, and the number of bytes to skip.
+fn rewrite_cells(text: &str, edit: fn(&str) -> Option<(&'static str, usize)>) -> Cow<'_, str> {
+    let (mut edited, mut done) = (None::<String>, 0);
+    for start in [0].into_iter().chain(text.match_indices(CELL_BREAKS).map(|(at, _)| at + 1)) {
+        if let Some((added, skipped)) = edit(&text[start..]) {
+            edited.get_or_insert_default().extend([&text[done..start], added]);
+            done = start + skipped;
+        }
+    }
+    edited.map_or(text.into(), |edited| (edited + &text[done..]).into())
 }
 
 fn needs_guard(text: &str) -> bool {
-    text.trim_start_matches(['\'', ' ']).starts_with(['=', '+', '-', '@', '\t', '\r'])
+    let text = text.trim_start_matches(['\'', '"', ' ', '\u{a0}', '\u{3000}']);
+    text.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠', '\t', '\r'])
 }
 
 /// `text` as one word of a command, in quotes if a shell needs them.
@@ -124,10 +145,27 @@ mod tests {
     }
 
     #[test]
-    fn formulas_become_text_and_come_back() {
-        assert_eq!(to_cell("=1+1"), "'=1+1");
-        for text in ["=1+1", "'=1+1", "'plain", "-5", "flat", " @x", ""] {
-            assert_eq!(from_cell(&to_cell(text)), text);
+    fn formulas_become_text() {
+        let table = [
+            ("=1+1", "'=1+1"),
+            ("a;+1+1;b", "a;'+1+1;b"),
+            ("a\t@b\n-c", "a\t'@b\n'-c"),
+            ("a;\"=1", "a;'\"=1"),
+            ("＝1+1", "'＝1+1"),
+            ("flat:a=1,b=-2; it's", "flat:a=1,b=-2; it's"),
+        ];
+        table.iter().for_each(|(text, cell)| assert_eq!(to_cell(text), *cell));
+    }
+
+    proptest::proptest! {
+        #![proptest_config(crate::testing::seeded(3000))]
+        #[test]
+        fn no_part_of_a_cell_is_a_formula_and_all_comes_back(text in "[a;\t\r\n'\" =＋-]{0,8}") {
+            let cell = to_cell(&text);
+            assert_eq!(from_cell(&cell), text);
+            for part in cell.split(CELL_BREAKS) {
+                assert!(!part.trim_start_matches([' ', '"']).starts_with(['=', '＋', '-']), "{cell:?}");
+            }
         }
     }
 

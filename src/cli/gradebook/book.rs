@@ -1,5 +1,7 @@
 //! A table of students and grades, with whatever else a teacher has put in it.
 
+use std::borrow::Cow;
+
 use unicode_normalization::UnicodeNormalization;
 
 use crate::base::text;
@@ -21,12 +23,12 @@ impl Default for Book {
 
 impl Book {
     /// The name and the grade in `row`.
-    pub fn student(&self, row: usize) -> (&str, &str) {
-        let cell = |column: usize| self.rows[row].get(column).map_or("", |cell| from_cell(cell));
+    pub fn student(&self, row: usize) -> (Cow<'_, str>, Cow<'_, str>) {
+        let cell = |column: usize| from_cell(self.rows[row].get(column).map_or("", |cell| cell));
         (cell(self.name_column), cell(self.grade_column))
     }
 
-    pub fn students(&self) -> impl Iterator<Item = (&str, &str)> {
+    pub fn students(&self) -> impl Iterator<Item = (Cow<'_, str>, Cow<'_, str>)> {
         let all = (self.first_student..self.rows.len()).map(|row| self.student(row));
         // A line of dashes or a code fence is nobody.
         all.filter(|(name, grade)| !grade.is_empty() || name.contains(char::is_alphanumeric))
@@ -35,7 +37,7 @@ impl Book {
     /// The rows of the students called `name`.
     pub fn rows_of(&self, name: &str) -> Vec<usize> {
         let all = self.first_student..self.rows.len();
-        all.filter(|&row| same_name(self.student(row).0, name)).collect()
+        all.filter(|&row| same_name(&self.student(row).0, name)).collect()
     }
 
     /// All that `row` holds, to tell one student from another of the same name.
@@ -72,10 +74,10 @@ fn to_cell(text: &str) -> String {
     if passes_for_date(text) { format!("'{text}") } else { text::to_cell(text).into_owned() }
 }
 
-fn from_cell(cell: &str) -> &str {
+fn from_cell(cell: &str) -> Cow<'_, str> {
     let cell = cell.trim();
     let unguarded = cell.strip_prefix('\'').filter(|text| passes_for_date(text));
-    unguarded.unwrap_or_else(|| text::from_cell(cell))
+    unguarded.map_or_else(|| text::from_cell(cell), Cow::from)
 }
 
 fn passes_for_date(text: &str) -> bool {

@@ -77,9 +77,9 @@ impl Dialogue<'_> {
         let Some(namesake) = namesake else { return Ok(None) };
         let (name, old) = match rows.get(namesake) {
             Some(&row) => self.register.book.student(row),
-            None => (typed, ""),
+            None => (typed.into(), "".into()),
         };
-        let (name, old) = (name.to_owned(), old.to_owned());
+        let (name, old) = (name.into_owned(), old.into_owned());
         if rows.is_empty() {
             self.mention_if_off_the_list(typed)?;
         }
@@ -103,7 +103,8 @@ impl Dialogue<'_> {
     /// Where students still wait for a grade, a new name is likely a slip.
     fn mention_if_off_the_list(&mut self, typed: &str) -> Result<()> {
         let waiting = self.register.book.students().filter(|(_, grade)| grade.is_empty());
-        let waiting: Vec<&str> = waiting.map(|(name, _)| name).collect();
+        let waiting: Vec<_> = waiting.collect();
+        let waiting: Vec<&str> = waiting.iter().map(|(name, _)| &**name).collect();
         if waiting.is_empty() {
             return Ok(());
         }
@@ -159,10 +160,11 @@ impl Dialogue<'_> {
 
 /// A line of headings and one for each student, with the grades lined up.
 fn class_list(book: &Book) -> Vec<String> {
-    let rows = [("Name", "Grade")].into_iter().chain(book.students());
-    let rows: Vec<_> = rows.map(|(name, grade)| (text::printable(name), grade)).collect();
+    let rows = [("Name".into(), "Grade".into())].into_iter().chain(book.students());
+    let rows: Vec<_> =
+        rows.map(|(name, grade)| (text::printable(&name), grade.into_owned())).collect();
     let width = rows.iter().map(|(name, _)| name.width()).max().unwrap_or(0).min(WIDEST_NAME);
-    let line = |(name, grade): &(String, &str)| {
+    let line = |(name, grade): &(String, String)| {
         let gap = " ".repeat(width.saturating_sub(name.width()) + 2);
         let grade = if grade.is_empty() { "(no grade)" } else { grade };
         format!("{name}{gap}{}", text::printable(grade))

@@ -120,13 +120,15 @@ impl Entry {
     /// Makes sure that a book changed by someone else has this entry. Gives what to say about it.
     fn merge_into(&mut self, book: &mut Book) -> Option<String> {
         let rows = book.rows_of(&self.name);
-        let grade_in = |row: usize| book.student(row).1;
+        let grade_in = |row: usize| book.student(row).1.into_owned();
         let (name, grade) = (&self.name, &self.grade);
         let news = match rows.get(self.namesake).copied() {
-            Some(row) if grade_in(row) == grade => return None,
+            Some(row) if grade_in(row) == *grade => return None,
             // Namesakes may have been sorted, and then a place among them identifies nobody.
-            Some(_) if self.saved && rows.iter().any(|&row| grade_in(row) == grade) => return None,
-            Some(row) if self.replaces(grade_in(row)) => {
+            Some(_) if self.saved && rows.iter().any(|&row| grade_in(row) == *grade) => {
+                return None;
+            }
+            Some(row) if self.replaces(&grade_in(row)) => {
                 book.set_grade(row, grade);
                 None
             }

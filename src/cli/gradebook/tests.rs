@@ -199,7 +199,7 @@ proptest! {
         entries.iter().for_each(|[name, grade]| book.add(name, grade));
         let bytes = format::FileStyle::default().write(&book).unwrap();
         let (_, book) = format::FileStyle::read("g.csv", &bytes).unwrap();
-        let read: Vec<_> = book.students().map(<[&str; 2]>::from).collect();
+        let read: Vec<_> = book.students().map(|(name, grade)| [name, grade]).collect();
         prop_assert_eq!(read, entries);
     }
 }

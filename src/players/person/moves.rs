@@ -150,7 +150,7 @@ impl Reader<'_> {
             return Err(Error::input(format!("{} cannot be the amount", row.cell(3)))
                 .help("give 0 or more, and a count without decimals"));
         }
-        let choice = choices.as_ref().map(|choices| choices.index(text::from_cell(row.cell(4))));
+        let choice = choices.as_ref().map(|choices| choices.index(&text::from_cell(row.cell(4))));
         Ok(ChosenAction { action, amount, choice: choice.transpose()?.unwrap_or(0) })
     }
 }

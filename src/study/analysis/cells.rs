@@ -1,5 +1,6 @@
 //! The cells of one row as the values that they were, however a spreadsheet has spelled them.
 
+use std::borrow::Cow;
 use std::cell::Cell;
 
 use num_traits::Signed;
@@ -95,7 +96,7 @@ impl Cells<'_> {
         Error::input(message).help(REMEDY)
     }
 
-    pub fn label(&self, column: usize) -> Result<&str> {
+    pub fn label(&self, column: usize) -> Result<Cow<'_, str>> {
         Some(text::from_cell(self.row.cell(column)))
             .filter(|label| !label.is_empty())
             .ok_or_else(|| self.error(column, ""))

@@ -25,7 +25,7 @@ pub fn read(table: &mut ResultTable, board: &mut Scoreboard) -> Result<FileConte
             corrected: cells.count(corrected, limits::DAYS.into())? as u32,
             figures: Default::default(),
         };
-        let strategy = board.strategy(cells.label(strategy)?)?;
+        let strategy = board.strategy(&cells.label(strategy)?)?;
         board.add(Entry { run, strategy, line: cells.row.line, result })
     })?;
     FileContents::new(table, board)

@@ -83,7 +83,7 @@ pub fn read(table: &mut ResultTable, board: &mut Scoreboard) -> Result<FileConte
 impl Reader<'_> {
     fn row(&mut self, cells: &Cells) -> Result<()> {
         let at = &self.columns;
-        let (run, label) = (cells.count(at.run, limits::RUNS)?, cells.label(at.strategy)?);
+        let (run, label) = (cells.count(at.run, limits::RUNS)?, &*cells.label(at.strategy)?);
         let (day, worth) =
             (cells.count(at.day, limits::DAYS.into())? as u32, cells.money(at.worth)?);
         let corrected = cells.count(at.corrected, 1)? as u32;

@@ -1,5 +1,7 @@
 //! What only the days can tell: the longest streaks, and the totals of a game's own columns.
 
+use std::borrow::Cow;
+
 use crate::base::money::Amount;
 
 /// A column of words with more different ones than this, such as a date, sorts days into nothing.
@@ -82,15 +84,15 @@ impl TraceStats {
 
     /// Adds a day's `flows` to the whole, and to the group that it has of each kind.
     #[inline]
-    pub(super) fn add<'a>(&mut self, flows: &[Amount], names: impl Iterator<Item = &'a str>) {
+    pub(super) fn add<'a>(&mut self, flows: &[Amount], names: impl Iterator<Item = Cow<'a, str>>) {
         self.all.add(flows);
         for (slot, name) in self.groups.iter_mut().zip(names).filter(|(_, name)| !name.is_empty()) {
             let Some(groups) = slot else { continue };
             let index = groups
                 .iter()
-                .position(|group| group.name.eq_ignore_ascii_case(name))
+                .position(|group| group.name.eq_ignore_ascii_case(&name))
                 .unwrap_or_else(|| {
-                    groups.push(Group::new(name, flows.len()));
+                    groups.push(Group::new(&name, flows.len()));
                     groups.len() - 1
                 });
             groups[index].add(flows);
