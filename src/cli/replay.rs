@@ -44,7 +44,8 @@ impl Replay {
         let job = Job { runs: run..run + 1, ..scenario.job(machine.path, &machine.monitor) };
         let (schema, words) =
             (scenario.game.schema(), scenario.kind.words.unwrap_or(describe_plainly));
-        scenario.game.warnings().iter().for_each(|warning| streams::warn(warning));
+        let warnings = [draft.namesake_warnings()?, scenario.game.warnings()].concat();
+        warnings.iter().for_each(|warning| streams::warn(warning));
         for (index, entrant) in scenario.entrants.iter().enumerate() {
             let (gap, label) = (if index > 0 { "\n" } else { "" }, text::printable(&entrant.label));
             let heading = format!(

@@ -55,7 +55,9 @@ impl Run {
         let run = || Runner { context, precision, shard }.run(&scenario, folder);
         let results = progress::with_stages(|| machine.monitor.stage(), run);
         let saved = self.output.out.as_deref();
-        let replay = |label: &str| replay_command::replay(&self.scenario, saved, &scenario, label);
+        let strategies = self.scenario.strategies.iter().map(|it| draft.unambiguous(it)).collect();
+        let flags = ScenarioFlags { strategies, ..self.scenario.clone() };
+        let replay = |label: &str| replay_command::replay(&flags, saved, &scenario, label);
         let form = match &session {
             _ if self.output.json => Form::Json,
             None => Form::Table(&replay),

@@ -32,6 +32,18 @@ fn a_label_of_the_scenario_comes_before_a_spec() {
 }
 
 #[test]
+fn other_parameters_than_the_folders_are_not_played_without_a_word() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("run risk -s martingale:base=10 -s bold --runs 2 --days 1 --out o");
+    let warning = sandbox.run("replay o -s martingale").stderr.replace("\n ", "");
+    assert!(warning.contains("default parameters"), "{warning}");
+    assert!(warning.contains("-s martingale:base=10"), "{warning}");
+    for exact in ["martingale:base=10", "martingale:base=3", "bold", "flat"] {
+        assert_eq!(sandbox.run(&format!("replay o -s {exact}")).stderr, "");
+    }
+}
+
+#[test]
 fn a_saved_game_is_told_as_it_was_played() {
     let sandbox = Sandbox::new();
     play(&sandbox, "run investment -s human --out o", "10m|100k|1b|4|3|5|1|1|3|6|1");
@@ -48,8 +60,10 @@ fn a_saved_game_is_told_as_it_was_played() {
 fn the_command_under_a_summary_replays_its_typical_run() {
     let sandbox = Sandbox::new();
     sandbox.write("my study.toml", "game = 'stock'\nseed = 'random'\nstrategies = ['a b=hold']");
+    sandbox.write("other.toml", "game = 'stock'\nstrategies = ['hold=cash']");
     let table = [
         "'my study.toml'",
+        "other.toml -s hold",
         "stock --seed random --set 'rules.start=$2,000' -s \"it's \\$HOME=dca\"",
         "risk --seed 5 --strategy=-x=fraction:level=aggressive",
         "stock --seed random -s hold --out stock",

@@ -2,6 +2,7 @@
 
 use super::{Draft, Scenario, person};
 use crate::base::error::Result;
+use crate::base::text;
 use crate::formats::document::{Node, Value};
 use crate::games::Optimal;
 use crate::sim::strategy::Spec;
@@ -18,6 +19,39 @@ impl Draft {
         };
         let value = Value::List(list.items()?.iter().map(follow).collect());
         self.root.insert(Node { value, ..list.clone() })
+    }
+
+    /// The scenario's own strategies, if others have replaced them.
+    fn own_specs(&self) -> impl Iterator<Item = Spec> {
+        self.replaced.iter().flat_map(Spec::read)
+    }
+
+    /// `typed` in a form that [`Self::follow_labels`] takes for no strategy of the scenario but itself.
+    pub fn unambiguous(&self, typed: &str) -> String {
+        match self.own_specs().any(|own| own.label == typed && own.unlabelled() != typed) {
+            true => format!("{typed}={typed}"),
+            false => typed.to_owned(),
+        }
+    }
+
+    /// A warning for each strategy that was named bare, where the scenario gives it parameters.
+    pub fn namesake_warnings(&self) -> Result<Vec<String>> {
+        let warning = |spec: Spec| {
+            let namesakes =
+                self.own_specs().filter(|own| own.name.eq_ignore_ascii_case(&spec.name));
+            let namesakes: Vec<Spec> = namesakes.collect();
+            let first = namesakes.first().filter(|_| spec.arguments.is_empty())?;
+            namesakes.iter().all(|own| !own.arguments.is_empty()).then(|| {
+                format!(
+                    "`{}` plays with its default parameters here, but the scenario has `{}`. \
+                     To see that one, write -s {}",
+                    spec.name,
+                    first.unlabelled(),
+                    text::shell_word(&first.label)
+                )
+            })
+        };
+        Ok(self.specs()?.into_iter().filter_map(warning).collect())
     }
 
     /// The scenario with its own bots as the strategies, or failing those the game's usual ones.
