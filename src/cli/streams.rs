@@ -1,10 +1,11 @@
 //! Results go to standard output and everything else to standard error, in colour only on a terminal.
 
 use std::io::Write;
-use std::sync::Once;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, LazyLock};
 
 use anstyle::AnsiColor;
+use signal_hook::{consts, flag};
 
 use crate::base::error::{Error, Result};
 use crate::base::text;
@@ -43,15 +44,33 @@ pub fn warn(warning: &str) {
 
 /// From now on Ctrl-C sets the flag, so that work can stop in good order. A second one exits.
 pub fn catch_interrupts() -> &'static AtomicBool {
-    static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-    static INSTALL: Once = Once::new();
-    INSTALL.call_once(|| {
-        // Without a handler Ctrl-C just kills, which no result has to fear.
-        let _ = ctrlc::set_handler(|| {
-            if INTERRUPTED.swap(true, Ordering::Relaxed) {
-                std::process::exit(130);
-            }
-        });
+    static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
+        let interrupted = Arc::new(AtomicBool::new(false));
+        for signal in [consts::SIGINT, consts::SIGTERM].into_iter().chain(hang_up()) {
+            // Without a handler the signal just kills, which no result has to fear.
+            let _ = flag::register_conditional_shutdown(signal, 130, interrupted.clone());
+            let _ = flag::register(signal, interrupted.clone());
+        }
+        interrupted
     });
     &INTERRUPTED
+}
+
+/// The signal of a hang-up, unless it is being ignored, as under `nohup`.
+#[cfg(unix)]
+fn hang_up() -> Option<i32> {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    let is_ignored = match mask.and_then(|mask| u128::from_str_radix(mask.trim(), 16).ok()) {
+        Some(mask) => mask >> (consts::SIGHUP - 1) & 1 == 1,
+        // A child ignores what its parent does, so it survives its own hang-up.
+        None => (std::process::Command::new("/bin/sh").args(["-c", "kill -s HUP $$"]).output())
+            .is_ok_and(|child| child.status.success()),
+    };
+    (!is_ignored).then_some(consts::SIGHUP)
+}
+
+#[cfg(not(unix))]
+fn hang_up() -> Option<i32> {
+    None
 }

@@ -1,4 +1,4 @@
-//! One process at one table: asks it, waits for it, and tells how it failed.
+//! [`ProgramPlayer`]: one process on one worker. It asks it, waits for it, and tells how it failed.
 
 use std::io::ErrorKind;
 use std::ops::Range;
@@ -22,6 +22,25 @@ const GRACE: Duration = Duration::from_secs(2);
 /// Runs that end before their first day ask nothing, so their messages would pile up.
 const MOST_UNSENT: usize = 64 << 10;
 
+/// The time spent waiting for a program. No wait is longer than a glance, so whatever goes beyond
+/// it was lost to a suspension or a busy machine, and is not the program's fault.
+struct Stopwatch {
+    waited: Duration,
+    looked: Instant,
+}
+
+impl Stopwatch {
+    fn start() -> Self {
+        Self { waited: Duration::ZERO, looked: Instant::now() }
+    }
+
+    fn is_past(&mut self, limit: Duration) -> bool {
+        let before = std::mem::replace(&mut self.looked, Instant::now());
+        self.waited += (self.looked - before).min(GLANCE);
+        self.waited > limit
+    }
+}
+
 pub struct ProgramPlayer<'a> {
     program: &'a Program,
     config: PlayerConfig,
@@ -31,8 +50,8 @@ pub struct ProgramPlayer<'a> {
     stderr: Stderr<'a>,
     run: u64,
     day: u32,
-    /// When the question that is open was put. `start` and `end` travel with the next one.
-    asked: Option<Instant>,
+    /// Runs while a question is open. `start` and `end` travel with the next one.
+    asked: Option<Stopwatch>,
     /// The amount of each action, and then whether to quit.
     columns: Vec<Column>,
     actions: Vec<usize>,
@@ -82,8 +101,8 @@ impl<'a> ProgramPlayer<'a> {
         has_news
     }
 
-    /// The answer to the question put at `asked` if it has come, or else what has gone wrong.
-    fn listen(&mut self, asked: Instant) -> Result<Option<Move>, String> {
+    /// The answer to the open question if it has come, or else what has gone wrong.
+    fn listen(&mut self, asked: &mut Stopwatch) -> Result<Option<Move>, String> {
         let has_news = self.exchange(GLANCE);
         let output = &self.buffers.output;
         let end = memchr::memchr(b'\n', output);
@@ -97,7 +116,7 @@ impl<'a> ProgramPlayer<'a> {
         if self.buffers.output_has_ended || !has_news && self.process.status().is_some() {
             return Err(self.how_it_ended());
         }
-        if asked.elapsed() > self.program.timeout {
+        if asked.is_past(self.program.timeout) {
             return Err(format!(
                 "it gave no answer within {} s (flush each line, or raise --bot-timeout){}",
                 self.program.timeout.as_secs_f64(),
@@ -139,11 +158,11 @@ impl<'a> ProgramPlayer<'a> {
 
     /// Listens until the process has ended, its grace is over, or `goes_on` says no.
     fn await_exit(&mut self, mut goes_on: impl FnMut(&mut Self) -> bool) {
-        let deadline = Instant::now() + GRACE.min(self.program.timeout);
+        let (mut since, grace) = (Stopwatch::start(), GRACE.min(self.program.timeout));
         loop {
             let has_ended = self.process.status().is_some();
             let has_news = self.exchange(Duration::from_millis(2));
-            if !goes_on(self) || has_ended && !has_news || Instant::now() > deadline {
+            if !goes_on(self) || has_ended && !has_news || since.is_past(grace) {
                 return;
             }
         }
@@ -176,12 +195,12 @@ impl Player for ProgramPlayer<'_> {
     fn reset(&mut self, runs: Range<u64>) -> Result<()> {
         (self.run, self.day) = (runs.start, 0);
         protocol::start(self.run, &self.config, &mut self.buffers.input);
-        let since = Instant::now();
+        let mut since = Stopwatch::start();
         while self.buffers.input.len() > MOST_UNSENT {
             self.exchange(Duration::from_millis(1));
             if !self.buffers.output.is_empty() {
                 return Err(self.forfeit(&unasked(&self.buffers.output)));
-            } else if since.elapsed() > self.program.timeout {
+            } else if since.is_past(self.program.timeout) {
                 return Err(self.forfeit("it does not read its input"));
             }
         }
@@ -189,14 +208,14 @@ impl Player for ProgramPlayer<'_> {
     }
 
     fn decide(&mut self, turn: &Turn, view: &dyn View) -> Result<Decision<'_>> {
-        let asked = self.asked.take().unwrap_or_else(|| {
+        let mut asked = self.asked.take().unwrap_or_else(|| {
             let (schema, day_limit) = (self.program.game.schema(), self.config.day_limit);
             self.day = turn.day;
             let observation = Observation { schema, view, lane: 0, day: turn.day, day_limit };
             protocol::decide(&observation, &mut self.buffers.input);
-            Instant::now()
+            Stopwatch::start()
         });
-        let Some(today) = self.listen(asked).map_err(|problem| self.forfeit(&problem))? else {
+        let Some(today) = self.listen(&mut asked).map_err(|problem| self.forfeit(&problem))? else {
             self.asked = Some(asked);
             return Ok(Decision::Pending);
         };
