@@ -23,22 +23,26 @@ fn shell(sandbox: &Sandbox, script: &str) -> Command {
 
 fn in_mid_run(sandbox: &Sandbox) -> Child {
     let child = shell(sandbox, &format!("exec \"$0\" {ENDLESS}")).spawn().unwrap();
-    for _ in 0..6000 {
-        if sandbox
-            .path("o/.unfinished/trace.csv.part")
-            .metadata()
-            .is_ok_and(|file| file.len() > 1000)
-        {
-            break;
-        }
-        std::thread::sleep(Duration::from_millis(10));
-    }
+    await_file(sandbox, "o/.unfinished/trace.csv.part", 1000);
     child
 }
 
-fn signal(child: &mut Child, name: &str) -> Option<i32> {
+fn await_file(sandbox: &Sandbox, name: &str, least_bytes: u64) {
+    for _ in 0..6000 {
+        if sandbox.path(name).metadata().is_ok_and(|file| file.len() >= least_bytes) {
+            return;
+        }
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+fn send(child: &Child, name: &str) {
     let script = format!("kill -{name} {}", child.id());
     assert!(Command::new("sh").args(["-c", &script]).status().unwrap().success());
+}
+
+fn signal(child: &mut Child, name: &str) -> Option<i32> {
+    send(child, name);
     child.wait().unwrap().code()
 }
 
@@ -55,6 +59,54 @@ fn an_interrupt_or_a_kill_leaves_the_earlier_results() {
         sandbox.ok(FIRST);
         assert_eq!(sandbox.files("o"), before);
     }
+}
+
+/// A run of one day, whose program has been asked and answers once there is a file `go`.
+fn waiting_for_its_program(sandbox: &Sandbox, before: &str, flags: &str) -> Child {
+    let bot = "while read line; do case $line in *decide*) : > asked
+        until [ -e go ]; do sleep 0.02; done; echo '{}';; esac; done";
+    sandbox.write("bot.sh", bot);
+    let script =
+        format!("exec {before} \"$0\" run risk --runs 1 --days 1 -s 'exec:sh bot.sh' {flags}");
+    let child = shell(sandbox, &script).stdin(Stdio::null()).spawn().unwrap();
+    await_file(sandbox, "asked", 0);
+    child
+}
+
+#[test]
+fn under_nohup_a_hang_up_does_not_end_the_run() {
+    let sandbox = Sandbox::new();
+    let mut child = waiting_for_its_program(&sandbox, "nohup", "");
+    send(&child, "HUP");
+    std::thread::sleep(Duration::from_millis(200));
+    sandbox.write("go", "");
+    assert_eq!(child.wait().unwrap().code(), Some(0));
+}
+
+#[test]
+fn a_suspension_is_not_held_against_a_program() {
+    let sandbox = Sandbox::new();
+    let mut child = waiting_for_its_program(&sandbox, "", "--bot-timeout 1.5");
+    send(&child, "STOP");
+    std::thread::sleep(Duration::from_millis(1800));
+    send(&child, "CONT");
+    std::thread::sleep(Duration::from_millis(100));
+    sandbox.write("go", "");
+    assert_eq!(child.wait().unwrap().code(), Some(0));
+}
+
+#[test]
+fn results_that_the_first_release_had_moved_aside_come_back() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(FIRST);
+    let before = sandbox.files("o");
+    sandbox.write("o/.unfinished/summary.json.part", "new");
+    for name in ["summary.json", "runs.csv"] {
+        let aside = sandbox.path(format!("o/.unfinished/{name}.old"));
+        std::fs::rename(sandbox.path("o").join(name), aside).unwrap();
+    }
+    assert!(sandbox.refused("run stock --out o").contains("--force"));
+    assert_eq!(sandbox.files("o"), before);
 }
 
 #[test]

@@ -14,6 +14,7 @@ mod limits;
 mod manual;
 mod mistakes;
 mod model;
+mod own_files;
 mod precision;
 mod prices;
 #[cfg(unix)]

@@ -21,7 +21,7 @@ fn copy(from: &Path, to: &Path) {
     }
 }
 
-fn first_release() -> Sandbox {
+pub fn first_release() -> Sandbox {
     let sandbox = Sandbox::new();
     copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/0.1"), &sandbox.path(""));
     sandbox

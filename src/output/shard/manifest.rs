@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 use super::Shard;
 use crate::base::error::{Error, Result};
 use crate::output::csv::row_filter;
-use crate::output::folder::{OutputFolder, RESULT_FILES, RUNS_CSV, SHARD_JSON, TRACE_CSV};
+use crate::output::folder::{OutputFolder, RESULT_FILES, RUNS_CSV, SHARD_JSON, TRACE_CSV, sha256};
 use crate::sim::engine::Monitor;
 use crate::sim::stats::{Context, Score};
 use crate::study::meter::Meter;
@@ -48,10 +48,6 @@ pub struct Checksum {
 
 fn hex(hasher: Sha256) -> String {
     hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
-fn sha256(bytes: impl AsRef<[u8]>) -> String {
-    hex(Sha256::new().chain_update(bytes))
 }
 
 impl Checksum {

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 pub use draft::Draft;
 pub use entry::Entry;
-pub use saved::{SCENARIO_FILE, read_saved};
+pub use saved::{SCENARIO_FILE, files_of_saved, read_saved};
 
 use crate::base::lanes::VectorPath;
 use crate::games::GameKind;

@@ -17,19 +17,43 @@ pub fn read_saved(folder: &Path) -> Result<File> {
     Folder::Current.read(folder.join(SCENARIO_FILE), limits::SAVED_SCENARIO_BYTES)
 }
 
+/// The files that the scenario in `folder` names, if it is laid out exactly as [`Scenario::saved`]
+/// would. That of a sweep `is_varied`, and leaves out its defaults.
+pub fn files_of_saved(folder: &Path, is_varied: bool) -> Option<Vec<String>> {
+    let file = read_saved(folder.join(SCENARIO_FILE).is_file().then_some(folder)?).ok()?;
+    let mut root = Node::from_file(&file).ok()?;
+    let is_resolved = ["runs", "seed", "trace", "rules"].iter().all(|key| root.get(key).is_some());
+    if root.to_toml().as_bytes() != &*file.bytes || !is_resolved && !is_varied {
+        return None;
+    }
+    let file_of = |spec: Spec| match spec.name == EXEC {
+        true => Some(CommandLine::of(&spec).ok()?.script()?.name()),
+        false => Some(spec.name).filter(|name| name.contains('.')),
+    };
+    let specs = root.get("strategies")?.items().ok()?.iter().flat_map(Spec::read);
+    let mut names: Vec<String> = specs.filter_map(file_of).collect();
+    each_file(&mut root, &mut |name| names.push(name.clone()));
+    Some(names)
+}
+
 /// Names and contents.
 type Files = Vec<(String, Arc<[u8]>)>;
 
 impl Scenario {
     /// `scenario.toml`, then the files that it names, none of them under a name in `taken`.
     pub fn saved(&self, taken: &[&str]) -> Files {
-        let mut shelf = FileNames { taken, files: Vec::new() };
+        let mut names = FileNames { taken, files: Vec::new() };
         let mut rules = self.game.resolved();
         for file in self.game.files() {
-            rename(&mut rules, &file.name(), &shelf.add(&file));
+            let (old, new) = (file.name(), names.add(&file));
+            each_file(&mut rules, &mut |name| {
+                if *name == old {
+                    name.clone_from(&new)
+                }
+            });
         }
         let specs = self.entries.iter().map(|entry| match &entry.file {
-            Some(file) => with_file(&entry.spec, shelf.add(file)).to_node(),
+            Some(file) => with_file(&entry.spec, names.add(file)).to_node(),
             None => entry.spec.to_node(),
         });
         let count = |key, count: u64| Node::of_number(key, &whole(count));
@@ -49,11 +73,11 @@ impl Scenario {
             Some(Node::of_list("strategies", specs)),
             Some(rules),
         ];
-        shelf.files.insert(
+        names.files.insert(
             0,
             (SCENARIO_FILE.into(), Node::of_table("", entries).to_toml().into_bytes().into()),
         );
-        shelf.files
+        names.files
     }
 
     /// The day limit, unless a person plays without one.
@@ -80,7 +104,7 @@ struct FileNames<'a> {
 impl FileNames<'_> {
     /// The name under which `file` is kept: its own, if a spec can hold it and no other file has it.
     fn add(&mut self, file: &File) -> String {
-        let mut name = file.name().replace([':', '='], "-");
+        let mut name = file.name().trim().replace([':', '=', '\n', '\r'], "-");
         if !name.contains('.') {
             name.push_str(".txt");
         }
@@ -105,12 +129,12 @@ impl FileNames<'_> {
     }
 }
 
-/// Points every `file = old` in `node` to `new`.
-fn rename(node: &mut Node, old: &str, new: &str) {
+/// Gives `visit` the value of every key `file` in `node`.
+fn each_file(node: &mut Node, visit: &mut dyn FnMut(&mut String)) {
     match &mut node.value {
-        Value::Text(name) if node.key == "file" && name == old => new.clone_into(name),
+        Value::Text(name) if node.key == "file" => visit(name),
         Value::Table(children) | Value::List(children) => {
-            children.iter_mut().for_each(|child| rename(child, old, new))
+            children.iter_mut().for_each(|child| each_file(child, visit))
         }
         _ => {}
     }

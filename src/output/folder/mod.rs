@@ -1,10 +1,20 @@
-//! A folder of results. Files are written aside and get their names together, once all are whole.
+//! [`OutputFolder`]: a folder of results. Files are written in its `staging` subfolder and get
+//! their names together, once all are whole. They replace only files within its `ownership`.
+
+mod ownership;
+mod staging;
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use ownership::sha256;
 
 use crate::base::error::{Error, Result};
+use crate::study::scenario::SCENARIO_FILE;
+use ownership::{COPIES, Ownership};
+use staging::Staging;
 
 pub const SUMMARY_JSON: &str = "summary.json";
 pub const SUMMARY_CSV: &str = "summary.csv";
@@ -39,23 +49,25 @@ pub const RESULT_FILES: &[&str] = &[
     SOLUTION_JSON,
 ];
 
-/// The subfolder for work in progress. A killed run leaves it behind, and the next one clears it.
-const ASIDE: &str = ".unfinished";
-
 pub struct OutputFolder {
     path: PathBuf,
     force: bool,
     /// The names that must not outlast this result, whether or not it writes them anew.
     replaces: Vec<String>,
     written: Vec<String>,
-    is_new: bool,
-    /// Keeps a second command out of the folder.
-    lock: Option<File>,
+    /// The inputs of this result, be they copied or in the folder already.
+    inputs: Vec<String>,
+    /// Kept open, because closing a file would drop a late error of a write.
+    unsynced: Vec<Unfinished>,
+    ownership: Ownership,
+    staging: Staging,
+    made: MadeFolder,
 }
 
 /// A file that is being written aside.
+#[derive(Clone)]
 pub struct Unfinished {
-    file: File,
+    file: Arc<File>,
     /// The name that it will have.
     path: PathBuf,
 }
@@ -63,6 +75,19 @@ pub struct Unfinished {
 impl Unfinished {
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
         self.file.write_all(bytes).map_err(|cause| Error::cannot_write(&self.path, &cause))
+    }
+
+    fn sync(self) -> Result<()> {
+        staging::sync(&self.file).map_err(|cause| Error::cannot_write(&self.path, &cause))
+    }
+}
+
+/// The folder, if it was not there before. It goes again if nothing came of it.
+struct MadeFolder(Option<PathBuf>);
+
+impl Drop for MadeFolder {
+    fn drop(&mut self) {
+        self.0.iter().for_each(|path| drop(fs::remove_dir(path)));
     }
 }
 
@@ -73,17 +98,25 @@ impl OutputFolder {
             return Err(Error::input(format!("--out `{}` is not a folder", path.display()))
                 .help("name a folder, new or not"));
         }
-        let replaces = replaces.iter().map(|&name| name.to_owned()).collect();
-        let mut folder = Self {
+        let made = MadeFolder((!path.exists()).then(|| path.to_owned()));
+        let staging = Staging::lock(path, SUMMARY_JSON);
+        let staging =
+            staging.map_err(|cause| Error::cannot_write(path, &cause))?.ok_or_else(|| {
+                Error::input(format!("another command is writing to {}", path.display()))
+                    .help("wait for it, or name another folder")
+            })?;
+        let folder = Self {
             path: path.to_owned(),
             force,
-            replaces,
+            replaces: replaces.iter().map(|&name| name.to_owned()).collect(),
             written: Vec::new(),
-            is_new: !path.exists(),
-            lock: None,
+            inputs: Vec::new(),
+            unsynced: Vec::new(),
+            ownership: Ownership::of(path),
+            staging,
+            made,
         };
         folder.replaces.iter().try_for_each(|name| folder.check_is_free(name))?;
-        folder.lock = Some(folder.lock()?);
         Ok(folder)
     }
 
@@ -92,13 +125,11 @@ impl OutputFolder {
             Ok(found) if found.is_dir() => {
                 ("has a folder called", "move it, or name another folder")
             }
-            Ok(_)
-                if !RESULT_FILES.iter().any(|result| self.path.join(result).exists())
-                    && !RESULT_FILES.contains(&name) =>
-            {
-                ("holds no results, and a file of your own would be lost:", "name another folder")
-            }
-            Ok(_) if !self.force => (
+            Ok(_) if !self.ownership.includes(name) => (
+                "holds a file of your own, or one that you have changed, which would be lost:",
+                "move it, or name another folder; not even --force replaces it",
+            ),
+            Ok(_) if !self.force && name != COPIES => (
                 "already holds",
                 "add --force to replace the results there, or name another folder",
             ),
@@ -107,45 +138,26 @@ impl OutputFolder {
         Err(Error::input(format!("{} {problem} {name}", self.path.display())).help(remedy))
     }
 
-    fn lock(&self) -> Result<File> {
-        let aside = self.path.join(ASIDE);
-        let cannot = |cause| Error::cannot_write(&self.path, &cause);
-        fs::create_dir_all(&aside).map_err(cannot)?;
-        let lock = File::create(aside.join("lock")).map_err(cannot)?;
-        // Some network file systems have no locks at all, which is no reason to refuse.
-        if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
-            let error =
-                Error::input(format!("another command is writing to {}", self.path.display()));
-            return Err(error.help("wait for it, or name another folder"));
-        }
-        for left in fs::read_dir(&aside)
-            .map_err(cannot)?
-            .flatten()
-            .filter(|left| left.file_name() != "lock")
-        {
-            fs::remove_file(left.path()).map_err(cannot)?;
-        }
-        Ok(lock)
-    }
-
-    fn aside(&self, name: &str, state: &str) -> PathBuf {
-        self.path.join(ASIDE).join(format!("{name}.{state}"))
-    }
-
     /// Where the file that will be `name` is until [`Self::commit`].
     pub fn draft(&self, name: &str) -> PathBuf {
-        self.aside(name, "part")
+        self.staging.path(name, staging::NEW)
     }
 
     /// Starts `name` again, and gives what it held so far.
     pub fn rewrite(&mut self, name: &str) -> Result<(File, Unfinished)> {
-        let earlier = self.aside(name, "earlier");
+        let earlier = self.staging.path(name, staging::SUPERSEDED);
         let old = fs::rename(self.draft(name), &earlier).and_then(|()| File::open(earlier));
         let old = old.map_err(|cause| Error::cannot_write(&self.path.join(name), &cause))?;
         Ok((old, self.create(name)?))
     }
 
     pub fn create(&mut self, name: &str) -> Result<Unfinished> {
+        let file = self.start(name)?;
+        self.unsynced.push(file.clone());
+        Ok(file)
+    }
+
+    fn start(&mut self, name: &str) -> Result<Unfinished> {
         self.check_is_free(name)?;
         let path = self.path.join(name);
         let file =
@@ -153,21 +165,26 @@ impl OutputFolder {
         if !self.written.iter().any(|written| written == name) {
             self.written.push(name.to_owned());
         }
-        Ok(Unfinished { file, path })
+        Ok(Unfinished { file: file.into(), path })
     }
 
     pub fn write(&mut self, name: &str, bytes: impl AsRef<[u8]>) -> Result<()> {
-        self.create(name)?.write(bytes.as_ref())
+        let mut file = self.start(name)?;
+        file.write(bytes.as_ref()).and_then(|()| file.sync())
     }
 
     /// Like [`Self::write`] for a copy of an input, which may be in the folder already.
     pub fn copy(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
         let path = self.path.join(name);
+        self.inputs.push(name.to_owned());
         let is_there = fs::metadata(&path).is_ok_and(|there| there.len() == bytes.len() as u64);
         if is_there && fs::read(&path).is_ok_and(|there| there == bytes) {
             return Ok(());
         }
         self.write(name, bytes)?;
+        if name != SCENARIO_FILE {
+            self.ownership.copies.insert(name.to_owned(), sha256(bytes));
+        }
         #[cfg(unix)]
         if bytes.starts_with(b"#!") {
             let runnable = std::os::unix::fs::PermissionsExt::from_mode(0o755);
@@ -181,33 +198,31 @@ impl OutputFolder {
         inputs.iter().try_for_each(|(name, bytes)| self.copy(name, bytes.as_ref()))
     }
 
-    /// Moves the old results aside and the new ones in; or, if a move fails, all of them back.
-    pub fn commit(self) -> Result<()> {
+    /// Puts the new results in the place of the old, on the disk; or, if that fails, leaves the old.
+    pub fn commit(mut self) -> Result<()> {
+        if self.replaces == RESULT_FILES {
+            if self.ownership.includes(SCENARIO_FILE) && self.inputs.is_empty() {
+                // It would pass for the scenario of these results.
+                self.replaces.push(SCENARIO_FILE.into());
+            }
+            if self.inputs.iter().any(|name| name != SCENARIO_FILE)
+                || !self.ownership.copies.is_empty()
+            {
+                self.write(COPIES, ownership::list(&self.ownership.copies))?;
+            }
+        }
+        self.unsynced.drain(..).try_for_each(Unfinished::sync)?;
         let unlisted = self.written.iter().filter(|name| !self.replaces.contains(name));
-        let names: Vec<&String> = self.replaces.iter().chain(unlisted).collect();
-        let old = names.iter().filter(|name| self.path.join(name).symlink_metadata().is_ok());
-        let new = names.iter().rev().filter(|name| self.written.contains(name));
-        let out = old.map(|name| (self.path.join(name), self.aside(name, "old")));
-        let moves: Vec<_> =
-            out.chain(new.map(|name| (self.draft(name), self.path.join(name)))).collect();
-        move_all(&moves).map_err(|cause| Error::cannot_write(&self.path, &cause))
-    }
-}
-
-fn move_all(moves: &[(PathBuf, PathBuf)]) -> io::Result<()> {
-    let Some(((from, to), rest)) = moves.split_first() else { return Ok(()) };
-    fs::rename(from, to)?;
-    move_all(rest).inspect_err(|_| drop(fs::rename(to, from)))
-}
-
-impl Drop for OutputFolder {
-    fn drop(&mut self) {
-        if self.lock.take().is_some() {
-            let _ = fs::remove_dir_all(self.path.join(ASIDE));
-        }
-        if self.is_new {
-            // Fails, as it should, unless the folder is still empty.
-            let _ = fs::remove_dir(&self.path);
-        }
+        let names: Vec<&str> = self.replaces.iter().chain(unlisted).map(String::as_str).collect();
+        // The user may have saved a file of their own here while the job ran.
+        self.ownership = Ownership::of(&self.path);
+        self.written.iter().try_for_each(|name| self.check_is_free(name))?;
+        let is_there = |name: &str| self.path.join(name).symlink_metadata().is_ok();
+        let old = names.iter().filter(|name| is_there(name) && self.ownership.includes(name));
+        let new = names.iter().rev().filter(|name| self.written.iter().any(|it| it == *name));
+        let parent = self.made.0.as_ref().map(|path| path.join(".."));
+        (self.staging.exchange(&Vec::from_iter(old.copied()), &Vec::from_iter(new.copied())))
+            .and_then(|()| parent.map_or(Ok(()), |parent| staging::sync_folder(&parent)))
+            .map_err(|cause| Error::cannot_write(&self.path, &cause))
     }
 }
