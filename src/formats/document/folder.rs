@@ -53,7 +53,8 @@ impl Folder {
     /// Reads the file at `path`, which may hold up to `most_bytes`.
     pub fn read(&self, path: impl AsRef<Path>, most_bytes: u64) -> Result<File> {
         if let Self::BuiltIn(folder) = self
-            && let Some(file) = built_in_files(folder).find(|file| *file.name() == *path.as_ref())
+            && let Some(file) =
+                built_in_files(folder).find(|file| Path::new(&file.name()) == path.as_ref())
         {
             return Ok(file);
         }
