@@ -63,12 +63,12 @@ impl Scenario {
         self
     }
 
-    /// Enters a strategy as `-s` does: a built-in one, a rule file or a program.
+    /// Enters a strategy as `-s` does: a built-in one, a rule file, a program or a folder of them.
     ///
     /// The strategies and bots that are entered replace the file's own, and the first is the
     /// baseline. A spec with `exec:` starts that program, so pass none that you do not trust.
     pub fn strategy(mut self, spec: &str) -> Self {
-        self.draft.programs.trust(&[spec.to_owned()]);
+        self.draft.trust(&[spec.to_owned()]);
         let place = Place::named(format!("the strategy {spec}"));
         self.strategies.push((Node { place, ..Node::of_text("strategies", spec) }, None));
         self
@@ -143,6 +143,9 @@ impl Scenario {
             let specs = self.strategies.iter().map(|(spec, _)| spec.clone());
             draft.root.insert(Node::of_list("strategies", specs))?;
         }
+        if self.settings.iter().all(|(key, _)| key.trim() != "seed") {
+            draft.draw_seed_for_folders(!self.strategies.is_empty())?;
+        }
         let game = match (&self.game, draft.rules()?.entries()?) {
             (None, _) => draft.load_rules()?,
             (Some(game), []) => game.clone(),
@@ -162,12 +165,15 @@ impl Scenario {
         game: Arc<dyn sim::game::Game>,
         specs: Vec<Spec>,
     ) -> Result<scenario::Scenario> {
-        let bot_at = |place: usize| self.strategies.get(place).and_then(|(_, bot)| bot.clone());
-        let named = specs.iter().enumerate().filter(|&(place, _)| bot_at(place).is_none());
-        let mut scenario = draft.resolve_with(game, named.map(|(_, it)| it.clone()).collect())?;
+        let bot_of = |spec: &Spec| {
+            let is_it = |node: &Node| Spec::read(node).is_ok_and(|own| own.label == spec.label);
+            self.strategies.iter().find_map(|(node, bot)| bot.clone().filter(|_| is_it(node)))
+        };
+        let named = specs.iter().filter(|spec| bot_of(spec).is_none());
+        let mut scenario = draft.resolve_with(game, named.cloned().collect())?;
         let day_limit = scenario.game.day_limit(scenario.days);
         for (place, spec) in specs.into_iter().enumerate() {
-            if let Some(make) = bot_at(place) {
+            if let Some(make) = bot_of(&spec) {
                 let strategy = Arc::new(bot::strategy(&spec.label, make, &scenario.game));
                 let entrant = Entrant { label: spec.label.clone(), strategy, day_limit };
                 scenario.entrants.insert(place, entrant);

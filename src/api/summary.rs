@@ -36,9 +36,9 @@ impl Summary {
         Ok(text.parse().ok().or(text.parse::<bool>().ok().map(f64::from)))
     }
 
-    /// The labels of the programs that failed, which have no figures.
+    /// The labels of the programs and entries of a folder that failed, which have no figures.
     pub fn failed(&self) -> impl Iterator<Item = &str> {
-        self.results.failed.iter().map(String::as_str)
+        self.results.failed.iter().map(|(label, _)| label.as_str())
     }
 
     /// What a reader must know before believing the figures.

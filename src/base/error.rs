@@ -163,6 +163,19 @@ impl Error {
         &self.0.message
     }
 
+    /// The cause and the remedy on one line, after the number of the line in a file.
+    pub(crate) fn brief(&self) -> String {
+        let line = match &self.0.place {
+            Place::Span(source, span) => {
+                let before = source.text.get(..span.start).unwrap_or(&source.text);
+                format!("line {}: ", before.matches('\n').count() + 1)
+            }
+            _ => String::new(),
+        };
+        let help = self.0.help.as_ref().map(|help| format!(" ({help})")).unwrap_or_default();
+        format!("{line}{}{help}", self.0.message)
+    }
+
     /// The whole error with ANSI colours, for a stream that strips them where they do not belong.
     pub(crate) fn styled(&self) -> String {
         self.render(&Renderer::styled())

@@ -22,7 +22,7 @@ pub struct ScenarioFlags {
     /// A TOML file, a built-in scenario (see `wagerlab list`) or a folder of results
     pub scenario: PathBuf,
 
-    /// A strategy, as [LABEL=]NAME[:KEY=VALUE,...]; repeat it for rivals. Replaces the scenario's
+    /// A strategy, as [LABEL=]NAME[:KEY=VALUE,...], or a folder of them; repeat it for rivals. Replaces the scenario's
     #[arg(short, long = "strategy", value_name = "SPEC")]
     pub strategies: Vec<String>,
 
@@ -34,7 +34,7 @@ pub struct ScenarioFlags {
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub days: Option<String>,
 
-    /// The seed of all luck [default: 1]
+    /// The seed of all luck [default: 1, or random with a folder of strategies]
     #[arg(long, value_name = "N|random", allow_negative_numbers = true)]
     pub seed: Option<String>,
 
@@ -57,15 +57,18 @@ pub struct ScenarioFlags {
 impl ScenarioFlags {
     /// The runs of a scenario file are a default, and only those of the command line a demand.
     pub fn sets_runs(&self) -> bool {
-        let is_runs = |typed: &String| typed.split('=').next().map(str::trim) == Some("runs");
-        self.runs.is_some() || self.set.iter().any(is_runs)
+        self.runs.is_some() || self.sets("runs")
+    }
+
+    fn sets(&self, key: &str) -> bool {
+        self.set.iter().any(|typed| typed.split('=').next().map(str::trim) == Some(key))
     }
 
     /// The scenario with the flags laid over it.
     pub fn draft(&self) -> Result<Draft> {
         let mut draft = Draft::open(&self.scenario)?;
         draft.programs = self.programs.terms()?;
-        draft.programs.trust(&self.strategies);
+        draft.trust(&self.strategies);
         for typed in &self.set {
             let place = Place::named(format!("--set {typed}"));
             let no_value = || {
@@ -94,6 +97,9 @@ impl ScenarioFlags {
         }
         if !self.strategies.is_empty() {
             draft.set_strategies(&self.strategies)?;
+        }
+        if self.seed.is_none() && !self.sets("seed") {
+            draft.draw_seed_for_folders(!self.strategies.is_empty())?;
         }
         Ok(draft)
     }

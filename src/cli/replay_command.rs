@@ -5,7 +5,8 @@ use std::path::Path;
 use super::flags::ScenarioFlags;
 use crate::base::text::shell_word;
 use crate::formats::document::File;
-use crate::players::program::EXEC;
+use crate::players::program::{CommandLine, EXEC};
+use crate::sim::strategy::Spec;
 use crate::study::scenario::{Scenario, catalog};
 
 /// The command that replays the strategy called `label`, short of the run. `saved` is the folder
@@ -20,11 +21,22 @@ pub fn replay(
         return replay_saved(folder, scenario, label);
     }
     // A strategy that the scenario does not list is known only by what was typed for it.
-    let mut typed = scenario.entries.iter().zip(&flags.strategies);
-    let typed = typed.find(|(entry, _)| entry.spec.label == label).map(|(_, typed)| &**typed);
+    let is_meant = |typed: &&String| Spec::typed(typed).is_ok_and(|spec| spec.label == label);
+    let typed = flags.strategies.iter().find(is_meant).cloned().or_else(|| entry(scenario, label));
     let consent = if typed.is_some() { "" } else { consent(scenario, label) };
-    let (source, strategy) = (setting(flags, scenario.seed), flag("-s", typed.unwrap_or(label)));
+    let (source, strategy) =
+        (setting(flags, scenario.seed), flag("-s", typed.as_deref().unwrap_or(label)));
     format!("wagerlab replay {source} {strategy}{consent}")
+}
+
+/// What to type for one entry of a folder of strategies.
+fn entry(scenario: &Scenario, label: &str) -> Option<String> {
+    let mut specs = scenario.entries.iter().map(|entry| &entry.spec);
+    let spec = specs.find(|spec| spec.may_fail && spec.label == label)?;
+    Some(match spec.name == EXEC {
+        true => format!("{label}={EXEC}:{}", CommandLine::of(spec).ok()?.from_here()),
+        false => format!("{label}={}", spec.folder.join(&spec.name).display()),
+    })
 }
 
 /// Like [`replay`], from a folder of results.

@@ -6,7 +6,7 @@ use super::conclusion::{Form, conclude};
 use super::flags::{MachineFlags, OutputFlags, ScenarioFlags};
 use super::person::HumanSession;
 use super::precision::{self, PrecisionFlag};
-use super::{progress, replay_command};
+use super::{progress, replay_command, streams};
 use crate::base::error::{Place, Result};
 use crate::output::folder::RESULT_FILES;
 use crate::output::runner::Runner;
@@ -20,6 +20,7 @@ use crate::study::scenario::Draft;
   wagerlab run roulette
   wagerlab run risk -s martingale:base=10 -s flat --runs 1e5 --out results
   wagerlab run stock -s human
+  wagerlab run risk -s class/ --out marks
   wagerlab run coin-flip --set rules.levels.heads.chance=55%")]
 pub struct Run {
     #[command(flatten)]
@@ -48,6 +49,13 @@ impl Run {
         let shard = self.shard(&draft, scenario.runs)?;
         let machine = self.machine.start()?;
         let mut folder = self.output.folder(RESULT_FILES)?;
+        draft.folder_warnings().iter().for_each(|warning| streams::warn(warning));
+        if scenario.is_tournament()
+            && draft.root.get("seed").is_some_and(|it| it.text().is_ok_and(|it| it == "random"))
+        {
+            let seed = scenario.seed;
+            streams::remark(&format!("Drew the seed {seed}. To play it again, add --seed {seed}"));
+        }
         if let Some(session) = &mut session {
             scenario = session.play(&scenario, &machine, folder.as_mut())?;
         }

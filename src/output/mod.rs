@@ -2,6 +2,7 @@
 
 pub mod analysis;
 pub mod csv;
+mod entrants;
 pub mod folder;
 pub mod numbers;
 pub mod points;

@@ -1,8 +1,10 @@
 //! [`Results`]: the summary and scores of a scenario, which a run or a merge writes to its folder.
 
 use super::csv::row_filter;
-use super::folder::{OutputFolder, POLICY_CSV, REPORT_HTML, SUMMARY_CSV, SUMMARY_JSON};
-use super::{report, solution, summary};
+use super::folder::{
+    ENTRANTS_CSV, OutputFolder, POLICY_CSV, REPORT_HTML, SUMMARY_CSV, SUMMARY_JSON,
+};
+use super::{entrants, report, solution, summary};
 use crate::base::error::{Error, Result};
 use crate::base::text;
 use crate::sim::stats::{self, Context, Score, Summary};
@@ -16,8 +18,8 @@ pub struct Results {
     pub summary: Summary,
     /// Of the strategies that did not fail.
     pub scores: Vec<Score>,
-    /// The labels of those that did.
-    pub failed: Vec<String>,
+    /// The labels of those that did, with the reasons.
+    pub failed: Vec<(String, String)>,
 }
 
 impl Results {
@@ -27,14 +29,20 @@ impl Results {
             format!("`{}` failed and has no figures: {}", text::printable(label), forfeit.reason)
         });
         context.warnings.splice(..0, notices);
-        let failed = forfeits.into_iter().map(|(label, _)| label).collect();
+        let failed = forfeits.into_iter().map(|(label, forfeit)| (label, forfeit.reason)).collect();
         Self { summary: Summary::new(context, &scores), scores, failed }
     }
 
     /// Completes a folder that has the scenario and all the rows.
     pub fn write(&self, mut folder: OutputFolder, scenario: &Scenario) -> Result<()> {
         let Self { summary, scores, failed } = self;
-        row_filter::remove_rows(&mut folder, failed)?;
+        row_filter::remove_rows(
+            &mut folder,
+            &Vec::from_iter(failed.iter().map(|it| it.0.clone())),
+        )?;
+        if scenario.is_tournament() || !failed.is_empty() {
+            folder.write(ENTRANTS_CSV, entrants::csv(summary, scenario.rank_by, failed))?;
+        }
         folder.write(SUMMARY_CSV, summary::csv(summary))?;
         folder.write(SUMMARY_JSON, summary::json(summary))?;
         let mut page = report::Page::of(summary, scores, scenario.rank_by, AGAIN);
@@ -56,7 +64,7 @@ impl Results {
         if self.failed.is_empty() {
             return Ok(());
         }
-        let labels: Vec<&str> = self.failed.iter().map(String::as_str).collect();
+        let labels: Vec<&str> = self.failed.iter().map(|(label, _)| label.as_str()).collect();
         let error = Error::failure(format!("{} failed", stats::listed(&labels)));
         Err(error.help(match self.scores[..] {
             [] => "the warnings above say why",

@@ -1,6 +1,7 @@
 //! The kinds of strategy that users bring: a [`rulefile`], a [`program`] or a [`person`]. A
 //! [`replay`] tells any one's run day by day.
 
+pub mod forfeiting;
 pub mod person;
 pub mod program;
 pub mod replay;

@@ -28,4 +28,6 @@ mod solve;
 mod stock;
 mod stored;
 mod sweep;
+#[cfg(unix)]
+mod tournament;
 mod tune;

@@ -217,7 +217,7 @@ fn mistakes_in_a_command_are_refused() {
     let sandbox = Sandbox::new();
     assert!(sandbox.refused("run risk -s exec:").contains("no command"));
     assert!(sandbox.refused("run risk -s \"exec:sh 'a\"").contains("unclosed quote"));
-    assert!(sandbox.refused("run risk -s bot.py").contains("exec:python3"));
+    assert!(sandbox.refused("run risk -s bot.py").contains("cannot read bot.py"));
     for seconds in ["0", "-1", "soon", "1e99"] {
         assert!(sandbox.refused(&format!("run risk --bot-timeout {seconds}")).contains("seconds"));
     }

@@ -111,6 +111,7 @@ fn is_result(folder: &Path, name: &str) -> bool {
         SWEEP_CSV | TUNE_CSV => heading.contains(figures),
         RUNS_CSV => heading.starts_with("run,strategy,outcome,end,days,final,peak,"),
         TRACE_CSV => heading.starts_with("run,strategy,day,cash,worth,"),
+        ENTRANTS_CSV => heading.starts_with("strategy,status,rank,reason,"),
         STREAKS_CSV => heading.starts_with("strategy,streak,days,run,"),
         TOTALS_CSV => heading.starts_with("strategy,by,group,days,"),
         POLICY_CSV => {

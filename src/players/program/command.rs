@@ -3,15 +3,50 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use super::EXEC;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::formats::document::{File, Folder};
 use crate::sim::strategy::Spec;
 
+/// What runs a script, by the ending of its name.
+const INTERPRETERS: [(&str, &str); 4] = [
+    (".py", if cfg!(windows) { "python" } else { "python3" }),
+    (".js", "node"),
+    (".rb", "ruby"),
+    (".sh", "sh"),
+];
+
+/// The command that runs the script at `path`, if its ending tells.
+pub fn interpreted(path: &str) -> Option<String> {
+    let (_, interpreter) = INTERPRETERS.iter().find(|it| path.to_lowercase().ends_with(it.0))?;
+    let dot = if path.starts_with('-') { "./" } else { "" };
+    Some(joined(&[interpreter, &format!("{dot}{path}")]))
+}
+
+/// The command that splits into `words`. No name of a file holds a zero byte, which would fail.
+pub fn joined(words: &[&str]) -> String {
+    shlex::try_join(words.iter().copied()).unwrap_or_default()
+}
+
+/// `spec`, with an `exec:` command in place of a script that it names.
+pub fn as_command(spec: Spec) -> Result<Spec> {
+    let Some(arguments) = interpreted(&spec.name) else { return Ok(spec) };
+    if !spec.arguments.is_empty() {
+        let error = Error::input("a program takes no parameters").at(&spec.place);
+        return Err(error.help(format!("write its whole command, as in \"exec:{arguments} 5\"")));
+    }
+    let path = spec.folder.join(&spec.name);
+    path.metadata().map_err(|cause| Error::cannot_read(&path, &cause).at(&spec.place))?;
+    Ok(Spec { name: EXEC.into(), arguments, ..spec })
+}
+
 pub struct CommandLine {
     /// At least one.
     words: Vec<String>,
     folder: Folder,
+    /// Whether its rivals lie beside it.
+    is_entry: bool,
 }
 
 impl CommandLine {
@@ -24,7 +59,9 @@ impl CommandLine {
             Some(words) if words.first().is_none_or(String::is_empty) => {
                 ("there is no command", "write one after the colon, as in exec:python3 bot.py")
             }
-            Some(words) => return Ok(Self { words, folder: spec.folder.clone() }),
+            Some(words) => {
+                return Ok(Self { words, folder: spec.folder.clone(), is_entry: spec.may_fail });
+            }
         };
         Err(Error::input(problem).at(&spec.place).help(remedy))
     }
@@ -55,7 +92,18 @@ impl CommandLine {
             if self.is_path(0) { directory.join(self.name()) } else { self.name().into() };
         let mut command = Command::new(program);
         command.args(&self.words[1..]).current_dir(directory);
+        if self.is_entry {
+            // Or else one student's random.py would be what all the others import.
+            command.env("PYTHONSAFEPATH", "1");
+        }
         command
+    }
+
+    /// The command of an entry of a folder, whose last word is its file, for the current folder.
+    pub fn from_here(mut self) -> String {
+        let file = self.folder.join(self.words.pop().unwrap_or_default());
+        self.words.push(file.to_string_lossy().into_owned());
+        joined(&Vec::from_iter(self.words.iter().map(String::as_str)))
     }
 
     /// The first word that names a small text file by a relative path, and that file.
@@ -88,6 +136,6 @@ impl CommandLine {
         if std::mem::replace(&mut self.words[index], word) == self.words[index] {
             return None;
         }
-        shlex::try_join(self.words.iter().map(String::as_str)).ok()
+        Some(joined(&Vec::from_iter(self.words.iter().map(String::as_str))))
     }
 }

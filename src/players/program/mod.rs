@@ -10,12 +10,12 @@ mod stderr;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use command::CommandLine;
+pub use command::{CommandLine, as_command, interpreted, joined};
 #[cfg(any(test, fuzzing))]
 pub use protocol::read_answer;
 
 use crate::base::error::{Error, Result};
-use crate::formats::document::{Folder, Node};
+use crate::formats::document::Folder;
 use crate::sim::game::{FieldSet, Game};
 use crate::sim::strategy::{Needs, Player, PlayerConfig, Spec, Strategy};
 use player::ProgramPlayer;
@@ -44,14 +44,15 @@ impl Default for ProgramOptions {
 }
 
 impl ProgramOptions {
-    /// Takes the specs that the user has `typed` as consent to the programs among them.
-    pub fn trust(&mut self, typed: &[String]) {
-        self.typed.extend(typed.iter().flat_map(|typed| Spec::read(&Node::of_text("", typed))));
-    }
-
     fn allows(&self, spec: &Spec) -> bool {
-        let is_typed = self.typed.iter().any(|typed| typed.unlabelled() == spec.unlabelled());
-        self.allows_all || is_typed && matches!(spec.folder, Folder::Current)
+        let is_typed = |typed: &Spec| {
+            typed.unlabelled() == spec.unlabelled()
+                && match (&typed.folder, &spec.folder) {
+                    (Folder::Disk(typed), Folder::Disk(own)) => typed == own,
+                    folders => matches!(folders, (Folder::Current, Folder::Current)),
+                }
+        };
+        self.allows_all || self.typed.iter().any(is_typed)
     }
 }
 

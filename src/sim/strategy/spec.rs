@@ -12,6 +12,8 @@ pub struct Spec {
     pub arguments: String,
     pub place: Place,
     pub folder: Folder,
+    /// Whether a mistake in its file costs only its own figures, as for an entry of a tournament.
+    pub may_fail: bool,
 }
 
 impl Spec {
@@ -21,9 +23,14 @@ impl Spec {
     /// Reads a string, or a table `{ label, spec }` for a label that a string cannot hold.
     pub fn read(node: &Node) -> Result<Self> {
         if let Value::Table(_) = node.value {
-            node.allow_keys(&["label", "spec"])?;
+            node.allow_keys(&["label", "spec", "may_fail"])?;
             let label = node.require("label", "\"mine\"")?.text()?.to_owned();
-            return Ok(Self { label, ..Self::read(node.require("spec", "\"flat:stake=5\"")?)? });
+            let may_fail = node.read("may_fail", Node::flag)?.unwrap_or(false);
+            return Ok(Self {
+                label,
+                may_fail,
+                ..Self::read(node.require("spec", "\"flat:stake=5\"")?)?
+            });
         }
         let typed = node.text()?.trim();
         let is_drive = |at: usize| {
@@ -39,7 +46,18 @@ impl Spec {
                 error.help("write [LABEL=]NAME[:KEY=VALUE,...], such as mine=martingale:base=5")
             );
         }
-        Ok(Self { label, name, arguments, place: node.place.clone(), folder: node.folder.clone() })
+        Ok(Self {
+            label,
+            name,
+            arguments,
+            place: node.place.clone(),
+            folder: node.folder.clone(),
+            may_fail: false,
+        })
+    }
+
+    pub fn typed(typed: &str) -> Result<Self> {
+        Self::read(&Node::of_text("", typed))
     }
 
     /// The arguments as parameters.
@@ -92,9 +110,11 @@ impl Spec {
         let strings =
             [bare.clone(), format!("{}={bare}", self.label)].map(|text| Node::of_text("", &text));
         let table = || {
-            Node::of_table("", [Node::of_text("label", &self.label), Node::of_text("spec", &bare)])
+            let may_fail = Node { value: Value::Flag(true), ..Node::of_text("may_fail", "") };
+            let names = [Node::of_text("label", &self.label), Node::of_text("spec", &bare)];
+            Node::of_table("", names.into_iter().chain(self.may_fail.then_some(may_fail)))
         };
-        strings.into_iter().find(is_this).unwrap_or_else(table)
+        strings.into_iter().find(|node| !self.may_fail && is_this(node)).unwrap_or_else(table)
     }
 }
 
@@ -103,7 +123,7 @@ mod tests {
     use super::*;
 
     fn read(typed: &str) -> Spec {
-        Spec::read(&Node::of_text("", typed)).unwrap()
+        Spec::typed(typed).unwrap()
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::entry::EntryContext;
-use super::{Scenario, catalog, have_luck, person, read_saved};
+use super::{Scenario, catalog, have_luck, person, read_saved, tournament};
 use crate::base::error::{Error, Place, Result};
 use crate::base::{limits, text};
 use crate::formats::document::{File, Folder, Node};
@@ -122,15 +122,16 @@ impl Draft {
             .get("strategies")
             .filter(|list| !matches!(list.items(), Ok([])))
             .unwrap_or(&usual);
-        if list.items()?.len() > limits::STRATEGIES {
+        let named = list.items()?.iter().map(Spec::read).collect::<Result<_>>()?;
+        let named = tournament::expand(self.kind, named)?;
+        if named.len() > limits::STRATEGIES {
             let limit = text::grouped(limits::STRATEGIES);
             return Err(list
                 .error(format_args!("are past the limit of {limit}"))
                 .help("play them in several groups"));
         }
         let mut specs: Vec<Spec> = Vec::new();
-        for item in list.items()? {
-            let spec = Spec::read(item)?;
+        for spec in named {
             person::check_is_first(&spec, &specs)?;
             if specs.iter().any(|earlier| earlier.label == spec.label) {
                 let error = Error::input(format!("two strategies are called `{}`", spec.label))
@@ -160,7 +161,7 @@ impl Draft {
         let runs = root.read("runs", |runs| runs.count(1, limits::RUNS))?;
         let days =
             root.read("days", |days| days.count(1, limits::DAYS.into()))?.map(|days| days as u32);
-        let seed = root.read("seed", seed)?.unwrap_or(DEFAULT_SEED);
+        let seed = root.read("seed", |node| seed(node, &specs))?.unwrap_or(DEFAULT_SEED);
         let traced_runs = root.read("trace", traced_runs)?.unwrap_or(DEFAULT_TRACED_RUNS);
         let rank_by = root.read("rank_by", |figure| {
             Figure::named(figure.text()?).map_err(|error| error.at(&figure.place))
@@ -189,10 +190,11 @@ fn is_word(node: &Node, word: &str) -> bool {
     node.text().is_ok_and(|text| text.trim().eq_ignore_ascii_case(word))
 }
 
-fn seed(node: &Node) -> Result<u64> {
+fn seed(node: &Node, specs: &[Spec]) -> Result<u64> {
     if is_word(node, "random") {
-        // Short enough to type again.
-        return Ok(rand::random::<u32>().into());
+        // Short enough to type again, unless an entry of a tournament could then try every seed.
+        let bits = if specs.iter().any(|spec| spec.may_fail) { 53 } else { 32 };
+        return Ok(rand::random::<u64>() >> (64 - bits));
     }
     node.count(0, u64::MAX)
         .map_err(|error| error.help("give a whole number from 0 to 2^64 - 1, or `random`"))

@@ -8,6 +8,7 @@ use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::formats::document::File;
 use crate::games::{self, GameKind};
+use crate::players::forfeiting::Forfeiting;
 use crate::players::program::{CommandLine, EXEC, Program, ProgramOptions};
 use crate::players::rulefile::{self, RuleFile};
 use crate::sim::engine::Entrant;
@@ -57,9 +58,22 @@ impl EntryContext<'_> {
             let entrant = optimal::entrant(self.kind, self.game, day_limit, &spec)?;
             return Ok((Entry { spec, file: None }, entrant));
         }
-        let (recipe, file) = recipe(self.kind, &spec).map_err(|error| error.at(&spec.place))?;
+        let found = recipe(self.kind, &spec).map_err(|error| error.at(&spec.place));
+        let file = found.as_ref().ok().and_then(|(_, file)| file.clone());
+        let strategy = found.and_then(|(recipe, _)| self.build(&recipe, &spec, day_limit));
+        let strategy = if spec.may_fail { Arc::new(Forfeiting(strategy)) } else { strategy? };
+        let entrant = Entrant { label: spec.label.clone(), strategy, day_limit };
+        Ok((Entry { spec, file }, entrant))
+    }
+
+    fn build(
+        &self,
+        recipe: &StrategySource,
+        spec: &Spec,
+        day_limit: u32,
+    ) -> Result<Arc<dyn Strategy>> {
         let (given, schema) = (spec.params()?, self.game.schema());
-        let strategy: Arc<dyn Strategy> = match &recipe {
+        Ok(match recipe {
             StrategySource::RuleFile(file) => {
                 Arc::new(rulefile::compile(&RuleFile::read(file)?, &given, schema, day_limit)?)
             }
@@ -67,9 +81,7 @@ impl EntryContext<'_> {
                 self.game,
                 Params::new(&recipe.describe()?.1, &given, schema)?,
             )?),
-        };
-        let entrant = Entrant { label: spec.label.clone(), strategy, day_limit };
-        Ok((Entry { spec, file }, entrant))
+        })
     }
 }
 
@@ -88,10 +100,6 @@ pub fn recipe(kind: &GameKind, spec: &Spec) -> Result<(StrategySource, Option<Fi
     let is_named = |recipe: &StrategySource| recipe.name().eq_ignore_ascii_case(name);
     if let Some(recipe) = catalog::strategies(kind).into_iter().find(is_named) {
         return Ok((recipe, None));
-    }
-    if [".py", ".js", ".rb", ".sh"].iter().any(|ending| name.ends_with(ending)) {
-        return Err(Error::input(format!("`{name}` is a program, not a rule file"))
-            .help("write exec: and its whole command, as in \"exec:python3 bot.py\""));
     }
     if name.contains(['.', '/', '\\']) || spec.folder.join(name).is_file() {
         let file = spec.folder.read(name, limits::TOML_BYTES)?;

@@ -8,6 +8,7 @@ mod optimal;
 mod parameters;
 mod person;
 mod saved;
+mod tournament;
 
 use std::sync::Arc;
 

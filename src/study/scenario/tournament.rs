@@ -1,0 +1,138 @@
+//! A folder as a strategy: each rule file and program in it becomes a [`Spec`] that `may_fail`.
+//! Such a strategy forfeits where another would stop the job, so that the others play on.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use super::{Draft, Scenario, catalog};
+use crate::base::error::{Error, Place, Result};
+use crate::formats::document::Folder;
+use crate::games::{GameKind, Optimal};
+use crate::players::program::{self, EXEC};
+use crate::sim::strategy::Spec;
+
+/// How a script with an interpreter line starts, and a binary of Linux, macOS or Windows.
+const PROGRAM_STARTS: [&[u8]; 5] =
+    [b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90"];
+
+/// The folder that `spec` names. A built-in name comes first.
+fn folder_of(kind: &GameKind, spec: &Spec) -> Option<PathBuf> {
+    let path = Some(spec.folder.join(&spec.name)).filter(|path| path.is_dir())?;
+    let built_in = catalog::strategies(kind).into_iter().map(|source| source.name());
+    let mut built_in = built_in.chain([EXEC, Optimal::NAME, Spec::PERSON].map(String::from));
+    (!built_in.any(|name| name.eq_ignore_ascii_case(&spec.name))).then_some(path)
+}
+
+/// What `folder` holds, by name, but for what is hidden or left by an editor or by Python.
+fn names_in(folder: &Path) -> Result<Vec<String>> {
+    let entries = std::fs::read_dir(folder).and_then(Iterator::collect::<std::io::Result<Vec<_>>>);
+    let entries = entries.map_err(|cause| Error::cannot_read(folder, &cause))?;
+    let names = entries.iter().map(|entry| entry.file_name().to_string_lossy().into_owned());
+    let is_litter =
+        |name: &str| name.starts_with('.') || name.ends_with('~') || name == "__pycache__";
+    let mut names: Vec<String> = names.filter(|name| !is_litter(name)).collect();
+    names.sort();
+    Ok(names)
+}
+
+/// The name and the arguments of a spec for the file `name`, if it is a strategy.
+fn entry(folder: &Path, name: &str) -> Option<(String, String)> {
+    let path = Some(folder.join(name)).filter(|path| path.is_file())?;
+    if name.to_lowercase().ends_with(".toml") {
+        return Some((name.to_owned(), String::new()));
+    }
+    let command = program::interpreted(name).or_else(|| {
+        let mut start = Vec::new();
+        std::fs::File::open(path).ok()?.take(4).read_to_end(&mut start).ok()?;
+        let is_program = PROGRAM_STARTS.iter().any(|known| start.starts_with(known));
+        is_program.then(|| program::joined(&[&format!("./{name}")]))
+    });
+    Some((EXEC.to_owned(), command?))
+}
+
+/// `specs` with the entries of each folder in its place, and a script's command in the script's.
+pub(super) fn expand(kind: &GameKind, specs: Vec<Spec>) -> Result<Vec<Spec>> {
+    let (mut taken, mut expanded) =
+        (Vec::from_iter(specs.iter().map(|it| it.label.clone())), vec![]);
+    for spec in specs {
+        let Some(folder) = folder_of(kind, &spec) else {
+            expanded.push(program::as_command(spec)?);
+            continue;
+        };
+        let refusal = |problem: &str, remedy: &str| {
+            let error = Error::input(format!("the folder {} {problem}", folder.display()));
+            Err(error.at(&spec.place).help(remedy))
+        };
+        if spec.label != spec.name {
+            return refusal("takes no label and no parameters", "write just its path");
+        }
+        let names = names_in(&folder).map_err(|error| error.at(&spec.place))?;
+        let entries: Vec<_> =
+            names.iter().filter_map(|it| Some((it, entry(&folder, it)?))).collect();
+        if entries.is_empty() {
+            return refusal("holds no strategy", "put .toml rule files or .py programs into it");
+        }
+        let stem = |name: &str| name.rsplit_once('.').map_or(name, |it| it.0).trim().to_owned();
+        for (file, (name, arguments)) in &entries {
+            let is_alone =
+                entries.iter().filter(|(other, _)| stem(other) == stem(file)).count() == 1;
+            let short = [is_alone.then(|| stem(file)), Some(file.trim().to_owned())];
+            let label =
+                short.into_iter().flatten().find(|it| !it.is_empty() && !taken.contains(it));
+            let label = label.unwrap_or(format!("{}/{file}", spec.name.trim_end_matches('/')));
+            taken.push(label.clone());
+            expanded.push(Spec {
+                label,
+                name: name.clone(),
+                arguments: arguments.clone(),
+                place: spec.place.clone(),
+                folder: Folder::Disk(folder.as_path().into()),
+                may_fail: true,
+            });
+        }
+    }
+    Ok(expanded)
+}
+
+impl Draft {
+    /// Takes the strategies that the user has `typed` as consent to the programs that they name.
+    pub fn trust(&mut self, typed: &[String]) {
+        for spec in typed.iter().flat_map(|typed| Spec::typed(typed)) {
+            self.programs.typed.extend(expand(self.kind, vec![spec]).into_iter().flatten());
+        }
+    }
+
+    fn folders(&self) -> Vec<PathBuf> {
+        let list = self.root.get("strategies").and_then(|list| list.items().ok());
+        let specs = list.into_iter().flatten().flat_map(Spec::read);
+        specs.filter_map(|spec| folder_of(self.kind, &spec)).collect()
+    }
+
+    /// Gives a folder's entries luck that they cannot have learnt by heart. A scenario's own seed
+    /// counts only if the folder is the scenario's own too, and not `typed`.
+    pub fn draw_seed_for_folders(&mut self, typed: bool) -> Result<()> {
+        if self.folders().is_empty() || !typed && self.root.get("seed").is_some() {
+            return Ok(());
+        }
+        self.set("seed", "random", &Place::named("a folder of strategies"))
+    }
+
+    /// A warning for each folder that holds something besides strategies.
+    pub fn folder_warnings(&self) -> Vec<String> {
+        let warning = |folder: PathBuf| {
+            let mut names = names_in(&folder).ok()?;
+            names.retain(|name| entry(&folder, name).is_none());
+            let (folder, listed) = (folder.display(), names.join(", "));
+            (!names.is_empty()).then(|| {
+                format!("Left out of {folder}, as neither rule files nor programs: {listed}")
+            })
+        };
+        self.folders().into_iter().filter_map(warning).collect()
+    }
+}
+
+impl Scenario {
+    pub fn is_tournament(&self) -> bool {
+        self.entries.iter().any(|entry| entry.spec.may_fail)
+    }
+}
