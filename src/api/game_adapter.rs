@@ -6,8 +6,8 @@ use crate::base::luck::Key;
 use crate::base::money::{Amount, CEILING_CENTS};
 use crate::formats::document::Node;
 use crate::games::GameKind;
-use crate::sim::game::scalar::{self, OWN_COLUMNS, ScalarBatch, ScalarGame};
-use crate::sim::game::{BatchConfig, BatchState, End, Schema};
+use crate::sim::game::scalar::{self, ScalarGame};
+use crate::sim::game::{Dynamics, End, OWN_COLUMNS, Schema};
 
 /// Such a game has nothing built in, and its rules come as a value.
 pub const KIND: GameKind = GameKind {
@@ -130,8 +130,8 @@ impl<G: Game> crate::sim::game::Game for GameAdapter<G> {
         asked.unwrap_or(self.outline.days)
     }
 
-    fn batch(&self, config: &BatchConfig) -> Box<dyn BatchState + '_> {
-        Box::new(ScalarBatch::new(self, &self.schema, config))
+    fn dynamics(&self, _day_limit: u32) -> Dynamics<'_> {
+        Dynamics::Scalar(self)
     }
 
     fn resolved(&self) -> Node {

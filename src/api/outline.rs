@@ -4,7 +4,7 @@ use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::money::{Amount, CEILING_CENTS, Currency};
 use crate::games;
-use crate::sim::game::scalar::{COMMON_COLUMNS, OWN_COLUMNS};
+use crate::sim::game::OWN_COLUMNS;
 use crate::sim::game::{Action, Field, Kind, Reading, Role, Schema, TraceColumn};
 
 /// What a whole number of a [`Game`](crate::Game) stands for.
@@ -84,7 +84,7 @@ impl<State> Outline<State> {
     /// `start` is the worth on day 0.
     pub(super) fn schema(&self, start: Amount) -> Result<Schema> {
         let (currency, target) = (Currency::Cents, self.target.map(Amount::new));
-        let mut fields = Schema::common_fields(currency, &start, target.as_ref(), COMMON_COLUMNS);
+        let mut fields = Schema::common_fields(currency, &start, target.as_ref());
         let mut columns = Vec::new();
         for (field, column) in self.fields.iter().zip(OWN_COLUMNS..) {
             let kind = if field.unit == Unit::Money { Kind::Money } else { Kind::Count };
@@ -98,7 +98,13 @@ impl<State> Outline<State> {
             start,
             target,
             fields,
-            actions: self.actions.iter().map(|(name, _)| Action::new(name)).collect(),
+            actions: self
+                .actions
+                .iter()
+                .map(|(name, unit)| {
+                    Action::new(name, if *unit == Unit::Money { Kind::Money } else { Kind::Count })
+                })
+                .collect(),
             choices: None,
             columns: TraceColumn::ledger(columns),
             figures: Vec::new(),

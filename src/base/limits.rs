@@ -8,6 +8,8 @@ pub const TOML_BYTES: u64 = 1 << 20;
 pub const SAVED_SCENARIO_BYTES: u64 = 16 << 20;
 pub const NESTING: usize = 64;
 pub const WINDOW_DAYS: u32 = 10_000;
+/// Of all the windows of one file.
+pub const ALL_WINDOW_DAYS: usize = 100_000;
 /// Rules times memory keys: each rule says what becomes of each key.
 pub const MEMORY_CELLS: usize = 250_000;
 pub const RATES: usize = 1000;

@@ -1,6 +1,5 @@
 //! The built-in games. A new one is a folder and a line in [`ALL`].
 
-mod accounts;
 pub mod investment;
 pub mod risk;
 mod solver;

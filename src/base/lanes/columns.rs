@@ -72,19 +72,6 @@ impl ColumnStore {
         &mut self.columns[tile * self.width..][..self.width]
     }
 
-    /// A tile whose number of columns is known, so that a loop over it needs no bounds checks.
-    #[inline(always)]
-    pub fn columns<const N: usize>(&self, tile: usize) -> &[Column; N] {
-        debug_assert_eq!(N, self.width);
-        &self.columns.as_chunks().0[tile]
-    }
-
-    #[inline(always)]
-    pub fn columns_mut<const N: usize>(&mut self, tile: usize) -> &mut [Column; N] {
-        debug_assert_eq!(N, self.width);
-        &mut self.columns.as_chunks_mut().0[tile]
-    }
-
     #[inline]
     pub fn get(&self, lane: usize, column: usize) -> f64 {
         let (tile, lane) = locate(lane);

@@ -1,6 +1,7 @@
 //! Operations whose best form depends on the vector path, though their results do not.
 
-use super::{Column, LANES, VectorPath, flag, pick};
+use super::path::Instructions;
+use super::{Column, LANES, VectorPath, pick};
 
 /// The path that a kernel is compiled for.
 #[derive(Clone, Copy)]
@@ -15,22 +16,27 @@ impl VectorPath {
     /// mark the closure, and all that its loops call, `#[inline(always)]`.
     #[inline(always)]
     pub fn run<R>(self, kernel: impl FnOnce(Cpu) -> R) -> R {
-        match self {
-            Self::Portable => kernel(Cpu::PORTABLE),
+        match self.instructions {
+            Instructions::Portable => kernel(Cpu::PORTABLE),
             #[cfg(target_arch = "x86_64")]
-            Self::Avx2(features) => features.vectorize(
+            Instructions::Avx2(features) => features.vectorize(
                 #[inline(always)]
                 || {
                     kernel(Cpu {
-                        path: Self::Avx2(features),
+                        path: Self::of(Instructions::Avx2(features)),
                         secret_zero: std::hint::black_box(-0.0),
                     })
                 },
             ),
             #[cfg(target_arch = "x86_64")]
-            Self::Avx512(features) => features.vectorize(
+            Instructions::Avx512(features) => features.vectorize(
                 #[inline(always)]
-                || kernel(Cpu { path: Self::Avx512(features), secret_zero: -0.0 }),
+                || {
+                    kernel(Cpu {
+                        path: Self::of(Instructions::Avx512(features)),
+                        secret_zero: -0.0,
+                    })
+                },
             ),
         }
     }
@@ -40,21 +46,11 @@ impl VectorPath {
 const WHOLE: f64 = (1u64 << 52) as f64;
 
 impl Cpu {
-    pub const PORTABLE: Self = Self { path: VectorPath::Portable, secret_zero: -0.0 };
-
-    /// Without these instructions, `floor` and `mul_add` would be slow calls into a library.
-    #[inline(always)]
-    fn fuses_and_rounds(self) -> bool {
-        cfg!(target_arch = "aarch64") || !matches!(self.path, VectorPath::Portable)
-    }
+    pub const PORTABLE: Self = Self { path: VectorPath::PORTABLE, secret_zero: -0.0 };
 
     #[inline(always)]
-    fn is_avx2(self) -> bool {
-        match self.path {
-            #[cfg(target_arch = "x86_64")]
-            VectorPath::Avx2(_) => true,
-            _ => false,
-        }
+    pub fn path(self) -> VectorPath {
+        self.path
     }
 
     /// `old`, for storing back where it came from. If the compiler sees that, it uses a masked
@@ -70,30 +66,9 @@ impl Cpu {
         *cell = pick(condition, new, self.kept(*cell));
     }
 
-    /// Adds 1 to `count` if `condition` holds.
-    #[inline(always)]
-    pub fn count_if(self, condition: bool, count: &mut f64) {
-        if self.is_avx2() {
-            *count += flag(condition)
-        } else {
-            self.set_if(condition, count, *count + 1.0)
-        }
-    }
-
-    /// Whether `word` is below `threshold`, which is from 1 to 2^32.
-    #[inline(always)]
-    pub fn is_below(self, word: u32, threshold: u64) -> bool {
-        // AVX2 has no unsigned comparison, and its masks must be as wide as what they pick.
-        if self.is_avx2() {
-            i64::from(word) < threshold as i64
-        } else {
-            word <= (threshold - 1) as u32
-        }
-    }
-
     /// The lanes of which `test` holds, from the last to the first. Quick when they are few.
     #[inline(always)]
-    pub fn lanes_where(self, test: impl Fn(usize) -> bool) -> impl Iterator<Item = usize> {
+    pub fn lanes_where(self, test: impl Fn(usize) -> bool) -> LaneSet {
         let mut marks = Column::filled(0);
         for lane in 0..LANES {
             marks[lane] = -i32::from(test(lane));
@@ -102,49 +77,31 @@ impl Cpu {
         for (index, eight) in marks.as_chunks().0.iter().enumerate() {
             words[index / 8] |= u64::from(self.signs(*eight)) << (index % 8 * 8);
         }
-        let mut word = words.len() - 1;
-        std::iter::from_fn(move || {
-            while words[word] == 0 {
-                word = word.checked_sub(1)?;
-            }
-            let bit = words[word].ilog2();
-            words[word] ^= 1 << bit;
-            Some(64 * word + bit as usize)
-        })
+        LaneSet(words)
     }
 
     /// A bit for each mark that is negative. The compiler does not find this instruction by itself.
     #[inline(always)]
     fn signs(self, marks: [i32; 8]) -> u8 {
-        match self.path {
-            #[cfg(target_arch = "x86_64")]
-            VectorPath::Avx2(features) => features.avx._mm256_movemask_ps(pulp::cast(marks)) as u8,
-            #[cfg(target_arch = "x86_64")]
-            VectorPath::Avx512(features) => {
-                features.avx._mm256_movemask_ps(pulp::cast(marks)) as u8
-            }
-            VectorPath::Portable => (0..8).fold(0, |bits, bit| bits | marks[bit] & 1 << bit) as u8,
+        #[cfg(target_arch = "x86_64")]
+        if let Some(features) = self.path.avx2() {
+            return features.avx._mm256_movemask_ps(pulp::cast(marks)) as u8;
         }
+        (0..8).fold(0, |bits, bit| bits | marks[bit] & 1 << bit) as u8
     }
 
     /// The nearest whole number, ties to even.
     #[inline(always)]
     pub fn round(self, x: f64) -> f64 {
-        if self.fuses_and_rounds() {
+        if self.path.has_fused_multiply() {
             return x.round_ties_even();
         }
         pick(x.abs() < WHOLE, (x.abs() + WHOLE - WHOLE).copysign(x), x)
     }
 
-    /// Like [`Self::round`] and cheaper, for `x` below 2^51 in size. Larger ones stay about as large.
-    #[inline(always)]
-    pub fn round_small(self, x: f64) -> f64 {
-        if self.is_avx2() { x.round_ties_even() } else { x + 1.5 * WHOLE - 1.5 * WHOLE }
-    }
-
     #[inline(always)]
     pub fn floor(self, x: f64) -> f64 {
-        if self.fuses_and_rounds() {
+        if self.path.has_fused_multiply() {
             return x.floor();
         }
         let nearest = self.round(x);
@@ -159,7 +116,7 @@ impl Cpu {
     /// `a * b + c`, rounded once or twice: only for where the last bit cannot reach a result.
     #[inline(always)]
     pub fn loose_mul_add(self, a: f64, b: f64, c: f64) -> f64 {
-        if self.fuses_and_rounds() { a.mul_add(b, c) } else { a * b + c }
+        if self.path.has_fused_multiply() { a.mul_add(b, c) } else { a * b + c }
     }
 
     /// The polynomial with `coefficients`, lowest power first, as loose as [`Self::loose_mul_add`].
@@ -168,19 +125,25 @@ impl Cpu {
         let mut sum = coefficients[N - 1];
         for index in (0..N - 1).rev() {
             let term = coefficients[index];
-            sum = if self.fuses_and_rounds() { sum.mul_add(x, term) } else { sum * x + term };
+            sum =
+                if self.path.has_fused_multiply() { sum.mul_add(x, term) } else { sum * x + term };
         }
         sum
     }
+}
 
-    /// `x / divisor`, for a whole `x`.
+/// Some lanes of a tile, from the last to the first.
+pub struct LaneSet([u64; LANES / 64]);
+
+impl Iterator for LaneSet {
+    type Item = usize;
+
     #[inline(always)]
-    pub fn divide(self, x: f64, divisor: Divisor) -> f64 {
-        if self.fuses_and_rounds() {
-            x.mul_add(divisor.high, x * divisor.low)
-        } else {
-            x / divisor.value
-        }
+    fn next(&mut self) -> Option<usize> {
+        let word = self.0.iter().rposition(|&bits| bits != 0)?;
+        let bit = self.0[word].ilog2();
+        self.0[word] ^= 1 << bit;
+        Some(64 * word + bit as usize)
     }
 }
 
@@ -201,6 +164,16 @@ impl Divisor {
         // Below the reciprocal, so that `low` is positive and an infinite `x` stays infinite.
         let high = (1.0 / value).next_down();
         Self { value, high, low: libm::fma(-high, value, 1.0) / value }
+    }
+
+    #[inline(always)]
+    pub fn value(self) -> f64 {
+        self.value
+    }
+
+    /// With these, `x / divisor` is `fma(x, high, x * low)` for a whole `x`.
+    pub fn reciprocal(self) -> [f64; 2] {
+        [self.high, self.low]
     }
 }
 
@@ -227,14 +200,12 @@ mod tests {
     proptest! {
         #![proptest_config(crate::testing::seeded(20_000))]
         #[test]
-        fn every_path_divides_as_division_does(
+        fn the_reciprocal_divides_as_division_does(
             bits in any::<i64>(), shift in 10..64, divisor in prop_oneof![Just(100), 1..=1_000_000u32],
         ) {
             let x = (bits >> shift) as f64;
-            for path in VectorPath::available() {
-                let quotient = path.run(|cpu| cpu.divide(x, Divisor::new(divisor)));
-                prop_assert_eq!(quotient, x / f64::from(divisor));
-            }
+            let [high, low] = Divisor::new(divisor).reciprocal();
+            prop_assert_eq!(libm::fma(x, high, x * low), x / f64::from(divisor));
         }
 
         #[test]

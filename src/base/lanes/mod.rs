@@ -18,12 +18,6 @@ pub fn pick<T>(condition: bool, a: T, b: T) -> T {
     std::hint::select_unpredictable(condition, a, b)
 }
 
-/// 1 or 0.
-#[inline(always)]
-pub fn flag(condition: bool) -> f64 {
-    pick(condition, 1.0, 0.0)
-}
-
 /// The smaller of two numbers, in one instruction; `b` if either is NaN.
 #[inline(always)]
 pub fn min(a: f64, b: f64) -> f64 {

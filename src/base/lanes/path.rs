@@ -4,7 +4,14 @@ use crate::base::error::{Error, Result};
 
 /// A set of vector instructions that this processor has.
 #[derive(Clone, Copy, Debug)]
-pub enum VectorPath {
+pub struct VectorPath {
+    pub(super) instructions: Instructions,
+    /// Whether somebody asked for it, and so wants it used whatever that costs.
+    is_named: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Instructions {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2(pulp::x86::V3),
@@ -13,20 +20,53 @@ pub enum VectorPath {
 }
 
 impl VectorPath {
+    pub const PORTABLE: Self = Self::of(Instructions::Portable);
+
+    #[inline(always)]
+    pub(super) const fn of(instructions: Instructions) -> Self {
+        Self { instructions, is_named: true }
+    }
+
     /// Every path that works here, the fastest first.
     pub fn available() -> Vec<Self> {
-        let mut paths = Vec::new();
+        let mut sets = Vec::new();
         #[cfg(target_arch = "x86_64")]
         {
-            paths.extend(pulp::x86::V4::try_new().map(Self::Avx512));
-            paths.extend(pulp::x86::V3::try_new().map(Self::Avx2));
+            sets.extend(pulp::x86::V4::try_new().map(Instructions::Avx512));
+            sets.extend(pulp::x86::V3::try_new().map(Instructions::Avx2));
         }
-        paths.push(Self::Portable);
-        paths
+        sets.into_iter().chain([Instructions::Portable]).map(Self::of).collect()
     }
 
     pub fn fastest() -> Self {
-        Self::available()[0]
+        Self { is_named: false, ..Self::available()[0] }
+    }
+
+    pub fn is_named(self) -> bool {
+        self.is_named
+    }
+
+    /// The proof that it has AVX2, as AVX-512 does too.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub fn avx2(self) -> Option<pulp::x86::V3> {
+        match self.instructions {
+            Instructions::Portable => None,
+            Instructions::Avx2(features) => Some(features),
+            Instructions::Avx512(features) => Some(*features),
+        }
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub fn is_avx512(self) -> bool {
+        matches!(self.instructions, Instructions::Avx512(_))
+    }
+
+    /// Without such instructions, `floor` and `mul_add` would be slow calls into a library.
+    #[inline(always)]
+    pub fn has_fused_multiply(self) -> bool {
+        cfg!(target_arch = "aarch64") || !matches!(self.instructions, Instructions::Portable)
     }
 
     pub fn named(name: &str) -> Result<Self> {
@@ -40,12 +80,12 @@ impl VectorPath {
     }
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Portable => "portable",
+        match self.instructions {
+            Instructions::Portable => "portable",
             #[cfg(target_arch = "x86_64")]
-            Self::Avx2(_) => "avx2",
+            Instructions::Avx2(_) => "avx2",
             #[cfg(target_arch = "x86_64")]
-            Self::Avx512(_) => "avx512",
+            Instructions::Avx512(_) => "avx512",
         }
     }
 }

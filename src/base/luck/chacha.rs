@@ -3,7 +3,7 @@
 use super::Key;
 use crate::base::lanes::{Column, LANES, VectorPath};
 
-/// The words in a ChaCha block, and so the days that one block lasts.
+/// The words in a ChaCha block, and so the days of a chunk.
 pub const CHUNK_DAYS: usize = 16;
 
 /// Up to this many runs, `rand_chacha` is quicker than a whole tile.
@@ -34,49 +34,53 @@ impl TileLuck {
         let block = index / CHUNK_DAYS as u64;
         if self.held != Some((tile, block)) {
             self.held = Some((tile, block));
-            self.draw(runs, block);
+            draw(self.key, self.path, runs, block, 0, &mut self.words);
         }
         &self.words[index as usize % CHUNK_DAYS]
     }
-
-    fn draw(&mut self, runs: &[u64], block: u64) {
-        if runs.len() <= NARROW {
-            for (lane, &run) in runs.iter().enumerate() {
-                let words = self.key.words(run, block * CHUNK_DAYS as u64);
-                self.words.iter_mut().zip(words).for_each(|(column, word)| column[lane] = word);
-            }
-            return;
-        }
-        let mut streams = Column::filled(0);
-        streams[..runs.len()].copy_from_slice(runs);
-        let (key, words) = (self.key, &mut *self.words);
-        self.path.run(
-            #[inline(always)]
-            |_| draw_tile(key, block, &streams, words),
-        );
-    }
 }
 
-#[inline(always)]
-fn draw_tile(key: Key, block: u64, streams: &Column<u64>, out: &mut [Column<u32>; CHUNK_DAYS]) {
+/// Writes the words of ChaCha block number `block` for each of `runs`, plus `offset`.
+pub fn draw(
+    key: Key,
+    path: VectorPath,
+    runs: &[u64],
+    block: u64,
+    offset: u32,
+    out: &mut [Column<u32>; CHUNK_DAYS],
+) {
+    if runs.len() <= NARROW {
+        for (lane, &run) in runs.iter().enumerate() {
+            let words = key.words(run, block * CHUNK_DAYS as u64);
+            out.iter_mut()
+                .zip(words)
+                .for_each(|(column, word)| column[lane] = word.wrapping_add(offset));
+        }
+        return;
+    }
     let mut start = [0; CHUNK_DAYS];
     for (word, bytes) in start.iter_mut().zip(b"expand 32-byte k".chunks(4).chain(key.0.chunks(4)))
     {
         *word = u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]);
     }
     (start[12], start[13]) = (block as u32, (block >> 32) as u32);
-    // The vectoriser sizes a loop by its widest value, so the 64-bit streams are halved first.
-    let (mut low, mut high) = (Column::filled(0), Column::filled(0));
-    for lane in 0..LANES {
-        (low[lane], high[lane]) = (streams[lane] as u32, (streams[lane] >> 32) as u32);
-    }
-    for lane in 0..LANES {
-        (start[14], start[15]) = (low[lane], high[lane]);
-        let mixed = double_round(double_round(double_round(double_round(start))));
-        for word in 0..CHUNK_DAYS {
-            out[word][lane] = mixed[word].wrapping_add(start[word]);
-        }
-    }
+    path.run(
+        #[inline(always)]
+        |_| {
+            // The vectoriser sizes a loop by its widest value, so the 64-bit streams are halved first.
+            let (mut low, mut high) = (Column::filled(0), Column::filled(0));
+            for lane in 0..runs.len().min(LANES) {
+                (low[lane], high[lane]) = (runs[lane] as u32, (runs[lane] >> 32) as u32);
+            }
+            for lane in 0..runs.len().next_multiple_of(16).min(LANES) {
+                (start[14], start[15]) = (low[lane], high[lane]);
+                let mixed = double_round(double_round(double_round(double_round(start))));
+                for word in 0..CHUNK_DAYS {
+                    out[word][lane] = mixed[word].wrapping_add(start[word].wrapping_add(offset));
+                }
+            }
+        },
+    );
 }
 
 #[inline(always)]

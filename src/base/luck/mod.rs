@@ -7,7 +7,7 @@ use num_traits::ToPrimitive;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-pub use chacha::{CHUNK_DAYS, TileLuck};
+pub use chacha::{CHUNK_DAYS, TileLuck, draw};
 
 use crate::base::money::{Fraction, whole};
 

@@ -192,7 +192,7 @@ mod tests {
                 #[inline(always)]
                 |cpu| quantiles(cpu, &words, &mut exact),
             );
-            for path in [VectorPath::fastest(), VectorPath::Portable] {
+            for path in [VectorPath::fastest(), VectorPath::PORTABLE] {
                 path.run(
                     #[inline(always)]
                     |cpu| rough_quantiles(cpu, &words, &mut rough),

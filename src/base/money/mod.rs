@@ -10,7 +10,7 @@ pub use currency::{Currency, brief, things};
 pub use fraction::{
     Fraction, fraction_text, parse_count, parse_number, percent_text, to_f64, whole,
 };
-pub use rate::{QuickRates, Rate};
+pub use rate::Rate;
 
 /// Worth in cents at which a run in cents ends. Below it, sums of cents are exact in an `f64`.
 pub const CEILING_CENTS: i64 = 1_000_000_000_000_000;

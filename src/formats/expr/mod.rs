@@ -1,13 +1,15 @@
-//! The syntax of expressions, shared by rule files and by events. What a name or a call means is
-//! for each of them to say.
+//! The syntax of expressions, shared by rule files and by events. [`parse`] gives an [`Expr`], whose calls
+//! are of a [`Function`]. What a name means is for each user to say.
 
 pub mod exact;
+mod function;
 mod parser;
 mod token;
 
 use crate::base::error::Place;
 use crate::base::money::Fraction;
 
+pub use function::{Dialect, Function};
 pub use parser::parse;
 
 /// An expression and where it was written.

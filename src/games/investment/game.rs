@@ -10,9 +10,9 @@ use crate::base::error::Result;
 use crate::base::luck::Key;
 use crate::base::money::{Amount, Currency};
 use crate::formats::document::Node;
-use crate::sim::game::scalar::{COMMON_COLUMNS, Day, ScalarBatch, ScalarGame};
+use crate::sim::game::scalar::{Day, ScalarGame};
 use crate::sim::game::{
-    self, BatchConfig, BatchState, End, Field, Game, Kind, Reading, Role, Schema, TraceColumn, View,
+    self, Dynamics, End, Field, Game, Kind, Reading, Role, Schema, TraceColumn, View,
 };
 
 const DEFAULT_DAYS: u32 = 1000;
@@ -99,13 +99,13 @@ impl Investment {
 
 fn schema(goal: &Goal, events: &[Event]) -> Schema {
     let (currency, target) = (Currency::Units, Some(&goal.target));
-    let mut fields = Schema::common_fields(currency, &goal.start, target, COMMON_COLUMNS);
+    let mut fields = Schema::common_fields(currency, &goal.start, target);
     fields.push(Field::limit("maintaining", Some(&goal.maintaining), currency));
     fields
         .extend(HOLDINGS.map(|(name, slot)| Field::new(name, Kind::Count, Reading::Column(slot))));
     let action = |action: Action| game::Action {
         takes_max: action == Action::BuyGold,
-        ..game::Action::new(action.name())
+        ..game::Action::new(action.name(), Kind::Count)
     };
     let holdings = HOLDINGS.map(|(name, _)| TraceColumn::new(name, Kind::Count, Role::Position));
     let flows = FLOWS.map(|name| {
@@ -208,8 +208,8 @@ impl Game for Investment {
         asked.unwrap_or(DEFAULT_DAYS)
     }
 
-    fn batch(&self, config: &BatchConfig) -> Box<dyn BatchState + '_> {
-        Box::new(ScalarBatch::new(self, &self.schema, config))
+    fn dynamics(&self, _day_limit: u32) -> Dynamics<'_> {
+        Dynamics::Scalar(self)
     }
 
     fn resolved(&self) -> Node {

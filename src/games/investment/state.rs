@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use super::terms::Prices;
 use crate::base::money::Amount;
-use crate::sim::game::scalar::OWN_COLUMNS;
+use crate::sim::game::OWN_COLUMNS;
 
 pub const CASH: usize = 0;
 /// Up to date only while an event that reads it is worked out.

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::batch::LAST_RESULT;
+use super::day::LAST_RESULT;
 use crate::base::error::Result;
 use crate::base::lanes::LANES;
 use crate::base::money;

@@ -8,6 +8,7 @@ use crate::base::error::{Error, Result};
 use crate::base::money::{self, Fraction, Rate, whole};
 use crate::base::{limits, luck, text};
 use crate::formats::document::Node;
+use crate::sim::kernel::{Builder, Id};
 
 #[derive(Clone, Debug)]
 pub struct Level {
@@ -109,10 +110,11 @@ impl Level {
         Node::of_table("", entries)
     }
 
-    /// What `stake` cents gain with the luck of `word`; negative for a loss.
-    pub fn gain(&self, word: u32, stake: f64) -> f64 {
-        let payout = self.outcomes.iter().find(|payout| u64::from(word) < payout.threshold);
-        payout.map_or(-stake, |payout| payout.reward.of(stake))
+    /// What `pays` makes of the reward that comes up for `word`, or `loss` if none does.
+    pub fn outcome(&self, g: &Builder, word: Id, loss: Id, pays: impl Fn(Rate) -> Id) -> Id {
+        self.outcomes.iter().rev().fold(loss, |later, payout| {
+            g.select(g.less(word, payout.threshold as f64), pays(payout.reward), later)
+        })
     }
 
     pub fn has_luck(&self) -> bool {

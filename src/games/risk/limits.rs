@@ -1,11 +1,11 @@
-//! The limits of the table, and the rules that follow from them: what may be staked, what a result
-//! does to the cash, and when a run is over.
+//! The limits of the table, and the rules that follow from them: what may be staked, and when a
+//! run is over.
 
 use crate::base::error::Result;
-use crate::base::lanes::{Cpu, max, min};
 use crate::base::money::{Amount, CEILING_CENTS, Currency};
 use crate::formats::document::Node;
 use crate::sim::game::End;
+use crate::sim::kernel::{Builder, Id, Mask, Op};
 
 /// In cents.
 #[derive(Clone, Copy, Debug)]
@@ -57,70 +57,48 @@ impl Limits {
         Self::KEYS.iter().zip(values).filter_map(|(key, cents)| Some(Node::of_cents(key, cents?)))
     }
 
-    pub fn for_lanes(&self) -> LaneLimits {
-        let or_ceiling = |cents: Option<i64>| cents.unwrap_or(CEILING_CENTS) as f64;
-        LaneLimits {
-            stake_step: self.stake_step as f64,
-            steps_per_cent: 1.0 / self.stake_step as f64,
-            min_stake: self.min_stake as f64,
-            max_stake: or_ceiling(self.max_stake),
-            cap: or_ceiling(self.cap),
-            goal: or_ceiling(self.target),
+    pub fn most_stake(&self) -> i64 {
+        self.max_stake.unwrap_or(CEILING_CENTS)
+    }
+
+    /// What becomes of an `order` in dollars, out of `cash` cents that are at least `min_stake`.
+    pub fn bet(&self, g: &Builder, order: Id, cash: Id) -> Bet {
+        let (is_placed, wish) =
+            (g.unequal(order, 0.0), g.round_ties_even(g.multiply(order, 100.0)));
+        let allowed =
+            g.min(g.max(wish, self.min_stake as f64), g.min(cash, self.most_stake() as f64));
+        let chips = g.apply(Op::Scale(1, self.stake_step), &[allowed]);
+        Bet {
+            is_placed,
+            stake: g.select(is_placed, g.multiply(chips, self.stake_step as f64), 0.0),
+            is_corrected: g.and(is_placed, g.unequal(allowed, wish)),
         }
     }
 
-    /// How a run with `cash` ends, if it does.
+    /// The most that may be staked out of `cash`, for the solver.
+    pub fn largest_stake(&self, cash: i64) -> i64 {
+        let most = self.most_stake().min(cash);
+        if self.end(cash).is_some() { 0 } else { most - most % self.stake_step }
+    }
+
+    /// How a run with `cash` ends, if it does, for the solver.
     pub fn end(&self, cash: i64) -> Option<End> {
-        match cash {
-            _ if self.for_lanes().goes_on(cash as f64) => None,
+        match self.target {
             _ if cash < self.min_stake => Some(End::Ruin),
-            _ if self.target.is_some() => Some(End::Target),
-            _ => Some(End::Ceiling),
+            Some(target) => (cash >= target).then_some(End::Target),
+            None => (cash >= CEILING_CENTS).then_some(End::Ceiling),
         }
     }
+}
+
+/// A stake as it is played.
+pub struct Bet {
+    pub is_placed: Mask,
+    /// In cents, and 0 if none is placed.
+    pub stake: Id,
+    pub is_corrected: Mask,
 }
 
 fn pretty(cents: i64) -> String {
     Currency::Cents.pretty(&Amount::new(cents))
-}
-
-/// The limits as one lane applies them.
-#[derive(Clone, Copy)]
-pub struct LaneLimits {
-    stake_step: f64,
-    steps_per_cent: f64,
-    min_stake: f64,
-    pub max_stake: f64,
-    pub cap: f64,
-    goal: f64,
-}
-
-impl LaneLimits {
-    /// A wish in `dollars`, to the nearest cent.
-    #[inline(always)]
-    pub fn cents(cpu: Cpu, dollars: f64) -> f64 {
-        cpu.round_small(dollars * 100.0)
-    }
-
-    /// The stake for a `wish` that was not exactly 0, before [`Self::in_chips`].
-    #[inline(always)]
-    pub fn allowed(self, wish: f64, cash: f64) -> f64 {
-        min(max(wish, self.min_stake), min(self.max_stake, cash))
-    }
-
-    /// `stake`, rounded down to a multiple of the step. The half keeps it clear of `f64`'s error.
-    #[inline(always)]
-    pub fn in_chips(self, cpu: Cpu, stake: f64) -> f64 {
-        cpu.floor((stake + 0.5) * self.steps_per_cent) * self.stake_step
-    }
-
-    #[inline(always)]
-    pub fn capped(self, cash: f64) -> f64 {
-        min(cash, self.cap)
-    }
-
-    #[inline(always)]
-    pub fn goes_on(self, cash: f64) -> bool {
-        (cash >= self.min_stake) & (cash < self.goal)
-    }
 }

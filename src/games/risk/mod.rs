@@ -1,6 +1,6 @@
 //! Run the Risk: each day, stake some of the cash at one of a few levels of risk.
 
-mod batch;
+mod day;
 mod dialogue;
 mod labouchere;
 mod level;
@@ -12,12 +12,12 @@ use std::sync::Arc;
 pub use level::Level;
 pub use limits::Limits;
 
-use super::{GameKind, accounts};
+use super::GameKind;
 use crate::base::error::Result;
 use crate::base::money::{Amount, Currency};
 use crate::formats::document::{Folder, Node};
 use crate::sim::game::{
-    Action, BatchConfig, BatchState, Choices, Field, Game, Kind, Reading, Role, Schema, TraceColumn,
+    Action, Choices, Dynamics, Field, Game, Kind, Reading, Role, Schema, TraceColumn,
 };
 
 pub const KIND: GameKind = GameKind {
@@ -64,16 +64,11 @@ fn schema(limits: &Limits, levels: &[Level]) -> Schema {
     let of_level = |name, read: fn(&Level) -> f64| {
         Field::new(name, Kind::Number, Reading::OfChoice(levels.iter().map(read).collect()))
     };
-    let mut fields = Schema::common_fields(
-        Currency::Cents,
-        &start,
-        target.as_ref(),
-        [accounts::CASH, accounts::CASH, accounts::PEAK],
-    );
+    let mut fields = Schema::common_fields(Currency::Cents, &start, target.as_ref());
     fields.extend([
-        Field::new("last_stake", Kind::Money, Reading::Column(batch::LAST_STAKE)),
-        Field::new("last_result", Kind::Money, Reading::Column(batch::LAST_RESULT)),
-        Field::new("streak", Kind::Count, Reading::Column(batch::STREAK)),
+        Field::new("last_stake", Kind::Money, Reading::Column(day::LAST_STAKE)),
+        Field::new("last_result", Kind::Money, Reading::Column(day::LAST_RESULT)),
+        Field::new("streak", Kind::Count, Reading::Column(day::STREAK)),
         limit("min_stake", Some(limits.min_stake)),
         limit("max_stake", limits.max_stake),
         limit("stake_step", Some(limits.stake_step)),
@@ -81,14 +76,13 @@ fn schema(limits: &Limits, levels: &[Level]) -> Schema {
         of_level("reward", Level::reward),
         of_level("kelly_fraction", Level::kelly_fraction),
     ]);
-    accounts::mark_bounded(&mut fields, &[batch::LAST_RESULT, batch::STREAK]);
     Schema {
         game: KIND.name.into(),
         currency: Currency::Cents,
         start,
         target,
         fields,
-        actions: vec![Action::new("stake")],
+        actions: vec![Action::new("stake", Kind::Money)],
         choices: Some(Choices {
             name: "level".into(),
             options: levels.iter().map(|level| level.name.clone()).collect(),
@@ -119,8 +113,8 @@ impl Game for Risk {
         asked.unwrap_or(DEFAULT_DAYS)
     }
 
-    fn batch(&self, config: &BatchConfig) -> Box<dyn BatchState + '_> {
-        Box::new(batch::RiskBatch::new(self, config))
+    fn dynamics(&self, day_limit: u32) -> Dynamics<'_> {
+        Dynamics::Graph(day::graph(self, day_limit).into())
     }
 
     fn resolved(&self) -> Node {

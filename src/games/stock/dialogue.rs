@@ -6,15 +6,15 @@ use anstyle::Style;
 use num_traits::Zero;
 
 use super::Stock;
-use super::batch::{AFFORDABLE, PRICE, SHARES};
+use super::day::{AFFORDABLE, PRICE, SHARES};
 use super::market::Model;
 use crate::base::money::{Amount, Currency, Fraction, fraction_text, percent_text, things, whole};
 use crate::base::text;
-use crate::games::accounts::{CASH, amount};
 use crate::players::person::{
     ChosenAction, Conversation, Dialogue, Interactive, Request, amounts, downcast,
 };
 use crate::players::replay::{DayRow, signed, tone};
+use crate::sim::game::CASH;
 use crate::sim::game::RunResult;
 use crate::sim::strategy::Observation;
 
@@ -78,7 +78,7 @@ impl Dialogue for Trader {
             dollars(&Amount::new(stock.start)),
             market(&stock.market.model)
         );
-        let flat = (stock.fees.flat > 0.0).then(|| dollars(&amount(stock.fees.flat)));
+        let flat = (stock.fees.flat > 0.0).then(|| dollars(&Amount::truncated(stock.fees.flat)));
         let rate = Some(stock.fees.rate()).filter(|rate| !rate.is_zero());
         let rate = rate.map(|rate| format!("{} of its value", percent_text(&rate)));
         if !stock.fees.are_none() {

@@ -1,9 +1,9 @@
 //! What an order costs beyond its shares.
 
 use crate::base::error::Result;
-use crate::base::lanes::{Cpu, max, pick};
-use crate::base::money::{QuickRates, Rate, whole};
+use crate::base::money::{Rate, whole};
 use crate::formats::document::Node;
+use crate::sim::kernel::{Builder, Id};
 
 #[derive(Clone, Copy)]
 pub struct Fees {
@@ -12,8 +12,7 @@ pub struct Fees {
     /// The rate's negative, whose product rounds down to the fee rounded up.
     minus_rate: Rate,
     /// `1 / (1 + rate)`: how much of some money can go into shares.
-    reach: Rate,
-    pub quick: QuickRates,
+    spendable: Rate,
 }
 
 impl Fees {
@@ -22,11 +21,11 @@ impl Fees {
         let no_rate = Node::of_number("fee_rate", &whole(0));
         let node = rules.get("fee_rate").unwrap_or(&no_rate);
         let rate = node.share()?;
-        let (minus_rate, reach) =
+        let (minus_rate, spendable) =
             Rate::new(&-&rate).zip(Rate::new(&(rate + whole(1)).recip())).ok_or_else(|| {
                 node.error("has more than 18 digits").help("round it, or write it as a fraction")
             })?;
-        Ok(Self { flat, minus_rate, reach, quick: QuickRates::new([minus_rate, reach]) })
+        Ok(Self { flat, minus_rate, spendable })
     }
 
     pub fn rate(&self) -> crate::base::money::Fraction {
@@ -41,73 +40,13 @@ impl Fees {
         self.flat == 0.0 && self.minus_rate.ratio == 0.0
     }
 
-    /// The fee on an order worth `value` cents. `times` rounds a product with a rate down.
-    #[inline(always)]
-    pub fn on(&self, value: f64, times: impl Fn(f64, Rate) -> f64) -> f64 {
-        pick(value > 0.0, self.flat - times(value, self.minus_rate), 0.0)
+    /// The fee on an order worth `value` cents.
+    pub fn on(&self, g: &Builder, value: Id) -> Id {
+        g.select(g.less(0.0, value), g.subtract(self.flat, g.scale(value, self.minus_rate)), 0.0)
     }
 
     /// The value of the largest order that `cash` pays for.
-    #[inline(always)]
-    pub fn budget(&self, cash: f64, times: impl Fn(f64, Rate) -> f64) -> f64 {
-        times(max(cash - self.flat, 0.0), self.reach)
-    }
-}
-
-/// How a lane works out fees. Each way gets a loop of its own.
-pub trait Charging: Copy {
-    fn fee(self, value: f64) -> f64;
-    fn budget(self, cash: f64) -> f64;
-}
-
-#[derive(Clone, Copy)]
-pub struct Free;
-
-/// For amounts up to [`QuickRates::exact_up_to`].
-#[derive(Clone, Copy)]
-pub struct Quickly(pub Fees, pub Cpu);
-
-#[derive(Clone, Copy)]
-pub struct InIntegers(pub Fees);
-
-impl Charging for Free {
-    #[inline(always)]
-    fn fee(self, _: f64) -> f64 {
-        0.0
-    }
-
-    #[inline(always)]
-    fn budget(self, cash: f64) -> f64 {
-        cash
-    }
-}
-
-impl Charging for Quickly {
-    #[inline(always)]
-    fn fee(self, value: f64) -> f64 {
-        self.0.on(
-            value,
-            #[inline(always)]
-            |cents, rate| self.0.quick.of(self.1, cents, rate.ratio),
-        )
-    }
-
-    #[inline(always)]
-    fn budget(self, cash: f64) -> f64 {
-        self.0.budget(
-            cash,
-            #[inline(always)]
-            |cents, rate| self.0.quick.of(self.1, cents, rate.ratio),
-        )
-    }
-}
-
-impl Charging for InIntegers {
-    fn fee(self, value: f64) -> f64 {
-        self.0.on(value, |cents, rate| rate.of(cents))
-    }
-
-    fn budget(self, cash: f64) -> f64 {
-        self.0.budget(cash, |cents, rate| rate.of(cents))
+    pub fn budget(&self, g: &Builder, cash: Id) -> Id {
+        g.scale(g.max(g.subtract(cash, self.flat), 0.0), self.spendable)
     }
 }

@@ -62,6 +62,14 @@ impl Market {
         }
     }
 
+    /// The history whose rows the days follow.
+    pub fn dated_history(&self) -> Option<Arc<History>> {
+        match &self.model {
+            Model::History(history) => Some(history.clone()),
+            _ => None,
+        }
+    }
+
     /// The market that opens `days` later in its history, if it follows one that is long enough.
     pub fn skipping(&self, days: u32) -> Option<Self> {
         let history = self.history().filter(|_| self.days() > Some(days))?.skipping(days as usize);

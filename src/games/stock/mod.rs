@@ -1,6 +1,6 @@
 //! The stock game: each day, trade whole shares at today's price; then the price moves.
 
-mod batch;
+mod day;
 mod dialogue;
 mod fees;
 mod market;
@@ -8,13 +8,11 @@ mod moves;
 
 use std::sync::Arc;
 
-use super::{GameKind, accounts};
+use super::GameKind;
 use crate::base::error::Result;
-use crate::base::money::{Amount, CEILING_CENTS, Currency};
+use crate::base::money::{Amount, Currency};
 use crate::formats::document::{File, Node};
-use crate::sim::game::{
-    Action, BatchConfig, BatchState, End, Field, Game, Kind, Reading, Role, Schema, TraceColumn,
-};
+use crate::sim::game::{Action, Dynamics, Field, Game, Kind, Reading, Role, Schema, TraceColumn};
 use fees::Fees;
 use market::Market;
 
@@ -58,52 +56,16 @@ impl Stock {
             schema,
         })
     }
-
-    fn bounds(&self) -> Bounds {
-        Bounds { ruin_at: self.ruin_at as f64, goal: self.target.unwrap_or(CEILING_CENTS) as f64 }
-    }
-
-    /// How a run ends at this worth and price, if it does.
-    fn end(&self, worth: f64, price: f64) -> Option<End> {
-        let bounds = self.bounds();
-        match self.target {
-            _ if bounds.goes_on(worth, price) => None,
-            _ if worth <= bounds.ruin_at => Some(End::Ruin),
-            _ if worth < bounds.goal => Some(End::Delisted),
-            Some(_) => Some(End::Target),
-            None => Some(End::Ceiling),
-        }
-    }
-}
-
-/// The worth between which a run goes on.
-#[derive(Clone, Copy)]
-struct Bounds {
-    ruin_at: f64,
-    goal: f64,
-}
-
-impl Bounds {
-    #[inline(always)]
-    fn goes_on(self, worth: f64, price: f64) -> bool {
-        (worth > self.ruin_at) & (worth < self.goal) & (price > 0.0)
-    }
 }
 
 fn schema(start: Amount, target: Option<Amount>, has_dates: bool) -> Schema {
-    let mut fields = Schema::common_fields(
-        Currency::Cents,
-        &start,
-        target.as_ref(),
-        [accounts::CASH, batch::WORTH, accounts::PEAK],
-    );
+    let mut fields = Schema::common_fields(Currency::Cents, &start, target.as_ref());
     fields.extend([
-        Field::new("price", Kind::Money, Reading::Column(batch::PRICE)),
-        Field::new("last_change", Kind::Money, Reading::Column(batch::LAST_CHANGE)),
-        Field::new("shares", Kind::Count, Reading::Column(batch::SHARES)),
-        Field::new("affordable", Kind::Count, Reading::Column(batch::AFFORDABLE)),
+        Field::new("price", Kind::Money, Reading::Column(day::PRICE)),
+        Field::new("last_change", Kind::Money, Reading::Column(day::LAST_CHANGE)),
+        Field::new("shares", Kind::Count, Reading::Column(day::SHARES)),
+        Field::new("affordable", Kind::Count, Reading::Column(day::AFFORDABLE)),
     ]);
-    accounts::mark_bounded(&mut fields, &[batch::LAST_CHANGE]);
     let columns = [
         TraceColumn::new("traded", Kind::Count, Role::Trade("trade_price".into())),
         TraceColumn::money("trade_price", Role::Position),
@@ -118,7 +80,7 @@ fn schema(start: Amount, target: Option<Amount>, has_dates: bool) -> Schema {
         start,
         target,
         fields,
-        actions: vec![Action::new("buy"), Action::new("sell")],
+        actions: vec![Action::new("buy", Kind::Count), Action::new("sell", Kind::Count)],
         choices: None,
         columns: TraceColumn::ledger(columns.into_iter().chain(date)),
         figures: Vec::new(),
@@ -154,8 +116,8 @@ impl Game for Stock {
         Some(Arc::new(Self { market, schema, ..*self }))
     }
 
-    fn batch(&self, config: &BatchConfig) -> Box<dyn BatchState + '_> {
-        Box::new(batch::StockBatch::new(self, config))
+    fn dynamics(&self, day_limit: u32) -> Dynamics<'_> {
+        Dynamics::Graph(day::graph(self, day_limit).into())
     }
 
     fn resolved(&self) -> Node {

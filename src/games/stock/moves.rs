@@ -1,149 +1,152 @@
-//! How each model moves the price of a tile by a day. Prices are in cents.
+//! How each model moves the price by a day. Prices are in cents.
+
+use std::sync::Arc;
 
 use super::market::{Market, Model};
 use crate::base::lanes::maths::exp;
-use crate::base::lanes::{Column, Cpu, LANES, max, min, pick};
+use crate::base::lanes::{Column, Cpu, LANES, pick};
 use crate::base::luck::normal::{ROUGH_ERROR, quantile, quantiles, rough_quantiles};
-use crate::base::luck::{Key, TileLuck};
+use crate::base::luck::{CHUNK_DAYS, Key, TileLuck};
 use crate::base::money::{self, CEILING_CENTS, whole};
-use crate::sim::game::{BatchConfig, Turn};
+use crate::formats::prices::History;
+use crate::sim::kernel::{Builder, Id, Input, Range, Source, Table};
 
 const CEILING: f64 = CEILING_CENTS as f64;
+const FACTORS: Range = Range { has_negative_zero: false, ..Range::between(0.0, f64::MAX) };
 
-pub struct Mover<'a> {
-    motion: Motion<'a>,
-    luck: TileLuck,
+/// The evening's quote, given the morning's; 0 for a company that has failed.
+pub fn next_price(g: &Builder, market: &Market, price: Id) -> Id {
+    let quote = |unrounded| g.round_ties_even(g.min(g.max(unrounded, 0.0), CEILING));
+    let multiplied = |factor: Source<f64>| {
+        let unrounded = g.state(market.opening, Range::between(0.0, CEILING));
+        let next = g.min(g.multiply(unrounded.value, g.input(&Input::Wide(factor))), CEILING);
+        g.set(unrounded, next);
+        quote(next)
+    };
+    match &market.model {
+        Model::Gauss { mean, sd } => {
+            let [mean, sd] = [mean, sd].map(|dollars| money::to_f64(&(dollars * whole(100))));
+            quote(g.add(price, g.input(&Normal { mean, sd }.steps())))
+        }
+        Model::Lognormal { drift, volatility } => multiplied(
+            Normal { mean: money::to_f64(drift), sd: money::to_f64(volatility) }.factors(),
+        ),
+        Model::History(history) => {
+            let days = g.graph().day_limit as usize;
+            quote(g.lookup(&Table::new(&history.prices[..=days]), g.day()))
+        }
+        Model::Bootstrap { history, block } => {
+            multiplied(resampled_factors(history.clone(), *block))
+        }
+    }
 }
 
-enum Motion<'a> {
-    Add(Normal),
-    Multiply(Normal),
-    Follow(&'a [f64]),
-    Resample { prices: &'a [f64], block: u32 },
+/// The file's returns, `block` in a row from a row that the word of the block's first day picks.
+fn resampled_factors(history: Arc<History>, block: u32) -> Source<f64> {
+    let name = format!("returns of {:p} in blocks of {block}", Arc::as_ptr(&history));
+    Source::new(name, FACTORS, move |seed, path| {
+        let (history, mut luck) = (history.clone(), TileLuck::new(Key::of_game(seed), path));
+        move |runs: &[u64], chunk: u32, out: &mut [Column; CHUNK_DAYS]| {
+            let (prices, returns) = (&history.prices, history.prices.len() - 1);
+            luck.forget();
+            for (day, out) in (chunk * CHUNK_DAYS as u32..).zip(out) {
+                let words = luck.words(0, runs, (day - day % block).into());
+                let along = (day % block) as usize % returns;
+                for (out, &word) in out.iter_mut().zip(&words[..runs.len()]) {
+                    let row = ((u64::from(word) * returns as u64) >> 32) as usize + along;
+                    let row = pick(row < returns, row, row.wrapping_sub(returns));
+                    *out = prices[row + 1] / prices[row];
+                }
+            }
+        }
+    })
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 struct Normal {
     mean: f64,
     sd: f64,
 }
 
-/// What a lane keeps of the market.
-pub struct Position<'a> {
-    pub price: &'a Column,
-    pub unrounded: &'a mut Column,
-    /// The last of the file's returns that it has followed.
-    pub row: &'a mut Column,
-}
-
-/// An unrounded price to the cent; 0 for a company that has failed.
-#[inline(always)]
-pub fn quote(cpu: Cpu, price: f64) -> f64 {
-    cpu.round_small(min(max(price, 0.0), CEILING))
-}
-
-impl<'a> Mover<'a> {
-    pub fn new(market: &'a Market, config: &BatchConfig) -> Self {
-        let motion = match &market.model {
-            Model::Gauss { mean, sd } => {
-                let [mean, sd] = [mean, sd].map(|dollars| money::to_f64(&(dollars * whole(100))));
-                Motion::Add(Normal { mean, sd })
-            }
-            Model::Lognormal { drift, volatility } => Motion::Multiply(Normal {
-                mean: money::to_f64(drift),
-                sd: money::to_f64(volatility),
-            }),
-            Model::History(history) => Motion::Follow(&history.prices),
-            Model::Bootstrap { history, block } => {
-                Motion::Resample { prices: &history.prices, block: *block }
-            }
-        };
-        Self { motion, luck: TileLuck::new(Key::of_game(config.seed), config.path) }
-    }
-
-    pub fn reset(&mut self) {
-        self.luck.forget();
-    }
-
-    /// Writes each lane's next price, not yet quoted.
-    #[inline(always)]
-    pub fn advance(
-        &mut self,
-        cpu: Cpu,
-        turn: &Turn,
-        Position { price, unrounded, row }: Position,
-        next: &mut Column,
-    ) {
-        let word = u64::from(turn.day - 1);
-        match self.motion {
-            Motion::Add(normal) => {
-                normal.add_rounded(cpu, self.luck.words(turn.tile, turn.runs, word), price, next)
-            }
-            Motion::Multiply(Normal { mean, sd }) => {
-                quantiles(cpu, self.luck.words(turn.tile, turn.runs, word), next);
-                for lane in 0..LANES {
-                    next[lane] = min(unrounded[lane] * exp(mean + sd * next[lane]), CEILING);
-                    unrounded[lane] = next[lane];
-                }
-            }
-            Motion::Follow(prices) => next.fill(prices[turn.day as usize]),
-            Motion::Resample { prices, block } => {
-                let returns = prices.len() - 1;
-                let words = word
-                    .is_multiple_of(block.into())
-                    .then(|| self.luck.words(turn.tile, turn.runs, word));
-                for lane in 0..turn.runs.len() {
-                    let following = row[lane] as usize + 1;
-                    let index = match words {
-                        Some(words) => ((u64::from(words[lane]) * returns as u64) >> 32) as usize,
-                        None => pick(following < returns, following, 0),
-                    };
-                    row[lane] = index as f64;
-                    next[lane] =
-                        min(unrounded[lane] * (prices[index + 1] / prices[index]), CEILING);
-                    unrounded[lane] = next[lane];
-                }
-            }
-        }
-    }
-}
-
 impl Normal {
     /// Past this doubt, in cents, so many rough moves need the exact one that it is quicker alone.
     const MOST_DOUBT: f64 = 0.03;
+    /// No word has a quantile this far from 0.
+    const FARTHEST: f64 = 6.4;
+
+    fn factors(self) -> Source<f64> {
+        Source::of_words(
+            format!("factors of {self:?}"),
+            FACTORS,
+            Key::of_game,
+            #[inline(always)]
+            move |cpu, words, out| {
+                quantiles(cpu, words, out);
+                for lane in 0..LANES {
+                    out[lane] = exp(self.mean + self.sd * out[lane]);
+                }
+            },
+        )
+    }
+
+    /// The moves, rounded to the cent.
+    fn steps(self) -> Input {
+        let (name, most) =
+            (format!("steps of {self:?}"), self.mean.abs() + Self::FARTHEST * self.sd);
+        let range = Range::whole(-most.ceil(), most.ceil());
+        if self.doubt() <= Self::MOST_DOUBT {
+            return Input::Narrow(Source::of_words(
+                name,
+                range,
+                Key::of_game,
+                #[inline(always)]
+                move |cpu, words, out| self.small_steps(cpu, words, out),
+            ));
+        }
+        Input::Wide(Source::of_words(
+            name,
+            range,
+            Key::of_game,
+            #[inline(always)]
+            move |cpu, words, out| {
+                quantiles(cpu, words, out);
+                for lane in 0..LANES {
+                    out[lane] = self.rounded(cpu, out[lane]);
+                }
+            },
+        ))
+    }
 
     #[inline(always)]
     fn rounded(self, cpu: Cpu, z: f64) -> f64 {
-        cpu.round_small(self.mean + self.sd * z)
+        cpu.round(self.mean + self.sd * z) + 0.0
     }
 
-    /// Adds a move, rounded to the cent, to each price. A rough move rounds to the same cent as the
-    /// exact one unless it is close to half a cent, so only those few lanes need the exact quantile.
+    /// How far a rough move may be from the exact one.
     #[inline(always)]
-    fn add_rounded(self, cpu: Cpu, words: &Column<u32>, price: &Column, next: &mut Column) {
-        let doubt = self.sd * ROUGH_ERROR
-            + (self.mean.abs() + 3.0 * self.sd + 1.0) * 2.0 * f64::from(f32::EPSILON);
-        if doubt > Self::MOST_DOUBT {
-            quantiles(cpu, words, next);
-            for lane in 0..LANES {
-                next[lane] = price[lane] + self.rounded(cpu, next[lane]);
-            }
-            return;
-        }
+    fn doubt(self) -> f64 {
+        self.sd * ROUGH_ERROR
+            + (self.mean.abs() + 3.0 * self.sd + 1.0) * 2.0 * f64::from(f32::EPSILON)
+    }
+
+    /// A rough move rounds to the same cent as the exact one unless it is close to half a cent, so
+    /// only those few lanes need the exact quantile.
+    #[inline(always)]
+    fn small_steps(self, cpu: Cpu, words: &Column<u32>, out: &mut Column<u32>) {
         const SHIFT: f32 = (3 << 22) as f32;
-        let (line, sure_within) = ([self.mean as f32, self.sd as f32], (0.5 - doubt) as f32);
-        let mut moves = Column::filled(0f32);
-        rough_quantiles(cpu, words, &mut moves);
+        const UNSURE: u32 = 1 << 31;
+        let (line, sure_within) = ([self.mean as f32, self.sd as f32], (0.5 - self.doubt()) as f32);
+        let mut rough = Column::filled(0f32);
+        rough_quantiles(cpu, words, &mut rough);
         for lane in 0..LANES {
-            let rough = cpu.loose_polynomial(moves[lane], line);
-            let rounded = rough + SHIFT - SHIFT;
-            moves[lane] = pick((rough - rounded).abs() < sure_within, rounded, f32::NAN);
+            let step = cpu.loose_polynomial(rough[lane], line);
+            let is_sure = (step - (step + SHIFT - SHIFT)).abs() < sure_within;
+            out[lane] =
+                pick(is_sure, (step + SHIFT).to_bits().wrapping_sub(SHIFT.to_bits()), UNSURE);
         }
-        for lane in 0..LANES {
-            next[lane] = price[lane] + f64::from(moves[lane]);
-        }
-        for lane in cpu.lanes_where(|lane| moves[lane].is_nan()) {
-            next[lane] = price[lane] + self.rounded(cpu, quantile(words[lane]));
+        let unsure = *out;
+        for lane in cpu.lanes_where(|lane| unsure[lane] == UNSURE) {
+            out[lane] = self.rounded(cpu, quantile(words[lane])) as i32 as u32;
         }
     }
 }
@@ -163,8 +166,8 @@ mod tests {
             let words = Column(std::array::from_fn(|_| words.next().unwrap()));
             for path in VectorPath::available() {
                 let mut next = Column::default();
-                path.run(#[inline(always)] |cpu| normal.add_rounded(cpu, &words, &Column::default(), &mut next));
-                prop_assert_eq!(next.0, words.map(|word| (mean + sd * quantile(word)).round_ties_even()));
+                path.run(#[inline(always)] |cpu| normal.small_steps(cpu, &words, &mut next));
+                prop_assert_eq!(next.map(|step| f64::from(step as i32)), words.map(|word| (mean + sd * quantile(word)).round_ties_even()));
             }
         }
     }

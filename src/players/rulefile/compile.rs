@@ -1,185 +1,237 @@
 //! From a file's rules to one value for each action: the first rule that holds decides.
 
+use std::cell::Cell;
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::RuleFile;
-use super::graph::{Grain, Graph, Id, Term};
-use super::lower::Lowering;
-use super::machine::{Program, RuleSource};
-use super::schedule::{Outputs, schedule};
 use crate::base::error::{Error, Result};
 use crate::base::money;
 use crate::formats::document::Node;
-use crate::formats::expr::{self, Operator};
-use crate::sim::game::{Action, MOST, Schema};
-use crate::sim::strategy::{Params, Strategy};
+use crate::formats::expr::Operator;
+use crate::sim::formula::{Exactness, Lowering, Names, Number, Variable, with_variables};
+use crate::sim::game::{Action, Fault, Kind, MOST, Schema};
+use crate::sim::kernel::{Builder, Id, Mask};
+use crate::sim::strategy::{Params, StrategyGraph};
 
 /// What a rule does when it is chosen.
 #[derive(Clone)]
 struct Effects {
-    amounts: Vec<Id>,
-    memory: Vec<Id>,
-    quit: Id,
-    choice: Id,
+    amounts: Vec<Number>,
+    memory: Vec<Number>,
+    quit: Mask,
+    choice: usize,
 }
 
-/// The strategy that `file` describes, with the parameters that a spec has `given`.
+struct Rule<'a> {
+    when: Mask,
+    effects: Effects,
+    /// Each action that it names, and where.
+    sources: Vec<(usize, &'a Node)>,
+}
+
+/// The graph of `file`, with the parameters that a spec has `given`.
 pub fn compile(
     file: &RuleFile,
     given: &[Node],
     schema: &Schema,
     day_limit: u32,
-) -> Result<impl Strategy + use<>> {
+) -> Result<StrategyGraph> {
     if !file.game.text()?.eq_ignore_ascii_case(&schema.game) {
         let error = file.game.error(format_args!("is not the scenario's game, `{}`", schema.game));
         return Err(error.help("correct the name, or play this file in a scenario of its own game"));
     }
     let params = Params::new(&file.params, given, schema)?;
     super::kinds::check(&file.kinds, &params)?;
-    let mut lowering = Lowering::new(schema, day_limit);
-    let (idle, initial_memory) = define_names(file, &params, schema, &mut lowering)?;
-    let slots = file.memory.iter().map(|entry| entry.key.as_str()).zip(0..).collect();
-    let compiler = Compiler { file, slots, schema, params: &params, idle: &idle };
-    let rules = file
-        .rules
-        .iter()
-        .map(|rule| compiler.rule(rule, &mut lowering))
-        .collect::<Result<Vec<_>>>()?;
-
-    let graph = &mut lowering.graph;
-    let first_that_holds =
-        |graph: &mut Graph, rules: &[&(RuleSource, Effects)], part: &dyn Fn(&Effects) -> Id| {
-            let pick = |otherwise, (source, effects): &&(RuleSource, Effects)| {
-                graph.select(source.when, part(effects), otherwise)
-            };
-            rules.iter().rev().fold(part(&idle), pick)
+    with_variables(file.memory.len(), |exactness| {
+        let g = StrategyGraph::builder(day_limit);
+        let mut compiler = Compiler {
+            g: &g,
+            file,
+            schema,
+            params: &params,
+            lowering: Lowering::new(&g),
+            own: FxHashMap::default(),
+            slots: FxHashMap::default(),
+            choice: Cell::new(params.choice),
         };
-    let mut acting: Vec<_> = rules.iter().collect();
-    let by_rule = first_that_holds(graph, &acting, &|rule| rule.quit);
-    // Nothing else matters in a run that quits.
-    acting.retain(|(_, effects)| graph.value(effects.quit) != Some(1.0));
-    let mut decided = |part: &dyn Fn(&Effects) -> Id| first_that_holds(graph, &acting, part);
-    let amounts =
-        (0..idle.amounts.len()).map(|action| decided(&|rule| rule.amounts[action])).collect();
-    let memory = (0..idle.memory.len()).map(|slot| decided(&|rule| rule.memory[slot])).collect();
-    let choice = decided(&|rule| rule.choice);
-    let quit = with_stops(by_rule, &params, schema, &mut lowering)?;
-
-    let Lowering { graph, reads, randoms, .. } = lowering;
-    let choices = rules
-        .iter()
-        .map(|(_, effects)| effects)
-        .chain([&idle])
-        .filter_map(|rule| graph.value(rule.choice));
-    let mut choices: Vec<usize> = choices.map(|index| index as usize).collect();
-    choices.sort_unstable();
-    choices.dedup();
-    let plan = schedule(&graph, &Outputs { amounts, memory, quit, choice }, initial_memory);
-    let rules = rules.into_iter().map(|(source, _)| source).collect();
-    Ok(Program { plan, graph, rules, choices, reads, randoms })
-}
-
-/// Defines the parameters and the memory. Gives the day on which no rule holds, and the memory's
-/// first values.
-fn define_names(
-    file: &RuleFile,
-    params: &Params,
-    schema: &Schema,
-    lowering: &mut Lowering,
-) -> Result<(Effects, Vec<f64>)> {
-    for param in params.numbers() {
-        let value = lowering.graph.constant(money::to_f64(&number_or_flag(param)?));
-        lowering.define(param, value)?;
-    }
-    let (mut memory, mut initial) = (Vec::new(), Vec::new());
-    for entry in &file.memory {
-        let first = lowering.expr(&expr::parse(entry)?)?;
-        let error = || {
-            entry
-                .error("must start from a fixed number")
-                .help("use a number, a parameter or `start`")
-        };
-        initial.push(lowering.graph.value(first).ok_or_else(error)?);
-        memory.push(lowering.graph.add(Term::Memory(memory.len()), Grain::Any));
-        lowering.define(entry, memory[memory.len() - 1])?;
-    }
-    let (zero, choice) =
-        (lowering.graph.constant(0.0), lowering.graph.constant(params.choice as f64));
-    Ok((Effects { amounts: vec![zero; schema.actions.len()], memory, quit: zero, choice }, initial))
-}
-
-fn number_or_flag(node: &Node) -> Result<money::Fraction> {
-    node.flag().map(|flag| money::whole(u8::from(flag))).or_else(|_| node.number())
-}
-
-/// `quit`, or that worth has reached `quit_down` or `quit_up`.
-fn with_stops(
-    mut quit: Id,
-    params: &Params,
-    schema: &Schema,
-    lowering: &mut Lowering,
-) -> Result<Id> {
-    for (bound, beyond) in
-        [(&params.quit_below, Operator::AtMost), (&params.quit_above, Operator::AtLeast)]
-    {
-        let Some(bound) = bound else { continue };
-        let bound = lowering.graph.constant(money::to_f64(&schema.currency.dollars(bound)));
-        let worth = lowering.name("worth")?;
-        let reached = lowering.binary(beyond, worth, bound);
-        quit = lowering.graph.or(quit, reached);
-    }
-    Ok(quit)
+        let memory = compiler.define_names(exactness)?;
+        let (orders, choice, quit, faults, next) = compiler.decide(&memory)?;
+        let found =
+            memory.iter().zip(next).map(|(it, next)| [it.exactness(), it.set(&g, next)]).collect();
+        Ok((StrategyGraph { graph: g.take(), orders, choice, quit, faults }, found))
+    })
 }
 
 struct Compiler<'a> {
+    g: &'a Builder,
     file: &'a RuleFile,
-    /// The place of each key in the memory.
-    slots: FxHashMap<&'a str, usize>,
     schema: &'a Schema,
     params: &'a Params,
-    idle: &'a Effects,
+    lowering: Lowering<'a>,
+    /// The file's parameters and memory.
+    own: FxHashMap<&'a str, Number>,
+    /// The place of each key in the memory.
+    slots: FxHashMap<&'a str, usize>,
+    /// The choice of the rule being lowered.
+    choice: Cell<usize>,
 }
 
-impl Compiler<'_> {
+impl Names for Compiler<'_> {
+    fn number(&self, name: &str) -> Result<Option<Number>> {
+        let of_game = || StrategyGraph::field(self.g, self.schema, name, self.choice.get());
+        Ok(self.own.get(name).copied().or_else(of_game))
+    }
+
+    fn known(&self) -> Vec<String> {
+        let mut own: Vec<String> = self.own.keys().map(|&name| name.into()).collect();
+        own.sort();
+        self.schema.fields.iter().map(|field| field.name.clone()).chain(own).collect()
+    }
+}
+
+impl<'a> Compiler<'a> {
+    /// Defines the parameters, and gives the memory.
+    fn define_names(&mut self, exactness: &[Exactness]) -> Result<Vec<Variable>> {
+        for param in self.params.numbers() {
+            let number = param
+                .flag()
+                .map(|flag| money::whole(u8::from(flag)))
+                .or_else(|_| param.number())?;
+            self.define(param, Number::of_fraction(self.g, &number))?;
+        }
+        let mut memory = Vec::new();
+        for (entry, &exactness) in self.file.memory.iter().zip(exactness) {
+            let first = self.value(entry)?;
+            if self.g.value(first.float).is_none() {
+                let error = entry.error("must start from a fixed number");
+                return Err(error.help("use a number, a parameter or `start`"));
+            }
+            let variable = Variable::new(self.g, first, exactness);
+            self.define(entry, variable.value)?;
+            self.slots.insert(&entry.key, memory.len());
+            memory.push(variable);
+        }
+        Ok(memory)
+    }
+
+    /// Gives the key of `entry` a meaning.
+    fn define(&mut self, entry: &'a Node, number: Number) -> Result<()> {
+        let name = &entry.key;
+        let problem = if self.schema.field(name).is_some_and(|field| field.is_reserved) {
+            "is a name that the game already gives"
+        } else if self.own.insert(name, number).is_some() {
+            "is both a parameter and a memory"
+        } else {
+            return Ok(());
+        };
+        let error = Error::input(format!("`{name}` {problem}")).at(&entry.key_place);
+        Err(error.help(format!("choose another name, such as `my_{name}`")))
+    }
+
+    fn value(&self, entry: &Node) -> Result<Number> {
+        self.lowering.expr(&*self.file.expression(entry)?, self)
+    }
+
+    /// The orders, the choice, the quit and the faults of the day, and what becomes of the memory.
+    #[expect(clippy::type_complexity, reason = "the parts of a graph that is not yet finished")]
+    fn decide(&self, memory: &[Variable]) -> Result<(Vec<Id>, Id, Mask, Vec<Fault>, Vec<Number>)> {
+        let (g, actions) = (self.g, &self.schema.actions);
+        let idle = Effects {
+            amounts: actions.iter().map(|action| Number::of_float(g, action.default)).collect(),
+            memory: memory.iter().map(|variable| variable.value).collect(),
+            quit: g.mask(false),
+            choice: self.params.choice,
+        };
+        let rules = self.file.rules.iter().map(|rule| self.rule(rule, &idle));
+        let mut rules = rules.collect::<Result<Vec<_>>>()?;
+        let by_rule =
+            |later: Mask, rule: &Rule| Mask(g.select(rule.when, rule.effects.quit.0, later.0));
+        let quit = self.with_stops(rules.iter().rev().fold(idle.quit, by_rule));
+        // Nothing else matters in a run that quits.
+        rules.retain(|rule| rule.effects.quit != g.mask(true));
+        let decided = |part: &dyn Fn(&Effects) -> Number| {
+            let pick =
+                |later, rule: &Rule| Number::select(g, rule.when, part(&rule.effects), later);
+            rules.iter().rev().fold(part(&idle), pick)
+        };
+        let order = |(index, action): (usize, &Action)| {
+            let order = handed_over(decided(&|it| it.amounts[index]), action);
+            if action.allowed.has_nan {
+                order
+            } else {
+                g.assume(order, action.allowed.low, action.allowed.high)
+            }
+        };
+        let (mut faults, mut is_open) = (Vec::new(), g.mask(true));
+        for rule in &rules {
+            for &(index, source) in &rule.sources {
+                let value = handed_over(rule.effects.amounts[index], &actions[index]);
+                faults.push(illegal_amount(
+                    g,
+                    g.and(is_open, rule.when),
+                    value,
+                    &actions[index],
+                    source,
+                ));
+            }
+            is_open = g.and(is_open, g.not(rule.when));
+        }
+        faults.retain(|fault| fault.when != g.mask(false));
+        Ok((
+            actions.iter().enumerate().map(order).collect(),
+            decided(&|it| Number::of_float(g, it.choice as f64)).float,
+            quit,
+            faults,
+            (0..memory.len()).map(|slot| decided(&|it| it.memory[slot])).collect(),
+        ))
+    }
+
+    /// `quit`, or that worth has reached `quit_down` or `quit_up`.
+    fn with_stops(&self, quit: Mask) -> Mask {
+        let (g, Params { quit_below, quit_above, .. }) = (self.g, self.params);
+        let stops = [(quit_below, Operator::AtMost), (quit_above, Operator::AtLeast)];
+        let reached = |(bound, beyond): (&Option<money::Amount>, Operator)| {
+            let bound = Number::of_fraction(g, &self.schema.currency.dollars(bound.as_ref()?));
+            Some(
+                StrategyGraph::field(g, self.schema, "worth", 0)?.binary(g, beyond, bound).truth(g),
+            )
+        };
+        stops.into_iter().filter_map(reached).fold(quit, |quit, reached| g.or(quit, reached))
+    }
+
     /// Keys are lowered in the order written, which numbers the calls of `random()`.
-    fn rule(&self, rule: &Node, lowering: &mut Lowering) -> Result<(RuleSource, Effects)> {
-        let Schema { actions, choices, .. } = self.schema;
-        let own_keys = actions
-            .iter()
-            .map(|action| &action.name)
-            .chain(choices.iter().map(|choices| &choices.name));
-        rule.allow_keys(
+    fn rule(&self, node: &'a Node, idle: &Effects) -> Result<Rule<'a>> {
+        let (g, Schema { actions, choices, .. }) = (self.g, self.schema);
+        let own_keys = actions.iter().map(|it| &it.name).chain(choices.iter().map(|it| &it.name));
+        node.allow_keys(
             &own_keys.map(String::as_str).chain(["when", "quit", "set"]).collect::<Vec<_>>(),
         )?;
-        lowering.choice = self.params.choice;
+        let mut rule = Rule { when: g.mask(true), effects: idle.clone(), sources: Vec::new() };
         if let Some(choices) = choices
-            && let Some(named) = rule.get(&choices.name)
+            && let Some(named) = node.get(&choices.name)
         {
-            lowering.choice =
+            rule.effects.choice =
                 choices.index(named.text()?).map_err(|error| error.at(&named.place))?;
         }
-        let mut effects = Effects {
-            choice: lowering.graph.constant(lowering.choice as f64),
-            ..self.idle.clone()
-        };
-        let mut source =
-            RuleSource { when: lowering.graph.constant(1.0), amounts: vec![None; actions.len()] };
-        for entry in rule.entries()? {
+        self.choice.set(rule.effects.choice);
+        for entry in node.entries()? {
             match (entry.key.as_str(), self.schema.action(&entry.key)) {
-                ("when", _) => source.when = lowering.condition(&expr::parse(entry)?)?,
-                ("quit", _) => effects.quit = lowering.condition(&expr::parse(entry)?)?,
-                ("set", _) => self.assignments(entry, &mut effects.memory, lowering)?,
+                ("when", _) => rule.when = self.value(entry)?.truth(g),
+                ("quit", _) => rule.effects.quit = self.value(entry)?.truth(g),
+                ("set", _) => self.assignments(entry, &mut rule.effects.memory)?,
                 (_, Some(action)) => {
-                    effects.amounts[action] = amount(entry, &actions[action], lowering)?;
-                    source.amounts[action] = Some(entry.clone());
+                    rule.effects.amounts[action] = self.amount(entry, &actions[action])?;
+                    rule.sources.push((action, entry));
                 }
                 _ => {}
             }
         }
-        Ok((source, effects))
+        Ok(rule)
     }
 
-    fn assignments(&self, set: &Node, memory: &mut [Id], lowering: &mut Lowering) -> Result<()> {
+    fn assignments(&self, set: &Node, memory: &mut [Number]) -> Result<()> {
         for entry in set.entries()? {
             let slot = *self.slots.get(entry.key.as_str()).ok_or_else(|| {
                 let names = self.file.memory.iter().map(|entry| &entry.key);
@@ -190,21 +242,59 @@ impl Compiler<'_> {
                     error
                 }
             })?;
-            memory[slot] = lowering.expr(&expr::parse(entry)?)?;
+            memory[slot] = self.value(entry)?;
         }
         Ok(())
     }
+
+    fn amount(&self, entry: &Node, action: &Action) -> Result<Number> {
+        match entry.text().map(str::trim) {
+            Ok("max") if action.takes_max => Ok(Number::inexact(self.g.constant(MOST))),
+            Ok(word @ ("max" | "all")) => self.value(entry).map_err(|error| {
+                error.help(format!(
+                    "in place of `{word}`, name the amount: `wagerlab list` has what a rule can read, \
+                     such as `cash`, `affordable`, `shares` or `gold`"
+                ))
+            }),
+            _ => self.value(entry),
+        }
+    }
 }
 
-fn amount(entry: &Node, action: &Action, lowering: &mut Lowering) -> Result<Id> {
-    match entry.text().map(str::trim) {
-        Ok("max") if action.takes_max => Ok(lowering.graph.constant(MOST)),
-        Ok(word @ ("max" | "all")) => lowering.expr(&expr::parse(entry)?).map_err(|error| {
-            error.help(format!(
-                "in place of `{word}`, name the amount: `wagerlab list` has what a rule can read, \
-                 such as `cash`, `affordable`, `shares` or `gold`"
-            ))
-        }),
-        _ => lowering.expr(&expr::parse(entry)?),
-    }
+/// What the game gets. A count is rounded down, so it must not fall just short. Money is handed over
+/// as a program would work it out, so that the same system plays alike in every language.
+fn handed_over(amount: Number, action: &Action) -> Id {
+    if action.kind == Kind::Money { amount.float } else { amount.nearest }
+}
+
+fn illegal_amount(
+    g: &Builder,
+    is_chosen: Mask,
+    value: Id,
+    action: &Action,
+    source: &Node,
+) -> Fault {
+    let (low, high) = (action.allowed.low, action.allowed.high);
+    let is_illegal = match action.allowed.has_nan {
+        true => g.or(g.less(value, low), g.less(high, value)),
+        false => g.not(g.and(g.at_most(low, value), g.at_most(value, high))),
+    };
+    let (name, place) = (source.key.clone(), source.place.clone());
+    let error = move |amount: f64, run, day| {
+        let (what, remedy) = match amount {
+            _ if amount.is_nan() => (
+                "not a number".into(),
+                "a window is NaN until it is full, and so is 0 / 0: rule that out with `when`",
+            ),
+            _ if amount.is_infinite() => (
+                "infinite".into(),
+                "a `target` or `max_stake` that is not set is infinite, and so is x / 0: bound it with min(…)",
+            ),
+            _ => (format!("negative ({amount})"), "keep it from falling below zero with max(0, …)"),
+        };
+        Error::failure(format!("`{name}` is {what} on day {day} of run {run}"))
+            .at(&place)
+            .help(remedy)
+    };
+    Fault { when: g.and(is_chosen, is_illegal), value, error: Arc::new(error) }
 }

@@ -1,17 +1,12 @@
-//! Rule files: strategies written in TOML, played a column at a time.
+//! Rule files: strategies written in TOML.
 //!
-//! A file is read (`syntax`), turned into one graph of values without branches (`compile`,
-//! `lower`, `graph`), laid out as steps on registers (`schedule`) and run by the `machine`.
+//! A [`RuleFile`] is the text, read as far as it can be without the game. `compile` turns it into a
+//! graph for one game and one set of parameters, and a [`RuleStrategy`] offers that to the engine.
 
 mod compile;
-mod graph;
 mod kinds;
-mod lower;
-mod machine;
-mod op;
-mod schedule;
+mod strategy;
 mod syntax;
-mod window;
 
-pub use compile::compile;
+pub use strategy::RuleStrategy;
 pub use syntax::RuleFile;

@@ -1,8 +1,15 @@
 //! The parts of a rule file, checked as far as that is possible without the game.
 
+use std::cell::RefCell;
+use std::collections::hash_map::Entry;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
 use crate::base::error::Result;
 use crate::base::{limits, text};
 use crate::formats::document::{File, Node};
+use crate::formats::expr::{self, Expr};
 
 pub struct RuleFile {
     pub game: Node,
@@ -12,9 +19,40 @@ pub struct RuleFile {
     pub(super) kinds: Vec<Node>,
     pub(super) memory: Vec<Node>,
     pub(super) rules: Vec<Node>,
+    /// The expressions parsed so far, by the address of their entry.
+    parsed: RefCell<FxHashMap<*const Node, Rc<Expr>>>,
 }
 
 impl RuleFile {
+    /// Like [`Self::read`], but a thread keeps its last few small files: a sweep reads one again for
+    /// each of its points.
+    pub(super) fn shared(file: &File) -> Result<Rc<Self>> {
+        const KEPT: usize = 8;
+        const SMALL_BYTES: usize = 16 << 10;
+        thread_local!(static RECENT: RefCell<Vec<(File, Rc<RuleFile>)>> = const { RefCell::new(Vec::new()) });
+        RECENT.with_borrow_mut(|recent| {
+            let is_same =
+                |(known, _): &&(File, _)| known.path == file.path && known.bytes == file.bytes;
+            if let Some((_, read)) = recent.iter().find(is_same) {
+                return Ok(read.clone());
+            }
+            let read = Rc::new(Self::read(file)?);
+            if file.bytes.len() <= SMALL_BYTES {
+                recent.truncate(KEPT - 1);
+                recent.insert(0, (file.clone(), read.clone()));
+            }
+            Ok(read)
+        })
+    }
+
+    /// The expression of `entry`, which is part of this file.
+    pub(super) fn expression(&self, entry: &Node) -> Result<Rc<Expr>> {
+        Ok(match self.parsed.borrow_mut().entry(entry) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(new) => new.insert(expr::parse(entry)?.into()).clone(),
+        })
+    }
+
     pub fn read(file: &File) -> Result<Self> {
         let root = Node::from_file(file)?;
         if root.get("strategies").is_some() {
@@ -30,6 +68,7 @@ impl RuleFile {
             kinds: entries("kinds")?,
             memory: entries("memory")?,
             rules: root.read("rule", Node::items)?.unwrap_or_default().to_vec(),
+            parsed: RefCell::default(),
         };
         if file.rules.len() * file.memory.len() > limits::MEMORY_CELLS {
             let limit = text::grouped(limits::MEMORY_CELLS);

@@ -5,12 +5,14 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::Job;
+use super::pairing::Pairing;
 use crate::base::error::{Error, Result};
 use crate::base::lanes::LANES;
+use crate::base::luck::CHUNK_DAYS;
 
 /// Enough runs that tiles stay full as runs end, and few enough for the second-level cache.
 const WIDEST: u64 = 16 * LANES as u64;
-/// The most results in a block, over all its strategies.
+/// The most results that a recorder holds of a block, over all its strategies.
 const MOST_RESULTS: u64 = 32_768;
 /// A small job is still cut into about this many blocks, to share it between cores.
 const FEWEST_BLOCKS: u64 = 16;
@@ -28,18 +30,27 @@ pub struct Blocks {
 }
 
 impl Blocks {
+    /// The most luck that one worker keeps.
+    pub const CACHE_BYTES: usize = 6 << 20;
+
     /// The cut does not depend on the number of threads, so neither does the error that is reported.
-    pub fn new(job: &Job) -> Self {
-        let narrowest =
-            job.entrants.iter().map(|entrant| entrant.strategy.needs().most_lanes).min();
+    pub fn new(job: &Job, pairings: &[Pairing]) -> Self {
+        let entrants = || pairings.iter().map(|pairing| pairing.entrant);
+        let narrowest = entrants().map(|entrant| entrant.strategy.needs().most_lanes).min();
         let grain = narrowest.unwrap_or(LANES).min(LANES) as u64;
         let shared =
             (job.runs.end - job.runs.start).div_ceil(FEWEST_BLOCKS).next_multiple_of(grain);
-        let width = shared
-            .min(WIDEST)
-            .min(grain * LANES as u64)
-            .min(MOST_RESULTS / job.entrants.len().max(1) as u64)
-            .max(1);
+        let mut width = shared.min(WIDEST).min(grain * LANES as u64);
+        if let [first, _, ..] = pairings {
+            // So that the block's luck can be kept for all the strategies, if tiles still stay full.
+            let bytes_per_run = size_of::<u32>() * (first.entrant.day_limit as usize + CHUNK_DAYS);
+            width = width
+                .min((Self::CACHE_BYTES / bytes_per_run / LANES * LANES).max(4 * LANES) as u64);
+        }
+        if job.recorder.is_some() {
+            width = width.min(MOST_RESULTS / pairings.len().max(1) as u64);
+        }
+        let width = width.max(1);
         Self {
             left: job.runs.clone().into(),
             width,
@@ -50,7 +61,7 @@ impl Blocks {
                 .clamp(1, width),
             failed_at: u64::MAX.into(),
             failure: None.into(),
-            out_at: job.entrants.iter().map(|_| u64::MAX.into()).collect(),
+            out_at: pairings.iter().map(|_| u64::MAX.into()).collect(),
         }
     }
 

@@ -1,7 +1,5 @@
 //! The one day loop.
 
-use std::ops::Range;
-
 use crate::base::error::Result;
 use crate::base::lanes::{LANES, VectorPath};
 use crate::base::luck::CHUNK_DAYS;
@@ -14,7 +12,8 @@ pub trait Observer {
 
     fn day(&mut self, run: u64, day: u32, view: &dyn View, lane: usize) -> Result<()>;
 
-    fn end(&mut self, run: u64, result: RunResult);
+    /// The run that started in lane `place` is over.
+    fn end(&mut self, place: usize, run: u64, result: RunResult);
 
     /// Called before each day of a tile; an error stops the batch.
     fn check(&self) -> Result<()>;
@@ -31,23 +30,23 @@ pub struct Batch<'a, W> {
 }
 
 impl<W: Observer> Batch<'_, W> {
-    /// Plays `runs` to their ends. A tile plays a whole block of luck while it is in the cache.
-    pub fn play(&mut self, runs: Range<u64>, day_limit: u32) -> Result<()> {
-        let mut lane_runs: Vec<u64> = runs.clone().collect();
-        self.state.reset(lane_runs.len());
-        self.player.reset(runs)?;
-        for (tile, runs) in lane_runs.chunks(LANES).enumerate() {
+    /// Plays `runs` to their ends. The player has been reset for them. A tile plays a whole chunk of
+    /// days while it is in the cache.
+    pub fn play(&mut self, runs: Vec<u64>, day_limit: u32) -> Result<()> {
+        self.state.reset(&runs);
+        let mut lanes = Lanes { places: (0..runs.len() as u32).collect(), runs };
+        for (tile, runs) in lanes.runs.chunks(LANES).enumerate() {
             self.tell(&Turn { day: 0, tile, runs })?;
         }
         let mut played = 0;
         loop {
-            self.retire(&mut lane_runs, played == day_limit)?;
-            self.observer.progress(played, lane_runs.len());
-            if lane_runs.is_empty() {
+            self.retire(&mut lanes, played == day_limit)?;
+            self.observer.progress(played, lanes.runs.len());
+            if lanes.runs.is_empty() {
                 return Ok(());
             }
             let last = day_limit.min(played + CHUNK_DAYS as u32);
-            for (tile, runs) in lane_runs.chunks(LANES).enumerate() {
+            for (tile, runs) in lanes.runs.chunks(LANES).enumerate() {
                 for day in played + 1..last + 1 {
                     if self.state.live(tile)[..runs.len()].iter().all(|&live| live == 0.0) {
                         break;
@@ -76,6 +75,7 @@ impl<W: Observer> Batch<'_, W> {
 
     fn tell(&mut self, turn: &Turn) -> Result<()> {
         if self.observer.wants(turn.day) {
+            self.state.refresh(turn.tile, turn.runs);
             for (lane, &run) in (turn.tile * LANES..).zip(turn.runs) {
                 if self.state.days_played(lane) == turn.day {
                     self.observer.day(run, turn.day, self.state, lane)?;
@@ -86,31 +86,44 @@ impl<W: Observer> Batch<'_, W> {
     }
 
     /// Reports the runs that are over, and fills their lanes from the back so that tiles stay full.
-    fn retire(&mut self, lane_runs: &mut Vec<u64>, out_of_days: bool) -> Result<()> {
-        for tile in (0..lane_runs.len().div_ceil(LANES)).rev() {
-            let live = *self.state.live(tile);
+    fn retire(&mut self, lanes: &mut Lanes, out_of_days: bool) -> Result<()> {
+        for tile in (0..lanes.runs.len().div_ceil(LANES)).rev() {
+            let (live, first) = (self.state.live(tile), tile * LANES);
+            let count = (lanes.runs.len() - first).min(LANES);
             // From the last lane to the first, so that only live runs are moved.
-            for lane in self.path.run(
+            let over = self.path.run(
                 #[inline(always)]
                 |cpu| cpu.lanes_where(|lane| out_of_days | (live[lane] == 0.0)),
-            ) {
-                let lane = tile * LANES + lane;
-                if lane < lane_runs.len() {
-                    self.vacate(lane, lane_runs)?;
+            );
+            for (index, lane) in over.filter(|&lane| lane < count).enumerate() {
+                if index == 0 {
+                    self.state.refresh(tile, &lanes.runs[first..first + count]);
                 }
+                self.vacate(first + lane, lanes)?;
             }
         }
         Ok(())
     }
 
-    fn vacate(&mut self, lane: usize, lane_runs: &mut Vec<u64>) -> Result<()> {
+    fn vacate(&mut self, lane: usize, lanes: &mut Lanes) -> Result<()> {
         let result = self.state.result(lane);
         self.player.end(lane, self.state, &result)?;
-        self.observer.end(lane_runs.swap_remove(lane), result);
-        if lane < lane_runs.len() {
-            self.state.move_lane(lane_runs.len(), lane);
-            self.player.move_lane(lane_runs.len(), lane);
+        self.observer.end(
+            lanes.places.swap_remove(lane) as usize,
+            lanes.runs.swap_remove(lane),
+            result,
+        );
+        let last = lanes.runs.len();
+        if lane < last {
+            self.state.move_lane(last, lane);
+            self.player.move_lane(last, lane);
         }
         Ok(())
     }
+}
+
+/// For each lane that is in use, its run and the lane that this started in.
+struct Lanes {
+    runs: Vec<u64>,
+    places: Vec<u32>,
 }

@@ -5,7 +5,11 @@
 
 mod blocks;
 mod day_loop;
+mod game_facts;
+mod join;
+mod kernel_batch;
 mod monitor;
+mod pairing;
 mod recorder;
 mod shared;
 mod worker;
@@ -24,6 +28,7 @@ use crate::sim::game::Game;
 use crate::sim::stats::Score;
 use crate::sim::strategy::{Progress, Strategy};
 use blocks::Blocks;
+use pairing::Pairing;
 use shared::SharedTallies;
 use worker::Worker;
 
@@ -61,27 +66,35 @@ impl Job<'_> {
 /// Plays `job` on the current rayon pool, and gives a score for each entrant. If one of them
 /// fails, so does the whole.
 pub fn play(job: &Job) -> Result<Vec<Score>> {
-    share_out(job, Blocks::new(job), false)
+    job.prepare()?;
+    let pairings = Pairing::all([job]);
+    share_out(job, &pairings, Blocks::new(job, &pairings), false)
 }
 
 /// Like [`play`], but an external entrant's forfeit goes into its score, and the others play on.
 /// One that has forfeited in the `earlier` scores, which may be none, is not started again.
 pub fn play_on(job: &Job, earlier: &[Score]) -> Result<Vec<Score>> {
-    let blocks = Blocks::new(job);
+    job.prepare()?;
+    let pairings = Pairing::all([job]);
+    let blocks = Blocks::new(job, &pairings);
     for (entrant, _) in earlier.iter().enumerate().filter(|(_, score)| score.forfeit.is_some()) {
         blocks.put_out(entrant, 0);
     }
-    share_out(job, blocks, true)
+    share_out(job, &pairings, blocks, true)
 }
 
-fn share_out(job: &Job, blocks: Blocks, takes_forfeits: bool) -> Result<Vec<Score>> {
-    job.prepare()?;
+fn share_out(
+    job: &Job,
+    pairings: &[Pairing],
+    blocks: Blocks,
+    takes_forfeits: bool,
+) -> Result<Vec<Score>> {
     let workers = blocks.count().clamp(1, rayon::current_num_threads() as u64) as usize;
-    let shared = SharedTallies::new(job.entrants.len(), workers);
+    let shared = SharedTallies::new(pairings.len(), workers);
     let shares: Vec<_> = (0..workers)
         .into_par_iter()
         .with_max_len(1)
-        .map(|_| Worker::new(job, &blocks, &shared, takes_forfeits).work())
+        .map(|_| Worker::new(job, pairings, &blocks, &shared, takes_forfeits).work())
         .collect();
     blocks.into_failure()?;
     let merged = shares.into_iter().reduce(|mut scores, share| {

@@ -3,16 +3,24 @@
 use std::ops::Range;
 
 use super::blocks::Blocks;
-use super::day_loop::{Batch, Observer};
+use super::day_loop::Observer;
+use super::pairing::{Block, Pairing};
 use super::shared::SharedTallies;
-use super::{BlockSink, Entrant, Job, Monitor};
+use super::{BlockSink, Job, Monitor};
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::sim::game::{BatchConfig, RunResult, View};
+use crate::sim::game::{RunResult, View};
+use crate::sim::kernel::InputCache;
 use crate::sim::stats::{Forfeit, Paired, Paths, Score, quoted};
-use crate::sim::strategy::{Player, PlayerConfig};
+use crate::sim::strategy::Player;
+
+/// Of the luck that all workers together keep for the strategies that have yet to meet it.
+const ALL_CACHE_BYTES: usize = 24 << 20;
 
 pub struct Worker<'a> {
     job: &'a Job<'a>,
+    pairings: &'a [Pairing<'a>],
+    /// The block's luck, where several strategies meet it.
+    cache: Option<InputCache>,
     blocks: &'a Blocks,
     scores: Vec<Score>,
     sink: Option<Box<dyn BlockSink + 'a>>,
@@ -28,22 +36,26 @@ pub struct Worker<'a> {
 impl<'a> Worker<'a> {
     pub fn new(
         job: &'a Job<'a>,
+        pairings: &'a [Pairing<'a>],
         blocks: &'a Blocks,
         shared: &'a SharedTallies,
         takes_forfeits: bool,
     ) -> Self {
-        let may_forfeit = |entrant: &&Entrant| takes_forfeits && entrant.strategy.needs().external;
-        let reserves = job.entrants.iter().take_while(may_forfeit).count();
-        let score = |(index, entrant): (usize, &Entrant)| Score {
+        let may_forfeit = |it: &&Pairing| takes_forfeits && it.entrant.strategy.needs().external;
+        let reserves = pairings.iter().take_while(may_forfeit).count();
+        let score = |(index, pairing): (usize, &Pairing)| Score {
             reserves: vec![Paired::default(); index.saturating_sub(1).min(reserves)],
-            ..Score::new(&entrant.label)
+            ..Score::new(&pairing.entrant.label)
         };
+        let cache_bytes = (ALL_CACHE_BYTES / rayon::current_num_threads()).min(Blocks::CACHE_BYTES);
         Self {
             job,
+            pairings,
+            cache: (pairings.len() > 1).then(|| InputCache::new(cache_bytes)),
             blocks,
-            scores: job.entrants.iter().enumerate().map(score).collect(),
+            scores: pairings.iter().enumerate().map(score).collect(),
             sink: job.recorder.map(|recorder| recorder.sink()),
-            kept: job.entrants.iter().map(|_| None).collect(),
+            kept: pairings.iter().map(|_| None).collect(),
             takes_forfeits,
             results: vec![Vec::new(); reserves + 2],
             shared,
@@ -92,7 +104,8 @@ impl<'a> Worker<'a> {
         if let Some(sink) = &mut self.sink {
             sink.begin(block.clone());
         }
-        for entrant in 0..self.job.entrants.len() {
+        self.cache.iter_mut().for_each(|cache| cache.begin(block.clone()));
+        for entrant in 0..self.pairings.len() {
             if self.blocks.is_out(entrant, block.start) {
                 self.kept[entrant] = None;
                 self.job.monitor.advance((block.end - block.start) * Monitor::STEPS_PER_RUN);
@@ -104,21 +117,9 @@ impl<'a> Worker<'a> {
     }
 
     fn play_entrant(&mut self, index: usize, block: &Range<u64>) -> Result<()> {
-        let Job { game, entrants, seed, path, recorder, samples_paths, .. } = *self.job;
-        let (entrant, traced) = (&entrants[index], self.blocks.is_traced(block.start));
-        let (needs, day_limit) = (entrant.strategy.needs(), entrant.day_limit);
-        let narrated = needs.narrated || recorder.is_some_and(|recorder| recorder.wants_news());
-        let mut state = game.batch(&BatchConfig {
-            seed,
-            path,
-            reads: needs.reads,
-            traced: traced || narrated,
-            narrated,
-        });
-        let mut player = match self.kept[index].take() {
-            Some(player) => player,
-            None => entrant.strategy.player(&PlayerConfig { seed, day_limit, path })?,
-        };
+        let (traced, samples_paths) = (self.blocks.is_traced(block.start), self.job.samples_paths);
+        let (job, pairing) = (self.job, &self.pairings[index]);
+        let (mut kept, mut cache) = (self.kept[index].take(), self.cache.take());
         let sampled = samples_paths && index < Paths::STRATEGIES && block.start < Paths::RUNS;
         let slot = index.min(self.results.len() - 1);
         self.results[slot].clear();
@@ -133,12 +134,13 @@ impl<'a> Worker<'a> {
             ended: 0,
             steps: 0,
         };
-        let mut batch =
-            Batch { state: &mut *state, player: &mut *player, observer: &mut scorer, path };
-        for first in block.clone().step_by(needs.most_lanes) {
-            batch.play(first..block.end.min(first + needs.most_lanes as u64), day_limit)?;
-        }
-        self.kept[index] = needs.external.then_some(player);
+        let played = pairing.play(
+            job,
+            Block { runs: block, traced, cache: cache.as_mut(), kept: &mut kept },
+            &mut scorer,
+        );
+        (self.kept[index], self.cache) = (kept, cache);
+        played?;
         self.add_up(index, slot, block);
         Ok(())
     }
@@ -188,7 +190,7 @@ impl Observer for Scorer<'_, '_> {
     }
 
     #[inline]
-    fn end(&mut self, run: u64, result: RunResult) {
+    fn end(&mut self, _place: usize, run: u64, result: RunResult) {
         self.ended += 1;
         if self.sampled && run < Paths::RUNS {
             self.worker.scores[self.entrant].paths.end(run, &result);
@@ -211,7 +213,7 @@ impl Observer for Scorer<'_, '_> {
     }
 
     fn progress(&mut self, day: u32, live: usize) {
-        let day_limit = u64::from(self.worker.job.entrants[self.entrant].day_limit.max(1));
+        let day_limit = u64::from(self.worker.pairings[self.entrant].entrant.day_limit.max(1));
         let steps = self.ended * Monitor::STEPS_PER_RUN
             + live as u64 * Monitor::STEPS_PER_RUN * u64::from(day) / day_limit;
         if steps > self.steps {

@@ -9,7 +9,7 @@ use crate::base::error::Result;
 use crate::base::lanes::{Column, VectorPath};
 use crate::base::money::Amount;
 
-/// What a table is dealt for.
+/// What a batch is made for.
 #[derive(Clone, Copy)]
 pub struct BatchConfig {
     pub seed: u64,
@@ -107,10 +107,13 @@ pub trait View {
 }
 
 /// The engine's side of a batch. For each day and tile it calls `open`, any `step`s, then `play`.
-/// It stays with a tile for the 16 days of a block of luck, and moves lanes only between blocks.
+/// It stays with a tile for the 16 days of a chunk, and moves lanes only between chunks.
 pub trait BatchState: View {
-    /// Starts `lanes` new runs at day 0, with the opening checks made.
-    fn reset(&mut self, lanes: usize);
+    /// Starts `runs` at day 0, one to a lane, with the opening checks made.
+    fn reset(&mut self, runs: &[u64]);
+
+    /// Called before anybody reads the view or the results of a tile that has been reset or has played.
+    fn refresh(&mut self, _tile: usize, _runs: &[u64]) {}
 
     /// What happens before anybody acts.
     fn open(&mut self, _turn: &Turn) -> Result<()> {

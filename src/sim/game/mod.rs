@@ -1,10 +1,13 @@
 //! What a game is to the engine, to a strategy and to the writers.
 //!
-//! [`Game`] is a game as a scenario sets it up. It deals [`BatchState`]s, each of which plays a batch
-//! of runs in lockstep. A strategy gets only the table's [`View`].
+//! A [`Game`] is one as a scenario has set it up. Its [`Schema`] gives its names, and its
+//! [`Dynamics`] say how a day goes. The engine keeps runs in play in a [`BatchState`], of which a
+//! strategy sees only the [`View`].
 
 mod batch;
+mod fault;
 mod figures;
+mod graph;
 mod optimum;
 mod orders;
 mod outcome;
@@ -16,14 +19,26 @@ use std::any::Any;
 use std::sync::Arc;
 
 pub use batch::{BatchConfig, BatchState, Cells, DayEvent, Ledgers, Turn, View};
+pub use fault::{Fault, FaultCheck};
 pub use figures::{Best, OwnFigure, OwnValues, Unit};
+pub use graph::{GameGraph, Given};
 pub use optimum::{Objective, Optimum};
 pub use orders::{Choice, MOST, Orders};
 pub use outcome::{End, Outcome, RunResult};
-pub use schema::{Action, Choices, Field, FieldSet, Kind, Reading, Schema};
+pub use schema::{
+    Action, CASH, Choices, Field, FieldSet, Kind, OWN_COLUMNS, PEAK, Reading, Schema, WORTH,
+};
 pub use trace::{Role, TraceColumn};
 
 use crate::formats::document::{File, Node};
+
+/// How a game's day goes.
+pub enum Dynamics<'a> {
+    /// As a graph, which is compiled together with the strategy.
+    Graph(Box<GameGraph>),
+    /// In Rust, one run at a time: see [`scalar`].
+    Scalar(&'a dyn scalar::MakeBatch),
+}
 
 /// A game with all its numbers settled.
 pub trait Game: Any + Send + Sync {
@@ -55,7 +70,7 @@ pub trait Game: Any + Send + Sync {
         None
     }
 
-    fn batch(&self, config: &BatchConfig) -> Box<dyn BatchState + '_>;
+    fn dynamics(&self, day_limit: u32) -> Dynamics<'_>;
 
     /// The table `rules` with every default written out. It names a file by [`File::name`] alone.
     fn resolved(&self) -> Node;

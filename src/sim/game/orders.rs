@@ -9,24 +9,11 @@ pub const MOST: f64 = f64::MAX;
 #[derive(Clone, Copy)]
 pub enum Choice<'a> {
     Same(usize),
-    /// An index for each lane, one of `among`.
-    Each {
-        indices: &'a Column,
-        among: &'a [usize],
-    },
+    /// An index for each lane.
+    Each(&'a Column),
 }
 
-impl Choice<'_> {
-    #[inline]
-    pub fn of_lane(self, lane: usize) -> usize {
-        match self {
-            Self::Same(index) => index,
-            Self::Each { indices, .. } => indices[lane] as usize,
-        }
-    }
-}
-
-/// In a live lane every amount is finite and not negative. Other lanes may hold anything.
+/// In a live lane every amount is one that its action allows. Other lanes may hold anything.
 #[derive(Clone, Copy)]
 pub struct Orders<'a> {
     pub columns: &'a [Column],

@@ -4,6 +4,14 @@ use super::OwnFigure;
 use super::TraceColumn;
 use crate::base::error::{Error, Result};
 use crate::base::money::{Amount, Currency};
+use crate::sim::formula::Number;
+use crate::sim::kernel::{Builder, Id, Range};
+
+/// The columns that every game shows a strategy. Its own are numbered from [`OWN_COLUMNS`].
+pub const CASH: usize = 0;
+pub const WORTH: usize = 1;
+pub const PEAK: usize = 2;
+pub const OWN_COLUMNS: usize = 3;
 
 /// What a field, or a cell of the trace, holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +29,7 @@ pub enum Kind {
 /// Where a field's value comes from.
 #[derive(Clone, Debug)]
 pub enum Reading {
-    /// The table's column of this number.
+    /// The game's column of this number.
     Column(usize),
     /// The same on every day, in dollars if it is money.
     Constant(f64),
@@ -38,13 +46,38 @@ pub struct Field {
     pub name: String,
     pub kind: Kind,
     pub reading: Reading,
-    /// Known to lie from 0 to 2^53, which spares checking an amount that is made of it.
-    pub is_bounded: bool,
+    /// Whether a rule file may not give a parameter or a memory this name. A field that is newer than
+    /// some rule files must not be, and gives way to them.
+    pub is_reserved: bool,
 }
 
 impl Field {
     pub fn new(name: &str, kind: Kind, reading: Reading) -> Self {
-        Self { name: name.to_owned(), kind, reading, is_bounded: false }
+        Self { name: name.to_owned(), kind, reading, is_reserved: true }
+    }
+
+    /// Its value in an expression, given the values of the game's columns.
+    pub fn number(
+        &self,
+        g: &Builder,
+        currency: Currency,
+        choice: usize,
+        column: impl FnOnce(usize) -> Id,
+    ) -> Number {
+        match (&self.reading, self.kind) {
+            (Reading::Constant(value), _) => Number::of_float(g, *value),
+            (Reading::OfChoice(values), _) => Number::of_float(g, values[choice]),
+            (Reading::Day, _) => Number::whole(g, g.day()),
+            (Reading::DaysLeft, _) => {
+                let after_the_last = f64::from(g.graph().day_limit) + 1.0;
+                Number::whole(g, g.subtract(after_the_last, g.day()))
+            }
+            (&Reading::Column(at), Kind::Money) => {
+                Number::in_units(g, column(at), currency.per_dollar() as u64)
+            }
+            (&Reading::Column(at), Kind::Count) => Number::whole(g, column(at)),
+            (&Reading::Column(at), _) => Number::inexact(column(at)),
+        }
     }
 
     /// A fixed amount of money, infinite if it is not set.
@@ -55,7 +88,7 @@ impl Field {
     }
 }
 
-/// A set of a table's columns, so that it keeps up only those that somebody reads.
+/// A set of a game's columns, so that it keeps up only those that somebody reads.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct FieldSet(u64);
 
@@ -76,13 +109,19 @@ impl FieldSet {
 #[derive(Clone, Debug)]
 pub struct Action {
     pub name: String,
+    pub kind: Kind,
+    /// Any other amount is a mistake of the strategy's.
+    pub allowed: Range,
+    /// The amount of a strategy that names none.
+    pub default: f64,
     /// Whether the amount may be the word `max`, which arrives as [`super::MOST`].
     pub takes_max: bool,
 }
 
 impl Action {
-    pub fn new(name: &str) -> Self {
-        Self { name: name.to_owned(), takes_max: false }
+    pub fn new(name: &str, kind: Kind) -> Self {
+        let allowed = Range::between(0.0, f64::MAX);
+        Self { name: name.to_owned(), kind, allowed, default: 0.0, takes_max: false }
     }
 }
 
@@ -121,14 +160,13 @@ pub struct Schema {
 }
 
 impl Schema {
-    /// The fields of every game. `columns` are the table's numbers for cash, worth and peak.
+    /// The fields of every game.
     pub fn common_fields(
         currency: Currency,
         start: &Amount,
         target: Option<&Amount>,
-        columns: [usize; 3],
     ) -> Vec<Field> {
-        let [cash, worth, peak] = columns.map(Reading::Column);
+        let [cash, worth, peak] = [CASH, WORTH, PEAK].map(Reading::Column);
         vec![
             Field::new("day", Kind::Count, Reading::Day),
             Field::new("days_left", Kind::Count, Reading::DaysLeft),

@@ -1,4 +1,4 @@
-//! Bots that play one run at a time, and the adapter that seats them at a table.
+//! Bots that play one run at a time, and the adapter that makes a [`Player`] of them.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -25,7 +25,7 @@ pub struct Start {
     pub seed: u64,
 }
 
-/// One lane of a table.
+/// What a bot sees: one lane of a batch.
 pub struct Observation<'a> {
     pub schema: &'a Schema,
     pub view: &'a dyn View,
@@ -89,7 +89,6 @@ impl Strategy for BotStrategy {
             amounts: vec![Column::default(); schema.actions.len()],
             actions: (0..schema.actions.len()).collect(),
             choices: Column::default(),
-            among: Vec::new(),
             quit: Column::default(),
         }))
     }
@@ -104,7 +103,6 @@ struct Bots<'a> {
     amounts: Vec<Column>,
     actions: Vec<usize>,
     choices: Column,
-    among: Vec<usize>,
     quit: Column,
 }
 
@@ -125,11 +123,10 @@ impl Player for Bots<'_> {
             day: turn.day,
             day_limit: self.config.day_limit,
         };
-        self.among.clear();
         for lane in (0..turn.runs.len()).filter(|&lane| live[lane] != 0.0) {
             observation.lane = turn.tile * LANES + lane;
             today.amounts.clear();
-            today.amounts.resize(self.actions.len(), 0.0);
+            today.amounts.extend(self.schema.actions.iter().map(|action| action.default));
             (today.choice, today.quit) = (0, false);
             self.bots[observation.lane].decide(&observation, today)?;
             if let Some((action, count)) = today.step.take() {
@@ -139,11 +136,8 @@ impl Player for Bots<'_> {
                 column[lane] = amount;
             }
             (self.choices[lane], self.quit[lane]) = (today.choice as f64, today.quit.into());
-            if !self.among.contains(&today.choice) {
-                self.among.push(today.choice);
-            }
         }
-        let choice = Choice::Each { indices: &self.choices, among: &self.among };
+        let choice = Choice::Each(&self.choices);
         Ok(Decision::Orders(Orders {
             columns: &self.amounts,
             actions: &self.actions,

@@ -1,13 +1,19 @@
 //! What a strategy is to the engine.
+//!
+//! A [`Strategy`] is shared by all threads. It offers a [`StrategyGraph`] if it has one, and else makes
+//! a [`Player`] for each batch, which decides for a tile at a time. A [`Bot`] decides for one run.
 
 mod bot;
+mod graph;
 mod params;
 mod solution;
 mod spec;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 pub use bot::{Bot, BotStrategy, Move, Observation, Start};
+pub use graph::{Decided, GraphPlayer, StrategyGraph, StrategyKernel};
 pub use params::Params;
 pub use solution::{Picture, PolicyTable, Progress, Solution};
 pub use spec::Spec;
@@ -31,10 +37,15 @@ pub trait Strategy: Send + Sync {
         None
     }
 
+    /// Its day as a graph, if it has one. Beside a game that has one too, it needs no player.
+    fn graph(&self) -> Result<Option<Arc<StrategyGraph>>> {
+        Ok(None)
+    }
+
     fn player(&self, config: &PlayerConfig) -> Result<Box<dyn Player + '_>>;
 }
 
-/// What the engine must know to seat a strategy.
+/// What the engine must know before a strategy plays.
 #[derive(Clone, Copy, Debug)]
 pub struct Needs {
     pub reads: FieldSet,
@@ -66,7 +77,7 @@ pub enum Decision<'a> {
     Pending,
 }
 
-/// A strategy at a table, deciding for a whole tile in one call.
+/// A strategy in play, deciding for a whole tile in one call.
 pub trait Player {
     /// Forgets everything, and takes `runs` in lanes 0 and up.
     fn reset(&mut self, runs: Range<u64>) -> Result<()>;

@@ -10,7 +10,7 @@ use crate::formats::document::File;
 use crate::games::{self, GameKind};
 use crate::players::forfeiting::Forfeiting;
 use crate::players::program::{CommandLine, EXEC, Program, ProgramOptions};
-use crate::players::rulefile::{self, RuleFile};
+use crate::players::rulefile::RuleStrategy;
 use crate::sim::engine::Entrant;
 use crate::sim::game::Game;
 use crate::sim::strategy::{Params, Spec, Strategy};
@@ -75,7 +75,7 @@ impl EntryContext<'_> {
         let (given, schema) = (spec.params()?, self.game.schema());
         Ok(match recipe {
             StrategySource::RuleFile(file) => {
-                Arc::new(rulefile::compile(&RuleFile::read(file)?, &given, schema, day_limit)?)
+                Arc::new(RuleStrategy::new(file, given, self.game, day_limit)?)
             }
             StrategySource::Rust(bot) => Arc::new((bot.make)(
                 self.game,

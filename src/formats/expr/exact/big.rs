@@ -104,6 +104,7 @@ fn call(function: Function, arguments: &[Formula], slots: &[Amount]) -> Result<F
         Function::Sqrt => square_root(&first),
         Function::Pow => power(&first, &arguments[1].big(slots)?),
         Function::OnlyDigits => only_digits(&first, &rest.collect::<Result<Vec<_>>>()?),
+        _ => unreachable!("{function:?} is not of this dialect"),
     }
 }
 

@@ -3,21 +3,7 @@
 use super::{Formula, Function, Meaning, Shortcut, Small, Term};
 use crate::base::error::{Error, Result};
 use crate::base::money::{Fraction, whole};
-use crate::formats::expr::{Expr, Form};
-
-/// Each function's name, its least and most arguments, and a call to show.
-const FUNCTIONS: [(&str, Function, usize, usize, &str); 10] = [
-    ("if", Function::If, 3, 3, "if(condition, a, b)"),
-    ("min", Function::Min, 2, usize::MAX, "min(a, b)"),
-    ("max", Function::Max, 2, usize::MAX, "max(a, b)"),
-    ("abs", Function::Abs, 1, 1, "abs(a)"),
-    ("floor", Function::Floor, 1, 1, "floor(a)"),
-    ("ceil", Function::Ceil, 1, 1, "ceil(a)"),
-    ("round", Function::Round, 1, 1, "round(a)"),
-    ("sqrt", Function::Sqrt, 1, 1, "sqrt(a)"),
-    ("pow", Function::Pow, 2, 2, "pow(a, 2)"),
-    ("only_digits", Function::OnlyDigits, 2, usize::MAX, "only_digits(day, 2, 3, 5, 7)"),
-];
+use crate::formats::expr::{Dialect, Expr, Form};
 
 impl Formula {
     pub fn new(expr: &Expr, names: &[(String, Meaning)]) -> Result<Self> {
@@ -56,15 +42,9 @@ fn constant(number: &Fraction) -> Term {
 }
 
 fn function(name: &str, arguments: usize) -> Result<Function> {
-    match FUNCTIONS.iter().find(|(known, ..)| *known == name) {
-        Some(&(_, function, least, most, _)) if (least..=most).contains(&arguments) => Ok(function),
-        Some((.., example)) => {
-            let given = crate::base::text::counted(arguments as u64, "argument");
-            Err(Error::input(format!("`{name}` does not take {given}"))
-                .help(format!("write {example}")))
-        }
-        None if name == "random" => Err(Error::input("`random()` is for strategies only")
-            .help("give the event a chance, such as: chance = \"5%\"")),
-        None => Err(Error::unknown("function", name, FUNCTIONS.map(|(name, ..)| name))),
+    if name == "random" {
+        let error = Error::input("`random()` is for strategies only");
+        return Err(error.help("give the event a chance, such as: chance = \"5%\""));
     }
+    Dialect::Exact.function(name, arguments)
 }

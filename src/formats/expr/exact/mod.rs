@@ -10,7 +10,7 @@ mod tests;
 
 use self::shortcut::Shortcut;
 use self::small::Small;
-use super::Operator;
+use super::{Function, Operator};
 use crate::base::error::{Place, Result};
 use crate::base::money::{Amount, Fraction};
 
@@ -36,22 +36,6 @@ enum Term {
     Big(Box<Fraction>),
     Chain(Box<Formula>, Box<[(Operator, Formula)]>),
     Call(Function, Box<[Formula]>),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Function {
-    Negate,
-    Not,
-    If,
-    Min,
-    Max,
-    Abs,
-    Floor,
-    Ceil,
-    Round,
-    Sqrt,
-    Pow,
-    OnlyDigits,
 }
 
 impl Formula {

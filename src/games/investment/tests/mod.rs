@@ -12,6 +12,7 @@ use crate::base::error::Result;
 use crate::base::lanes::{Column, VectorPath};
 use crate::base::money::Amount;
 use crate::formats::document::{Folder, Node};
+use crate::sim::game::scalar::MakeBatch;
 use crate::sim::game::{
     BatchConfig, BatchState, Cells, Choice, FieldSet, Game, Orders, RunResult, Turn,
 };
@@ -54,7 +55,7 @@ impl<'a> SingleRun<'a> {
         let config =
             BatchConfig { seed: SEED, path, reads: FieldSet::ALL, traced: true, narrated: true };
         let mut run = Self { game, batch: game.batch(&config), rows: Vec::new() };
-        run.batch.reset(1);
+        run.batch.reset(&[0]);
         run.note();
         run
     }

@@ -41,7 +41,7 @@ impl Menu {
         let wins: Vec<i64> =
             stakes.iter().map(|&stake| smallest_win.of(stake as f64) as i64).collect();
         let count = |cash: i64| {
-            let largest = model.largest_stake(cash);
+            let largest = model.limits.largest_stake(cash);
             // Past the first stake whose every win reaches the top, a stake only loses more.
             let missing = (model.top - cash + band.unit - 1) / band.unit * band.unit;
             let useful = wins.partition_point(|&win| win < missing) + 1;
@@ -60,7 +60,7 @@ fn stride(model: &Model, band: &Band) -> i64 {
 
 fn stakes(model: &Model, band: &Band) -> Vec<i64> {
     let (least, stride) = (model.limits.min_stake, stride(model, band));
-    let most = model.largest_stake(band.cash(band.steps.end - 1));
+    let most = model.limits.largest_stake(band.cash(band.steps.end - 1));
     if most == 0 {
         return Vec::new();
     }
@@ -73,7 +73,7 @@ fn stakes(model: &Model, band: &Band) -> Vec<i64> {
 /// How many of its steps, from 0, the bets of `band` can lead to.
 pub fn horizon(model: &Model, band: &Band) -> usize {
     let (end, unit) = (band.steps.end as f64, band.unit as f64);
-    let stake = model.limits.for_lanes().max_stake.min(end * unit);
+    let stake = (model.limits.most_stake() as f64).min(end * unit);
     let farthest = end + (stake * model.largest_reward() / unit).ceil();
     let to_top = (model.top as f64 / unit).ceil();
     (farthest.min(to_top).min(end * FARTHEST_WIN) as usize).saturating_add(1)
@@ -105,10 +105,10 @@ impl Cost {
                     let along = (sample as f64 + 0.5) / SAMPLES as f64;
                     let cash = band.cash(band.steps.start + (points * along) as usize);
                     let enough = (model.top - cash) as f64 / odds.smallest_win().ratio;
-                    let tried = stakes(enough.min(model.largest_stake(cash) as f64));
+                    let tried = stakes(enough.min(model.limits.largest_stake(cash) as f64));
                     cost.lookups += tried * outcomes * points / SAMPLES as f64;
                 }
-                let most = model.largest_stake(band.cash(band.steps.end - 1)) as f64;
+                let most = model.limits.largest_stake(band.cash(band.steps.end - 1)) as f64;
                 cost.upkeep += 50.0 * outcomes * points;
                 cost.bytes += 4.0 * points + stakes(most) * (48.0 + 8.0 * outcomes);
             }

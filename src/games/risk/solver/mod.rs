@@ -163,8 +163,7 @@ impl Strategy for BestPlay {
     }
 
     fn player(&self, _seat: &PlayerConfig) -> Result<Box<dyn Player + '_>> {
-        let levels = self.model.odds.iter().map(|odds| odds.level).collect();
-        Ok(Box::new(self.pass.policy.player(levels, self.model.days)))
+        Ok(Box::new(self.pass.policy.player(self.model.days)))
     }
 }
 

@@ -3,7 +3,6 @@
 use num_integer::Integer;
 use num_traits::Signed;
 
-use crate::base::lanes::Cpu;
 use crate::base::money::{CEILING_CENTS, Fraction, Rate, to_f64, whole};
 use crate::games::risk::{Level, Limits, Risk};
 use crate::sim::game::{End, Objective};
@@ -82,7 +81,7 @@ impl Model {
         let (start, reward, days) =
             (self.limits.start as f64, self.largest_reward(), f64::from(days));
         let compounded = start * libm::exp(libm::log1p(reward) * days);
-        let added = start + days * reward * self.limits.for_lanes().max_stake;
+        let added = start + days * reward * self.limits.most_stake() as f64;
         (compounded.min(added) * (1.0 + 1e-12)).min(CEILING_CENTS as f64) as i64
     }
 
@@ -95,12 +94,5 @@ impl Model {
             i64::try_from(gain.to_integer()).ok().filter(|_| is_whole).unwrap_or(1)
         });
         gains.fold(start.gcd(&stake_step), |divisor, gain| divisor.gcd(&gain))
-    }
-
-    /// The most that may be staked out of `cash`.
-    pub fn largest_stake(&self, cash: i64) -> i64 {
-        let limits = self.limits.for_lanes();
-        let stake = limits.allowed(f64::INFINITY, cash as f64);
-        if limits.goes_on(cash as f64) { limits.in_chips(Cpu::PORTABLE, stake) as i64 } else { 0 }
     }
 }

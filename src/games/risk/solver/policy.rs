@@ -6,7 +6,7 @@ use super::grid::Grid;
 use super::menu::Bet;
 use crate::base::error::Result;
 use crate::base::lanes::Column;
-use crate::games::accounts::CASH;
+use crate::sim::game::CASH;
 use crate::sim::game::{Choice, Orders, Turn, View};
 use crate::sim::strategy::{Decision, Player};
 
@@ -47,17 +47,15 @@ impl Policy {
         Bet { stake: bet.stake.min(cash), ..bet }
     }
 
-    /// `levels` are all that it may bet on.
-    pub fn player(&self, levels: Vec<usize>, day_limit: u32) -> impl Player {
+    pub fn player(&self, day_limit: u32) -> impl Player {
         let (stakes, choices) = Default::default();
-        PolicyPlayer { policy: self, day_limit, levels, stakes, choices }
+        PolicyPlayer { policy: self, day_limit, stakes, choices }
     }
 }
 
 struct PolicyPlayer<'a> {
     policy: &'a Policy,
     day_limit: u32,
-    levels: Vec<usize>,
     stakes: [Column; 1],
     choices: Column,
 }
@@ -75,10 +73,7 @@ impl Player for PolicyPlayer<'_> {
             (self.stakes[0][lane], self.choices[lane]) =
                 (bet.stake as f64 / 100.0, bet.level as f64);
         }
-        let choice = match self.levels[..] {
-            [level] => Choice::Same(level),
-            _ => Choice::Each { indices: &self.choices, among: &self.levels },
-        };
+        let choice = Choice::Each(&self.choices);
         Ok(Decision::Orders(Orders { columns: &self.stakes, actions: &[0], choice, quit: None }))
     }
 

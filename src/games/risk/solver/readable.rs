@@ -101,7 +101,7 @@ fn habit(play: &BestPlay) -> Option<String> {
     let holds = |rule: &dyn Fn(i64, i64) -> bool| {
         bets.iter().all(|&(cash, bet)| bet.level == level && rule(cash, bet.stake))
     };
-    let is_most = |cash, stake| stake == model.largest_stake(cash);
+    let is_most = |cash, stake| stake == model.limits.largest_stake(cash);
     let is_bold =
         |cash, stake| is_most(cash, stake) || cash + win.of(stake as f64) as i64 >= model.top;
     let name = quoted(&play.level_names[level]);

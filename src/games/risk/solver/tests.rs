@@ -209,7 +209,7 @@ fn every_path_and_number_of_threads_gives_the_same_bits() {
         let bets: Vec<_> = pass.policy.stages.into_iter().map(|stage| stage.bets).collect();
         (pass.value.to_bits(), pass.lookups.to_bits(), bets)
     };
-    let first = answer((VectorPath::Portable, 1));
+    let first = answer((VectorPath::PORTABLE, 1));
     for path in VectorPath::available() {
         assert!([2, 7].into_iter().all(|threads| answer((path, threads)) == first));
     }

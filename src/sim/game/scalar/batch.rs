@@ -1,13 +1,13 @@
 //! A batch of runs of a game that is written for one, with the figures that every game keeps.
 
-use super::{COMMON_COLUMNS, Day, Notes, OWN_COLUMNS, ScalarGame};
+use super::{Day, Notes, ScalarGame};
 use crate::base::error::Result;
 use crate::base::lanes::{Column, ColumnStore, LANES, locate};
 use crate::base::luck::TileLuck;
 use crate::base::money::Amount;
 use crate::sim::game::{
-    BatchConfig, BatchState, Cells, DayEvent, End, Kind, Orders, Outcome, Reading, Role, RunResult,
-    Schema, TraceColumn, Turn, View,
+    BatchConfig, BatchState, CASH, Cells, DayEvent, End, Kind, OWN_COLUMNS, Orders, Outcome, PEAK,
+    Reading, Role, RunResult, Schema, TraceColumn, Turn, View, WORTH,
 };
 
 /// A run's figures at the end of its last whole day, so that quitting leaves them as they are.
@@ -54,7 +54,7 @@ pub struct ScalarBatch<'a, Game: ScalarGame> {
     /// The column of each field that the trace shows.
     positions: Vec<(usize, Kind)>,
     /// The game's columns, and then the one that says which lanes are live.
-    sheet: ColumnStore,
+    columns: ColumnStore,
     live_column: usize,
     luck: Vec<TileLuck>,
     schedule: Game::DaySchedule,
@@ -63,7 +63,7 @@ pub struct ScalarBatch<'a, Game: ScalarGame> {
 
 impl<'a, Game: ScalarGame> ScalarBatch<'a, Game> {
     pub fn new(game: &'a Game, schema: &'a Schema, config: &BatchConfig) -> Self {
-        let columns = schema.fields.iter().filter_map(|field| match field.reading {
+        let read = schema.fields.iter().filter_map(|field| match field.reading {
             Reading::Column(column) => Some(column),
             _ => None,
         });
@@ -76,10 +76,10 @@ impl<'a, Game: ScalarGame> ScalarBatch<'a, Game> {
             game,
             schema,
             config: *config,
-            shown: columns.clone().filter(|&column| config.reads.contains(column)).collect(),
+            shown: read.clone().filter(|&column| config.reads.contains(column)).collect(),
             positions: schema.own_columns().iter().map_while(position).collect(),
-            sheet: ColumnStore::default(),
-            live_column: columns.max().map_or(OWN_COLUMNS, |last| last + 1),
+            columns: ColumnStore::default(),
+            live_column: read.max().map_or(OWN_COLUMNS, |last| last + 1),
             luck: luck.collect(),
             schedule: Game::DaySchedule::default(),
             runs: Vec::new(),
@@ -103,13 +103,13 @@ impl<'a, Game: ScalarGame> ScalarBatch<'a, Game> {
     fn show(&mut self, lane: usize) {
         for &column in &self.shown {
             let value = self.exact(lane, column).to_f64();
-            self.sheet.set(lane, column, value);
+            self.columns.set(lane, column, value);
         }
     }
 
     fn finish(&mut self, lane: usize, end: End) {
         self.runs[lane].figures.end = Some(end);
-        self.sheet.set(lane, self.live_column, 0.0);
+        self.columns.set(lane, self.live_column, 0.0);
     }
 
     /// The lanes of a tile that have a run.
@@ -119,7 +119,7 @@ impl<'a, Game: ScalarGame> ScalarBatch<'a, Game> {
 
     #[inline]
     fn is_live(&self, lane: usize) -> bool {
-        self.sheet.get(lane, self.live_column) != 0.0
+        self.columns.get(lane, self.live_column) != 0.0
     }
 
     fn play_lane(&mut self, turn: &Turn, lane: usize, orders: &Orders) -> Result<Option<End>> {
@@ -150,16 +150,16 @@ impl<Game: ScalarGame> View for ScalarBatch<'_, Game> {
     }
 
     fn column(&self, tile: usize, column: usize) -> &Column {
-        &self.sheet.tile(tile)[column]
+        &self.columns.tile(tile)[column]
     }
 
     #[inline]
     fn exact(&self, lane: usize, column: usize) -> Amount {
         let Run { state, figures, .. } = &self.runs[lane];
-        match COMMON_COLUMNS {
-            [cash, _, _] if column == cash => self.game.cash(state),
-            [_, worth, _] if column == worth => self.game.worth(state),
-            [_, _, peak] if column == peak => figures.peak.clone(),
+        match column {
+            CASH => self.game.cash(state),
+            WORTH => self.game.worth(state),
+            PEAK => figures.peak.clone(),
             _ => self.game.column(state, column),
         }
     }
@@ -190,13 +190,14 @@ impl<Game: ScalarGame> View for ScalarBatch<'_, Game> {
 }
 
 impl<Game: ScalarGame> BatchState for ScalarBatch<'_, Game> {
-    fn reset(&mut self, lanes: usize) {
+    fn reset(&mut self, runs: &[u64]) {
+        let lanes = runs.len();
         self.luck.iter_mut().for_each(TileLuck::forget);
-        self.sheet.reset(lanes, &vec![0.0; self.live_column + 1]);
+        self.columns.reset(lanes, &vec![0.0; self.live_column + 1]);
         self.runs.clear();
         for lane in 0..lanes {
             let run = self.new_run();
-            self.sheet.set(lane, self.live_column, run.figures.end.is_none().into());
+            self.columns.set(lane, self.live_column, run.figures.end.is_none().into());
             self.runs.push(run);
             self.show(lane);
         }
@@ -262,7 +263,7 @@ impl<Game: ScalarGame> BatchState for ScalarBatch<'_, Game> {
 
     fn move_lane(&mut self, from: usize, to: usize) {
         self.runs.swap(from, to);
-        self.sheet.copy_lane(from, to);
-        self.sheet.set(from, self.live_column, 0.0);
+        self.columns.copy_lane(from, to);
+        self.columns.set(from, self.live_column, 0.0);
     }
 }

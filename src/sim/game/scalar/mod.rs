@@ -2,16 +2,11 @@
 
 mod batch;
 
-pub use batch::ScalarBatch;
-
-use super::{DayEvent, End, Turn};
+use self::batch::ScalarBatch;
+use super::{BatchConfig, BatchState, DayEvent, End, Game, Turn};
 use crate::base::error::{Error, Result};
 use crate::base::luck::{Key, TileLuck};
 use crate::base::money::Amount;
-
-/// The table's columns of cash, worth and peak. A game numbers its own from [`OWN_COLUMNS`].
-pub const COMMON_COLUMNS: [usize; 3] = [0, 1, 2];
-pub const OWN_COLUMNS: usize = COMMON_COLUMNS.len();
 
 /// The rules of one run. A day is `morning`, any number of `act`s, `evening` and `check`.
 ///
@@ -59,6 +54,17 @@ pub trait ScalarGame {
         schedule: &Self::DaySchedule,
         day: &mut Day,
     ) -> Result<()>;
+}
+
+/// A [`ScalarGame`] as the engine knows it, whatever its state is.
+pub trait MakeBatch: Sync {
+    fn batch(&self, config: &BatchConfig) -> Box<dyn BatchState + '_>;
+}
+
+impl<G: ScalarGame + Game> MakeBatch for G {
+    fn batch(&self, config: &BatchConfig) -> Box<dyn BatchState + '_> {
+        Box::new(ScalarBatch::new(self, self.schema(), config))
+    }
 }
 
 /// What is noted of one run's day while it is played.

@@ -1,0 +1,72 @@
+//! The day of `risk`, as a graph.
+
+use std::sync::Arc;
+
+use super::{Level, Risk};
+use crate::base::luck::Key;
+use crate::base::money::CEILING_CENTS;
+use crate::sim::game::{End, GameGraph, Given, OWN_COLUMNS};
+use crate::sim::kernel::{Builder, Id, Range};
+
+pub const LAST_STAKE: usize = OWN_COLUMNS;
+pub const LAST_RESULT: usize = OWN_COLUMNS + 1;
+pub const STREAK: usize = OWN_COLUMNS + 2;
+
+/// The level in the trace of a day sat out.
+const NO_LEVEL: f64 = -1.0;
+const CEILING: f64 = CEILING_CENTS as f64;
+
+pub fn graph(Risk { limits, levels, .. }: &Risk, day_limit: u32) -> GameGraph {
+    let g = &Builder::new(day_limit, 0);
+    let cap = limits.cap.map_or(CEILING, |cap| cap as f64);
+    let cash = g.state(limits.start as f64, Range::whole(0.0, cap));
+    let (choice, order) = (Given::Choice.value(g), Given::Order(0).value(g));
+    let bet = limits.bet(g, order, cash.value);
+
+    let word = g.word(Key::of_game);
+    let of_level = |part: &dyn Fn(&Level) -> Id| {
+        let pick =
+            |later, (index, level)| g.select(g.equal(choice, index as f64), part(level), later);
+        levels.iter().enumerate().rev().skip(1).fold(part(&levels[levels.len() - 1]), pick)
+    };
+    let loss = g.subtract(0.0, bet.stake);
+    let gain = of_level(&|level| level.outcome(g, word, loss, |reward| g.scale(bet.stake, reward)));
+    let sign = |ratio: f64| g.constant(if ratio == 0.0 { 0.0 } else { ratio.signum() });
+    let verdict =
+        of_level(&|level| level.outcome(g, word, sign(-1.0), |reward| sign(reward.ratio)));
+    let evening = g.min(g.add(cash.value, gain), cap);
+    let result = g.subtract(evening, cash.value);
+    g.set(cash, evening);
+
+    let last_stake = g.state(0.0, Range::whole(0.0, limits.most_stake() as f64));
+    let last_result = g.state(0.0, Range::whole(-cap, cap));
+    let streak = g.state(0.0, Range::whole(-f64::from(day_limit), day_limit.into()));
+    g.set(last_stake, g.select(bet.is_placed, bet.stake, last_stake.value));
+    g.set(last_result, g.select(bet.is_placed, result, last_result.value));
+    let longer = g.select(g.less(0.0, verdict), g.max(streak.value, 0.0), g.min(streak.value, 0.0));
+    let counts = g.and(bet.is_placed, g.unequal(verdict, 0.0));
+    g.set(streak, g.select(counts, g.add(longer, verdict), streak.value));
+
+    let level = g.select(bet.is_placed, choice, NO_LEVEL);
+    let names: Vec<String> = levels.iter().map(|level| level.name.clone()).collect();
+    let ends = vec![
+        (End::Ruin, g.less(cash.value, limits.min_stake as f64)),
+        GameGraph::goal(g, cash.value, limits.target),
+    ];
+    GameGraph {
+        fields: vec![last_stake.value, last_result.value, streak.value],
+        trace: vec![g.kept(NO_LEVEL, level), g.kept(0.0, bet.stake), g.kept(0.0, result)],
+        text: Arc::new(move |level| {
+            if level == NO_LEVEL { String::new() } else { names[level as usize].clone() }
+        }),
+        cash: cash.value,
+        worth: cash.value,
+        ends,
+        staked: bet.stake,
+        corrected: bet.is_corrected,
+        figures: Vec::new(),
+        break_even: None,
+        faults: Vec::new(),
+        graph: g.take(),
+    }
+}

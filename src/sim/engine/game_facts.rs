@@ -1,0 +1,94 @@
+//! What can be read off a game's graph before any strategy is joined to it.
+
+use crate::sim::game::{GameGraph, Given, Schema};
+use crate::sim::kernel::{Builder, Copier, Graph, Op, State, Term};
+
+/// Of daily states that each follow from the one before. Any later ones are kept in every lane.
+const LONGEST_CHAIN: usize = 8;
+
+/// What a game's graph tells about its states, whoever plays.
+pub struct GameFacts {
+    pub starts_live: bool,
+    /// For each state, the ends that it lies between while the checks let a run go on.
+    pub live_bounds: Vec<[f64; 2]>,
+    /// For each state, whether it is read once a run is over.
+    pub is_seen: Vec<bool>,
+    /// Those that are the same in all live runs, such as a history's price, each after those that
+    /// it follows from.
+    pub daily_states: Vec<usize>,
+    /// For each value of the graph, whether it is the same in all live runs.
+    pub is_daily: Vec<bool>,
+}
+
+impl GameFacts {
+    /// A player outside the kernel `is_watching`, and reads the fields of a run that has ended.
+    pub fn new(game: &GameGraph, schema: &Schema, is_watching: bool) -> Self {
+        let graph = &game.graph;
+        let ends = game.ends.iter().map(|(_, holds)| holds.0);
+        let seen = [game.cash, game.worth].into_iter().chain(game.break_even).chain(ends);
+        let watched = game.fields.iter().chain(&game.trace).filter(|_| is_watching);
+        let seen = graph.needed(seen.chain(game.figures.iter().chain(watched).copied()), false);
+        let (daily_states, is_daily) = daily_states(graph);
+        Self {
+            starts_live: starts_live(game, schema),
+            live_bounds: live_bounds(game),
+            is_seen: graph.states.iter().map(|state| seen[state.value.index()]).collect(),
+            daily_states,
+            is_daily,
+        }
+    }
+}
+
+fn starts_live(game: &GameGraph, schema: &Schema) -> bool {
+    let g = Builder::like(&game.graph);
+    let mut opening = Copier::new(&game.graph, &g);
+    game.graph
+        .states
+        .iter()
+        .for_each(|state| opening.bind_state(state.index, g.constant(state.initial)));
+    opening.bind_parameter(Given::Peak.parameter(), g.constant(schema.start.to_f64()));
+    opening.bind_parameter(Given::Days.parameter(), g.constant(0.0));
+    game.ends.iter().all(|&(_, holds)| opening.copy_mask(holds) != g.mask(true))
+}
+
+/// What follows from the checks that compare a state with a constant.
+fn live_bounds(game: &GameGraph) -> Vec<[f64; 2]> {
+    let graph = &game.graph;
+    let mut bounds = vec![[f64::NEG_INFINITY, f64::INFINITY]; graph.states.len()];
+    for (_, holds) in &game.ends {
+        let Term::Apply(op @ (Op::Less | Op::AtMost), [a, b, _]) = graph.term(holds.0) else {
+            continue;
+        };
+        let is_strict = op == Op::AtMost;
+        match (graph.term(a), graph.value(b), graph.value(a), graph.term(b)) {
+            (Term::State(state), Some(low), ..) => {
+                bounds[state][0] = bounds[state][0].max(if is_strict { low.next_up() } else { low })
+            }
+            (.., Some(high), Term::State(state)) => {
+                bounds[state][1] =
+                    bounds[state][1].min(if is_strict { high.next_down() } else { high })
+            }
+            _ => {}
+        }
+    }
+    bounds
+}
+
+fn daily_states(graph: &Graph) -> (Vec<usize>, Vec<bool>) {
+    let (mut states, mut is_daily) = (Vec::new(), vec![false; graph.len()]);
+    for _ in 0..LONGEST_CHAIN {
+        for id in graph.ids() {
+            is_daily[id.index()] |= graph.is_daily(id)
+                || matches!(graph.term(id), Term::Apply(..) | Term::Assume(..) | Term::Lookup(..))
+                    && graph.operands(id).all(|operand| is_daily[operand.index()]);
+        }
+        let is_new = |it: &&State| !is_daily[it.value.index()] && is_daily[it.next.index()];
+        let found: Vec<&State> = graph.states.iter().filter(is_new).collect();
+        if found.is_empty() {
+            break;
+        }
+        found.iter().for_each(|state| is_daily[state.value.index()] = true);
+        states.extend(found.iter().map(|state| state.index));
+    }
+    (states, is_daily)
+}

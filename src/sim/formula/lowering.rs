@@ -1,0 +1,145 @@
+//! From an expression to a number: the meaning of every function.
+
+use std::cell::RefCell;
+
+use rustc_hash::FxHashSet;
+
+use super::number::Number;
+use crate::base::error::{Error, Result};
+use crate::base::{limits, text};
+use crate::formats::expr::{Dialect, Expr, Form, Function};
+use crate::sim::kernel::{Builder, Id, Mask, Op, Reduce, Window};
+
+/// What the names in an expression stand for.
+pub trait Names {
+    fn number(&self, name: &str) -> Result<Option<Number>>;
+
+    /// All that there are, for an error to suggest from.
+    fn known(&self) -> Vec<String>;
+}
+
+/// Lowers the expressions of one file into one graph.
+pub struct Lowering<'a> {
+    g: &'a Builder,
+    /// The different windows so far, each with its input, and their days together.
+    windows: RefCell<(FxHashSet<(Window, Id)>, usize)>,
+}
+
+impl<'a> Lowering<'a> {
+    pub fn new(g: &'a Builder) -> Self {
+        Self { g, windows: RefCell::default() }
+    }
+
+    pub fn condition(&self, expr: &Expr, names: &dyn Names) -> Result<Mask> {
+        Ok(self.expr(expr, names)?.truth(self.g))
+    }
+
+    pub fn expr(&self, expr: &Expr, names: &dyn Names) -> Result<Number> {
+        let g = self.g;
+        let number = match &expr.form {
+            Form::Number(number) => Ok(Number::of_fraction(g, number)),
+            Form::Name(name) => {
+                names.number(name).and_then(|it| it.ok_or_else(|| unknown(name, names)))
+            }
+            Form::Negate(inner) => Ok(self.expr(inner, names)?.map(g, |value| g.negate(value))),
+            Form::Not(inner) => Ok(Number::flag(g, g.not(self.condition(inner, names)?))),
+            Form::Chain(first, rest) => {
+                rest.iter().try_fold(self.expr(first, names)?, |left, (operator, right)| {
+                    Ok(left.binary(g, *operator, self.expr(right, names)?))
+                })
+            }
+            Form::Call(name, arguments) => self.call(name, arguments, names),
+        };
+        number.map_err(|error| error.at(&expr.place))
+    }
+
+    fn call(&self, name: &str, arguments: &[Expr], names: &dyn Names) -> Result<Number> {
+        let (g, function) = (self.g, Dialect::Graph.function(name, arguments.len())?);
+        let inputs = arguments.iter().map(|it| self.expr(it, names)).collect::<Result<Vec<_>>>()?;
+        let Some((&x, rest)) = inputs.split_first() else { return Ok(Number::inexact(g.random())) };
+        let inexact =
+            |op| Number::inexact(g.apply(op, &[x.float, rest.first().unwrap_or(&x).float]));
+        let extreme = |choice: fn(&Builder, Id, Id) -> Id| {
+            rest.iter().fold(x, |so_far, &next| so_far.choose(g, next, |a, b| choice(g, a, b)))
+        };
+        let window = |reduce| {
+            let Some(&length) = rest.first() else { return self.window(reduce, x, 1.0) };
+            let days = g.value(length.nearest).ok_or_else(|| {
+                bad_length(reduce, "a window's length must be a constant or a parameter".into())
+            });
+            days.and_then(|days| self.window(reduce, x, days))
+                .map_err(|it| it.at(&arguments[1].place))
+        };
+        let keeping = |window: Window| x.map(g, |value| g.window(window, value));
+        Ok(match function {
+            Function::If => Number::select(g, x.truth(g), rest[0], rest[1]),
+            Function::Min => extreme(Builder::lowest),
+            Function::Max => extreme(Builder::highest),
+            Function::Abs => x.map(g, |value| g.abs(value)),
+            Function::Floor => x.rounded(g, Builder::floor),
+            Function::Ceil => x.rounded(g, Builder::ceil),
+            Function::Round => x.rounded(g, Builder::round_ties_away),
+            Function::Sqrt => inexact(Op::Sqrt),
+            Function::Pow => inexact(Op::Pow),
+            Function::Ln => inexact(Op::Ln),
+            Function::Exp => inexact(Op::Exp),
+            Function::OneOf => Number::flag(g, x.is_one_of(g, rest)),
+            Function::Lag => Some(window(Reduce::Lag)?).filter(|it| it.days > 0).map_or(x, keeping),
+            Function::Highest => keeping(window(Reduce::Highest)?),
+            Function::Lowest => keeping(window(Reduce::Lowest)?),
+            Function::Sum => x.moving_sum(g, window(Reduce::Sum)?.days, 1),
+            Function::Sma => window(Reduce::Sum).map(|it| x.moving_sum(g, it.days, it.days))?,
+            Function::Ema => Number::inexact(g.window(window(Reduce::Ema)?, x.float)),
+            Function::Stdev => Number::inexact(g.window(window(Reduce::Stdev)?, x.float)),
+            Function::Negate | Function::Not | Function::Random | Function::OnlyDigits => {
+                unreachable!("no call with arguments gives {function:?}")
+            }
+        })
+    }
+
+    /// Checks a window's length, and counts it against the file's limit.
+    fn window(&self, reduce: Reduce, input: Number, days: f64) -> Result<Window> {
+        if days > f64::from(limits::WINDOW_DAYS) {
+            let most = text::grouped(limits::WINDOW_DAYS);
+            return Err(bad_length(
+                reduce,
+                format!("a window of {days} days is past the limit of {most}"),
+            ));
+        }
+        if days.fract() != 0.0 || days < f64::from(shortest(reduce)) {
+            return Err(bad_length(reduce, format!("this window cannot be {days} days long")));
+        }
+        let window = Window { reduce, days: days as u32 };
+        let (known, total) = &mut *self.windows.borrow_mut();
+        if known.insert((window, input.float)) {
+            *total += if reduce == Reduce::Ema { 1 } else { window.days as usize };
+        }
+        if *total > limits::ALL_WINDOW_DAYS {
+            let most = text::grouped(limits::ALL_WINDOW_DAYS);
+            let problem = format!("this file's windows are past the limit of {most} days in all");
+            return Err(Error::input(problem).help("use fewer or shorter windows"));
+        }
+        Ok(window)
+    }
+}
+
+fn shortest(reduce: Reduce) -> u32 {
+    match reduce {
+        Reduce::Lag => 0,
+        Reduce::Stdev => 2,
+        _ => 1,
+    }
+}
+
+fn bad_length(reduce: Reduce, problem: String) -> Error {
+    let (least, most) = (shortest(reduce), text::grouped(limits::WINDOW_DAYS));
+    Error::input(problem).help(format!("give a whole number from {least} to {most}"))
+}
+
+fn unknown(name: &str, names: &dyn Names) -> Error {
+    let error = Error::unknown("name", name, names.known());
+    match Dialect::Graph.usage(name) {
+        Some(usage) => error.help(format!("it is a function: write {usage}")),
+        None => error,
+    }
+}

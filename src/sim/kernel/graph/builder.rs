@@ -1,0 +1,215 @@
+//! Adding terms to a graph. Equal terms are shared, and each is simplified as it is added.
+
+use std::cell::{Ref, RefCell};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::simplify::simplified;
+use super::{Graph, Id, Node, State, Table, Term};
+use crate::base::lanes::Cpu;
+use crate::base::limits;
+use crate::sim::kernel::op::Op;
+use crate::sim::kernel::range::Range;
+use crate::sim::kernel::source::Input;
+use crate::sim::kernel::window::Window;
+
+/// A graph that is being made. Its methods take `&self`, so that calls nest as in a formula.
+pub struct Builder {
+    graph: RefCell<Graph>,
+    known: RefCell<FxHashMap<Term, Id>>,
+    simplifies: bool,
+}
+
+impl Builder {
+    pub fn new(day_limit: u32, warm_up: u32) -> Self {
+        let graph = Graph { day_limit, warm_up, nodes: Vec::with_capacity(64), ..Graph::default() };
+        let known = FxHashMap::with_capacity_and_hasher(64, Default::default());
+        Self { graph: graph.into(), known: known.into(), simplifies: true }
+    }
+
+    /// An empty graph for the same days and the same calls of `random()` as `other`.
+    pub fn like(other: &Graph) -> Self {
+        let builder = Self::new(other.day_limit, other.warm_up);
+        builder.reserve_randoms(other.randoms);
+        builder
+    }
+
+    /// One that adds operations just as they are given.
+    pub(in crate::sim::kernel) fn verbatim(self) -> Self {
+        Self { simplifies: false, ..self }
+    }
+
+    /// The finished graph, which leaves this one empty.
+    pub fn take(&self) -> Graph {
+        self.known.take();
+        self.graph.take()
+    }
+
+    /// The graph so far. Let go of it before adding to it.
+    pub fn graph(&self) -> Ref<'_, Graph> {
+        self.graph.borrow()
+    }
+
+    pub fn term(&self, id: Id) -> Term {
+        self.graph().term(id)
+    }
+
+    pub fn range(&self, id: Id) -> Range {
+        self.graph().range(id)
+    }
+
+    pub fn value(&self, id: Id) -> Option<f64> {
+        self.graph().value(id)
+    }
+
+    fn is_daily(&self, id: Id) -> bool {
+        self.graph().is_daily(id)
+    }
+
+    fn intern(&self, term: Term, range: Range, is_daily: bool) -> Id {
+        if let Some(value) = range.constant().filter(|_| !matches!(term, Term::Constant(_))) {
+            return self.constant(value);
+        }
+        *self.known.borrow_mut().entry(term).or_insert_with(|| {
+            let nodes = &mut self.graph.borrow_mut().nodes;
+            nodes.push(Node { term, range, is_daily });
+            Id(nodes.len() as u32 - 1)
+        })
+    }
+
+    pub fn constant(&self, value: f64) -> Id {
+        self.intern(Term::Constant(value.to_bits()), Range::of(value), true)
+    }
+
+    /// Today. Endings are checked on one more morning after the last day.
+    pub fn day(&self) -> Id {
+        let Graph { warm_up, day_limit, .. } = *self.graph();
+        let range = Range::whole(1.0 - f64::from(warm_up), f64::from(day_limit) + 1.0);
+        self.intern(Term::Day, range, true)
+    }
+
+    pub fn run(&self) -> Id {
+        self.intern(Term::Run, Range::whole(0.0, limits::RUNS as f64), false)
+    }
+
+    /// Nothing is known of a parameter, unless its giver promises that it `is_daily`.
+    pub fn parameter(&self, index: usize, is_daily: bool) -> Id {
+        self.intern(Term::Parameter(index), Range::ANY, is_daily)
+    }
+
+    /// A state that keeps its `initial` value until [`Self::set`] is called. In every run that is
+    /// played it must stay within `bounds`; [`Range::ANY`] promises nothing.
+    pub fn state(&self, initial: f64, bounds: Range) -> State {
+        self.state_in(initial, bounds, Range::ANY)
+    }
+
+    /// A state whose values have been found to lie in `range`.
+    pub fn state_in(&self, initial: f64, bounds: Range, range: Range) -> State {
+        let index = self.graph().states.len();
+        let value = self.intern(Term::State(index), range, false);
+        let state = State { index, value, initial, next: value, bounds };
+        self.graph.borrow_mut().states.push(state);
+        state
+    }
+
+    /// A state that holds the last day's `value`, and `initial` before the first.
+    pub fn kept(&self, initial: f64, value: Id) -> Id {
+        let state = self.state(initial, Range::ANY);
+        self.set(state, value);
+        state.value
+    }
+
+    pub fn set(&self, state: State, next: Id) {
+        self.graph.borrow_mut().states[state.index].next = next;
+    }
+
+    /// Today's value of `input`. During a warm-up it may be anything.
+    pub fn input(&self, input: &Input) -> Id {
+        let is_same = |known: &Input| known.name() == input.name();
+        let index = position_or_push(&mut self.graph.borrow_mut().inputs, input, is_same);
+        self.intern(Term::Input(index), input.range(), false)
+    }
+
+    /// A new call of `random()`.
+    pub fn random(&self) -> Id {
+        let call = self.graph().randoms;
+        self.random_call(call)
+    }
+
+    pub(super) fn random_call(&self, call: usize) -> Id {
+        self.reserve_randoms(call + 1);
+        let range = Range { has_negative_zero: false, ..Range::between(0.0, 1f64.next_down()) };
+        self.intern(Term::Random(call), range, false)
+    }
+
+    pub(super) fn reserve_randoms(&self, calls: usize) {
+        let randoms = &mut self.graph.borrow_mut().randoms;
+        *randoms = calls.max(*randoms);
+    }
+
+    /// `id`, with the promise that it is a number from `low` to `high` wherever it counts.
+    pub fn assume(&self, id: Id, low: f64, high: f64) -> Id {
+        let range = self.range(id).within(Range::between(low, high));
+        if range == self.range(id) || self.value(id).is_some() {
+            return id;
+        }
+        self.intern(Term::Assume(id, [low, high].map(f64::to_bits)), range, self.is_daily(id))
+    }
+
+    pub fn apply(&self, op: Op, given: &[Id]) -> Id {
+        let inputs = std::array::from_fn(|index| *given.get(index).unwrap_or(&given[0]));
+        if let [Some(a), Some(b), Some(c)] = inputs.map(|input| self.value(input)) {
+            return self.constant(op.apply(Cpu::PORTABLE, [a, b, c]));
+        }
+        let mut range = Range::ANY;
+        if self.simplifies {
+            if let Some(simpler) = simplified(self, op, inputs) {
+                return simpler;
+            }
+            range = Range::of_result(op, inputs.map(|input| self.range(input)));
+        }
+        self.intern(Term::Apply(op, inputs), range, inputs.iter().all(|&id| self.is_daily(id)))
+    }
+
+    /// `window` over the past of `input`. One that cannot fill within the game keeps nothing.
+    pub fn window(&self, window: Window, input: Id) -> Id {
+        let mornings = self.graph().day_limit + self.graph().warm_up + 1;
+        if window.days_to_fill() > mornings {
+            return self.constant(f64::NAN);
+        }
+        let range = window.range(self.range(input));
+        self.intern(Term::Window(window, input), range, self.is_daily(input))
+    }
+
+    /// The entry of `table` at the whole number `index`, from 0; NaN outside the table.
+    pub fn lookup(&self, table: &Table, index: Id) -> Id {
+        if let Some(index) = self.value(index) {
+            return self.constant(table.get(index));
+        }
+        let is_same = |known: &Table| Arc::ptr_eq(&known.numbers, &table.numbers);
+        let number = position_or_push(&mut self.graph.borrow_mut().tables, table, is_same);
+        let at = self.range(index);
+        let is_inside = at.low >= 0.0 && at.high < table.numbers.len() as f64 && !at.has_nan;
+        let range = if is_inside { table.range } else { table.range.or_nan() };
+        self.intern(Term::Lookup(number, index), range, self.is_daily(index))
+    }
+
+    /// In each lane, the one of the daily `values` whose number is `index`.
+    pub fn pick(&self, values: Vec<Id>, index: Id) -> Id {
+        if values.iter().all(|&value| value == values[0]) {
+            return values[0];
+        }
+        let range = values.iter().map(|&id| self.range(id)).reduce(Range::union);
+        let is_same = |known: &Vec<Id>| *known == values;
+        let list = position_or_push(&mut self.graph.borrow_mut().lists, &values, is_same);
+        self.intern(Term::Pick(list, index), range.unwrap_or(Range::ANY), false)
+    }
+}
+
+fn position_or_push<T: Clone>(list: &mut Vec<T>, item: &T, is_same: impl Fn(&T) -> bool) -> usize {
+    list.iter().position(is_same).unwrap_or_else(|| {
+        list.push(item.clone());
+        list.len() - 1
+    })
+}

@@ -1,0 +1,114 @@
+//! Copying values from one graph into another, which simplifies them anew with what it knows.
+
+use super::{Builder, Graph, Id, Mask, Term};
+use crate::sim::kernel::op::Op;
+
+/// Remembers what it has copied, so that shared values stay shared.
+pub struct Copier<'a> {
+    from: &'a Graph,
+    to: &'a Builder,
+    copies: Vec<Option<Id>>,
+    states: Vec<Option<Id>>,
+    parameters: Vec<Option<Id>>,
+    /// Adds an operation to the other graph.
+    pub(in crate::sim::kernel) apply: &'a dyn Fn(&Builder, Op, [Id; 3]) -> Id,
+    pub(in crate::sim::kernel) keeps_assumptions: bool,
+}
+
+impl<'a> Copier<'a> {
+    pub fn new(from: &'a Graph, to: &'a Builder) -> Self {
+        to.reserve_randoms(from.randoms);
+        Self {
+            from,
+            to,
+            copies: vec![None; from.len()],
+            states: vec![None; from.states.len()],
+            parameters: Vec::new(),
+            apply: &|to, op, inputs| to.apply(op, &inputs),
+            keeps_assumptions: true,
+        }
+    }
+
+    /// Says what a state stands for, before anything that reads it is copied.
+    pub fn bind_state(&mut self, state: usize, value: Id) {
+        self.states[state] = Some(value);
+    }
+
+    /// Says what a parameter stands for. One that is not bound stays a parameter.
+    pub fn bind_parameter(&mut self, parameter: usize, value: Id) {
+        self.parameters.resize(self.parameters.len().max(parameter + 1), None);
+        self.parameters[parameter] = Some(value);
+    }
+
+    /// Gives the other graph each state of this one, with the same course.
+    pub fn copy_states(&mut self) {
+        let new = |state: &super::State| self.to.state(state.initial, state.bounds);
+        let states: Vec<_> = self.from.states.iter().map(new).collect();
+        for (old, new) in self.from.states.iter().zip(&states) {
+            self.bind_state(old.index, new.value);
+        }
+        for (old, new) in self.from.states.iter().zip(states) {
+            self.to.set(new, self.copy(old.next));
+        }
+    }
+
+    pub fn copy_mask(&mut self, mask: Mask) -> Mask {
+        Mask(self.copy(mask.0))
+    }
+
+    /// Without recursion, since a long rule file is a deep graph.
+    pub fn copy(&mut self, root: Id) -> Id {
+        let mut open = Vec::new();
+        let mut id = root;
+        loop {
+            if self.copies[id.index()].is_none() {
+                let before = open.len();
+                open.push(id);
+                open.extend(
+                    self.from.operands(id).rev().filter(|it| self.copies[it.index()].is_none()),
+                );
+                if open.len() == before + 1 {
+                    open.pop();
+                    self.copies[id.index()] = Some(self.rebuild(id));
+                }
+            }
+            match open.pop() {
+                Some(next) => id = next,
+                None => return self.copied(root),
+            }
+        }
+    }
+
+    fn copied(&self, id: Id) -> Id {
+        self.copies[id.index()].expect("operands are copied first")
+    }
+
+    fn rebuild(&self, id: Id) -> Id {
+        let Self { from, to, .. } = *self;
+        match from.term(id) {
+            Term::Constant(bits) => to.constant(f64::from_bits(bits)),
+            Term::Day => to.day(),
+            Term::Run => to.run(),
+            Term::State(state) => {
+                self.states[state].expect("states are bound before they are read")
+            }
+            Term::Parameter(index) => {
+                let bound = self.parameters.get(index).copied().flatten();
+                bound.unwrap_or_else(|| to.parameter(index, from.is_daily(id)))
+            }
+            Term::Input(input) => to.input(&from.inputs[input]),
+            Term::Random(call) => to.random_call(call),
+            Term::Assume(input, _) if !self.keeps_assumptions => self.copied(input),
+            Term::Assume(input, [low, high]) => {
+                to.assume(self.copied(input), f64::from_bits(low), f64::from_bits(high))
+            }
+            Term::Apply(op, inputs) => (self.apply)(to, op, inputs.map(|it| self.copied(it))),
+            Term::Window(window, input) => to.window(window, self.copied(input)),
+            Term::Lookup(table, index) => to.lookup(&from.tables[table], self.copied(index)),
+            Term::Pick(list, index) => {
+                let values = from.lists[list].iter().map(|&value| self.copied(value));
+                to.pick(values.collect(), self.copied(index))
+            }
+        }
+    }
+}

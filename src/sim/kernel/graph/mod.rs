@@ -1,0 +1,173 @@
+//! The values of one day, without branches.
+//!
+//! A [`Graph`] is a list of [`Term`]s, each made of earlier ones, and of [`State`]s, which carry
+//! values from one day to the next. A [`Builder`] adds to one, and a [`Copier`] joins several.
+
+mod builder;
+mod copier;
+mod simplify;
+mod terms;
+
+use std::sync::Arc;
+
+pub use builder::Builder;
+pub use copier::Copier;
+
+use super::op::Op;
+use super::range::Range;
+use super::source::Input;
+use super::window::Window;
+
+/// A value: a term's place in its graph.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Id(u32);
+
+impl Id {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A value that holds or does not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Mask(pub Id);
+
+/// Numbers to look up. Two tables are the same only if they share their memory.
+#[derive(Clone, Debug)]
+pub struct Table {
+    pub numbers: Arc<[f64]>,
+    range: Range,
+}
+
+impl Table {
+    pub fn new(numbers: impl Into<Arc<[f64]>>) -> Self {
+        let numbers: Arc<[f64]> = numbers.into();
+        let range = numbers.iter().copied().map(Range::of).reduce(Range::union);
+        Self { range: range.unwrap_or(Range::ANY), numbers }
+    }
+
+    /// NaN outside the table.
+    #[inline(always)]
+    pub fn get(&self, index: f64) -> f64 {
+        let found = self.numbers.get(index as usize).filter(|_| index >= 0.0);
+        found.copied().unwrap_or(f64::NAN)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Term {
+    /// The bits of an `f64`.
+    Constant(u64),
+    /// From 1. The days of a warm-up are 0 and below.
+    Day,
+    Run,
+    /// Today's value of the graph's state of this number.
+    State(usize),
+    /// A value that another graph gives when the two are joined.
+    Parameter(usize),
+    /// Today's value of the graph's input of this number.
+    Input(usize),
+    /// A strategy's call of `random()` with this number.
+    Random(usize),
+    /// The same value, which in every lane that counts is a number between these two, as bits.
+    Assume(Id, [u64; 2]),
+    /// Inputs that the operation does not use repeat the first.
+    Apply(Op, [Id; 3]),
+    Window(Window, Id),
+    /// An entry of the graph's table of this number.
+    Lookup(usize, Id),
+    /// An entry of the graph's list of this number, all of whose values are the same in every lane.
+    Pick(usize, Id),
+}
+
+/// A value that lasts from day to day.
+#[derive(Clone, Copy, Debug)]
+pub struct State {
+    pub index: usize,
+    /// As it stands in the morning.
+    pub value: Id,
+    pub initial: f64,
+    /// What it becomes in the evening.
+    pub next: Id,
+    /// What its maker promises that it stays within.
+    pub bounds: Range,
+}
+
+#[derive(Clone, Copy)]
+struct Node {
+    term: Term,
+    range: Range,
+    is_daily: bool,
+}
+
+#[derive(Clone, Default)]
+pub struct Graph {
+    nodes: Vec<Node>,
+    pub states: Vec<State>,
+    pub inputs: Vec<Input>,
+    pub tables: Vec<Table>,
+    pub lists: Vec<Vec<Id>>,
+    /// The calls of `random()`, those that nothing reads included.
+    pub randoms: usize,
+    /// The days before day 1 on which windows already fill.
+    pub warm_up: u32,
+    pub day_limit: u32,
+}
+
+impl Graph {
+    /// Every value, each after those that it is made of.
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = Id> + use<> {
+        (0..self.nodes.len() as u32).map(Id)
+    }
+
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub fn term(&self, id: Id) -> Term {
+        self.nodes[id.index()].term
+    }
+
+    pub fn range(&self, id: Id) -> Range {
+        self.nodes[id.index()].range
+    }
+
+    /// Whether it depends on the day alone, and so is the same in every lane.
+    pub fn is_daily(&self, id: Id) -> bool {
+        self.nodes[id.index()].is_daily
+    }
+
+    pub fn value(&self, id: Id) -> Option<f64> {
+        match self.term(id) {
+            Term::Constant(bits) => Some(f64::from_bits(bits)),
+            _ => None,
+        }
+    }
+
+    /// What `id` is made of.
+    pub fn operands(&self, id: Id) -> impl DoubleEndedIterator<Item = Id> {
+        let (own, list): (&[Id], &[Id]) = match &self.nodes[id.index()].term {
+            Term::Apply(op, inputs) => (&inputs[..op.arity()], &[]),
+            Term::Assume(input, _) | Term::Window(_, input) | Term::Lookup(_, input) => {
+                (std::slice::from_ref(input), &[])
+            }
+            Term::Pick(list, index) => (std::slice::from_ref(index), &self.lists[*list]),
+            _ => (&[], &[]),
+        };
+        own.iter().chain(list).copied()
+    }
+
+    /// For each value, whether one of `roots` depends on it: today, or if `over_days` on any day.
+    pub fn needed(&self, roots: impl IntoIterator<Item = Id>, over_days: bool) -> Vec<bool> {
+        let (mut needed, mut open) = (vec![false; self.len()], Vec::from_iter(roots));
+        while let Some(id) = open.pop() {
+            if !std::mem::replace(&mut needed[id.index()], true) {
+                open.extend(self.operands(id));
+                if let (Term::State(state), true) = (self.term(id), over_days) {
+                    open.push(self.states[state].next);
+                }
+            }
+        }
+        needed
+    }
+}

@@ -1,0 +1,140 @@
+//! All the columns of a machine in one list, and where each slot is in it.
+
+use crate::base::lanes::{Column, LANES};
+use crate::base::luck::CHUNK_DAYS;
+use crate::sim::kernel::compile::Kernel;
+use crate::sim::kernel::schedule::Slot;
+use crate::sim::kernel::source::Chunk;
+
+/// The lanes of the widest vector. A scalar is stored this many times over.
+pub const GROUP: usize = 8;
+const GROUPS: usize = LANES / GROUP;
+
+/// The temporaries, the scalars, a chunk for each wide input, and then each tile's own columns.
+pub struct Columns {
+    pub all: Vec<Column>,
+    pub narrow: Vec<Chunk<u32>>,
+    pub first_scalar: usize,
+    first_input: usize,
+    first_own: usize,
+    /// The own columns of one tile.
+    width: usize,
+    /// Where the own columns of the tile in play start.
+    pub tile_start: usize,
+    /// The day in play, within its chunk.
+    pub day: usize,
+}
+
+/// Where the groups of an operand are: group `g` is number `first + g * step` of its column.
+#[derive(Clone, Copy)]
+pub struct Groups {
+    pub column: usize,
+    pub first: usize,
+    pub step: usize,
+}
+
+impl Columns {
+    pub(super) fn new(kernel: &Kernel) -> Self {
+        let first_input = kernel.temporaries + kernel.scalars.len().div_ceil(GROUPS).max(1);
+        let first_own = first_input + kernel.wide.len() * CHUNK_DAYS;
+        let mut columns = Self {
+            all: vec![Column::default(); first_own],
+            narrow: vec![Chunk::default(); kernel.narrow.len()],
+            first_scalar: kernel.temporaries,
+            first_input,
+            first_own,
+            width: kernel.initial.len(),
+            tile_start: first_own,
+            day: 0,
+        };
+        for (scalar, &id) in kernel.scalars.iter().enumerate() {
+            columns.set_scalar(scalar, kernel.graph.value(id).unwrap_or(0.0));
+        }
+        columns
+    }
+
+    pub(super) fn reset(&mut self, tiles: usize, initial: &[f64]) {
+        self.all.truncate(self.first_own);
+        self.all.reserve(tiles * self.width);
+        for _ in 0..tiles {
+            self.all.extend(initial.iter().map(|&value| Column::filled(value)));
+        }
+    }
+
+    #[inline]
+    pub(super) fn select(&mut self, tile: usize, day: usize) {
+        (self.tile_start, self.day) = (self.first_own + tile * self.width, day);
+    }
+
+    /// Today's column of the first wide input.
+    #[inline]
+    pub fn today(&self) -> usize {
+        self.first_input + self.day
+    }
+
+    #[inline(always)]
+    pub fn locate(&self, slot: Slot) -> Groups {
+        let whole = |column| Groups { column, first: 0, step: 1 };
+        match slot {
+            Slot::Own(column) => whole(self.tile_start + column as usize),
+            Slot::Temporary(column) => whole(column as usize),
+            Slot::Input(input) => whole(self.today() + input as usize * CHUNK_DAYS),
+            Slot::Scalar(scalar) => Groups {
+                column: self.first_scalar + scalar as usize / GROUPS,
+                first: scalar as usize % GROUPS,
+                step: 0,
+            },
+        }
+    }
+
+    #[inline]
+    pub(super) fn set_scalar(&mut self, scalar: usize, value: f64) {
+        let Groups { column, first, .. } = self.locate(Slot::Scalar(scalar as u32));
+        self.all[column].as_chunks_mut().0[first] = [value; GROUP];
+    }
+
+    #[inline(always)]
+    pub(super) fn get_mut(&mut self, slot: Slot) -> &mut Column {
+        let column = self.locate(slot).column;
+        &mut self.all[column]
+    }
+
+    /// One column to read and another to write.
+    #[inline(always)]
+    pub(super) fn pair(&mut self, input: Slot, out: Slot) -> (&Column, &mut Column) {
+        let columns = [self.locate(input).column, self.locate(out).column];
+        let [input, out] =
+            self.all.get_disjoint_mut(columns).expect("such a step gets a new column");
+        (input, out)
+    }
+
+    #[inline(always)]
+    pub(super) fn narrow_and(&mut self, input: u32, out: Slot) -> (&Column<u32>, &mut Column) {
+        let out = self.locate(out).column;
+        (&self.narrow[input as usize][self.day], &mut self.all[out])
+    }
+
+    pub(super) fn wide_mut(&mut self, input: usize) -> &mut Chunk<f64> {
+        &mut self.all[self.first_input..].as_chunks_mut().0[input]
+    }
+
+    #[inline]
+    pub(super) fn own(&self, tile: usize) -> &[Column] {
+        &self.all[self.first_own + tile * self.width..][..self.width]
+    }
+
+    #[inline]
+    pub(super) fn own_mut(&mut self, tile: usize, column: usize) -> &mut Column {
+        &mut self.all[self.first_own + tile * self.width + column]
+    }
+
+    /// Copies a lane of the first `columns` of one tile to a lane of another.
+    #[inline]
+    pub(super) fn copy_lane(&mut self, from: (usize, usize), to: (usize, usize), columns: usize) {
+        let [source, target] = [from.0, to.0].map(|tile| self.first_own + tile * self.width);
+        let all = &mut self.all[..source.max(target) + columns];
+        for column in 0..columns {
+            all[target + column][to.1] = all[source + column][from.1];
+        }
+    }
+}

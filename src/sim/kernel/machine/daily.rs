@@ -1,0 +1,114 @@
+//! The values that depend on the day alone, such as a history's prices and their averages. They
+//! are worked out once for all lanes, a chunk of days at a time.
+
+use super::columns::Columns;
+use crate::base::lanes::{Column, Cpu};
+use crate::base::luck::CHUNK_DAYS;
+use crate::sim::kernel::compile::Kernel;
+use crate::sim::kernel::graph::{Id, Term};
+
+pub struct Daily {
+    /// For each of the kernel's daily values, one for each day of the chunk.
+    values: Vec<[f64; CHUNK_DAYS]>,
+    /// Where each value of the graph is among those.
+    places: Vec<u32>,
+    /// The scalars that change, each with its place.
+    scalars: Vec<(usize, usize)>,
+    /// For each of the graph's lists, the places of its values.
+    lists: Vec<Vec<u32>>,
+    /// The rows of all the daily windows, in order.
+    windows: Vec<f64>,
+    /// The chunk that `values` holds. Chunk 0 starts on day 1.
+    chunk: i64,
+}
+
+impl Daily {
+    pub fn new(kernel: &Kernel) -> Self {
+        let graph = &kernel.graph;
+        let mut places = vec![0; graph.len()];
+        kernel.daily.iter().zip(0..).for_each(|(id, place)| places[id.index()] = place);
+        let place = |id: &Id| places[id.index()];
+        let changing =
+            kernel.scalars.iter().enumerate().filter(|(_, id)| graph.value(**id).is_none());
+        let first = |&id: &Id| [graph.value(id).unwrap_or(0.0); CHUNK_DAYS];
+        let rows = |&id: &Id| match graph.term(id) {
+            Term::Window(window, _) => window.rows(),
+            _ => 0,
+        };
+        Self {
+            values: kernel.daily.iter().map(first).collect(),
+            scalars: changing.map(|(scalar, id)| (scalar, place(id) as usize)).collect(),
+            lists: graph.lists.iter().map(|list| list.iter().map(place).collect()).collect(),
+            windows: vec![0.0; kernel.daily.iter().map(rows).sum()],
+            chunk: 0,
+            places,
+        }
+    }
+
+    pub fn reset(&mut self, kernel: &Kernel) {
+        self.windows.fill(f64::NAN);
+        self.chunk = (-i64::from(kernel.graph.warm_up)).div_euclid(CHUNK_DAYS as i64) - 1;
+    }
+
+    /// Sets the scalars to their values of `day`, which is in this chunk or a later one.
+    #[inline]
+    pub fn spread(&mut self, kernel: &Kernel, day: i64, columns: &mut Columns) {
+        while self.chunk < (day - 1).div_euclid(CHUNK_DAYS as i64) {
+            self.chunk += 1;
+            self.work_out(kernel);
+        }
+        for &(scalar, place) in &self.scalars {
+            columns.set_scalar(scalar, self.values[place][within_chunk(day)]);
+        }
+    }
+
+    /// For each of `indices`, that entry of a list of the graph.
+    #[inline(always)]
+    pub fn pick(&self, list: u32, day: i64, indices: &[f64], out: &mut Column) {
+        let (list, day) = (&self.lists[list as usize][..], within_chunk(day));
+        for (out, &index) in out.iter_mut().zip(indices) {
+            // The low bits of a small whole number, without the checks of a cast.
+            let index = (index + (1u64 << 52) as f64).to_bits() as u32;
+            *out = self.values[list[index as usize] as usize][day];
+        }
+    }
+
+    fn work_out(&mut self, kernel: &Kernel) {
+        let (graph, first_day) = (&kernel.graph, self.chunk * CHUNK_DAYS as i64 + 1);
+        let mut rows = &mut self.windows[..];
+        for (place, &id) in kernel.daily.iter().enumerate() {
+            let of = |id: Id| &self.values[self.places[id.index()] as usize];
+            self.values[place] = match graph.term(id) {
+                Term::Day => std::array::from_fn(|day| (first_day + day as i64) as f64),
+                Term::Apply(op, [a, b, c]) => kernel.path.run(
+                    #[inline(always)]
+                    |cpu| {
+                        std::array::from_fn(|day| {
+                            op.apply(cpu, [of(a)[day], of(b)[day], of(c)[day]])
+                        })
+                    },
+                ),
+                Term::Lookup(table, index) => of(index).map(|index| graph.tables[table].get(index)),
+                Term::Window(window, input) => {
+                    let (own, later) = std::mem::take(&mut rows).split_at_mut(window.rows());
+                    rows = later;
+                    let mut out = [f64::NAN; CHUNK_DAYS];
+                    for day in 0..CHUNK_DAYS {
+                        let earlier = first_day - 1 + day as i64 + i64::from(graph.warm_up);
+                        if let Ok(earlier) = u32::try_from(earlier) {
+                            let (today, out) = (&of(input)[day..=day], &mut out[day..=day]);
+                            window.advance(Cpu::PORTABLE, earlier, today, (own, 1), out);
+                        }
+                    }
+                    out
+                }
+                _ => continue,
+            };
+        }
+    }
+}
+
+#[inline(always)]
+fn within_chunk(day: i64) -> usize {
+    (day - 1).rem_euclid(CHUNK_DAYS as i64) as usize
+}

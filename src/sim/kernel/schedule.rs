@@ -1,0 +1,196 @@
+//! From values of a graph to steps on columns, with few enough temporaries to stay in the cache.
+
+use super::graph::{Graph, Id, Term};
+use super::op::Op;
+use super::window::Window;
+
+/// Where a step finds an input, or puts its result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Slot {
+    /// A column that each tile has for itself.
+    Own(u32),
+    /// A column that all tiles use in turn.
+    Temporary(u32),
+    /// A number that is the same in every lane.
+    Scalar(u32),
+    /// Today's column of a wide input.
+    Input(u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Work {
+    Apply(Op),
+    /// Today's column of a narrow input.
+    Widen(u32),
+    /// A window, and the first of its rows among all those of a tile.
+    Window(Window, u32),
+    Random(u32),
+    Lookup(u32),
+    Pick(u32),
+}
+
+impl Work {
+    /// Whether machine code can do it.
+    pub fn is_native(self) -> bool {
+        match self {
+            Self::Apply(op) => !op.is_library_call(),
+            work => matches!(work, Self::Widen(_)),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Step {
+    pub work: Work,
+    /// Those that it does not read repeat another slot.
+    pub inputs: [Slot; 3],
+    pub out: Slot,
+}
+
+impl Step {
+    pub fn reads(&self) -> &[Slot] {
+        let count = match self.work {
+            Work::Apply(op) => op.arity(),
+            Work::Widen(_) | Work::Random(_) => 0,
+            _ => 1,
+        };
+        &self.inputs[..count]
+    }
+}
+
+/// The places of the values that no step makes.
+pub trait Storage {
+    /// `None` if a step has to make `id`.
+    fn slot(&mut self, id: Id) -> Option<Slot>;
+
+    /// The work that makes such a value.
+    fn work(&mut self, id: Id) -> Work;
+}
+
+/// Steps that put each of `stores` into its column, all from the values as they were before any.
+/// Gives them with the number of temporaries that they use.
+pub fn schedule(
+    graph: &Graph,
+    stores: &[(u32, Id)],
+    storage: &mut impl Storage,
+) -> (Vec<Step>, u32) {
+    let mut slots: Vec<Option<Slot>> = vec![None; graph.len()];
+    let order = in_stages(graph, stores, &mut slots, storage);
+    // For each value, the last step that reads it; and the same for each column's old value.
+    let mut last_read = vec![0; graph.len()];
+    let columns = stores.iter().map(|&(column, _)| column as usize + 1).max().unwrap_or(0);
+    let mut column_read = vec![0; columns];
+    let mut note_read = |id: Id, at: usize| {
+        last_read[id.index()] = at;
+        if let Some(Slot::Own(column)) = slots[id.index()]
+            && let Some(read) = column_read.get_mut(column as usize)
+        {
+            *read = at;
+        }
+    };
+    for (at, &(id, _)) in order.iter().enumerate() {
+        operands(graph, id).for_each(|operand| note_read(operand, at));
+    }
+    stores.iter().for_each(|&(_, id)| note_read(id, usize::MAX));
+    let mut column_of = vec![None; graph.len()];
+    stores.iter().for_each(|&(column, id)| column_of[id.index()] = Some(column));
+
+    let (mut steps, mut pool) = (Vec::new(), Temporaries::default());
+    for (at, &(id, work)) in order.iter().enumerate() {
+        let mut inputs = [Slot::Scalar(0); 3];
+        for (index, operand) in operands(graph, id).enumerate() {
+            inputs[index..].fill(slots[operand.index()].expect("operands come first"));
+        }
+        // A native step reads a lane before it writes it, so it may overwrite one of its inputs.
+        let own =
+            column_of[id.index()].filter(|&it| work.is_native() && column_read[it as usize] <= at);
+        let fresh = (!work.is_native()).then(|| pool.take());
+        for operand in operands(graph, id).filter(|it| last_read[it.index()] == at) {
+            if let Some(Slot::Temporary(free)) = slots[operand.index()].take() {
+                pool.free.push(free);
+            }
+        }
+        let out = own.map(Slot::Own).or(fresh).unwrap_or_else(|| pool.take());
+        slots[id.index()] = Some(out);
+        steps.push(Step { work, inputs, out });
+    }
+
+    let copy = |from: Slot, out| Step { work: Work::Apply(Op::Copy), inputs: [from; 3], out };
+    let mut late = Vec::new();
+    for &(column, id) in stores {
+        let mut from = slots[id.index()].expect("what is stored is kept to the end");
+        if from == Slot::Own(column) {
+            continue;
+        }
+        // An old value is set aside before its own column is overwritten.
+        if matches!((from, graph.term(id)), (Slot::Own(_), Term::State(_))) {
+            let aside = pool.take();
+            steps.push(copy(std::mem::replace(&mut from, aside), aside));
+        }
+        late.push(copy(from, Slot::Own(column)));
+    }
+    steps.extend(late);
+    (steps, pool.count)
+}
+
+#[derive(Default)]
+struct Temporaries {
+    free: Vec<u32>,
+    count: u32,
+}
+
+impl Temporaries {
+    fn take(&mut self) -> Slot {
+        Slot::Temporary(self.free.pop().unwrap_or_else(|| {
+            self.count += 1;
+            self.count - 1
+        }))
+    }
+}
+
+/// The operands that a step reads from slots. A pick's list is read where it was worked out.
+fn operands(graph: &Graph, id: Id) -> impl Iterator<Item = Id> {
+    graph.operands(id).take(if matches!(graph.term(id), Term::Pick(..)) { 1 } else { 3 })
+}
+
+/// The values that steps must make, ordered so that native work is interrupted as seldom as can
+/// be. Fills in the `slots` of all the other values that those read.
+fn in_stages(
+    graph: &Graph,
+    stores: &[(u32, Id)],
+    slots: &mut [Option<Slot>],
+    storage: &mut impl Storage,
+) -> Vec<(Id, Work)> {
+    let mut is_needed = vec![false; graph.len()];
+    stores.iter().for_each(|(_, id)| is_needed[id.index()] = true);
+    let mut made = Vec::new();
+    for id in graph.ids().rev() {
+        if is_needed[id.index()] {
+            slots[id.index()] = storage.slot(id);
+            if slots[id.index()].is_none() {
+                operands(graph, id).for_each(|operand| is_needed[operand.index()] = true);
+                made.push((id, storage.work(id)));
+            }
+        }
+    }
+    // Stages take turns: even ones are interpreted, odd ones native. What is interpreted comes as
+    // early as it can, and the rest as late as it can.
+    let mut stage = vec![0u32; graph.len()];
+    for &(id, work) in made.iter().rev() {
+        let earliest = operands(graph, id).map(|it| stage[it.index()]).max().unwrap_or(0);
+        stage[id.index()] = earliest + u32::from((earliest % 2 == 1) != work.is_native());
+    }
+    let mut latest = vec![stage.iter().max().unwrap_or(&0) | 1; graph.len()];
+    for &(id, work) in &made {
+        if work.is_native() {
+            stage[id.index()] = latest[id.index()];
+        }
+        // The last native stage that is not after this one.
+        let deadline = stage[id.index()].saturating_sub(1) | 1;
+        for operand in operands(graph, id) {
+            latest[operand.index()] = latest[operand.index()].min(deadline);
+        }
+    }
+    made.sort_by_key(|&(id, _)| (stage[id.index()], id));
+    made
+}

@@ -1,0 +1,300 @@
+//! Functions of the past, each at a constant cost a day whatever its length.
+
+use super::range::Range;
+use crate::base::lanes::{Cpu, max, min, pick};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Reduce {
+    Lag,
+    Sum,
+    Ema,
+    Stdev,
+    Highest,
+    Lowest,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Window {
+    pub reduce: Reduce,
+    /// 1 or more.
+    pub days: u32,
+}
+
+impl Window {
+    /// The numbers that it keeps for each lane. They start as NaN.
+    pub fn rows(self) -> usize {
+        let days = self.days as usize;
+        match self.reduce {
+            Reduce::Ema => 1,
+            Reduce::Lag => days,
+            Reduce::Sum | Reduce::Highest | Reduce::Lowest => days + 1,
+            Reduce::Stdev => 2 * (days + 1),
+        }
+    }
+
+    /// The first day on which it can be a number.
+    pub(super) fn days_to_fill(self) -> u32 {
+        match self.reduce {
+            Reduce::Ema => 1,
+            Reduce::Lag => self.days + 1,
+            _ => self.days,
+        }
+    }
+
+    pub(super) fn range(self, input: Range) -> Range {
+        match self.reduce {
+            Reduce::Lag | Reduce::Highest | Reduce::Lowest => input.or_nan(),
+            Reduce::Sum => Range {
+                low: if input.low >= 0.0 { 0.0 } else { f64::NEG_INFINITY },
+                high: f64::INFINITY,
+                ..input.or_nan()
+            },
+            Reduce::Ema | Reduce::Stdev => Range::ANY,
+        }
+    }
+
+    /// Takes in the values of `today`, after `earlier` days, and writes the results to `out`.
+    /// `state` is [`Self::rows`] rows, each at least as long as `today`, that start `stride` apart.
+    #[inline(always)]
+    pub(super) fn advance(
+        self,
+        cpu: Cpu,
+        earlier: u32,
+        today: &[f64],
+        (state, stride): (&mut [f64], usize),
+        out: &mut [f64],
+    ) {
+        let (slot, days) = ((earlier % self.days) as usize, f64::from(self.days));
+        let rows = Rows { state: &mut state[..self.rows() * stride], stride };
+        match self.reduce {
+            Reduce::Lag => {
+                for ((past, &new), out) in
+                    rows.state[slot * stride..].iter_mut().zip(today).zip(out)
+                {
+                    *out = std::mem::replace(past, new);
+                }
+            }
+            Reduce::Ema => {
+                let weight = 2.0 / (days + 1.0);
+                for ((mean, &new), out) in rows.state.iter_mut().zip(today).zip(out) {
+                    *mean = pick(mean.is_nan(), new, *mean + weight * (new - *mean));
+                    *out = *mean;
+                }
+            }
+            Reduce::Sum => slide(cpu, Sum, slot, today, rows, out),
+            Reduce::Highest => slide(cpu, Highest, slot, today, rows, out),
+            Reduce::Lowest => slide(cpu, Lowest, slot, today, rows, out),
+            Reduce::Stdev => slide(cpu, Spread { days }, slot, today, rows, out),
+        }
+    }
+}
+
+/// What some days come to, in `N` numbers. The first is the value itself for a single day.
+trait Aggregate<const N: usize>: Copy {
+    /// The aggregate of `days[0]` older days followed by `days[1]` newer ones.
+    fn join(self, older: [f64; N], newer: [f64; N], days: [f64; 2]) -> [f64; N];
+
+    #[inline(always)]
+    fn result(self, aggregate: [f64; N]) -> f64 {
+        aggregate[0]
+    }
+}
+
+macro_rules! aggregate_of_one_number {
+    ($name:ident, |$older:ident, $newer:ident| $join:expr) => {
+        #[derive(Clone, Copy)]
+        struct $name;
+
+        impl Aggregate<1> for $name {
+            #[inline(always)]
+            fn join(self, [$older]: [f64; 1], [$newer]: [f64; 1], _: [f64; 2]) -> [f64; 1] {
+                [$join]
+            }
+        }
+    };
+}
+
+// The extremes keep a NaN: a window that is not yet full must not pass for a number.
+aggregate_of_one_number!(Sum, |older, newer| older + newer);
+aggregate_of_one_number!(Highest, |older, newer| pick(older.is_nan(), older, max(older, newer)));
+aggregate_of_one_number!(Lowest, |older, newer| pick(older.is_nan(), older, min(older, newer)));
+
+/// The mean and the sum of squared deviations, joined by Chan's formula.
+#[derive(Clone, Copy)]
+struct Spread {
+    days: f64,
+}
+
+impl Aggregate<2> for Spread {
+    #[inline(always)]
+    fn join(self, older: [f64; 2], newer: [f64; 2], [m, n]: [f64; 2]) -> [f64; 2] {
+        let gap = newer[0] - older[0];
+        [older[0] + gap * (n / (m + n)), older[1] + newer[1] + gap * gap * (m * n / (m + n))]
+    }
+
+    #[inline(always)]
+    fn result(self, aggregate: [f64; 2]) -> f64 {
+        (aggregate[1] / (self.days - 1.0)).sqrt()
+    }
+}
+
+struct Rows<'a> {
+    state: &'a mut [f64],
+    stride: usize,
+}
+
+/// The first `lanes` of each of the first `N` rows of `state`, and the rows after those.
+#[inline(always)]
+fn split<const N: usize>(
+    state: &mut [f64],
+    stride: usize,
+    lanes: usize,
+) -> ([&mut [f64]; N], &mut [f64]) {
+    let mut rest = state;
+    let rows = [(); N].map(
+        #[inline(always)]
+        |()| {
+            let (row, later) = std::mem::take(&mut rest).split_at_mut(stride);
+            rest = later;
+            &mut row[..lanes]
+        },
+    );
+    (rows, rest)
+}
+
+/// Van Herk's method. Time is cut into stretches of the window's length; a window is the end of
+/// the last stretch joined to the start of this one. Nothing is ever subtracted, so no error
+/// builds up and a NaN leaves with its day.
+///
+/// The rows are the aggregate of this stretch so far, then a slot a day: this stretch's values up
+/// to `slot`, and after it the aggregates of the last stretch from that day to its end.
+#[inline(always)]
+fn slide<const N: usize>(
+    cpu: Cpu,
+    aggregate: impl Aggregate<N>,
+    slot: usize,
+    today: &[f64],
+    Rows { state, stride }: Rows,
+    out: &mut [f64],
+) {
+    let (lanes, slot_size) = (today.len(), N * stride);
+    let out = &mut out[..lanes];
+    let (mut start, slots) = split::<N>(state, stride, lanes);
+    let days = slots.len() / slot_size;
+    let (mut current, later) = split::<N>(&mut slots[slot * slot_size..], stride, lanes);
+    let end = (slot + 1 < days).then(|| split::<N>(later, stride, lanes).0);
+    let (so_far, to_come) = (slot as f64, (days - slot - 1) as f64);
+    // Each case gets a loop without a branch. On a stretch's last day, the window is the stretch.
+    macro_rules! take_in {
+        ($is_first:expr, $end:expr) => {
+            for lane in 0..lanes {
+                let mut value = [0.0; N];
+                value[0] = today[lane];
+                let grown = match $is_first {
+                    true => value,
+                    false => aggregate.join(get(&start, lane), value, [so_far, 1.0]),
+                };
+                let all = match $end {
+                    Some(end) => aggregate.join(get(end, lane), grown, [to_come, so_far + 1.0]),
+                    None => grown,
+                };
+                put(&mut current, lane, value);
+                put(&mut start, lane, grown);
+                out[lane] = aggregate.result(all);
+            }
+        };
+    }
+    match (slot, &end) {
+        (0, Some(end)) => take_in!(true, Some(end)),
+        (0, None) => take_in!(true, None),
+        (_, Some(end)) => take_in!(false, Some(end)),
+        (_, None) => take_in!(false, None),
+    }
+    if slot + 1 == days {
+        for day in (1..days.saturating_sub(1)).rev() {
+            let (mut this, later) = split::<N>(&mut slots[day * slot_size..], stride, lanes);
+            let (next, counts) =
+                (split::<N>(later, stride, lanes).0, [1.0, (days - day - 1) as f64]);
+            for lane in 0..lanes {
+                let mut own = get(&this, lane);
+                own[0] = cpu.kept(own[0]);
+                put(&mut this, lane, aggregate.join(own, get(&next, lane), counts));
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn get<const N: usize>(rows: &[&mut [f64]; N], lane: usize) -> [f64; N] {
+    let mut values = [0.0; N];
+    for index in 0..N {
+        values[index] = rows[index][lane];
+    }
+    values
+}
+
+#[inline(always)]
+fn put<const N: usize>(rows: &mut [&mut [f64]; N], lane: usize, values: [f64; N]) {
+    for index in 0..N {
+        rows[index][lane] = values[index];
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn obvious(reduce: Reduce, days: usize, past: &[f64]) -> f64 {
+        let Some(window) = past.len().checked_sub(days).map(|from| &past[from..]) else {
+            return f64::NAN;
+        };
+        let mean = window.iter().sum::<f64>() / days as f64;
+        match reduce {
+            Reduce::Lag => past.iter().rev().nth(days).copied().unwrap_or(f64::NAN),
+            _ if mean.is_nan() => f64::NAN,
+            Reduce::Sum => window.iter().sum(),
+            Reduce::Highest => window.iter().copied().fold(f64::MIN, f64::max),
+            Reduce::Lowest => window.iter().copied().fold(f64::MAX, f64::min),
+            _ => (window.iter().map(|x| (x - mean) * (x - mean)).sum::<f64>() / (days - 1) as f64)
+                .sqrt(),
+        }
+    }
+
+    fn results(window: Window, values: &[f64]) -> Vec<f64> {
+        let (mut state, mut out) = (vec![f64::NAN; 3 * window.rows()], [0.0; 2]);
+        let advance = |(&value, earlier)| {
+            window.advance(Cpu::PORTABLE, earlier, &[0.0, value], (&mut state, 3), &mut out);
+            out[1]
+        };
+        values.iter().zip(0..).map(advance).collect()
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(300))]
+        #[test]
+        fn windows_agree_with_looking_back(
+            days in 1..8u32,
+            values in prop::collection::vec(prop_oneof![20 => -99.0..99.0, 1 => Just(f64::NAN)], 40),
+        ) {
+            for reduce in [Reduce::Lag, Reduce::Sum, Reduce::Highest, Reduce::Lowest, Reduce::Stdev] {
+                for (day, got) in results(Window { reduce, days }, &values).into_iter().enumerate() {
+                    let want = obvious(reduce, days as usize, &values[..=day]);
+                    prop_assert!(got.is_nan() && want.is_nan() || (got - want).abs() < 1e-9, "{reduce:?} {day}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn an_ema_starts_at_its_first_number() {
+        let ema = results(Window { reduce: Reduce::Ema, days: 3 }, &[f64::NAN, 8.0, 4.0, 10.0]);
+        assert_eq!(ema[1..], [8.0, 6.0, 8.0]);
+    }
+
+    #[test]
+    fn a_constant_has_no_spread() {
+        assert_eq!(results(Window { reduce: Reduce::Stdev, days: 3 }, &[0.1; 7])[2..], [0.0; 5]);
+    }
+}
