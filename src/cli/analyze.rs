@@ -40,7 +40,6 @@ pub struct Analyze {
 
 impl Analyze {
     pub fn execute(self) -> Result<()> {
-        let rank_by = self.rank_by.as_deref().map(Figure::named).transpose()?;
         let sources = Sources::find(&self.path, [RUNS_CSV, TRACE_CSV])?;
         let replaces =
             self.output.out.as_ref().map_or(Ok(RESULT_FILES), |out| replaced(out, &sources))?;
@@ -52,6 +51,8 @@ impl Analyze {
             || meter.progress(),
             || sources.analyze(SUMMARY_JSON, &meter),
         )?;
+        let named = |name| Figure::named(name, &analysis.summary.context.figures);
+        let rank_by = self.rank_by.as_deref().map(named).transpose()?;
         analysis.rank_by = rank_by.or(analysis.rank_by);
         if let Some(folder) = folder {
             write(

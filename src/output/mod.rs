@@ -4,6 +4,7 @@ pub mod analysis;
 pub mod csv;
 mod entrants;
 pub mod folder;
+pub mod goal;
 pub mod numbers;
 pub mod points;
 mod ranking;

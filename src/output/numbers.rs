@@ -3,9 +3,9 @@
 use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 
-use crate::base::money::{Currency, Fraction, whole};
+use crate::base::money::{Amount, Currency, Fraction, whole};
 use crate::base::text;
-use crate::sim::stats::Unit;
+use crate::sim::game::{OwnValues, Unit};
 
 /// Plain decimal, rounded to `most` places and without trailing zeros beyond `least`.
 pub fn decimal(value: &Fraction, least: usize, most: usize) -> String {
@@ -16,6 +16,15 @@ pub fn decimal(value: &Fraction, least: usize, most: usize) -> String {
     let decimals = &decimals[..decimals.trim_end_matches('0').len().max(least)];
     let sign = if value.is_negative() && !rounded.is_zero() { "-" } else { "" };
     format!("{sign}{integer}{}{decimals}", if decimals.is_empty() { "" } else { "." })
+}
+
+/// A cell of a game's own figure: [`decimal`] of `scaled` millionths, without the cost of a fraction.
+pub fn own_value(scaled: &Amount) -> String {
+    let digits = format!("{:0>1$}", scaled.abs().to_string(), OwnValues::PLACES + 1);
+    let (integer, decimals) = digits.split_at(digits.len() - OwnValues::PLACES);
+    let (sign, decimals) =
+        (if scaled.is_negative() { "-" } else { "" }, decimals.trim_end_matches('0'));
+    [sign, integer, if decimals.is_empty() { "" } else { "." }, decimals].concat()
 }
 
 /// The leading `digits`, three or more, and a size: `12.3M`, `1.23e45`.
@@ -73,6 +82,15 @@ pub fn figure(value: &Fraction, unit: Unit, currency: Currency) -> String {
     }
 }
 
+/// A level that the user has set, with the digits that it was given.
+pub fn level(value: &Fraction, unit: Unit, currency: Currency) -> String {
+    match unit {
+        Unit::Rate => decimal(&(value * whole(100)), 0, 10) + "%",
+        Unit::Money => money(value, currency),
+        _ => text::grouped(decimal(value, 0, 10)),
+    }
+}
+
 /// A difference with its sign. That of two rates is in points, without the word.
 pub fn signed(value: &Fraction, unit: Unit, currency: Currency) -> String {
     let digits = figure(value, unit, currency);
@@ -83,6 +101,14 @@ pub fn signed(value: &Fraction, unit: Unit, currency: Currency) -> String {
 mod tests {
     use super::*;
     use crate::base::money::parse_number;
+
+    #[test]
+    fn an_own_value_is_a_plain_decimal_of_six_places() {
+        let values: OwnValues =
+            [0.0, -0.25, 12.0, 1.0 / 3.0, -4e-7, 1e15, f64::NAN].into_iter().collect();
+        let cells: Vec<_> = values.scaled().flatten().map(|value| own_value(&value)).collect();
+        assert_eq!(cells, ["0", "-0.25", "12", "0.333333", "0", "1000000000000000"]);
+    }
 
     #[test]
     fn rounding_never_misleads() {

@@ -9,7 +9,7 @@ use super::report::{self, Series};
 use super::summary;
 use crate::base::money::{Currency, fraction_text, parse_number, to_f64};
 use crate::base::text;
-use crate::sim::stats::{Figure, Measure, Row};
+use crate::sim::stats::{Context, Figure, Measure, Row};
 use crate::study::experiment::{FigureEstimate, Grid, Trial};
 
 /// The rows of `sweep.csv` and `tune.csv`: the varied keys, then a summary row.
@@ -20,7 +20,7 @@ pub struct Points<'a> {
 
 impl<'a> Points<'a> {
     pub fn new(grid: &'a Grid) -> Self {
-        let columns = summary::columns();
+        let columns = summary::columns(&grid.base.game.schema().figures);
         let own = |key: &str| {
             if columns.contains(&key) { format!("param.{key}") } else { key.to_owned() }
         };
@@ -67,6 +67,15 @@ pub(super) fn value_cell(typed: &str) -> Cell {
     }
 }
 
+/// What holds at every point of `grid`.
+pub(super) fn context(grid: &Grid) -> Context {
+    let base = grid.base.context();
+    let is_fixed = |key: &str| grid.keys.iter().all(|varied| varied.key != key);
+    let start = base.start.clone().filter(|_| is_fixed("rules.start"));
+    let target = base.target.clone().filter(|_| is_fixed("rules.target"));
+    Context { start, target, ..base }
+}
+
 pub(super) fn currency(grid: &Grid) -> Currency {
     grid.base.game.schema().currency
 }
@@ -75,6 +84,7 @@ pub(super) fn currency(grid: &Grid) -> Currency {
 pub(super) fn with_interval(figure: Figure, row: &Row, currency: Currency) -> String {
     let shown = |value| numbers::figure(value, figure.unit(), currency);
     match row.get(figure) {
+        None if figure.is_own() => "none, for no run has one".to_owned(),
         None => "none, for it won no run".to_owned(),
         Some(Measure { value, is_trusted: false, .. }) => {
             format!("{} (too few runs decide it)", shown(value))

@@ -38,7 +38,7 @@ impl<'a> Ranking<'a> {
         for figure in usual.into_iter().chain([last]) {
             let cells = rows.iter().map(|row| value(row, figure, currency)).collect();
             columns.push(Column { title: title(figure), figure: Some(figure), cells });
-            if matches!(figure, WinRate | MeanFinal) && summary.has_luck() {
+            if matches!(figure, WinRate | MeanFinal | Figure::Own(_)) && summary.has_luck() {
                 let cells = rows.iter().map(|row| half_width(row, figure, currency)).collect();
                 columns.push(Column { title: "±", figure: None, cells });
             }
@@ -47,7 +47,8 @@ impl<'a> Ranking<'a> {
         if summary.has_luck() {
             note += " ± is how far the 95% interval reaches.";
         }
-        if let Some(row) = rows.iter().find(|row| !row.mean_reliable) {
+        let is_marked = |row: &&&Row| is_marked(row, MeanFinal) || is_marked(row, last);
+        if let Some(row) = rows.iter().find(is_marked) {
             let why =
                 if row.has_too_few_runs() { "Too few runs to trust" } else { "A few runs decide" };
             note += &format!(" {UNRELIABLE} {why} this mean: go by the median.");
@@ -70,6 +71,7 @@ fn title(figure: Figure) -> &'static str {
         Figure::LossRate => "lost",
         Figure::RuinRate => "ruined",
         Figure::MeanDaysToWin => "days to win",
+        Figure::Own(_) => figure.name(),
         _ => {
             let name = figure.name().trim_end_matches("_final");
             name.trim_start_matches("mean_")
@@ -77,9 +79,13 @@ fn title(figure: Figure) -> &'static str {
     }
 }
 
+fn is_marked(row: &Row, figure: Figure) -> bool {
+    figure != Figure::MeanDaysToWin && row.get(figure).is_some_and(|measure| !measure.is_trusted)
+}
+
 fn value(row: &Row, figure: Figure, currency: Currency) -> String {
     let Some(estimate) = figure.of(row) else { return MISSING.to_owned() };
-    let mark = if figure == Figure::MeanFinal && !row.mean_reliable { UNRELIABLE } else { "" };
+    let mark = if is_marked(row, figure) { UNRELIABLE } else { "" };
     format!("{mark}{}", numbers::figure(&estimate.value, figure.unit(), currency))
 }
 

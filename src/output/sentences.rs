@@ -4,7 +4,7 @@ use super::numbers;
 use crate::base::money::Currency;
 use crate::base::text;
 use crate::sim::stats::{
-    Comparison, Difference, Figure, Row, Summary, Unit, Verdict, listed, quoted,
+    Comparison, Difference, Figure, NO_BET_GAINS, Row, Summary, Unit, Verdict, listed, quoted,
 };
 
 /// With more comparisons than this, strategies are grouped by verdict.
@@ -25,13 +25,17 @@ pub fn setting(summary: &Summary) -> String {
 
 /// Who leads on `figure`, and whether that could be luck.
 pub fn lead(summary: &Summary, figure: Figure) -> String {
-    match &summary.ranked(figure)[..] {
+    let lead = match &summary.ranked(figure)[..] {
         [] => "No run was played.".to_owned(),
         [only] => alone(only, summary.context.currency),
         [first, ..] if figure == Figure::WinRate && first.won == 0 => {
             "No strategy won a single run.".to_owned()
         }
         ranked => contest(summary, ranked, figure),
+    };
+    match figure == Figure::MeanFinal && summary.context.no_bet_gains {
+        true => format!("{lead} {NO_BET_GAINS}"),
+        false => lead,
     }
 }
 

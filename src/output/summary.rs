@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::record::{self, Cell, FORMAT, Record};
 use super::shortfall;
 use crate::base::money::Currency;
+use crate::sim::game::OwnFigure;
 use crate::sim::stats::{Comparison, Difference, Figure, NotableRun, Row, Summary};
 
 #[derive(Clone, Copy)]
@@ -43,8 +44,10 @@ static COLUMNS: LazyLock<Vec<(String, Column)>> = LazyLock::new(|| {
     columns
 });
 
-pub fn columns() -> Vec<&'static str> {
-    COLUMNS.iter().map(|(name, _)| name.as_str()).collect()
+/// Those of a game that has `own` figures, whose means and medians come last.
+pub fn columns(own: &[OwnFigure]) -> Vec<&'static str> {
+    let own = Figure::own(own).into_iter().map(Figure::name);
+    COLUMNS.iter().map(|(name, _)| name.as_str()).chain(own).collect()
 }
 
 pub fn record(row: &Row, currency: Currency) -> Record<'static> {
@@ -56,7 +59,9 @@ pub fn record(row: &Row, currency: Currency) -> Record<'static> {
             Cell::figure(end, figure.unit(), currency)
         }
     };
-    Record(COLUMNS.iter().map(|(name, column)| (name.as_str(), cell(*column))).collect())
+    let common = COLUMNS.iter().map(|(name, column)| (name.as_str(), *column));
+    let own = row.own.iter().map(|&(figure, _)| (figure.name(), Column::Value(figure)));
+    Record(common.chain(own).map(|(name, column)| (name, cell(column))).collect())
 }
 
 /// A cell for each of [`columns`].
@@ -66,7 +71,7 @@ pub fn cells(row: &Row, currency: Currency) -> Vec<Cell> {
 
 pub fn csv(summary: &Summary) -> String {
     let rows = summary.rows.iter().map(|row| cells(row, summary.context.currency));
-    String::from_utf8_lossy(&record::csv(&columns(), rows)).into_owned()
+    String::from_utf8_lossy(&record::csv(&columns(&summary.context.figures), rows)).into_owned()
 }
 
 /// What `summary.json` holds. A command with more to say flattens it into its own.
@@ -76,6 +81,8 @@ pub struct Document<'a> {
     game: &'a str,
     seed: Option<u64>,
     runs: u64,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    figures: &'a [OwnFigure],
     strategies: Vec<Record<'a>>,
     comparisons: Vec<Record<'a>>,
     warnings: &'a [String],
@@ -92,6 +99,7 @@ impl<'a> Document<'a> {
             game: &summary.context.game,
             seed: summary.context.seed,
             runs: summary.runs,
+            figures: &summary.context.figures,
             strategies: summary.rows.iter().map(|row| record(row, currency)).collect(),
             comparisons: comparisons(summary),
             warnings: &summary.warnings,

@@ -4,14 +4,14 @@ use maud::Markup;
 use serde::Serialize;
 
 use super::points::{self, AxisValues, currency, with_interval};
-use super::ranking::Ranking;
+use super::ranking::{Column, Ranking};
 use super::record::{self, FORMAT, Record};
 use super::report::{Page, section};
 use super::summary;
 use super::text_table::TextTable;
 use super::{numbers, sentences, terminal};
 use crate::base::text;
-use crate::sim::stats::{Context, Summary, quoted};
+use crate::sim::stats::{Figure, NO_BET_GAINS, Summary, quoted};
 use crate::study::experiment::{Grid, Swept, Trial, spaced};
 
 /// The best trials that are listed, where not all can be.
@@ -90,7 +90,8 @@ impl SweepReport<'_> {
     }
 
     pub fn warnings(&self) -> Vec<String> {
-        let Swept { small_samples, heavy_tails, at_ceiling, imprecise, warnings, .. } = self.swept;
+        let Swept { small_samples, heavy_tails, at_ceiling, ignored, imprecise, warnings, .. } =
+            self.swept;
         let counted = [
             (
                 small_samples,
@@ -106,6 +107,11 @@ impl SweepReport<'_> {
                 at_ceiling,
                 "row",
                 "runs ended at the ceiling of $10,000,000,000,000, so the mean and the highest figures leave out any growth beyond.",
+            ),
+            (
+                ignored,
+                "row",
+                "the rules ignored orders, so the figures are not those of the strategy as written. The column `corrected` counts the days.",
             ),
             (
                 imprecise,
@@ -125,17 +131,10 @@ impl SweepReport<'_> {
 
     /// The shown trials, as though they were strategies.
     fn summary(&self, trials: &[&Trial]) -> Summary {
-        let base = self.grid.base.context();
-        let is_fixed = |key: &str| self.grid.keys.iter().all(|varied| varied.key != key);
-        let start = base.start.clone().filter(|_| is_fixed("rules.start"));
-        let target = base.target.clone().filter(|_| is_fixed("rules.target"));
-        Summary {
-            context: Context { start, target, ..base },
-            runs: trials.iter().map(|trial| trial.row.runs).max().unwrap_or(0),
-            rows: trials.iter().map(|trial| trial.row.clone()).collect(),
-            comparisons: Vec::new(),
-            warnings: Vec::new(),
-        }
+        Summary::of_rows(
+            points::context(self.grid),
+            trials.iter().map(|trial| trial.row.clone()).collect(),
+        )
     }
 
     fn setting(&self) -> String {
@@ -169,11 +168,13 @@ impl SweepReport<'_> {
             let names = [labels[trial.strategy].to_owned()].into_iter();
             names.chain((0..grid.keys.len()).map(value)).chain(figures).collect()
         };
-        let keys = grid.keys.iter().map(|varied| varied.key.rsplit('.').next().unwrap_or_default());
-        let titles = ["strategy"]
-            .into_iter()
-            .chain(keys)
-            .chain(ranking.columns.iter().map(|column| column.title));
+        let keys = headings(&Vec::from_iter(grid.keys.iter().map(|varied| varied.key.as_str())));
+        let title = |column: &Column| match column.figure {
+            Some(figure) if keys.contains(&column.title) => figure.name(),
+            _ => column.title,
+        };
+        let titles =
+            ["strategy"].into_iter().chain(keys.clone()).chain(ranking.columns.iter().map(title));
         let rows = trials.iter().enumerate().map(row).collect();
         (
             TextTable {
@@ -195,7 +196,7 @@ impl SweepReport<'_> {
         let value = numbers::figure(&estimate.value, figure.unit(), currency(self.grid));
         let (name, title) = (quoted(&self.grid.name(&best.point, best.strategy)), figure.title());
         let others = text::counted(close as u64, "other");
-        match (has_luck, close) {
+        let lead = match (has_luck, close) {
             _ if trials == 1 => format!("{name} has a {title} of {value}."),
             (false, 0) => format!("{name} has the best {title}, {value}.{}", self.hindsight()),
             (false, _) => format!(
@@ -208,6 +209,10 @@ impl SweepReport<'_> {
             (true, _) => format!(
                 "{name} has the best {title} in these runs, {value}, but its lead over {others} may be luck."
             ),
+        };
+        match figure == Figure::MeanFinal && self.swept.no_bet_gains {
+            true => format!("{lead} {NO_BET_GAINS}"),
+            false => lead,
         }
     }
 
@@ -263,6 +268,15 @@ impl SweepReport<'_> {
         keys.extend(keys.is_empty().then_some(0));
         keys.get(..2).into_iter().chain(keys.chunks(1).take(4)).map(chart).collect()
     }
+}
+
+/// The shortest end of each dotted key that no other key has too.
+fn headings<'a>(keys: &[&'a str]) -> Vec<&'a str> {
+    let ends =
+        |key: &'a str| key.rmatch_indices('.').map(move |(at, _)| &key[at + 1..]).chain([key]);
+    let is_unique =
+        |end: &&str| keys.iter().filter(|key| ends(key).any(|own| own == *end)).count() == 1;
+    keys.iter().map(|key| ends(key).find(is_unique).unwrap_or(key)).collect()
 }
 
 /// Items of the list `points`, a line each. `is_first` says that none came before them.

@@ -12,7 +12,7 @@ use super::report::Page;
 use super::summary;
 use super::{numbers, sentences, terminal};
 use crate::base::text;
-use crate::sim::stats::{Figure, Row, Verdict, quoted};
+use crate::sim::stats::{Figure, NO_BET_GAINS, Row, Verdict, quoted};
 use crate::study::experiment::{Grid, Tuned};
 
 pub struct TuneReport<'a> {
@@ -164,14 +164,30 @@ impl TuneReport<'_> {
         let start =
             numbers::money(&context.currency.dollars(context.start.as_ref()?), context.currency);
         let mean = with_interval(Figure::MeanFinal, winner, context.currency);
+        let least = numbers::money(&retest.least_mean, context.currency);
+        let seems_to_gain = winner.mean_final.interval.as_ref().zip(context.start.as_ref());
+        let seems_to_gain =
+            seems_to_gain.is_some_and(|([low, _], start)| *low > context.currency.dollars(start));
         Some(match retest.edge? {
+            Verdict::Worse if context.no_bet_gains => {
+                format!("It has no edge: on average {start} becomes {mean}. {NO_BET_GAINS}")
+            }
+            _ if context.no_bet_gains => {
+                format!("It has no edge, whatever these runs show. {NO_BET_GAINS}")
+            }
+            Verdict::Better if !winner.mean_reliable => {
+                format!("It makes money: on average {start} becomes at least {least}.")
+            }
             Verdict::Better => format!("It makes money: on average {start} becomes {mean}."),
-            Verdict::Worse => format!("It has no edge: on average {start} becomes {mean}."),
             Verdict::Undecided if !winner.mean_reliable => {
                 "A few runs decide its mean final worth, so no edge can be shown or ruled out."
                     .to_owned()
             }
-            Verdict::Undecided => format!("No edge is shown: on average {start} becomes {mean}."),
+            Verdict::Undecided if seems_to_gain => format!(
+                "No edge is shown: on average {start} became {mean}, but a rare loss that these \
+                 runs did not meet could bring that down to {least}. More runs can tell."
+            ),
+            _ => format!("No edge is shown: on average {start} becomes {mean}."),
         })
     }
 

@@ -1,8 +1,10 @@
 //! Tests that use the `wagerlab` binary as a user does.
 
 mod analyze;
+mod claims;
 mod conformance;
 mod faults;
+mod goal;
 mod grade;
 mod human;
 mod investment;

@@ -78,6 +78,21 @@ fn shards_merge() {
 }
 
 #[test]
+fn shards_merge_with_those_of_today() {
+    let sandbox = first_release();
+    for study in STUDIES {
+        for (new, old) in [(1, 2), (2, 1)] {
+            sandbox.ok(&format!("run written/{study}.toml --shard {new}/2 --out today --force"));
+            assert_gives(
+                &sandbox,
+                &format!("merge today shards/{study}-{old}"),
+                &format!("results/{study}"),
+            );
+        }
+    }
+}
+
+#[test]
 fn a_grade_book_keeps_its_entries() {
     let sandbox = first_release();
     let before = sandbox.read("grades.csv");

@@ -10,10 +10,11 @@ use crate::base::error::Result;
 use crate::base::lanes::{VectorPath, locate};
 use crate::base::money::Currency;
 use crate::output::folder::{OutputFolder, RUNS_CSV, TRACE_CSV, Unfinished};
+use crate::output::numbers;
 use crate::sim::engine::{BlockSink, Job, Recorder};
 use crate::sim::game::{Cells, Kind, RunResult, View};
 
-const RUNS_HEADER: &str = "run,strategy,outcome,end,days,final,peak,drawdown,staked,corrected\n";
+const RUNS_HEADER: &str = "run,strategy,outcome,end,days,final,peak,drawdown,staked,corrected";
 
 /// About the most trace that all workers together hold in memory.
 const TRACE_BUDGET: usize = 12 << 20;
@@ -44,7 +45,8 @@ impl RowFiles {
     pub fn create(folder: &mut OutputFolder, job: &Job, traced_runs: u64) -> Result<Self> {
         let schema = job.game.schema();
         let (mut runs, mut trace) = (folder.create(RUNS_CSV)?, folder.create(TRACE_CSV)?);
-        runs.write(RUNS_HEADER.as_bytes())?;
+        let own = schema.figures.iter().map(|figure| format!(",{}", quoted(&figure.name)));
+        runs.write(format!("{RUNS_HEADER}{}\n", String::from_iter(own)).as_bytes())?;
         let ledger: String = schema.columns.iter().map(|it| quoted(&it.name) + ",").collect();
         trace.write(format!("run,strategy,day,{ledger}end,outcome\n").as_bytes())?;
         let row_bytes = 22 + 6 * schema.columns.len();
@@ -161,6 +163,9 @@ impl Rows<'_> {
                     .into_iter()
                     .for_each(|cell| line.money(cell));
                 line.number(result.corrected.into());
+                for value in result.figures.scaled() {
+                    line.raw(&value.as_ref().map(numbers::own_value).unwrap_or_default());
+                }
                 line.end();
             }
         }

@@ -15,8 +15,9 @@ use crate::sim::stats::{Context, Score};
 use crate::study::meter::Meter;
 use crate::study::scenario::Scenario;
 
-/// Goes up with any change to what is stored, [`Score`] and [`Context`] included.
-const FORMAT: u32 = 1;
+/// Goes up with any change to what is stored, [`Score`] and [`Context`] included. Every earlier
+/// format is still read.
+const FORMAT: u32 = 2;
 
 pub const ROW_FILES: [&str; 2] = [RUNS_CSV, TRACE_CSV];
 
@@ -136,7 +137,7 @@ impl Manifest {
             damaged(folder, SHARD_JSON, problem)
         };
         let AnyFormat { format } = serde_json::from_slice(&text).map_err(unreadable)?;
-        if format != FORMAT {
+        if !(1..=FORMAT).contains(&format) {
             return Err(Error::input(format!(
                 "the shard {name} has format {format}, not {FORMAT}"
             ))

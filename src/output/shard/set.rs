@@ -105,7 +105,8 @@ impl ShardSet {
             let more = member.check(meter)?.scores;
             whole.scores.iter_mut().zip(more).for_each(|(score, more)| score.merge(more));
         }
-        Ok((whole.context, whole.scores))
+        let Context { optimum, warnings, .. } = whole.context;
+        Ok((Context { optimum, warnings, ..self.scenario()?.context() }, whole.scores))
     }
 
     /// The scenario, to describe and not to play: its programs are never started.

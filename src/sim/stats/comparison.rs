@@ -38,7 +38,7 @@ impl Verdict {
 pub struct Difference {
     pub figure: Figure,
     pub estimate: Estimate,
-    /// False where a few runs decide the figure, which leaves the verdict undecided.
+    /// False where a few runs decide the figure, seen or not, which leaves the verdict undecided.
     pub reliable: bool,
     /// `None` where there is no luck to allow for.
     pub verdict: Option<Verdict>,
@@ -78,7 +78,15 @@ impl Comparison {
             interval: Some(interval::tango(gained, lost, runs, alpha).map(interval::exactly)),
         };
         let has_luck = own.has_luck || baseline.has_luck;
-        let reliable = own.mean_reliable && baseline.mean_reliable && paired.gains.is_reliable();
+        // A lead that an unseen disaster would undo rests on too few runs.
+        let unseen = |row: &Row| &row.disaster * interval::unseen(alpha);
+        let is_fragile = gain.interval.as_ref().is_some_and(|[low, high]| {
+            *low > whole(0) && *low <= unseen(own) || *high < whole(0) && -high <= unseen(baseline)
+        });
+        let reliable = own.mean_reliable
+            && baseline.mean_reliable
+            && paired.gains.is_reliable()
+            && !is_fragile;
         Some(Self {
             strategy: own.label.clone(),
             baseline: baseline.label.clone(),

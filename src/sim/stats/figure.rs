@@ -1,14 +1,24 @@
 //! The figures of a strategy, as one table.
 //!
 //! A line of it gives a [`Figure`], to rank and tune by, the field of [`Figures`] that holds its
-//! [`Measure`], and the summary's column of that name.
+//! [`Measure`], and the summary's column of that name. Each [`OwnFigure`] of a game adds two more
+//! figures, its mean and its median.
 
 use std::cmp::Ordering;
+use std::sync::{Mutex, PoisonError};
 
 use super::measure::{Measure, Runs};
 use super::{Estimate, Row};
 use crate::base::error::{Error, Result};
-use crate::sim::game::{Best, Unit};
+use crate::sim::game::{Best, OwnFigure, Unit};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Definition {
+    name: &'static str,
+    title: &'static str,
+    unit: Unit,
+    best: Best,
+}
 
 macro_rules! figures {
     ($runs:ident; $($variant:ident, $title:literal, $unit:ident, $best:ident,
@@ -16,15 +26,23 @@ macro_rules! figures {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Figure {
             $($variant,)*
+            /// The mean or the median of a game's own figure.
+            Own(&'static Definition),
         }
 
         impl Figure {
-            /// In the order of their columns.
+            /// Those of every game, in the order of their columns.
             pub const ALL: &[Self] = &[$(Self::$variant,)*];
 
-            fn definition(self) -> (&'static str, &'static str, Unit, Best) {
+            fn definition(self) -> &'static Definition {
                 match self {
-                    $(Self::$variant => (stringify!($name), $title, Unit::$unit, Best::$best),)*
+                    $(Self::$variant => &Definition {
+                        name: stringify!($name),
+                        title: $title,
+                        unit: Unit::$unit,
+                        best: Best::$best,
+                    },)*
+                    Self::Own(definition) => definition,
                 }
             }
         }
@@ -32,17 +50,21 @@ macro_rules! figures {
         #[derive(Clone, Debug, PartialEq, Eq)]
         pub struct Figures {
             $(pub $name: $type,)*
+            pub own: Vec<(Figure, Option<Measure>)>,
         }
 
         impl Figures {
             pub(super) fn new($runs: &Runs) -> Option<Self> {
-                Some(Self { $($name: $measure,)* })
+                let own = Figure::own(&$runs.context.figures).into_iter();
+                let own = own.zip((0..).flat_map(|index| $runs.own(index))).collect();
+                Some(Self { $($name: $measure,)* own })
             }
 
             /// `None` if it cannot be computed.
             pub fn get(&self, figure: Figure) -> Option<&Measure> {
                 match figure {
                     $(Figure::$variant => (&self.$name).into(),)*
+                    _ => self.own.iter().find(|(own, _)| *own == figure)?.1.as_ref(),
                 }
             }
         }
@@ -55,16 +77,16 @@ figures! { runs;
     RuinRate, "ruin rate", Rate, Low, ruin_rate: Measure = runs.rate(runs.ruined);
     MeanFinal, "mean final worth", Money, High, mean_final: Measure = runs.mean_final()?;
     SdFinal, "standard deviation of final worth", Money, Low,
-        sd_final: Option<Measure> = runs.tally.finals.moments.deviation().map(|sd| runs.money(sd));
+        sd_final: Option<Measure> = runs.tally.finals.sample.moments.deviation().map(|sd| runs.money(sd));
     MinFinal, "lowest final worth", Money, High,
-        min_final: Measure = runs.worth(runs.tally.finals.lowest()?);
+        min_final: Measure = runs.worth(runs.tally.finals.sample.lowest()?);
     P05Final, "5th percentile of final worth", Money, High, p05_final: Measure = runs.quantile(5)?;
     P25Final, "25th percentile of final worth", Money, High, p25_final: Measure = runs.quantile(25)?;
     MedianFinal, "median final worth", Money, High, median_final: Measure = runs.quantile(50)?;
     P75Final, "75th percentile of final worth", Money, High, p75_final: Measure = runs.quantile(75)?;
     P95Final, "95th percentile of final worth", Money, High, p95_final: Measure = runs.quantile(95)?;
     MaxFinal, "highest final worth", Money, High,
-        max_final: Measure = runs.worth(runs.tally.finals.highest()?);
+        max_final: Measure = runs.worth(runs.tally.finals.sample.highest()?);
     MeanDrawdown, "mean drawdown", Money, Low,
         mean_drawdown: Measure = runs.money(runs.mean(&runs.tally.drawdown));
     MeanStaked, "mean amount staked", Money, Low,
@@ -76,28 +98,59 @@ figures! { runs;
 }
 
 impl Figure {
-    pub fn named(name: &str) -> Result<Self> {
-        let wanted = name.trim().to_lowercase().replace('-', "_");
-        let found = Self::ALL.iter().copied().find(|figure| figure.name() == wanted);
-        found.ok_or_else(|| Error::unknown("figure", name, Self::ALL.iter().map(|f| f.name())))
+    /// The mean and the median of each of a game's `figures`.
+    pub fn own(figures: &[OwnFigure]) -> Vec<Self> {
+        // Each definition is made once and kept for good, so that a figure stays a plain value.
+        static KEPT: Mutex<Vec<&Definition>> = Mutex::new(Vec::new());
+        let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+        let pairs = figures.iter().flat_map(|figure| [("mean", figure), ("median", figure)]);
+        let define = |(statistic, &OwnFigure { ref name, unit, best }): (&str, &OwnFigure)| {
+            let name = format!("{statistic}_{name}");
+            let found = kept.iter().find(|it| (it.name, it.unit, it.best) == (&*name, unit, best));
+            Self::Own(found.copied().unwrap_or_else(|| {
+                let (title, name) = (name.replace('_', " ").leak(), name.leak());
+                let definition = &*Box::leak(Box::new(Definition { name, title, unit, best }));
+                kept.push(definition);
+                definition
+            }))
+        };
+        pairs.map(define).collect()
+    }
+
+    /// One of the figures of a game that has `own` ones.
+    pub fn named(name: &str, own: &[OwnFigure]) -> Result<Self> {
+        let plain = |name: &str| name.trim().to_lowercase().replace('-', "_");
+        let all = [Self::ALL, &Self::own(own)].concat();
+        let found = all.iter().copied().find(|figure| plain(figure.name()) == plain(name));
+        found.ok_or_else(|| {
+            let error = Error::unknown("figure", name, all.iter().map(|figure| figure.name()));
+            match own.iter().find(|own| plain(&own.name) == plain(name)) {
+                Some(own) => error.help(format!("write `mean_{0}` or `median_{0}`", own.name)),
+                None => error,
+            }
+        })
+    }
+
+    pub fn is_own(self) -> bool {
+        matches!(self, Self::Own(_))
     }
 
     /// The name of its column.
     pub fn name(self) -> &'static str {
-        self.definition().0
+        self.definition().name
     }
 
     /// The name in a sentence.
     pub fn title(self) -> &'static str {
-        self.definition().1
+        self.definition().title
     }
 
     pub fn unit(self) -> Unit {
-        self.definition().2
+        self.definition().unit
     }
 
     pub fn higher_is_better(self) -> bool {
-        self.definition().3 == Best::High
+        self.definition().best == Best::High
     }
 
     /// The figure of `row` with its interval, if it can be computed.
@@ -106,9 +159,11 @@ impl Figure {
         Some(Estimate { value: value.clone(), interval: interval.clone() })
     }
 
-    /// `Less` if `a` is the better, so that sorting ranks. A row without the figure comes last.
+    /// `Less` if `a` is the better. A row without the figure comes last. Quantiles whose buckets
+    /// overlap are equal, so this is no order to sort by: see [`super::Summary::ranked`].
     pub fn best_first(self, a: &Row, b: &Row) -> Ordering {
         match (a.get(self), b.get(self)) {
+            (Some(a), Some(b)) if a.is_level_with(b) => Ordering::Equal,
             (Some(a), Some(b)) if self.higher_is_better() => b.value.cmp(&a.value),
             (Some(a), Some(b)) => a.value.cmp(&b.value),
             (a, b) => a.is_none().cmp(&b.is_none()),

@@ -42,7 +42,7 @@ pub fn exactly(finite: f64) -> Fraction {
 }
 
 /// Where `is_below` stops holding between `low` and `high`.
-fn bisect(mut low: f64, mut high: f64, is_below: impl Fn(f64) -> bool) -> f64 {
+pub fn bisect(mut low: f64, mut high: f64, is_below: impl Fn(f64) -> bool) -> f64 {
     loop {
         let middle = (low + high) / 2.0;
         if middle <= low || middle >= high {
@@ -50,6 +50,12 @@ fn bisect(mut low: f64, mut high: f64, is_below: impl Fn(f64) -> bool) -> f64 {
         }
         *(if is_below(middle) { &mut low } else { &mut high }) = middle;
     }
+}
+
+/// The rule of three: an event that a sample never met may yet be due this many times in one of
+/// that size. Like one end of an interval, it errs with half the chance `alpha`.
+pub fn unseen(alpha: f64) -> Fraction {
+    exactly(libm::log(2.0 / alpha))
 }
 
 /// The size that a standard normal exceeds with the chance `alpha`.

@@ -7,6 +7,7 @@ mod checkpoint;
 mod comparison;
 mod figure;
 mod forfeit;
+pub mod gaffke;
 mod interval;
 mod measure;
 mod paired;
@@ -34,9 +35,9 @@ pub use row::{NotableRun, Row};
 pub use shortfall::Shortfall;
 pub use summary::{Context, Summary};
 pub use tally::Tally;
-pub use warnings::{listed, quoted};
+pub use warnings::{NO_BET_GAINS, listed, quoted};
 
-/// The quantiles of worth that rows and bands give, in percent.
+/// The quantiles of worth that bands give, in percent.
 const PERCENTILES: [u64; 5] = [5, 25, 50, 75, 95];
 
 /// All that is kept of one strategy's runs.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::sketch::Key;
+use super::sketch::{FEWEST_BITS, Key};
 use super::{PERCENTILES, checkpoint, rank};
 use crate::base::money::Amount;
 use crate::sim::game::RunResult;
@@ -39,13 +39,13 @@ impl Paths {
     /// Notes the worth at the end of `day`, which is a checkpoint.
     pub fn record(&mut self, run: u64, day: u32, worth: &Amount) {
         if let Some(track) = self.track(run) {
-            track.worths.resize(checkpoint::index(day) + 1, Key::of(worth));
+            track.worths.resize(checkpoint::index(day) + 1, Key::of(worth, FEWEST_BITS));
         }
     }
 
     pub fn end(&mut self, run: u64, result: &RunResult) {
         if let Some(track) = self.track(run) {
-            track.end = Some((result.days, Key::of(&result.final_worth)));
+            track.end = Some((result.days, Key::of(&result.final_worth, FEWEST_BITS)));
             // From the last day on, the final worth speaks for the run.
             track.worths.truncate(checkpoint::index(result.days));
             track.worths.shrink_to_fit();
@@ -80,7 +80,8 @@ impl Paths {
             let worth = |track: &Track| Some(*track.worths.get(index).unwrap_or(&track.end?.1));
             let mut keys: Vec<Key> = self.0.iter().filter_map(worth).collect();
             keys.sort_unstable();
-            let quantile = |percent| keys[rank(percent, keys.len() as u64) as usize - 1].middle();
+            let quantile =
+                |percent| keys[rank(percent, keys.len() as u64) as usize - 1].middle(FEWEST_BITS);
             Band { day, worths: PERCENTILES.map(quantile) }
         };
         last.into_iter().flat_map(checkpoint::days_to).enumerate().map(band).collect()

@@ -4,8 +4,8 @@ use num_bigint::BigInt;
 
 use super::figure::Figures;
 use super::measure::Runs;
-use super::{Figure, Score, rank, sketch};
-use crate::base::money::{Amount, Currency, Fraction};
+use super::{Context, Figure, Score, rank, sketch};
+use crate::base::money::{Amount, Fraction};
 use crate::sim::game::{End, Outcome};
 
 /// A run that is worth replaying.
@@ -29,6 +29,8 @@ pub struct Row {
     pub has_luck: bool,
     figures: Figures,
     pub mean_reliable: bool,
+    /// See [`Runs::disaster`].
+    pub(super) disaster: Fraction,
     pub total_days: BigInt,
     pub corrected: BigInt,
     pub best: NotableRun,
@@ -63,17 +65,20 @@ impl Row {
         !self.mean_reliable && self.runs >= SMALL_SAMPLE
     }
 
-    /// `None` without runs. `luck` says whether the game or a strategy is known to have any.
-    pub fn new(score: &Score, currency: Currency, luck: bool) -> Option<Self> {
+    /// `None` without runs.
+    pub fn new(score: &Score, context: &Context) -> Option<Self> {
+        let luck = context.game_has_luck || context.strategies_have_luck;
         let tally = Some(&score.tally).filter(|tally| tally.runs() > 0)?;
-        let (has_luck, buckets) = (luck || !tally.is_all_alike(), tally.sketch.buckets());
+        let (has_luck, buckets) = (luck || !tally.is_all_alike(), tally.finals.sketch.buckets());
         let [won, lost, tied] = Outcome::ALL.map(|outcome| tally.with_outcome(outcome));
         let (runs, ruined) = (tally.runs(), tally.with_end(End::Ruin));
         let typical = sketch::at_rank(&buckets, rank(50, runs))?;
-        let figures =
-            Figures::new(&Runs { tally, buckets, currency, has_luck, won, lost, ruined })?;
-        let notable =
-            |run: u64, worth: &Amount| NotableRun { run, final_worth: currency.dollars(worth) };
+        let all = Runs { tally, context, buckets, has_luck, won, lost, ruined };
+        let figures = Figures::new(&all)?;
+        let notable = |run: u64, worth: &Amount| NotableRun {
+            run,
+            final_worth: context.currency.dollars(worth),
+        };
         Some(Self {
             label: score.label.clone(),
             runs,
@@ -84,12 +89,13 @@ impl Row {
             at_ceiling: tally.with_end(End::Ceiling),
             has_luck,
             mean_reliable: figures.mean_final.is_trusted,
+            disaster: all.disaster(),
             figures,
             total_days: tally.days.total(),
             corrected: tally.corrected.total(),
-            best: tally.finals.highest().map(|(run, worth)| notable(*run, worth))?,
+            best: tally.finals.sample.highest().map(|(run, worth)| notable(*run, worth))?,
             typical: notable(typical.run, &typical.value),
-            worst: tally.finals.lowest().map(|(run, worth)| notable(*run, worth))?,
+            worst: tally.finals.sample.lowest().map(|(run, worth)| notable(*run, worth))?,
         })
     }
 }

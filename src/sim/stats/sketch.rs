@@ -1,4 +1,11 @@
-//! Quantiles to within 0.1%, in memory that follows the range of the amounts and not their number.
+//! Quantiles in bounded memory.
+//!
+//! A [`Sketch`] counts the runs in a [`Bucket`] for each [`Key`]. At first every amount has a key of
+//! its own. Once there are too many, keys keep fewer leading bits, so the buckets stay fine beside
+//! the spread of the amounts, wherever that lies. The bits that are left depend on the set of
+//! amounts alone, so neither their order nor their split can show.
+
+use std::collections::hash_map::Entry;
 
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
@@ -7,41 +14,55 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::money::Amount;
 
-const SIGNIFICANT_BITS: u32 = 11;
-const PER_DOUBLING: u32 = 1 << (SIGNIFICANT_BITS - 1);
+/// The leading bits that tell an amount to within 0.1%. No key has fewer.
+pub const FEWEST_BITS: u32 = 11;
+/// These leave a key room for the size of any amount.
+const MOST_BITS: u32 = 43;
+/// The most buckets with [`MOST_BITS`]: the runs of a scenario by default, whose quantiles are thus
+/// exact. Then the most with fewer bits, which a long job keeps in the processor's cache. Unit tests
+/// take fewer, so that their small samples overflow too.
+const MOST_BUCKETS: [usize; 2] = if cfg!(test) { [30, 20] } else { [10_000, 3500] };
 
-/// An amount's sign, size and leading bits. Keys have the order of their amounts.
+/// An amount's sign, size and leading bits. Keys of as many bits have the order of their amounts.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
-pub struct Key(i32);
+pub struct Key(i64);
 
 impl Key {
     #[inline]
-    pub fn of(amount: &Amount) -> Self {
+    pub fn of(amount: &Amount, bits: u32) -> Self {
         let (shift, leading) = match amount.to_i64().map(i64::unsigned_abs) {
             Some(size) => {
-                let shift = (size | u64::from(PER_DOUBLING)).ilog2() + 1 - SIGNIFICANT_BITS;
-                (shift, (size >> shift) as u32)
+                let shift = (u64::BITS - size.leading_zeros()).saturating_sub(bits);
+                (shift.into(), size >> shift)
             }
-            None => Self::split(&amount.to_big()),
+            None => Self::split(&amount.to_big(), bits),
         };
-        let key = (shift * PER_DOUBLING + leading) as i32;
+        let key = ((shift << (bits - 1)) + leading) as i64;
         Self(if amount.is_negative() { -key } else { key })
     }
 
     #[cold]
-    fn split(big: &BigInt) -> (u32, u32) {
-        let shift = big.bits() as u32 - SIGNIFICANT_BITS;
-        (shift, (big.magnitude() >> shift).to_u32().unwrap_or_default())
+    fn split(big: &BigInt, bits: u32) -> (u64, u64) {
+        let shift = big.bits() - u64::from(bits);
+        (shift, (big.magnitude() >> shift).to_u64().unwrap_or_default())
     }
 
-    /// The middle of the amounts that have this key.
-    pub fn middle(self) -> Amount {
+    /// The lowest and the highest amount that have this key.
+    pub fn edges(self, bits: u32) -> [BigInt; 2] {
         let key = self.0.unsigned_abs();
-        let shift = (key / PER_DOUBLING).saturating_sub(1);
-        let size = (BigInt::from(2 * (key - shift * PER_DOUBLING) + 1) << shift) >> 1u32;
-        (size * self.0.signum()).into()
+        let shift = (key >> (bits - 1)).saturating_sub(1);
+        let leading = BigInt::from(key - (shift << (bits - 1)));
+        let [near, beyond] = [0u8, 1].map(|step| (&leading + step) << shift);
+        let far = beyond - 1u8;
+        if self.0 < 0 { [-far, -near] } else { [near, far] }
+    }
+
+    /// Halfway between the edges, rounded away from 0.
+    pub fn middle(self, bits: u32) -> Amount {
+        let [low, high] = self.edges(bits);
+        ((low + high + self.0.signum()) / 2i32).into()
     }
 }
 
@@ -54,42 +75,84 @@ pub struct Bucket {
     pub value: Amount,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(from = "Vec<Bucket>", into = "Vec<Bucket>")]
-pub struct Sketch(FxHashMap<Key, Bucket>);
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(from = "Stored", into = "Stored")]
+pub struct Sketch {
+    bits: u32,
+    buckets: FxHashMap<Key, Bucket>,
+}
+
+impl Default for Sketch {
+    fn default() -> Self {
+        Self { bits: MOST_BITS, buckets: FxHashMap::default() }
+    }
+}
 
 impl Sketch {
     #[inline]
     pub fn add(&mut self, run: u64, value: &Amount, count: u64) {
-        let key = Key::of(value);
-        match self.0.get_mut(&key) {
+        let key = Key::of(value, self.bits);
+        match self.buckets.get_mut(&key) {
             Some(bucket) if bucket.run <= run => bucket.count += count,
             _ => self.lead(key, Bucket { count, run, value: value.clone() }),
         }
     }
 
     #[cold]
-    fn lead(&mut self, key: Key, mut bucket: Bucket) {
-        bucket.count += self.0.get(&key).map_or(0, |held| held.count);
-        self.0.insert(key, bucket);
+    fn lead(&mut self, key: Key, bucket: Bucket) {
+        self.put(key, bucket);
+        while self.size() > MOST_BUCKETS[usize::from(self.bits < MOST_BITS)]
+            && self.bits > FEWEST_BITS
+        {
+            // To drop bits beyond those of the largest amount would change nothing.
+            let largest = self.buckets.keys().map(|key| key.0.unsigned_abs()).max();
+            let used = largest.map_or(0, |key| u64::BITS - key.leading_zeros());
+            self.bits = (self.bits.min(used) - 1).max(FEWEST_BITS);
+            for (_, bucket) in std::mem::take(&mut self.buckets) {
+                self.put(Key::of(&bucket.value, self.bits), bucket);
+            }
+        }
+    }
+
+    fn put(&mut self, key: Key, bucket: Bucket) {
+        match self.buckets.entry(key) {
+            Entry::Vacant(room) => _ = room.insert(bucket),
+            Entry::Occupied(mut held) => {
+                let held = held.get_mut();
+                let count = held.count + bucket.count;
+                if bucket.run < held.run {
+                    *held = bucket;
+                }
+                held.count = count;
+            }
+        }
     }
 
     pub fn merge(&mut self, mut other: Self) {
-        if other.0.len() > self.0.len() {
+        // The coarser one takes in the finer, and of two alike the larger takes in the smaller.
+        if (other.bits, self.size()) < (self.bits, other.size()) {
             std::mem::swap(self, &mut other);
         }
-        other.0.values().for_each(|bucket| self.add(bucket.run, &bucket.value, bucket.count));
+        other.buckets.values().for_each(|bucket| self.add(bucket.run, &bucket.value, bucket.count));
     }
 
     pub fn size(&self) -> usize {
-        self.0.len()
+        self.buckets.len()
     }
 
     /// From the lowest amount to the highest.
     pub fn buckets(&self) -> Vec<&Bucket> {
-        let mut buckets: Vec<(Key, &Bucket)> = self.0.iter().map(|(k, b)| (*k, b)).collect();
+        let mut buckets: Vec<(Key, &Bucket)> = self.buckets.iter().map(|(k, b)| (*k, b)).collect();
         buckets.sort_unstable_by_key(|(key, _)| *key);
         buckets.into_iter().map(|(_, bucket)| bucket).collect()
+    }
+
+    /// The lowest and the highest amount that a run in `bucket` can have.
+    pub fn edges(&self, bucket: &Bucket) -> [Amount; 2] {
+        match bucket.count {
+            1 => [bucket.value.clone(), bucket.value.clone()],
+            _ => Key::of(&bucket.value, self.bits).edges(self.bits).map(Amount::from),
+        }
     }
 }
 
@@ -102,14 +165,32 @@ pub fn at_rank<'a>(buckets: &[&'a Bucket], rank: u64) -> Option<&'a Bucket> {
     })
 }
 
-impl From<Vec<Bucket>> for Sketch {
-    fn from(buckets: Vec<Bucket>) -> Self {
-        Self(buckets.into_iter().map(|bucket| (Key::of(&bucket.value), bucket)).collect())
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+enum Stored {
+    WithBits {
+        bits: u32,
+        buckets: Vec<Bucket>,
+    },
+    /// Shards of format 1 always have [`FEWEST_BITS`].
+    Plain(Vec<Bucket>),
+}
+
+impl From<Stored> for Sketch {
+    fn from(stored: Stored) -> Self {
+        let (bits, buckets) = match stored {
+            Stored::WithBits { bits, buckets } => (bits.clamp(FEWEST_BITS, MOST_BITS), buckets),
+            Stored::Plain(buckets) if buckets.is_empty() => return Self::default(),
+            Stored::Plain(buckets) => (FEWEST_BITS, buckets),
+        };
+        let keyed = |bucket: Bucket| (Key::of(&bucket.value, bits), bucket);
+        Self { bits, buckets: buckets.into_iter().map(keyed).collect() }
     }
 }
 
-impl From<Sketch> for Vec<Bucket> {
+impl From<Sketch> for Stored {
     fn from(sketch: Sketch) -> Self {
-        sketch.buckets().into_iter().cloned().collect()
+        let buckets = sketch.buckets().into_iter().cloned().collect();
+        Self::WithBits { bits: sketch.bits, buckets }
     }
 }

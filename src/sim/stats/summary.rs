@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::interval::ALPHA;
 use super::{Comparison, Figure, Row, Score, Verdict, warnings};
 use crate::base::money::{Amount, Currency};
-use crate::sim::game::Optimum;
+use crate::sim::game::{Optimum, OwnFigure};
 
 /// What is known of the runs besides their results. A bare CSV file tells little of it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -21,6 +21,13 @@ pub struct Context {
     /// What the best play achieves, if `optimal` took part.
     pub optimum: Option<Optimum>,
     pub warnings: Vec<String>,
+    /// This and what follows is the game's to tell, so a shard does not store it.
+    #[serde(skip)]
+    pub figures: Vec<OwnFigure>,
+    #[serde(skip)]
+    pub no_bet_gains: bool,
+    #[serde(skip)]
+    pub ignores_orders: bool,
 }
 
 impl Context {
@@ -37,6 +44,9 @@ impl Context {
             strategies_have_luck: false,
             optimum: None,
             warnings: Vec::new(),
+            figures: Vec::new(),
+            no_bet_gains: false,
+            ignores_orders: false,
         }
     }
 
@@ -61,9 +71,7 @@ pub struct Summary {
 
 impl Summary {
     pub fn new(context: Context, scores: &[Score]) -> Self {
-        let luck = context.game_has_luck || context.strategies_have_luck;
-        let rows: Vec<Option<Row>> =
-            scores.iter().map(|score| Row::new(score, context.currency, luck)).collect();
+        let rows: Vec<Option<Row>> = scores.iter().map(|score| Row::new(score, &context)).collect();
         // Bonferroni: the comparisons share one chance of a false verdict.
         let alpha = ALPHA / rows.iter().skip(1).flatten().count().max(1) as f64;
         let compare = |(row, score): (&Option<Row>, &Score)| {
@@ -76,10 +84,15 @@ impl Summary {
             )
         };
         let comparisons = rows.iter().zip(scores).skip(1).filter_map(compare).collect();
-        let rows: Vec<Row> = rows.into_iter().flatten().collect();
+        Self { comparisons, ..Self::of_rows(context, rows.into_iter().flatten().collect()) }
+    }
+
+    /// Rows that were not played side by side, and so have no comparisons.
+    pub fn of_rows(context: Context, rows: Vec<Row>) -> Self {
         let runs = rows.iter().map(|row| row.runs).max().unwrap_or(0);
-        let warnings = context.warnings.iter().cloned().chain(warnings::about(&rows)).collect();
-        Self { context, runs, rows, comparisons, warnings }
+        let warnings =
+            context.warnings.iter().cloned().chain(warnings::about(&rows, &context)).collect();
+        Self { context, runs, rows, comparisons: Vec::new(), warnings }
     }
 
     pub fn usual_figure(&self) -> Figure {
@@ -88,8 +101,11 @@ impl Summary {
 
     /// The rows from best to worst. Other figures break ties, and then the order of naming.
     pub fn ranked(&self, figure: Figure) -> Vec<&Row> {
-        let mut rows: Vec<&Row> = self.rows.iter().collect();
-        rows.sort_by(|a, b| figure.ranking(a, b, self.context.target.is_some()));
+        let (mut rows, has_target) = (Vec::<&Row>::new(), self.context.target.is_some());
+        for row in &self.rows {
+            let stays_ahead = |held: &&Row| figure.ranking(held, row, has_target).is_le();
+            rows.insert(rows.partition_point(stays_ahead), row);
+        }
         rows
     }
 

@@ -3,11 +3,46 @@
 use serde::{Deserialize, Serialize};
 
 use super::sample::Sample;
-use super::sketch::Sketch;
+use super::sketch::{Bucket, Sketch};
 use super::sum::{Moments, Sum};
-use super::{checkpoint, interval};
+use super::{checkpoint, gaffke, interval};
 use crate::base::money::Amount;
-use crate::sim::game::{End, Outcome, RunResult};
+use crate::sim::game::{End, Outcome, OwnValues, RunResult};
+
+/// A number from each run: what its mean and its quantiles need.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Distribution {
+    /// Shards know it by the name that it has for final worth.
+    #[serde(rename = "finals")]
+    pub sample: Sample,
+    pub sketch: Sketch,
+}
+
+impl Distribution {
+    #[inline]
+    fn add(&mut self, run: u64, value: &Amount) {
+        self.sample.add(run, value);
+        self.sketch.add(run, value, 1);
+    }
+
+    fn merge(&mut self, other: Self) {
+        self.sample.merge(other.sample);
+        self.sketch.merge(other.sketch);
+    }
+
+    fn is_all_alike(&self) -> bool {
+        self.sample.lowest().map(|low| &low.1) == self.sample.highest().map(|high| &high.1)
+    }
+
+    /// The lowest and the highest number that a run in `bucket` can have.
+    pub fn edges(&self, bucket: &Bucket) -> [Amount; 2] {
+        let extremes = self.sample.lowest().zip(self.sample.highest());
+        self.sketch.edges(bucket).map(|edge| match extremes {
+            Some(((_, lowest), (_, highest))) => (&edge).max(lowest).min(highest).clone(),
+            None => edge,
+        })
+    }
+}
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Tally {
@@ -15,13 +50,16 @@ pub struct Tally {
     /// For each kind of end, the runs that met it after one checkpoint and by the next.
     endings: [Vec<u64>; End::ALL.len()],
     longest: u32,
-    pub(super) finals: Sample,
-    pub(super) sketch: Sketch,
+    #[serde(flatten)]
+    pub(super) finals: Distribution,
     pub(super) days_to_win: Moments,
     pub(super) drawdown: Sum,
     pub(super) staked: Sum,
     pub(super) days: Sum,
     pub(super) corrected: Sum,
+    /// The game's own figures, times [`OwnValues::SCALE`], of the runs that have them.
+    #[serde(default)]
+    pub(super) own: Vec<Distribution>,
 }
 
 impl Tally {
@@ -31,12 +69,27 @@ impl Tally {
         self.count_endings(result.end, checkpoint::index(result.days), 1);
         self.longest = self.longest.max(result.days);
         self.finals.add(run, &result.final_worth);
-        self.sketch.add(run, &result.final_worth, 1);
         self.days_to_win.add_if(result.outcome == Outcome::Won, result.days);
         self.drawdown.add(&result.drawdown);
         self.staked.add(&result.staked);
         self.days.add_small(result.days.into());
         self.corrected.add_small(result.corrected.into());
+        if !result.figures.is_empty() {
+            self.add_own(run, &result.figures);
+        }
+    }
+
+    #[inline(never)]
+    fn add_own(&mut self, run: u64, values: &OwnValues) {
+        let values = values.scaled();
+        for (own, value) in self.own_up_to(values.len()).iter_mut().zip(values) {
+            value.inspect(|value| own.add(run, value));
+        }
+    }
+
+    fn own_up_to(&mut self, count: usize) -> &mut [Distribution] {
+        self.own.resize_with(self.own.len().max(count), Distribution::default);
+        &mut self.own
     }
 
     #[inline]
@@ -57,21 +110,24 @@ impl Tally {
         }
         self.longest = self.longest.max(other.longest);
         self.finals.merge(other.finals);
-        self.sketch.merge(other.sketch);
         self.days_to_win.merge(other.days_to_win);
         self.drawdown.merge(other.drawdown);
         self.staked.merge(other.staked);
         self.days.merge(other.days);
         self.corrected.merge(other.corrected);
+        self.own_up_to(other.own.len())
+            .iter_mut()
+            .zip(other.own)
+            .for_each(|(own, more)| own.merge(more));
     }
 
-    /// The buckets of its sketch, which take nearly all of its memory.
+    /// The buckets of its sketches, which take nearly all of its memory.
     pub fn size(&self) -> usize {
-        self.sketch.size()
+        self.own.iter().chain([&self.finals]).map(|values| values.sketch.size()).sum()
     }
 
     pub fn runs(&self) -> u64 {
-        self.finals.moments.count
+        self.finals.sample.moments.count
     }
 
     pub fn with_outcome(&self, outcome: Outcome) -> u64 {
@@ -104,12 +160,40 @@ impl Tally {
 
     /// Final worths in rising order, each with the number of runs within 0.1% of it.
     pub fn spread(&self) -> Vec<(&Amount, u64)> {
-        self.sketch.buckets().into_iter().map(|bucket| (&bucket.value, bucket.count)).collect()
+        self.finals
+            .sketch
+            .buckets()
+            .into_iter()
+            .map(|bucket| (&bucket.value, bucket.count))
+            .collect()
+    }
+
+    /// The final worth of a disaster: nothing, or the deepest debt that was seen.
+    pub(super) fn floor(&self) -> Amount {
+        self.finals
+            .sample
+            .lowest()
+            .map_or(Amount::ZERO, |(_, lowest)| lowest.clone().min(Amount::ZERO))
+    }
+
+    /// Gaffke's 97.5% lower bound on the mean final worth, in the game's smallest unit.
+    pub fn least_mean(&self) -> Amount {
+        const LARGEST: f64 = 1e150;
+        let floor = self.floor();
+        if floor.to_f64() < -LARGEST {
+            return floor;
+        }
+        let lowest =
+            |bucket: &Bucket| (self.finals.edges(bucket)[0].to_f64().min(LARGEST), bucket.count);
+        let sample: Vec<_> = self.finals.sketch.buckets().into_iter().map(lowest).collect();
+        Amount::truncated(
+            gaffke::lower_bound(&sample, floor.to_f64(), interval::ALPHA / 2.0).floor(),
+        )
     }
 
     pub(super) fn is_all_alike(&self) -> bool {
-        let worths = self.finals.lowest().zip(self.finals.highest());
-        worths.is_some_and(|(low, high)| low.1 == high.1) && self.outcomes.contains(&self.runs())
+        self.own.iter().chain([&self.finals]).all(Distribution::is_all_alike)
+            && self.outcomes.contains(&self.runs())
     }
 
     pub(super) fn win_rate_half_width(&self) -> f64 {

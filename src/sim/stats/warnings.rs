@@ -1,11 +1,18 @@
 //! What a reader must know before believing the figures.
 
+use num_bigint::BigInt;
 use num_traits::Zero;
 
-use super::Row;
+use super::{Context, Row};
 use crate::base::text;
 
-pub fn about(rows: &[Row]) -> impl Iterator<Item = String> {
+/// For a game whose rules prove it.
+pub const NO_BET_GAINS: &str = "No bet in this game gains on average, so no system can.";
+
+/// The built-in strategies whose whole point is to stay out.
+const STAY_OUT: [&str; 2] = ["cash", "idle"];
+
+pub fn about(rows: &[Row], context: &Context) -> impl Iterator<Item = String> {
     let small_sample = those(rows, Row::has_too_few_runs).map(|who| {
         format!(
             "The sample is too small to trust the mean final worth of {who}, so no verdict rests \
@@ -30,11 +37,14 @@ pub fn about(rows: &[Row]) -> impl Iterator<Item = String> {
          tells all. The figures need no intervals and get no verdicts."
             .to_owned()
     });
-    likely_mistakes(rows).into_iter().chain([small_sample, heavy_tail, ceiling, no_luck]).flatten()
+    likely_mistakes(rows, context)
+        .into_iter()
+        .chain([small_sample, heavy_tail, ceiling, no_luck])
+        .flatten()
 }
 
 /// Signs that the scenario or a strategy does not say what its writer meant.
-fn likely_mistakes(rows: &[Row]) -> [Option<String>; 3] {
+fn likely_mistakes(rows: &[Row], context: &Context) -> [Option<String>; 5] {
     let all = |holds: fn(&Row) -> bool| !rows.is_empty() && rows.iter().all(holds);
     let at_once = if all(|row| row.total_days.is_zero() && row.won == row.runs) {
         Some(
@@ -50,7 +60,26 @@ fn likely_mistakes(rows: &[Row]) -> [Option<String>; 3] {
     let idle = all(|row| {
         !row.total_days.is_zero() && row.mean_staked.value.is_zero() && row.corrected.is_zero()
     });
-    let corrected = those(rows, |row| &row.corrected * 2 > row.total_days).map(|who| {
+    let is_mostly_corrected = |row: &Row| &row.corrected * 2 > row.total_days;
+    let is_ignored =
+        |row: &Row| context.ignores_orders && !row.corrected.is_zero() && !is_mostly_corrected(row);
+    let ignored = those(rows, is_ignored).map(|who| {
+        let total = |days: fn(&Row) -> &BigInt| -> BigInt {
+            rows.iter().filter(|row| is_ignored(row)).map(days).sum()
+        };
+        let [some, all] =
+            [total(|row| &row.corrected), total(|row| &row.total_days)].map(text::grouped);
+        format!(
+            "On {some} of {all} days, the rules ignored an order of {who}, so the figures are not \
+             those of the strategy as written. `wagerlab replay` shows each day."
+        )
+    });
+    let stakes = |row: &Row| !row.mean_staked.value.is_zero();
+    let stays_out = those(rows, |row| !stakes(row) && !STAY_OUT.contains(&&*row.label));
+    let stays_out = stays_out.filter(|_| rows.iter().any(stakes)).map(|who| {
+        format!("Nothing was staked or bought in any run of {who}, so the figures are those of staying out.")
+    });
+    let corrected = those(rows, is_mostly_corrected).map(|who| {
         format!(
             "On most days, the rules cut or ignored the move of {who}, so the figures are not \
              those of the strategy as written. `wagerlab replay` shows each day."
@@ -59,7 +88,9 @@ fn likely_mistakes(rows: &[Row]) -> [Option<String>; 3] {
     [
         at_once.map(|how| format!("Every run was {how}")),
         idle.then(|| "Nothing was staked or bought in any run.".to_owned()),
+        stays_out,
         corrected,
+        ignored,
     ]
 }
 

@@ -113,6 +113,20 @@ impl Cells<'_> {
         self.units(column, self.format.currency.per_dollar())
     }
 
+    /// A figure of the game's own, which is NaN where the run has none.
+    pub fn figure(&self, column: usize) -> Result<f64> {
+        let cell = self.row.cell(column);
+        // It may have three decimals, so an open mark is taken for a decimal one.
+        let open =
+            if cell.rfind(',') > cell.rfind('.') { DecimalMark::Comma } else { DecimalMark::Point };
+        let (digits, scale) = cell.strip_suffix('%').map_or((cell, 1.0), |it| (it.trim(), 100.0));
+        let plain = self.format.mark.unwrap_or(open).plain(digits);
+        match plain.and_then(|plain| plain.parse::<f64>().ok()) {
+            None if cell.is_empty() => Ok(f64::NAN),
+            value => Ok(value.ok_or_else(|| self.error(column, "is not a number"))? / scale),
+        }
+    }
+
     /// Money that cannot be below zero.
     pub fn size(&self, column: usize) -> Result<Amount> {
         Some(self.money(column)?)

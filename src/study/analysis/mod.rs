@@ -20,6 +20,7 @@ pub use trace_stats::{Group, Streak, Total, TraceStats, TracedDays};
 
 use crate::base::error::{Error, Place, Result};
 use crate::base::money::Currency;
+use crate::sim::game::OwnFigure;
 use crate::sim::stats::{Figure, Score, Summary};
 use crate::study::meter::Meter;
 use reading::FileContents;
@@ -67,10 +68,17 @@ impl Sources {
     /// `summary_name` is the file in which a run leaves its figures.
     pub fn analyze(&self, summary_name: &str, meter: &Meter) -> Result<Analysis> {
         let mut sidecar = Sidecar::read(&self.folder, summary_name);
-        let trace = self.tables.get(1).map(|path| read(path, None, &[], meter)).transpose()?;
+        let trace = self.tables.get(1).map(|path| read(path, None, &[], &[], meter)).transpose()?;
         let currency = trace.as_ref().map(|trace| trace.currency);
         let read_first = |sidecar: Option<&Sidecar>, order: &[String]| {
-            read(&self.tables[0], sidecar.map(|it| it.context.currency).or(currency), order, meter)
+            let own = sidecar.map_or(&[][..], |it| &it.context.figures);
+            read(
+                &self.tables[0],
+                sidecar.map(|it| it.context.currency).or(currency),
+                order,
+                own,
+                meter,
+            )
         };
         let mut first =
             read_first(sidecar.as_ref(), sidecar.as_ref().map_or(&[], |it| &it.labels))?;
@@ -104,6 +112,7 @@ fn read(
     path: &Path,
     mut currency: Option<Currency>,
     order: &[String],
+    own: &[OwnFigure],
     meter: &Meter,
 ) -> Result<FileContents> {
     let mut sorts = false;
@@ -112,7 +121,7 @@ fn read(
             (ResultTable::open(path, currency, meter)?, Scoreboard::new(order, sorts));
         let reading = match table.is_trace() {
             true => trace::read(&mut table, &mut board),
-            false => runs::read(&mut table, &mut board),
+            false => runs::read(&mut table, &mut board, own),
         };
         match reading {
             Err(_) if path.is_file() && board.is_out_of_order && !sorts => sorts = true,

@@ -10,7 +10,7 @@ use crate::base::error::Result;
 use crate::base::money::{Amount, Currency};
 use crate::base::text;
 use crate::games::GameKind;
-use crate::sim::game::End;
+use crate::sim::game::{End, OwnFigure};
 use crate::sim::stats::{Context, Figure, Score, Summary};
 
 /// The rows that spreadsheets hold: today's, and those of the old `.xls`.
@@ -25,6 +25,8 @@ pub struct FileContents {
     pub game: Option<&'static GameKind>,
     pub start: Option<Amount>,
     pub days: Option<TracedDays>,
+    /// Those of the game's own that the file has. A trace has none.
+    pub figures: Vec<OwnFigure>,
     lines: u64,
     pub warnings: Vec<String>,
 }
@@ -40,6 +42,7 @@ impl FileContents {
             game: None,
             start: None,
             days: None,
+            figures: Vec::new(),
             lines: table.lines,
             warnings: table.warnings(),
         })
@@ -121,7 +124,9 @@ impl FileContents {
             Some(Sidecar { context, rank_by, warnings, .. }) => (context, rank_by, warnings),
             None => (self.bare_context(), None, None),
         };
-        context.currency = self.currency;
+        (context.currency, context.figures) = (self.currency, self.figures);
+        let rank_by =
+            rank_by.filter(|figure| Figure::named(figure.name(), &context.figures).is_ok());
         context.start = context.start.or(self.start);
         let has_target = self.scores.iter().any(|score| score.tally.with_end(End::Target) > 0);
         let mut summary = Summary::new(context, &self.scores);

@@ -9,7 +9,7 @@ use serde::de::IgnoredAny;
 use crate::base::text;
 use crate::formats::document::Folder;
 use crate::games;
-use crate::sim::game::{Optimum, Outcome};
+use crate::sim::game::{Optimum, Outcome, OwnFigure};
 use crate::sim::stats::{Context, Figure, Score};
 use crate::study::scenario::{Draft, SCENARIO_FILE, Scenario};
 
@@ -33,6 +33,8 @@ struct Stored {
     game: String,
     seed: Option<u64>,
     runs: u64,
+    #[serde(default)]
+    figures: Vec<OwnFigure>,
     strategies: Vec<StoredRow>,
     warnings: Vec<String>,
     optimal: Option<Optimum>,
@@ -84,6 +86,7 @@ impl Sidecar {
                 seed: stored.seed,
                 game_has_luck: has_luck,
                 optimum: stored.optimal,
+                figures: stored.figures,
                 ..known
             },
             rank_by: scenario.and_then(|scenario| scenario.rank_by),

@@ -1,8 +1,10 @@
 //! Studies made of many jobs. They return plain data and print nothing.
 //!
 //! `--vary` gives each key its `values`, and together they make a `grid`. A `sweep` plays all of
-//! it. A `tune` has a `search` pick the points, and puts the winner to a `retest`.
+//! it. A `tune` has a `search` pick the points, and puts the winner to a `retest`. A `goal`
+//! looks along one key for the value at which a figure reaches a level.
 
+mod goal;
 mod grid;
 mod grid_strategy;
 mod history_split;
@@ -13,6 +15,7 @@ mod sweep;
 mod tune;
 mod values;
 
+pub use goal::{Answer, Crossing, Goal, GoalSearch};
 pub use grid::Grid;
 pub use precision::Precision;
 pub use retest::Retest;
@@ -51,8 +54,8 @@ impl<'a> RunContext<'a> {
 }
 
 fn rows(scenario: &Scenario, scores: &[Score]) -> Vec<Row> {
-    let currency = scenario.game.schema().currency;
-    scores.iter().filter_map(|score| Row::new(score, currency, scenario.has_luck())).collect()
+    let context = scenario.context();
+    scores.iter().filter_map(|score| Row::new(score, &context)).collect()
 }
 
 /// One strategy at one point of a grid.

@@ -5,6 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::{Grid, HistoryPart, RunContext, Trial};
 use crate::base::error::Result;
+use crate::base::money::Fraction;
 use crate::sim::engine::{self, BlockSink, Job, Recorder};
 use crate::sim::game::{RunResult, View};
 use crate::sim::stats::{Figure, Row, Score, Summary, Verdict};
@@ -30,6 +31,8 @@ pub struct Retest {
     pub verdict: Option<Verdict>,
     /// The winner's mean final worth against the money that it starts with, likewise.
     pub edge: Option<Verdict>,
+    /// A lower bound on that mean, in dollars, which allows for disasters that no run met.
+    pub least_mean: Fraction,
 }
 
 impl Retest {
@@ -58,8 +61,9 @@ impl Retest {
         let can_judge = summary.has_luck() && rows_of_history.is_none();
         let verdict =
             can_judge.then(|| summary.verdict(&summary.rows[1], &summary.rows[0], objective));
-        let edge = can_judge.then(|| edge(&summary.rows[1], &winner));
-        Ok(Self { summary, scores, rows_of_history, is_unchanged, verdict, edge })
+        let least_mean = summary.context.currency.dollars(&scores[1].tally.least_mean());
+        let edge = can_judge.then(|| edge(&summary.rows[1], &least_mean, &winner));
+        Ok(Self { summary, scores, rows_of_history, is_unchanged, verdict, edge, least_mean })
     }
 
     pub fn start(&self) -> &Row {
@@ -72,10 +76,15 @@ impl Retest {
 }
 
 /// Only the mean can show an edge: a martingale's median and win rate look good on a fair coin.
-fn edge(row: &Row, scenario: &Scenario) -> Verdict {
+fn edge(row: &Row, least_mean: &Fraction, scenario: &Scenario) -> Verdict {
     let schema = scenario.game.schema();
     let start = schema.currency.dollars(&schema.start);
-    Verdict::of(Figure::MeanFinal, row.bounds(Figure::MeanFinal), Some(&[start.clone(), start]))
+    let low = match scenario.game.no_bet_gains() {
+        true => least_mean.min(&start),
+        false => least_mean,
+    };
+    let high = row.bounds(Figure::MeanFinal).map_or(&start, |[_, high]| high).max(low);
+    Verdict::of(Figure::MeanFinal, Some(&[low, high]), Some(&[&start, &start]))
 }
 
 /// The two may differ in their rules, so they cannot share a job, and are paired here. Also gives

@@ -67,6 +67,11 @@ pub struct Swept {
     pub small_samples: usize,
     pub heavy_tails: usize,
     pub at_ceiling: usize,
+    /// The trials in which the rules ignored an order.
+    pub ignored: usize,
+    /// Whether no bet gains on average at any point.
+    pub no_bet_gains: bool,
+    ignores_orders: bool,
     /// The points whose runs were used up before the precision was reached.
     pub imprecise: usize,
     /// The rules' own, at any point.
@@ -78,6 +83,7 @@ struct Played {
     trials: Vec<Trial>,
     warnings: Vec<String>,
     is_imprecise: bool,
+    no_bet_gains: bool,
 }
 
 impl<'a> Sweep<'a> {
@@ -140,6 +146,7 @@ impl<'a> Sweep<'a> {
         Ok(Played {
             trials: strategies.iter().zip(rows(&scenario, &scores)).map(trial).collect(),
             warnings: scenario.game.warnings(),
+            no_bet_gains: scenario.game.no_bet_gains(),
             is_imprecise: scenario.has_luck() && self.precision.is_some_and(is_missed),
         })
     }
@@ -186,6 +193,9 @@ impl Swept {
             small_samples: 0,
             heavy_tails: 0,
             at_ceiling: 0,
+            ignored: 0,
+            no_bet_gains: true,
+            ignores_orders: context.ignores_orders,
             imprecise: 0,
             warnings: BTreeSet::new(),
         }
@@ -194,6 +204,7 @@ impl Swept {
     fn take(&mut self, played: Played) -> Vec<Trial> {
         self.warnings.extend(played.warnings);
         self.imprecise += usize::from(played.is_imprecise);
+        self.no_bet_gains &= played.no_bet_gains;
         for trial in &played.trials {
             let row = &trial.row;
             self.trials += 1;
@@ -201,6 +212,7 @@ impl Swept {
             self.small_samples += usize::from(row.has_too_few_runs());
             self.heavy_tails += usize::from(row.has_heavy_tail());
             self.at_ceiling += usize::from(row.at_ceiling > 0);
+            self.ignored += usize::from(self.ignores_orders && row.corrected > 0.into());
             self.marks[trial.strategy].push(FigureEstimate::of(self.figure, row));
             let stays_ahead =
                 |held: &Trial| self.figure.ranking(&held.row, row, self.has_target).is_le();

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use super::search::Search;
 use super::{BATCH, FigureEstimate, Grid, HistoryPart, Retest, RunContext, Sink, Trial};
 use crate::base::error::{Error, Result};
+use crate::sim::game::OwnFigure;
 use crate::sim::stats::Figure;
 
 const OBJECTIVES: [Figure; 5] = [
@@ -42,9 +43,10 @@ struct SearchState {
 }
 
 impl<'a> Tune<'a> {
-    pub fn objective(name: &str) -> Result<Figure> {
-        let figure = Figure::named(name).ok().filter(|figure| OBJECTIVES.contains(figure));
-        figure.ok_or_else(|| Error::unknown("objective", name, OBJECTIVES.map(Figure::name)))
+    pub fn objective(name: &str, own: &[OwnFigure]) -> Result<Figure> {
+        let all = [&OBJECTIVES[..], &Figure::own(own)].concat();
+        let figure = Figure::named(name, own).ok().filter(|figure| all.contains(figure));
+        figure.ok_or_else(|| Error::unknown("objective", name, all.into_iter().map(Figure::name)))
     }
 
     /// Gives each range without a step the finest one that its key accepts, and checks the points
@@ -85,7 +87,11 @@ impl<'a> Tune<'a> {
         }
         let best = leader.best.filter(|best| self.objective.of(&best.row).is_some());
         let best = best.ok_or_else(|| {
-            Error::failure("no point that was tried won a single run")
+            let lack = match self.objective {
+                Figure::MeanDaysToWin => "won a single run".to_owned(),
+                figure => format!("has a {}", figure.title()),
+            };
+            Error::failure(format!("no point that was tried {lack}"))
                 .help("tune for median_final, or allow more --days")
         })?;
         let retest = Retest::play(self.grid, &best, self.objective, self.context)?;
@@ -133,7 +139,7 @@ impl<'a> Tune<'a> {
 }
 
 /// If no step is accepted, the coarsest stays, and the check of the first points says why.
-fn settle_step(grid: &mut Grid, key: usize) {
+pub(super) fn settle_step(grid: &mut Grid, key: usize) {
     let strategies = grid.affected().0;
     for grain in grid.keys[key].grains() {
         grid.keys[key] = grain;

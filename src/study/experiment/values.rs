@@ -70,6 +70,13 @@ impl Varied {
         }
     }
 
+    /// Whether the values are two numbers or more, each above the one before.
+    pub(super) fn rises(&self) -> bool {
+        let Values::List(values) = &self.values else { return self.count() > 1 };
+        let numbers = values.iter().map(|value| parse_number(value)).collect::<Result<Vec<_>>>();
+        numbers.is_ok_and(|numbers| numbers.len() > 1 && numbers.is_sorted())
+    }
+
     /// Whether this is `LOW..HIGH`, which leaves the step open.
     pub fn is_searched(&self) -> bool {
         matches!(self.values, Values::Range { is_searched: true, .. })

@@ -164,7 +164,8 @@ impl Draft {
         let seed = root.read("seed", |node| seed(node, &specs))?.unwrap_or(DEFAULT_SEED);
         let traced_runs = root.read("trace", traced_runs)?.unwrap_or(DEFAULT_TRACED_RUNS);
         let rank_by = root.read("rank_by", |figure| {
-            Figure::named(figure.text()?).map_err(|error| error.at(&figure.place))
+            Figure::named(figure.text()?, &game.schema().figures)
+                .map_err(|error| error.at(&figure.place))
         })?;
         let (programs, moves) = (&self.programs, self.moves.as_ref());
         let contest = EntryContext { kind: self.kind, game: &game, days, programs, moves };

@@ -86,6 +86,9 @@ impl Scenario {
             strategies_have_luck: have_luck(&self.entrants),
             optimum: self.solution().map(|solution| solution.optimum()),
             warnings: self.game.warnings(),
+            figures: schema.figures.clone(),
+            no_bet_gains: self.game.no_bet_gains(),
+            ignores_orders: self.game.ignores_orders(),
         }
     }
 }

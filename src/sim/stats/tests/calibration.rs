@@ -58,7 +58,7 @@ fn equals_are_seldom_told_apart_however_many_play() {
                     trial.comparisons.iter().map(|c| c.differences()[metric].verdict);
                 verdicts.any(|verdict| verdict != Some(Verdict::Undecided))
             });
-            assert!((0.02..0.075).contains(&told_apart), "{strategies} {figure:?}: {told_apart}");
+            assert!((0.01..0.075).contains(&told_apart), "{strategies} {figure:?}: {told_apart}");
             let crowned = share(&trials, |trial| {
                 let ranked = trial.ranked(figure);
                 ranked[1..].iter().all(|rival| trial.is_clearly_ahead(ranked[0], rival, figure))

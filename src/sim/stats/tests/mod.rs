@@ -3,6 +3,7 @@
 mod calibration;
 mod intervals;
 mod model;
+mod own;
 mod verdicts;
 
 use super::{Context, Score, Summary};
@@ -13,16 +14,10 @@ pub const START: i64 = 100;
 
 pub fn context(has_luck: bool) -> Context {
     Context {
-        game: "made-up".into(),
-        about: None,
         seed: Some(1),
-        currency: Currency::Units,
         start: Some(Amount::new(START)),
-        target: None,
         game_has_luck: has_luck,
-        strategies_have_luck: false,
-        optimum: None,
-        warnings: Vec::new(),
+        ..Context::bare("made-up", Currency::Units)
     }
 }
 

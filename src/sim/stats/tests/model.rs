@@ -4,9 +4,10 @@ use num_bigint::BigInt;
 use num_traits::Signed;
 use proptest::prelude::*;
 
-use super::ending;
-use crate::base::money::{Amount, Currency, Fraction, whole};
+use super::{context, ending};
+use crate::base::money::{Amount, Fraction, whole};
 use crate::sim::game::{End, Outcome, RunResult};
+use crate::sim::stats::interval::median_ranks;
 use crate::sim::stats::{PERCENTILES, Paths, Row, Score};
 
 fn amounts() -> impl Strategy<Value = Amount> {
@@ -63,7 +64,7 @@ proptest! {
     #[test]
     fn a_row_agrees_with_keeping_every_run(results in results()) {
         let score = score_of(&results, 0..results.len());
-        let row = Row::new(&score, Currency::Units, true).unwrap();
+        let row = Row::new(&score, &context(true)).unwrap();
         let finals: Vec<Fraction> = results.iter().map(|r| whole(r.final_worth.to_big())).collect();
         let all = |part: fn(&RunResult) -> BigInt| mean(results.iter().map(part)).unwrap();
         let wins = results.iter().filter(|result| result.outcome == Outcome::Won);
@@ -83,6 +84,12 @@ proptest! {
         let found = [&row.p05_final, &row.p25_final, &row.median_final, &row.p75_final, &row.p95_final];
         for (found, percent) in found.iter().map(|measure| &measure.value).zip(PERCENTILES) {
             prop_assert!(finals.contains(found) && is_near(found, &quantile(finals.clone(), percent)));
+        }
+
+        if let Some([low, high]) = median_ranks(finals.len() as u64) {
+            let (mut sorted, ends) = (finals.clone(), row.median_final.interval.as_ref().unwrap());
+            sorted.sort();
+            prop_assert!(ends[0] <= sorted[low as usize - 1] && sorted[high as usize - 1] <= ends[1]);
         }
 
         let mut squares: Vec<Fraction> = finals.iter().map(|f| (f - &row.mean_final.value).pow(2)).collect();

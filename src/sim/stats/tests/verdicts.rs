@@ -24,8 +24,37 @@ fn no_verdict_rests_on_a_heavy_tail() {
         let [low, _] = summary.comparisons[0].mean_final.estimate.interval.clone().unwrap();
         assert!(low > whole(0) && summary.rows[0].mean_reliable && !summary.rows[1].mean_reliable);
         assert_eq!(verdicts(&summary, 0), [Some(Verdict::Better), Some(Verdict::Undecided)]);
-        assert!(summary.warnings[0].contains(blame) && summary.warnings[0].contains("`b`"));
+        assert!(summary.warnings.iter().any(|it| it.contains(blame) && it.contains("`b`")));
     }
+}
+
+#[test]
+fn a_lead_that_an_unseen_disaster_would_undo_is_no_lead() {
+    // One loss of everything in 100 runs would undo a gain of 1 in 101.
+    for (runs, verdict) in [(300, Verdict::Undecided), (400, Verdict::Better)] {
+        for leader in 0..2 {
+            let summary = summary(2, runs, |strategy, _| 100 + i64::from(strategy == leader));
+            let [own, rival] = [leader, 1 - leader].map(|index| &summary.rows[index]);
+            assert_eq!(summary.verdict(own, rival, Figure::MeanFinal), verdict);
+            let bounds = [own, rival].map(|row| row.bounds(Figure::MeanFinal));
+            assert_eq!(Verdict::of(Figure::MeanFinal, bounds[0], bounds[1]), verdict);
+        }
+    }
+}
+
+#[test]
+fn medians_that_the_sketch_cannot_tell_apart_are_level() {
+    // Both spread too widely to be kept exactly. The first run of `a` in the middle is its highest.
+    let summary = summary(2, 300, |strategy, run| match run {
+        0..100 => 1_000_400 - [4 * run as i64, 1][strategy],
+        100..200 => 1000 + 100 * run as i64,
+        _ => 1_000_000 * run as i64,
+    });
+    let [a, b] = [0, 1].map(|index| &summary.rows[index]);
+    assert!(a.median_final.value > b.median_final.value);
+    assert_eq!(summary.ranked(Figure::MedianFinal)[0].label, "b");
+    let [low, high] = a.median_final.interval.clone().unwrap();
+    assert!(low < whole(1_000_200) && whole(1_000_200) < high);
 }
 
 #[test]
@@ -51,11 +80,11 @@ fn ranking_knows_which_way_is_better() {
         [[0, 0, 0, 900], [50; 4], [0, 0, 200, 200]][strategy][run as usize]
     });
     let order = |name| -> String {
-        summary.ranked(Figure::named(name).unwrap()).iter().map(|row| &*row.label).collect()
+        summary.ranked(Figure::named(name, &[]).unwrap()).iter().map(|row| &*row.label).collect()
     };
     let orders = ["win_rate", "ruin-rate", "mean_final", "mean_days_to_win"].map(order);
     assert_eq!(orders, ["cab", "bca", "acb", "acb"]);
-    assert_eq!(Figure::named("winrate").unwrap_err().message(), "unknown figure `winrate`");
+    assert_eq!(Figure::named("winrate", &[]).unwrap_err().message(), "unknown figure `winrate`");
 }
 
 #[test]

@@ -1,0 +1,235 @@
+//! What `tune --goal` says: in the terminal, as JSON and as a page.
+
+use serde::Serialize;
+
+use super::points::{self, AxisValues, currency, value_cell, with_interval};
+use super::record::{self, Cell, FORMAT, Record};
+use super::report::Page;
+use super::{numbers, sentences, summary, terminal};
+use crate::base::text;
+use crate::sim::stats::{Context, Row, Summary, quoted};
+use crate::study::experiment::{Answer, Crossing, Goal, Grid};
+
+pub struct GoalReport<'a> {
+    pub grid: &'a Grid,
+    pub goal: &'a Goal,
+    /// One at least.
+    pub answers: &'a [Answer],
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    format: u32,
+    game: &'a str,
+    seed: u64,
+    figure: &'a str,
+    level: Cell,
+    key: &'a str,
+    trials: usize,
+    #[serde(flatten)]
+    first: Found<'a>,
+    others: Vec<Found<'a>>,
+    warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Found<'a> {
+    strategy: &'a str,
+    found: bool,
+    best: Option<Record<'a>>,
+    value: Option<Cell>,
+    low: Option<Cell>,
+    high: Option<Cell>,
+    search_value: Option<Cell>,
+    holdout_value: Option<Cell>,
+    holdout_seed: Option<u64>,
+    holdout: Option<Record<'a>>,
+}
+
+impl GoalReport<'_> {
+    pub fn terminal(&self) -> String {
+        let heading = terminal::heading(self.grid.base.about.as_deref(), &self.setting());
+        let block = |answer| {
+            terminal::paragraph(&self.lead(answer), terminal::BOLD)
+                + &terminal::bullets(&self.notes(answer))
+        };
+        [heading].into_iter().chain(self.answers.iter().map(block)).collect::<Vec<_>>().join("\n")
+    }
+
+    pub fn page(&self, command: String) -> String {
+        let (base, figure) = (&self.grid.base, self.goal.figure);
+        let chart = |answer: &Answer| {
+            let line = [AxisValues { key: 0, values: answer.rows.keys().copied().collect() }];
+            let centre = [answer.crossing.as_ref().map_or(0, |crossing| crossing.value)];
+            let series = [(answer.strategy, self.label(answer).to_owned())].into_iter();
+            points::chart(self.grid, figure, (&line, &centre), series, |_, at| {
+                answer.mark(figure, at[0])
+            })
+        };
+        let mut notes = self.notes(&self.answers[0]);
+        for answer in &self.answers[1..] {
+            notes.push([vec![self.lead(answer)], self.notes(answer)].concat().join(" "));
+        }
+        let page = Page {
+            title: base.about.clone().unwrap_or_else(|| base.kind.name.to_owned()),
+            setting: self.setting(),
+            lead: self.lead(&self.answers[0]),
+            verdicts: (!notes.is_empty()).then(|| ("What else was found:".into(), notes)),
+            warnings: self.warnings(),
+            sections: self.answers.iter().take(8).map(chart).collect(),
+            command,
+            directions: None,
+        };
+        page.html()
+    }
+
+    pub fn json(&self) -> String {
+        let (&Self { grid, goal, answers }, currency) = (self, currency(self.grid));
+        let found = |answer: &Answer| {
+            let crossing = answer.crossing.as_ref();
+            let cell = |value| value_cell(&self.value(value));
+            let end = |side: usize| crossing.filter(|it| it.retest.is_some())?.ends[side].map(cell);
+            let retest = crossing.and_then(|it| it.retest.as_ref());
+            let figure = |row: &Row| Cell::value(goal.figure, row, currency);
+            Found {
+                strategy: self.label(answer),
+                found: crossing.is_some(),
+                best: crossing.map(|it| Record(vec![(&grid.keys[0].key, cell(it.value))])),
+                value: crossing.map(|it| cell(it.value)),
+                low: end(0),
+                high: end(1),
+                search_value: crossing.map(|it| figure(&answer.rows[&it.value])),
+                holdout_value: retest.map(|(_, row)| figure(row)),
+                holdout_seed: retest.map(|(seed, _)| *seed),
+                holdout: retest.map(|(_, row)| summary::record(row, currency)),
+            }
+        };
+        record::json(&Document {
+            format: FORMAT,
+            game: grid.base.kind.name,
+            seed: grid.base.seed,
+            figure: goal.figure.name(),
+            level: Cell::figure(Some(&goal.level), goal.figure.unit(), currency),
+            key: &grid.keys[0].key,
+            trials: self.trials(),
+            first: found(&answers[0]),
+            others: answers[1..].iter().map(found).collect(),
+            warnings: self.warnings(),
+        })
+    }
+
+    /// Each value that was found, on fresh luck if there is any.
+    pub fn summary(&self) -> Summary {
+        let row = |answer: &Answer| {
+            let Crossing { value, retest, .. } = answer.crossing.as_ref()?;
+            let mut row = retest.as_ref().map_or(&answer.rows[value], |(_, row)| row).clone();
+            row.label = self.grid.name(&[*value], answer.strategy);
+            Some(row)
+        };
+        let runs = self.answers.iter().flat_map(|answer| answer.rows.values()).map(|row| row.runs);
+        let context =
+            Context { warnings: self.grid.base.game.warnings(), ..points::context(self.grid) };
+        let summary = Summary::of_rows(context, self.answers.iter().filter_map(row).collect());
+        Summary { runs: runs.max().unwrap_or(0), ..summary }
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        self.summary().warnings
+    }
+
+    fn trials(&self) -> usize {
+        self.answers.iter().map(|answer| answer.rows.len()).sum()
+    }
+
+    fn setting(&self) -> String {
+        format!(
+            "{}, {}",
+            sentences::setting(&self.summary()),
+            text::counted(self.trials() as u64, "trial")
+        )
+    }
+
+    fn label(&self, answer: &Answer) -> &str {
+        self.grid.labels()[answer.strategy]
+    }
+
+    fn value(&self, value: usize) -> String {
+        self.grid.keys[0].value(value)
+    }
+
+    fn figure(&self, row: &Row) -> String {
+        with_interval(self.goal.figure, row, currency(self.grid))
+    }
+
+    fn lead(&self, answer: &Answer) -> String {
+        let (Goal { figure, level }, key) = (self.goal, &self.grid.keys[0]);
+        let level = numbers::level(level, figure.unit(), currency(self.grid));
+        let what = format!("{} of {}", figure.title(), quoted(self.label(answer)));
+        let Some(crossing) = &answer.crossing else {
+            let [low, high] = [0, key.count() - 1].map(|value| self.value(value));
+            let side = match (self.goal.is_met_by(&answer.rows[&0]), figure.higher_is_better()) {
+                _ if answer.nearest(self.goal).is_none() => "missing".to_owned(),
+                (true, true) => format!("{level} or more"),
+                (true, false) => format!("{level} or less"),
+                (false, true) => format!("below {level}"),
+                (false, false) => format!("above {level}"),
+            };
+            return format!(
+                "The range holds no such value: the {what} is {side} at every {} tried, from {low} to {high}.",
+                quoted(&key.key)
+            );
+        };
+        let interval = match crossing.ends.map(|end| end.map(|value| self.value(value))) {
+            _ if crossing.retest.is_none() => String::new(),
+            [Some(low), Some(high)] => format!(" (95% interval: {low} to {high})"),
+            [Some(low), None] => format!(" (95% interval: {low} or more)"),
+            [None, Some(high)] => format!(" (95% interval: {high} or less)"),
+            [None, None] => String::new(),
+        };
+        let setting = quoted(&format!("{}={}", key.key, self.value(crossing.value)));
+        format!("The {what} reaches {level} at {setting}{interval}.")
+    }
+
+    fn notes(&self, answer: &Answer) -> Vec<String> {
+        let Some(Crossing { value, is_met_above, ends, another, retest }) = &answer.crossing else {
+            let Some((value, is_clear)) = answer.nearest(self.goal) else { return Vec::new() };
+            let (figure, value) = (self.figure(&answer.rows[&value]), self.value(value));
+            let doubt = if is_clear { "" } else { " Luck may hide one, and more --runs can tell." };
+            return vec![format!(
+                "It comes nearest at {value}, with {figure}. Try a wider range.{doubt}"
+            )];
+        };
+        let next = if *is_met_above { value - 1 } else { value + 1 };
+        let [there, beside] = [value, &next].map(|value| self.figure(&answer.rows[value]));
+        let mut notes =
+            vec![format!("There it is {there}, and at {} it is {beside}.", self.value(next))];
+        if let Some((seed, row)) = retest {
+            notes.push(format!(
+                "Played again on fresh luck, with the seed {seed}, it is {}.",
+                self.figure(row)
+            ));
+            let figure = self.goal.figure;
+            if answer
+                .rows
+                .values()
+                .all(|row| row.get(figure).is_none_or(|it| it.interval.is_none()))
+            {
+                notes.push(format!(
+                    "The {} has no interval, so neither has this value.",
+                    figure.title()
+                ));
+            } else if ends.contains(&None) {
+                notes.push(
+                    "The interval is open, as no value on one side is clear of the level. Play more \
+                     --runs, or widen the range."
+                        .into(),
+                );
+            }
+        }
+        notes.extend(another.map(|ends| {
+            let [low, high] = ends.map(|value| self.value(value));
+            format!("It passes that level again between {low} and {high}.")
+        }));
+        notes
+    }
+}
