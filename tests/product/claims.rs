@@ -44,8 +44,9 @@ fn nor_is_it_ranked_clear_of_staying_out() {
     sandbox.write("open.toml", OPEN_WHEEL);
     let mut unbeaten = 0;
     for seed in 0..40 {
-        let json = sandbox
-            .json(&format!("run open.toml -s flat:stake=0 -s martingale --runs 500 --seed {seed}"));
+        let json = sandbox.json(&format!(
+            "run open.toml -s flat:stake=0 -s martingale:base=2 --runs 500 --seed {seed}"
+        ));
         unbeaten += usize::from(json["comparisons"][1]["low"].as_f64().unwrap() > 0.0);
         assert_eq!(verdict_on_the_mean(&json), "undecided", "seed {seed}");
     }

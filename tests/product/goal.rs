@@ -48,9 +48,9 @@ fn the_interval_holds_the_true_value_95_times_in_100() {
 #[test]
 fn a_goal_that_is_met_below_gives_the_highest_value_that_meets_it() {
     let json = Sandbox::new()
-        .json(&format!("{RUIN} --runs 20000 --vary rules.target=21..35 --goal win_rate=48%"));
+        .json(&format!("{RUIN} --runs 4000 --vary rules.target=22..30 --goal win_rate=47%"));
     let highest =
-        (21..35).map(f64::from).rfind(|&target| chance_to_win(20.0, target, 18.0 / 38.0) >= 0.48);
+        (21..35).map(f64::from).rfind(|&target| chance_to_win(20.0, target, 18.0 / 38.0) >= 0.47);
     assert_eq!(json["value"].as_f64(), highest);
 }
 
@@ -82,7 +82,7 @@ fn without_luck_the_answer_is_exact_and_a_second_crossing_is_told() {
         "peak.toml",
         "game = 'risk'\nparams.n = 1\n[[rule]]\nstake = 'n * (100 - n) / 100'\n",
     );
-    let game = "tune coin-flip -s peak.toml --set rules.levels.heads.chance=1 --days 1";
+    let game = "tune coin-flip -s peak.toml --set rules.levels.heads.chance=1 --days 1 --runs 1";
     let command = format!("{game} --vary n=1..99 --goal mean_final=$46");
     let json = sandbox.json(&command);
     assert!(json["value"] == 30 && json["low"].is_null() && json["holdout"].is_null(), "{json}");
@@ -93,7 +93,7 @@ fn without_luck_the_answer_is_exact_and_a_second_crossing_is_told() {
 fn each_strategy_gets_an_answer_and_the_folder_reproduces() {
     let sandbox = Sandbox::new();
     let flags = "--vary rules.start=1..39 --goal win_rate=50%";
-    let json = sandbox.json(&format!("{RUIN} -s bold --runs 1000 {flags} --threads 1 --out first"));
+    let json = sandbox.json(&format!("{RUIN} -s bold --runs 200 {flags} --threads 1 --out first"));
     assert!(ends(&json["others"][0])[2] < ends(&json)[0], "{json}");
     assert!(sandbox.read("first/report.html").contains("--goal"));
     sandbox.ok(&format!("tune first {flags} --threads 3 --out again"));

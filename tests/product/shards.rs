@@ -102,8 +102,8 @@ fn a_cut_or_altered_shard_is_refused_by_name() {
         assert_refused(&sandbox, "1 2 3", name);
         sandbox.write(&path, whole);
     }
-    sandbox.write("2/shard.json", r#"{"format": 2}"#);
-    assert_refused(&sandbox, "1 2 3", "the shard 2 has format 2");
+    sandbox.write("2/shard.json", r#"{"format": 3}"#);
+    assert_refused(&sandbox, "1 2 3", "the shard 2 has format 3");
 }
 
 #[test]

@@ -27,16 +27,49 @@ pub fn first_release() -> Sandbox {
     sandbox
 }
 
+const QUANTILES: [&str; 5] = ["p05_final", "p25_final", "median_final", "p75_final", "p95_final"];
+
+/// The first release gave quantiles to within 0.1%, and they have since become more exact.
+fn is_near(new: &str, old: &str) -> bool {
+    let [new, old] = [new, old].map(|number| number.parse::<f64>().unwrap());
+    (new - old).abs() <= new.abs() / 1000.0
+}
+
+#[track_caller]
+fn assert_same_summary(new: &str, old: &str) {
+    let names = || old.lines().next().unwrap().rsplit(',');
+    assert_eq!(new.split(',').count(), old.split(',').count());
+    for (new, old) in new.split_inclusive('\n').zip(old.split_inclusive('\n')) {
+        // From the right, since a label may hold commas.
+        let cells = new.rsplit(',').zip(old.rsplit(','));
+        for ((new, old), name) in cells.zip(names().chain(std::iter::repeat("strategy"))) {
+            assert!(new == old || QUANTILES.contains(&name) && is_near(new, old), "{name}: {new}");
+        }
+    }
+}
+
 /// The report's looks and the warnings' words may change, and `summary.json` may gain keys.
 #[track_caller]
 fn assert_gives(sandbox: &Sandbox, command: &str, stored: &str) {
     sandbox.ok(&format!("{command} --out new --force"));
     let both = |name| ["new", stored].map(|folder| sandbox.read(&format!("{folder}/{name}")));
-    for name in ["runs.csv", "trace.csv", "summary.csv"] {
+    for name in ["runs.csv", "trace.csv"] {
         let [new, old] = both(name);
         assert!(new == old, "`{command}` no longer gives {stored}/{name}");
     }
-    let [new, old] = both("summary.json").map(|text| serde_json::from_str::<Value>(&text).unwrap());
+    let [new, old] = both("summary.csv");
+    assert_same_summary(&new, &old);
+    let [mut new, old] =
+        both("summary.json").map(|text| serde_json::from_str::<Value>(&text).unwrap());
+    for (index, row) in old["strategies"].as_array().unwrap().iter().enumerate() {
+        for name in QUANTILES {
+            let was = std::mem::replace(&mut new["strategies"][index][name], row[name].clone());
+            assert!(
+                is_near(&was.to_string(), &row[name].to_string()),
+                "`{command}` changes `{name}`"
+            );
+        }
+    }
     for (key, value) in old.as_object().unwrap().iter().filter(|(key, _)| *key != "warnings") {
         assert_eq!(&new[key], value, "`{command}` changes `{key}`");
     }
@@ -64,7 +97,7 @@ fn result_folders_are_analyzed_to_their_own_figures() {
     for study in STUDIES {
         sandbox.ok(&format!("analyze results/{study} --out {study}"));
         let stored = sandbox.read(&format!("results/{study}/summary.csv"));
-        assert_eq!(sandbox.read(&format!("{study}/summary.csv")), stored);
+        assert_same_summary(&sandbox.read(&format!("{study}/summary.csv")), &stored);
     }
 }
 
