@@ -6,7 +6,7 @@ use crate::sim::stats::{Figure, Summary};
 
 /// `failed` holds labels with reasons. Strategies whose figures are all alike share a rank.
 pub fn csv(summary: &Summary, rank_by: Option<Figure>, failed: &[(String, String)]) -> Vec<u8> {
-    let mut columns = summary::columns();
+    let mut columns = summary::columns(&summary.context.figures);
     columns.splice(1..1, ["status", "rank", "reason"]);
     let mut rows: Vec<Vec<Cell>> = Vec::new();
     for row in summary.ranked(rank_by.unwrap_or(summary.usual_figure())) {
