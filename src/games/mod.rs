@@ -2,6 +2,7 @@
 
 pub mod investment;
 pub mod risk;
+pub mod rows;
 mod solver;
 pub mod stock;
 

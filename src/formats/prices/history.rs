@@ -58,14 +58,6 @@ impl History {
         })
     }
 
-    /// This history without its first `rows` prices.
-    pub fn skipping(&self, rows: usize) -> Self {
-        let mut later = self.clone();
-        later.prices.drain(..rows);
-        later.dates.drain(..rows.min(self.dates.len()));
-        later
-    }
-
     /// The ISO date of a price, with the time if a day has several. Empty if the file has no dates.
     pub fn date(&self, index: usize) -> String {
         self.dates.get(index).map(|moment| moment.text(self.intraday)).unwrap_or_default()

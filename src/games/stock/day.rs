@@ -40,7 +40,7 @@ pub fn graph(stock: &Stock, day_limit: u32) -> GameGraph {
     let worth = g.min(g.add(cash.value, g.multiply(shares.value, price.value)), CEILING);
     let is_delisted = g.at_most(price.value, 0.0);
     let affordable = g.floor(g.divide(stock.fees.budget(g, cash.value), price.value));
-    let (zero, history) = (g.constant(0.0), stock.market.dated_history());
+    let (zero, dates) = (g.constant(0.0), stock.market.dates());
     let mut trace = vec![
         g.kept(0.0, g.select(is_filled, order, zero)),
         g.kept(opening, price.value),
@@ -48,7 +48,7 @@ pub fn graph(stock: &Stock, day_limit: u32) -> GameGraph {
         shares.value,
         price.value,
     ];
-    trace.extend(history.as_ref().map(|_| Given::Days.value(g)));
+    trace.extend(dates.as_ref().map(|_| Given::Days.value(g)));
     GameGraph {
         cash: cash.value,
         worth,
@@ -67,7 +67,7 @@ pub fn graph(stock: &Stock, day_limit: u32) -> GameGraph {
         corrected: g.not(is_filled),
         trace,
         text: Arc::new(move |day| {
-            history.as_ref().map(|it| it.date(day as usize)).unwrap_or_default()
+            dates.as_ref().map(|date| date(day as usize)).unwrap_or_default()
         }),
         figures: Vec::new(),
         break_even: None,

@@ -16,6 +16,7 @@ use crate::players::person::{
 use crate::players::replay::{DayRow, signed, tone};
 use crate::sim::game::CASH;
 use crate::sim::game::RunResult;
+use crate::sim::game::{Order, Rows};
 use crate::sim::strategy::Observation;
 
 pub const HOST: Interactive = Interactive {
@@ -102,8 +103,7 @@ impl Dialogue for Trader {
     fn decide(&mut self, observation: &Observation) -> Option<Request> {
         let now = Position::of(observation);
         self.settle(&now);
-        let history = self.stock.market.history().filter(|_| self.stock.market.has_dates());
-        let date = history.map(|history| history.date(observation.day as usize - 1));
+        let date = self.stock.market.dates().map(|date| date(observation.day as usize - 1));
         let date = date.filter(|date| !date.is_empty()).map(|date| format!(", {date}"));
         let (day, date) = (text::grouped(observation.day), date.unwrap_or_default());
         self.talk.heading(&format!("Day {day}{date}. The price is {}.", dollars(&now.price)));
@@ -196,12 +196,12 @@ fn market(model: &Model) -> String {
             percent_text(drift),
             percent_text(volatility)
         ),
-        Model::History(history) => format!("The price follows {}.", history.file.name()),
-        Model::Bootstrap { history, block } => format!(
+        Model::Record { history, rows: Rows { order: Order::Bootstrap { block }, .. } } => format!(
             "The price follows stretches of {}, drawn by chance from {}.",
             text::counted((*block).into(), "day"),
             history.file.name()
         ),
+        Model::Record { history, .. } => format!("The price follows {}.", history.file.name()),
     }
 }
 

@@ -9,6 +9,8 @@ use crate::base::limits;
 use crate::base::money::{self, CEILING_CENTS, Fraction, whole};
 use crate::formats::document::Node;
 use crate::formats::prices::History;
+use crate::games::rows;
+use crate::sim::game::{Order, Rows};
 
 const MODELS: [&str; 4] = ["gauss", "lognormal", "history", "bootstrap"];
 
@@ -28,10 +30,10 @@ pub enum Model {
         drift: Fraction,
         volatility: Fraction,
     },
-    History(Arc<History>),
-    Bootstrap {
+    /// A row is the move from one price to the next. The order is never rolling.
+    Record {
         history: Arc<History>,
-        block: u32,
+        rows: Rows,
     },
 }
 
@@ -48,42 +50,35 @@ impl Market {
                     .error("cannot be set, since the price file gives it")
                     .help("remove it"));
             }
-            (Model::History(history) | Model::Bootstrap { history, .. }, None) => {
-                history.prices[0].min(CEILING_CENTS as f64)
-            }
+            (Model::Record { history, .. }, None) => history.prices[0].min(CEILING_CENTS as f64),
         };
         Ok(Self { opening, model })
     }
 
-    pub fn history(&self) -> Option<&History> {
+    pub fn record(&self) -> Option<(&Arc<History>, Rows)> {
         match &self.model {
-            Model::History(history) | Model::Bootstrap { history, .. } => Some(history),
+            Model::Record { history, rows } => Some((history, *rows)),
             Model::Gauss { .. } | Model::Lognormal { .. } => None,
         }
     }
 
-    /// The history whose rows the days follow.
-    pub fn dated_history(&self) -> Option<Arc<History>> {
-        match &self.model {
-            Model::History(history) => Some(history.clone()),
-            _ => None,
-        }
+    pub fn history(&self) -> Option<&History> {
+        self.record().map(|(history, _)| &**history)
     }
 
-    /// The market that opens `days` later in its history, if it follows one that is long enough.
-    pub fn skipping(&self, days: u32) -> Option<Self> {
-        let history = self.history().filter(|_| self.days() > Some(days))?.skipping(days as usize);
-        let opening = history.prices[0].min(CEILING_CENTS as f64);
-        Some(Self { opening, model: Model::History(history.into()) })
+    /// The date of the price after so many days, if the days follow a history.
+    pub fn dates(&self) -> Option<impl Fn(usize) -> String + Send + Sync + use<>> {
+        let (history, rows) = self.record().filter(|(_, rows)| rows.order == Order::History)?;
+        let history = history.clone();
+        Some(move |days| history.date(rows.first as usize + days))
     }
 
-    pub fn has_dates(&self) -> bool {
-        matches!(self.model, Model::History(_))
-    }
-
-    /// The days after which the prices are used up.
-    pub fn days(&self) -> Option<u32> {
-        self.history().filter(|_| self.has_dates()).map(|history| history.prices.len() as u32 - 1)
+    pub fn with_rows(&self, rows: Rows) -> Option<Self> {
+        let history = self.record()?.0.clone();
+        let can_play =
+            rows.order == Order::History || rows.order.resamples() && has_returns(&history);
+        let opening = history.prices[rows.first as usize].min(CEILING_CENTS as f64);
+        can_play.then_some(Self { opening, model: Model::Record { history, rows } })
     }
 
     pub fn has_luck(&self) -> bool {
@@ -91,8 +86,7 @@ impl Market {
             Model::Gauss { sd: spread, .. } | Model::Lognormal { volatility: spread, .. } => {
                 spread.is_positive()
             }
-            Model::History(_) => false,
-            Model::Bootstrap { .. } => true,
+            Model::Record { rows, .. } => rows.has_luck(),
         }
     }
 
@@ -104,9 +98,8 @@ impl Market {
             Model::Lognormal { drift, volatility } => {
                 ("lognormal", vec![number("drift", drift), number("volatility", volatility)])
             }
-            Model::History(history) => ("history", history.resolved()),
-            Model::Bootstrap { history, block } => {
-                ("bootstrap", [history.resolved(), vec![number("block", &whole(*block))]].concat())
+            Model::Record { history, rows } => {
+                (rows.order.name(), [&history.resolved(), &rows::resolved(*rows)[1..]].concat())
             }
         };
         let price = self.history().is_none().then(|| Node::of_cents("price", self.opening as i64));
@@ -148,22 +141,30 @@ impl Model {
                 drift: number("drift", whole(0))?,
                 volatility: spread("volatility", whole(1) / whole(100))?,
             },
-            "history" => Self::History(History::shared(market)?),
+            "history" => Self::record(History::shared(market)?, Order::History),
             _ => {
                 let block = market
                     .read("block", |block| block.count(1, limits::DAYS.into()))?
                     .unwrap_or(20) as u32;
                 let history = History::shared(market)?;
-                if history.prices.iter().rev().skip(1).any(|&price| price == 0.0) {
+                if !has_returns(&history) {
                     let error = market
                         .require("file", "")?
                         .error("has a price of 0, after which there is no return");
                     return Err(error.help("end the prices there with `to`"));
                 }
-                Self::Bootstrap { history, block }
+                Self::record(history, Order::Bootstrap { block })
             }
         })
     }
+
+    fn record(history: Arc<History>, order: Order) -> Self {
+        Self::Record { rows: Rows::new(order, history.prices.len() - 1), history }
+    }
+}
+
+fn has_returns(history: &History) -> bool {
+    history.prices.iter().rev().skip(1).all(|&price| price != 0.0)
 }
 
 fn keys_of(model: &str) -> Vec<&'static str> {

@@ -12,7 +12,9 @@ use super::GameKind;
 use crate::base::error::Result;
 use crate::base::money::{Amount, Currency};
 use crate::formats::document::{File, Node};
-use crate::sim::game::{Action, Dynamics, Field, Game, Kind, Reading, Role, Schema, TraceColumn};
+use crate::sim::game::{
+    Action, Dynamics, Field, Game, Kind, Order, Reading, Role, Rows, Schema, TraceColumn,
+};
 use fees::Fees;
 use market::Market;
 
@@ -46,7 +48,7 @@ impl Stock {
         let cents = |key, least| rules.read(key, |node| node.cents(least));
         let (start, target) = (cents("start", 0)?.unwrap_or(100_000), cents("target", 1)?);
         let market = Market::read(rules)?;
-        let schema = schema(Amount::new(start), target.map(Amount::new), market.has_dates());
+        let schema = schema(start, target, &market);
         Ok(Self {
             start,
             target,
@@ -58,7 +60,8 @@ impl Stock {
     }
 }
 
-fn schema(start: Amount, target: Option<Amount>, has_dates: bool) -> Schema {
+fn schema(start: i64, target: Option<i64>, market: &Market) -> Schema {
+    let (start, target) = (Amount::new(start), target.map(Amount::new));
     let mut fields = Schema::common_fields(Currency::Cents, &start, target.as_ref());
     fields.extend([
         Field::new("price", Kind::Money, Reading::Column(day::PRICE)),
@@ -73,7 +76,7 @@ fn schema(start: Amount, target: Option<Amount>, has_dates: bool) -> Schema {
         TraceColumn::new("shares", Kind::Count, Role::Position),
         TraceColumn::money("price", Role::Position),
     ];
-    let date = has_dates.then(|| TraceColumn::new("date", Kind::Text, Role::Position));
+    let date = market.dates().map(|_| TraceColumn::new("date", Kind::Text, Role::Position));
     Schema {
         game: KIND.name.into(),
         currency: Currency::Cents,
@@ -101,18 +104,19 @@ impl Game for Stock {
     }
 
     fn day_limit(&self, asked: Option<u32>) -> u32 {
-        match self.market.days() {
-            Some(days) => asked.unwrap_or(crate::base::limits::DAYS).min(days),
+        match self.rows().filter(|rows| !matches!(rows.order, Order::Bootstrap { .. })) {
+            Some(rows) => rows.day_limit(asked, DEFAULT_DAYS),
             None => asked.unwrap_or(DEFAULT_DAYS),
         }
     }
 
-    fn follows_history(&self) -> bool {
-        self.market.has_dates()
+    fn rows(&self) -> Option<Rows> {
+        self.market.record().map(|(_, rows)| rows)
     }
 
-    fn skipping(&self, days: u32) -> Option<Arc<dyn Game>> {
-        let (market, schema) = (self.market.skipping(days)?, self.schema.clone());
+    fn with_rows(&self, rows: Rows) -> Option<Arc<dyn Game>> {
+        let market = self.market.with_rows(rows)?;
+        let schema = schema(self.start, self.target, &market);
         Some(Arc::new(Self { market, schema, ..*self }))
     }
 
@@ -130,6 +134,10 @@ impl Game for Stock {
 
     fn files(&self) -> Vec<File> {
         self.market.history().map(|history| history.file.clone()).into_iter().collect()
+    }
+
+    fn notes(&self) -> Vec<String> {
+        self.market.history().map(|history| history.note.clone()).into_iter().collect()
     }
 
     fn warnings(&self) -> Vec<String> {

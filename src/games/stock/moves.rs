@@ -5,10 +5,12 @@ use std::sync::Arc;
 use super::market::{Market, Model};
 use crate::base::lanes::maths::exp;
 use crate::base::lanes::{Column, Cpu, LANES, pick};
+use crate::base::luck::Key;
 use crate::base::luck::normal::{ROUGH_ERROR, quantile, quantiles, rough_quantiles};
-use crate::base::luck::{CHUNK_DAYS, Key, TileLuck};
 use crate::base::money::{self, CEILING_CENTS, whole};
 use crate::formats::prices::History;
+use crate::games::rows;
+use crate::sim::game::Rows;
 use crate::sim::kernel::{Builder, Id, Input, Range, Source, Table};
 
 const CEILING: f64 = CEILING_CENTS as f64;
@@ -31,35 +33,20 @@ pub fn next_price(g: &Builder, market: &Market, price: Id) -> Id {
         Model::Lognormal { drift, volatility } => multiplied(
             Normal { mean: money::to_f64(drift), sd: money::to_f64(volatility) }.factors(),
         ),
-        Model::History(history) => {
-            let days = g.graph().day_limit as usize;
-            quote(g.lookup(&Table::new(&history.prices[..=days]), g.day()))
-        }
-        Model::Bootstrap { history, block } => {
-            multiplied(resampled_factors(history.clone(), *block))
-        }
+        Model::Record { history, rows } => match resampled_factors(history.clone(), *rows) {
+            Some(factors) => multiplied(factors),
+            None => {
+                let played = &history.prices[rows.first as usize..];
+                quote(g.lookup(&Table::new(&played[..=g.graph().day_limit as usize]), g.day()))
+            }
+        },
     }
 }
 
-/// The file's returns, `block` in a row from a row that the word of the block's first day picks.
-fn resampled_factors(history: Arc<History>, block: u32) -> Source<f64> {
-    let name = format!("returns of {:p} in blocks of {block}", Arc::as_ptr(&history));
-    Source::new(name, FACTORS, move |seed, path| {
-        let (history, mut luck) = (history.clone(), TileLuck::new(Key::of_game(seed), path));
-        move |runs: &[u64], chunk: u32, out: &mut [Column; CHUNK_DAYS]| {
-            let (prices, returns) = (&history.prices, history.prices.len() - 1);
-            luck.forget();
-            for (day, out) in (chunk * CHUNK_DAYS as u32..).zip(out) {
-                let words = luck.words(0, runs, (day - day % block).into());
-                let along = (day % block) as usize % returns;
-                for (out, &word) in out.iter_mut().zip(&words[..runs.len()]) {
-                    let row = ((u64::from(word) * returns as u64) >> 32) as usize + along;
-                    let row = pick(row < returns, row, row.wrapping_sub(returns));
-                    *out = prices[row + 1] / prices[row];
-                }
-            }
-        }
-    })
+fn resampled_factors(history: Arc<History>, rows: Rows) -> Option<Source<f64>> {
+    let name = format!("returns of {:p}", Arc::as_ptr(&history));
+    let factor = move |row: usize| history.prices[row + 1] / history.prices[row];
+    rows::resampled_values(rows, (&name, FACTORS), factor)
 }
 
 #[derive(Clone, Copy, Debug)]

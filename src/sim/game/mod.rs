@@ -11,6 +11,7 @@ mod graph;
 mod optimum;
 mod orders;
 mod outcome;
+mod rows;
 pub mod scalar;
 mod schema;
 mod trace;
@@ -25,6 +26,7 @@ pub use graph::{GameGraph, Given};
 pub use optimum::{Objective, Optimum};
 pub use orders::{Choice, MOST, Orders};
 pub use outcome::{End, Outcome, RunResult};
+pub use rows::{Order, Rows};
 pub use schema::{
     Action, CASH, Choices, Field, FieldSet, Kind, OWN_COLUMNS, PEAK, Reading, Schema, WORTH,
 };
@@ -60,14 +62,18 @@ pub trait Game: Any + Send + Sync {
     /// The day limit, given the one that the scenario asks for.
     fn day_limit(&self, asked: Option<u32>) -> u32;
 
-    /// Whether the days follow a record of the past, so that fresh luck means later days.
-    fn follows_history(&self) -> bool {
-        false
+    /// The rows that it plays, if its luck is a record of the past.
+    fn rows(&self) -> Option<Rows> {
+        None
     }
 
-    /// The same game, opening `days` later in its history.
-    fn skipping(&self, _days: u32) -> Option<Arc<dyn Game>> {
+    /// The same game on other `rows` of its record, or in another order, if it can be played so.
+    fn with_rows(&self, _rows: Rows) -> Option<Arc<dyn Game>> {
         None
+    }
+
+    fn follows_history(&self) -> bool {
+        self.rows().is_some_and(|rows| rows.order == Order::History)
     }
 
     fn dynamics(&self, day_limit: u32) -> Dynamics<'_>;
@@ -77,6 +83,11 @@ pub trait Game: Any + Send + Sync {
 
     /// The files that [`Self::resolved`] names.
     fn files(&self) -> Vec<File> {
+        Vec::new()
+    }
+
+    /// What was read from each of them, in sentences without absolute paths.
+    fn notes(&self) -> Vec<String> {
         Vec::new()
     }
 

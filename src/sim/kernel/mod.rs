@@ -21,5 +21,5 @@ pub use graph::{Builder, Copier, Graph, Id, Mask, State, Table, Term};
 pub use machine::{InputCache, Machine};
 pub use op::Op;
 pub use range::Range;
-pub use source::{Input, Source};
+pub use source::{Chunk, Input, Source};
 pub use window::{Reduce, Window};

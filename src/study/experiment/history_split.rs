@@ -40,7 +40,10 @@ pub fn resolve(
         .help("give at least 4, and far more for an answer that means something"));
     }
     let (game, rows) = match part {
-        HistoryPart::HeldOut => (game.skipping(searched as u32).unwrap_or(game), rows - searched),
+        HistoryPart::HeldOut => {
+            let later = game.rows().map(|all| all.span(searched as u32..all.count));
+            (later.and_then(|later| game.with_rows(later)).unwrap_or(game), rows - searched)
+        }
         _ => (game, searched),
     };
     draft.root.insert(Node::of_number("days", &whole(rows - 1)))?;

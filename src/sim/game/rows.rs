@@ -1,0 +1,78 @@
+//! A game whose luck is a record of the past plays [`Rows`] of it, in an [`Order`].
+
+use std::ops::Range;
+
+use crate::base::limits;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    /// As the rows stand.
+    History,
+    /// As they stand, from row `r` in run `r`.
+    Rolling,
+    /// Each row once, in an order of the run's own.
+    Shuffle,
+    /// Drawn with replacement, `block` in a row. A block goes on from the last row to the first.
+    Bootstrap { block: u32 },
+}
+
+impl Order {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::History => "history",
+            Self::Rolling => "rolling",
+            Self::Shuffle => "shuffle",
+            Self::Bootstrap { .. } => "bootstrap",
+        }
+    }
+
+    /// Whether chance picks the rows.
+    pub fn resamples(self) -> bool {
+        matches!(self, Self::Shuffle | Self::Bootstrap { .. })
+    }
+}
+
+/// A row is what one day uses up: a spin, a bet, or the move from one price to the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rows {
+    pub order: Order,
+    /// The first row that is played, among all of the record.
+    pub first: u32,
+    /// At least 1.
+    pub count: u32,
+}
+
+impl Rows {
+    pub fn new(order: Order, count: usize) -> Self {
+        Self { order, first: 0, count: count as u32 }
+    }
+
+    /// The `part` of these rows, counted from their first.
+    pub fn span(self, part: Range<u32>) -> Self {
+        Self { first: self.first + part.start, count: part.end - part.start, ..self }
+    }
+
+    pub fn in_order(self, order: Order) -> Self {
+        Self { order, ..self }
+    }
+
+    /// Whether two runs meet different rows.
+    pub fn has_luck(self) -> bool {
+        self.order != Order::History
+    }
+
+    /// A day for each row unless others are `asked` for; in a rolling run, the game's `usual` days.
+    pub fn day_limit(self, asked: Option<u32>, usual: u32) -> u32 {
+        let all = self.count.min(limits::DAYS);
+        match self.order {
+            Order::History | Order::Shuffle => asked.unwrap_or(all).min(all),
+            Order::Rolling => asked.unwrap_or(usual).min(all),
+            Order::Bootstrap { .. } => asked.unwrap_or(all),
+        }
+    }
+
+    /// The runs of so many days that fit, if the order sets a limit.
+    pub fn most_runs(self, day_limit: u32) -> Option<u64> {
+        (self.order == Order::Rolling).then(|| u64::from(self.count.saturating_sub(day_limit)) + 1)
+    }
+}
