@@ -7,6 +7,10 @@ pub const TOML_BYTES: u64 = 1 << 20;
 /// A folder's scenario has every default written out, so it outgrows the one that was typed.
 pub const SAVED_SCENARIO_BYTES: u64 = 16 << 20;
 pub const NESTING: usize = 64;
+/// Of a name of `[let]` when it is written out, counting every operator and call.
+pub const LET_DEPTH: usize = 200;
+/// The numbers, names and operations that all the uses of one file's `[let]` come to.
+pub const LET_PARTS: usize = 500_000;
 pub const WINDOW_DAYS: u32 = 10_000;
 /// Of all the windows of one file.
 pub const ALL_WINDOW_DAYS: usize = 100_000;

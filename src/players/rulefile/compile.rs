@@ -10,8 +10,10 @@ use crate::base::error::{Error, Result};
 use crate::base::money;
 use crate::formats::document::Node;
 use crate::formats::expr::Operator;
-use crate::sim::formula::{Exactness, Lowering, Names, Number, Variable, with_variables};
-use crate::sim::game::{Action, Fault, Kind, MOST, Schema};
+use crate::sim::formula::{
+    Exactness, Expansion, Lowering, Names, Number, Variable, with_variables,
+};
+use crate::sim::game::{Action, Fault, Game, Kind, MOST, Schema};
 use crate::sim::kernel::{Builder, Id, Mask};
 use crate::sim::strategy::{Params, StrategyGraph};
 
@@ -35,10 +37,12 @@ struct Rule<'a> {
 pub fn compile(
     file: &RuleFile,
     given: &[Node],
-    schema: &Schema,
+    game: &dyn Game,
     day_limit: u32,
 ) -> Result<StrategyGraph> {
-    if !file.game.text()?.eq_ignore_ascii_case(&schema.game) {
+    let (schema, named) = (game.schema(), file.game.text()?);
+    let is_named = |name: &str| name.eq_ignore_ascii_case(named);
+    if !is_named(&schema.game) && !game.also_plays().is_some_and(is_named) {
         let error = file.game.error(format_args!("is not the scenario's game, `{}`", schema.game));
         return Err(error.help("correct the name, or play this file in a scenario of its own game"));
     }
@@ -52,6 +56,7 @@ pub fn compile(
             schema,
             params: &params,
             lowering: Lowering::new(&g),
+            lets: Expansion::new(&file.lets),
             own: FxHashMap::default(),
             slots: FxHashMap::default(),
             choice: Cell::new(params.choice),
@@ -70,6 +75,7 @@ struct Compiler<'a> {
     schema: &'a Schema,
     params: &'a Params,
     lowering: Lowering<'a>,
+    lets: Expansion<'a>,
     /// The file's parameters and memory.
     own: FxHashMap<&'a str, Number>,
     /// The place of each key in the memory.
@@ -81,11 +87,13 @@ struct Compiler<'a> {
 impl Names for Compiler<'_> {
     fn number(&self, name: &str) -> Result<Option<Number>> {
         let of_game = || StrategyGraph::field(self.g, self.schema, name, self.choice.get());
-        Ok(self.own.get(name).copied().or_else(of_game))
+        let written_out = self.lets.number(name, &self.lowering, self)?;
+        Ok(written_out.or_else(|| self.own.get(name).copied()).or_else(of_game))
     }
 
     fn known(&self) -> Vec<String> {
         let mut own: Vec<String> = self.own.keys().map(|&name| name.into()).collect();
+        own.extend(self.file.lets.entries().map(|entry| entry.key.clone()));
         own.sort();
         self.schema.fields.iter().map(|field| field.name.clone()).chain(own).collect()
     }
@@ -113,16 +121,26 @@ impl<'a> Compiler<'a> {
             self.slots.insert(&entry.key, memory.len());
             memory.push(variable);
         }
+        for entry in self.file.lets.entries() {
+            self.check_is_free(entry, "is also a parameter or a memory")?;
+        }
+        self.file.lets.check(&self.known())?;
         Ok(memory)
     }
 
     /// Gives the key of `entry` a meaning.
     fn define(&mut self, entry: &'a Node, number: Number) -> Result<()> {
+        self.check_is_free(entry, "is both a parameter and a memory")?;
+        self.own.insert(&entry.key, number);
+        Ok(())
+    }
+
+    fn check_is_free(&self, entry: &Node, clash: &str) -> Result<()> {
         let name = &entry.key;
         let problem = if self.schema.field(name).is_some_and(|field| field.is_reserved) {
             "is a name that the game already gives"
-        } else if self.own.insert(name, number).is_some() {
-            "is both a parameter and a memory"
+        } else if self.own.contains_key(name.as_str()) {
+            clash
         } else {
             return Ok(());
         };

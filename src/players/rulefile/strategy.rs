@@ -30,7 +30,7 @@ impl RuleStrategy {
         game: &Arc<dyn Game>,
         day_limit: u32,
     ) -> Result<Self> {
-        let graph = compile(&*RuleFile::shared(file)?, &given, game.schema(), day_limit)?;
+        let graph = compile(&*RuleFile::shared(file)?, &given, &**game, day_limit)?;
         Ok(Self {
             file: file.clone(),
             given,
@@ -46,7 +46,7 @@ impl RuleStrategy {
         if let Some(graph) = &self.small {
             return Ok(graph.clone());
         }
-        compile(&RuleFile::read(&self.file)?, &self.given, self.game.schema(), self.day_limit)
+        compile(&RuleFile::read(&self.file)?, &self.given, &*self.game, self.day_limit)
             .map(Arc::new)
     }
 }

@@ -10,6 +10,7 @@ use crate::base::error::Result;
 use crate::base::{limits, text};
 use crate::formats::document::{File, Node};
 use crate::formats::expr::{self, Expr};
+use crate::sim::formula::Lets;
 
 pub struct RuleFile {
     pub game: Node,
@@ -18,6 +19,7 @@ pub struct RuleFile {
     pub params: Vec<Node>,
     pub(super) kinds: Vec<Node>,
     pub(super) memory: Vec<Node>,
+    pub(super) lets: Lets,
     pub(super) rules: Vec<Node>,
     /// The expressions parsed so far, by the address of their entry.
     parsed: RefCell<FxHashMap<*const Node, Rc<Expr>>>,
@@ -59,7 +61,7 @@ impl RuleFile {
             let error = crate::base::error::Error::input("this is a scenario, not a rule file");
             return Err(error.at(&root.place).help("name it first, without -s"));
         }
-        root.allow_keys(&["game", "about", "params", "kinds", "memory", "rule"])?;
+        root.allow_keys(&["game", "about", "params", "kinds", "memory", "let", "rule"])?;
         let entries = |key| Ok(root.read(key, Node::entries)?.unwrap_or_default().to_vec());
         let file = Self {
             game: root.require("game", "\"risk\"")?.clone(),
@@ -67,6 +69,7 @@ impl RuleFile {
             params: entries("params")?,
             kinds: entries("kinds")?,
             memory: entries("memory")?,
+            lets: Lets::read(&root)?,
             rules: root.read("rule", Node::items)?.unwrap_or_default().to_vec(),
             parsed: RefCell::default(),
         };

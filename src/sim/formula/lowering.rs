@@ -39,7 +39,7 @@ impl<'a> Lowering<'a> {
         let number = match &expr.form {
             Form::Number(number) => Ok(Number::of_fraction(g, number)),
             Form::Name(name) => {
-                names.number(name).and_then(|it| it.ok_or_else(|| unknown(name, names)))
+                names.number(name).and_then(|it| it.ok_or_else(|| unknown(name, &names.known())))
             }
             Form::Negate(inner) => Ok(self.expr(inner, names)?.map(g, |value| g.negate(value))),
             Form::Not(inner) => Ok(Number::flag(g, g.not(self.condition(inner, names)?))),
@@ -136,8 +136,8 @@ fn bad_length(reduce: Reduce, problem: String) -> Error {
     Error::input(problem).help(format!("give a whole number from {least} to {most}"))
 }
 
-fn unknown(name: &str, names: &dyn Names) -> Error {
-    let error = Error::unknown("name", name, names.known());
+pub(super) fn unknown(name: &str, known: &[String]) -> Error {
+    let error = Error::unknown("name", name, known);
     match Dialect::Graph.usage(name) {
         Some(usage) => error.help(format!("it is a function: write {usage}")),
         None => error,

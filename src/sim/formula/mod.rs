@@ -3,11 +3,13 @@
 //! A [`Lowering`] walks an expression, asks its caller's [`Names`] for each name, and gives a
 //! [`Number`], which stays exact for as long as it is made of money, counts and written decimals.
 
+mod lets;
 mod lowering;
 mod number;
 mod ratio;
 mod variable;
 
+pub use lets::{Expansion, Lets};
 pub use lowering::{Lowering, Names};
 pub use number::Number;
 pub use variable::{Exactness, Variable, with_variables};

@@ -67,6 +67,18 @@ impl Number {
         }
     }
 
+    /// Its value, if that is finite and always the same.
+    #[allow(dead_code, reason = "for games that are written in expressions")]
+    pub fn constant(self, g: &Builder) -> Option<Fraction> {
+        let of = |id| Fraction::from_float(g.value(id)?);
+        match self.ratio {
+            Some(Ratio { numerator, denominator, divisor: None }) => {
+                Some(of(numerator)? / money::whole(denominator))
+            }
+            _ => of(self.nearest),
+        }
+    }
+
     /// Whether it is any number but 0.
     pub fn truth(self, g: &Builder) -> Mask {
         g.unequal(self.nearest, 0.0)

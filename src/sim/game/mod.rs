@@ -59,6 +59,11 @@ pub trait Game: Any + Send + Sync {
         false
     }
 
+    /// Another game whose rule files play in this one too.
+    fn also_plays(&self) -> Option<&str> {
+        None
+    }
+
     /// The day limit, given the one that the scenario asks for.
     fn day_limit(&self, asked: Option<u32>) -> u32;
 
