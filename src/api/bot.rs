@@ -51,17 +51,16 @@ impl Today<'_> {
         Ok(self.observation.number(schema.field(field).ok_or_else(unknown)?, self.planned.choice))
     }
 
-    /// Sets the amount of an action, such as `stake`. It must be finite and not negative; one
-    /// that the rules do not allow is corrected by the game, and the day is counted as such.
+    /// Sets the amount of an action, such as `stake`. It must be finite and, but for a `weight`,
+    /// not negative. One that the rules do not allow is corrected by the game, and the day is counted as such.
     pub fn act(&mut self, action: &str, amount: f64) -> Result<()> {
         let schema = self.observation.schema;
         let unknown = || Error::unknown("action", action, schema.actions.iter().map(|it| &it.name));
         let index = schema.action(action).ok_or_else(unknown)?;
-        if !(amount.is_finite() && amount >= 0.0) {
-            return Err(Error::failure(format!("`{action}` is {amount}"))
-                .help("give a finite amount, 0 or more"));
-        }
-        self.planned.amounts[index] = amount.abs();
+        self.planned.amounts[index] = schema.actions[index].check(amount).map_err(|allowed| {
+            Error::failure(format!("`{action}` is {amount}"))
+                .help(format!("give a finite amount, {allowed}"))
+        })?;
         Ok(())
     }
 

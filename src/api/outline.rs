@@ -108,6 +108,7 @@ impl<State> Outline<State> {
             choices: None,
             columns: TraceColumn::ledger(columns),
             figures: Vec::new(),
+            assets: Vec::new(),
         };
         self.check_numbers().and_then(|()| self.check_names(&schema)).map(|()| schema)
     }

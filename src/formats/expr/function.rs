@@ -31,6 +31,11 @@ pub enum Function {
     Stdev,
     Highest,
     Lowest,
+    First,
+    CrossesAbove,
+    CrossesBelow,
+    Rsi,
+    Atr,
 }
 
 /// Where a function may be called.
@@ -69,6 +74,11 @@ const FUNCTIONS: &[(Function, &str, RangeInclusive<usize>, &[Dialect])] = &[
     (Function::Stdev, "stdev(x, days)", 2..=2, GRAPH),
     (Function::Highest, "highest(x, days)", 2..=2, GRAPH),
     (Function::Lowest, "lowest(x, days)", 2..=2, GRAPH),
+    (Function::First, "first(x)", 1..=1, GRAPH),
+    (Function::CrossesAbove, "crosses_above(a, b)", 2..=2, GRAPH),
+    (Function::CrossesBelow, "crosses_below(a, b)", 2..=2, GRAPH),
+    (Function::Rsi, "rsi(x, days)", 2..=2, GRAPH),
+    (Function::Atr, "atr(days)", 1..=1, GRAPH),
 ];
 
 impl Dialect {

@@ -13,7 +13,7 @@ pub fn tokens(text: &str) -> Vec<Range<usize>> {
         let length = if first.is_ascii_digit() || first == '.' {
             number_length(rest)
         } else if is_name_start(first) {
-            rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len())
+            name_length(rest)
         } else {
             SYMBOLS
                 .iter()
@@ -29,6 +29,14 @@ pub fn tokens(text: &str) -> Vec<Range<usize>> {
 
 pub fn is_name_start(c: char) -> bool {
     c.is_alphabetic() || c == '_'
+}
+
+/// A name may have several parts with dots between them, as `goog.close` has.
+fn name_length(text: &str) -> usize {
+    let goes_on = |&(at, c): &(usize, char)| {
+        c.is_alphanumeric() || c == '_' || c == '.' && text[at + 1..].starts_with(is_name_start)
+    };
+    text.char_indices().find(|it| !goes_on(it)).map_or(text.len(), |(at, _)| at)
 }
 
 fn number_length(text: &str) -> usize {

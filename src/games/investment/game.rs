@@ -122,6 +122,7 @@ fn schema(goal: &Goal, events: &[Event]) -> Schema {
         choices: None,
         columns: TraceColumn::ledger(holdings.into_iter().chain(flows).chain(events)),
         figures: Vec::new(),
+        assets: Vec::new(),
     }
 }
 

@@ -65,6 +65,7 @@ pub fn graph(Risk { limits, levels, .. }: &Risk, day_limit: u32) -> GameGraph {
         staked: bet.stake,
         corrected: bet.is_corrected,
         figures: Vec::new(),
+        trades: Vec::new(),
         break_even: None,
         faults: Vec::new(),
         graph: g.take(),

@@ -93,6 +93,7 @@ fn schema(limits: &Limits, levels: &[Level]) -> Schema {
             TraceColumn::money("result", Role::Flow),
         ]),
         figures: Vec::new(),
+        assets: Vec::new(),
     }
 }
 

@@ -70,6 +70,7 @@ pub fn graph(stock: &Stock, day_limit: u32) -> GameGraph {
             dates.as_ref().map(|date| date(day as usize)).unwrap_or_default()
         }),
         figures: Vec::new(),
+        trades: Vec::new(),
         break_even: None,
         faults: Vec::new(),
         graph: g.take(),

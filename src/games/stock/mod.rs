@@ -87,6 +87,7 @@ fn schema(start: i64, target: Option<i64>, market: &Market) -> Schema {
         choices: None,
         columns: TraceColumn::ledger(columns.into_iter().chain(date)),
         figures: Vec::new(),
+        assets: Vec::new(),
     }
 }
 

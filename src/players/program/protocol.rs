@@ -74,7 +74,8 @@ pub fn read_answer(line: &[u8], schema: &Schema) -> Result<Move, String> {
     let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
     let answer: Map<String, Value> = serde_json::from_slice(line)
         .map_err(|_| "it is not a JSON object (JSON has double quotes; write anything else to standard error)")?;
-    let mut today = Move { amounts: vec![0.0; schema.actions.len()], ..Move::default() };
+    let amounts = schema.actions.iter().map(|action| action.default).collect();
+    let mut today = Move { amounts, ..Move::default() };
     for (key, value) in &answer {
         if let Some(action) = schema.action(key) {
             today.amounts[action] = amount(&schema.actions[action], value)?;
@@ -108,6 +109,7 @@ fn amount(action: &Action, value: &Value) -> Result<f64, String> {
     if action.takes_max && value == "max" {
         return Ok(MOST);
     }
-    let amount = number(value).filter(|amount| *amount >= 0.0).map(f64::abs);
-    amount.ok_or_else(|| format!("`{}` must be a number, 0 or more", action.name))
+    let amount = if value.is_null() { Some(action.default) } else { number(value) };
+    let checked = action.check(amount.unwrap_or(f64::INFINITY));
+    checked.map_err(|allowed| format!("`{}` must be a number, {allowed}", action.name))
 }

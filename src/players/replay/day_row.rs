@@ -119,6 +119,7 @@ mod tests {
                 ["call", "tip", "rolls"].map(|name| TraceColumn::money(name, Role::Position)),
             ),
             figures: Vec::new(),
+            assets: Vec::new(),
         };
         let mut row = DayRow { day: 1200, schema: &schema, cells: Vec::new(), news: &[] };
         [0, 250].into_iter().for_each(|cents| row.money(&Amount::new(cents)));

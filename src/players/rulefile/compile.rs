@@ -60,6 +60,7 @@ pub fn compile(
             own: FxHashMap::default(),
             slots: FxHashMap::default(),
             choice: Cell::new(params.choice),
+            asset: Cell::new(None),
         };
         let memory = compiler.define_names(exactness)?;
         let (orders, choice, quit, faults, next) = compiler.decide(&memory)?;
@@ -82,13 +83,27 @@ struct Compiler<'a> {
     slots: FxHashMap<&'a str, usize>,
     /// The choice of the rule being lowered.
     choice: Cell<usize>,
+    /// The asset whose action is being lowered. Its fields need not be called by its name.
+    asset: Cell<Option<usize>>,
 }
 
 impl Names for Compiler<'_> {
     fn number(&self, name: &str) -> Result<Option<Number>> {
-        let of_game = || StrategyGraph::field(self.g, self.schema, name, self.choice.get());
-        let written_out = self.lets.number(name, &self.lowering, self)?;
-        Ok(written_out.or_else(|| self.own.get(name).copied()).or_else(of_game))
+        if let Some(written_out) = self.lets.number(name, &self.lowering, self)? {
+            return Ok(Some(written_out));
+        }
+        let of_asset = self.asset.get().and_then(|asset| self.params.of_assets.get(asset));
+        match (self.own.get(name), of_asset.filter(|_| name == Params::EACH)) {
+            (Some(&own), _) => Ok(Some(own)),
+            (_, Some(param)) => Ok(Some(Number::of_fraction(self.g, &param.number()?))),
+            _ => self.field(name),
+        }
+    }
+
+    fn field(&self, name: &str) -> Result<Option<Number>> {
+        let field = |name: &str| StrategyGraph::field(self.g, self.schema, name, self.choice.get());
+        let of_asset = |asset: usize| field(&format!("{}.{name}", self.schema.assets[asset]));
+        Ok(self.asset.get().and_then(of_asset).or_else(|| field(name)))
     }
 
     fn known(&self) -> Vec<String> {
@@ -222,10 +237,7 @@ impl<'a> Compiler<'a> {
     /// Keys are lowered in the order written, which numbers the calls of `random()`.
     fn rule(&self, node: &'a Node, idle: &Effects) -> Result<Rule<'a>> {
         let (g, Schema { actions, choices, .. }) = (self.g, self.schema);
-        let own_keys = actions.iter().map(|it| &it.name).chain(choices.iter().map(|it| &it.name));
-        node.allow_keys(
-            &own_keys.map(String::as_str).chain(["when", "quit", "set"]).collect::<Vec<_>>(),
-        )?;
+        check_keys(node, self.schema)?;
         let mut rule = Rule { when: g.mask(true), effects: idle.clone(), sources: Vec::new() };
         if let Some(choices) = choices
             && let Some(named) = node.get(&choices.name)
@@ -243,10 +255,31 @@ impl<'a> Compiler<'a> {
                     rule.effects.amounts[action] = self.amount(entry, &actions[action])?;
                     rule.sources.push((action, entry));
                 }
-                _ => {}
+                _ => self.asset_orders(entry, &mut rule)?,
             }
         }
         Ok(rule)
+    }
+
+    /// Takes the actions in `table`, if its key is an asset's name or stands for each asset.
+    fn asset_orders(&self, table: &'a Node, rule: &mut Rule<'a>) -> Result<()> {
+        let Schema { actions, assets, .. } = self.schema;
+        let is_meant = |(_, name): &(_, &String)| table.key == **name || table.key == Params::EACH;
+        for (asset, name) in assets.iter().enumerate().filter(is_meant) {
+            self.asset.set(Some(asset));
+            for entry in table.entries()? {
+                let action =
+                    self.schema.action(&format!("{name}.{}", entry.key)).ok_or_else(|| {
+                        let own = actions[..actions.len() / assets.len()].iter();
+                        let known = own.filter_map(|action| action.name.rsplit('.').next());
+                        Error::unknown("action", &entry.key, known).at(&entry.key_place)
+                    })?;
+                rule.effects.amounts[action] = self.amount(entry, &actions[action])?;
+                rule.sources.push((action, entry));
+            }
+        }
+        self.asset.set(None);
+        Ok(())
     }
 
     fn assignments(&self, set: &Node, memory: &mut [Number]) -> Result<()> {
@@ -277,6 +310,21 @@ impl<'a> Compiler<'a> {
             _ => self.value(entry),
         }
     }
+}
+
+fn check_keys(rule: &Node, Schema { actions, choices, assets, .. }: &Schema) -> Result<()> {
+    let own = actions.iter().map(|it| &it.name).chain(choices.iter().map(|it| &it.name));
+    let each = assets.first().map(|_| Params::EACH);
+    let keys = own.chain(assets).map(String::as_str).chain(each).chain(["when", "quit", "set"]);
+    let keys = Vec::from_iter(keys);
+    rule.allow_keys(&keys).map_err(|error| {
+        let lacks_asset =
+            |name: &&String| name.split_once('.').is_some_and(|it| rule.get(it.1).is_some());
+        match actions.iter().map(|action| &action.name).find(lacks_asset) {
+            Some(name) => error.help(format!("say of which asset, as in `{name}`")),
+            None => error,
+        }
+    })
 }
 
 /// What the game gets. A count is rounded down, so it must not fall just short. Money is handed over

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::game_facts::GameFacts;
 use crate::base::lanes::VectorPath;
 use crate::base::money::CEILING_CENTS;
-use crate::sim::game::{FaultCheck, FieldSet, GameGraph, Given, Schema};
+use crate::sim::game::{FaultCheck, FieldSet, GameGraph, Given, Schema, Trade};
 use crate::sim::kernel::{
     Builder, Copier, Evaluator, Id, Kernel, Mask, Range, Reduce, State, Window,
 };
@@ -43,6 +43,7 @@ pub struct Joined {
     pub figures: Vec<usize>,
     /// One for each of the schema's columns, if the kernel is traced.
     pub trace: Vec<usize>,
+    pub trades: Vec<Trade<usize>>,
     pub variant: Option<usize>,
     pub outside: Option<Outside>,
     pub faults: Option<FaultCheck>,
@@ -242,6 +243,8 @@ impl Join<'_> {
             );
             trace.push(output(g.kept(0.0, is_corrected)));
         }
+        let trades = game.trades.iter().filter(|_| self.traced);
+        let trades = trades.map(|trade| trade.map(|id| output(now.copy(id)))).collect();
         let outside = match self.participant {
             Participant::Graph(_) => None,
             Participant::Outside(reads) => {
@@ -273,6 +276,7 @@ impl Join<'_> {
             break_even: game.break_even.map(|id| output(now.copy(id))),
             figures: game.figures.iter().map(|&id| output(now.copy(id))).collect(),
             trace,
+            trades,
             variant: day.variant.map(&mut output),
             outside,
             faults: FaultCheck::new(&g, day.faults, acts, |next| output(g.kept(0.0, next))),

@@ -8,8 +8,8 @@ use crate::base::error::Result;
 use crate::base::lanes::{Column, LANES, any_negative, locate, whole};
 use crate::base::money::Amount;
 use crate::sim::game::{
-    BatchState, Cells, Choice, End, GameGraph, Ledgers, Orders, Outcome, RunResult, Schema, Turn,
-    View,
+    BatchState, Cells, Choice, End, GameGraph, Ledgers, Orders, Outcome, RunResult, Schema, Trade,
+    Turn, View,
 };
 use crate::sim::kernel::{InputCache, Machine};
 use crate::sim::strategy::{Decision, Player};
@@ -87,6 +87,11 @@ impl View for KernelBatch<'_> {
         let numbers =
             Vec::from_iter(self.joined.trace.iter().map(|&output| self.get(lane, output)));
         self.write_row(self.schema, &numbers, cells);
+    }
+
+    fn trades(&self, lane: usize) -> Vec<Trade> {
+        let made = self.joined.trades.iter().filter(|trade| self.get(lane, trade.units) != 0.0);
+        made.map(|trade| trade.map(|output| self.get(lane, output))).collect()
     }
 
     fn ledgers(&self) -> Option<&dyn Ledgers> {

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashSet;
 
+use super::indicators;
 use super::number::Number;
 use crate::base::error::{Error, Result};
 use crate::base::{limits, text};
@@ -16,6 +17,16 @@ pub trait Names {
 
     /// All that there are, for an error to suggest from.
     fn known(&self) -> Vec<String>;
+
+    /// What the game calls `name`, even where the file has given that name to something else.
+    fn field(&self, name: &str) -> Result<Option<Number>> {
+        self.number(name)
+    }
+
+    /// The names as they stand at the start of the day, if these are of a later time.
+    fn morning(&self) -> Option<&dyn Names> {
+        None
+    }
 }
 
 /// Lowers the expressions of one file into one graph.
@@ -54,7 +65,12 @@ impl<'a> Lowering<'a> {
     }
 
     fn call(&self, name: &str, arguments: &[Expr], names: &dyn Names) -> Result<Number> {
-        let (g, function) = (self.g, Dialect::Graph.function(name, arguments.len())?);
+        // An indicator of an asset's bars takes the asset's name, as in `goog.atr(14)`.
+        let of_asset = name.strip_suffix("atr").filter(|prefix| prefix.ends_with('.'));
+        let prefix = of_asset.unwrap_or_default();
+        let (g, function) =
+            (self.g, Dialect::Graph.function(&name[prefix.len()..], arguments.len())?);
+        let names = names.morning().filter(|_| function == Function::First).unwrap_or(names);
         let inputs = arguments.iter().map(|it| self.expr(it, names)).collect::<Result<Vec<_>>>()?;
         let Some((&x, rest)) = inputs.split_first() else { return Ok(Number::inexact(g.random())) };
         let inexact =
@@ -62,14 +78,15 @@ impl<'a> Lowering<'a> {
         let extreme = |choice: fn(&Builder, Id, Id) -> Id| {
             rest.iter().fold(x, |so_far, &next| so_far.choose(g, next, |a, b| choice(g, a, b)))
         };
-        let window = |reduce| {
-            let Some(&length) = rest.first() else { return self.window(reduce, x, 1.0) };
+        let window_of = |reduce, x, at: usize| {
+            let Some(length) = inputs.get(at) else { return self.window(reduce, x, 1.0) };
             let days = g.value(length.nearest).ok_or_else(|| {
                 bad_length(reduce, "a window's length must be a constant or a parameter".into())
             });
             days.and_then(|days| self.window(reduce, x, days))
-                .map_err(|it| it.at(&arguments[1].place))
+                .map_err(|it| it.at(&arguments[at].place))
         };
+        let window = |reduce| window_of(reduce, x, 1);
         let keeping = |window: Window| x.map(g, |value| g.window(window, value));
         Ok(match function {
             Function::If => Number::select(g, x.truth(g), rest[0], rest[1]),
@@ -91,6 +108,21 @@ impl<'a> Lowering<'a> {
             Function::Sma => window(Reduce::Sum).map(|it| x.moving_sum(g, it.days, it.days))?,
             Function::Ema => Number::inexact(g.window(window(Reduce::Ema)?, x.float)),
             Function::Stdev => Number::inexact(g.window(window(Reduce::Stdev)?, x.float)),
+            Function::First => indicators::first(g, x),
+            Function::CrossesAbove => indicators::crosses_above(g, x, rest[0]),
+            Function::CrossesBelow => indicators::crosses_above(g, rest[0], x),
+            Function::Rsi => Number::inexact(indicators::rsi(g, x.float, window(Reduce::Wilder)?)),
+            Function::Atr => {
+                let part = |part| {
+                    let name = format!("{prefix}{part}");
+                    names
+                        .field(&name)?
+                        .ok_or_else(|| unknown(&name, &names.known()).within("`atr` needs bars"))
+                };
+                let bar = [part("high")?, part("low")?, part("close")?];
+                let average = window_of(Reduce::Wilder, bar[2], 0)?;
+                Number::inexact(indicators::atr(g, bar.map(|it| it.float), average))
+            }
             Function::Negate | Function::Not | Function::Random | Function::OnlyDigits => {
                 unreachable!("no call with arguments gives {function:?}")
             }
@@ -112,7 +144,8 @@ impl<'a> Lowering<'a> {
         let window = Window { reduce, days: days as u32 };
         let (known, total) = &mut *self.windows.borrow_mut();
         if known.insert((window, input.float)) {
-            *total += if reduce == Reduce::Ema { 1 } else { window.days as usize };
+            let is_average = matches!(reduce, Reduce::Ema | Reduce::Wilder);
+            *total += if is_average { 1 } else { window.days as usize };
         }
         if *total > limits::ALL_WINDOW_DAYS {
             let most = text::grouped(limits::ALL_WINDOW_DAYS);
@@ -138,8 +171,10 @@ fn bad_length(reduce: Reduce, problem: String) -> Error {
 
 pub(super) fn unknown(name: &str, known: &[String]) -> Error {
     let error = Error::unknown("name", name, known);
-    match Dialect::Graph.usage(name) {
-        Some(usage) => error.help(format!("it is a function: write {usage}")),
-        None => error,
+    let is_of_asset = |known: &&String| known.split_once('.').is_some_and(|it| it.1 == name);
+    match (Dialect::Graph.usage(name), known.iter().find(is_of_asset)) {
+        (Some(usage), _) => error.help(format!("it is a function: write {usage}")),
+        (_, Some(full)) => error.help(format!("say of which asset, as in `{full}`")),
+        _ => error,
     }
 }

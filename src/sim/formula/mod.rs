@@ -3,6 +3,7 @@
 //! A [`Lowering`] walks an expression, asks its caller's [`Names`] for each name, and gives a
 //! [`Number`], which stays exact for as long as it is made of money, counts and written decimals.
 
+mod indicators;
 mod lets;
 mod lowering;
 mod number;

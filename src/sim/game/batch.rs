@@ -4,7 +4,7 @@
 
 use std::borrow::Cow;
 
-use super::{FieldSet, Kind, Orders, RunResult, Schema};
+use super::{FieldSet, Kind, Orders, RunResult, Schema, Trade};
 use crate::base::error::Result;
 use crate::base::lanes::{Column, VectorPath};
 use crate::base::money::Amount;
@@ -97,6 +97,11 @@ pub trait View {
 
     fn ledgers(&self) -> Option<&dyn Ledgers> {
         None
+    }
+
+    /// The fills of the day that [`Self::ledger`] tells, in order.
+    fn trades(&self, _lane: usize) -> Vec<Trade> {
+        Vec::new()
     }
 
     /// All that has happened to a run since the morning before this one, oldest first. A game

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{CASH, End, Fault, OWN_COLUMNS, WORTH};
+use super::{CASH, End, Fault, OWN_COLUMNS, Trade, WORTH};
 use crate::base::money::CEILING_CENTS;
 use crate::sim::kernel::{Builder, Graph, Id, Mask};
 
@@ -29,6 +29,8 @@ pub struct GameGraph {
     pub corrected: Mask,
     /// Of the states: the game's own columns of the trace. For a day's flow, see [`Builder::kept`].
     pub trace: Vec<Id>,
+    /// Of the states: each fill that the last day may have had, in order.
+    pub trades: Vec<Trade<Id>>,
     /// The text that a number stands for in a column of text.
     pub text: Arc<dyn Fn(f64) -> String + Send + Sync>,
     /// Of the states: a value for each of the schema's `figures`.

@@ -15,6 +15,7 @@ mod rows;
 pub mod scalar;
 mod schema;
 mod trace;
+mod trade;
 
 use std::any::Any;
 use std::sync::Arc;
@@ -31,6 +32,8 @@ pub use schema::{
     Action, CASH, Choices, Field, FieldSet, Kind, OWN_COLUMNS, PEAK, Reading, Schema, WORTH,
 };
 pub use trace::{Role, TraceColumn};
+#[allow(unused_imports)]
+pub use trade::{Reason, Trade};
 
 use crate::formats::document::{File, Node};
 

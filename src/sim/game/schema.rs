@@ -49,11 +49,13 @@ pub struct Field {
     /// Whether a rule file may not give a parameter or a memory this name. A field that is newer than
     /// some rule files must not be, and gives way to them.
     pub is_reserved: bool,
+    /// For a [`Kind::Number`]: its values count as whole numbers over this, so that rules are exact.
+    pub denominator: Option<u64>,
 }
 
 impl Field {
     pub fn new(name: &str, kind: Kind, reading: Reading) -> Self {
-        Self { name: name.to_owned(), kind, reading, is_reserved: true }
+        Self { name: name.to_owned(), kind, reading, is_reserved: true, denominator: None }
     }
 
     /// Its value in an expression, given the values of the game's columns.
@@ -76,7 +78,14 @@ impl Field {
                 Number::in_units(g, column(at), currency.per_dollar() as u64)
             }
             (&Reading::Column(at), Kind::Count) => Number::whole(g, column(at)),
-            (&Reading::Column(at), _) => Number::inexact(column(at)),
+            (&Reading::Column(at), _) => match self.denominator {
+                Some(below) => Number::in_units(
+                    g,
+                    g.round_ties_even(g.multiply(column(at), below as f64)),
+                    below,
+                ),
+                None => Number::inexact(column(at)),
+            },
         }
     }
 
@@ -123,6 +132,15 @@ impl Action {
         let allowed = Range::between(0.0, f64::MAX);
         Self { name: name.to_owned(), kind, allowed, default: 0.0, takes_max: false }
     }
+
+    /// Whether it may be given `amount`. Else the error says what it takes, as in "0 or more".
+    pub fn check(&self, amount: f64) -> Result<f64, &'static str> {
+        let Range { low, high, has_nan, .. } = self.allowed;
+        match (low..=high).contains(&amount) || amount.is_nan() && has_nan {
+            true => Ok(amount + 0.0),
+            false => Err(if low < 0.0 { "of either sign" } else { "0 or more" }),
+        }
+    }
 }
 
 /// Named options of which a strategy picks one each day, the first by default.
@@ -157,6 +175,9 @@ pub struct Schema {
     pub columns: Vec<TraceColumn>,
     /// The game's own columns of `runs.csv`.
     pub figures: Vec<OwnFigure>,
+    /// The names of what it trades. With several, their fields and actions are called as in
+    /// `goog.close`; with one, that name may be given or left out.
+    pub assets: Vec<String>,
 }
 
 impl Schema {
@@ -184,10 +205,19 @@ impl Schema {
     }
 
     pub fn field(&self, name: &str) -> Option<&Field> {
+        let name = self.without_sole_asset(name);
         self.fields.iter().find(|field| field.name == name)
     }
 
     pub fn action(&self, name: &str) -> Option<usize> {
+        let name = self.without_sole_asset(name);
         self.actions.iter().position(|action| action.name == name)
+    }
+
+    fn without_sole_asset<'a>(&self, name: &'a str) -> &'a str {
+        match (&self.assets[..], name.split_once('.')) {
+            ([sole], Some((asset, rest))) if asset == sole => rest,
+            _ => name,
+        }
     }
 }

@@ -8,6 +8,10 @@ pub enum Reduce {
     Lag,
     Sum,
     Ema,
+    /// Wilder's average: the mean of the first days, which each later day moves by one part in `days`.
+    Wilder,
+    /// The first value that was a number.
+    First,
     Stdev,
     Highest,
     Lowest,
@@ -25,7 +29,8 @@ impl Window {
     pub fn rows(self) -> usize {
         let days = self.days as usize;
         match self.reduce {
-            Reduce::Ema => 1,
+            Reduce::Ema | Reduce::First => 1,
+            Reduce::Wilder => 2,
             Reduce::Lag => days,
             Reduce::Sum | Reduce::Highest | Reduce::Lowest => days + 1,
             Reduce::Stdev => 2 * (days + 1),
@@ -43,13 +48,13 @@ impl Window {
 
     pub(super) fn range(self, input: Range) -> Range {
         match self.reduce {
-            Reduce::Lag | Reduce::Highest | Reduce::Lowest => input.or_nan(),
+            Reduce::Lag | Reduce::First | Reduce::Highest | Reduce::Lowest => input.or_nan(),
             Reduce::Sum => Range {
                 low: if input.low >= 0.0 { 0.0 } else { f64::NEG_INFINITY },
                 high: f64::INFINITY,
                 ..input.or_nan()
             },
-            Reduce::Ema | Reduce::Stdev => Range::ANY,
+            Reduce::Ema | Reduce::Wilder | Reduce::Stdev => Range::ANY,
         }
     }
 
@@ -79,6 +84,21 @@ impl Window {
                 for ((mean, &new), out) in rows.state.iter_mut().zip(today).zip(out) {
                     *mean = pick(mean.is_nan(), new, *mean + weight * (new - *mean));
                     *out = *mean;
+                }
+            }
+            Reduce::Wilder => {
+                let ([means, counts], _) = split::<2>(rows.state, stride, today.len());
+                for (((mean, count), &new), out) in means.iter_mut().zip(counts).zip(today).zip(out)
+                {
+                    *count = pick(mean.is_nan(), 1.0, min(*count + 1.0, days));
+                    *mean = pick(mean.is_nan(), new, *mean + (new - *mean) / *count);
+                    *out = pick(*count < days, f64::NAN, *mean);
+                }
+            }
+            Reduce::First => {
+                for ((first, &new), out) in rows.state.iter_mut().zip(today).zip(out) {
+                    *first = pick(first.is_nan(), new, *first);
+                    *out = *first;
                 }
             }
             Reduce::Sum => slide(cpu, Sum, slot, today, rows, out),
@@ -291,6 +311,14 @@ mod tests {
     fn an_ema_starts_at_its_first_number() {
         let ema = results(Window { reduce: Reduce::Ema, days: 3 }, &[f64::NAN, 8.0, 4.0, 10.0]);
         assert_eq!(ema[1..], [8.0, 6.0, 8.0]);
+    }
+
+    #[test]
+    fn wilders_average_starts_as_a_plain_one() {
+        let values = [f64::NAN, 2.0, 4.0, 9.0, 11.0];
+        let average = results(Window { reduce: Reduce::Wilder, days: 3 }, &values);
+        assert!(average[..3].iter().all(|it| it.is_nan()));
+        assert_eq!(average[3..], [5.0, 7.0]);
     }
 
     #[test]

@@ -55,7 +55,7 @@ impl Observation<'_> {
 /// What a bot does.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Move {
-    /// For each of the game's actions, dollars or a count: finite and not negative.
+    /// For each of the game's actions, dollars or a count: one that the action allows.
     pub amounts: Vec<f64>,
     pub choice: usize,
     pub quit: bool,

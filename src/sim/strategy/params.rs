@@ -1,7 +1,7 @@
 //! A strategy's parameters: its own, and those that every strategy takes.
 
 use crate::base::error::{Error, Result};
-use crate::base::money::Amount;
+use crate::base::money::{Amount, whole};
 use crate::formats::document::Node;
 use crate::sim::game::Schema;
 
@@ -11,6 +11,8 @@ const QUIT_UP: &str = "quit_up";
 #[derive(Clone)]
 pub struct Params {
     numbers: Vec<Node>,
+    /// What [`Self::EACH`] is for each asset, if the strategy has that parameter.
+    pub of_assets: Vec<Node>,
     /// The game's choice to play where the strategy names none.
     pub choice: usize,
     /// The strategy quits once worth is at or below this.
@@ -20,9 +22,18 @@ pub struct Params {
 }
 
 impl Params {
+    /// Stands for each asset of the game. As a parameter, it is one for each, under the asset's name.
+    /// Its default is split evenly among them, unless some are given: then the others are 0.
+    pub const EACH: &str = "each";
+
     /// Every parameter of a strategy whose own are `defaults`.
     pub fn names<'a>(defaults: &'a [Node], schema: &'a Schema) -> Vec<&'a str> {
         let mut names: Vec<&str> = defaults.iter().map(|default| default.key.as_str()).collect();
+        if let Some(at) = names.iter().position(|&name| name == Self::EACH)
+            && !schema.assets.is_empty()
+        {
+            names.splice(at..=at, schema.assets.iter().map(String::as_str));
+        }
         for common in
             schema.choices.iter().map(|choices| choices.name.as_str()).chain([QUIT_DOWN, QUIT_UP])
         {
@@ -43,6 +54,16 @@ impl Params {
             }
             all.insert(param.clone())?;
         }
+        let mut of_assets = Vec::new();
+        if let Some(each) = all.get(Self::EACH).filter(|_| !schema.assets.is_empty()) {
+            let is_split = schema.assets.iter().all(|asset| all.get(asset).is_none());
+            let part = each.number()? * whole(u8::from(is_split)) / whole(schema.assets.len());
+            let given =
+                |asset: &String| all.get(asset).cloned().unwrap_or(Node::of_number(asset, &part));
+            of_assets.extend(schema.assets.iter().map(given));
+            all.entries_mut()?
+                .retain(|it| it.key != Self::EACH && !schema.assets.contains(&it.key));
+        }
         let mut choice = 0;
         if let Some(choices) = &schema.choices
             && let Some(named) = all.get(&choices.name)
@@ -58,13 +79,14 @@ impl Params {
         };
         Ok(Self {
             choice,
+            of_assets,
             quit_below: all.read(QUIT_DOWN, distance)?.map(|distance| &schema.start - &distance),
             quit_above: all.read(QUIT_UP, distance)?.map(|distance| &schema.start + &distance),
             numbers: all.entries()?.to_vec(),
         })
     }
 
-    /// All but the choice.
+    /// All but the choice and those of the assets.
     pub fn numbers(&self) -> &[Node] {
         &self.numbers
     }
