@@ -48,6 +48,11 @@ pub fn amount(bytes: &[u8]) {
     drop(amounts::count(&typed, "bars", &Amount::new(25)));
 }
 
+/// A graph, which every evaluator must work out as its plain definition does.
+pub fn kernel(bytes: &[u8]) {
+    crate::sim::kernel::tests::Case::new(bytes, true).check_every_evaluator();
+}
+
 /// What follows `-s`.
 pub fn spec(bytes: &[u8]) {
     GAMES.iter().for_each(|game| tell(play_spec(game, &text::decode(bytes))));
@@ -147,6 +152,7 @@ fn every_seed_and_every_finding_is_answered() {
         ("amount", amount as fn(&[u8])),
         ("answer", answer),
         ("expression", expression),
+        ("kernel", kernel),
         ("prices", prices),
         ("rule_file", rule_file),
         ("scenario", scenario),

@@ -85,6 +85,7 @@ pub(super) fn strategy(label: &str, make: MakeBot, game: &Arc<dyn Game>) -> BotS
     BotStrategy {
         game: game.clone(),
         needs: Needs {
+            has_graph: false,
             reads,
             most_lanes: LANES,
             has_luck: false,

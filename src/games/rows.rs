@@ -45,7 +45,7 @@ pub fn resolved(rows: Rows) -> Vec<Node> {
 
 /// The row of a run's first day, or where the rows are resampled, the first of them.
 pub fn opening(g: &Builder, rows: Rows) -> Id {
-    let day_limit = g.graph().day_limit;
+    let day_limit = g.day_limit();
     match rows.most_runs(day_limit) {
         Some(runs) => g.add(g.min(g.run(), (runs - 1) as f64), f64::from(rows.first)),
         None => g.constant(rows.first.into()),

@@ -22,7 +22,7 @@ pub struct Solver {
 /// What every solution needs: it goes by the day and the cash, which a table always keeps up.
 pub fn needs() -> Needs {
     let (reads, most_lanes) = (FieldSet::default(), 32 * LANES);
-    Needs { reads, most_lanes, has_luck: false, narrated: false, external: false }
+    Needs { has_graph: false, reads, most_lanes, has_luck: false, narrated: false, external: false }
 }
 
 /// A game's solution, worked out only when it is first needed.

@@ -18,7 +18,14 @@ fn forfeit(error: &Error) -> Error {
 impl Strategy for Forfeiting {
     fn needs(&self) -> Needs {
         let (reads, most_lanes) = (FieldSet::default(), usize::MAX);
-        let broken = Needs { reads, most_lanes, has_luck: false, narrated: false, external: true };
+        let broken = Needs {
+            has_graph: false,
+            reads,
+            most_lanes,
+            has_luck: false,
+            narrated: false,
+            external: true,
+        };
         self.0.as_ref().map_or(broken, |strategy| Needs { external: true, ..strategy.needs() })
     }
 

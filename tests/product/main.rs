@@ -3,11 +3,13 @@
 mod analyze;
 mod claims;
 mod conformance;
+mod endings;
 mod faults;
 mod goal;
 mod grade;
 mod human;
 mod investment;
+mod kernel;
 mod layers;
 mod library;
 #[cfg(target_os = "linux")]

@@ -64,23 +64,37 @@ pub fn draw(
         *word = u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]);
     }
     (start[12], start[13]) = (block as u32, (block >> 32) as u32);
+    let mut streams = [Column::filled(0); 2];
+    for (lane, run) in runs.iter().enumerate().take(LANES) {
+        (streams[0][lane], streams[1][lane]) = (*run as u32, (run >> 32) as u32);
+    }
     path.run(
         #[inline(always)]
-        |_| {
-            // The vectoriser sizes a loop by its widest value, so the 64-bit streams are halved first.
-            let (mut low, mut high) = (Column::filled(0), Column::filled(0));
-            for lane in 0..runs.len().min(LANES) {
-                (low[lane], high[lane]) = (runs[lane] as u32, (runs[lane] >> 32) as u32);
+        |_cpu| {
+            #[cfg(target_arch = "x86_64")]
+            if let Some(features) = _cpu.path().avx2().filter(|_| !_cpu.path().is_avx512()) {
+                return super::avx2::draw(features, start, &streams, runs.len(), offset, out);
             }
-            for lane in 0..runs.len().next_multiple_of(16).min(LANES) {
-                (start[14], start[15]) = (low[lane], high[lane]);
-                let mixed = double_round(double_round(double_round(double_round(start))));
-                for word in 0..CHUNK_DAYS {
-                    out[word][lane] = mixed[word].wrapping_add(start[word].wrapping_add(offset));
-                }
-            }
+            draw_tile(start, &streams, offset, out)
         },
     );
+}
+
+/// Left to the vectoriser. `streams` are the low and the high halves of the runs' numbers.
+#[inline(always)]
+fn draw_tile(
+    mut start: [u32; CHUNK_DAYS],
+    streams: &[Column<u32>; 2],
+    offset: u32,
+    out: &mut [Column<u32>; CHUNK_DAYS],
+) {
+    for lane in 0..LANES {
+        (start[14], start[15]) = (streams[0][lane], streams[1][lane]);
+        let mixed = double_round(double_round(double_round(double_round(start))));
+        for word in 0..CHUNK_DAYS {
+            out[word][lane] = mixed[word].wrapping_add(start[word].wrapping_add(offset));
+        }
+    }
 }
 
 #[inline(always)]

@@ -1,5 +1,7 @@
 //! Seeded luck. A run's words depend on the seed, the run and the day, never on a strategy.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
 mod chacha;
 pub mod normal;
 

@@ -28,6 +28,7 @@ fn make(game: &Arc<dyn Game>, params: Params) -> Result<BotStrategy> {
     Ok(BotStrategy {
         game: game.clone(),
         needs: Needs {
+            has_graph: false,
             reads,
             most_lanes: 2 * LANES,
             has_luck: false,

@@ -37,7 +37,7 @@ pub fn next_price(g: &Builder, market: &Market, price: Id) -> Id {
             Some(factors) => multiplied(factors),
             None => {
                 let played = &history.prices[rows.first as usize..];
-                quote(g.lookup(&Table::new(&played[..=g.graph().day_limit as usize]), g.day()))
+                quote(g.lookup(&Table::new(&played[..=g.day_limit() as usize]), g.day()))
             }
         },
     }

@@ -77,6 +77,7 @@ pub fn strategy(file: &File, game: &Arc<dyn Game>, in_steps: bool) -> Result<Bot
     Ok(BotStrategy {
         game: game.clone(),
         needs: Needs {
+            has_graph: false,
             reads: FieldSet::default(),
             most_lanes: 1,
             has_luck: runs.len() > 1,

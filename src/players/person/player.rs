@@ -23,6 +23,7 @@ pub fn play(
     let strategy = BotStrategy {
         game: game.clone(),
         needs: Needs {
+            has_graph: false,
             reads: FieldSet::ALL,
             most_lanes: 1,
             has_luck: true,

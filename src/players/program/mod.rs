@@ -81,7 +81,14 @@ impl Program {
 impl Strategy for Program {
     fn needs(&self) -> Needs {
         let reads = FieldSet::ALL;
-        Needs { reads, most_lanes: 1, has_luck: false, narrated: false, external: true }
+        Needs {
+            has_graph: false,
+            reads,
+            most_lanes: 1,
+            has_luck: false,
+            narrated: false,
+            external: true,
+        }
     }
 
     fn player(&self, config: &PlayerConfig) -> Result<Box<dyn Player + '_>> {

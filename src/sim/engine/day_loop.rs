@@ -1,5 +1,6 @@
 //! The one day loop.
 
+use super::endings::Checker;
 use crate::base::error::Result;
 use crate::base::lanes::{LANES, VectorPath};
 use crate::base::luck::CHUNK_DAYS;
@@ -26,6 +27,7 @@ pub struct Batch<'a, W> {
     pub state: &'a mut dyn BatchState,
     pub player: &'a mut dyn Player,
     pub observer: &'a mut W,
+    pub checker: Option<Checker<'a>>,
     pub path: VectorPath,
 }
 
@@ -34,9 +36,10 @@ impl<W: Observer> Batch<'_, W> {
     /// days while it is in the cache.
     pub fn play(&mut self, runs: Vec<u64>, day_limit: u32) -> Result<()> {
         self.state.reset(&runs);
+        self.checker.iter_mut().for_each(|checker| checker.reset(&runs));
         let mut lanes = Lanes { places: (0..runs.len() as u32).collect(), runs };
         for (tile, runs) in lanes.runs.chunks(LANES).enumerate() {
-            self.tell(&Turn { day: 0, tile, runs })?;
+            self.close(&Turn { day: 0, tile, runs })?;
         }
         let mut played = 0;
         loop {
@@ -70,10 +73,15 @@ impl<W: Observer> Batch<'_, W> {
                 Err(error) => return Err(error.clone()),
             }
         }
-        self.tell(turn)
+        self.close(turn)
     }
 
-    fn tell(&mut self, turn: &Turn) -> Result<()> {
+    /// Checks the user's endings, and tells whoever wants to know of the day.
+    #[inline]
+    fn close(&mut self, turn: &Turn) -> Result<()> {
+        if let Some(checker) = &mut self.checker {
+            checker.check(turn, self.state);
+        }
         if self.observer.wants(turn.day) {
             self.state.refresh(turn.tile, turn.runs);
             for (lane, &run) in (turn.tile * LANES..).zip(turn.runs) {
@@ -106,7 +114,8 @@ impl<W: Observer> Batch<'_, W> {
     }
 
     fn vacate(&mut self, lane: usize, lanes: &mut Lanes) -> Result<()> {
-        let result = self.state.result(lane);
+        let mut result = self.state.result(lane);
+        self.checker.iter().for_each(|checker| checker.amend(lane, &mut result));
         self.player.end(lane, self.state, &result)?;
         self.observer.end(
             lanes.places.swap_remove(lane) as usize,
@@ -117,6 +126,7 @@ impl<W: Observer> Batch<'_, W> {
         if lane < last {
             self.state.move_lane(last, lane);
             self.player.move_lane(last, lane);
+            self.checker.iter_mut().for_each(|checker| checker.move_lane(last, lane));
         }
         Ok(())
     }

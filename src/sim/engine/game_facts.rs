@@ -21,7 +21,7 @@ pub struct GameFacts {
 }
 
 impl GameFacts {
-    /// A player outside the kernel `is_watching`, and reads the fields of a run that has ended.
+    /// Somebody outside the kernel `is_watching`, and reads the fields of a run that has ended.
     pub fn new(game: &GameGraph, schema: &Schema, is_watching: bool) -> Self {
         let graph = &game.graph;
         let ends = game.ends.iter().map(|(_, holds)| holds.0);

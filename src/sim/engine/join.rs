@@ -21,8 +21,8 @@ const MOST_PASSES: usize = 8;
 #[derive(Clone, Copy)]
 pub enum Participant<'a> {
     Graph(&'a StrategyGraph),
-    /// A player outside the kernel, who reads these columns and whose orders are copied in.
-    Outside(FieldSet),
+    /// A player outside the kernel, whose orders are copied in.
+    Outside,
 }
 
 /// A kernel that plays whole days, and the numbers of its outputs.
@@ -44,14 +44,15 @@ pub struct Joined {
     /// One for each of the schema's columns, if the kernel is traced.
     pub trace: Vec<usize>,
     pub trades: Vec<Trade<usize>>,
+    /// One for each column that a strategy can read, if any is shown.
+    pub fields: Vec<usize>,
     pub variant: Option<usize>,
     pub outside: Option<Outside>,
     pub faults: Option<FaultCheck>,
 }
 
-/// The outputs that a player outside the kernel reads, and those that take its orders.
+/// The outputs that take the orders of a player outside the kernel.
 pub struct Outside {
-    pub fields: Vec<usize>,
     pub orders: Vec<usize>,
     pub choice: usize,
     pub quit: usize,
@@ -61,16 +62,17 @@ pub struct Join<'a> {
     pub schema: &'a Schema,
     pub game: &'a GameGraph,
     pub participant: Participant<'a>,
+    /// The columns that somebody outside the kernel reads.
+    pub shown: FieldSet,
     pub traced: bool,
 }
 
 impl Join<'_> {
     pub fn compile(&self, path: VectorPath, evaluator: Evaluator) -> Joined {
-        let is_watched = matches!(self.participant, Participant::Outside(_));
-        let facts = GameFacts::new(self.game, self.schema, is_watched);
+        let facts = GameFacts::new(self.game, self.schema, !self.shown.is_empty());
         let memory = match self.participant {
             Participant::Graph(strategy) => &strategy.graph.states[..],
-            Participant::Outside(_) => &[],
+            Participant::Outside => &[],
         };
         let states: Vec<&State> = self.game.graph.states.iter().chain(memory).collect();
         let mut ranges: Vec<Range> = states.iter().map(|it| Range::of(it.initial)).collect();
@@ -153,7 +155,7 @@ impl Join<'_> {
                     .extend(strategy.graph.states.iter().map(|state| theirs.copy(state.next)));
                 decided
             }
-            Participant::Outside(_) => Decided {
+            Participant::Outside => Decided {
                 // Ranges of more than one number keep these states from being taken for constants.
                 choice: g.assume(
                     input(Range::whole(0.0, choices as f64)),
@@ -233,6 +235,8 @@ impl Join<'_> {
             .for_each(|it| now.bind_state(it.index, it.value));
         now.bind_parameter(Given::Peak.parameter(), peak.value);
         now.bind_parameter(Given::Days.parameter(), days.value);
+        // The next morning of each run, even of one that has ended.
+        now.bind_day(g.add(days.value, 1.0));
         let end = game.ends.iter().rev().fold(g.constant(-1.0), |later, &(end, holds)| {
             g.select(now.copy_mask(holds), f64::from(end as u8), later)
         });
@@ -245,24 +249,17 @@ impl Join<'_> {
         }
         let trades = game.trades.iter().filter(|_| self.traced);
         let trades = trades.map(|trade| trade.map(|id| output(now.copy(id)))).collect();
-        let outside = match self.participant {
-            Participant::Graph(_) => None,
-            Participant::Outside(reads) => {
-                let mut field = |column| match game.column(column) {
-                    _ if !reads.contains(column) => g.constant(f64::NAN),
-                    Some(id) => now.copy(id),
-                    None => peak.value,
-                };
-                let fields = (0..game.columns()).map(|column| output(field(column))).collect();
-                let inputs: Vec<usize> = day.inputs.iter().map(|&id| output(id)).collect();
-                Some(Outside {
-                    fields,
-                    choice: inputs[0],
-                    quit: inputs[1],
-                    orders: inputs[2..].to_vec(),
-                })
-            }
+        let mut field = |column| match game.column(column) {
+            _ if !self.shown.contains(column) => g.constant(f64::NAN),
+            Some(id) => now.copy(id),
+            None => peak.value,
         };
+        let columns = if self.shown.is_empty() { 0 } else { game.columns() };
+        let fields = (0..columns).map(|column| output(field(column))).collect();
+        let outside = matches!(self.participant, Participant::Outside).then(|| {
+            let inputs: Vec<usize> = day.inputs.iter().map(|&id| output(id)).collect();
+            Outside { choice: inputs[0], quit: inputs[1], orders: inputs[2..].to_vec() }
+        });
         Joined {
             live: output(live.value),
             days: output(days.value),
@@ -277,6 +274,7 @@ impl Join<'_> {
             figures: game.figures.iter().map(|&id| output(now.copy(id))).collect(),
             trace,
             trades,
+            fields,
             variant: day.variant.map(&mut output),
             outside,
             faults: FaultCheck::new(&g, day.faults, acts, |next| output(g.kept(0.0, next))),

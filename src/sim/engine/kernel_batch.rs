@@ -25,8 +25,8 @@ pub struct KernelBatch<'a> {
     joined: &'a Joined,
     machine: Machine,
     cache: Option<&'a mut InputCache>,
-    /// Where the kernel stands for several strategies, each has this many lanes in a row.
-    pub lanes_per_variant: usize,
+    /// Where the kernel stands for several strategies: the one in lane 0, and the lanes of each.
+    variants: (usize, usize),
 }
 
 impl<'a> KernelBatch<'a> {
@@ -38,7 +38,12 @@ impl<'a> KernelBatch<'a> {
         cache: Option<&'a mut InputCache>,
     ) -> Self {
         let machine = Machine::new(joined.kernel.clone(), seed);
-        Self { schema, game, joined, machine, cache, lanes_per_variant: usize::MAX }
+        Self { schema, game, joined, machine, cache, variants: (0, 1) }
+    }
+
+    /// From the next reset on, the variants from `first` on each get `lanes` in a row.
+    pub fn play_variants(&mut self, first: usize, lanes: usize) {
+        self.variants = (first, lanes);
     }
 
     #[inline]
@@ -71,8 +76,7 @@ impl View for KernelBatch<'_> {
     }
 
     fn column(&self, tile: usize, column: usize) -> &Column {
-        let outside = self.joined.outside.as_ref().expect("a joined strategy reads no view");
-        self.machine.output(tile, outside.fields[column])
+        self.machine.output(tile, self.joined.fields[column])
     }
 
     fn days_played(&self, lane: usize) -> u32 {
@@ -118,8 +122,9 @@ impl BatchState for KernelBatch<'_> {
             self.set(empty, self.joined.live, 0.0);
         }
         if let Some(variant) = self.joined.variant {
-            (0..runs.len())
-                .for_each(|lane| self.set(lane, variant, (lane / self.lanes_per_variant) as f64));
+            (0..runs.len()).for_each(|lane| {
+                self.set(lane, variant, (self.variants.0 + lane / self.variants.1) as f64)
+            });
         }
         self.machine.warm_up(runs);
     }
@@ -131,6 +136,10 @@ impl BatchState for KernelBatch<'_> {
             self.refresh(turn.tile, turn.runs);
         }
         Ok(())
+    }
+
+    fn stop(&mut self, lane: usize) {
+        self.set(lane, self.joined.live, 0.0);
     }
 
     fn refresh(&mut self, tile: usize, runs: &[u64]) {

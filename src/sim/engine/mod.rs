@@ -1,10 +1,13 @@
 //! Plays strategies through seeded runs on all cores. It does no input or output and knows no game.
 //!
-//! The unit of work is a block of runs, which one worker plays with each strategy in turn. So
-//! paired figures need no storage, and since tallies are exact, the split cannot show in a result.
+//! A [`Job`] is cut into [`Blocks`] of runs. A [`Worker`] plays a block with each [`Pairing`] of the
+//! game and a strategy in turn, so paired figures need no storage, and since tallies are exact, the
+//! split cannot show in a result. A pairing has `join` make one kernel of the two, and hands batches
+//! to the `day_loop`. [`play_each`] plays many jobs together.
 
 mod blocks;
 mod day_loop;
+mod endings;
 mod game_facts;
 mod join;
 mod kernel_batch;
@@ -12,6 +15,8 @@ mod monitor;
 mod pairing;
 mod recorder;
 mod shared;
+mod together;
+mod variants;
 mod worker;
 
 use std::ops::Range;
@@ -19,8 +24,10 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+pub use endings::Endings;
 pub use monitor::Monitor;
 pub use recorder::{BlockSink, Recorder};
+pub use together::{can_share, play_each};
 
 use crate::base::error::Result;
 use crate::base::lanes::VectorPath;
@@ -30,7 +37,7 @@ use crate::sim::strategy::{Progress, Strategy};
 use blocks::Blocks;
 use pairing::Pairing;
 use shared::SharedTallies;
-use worker::Worker;
+use worker::{Mode, Worker};
 
 /// A strategy as it takes part.
 #[derive(Clone)]
@@ -43,6 +50,7 @@ pub struct Entrant {
 #[derive(Clone)]
 pub struct Job<'a> {
     pub game: &'a dyn Game,
+    pub endings: Option<&'a Endings>,
     /// The first is the baseline of the paired figures.
     pub entrants: &'a [Entrant],
     pub seed: u64,
@@ -68,7 +76,7 @@ impl Job<'_> {
 pub fn play(job: &Job) -> Result<Vec<Score>> {
     job.prepare()?;
     let pairings = Pairing::all([job]);
-    share_out(job, &pairings, Blocks::new(job, &pairings), false)
+    share_out(job, &pairings, Blocks::new(job, &pairings), Mode::Strict)
 }
 
 /// Like [`play`], but an external entrant's forfeit goes into its score, and the others play on.
@@ -80,21 +88,16 @@ pub fn play_on(job: &Job, earlier: &[Score]) -> Result<Vec<Score>> {
     for (entrant, _) in earlier.iter().enumerate().filter(|(_, score)| score.forfeit.is_some()) {
         blocks.put_out(entrant, 0);
     }
-    share_out(job, &pairings, blocks, true)
+    share_out(job, &pairings, blocks, Mode::Forfeits)
 }
 
-fn share_out(
-    job: &Job,
-    pairings: &[Pairing],
-    blocks: Blocks,
-    takes_forfeits: bool,
-) -> Result<Vec<Score>> {
+fn share_out(job: &Job, pairings: &[Pairing], blocks: Blocks, mode: Mode) -> Result<Vec<Score>> {
     let workers = blocks.count().clamp(1, rayon::current_num_threads() as u64) as usize;
     let shared = SharedTallies::new(pairings.len(), workers);
     let shares: Vec<_> = (0..workers)
         .into_par_iter()
         .with_max_len(1)
-        .map(|_| Worker::new(job, pairings, &blocks, &shared, takes_forfeits).work())
+        .map(|_| Worker::new(job, pairings, &blocks, &shared, mode).work())
         .collect();
     blocks.into_failure()?;
     let merged = shares.into_iter().reduce(|mut scores, share| {

@@ -4,11 +4,12 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::day_loop::{Batch, Observer};
+use super::endings::{Checker, Checks, Endings};
 use super::join::{Join, Joined, Participant};
 use super::kernel_batch::{InKernel, KernelBatch};
 use super::{Entrant, Job};
-use crate::base::error::Result;
-use crate::sim::game::{BatchConfig, BatchState, Dynamics, Game, GameGraph};
+use crate::base::error::{Error, Result};
+use crate::sim::game::{BatchConfig, BatchState, Dynamics, FieldSet, Game, GameGraph};
 use crate::sim::kernel::{Evaluator, InputCache};
 use crate::sim::strategy::{Player, PlayerConfig};
 
@@ -16,6 +17,8 @@ pub struct Pairing<'a> {
     pub game: &'a dyn Game,
     pub entrant: &'a Entrant,
     pub dynamics: Arc<Dynamics<'a>>,
+    pub endings: Option<&'a Endings>,
+    checks: OnceLock<Result<Checks>>,
     /// The kernel without a trace and the one with, once a worker has needed them.
     kernels: [OnceLock<Arc<Joined>>; 2],
 }
@@ -33,14 +36,15 @@ impl<'a> Pairing<'a> {
     /// One for each entrant of each of `jobs`. Neighbours in the same game share its graph.
     pub fn all(jobs: impl IntoIterator<Item = &'a Job<'a>>) -> Vec<Self> {
         let mut all: Vec<Self> = Vec::new();
-        for &Job { game, entrants, .. } in jobs {
+        for &Job { game, entrants, endings, .. } in jobs {
             for entrant in entrants {
                 let is_alike = |it: &&Self| {
                     std::ptr::addr_eq(it.game, game) && it.entrant.day_limit == entrant.day_limit
                 };
                 let shared = all.last().filter(is_alike).map(|it| it.dynamics.clone());
                 let dynamics = shared.unwrap_or_else(|| game.dynamics(entrant.day_limit).into());
-                all.push(Self { game, entrant, dynamics, kernels: Default::default() });
+                let (checks, kernels) = Default::default();
+                all.push(Self { game, entrant, dynamics, endings, checks, kernels });
             }
         }
         all
@@ -57,35 +61,26 @@ impl<'a> Pairing<'a> {
         let needs = strategy.needs();
         let narrated = needs.narrated || job.recorder.is_some_and(|recorder| recorder.wants_news());
         let traced = block.traced || narrated;
+        let checks = self.checks(job)?;
+        let reading = |reads| checks.map_or(reads, |checks| checks.reads(reads));
         let joined;
-        let (mut state, most_lanes, is_joined): (Box<dyn BatchState>, _, _) = match &*self.dynamics
-        {
-            Dynamics::Scalar(make) => (
-                make.batch(&BatchConfig { seed, path, reads: needs.reads, traced, narrated }),
-                needs.most_lanes,
-                false,
-            ),
+        let (mut state, most_lanes): (Box<dyn BatchState>, _) = match &*self.dynamics {
+            Dynamics::Scalar(make) => {
+                let config =
+                    BatchConfig { seed, path, reads: reading(needs.reads), traced, narrated };
+                (make.batch(&config), needs.most_lanes)
+            }
             Dynamics::Graph(game) => {
-                joined = self.kernel(job, game, traced)?;
-                let is_joined = joined.outside.is_none();
-                let most_lanes = joined.kernel.most_lanes().min(if is_joined {
-                    usize::MAX
-                } else {
-                    needs.most_lanes
-                });
-                (
-                    Box::new(KernelBatch::new(
-                        self.game.schema(),
-                        game,
-                        &joined,
-                        seed,
-                        block.cache,
-                    )),
-                    most_lanes,
-                    is_joined,
-                )
+                let shown =
+                    reading(if needs.has_graph { FieldSet::default() } else { needs.reads });
+                joined = self.kernel(job, game, shown, traced)?;
+                let most_lanes = if needs.has_graph { usize::MAX } else { needs.most_lanes };
+                let state = KernelBatch::new(self.game.schema(), game, &joined, seed, block.cache);
+                (Box::new(state), joined.kernel.most_lanes().min(most_lanes))
             }
         };
+        let most_lanes = checks.map_or(most_lanes, |it| it.kernel.most_lanes().min(most_lanes));
+        let is_joined = needs.has_graph && matches!(*self.dynamics, Dynamics::Graph(_));
         let mut player = match block.kept.take() {
             Some(player) => player,
             None if is_joined => Box::new(InKernel),
@@ -94,26 +89,42 @@ impl<'a> Pairing<'a> {
         for first in block.runs.clone().step_by(most_lanes) {
             let runs = first..block.runs.end.min(first + most_lanes as u64);
             player.reset(runs.clone())?;
-            Batch { state: &mut *state, player: &mut *player, observer, path }
+            let checker = checks.map(Checker::new);
+            Batch { state: &mut *state, player: &mut *player, observer, checker, path }
                 .play(runs.collect(), *day_limit)?;
         }
         *block.kept = needs.external.then_some(player);
         Ok(())
     }
 
-    fn kernel(&self, job: &Job, game: &GameGraph, traced: bool) -> Result<Arc<Joined>> {
-        let (kept, Entrant { strategy, day_limit, .. }) =
-            (&self.kernels[usize::from(traced)], self.entrant);
+    fn evaluator(&self, job: &Job) -> Evaluator {
+        Evaluator::for_job(job.path, job.runs.end - job.runs.start, self.entrant.day_limit)
+    }
+
+    fn checks(&self, job: &Job) -> Result<Option<&Checks>> {
+        let (schema, day_limit) = (self.game.schema(), self.entrant.day_limit);
+        let compile =
+            |endings: &Endings| endings.compile(schema, day_limit, job.path, self.evaluator(job));
+        let checks =
+            self.endings.map(|endings| self.checks.get_or_init(|| compile(endings)).as_ref());
+        checks.transpose().map_err(Error::clone)
+    }
+
+    fn kernel(
+        &self,
+        job: &Job,
+        game: &GameGraph,
+        shown: FieldSet,
+        traced: bool,
+    ) -> Result<Arc<Joined>> {
+        let (kept, strategy) = (&self.kernels[usize::from(traced)], &self.entrant.strategy);
         if let Some(joined) = kept.get() {
             return Ok(joined.clone());
         }
         let graph = strategy.graph()?;
-        let participant = graph
-            .as_deref()
-            .map_or(Participant::Outside(strategy.needs().reads), Participant::Graph);
-        let evaluator = Evaluator::for_job(job.path, job.runs.end - job.runs.start, *day_limit);
-        let join = Join { schema: self.game.schema(), game, participant, traced };
-        let compile = || Arc::new(join.compile(job.path, evaluator));
+        let participant = graph.as_deref().map_or(Participant::Outside, Participant::Graph);
+        let join = Join { schema: self.game.schema(), game, participant, shown, traced };
+        let compile = || Arc::new(join.compile(job.path, self.evaluator(job)));
         Ok(if graph.as_ref().is_none_or(|it| it.is_small()) {
             kept.get_or_init(compile).clone()
         } else {

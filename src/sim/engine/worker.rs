@@ -16,6 +16,17 @@ use crate::sim::strategy::Player;
 /// Of the luck that all workers together keep for the strategies that have yet to meet it.
 const ALL_CACHE_BYTES: usize = 24 << 20;
 
+/// How the strategies of one piece of work stand to each other.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    /// Each is compared with the first, and if one fails, so does the whole.
+    Strict,
+    /// The same, but a program's forfeit costs only its own figures.
+    Forfeits,
+    /// They share nothing but their luck.
+    Unpaired,
+}
+
 pub struct Worker<'a> {
     job: &'a Job<'a>,
     pairings: &'a [Pairing<'a>],
@@ -26,7 +37,7 @@ pub struct Worker<'a> {
     sink: Option<Box<dyn BlockSink + 'a>>,
     /// The players that are costly to start, kept from block to block.
     kept: Vec<Option<Box<dyn Player + 'a>>>,
-    takes_forfeits: bool,
+    mode: Mode,
     /// The current block's results: of the first entrant, of each that forfeits could make the
     /// baseline, and last of whichever other is playing.
     results: Vec<Vec<Option<RunResult>>>,
@@ -39,9 +50,10 @@ impl<'a> Worker<'a> {
         pairings: &'a [Pairing<'a>],
         blocks: &'a Blocks,
         shared: &'a SharedTallies,
-        takes_forfeits: bool,
+        mode: Mode,
     ) -> Self {
-        let may_forfeit = |it: &&Pairing| takes_forfeits && it.entrant.strategy.needs().external;
+        let may_forfeit =
+            |it: &&Pairing| mode == Mode::Forfeits && it.entrant.strategy.needs().external;
         let reserves = pairings.iter().take_while(may_forfeit).count();
         let score = |(index, pairing): (usize, &Pairing)| Score {
             reserves: vec![Paired::default(); index.saturating_sub(1).min(reserves)],
@@ -56,7 +68,7 @@ impl<'a> Worker<'a> {
             scores: pairings.iter().enumerate().map(score).collect(),
             sink: job.recorder.map(|recorder| recorder.sink()),
             kept: pairings.iter().map(|_| None).collect(),
-            takes_forfeits,
+            mode,
             results: vec![Vec::new(); reserves + 2],
             shared,
         }
@@ -90,7 +102,7 @@ impl<'a> Worker<'a> {
     fn take_forfeit(&mut self, entrant: usize, from_run: u64, error: Error) -> Result<()> {
         let score = &mut self.scores[entrant];
         match error.kind() {
-            ErrorKind::Forfeit if self.takes_forfeits => {
+            ErrorKind::Forfeit if self.mode == Mode::Forfeits => {
                 score.forfeit = Some(Forfeit { from_run, reason: error.message().to_owned() });
                 self.blocks.put_out(entrant, from_run);
                 Ok(())
@@ -121,7 +133,7 @@ impl<'a> Worker<'a> {
         let (job, pairing) = (self.job, &self.pairings[index]);
         let (mut kept, mut cache) = (self.kept[index].take(), self.cache.take());
         let sampled = samples_paths && index < Paths::STRATEGIES && block.start < Paths::RUNS;
-        let slot = index.min(self.results.len() - 1);
+        let slot = if self.mode == Mode::Unpaired { 0 } else { index.min(self.results.len() - 1) };
         self.results[slot].clear();
         self.results[slot].resize_with(block.clone().count(), || None);
         let mut scorer = Scorer {

@@ -8,6 +8,8 @@ mod lets;
 mod lowering;
 mod number;
 mod ratio;
+#[cfg(test)]
+mod tests;
 mod variable;
 
 pub use lets::{Expansion, Lets};

@@ -120,6 +120,9 @@ pub trait BatchState: View {
     /// Called before anybody reads the view or the results of a tile that has been reset or has played.
     fn refresh(&mut self, _tile: usize, _runs: &[u64]) {}
 
+    /// Ends a run between two days, for a reason that the caller keeps.
+    fn stop(&mut self, lane: usize);
+
     /// What happens before anybody acts.
     fn open(&mut self, _turn: &Turn) -> Result<()> {
         Ok(())

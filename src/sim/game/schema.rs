@@ -71,7 +71,7 @@ impl Field {
             (Reading::OfChoice(values), _) => Number::of_float(g, values[choice]),
             (Reading::Day, _) => Number::whole(g, g.day()),
             (Reading::DaysLeft, _) => {
-                let after_the_last = f64::from(g.graph().day_limit) + 1.0;
+                let after_the_last = f64::from(g.day_limit()) + 1.0;
                 Number::whole(g, g.subtract(after_the_last, g.day()))
             }
             (&Reading::Column(at), Kind::Money) => {
@@ -103,6 +103,10 @@ pub struct FieldSet(u64);
 
 impl FieldSet {
     pub const ALL: Self = Self(u64::MAX);
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
 
     pub fn insert(&mut self, column: usize) {
         self.0 |= 1 << column.min(63);

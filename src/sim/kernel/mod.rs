@@ -14,6 +14,8 @@ mod op;
 mod range;
 mod schedule;
 mod source;
+#[cfg(any(test, fuzzing))]
+pub mod tests;
 mod window;
 
 pub use compile::{Evaluator, Kernel, most_lanes};

@@ -60,7 +60,7 @@ impl StrategyGraph {
         };
         let numbers = self.graph.ids().map(rows).sum::<usize>() + self.graph.states.len();
         let (most_lanes, has_luck) = (kernel::most_lanes(numbers), self.graph.randoms > 0);
-        Needs { reads, most_lanes, has_luck, narrated: false, external: false }
+        Needs { reads, has_graph: true, most_lanes, has_luck, narrated: false, external: false }
     }
 
     /// Whether it is small enough to be kept, compiled, while a thousand others play.

@@ -49,6 +49,8 @@ pub trait Strategy: Send + Sync {
 #[derive(Clone, Copy, Debug)]
 pub struct Needs {
     pub reads: FieldSet,
+    /// Whether it offers a [`Strategy::graph`].
+    pub has_graph: bool,
     /// The most runs that a player takes at once.
     pub most_lanes: usize,
     /// Whether it may play two runs differently that the game deals alike.

@@ -8,6 +8,7 @@ mod goal;
 mod grid;
 mod grid_strategy;
 mod history_split;
+mod points;
 mod precision;
 mod retest;
 mod search;
@@ -26,9 +27,8 @@ pub use values::Varied;
 
 use crate::base::error::Result;
 use crate::base::lanes::VectorPath;
-use crate::sim::engine::{self, Job, Monitor};
+use crate::sim::engine::{self, Monitor};
 use crate::sim::stats::{Row, Score};
-use crate::sim::strategy::Progress;
 use crate::study::scenario::Scenario;
 use history_split::HistoryPart;
 
@@ -39,17 +39,10 @@ pub struct RunContext<'a> {
     pub monitor: &'a Monitor,
 }
 
-impl<'a> RunContext<'a> {
-    /// All the runs of `scenario`, once its strategies have worked out what they need.
-    fn job(self, scenario: &'a Scenario) -> Result<Job<'a>> {
-        let progress = Progress { path: self.path, report: &|_| self.monitor.check() };
-        scenario.entrants.iter().try_for_each(|entrant| entrant.strategy.prepare(progress))?;
-        Ok(scenario.job(self.path, self.monitor))
-    }
-
+impl RunContext<'_> {
     /// Plays a scenario of one strategy.
-    fn row(self, scenario: &'a Scenario) -> Result<Row> {
-        Ok(rows(scenario, &engine::play(&self.job(scenario)?)?).remove(0))
+    fn row(self, scenario: &Scenario) -> Result<Row> {
+        Ok(rows(scenario, &engine::play(&scenario.job(self.path, self.monitor))?).remove(0))
     }
 }
 

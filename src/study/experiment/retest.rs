@@ -96,7 +96,12 @@ fn play_paired(scenarios: [&Scenario; 2], context: RunContext) -> Result<(Vec<Sc
         let kept = [ResultRecorder::default(), ResultRecorder::default()];
         for ((scenario, score), kept) in scenarios.iter().zip(&mut scores).zip(&kept) {
             let (runs, recorder) = (runs.clone(), Some(kept as &dyn Recorder));
-            let job = Job { runs, recorder, samples_paths: true, ..context.job(scenario)? };
+            let job = Job {
+                runs,
+                recorder,
+                samples_paths: true,
+                ..scenario.job(context.path, context.monitor)
+            };
             score.merge(engine::play(&job)?.remove(0));
         }
         let [baseline, own] = kept.map(ResultRecorder::in_order);

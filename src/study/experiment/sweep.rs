@@ -1,6 +1,7 @@
 //! Every point of a grid, on the same luck.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use rayon::prelude::*;
 
@@ -116,13 +117,13 @@ impl<'a> Sweep<'a> {
         let context = self.grid.base.context();
         let mut swept = Swept::new(self, &context);
         let (affected, others) = self.grid.affected();
-        let constant = (!others.is_empty()).then(|| self.point(0, &others)).transpose()?;
+        let constant =
+            (!others.is_empty()).then(|| self.points(0..1, &others).remove(0)).transpose()?;
         let constant = constant.map_or(Vec::new(), |played| swept.take(played));
         let batch = BATCH.div_ceil(affected.len() + others.len()).max(rayon::current_num_threads());
         for first in (0..self.points).step_by(batch) {
-            let indices = (first..self.points.min(first + batch)).into_par_iter().with_max_len(1);
             let mut trials = Vec::new();
-            for played in indices.map(|index| self.point(index, &affected)).collect::<Vec<_>>() {
+            for played in self.points(first..self.points.min(first + batch), &affected) {
                 let mut own = swept.take(played?);
                 let point = own.first().map(|trial| trial.point.clone()).unwrap_or_default();
                 own.extend(
@@ -137,28 +138,34 @@ impl<'a> Sweep<'a> {
         Ok(swept)
     }
 
-    fn point(&self, index: usize, strategies: &[usize]) -> Result<Played> {
-        let point = point_at(&self.counts, index);
-        let scenario = self.grid.at(&point, strategies, HistoryPart::Whole)?;
-        let scores = self.scores(&scenario).map_err(|error| self.grid.locate(error, &point))?;
-        let trial = |(&strategy, row)| Trial { point: point.clone(), strategy, row };
-        let is_missed = |precision: Precision| precision.is_missed_by(&scores);
-        Ok(Played {
-            trials: strategies.iter().zip(rows(&scenario, &scores)).map(trial).collect(),
-            warnings: scenario.game.warnings(),
-            no_bet_gains: scenario.game.no_bet_gains(),
-            is_imprecise: scenario.has_luck() && self.precision.is_some_and(is_missed),
-        })
-    }
-
-    fn scores(&self, scenario: &Scenario) -> Result<Vec<Score>> {
-        let job = self.context.job(scenario)?;
-        let Some(precision) = self.precision else { return engine::play(&job) };
+    fn points(&self, indices: Range<usize>, strategies: &[usize]) -> Vec<Result<Played>> {
+        let points = Vec::from_iter(indices.map(|index| point_at(&self.counts, index)));
+        let scenario = |point: &[usize]| self.grid.at(point, strategies, HistoryPart::Whole);
+        let played = |point: &[usize], scenario: &Scenario, scores: &[Score]| {
+            let trial = |(&strategy, row)| Trial { point: point.to_vec(), strategy, row };
+            let is_missed = |precision: Precision| precision.is_missed_by(scores);
+            Played {
+                trials: strategies.iter().zip(rows(scenario, scores)).map(trial).collect(),
+                warnings: scenario.game.warnings(),
+                no_bet_gains: scenario.game.no_bet_gains(),
+                is_imprecise: scenario.has_luck() && self.precision.is_some_and(is_missed),
+            }
+        };
+        let Some(precision) = self.precision else {
+            return self.context.play_points(self.grid, &points, scenario, played);
+        };
+        // Each point takes as many runs as it needs, so they play apart.
         let stage = |job: &Job, earlier: &[Score]| {
             job.monitor.expect((job.runs.end - job.runs.start) * earlier.len() as u64);
             engine::play(job)
         };
-        Ok(precision.play(&job, scenario.has_luck(), stage)?.0)
+        let alone = |point: &Vec<usize>| {
+            let scenario = scenario(point)?;
+            let job = scenario.job(self.context.path, self.context.monitor);
+            let scores = precision.play(&job, scenario.has_luck(), stage);
+            Ok(played(point, &scenario, &scores.map_err(|error| self.grid.locate(error, point))?.0))
+        };
+        points.par_iter().with_max_len(1).map(alone).collect()
     }
 
     /// Counts the best trial's close rivals, and plays it again where luck may have flattered it.

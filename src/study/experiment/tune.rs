@@ -1,7 +1,5 @@
 //! The best point of a grid, and what is left of its lead on luck that the search never saw.
 
-use rayon::prelude::*;
-
 use super::search::Search;
 use super::{BATCH, FigureEstimate, Grid, HistoryPart, Retest, RunContext, Sink, Trial};
 use crate::base::error::{Error, Result};
@@ -109,8 +107,15 @@ impl<'a> Tune<'a> {
             self.context.monitor.expect(self.grid.base.runs * points.len() as u64);
         }
         for batch in points.chunks(BATCH) {
-            let trials = batch.par_iter().with_max_len(1).map(|point| self.trial(strategy, point));
-            let trials = trials.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>>>()?;
+            let scenario =
+                |point: &[usize]| self.grid.at(point, &[strategy], HistoryPart::Searched);
+            let trial = |point: &[usize], scenario: &_, scores: &[_]| Trial {
+                point: point.to_vec(),
+                strategy,
+                row: super::rows(scenario, scores).remove(0),
+            };
+            let trials = self.context.play_points(self.grid, batch, scenario, trial);
+            let trials = trials.into_iter().collect::<Result<Vec<_>>>()?;
             sink(&trials)?;
             for trial in trials {
                 progress
@@ -122,12 +127,6 @@ impl<'a> Tune<'a> {
             }
         }
         Ok(progress.best.as_ref().map(|best| best.point.clone()).unwrap_or_default())
-    }
-
-    fn trial(&self, strategy: usize, point: &[usize]) -> Result<Trial> {
-        let scenario = self.grid.at(point, &[strategy], HistoryPart::Searched)?;
-        let row = self.context.row(&scenario).map_err(|error| self.grid.locate(error, point))?;
-        Ok(Trial { point: point.to_vec(), strategy, row })
     }
 
     fn beats(&self, trial: &Trial, progress: &SearchState) -> bool {

@@ -10,6 +10,7 @@ use crate::base::{limits, text};
 use crate::formats::document::{File, Folder, Node};
 use crate::games::{self, GameKind};
 use crate::players::program::ProgramOptions;
+use crate::sim::engine::Endings;
 use crate::sim::game::Game;
 use crate::sim::stats::Figure;
 use crate::sim::strategy::Spec;
@@ -147,7 +148,9 @@ impl Draft {
     }
 
     pub fn load_rules(&self) -> Result<Arc<dyn Game>> {
-        (self.kind.load)(self.rules()?)
+        let mut rules = self.rules()?.clone();
+        rules.entries_mut()?.retain(|entry| !Endings::KEYS.contains(&entry.key.as_str()));
+        (self.kind.load)(&rules)
     }
 
     pub fn resolve(&self) -> Result<Scenario> {
@@ -169,6 +172,10 @@ impl Draft {
         })?;
         let (programs, moves) = (&self.programs, self.moves.as_ref());
         let contest = EntryContext { kind: self.kind, game: &game, days, programs, moves };
+        let endings = Endings::read(self.rules()?, game.schema(), game.day_limit(days))?;
+        super::optimal::check_endings(&specs, endings.as_ref())?;
+        let rank_by =
+            rank_by.or(endings.iter().find(|it| it.has_target()).map(|_| Figure::WinRate));
         let (entries, entrants) = contest.enter_all(specs)?;
         let runs =
             runs.unwrap_or(if game.has_luck() || have_luck(&entrants) { DEFAULT_RUNS } else { 1 });
@@ -176,6 +183,7 @@ impl Draft {
             kind: self.kind,
             about,
             game,
+            endings: endings.map(Arc::new),
             runs,
             seed,
             days,

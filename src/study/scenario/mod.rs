@@ -18,7 +18,7 @@ pub use saved::{SCENARIO_FILE, files_of_saved, read_saved};
 
 use crate::base::lanes::VectorPath;
 use crate::games::GameKind;
-use crate::sim::engine::{Entrant, Job, Monitor};
+use crate::sim::engine::{Endings, Entrant, Job, Monitor};
 use crate::sim::game::Game;
 use crate::sim::stats::{Context, Figure};
 use crate::sim::strategy::Solution;
@@ -29,6 +29,8 @@ pub struct Scenario {
     pub kind: &'static GameKind,
     pub about: Option<String>,
     pub game: Arc<dyn Game>,
+    /// `lose_when` and `win_when`.
+    pub endings: Option<Arc<Endings>>,
     pub runs: u64,
     pub seed: u64,
     /// The day limit, if one was asked for.
@@ -47,6 +49,7 @@ impl Scenario {
         let Self { game, entrants, seed, runs, .. } = self;
         Job {
             game: &**game,
+            endings: self.endings.as_deref(),
             entrants,
             seed: *seed,
             runs: 0..*runs,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::base::error::{Error, Result};
 use crate::games::{GameKind, Optimal};
-use crate::sim::engine::Entrant;
+use crate::sim::engine::{Endings, Entrant};
 use crate::sim::game::Game;
 use crate::sim::strategy::Spec;
 
@@ -25,4 +25,15 @@ pub fn entrant(
         return Err(error.help("it makes every choice itself; write just `optimal`"));
     }
     Ok(Entrant { label: spec.label.clone(), strategy: Arc::new(optimal), day_limit })
+}
+
+/// The solvers know only a game's own ends, so with others their answer would not be the best.
+pub fn check_endings(specs: &[Spec], endings: Option<&Endings>) -> Result<()> {
+    match endings.and_then(|endings| endings.entries().next()) {
+        Some(entry) if specs.iter().any(is_named) => {
+            let problem = format!("the solver cannot allow for `{}`", entry.key);
+            Err(Error::input(problem).at(&entry.place).help("remove it, or leave out `optimal`"))
+        }
+        _ => Ok(()),
+    }
 }

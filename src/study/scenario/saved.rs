@@ -52,6 +52,9 @@ impl Scenario {
                 }
             });
         }
+        if let Value::Table(entries) = &mut rules.value {
+            entries.extend(self.endings.iter().flat_map(|endings| endings.entries()).cloned());
+        }
         let specs = self.entries.iter().map(|entry| match &entry.file {
             Some(file) => with_file(&entry.spec, names.add(file)).to_node(),
             None => entry.spec.to_node(),

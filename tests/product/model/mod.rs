@@ -8,12 +8,15 @@ use proptest::prelude::*;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::sandbox::{Sandbox, seeded};
+use crate::sandbox::{Output, Sandbox, seeded};
 use games::{Game, Risk, Stock};
 use rules::{RuleFile, Thinker};
 
-/// More than a tile, so that runs change lanes and tiles.
-const RUNS: u64 = 150;
+/// Enough that runs change lanes.
+const FEW_RUNS: u64 = 150;
+/// Enough for batches of two tiles, so that runs change tiles too.
+const MANY_RUNS: u64 = 4000;
+const PATHS: [&str; 3] = ["portable", "avx2", "avx512"];
 const TRACED: u64 = 5;
 
 fn word(seed: u64, source: u8, run: u64, index: u64) -> u32 {
@@ -96,13 +99,28 @@ fn play<G: Game>(
     )
 }
 
-fn agrees<G: Game>(game: &G, file: &RuleFile, seed: u64, days: u32) -> Result<(), TestCaseError> {
+/// `path` is the vector path: machine code unless it is `portable`.
+fn agrees<G: Game>(
+    game: &G,
+    file: &RuleFile,
+    seed: u64,
+    days: u32,
+    count: u64,
+    path: &str,
+) -> Result<(), TestCaseError> {
     let sandbox = Sandbox::new();
     sandbox.write("game.toml", game.toml()).write("it.toml", file.toml(G::NAME));
-    sandbox.ok(&format!("run game.toml -s it=it.toml --runs {RUNS} --trace {TRACED} --seed {seed} --days {days} --out o"));
+    let line = format!(
+        "run game.toml -s it=it.toml --runs {count} --trace {TRACED} --seed {seed} --days {days} --out o"
+    );
+    let output = Output::of(sandbox.command(&line).env("WAGERLAB_VECTOR", path));
+    if output.stderr.contains("this processor has no vector path") {
+        return Ok(());
+    }
+    prop_assert_eq!(output.status, Some(0), "{}", output.stderr);
     let (runs, trace) = (sandbox.read("o/runs.csv"), sandbox.read("o/trace.csv"));
     let (mut runs, mut trace) = (runs.lines().skip(1), trace.lines().skip(1));
-    for run in 0..RUNS {
+    for run in 0..count {
         let (row, days) = play(game, file, seed, days, run);
         for day in days.iter().filter(|_| run < TRACED) {
             prop_assert_eq!(
@@ -120,15 +138,45 @@ fn agrees<G: Game>(game: &G, file: &RuleFile, seed: u64, days: u32) -> Result<()
 }
 
 proptest! {
-    #![proptest_config(seeded(100))]
+    #![proptest_config(seeded(60))]
 
     #[test]
     fn risk_agrees_with_the_model(game in Risk::any(), file in RuleFile::any::<Risk>(), seed in any::<u64>(), days in 1..50u32) {
-        agrees(&game, &file, seed, days)?;
+        PATHS.iter().try_for_each(|path| agrees(&game, &file, seed, days, FEW_RUNS, path))?;
     }
 
     #[test]
     fn stock_agrees_with_the_model(game in Stock::any(), file in RuleFile::any::<Stock>(), seed in any::<u64>(), days in 1..50u32) {
-        agrees(&game, &file, seed, days)?;
+        PATHS.iter().try_for_each(|path| agrees(&game, &file, seed, days, FEW_RUNS, path))?;
     }
+}
+
+proptest! {
+    #![proptest_config(seeded(2))]
+
+    #[test]
+    fn runs_of_risk_keep_all_that_is_theirs_when_they_change_tiles(game in Risk::any()) {
+        agrees(&game, &RuleFile::with_much_to_remember::<Risk>(), 1, 50, MANY_RUNS, "")?;
+    }
+
+    #[test]
+    fn runs_of_stock_keep_all_that_is_theirs_when_they_change_tiles(game in Stock::any()) {
+        agrees(&game, &RuleFile::with_much_to_remember::<Stock>(), 1, 50, MANY_RUNS, "")?;
+    }
+}
+
+/// Shards of up to 3,072 runs never have a second tile.
+#[test]
+fn runs_of_investment_keep_all_that_is_theirs_when_they_change_tiles() {
+    let sandbox = Sandbox::new();
+    let rule = "buy_gold = 'm + (sma(cash, 3) > lag(cash, 18)) < 2 * random()'\nset.m = '(m + random()) % 2'";
+    sandbox.write(
+        "it.toml",
+        format!("game = 'investment'\nmemory.m = 0\n[[rule]]\n{rule}\nquit = 'random() < 0.03'"),
+    );
+    let line = "run investment-shocks -s it.toml --set rules.start=900000 --runs 6000 --days 50 --seed 1 --trace 0";
+    sandbox.ok(&format!("{line} --out whole"));
+    (1..=2).for_each(|part| drop(sandbox.ok(&format!("{line} --shard {part}/2 --out part{part}"))));
+    sandbox.ok("merge part1 part2 --out joined");
+    assert!(sandbox.read("whole/runs.csv") == sandbox.read("joined/runs.csv"));
 }

@@ -62,8 +62,11 @@ impl Expr {
     }
 }
 
+/// Whatever would be exact is multiplied by a 1 that is not, so that the file means what plain
+/// floating point makes of it. Exact arithmetic has a model of its own.
 impl fmt::Display for Expr {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "(sqrt(1) * ")?;
         match self {
             Self::Number(number) => write!(f, "{number}"),
             Self::Name(name) => write!(f, "{name}"),
@@ -74,8 +77,12 @@ impl fmt::Display for Expr {
             }
             Self::Binary(name, sides) => write!(f, "({} {name} {})", sides[0], sides[1]),
             Self::If(parts) => write!(f, "if({}, {}, {})", parts[0], parts[1], parts[2]),
-            Self::Window(name, inner, days) => write!(f, "{name}({inner}, {days})"),
-        }
+            Self::Window(name, inner, days) => match **inner {
+                Self::Name(money) if *name == "sma" => write!(f, "sma({money}, {days})"),
+                _ => write!(f, "{name}({inner}, {days})"),
+            },
+        }?;
+        write!(f, ")")
     }
 }
 
@@ -111,6 +118,19 @@ impl RuleFile {
             entries: entries.into_iter().flatten().collect(),
         });
         prop::collection::vec(rule, 1..4).prop_map(|rules| Self { actions: G::ACTIONS, rules })
+    }
+
+    /// One whose every order depends on windows, memory and `random()`, and whose runs end at
+    /// different times.
+    pub fn with_much_to_remember<G: Game>() -> Self {
+        let binary = |name, a, b| Expr::Binary(name, [a, b].into());
+        let past = |name, days| Expr::Window(name, Expr::Name("cash").into(), days);
+        let rarely = binary("<", Expr::Random, Expr::Number(0.02));
+        let has_risen = binary(">", past("sma", 3), past("lag", 18));
+        let count = binary("%", binary("+", Expr::Name("m0"), Expr::Random), Expr::Number(7.0));
+        let amount = binary("+", Expr::Name("m0"), binary("+", has_risen, Expr::Random));
+        let entries = vec![(G::ACTIONS[0], amount), ("set.m0", count), ("quit", rarely)];
+        Self { actions: G::ACTIONS, rules: vec![Rule { level: None, entries }] }
     }
 
     pub fn toml(&self, game: &str) -> String {

@@ -203,6 +203,14 @@ impl<Game: ScalarGame> BatchState for ScalarBatch<'_, Game> {
         }
     }
 
+    fn refresh(&mut self, tile: usize, _runs: &[u64]) {
+        self.lanes(tile).for_each(|lane| self.show(lane));
+    }
+
+    fn stop(&mut self, lane: usize) {
+        self.finish(lane, self.runs[lane].figures.end.unwrap_or(End::Quit));
+    }
+
     fn open(&mut self, turn: &Turn) -> Result<()> {
         self.game.schedule(turn.day, &mut self.schedule);
         for lane in self.lanes(turn.tile) {

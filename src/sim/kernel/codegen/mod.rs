@@ -4,6 +4,8 @@
 //! address depends on a value. `registers` decides which values stay in vector registers, `x86`
 //! writes the instructions, and `executable` runs them. All other steps stay with the interpreter.
 
+#[cfg(test)]
+mod emulator;
 mod executable;
 mod registers;
 mod x86;

@@ -51,6 +51,10 @@ impl Builder {
         self.graph.borrow()
     }
 
+    pub fn day_limit(&self) -> u32 {
+        self.graph().day_limit
+    }
+
     pub fn term(&self, id: Id) -> Term {
         self.graph().term(id)
     }

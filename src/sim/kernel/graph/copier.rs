@@ -8,6 +8,7 @@ pub struct Copier<'a> {
     from: &'a Graph,
     to: &'a Builder,
     copies: Vec<Option<Id>>,
+    day: Option<Id>,
     states: Vec<Option<Id>>,
     parameters: Vec<Option<Id>>,
     /// Adds an operation to the other graph.
@@ -22,11 +23,17 @@ impl<'a> Copier<'a> {
             from,
             to,
             copies: vec![None; from.len()],
+            day: None,
             states: vec![None; from.states.len()],
             parameters: Vec::new(),
             apply: &|to, op, inputs| to.apply(op, &inputs),
             keeps_assumptions: true,
         }
+    }
+
+    /// Says what the day stands for, if not the other graph's day.
+    pub fn bind_day(&mut self, day: Id) {
+        self.day = Some(day);
     }
 
     /// Says what a state stands for, before anything that reads it is copied.
@@ -87,7 +94,7 @@ impl<'a> Copier<'a> {
         let Self { from, to, .. } = *self;
         match from.term(id) {
             Term::Constant(bits) => to.constant(f64::from_bits(bits)),
-            Term::Day => to.day(),
+            Term::Day => self.day.unwrap_or_else(|| to.day()),
             Term::Run => to.run(),
             Term::State(state) => {
                 self.states[state].expect("states are bound before they are read")

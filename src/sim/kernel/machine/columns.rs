@@ -34,7 +34,7 @@ pub struct Groups {
 }
 
 impl Columns {
-    pub(super) fn new(kernel: &Kernel) -> Self {
+    pub fn new(kernel: &Kernel) -> Self {
         let first_input = kernel.temporaries + kernel.scalars.len().div_ceil(GROUPS).max(1);
         let first_own = first_input + kernel.wide.len() * CHUNK_DAYS;
         let mut columns = Self {
@@ -53,8 +53,11 @@ impl Columns {
         columns
     }
 
-    pub(super) fn reset(&mut self, tiles: usize, initial: &[f64]) {
+    pub fn reset(&mut self, tiles: usize, initial: &[f64]) {
         self.all.truncate(self.first_own);
+        // An input that is read before day 1 must not show what another batch has left.
+        self.all[self.first_input..].fill(Column::default());
+        self.narrow.fill(Chunk::default());
         self.all.reserve(tiles * self.width);
         for _ in 0..tiles {
             self.all.extend(initial.iter().map(|&value| Column::filled(value)));
@@ -62,7 +65,7 @@ impl Columns {
     }
 
     #[inline]
-    pub(super) fn select(&mut self, tile: usize, day: usize) {
+    pub fn select(&mut self, tile: usize, day: usize) {
         (self.tile_start, self.day) = (self.first_own + tile * self.width, day);
     }
 
@@ -119,12 +122,12 @@ impl Columns {
     }
 
     #[inline]
-    pub(super) fn own(&self, tile: usize) -> &[Column] {
+    pub fn own(&self, tile: usize) -> &[Column] {
         &self.all[self.first_own + tile * self.width..][..self.width]
     }
 
     #[inline]
-    pub(super) fn own_mut(&mut self, tile: usize, column: usize) -> &mut Column {
+    pub fn own_mut(&mut self, tile: usize, column: usize) -> &mut Column {
         &mut self.all[self.first_own + tile * self.width + column]
     }
 

@@ -1,0 +1,78 @@
+//! ChaCha8 for eight runs at a time in AVX2, which unlike the vectoriser's loop can stop at any lane.
+
+use std::arch::x86_64::__m256i;
+
+use pulp::x86::V3;
+
+use super::CHUNK_DAYS;
+use crate::base::lanes::Column;
+
+type Words = [__m256i; CHUNK_DAYS];
+
+#[inline(always)]
+pub fn draw(
+    cpu: V3,
+    start: [u32; CHUNK_DAYS],
+    streams: &[Column<u32>; 2],
+    lanes: usize,
+    offset: u32,
+    out: &mut [Column<u32>; CHUNK_DAYS],
+) {
+    let (mut first, mut added): (Words, Words) =
+        pulp::cast::<_, [Words; 2]>([[0u32; 8 * CHUNK_DAYS]; 2]).into();
+    for word in 0..CHUNK_DAYS {
+        first[word] = pulp::cast([start[word]; 8]);
+        added[word] = pulp::cast([start[word].wrapping_add(offset); 8]);
+    }
+    // Two columns of the first round do not depend on the run.
+    quarter_rounds(cpu, &mut first, [[0, 4, 8, 12], [1, 5, 9, 13]]);
+    let [low, high] = [streams[0].as_chunks::<8>().0, streams[1].as_chunks::<8>().0];
+    for group in 0..lanes.div_ceil(8).min(low.len()) {
+        let (mut x, stream): (_, [__m256i; 2]) = (first, pulp::cast([low[group], high[group]]));
+        (x[14], x[15]) = (stream[0], stream[1]);
+        quarter_rounds(cpu, &mut x, [[2, 6, 10, 14], [3, 7, 11, 15]]);
+        diagonals(cpu, &mut x);
+        double_round(cpu, &mut x);
+        double_round(cpu, &mut x);
+        double_round(cpu, &mut x);
+        x[14] = cpu.avx2._mm256_add_epi32(x[14], stream[0]);
+        x[15] = cpu.avx2._mm256_add_epi32(x[15], stream[1]);
+        for word in 0..CHUNK_DAYS {
+            out[word].as_chunks_mut::<8>().0[group] =
+                pulp::cast(cpu.avx2._mm256_add_epi32(x[word], added[word]));
+        }
+    }
+}
+
+#[inline(always)]
+fn double_round(cpu: V3, x: &mut Words) {
+    quarter_rounds(cpu, x, [[0, 4, 8, 12], [1, 5, 9, 13], [2, 6, 10, 14], [3, 7, 11, 15]]);
+    diagonals(cpu, x);
+}
+
+#[inline(always)]
+fn diagonals(cpu: V3, x: &mut Words) {
+    quarter_rounds(cpu, x, [[0, 5, 10, 15], [1, 6, 11, 12], [2, 7, 8, 13], [3, 4, 9, 14]]);
+}
+
+/// Side by side, a step of each at a time, so that the processor has independent work at hand.
+#[inline(always)]
+fn quarter_rounds<const N: usize>(cpu: V3, x: &mut Words, places: [[usize; 4]; N]) {
+    let avx2 = cpu.avx2;
+    macro_rules! step {
+        ($sum:literal, $added:literal, $mixed:literal, $left:literal, $right:literal) => {
+            for at in places {
+                x[at[$sum]] = avx2._mm256_add_epi32(x[at[$sum]], x[at[$added]]);
+                let mixed = avx2._mm256_xor_si256(x[at[$mixed]], x[at[$sum]]);
+                x[at[$mixed]] = avx2._mm256_or_si256(
+                    avx2._mm256_slli_epi32::<$left>(mixed),
+                    avx2._mm256_srli_epi32::<$right>(mixed),
+                );
+            }
+        };
+    }
+    step!(0, 1, 3, 16, 16);
+    step!(2, 3, 1, 12, 20);
+    step!(0, 1, 3, 8, 24);
+    step!(2, 3, 1, 7, 25);
+}

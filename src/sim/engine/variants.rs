@@ -1,0 +1,158 @@
+//! Strategies that differ only in their numbers, merged into one graph in which each lane plays
+//! one of them. A window over a history is then worked out once for all that share its length.
+
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::base::error::Error;
+use crate::sim::game::Fault;
+use crate::sim::kernel::{Builder, Copier, Graph, Id, Mask, Op, Range, Term};
+use crate::sim::strategy::{Decided, StrategyGraph};
+
+/// One graph for several strategies.
+pub struct Merged {
+    /// The strategy that each variant stands for, by its place among those given.
+    pub members: Vec<usize>,
+    pub strategy: StrategyGraph,
+}
+
+/// Sorts `strategies` by the shape of their graphs, and merges each sort. They have the same day
+/// limit, memory and calls of `random()`. `is_daily` tells the game's columns that are the same in
+/// all live runs.
+pub fn merge(
+    strategies: &[&StrategyGraph],
+    is_daily: impl Fn(usize) -> bool,
+) -> Option<Vec<Merged>> {
+    let first = &strategies.first()?.graph;
+    let g = Builder::like(first);
+    let memory: Vec<Id> = first.states.iter().map(|_| g.state(0.0, Range::ANY).value).collect();
+    let mut all_roots = Vec::new();
+    for strategy in strategies {
+        let mut copier = Copier::new(&strategy.graph, &g);
+        for column in strategy.columns() {
+            let parameter = StrategyGraph::parameter(column);
+            copier.bind_parameter(parameter, g.parameter(parameter, is_daily(column)));
+        }
+        // A first value may differ between the strategies too, so it becomes a constant like any.
+        for (state, &value) in strategy.graph.states.iter().zip(&memory) {
+            copier.bind_state(state.index, g.select(g.at_most(g.day(), 1.0), state.initial, value));
+        }
+        let Decided { orders, choice, quit, faults } = strategy.copied(&mut copier);
+        let fails = faults.iter().fold(g.mask(false), |any, fault| g.or(any, fault.when));
+        let next = strategy.graph.states.iter().map(|state| copier.copy(state.next));
+        all_roots
+            .push(Vec::from_iter([choice, quit.0, fails.0].into_iter().chain(orders).chain(next)));
+    }
+    let shapes = shapes(&g.graph());
+    let mut sorts: FxHashMap<Vec<u64>, Vec<usize>> = FxHashMap::default();
+    for (member, roots) in all_roots.iter().enumerate() {
+        sorts
+            .entry(roots.iter().map(|root| shapes[root.index()]).collect())
+            .or_default()
+            .push(member);
+    }
+    let merge_sort = |members: Vec<usize>| {
+        let mut merger = Merger { g: &g, known: FxHashMap::default() };
+        let of_all = |root: usize| members.iter().map(|&member| all_roots[member][root]).collect();
+        let roots: Option<Vec<Id>> =
+            (0..all_roots[0].len()).map(|root| merger.merge(of_all(root))).collect();
+        Some(Merged { strategy: extracted(&g.graph(), &roots?), members })
+    };
+    sorts.into_values().map(merge_sort).collect()
+}
+
+/// Whether a lane can pick the value from among those of all the strategies.
+fn is_picked(graph: &Graph, id: Id) -> bool {
+    graph.is_daily(id)
+        && matches!(
+            graph.term(id),
+            Term::Constant(_) | Term::Window(..) | Term::Apply(Op::Over(_), _)
+        )
+}
+
+/// The term without what it is made of.
+fn outline(graph: &Graph, id: Id) -> Term {
+    let nothing = graph.ids().next().unwrap_or(id);
+    match graph.term(id) {
+        _ if is_picked(graph, id) => Term::Constant(0),
+        Term::Apply(op, _) => Term::Apply(op, [nothing; 3]),
+        Term::Assume(_, bounds) => Term::Assume(nothing, bounds),
+        Term::Window(window, _) => Term::Window(window, nothing),
+        term => term,
+    }
+}
+
+/// For each value, a hash that is the same for values that differ only in what lanes can pick.
+fn shapes(graph: &Graph) -> Vec<u64> {
+    let mut shapes: Vec<u64> = Vec::with_capacity(graph.len());
+    for id in graph.ids() {
+        let operands = graph.operands(id).filter(|_| !is_picked(graph, id));
+        let own = FxBuildHasher.hash_one(outline(graph, id));
+        shapes.push(
+            operands.fold(own, |hash, it| FxBuildHasher.hash_one((hash, shapes[it.index()]))),
+        );
+    }
+    shapes
+}
+
+struct Merger<'a> {
+    g: &'a Builder,
+    known: FxHashMap<Vec<Id>, Id>,
+}
+
+impl Merger<'_> {
+    /// A value that is `values[v]` in the lanes of variant `v`. `None` if their shapes differ after all.
+    fn merge(&mut self, values: Vec<Id>) -> Option<Id> {
+        let (g, first) = (self.g, values[0]);
+        if values.iter().all(|&value| value == first) {
+            return Some(first);
+        }
+        if let Some(&known) = self.known.get(&values) {
+            return Some(known);
+        }
+        let term = outline(&g.graph(), first);
+        if !values.iter().all(|&value| outline(&g.graph(), value) == term) {
+            return None;
+        }
+        let mut operand = |index| {
+            let of_each = values.iter().map(|&value| g.graph().operands(value).nth(index));
+            self.merge(of_each.collect::<Option<_>>()?)
+        };
+        let merged = match term {
+            Term::Constant(_) => g.pick(values.clone(), g.parameter(StrategyGraph::VARIANT, false)),
+            Term::Apply(op, _) => {
+                g.apply(op, &(0..op.arity()).map(operand).collect::<Option<Vec<_>>>()?)
+            }
+            Term::Assume(_, [low, high]) => {
+                g.assume(operand(0)?, f64::from_bits(low), f64::from_bits(high))
+            }
+            Term::Window(window, _) => g.window(window, operand(0)?),
+            _ => return None,
+        };
+        self.known.insert(values, merged);
+        Some(merged)
+    }
+}
+
+/// The strategy whose `roots` are its choice, its quit, its fault, its orders and its next memory.
+fn extracted(graph: &Graph, roots: &[Id]) -> StrategyGraph {
+    let g = Builder::like(graph);
+    let mut copier = Copier::new(graph, &g);
+    let memory: Vec<_> = graph.states.iter().map(|_| g.state(0.0, Range::ANY)).collect();
+    memory.iter().for_each(|state| copier.bind_state(state.index, state.value));
+    let mut roots: Vec<Id> = roots.iter().map(|&root| copier.copy(root)).collect();
+    let next = roots.split_off(roots.len() - memory.len());
+    memory.into_iter().zip(next).for_each(|(state, next)| g.set(state, next));
+    // Whoever meets this plays the strategies again one by one, which tells what is wrong.
+    let error = Arc::new(|_, _, _| Error::failure("one of several strategies has failed"));
+    let faults = vec![Fault { when: Mask(roots[2]), value: g.constant(0.0), error }];
+    StrategyGraph {
+        choice: roots[0],
+        quit: Mask(roots[1]),
+        orders: roots.split_off(3),
+        faults,
+        graph: g.take(),
+    }
+}

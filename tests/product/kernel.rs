@@ -1,0 +1,108 @@
+//! What compiling and sharing must not change, and money that must be exact.
+
+use crate::sandbox::{Sandbox, column};
+
+const MINE: &str = "game = 'stock'
+params = { span = 3, size = 1, first = 0 }
+memory.left = 'first'
+[[rule]]
+when = 'price > lag(highest(price, span), 1) or worth < sma(worth, size + 1) or random() < 0.1'
+buy = 'size + left'
+set.left = '(left + 1) % 3'
+[[rule]]
+sell = 'min(shares, size)'";
+
+#[test]
+fn each_point_of_a_sweep_is_what_it_is_alone() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mine.toml", MINE);
+    let grids = [
+        ("stock-history --runs 1", "crossover", ["fast=1,2,4,20", "slow=1,4,21,600"]),
+        ("stock-history --runs 3 --days 60", "mine.toml", ["span=1,2,30", "first=0,2"]),
+        ("stock --runs 7 --days 40", "mine.toml", ["span=2,5", "size=0,1,2"]),
+        ("roulette --runs 90 --days 70", "martingale", ["base=1,100,400", "quit_up=50,300"]),
+        ("roulette --runs 500 --days 70", "martingale", ["base=1,100,400", "quit_up=50,300"]),
+    ];
+    for (scenario, name, [first, second]) in grids {
+        sandbox.ok(&format!(
+            "sweep {scenario} -s {name} --vary {first} --vary {second} --out grid --force"
+        ));
+        let keys = [first, second].map(|varied| varied.split('=').next().unwrap());
+        for point in sandbox.rows("grid/sweep.csv") {
+            let values = keys.map(|key| format!("{key}={}", point[key])).join(",");
+            sandbox.ok(&format!("run {scenario} -s {name}:{values} --trace 0 --out alone --force"));
+            let alone = &sandbox.rows("alone/summary.csv")[0];
+            for figure in
+                ["mean_final", "mean_drawdown", "mean_staked", "total_days", "corrected", "won"]
+            {
+                assert_eq!(
+                    point[figure], alone[figure],
+                    "{figure} of {name}:{values} in {scenario}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_point_that_fails_among_others_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("it.toml", "game = 'risk'\nparams.n = 1\n[[rule]]\nstake = 'n - day'");
+    let output = sandbox.run("sweep risk -s it.toml --vary n=9,3,8 --runs 2 --days 5");
+    assert_eq!(output.status, Some(1));
+    let is_named =
+        ["with n=3", "negative (-1) on day 4 of run 0"].map(|it| output.stderr.contains(it));
+    assert_eq!(is_named, [true; 2], "{}", output.stderr);
+}
+
+/// The shares traded on each day of run 0.
+fn traded(sandbox: &Sandbox, line: &str) -> Vec<String> {
+    sandbox.ok(&format!("run {line} --runs 1 --out o --force"));
+    column(&sandbox.rows("o/trace.csv")[1..], "traded").into_iter().map(String::from).collect()
+}
+
+#[test]
+fn built_in_strategies_reckon_to_the_cent() {
+    let sandbox = Sandbox::new();
+    assert_eq!(
+        traded(&sandbox, "stock -s dca:amount=110 --set rules.price=1.10 --days 1"),
+        ["100"]
+    );
+    let line =
+        "stock -s rebalance:share=0.57 --set rules.start=10000 --set rules.price=10 --days 1";
+    assert_eq!(traded(&sandbox, line), ["570"]);
+    sandbox.write(
+        "fall.csv",
+        "date,close\n2024-01-15,11\n2024-01-16,7.71\n2024-01-17,7.70\n2024-01-18,9\n",
+    );
+    let line = "stock-history --set rules.market.file=fall.csv --set rules.start=110 -s trailing-stop:drop=0.3";
+    assert_eq!(traded(&sandbox, line), ["10", "0", "-10"]);
+    // What is left over is exact in the memory too: eleven times 0.10 buys a share.
+    let line = "stock -s dca:amount=0.1,every=1 --set rules.price=1.10 --set rules.market.mean=0 --set rules.market.sd=0 --days 22";
+    assert_eq!(traded(&sandbox, line).concat(), "00000000001".repeat(2));
+}
+
+#[test]
+fn rules_reckon_to_the_cent() {
+    let sandbox = Sandbox::new();
+    sandbox.write("all.toml", "game = 'stock'\n[[rule]]\nbuy = 'cash / price'");
+    assert_eq!(
+        traded(&sandbox, "stock -s all.toml --set rules.start=110 --set rules.price=1.10 --days 1"),
+        ["100"]
+    );
+    sandbox.write("it.toml", "game = 'risk'\n[[rule]]\nquit = 'cash - start >= 0.3'\nstake = 0.3");
+    sandbox.ok("run coin-flip -s it.toml --set rules.start=1000 --set rules.cap=none --set rules.levels.heads.chance=1 --out sure");
+    assert_eq!(sandbox.rows("sure/runs.csv")[0]["final"], "1000.30");
+}
+
+#[test]
+fn ten_windows_of_the_greatest_length_are_within_the_limit() {
+    let sandbox = Sandbox::new();
+    let file = |count: u32| {
+        let windows = Vec::from_iter((1..=count).map(|it| format!("stdev(price * {it}, 10000)")));
+        format!("game = 'stock'\n[[rule]]\nwhen = '{} > 0'\nbuy = 1", windows.join(" + "))
+    };
+    sandbox.write("ten.toml", file(10)).write("eleven.toml", file(11));
+    sandbox.ok("run stock -s ten.toml --runs 2");
+    assert!(sandbox.refused("run stock -s eleven.toml").contains("100,000 days in all"));
+}
