@@ -62,6 +62,10 @@ fn assert_gives(sandbox: &Sandbox, command: &str, stored: &str) {
     let [mut new, old] =
         both("summary.json").map(|text| serde_json::from_str::<Value>(&text).unwrap());
     for (index, row) in old["strategies"].as_array().unwrap().iter().enumerate() {
+        // The typical run is the one that ends with the median, so it moves with it.
+        if new["strategies"][index]["median_final"] != row["median_final"] {
+            new["notable_runs"][index]["typical"] = old["notable_runs"][index]["typical"].clone();
+        }
         for name in QUANTILES {
             let was = std::mem::replace(&mut new["strategies"][index][name], row[name].clone());
             assert!(
