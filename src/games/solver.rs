@@ -19,7 +19,7 @@ pub struct Solver {
     pub solve: Solve,
 }
 
-/// What every solution needs: it goes by the day and the cash, which a table always keeps up.
+/// What every solution needs: it goes by the day and the cash, which a batch always keeps up.
 pub fn needs() -> Needs {
     let (reads, most_lanes) = (FieldSet::default(), 32 * LANES);
     Needs { has_graph: false, reads, most_lanes, has_luck: false, narrated: false, external: false }

@@ -7,6 +7,7 @@ use super::numbers;
 use super::record::{Cell, Record};
 use crate::base::money::{Currency, Fraction, whole};
 use crate::base::text;
+use crate::games::Optimal;
 use crate::sim::game::{Objective, Optimum};
 use crate::sim::stats::{Estimate, Figure, Shortfall, Summary, Unit, quoted};
 
@@ -61,7 +62,21 @@ pub fn sentences(summary: &Summary) -> Option<(String, Vec<String>)> {
         let others = text::counted((shortfalls.len() - MOST_TOLD) as u64, "other");
         points.push(format!("See summary.json or --json for {others}."));
     }
+    points.splice(0..0, defeat(optimum, &shortfalls));
     Some((headline(optimum, currency), points))
+}
+
+/// Says so if a strategy did better than a solution that is not exact. The best comes first.
+fn defeat(optimum: &Optimum, shortfalls: &[Shortfall]) -> Option<String> {
+    let gap = |it: &Shortfall| it.gap.as_ref().map(|gap| gap.value.clone());
+    let own = shortfalls.iter().find(|it| it.row.label == Optimal::NAME);
+    let (best, to_beat) = (shortfalls.first()?, own.and_then(gap).unwrap_or_default());
+    (!optimum.exact && gap(best)? < to_beat).then(|| {
+        format!(
+            "{} did better than the solver's play. That play is not exact, so this need not be luck.",
+            quoted(&best.row.label)
+        )
+    })
 }
 
 fn sentence(Shortfall { row, gap }: &Shortfall, figure: Figure, currency: Currency) -> String {

@@ -137,3 +137,12 @@ fn optimal_is_listed_suggested_and_takes_no_parameters() {
     assert!(sandbox.refused("run risk -s optimal:level=silly").contains("no parameters"));
     assert!(sandbox.refused("run roulette -s optimal -s flat:steak=5").contains("steak"));
 }
+
+#[test]
+fn a_low_limit_far_from_ruin_gets_a_useful_value() {
+    let rules = "--set rules.cap=none --set rules.start=10000 --set rules.target=11000 \
+        --set rules.max_stake=10 --days 2000";
+    // Staking $10 a day gains $4,000 on average, give or take $440, and $1,000 is enough.
+    let answer = Sandbox::new().json(&format!("solve coin-flip {rules}"));
+    assert!(number(&answer["value"]) > 0.999_999, "{answer}");
+}

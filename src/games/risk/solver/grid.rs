@@ -28,6 +28,9 @@ impl Band {
 pub struct Grid {
     pub bands: Vec<Band>,
     pub top: i64,
+    /// The cash below which nothing is planned.
+    pub bottom: i64,
+    is_exact: bool,
 }
 
 /// 1, 5, 10, 50, ...: each divides the next, and round amounts stay on the grid.
@@ -50,12 +53,23 @@ impl Grid {
                 break;
             }
         }
-        Self { bands, top: model.top }
+        Self { is_exact: bands.len() == 1, bands, top: model.top, bottom: 0 }
+    }
+
+    /// Steps of `unit` from `depth` below the start up to the top. Less cash counts as none.
+    pub fn even(model: &Model, unit: i64, depth: i64) -> Self {
+        let step = |cash: i64| usize::try_from(cash / unit).unwrap_or(usize::MAX);
+        let steps = step((model.limits.start - depth).max(0))..step(model.top + unit - 1);
+        let bottom = steps.start as i64 * unit;
+        let below = (bottom > 0).then_some(Band { unit: bottom, steps: 0..1, first: 0 });
+        let band = Band { unit, steps, first: below.iter().len() };
+        let bands = below.into_iter().chain([band]).collect();
+        Self { bands, top: model.top, bottom, is_exact: false }
     }
 
     /// Whether it has every amount that a run can have.
     pub fn is_exact(&self) -> bool {
-        self.bands.len() == 1
+        self.is_exact
     }
 
     /// The number of points below the top, and so the number of the top.

@@ -33,6 +33,13 @@ pub struct Pass {
     pub lookups: f64,
 }
 
+impl Pass {
+    /// Whether its value is the most that the game allows at all.
+    pub fn is_perfect(&self, model: &Model) -> bool {
+        self.value >= model.final_value(model.top) * (1.0 - 1e-12)
+    }
+}
+
 /// A band with its bets.
 struct Section {
     band: Band,

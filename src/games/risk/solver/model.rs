@@ -85,6 +85,12 @@ impl Model {
         (compounded.min(added) * (1.0 + 1e-12)).min(CEILING_CENTS as f64) as i64
     }
 
+    /// No run loses more than this in `days`.
+    pub fn largest_loss(&self, days: u32) -> i64 {
+        let stake = self.limits.max_stake.unwrap_or(CEILING_CENTS);
+        stake.saturating_mul(days.into()).min(self.limits.start)
+    }
+
     /// All cash below `top` that a run can have is a multiple of this.
     pub fn divisor(&self) -> i64 {
         let Limits { start, stake_step, .. } = self.limits;

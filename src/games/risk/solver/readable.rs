@@ -25,7 +25,9 @@ impl BestPlay {
     /// that much so early.
     fn bet(&self, day: u32, cash: i64) -> Option<Bet> {
         let (model, policy) = (&self.model, &self.pass.policy);
-        let is_known = !model.is_open || cash <= model.reach(day - 1);
+        let least = || model.limits.start - model.largest_loss(day - 1);
+        let is_known = (!model.is_open || cash <= model.reach(day - 1))
+            && (policy.grid.bottom == 0 || cash >= least().max(policy.grid.bottom));
         (is_known && model.limits.end(cash).is_none())
             .then(|| policy.bet(policy.stage(model.days + 1 - day), cash))
     }
@@ -44,7 +46,8 @@ impl BestPlay {
         let amount = |index: u32| {
             let along = f64::from(index) / f64::from(count);
             let least = (start / 10.0).max(1.0);
-            if top > 100.0 * start { least * libm::pow(top / least, along) } else { top * along }
+            let bottom = self.pass.policy.grid.bottom as f64;
+            if bottom > 0.0 { bottom + (top - bottom) * along } else if top > 100.0 * start { least * libm::pow(top / least, along) } else { top * along }
         };
         let grid = &self.pass.policy.grid;
         let on_grid = |cash: i64| cash - cash % grid.band_of(cash).unit;

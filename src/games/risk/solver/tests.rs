@@ -2,6 +2,7 @@ use std::collections::HashMap;
 
 use proptest::prelude::{Strategy, *};
 
+use super::induction::Allowance;
 use super::*;
 use crate::base::lanes::VectorPath;
 use crate::formats::document::{Folder, Node};
@@ -218,9 +219,48 @@ fn every_path_and_number_of_threads_gives_the_same_bits() {
 #[test]
 fn a_pass_that_runs_out_of_memory_is_not_called_exact() {
     let tight = Allowance { work: 1e9, bytes: 2000.0 };
-    let risk = coin("60%", "start = 3\ntarget = 30\nstake_step = 1");
+    let risk = coin("60%", "start = 20\ntarget = 30\nstake_step = 1");
     let play = solve(&risk, 1000, Budget { exact: tight, coarse: tight });
     assert!(!play.exact && play.pass.days_solved < 20);
+}
+
+/// The chance that a walk of steps up with `chance` rises by `rise` within `days`.
+fn chance_to_rise(chance: f64, rise: usize, days: usize) -> f64 {
+    let mut by_distance = vec![0.0; rise + days + 2];
+    by_distance[0] = 1.0;
+    for _ in 0..days {
+        let next = by_distance.windows(3).map(|it| chance * it[0] + (1.0 - chance) * it[2]);
+        by_distance = [1.0].into_iter().chain(next).chain([0.0]).collect();
+    }
+    by_distance[rise]
+}
+
+const SMALL: Budget = Budget {
+    exact: Allowance { work: 1e9, bytes: 1e7 },
+    coarse: Allowance { work: 2e8, bytes: 2e6 },
+};
+
+#[test]
+fn under_a_low_limit_the_value_is_at_least_that_of_always_staking_it() {
+    for (start, stake) in [(10_000, 10), (10_003, 7), (1_000_000, 10)] {
+        let limits = format!("start = {start}\ntarget = {}\nmax_stake = {stake}", start + 40 * stake);
+        let play = solve(&coin("60%", &limits), 200, SMALL);
+        // Off the grid, the start counts as less, and the target takes one more step.
+        let flat = chance_to_rise(0.6, 40 + usize::from(start % stake != 0), 200);
+        assert!(flat > 0.4 && play.pass.value >= flat - 1e-9, "{limits}: {}", play.pass.value);
+        assert!(!play.exact && !play.table().rows.is_empty() && play.picture().is_some());
+    }
+    // Each day gains a fifth of the stake on average.
+    let play = solve(&coin("60%", "start = 100_000\nmax_stake = 10"), 200, SMALL);
+    assert!((play.optimum().value.unwrap() - 100_400.0).abs() < 1e-6);
+}
+
+#[test]
+fn a_game_that_no_grid_resolves_is_refused() {
+    let risk = coin("60%", "start = 1e6\ntarget = 2e6\nmax_stake = 1");
+    let progress = Progress { path: VectorPath::fastest(), report: &|_| Ok(()) };
+    let refusal = BestPlay::find(&risk, 10_000_000, SMALL, progress).err().unwrap();
+    assert!(refusal.message().contains("too large to solve"));
 }
 
 #[test]
@@ -250,6 +290,11 @@ proptest! {
         let progress = Progress { path: VectorPath::fastest(), report: &|_| Ok(()) };
         let pass = induction::solve(&model, Grid::new(&model, 100), BUDGET.coarse, progress).unwrap();
         prop_assert!(game.played(&pass.policy) >= pass.value * (1.0 - 1e-12));
+        if model.limits.start < model.top {
+            let even = Grid::even(&model, 7 * game.step, game.start / 3);
+            let even = induction::solve(&model, even, BUDGET.coarse, progress).unwrap();
+            prop_assert!(game.played(&even.policy) >= even.value * (1.0 - 1e-12));
+        }
         let best = solve(&game.risk(), game.days, BUDGET);
         prop_assert!(!best.exact || pass.value <= best.pass.value * (1.0 + 1e-12));
     }
