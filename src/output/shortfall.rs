@@ -128,3 +128,22 @@ impl<'a> Document<'a> {
         Some(Self { optimum, shortfalls: summary.shortfalls().into_iter().map(record).collect() })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::money::Amount;
+    use crate::sim::stats::Context;
+    use crate::sim::stats::tests::{context, scores};
+
+    #[test]
+    fn a_solution_that_is_not_exact_says_when_it_is_beaten() {
+        let is_told = |exact: bool, rival: i64| {
+            let optimum = Some(Optimum { objective: Objective::MeanFinal, value: Some(110.0), exact });
+            let scores = scores(&["flat", "optimal"], 50, |at, _| Amount::new([rival, 120][at]));
+            let summary = Summary::new(Context { optimum, ..context(true) }, &scores);
+            sentences(&summary).unwrap().1[0].starts_with("`flat` did better than the solver")
+        };
+        assert_eq!([is_told(false, 130), is_told(false, 115), is_told(true, 130)], [true, false, false]);
+    }
+}

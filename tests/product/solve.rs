@@ -139,6 +139,7 @@ fn optimal_is_listed_suggested_and_takes_no_parameters() {
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "slow without --release")]
 fn a_low_limit_far_from_ruin_gets_a_useful_value() {
     let rules = "--set rules.cap=none --set rules.start=10000 --set rules.target=11000 \
         --set rules.max_stake=10 --days 2000";
