@@ -139,11 +139,15 @@ mod tests {
     #[test]
     fn a_solution_that_is_not_exact_says_when_it_is_beaten() {
         let is_told = |exact: bool, rival: i64| {
-            let optimum = Some(Optimum { objective: Objective::MeanFinal, value: Some(110.0), exact });
+            let optimum =
+                Some(Optimum { objective: Objective::MeanFinal, value: Some(110.0), exact });
             let scores = scores(&["flat", "optimal"], 50, |at, _| Amount::new([rival, 120][at]));
             let summary = Summary::new(Context { optimum, ..context(true) }, &scores);
             sentences(&summary).unwrap().1[0].starts_with("`flat` did better than the solver")
         };
-        assert_eq!([is_told(false, 130), is_told(false, 115), is_told(true, 130)], [true, false, false]);
+        assert_eq!(
+            [is_told(false, 130), is_told(false, 115), is_told(true, 130)],
+            [true, false, false]
+        );
     }
 }

@@ -35,7 +35,7 @@ pub fn best_affordable(model: &Model, budget: Budget, progress: Progress) -> Res
     let mut best = finest_affordable(model, budget, progress)?;
     let is_settled = |pass: &Pass| pass.policy.grid.is_exact() || pass.is_perfect(model);
     // Steps that grow with the cash suit stakes that do. Under a limit they swallow the gains.
-    let stake = model.largest_stake(model.top - 1);
+    let stake = model.limits.largest_stake(model.top - 1);
     let step = |pass: &Pass| {
         let has_target = model.objective() == Objective::WinRate;
         pass.policy.grid.band_of(if has_target { model.top } else { model.limits.start }).unit
@@ -52,10 +52,8 @@ pub fn best_affordable(model: &Model, budget: Budget, progress: Progress) -> Res
     }
     let has_no_plan = !best.is_complete && best.value == 0.0;
     if has_no_plan || !is_settled(&best) && stake > 0 && step(&best) > stake {
-        return Err(Error::input(
-            "this game is too large to solve in the time and memory allowed",
-        )
-        .help("give fewer days, a nearer target or larger stakes, or use `wagerlab tune`"));
+        return Err(Error::input("this game is too large to solve in the time and memory allowed")
+            .help("give fewer days, a nearer target or larger stakes, or use `wagerlab tune`"));
     }
     Ok(best)
 }
@@ -66,16 +64,18 @@ fn in_whole_stakes(
     stake: i64,
     allowances: [Option<Allowance>; 2],
 ) -> Option<(Grid, Allowance)> {
-    let gains = model.odds.iter().flat_map(|odds| &odds.rewards).map(|it| it.of(stake as f64) as i64);
+    let gains =
+        model.odds.iter().flat_map(|odds| &odds.rewards).map(|it| it.of(stake as f64) as i64);
     // On steps that divide this, the largest stake loses nothing to rounding.
     let common = gains.fold(stake, |common, gain| common.gcd(&gain));
     let whole = [100, 50, 20, 10, 5, 4, 2, 1].into_iter().filter(|parts| common % parts == 0);
     let rounding = [1000, 100, 20].map(|parts| stake / parts).into_iter().filter(|it| *it > common);
     let units = whole.map(|parts| common / parts).chain(rounding);
     let depths = [model.days, SHALLOW_STAKES.min(model.days)].map(|days| model.largest_loss(days));
-    let grids = Vec::from_iter(
-        units.flat_map(|unit| depths.map(|depth| (depth != depths[0], Grid::even(model, unit, depth)))),
-    );
+    let grids =
+        Vec::from_iter(units.flat_map(|unit| {
+            depths.map(|depth| (depth != depths[0], Grid::even(model, unit, depth)))
+        }));
     let fitting = |days: u32, allowance: Allowance| {
         let forecast = Forecast::at_most(days);
         let fits = grids.iter().filter(|(_, grid)| forecast.fits(model, grid, allowance));

@@ -47,7 +47,13 @@ impl BestPlay {
             let along = f64::from(index) / f64::from(count);
             let least = (start / 10.0).max(1.0);
             let bottom = self.pass.policy.grid.bottom as f64;
-            if bottom > 0.0 { bottom + (top - bottom) * along } else if top > 100.0 * start { least * libm::pow(top / least, along) } else { top * along }
+            if bottom > 0.0 {
+                bottom + (top - bottom) * along
+            } else if top > 100.0 * start {
+                least * libm::pow(top / least, along)
+            } else {
+                top * along
+            }
         };
         let grid = &self.pass.policy.grid;
         let on_grid = |cash: i64| cash - cash % grid.band_of(cash).unit;

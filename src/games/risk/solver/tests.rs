@@ -243,7 +243,8 @@ const SMALL: Budget = Budget {
 #[test]
 fn under_a_low_limit_the_value_is_at_least_that_of_always_staking_it() {
     for (start, stake) in [(10_000, 10), (10_003, 7), (1_000_000, 10)] {
-        let limits = format!("start = {start}\ntarget = {}\nmax_stake = {stake}", start + 40 * stake);
+        let limits =
+            format!("start = {start}\ntarget = {}\nmax_stake = {stake}", start + 40 * stake);
         let play = solve(&coin("60%", &limits), 200, SMALL);
         // Off the grid, the start counts as less, and the target takes one more step.
         let flat = chance_to_rise(0.6, 40 + usize::from(start % stake != 0), 200);
