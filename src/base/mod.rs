@@ -7,4 +7,5 @@ pub mod lanes;
 pub mod limits;
 pub mod luck;
 pub mod money;
+pub mod table;
 pub mod text;

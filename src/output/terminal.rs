@@ -1,16 +1,18 @@
 //! A summary for a terminal of 80 columns, with colours for the caller to keep or strip.
 
+use std::mem::take;
+
 use anstyle::{AnsiColor, Style};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::ranking::{Column, Ranking};
+use super::ranking::Ranking;
+use super::text_table::TextTable;
 use super::{sentences, shortfall};
+use crate::base::table::{self, Column, GAP};
 use crate::base::text;
 use crate::sim::stats::{Figure, Row, Summary};
 
-pub(super) const WIDTH: usize = 80;
-pub(super) const GAP: &str = "  ";
-const LABELS: &str = "strategy";
+const WIDTH: usize = 80;
 
 const PLAIN: Style = Style::new();
 pub(super) const BOLD: Style = Style::new().bold();
@@ -73,44 +75,49 @@ fn replay_command(replay: Replay, row: &Row) -> String {
 }
 
 pub(super) fn table(ranking: &Ranking, rank_by: Figure) -> String {
-    let place_width = ranking.rows.len().to_string().len();
-    let width_of = |columns: &[(&Column, usize)]| {
-        place_width + GAP.len() + columns.iter().map(|(_, width)| width + GAP.len()).sum::<usize>()
-    };
-    let mut columns: Vec<(&Column, usize)> =
-        ranking.columns.iter().map(|column| (column, column_width(column))).collect();
-    while width_of(&columns) + LABELS.len() > WIDTH {
-        let spare = columns.iter().rposition(|(column, _)| column.figure != Some(rank_by));
-        columns.remove(spare.unwrap_or(0));
-    }
-    let labels: Vec<String> = ranking.rows.iter().map(|row| text::printable(&row.label)).collect();
-    let fitting = labels.iter().map(|label| label.width());
-    let room = WIDTH - width_of(&columns);
-    let label_width = fitting.filter(|&width| width <= room).fold(LABELS.len(), usize::max);
-
-    let mut out = format!("{BOLD}{:>place_width$}{GAP}{LABELS:label_width$}", "#");
-    out.extend(columns.iter().map(|(column, width)| format!("{GAP}{:>width$}", column.title)));
-    out += &format!("{BOLD:#}\n");
-    for (index, label) in labels.iter().enumerate() {
-        out += &format!("{:>place_width$}{GAP}", index + 1);
-        let indent = place_width + GAP.len();
-        // A long label gets a line of its own: cut short, it could pass for another.
-        out += &match label_width.checked_sub(label.width()) {
-            Some(padding) => format!("{label}{:padding$}", ""),
-            None => format!("{}\n{:2$}", cut(label, WIDTH - indent), "", indent + label_width),
-        };
-        for (column, width) in &columns {
-            let style =
-                column.figure.map_or(DIM, |own| if own == rank_by { ACCENT } else { PLAIN });
-            out += &format!("{GAP}{style}{:>width$}{style:#}", column.cells[index]);
-        }
-        out.push('\n');
-    }
-    out
+    let mut table = TextTable::ranked(ranking, GAP);
+    table.titles[0] = format!("{:>1$}{GAP}strategy", "#", ranking.rows.len().to_string().len());
+    table.styled(|at| match at.checked_sub(1).map(|at| &ranking.columns[at].figure) {
+        Some(None) => DIM,
+        Some(Some(figure)) if *figure == rank_by => ACCENT,
+        _ => PLAIN,
+    })
 }
 
-fn column_width(column: &Column) -> usize {
-    column.cells.iter().map(|cell| cell.width()).fold(column.title.width(), usize::max)
+impl TextTable {
+    pub fn text(&self) -> String {
+        self.styled(|_| PLAIN)
+    }
+
+    /// Where lines would be too long, long first names get lines of their own, and then the last
+    /// figures are left out, but never the accented one or the last two that remain.
+    fn styled(&self, style: impl Fn(usize) -> Style) -> String {
+        let shown = |cell: &String| cut(&text::printable(cell), WIDTH);
+        let lines = [&self.titles].into_iter().chain(&self.rows);
+        let mut lines = Vec::from_iter(lines.map(|line| Vec::from_iter(line.iter().map(shown))));
+        let mut columns = table::columns(&lines, |at| at >= self.names);
+        let taken = |rest: &[Column]| rest.iter().map(|it| it.width + GAP.len()).sum::<usize>();
+        let mut styles = Vec::from_iter((0..columns.len()).map(style));
+        while columns.len() > self.names + 2 && taken(&columns[1..]) + lines[0][0].width() > WIDTH {
+            let spare = styles.iter().rposition(|style| *style != ACCENT).unwrap_or(0);
+            lines.iter_mut().for_each(|line| drop(line.remove(spare)));
+            _ = (columns.remove(spare), styles.remove(spare));
+        }
+        let room = WIDTH.saturating_sub(taken(&columns[1..])).max(lines[0][0].width());
+        let fitting = lines.iter().map(|line| line[0].width()).filter(|&width| width <= room);
+        columns[0].width = fitting.max().unwrap_or(0);
+        let mut out = format!("{BOLD}{}{BOLD:#}\n", table::line(&lines[0], &columns));
+        columns.iter_mut().zip(styles).for_each(|(column, style)| column.style = style);
+        let mut above = String::new();
+        for line in &mut lines[1..] {
+            // Cut short, a name could pass for another.
+            let long = if line[0].width() > room { take(&mut line[0]) } else { String::new() };
+            out.extend((!long.is_empty() && long != above).then(|| format!("{long}\n")));
+            out += &(table::line(line, &columns) + "\n");
+            above = long;
+        }
+        out
+    }
 }
 
 /// `label` in at most `room` columns.

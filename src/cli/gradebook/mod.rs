@@ -10,10 +10,9 @@ mod tests;
 use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
-use unicode_width::UnicodeWidthStr;
 
 use crate::base::error::{Error, Result};
-use crate::base::text;
+use crate::base::{table, text};
 use crate::formats::console::{Answer, Console};
 use book::Book;
 use register::Register;
@@ -161,13 +160,10 @@ impl Dialogue<'_> {
 /// A line of headings and one for each student, with the grades lined up.
 fn class_list(book: &Book) -> Vec<String> {
     let rows = [("Name".into(), "Grade".into())].into_iter().chain(book.students());
-    let rows: Vec<_> =
-        rows.map(|(name, grade)| (text::printable(&name), grade.into_owned())).collect();
-    let width = rows.iter().map(|(name, _)| name.width()).max().unwrap_or(0).min(WIDEST_NAME);
-    let line = |(name, grade): &(String, String)| {
-        let gap = " ".repeat(width.saturating_sub(name.width()) + 2);
-        let grade = if grade.is_empty() { "(no grade)" } else { grade };
-        format!("{name}{gap}{}", text::printable(grade))
-    };
-    rows.iter().map(line).collect()
+    let rows = Vec::from_iter(rows.map(|(name, grade)| {
+        [&*name, if grade.is_empty() { "(no grade)" } else { &grade }].map(String::from)
+    }));
+    let mut columns = table::columns(&rows, |_| false);
+    columns[0].width = columns[0].width.min(WIDEST_NAME);
+    rows.iter().map(|row| table::line(row, &columns)).collect()
 }

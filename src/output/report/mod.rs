@@ -20,6 +20,7 @@ pub use sweep::{Series, Sweep, Varied};
 
 use super::ranking::Ranking;
 use super::sentences;
+use super::text_table::TextTable;
 use crate::base::text;
 use crate::sim::stats::{Figure, Score, Summary};
 
@@ -122,26 +123,21 @@ pub fn prose(sentence: &str) -> Markup {
     }
 }
 
-/// The first column holds names, and the others figures.
-pub fn table(titles: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Markup {
-    html! {
-        div.scroll { table {
-            thead { tr { @for title in titles { th { (title) } } } }
-            tbody { @for row in rows { tr { @for cell in row { td { (label(&cell, 100)) } } } } }
-        } }
+impl TextTable {
+    pub fn html(&self) -> Markup {
+        html! {
+            div.scroll { table {
+                thead { tr { @for title in &self.titles { th { (title) } } } }
+                tbody { @for row in &self.rows { tr { @for cell in row { td { (label(cell, 100)) } } } } }
+            } }
+        }
     }
 }
 
 fn ranked_table(summary: &Summary, ranking: &Ranking) -> Markup {
-    let titles = ranking.columns.iter().map(|column| column.title);
-    let titles: Vec<&str> = ["strategy"].into_iter().chain(titles).collect();
-    let rows = ranking.rows.iter().enumerate().map(|(index, row)| {
-        let figures = ranking.columns.iter().map(|column| column.cells[index].clone());
-        [format!("{}. {}", index + 1, row.label)].into_iter().chain(figures).collect()
-    });
+    let table = TextTable::ranked(ranking, ". ").html();
     let notable = sentences::notable_runs(ranking.rows[0], summary.context.currency);
-    let body =
-        html! { (table(&titles, rows)) @if let Some(runs) = notable { p { (prose(&runs)) } } };
+    let body = html! { (table) @if let Some(runs) = notable { p { (prose(&runs)) } } };
     section("Ranking", &ranking.note, body)
 }
 

@@ -3,12 +3,11 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anstyle::{AnsiColor, Style};
-use unicode_width::UnicodeWidthStr;
 
 use super::{Question, amounts};
 use crate::base::error::{Error, Result};
 use crate::base::money::{Amount, Currency, brief};
-use crate::base::{limits, text};
+use crate::base::{limits, table, text};
 use crate::formats::console::{Answer, Console};
 use crate::players::replay::{HEADING, tone};
 use crate::sim::game::{End, Outcome, RunResult, Schema};
@@ -75,15 +74,9 @@ impl Conversation {
 
     /// Prints `rows` in columns, with those that are `flush_right` lined up at their ends.
     pub fn table<const N: usize>(&self, rows: &[(Style, [String; N])], flush_right: [bool; N]) {
-        let widest = |at: usize| rows.iter().map(|(_, cells)| cells[at].width()).max().unwrap_or(0);
-        let widths: [usize; N] = std::array::from_fn(widest);
-        for (style, cells) in rows {
-            let padded: [String; N] = std::array::from_fn(|at| {
-                let (cell, room) = (&cells[at], " ".repeat(widths[at] - cells[at].width()));
-                if flush_right[at] { room + cell } else { format!("{cell}{room}") }
-            });
-            self.show(*style, text::printable(&padded.join("  ")).trim_end());
-        }
+        let cells = Vec::from_iter(rows.iter().map(|(_, cells)| cells));
+        let columns = table::columns(&cells, |at| flush_right[at]);
+        rows.iter().for_each(|(style, cells)| self.show(*style, &table::line(cells, &columns)));
     }
 
     /// `None` once the person has left.
