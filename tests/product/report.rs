@@ -94,3 +94,37 @@ fn a_page_leads_with_its_verdict_and_ends_with_its_command() {
         assert_eq!(after, "</section></body></html>\n");
     }
 }
+
+#[test]
+fn a_heading_says_what_was_changed_and_no_longer_quotes_the_old_rules() {
+    let sandbox = Sandbox::new();
+    let heading = |command: &str| {
+        let printed = sandbox.ok(&format!("{command} --runs 20 -s flat"));
+        let lines = printed.lines().take_while(|line| !line.contains(": 20 runs"));
+        Vec::from_iter(lines).join(" ")
+    };
+    let (title, chance) = ("Haghani and Dewey's experiment", "rules.levels.heads.chance");
+    let changed = format!("{title}, changed: days=9; {chance}=45%");
+    assert_eq!(heading("run coin-flip --set rules.levels.1.chance=45% --days 9 --out a"), changed);
+    assert!(sandbox.read("a/report.html").contains(&format!("<title>{changed}")));
+    assert!(sandbox.files("a").values().all(|text| !text.contains("60% coin")));
+
+    assert_eq!(heading("run a --out b"), changed);
+    sandbox.assert_same("a", "b");
+    let again = heading(&format!("run a --set {chance}=0.5 --set rules.cap=none"));
+    assert_eq!(again, format!("{title}, changed: days=9; rules.cap=none; {chance}=0.5"));
+    let swept = heading(&format!("sweep coin-flip --vary {chance}=40%,45%"));
+    assert_eq!(swept, format!("{title}, changed: {chance}=varied"));
+
+    assert!(heading(&format!("run coin-flip --set {chance}=0.6 --days 300")).contains("60% coin"));
+    assert_eq!(heading("run coin-flip --days 9 --set about=Mine"), "Mine");
+}
+
+#[test]
+fn a_heading_names_a_file_without_its_folder() {
+    let sandbox = Sandbox::new();
+    sandbox.write("private/mine.csv", "date,close\n2020-01-01,10\n2020-01-02,11\n");
+    sandbox.ok("run stock-history --set rules.market.file=private/mine.csv --out a");
+    assert!(sandbox.read("a/scenario.toml").contains("changed: rules.market.file=mine.csv"));
+    assert!(sandbox.files("a").values().all(|text| !text.contains("private")));
+}

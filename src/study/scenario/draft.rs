@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::entry::EntryContext;
-use super::{Scenario, catalog, have_luck, person, read_saved, tournament};
+use super::{Scenario, catalog, have_luck, heading, person, read_saved, tournament};
 use crate::base::error::{Error, Place, Result};
 use crate::base::{limits, text};
 use crate::formats::document::{File, Folder, Node};
@@ -25,6 +25,8 @@ const DEFAULT_TRACED_RUNS: u64 = 100;
 pub struct Draft {
     pub kind: &'static GameKind,
     pub root: Node,
+    /// `root` before any change.
+    written: Arc<Node>,
     /// The scenario's own strategies, if others have replaced them.
     pub(super) replaced: Vec<Node>,
     /// What the strategy `human` stands for. Without it, a person is refused.
@@ -59,6 +61,7 @@ impl Draft {
         (kind.fill_in)(root.get_or_insert(no_rules)?)?;
         Ok(Self {
             kind,
+            written: Arc::new(root.clone()),
             root,
             replaced: Vec::new(),
             moves: None,
@@ -160,7 +163,8 @@ impl Draft {
     /// Like [`Self::resolve`], with `rules` and `specs` in place of the draft's own.
     pub fn resolve_with(&self, game: Arc<dyn Game>, specs: Vec<Spec>) -> Result<Scenario> {
         let root = &self.root;
-        let about = root.read("about", Node::text)?.map(str::to_owned);
+        root.read("about", Node::text)?;
+        let about = heading::of(self.kind.name, &self.written, root);
         let runs = root.read("runs", |runs| runs.count(1, limits::RUNS))?;
         let days =
             root.read("days", |days| days.count(1, limits::DAYS.into()))?.map(|days| days as u32);

@@ -3,6 +3,7 @@
 pub mod catalog;
 mod draft;
 mod entry;
+pub mod heading;
 mod lineup;
 mod optimal;
 mod parameters;
