@@ -5,6 +5,7 @@
 pub mod error;
 pub mod lanes;
 pub mod limits;
+pub mod line;
 pub mod luck;
 pub mod money;
 pub mod table;

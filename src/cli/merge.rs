@@ -52,7 +52,7 @@ impl Merge {
         let job = scenario.job(VectorPath::fastest(), &monitor);
         progress::with_stages(|| monitor.stage(), || job.prepare())?;
         let results = Results::new(context, scores);
-        results.write(folder, &scenario)?;
+        results.write(folder, &scenario, &monitor)?;
         let replay = |label: &str| replay_command::replay_saved(&self.out, &scenario, label);
         let form = if self.json { Form::Json } else { Form::Table(&replay) };
         conclude(&scenario, &results, form)

@@ -62,7 +62,9 @@ impl Solve {
             }
             folder.write(POLICY_CSV, solution::csv(&table))?;
             folder.write(SOLUTION_JSON, solved.json())?;
-            folder.write(REPORT_HTML, Page::of_solution(&solved, AGAIN).html())?;
+            let mut page = Page::of_solution(&solved, AGAIN);
+            page.add_rules(&scenario, &[]);
+            folder.write(REPORT_HTML, page.html())?;
             folder.commit()?;
         }
         match output.json {

@@ -63,7 +63,8 @@ impl Tune {
         let (tuned, folder) = self.search(grid, machine, |sink| tune.play(sink))?;
         let report = TuneReport { grid, tuned: &tuned };
         let command = points::command("tune", grid, &format!(" --objective {}", objective.name()));
-        let files = folder.map(|folder| (folder, &tuned.retest.summary, report.page(&command)));
+        let page = folder.as_ref().map(|_| report.page(&command, context.monitor)).transpose()?;
+        let files = folder.zip(page).map(|(folder, page)| (folder, &tuned.retest.summary, page));
         self.tell(files, report.json(), &report.terminal(), &report.warnings())
     }
 

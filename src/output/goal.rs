@@ -48,7 +48,7 @@ struct Found<'a> {
 
 impl GoalReport<'_> {
     pub fn terminal(&self) -> String {
-        let heading = terminal::heading(self.grid.base.about.as_deref(), &self.setting());
+        let heading = terminal::heading(self.grid.about().as_deref(), &self.setting());
         let block = |answer| {
             terminal::paragraph(&self.lead(answer), terminal::BOLD)
                 + &terminal::bullets(&self.notes(answer))
@@ -70,8 +70,8 @@ impl GoalReport<'_> {
         for answer in &self.answers[1..] {
             notes.push([vec![self.lead(answer)], self.notes(answer)].concat().join(" "));
         }
-        let page = Page {
-            title: base.about.clone().unwrap_or_else(|| base.kind.name.to_owned()),
+        let mut page = Page {
+            title: self.grid.about().unwrap_or_else(|| base.kind.name.to_owned()),
             setting: self.setting(),
             lead: self.lead(&self.answers[0]),
             verdicts: (!notes.is_empty()).then(|| ("What else was found:".into(), notes)),
@@ -80,6 +80,7 @@ impl GoalReport<'_> {
             command,
             directions: None,
         };
+        page.add_rules(&self.grid.base, &self.grid.keys);
         page.html()
     }
 

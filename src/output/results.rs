@@ -2,11 +2,11 @@
 
 use super::csv::row_filter;
 use super::folder::{
-    ENTRANTS_CSV, OutputFolder, POLICY_CSV, REPORT_HTML, SUMMARY_CSV, SUMMARY_JSON,
+    ENTRANTS_CSV, OutputFolder, POLICY_CSV, REPORT_HTML, SUMMARY_CSV, SUMMARY_JSON, TRACE_CSV,
 };
 use super::{entrants, report, solution, summary};
 use crate::base::error::{Error, Result};
-use crate::base::text;
+use crate::sim::engine::Monitor;
 use crate::sim::stats::{self, Context, Score, Summary};
 use crate::study::scenario::Scenario;
 
@@ -26,7 +26,7 @@ impl Results {
     pub fn new(mut context: Context, scores: Vec<Score>) -> Self {
         let (scores, forfeits) = stats::settle(scores);
         let notices = forfeits.iter().map(|(label, forfeit)| {
-            format!("`{}` failed and has no figures: {}", text::printable(label), forfeit.reason)
+            format!("{} failed and has no figures: {}", stats::quoted(label), forfeit.reason)
         });
         context.warnings.splice(..0, notices);
         let failed = forfeits.into_iter().map(|(label, forfeit)| (label, forfeit.reason)).collect();
@@ -34,7 +34,12 @@ impl Results {
     }
 
     /// Completes a folder that has the scenario and all the rows.
-    pub fn write(&self, mut folder: OutputFolder, scenario: &Scenario) -> Result<()> {
+    pub fn write(
+        &self,
+        mut folder: OutputFolder,
+        scenario: &Scenario,
+        monitor: &Monitor,
+    ) -> Result<()> {
         let Self { summary, scores, failed } = self;
         row_filter::remove_rows(
             &mut folder,
@@ -45,11 +50,14 @@ impl Results {
         }
         folder.write(SUMMARY_CSV, summary::csv(summary))?;
         folder.write(SUMMARY_JSON, summary::json(summary))?;
-        let mut page = report::Page::of(summary, scores, scenario.rank_by, AGAIN);
+        let played = report::Played::of(scenario, folder.draft(TRACE_CSV), monitor);
+        let mut page =
+            report::Page::of_played(&played, (summary, scores), scenario.rank_by, AGAIN)?;
         if let Some(best) = scenario.solution() {
             page.add_policy(best, scenario.game.schema());
             folder.write(POLICY_CSV, solution::csv(&best.table()))?;
         }
+        page.add_rules(scenario, &[]);
         folder.write(REPORT_HTML, page.html())?;
         folder.commit()
     }

@@ -38,7 +38,7 @@ impl Runner<'_> {
             }
         }
         let results = Results::new(context, scores);
-        folder.map_or(Ok(()), |folder| results.write(folder, scenario))?;
+        folder.map_or(Ok(()), |folder| results.write(folder, scenario, self.context.monitor))?;
         Ok(results)
     }
 

@@ -13,7 +13,6 @@ use super::{numbers, sentences, terminal};
 use crate::base::text;
 use crate::sim::stats::{Figure, NO_BET_GAINS, Summary, quoted};
 use crate::study::experiment::{Grid, Swept, Trial, spaced};
-use crate::study::scenario::heading;
 
 /// The best trials that are listed, where not all can be.
 const LISTED: usize = 15;
@@ -28,7 +27,7 @@ pub struct SweepReport<'a> {
 impl SweepReport<'_> {
     pub fn terminal(&self) -> String {
         let (table, note) = self.table();
-        let about = self.about();
+        let about = self.grid.about();
         let lead = [self.lead()].into_iter().chain(self.retest()).collect::<Vec<_>>().join(" ");
         let table = table.text() + &terminal::paragraph(&note, terminal::DIM);
         [
@@ -44,8 +43,8 @@ impl SweepReport<'_> {
         let mut sections = self.charts();
         sections.push(section("The points", &note, table.html()));
         let base = &self.grid.base;
-        let page = Page {
-            title: self.about().unwrap_or_else(|| base.kind.name.to_owned()),
+        let mut page = Page {
+            title: self.grid.about().unwrap_or_else(|| base.kind.name.to_owned()),
             setting: self.setting(),
             lead: self.lead(),
             verdicts: self.retest().map(|retest| (retest, Vec::new())),
@@ -54,6 +53,7 @@ impl SweepReport<'_> {
             command,
             directions: None,
         };
+        page.add_rules(&self.grid.base, &self.grid.keys);
         page.html()
     }
 
@@ -124,15 +124,6 @@ impl SweepReport<'_> {
         let counted = counted
             .map(|(&count, noun, what)| format!("In {} {what}", text::counted(count as u64, noun)));
         warnings.iter().take(LISTED).cloned().chain(counted).collect()
-    }
-
-    /// The scenario's description may quote a rule that is varied.
-    fn about(&self) -> Option<String> {
-        let Grid { base, keys, .. } = self.grid;
-        let keys = keys.iter().map(|varied| &varied.key);
-        let rules = keys.filter(|key| *key == "days" || key.starts_with("rules."));
-        let changes = rules.map(|key| (key.clone(), "varied".to_owned())).collect();
-        heading::with_changes(base.kind.name, base.about.as_deref(), changes)
     }
 
     fn best(&self) -> Option<&Trial> {

@@ -6,8 +6,9 @@ use anstyle::{AnsiColor, Style};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::ranking::Ranking;
+use super::sentences::{self, answer};
+use super::shortfall;
 use super::text_table::TextTable;
-use super::{sentences, shortfall};
 use crate::base::table::{self, Column, GAP};
 use crate::base::text;
 use crate::sim::stats::{Figure, Row, Summary};
@@ -26,13 +27,16 @@ pub fn summary(summary: &Summary, rank_by: Option<Figure>, replay: Option<Replay
     let figure = rank_by.unwrap_or(summary.usual_figure());
     let ranking = Ranking::new(summary, figure);
     let mut blocks = vec![heading(summary.context.about.as_deref(), &sentences::setting(summary))];
+    let answer = answer::sentences(summary, figure).into_iter().enumerate();
+    blocks
+        .push(answer.map(|(at, it)| paragraph(&it, if at == 0 { BOLD } else { PLAIN })).collect());
     if !ranking.rows.is_empty() {
         blocks.push(table(&ranking, figure) + &paragraph(&ranking.note, DIM));
     }
-    blocks.push(paragraph(&sentences::lead(summary, figure), BOLD));
-    for (opening, items) in
-        sentences::verdicts(summary).into_iter().chain(shortfall::sentences(summary))
-    {
+    if let Some((opening, table, note)) = answer::comparisons(summary) {
+        blocks.push(paragraph(&opening, PLAIN) + &table.text() + &paragraph(&note, DIM));
+    }
+    if let Some((opening, items)) = shortfall::sentences(summary) {
         blocks.push(paragraph(&opening, PLAIN) + &bullets(&items));
     }
     if let Some(leader) = ranking.rows.first() {

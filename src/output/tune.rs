@@ -8,10 +8,12 @@ use serde::Serialize;
 use super::points::{self, AxisValues, currency, with_interval};
 use super::ranking::Ranking;
 use super::record::{self, Cell, FORMAT, Record};
-use super::report::Page;
+use super::report::{Page, Played};
 use super::summary;
 use super::{numbers, sentences, terminal};
+use crate::base::error::Result;
 use crate::base::text;
+use crate::sim::engine::Monitor;
 use crate::sim::stats::{Figure, NO_BET_GAINS, Row, Verdict, quoted};
 use crate::study::experiment::{Grid, Tuned};
 
@@ -53,13 +55,19 @@ impl TuneReport<'_> {
         blocks.join("\n")
     }
 
-    pub fn page(&self, command: &str) -> String {
+    pub fn page(&self, command: &str, monitor: &Monitor) -> Result<String> {
         let Tuned { retest, objective, .. } = self.tuned;
-        let mut page = Page::of(&retest.summary, &retest.scores, Some(*objective), command);
+        let entrants = retest.scores.iter().zip(&retest.scenarios);
+        let entrants =
+            entrants.map(|(score, own)| (&*score.label, own, &own.entrants[0])).collect();
+        let played = Played { entrants, trace: None, monitor };
+        let results = (&retest.summary, &retest.scores[..]);
+        let mut page = Page::of_played(&played, results, Some(*objective), command)?;
+        page.add_rules(&self.grid.base, &self.grid.keys);
         (page.setting, page.lead, page.warnings) = (self.setting(), self.lead(), self.warnings());
         page.verdicts = Some(("What that means:".into(), self.points()));
         page.sections.splice(1..1, self.charts());
-        page.html()
+        Ok(page.html())
     }
 
     pub fn json(&self) -> String {

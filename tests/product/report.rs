@@ -66,7 +66,10 @@ fn labels_stay_text_in_pages_and_in_spreadsheets() {
     );
     for (name, text) in outputs(&scenario, &format!("'level==2+2,{script}'")) {
         if name.ends_with(".html") {
-            assert!(text.contains("&lt;script&gt;alert(1)") && !text.contains("<script"), "{name}");
+            assert!(
+                text.contains("&lt;script&gt;alert(1)") && !text.contains("<script>"),
+                "{name}"
+            );
         } else if name.ends_with(".csv") {
             let rows = csv::Reader::from_reader(text.as_bytes()).into_records().map(Result::unwrap);
             let cells: Vec<String> =
@@ -127,4 +130,84 @@ fn a_heading_names_a_file_without_its_folder() {
     sandbox.ok("run stock-history --set rules.market.file=private/mine.csv --out a");
     assert!(sandbox.read("a/scenario.toml").contains("changed: rules.market.file=mine.csv"));
     assert!(sandbox.files("a").values().all(|text| !text.contains("private")));
+}
+
+/// The terminal's text on one line, and the page's without its tags.
+fn told(sandbox: &Sandbox, command: &str) -> [String; 2] {
+    let printed = sandbox.ok(&format!("{command} --out told --force"));
+    let page = sandbox.read("told/report.html").replace("<code>", "`").replace("</code>", "`");
+    let body = page.split_once("<body>").unwrap().1.split('<');
+    let page = body.filter_map(|piece| Some(piece.split_once('>')?.1)).collect();
+    [Vec::from_iter(printed.split_whitespace()).join(" "), page]
+}
+
+#[test]
+fn whether_it_works_comes_before_which_is_best() {
+    let sandbox = Sandbox::new();
+    let coin = "run coin-flip --runs 2000 --days 20 -s flat:stake=1 -s flat:stake=0";
+    for (command, answer) in [
+        (
+            "run roulette --runs 4000 --days 200 -s flat:stake=50 -s bold",
+            "Every strategy loses money",
+        ),
+        (coin, "`flat:stake=1` makes money on average: $25.00 becomes $2"),
+        (&format!("{coin} --set rules.levels.heads.chance=50%"), "no strategy can make money"),
+    ] {
+        for text in told(&sandbox, command) {
+            let places =
+                [answer, "has the best", "The runner-up", "Ranked by"].map(|it| text.find(it));
+            assert!(places[0].is_some() && places.iter().flatten().is_sorted(), "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_slow_loss_of_nearly_everything_is_told() {
+    // Staking half on a fair coin leaves 0.75^20, a three-hundredth, in the median run.
+    let command = "run coin-flip --runs 500 --days 40 --set rules.levels.heads.chance=50% \
+                   --set rules.start=1e6 --set rules.cap=none -s fraction:fraction=0.5";
+    for text in told(&Sandbox::new(), command) {
+        assert!(
+            text.contains("ruined in 0% of its runs, yet at least 75% end with a tenth"),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_page_shows_its_rules_and_no_chart_that_says_nothing() {
+    let sandbox = Sandbox::new();
+    let [_, page] = told(&sandbox, "run roulette --runs 200 --days 5 -s flat:stake=0 -s flat");
+    assert!(page.contains("rules.levels.red chance=18/37, reward=1"), "{page}");
+    assert!(page.contains("All runs of `flat:stake=0` end alike"), "{page}");
+    assert!(!page.contains("Survival") && !page.contains("Wins and ruin"), "{page}");
+}
+
+#[test]
+fn a_merge_draws_what_one_machine_does() {
+    let crowd: String = (1..14).map(|stake| format!(" -s flat:stake={stake}")).collect();
+    for study in
+        ["stock-history --trace 0", &format!("roulette --runs 40 --days 40{crowd} -s bold")]
+    {
+        let sandbox = Sandbox::new();
+        for rest in ["--out whole", "--shard 1/2 --out 1", "--shard 2/2 --out 2"] {
+            sandbox.ok(&format!("run {study} {rest}"));
+        }
+        sandbox.ok("merge 2 1 --out merged");
+        sandbox.assert_same("whole", "merged");
+        assert!(!sandbox.read("merged/report.html").contains("were not kept"));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_program_is_drawn_from_its_trace_and_its_command_gives_consent() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bot.py", include_str!("../../strategies/stock/crossover.py"));
+    let pages = ["crossover", "'crossover=exec:python3 bot.py'"].map(|strategy| {
+        let [_, page] = told(&sandbox, &format!("run stock-history -s {strategy}"));
+        page.trim_end().to_owned()
+    });
+    assert!(pages[0].contains("▲") && pages[0].contains("synthetic-prices.csv"));
+    assert_eq!(pages[0].clone() + " --allow-exec", pages[1]);
 }

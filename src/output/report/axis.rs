@@ -3,7 +3,6 @@
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive, Zero};
 
-use super::label;
 use crate::base::money::{Fraction, to_f64, whole};
 use crate::base::text;
 use crate::output::numbers;
@@ -106,22 +105,37 @@ impl Axis {
         axis
     }
 
-    /// A slot for each of `names`, in which [`Self::place`] centres its index.
-    pub fn slots(title: &str, names: &[&str]) -> Self {
-        let count = names.len().max(1);
-        let longest = names.iter().map(|name| name.chars().count()).max().unwrap_or(0).clamp(3, 8);
-        let tick = |(index, name): (usize, &&str)| {
-            ((index as f64 + 0.5) / count as f64, label(name, (36 / count).clamp(8, 12)))
+    /// Places from 0 to 1 with the given ticks.
+    pub fn of_ticks(title: &str, ticks: Vec<(f64, String)>) -> Self {
+        Self { title: title.into(), ticks, scale: Scale::Linear { low: whole(0), span: whole(1) } }
+    }
+
+    /// Two or more rows of ISO `dates`, evenly spaced, with a tick where a year begins; or a month,
+    /// a day or an hour, if those are too few. Rows without dates are counted as days.
+    pub fn dates(dates: &[String]) -> Self {
+        let beginnings = |length: usize| {
+            let part = |at: usize| dates[at].get(..length).unwrap_or_default();
+            let new = (1..dates.len()).filter(|&at| part(at) != part(at - 1));
+            let hour = if length > 10 { ":00" } else { "" };
+            Vec::from_iter(new.map(|at| (at, format!("{}{hour}", part(at)))))
         };
-        let stride = count.div_ceil(36 / (longest + 1));
-        let ticks = names.iter().enumerate().step_by(stride).map(tick).collect();
-        let scale = Scale::Linear { low: whole(-1) / whole(2), span: whole(count) };
-        Self { title: label(title, 48), ticks, scale }
+        let enough = [4, 7, 10, 13].into_iter().map(beginnings).find(|ticks| ticks.len() >= 3);
+        let mut ticks = enough.unwrap_or_else(|| beginnings(10));
+        let title = if dates[0].is_empty() { "day" } else { "" };
+        if ticks.is_empty() {
+            let step = round_step(&(whole(dates.len()) / whole(MOST_STEPS))).ceil();
+            let days = (0..dates.len()).step_by(to_f64(&step) as usize);
+            let name = |day: usize| dates[day].get(11..16).map_or(text::grouped(day), String::from);
+            ticks = days.map(|day| (day, name(day))).collect();
+        }
+        let stride = ticks.len().div_ceil(8);
+        let place = |(at, name)| (at as f64 / (dates.len() - 1) as f64, name);
+        Self::of_ticks(title, ticks.into_iter().step_by(stride).map(place).collect())
     }
 
     /// An axis that shows nothing.
     pub fn blank() -> Self {
-        Self::slots("", &[])
+        Self::of_ticks("", Vec::new())
     }
 
     pub fn place(&self, value: &Fraction) -> f64 {

@@ -28,8 +28,7 @@ impl HeatMap {
         let mut outlines = vec![String::new(); SHADES];
         for (index, place) in self.cells.iter().enumerate() {
             let Some(place) = place else { continue };
-            let shade = ((place * SHADES as f64) as usize).min(SHADES - 1);
-            outlines[shade] +=
+            outlines[shade(*place)] +=
                 &format!("M{} {}h1v1h-1z", index % columns, rows - 1 - index / columns);
         }
         let scale = format!("scale({:.4} {:.4})", 1000.0 / columns as f64, 1000.0 / rows as f64);
@@ -52,7 +51,19 @@ pub fn ramp_legend(axis: &Axis) -> Markup {
     html! { div.ramp { (plot.draw("The scale of colours", 12)) } }
 }
 
-fn colour(shade: usize) -> String {
+/// An axis of `count` equal cells, of which a few are named.
+pub fn cells(title: &str, count: usize, name: impl Fn(usize) -> String) -> Axis {
+    let named = count.min(5);
+    let indices = (0..named).map(|tick| tick * (count - 1) / (named - 1).max(1));
+    let tick = |index| ((index as f64 + 0.5) / count as f64, name(index));
+    Axis::of_ticks(title, indices.map(tick).collect())
+}
+
+pub fn shade(place: f64) -> usize {
+    ((place * SHADES as f64) as usize).min(SHADES - 1)
+}
+
+pub fn colour(shade: usize) -> String {
     let along = (shade as f64 + 0.5) / SHADES as f64 * (STOPS.len() - 1) as f64;
     let (from, to) = (STOPS[along as usize], STOPS[along as usize + 1]);
     let [red, green, blue] = [0, 1, 2].map(|c| (from[c] + (to[c] - from[c]) * along.fract()) as u8);

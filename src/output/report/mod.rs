@@ -1,28 +1,38 @@
-//! `report.html`: one page of text and inline SVG, with no script and no request.
+//! `report.html`: one page of text and inline SVG, which makes no request.
 //!
-//! [`Page::of`] lays out a summary. A command with more to show adds a [`section`] to it, drawn on
-//! a [`Plot`] with two of [`Axis`].
+//! [`Page::of`] lays out a summary, and [`Page::of_played`] adds what must be drawn day by day. A
+//! command with more to show adds a [`section`], drawn on a [`Plot`] with two of [`Axis`].
 
 mod axis;
+mod backtest;
+mod figures;
 mod heat;
+mod markup;
 mod optimal;
+mod played;
 mod plot;
-mod rates;
+mod rules;
 mod runs;
+mod survival;
 mod sweep;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use sha2::{Digest, Sha256};
 
-pub use axis::Axis;
-pub use heat::{HeatMap, ramp_legend};
-pub use plot::{Plot, legend, panel, panels};
+use axis::Axis;
+pub use markup::section;
+use markup::{label, only, prose};
+pub use played::Played;
+use plot::{Plot, legend, panel, panels};
 pub use sweep::{Series, Sweep, Varied};
 
 use super::ranking::Ranking;
-use super::sentences;
+use super::sentences::{self, answer};
 use super::text_table::TextTable;
+use crate::base::error::Result;
 use crate::base::text;
 use crate::sim::stats::{Figure, Score, Summary};
+use runs::Drawn;
 
 /// More lines or panels than this can no longer be told apart.
 const MOST_DRAWN: usize = 12;
@@ -47,18 +57,50 @@ impl Page {
     /// `scores` are those that `summary` was made from.
     pub fn of(summary: &Summary, scores: &[Score], rank_by: Option<Figure>, command: &str) -> Self {
         let figure = rank_by.unwrap_or(summary.usual_figure());
-        let ranking = Ranking::new(summary, figure);
-        let mut sections = Vec::new();
-        if !ranking.rows.is_empty() {
-            sections.extend([ranked_table(summary, &ranking), rates::section(&ranking.rows)]);
-            sections.extend(optimal::shortfalls(summary));
-            sections.extend(runs::sections(summary, &ranking.rows, scores));
+        Self::with(summary, figure, &Drawn::best(summary, scores, figure), None, command)
+    }
+
+    /// Like [`Self::of`], for a result whose runs can be played again.
+    pub fn of_played(
+        played: &Played,
+        (summary, scores): (&Summary, &[Score]),
+        rank_by: Option<Figure>,
+        command: &str,
+    ) -> Result<Self> {
+        let figure = rank_by.unwrap_or(summary.usual_figure());
+        let mut drawn = Drawn::best(summary, scores, figure);
+        let history = played.backtest(&drawn)?.map(|backtest| backtest.sections());
+        if history.is_none() {
+            played.complete(&mut drawn)?;
         }
+        Ok(Self::with(summary, figure, &drawn, history, command))
+    }
+
+    /// The sections of a `history` stand in for the charts by day.
+    fn with(
+        summary: &Summary,
+        figure: Figure,
+        drawn: &[Drawn],
+        history: Option<Vec<Markup>>,
+        command: &str,
+    ) -> Self {
+        let mut sections = Vec::new();
+        if !drawn.is_empty() {
+            sections.push(ranked_table(summary, &Ranking::new(summary, figure)));
+            sections.extend(figures::differences(summary, drawn));
+            sections.extend(optimal::shortfalls(summary));
+            sections.extend(figures::rates(summary, drawn));
+            sections.extend(history.unwrap_or_else(|| Vec::from_iter(runs::worth(summary, drawn))));
+            sections.extend(runs::spread(summary, drawn));
+            sections.extend(survival::section(summary, drawn));
+            sections.extend(figures::own(summary, drawn));
+        }
+        let mut sentences = answer::sentences(summary, figure).into_iter();
         Self {
             title: summary.context.about.clone().unwrap_or_else(|| summary.context.game.clone()),
             setting: sentences::setting(summary),
-            lead: sentences::lead(summary, figure),
-            verdicts: sentences::verdicts(summary),
+            lead: sentences.next().unwrap_or_default(),
+            verdicts: sentences.next().map(|second| (second, sentences.collect())),
             warnings: summary.warnings.clone(),
             sections,
             command: command.to_owned(),
@@ -67,23 +109,33 @@ impl Page {
     }
 
     pub fn html(&self) -> String {
-        let title = text::printable(&text::shorten(&self.title, 300));
+        let title = text::printable(&text::shorten(&self.title, 600));
         let directions = self.directions.unwrap_or("From the folder that holds this page:");
+        let script = include_str!("page.js").replace('\r', "");
+        // Only that one script may run, whatever else should find its way into the page.
+        let policy = format!(
+            "default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-{}'",
+            base64(&Sha256::digest(&script))
+        );
         let page = html! {
             (DOCTYPE)
             html lang="en" {
                 head {
                     meta charset="utf-8";
                     meta name="viewport" content="width=device-width, initial-scale=1";
-                    meta http-equiv="Content-Security-Policy"
-                        content="default-src 'none'; style-src 'unsafe-inline'; img-src data:";
+                    meta http-equiv="Content-Security-Policy" content=(policy);
                     // Without an icon, a browser asks a server for one.
                     link rel="icon" href="data:,";
                     title { (title) " · Wagerlab" }
                     style { (PreEscaped(include_str!("style.css").replace('\r', ""))) }
+                    script type="module" { (PreEscaped(script)) }
                 }
                 body {
-                    header { p.brand { "Wagerlab" } h1 { (title) } p.note { (self.setting) } }
+                    header {
+                        p.brand { "Wagerlab" }
+                        h1 { (markup::breakable(&title)) }
+                        p.note { (self.setting) }
+                    }
                     (self.answer())
                     @for section in &self.sections { (section) }
                     (section("Reproduce it", directions, html! { pre { (text::printable(&self.command)) } }))
@@ -99,7 +151,7 @@ impl Page {
                 p.lead { (prose(&self.lead)) }
                 @if let Some((opening, points)) = &self.verdicts {
                     p { (prose(opening)) }
-                    ul { @for point in points { li { (prose(point)) } } }
+                    @if !points.is_empty() { ul { @for point in points { li { (prose(point)) } } } }
                 }
             }
             @for warning in self.warnings.iter().take(100) {
@@ -109,48 +161,20 @@ impl Page {
     }
 }
 
-/// `note` says how to read `body`, and may be empty.
-pub fn section(title: &str, note: &str, body: Markup) -> Markup {
-    html! { section { h2 { (title) } @if !note.is_empty() { p.note { (prose(note)) } } (body) } }
-}
-
-/// A sentence, with what stands between backticks set as code.
-pub fn prose(sentence: &str) -> Markup {
-    html! {
-        @for (index, part) in text::printable(sentence).split('`').enumerate() {
-            @if index % 2 == 1 { code { (part) } } @else { (part) }
-        }
-    }
-}
-
-impl TextTable {
-    pub fn html(&self) -> Markup {
-        html! {
-            div.scroll { table {
-                thead { tr { @for title in &self.titles { th { (title) } } } }
-                tbody { @for row in &self.rows { tr { @for cell in row { td { (label(cell, 100)) } } } } }
-            } }
-        }
-    }
-}
-
 fn ranked_table(summary: &Summary, ranking: &Ranking) -> Markup {
-    let table = TextTable::ranked(ranking, ". ").html();
+    let table = TextTable::ranked(ranking, ".\u{a0}").html();
     let notable = sentences::notable_runs(ranking.rows[0], summary.context.currency);
     let body = html! { (table) @if let Some(runs) = notable { p { (prose(&runs)) } } };
     section("Ranking", &ranking.note, body)
 }
 
-fn label(name: &str, most: usize) -> String {
-    text::printable(&text::shorten(name, most))
-}
-
-/// Words for a note, where only `shown` of `all` strategies are drawn.
-fn only(which: &str, shown: usize, all: usize) -> String {
-    let all_of_them = text::grouped(all);
-    if shown < all {
-        format!(" The {which} {shown} of {all_of_them} are drawn.")
-    } else {
-        "".into()
-    }
+fn base64(bytes: &[u8]) -> String {
+    const DIGITS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    let group = |chunk: &[u8]| {
+        let byte = |at| u32::from(chunk.get(at).copied().unwrap_or(0));
+        let bits: u32 = byte(0) << 16 | byte(1) << 8 | byte(2);
+        let digit = |at: usize| DIGITS[(bits >> (18 - 6 * at) & 63) as usize] as char;
+        [0, 1, 2, 3].map(|at| if at <= chunk.len() { digit(at) } else { '=' })
+    };
+    bytes.chunks(3).flat_map(group).collect()
 }

@@ -2,19 +2,20 @@
 
 use maud::{Markup, html};
 
-use super::{
-    Axis, HeatMap, MOST_DRAWN, Page, Plot, only, panel, panels, prose, ramp_legend, section,
-};
+use super::figures::{Bar, bars};
+use super::heat::{HeatMap, cells, ramp_legend};
+use super::{Axis, MOST_DRAWN, Page, Plot, only, panel, panels, prose, section};
 use crate::base::money::{Amount, whole};
 use crate::base::text;
 use crate::output::solution::Solved;
 use crate::output::{numbers, shortfall};
 use crate::sim::game::Schema;
-use crate::sim::stats::{Summary, Unit};
+use crate::sim::stats::{Estimate, Summary, Unit};
 use crate::sim::strategy::{Picture, Solution};
 
 const MOST_MOVES: usize = 40;
-const PIXELS_A_MOVE: usize = 30;
+/// The most days, and the most amounts of cash, whose stake can be pointed at.
+const MOST_TIPS: usize = 30;
 
 impl Page {
     pub fn of_solution(solved: &Solved, command: &str) -> Self {
@@ -54,15 +55,6 @@ fn policy(solution: &dyn Solution, schema: &Schema) -> Option<Markup> {
     (!sentences.is_empty()).then(|| section("The best play", "", body))
 }
 
-/// An axis of `count` equal cells, a few of them named.
-fn cells(title: &str, count: usize, name: impl Fn(usize) -> String) -> Axis {
-    let mut axis = Axis::slots(title, &[]);
-    let named = count.min(5);
-    let indices = (0..named).map(|tick| tick * (count - 1) / (named - 1).max(1));
-    axis.ticks = indices.map(|index| ((index as f64 + 0.5) / count as f64, name(index))).collect();
-    axis
-}
-
 fn stakes(days: &[u32], cash: &[i64], bets: &[Option<(usize, f64)>], schema: &Schema) -> Markup {
     let x = cells("day", days.len(), |index| text::grouped(days[index]));
     let y = cells("cash", cash.len(), |index| {
@@ -75,38 +67,44 @@ fn stakes(days: &[u32], cash: &[i64], bets: &[Option<(usize, f64)>], schema: &Sc
     let names = schema.choices.iter().flat_map(|choices| &choices.options).enumerate();
     let played: Vec<_> =
         names.filter(|(index, _)| bets.iter().flatten().any(|bet| bet.0 == *index)).collect();
+    let shares =
+        Axis::linear("share of the cash staked", Some(Unit::Rate), &[&whole(0), &whole(1)]);
     let maps = played.iter().take(MOST_DRAWN).map(|&(index, name)| {
         let cells = bets.iter().map(|bet| bet.filter(|bet| bet.0 == index).map(|bet| bet.1));
         let mut plot = Plot::new(&x, &y);
-        HeatMap { columns: days.len(), cells: cells.collect() }.paint(&mut plot);
-        panel(name, plot.draw("The share of the cash that is staked, by day and cash", 320))
+        let map = HeatMap { columns: days.len(), cells: cells.collect() };
+        map.paint(&mut plot);
+        let some = |count: usize| (0..count).step_by(count.div_ceil(MOST_TIPS).max(1));
+        for (row, day) in some(cash.len()).flat_map(|row| some(days.len()).map(move |at| (row, at)))
+        {
+            let Some(share) = map.cells[row * days.len() + day] else { continue };
+            let place = |at: usize, count: usize| (at as f64 + 0.5) / count as f64;
+            let held = schema.currency.pretty(&Amount::new(cash[row]));
+            let tip = format!("Day {}: {:.1}% of {held}", text::grouped(days[day]), share * 100.0);
+            plot.tip((place(day, days.len()), place(row, cash.len())), tip);
+        }
+        let chart = plot.draw("The share of the cash that is staked, by day and cash", 320);
+        panel(name, html! { (chart) (ramp_legend(&shares)) })
     });
-    let shares =
-        Axis::linear("share of the cash staked", Some(Unit::Rate), &[&whole(0), &whole(1)]);
     html! {
         p.note {
             "The stake on each day, for each amount of cash. It is blank where nothing is staked "
             "or no run can be." (only("first", played.len().min(MOST_DRAWN), played.len()))
         }
         (panels(maps))
-        (ramp_legend(&shares))
     }
 }
 
 fn timeline(moves: &[(u32, String)]) -> Markup {
-    let last_day = whole(moves.last().map_or(1, |(day, _)| *day));
-    let (x, y) = (Axis::linear("day", Some(Unit::Days), &[&whole(0), &last_day]), Axis::blank());
-    let (shown, mut plot) = (moves.len().min(MOST_MOVES), Plot::new(&x, &y));
-    for (index, (day, what)) in moves[..shown].iter().enumerate() {
-        let below_top = |share: f64| 1.0 - (index as f64 + share) / shown as f64;
-        let point = (x.place(&whole(*day)), below_top(0.8));
-        plot.line(0, &[(0.0, point.1), point]);
-        plot.dot(0, point);
-        let words = format!("Day {}: {}", text::grouped(day), text::shorten(what, 70));
-        plot.text((0.0, below_top(0.35)), "start", "name over", &words);
-    }
+    let bar = |(day, what): &(u32, String)| Bar {
+        name: what.clone(),
+        series: 0,
+        estimate: Estimate::bare(whole(*day)),
+        shown: format!("day {}", text::grouped(day)),
+    };
+    let rows = Vec::from_iter(moves.iter().take(MOST_MOVES).map(bar));
     html! {
-        p.note { "The days of the plan." (only("first", shown, moves.len())) }
-        (plot.draw("What the plan does on which day", shown * PIXELS_A_MOVE))
+        p.note { "The days of the plan." (only("first", rows.len(), moves.len())) }
+        (bars("day", Unit::Days, &rows))
     }
 }

@@ -3,7 +3,9 @@
 
 use maud::{Markup, html};
 
-use super::{Axis, label};
+use super::Axis;
+use super::markup::{breakable, label, name};
+use crate::base::text::printable;
 
 /// Places on the two axes, from the bottom left.
 pub type Point = (f64, f64);
@@ -18,21 +20,26 @@ pub struct Plot<'a> {
     shapes: Vec<Markup>,
     /// Placed by percent, and never stretched.
     overlays: Vec<Markup>,
+    /// What pointing near a place shows.
+    tips: Vec<(Point, String)>,
 }
 
 impl<'a> Plot<'a> {
     pub fn new(x: &'a Axis, y: &'a Axis) -> Self {
-        Self { x, y, shapes: Vec::new(), overlays: Vec::new() }
+        Self { x, y, shapes: Vec::new(), overlays: Vec::new(), tips: Vec::new() }
     }
 
-    /// `series` chooses the colour.
-    pub fn line(&mut self, series: usize, points: &[Point]) {
-        self.shapes.push(html! { path class={ "line " (colour(series)) } d=(path(points)) {} });
+    /// A line of the `class` that [`solid`] or [`dashed`] gives, with a tip for each point.
+    pub fn series(&mut self, class: &str, name: &str, points: &[(Point, String)]) {
+        let tips = Vec::from_iter(points.iter().map(|(_, tip)| printable(tip))).join("\n");
+        let outline = path(&Vec::from_iter(points.iter().map(|(point, _)| *point)));
+        let name = Some(label(name)).filter(|name| !name.is_empty());
+        self.shapes
+            .push(html! { path class=(class) d=(outline) data-name=[name] data-tips=(tips) {} });
     }
 
-    /// A line among others, told from them by its dashes too.
-    pub fn dashed_line(&mut self, series: usize, points: &[Point]) {
-        self.shapes.push(html! { path class=(stroke(series)) d=(path(points)) {} });
+    pub fn tip(&mut self, point: Point, words: String) {
+        self.tips.push((point, words));
     }
 
     /// The area between two lines that run the same way.
@@ -73,7 +80,9 @@ impl<'a> Plot<'a> {
     pub fn upright(&mut self, x: f64, name: &str) {
         self.shapes.push(html! { path.guide d=(path(&[(x, 0.0), (x, 1.0)])) {} });
         let (nudge, anchor) = if x > 0.75 { (-0.01, "end") } else { (0.01, "start") };
-        self.text((x + nudge, 0.95), anchor, "over", name);
+        if !name.is_empty() {
+            self.text((x + nudge, 0.95), anchor, "over", name);
+        }
     }
 
     /// `anchor` is `start`, `middle` or `end`.
@@ -88,31 +97,53 @@ impl<'a> Plot<'a> {
         self.shapes.push(shape);
     }
 
-    /// `description` is for those who cannot see the chart. `height` is in pixels.
-    pub fn draw(self, description: &str, height: usize) -> Markup {
-        let (x, y) = (self.x, self.y);
+    /// The grid and all that was drawn on it.
+    fn marks(&mut self) -> Markup {
+        let (tips, x, y) = (std::mem::take(&mut self.tips), self.x, self.y);
+        if !tips.is_empty() {
+            self.series("tips", "", &tips);
+        }
         let rules = x.ticks.iter().map(|&(at, _)| path(&[(at, 0.0), (at, 1.0)]));
         let rules = rules.chain(y.ticks.iter().map(|&(at, _)| path(&[(0.0, at), (1.0, at)])));
         html! {
-            div.plot.flush[y.ticks.is_empty()] {
+            svg viewBox="0 0 1000 1000" preserveAspectRatio="none" {
+                path.grid d=(rules.collect::<String>()) {}
+                @for shape in &self.shapes { (shape) }
+            }
+            @for overlay in &self.overlays { (overlay) }
+        }
+    }
+
+    /// One row of a chart, without labels. `height` is in pixels.
+    pub fn strip(mut self, height: usize) -> Markup {
+        html! { div.plot.flush.strip { svg aria-hidden="true" height=(height) { (self.marks()) } } }
+    }
+
+    /// `description` is for those who cannot see the chart.
+    pub fn draw(mut self, description: &str, height: usize) -> Markup {
+        let (x, y) = (self.x, self.y);
+        self.shapes.insert(0, html! { path.base d="M0 1000H1000" {} });
+        let widest = y.ticks.iter().map(|(_, words)| words.chars().count()).max().unwrap_or(0);
+        let margin = (widest > 6).then(|| format!("padding-left:{}px", 8 * widest + 4));
+        // On a phone, and in a chart that has the width of a desk to itself.
+        let always = legible(&x.ticks, Vec::new(), 36.0);
+        let roomy = legible(&x.ticks, always.clone(), 76.0);
+        html! { div.chart {
+            @if !y.title.is_empty() { p.axis { (breakable(&y.title)) } }
+            div.plot.flush[y.ticks.is_empty()] style=[margin] {
                 svg role="img" aria-label=(description) height=(height) {
-                    svg viewBox="0 0 1000 1000" preserveAspectRatio="none" {
-                        path.grid d=(rules.collect::<String>()) {}
-                        path.base d="M0 1000H1000" {}
-                        @for shape in &self.shapes { (shape) }
-                    }
-                    @for (at, words) in legible(&x.ticks) {
-                        text x=(across(*at)) y="100%" dy="17" text-anchor="middle" { (words) }
+                    @for (number, (at, words)) in roomy.iter().enumerate() {
+                        text.roomy[number >= always.len()]
+                            x=(across(*at)) y="100%" dy="19" text-anchor="middle" { (words) }
                     }
                     @for (at, words) in &y.ticks {
                         text x="-6" y=(down(*at)) dy="4" text-anchor="end" { (words) }
                     }
-                    text x="50%" y="100%" dy="35" text-anchor="middle" { (x.title) }
-                    text x="-54" y="-14" { (y.title) }
-                    @for overlay in &self.overlays { (overlay) }
+                    (self.marks())
                 }
             }
-        }
+            @if !x.title.is_empty() { p.axis { (breakable(&x.title)) } }
+        } }
     }
 }
 
@@ -122,43 +153,49 @@ pub fn panels(panels: impl IntoIterator<Item = Markup>) -> Markup {
 }
 
 pub fn panel(caption: &str, chart: Markup) -> Markup {
-    html! { figure { figcaption { (label(caption, 100)) } (chart) } }
+    html! { figure { figcaption { (name(caption)) } (chart) } }
 }
 
-/// Names the series of [`Plot::dashed_line`], from 0.
-pub fn legend<'a>(names: impl IntoIterator<Item = &'a str>) -> Markup {
+/// The class and the name of each line. It belongs in the chart's `figure`, which print keeps whole.
+pub fn legend<'a>(lines: impl IntoIterator<Item = (String, &'a str)>) -> Markup {
     html! {
         ul.legend {
-            @for (series, name) in names.into_iter().enumerate() {
+            @for (class, own) in lines {
                 li {
-                    svg width="30" height="8" aria-hidden="true" {
-                        path class=(stroke(series)) d="M0 4H30" {}
-                    }
-                    (label(name, 100))
+                    svg width="30" height="8" aria-hidden="true" { path class=(class) d="M0 4H30" {} }
+                    (breakable(&printable(&crate::base::text::shorten(own, 2000))))
                 }
             }
         }
     }
 }
 
-/// The ticks whose labels, set side by side, do not touch even in the narrowest panel.
-fn legible(ticks: &[(f64, String)]) -> Vec<&(f64, String)> {
-    const CHARACTERS_ACROSS: f64 = 38.0;
-    let reach = |words: &str| (words.chars().count() as f64 + 0.5) / 2.0 / CHARACTERS_ACROSS;
-    let mut kept: Vec<&(f64, String)> = Vec::new();
+type Tick = (f64, String);
+
+/// `kept`, then the other ticks whose labels fit among them and within the margins, on an axis that
+/// is so many `characters` long.
+fn legible<'a>(ticks: &'a [Tick], mut kept: Vec<&'a Tick>, characters: f64) -> Vec<&'a Tick> {
+    let reach = |words: &str| (words.chars().count() as f64 + 0.8) / 2.0 / characters;
     for tick @ (at, words) in ticks {
-        if kept.iter().all(|(other, its)| (at - other).abs() >= reach(words) + reach(its)) {
+        let is_inside = at.min(1.0 - at) + 5.0 / characters >= reach(words);
+        let is_clear = |(other, its): &&Tick| (at - other).abs() >= reach(words) + reach(its);
+        if is_inside && kept.iter().all(is_clear) {
             kept.push(tick);
         }
     }
     kept
 }
 
+pub fn solid(series: usize) -> String {
+    format!("line {}", colour(series))
+}
+
 fn colour(series: usize) -> String {
     format!("c{}", series % COLOURS)
 }
 
-fn stroke(series: usize) -> String {
+/// For a line among others, which is told from them by its dashes too.
+pub fn dashed(series: usize) -> String {
     format!("line {} d{}", colour(series), series % DASHES)
 }
 

@@ -1,43 +1,52 @@
-//! How runs went: worth over the days, where it ended, and how long runs lasted.
+//! The charts of worth: over the days, and where it ended. [`Drawn`] is a strategy that gets them.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
 
-use maud::{Markup, html};
+use maud::Markup;
 
-use super::plot::Point;
-use super::{Axis, MOST_DRAWN, Plot, legend, only, panel, panels, section};
+use super::markup::exact;
+use super::plot::{self, Point};
+use super::{Axis, MOST_DRAWN, Plot, only, panel, panels, section};
 use crate::base::money::{Fraction, whole};
 use crate::base::text;
-use crate::sim::game::End;
-use crate::sim::stats::{Context, Row, Score, Summary, Tally, Unit};
+use crate::output::numbers;
+use crate::sim::stats::{Context, Figure, Paths, Row, Score, Summary, Tally, Unit, listed};
 
 const BINS: usize = 40;
+/// One run in this many, at either end, may lie off a histogram's axis.
+const OUTLYING: u64 = 100;
 
-/// A strategy, with the place in the ranking that gives it its colour.
-struct Placed<'a> {
-    place: usize,
-    row: &'a Row,
-    score: &'a Score,
+pub struct Drawn<'a> {
+    /// In the ranking, which gives it its colour.
+    pub place: usize,
+    pub row: &'a Row,
+    pub tally: &'a Tally,
+    pub paths: Cow<'a, Paths>,
 }
 
-pub fn sections(summary: &Summary, ranked: &[&Row], scores: &[Score]) -> Vec<Markup> {
-    let by_label: HashMap<&str, &Score> = scores.iter().map(|s| (s.label.as_str(), s)).collect();
-    let placed = |(place, &row): (usize, &_)| {
-        let row: &Row = row;
-        Some(Placed { place, row, score: by_label.get(row.label.as_str())? })
-    };
-    let all: Vec<Placed> = ranked.iter().enumerate().filter_map(placed).collect();
-    let best = &all[..all.len().min(MOST_DRAWN)];
-    let some = only("best", best.len(), all.len());
-    let context = &summary.context;
-    let charts = [spread(context, best, &some), survival(best, &some)];
-    bands(context, &all).into_iter().chain(charts).collect()
-}
+impl<'a> Drawn<'a> {
+    pub fn best(summary: &'a Summary, scores: &'a [Score], figure: Figure) -> Vec<Self> {
+        let drawn = |(place, row): (usize, &'a Row)| {
+            let Score { tally, paths, .. } = scores.iter().find(|it| it.label == row.label)?;
+            Some(Self { place, row, tally, paths: Cow::Borrowed(paths) })
+        };
+        summary.ranked(figure).into_iter().take(MOST_DRAWN).enumerate().filter_map(drawn).collect()
+    }
 
-/// The start and the target, as far as they are known.
-fn landmarks(context: &Context) -> Vec<(&'static str, Fraction)> {
-    let named = [("start", &context.start), ("target", &context.target)].into_iter();
-    named.filter_map(|(name, at)| Some((name, context.currency.dollars(at.as_ref()?)))).collect()
+    /// Whether one run tells all that there is to tell.
+    pub fn is_one_run(&self) -> bool {
+        self.row.runs == 1 || !self.row.has_luck
+    }
+
+    /// The days that are drawn, each with the worth of the one run or with five percentiles.
+    fn days(&self, context: &Context) -> Vec<(u32, Vec<Fraction>)> {
+        let dollars = |worth| context.currency.dollars(&worth);
+        let line = self.paths.first.points();
+        if !line.is_empty() && (self.is_one_run() || self.paths.runs() == 1) {
+            return line.into_iter().map(|(day, worth)| (day, vec![dollars(worth)])).collect();
+        }
+        self.paths.bands().into_iter().map(|it| (it.day, it.worths.map(dollars).into())).collect()
+    }
 }
 
 /// Reaches the start, but not a target that no run came near.
@@ -47,132 +56,155 @@ fn worth_axis(title: &str, context: &Context, worths: &[&Fraction], usual: &Frac
     Axis::fitting(title, Some(Unit::Money), &values, start.as_ref().unwrap_or(usual))
 }
 
-/// The landmarks that lie within `worths`, with their places.
+/// The start, and the target if it lies within `worths`, with their places.
 fn marks(context: &Context, axis: &Axis, worths: &[&Fraction]) -> Vec<(&'static str, f64)> {
-    let reach = worths.iter().max().map(|&most| most * whole(101) / whole(100));
-    let is_reached = |at: &Fraction| reach.as_ref().is_some_and(|reach| at <= reach);
-    let shown =
-        landmarks(context).into_iter().filter(|(name, at)| *name == "start" || is_reached(at));
-    shown.map(|(name, at)| (name, axis.place(&at))).collect()
+    let dollars = |at: &Option<_>| at.as_ref().map(|at| context.currency.dollars(at));
+    let is_reached = |at: &Fraction| worths.iter().any(|&it| it * whole(101) >= at * whole(100));
+    let start = dollars(&context.start).map(|at| axis.place(&at));
+    let target = dollars(&context.target).filter(is_reached).map(|at| axis.place(&at));
+    let target = target.filter(|at| start.is_none_or(|start| (at - start).abs() > 0.1));
+    [("start", start), ("target", target)]
+        .into_iter()
+        .filter_map(|it| Some((it.0, it.1?)))
+        .collect()
 }
 
 /// Logarithmic where most strategies are done long before `last`.
-fn day_axis<'a>(last: u32, rows: impl Iterator<Item = &'a Row>) -> Axis {
-    let mut lengths: Vec<Fraction> = rows.map(|row| row.mean_days.value.clone()).collect();
+pub fn day_axis<'a>(last: u32, drawn: impl Iterator<Item = &'a Drawn<'a>>) -> Axis {
+    let mut lengths: Vec<Fraction> = drawn.map(|it| it.row.mean_days.value.clone()).collect();
     lengths.sort();
     let days = [whole(0), whole(1), whole(last)];
     let usual = lengths.get(lengths.len() / 2).cloned().unwrap_or_default().max(whole(1));
     Axis::fitting("day", Some(Unit::Days), &days.each_ref(), &usual)
 }
 
-fn bands(context: &Context, all: &[Placed]) -> Option<Markup> {
-    let drawn = all.iter().filter(|placed| placed.score.paths.runs() > 0);
-    let drawn: Vec<&Placed> = drawn.take(MOST_DRAWN).collect();
-    let in_dollars = |placed: &&Placed| -> Vec<(u32, [Fraction; 5])> {
-        let bands = placed.score.paths.bands().into_iter();
-        bands.map(|band| (band.day, band.worths.map(|w| context.currency.dollars(&w)))).collect()
-    };
-    let bands: Vec<_> = drawn.iter().map(in_dollars).collect();
-    let last = bands.iter().flatten().map(|(day, _)| *day).max()?;
-    let worths: Vec<&Fraction> = bands.iter().flatten().flat_map(|(_, worths)| worths).collect();
-    let x = day_axis(last, drawn.iter().map(|placed| placed.row));
+pub fn worth(summary: &Summary, drawn: &[Drawn]) -> Option<Markup> {
+    let context = &summary.context;
+    let all = drawn.iter().map(|it| (it, it.days(context)));
+    let all = Vec::from_iter(all.filter(|(_, days)| !days.is_empty()));
+    let days = || all.iter().flat_map(|(_, days)| days);
+    let last = days().map(|(day, _)| *day).max().filter(|&last| last > 0)?;
+    let worths: Vec<&Fraction> = days().flat_map(|(_, worths)| worths).collect();
+    let x = day_axis(last, all.iter().map(|(it, _)| *it));
     let y = worth_axis("worth", context, &worths, worths[0]);
     let marks = marks(context, &y, &worths);
-    let chart = |(placed, bands): (&&Placed, &Vec<(u32, [Fraction; 5])>)| {
-        let [p05, p25, median, p75, p95] = std::array::from_fn(|which| {
-            let points = bands.iter().map(|(day, at)| (x.place(&whole(*day)), y.place(&at[which])));
-            held_to(x.place(&whole(last)), points.collect())
-        });
-        let mut plot = Plot::new(&x, &y);
-        plot.band(placed.place, 0.16, &p05, &p95);
-        plot.band(placed.place, 0.28, &p25, &p75);
+    let chart = |(it, days): &(&Drawn, Vec<(u32, Vec<Fraction>)>)| {
+        let mut days = Vec::from_iter(days.iter().map(|(day, worths)| (*day, worths)));
+        days.extend(days.last().filter(|end| end.0 < last).map(|end| (last, end.1)));
+        let line = |which: usize| -> Vec<Point> {
+            days.iter().map(|(day, at)| (x.place(&whole(*day)), y.place(&at[which]))).collect()
+        };
+        let (mut plot, middle) = (Plot::new(&x, &y), days[0].1.len() / 2);
+        for (which, opacity) in [0.16, 0.28].into_iter().enumerate().take(middle) {
+            plot.band(it.place, opacity, &line(which), &line(4 - which));
+        }
         marks.iter().for_each(|(name, at)| plot.level(*at, name));
-        plot.line(placed.place, &median);
-        panel(&placed.row.label, plot.draw("Quantiles of worth over the days", 170))
+        let tips = days.iter().map(|(day, worths)| {
+            let about = |at: usize| numbers::money(&worths[at], context.currency);
+            let worth = match middle {
+                0 => exact(&worths[0], Unit::Money),
+                _ => format!("median {}, nine in ten from {} to {}", about(2), about(0), about(4)),
+            };
+            format!("Day {}: {worth}", text::grouped(day))
+        });
+        plot.series(
+            &plot::solid(it.place),
+            "",
+            &Vec::from_iter(line(middle).into_iter().zip(tips)),
+        );
+        panel(&it.row.label, plot.draw("Worth over the days", 170))
     };
-    let note = match drawn[0].score.paths.runs() {
-        1 => "Worth at the end of each day.".to_owned(),
-        runs => format!(
-            "The line is the median of the first {} runs. The dark band holds the middle half of \
-             them, and the light one nine in ten. A run that has ended keeps its final worth.",
+    let note = match (worths.len() == days().count(), all[0].0.paths.runs()) {
+        (true, _) => "Worth at the end of the day. A long run keeps its peaks and troughs.".into(),
+        (_, 1) => "Worth on a sample of the days, to within 0.1%.".to_owned(),
+        (_, runs) => format!(
+            "The line is the median of the first {} runs, on a sample of the days and to within \
+             0.1%. The inner band holds the middle half of them, and the outer one nine in ten. A \
+             run that has ended keeps its final worth.",
             text::grouped(runs)
         ),
     };
-    let note = note + &only("first", drawn.len(), all.len());
-    Some(section("Worth over the days", &note, panels(drawn.iter().zip(&bands).map(chart))))
+    let mut note = note + &only("best", drawn.len(), summary.rows.len());
+    let lacking = drawn.iter().filter(|it| all.iter().all(|(own, _)| own.place != it.place));
+    let lacking = Vec::from_iter(lacking.map(|it| &*it.row.label));
+    if !lacking.is_empty() {
+        note += &format!(" The days of {} were not kept.", listed(&lacking));
+    }
+    Some(section("Worth over the days", &note, panels(all.iter().map(chart))))
 }
 
-/// `points`, carried on level to `end`.
-fn held_to(end: f64, mut points: Vec<Point>) -> Vec<Point> {
-    points.extend(points.last().map(|&(_, y)| (end, y)));
-    points
-}
-
-fn spread(context: &Context, best: &[Placed], some: &str) -> Markup {
-    let ends = best.iter().flat_map(|placed| [&placed.row.worst, &placed.row.best]);
-    let quantiles = best.iter().flat_map(|e| [&e.row.p05_final.value, &e.row.median_final.value]);
-    let worths: Vec<&Fraction> = ends.map(|run| &run.final_worth).chain(quantiles).collect();
-    let usual = best.iter().map(|placed| &placed.row.median_final.value).max();
-    let x = worth_axis("final worth", context, &worths, usual.unwrap_or(&whole(0)));
+/// Histograms, of the strategies whose runs differ.
+pub fn spread(summary: &Summary, drawn: &[Drawn]) -> Option<Markup> {
+    let context = &summary.context;
+    let (varied, alike): (Vec<&Drawn>, Vec<_>) =
+        drawn.iter().partition(|it| it.row.best.final_worth != it.row.worst.final_worth);
+    let usual = varied.iter().map(|it| &it.row.median_final.value).max()?;
+    let bulk = Vec::from_iter(varied.iter().flat_map(|it| bulk(context, it.tally)));
+    let worths = Vec::from_iter(&bulk);
+    let x = worth_axis("final worth", context, &worths, usual);
     let marks = marks(context, &x, &worths);
-    let chart = |placed: &Placed| {
-        let shares = histogram(context, &placed.score.tally, &x);
-        let y = Axis::linear("runs", Some(Unit::Rate), &shares.iter().collect::<Vec<_>>());
+    let chart = |it: &&Drawn| {
+        let bins = histogram(context, it.tally, &x);
+        let share = |bin: &Bin| whole(bin.runs) / whole(it.tally.runs());
+        let shares = Vec::from_iter(bins.iter().map(share).chain([whole(0)]));
+        let y = Axis::linear("runs", Some(Unit::Rate), &Vec::from_iter(&shares));
         let mut plot = Plot::new(&x, &y);
-        for (bin, share) in shares.iter().enumerate().filter(|(_, share)| **share > whole(0)) {
-            let edge = |part: f64| (bin as f64 + part) / BINS as f64;
+        for (Bin { number, runs, ends }, share) in bins.iter().zip(&shares) {
+            let edge = |part: f64| (*number as f64 + part) / BINS as f64;
             // Even one run in a million leaves a mark.
-            plot.bar(placed.place, (edge(0.06), 0.0), (edge(0.94), y.place(share).max(0.012)));
+            let top = y.place(share).max(0.012);
+            plot.bar(it.place, (edge(0.06), 0.0), (edge(0.94), top));
+            let [low, high] = ends.each_ref().map(|end| numbers::money(end, context.currency));
+            let range = if low == high { low } else { format!("{low} to {high}") };
+            let (runs, share) = (text::counted(*runs, "run"), exact(share, Unit::Rate));
+            plot.tip((edge(0.5), top), format!("{runs} ({share}): about {range}"));
         }
         marks.iter().take(1).for_each(|(name, at)| plot.upright(*at, name));
-        panel(&placed.row.label, plot.draw("The spread of final worth", 130))
+        panel(&it.row.label, plot.draw("The spread of final worth", 130))
     };
-    let note = format!("The share of all runs that ended with each worth.{some}");
-    section("Final worth", &note, panels(best.iter().map(chart)))
+    let mut note = "The share of all runs that ended with each worth. The outermost bars take in \
+        any runs beyond the axis, which are 1% at most."
+        .to_owned();
+    if !alike.is_empty() {
+        let labels = Vec::from_iter(alike.iter().map(|it| &*it.row.label));
+        note += &format!(" All runs of {} end alike.", listed(&labels));
+    }
+    note += &only("best", drawn.len(), summary.rows.len());
+    Some(section("Final worth", &note, panels(varied.iter().map(chart))))
 }
 
-/// The share of runs in each bin, and a last 0 that anchors the axis.
-fn histogram(context: &Context, tally: &Tally, x: &Axis) -> Vec<Fraction> {
-    let spread = tally.spread();
+/// The lowest and the highest final worth but for outliers, which would squeeze the rest.
+fn bulk(context: &Context, tally: &Tally) -> Vec<Fraction> {
+    let (mut below, spared) = (0, tally.runs() / OUTLYING);
+    let mut inside = tally.spread();
+    inside.retain(|(_, runs)| {
+        below += runs;
+        below > spared && below - runs < tally.runs() - spared
+    });
+    inside
+        .first()
+        .into_iter()
+        .chain(inside.last())
+        .map(|it| context.currency.dollars(it.0))
+        .collect()
+}
+
+struct Bin {
+    number: usize,
+    runs: u64,
+    ends: [Fraction; 2],
+}
+
+/// The bins that hold any run.
+fn histogram(context: &Context, tally: &Tally, x: &Axis) -> Vec<Bin> {
+    let (spread, dollars) = (tally.spread(), |worth| context.currency.dollars(worth));
     let mut rest = &spread[..];
-    let share = |bin: usize| {
-        let edge = (bin + 1) as f64 / BINS as f64 + if bin + 1 == BINS { 1.0 } else { -1e-9 };
-        let count = rest.partition_point(|(at, _)| x.place(&context.currency.dollars(at)) < edge);
-        let (inside, beyond) = rest.split_at(count);
-        rest = beyond;
-        whole(inside.iter().map(|(_, runs)| runs).sum::<u64>()) / whole(tally.runs())
+    let bin = |number: usize| {
+        let edge = (number + 1) as f64 / BINS as f64 + if number + 1 == BINS { 1.0 } else { -1e-9 };
+        let inside;
+        (inside, rest) = rest.split_at(rest.partition_point(|it| x.place(&dollars(it.0)) < edge));
+        let ends = [inside.first()?, inside.last()?].map(|it| dollars(it.0));
+        Some(Bin { number, runs: inside.iter().map(|(_, runs)| runs).sum(), ends })
     };
-    (0..=BINS).map(share).collect()
-}
-
-fn survival(best: &[Placed], some: &str) -> Markup {
-    let last = best.iter().map(|placed| placed.score.tally.longest()).max().unwrap_or(0);
-    let x = day_axis(last, best.iter().map(|placed| placed.row));
-    let y = Axis::linear("runs", Some(Unit::Rate), &[&whole(0), &whole(1)]);
-    let chart = |(caption, ends): (&str, &[End])| {
-        let mut plot = Plot::new(&x, &y);
-        for placed in best.iter().rev() {
-            let points = spared(&placed.score.tally, ends, &x);
-            plot.dashed_line(placed.place, &held_to(x.place(&whole(last)), points));
-        }
-        panel(caption, plot.draw(&format!("{caption}, by day"), 220))
-    };
-    let early: Vec<End> = End::ALL.into_iter().filter(|&end| end != End::Days).collect();
-    let charts = [("Not ruined", &[End::Ruin][..]), ("Still playing", &early)].map(chart);
-    let names = legend(best.iter().map(|placed| placed.row.label.as_str()));
-    let note = format!(
-        "The share of runs that have escaped ruin so far, and that have not ended early for any \
-         reason.{some}"
-    );
-    section("Survival", &note, html! { (names) (panels(charts)) })
-}
-
-/// By day, the share of runs that have met none of `ends`.
-fn spared(tally: &Tally, ends: &[End], x: &Axis) -> Vec<Point> {
-    let ended: Vec<Vec<(u32, u64)>> = ends.iter().map(|&end| tally.ended_by_day(end)).collect();
-    let point = |(index, &(day, _)): (usize, &(u32, u64))| {
-        let gone: u64 = ended.iter().map(|by_day| by_day[index].1).sum();
-        (x.place(&whole(day)), 1.0 - gone as f64 / tally.runs() as f64)
-    };
-    ended[0].iter().enumerate().map(point).collect()
+    (0..BINS).filter_map(bin).collect()
 }

@@ -1,19 +1,26 @@
-//! A figure over a grid of parameters: lines for one key, heat maps for two.
+//! A figure over a grid of parameters: lines or bars for one key, and for two a coloured table.
 
 use maud::{Markup, html};
 use num_traits::{Signed, Zero};
 
-use super::plot::Point;
-use super::{
-    Axis, HeatMap, MOST_DRAWN, Plot, label, legend, only, panel, panels, ramp_legend, section,
-};
+use super::figures::{Bar, bars};
+use super::heat::{self, HeatMap, ramp_legend};
+use super::markup::{exact_estimate, name};
+use super::plot::{self, Point};
+use super::{Axis, MOST_DRAWN, Plot, label, legend, only, panel, panels, section};
 use crate::base::money::{Currency, Fraction, parse_number, whole};
+use crate::base::text;
 use crate::output::numbers;
 use crate::sim::stats::{Estimate, Figure, Unit};
 
 /// A larger grid is drawn from evenly spaced values, which keeps the page small.
 const MOST_ALONG_A_LINE: usize = 200;
 const MOST_ALONG_A_MAP: usize = 50;
+const MOST_BARS: usize = 40;
+/// The cells of all tables together. A larger grid is a map, with a table around its best point.
+const MOST_CELLS: usize = 3000;
+/// As many as fit on paper.
+const COLUMNS_A_TABLE: usize = 7;
 
 /// A key and its values, as typed.
 pub struct Varied {
@@ -38,7 +45,7 @@ pub struct Sweep<'a> {
 impl Sweep<'_> {
     /// A section with a line and its interval for each series.
     pub fn lines(&self, varied: &Varied) -> Markup {
-        let (x, places) = key_axis(varied);
+        let Some((x, places)) = key_axis(varied) else { return self.bars(varied) };
         let mut order: Vec<usize> = (0..places.len()).collect();
         order.sort_by(|&a, &b| places[a].total_cmp(&places[b]));
         let is_drawn = |series: &Series| {
@@ -54,61 +61,149 @@ impl Sweep<'_> {
         let y = self.axis(estimates.flat_map(Estimate::numbers).collect());
         let mut plot = Plot::new(&x, &y);
         for (number, (series, picks)) in self.drawn().iter().zip(&picks).enumerate() {
-            let points: Vec<_> = picks.iter().map(|&at| (places[at], series.at(at))).collect();
-            trace(&mut plot, number, &points, &y);
+            let point =
+                |&at: &usize| (places[at], series.at(at), self.tip(series, at, &[(varied, at)]));
+            trace(&mut plot, (number, &series.label), &Vec::from_iter(picks.iter().map(point)), &y);
             let best = self.best(series).and_then(|at| Some((*places.get(at)?, series.at(at)?)));
             best.into_iter().for_each(|(x, best)| plot.ring((x, y.place(&best.value))));
         }
-        let names = legend(self.drawn().iter().map(|series| series.label.as_str()));
+        let names = legend((0..).map(plot::dashed).zip(self.drawn().iter().map(|it| &*it.label)));
         let chart = plot.draw(&self.title(&[varied]), 300);
         let is_thinned = places.len() > MOST_ALONG_A_LINE;
         let note = self.note("Bands are 95% intervals, where the figure has them. ", is_thinned);
-        section(&self.title(&[varied]), &note, html! { (names) (chart) })
+        section(&self.title(&[varied]), &note, html! { figure { (chart) (names) } })
     }
 
-    /// A section with a map for each series: the `first` key upward, the `second` across.
+    /// For values that are words, and so lie on no line.
+    fn bars(&self, varied: &Varied) -> Markup {
+        let chart = |(number, series): (usize, &Series)| {
+            let best = self.best(series);
+            let bar = |at: usize| {
+                let (name, estimate) = (varied.values[at].clone(), series.at(at)?.clone());
+                Some(Bar {
+                    name,
+                    series: number,
+                    shown: self.shown(&estimate, best == Some(at)),
+                    estimate,
+                })
+            };
+            let picks = spaced(varied.values.len(), MOST_BARS, best).into_iter();
+            let rows = Vec::from_iter(picks.filter_map(bar));
+            panel(&series.label, bars(self.figure.title(), self.figure.unit(), &rows))
+        };
+        let note = self.note("Whiskers span the 95% intervals. ", varied.values.len() > MOST_BARS);
+        section(&self.title(&[varied]), &note, panels(self.drawn().iter().enumerate().map(chart)))
+    }
+
+    fn shown(&self, estimate: &Estimate, is_best: bool) -> String {
+        let ring = if is_best { "○ " } else { "" };
+        ring.to_owned() + &numbers::figure(&estimate.value, self.figure.unit(), self.currency)
+    }
+
+    fn tip(&self, series: &Series, index: usize, keys: &[(&Varied, usize)]) -> String {
+        let setting = |(Varied { key, values }, at): &(&Varied, usize)| {
+            format!("{}={}", text::shorten(key, 40), text::shorten(&values[*at], 40))
+        };
+        let figure = series.at(index).map(|Estimate { value, interval }| {
+            exact_estimate(value, interval.as_ref(), self.figure.unit())
+        });
+        let settings = Vec::from_iter(keys.iter().map(setting)).join(", ");
+        text::printable(&format!("{settings}: {}", figure.as_deref().unwrap_or("-")))
+    }
+
+    /// A section with the figures of each series over two keys.
     pub fn heat_maps(&self, first: &Varied, second: &Varied) -> Markup {
         let estimates = self.drawn().iter().flat_map(|series| series.estimates.iter().flatten());
         let ramp = self.axis(estimates.map(|estimate| &estimate.value).collect());
-        let maps = self.drawn().iter().map(|series| self.heat_map(series, [first, second], &ramp));
-        let is_thinned = first.values.len().max(second.values.len()) > MOST_ALONG_A_MAP;
-        let body = html! { (panels(maps)) (ramp_legend(&ramp)) };
-        section(&self.title(&[first, second]), &self.note("", is_thinned), body)
+        let (keys, counts) = ([first, second], [first, second].map(|key| key.values.len()));
+        let is_large = counts[0] * counts[1] * self.drawn().len() > MOST_CELLS;
+        let chart = |series: &Series| {
+            let best = self.best(series).map(|best| [best / counts[1], best % counts[1]]);
+            let shown = [0, 1].map(|side| {
+                let count = if is_large { counts[side].min(COLUMNS_A_TABLE) } else { counts[side] };
+                let first = best.map_or(0, |best| best[side].saturating_sub(count / 2));
+                Vec::from_iter((first.min(counts[side] - count)..).take(count))
+            });
+            let map = is_large.then(|| self.map(series, keys, best, &ramp));
+            let tables = self.tables(series, keys, shown, &ramp);
+            panel(&series.label, html! { @if let Some(map) = map { (map) } (tables) })
+        };
+        let opening = if is_large { "The table holds the points around the best. " } else { "" };
+        let note = self.note(opening, is_large && counts[0].max(counts[1]) > MOST_ALONG_A_MAP);
+        section(
+            &self.title(&keys),
+            &note,
+            html! { @for series in self.drawn() { (chart(series)) } },
+        )
     }
 
-    fn heat_map(&self, series: &Series, keys: [&Varied; 2], ramp: &Axis) -> Markup {
-        let width = keys[1].values.len().max(1);
-        let best = self.best(series).map(|best| [best / width, best % width]);
+    /// The figures at the `shown` values of each key. The key with fewer of them runs across.
+    fn tables(
+        &self,
+        series: &Series,
+        keys: [&Varied; 2],
+        shown: [Vec<usize>; 2],
+        ramp: &Axis,
+    ) -> Markup {
+        let across = usize::from(shown[1].len() <= shown[0].len());
+        let (down, best) = (1 - across, self.best(series));
+        let cell = |row: usize, column: usize| {
+            let [first, second] = if across == 1 { [row, column] } else { [column, row] };
+            let index = first * keys[1].values.len() + second;
+            let Some(estimate) = series.at(index) else { return html! { th { "-" } } };
+            let (place, is_best) = (ramp.place(&estimate.value), best == Some(index));
+            let tip = self.tip(series, index, &[(keys[0], first), (keys[1], second)]);
+            html! {
+                td.light[place > 0.45].best[is_best] data-tip=(tip)
+                    style={ "background:" (heat::colour(heat::shade(place))) } {
+                    (self.shown(estimate, is_best))
+                }
+            }
+        };
+        let tables = shown[across].len().div_ceil(COLUMNS_A_TABLE).max(1);
+        html! { @for columns in shown[across].chunks(shown[across].len().div_ceil(tables).max(1)) {
+            div.scroll { table.heat {
+                thead {
+                    tr {
+                        th.name rowspan="2" { (name(&keys[down].key)) }
+                        th.name colspan=(columns.len()) { (name(&keys[across].key)) }
+                    }
+                    tr { @for &column in columns { th { (name(&keys[across].values[column])) } } }
+                }
+                tbody { @for &row in &shown[down] { tr {
+                    th.name { (name(&keys[down].values[row])) }
+                    @for &column in columns { (cell(row, column)) }
+                } } }
+            } }
+        } }
+    }
+
+    /// The `first` key upward and the second across.
+    fn map(
+        &self,
+        series: &Series,
+        keys: [&Varied; 2],
+        best: Option<[usize; 2]>,
+        ramp: &Axis,
+    ) -> Markup {
         let [(rows, y), (columns, x)] = [0, 1].map(|side| {
             let Varied { key, values } = keys[side];
             let picks = spaced(values.len(), MOST_ALONG_A_MAP, best.map(|best| best[side]));
-            let names: Vec<&str> = picks.iter().map(|&index| values[index].as_str()).collect();
-            (picks, Axis::slots(key, &names))
+            let axis = heat::cells(&label(key), picks.len(), |at| label(&values[picks[at]]));
+            (picks, axis)
         });
+        let width = keys[1].values.len();
         let indices = rows.iter().flat_map(|row| columns.iter().map(move |at| row * width + at));
-        let centre = |cell: usize| {
-            (x.place(&whole(cell % columns.len())), y.place(&whole(cell / columns.len())))
-        };
-        let has_room_for_figures = columns.len() <= 4 && rows.len() <= 12;
-        let (mut plot, mut cells) = (Plot::new(&x, &y), Vec::new());
-        for (cell, index) in indices.enumerate() {
-            cells.push(series.at(index).map(|estimate| ramp.place(&estimate.value)));
-            let is_best = best == Some([index / width, index % width]);
-            if let Some(estimate) = series.at(index).filter(|_| has_room_for_figures) {
-                let class = if cells[cell] > Some(0.55) { "on-light" } else { "on-dark" };
-                let words = numbers::figure(&estimate.value, self.figure.unit(), self.currency);
-                plot.text(
-                    centre(cell),
-                    "middle",
-                    class,
-                    &if is_best { format!("○ {words}") } else { words },
-                );
-            } else if is_best {
-                plot.ring(centre(cell));
-            }
+        let cells = indices.map(|index| series.at(index).map(|it| ramp.place(&it.value)));
+        let mut plot = Plot::new(&x, &y);
+        HeatMap { columns: columns.len(), cells: cells.collect() }.paint(&mut plot);
+        if let Some([row, column]) = best {
+            let centre = |picks: &[usize], at| {
+                (picks.partition_point(|it| *it < at) as f64 + 0.5) / picks.len() as f64
+            };
+            plot.ring((centre(&columns, column), centre(&rows, row)));
         }
-        HeatMap { columns: columns.len(), cells }.paint(&mut plot);
-        panel(&series.label, plot.draw(&self.title(&keys), 280))
+        html! { (plot.draw(&self.title(&keys), 280)) (ramp_legend(ramp)) }
     }
 
     fn drawn(&self) -> &[Series] {
@@ -140,7 +235,7 @@ impl Sweep<'_> {
     }
 
     fn title(&self, keys: &[&Varied]) -> String {
-        let keys: Vec<String> = keys.iter().map(|varied| label(&varied.key, 60)).collect();
+        let keys: Vec<String> = keys.iter().map(|varied| label(&varied.key)).collect();
         format!("The {} by {}", self.figure.title(), keys.join(" and "))
     }
 
@@ -157,24 +252,14 @@ impl Series {
     }
 }
 
-/// An axis of numbers if all the values are numbers, and the place of each value.
-fn key_axis(varied: &Varied) -> (Axis, Vec<f64>) {
-    let numbers: Option<Vec<Fraction>> =
-        varied.values.iter().map(|v| parse_number(v).ok()).collect();
-    let (axis, positions) = match numbers {
-        Some(numbers) => {
-            let values: Vec<&Fraction> = numbers.iter().collect();
-            let middle =
-                numbers.get(numbers.len().saturating_sub(1) / 2).cloned().unwrap_or_default();
-            (Axis::fitting(&label(&varied.key, 48), None, &values, &middle), numbers)
-        }
-        None => {
-            let names: Vec<&str> = varied.values.iter().map(String::as_str).collect();
-            (Axis::slots(&varied.key, &names), (0..names.len()).map(whole).collect())
-        }
-    };
-    let places = positions.iter().map(|position| axis.place(position)).collect();
-    (axis, places)
+/// An axis and the place of each value on it, if all the values are numbers.
+fn key_axis(varied: &Varied) -> Option<(Axis, Vec<f64>)> {
+    let numbers: Vec<Fraction> =
+        varied.values.iter().map(|value| parse_number(value).ok()).collect::<Option<_>>()?;
+    let middle = numbers.get(numbers.len().saturating_sub(1) / 2)?;
+    let axis = Axis::fitting(&label(&varied.key), None, &Vec::from_iter(&numbers), middle);
+    let places = numbers.iter().map(|number| axis.place(number)).collect();
+    Some((axis, places))
 }
 
 /// Up to `most` indices below `count`, evenly spaced from end to end, and `kept` among them.
@@ -191,10 +276,15 @@ fn spaced(count: usize, most: usize, kept: Option<usize>) -> Vec<usize> {
 }
 
 /// Draws a series, broken where it has no figure.
-fn trace(plot: &mut Plot, series: usize, points: &[(f64, Option<&Estimate>)], y: &Axis) {
-    for stretch in points.split(|(_, estimate)| estimate.is_none()).filter(|s| !s.is_empty()) {
+fn trace(
+    plot: &mut Plot,
+    (series, name): (usize, &str),
+    points: &[(f64, Option<&Estimate>, String)],
+    y: &Axis,
+) {
+    for stretch in points.split(|(_, estimate, _)| estimate.is_none()).filter(|s| !s.is_empty()) {
         let line = |side: Option<usize>| -> Vec<Point> {
-            let point = |&(x, estimate): &(f64, Option<&Estimate>)| {
+            let point = |&(x, estimate, _): &(f64, Option<&Estimate>, String)| {
                 let Estimate { value, interval } = estimate?;
                 Some((
                     x,
@@ -205,7 +295,8 @@ fn trace(plot: &mut Plot, series: usize, points: &[(f64, Option<&Estimate>)], y:
         };
         let middle = line(None);
         plot.band(series, 0.18, &line(Some(0)), &line(Some(1)));
-        plot.dashed_line(series, &middle);
+        let tips = middle.iter().copied().zip(stretch.iter().map(|(.., tip)| tip.clone()));
+        plot.series(&plot::dashed(series), name, &Vec::from_iter(tips));
         if points.len() <= 40 || middle.len() == 1 {
             middle.into_iter().for_each(|point| plot.dot(series, point));
         }

@@ -4,12 +4,19 @@ use serde::{Deserialize, Serialize};
 
 use super::sketch::{FEWEST_BITS, Key};
 use super::{PERCENTILES, checkpoint, rank};
+use crate::base::line::Line;
 use crate::base::money::Amount;
 use crate::sim::game::RunResult;
 
 /// The first runs' worth at each checkpoint, to within 0.1%. A run is given to one `Paths` whole.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Paths(Vec<Track>);
+#[serde(transparent)]
+pub struct Paths {
+    tracks: Vec<Track>,
+    /// Every day of the first run, exactly, where somebody has filled it in. No shard holds it.
+    #[serde(skip)]
+    pub first: Line<Amount>,
+}
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct Track {
@@ -28,7 +35,7 @@ pub struct Band {
 impl Paths {
     /// Runs from this number on are ignored.
     pub const RUNS: u64 = 1000;
-    /// Only this many strategies, the first, are worth recording.
+    /// Only this many strategies, the first, are recorded as they play.
     pub const STRATEGIES: usize = 12;
 
     #[inline]
@@ -54,14 +61,14 @@ impl Paths {
 
     fn track(&mut self, run: u64) -> Option<&mut Track> {
         let index = (run < Self::RUNS).then_some(run as usize)?;
-        if self.0.len() <= index {
-            self.0.resize_with(index + 1, Track::default);
+        if self.tracks.len() <= index {
+            self.tracks.resize_with(index + 1, Track::default);
         }
-        self.0.get_mut(index)
+        self.tracks.get_mut(index)
     }
 
     pub fn merge(&mut self, other: Self) {
-        for (run, track) in (0..).zip(other.0) {
+        for (run, track) in (0..).zip(other.tracks) {
             if let Some(own) = self.track(run).filter(|own| own.end.is_none()) {
                 *own = track;
             }
@@ -70,15 +77,15 @@ impl Paths {
 
     /// How many runs the bands rest on.
     pub fn runs(&self) -> u64 {
-        self.0.iter().filter(|track| track.end.is_some()).count() as u64
+        self.tracks.iter().filter(|track| track.end.is_some()).count() as u64
     }
 
     /// From day 0 to the last day of the longest run. A run that has ended keeps its final worth.
     pub fn bands(&self) -> Vec<Band> {
-        let last = self.0.iter().filter_map(|track| Some(track.end?.0)).max();
+        let last = self.tracks.iter().filter_map(|track| Some(track.end?.0)).max();
         let band = |(index, day)| {
             let worth = |track: &Track| Some(*track.worths.get(index).unwrap_or(&track.end?.1));
-            let mut keys: Vec<Key> = self.0.iter().filter_map(worth).collect();
+            let mut keys: Vec<Key> = self.tracks.iter().filter_map(worth).collect();
             keys.sort_unstable();
             let quantile =
                 |percent| keys[rank(percent, keys.len() as u64) as usize - 1].middle(FEWEST_BITS);

@@ -100,9 +100,13 @@ fn those(rows: &[Row], holds: impl Fn(&Row) -> bool) -> Option<String> {
     (!labels.is_empty()).then(|| listed(&labels))
 }
 
-/// A label as a sentence names it.
+/// A label as a sentence names it: between backticks, and as in Markdown more than it holds.
 pub fn quoted(label: &str) -> String {
-    format!("`{}`", text::printable(&text::shorten(label, 60)))
+    let label = text::printable(&text::shorten(label, 160));
+    match label.split(|c| c != '`').map(str::len).max().unwrap_or(0) {
+        0 => format!("`{label}`"),
+        held => format!("{0} {label} {0}", "`".repeat(held + 1)),
+    }
 }
 
 /// `a`, `a and b`, `a, b, c and 27 others`.

@@ -60,8 +60,8 @@ impl Scoreboard {
         &self.scores[strategy].label
     }
 
-    pub fn paths(&mut self, strategy: usize) -> Option<&mut Paths> {
-        (strategy < Paths::STRATEGIES).then(|| &mut self.scores[strategy].paths)
+    pub fn paths(&mut self, strategy: usize) -> &mut Paths {
+        &mut self.scores[strategy].paths
     }
 
     pub fn add(&mut self, entry: Entry) -> Result<()> {

@@ -114,7 +114,10 @@ impl Reader<'_> {
             _ => return Err(self.out_of_turn(run, label, day)),
         }
         let Some(going) = &self.going else { return Ok(()) };
-        let mut paths = self.board.paths(going.strategy).filter(|_| going.place < Paths::RUNS);
+        let mut paths = (going.place < Paths::RUNS).then(|| self.board.paths(going.strategy));
+        if let Some(paths) = paths.as_mut().filter(|_| going.place == 0) {
+            paths.first.push(going.worth.clone());
+        }
         if let Some(paths) = paths.as_mut().filter(|_| Paths::is_checkpoint(day)) {
             paths.record(going.place, day, &going.worth);
         }

@@ -11,7 +11,7 @@ use crate::base::error::{Error, Place, Result};
 use crate::base::money::whole;
 use crate::formats::document::Node;
 use crate::sim::strategy::Spec;
-use crate::study::scenario::{Draft, Scenario};
+use crate::study::scenario::{Draft, Scenario, heading};
 
 pub struct Grid {
     /// The scenario as given.
@@ -63,6 +63,15 @@ impl Grid {
             Error::unknown("parameter", key, known)
         };
         Err(error.at(&self.keys[index].place()))
+    }
+
+    /// The scenario's description may quote a rule that is varied.
+    pub fn about(&self) -> Option<String> {
+        let Self { base, keys, .. } = self;
+        let keys = keys.iter().map(|varied| &varied.key);
+        let rules = keys.filter(|key| *key == "days" || key.starts_with("rules."));
+        let changes = rules.map(|key| (key.clone(), "varied".to_owned())).collect();
+        heading::with_changes(base.kind.name, base.about.as_deref(), changes)
     }
 
     /// The strategies, named so that no label gives a value for a key that varies.

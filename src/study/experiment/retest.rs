@@ -23,6 +23,8 @@ pub struct Retest {
     /// The starting parameters, then the winner, in the winner's game.
     pub summary: Summary,
     pub scores: Vec<Score>,
+    /// What each of the two played.
+    pub scenarios: [Scenario; 2],
     /// For a history: the rows that were searched, and those that were held out.
     pub rows_of_history: Option<[u64; 2]>,
     /// Whether the two played every run alike.
@@ -63,7 +65,17 @@ impl Retest {
             can_judge.then(|| summary.verdict(&summary.rows[1], &summary.rows[0], objective));
         let least_mean = summary.context.currency.dollars(&scores[1].tally.least_mean());
         let edge = can_judge.then(|| edge(&summary.rows[1], &least_mean, &winner));
-        Ok(Self { summary, scores, rows_of_history, is_unchanged, verdict, edge, least_mean })
+        let scenarios = [start, winner];
+        Ok(Self {
+            scenarios,
+            summary,
+            scores,
+            rows_of_history,
+            is_unchanged,
+            verdict,
+            edge,
+            least_mean,
+        })
     }
 
     pub fn start(&self) -> &Row {

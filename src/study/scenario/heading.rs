@@ -40,9 +40,8 @@ pub fn with_changes(game: &str, about: Option<&str>, mut changes: Changes) -> Op
     });
     let overlap = |a: &str, b: &str| a == b || a.starts_with(&format!("{b}."));
     let earlier = earlier.split(JOINT).filter_map(|change| change.split_once('='));
-    let standing = Vec::from_iter(earlier.filter(|(key, _)| {
-        !changes.keys().any(|new| overlap(key, new))
-    }));
+    let standing =
+        Vec::from_iter(earlier.filter(|(key, _)| !changes.keys().any(|new| overlap(key, new))));
     changes.extend(standing.into_iter().map(|(key, value)| (key.into(), value.into())));
     let listed = Vec::from_iter(changes.iter().map(|(key, value)| format!("{key}={value}")));
     Some(format!("{title}{CHANGED}{}", listed.join(JOINT)))
@@ -62,6 +61,8 @@ fn compare(path: &str, old: Option<&Node>, new: Option<&Node>, changes: &mut Cha
                 below(step, Some(old), Some(new));
             }
         }
+        (Some(Value::Number(old)), Some(Value::Number(new))) if old == new => {}
+        (Some(Value::Text(old)), Some(Value::Text(new))) if old == new => {}
         _ if old.map(canonical) == new.map(canonical) => {}
         _ => drop(changes.insert(path.to_owned(), new.map_or("none".into(), shown))),
     }

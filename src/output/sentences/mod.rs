@@ -1,14 +1,11 @@
 //! What a summary says, in the sentences that the terminal and the report both use.
 
+pub mod answer;
+
 use super::numbers;
 use crate::base::money::Currency;
 use crate::base::text;
-use crate::sim::stats::{
-    Comparison, Difference, Figure, NO_BET_GAINS, Row, Summary, Unit, Verdict, listed, quoted,
-};
-
-/// With more comparisons than this, strategies are grouped by verdict.
-const MOST_TOLD_SINGLY: usize = 8;
+use crate::sim::stats::{Figure, NO_BET_GAINS, Row, Summary, listed, quoted};
 
 /// `risk: 10,000 runs, start $1,000.00, seed 1`.
 pub fn setting(summary: &Summary) -> String {
@@ -86,56 +83,6 @@ fn contest(summary: &Summary, ranked: &[&Row], figure: Figure) -> String {
 
 fn named(rows: &[&Row]) -> String {
     listed(&rows.iter().map(|row| &*row.label).collect::<Vec<_>>())
-}
-
-/// An opening line, and the verdicts under it. `None` if nothing was compared.
-pub fn verdicts(summary: &Summary) -> Option<(String, Vec<String>)> {
-    let (all, currency) = (&summary.comparisons, summary.context.currency);
-    let luck = if summary.has_luck() { ", on the same luck" } else { "" };
-    let opening = format!("Against {}{luck}:", quoted(&all.first()?.baseline));
-    let lines = if all.len() <= MOST_TOLD_SINGLY {
-        all.iter().map(|comparison| single(comparison, currency)).collect()
-    } else {
-        (0..2).flat_map(|metric| grouped(all, metric)).collect()
-    };
-    Some((opening, lines))
-}
-
-fn single(comparison: &Comparison, currency: Currency) -> String {
-    let [wins, worth] = comparison.differences().map(|difference| clause(difference, currency));
-    let verb = if comparison.win_rate.verdict.is_some() { "is" } else { "differs" };
-    format!("{} {verb} {wins} and {worth}.", quoted(&comparison.strategy))
-}
-
-fn clause(difference: &Difference, currency: Currency) -> String {
-    let (title, unit) = (difference.figure.title(), difference.figure.unit());
-    let signed = |value| numbers::signed(value, unit, currency);
-    let size = signed(&difference.estimate.value) + if unit == Unit::Rate { " points" } else { "" };
-    let Some(verdict) = difference.verdict else { return format!("by {size} in {title}") };
-    let doubt = match &difference.estimate.interval {
-        Some([low, high]) if difference.reliable => format!("{} to {}", signed(low), signed(high)),
-        _ => "too few runs decide it".to_owned(),
-    };
-    format!("{} on {title} ({size}; {doubt})", verdict.name())
-}
-
-fn grouped(all: &[Comparison], metric: usize) -> impl Iterator<Item = String> {
-    let title = all[0].differences()[metric].figure.title();
-    let standing = move |comparison: &Comparison| {
-        let difference = comparison.differences()[metric];
-        let by_sign = difference.estimate.value.cmp(&Default::default()) as isize;
-        difference
-            .verdict
-            .map_or(["behind", "level", "ahead"][(by_sign + 1) as usize], Verdict::name)
-    };
-    ["better", "ahead", "undecided", "level", "worse", "behind"].into_iter().filter_map(
-        move |word| {
-            let group = all.iter().filter(|comparison| standing(comparison) == word);
-            let labels: Vec<&str> = group.map(|comparison| &*comparison.strategy).collect();
-            let verb = if labels.len() == 1 { "is" } else { "are" };
-            (!labels.is_empty()).then(|| format!("{} {verb} {word} on {title}.", listed(&labels)))
-        },
-    )
 }
 
 /// The best, the typical and the worst run of a strategy, if they differ.

@@ -1,0 +1,111 @@
+//! One figure of each strategy as a row with its interval: rates, differences and a game's own.
+
+use maud::{Markup, html};
+use num_traits::Zero;
+
+use super::markup::{exact_estimate, name};
+use super::runs::Drawn;
+use super::{Axis, Plot, only, panel, panels, section};
+use crate::base::money::{Fraction, whole};
+use crate::output::numbers;
+use crate::sim::stats::{Comparison, Estimate, Figure, Summary, Unit, quoted};
+
+const ROW_HEIGHT: usize = 14;
+
+/// A row of a chart. Its name and its figure are text above it, so they wrap and are never cut.
+pub struct Bar {
+    pub name: String,
+    pub series: usize,
+    pub estimate: Estimate,
+    pub shown: String,
+}
+
+/// Bars that start from 0.
+pub fn bars(title: &str, unit: Unit, bars: &[Bar]) -> Markup {
+    let zero = whole(0);
+    let values = Vec::from_iter(bars.iter().flat_map(|bar| bar.estimate.numbers()).chain([&zero]));
+    let (x, y) = (Axis::linear(title, Some(unit), &values), Axis::blank());
+    let row = |Bar { name: own, series, estimate: Estimate { value, interval }, shown }: &Bar| {
+        let (mut plot, ends) = (Plot::new(&x, &y), [&zero, value].map(|at| x.place(at)));
+        plot.bar(*series, (ends[0], 0.1), (ends[1], 0.9));
+        if values.iter().any(|value| **value < zero) {
+            plot.upright(ends[0], "");
+        }
+        if let Some(interval) = interval {
+            plot.whisker(interval.each_ref().map(|end| x.place(end)), 0.5, 0.3);
+        }
+        plot.tip((ends[1], 0.5), exact_estimate(value, interval.as_ref(), unit));
+        html! { div.row { span { (name(own)) } b { (shown) } } (plot.strip(ROW_HEIGHT)) }
+    };
+    html! { div.chart { @for bar in bars { (row(bar)) } (Plot::new(&x, &y).draw(title, 3)) } }
+}
+
+/// A panel for each of `figures` that is not 0 throughout.
+fn of(summary: &Summary, drawn: &[Drawn], title: &str, figures: &[Figure]) -> Option<Markup> {
+    let chart = |&figure: &Figure| {
+        let bar = |it: &Drawn| {
+            let estimate = figure.of(it.row)?;
+            let shown = numbers::figure(&estimate.value, figure.unit(), summary.context.currency);
+            Some(Bar { name: it.row.label.clone(), series: it.place, estimate, shown })
+        };
+        let rows = Vec::from_iter(drawn.iter().filter_map(bar));
+        let says_something = rows.iter().any(|bar| !bar.estimate.value.is_zero());
+        says_something.then(|| panel(&capital(figure.title()), bars("", figure.unit(), &rows)))
+    };
+    let charts = Vec::from_iter(figures.iter().filter_map(chart));
+    let whiskers = if summary.has_luck() { "Whiskers span the 95% intervals." } else { "" };
+    let note = whiskers.to_owned() + &only("best", drawn.len(), summary.rows.len());
+    (!charts.is_empty()).then(|| section(title, &note, panels(charts)))
+}
+
+pub fn rates(summary: &Summary, drawn: &[Drawn]) -> Option<Markup> {
+    drawn.iter().find(|it| !it.is_one_run())?;
+    of(summary, drawn, "Wins and ruin", &[Figure::WinRate, Figure::RuinRate])
+}
+
+pub fn own(summary: &Summary, drawn: &[Drawn]) -> Option<Markup> {
+    let mut figures = Figure::own(&summary.context.figures);
+    // A figure's median has a column in the files, and its mean the chart.
+    figures.retain(|figure| !figure.name().starts_with("median_"));
+    of(summary, drawn, "The game's own figures", &figures)
+}
+
+pub fn differences(summary: &Summary, drawn: &[Drawn]) -> Option<Markup> {
+    drawn.iter().find(|it| !it.is_one_run())?;
+    let of = |it: &Drawn| {
+        Some((it.place, summary.comparisons.iter().find(|own| own.strategy == it.row.label)?))
+    };
+    let compared: Vec<(usize, &Comparison)> = drawn.iter().filter_map(of).collect();
+    let first = compared.first()?.1;
+    let chart = |(metric, figure): (usize, Figure)| {
+        let bar = |&(series, comparison): &(usize, &Comparison)| {
+            let difference = comparison.differences()[metric];
+            let estimate = difference.estimate.clone();
+            let size = numbers::signed(&estimate.value, figure.unit(), summary.context.currency);
+            let points = if figure.unit() == Unit::Rate { " points" } else { "" };
+            let verdict = difference.verdict.map(|verdict| format!(", {}", verdict.name()));
+            let mark = if difference.reliable { "" } else { "*" };
+            let shown = format!("{mark}{size}{points}{}", verdict.unwrap_or_default());
+            Bar { name: comparison.strategy.clone(), series, estimate, shown }
+        };
+        let rows = Vec::from_iter(compared.iter().map(bar));
+        let differs = rows.iter().any(|bar| bar.estimate.value != Fraction::zero());
+        differs.then(|| panel(&capital(figure.title()), bars("difference", figure.unit(), &rows)))
+    };
+    let figures = first.differences().map(|difference| difference.figure);
+    let charts = Vec::from_iter(figures.into_iter().enumerate().filter_map(chart));
+    let mut note = format!(
+        "Each strategy less {}, on the same luck. A whisker that is clear of 0 is more than luck.",
+        quoted(&first.baseline)
+    );
+    if compared.iter().any(|(_, it)| !it.mean_final.reliable) {
+        note += " * Too few runs decide it.";
+    }
+    note += &only("best", compared.len(), summary.comparisons.len());
+    (!charts.is_empty()).then(|| section("Differences", &note, panels(charts)))
+}
+
+fn capital(title: &str) -> String {
+    let mut letters = title.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
