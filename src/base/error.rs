@@ -176,6 +176,14 @@ impl Error {
         format!("{line}{}{help}", self.0.message)
     }
 
+    /// Like [`Self::brief`], after any place that is known by name.
+    pub(crate) fn located(&self) -> String {
+        match &self.0.place {
+            Place::Named(name) => format!("{name}: {}", self.brief()),
+            _ => self.brief(),
+        }
+    }
+
     /// The whole error with ANSI colours, for a stream that strips them where they do not belong.
     pub(crate) fn styled(&self) -> String {
         self.render(&Renderer::styled())

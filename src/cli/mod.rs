@@ -1,6 +1,7 @@
 //! The command line: the only place that knows clap and the real standard streams.
 
 mod analyze;
+mod check;
 mod conclusion;
 mod flags;
 mod grade;
@@ -50,6 +51,7 @@ enum Command {
     Merge(merge::Merge),
     Solve(solve::Solve),
     Analyze(analyze::Analyze),
+    Check(check::Check),
     Sweep(sweep::Sweep),
     Tune(tune::Tune),
     List(list::List),
@@ -71,6 +73,7 @@ impl Command {
             Self::Merge(command) => command.execute(),
             Self::Solve(command) => command.execute(),
             Self::Analyze(command) => command.execute(),
+            Self::Check(command) => command.execute(),
             Self::Sweep(command) => command.execute(),
             Self::Tune(command) => command.execute(),
             Self::List(command) => command.execute(),

@@ -1,11 +1,13 @@
 //! The built-in games. A new one is a folder and a line in [`ALL`].
 
 pub mod investment;
+pub mod referee;
 pub mod risk;
 pub mod rows;
 mod solver;
 pub mod stock;
 
+use std::any::Any;
 use std::sync::Arc;
 
 pub use solver::Optimal;
@@ -51,6 +53,18 @@ pub struct RustBot {
     pub about: &'static str,
     pub defaults: &'static [(&'static str, i64)],
     pub make: fn(&Arc<dyn Game>, Params) -> Result<BotStrategy>,
+}
+
+/// The judge of ledgers of `game`, if it has one.
+pub fn referee(game: &dyn Game, day_limit: u32) -> Option<Box<dyn referee::Referee + '_>> {
+    let game: &dyn Any = game;
+    if let Some(risk) = game.downcast_ref() {
+        Some(Box::new(risk::RiskReferee::new(risk, day_limit)))
+    } else if let Some(stock) = game.downcast_ref() {
+        Some(Box::new(stock::StockReferee::new(stock, day_limit)))
+    } else {
+        Some(Box::new(investment::InvestmentReferee::new(game.downcast_ref()?)))
+    }
 }
 
 pub fn named(name: &str) -> Result<&'static GameKind> {

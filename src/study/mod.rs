@@ -3,6 +3,7 @@
 //! and print nothing.
 
 pub mod analysis;
+pub mod check;
 pub mod experiment;
 pub mod meter;
 pub mod scenario;

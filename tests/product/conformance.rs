@@ -27,7 +27,7 @@ fn game_of(scenario: &str) -> String {
 }
 
 /// For each scenario, a command that plays all of its game's rule files.
-fn commands() -> impl Iterator<Item = String> {
+pub fn commands() -> impl Iterator<Item = String> {
     names_in("scenarios").into_iter().map(|scenario| {
         let strategies = names_in(&format!("strategies/{}", game_of(&scenario)));
         format!("run {scenario} {SMALL} -s {}", strategies.join(" -s "))

@@ -2,6 +2,7 @@
 
 mod analyze;
 mod claims;
+mod check;
 mod conformance;
 mod endings;
 mod faults;

@@ -31,8 +31,8 @@ pub const FLOWS: [&str; 7] = [
     "loan_payment",
     "loan_refund",
 ];
-const LOAN_PAYMENT: usize = Action::ALL.len();
-const LOAN_REFUND: usize = LOAN_PAYMENT + 1;
+pub const LOAN_PAYMENT: usize = Action::ALL.len();
+pub const LOAN_REFUND: usize = LOAN_PAYMENT + 1;
 
 impl Action {
     /// In the order in which a bot's are done.

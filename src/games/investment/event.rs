@@ -99,6 +99,18 @@ impl Event {
         {
             return Ok(());
         }
+        self.happen(sure, state, prices, day)
+    }
+
+    /// Lets it happen if its condition says so, whatever its chance.
+    #[inline(always)]
+    pub fn happen(
+        &self,
+        sure: bool,
+        state: &mut State,
+        prices: &Prices,
+        day: &mut Day,
+    ) -> Result<()> {
         if self.reads_worth {
             state[WORTH] = state.worth(prices);
         }

@@ -7,6 +7,7 @@ mod event;
 mod game;
 mod plan;
 mod read;
+mod referee;
 mod solver;
 mod state;
 mod terms;
@@ -19,6 +20,7 @@ pub use action::Action;
 pub use defaults::fill_in;
 pub use game::Investment;
 pub use plan::{Move, fastest_plan};
+pub use referee::InvestmentReferee;
 
 use super::GameKind;
 use crate::base::error::Result;

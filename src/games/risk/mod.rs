@@ -5,12 +5,14 @@ mod dialogue;
 mod labouchere;
 mod level;
 mod limits;
+mod referee;
 mod solver;
 
 use std::sync::Arc;
 
 pub use level::Level;
 pub use limits::Limits;
+pub use referee::RiskReferee;
 
 use super::GameKind;
 use crate::base::error::Result;

@@ -5,8 +5,11 @@ mod dialogue;
 mod fees;
 mod market;
 mod moves;
+mod referee;
 
 use std::sync::Arc;
+
+pub use referee::StockReferee;
 
 use super::GameKind;
 use crate::base::error::Result;

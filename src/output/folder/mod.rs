@@ -28,6 +28,7 @@ pub const SWEEP_CSV: &str = "sweep.csv";
 pub const TUNE_JSON: &str = "tune.json";
 pub const TUNE_CSV: &str = "tune.csv";
 pub const HOLDOUT_CSV: &str = "holdout.csv";
+pub const CHECK_CSV: &str = "check.csv";
 pub const ENTRANTS_CSV: &str = "entrants.csv";
 pub const STREAKS_CSV: &str = "streaks.csv";
 pub const TOTALS_CSV: &str = "totals.csv";

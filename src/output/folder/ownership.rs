@@ -60,6 +60,8 @@ impl Ownership {
     pub fn includes(&self, name: &str) -> bool {
         match name {
             COPIES => true,
+            // It stands alone, in any folder.
+            CHECK_CSV => is_result(&self.folder, name),
             SCENARIO_FILE => self.has_scenario,
             _ => {
                 self.copies.contains_key(name) || self.has_results && is_result(&self.folder, name)
@@ -111,6 +113,9 @@ fn is_result(folder: &Path, name: &str) -> bool {
         SWEEP_CSV | TUNE_CSV => heading.contains(figures),
         RUNS_CSV => heading.starts_with("run,strategy,outcome,end,days,final,peak,"),
         TRACE_CSV => heading.starts_with("run,strategy,day,cash,worth,"),
+        CHECK_CSV => {
+            heading.starts_with("file,status,rows,runs,line,") && heading.ends_with(",rounded")
+        }
         ENTRANTS_CSV => heading.starts_with("strategy,status,rank,reason,"),
         STREAKS_CSV => heading.starts_with("strategy,streak,days,run,"),
         TOTALS_CSV => heading.starts_with("strategy,by,group,days,"),

@@ -14,6 +14,7 @@ mod outcome;
 mod rows;
 pub mod scalar;
 mod schema;
+mod stepper;
 mod trace;
 mod trade;
 
@@ -31,6 +32,7 @@ pub use rows::{Order, Rows};
 pub use schema::{
     Action, CASH, Choices, Field, FieldSet, Kind, OWN_COLUMNS, PEAK, Reading, Schema, WORTH,
 };
+pub use stepper::{Evening, Stepper};
 pub use trace::{Role, TraceColumn};
 #[allow(unused_imports)]
 pub use trade::{Reason, Trade};

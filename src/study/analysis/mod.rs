@@ -16,6 +16,8 @@ mod trace_stats;
 
 use std::path::{Path, PathBuf};
 
+pub use cells::Cells;
+pub use result_table::ResultTable;
 pub use trace_stats::{Group, Streak, Total, TraceStats, TracedDays};
 
 use crate::base::error::{Error, Place, Result};
@@ -24,7 +26,6 @@ use crate::sim::game::OwnFigure;
 use crate::sim::stats::{Figure, Score, Summary};
 use crate::study::meter::Meter;
 use reading::FileContents;
-use result_table::ResultTable;
 use scoreboard::Scoreboard;
 use sidecar::Sidecar;
 

@@ -24,7 +24,8 @@ pub struct ResultTable<'a> {
     pub format: CellStyle,
     /// The line of the last row that was read.
     pub lines: u64,
-    is_cut: bool,
+    /// Whether the last row broke off, and was left out.
+    pub is_cut: bool,
     header: Row,
     rows: Rows<Metered<'a>>,
     monitor: &'a Monitor,
@@ -33,19 +34,27 @@ pub struct ResultTable<'a> {
 impl<'a> ResultTable<'a> {
     /// Without a `currency`, the first rows suggest one.
     pub fn open(path: &Path, currency: Option<Currency>, meter: &'a Meter) -> Result<Self> {
+        let headless = Error::input("this is not a trace.csv or a runs.csv: no row names the columns `run` and `strategy`")
+            .help("name one of those files, with its header, or the folder that `wagerlab run --out` wrote");
+        Self::headed(path, currency, meter, &["run", "strategy", "outcome", "end"], headless)
+    }
+
+    /// The header is the first row with two of `headings`. Without one, the error is `headless`.
+    pub fn headed(
+        path: &Path,
+        currency: Option<Currency>,
+        meter: &'a Meter,
+        headings: &[&str],
+        headless: Error,
+    ) -> Result<Self> {
         let file = meter.open(path)?;
         let path = path.display().to_string();
-        let is_heading =
-            |cell: &str| ["run", "strategy", "outcome", "end"].contains(&&*text::slug(cell));
+        let is_heading = |cell: &str| headings.contains(&&*text::slug(cell));
         let mut rows = Rows::open(&path, file, &is_heading)?;
         let mut head = rows.take(HEAD_ROWS)?;
         let is_header = |row: &Row| row.cells().filter(|cell| is_heading(cell)).count() >= 2;
         let header = head.iter().position(is_header).and_then(|at| head.drain(..=at).next_back());
-        let header = header.ok_or_else(|| {
-            Error::input("this is not a trace.csv or a runs.csv: no row names the columns `run` and `strategy`")
-                .at(&Place::named(&path))
-                .help("name one of those files, with its header, or the folder that `wagerlab run --out` wrote")
-        })?;
+        let header = header.ok_or_else(|| headless.at(&Place::named(&path)))?;
         let columns: Vec<String> = header.cells().map(text::slug).collect();
         let format = CellStyle::of(&head, &columns, rows.separator(), currency);
         let (lines, monitor) = (header.line, meter.monitor);
