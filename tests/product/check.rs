@@ -202,6 +202,38 @@ fn a_ledger_that_a_spreadsheet_has_saved_again_is_read() {
 }
 
 #[test]
+fn analyze_warns_of_a_ledger_that_does_not_balance() {
+    let sandbox = Sandbox::new();
+    let start = "run,strategy,day,cash,worth,level,stake,result,corrected,end,outcome
+0,a,0,1000,1000,,0,0,0,,\n0,a,1,1090,1090,C,450,90,0,,\n0,a,2,";
+    let table = [
+        ("1490,1490,C,2000,400", Some("In line 4, $2,000.00 is staked out of $1,090.00")),
+        (
+            "1111,1111,C,100,20",
+            Some("is $1,111.00, but the day's flows take $1,090.00 to $1,110.00"),
+        ),
+        ("1308,1308,C,1090,218", None),
+    ];
+    for (day, fault) in table {
+        let warnings = sandbox
+            .write("t.csv", format!("{start}{day},0,days,won\n"))
+            .json("analyze t.csv")["warnings"]
+            .to_string();
+        assert_eq!(warnings.contains("does not balance"), fault.is_some(), "{warnings}");
+        assert!(warnings.contains(fault.unwrap_or("")), "{warnings}");
+    }
+    for scenario in ["stock --set rules.fee=1", "stock-history", "investment-shocks"] {
+        sandbox.ok(&format!("run {scenario} -s random --runs 3 --out o --force"));
+        sandbox.write("t.csv", sandbox.read("o/trace.csv"));
+        assert!(
+            ["o", "t.csv"]
+                .iter()
+                .all(|it| !sandbox.run(&format!("analyze {it}")).stderr.contains("balance"))
+        );
+    }
+}
+
+#[test]
 fn a_class_gets_a_row_for_each_file_whatever_it_holds() {
     let sandbox = Sandbox::new();
     let files = [

@@ -1,8 +1,8 @@
 //! Tests that use the `wagerlab` binary as a user does.
 
 mod analyze;
-mod claims;
 mod check;
+mod claims;
 mod conformance;
 mod endings;
 mod faults;

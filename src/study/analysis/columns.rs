@@ -12,11 +12,15 @@ use crate::sim::game::{Game, Kind, Role, TraceColumn};
 const COMMON: [&str; 8] =
     ["run", "strategy", "day", "cash", "worth", "corrected", "end", "outcome"];
 
+pub type KnownGame = (&'static GameKind, Arc<dyn Game>);
+
 pub struct Columns {
     pub game: Option<&'static GameKind>,
     pub run: usize,
     pub strategy: usize,
     pub day: usize,
+    /// `None` unless every flow of cash is known, so that the rows must balance.
+    pub cash: Option<usize>,
     pub worth: usize,
     pub corrected: usize,
     pub end: usize,
@@ -35,13 +39,24 @@ pub struct Flow {
 }
 
 impl Columns {
-    /// Also gives `table` the currency of the game that it shows.
-    pub fn of(table: &mut ResultTable) -> Result<Self> {
-        let [run, strategy, day, _, worth, corrected, end, outcome] = table.find(COMMON)?;
-        let known = recognise(&table.columns);
+    /// Also gives `table` the currency of the game that it shows: the one `beside` it, if the columns fit.
+    pub fn of(table: &mut ResultTable, beside: Option<KnownGame>) -> Result<Self> {
+        let [run, strategy, day, cash, worth, corrected, end, outcome] = table.find(COMMON)?;
+        let is_there = |column: &TraceColumn| table.columns.contains(&column.name);
+        let beside = beside.filter(|(_, game)| game.schema().columns.iter().all(is_there));
+        let known = beside.or_else(|| recognise(&table.columns));
         let schema = known.as_ref().map(|(_, game)| game.schema());
         table.format.currency = schema.map_or(table.format.currency, |schema| schema.currency);
         let declared = schema.map_or(&[][..], |schema| schema.own_columns());
+        // Only money and counts are added up.
+        let is_plain =
+            |name: &str| declared.iter().any(|it| it.name == name && it.kind == Kind::Number);
+        let is_summed = |column: &TraceColumn| {
+            !is_plain(&column.name)
+                && !matches!(&column.role, Role::Trade(price) if is_plain(price))
+        };
+        let mut moves_cash = declared.iter().filter(|column| column.role.cash_sign() != 0);
+        let balances = known.is_some() && moves_cash.all(|it| is_there(it) && is_summed(it));
         for staked in declared.iter().filter(|column| column.role.stake_sign() != 0) {
             table.column(&staked.name)?;
         }
@@ -57,14 +72,15 @@ impl Columns {
             match &column.role {
                 Role::Position => {}
                 Role::Group => kinds.push(at),
+                _ if !is_summed(&column) => {}
                 Role::Trade(price) => {
                     flows.push(Flow { at, price: Some(table.column(price)?), column })
                 }
                 _ => flows.push(Flow { at, price: None, column }),
             }
         }
-        let game = known.map(|(kind, _)| kind);
-        Ok(Self { game, run, strategy, day, worth, corrected, end, outcome, flows, kinds })
+        let (game, cash) = (known.map(|(kind, _)| kind), balances.then_some(cash));
+        Ok(Self { game, run, strategy, day, cash, worth, corrected, end, outcome, flows, kinds })
     }
 }
 
@@ -91,7 +107,7 @@ pub fn value(count: &Amount, price: &Amount, currency: Currency) -> Amount {
 }
 
 /// The built-in game that has most of its first columns among `names`, with its usual rules.
-fn recognise(names: &[String]) -> Option<(&'static GameKind, Arc<dyn Game>)> {
+fn recognise(names: &[String]) -> Option<KnownGame> {
     let mut all = games::ALL.iter().filter_map(|kind| Some((kind, kind.default_game()?)));
     all.find(|(_, game)| {
         let first = game.schema().own_columns().iter().take(3);

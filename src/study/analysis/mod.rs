@@ -1,9 +1,10 @@
 //! The figures of a `runs.csv` or a `trace.csv`, read as a stream. It plays nothing.
 //!
-//! A `sheet` gives the cells, whatever a spreadsheet made of them. `runs` and `trace` turn rows
-//! into results for a `scoreboard`, and a trace also fills a `diary`. The files `beside` them tell
-//! what the rows cannot.
+//! A [`ResultTable`] gives the [`Cells`], whatever a spreadsheet made of them. `runs` and `trace` turn
+//! rows into results for a [`Scoreboard`], and a trace also fills [`TraceStats`] and has its `balance`
+//! checked. The [`Sidecar`] files tell what the rows cannot.
 
+mod balance;
 mod cells;
 mod columns;
 mod reading;
@@ -22,7 +23,6 @@ pub use trace_stats::{Group, Streak, Total, TraceStats, TracedDays};
 
 use crate::base::error::{Error, Place, Result};
 use crate::base::money::Currency;
-use crate::sim::game::OwnFigure;
 use crate::sim::stats::{Figure, Score, Summary};
 use crate::study::meter::Meter;
 use reading::FileContents;
@@ -69,15 +69,18 @@ impl Sources {
     /// `summary_name` is the file in which a run leaves its figures.
     pub fn analyze(&self, summary_name: &str, meter: &Meter) -> Result<Analysis> {
         let mut sidecar = Sidecar::read(&self.folder, summary_name);
-        let trace = self.tables.get(1).map(|path| read(path, None, &[], &[], meter)).transpose()?;
+        let trace = self
+            .tables
+            .get(1)
+            .map(|path| read(path, None, &[], sidecar.as_ref(), meter))
+            .transpose()?;
         let currency = trace.as_ref().map(|trace| trace.currency);
         let read_first = |sidecar: Option<&Sidecar>, order: &[String]| {
-            let own = sidecar.map_or(&[][..], |it| &it.context.figures);
             read(
                 &self.tables[0],
                 sidecar.map(|it| it.context.currency).or(currency),
                 order,
-                own,
+                sidecar,
                 meter,
             )
         };
@@ -113,15 +116,16 @@ fn read(
     path: &Path,
     mut currency: Option<Currency>,
     order: &[String],
-    own: &[OwnFigure],
+    sidecar: Option<&Sidecar>,
     meter: &Meter,
 ) -> Result<FileContents> {
+    let own = sidecar.map_or(&[][..], |it| &it.context.figures);
     let mut sorts = false;
     loop {
         let (mut table, mut board) =
             (ResultTable::open(path, currency, meter)?, Scoreboard::new(order, sorts));
         let reading = match table.is_trace() {
-            true => trace::read(&mut table, &mut board),
+            true => trace::read(&mut table, &mut board, sidecar.and_then(|it| it.game.clone())),
             false => runs::read(&mut table, &mut board, own),
         };
         match reading {

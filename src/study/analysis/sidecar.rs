@@ -6,6 +6,7 @@ use std::path::Path;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::columns::KnownGame;
 use crate::base::text;
 use crate::formats::document::Folder;
 use crate::games;
@@ -20,6 +21,8 @@ pub struct Sidecar {
     /// The file that was believed first.
     pub name: String,
     pub context: Context,
+    /// The game as its scenario sets it up, if that is there.
+    pub game: Option<KnownGame>,
     pub rank_by: Option<Figure>,
     pub runs: u64,
     pub labels: Vec<String>,
@@ -56,6 +59,7 @@ impl Sidecar {
         let stored =
             file.and_then(|file| serde_json::from_str::<Stored>(&text::decode(&file.bytes)).ok());
         let scenario = read_scenario(folder);
+        let game = scenario.as_ref().map(|(scenario, _)| (scenario.kind, scenario.game.clone()));
         let Some(stored) = stored else {
             let (Scenario { rank_by, runs, .. }, labels) = scenario.as_ref()?;
             let mut context = scenario.as_ref()?.0.context();
@@ -64,6 +68,7 @@ impl Sidecar {
             return Some(Self {
                 name,
                 context,
+                game,
                 rank_by: *rank_by,
                 runs: *runs,
                 labels,
@@ -82,6 +87,7 @@ impl Sidecar {
         let has_luck = stored.strategies.iter().all(|row| row.win_rate_low.is_some());
         Some(Self {
             name: summary_name.to_owned(),
+            game,
             context: Context {
                 seed: stored.seed,
                 game_has_luck: has_luck,

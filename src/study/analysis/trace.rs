@@ -1,7 +1,8 @@
 //! `trace.csv`: the days of each run, which add up to its result.
 
+use super::balance::{Balance, CashDay};
 use super::cells::Cells;
-use super::columns::{Columns, Flow, value};
+use super::columns::{Columns, Flow, KnownGame, value};
 use super::reading::FileContents;
 use super::result_table::ResultTable;
 use super::scoreboard::{Entry, Scoreboard};
@@ -9,7 +10,7 @@ use super::trace_stats::{Streak, TraceStats, TracedDays};
 use crate::base::error::{Error, Result};
 use crate::base::money::Amount;
 use crate::base::{limits, text};
-use crate::sim::game::{Kind, RunResult};
+use crate::sim::game::{Kind, Role, RunResult};
 use crate::sim::stats::{Paths, quoted};
 
 /// A run that has begun, as it stands.
@@ -35,23 +36,32 @@ struct Reader<'a> {
     diaries: Vec<(TraceStats, u64)>,
     going: Option<OpenRun>,
     start: Option<Amount>,
+    balance: Balance,
     /// The cells of [`Columns::flows`] in the current row, all read as money.
     numbers: Vec<Amount>,
 }
 
-pub fn read(table: &mut ResultTable, board: &mut Scoreboard) -> Result<FileContents> {
-    let columns = Columns::of(table)?;
+pub fn read(
+    table: &mut ResultTable,
+    board: &mut Scoreboard,
+    game: Option<KnownGame>,
+) -> Result<FileContents> {
+    let columns = Columns::of(table, game)?;
     let mut reader = Reader {
         columns,
         board,
         diaries: Vec::new(),
         going: None,
         start: None,
+        balance: Balance::default(),
         numbers: Vec::new(),
     };
     table.each(|cells| reader.row(cells))?;
-    let Reader { columns, board, diaries, going, start, .. } = reader;
+    let Reader { columns, board, diaries, going, start, balance, .. } = reader;
     let mut reading = FileContents::new(table, board)?;
+    reading
+        .warnings
+        .extend(balance.warning(&reading.name).filter(|_| !table.format.has_met_rounding()));
     reading.warnings.extend(going.map(|OpenRun { run, strategy, day, .. }| {
         let (name, label) = (&reading.name, quoted(&diaries[strategy].0.label));
         format!("{name} is cut short after day {day} of run {run} of {label}. That run counts only in the streaks and totals.")
@@ -91,7 +101,8 @@ impl Reader<'_> {
         let ending =
             is_last.then(|| Ok((cells.end(at.end)?, cells.outcome(at.outcome)?))).transpose()?;
         self.numbers.clear();
-        let mut staked = Amount::ZERO;
+        let cash = at.cash.map(|at| cells.money(at)).transpose()?;
+        let (mut staked, mut today) = (Amount::ZERO, CashDay::default());
         for flow in &at.flows {
             let (number, role) = (cells.money(flow.at)?, &flow.column.role);
             if !number.is_zero() {
@@ -100,6 +111,10 @@ impl Reader<'_> {
                     None => number.clone(),
                 };
                 staked += &(&money * &Amount::new(role.stake_sign())).max(Amount::ZERO);
+                match role {
+                    Role::Stake => today.stakes += &money,
+                    _ => today.change += &(&money * &Amount::new(role.cash_sign())),
+                }
             }
             self.numbers.push(number);
         }
@@ -112,6 +127,9 @@ impl Reader<'_> {
                 self.pass(cells, worth, &staked, corrected);
             }
             _ => return Err(self.out_of_turn(run, label, day)),
+        }
+        if let Some(cash) = cash {
+            self.balance.add(day, CashDay { cash, ..today }, cells.row.line, cells.format.currency);
         }
         let Some(going) = &self.going else { return Ok(()) };
         let mut paths = (going.place < Paths::RUNS).then(|| self.board.paths(going.strategy));
