@@ -26,7 +26,9 @@ impl Strategy for Forfeiting {
             narrated: false,
             external: true,
         };
-        self.0.as_ref().map_or(broken, |strategy| Needs { external: true, ..strategy.needs() })
+        // Joined to the game, a graph's errors could not be told from the game's.
+        let alone = |needs| Needs { external: true, has_graph: false, ..needs };
+        self.0.as_ref().map_or(broken, |strategy| alone(strategy.needs()))
     }
 
     fn player(&self, config: &PlayerConfig) -> Result<Box<dyn Player + '_>> {
