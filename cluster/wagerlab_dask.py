@@ -443,12 +443,23 @@ class Dispatcher:
         self.under_way[task] = shard
         task.add_done_callback(self.finished.put)
 
+    def fetch(self, task: "Future[Any]", shard: Shard) -> bytes | str:
+        """Dask would wait without end for a result that is lost with its worker."""
+        seconds = 2
+        while shard.worker in self.client.nthreads():
+            with suppress(TimeoutError):
+                outcome: bytes | str = task.result(timeout=seconds)
+                return outcome
+            if task.status == "error":
+                break
+            seconds *= 2
+        return "its worker was lost"
+
     def collect(self, task: "Future[Any]", shard: Shard, count: int) -> bytes | None:
         """The shard's archive, or None if it is to be played again."""
         outcome: bytes | str
         try:
-            # A result that is lost with its worker would be waited for without end.
-            outcome = task.result(timeout=self.options.wait)
+            outcome = self.fetch(task, shard)
         except Exception as error:
             outcome = f"its worker was lost: {error}"
         with self.asking():
