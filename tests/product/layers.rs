@@ -52,7 +52,12 @@ fn all_imports() -> Vec<(Module, Module)> {
         let is_outside = |name: &String| ["lib", "main", "fuzzing", "testing"].contains(&&**name);
         if !is_outside(&module[0]) && !module.contains(&"tests".into()) {
             let source = std::fs::read_to_string(&path).unwrap();
-            pairs.extend(imports(&module, &source).into_iter().filter(|it| !is_outside(&it[0])).map(|it| (module.clone(), it)));
+            pairs.extend(
+                imports(&module, &source)
+                    .into_iter()
+                    .filter(|it| !is_outside(&it[0]))
+                    .map(|it| (module.clone(), it)),
+            );
         }
     }
     pairs

@@ -28,7 +28,7 @@ impl Currency {
     }
 
     pub fn dollars(self, amount: &Amount) -> Fraction {
-        Fraction::new(amount.to_big(), self.per_dollar().into())
+        super::ratio(amount.to_big(), self.per_dollar())
     }
 
     /// `amount` for a file: `-1234.50`.

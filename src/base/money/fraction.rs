@@ -148,6 +148,18 @@ pub fn percent_text(fraction: &Fraction) -> String {
     }
 }
 
+/// `above / below` for a positive `below`. Small numbers are reduced far sooner than by [`Fraction::new`].
+pub fn ratio(above: BigInt, below: impl Into<BigInt>) -> Fraction {
+    let below: BigInt = below.into();
+    match above.to_i64().zip(below.to_i64()).filter(|&(above, _)| above != i64::MIN) {
+        Some((above, below)) => {
+            let common = num_integer::gcd(above, below);
+            Fraction::new_raw((above / common).into(), (below / common).into())
+        }
+        None => Fraction::new(above, below),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

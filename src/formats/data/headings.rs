@@ -83,6 +83,8 @@ const CURRENCIES: [&str; 8] = ["usd", "eur", "gbp", "chf", "jpy", "cad", "aud", 
 const NOT_THE_CLOSE: [&str; 7] = ["prev", "previous", "prior", "time", "date", "change", "return"];
 
 pub fn meaning(heading: &str) -> Option<Meaning> {
+    // Every cell of the first rows is asked, and most are numbers.
+    heading.chars().find(|it| it.is_alphabetic())?;
     let slug = text::slug(&text::shorten(heading, 80));
     let is_noise = |word: &&str| {
         *word == "in" || CURRENCIES.contains(word) || word.bytes().all(|it| it.is_ascii_digit())

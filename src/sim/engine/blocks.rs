@@ -8,7 +8,6 @@ use super::Job;
 use super::pairing::Pairing;
 use crate::base::error::{Error, Result};
 use crate::base::lanes::LANES;
-use crate::base::luck::CHUNK_DAYS;
 
 /// Enough runs that tiles stay full as runs end, and few enough for the second-level cache.
 const WIDEST: u64 = 16 * LANES as u64;
@@ -30,23 +29,18 @@ pub struct Blocks {
 }
 
 impl Blocks {
-    /// The most luck that one worker keeps.
-    pub const CACHE_BYTES: usize = 6 << 20;
-
     /// The cut does not depend on the number of threads, so neither does the error that is reported.
     pub fn new(job: &Job, pairings: &[Pairing]) -> Self {
+        Self::at_least(FEWEST_BLOCKS, job, pairings)
+    }
+
+    /// Cuts a small job into about `count` blocks.
+    pub fn at_least(count: u64, job: &Job, pairings: &[Pairing]) -> Self {
         let entrants = || pairings.iter().map(|pairing| pairing.entrant);
         let narrowest = entrants().map(|entrant| entrant.strategy.needs().most_lanes).min();
         let grain = narrowest.unwrap_or(LANES).min(LANES) as u64;
-        let shared =
-            (job.runs.end - job.runs.start).div_ceil(FEWEST_BLOCKS).next_multiple_of(grain);
+        let shared = (job.runs.end - job.runs.start).div_ceil(count).next_multiple_of(grain);
         let mut width = shared.min(WIDEST).min(grain * LANES as u64);
-        if let [first, _, ..] = pairings {
-            // So that the block's luck can be kept for all the strategies, if tiles still stay full.
-            let bytes_per_run = size_of::<u32>() * (first.entrant.day_limit as usize + CHUNK_DAYS);
-            width = width
-                .min((Self::CACHE_BYTES / bytes_per_run / LANES * LANES).max(4 * LANES) as u64);
-        }
         if job.recorder.is_some() {
             width = width.min(MOST_RESULTS / pairings.len().max(1) as u64);
         }

@@ -23,15 +23,33 @@ pub trait Observer {
     fn progress(&mut self, day: u32, live: usize);
 }
 
-pub struct Batch<'a, W> {
-    pub state: &'a mut dyn BatchState,
-    pub player: &'a mut dyn Player,
+/// A batch as a trait object, which it may be already.
+pub trait AsBatch {
+    fn as_batch(&mut self) -> &mut dyn BatchState;
+}
+
+impl<S: BatchState> AsBatch for S {
+    fn as_batch(&mut self) -> &mut dyn BatchState {
+        self
+    }
+}
+
+impl AsBatch for dyn BatchState + '_ {
+    fn as_batch(&mut self) -> &mut dyn BatchState {
+        self
+    }
+}
+
+/// Generic, so that the day of a strategy that is part of the kernel has no dynamic call.
+pub struct Batch<'a, S: ?Sized, P: ?Sized, W> {
+    pub state: &'a mut S,
+    pub player: &'a mut P,
     pub observer: &'a mut W,
     pub checker: Option<Checker<'a>>,
     pub path: VectorPath,
 }
 
-impl<W: Observer> Batch<'_, W> {
+impl<S: BatchState + AsBatch + ?Sized, P: Player + ?Sized, W: Observer> Batch<'_, S, P, W> {
     /// Plays `runs` to their ends. The player has been reset for them. A tile plays a whole chunk of
     /// days while it is in the cache.
     pub fn play(&mut self, runs: Vec<u64>, day_limit: u32) -> Result<()> {
@@ -61,12 +79,13 @@ impl<W: Observer> Batch<'_, W> {
         }
     }
 
+    #[inline(always)]
     fn day(&mut self, turn: &Turn) -> Result<()> {
         self.observer.check()?;
         self.state.open(turn)?;
         loop {
             // By reference: moving the orders would wait for the strategy's last stores to land.
-            match &self.player.decide(turn, self.state) {
+            match &self.player.decide(turn, self.state.as_batch()) {
                 Ok(Decision::Orders(orders)) => break self.state.play(turn, orders)?,
                 Ok(Decision::Step { action, count }) => self.state.step(turn, *action, count)?,
                 Ok(Decision::Pending) => self.observer.check()?,
@@ -77,16 +96,16 @@ impl<W: Observer> Batch<'_, W> {
     }
 
     /// Checks the user's endings, and tells whoever wants to know of the day.
-    #[inline]
+    #[inline(always)]
     fn close(&mut self, turn: &Turn) -> Result<()> {
         if let Some(checker) = &mut self.checker {
-            checker.check(turn, self.state);
+            checker.check(turn, self.state.as_batch());
         }
         if self.observer.wants(turn.day) {
             self.state.refresh(turn.tile, turn.runs);
             for (lane, &run) in (turn.tile * LANES..).zip(turn.runs) {
                 if self.state.days_played(lane) == turn.day {
-                    self.observer.day(run, turn.day, self.state, lane)?;
+                    self.observer.day(run, turn.day, self.state.as_batch(), lane)?;
                 }
             }
         }
@@ -113,10 +132,11 @@ impl<W: Observer> Batch<'_, W> {
         Ok(())
     }
 
+    #[inline(always)]
     fn vacate(&mut self, lane: usize, lanes: &mut Lanes) -> Result<()> {
         let mut result = self.state.result(lane);
         self.checker.iter().for_each(|checker| checker.amend(lane, &mut result));
-        self.player.end(lane, self.state, &result)?;
+        self.player.end(lane, self.state.as_batch(), &result)?;
         self.observer.end(
             lanes.places.swap_remove(lane) as usize,
             lanes.runs.swap_remove(lane),

@@ -11,8 +11,10 @@ pub struct GameFacts {
     pub starts_live: bool,
     /// For each state, the ends that it lies between while the checks let a run go on.
     pub live_bounds: Vec<[f64; 2]>,
-    /// For each state, whether it is read once a run is over.
-    pub is_seen: Vec<bool>,
+    /// For each state, whether it is read once a run is over, and would change if it were let.
+    pub needs_holding: Vec<bool>,
+    /// Whether a run that does not act stakes nothing and is never corrected, even if it is let.
+    pub is_quiet: bool,
     /// Those that are the same in all live runs, such as a history's price, each after those that
     /// it follows from.
     pub daily_states: Vec<usize>,
@@ -29,10 +31,23 @@ impl GameFacts {
         let watched = game.fields.iter().chain(&game.trace).filter(|_| is_watching);
         let seen = graph.needed(seen.chain(game.figures.iter().chain(watched).copied()), false);
         let (daily_states, is_daily) = daily_states(graph);
+        let g = Builder::like(graph);
+        let mut idle = Copier::new(graph, &g);
+        let states =
+            graph.states.iter().map(|it| g.state_in(it.initial, it.bounds, it.bounds).value);
+        let states: Vec<_> = states.collect();
+        states.iter().enumerate().for_each(|(state, &value)| idle.bind_state(state, value));
+        idle.bind_parameter(Given::Acts.parameter(), g.mask(false).0);
+        let mut needs_holding =
+            |it: &State| seen[it.value.index()] && idle.copy(it.next) != states[it.index];
+        let needs_holding = graph.states.iter().map(&mut needs_holding).collect();
         Self {
+            needs_holding,
+            is_quiet: [game.staked, game.corrected.0]
+                .iter()
+                .all(|&id| idle.copy(id) == g.constant(0.0)),
             starts_live: starts_live(game, schema),
             live_bounds: live_bounds(game),
-            is_seen: graph.states.iter().map(|state| seen[state.value.index()]).collect(),
             daily_states,
             is_daily,
         }

@@ -10,7 +10,7 @@ use crate::base::lanes::VectorPath;
 use crate::base::money::CEILING_CENTS;
 use crate::sim::game::{FaultCheck, FieldSet, GameGraph, Given, Schema, Trade};
 use crate::sim::kernel::{
-    Builder, Copier, Evaluator, Id, Kernel, Mask, Range, Reduce, State, Window,
+    Builder, Copier, Evaluator, Id, Kernel, Mask, Op, Range, Reduce, State, Window,
 };
 use crate::sim::strategy::{Decided, StrategyGraph};
 
@@ -36,6 +36,9 @@ pub struct Joined {
     pub staked: usize,
     /// What has been set aside from `staked`, if that can outgrow an `f64`'s whole numbers.
     pub staked_carry: Option<usize>,
+    /// That is done on each day that has none of these bits.
+    pub carry_mask: u32,
+    /// The bits of an integer.
     pub corrected: usize,
     /// The [`crate::sim::game::End`] that the checks give, as a number, or -1.
     pub end: usize,
@@ -167,6 +170,11 @@ impl Join<'_> {
                 faults: Vec::new(),
             },
         };
+        let live = g.state(g.value(g.mask(facts.starts_live).0).unwrap_or(0.0), Range::ANY);
+        let has_begun = g.at_most(1.0, g.day());
+        let stays = g.and(Mask(live.value), g.not(g.and(has_begun, decided.quit)));
+        let acts = g.and(stays, has_begun);
+        copier.bind_parameter(Given::Acts.parameter(), acts.0);
         copier.bind_parameter(Given::Choice.parameter(), decided.choice);
         for (action, &order) in decided.orders.iter().enumerate() {
             copier.bind_parameter(Given::Order(action).parameter(), order);
@@ -177,7 +185,7 @@ impl Join<'_> {
         let mut faults = decided.faults;
         faults.extend(game.faults.iter().map(|fault| fault.copied(&mut copier)));
         let (staked, corrected) = (copier.copy(game.staked), copier.copy_mask(game.corrected));
-        Day { next, quit: decided.quit, staked, corrected, faults, peak, days, variant, inputs }
+        Day { next, live, stays, acts, staked, corrected, faults, peak, days, variant, inputs }
     }
 
     /// Holds still the runs that do not act, and adds the figures and the checks.
@@ -191,14 +199,11 @@ impl Join<'_> {
         evaluator: Evaluator,
     ) -> Joined {
         let (game, Day { peak, days, .. }) = (self.game, &day);
-        let live = g.state(g.value(g.mask(facts.starts_live).0).unwrap_or(0.0), Range::ANY);
-        let has_begun = g.at_most(1.0, g.day());
-        let stays = g.and(Mask(live.value), g.not(g.and(has_begun, day.quit)));
-        let acts = g.and(stays, has_begun);
+        let (&Day { live, stays, acts, .. }, has_begun) = (&day, g.at_most(1.0, g.day()));
         let mut evening = Copier::new(&game.graph, &g);
         for (&state, &next) in states.iter().zip(&day.next) {
-            let is_seen = facts.is_seen.get(state.index) == Some(&true);
-            let next = g.select(if is_seen { acts } else { has_begun }, next, state.value);
+            let is_held = facts.needs_holding.get(state.index) == Some(&true);
+            let next = g.select(if is_held { acts } else { has_begun }, next, state.value);
             g.set(state, next);
             if state.index < game.graph.states.len() {
                 evening.bind_state(state.index, next);
@@ -224,9 +229,14 @@ impl Join<'_> {
             g.set(state, next(state.value));
             state.value
         };
-        let is_corrected = g.flag(g.and(acts, day.corrected));
-        let can_overflow =
-            g.range(day.staked).high * f64::from(game.graph.day_limit) >= (1u64 << 53) as f64;
+        let counts = if facts.is_quiet { g.mask(true) } else { acts };
+        let (is_corrected, corrected) = (g.and(counts, day.corrected), g.state(0.0, Range::ANY));
+        g.set(corrected, g.apply(Op::Count, &[corrected.value, is_corrected.0]));
+        // The days whose stakes, with what an earlier carry has left, still add up exactly.
+        let exact_days = (((1u64 << 53) - (1 << 40)) as f64
+            / g.range(day.staked).high.clamp(1.0, CEILING_CENTS as f64))
+            as u32;
+        let can_overflow = exact_days < game.graph.day_limit;
 
         let mut now = Copier::new(&game.graph, &g);
         states
@@ -245,7 +255,7 @@ impl Join<'_> {
             trace.extend(
                 [game.cash, game.worth].iter().chain(&game.trace).map(|&id| output(now.copy(id))),
             );
-            trace.push(output(g.kept(0.0, is_corrected)));
+            trace.push(output(g.kept(0.0, g.flag(is_corrected))));
         }
         let trades = game.trades.iter().filter(|_| self.traced);
         let trades = trades.map(|trade| trade.map(|id| output(now.copy(id)))).collect();
@@ -266,9 +276,10 @@ impl Join<'_> {
             worth: output(now.copy(game.worth)),
             peak: output(peak.value),
             drawdown: output(counter(&|most| g.max(most, g.subtract(new_peak, worth)))),
-            staked: output(counter(&|sum| g.add(sum, g.select(acts, day.staked, 0.0)))),
+            staked: output(counter(&|sum| g.add(sum, g.select(counts, day.staked, 0.0)))),
             staked_carry: can_overflow.then(|| output(counter(&|same| same))),
-            corrected: output(counter(&|sum| g.add(sum, is_corrected))),
+            carry_mask: (1 << exact_days.ilog2()) - 1,
+            corrected: output(corrected.value),
             end: output(end),
             break_even: game.break_even.map(|id| output(now.copy(id))),
             figures: game.figures.iter().map(|&id| output(now.copy(id))).collect(),
@@ -287,7 +298,11 @@ impl Join<'_> {
 struct Day {
     /// What each of the game's states becomes, and then each of the strategy's.
     next: Vec<Id>,
-    quit: Mask,
+    live: State,
+    /// Whether the run is live and does not quit.
+    stays: Mask,
+    /// The same, once any warm-up is over.
+    acts: Mask,
     staked: Id,
     corrected: Mask,
     faults: Vec<crate::sim::game::Fault>,

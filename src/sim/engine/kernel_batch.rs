@@ -16,8 +16,6 @@ use crate::sim::strategy::{Decision, Player};
 
 /// What has been staked is set aside in multiples of this, since the total can pass 2^53.
 const CARRY: f64 = (1u64 << 40) as f64;
-/// This many stakes at the ceiling, and a carry, still add up exactly.
-const DAYS_BETWEEN_CARRIES: u32 = 8;
 
 pub struct KernelBatch<'a> {
     schema: &'a Schema,
@@ -52,6 +50,7 @@ impl<'a> KernelBatch<'a> {
         self.machine.output(tile, output)[lane]
     }
 
+    #[inline]
     fn set(&mut self, lane: usize, output: usize, value: f64) {
         let (tile, lane) = locate(lane);
         self.machine.output_mut(tile, output)[lane] = value;
@@ -71,6 +70,7 @@ impl<'a> KernelBatch<'a> {
 }
 
 impl View for KernelBatch<'_> {
+    #[inline]
     fn live(&self, tile: usize) -> &Column {
         self.machine.output(tile, self.joined.live)
     }
@@ -129,7 +129,7 @@ impl BatchState for KernelBatch<'_> {
         self.machine.warm_up(runs);
     }
 
-    #[inline]
+    #[inline(always)]
     fn open(&mut self, turn: &Turn) -> Result<()> {
         self.machine.begin_day(turn.day, turn.tile, turn.runs, self.cache.as_deref_mut());
         if self.joined.outside.is_some() {
@@ -146,7 +146,7 @@ impl BatchState for KernelBatch<'_> {
         self.machine.refresh(tile, runs);
     }
 
-    #[inline]
+    #[inline(always)]
     fn play(&mut self, turn: &Turn, orders: &Orders) -> Result<()> {
         let (&Turn { day, tile, runs }, machine) = (turn, &mut self.machine);
         if let Some(outside) = &self.joined.outside {
@@ -167,14 +167,15 @@ impl BatchState for KernelBatch<'_> {
             copy(outside.quit, orders.quit, 0.0);
         }
         machine.play(tile, runs);
-        if let Some(carried) = self.joined.staked_carry.filter(|_| day % DAYS_BETWEEN_CARRIES == 0)
+        if let Some(carried) =
+            self.joined.staked_carry.filter(|_| day & self.joined.carry_mask == 0)
         {
             self.carry_stakes(tile, carried);
         }
         self.joined.faults.as_ref().map_or(Ok(()), |faults| faults.check(&self.machine, turn))
     }
 
-    #[inline]
+    #[inline(always)]
     fn result(&self, lane: usize) -> RunResult {
         let (&Self { joined, schema, .. }, (tile, lane)) = (self, locate(lane));
         let columns = self.machine.tile(tile);
@@ -199,11 +200,15 @@ impl BatchState for KernelBatch<'_> {
             peak: amount(joined.peak),
             drawdown: amount(joined.drawdown),
             staked,
-            corrected: whole(get(joined.corrected)) as u32,
-            figures: joined.figures.iter().map(|&output| get(output)).collect(),
+            corrected: get(joined.corrected).to_bits() as u32,
+            figures: match &joined.figures[..] {
+                [] => Default::default(),
+                outputs => outputs.iter().map(|&output| get(output)).collect(),
+            },
         }
     }
 
+    #[inline]
     fn move_lane(&mut self, from: usize, to: usize) {
         self.machine.move_lane(from, to);
         self.set(from, self.joined.live, 0.0);

@@ -3,12 +3,13 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use super::day_loop::{Batch, Observer};
+use super::day_loop::{AsBatch, Batch, Observer};
 use super::endings::{Checker, Checks, Endings};
 use super::join::{Join, Joined, Participant};
 use super::kernel_batch::{InKernel, KernelBatch};
 use super::{Entrant, Job};
 use crate::base::error::{Error, Result};
+use crate::base::lanes::VectorPath;
 use crate::sim::game::{BatchConfig, BatchState, Dynamics, FieldSet, Game, GameGraph};
 use crate::sim::kernel::{Evaluator, InputCache};
 use crate::sim::strategy::{Player, PlayerConfig};
@@ -63,8 +64,10 @@ impl<'a> Pairing<'a> {
         let traced = block.traced || narrated;
         let checks = self.checks(job)?;
         let reading = |reads| checks.map_or(reads, |checks| checks.reads(reads));
+        let most_lanes = |own: usize| checks.map_or(own, |it| it.kernel.most_lanes().min(own));
+        let batches = Batches { runs: block.runs.clone(), day_limit: *day_limit, path, checks };
         let joined;
-        let (mut state, most_lanes): (Box<dyn BatchState>, _) = match &*self.dynamics {
+        let (mut state, lanes): (Box<dyn BatchState>, _) = match &*self.dynamics {
             Dynamics::Scalar(make) => {
                 let config =
                     BatchConfig { seed, path, reads: reading(needs.reads), traced, narrated };
@@ -74,25 +77,24 @@ impl<'a> Pairing<'a> {
                 let shown =
                     reading(if needs.has_graph { FieldSet::default() } else { needs.reads });
                 joined = self.kernel(job, game, shown, traced)?;
-                let most_lanes = if needs.has_graph { usize::MAX } else { needs.most_lanes };
-                let state = KernelBatch::new(self.game.schema(), game, &joined, seed, block.cache);
-                (Box::new(state), joined.kernel.most_lanes().min(most_lanes))
+                let mut state =
+                    KernelBatch::new(self.game.schema(), game, &joined, seed, block.cache);
+                if needs.has_graph {
+                    return batches.play(
+                        &mut state,
+                        &mut InKernel,
+                        most_lanes(joined.kernel.most_lanes()),
+                        observer,
+                    );
+                }
+                (Box::new(state), joined.kernel.most_lanes().min(needs.most_lanes))
             }
         };
-        let most_lanes = checks.map_or(most_lanes, |it| it.kernel.most_lanes().min(most_lanes));
-        let is_joined = needs.has_graph && matches!(*self.dynamics, Dynamics::Graph(_));
         let mut player = match block.kept.take() {
             Some(player) => player,
-            None if is_joined => Box::new(InKernel),
             None => strategy.player(&PlayerConfig { seed, day_limit: *day_limit, path })?,
         };
-        for first in block.runs.clone().step_by(most_lanes) {
-            let runs = first..block.runs.end.min(first + most_lanes as u64);
-            player.reset(runs.clone())?;
-            let checker = checks.map(Checker::new);
-            Batch { state: &mut *state, player: &mut *player, observer, checker, path }
-                .play(runs.collect(), *day_limit)?;
-        }
+        batches.play(&mut *state, &mut *player, most_lanes(lanes), observer)?;
         *block.kept = needs.external.then_some(player);
         Ok(())
     }
@@ -130,5 +132,37 @@ impl<'a> Pairing<'a> {
         } else {
             compile()
         })
+    }
+}
+
+/// A block of runs, to be played some at a time.
+struct Batches<'a> {
+    runs: Range<u64>,
+    day_limit: u32,
+    path: VectorPath,
+    checks: Option<&'a Checks>,
+}
+
+impl Batches<'_> {
+    fn play(
+        self,
+        state: &mut (impl BatchState + AsBatch + ?Sized),
+        player: &mut (impl Player + ?Sized),
+        most_lanes: usize,
+        observer: &mut impl Observer,
+    ) -> Result<()> {
+        let mut batch = Batch {
+            state,
+            player,
+            observer,
+            checker: self.checks.map(Checker::new),
+            path: self.path,
+        };
+        for first in self.runs.clone().step_by(most_lanes) {
+            let runs = first..self.runs.end.min(first + most_lanes as u64);
+            batch.player.reset(runs.clone())?;
+            batch.play(runs.collect(), self.day_limit)?;
+        }
+        Ok(())
     }
 }

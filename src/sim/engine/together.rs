@@ -26,6 +26,8 @@ use crate::sim::strategy::StrategyGraph;
 const FEW_RUNS: u64 = LANES as u64 / 2;
 /// The jobs that share their luck. More would gain little, and each has tallies of its own.
 const MOST_JOBS: usize = 64;
+/// Of the luck that strategies in the same tiles share.
+const CACHE_BYTES: usize = 2 << 20;
 /// The lanes of the jobs that share tiles.
 const MOST_LANES: usize = 8 * LANES;
 
@@ -89,8 +91,10 @@ fn count(job: &Job) -> u64 {
 /// A score for each entrant of each job.
 fn play_together(jobs: &[Job]) -> Result<Vec<Score>> {
     let (job, pairings) = (&jobs[0], Pairing::all(jobs));
+    // Wide blocks keep tiles full. No error is told from here, so the cut may follow the threads.
+    let blocks = 2 * rayon::current_num_threads() as u64;
     let in_turn = |pairings: &[Pairing]| {
-        super::share_out(job, pairings, Blocks::new(job, pairings), Mode::Unpaired)
+        super::share_out(job, pairings, Blocks::at_least(blocks, job, pairings), Mode::Unpaired)
     };
     if count(job) > FEW_RUNS {
         return in_turn(&pairings);
@@ -123,7 +127,7 @@ fn side_by_side(job: &Job, game: &GameGraph, pairings: &[Pairing]) -> Result<Opt
     let facts = GameFacts::new(game, schema, false);
     let is_daily = |column| game.column(column).is_some_and(|id| facts.is_daily[id.index()]);
     let mut scores: Vec<Score> = pairings.iter().map(|it| Score::new(&it.entrant.label)).collect();
-    let mut cache = InputCache::new(Blocks::CACHE_BYTES / 4);
+    let mut cache = InputCache::new(CACHE_BYTES);
     cache.begin(job.runs.clone());
     let (runs, day_limit) = (count(job) as usize, game.graph.day_limit);
     for kind in kinds.into_values() {

@@ -59,7 +59,7 @@ impl<'a> Worker<'a> {
             reserves: vec![Paired::default(); index.saturating_sub(1).min(reserves)],
             ..Score::new(&pairing.entrant.label)
         };
-        let cache_bytes = (ALL_CACHE_BYTES / rayon::current_num_threads()).min(Blocks::CACHE_BYTES);
+        let cache_bytes = ALL_CACHE_BYTES / rayon::current_num_threads().max(2);
         Self {
             job,
             pairings,
@@ -187,6 +187,7 @@ struct Scorer<'w, 'a> {
 }
 
 impl Observer for Scorer<'_, '_> {
+    #[inline]
     fn wants(&self, day: u32) -> bool {
         self.traced || self.sampled && Paths::is_checkpoint(day)
     }
@@ -201,7 +202,7 @@ impl Observer for Scorer<'_, '_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn end(&mut self, _place: usize, run: u64, result: RunResult) {
         self.ended += 1;
         if self.sampled && run < Paths::RUNS {

@@ -80,7 +80,10 @@ impl Ratio {
 
     /// The numerator that it has over `denominator`, a multiple of its own.
     pub fn over(self, g: &Builder, denominator: u64) -> Id {
-        g.multiply(self.numerator, (denominator / self.denominator) as f64)
+        match denominator / self.denominator {
+            1 => self.numerator,
+            factor => g.multiply(self.numerator, factor as f64),
+        }
     }
 
     pub fn common_denominator(first: u64, second: u64) -> Option<u64> {

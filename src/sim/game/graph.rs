@@ -69,6 +69,9 @@ pub enum Given {
     Peak,
     /// The days played so far.
     Days,
+    /// The mask of the runs that act today. A game need not heed it, but it saves the engine the
+    /// work of holding still each state that the game leaves alone in the other runs.
+    Acts,
     /// The number of the choice that the strategy picks.
     Choice,
     /// The strategy's amount for the action of this number, as [`super::Orders::amounts`] has it.
@@ -81,7 +84,8 @@ impl Given {
             Self::Peak => 0,
             Self::Days => 1,
             Self::Choice => 2,
-            Self::Order(action) => 3 + action,
+            Self::Acts => 3,
+            Self::Order(action) => 4 + action,
         }
     }
 

@@ -134,7 +134,7 @@ fn segments(steps: Vec<Step>, path: VectorPath, evaluator: Evaluator) -> Vec<Seg
     }
     let _ = (path, evaluator);
     vec![Segment {
-        steps,
+        steps: super::machine::paired(steps),
         #[cfg(target_arch = "x86_64")]
         code: None,
     }]

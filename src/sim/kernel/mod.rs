@@ -11,6 +11,7 @@ mod compile;
 mod graph;
 mod machine;
 mod op;
+mod passes;
 mod range;
 mod schedule;
 mod source;

@@ -47,6 +47,8 @@ pub enum Op {
     Xor,
     /// The bits of `a`, shifted by the bits of `b`.
     ShiftLeft,
+    /// The bits of `a`, as an integer, plus 1 if the mask `b` holds.
+    Count,
     /// `a * b + c`, rounded once or twice: only for where the last bit cannot reach a result.
     MulAdd,
     /// `b` if the mask `a` holds, else `c`.
@@ -107,6 +109,7 @@ impl Op {
             Self::Or => f64::from_bits(x | y),
             Self::Xor => f64::from_bits(x ^ y),
             Self::ShiftLeft => f64::from_bits(if y < 64 { x << y } else { 0 }),
+            Self::Count => f64::from_bits(x.wrapping_sub(y)),
             Self::MulAdd => cpu.loose_mul_add(a, b, c),
             Self::Select => f64::from_bits(x & y | !x & z),
         }

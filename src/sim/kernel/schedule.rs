@@ -22,6 +22,8 @@ pub enum Work {
     Apply(Op),
     /// Today's column of a narrow input.
     Widen(u32),
+    /// Two operations that the interpreter does at once, by their number among its pairs.
+    Pair(u8),
     /// A window, and the first of its rows among all those of a tile.
     Window(Window, u32),
     Random(u32),
@@ -45,12 +47,15 @@ pub struct Step {
     /// Those that it does not read repeat another slot.
     pub inputs: [Slot; 3],
     pub out: Slot,
+    /// Steps of one number in a row share a loop of machine code.
+    pub pass: u32,
 }
 
 impl Step {
     pub fn reads(&self) -> &[Slot] {
         let count = match self.work {
             Work::Apply(op) => op.arity(),
+            Work::Pair(..) => 3,
             Work::Widen(_) | Work::Random(_) => 0,
             _ => 1,
         };
@@ -88,7 +93,7 @@ pub fn schedule(
             *read = at;
         }
     };
-    for (at, &(id, _)) in order.iter().enumerate() {
+    for (at, &(id, ..)) in order.iter().enumerate() {
         operands(graph, id).for_each(|operand| note_read(operand, at));
     }
     stores.iter().for_each(|&(_, id)| note_read(id, usize::MAX));
@@ -96,7 +101,7 @@ pub fn schedule(
     stores.iter().for_each(|&(column, id)| column_of[id.index()] = Some(column));
 
     let (mut steps, mut pool) = (Vec::new(), Temporaries::default());
-    for (at, &(id, work)) in order.iter().enumerate() {
+    for (at, &(id, work, pass)) in order.iter().enumerate() {
         let mut inputs = [Slot::Scalar(0); 3];
         for (index, operand) in operands(graph, id).enumerate() {
             inputs[index..].fill(slots[operand.index()].expect("operands come first"));
@@ -112,10 +117,11 @@ pub fn schedule(
         }
         let out = own.map(Slot::Own).or(fresh).unwrap_or_else(|| pool.take());
         slots[id.index()] = Some(out);
-        steps.push(Step { work, inputs, out });
+        steps.push(Step { work, inputs, out, pass });
     }
 
-    let copy = |from: Slot, out| Step { work: Work::Apply(Op::Copy), inputs: [from; 3], out };
+    let pass = steps.last().map_or(0, |last| last.pass + u32::from(!last.work.is_native()));
+    let copy = |from: Slot, out| Step { work: Work::Apply(Op::Copy), inputs: [from; 3], out, pass };
     let mut late = Vec::new();
     for &(column, id) in stores {
         let mut from = slots[id.index()].expect("what is stored is kept to the end");
@@ -149,18 +155,18 @@ impl Temporaries {
 }
 
 /// The operands that a step reads from slots. A pick's list is read where it was worked out.
-fn operands(graph: &Graph, id: Id) -> impl Iterator<Item = Id> {
+pub(super) fn operands(graph: &Graph, id: Id) -> impl Iterator<Item = Id> {
     graph.operands(id).take(if matches!(graph.term(id), Term::Pick(..)) { 1 } else { 3 })
 }
 
 /// The values that steps must make, ordered so that native work is interrupted as seldom as can
-/// be. Fills in the `slots` of all the other values that those read.
+/// be, each with its pass. Fills in the `slots` of all the other values that those read.
 fn in_stages(
     graph: &Graph,
     stores: &[(u32, Id)],
     slots: &mut [Option<Slot>],
     storage: &mut impl Storage,
-) -> Vec<(Id, Work)> {
+) -> Vec<(Id, Work, u32)> {
     let mut is_needed = vec![false; graph.len()];
     stores.iter().for_each(|(_, id)| is_needed[id.index()] = true);
     let mut made = Vec::new();
@@ -192,5 +198,12 @@ fn in_stages(
         }
     }
     made.sort_by_key(|&(id, _)| (stage[id.index()], id));
-    made
+    let mut passes = Vec::new();
+    for stage in made.chunk_by(|a, b| stage[a.0.index()] == stage[b.0.index()]) {
+        super::passes::cut(graph, stage.to_vec(), stores, &mut passes);
+    }
+    let numbered = |(steps, pass): (Vec<(Id, Work)>, u32)| {
+        steps.into_iter().map(move |(id, work)| (id, work, pass))
+    };
+    passes.into_iter().zip(0..).flat_map(numbered).collect()
 }

@@ -125,6 +125,15 @@ impl Case {
             if is_mask { &mut masks } else { &mut numbers }.push(written.len());
             written.push(new);
         }
+        written.extend([
+            Written::Constant(0.0),
+            Written::Apply(Op::Count, [written.len(), masks[masks.len() - 1], 0]),
+        ]);
+        ids.extend([
+            g.constant(0.0),
+            g.apply(Op::Count, &[g.constant(0.0), ids[masks[masks.len() - 1]]]),
+        ]);
+        kept.push(ids.len() - 1);
         kept.extend(numbers.iter().rev().take(4).chain(masks.last()));
         let outputs =
             given.into_iter().chain(kept.iter().map(|&it| g.kept(0.0, ids[it]))).collect();

@@ -230,17 +230,51 @@ fn slide<const N: usize>(
         (_, Some(end)) => take_in!(false, Some(end)),
         (_, None) => take_in!(false, None),
     }
-    if slot + 1 == days {
-        for day in (1..days.saturating_sub(1)).rev() {
-            let (mut this, later) = split::<N>(&mut slots[day * slot_size..], stride, lanes);
-            let (next, counts) =
-                (split::<N>(later, stride, lanes).0, [1.0, (days - day - 1) as f64]);
-            for lane in 0..lanes {
-                let mut own = get(&this, lane);
-                own[0] = cpu.kept(own[0]);
-                put(&mut this, lane, aggregate.join(own, get(&next, lane), counts));
+    if slot + 1 == days && days > 2 {
+        let wide = lanes / 8 * 8;
+        (0..wide).step_by(8).for_each(
+            #[inline(always)]
+            |lane| join_backwards::<N, 8>(cpu, aggregate, &mut slots[lane..], stride, days),
+        );
+        (wide..lanes).for_each(
+            #[inline(always)]
+            |lane| join_backwards::<N, 1>(cpu, aggregate, &mut slots[lane..], stride, days),
+        );
+    }
+}
+
+/// Turns the values of a stretch into the aggregates from each day to its end, in `LANES` lanes.
+#[inline(always)]
+fn join_backwards<const N: usize, const LANES: usize>(
+    cpu: Cpu,
+    aggregate: impl Aggregate<N>,
+    slots: &mut [f64],
+    stride: usize,
+    days: usize,
+) {
+    let mut later = [[0.0; LANES]; N];
+    for day in (1..days).rev() {
+        let mut own = later;
+        for index in 0..N {
+            own[index].copy_from_slice(&slots[(day * N + index) * stride..][..LANES]);
+        }
+        if day + 1 < days {
+            for lane in 0..LANES {
+                let (mut older, mut newer) = ([0.0; N], [0.0; N]);
+                for index in 0..N {
+                    (older[index], newer[index]) = (own[index][lane], later[index][lane]);
+                }
+                older[0] = cpu.kept(older[0]);
+                let joined = aggregate.join(older, newer, [1.0, (days - day - 1) as f64]);
+                for index in 0..N {
+                    own[index][lane] = joined[index];
+                }
+            }
+            for index in 0..N {
+                slots[(day * N + index) * stride..][..LANES].copy_from_slice(&own[index]);
             }
         }
+        later = own;
     }
 }
 

@@ -8,7 +8,7 @@ use super::sketch::{self, Bucket};
 use super::sum::Sum;
 use super::tally::Distribution;
 use super::{Context, Tally, rank};
-use crate::base::money::{Amount, Fraction, whole};
+use crate::base::money::{Amount, Fraction, ratio, whole};
 use crate::sim::game::OwnValues;
 
 /// The days of fewer wins than this may all be alike by chance.
@@ -69,7 +69,8 @@ impl Runs<'_> {
 
     /// `amount` is in the game's smallest unit.
     pub fn money(&self, amount: Fraction) -> Measure {
-        self.bare(amount / whole(self.per_dollar()))
+        let (above, below) = amount.into_raw();
+        self.bare(ratio(above, below * self.per_dollar()))
     }
 
     pub fn worth(&self, (_, worth): &Entry) -> Measure {
@@ -77,13 +78,13 @@ impl Runs<'_> {
     }
 
     pub fn mean(&self, sum: &Sum) -> Fraction {
-        Fraction::new(sum.total(), self.tally.runs().into())
+        ratio(sum.total(), self.tally.runs())
     }
 
     pub fn rate(&self, hits: u64) -> Measure {
         let runs = self.tally.runs();
-        let interval = Some(interval::wilson(hits, runs).map(interval::exactly));
-        self.measure(Estimate { value: Fraction::new(hits.into(), runs.into()), interval }, true)
+        let interval = self.has_luck.then(|| interval::wilson(hits, runs).map(interval::exactly));
+        self.measure(Estimate { value: ratio(hits.into(), runs), interval }, true)
     }
 
     pub fn mean_final(&self) -> Option<Measure> {
@@ -137,7 +138,7 @@ impl Runs<'_> {
         percent: u64,
     ) -> Option<Measure> {
         let count = values.sample.moments.count;
-        let scaled = |amount: Amount| Fraction::new(amount.to_big(), scale.into());
+        let scaled = |amount: Amount| ratio(amount.to_big(), scale);
         let edge = |rank, side: usize| {
             Some(scaled(values.edges(sketch::at_rank(buckets, rank)?)[side].clone()))
         };

@@ -115,7 +115,8 @@ impl Moments {
 
     /// The mean, with Student's interval that misses with the chance `alpha`.
     pub fn mean(&self, alpha: f64) -> Option<Estimate> {
-        let value = (self.count > 0).then(|| Fraction::new(self.sum.total(), self.count.into()))?;
+        let value =
+            (self.count > 0).then(|| crate::base::money::ratio(self.sum.total(), self.count))?;
         let interval = self.root_of_variance_over(self.count).map(|error| {
             let half_width = error * interval::exactly(interval::student(alpha, self.count - 1));
             [&value - &half_width, &value + &half_width]

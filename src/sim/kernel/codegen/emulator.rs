@@ -115,6 +115,7 @@ fn one_lane(mnemonic: Mnemonic, bits: &[u64]) -> u64 {
         (Vandpd, ..) => return at(1) & at(2),
         (Vandnpd, ..) => return !at(1) & at(2),
         (Vorpd, ..) => return at(1) | at(2),
+        (Vpsubq, ..) => return at(1).wrapping_sub(at(2)),
         (Vxorpd, ..) => return at(1) ^ at(2),
         (Vpsllvq, count, _) => return if count < 64 { at(1) << count } else { 0 },
         (Vblendvpd, _, mask) => return if mask >> 63 == 1 { at(2) } else { at(1) },
@@ -156,7 +157,9 @@ proptest! {
     fn decoded_code_gives_the_values_of_the_graph(bytes in prop::collection::vec(any::<u8>(), 0..1200)) {
         const RUNS: usize = 13;
         let case = Case::new(&bytes, false);
-        let kernel = Kernel::compile(&case.graph, &case.outputs, VectorPath::fastest(), Evaluator::Interpreter);
+        let kernel = Kernel::compile(&case.graph, &case.outputs, VectorPath::fastest(), Evaluator::Native);
+        let steps = Vec::from_iter(kernel.day.iter().flat_map(|segment| &segment.steps).copied());
+        prop_assume!(steps.iter().all(|step| step.work.is_native()));
         for extension in [Extension::Avx2, Extension::Avx512] {
             let mut columns = Columns::new(&kernel);
             columns.reset(1, &kernel.initial);
@@ -176,7 +179,7 @@ proptest! {
                 (x86::SCALARS, at(columns.first_scalar)),
                 (x86::LANE_COUNT, RUNS as u64),
             ]);
-            let code = assemble(&kernel.day[0].steps, &Default::default(), extension).unwrap();
+            let code = assemble(&steps, &Default::default(), extension).unwrap();
             let (vectors, mask, lanes) = ([[0xbad; 8]; 32], [0; 8], extension.lanes());
             Processor { columns: &mut columns, general, vectors, mask, lanes }.run(&code);
             for run in 0..RUNS {

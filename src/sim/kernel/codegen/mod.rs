@@ -36,9 +36,9 @@ pub fn compile(steps: &[Step], path: VectorPath) -> Option<Vec<Segment>> {
     split(steps)?.into_iter().map(segment).collect()
 }
 
-/// Runs of native steps and of others, each with the slots whose values a later one reads.
+/// The steps of each pass, each with the slots whose values a later one reads.
 fn split(steps: &[Step]) -> Option<Vec<(&[Step], FxHashSet<Slot>)>> {
-    let parts: Vec<_> = steps.chunk_by(|a, b| a.work.is_native() == b.work.is_native()).collect();
+    let parts: Vec<_> = steps.chunk_by(|a, b| a.pass == b.pass).collect();
     if steps.len() > MOST_STEPS || parts.len() > MOST_SEGMENTS {
         return None;
     }

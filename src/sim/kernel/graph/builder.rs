@@ -23,8 +23,8 @@ pub struct Builder {
 
 impl Builder {
     pub fn new(day_limit: u32, warm_up: u32) -> Self {
-        let graph = Graph { day_limit, warm_up, nodes: Vec::with_capacity(64), ..Graph::default() };
-        let known = FxHashMap::with_capacity_and_hasher(64, Default::default());
+        let graph = Graph { day_limit, warm_up, nodes: Vec::with_capacity(48), ..Graph::default() };
+        let known = FxHashMap::with_capacity_and_hasher(48, Default::default());
         Self { graph: graph.into(), known: known.into(), simplifies: true }
     }
 
@@ -71,6 +71,10 @@ impl Builder {
         self.graph().is_daily(id)
     }
 
+    fn find(&self, term: Term) -> Option<Id> {
+        self.known.borrow().get(&term).copied()
+    }
+
     fn intern(&self, term: Term, range: Range, is_daily: bool) -> Id {
         if let Some(value) = range.constant().filter(|_| !matches!(term, Term::Constant(_))) {
             return self.constant(value);
@@ -83,7 +87,8 @@ impl Builder {
     }
 
     pub fn constant(&self, value: f64) -> Id {
-        self.intern(Term::Constant(value.to_bits()), Range::of(value), true)
+        let term = Term::Constant(value.to_bits());
+        self.find(term).unwrap_or_else(|| self.intern(term, Range::of(value), true))
     }
 
     /// Today. Endings are checked on one more morning after the last day.
@@ -165,6 +170,9 @@ impl Builder {
         let inputs = std::array::from_fn(|index| *given.get(index).unwrap_or(&given[0]));
         if let [Some(a), Some(b), Some(c)] = inputs.map(|input| self.value(input)) {
             return self.constant(op.apply(Cpu::PORTABLE, [a, b, c]));
+        }
+        if let Some(known) = self.find(Term::Apply(op, inputs)) {
+            return known;
         }
         let mut range = Range::ANY;
         if self.simplifies {

@@ -35,12 +35,24 @@ fn arithmetic(g: &Builder, op: Op, a: Id, b: Id) -> Option<Id> {
     let has_no_sign = |x| g.range(x).low >= 0.0 && !g.range(x).has_negative_zero;
     match (op, parts(g, a), parts(g, b)) {
         (Op::Negate, Some((Op::Negate, [inner, ..])), _) => Some(inner),
+        (Op::Count, ..) if is_constant(g, b, 0.0) => Some(a),
         (Op::Abs, ..) if has_no_sign(a) => Some(a),
         (Op::CopySign, ..) if has_no_sign(a) && has_no_sign(b) && !g.range(b).has_nan => Some(a),
         (Op::Add | Op::Subtract, ..) if keeps(a, b) => Some(a),
         (Op::Subtract, ..) if is_constant(g, b, 0.0) => Some(a),
         (Op::Add, ..) if keeps(b, a) => Some(b),
         (Op::Add, _, Some((Op::Negate, [inner, ..]))) => Some(g.subtract(a, inner)),
+        (Op::Add, _, Some((Op::Add, [inner, zero, _])))
+            if is_constant(g, zero, 0.0) && keeps(a, zero) =>
+        {
+            Some(g.add(a, inner))
+        }
+        // A product that is exact is the same whether it is rounded or not.
+        (Op::Add, _, Some((Op::Multiply, [x, y, _])))
+            if g.range(b).fits(53) && g.range(x).is_whole && g.range(y).is_whole =>
+        {
+            Some(g.apply(Op::MulAdd, &[x, y, a]))
+        }
         (Op::Subtract, _, Some((Op::Negate, [inner, ..]))) => Some(g.add(a, inner)),
         (Op::Subtract, ..) if a == b && g.range(a).fits(62) => Some(g.constant(0.0)),
         // What a whole number has gained. The 0 turns a -0 into the 0 that the difference gives.
@@ -81,8 +93,11 @@ fn rounding(g: &Builder, op: Op, a: Id) -> Option<Id> {
     let (inner, [x, y, _]) = parts(g, a)?;
     match (op, inner, parts(g, x)) {
         // From cents to dollars and back.
-        (Op::Round, Op::Multiply, Some((Op::Over(divisor), [cents, ..]))) => {
-            (is_constant(g, y, divisor.value()) && g.range(cents).fits(51)).then_some(cents)
+        (Op::Round, Op::Multiply, Some((Op::Over(divisor), [units, ..]))) => {
+            let factor = g.value(y).map(|times| times / divisor.value());
+            let factor = factor.filter(|it| it.fract() == 0.0 && (1.0..=100.0).contains(it))?;
+            let cents = g.multiply(units, factor);
+            g.range(cents).fits(51).then_some(cents)
         }
         (Op::Floor, Op::Add, _) => {
             let is_small =

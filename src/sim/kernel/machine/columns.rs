@@ -25,12 +25,12 @@ pub struct Columns {
     pub day: usize,
 }
 
-/// Where the groups of an operand are: group `g` is number `first + g * step` of its column.
+/// Where the groups of an operand are: group `g` is number `first | g & mask` of its column.
 #[derive(Clone, Copy)]
 pub struct Groups {
     pub column: usize,
     pub first: usize,
-    pub step: usize,
+    pub mask: usize,
 }
 
 impl Columns {
@@ -77,7 +77,7 @@ impl Columns {
 
     #[inline(always)]
     pub fn locate(&self, slot: Slot) -> Groups {
-        let whole = |column| Groups { column, first: 0, step: 1 };
+        let whole = |column| Groups { column, first: 0, mask: usize::MAX };
         match slot {
             Slot::Own(column) => whole(self.tile_start + column as usize),
             Slot::Temporary(column) => whole(column as usize),
@@ -85,7 +85,7 @@ impl Columns {
             Slot::Scalar(scalar) => Groups {
                 column: self.first_scalar + scalar as usize / GROUPS,
                 first: scalar as usize % GROUPS,
-                step: 0,
+                mask: 0,
             },
         }
     }

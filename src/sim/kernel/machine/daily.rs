@@ -65,7 +65,7 @@ impl Daily {
     /// For each of `indices`, that entry of a list of the graph.
     #[inline(always)]
     pub fn pick(&self, list: u32, day: i64, indices: &[f64], out: &mut Column) {
-        let (list, day) = (&self.lists[list as usize][..], within_chunk(day));
+        let (list, day) = (&self.lists[list as usize][..], within_chunk(day) % CHUNK_DAYS);
         for (out, &index) in out.iter_mut().zip(indices) {
             // The low bits of a small whole number, without the checks of a cast.
             let index = (index + (1u64 << 52) as f64).to_bits() as u32;

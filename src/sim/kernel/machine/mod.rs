@@ -13,6 +13,7 @@ pub(super) use columns::Columns;
 #[cfg(target_arch = "x86_64")]
 pub(super) use columns::GROUP;
 pub use inputs::InputCache;
+pub(super) use interpreter::paired;
 
 use std::sync::Arc;
 
@@ -108,7 +109,7 @@ impl Machine {
     }
 
     /// Takes the states of `tile` through the day that has begun.
-    #[inline]
+    #[inline(always)]
     pub fn play(&mut self, tile: usize, runs: &[u64]) {
         self.run(|kernel| &kernel.day, tile, runs);
     }
@@ -118,7 +119,7 @@ impl Machine {
         self.run(|kernel| &kernel.refresh, tile, runs);
     }
 
-    #[inline]
+    #[inline(always)]
     fn run(&mut self, program: impl Fn(&Kernel) -> &[Segment], tile: usize, runs: &[u64]) {
         self.columns.select(tile, (self.day - 1).rem_euclid(CHUNK_DAYS as i64) as usize);
         let Self { kernel, columns, daily, luck, windows, stride, day, .. } = self;
