@@ -29,6 +29,7 @@ pub enum Participant<'a> {
 pub struct Joined {
     pub kernel: Arc<Kernel>,
     pub live: usize,
+    /// The bits of an integer, as `corrected` is.
     pub days: usize,
     pub worth: usize,
     pub peak: usize,
@@ -38,7 +39,6 @@ pub struct Joined {
     pub staked_carry: Option<usize>,
     /// That is done on each day that has none of these bits.
     pub carry_mask: u32,
-    /// The bits of an integer.
     pub corrected: usize,
     /// The [`crate::sim::game::End`] that the checks give, as a number, or -1.
     pub end: usize,
@@ -111,7 +111,7 @@ impl Join<'_> {
         let (game, (own, memory)) = (self.game, states.split_at(self.game.graph.states.len()));
         let (start, ceiling) = (self.schema.start.to_f64(), CEILING_CENTS as f64);
         let peak = g.state_in(start, Range::ANY, Range::whole(start, ceiling));
-        let days = g.state_in(0.0, Range::ANY, Range::whole(0.0, game.graph.day_limit.into()));
+        let days = g.state(0.0, Range::ANY);
         let mut copier = Copier::new(&game.graph, g);
         copier.bind_parameter(Given::Peak.parameter(), peak.value);
         copier.bind_parameter(Given::Days.parameter(), g.max(g.subtract(g.day(), 1.0), 0.0));
@@ -210,11 +210,12 @@ impl Join<'_> {
             }
         }
         let worth = evening.copy(game.worth);
-        let (new_peak, new_days) = (g.max(peak.value, worth), g.select(acts, g.day(), days.value));
+        let (new_peak, new_days) =
+            (g.max(peak.value, worth), g.apply(Op::Count, &[days.value, acts.0]));
         g.set(*peak, new_peak);
         g.set(*days, new_days);
         evening.bind_parameter(Given::Peak.parameter(), new_peak);
-        evening.bind_parameter(Given::Days.parameter(), new_days);
+        evening.bind_parameter(Given::Days.parameter(), counted(&g, new_days));
         let goes_on =
             |so_far, &(_, ends): &(_, Mask)| g.and(so_far, g.not(evening.copy_mask(ends)));
         g.set(live, game.ends.iter().fold(stays, goes_on).0);
@@ -244,9 +245,9 @@ impl Join<'_> {
             .take(game.graph.states.len())
             .for_each(|it| now.bind_state(it.index, it.value));
         now.bind_parameter(Given::Peak.parameter(), peak.value);
-        now.bind_parameter(Given::Days.parameter(), days.value);
+        now.bind_parameter(Given::Days.parameter(), counted(&g, days.value));
         // The next morning of each run, even of one that has ended.
-        now.bind_day(g.add(days.value, 1.0));
+        now.bind_day(g.add(counted(&g, days.value), 1.0));
         let end = game.ends.iter().rev().fold(g.constant(-1.0), |later, &(end, holds)| {
             g.select(now.copy_mask(holds), f64::from(end as u8), later)
         });
@@ -292,6 +293,13 @@ impl Join<'_> {
             kernel: Kernel::compile(&g.graph(), &outputs, path, evaluator).into(),
         }
     }
+}
+
+/// The days that the bits of `count` stand for.
+fn counted(g: &Builder, count: Id) -> Id {
+    const SHIFT: f64 = (1u64 << 52) as f64;
+    let number = g.subtract(g.apply(Op::Xor, &[count, g.constant(SHIFT)]), SHIFT);
+    g.floor(g.assume(number, 0.0, g.day_limit().into()))
 }
 
 /// What one pass makes of the day of a live run that acts.

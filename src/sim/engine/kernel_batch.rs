@@ -80,7 +80,7 @@ impl View for KernelBatch<'_> {
     }
 
     fn days_played(&self, lane: usize) -> u32 {
-        self.get(lane, self.joined.days) as u32
+        self.get(lane, self.joined.days).to_bits() as u32
     }
 
     fn worth(&self, lane: usize) -> Amount {
@@ -195,7 +195,7 @@ impl BatchState for KernelBatch<'_> {
         RunResult {
             outcome: Outcome::of(end, &final_worth, start, schema.target.is_some()),
             end,
-            days: whole(get(joined.days)) as u32,
+            days: get(joined.days).to_bits() as u32,
             final_worth,
             peak: amount(joined.peak),
             drawdown: amount(joined.drawdown),

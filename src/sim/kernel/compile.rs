@@ -181,6 +181,10 @@ fn instructions(g: &Builder, op: Op, [a, b, c]: [Id; 3], has_fused_multiply: boo
         }
         Op::Select if is_zero(c) => g.apply(Op::And, &[a, b]),
         Op::Select if is_zero(b) => g.apply(Op::AndNot, &[a, c]),
+        // Any port can do these two, while a blend waits for those that compare and multiply.
+        Op::Select if has_fused_multiply && g.value(b).is_some() && g.value(c).is_some() => {
+            g.apply(Op::Xor, &[g.apply(Op::And, &[a, g.apply(Op::Xor, &[b, c])]), c])
+        }
         _ => g.apply(op, &[a, b, c]),
     }
 }

@@ -232,14 +232,12 @@ fn slide<const N: usize>(
     }
     if slot + 1 == days && days > 2 {
         let wide = lanes / 8 * 8;
-        (0..wide).step_by(8).for_each(
-            #[inline(always)]
-            |lane| join_backwards::<N, 8>(cpu, aggregate, &mut slots[lane..], stride, days),
-        );
-        (wide..lanes).for_each(
-            #[inline(always)]
-            |lane| join_backwards::<N, 1>(cpu, aggregate, &mut slots[lane..], stride, days),
-        );
+        for group in 0..wide / 8 {
+            join_backwards::<N, 8>(cpu, aggregate, &mut slots[8 * group..], stride, days);
+        }
+        for lane in wide..lanes {
+            join_backwards::<N, 1>(cpu, aggregate, &mut slots[lane..], stride, days);
+        }
     }
 }
 

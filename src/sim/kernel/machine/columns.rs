@@ -6,8 +6,10 @@ use crate::sim::kernel::compile::Kernel;
 use crate::sim::kernel::schedule::Slot;
 use crate::sim::kernel::source::Chunk;
 
-/// The lanes of the widest vector. A scalar is stored this many times over.
-pub const GROUP: usize = 8;
+/// The lanes that the interpreter takes at a time. A scalar is stored this many times over.
+pub const GROUP: usize = 32;
+/// The lanes of the widest vector.
+pub const VECTOR: usize = 8;
 const GROUPS: usize = LANES / GROUP;
 
 /// The temporaries, the scalars, a chunk for each wide input, and then each tile's own columns.

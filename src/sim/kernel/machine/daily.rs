@@ -83,9 +83,11 @@ impl Daily {
                 Term::Apply(op, [a, b, c]) => kernel.path.run(
                     #[inline(always)]
                     |cpu| {
-                        std::array::from_fn(|day| {
-                            op.apply(cpu, [of(a)[day], of(b)[day], of(c)[day]])
-                        })
+                        let (a, b, c, mut out) = (of(a), of(b), of(c), [0.0; CHUNK_DAYS]);
+                        for day in 0..CHUNK_DAYS {
+                            out[day] = op.apply(cpu, [a[day], b[day], c[day]]);
+                        }
+                        out
                     },
                 ),
                 Term::Lookup(table, index) => of(index).map(|index| graph.tables[table].get(index)),

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::columns::{Columns, GROUP, Groups};
+use super::columns::{Columns, GROUP, Groups, VECTOR};
 use super::daily::Daily;
 use crate::base::lanes::{Column, Cpu, LANES};
 use crate::base::luck::{TileLuck, WORDS};
@@ -38,7 +38,7 @@ impl Interpreter<'_> {
     #[inline(always)]
     fn step(&mut self, cpu: Cpu, step: &Step) {
         let (graph, columns) = (&self.kernel.graph, &mut *self.columns);
-        let lanes = self.runs.len().next_multiple_of(GROUP).min(LANES);
+        let lanes = self.runs.len().next_multiple_of(VECTOR).min(LANES);
         match step.work {
             Work::Apply(op) => apply(cpu, op, step, columns, lanes),
             Work::Pair(pair) => apply_pair(cpu, pair, step, columns, lanes),
@@ -166,7 +166,7 @@ fn each_group(
     lanes: usize,
     apply: impl Fn([f64; 3]) -> f64,
 ) {
-    for group in 0..(lanes / GROUP).min(LANES / GROUP) {
+    for group in 0..lanes.div_ceil(GROUP).min(LANES / GROUP) {
         let mut values = [[0.0; GROUP]; 3];
         for index in 0..arity {
             let Groups { column, first, mask } = inputs[index];

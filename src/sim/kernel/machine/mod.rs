@@ -58,11 +58,11 @@ impl Machine {
         let kernel = &*self.kernel;
         let tiles = runs.len().div_ceil(LANES);
         self.columns.reset(tiles, &kernel.initial);
-        self.stride = runs.len().next_multiple_of(columns::GROUP).min(LANES);
+        self.stride = runs.len().next_multiple_of(columns::VECTOR).min(LANES);
         self.windows.resize_with(tiles, Vec::new);
         for rows in &mut self.windows {
             rows.clear();
-            rows.resize(kernel.window_rows * self.stride + columns::GROUP, f64::NAN);
+            rows.resize(kernel.window_rows * self.stride + columns::VECTOR, f64::NAN);
         }
         for (tile, runs) in runs.chunks(LANES).enumerate() {
             let Some(column) = kernel.run_column else { break };
