@@ -3,19 +3,25 @@
 import argparse
 import os
 import shutil
+import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import numba
 
+import grid
+import lanes
 import peers
-from timing import Wagerlab, best_costs, peer
+from timing import Wagerlab, best_costs, limit, peer
 
 # Runs for about 200 million days each.
 WORKLOADS = {"fraction": 200_000, "martingale": 350_000, "crossover": 800_000}
 THREADS = (1, 2)
+# Those that `lanes.py` and `limit.c` have too.
+FUSED = ("fraction", "martingale")
 
 Table = Iterator[list[str]]
 
@@ -25,16 +31,64 @@ def ns(seconds: float) -> str:
 
 
 def against_numba(wagerlab: Wagerlab, rounds: int) -> Table:
-    """Nanoseconds a day, and how many times as fast as the Numba loop"""
-    paths = [path for path in ("avx512", "avx2", "portable") if wagerlab.has_path(path)]
-    yield ["workload", "threads", "Numba", *paths]
+    """Nanoseconds a day, and how many times as fast as the usual Numba loop"""
+    paths = [path for path in ("avx512", "portable") if wagerlab.has_path(path)]
+    yield ["workload", "threads", "Numba", "built in", "a user's file", *paths]
     for name, runs in WORKLOADS.items():
         for threads in THREADS:
-            command = f"{name}.toml --runs {runs} --threads {threads}"
-            ours = [wagerlab.days(command, path) for path in paths]
-            rival, *costs = best_costs(rounds, peer(name, runs // 4, threads), *ours)
+            command = f"{name}.toml --threads {threads} --runs"
+            ours = [wagerlab.days(f"{command} {runs} {own}") for own in ("", f"-s my-{name}.toml")]
+            ours += [wagerlab.days(f"{command} {runs // 8}", path) for path in paths]
+            rival, *costs = best_costs(rounds, peer(name, runs // 8, threads), *ours)
             cells = [f"{ns(cost)} (**{rival / cost:.1f}x**)" for cost in costs]
             yield [name, str(threads), ns(rival), *cells]
+
+
+def against_lanes(wagerlab: Wagerlab, rounds: int) -> Table:
+    """Nanoseconds a day beside Numba vectorised across runs, and how many times as long we take"""
+    yield ["workload", "threads", "`lanes.py`", "Wagerlab", "ratio"]
+    for threads in THREADS:
+        flags = f"--threads {threads} --runs"
+        works = [(it, it, wagerlab.days(f"{it}.toml {flags} {WORKLOADS[it]}")) for it in FUSED]
+        sweep = wagerlab.swept_days(f"martingale.toml --vary base=1..50:1 {flags} 20000")
+        for title, name, work in [*works, ("a sweep of 50 martingales", "martingale", sweep)]:
+            rival, cost = best_costs(rounds, peer(name, 6 * lanes.RUNS_STEP, threads, lanes), work)
+            yield [title, str(threads), ns(rival), ns(cost), f"{cost / rival:.2f}"]
+
+
+def against_limit(wagerlab: Wagerlab, rounds: int) -> Table:
+    """Nanoseconds a day on one thread beside hand-written AVX2, and our time over its"""
+    yield ["workload", "`limit.c`", "Wagerlab", "ratio"]
+    if not wagerlab.has_path("avx2"):
+        return
+    works = [wagerlab.days(f"{it}.toml --threads 1 --runs {WORKLOADS[it]}", "avx2") for it in FUSED]
+    with tempfile.TemporaryDirectory() as scratch:
+        source, binary = Path(__file__).with_name("limit.c"), Path(scratch, "limit")
+        flags = ["-O2", "-mavx2", "-mfma", "-ffp-contract=off"]
+        subprocess.run(["cc", *flags, source, "-o", binary], check=True)
+        before, costs, after = limit(binary), best_costs(rounds, *works), limit(binary)
+    for name, cost in zip(FUSED, costs, strict=True):
+        rival = min(before[name], after[name])
+        yield [name, ns(rival), ns(cost), f"{cost / rival:.2f}"]
+
+
+def against_vectorbt(wagerlab: Wagerlab, rounds: int) -> Table:
+    """Seconds for 50 by 50 crossovers on 2,148 rows, and how many times as fast as warm vectorbt"""
+    yield ["workload", "threads", "vectorbt", "Wagerlab", "ratio"]
+    with tempfile.TemporaryDirectory() as scratch:
+        history = Path(scratch, "history.csv")
+        grid.write_history(history)
+        stock = f"stock-history --set rules.market.file={history}"
+        races = [("`stock`", stock, False)]
+        for title, scenario, sharpe in races:
+            rival = once(partial(grid.with_vectorbt, history, sharpe))
+            rival()
+            command = f"sweep {scenario} -s crossover {grid.VARY} --threads"
+            ours = [once(partial(wagerlab.silently, f"{command} {it}")) for it in THREADS]
+            theirs, *costs = best_costs(rounds, rival, *ours)
+            for threads, cost in zip(THREADS, costs, strict=True):
+                ratio = f"**{theirs / cost:.1f}x**"
+                yield [title, str(threads), f"{theirs:.2f}", f"{cost:.3f}", ratio]
 
 
 def other_days(wagerlab: Wagerlab, rounds: int) -> Table:
@@ -44,10 +98,7 @@ def other_days(wagerlab: Wagerlab, rounds: int) -> Table:
     def play(name: str, flags: str = "") -> Callable[[], int]:
         return wagerlab.days(f"{name}.toml --runs {WORKLOADS[name]} --threads 1 {flags}")
 
-    pairs = [
-        (f"`my-{name}.toml`", play(name, f"-s my-{name}.toml"), f"`{name}`", play(name))
-        for name in WORKLOADS
-    ]
+    pairs = []
     risk = wagerlab.days("risk --runs 500000 --threads 1")
     shocks = wagerlab.days("investment-shocks --runs 5000 --threads 1")
     pairs.append(("`risk`", risk, "`fraction`", play("fraction")))
@@ -136,7 +187,18 @@ def start_up(wagerlab: Wagerlab, rounds: int) -> Table:
 
 
 PARTS = {
-    part.__name__: part for part in (against_numba, other_days, scaling, trace, solver, start_up)
+    part.__name__: part
+    for part in (
+        against_numba,
+        against_lanes,
+        against_limit,
+        against_vectorbt,
+        other_days,
+        scaling,
+        trace,
+        solver,
+        start_up,
+    )
 }
 
 

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import numba
@@ -32,9 +33,9 @@ def best_costs(rounds: int, *works: Work) -> list[float]:
     return best
 
 
-def peer(name: str, runs: int, threads: int) -> Work:
+def peer(name: str, runs: int, threads: int, loops: ModuleType = peers) -> Work:
     """A Numba loop. Compiling it and making room for its results are not timed."""
-    kernel = getattr(peers, name)
+    kernel = getattr(loops, name)
     out = np.ones((runs, 3), np.int64)
     kernel(out)
     days = int(out[:, 2].sum())
@@ -45,6 +46,12 @@ def peer(name: str, runs: int, threads: int) -> Work:
         return days
 
     return work
+
+
+def limit(binary: Path) -> dict[str, float]:
+    """The seconds a day of each kernel of `limit.c`, which times itself."""
+    lines = map(json.loads, subprocess.check_output([binary]).splitlines())
+    return {line["kernel"]: line["ns_per_day"] * 1e-9 for line in lines}
 
 
 @dataclass
@@ -69,6 +76,21 @@ class Wagerlab:
             return sum(row["total_days"] for row in summary["strategies"])
 
         return work
+
+    def swept_days(self, arguments: str) -> Work:
+        """A sweep as it is typed, without the JSON that counts its days."""
+        days = sum(row["total_days"] for row in self.json(f"sweep {arguments}")["points"])
+
+        def work() -> int:
+            self.silently(f"sweep {arguments}")
+            return int(days)
+
+        return work
+
+    def silently(self, command: str) -> None:
+        subprocess.run(
+            [self.binary, *command.split()], cwd=SCENARIOS, capture_output=True, check=True
+        )
 
     def has_path(self, vector: str) -> bool:
         try:
