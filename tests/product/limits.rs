@@ -159,3 +159,23 @@ fn the_points_of_a_sweep() {
         format!("sweep risk -s flat --vary stake=1..{points}:1 --runs 1 --days 1")
     });
 }
+
+#[test]
+fn windows_take_memory_only_for_the_runs_and_days_that_are_played() {
+    let sandbox = Sandbox::new();
+    for size in ["--vary slow=9001..10000:1 --days 20", "--vary slow=9998..10000:1 --days 10000"] {
+        let output =
+            capped(&sandbox, 96, 60, &format!("sweep stock -s crossover --runs 10 {size}"));
+        assert_eq!(output.status, Some(0), "{}", output.stderr);
+    }
+}
+
+#[test]
+fn a_large_rule_file_takes_its_memory_once_however_often_it_is_named() {
+    let sandbox = Sandbox::new();
+    let rules = lines(3000, |it| format!("[[rule]]\nwhen = 'cash * {it} < day'\nstake = {it}"));
+    sandbox.write("big.toml", format!("game = 'risk'\n{rules}"));
+    let named = lines(40, |it| format!("-s s{it}=big.toml"));
+    let output = capped(&sandbox, 96, 120, &format!("run risk --runs 2 --days 2 {named}"));
+    assert_eq!(output.status, Some(0), "{}", output.stderr);
+}

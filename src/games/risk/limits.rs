@@ -4,7 +4,7 @@
 use crate::base::error::Result;
 use crate::base::money::{Amount, CEILING_CENTS, Currency};
 use crate::formats::document::Node;
-use crate::sim::game::{End, Given};
+use crate::sim::game::End;
 use crate::sim::kernel::{Builder, Id, Mask, Op};
 
 /// In cents.
@@ -63,10 +63,8 @@ impl Limits {
 
     /// What becomes of an `order` in dollars, out of `cash` cents that are at least `min_stake`.
     pub fn bet(&self, g: &Builder, order: Id, cash: Id) -> Bet {
-        let (is_placed, wish) = (
-            g.and(Mask(Given::Acts.value(g)), g.unequal(order, 0.0)),
-            g.round_ties_even(g.multiply(order, 100.0)),
-        );
+        let (is_placed, wish) =
+            (g.unequal(order, 0.0), g.round_ties_even(g.multiply(order, 100.0)));
         let allowed =
             g.min(g.max(wish, self.min_stake as f64), g.min(cash, self.most_stake() as f64));
         let chips = g.apply(Op::Scale(1, self.stake_step), &[allowed]);
