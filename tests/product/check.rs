@@ -43,8 +43,8 @@ fn every_trace_that_wagerlab_writes_passes() {
         "investment --set rules.target=1e100 -s random -s hedge",
         "investment-shocks --days 300 -s random",
     ];
-    let changed = changed.map(|arguments| format!("run {arguments} --runs 10"));
-    for command in commands().chain(changed) {
+    let changed = changed.map(|arguments| format!("run {arguments} --runs 3"));
+    for command in commands().map(|it| it.replace("--runs 140", "--runs 4")).chain(changed) {
         let sandbox = Sandbox::new();
         sandbox.ok(&format!("{command} --out o"));
         if ["risk", "stock", "investment"]

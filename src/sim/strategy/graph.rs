@@ -120,7 +120,8 @@ impl StrategyKernel {
         copier.copy_states();
         let Decided { orders, choice, quit, faults } = strategy.copied(&mut copier);
         let (live, is_live) = output(None);
-        let acts = g.and(g.unequal(is_live, 0.0), g.not(quit));
+        // A game's kernel marks a live lane with a mask, which is NaN and so unequal to nothing.
+        let acts = g.not(g.or(g.equal(is_live, 0.0), quit));
         let faults = FaultCheck::new(&g, faults, acts, |next| output(Some(next)).0);
         let orders: Vec<usize> = orders.into_iter().map(|order| output(Some(order)).0).collect();
         let (quit, choice) = (output(Some(g.flag(quit))).0, output(Some(choice)).0);
