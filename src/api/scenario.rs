@@ -11,6 +11,7 @@ use super::{Bot, Game, Start, Summary};
 use crate::base::error::{Error, Place, Result};
 use crate::base::lanes::VectorPath;
 use crate::formats::document::Node;
+use crate::games::GameSource;
 use crate::output::folder::{OutputFolder, RESULT_FILES};
 use crate::output::runner::Runner;
 use crate::sim;
@@ -47,7 +48,8 @@ impl Scenario {
 
     /// A game of your own, with no strategies yet.
     pub fn of_game(game: impl Game) -> Result<Self> {
-        let draft = Draft::of_game(&game_adapter::KIND, Node::of_table::<Node>("", []))?;
+        let draft =
+            Draft::of_game(GameSource::Rust(&game_adapter::KIND), Node::of_table::<Node>("", []))?;
         Ok(Self::new(draft, Some(Arc::new(GameAdapter::new(game)?))))
     }
 

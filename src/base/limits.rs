@@ -16,6 +16,12 @@ pub const WINDOW_DAYS: u32 = 10_000;
 pub const ALL_WINDOW_DAYS: usize = 100_000;
 /// Rules times memory keys: each rule says what becomes of each key.
 pub const MEMORY_CELLS: usize = 250_000;
+/// Of each table of a game file.
+pub const GAME_NAMES: usize = 500;
+pub const GAME_STEPS: usize = 200;
+pub const GAME_FIGURES: usize = 50;
+pub const NAME_LETTERS: usize = 64;
+pub const PICK_WEIGHTS: usize = 1000;
 pub const RATES: usize = 1000;
 /// Of the common denominator of a level's chances and rewards.
 pub const DENOMINATOR_DIGITS: u32 = 1200;

@@ -7,10 +7,12 @@ use clap::Args;
 
 use super::streams;
 use crate::base::error::Result;
+use crate::base::text;
 use crate::formats::document::{Folder, Node};
-use crate::games::{self, GameKind};
+use crate::games::{self, GameSource};
 use crate::players::person;
 use crate::sim::strategy::{Params, Spec};
+use crate::study::scenario::catalog::StrategySource;
 use crate::study::scenario::{Draft, catalog};
 
 const HEADING: Style = Style::new().bold();
@@ -20,18 +22,18 @@ const NAME_WIDTH: usize = 19;
 #[derive(Args)]
 #[command(after_help = "Examples:\n  wagerlab list\n  wagerlab list risk")]
 pub struct List {
-    /// Only this game, with the names that its rule files use
+    /// Only this game or game file, with the names that its rule files use
     game: Option<String>,
 }
 
 impl List {
     pub fn execute(self) -> Result<()> {
         let games = match &self.game {
-            Some(name) => std::slice::from_ref(games::named(name)?),
-            None => games::ALL,
+            Some(name) => vec![GameSource::of_key(&Node::of_text("game", name))?],
+            None => GameSource::all(),
         };
         let mut page = String::new();
-        for game in games {
+        for game in &games {
             describe(game, self.game.is_some(), &mut page)?;
         }
         page.push_str("Play one with `wagerlab run SCENARIO -s STRATEGY:KEY=VALUE`.\n");
@@ -40,30 +42,46 @@ impl List {
     }
 }
 
-fn describe(game: &GameKind, with_names: bool, page: &mut String) -> Result<()> {
-    let _ = writeln!(page, "{HEADING}{}{HEADING:#}: {}\n\n Scenarios", game.name, game.about);
+fn describe(game: &GameSource, with_names: bool, page: &mut String) -> Result<()> {
+    let _ = writeln!(page, "{HEADING}{}{HEADING:#}: {}\n\n Scenarios", game.name(), game.about());
+    if let Some(file) = game.file() {
+        let is_built_in = matches!(file.source.folder, Folder::BuiltIn(_));
+        let name =
+            if is_built_in { file.source.stem() } else { file.source.path.display().to_string() };
+        entry(&text::printable(&name), "The game file as it stands.", page);
+    }
     for file in catalog::scenarios() {
         let scenario = Node::from_file(&file)?;
-        if scenario.read("game", Node::text)? == Some(game.name) {
+        if scenario.get("game").is_some_and(|key| key.text().is_ok_and(|it| it == game.name())) {
             entry(&file.stem(), scenario.read("about", Node::text)?.unwrap_or_default(), page);
         }
     }
     page.push_str("\n Strategies\n");
-    for recipe in catalog::strategies(game) {
+    let is_borrowed = |recipe: &StrategySource| match recipe {
+        StrategySource::RuleFile(file) => game
+            .also_plays()
+            .is_some_and(|other| file.path.starts_with(format!("strategies/{}", other.name))),
+        StrategySource::Rust(_) => game.also_plays().is_some(),
+    };
+    let (borrowed, own): (Vec<_>, Vec<_>) =
+        catalog::strategies(game).into_iter().partition(is_borrowed);
+    for recipe in own {
         let (about, defaults) = recipe.describe()?;
         entry(&recipe.name(), &about, page);
         let defaults = defaults.iter().map(|param| Ok(format!("{}={}", param.key, param.text()?)));
         entry("", &defaults.collect::<Result<Vec<_>>>()?.join(", "), page);
     }
-    if game.host.is_some() {
+    if let Some(other) = game.also_plays() {
+        let names = Vec::from_iter(borrowed.iter().map(StrategySource::name));
+        entry(&format!("(from {})", other.name), &names.join(", "), page);
+    }
+    if game.host().is_some() {
         entry(Spec::PERSON, person::ABOUT, page);
     }
-    let plain =
-        Draft::new(Node::parse(game.name, &format!("game = '{}'", game.name), &Folder::Current)?)?
-            .resolve()?;
-    let schema = plain.game.schema();
+    let plain = Draft::of_game(game.clone(), Node::of_table::<Node>("", []))?.load_rules()?;
+    let schema = plain.schema();
     entry("(all the bots)", &format!("also take {}", Params::names(&[], schema).join(", ")), page);
-    if let Some(solver) = &game.solver {
+    if let Some(solver) = game.solver() {
         entry(games::Optimal::NAME, solver.about, page);
     }
     if with_names {

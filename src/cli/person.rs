@@ -41,7 +41,7 @@ impl HumanSession {
     /// `None` if only bots play.
     pub fn open(draft: &Draft, flags: &ScenarioFlags, json: bool) -> Result<Option<Self>> {
         let place = draft.specs()?.iter().position(Spec::is_person);
-        let Some((place, host)) = place.zip(draft.kind.host) else { return Ok(None) };
+        let Some((place, host)) = place.zip(draft.kind.host()) else { return Ok(None) };
         let mut draft = draft.clone();
         // A scenario that was written for bots asks for more runs than anybody could play.
         if draft.root.get("runs").is_none() || !flags.strategies.is_empty() && !flags.sets_runs() {

@@ -43,14 +43,15 @@ impl Replay {
         let machine = self.machine.start()?;
         let job = Job { runs: run..run + 1, ..scenario.job(machine.path, &machine.monitor) };
         let (schema, words) =
-            (scenario.game.schema(), scenario.kind.words.unwrap_or(describe_plainly));
+            (scenario.game.schema(), scenario.kind.words().unwrap_or(describe_plainly));
         let warnings = [draft.namesake_warnings()?, scenario.game.warnings()].concat();
         warnings.iter().for_each(|warning| streams::warn(warning));
         for (index, entrant) in scenario.entrants.iter().enumerate() {
             let (gap, label) = (if index > 0 { "\n" } else { "" }, text::printable(&entrant.label));
             let heading = format!(
                 "{gap}{HEADING}{}: run {run} of {label}, seed {}{HEADING:#}\n",
-                scenario.kind.name, scenario.seed
+                scenario.kind.name(),
+                scenario.seed
             );
             let narrator = Narrator { schema, words, heading, listener: &streams::print };
             let entrants = std::slice::from_ref(entrant);

@@ -5,7 +5,7 @@ use clap::Args;
 use super::streams;
 use crate::base::error::{Error, Result};
 use crate::formats::document::{File, built_in_files};
-use crate::games;
+use crate::games::{self, GameSource};
 use crate::study::scenario::catalog;
 
 /// Print a built-in scenario or strategy, to copy and edit
@@ -23,10 +23,11 @@ impl Show {
     pub fn execute(self) -> Result<()> {
         let typed = self.name.to_lowercase().replace('\\', "/");
         let scenarios = built_in_files("scenarios").map(|file| (short_name(&file), file));
-        let strategies = games::ALL.iter().flat_map(|game| {
+        let games = GameSource::all();
+        let strategies = games.iter().flat_map(|game| {
             catalog::strategy_files(game)
                 .into_iter()
-                .map(|file| (format!("{}/{}", game.name, short_name(&file)), file))
+                .map(|file| (format!("{}/{}", game.name(), short_name(&file)), file))
         });
         let files: Vec<(String, File)> = scenarios.chain(strategies).collect();
         let is_named = |file: &File| {

@@ -1,18 +1,22 @@
-//! The built-in games. A new one is a folder and a line in [`ALL`].
+//! The games. One in Rust is a folder and a line in [`ALL`]; any other is a [`GameFile`].
 
+mod file;
 pub mod investment;
 pub mod referee;
 pub mod risk;
 pub mod rows;
 mod solver;
+mod source;
 pub mod stock;
 
 use std::any::Any;
 use std::sync::Arc;
 
+pub use file::GameFile;
 pub use solver::Optimal;
+pub use source::GameSource;
 
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::formats::document::Node;
 use crate::players::person::Interactive;
 use crate::players::replay::DescribeDay;
@@ -21,7 +25,7 @@ use crate::sim::strategy::{BotStrategy, Params};
 
 pub const ALL: &[GameKind] = &[risk::KIND, stock::KIND, investment::KIND];
 
-/// A game before a scenario has set it up.
+/// A game in Rust, before a scenario has set it up.
 pub struct GameKind {
     pub name: &'static str,
     pub about: &'static str,
@@ -38,14 +42,6 @@ pub struct GameKind {
     pub host: Option<&'static Interactive>,
     /// Its own way to tell a day in a replay.
     pub words: Option<DescribeDay>,
-}
-
-impl GameKind {
-    /// The game of a scenario that changes nothing.
-    pub fn default_game(&self) -> Option<Arc<dyn Game>> {
-        let mut rules = Node::of_table::<Node>("rules", []);
-        (self.fill_in)(&mut rules).and_then(|()| (self.load)(&rules)).ok()
-    }
 }
 
 pub struct RustBot {
@@ -65,9 +61,4 @@ pub fn referee(game: &dyn Game, day_limit: u32) -> Option<Box<dyn referee::Refer
     } else {
         Some(Box::new(investment::InvestmentReferee::new(game.downcast_ref()?)))
     }
-}
-
-pub fn named(name: &str) -> Result<&'static GameKind> {
-    let found = ALL.iter().find(|game| game.name.eq_ignore_ascii_case(name.trim()));
-    found.ok_or_else(|| Error::unknown("game", name, ALL.iter().map(|game| game.name)))
 }

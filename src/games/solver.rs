@@ -2,7 +2,6 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::GameKind;
 use crate::base::error::{Error, Result};
 use crate::base::lanes::LANES;
 use crate::sim::game::{FieldSet, Game};
@@ -36,8 +35,8 @@ pub struct Optimal {
 impl Optimal {
     pub const NAME: &str = "optimal";
 
-    pub fn new(kind: &GameKind, game: &Arc<dyn Game>, day_limit: u32) -> Result<Self> {
-        let case = match &kind.solver {
+    pub fn new(solver: Option<&Solver>, game: &Arc<dyn Game>, day_limit: u32) -> Result<Self> {
+        let case = match solver {
             Some(solver) if solver.takes_luck || !game.has_luck() => {
                 let (solve, game) = (solver.solve, game.clone());
                 return Ok(Self { solve, game, day_limit, solution: OnceLock::new() });
@@ -45,7 +44,7 @@ impl Optimal {
             Some(_) => " with luck",
             None => "",
         };
-        Err(Error::input(format!("there is no solver for `{}`{case}", kind.name))
+        Err(Error::input(format!("there is no solver for `{}`{case}", game.schema().game))
             .help("`wagerlab tune` is the tool here: it finds a strategy's best parameters"))
     }
 

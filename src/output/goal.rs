@@ -71,7 +71,7 @@ impl GoalReport<'_> {
             notes.push([vec![self.lead(answer)], self.notes(answer)].concat().join(" "));
         }
         let mut page = Page {
-            title: self.grid.about().unwrap_or_else(|| base.kind.name.to_owned()),
+            title: self.grid.about().unwrap_or_else(|| base.kind.name().to_owned()),
             setting: self.setting(),
             lead: self.lead(&self.answers[0]),
             verdicts: (!notes.is_empty()).then(|| ("What else was found:".into(), notes)),
@@ -107,7 +107,7 @@ impl GoalReport<'_> {
         };
         record::json(&Document {
             format: FORMAT,
-            game: grid.base.kind.name,
+            game: grid.base.kind.name(),
             seed: grid.base.seed,
             figure: goal.figure.name(),
             level: Cell::figure(Some(&goal.level), goal.figure.unit(), currency),

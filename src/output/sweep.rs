@@ -44,7 +44,7 @@ impl SweepReport<'_> {
         sections.push(section("The points", &note, table.html()));
         let base = &self.grid.base;
         let mut page = Page {
-            title: self.grid.about().unwrap_or_else(|| base.kind.name.to_owned()),
+            title: self.grid.about().unwrap_or_else(|| base.kind.name().to_owned()),
             setting: self.setting(),
             lead: self.lead(),
             verdicts: self.retest().map(|retest| (retest, Vec::new())),
@@ -74,7 +74,7 @@ impl SweepReport<'_> {
         let Self { grid, swept } = *self;
         let frame = Frame {
             format: FORMAT,
-            game: grid.base.kind.name,
+            game: grid.base.kind.name(),
             seed: grid.base.seed,
             keys: grid.keys.iter().map(|varied| varied.key.as_str()).collect(),
             figure: swept.figure.name(),

@@ -75,7 +75,7 @@ impl TuneReport<'_> {
         let value = |row| Cell::value(*objective, row, currency(grid));
         record::json(&Document {
             format: FORMAT,
-            game: grid.base.kind.name,
+            game: grid.base.kind.name(),
             seed: grid.base.seed,
             objective: objective.name(),
             strategy: grid.labels()[best.strategy],

@@ -23,13 +23,22 @@ fn names_in(folder: &str) -> Vec<String> {
 fn game_of(scenario: &str) -> String {
     let file: toml::Table =
         Sandbox::new().ok(&format!("show scenarios/{scenario}")).parse().unwrap();
-    file["game"].as_str().unwrap().to_owned()
+    let game = &file["game"];
+    game.get("name").unwrap_or(game).as_str().unwrap().to_owned()
+}
+
+/// The rule files of a scenario's game. One with bets also plays those of `risk`.
+fn strategies_of(scenario: &str) -> Vec<String> {
+    let game = game_of(scenario);
+    let has_bets = Sandbox::new().ok(&format!("list {game}")).contains("(from risk)");
+    let borrowed = has_bets.then(|| names_in("strategies/risk")).unwrap_or_default();
+    [names_in(&format!("strategies/{game}")), borrowed].concat()
 }
 
 /// For each scenario, a command that plays all of its game's rule files.
 pub fn commands() -> impl Iterator<Item = String> {
     names_in("scenarios").into_iter().map(|scenario| {
-        let strategies = names_in(&format!("strategies/{}", game_of(&scenario)));
+        let strategies = strategies_of(&scenario);
         format!("run {scenario} {SMALL} -s {}", strategies.join(" -s "))
     })
 }
@@ -138,7 +147,7 @@ fn a_folder_of_results_reproduces_itself() {
 fn a_run_depends_on_neither_its_company_nor_being_traced() {
     for scenario in names_in("scenarios") {
         let sandbox = Sandbox::new();
-        let rivals = names_in(&format!("strategies/{}", game_of(&scenario))).join(" -s ");
+        let rivals = strategies_of(&scenario).join(" -s ");
         sandbox
             .ok(&format!("run {scenario} --days 35 --runs 300 --trace 0 -s {rivals} --out many"));
         sandbox.ok(&format!("run {scenario} --days 35 --runs 7 -s random --out few"));

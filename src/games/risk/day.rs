@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Level, Risk};
+use super::{Level, Limits, Risk};
 use crate::base::luck::Key;
 use crate::base::money::CEILING_CENTS;
 use crate::sim::game::{End, GameGraph, Given, OWN_COLUMNS};
@@ -21,7 +21,7 @@ pub fn graph(Risk { limits, levels, .. }: &Risk, day_limit: u32) -> GameGraph {
     let cap = limits.cap.map_or(CEILING, |cap| cap as f64);
     let cash = g.state(limits.start as f64, Range::whole(0.0, cap));
     let (choice, order) = (Given::Choice.value(g), Given::Order(0).value(g));
-    let bet = limits.bet(g, order, cash.value);
+    let bet = limits.bet(g, g.unequal(order, 0.0), Limits::wish(g, order), cash.value);
 
     let word = g.word(Key::of_game);
     let of_level = |part: &dyn Fn(&Level) -> Id| {

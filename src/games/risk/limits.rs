@@ -45,7 +45,8 @@ impl Limits {
         Ok(Self { start, target: cents("target", 1)?, stake_step, min_stake, max_stake, cap })
     }
 
-    pub fn resolved(&self) -> impl Iterator<Item = Node> {
+    /// Each of [`Self::KEYS`] with its amount.
+    pub fn amounts(&self) -> impl Iterator<Item = (&'static str, Option<i64>)> + use<> {
         let values = [
             Some(self.start),
             self.target,
@@ -54,17 +55,24 @@ impl Limits {
             self.max_stake,
             self.cap,
         ];
-        Self::KEYS.iter().zip(values).filter_map(|(key, cents)| Some(Node::of_cents(key, cents?)))
+        Self::KEYS.iter().copied().zip(values)
+    }
+
+    pub fn resolved(&self) -> impl Iterator<Item = Node> {
+        self.amounts().filter_map(|(key, cents)| Some(Node::of_cents(key, cents?)))
     }
 
     pub fn most_stake(&self) -> i64 {
         self.max_stake.unwrap_or(CEILING_CENTS)
     }
 
-    /// What becomes of an `order` in dollars, out of `cash` cents that are at least `min_stake`.
-    pub fn bet(&self, g: &Builder, order: Id, cash: Id) -> Bet {
-        let (is_placed, wish) =
-            (g.unequal(order, 0.0), g.round_ties_even(g.multiply(order, 100.0)));
+    /// The cents that an `order` in dollars asks for.
+    pub fn wish(g: &Builder, order: Id) -> Id {
+        g.round_ties_even(g.multiply(order, 100.0))
+    }
+
+    /// What becomes of a `wish`, out of `cash` cents that are at least `min_stake` if it `is_placed`.
+    pub fn bet(&self, g: &Builder, is_placed: Mask, wish: Id, cash: Id) -> Bet {
         let allowed =
             g.min(g.max(wish, self.min_stake as f64), g.min(cash, self.most_stake() as f64));
         let chips = g.apply(Op::Scale(1, self.stake_step), &[allowed]);

@@ -54,6 +54,8 @@ pub trait Dialogue {
 
 pub enum Request {
     Do(ChosenAction),
+    /// Different actions at once, which end the day.
+    DoAll(Vec<ChosenAction>),
     EndDay,
 }
 

@@ -11,7 +11,7 @@ use crate::base::money::{self, fraction_text, parse_count, parse_number};
 use crate::base::{limits, text};
 use crate::formats::document::{File, Folder};
 use crate::formats::spreadsheet::{Row, Rows, to_csv};
-use crate::sim::game::{FieldSet, Game, Schema};
+use crate::sim::game::{Choices, FieldSet, Game, Schema};
 use crate::sim::strategy::{Bot, BotStrategy, Move, Needs, Observation};
 
 const FILE: &str = "moves.csv";
@@ -38,8 +38,8 @@ impl ChosenAction {
         if in_steps {
             today.step = Some((self.action, self.amount.to_integer().into()));
         } else {
-            today.amounts[self.action] = money::to_f64(&self.amount).min(f64::MAX);
-            today.choice = self.choice;
+            today.amounts[self.action] = money::to_f64(&self.amount).clamp(-f64::MAX, f64::MAX);
+            today.choice = today.choice.max(self.choice);
         }
     }
 }
@@ -51,13 +51,19 @@ pub fn file(runs: &[Moves], schema: &Schema) -> File {
     for (run, moves) in runs.iter().enumerate() {
         let run = run.to_string();
         for (day, deed) in &moves.deeds {
-            let choice = schema.choices.as_ref().map_or("", |all| &all.options[deed.choice]);
+            let choices = choices_of(schema, deed.action);
+            let choice = choices.map_or("", |all| &all.options[deed.choice]);
             let (action, amount) = (&schema.actions[deed.action].name, fraction_text(&deed.amount));
             write([&run, &day.to_string(), action, &amount, &text::to_cell(choice)]);
         }
         write([&run, &(moves.days + 1).to_string(), STOP, "", ""]);
     }
     holding(to_csv(rows))
+}
+
+/// A game's choice goes with its first action.
+fn choices_of(schema: &Schema, action: usize) -> Option<&Choices> {
+    schema.choices.as_ref().filter(|_| action == 0)
 }
 
 /// The file before any run has been played.
@@ -127,31 +133,42 @@ impl Reader<'_> {
         if open != run {
             return Err(unfinished(open));
         }
-        let earliest = moves.deeds.last().map_or(1, |(last, _)| last + u32::from(!self.in_steps));
-        if day < earliest || self.runs.contains_key(&run) {
+        let is_stop =
+            row.cell(2) == STOP && (row.cell(3).is_empty() || self.schema.action(STOP).is_none());
+        let deed = (!is_stop).then(|| self.deed(row)).transpose()?;
+        // Unless a day goes in steps, each action is done once in it, and a run stops after it.
+        let is_done = |(_, earlier): &(u32, ChosenAction)| {
+            deed.as_ref().is_none_or(|deed| deed.action == earlier.action)
+        };
+        let mut today = moves.deeds.iter().rev().take_while(|(last, _)| *last == day);
+        let is_repeated = !self.in_steps && today.any(is_done);
+        let earliest = moves.deeds.last().map_or(1, |(last, _)| *last);
+        if day < earliest || is_repeated || self.runs.contains_key(&run) {
             return Err(Error::input(format!("day {day} of run {run} is already over"))
                 .help("keep the rows in the order in which they were played"));
         }
-        if row.cell(2) == STOP {
-            self.runs.insert(run, Arc::new(Moves { days: day - 1, ..moves }));
-        } else {
-            moves.deeds.push((day, self.deed(row)?));
+        if let Some(deed) = deed {
+            moves.deeds.push((day, deed));
             self.open = Some((run, moves));
+        } else {
+            self.runs.insert(run, Arc::new(Moves { days: day - 1, ..moves }));
         }
         Ok(())
     }
 
     fn deed(&self, row: &Row) -> Result<ChosenAction> {
-        let Schema { actions, choices, .. } = self.schema;
+        let actions = &self.schema.actions;
         let known = actions.iter().map(|action| action.name.as_str()).chain([STOP]);
         let action = self.schema.action(row.cell(2));
         let action = action.ok_or_else(|| Error::unknown("action", row.cell(2), known))?;
         let amount = parse_number(row.cell(3))?;
-        if amount.is_negative() || self.in_steps && !amount.is_integer() {
+        let is_too_low = amount.is_negative() && actions[action].allowed.low >= 0.0;
+        if is_too_low || self.in_steps && !amount.is_integer() {
             return Err(Error::input(format!("{} cannot be the amount", row.cell(3)))
                 .help("give 0 or more, and a count without decimals"));
         }
-        let choice = choices.as_ref().map(|choices| choices.index(&text::from_cell(row.cell(4))));
+        let choice = choices_of(self.schema, action)
+            .map(|choices| choices.index(&text::from_cell(row.cell(4))));
         Ok(ChosenAction { action, amount, choice: choice.transpose()?.unwrap_or(0) })
     }
 }
@@ -169,13 +186,13 @@ struct SavedMovesBot {
 
 impl Bot for SavedMovesBot {
     fn decide(&mut self, observation: &Observation, today: &mut Move) -> Result<()> {
-        match self.moves.deeds.get(self.next) {
-            Some((day, deed)) if *day == observation.day => {
-                deed.order(self.in_steps, today);
-                self.next += 1;
-            }
-            _ => today.quit = observation.day > self.moves.days,
+        let (first, most) = (self.next, if self.in_steps { 1 } else { usize::MAX });
+        let due = self.moves.deeds[first..].iter().take_while(|(day, _)| *day == observation.day);
+        for (_, deed) in due.take(most) {
+            deed.order(self.in_steps, today);
+            self.next += 1;
         }
+        today.quit = self.next == first && observation.day > self.moves.days;
         Ok(())
     }
 }

@@ -56,13 +56,16 @@ struct Person {
 
 impl Bot for Person {
     fn decide(&mut self, observation: &Observation, today: &mut Move) -> Result<()> {
-        match self.dialogue.decide(observation) {
-            Some(Request::Do(deed)) => {
-                deed.order(self.in_steps, today);
-                self.moves.deeds.push((observation.day, deed));
-            }
-            Some(Request::EndDay) => {}
-            None => today.quit = true,
+        let request = self.dialogue.decide(observation);
+        today.quit = request.is_none();
+        let deeds = match request {
+            Some(Request::Do(deed)) => vec![deed],
+            Some(Request::DoAll(deeds)) => deeds,
+            Some(Request::EndDay) | None => Vec::new(),
+        };
+        for deed in deeds {
+            deed.order(self.in_steps, today);
+            self.moves.deeds.push((observation.day, deed));
         }
         Ok(())
     }

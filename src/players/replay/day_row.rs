@@ -16,7 +16,7 @@ enum Cell {
 pub struct DayRow<'a> {
     /// 0 for the opening position.
     pub day: u32,
-    schema: &'a Schema,
+    pub schema: &'a Schema,
     cells: Vec<Cell>,
     news: &'a [DayEvent],
 }
@@ -36,7 +36,7 @@ impl Cells for DayRow<'_> {
 }
 
 impl<'a> DayRow<'a> {
-    pub(super) fn new(schema: &'a Schema, day: u32, view: &'a dyn View, lane: usize) -> Self {
+    pub fn new(schema: &'a Schema, day: u32, view: &'a dyn View, lane: usize) -> Self {
         let mut row = Self { day, schema, cells: Vec::new(), news: view.news(lane) };
         view.ledger(lane, &mut row);
         row

@@ -13,7 +13,7 @@ use crate::formats::expr::Operator;
 use crate::sim::formula::{
     Exactness, Expansion, Lowering, Names, Number, Variable, with_variables,
 };
-use crate::sim::game::{Action, Fault, Game, Kind, MOST, Schema};
+use crate::sim::game::{Action, Fault, Field, Game, Kind, MOST, Reading, Schema};
 use crate::sim::kernel::{Builder, Id, Mask};
 use crate::sim::strategy::{Params, StrategyGraph};
 
@@ -101,6 +101,14 @@ impl Names for Compiler<'_> {
     }
 
     fn field(&self, name: &str) -> Result<Option<Number>> {
+        if let Some(Field { reading: Reading::OfChoice(values), .. }) = self.schema.field(name)
+            && let Some(choices) = &self.schema.choices
+            && values[self.choice.get()].is_nan()
+        {
+            let (what, which) = (&choices.name, &choices.options[self.choice.get()]);
+            let error = Error::input(format!("the {what} `{which}` has no `{name}`"));
+            return Err(error.help("give its bet a `chance` and a `reward` in the game file"));
+        }
         let field = |name: &str| StrategyGraph::field(self.g, self.schema, name, self.choice.get());
         let of_asset = |asset: usize| field(&format!("{}.{name}", self.schema.assets[asset]));
         Ok(self.asset.get().and_then(of_asset).or_else(|| field(name)))

@@ -67,8 +67,12 @@ impl Number {
         }
     }
 
+    /// What it is always a whole number over, if that is known.
+    pub fn denominator(self) -> Option<u64> {
+        self.ratio.filter(|it| it.divisor.is_none()).map(|it| it.denominator)
+    }
+
     /// Its value, if that is finite and always the same.
-    #[allow(dead_code, reason = "for games that are written in expressions")]
     pub fn constant(self, g: &Builder) -> Option<Fraction> {
         let of = |id| Fraction::from_float(g.value(id)?);
         match self.ratio {
@@ -85,7 +89,6 @@ impl Number {
     }
 
     /// The nearest whole number of units, of which `per_one` make 1. Ties go to the even one.
-    #[allow(dead_code, reason = "for games that are written in expressions")]
     pub fn to_units(self, g: &Builder, per_one: u64) -> Id {
         let scaled = self.binary(g, Operator::Multiply, Self::of_float(g, per_one as f64));
         scaled.rounded(g, Builder::round_ties_even).nearest

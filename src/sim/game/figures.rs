@@ -43,7 +43,6 @@ impl OwnFigure {
     const TAKEN: &str = "run strategy outcome end days final peak drawdown staked corrected \
         final_low final_high reliable days_to_win day worth";
 
-    #[allow(dead_code, reason = "for games that take the names from a user")]
     pub fn new(name: &str, unit: Unit, best: Best) -> Result<Self> {
         if Self::TAKEN.split(' ').any(|taken| taken.eq_ignore_ascii_case(name)) {
             return Err(Error::input(format!("the results already have a column for `{name}`"))

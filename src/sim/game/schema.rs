@@ -35,6 +35,8 @@ pub enum Reading {
     Constant(f64),
     /// One value for each of the game's [`Choices`].
     OfChoice(Vec<f64>),
+    /// One of the game's columns for each of them, which holds a plain number.
+    ColumnOfChoice(Vec<usize>),
     Day,
     /// The days that can still be played, today included.
     DaysLeft,
@@ -69,6 +71,7 @@ impl Field {
         match (&self.reading, self.kind) {
             (Reading::Constant(value), _) => Number::of_float(g, *value),
             (Reading::OfChoice(values), _) => Number::of_float(g, values[choice]),
+            (Reading::ColumnOfChoice(columns), _) => Number::inexact(column(columns[choice])),
             (Reading::Day, _) => Number::whole(g, g.day()),
             (Reading::DaysLeft, _) => {
                 let after_the_last = f64::from(g.day_limit()) + 1.0;

@@ -41,6 +41,7 @@ impl Observation<'_> {
         match &field.reading {
             Reading::Constant(value) => *value,
             Reading::OfChoice(values) => values[choice],
+            Reading::ColumnOfChoice(columns) => self.view.column(tile, columns[choice])[lane],
             Reading::Day => self.day.into(),
             Reading::DaysLeft => (self.day_limit + 1 - self.day).into(),
             &Reading::Column(column) => {

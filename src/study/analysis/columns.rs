@@ -6,16 +6,16 @@ use std::sync::Arc;
 use super::result_table::ResultTable;
 use crate::base::error::Result;
 use crate::base::money::{Amount, Currency};
-use crate::games::{self, GameKind};
+use crate::games::GameSource;
 use crate::sim::game::{Game, Kind, Role, TraceColumn};
 
 const COMMON: [&str; 8] =
     ["run", "strategy", "day", "cash", "worth", "corrected", "end", "outcome"];
 
-pub type KnownGame = (&'static GameKind, Arc<dyn Game>);
+pub type KnownGame = (GameSource, Arc<dyn Game>);
 
 pub struct Columns {
-    pub game: Option<&'static GameKind>,
+    pub game: Option<GameSource>,
     pub run: usize,
     pub strategy: usize,
     pub day: usize,
@@ -90,7 +90,8 @@ fn guess(table: &ResultTable, at: usize, is_known_game: bool) -> TraceColumn {
         // A price history's, of which a spreadsheet may have made numbers.
         "date" if table.format.currency == Currency::Cents => (Kind::Text, Role::Position),
         _ if !is_number => (Kind::Text, Role::Group),
-        "stake" if !is_known_game => (Kind::Money, Role::Stake),
+        "stake" | "staked" if !is_known_game => (Kind::Money, Role::Stake),
+        bet if table.columns.contains(&format!("{bet}_result")) => (Kind::Money, Role::Stake),
         _ => (Kind::Money, Role::Flow),
     };
     TraceColumn::new(&table.columns[at], kind, role)
@@ -106,11 +107,17 @@ pub fn value(count: &Amount, price: &Amount, currency: Currency) -> Amount {
     &count * price
 }
 
-/// The built-in game that has most of its first columns among `names`, with its usual rules.
+/// The built-in game, with its usual rules, that has most of its first columns among `names`. A game
+/// file must have all of them there, since another may well use some of the same.
 fn recognise(names: &[String]) -> Option<KnownGame> {
-    let mut all = games::ALL.iter().filter_map(|kind| Some((kind, kind.default_game()?)));
-    all.find(|(_, game)| {
-        let first = game.schema().own_columns().iter().take(3);
-        first.filter(|own| names.contains(&own.name)).count() >= 2
+    let mut all =
+        GameSource::all().into_iter().filter_map(|kind| Some((kind.clone(), kind.default_game()?)));
+    all.find(|(kind, game)| {
+        let (own, is_there) =
+            (game.schema().own_columns(), |it: &TraceColumn| names.contains(&it.name));
+        match kind.file() {
+            Some(_) => own.iter().all(is_there),
+            None => own.iter().take(3).filter(|it| is_there(it)).count() >= 2,
+        }
     })
 }

@@ -9,7 +9,7 @@ use super::{Analysis, TracedDays};
 use crate::base::error::Result;
 use crate::base::money::{Amount, Currency};
 use crate::base::text;
-use crate::games::GameKind;
+use crate::games::GameSource;
 use crate::sim::game::{End, OwnFigure};
 use crate::sim::stats::{Context, Figure, Score, Summary};
 
@@ -22,7 +22,7 @@ pub struct FileContents {
     /// From the lowest run to the highest.
     pub span: Range<u64>,
     pub currency: Currency,
-    pub game: Option<&'static GameKind>,
+    pub game: Option<GameSource>,
     pub start: Option<Amount>,
     pub days: Option<TracedDays>,
     /// Those of the game's own that the file has. A trace has none.
@@ -62,7 +62,7 @@ impl FileContents {
     pub fn fits(&self, study: &Sidecar) -> bool {
         let starts = self.start.as_ref().zip(study.context.start.as_ref());
         self.played().all(|score| study.admits(score))
-            && self.game.is_none_or(|game| game.name == study.context.game)
+            && self.game.as_ref().is_none_or(|game| game.name() == study.context.game)
             && self.currency == study.context.currency
             && starts.is_none_or(|(own, theirs)| own == theirs)
     }
@@ -145,9 +145,9 @@ impl FileContents {
 
     /// Luck is assumed, but for the one run of a game that usually has none.
     fn bare_context(&self) -> Context {
-        let usual = self.game.and_then(GameKind::default_game);
+        let usual = self.game.as_ref().and_then(GameSource::default_game);
         let game_has_luck = self.span.end > 1 || usual.is_none_or(|rules| rules.has_luck());
-        let game = self.game.map_or("unknown game", |game| game.name);
+        let game = self.game.as_ref().map_or("unknown game", GameSource::name);
         Context { game_has_luck, ..Context::bare(game, self.currency) }
     }
 }

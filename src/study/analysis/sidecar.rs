@@ -9,7 +9,7 @@ use serde::de::IgnoredAny;
 use super::columns::KnownGame;
 use crate::base::text;
 use crate::formats::document::Folder;
-use crate::games;
+use crate::games::GameSource;
 use crate::sim::game::{Optimum, Outcome, OwnFigure};
 use crate::sim::stats::{Context, Figure, Score};
 use crate::study::scenario::{Draft, SCENARIO_FILE, Scenario};
@@ -59,7 +59,8 @@ impl Sidecar {
         let stored =
             file.and_then(|file| serde_json::from_str::<Stored>(&text::decode(&file.bytes)).ok());
         let scenario = read_scenario(folder);
-        let game = scenario.as_ref().map(|(scenario, _)| (scenario.kind, scenario.game.clone()));
+        let game =
+            scenario.as_ref().map(|(scenario, _)| (scenario.kind.clone(), scenario.game.clone()));
         let Some(stored) = stored else {
             let (Scenario { rank_by, runs, .. }, labels) = scenario.as_ref()?;
             let mut context = scenario.as_ref()?.0.context();
@@ -78,8 +79,8 @@ impl Sidecar {
         };
         let scenario = scenario.map(|(scenario, _)| scenario);
         let scenario =
-            scenario.filter(|own| own.kind.name == stored.game && Some(own.seed) == stored.seed);
-        let usual = games::named(&stored.game).ok().and_then(|game| game.default_game());
+            scenario.filter(|own| own.kind.name() == stored.game && Some(own.seed) == stored.seed);
+        let usual = GameSource::named(&stored.game).ok().and_then(|game| game.default_game());
         let known = match &scenario {
             Some(scenario) => scenario.context(),
             None => Context::bare(&stored.game, usual?.schema().currency),

@@ -71,7 +71,7 @@ impl Grid {
         let keys = keys.iter().map(|varied| &varied.key);
         let rules = keys.filter(|key| *key == "days" || key.starts_with("rules."));
         let changes = rules.map(|key| (key.clone(), "varied".to_owned())).collect();
-        heading::with_changes(base.kind.name, base.about.as_deref(), changes)
+        heading::with_changes(base.kind.name(), base.about.as_deref(), changes)
     }
 
     /// The strategies, named so that no label gives a value for a key that varies.
@@ -192,7 +192,9 @@ impl Grid {
             let mut root = Node::parse(name, &String::from_utf8_lossy(bytes), &Default::default())?;
             keep_only(&mut root, &self.draft.root)?;
             let given = self.draft.root.require("rules", "{}")?;
-            keep_only(root.get_or_insert(given.clone())?, given)?;
+            let rules = root.get_or_insert(given.clone())?;
+            keep_only(rules, given)?;
+            self.base.kind.file().into_iter().for_each(|file| file.mark_absent(rules));
             *bytes = root.to_toml().into_bytes().into();
         }
         Ok(files)
@@ -200,8 +202,7 @@ impl Grid {
 }
 
 fn keep_only(table: &mut Node, given: &Node) -> Result<()> {
-    table
-        .entries_mut()?
-        .retain(|entry| entry.key == "strategies" || given.get(&entry.key).is_some());
+    let is_needed = |key: &str| ["game", "strategies"].contains(&key);
+    table.entries_mut()?.retain(|entry| is_needed(&entry.key) || given.get(&entry.key).is_some());
     Ok(())
 }

@@ -2,8 +2,8 @@
 
 use crate::base::error::Result;
 use crate::base::money::whole;
-use crate::formats::document::{File, Node, built_in_files};
-use crate::games::{GameKind, RustBot};
+use crate::formats::document::{File, Folder, Node, built_in_files};
+use crate::games::{GameSource, RustBot};
 use crate::players::rulefile::RuleFile;
 
 fn toml_files(folder: &str) -> Vec<File> {
@@ -18,8 +18,8 @@ pub fn scenarios() -> Vec<File> {
 }
 
 /// The files of `game` under `strategies/`: rule files and example programs.
-pub fn strategy_files(kind: &GameKind) -> Vec<File> {
-    built_in_files(&format!("strategies/{}", kind.name)).collect()
+pub fn strategy_files(kind: &GameSource) -> Vec<File> {
+    built_in_files(&format!("strategies/{}", kind.name())).collect()
 }
 
 /// A strategy before its parameters are set.
@@ -49,11 +49,22 @@ impl StrategySource {
     }
 }
 
-pub fn strategies(kind: &GameKind) -> Vec<StrategySource> {
-    let files =
-        toml_files(&format!("strategies/{}", kind.name)).into_iter().map(StrategySource::RuleFile);
+/// A game's own come before those of a game that it also plays.
+pub fn strategies(kind: &GameSource) -> Vec<StrategySource> {
+    let games = [kind.name()].into_iter().chain(kind.also_plays().map(|other| other.name));
+    let files = games.flat_map(|game| toml_files(&format!("strategies/{game}")));
+    let files = files.chain(kind.file().map(|_| idle(kind))).map(StrategySource::RuleFile);
     let mut recipes: Vec<StrategySource> =
-        files.chain(kind.bots.iter().map(StrategySource::Rust)).collect();
+        files.chain(kind.bots().iter().map(StrategySource::Rust)).collect();
     recipes.sort_by_key(StrategySource::name);
+    recipes.dedup_by_key(|recipe| recipe.name());
     recipes
+}
+
+/// The rule file without a rule.
+fn idle(kind: &GameSource) -> File {
+    let entries = [("game", kind.name()), ("about", "Give no orders.")];
+    let text = Node::of_table("", entries.map(|(key, text)| Node::of_text(key, text))).to_toml();
+    let path = format!("{}.toml", GameSource::IDLE).into();
+    File { path, folder: Folder::Current, bytes: text.into_bytes().into() }
 }

@@ -4,11 +4,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::entry::EntryContext;
-use super::{Scenario, catalog, have_luck, heading, person, read_saved, tournament};
+use super::{
+    SCENARIO_FILE, Scenario, catalog, files_of_saved, have_luck, heading, person, read_saved,
+    tournament,
+};
 use crate::base::error::{Error, Place, Result};
 use crate::base::{limits, text};
 use crate::formats::document::{File, Folder, Node};
-use crate::games::{self, GameKind};
+use crate::games::{GameFile, GameSource};
 use crate::players::program::ProgramOptions;
 use crate::sim::engine::Endings;
 use crate::sim::game::Game;
@@ -17,13 +20,25 @@ use crate::sim::strategy::Spec;
 
 const KEYS: [&str; 9] =
     ["game", "about", "runs", "seed", "days", "trace", "rank_by", "strategies", "rules"];
+/// The built-in scenarios of the first release.
+const FIRST_NAMES: [&str; 9] = [
+    "coin-flip",
+    "gamblers-ruin",
+    "investment",
+    "investment-shocks",
+    "risk",
+    "roulette",
+    "stock",
+    "stock-history",
+    "stock-volatile",
+];
 const DEFAULT_RUNS: u64 = 10_000;
 const DEFAULT_SEED: u64 = 1;
 const DEFAULT_TRACED_RUNS: u64 = 100;
 
 #[derive(Clone)]
 pub struct Draft {
-    pub kind: &'static GameKind,
+    pub kind: GameSource,
     pub root: Node,
     /// `root` before any change.
     written: Arc<Node>,
@@ -35,14 +50,41 @@ pub struct Draft {
 }
 
 impl Draft {
-    /// Opens a TOML file, a built-in scenario or a folder of results.
+    /// Opens a scenario file, a game file, a built-in scenario or a folder of results.
     pub fn open(name: &Path) -> Result<Self> {
-        Self::new(Node::from_file(&find(name)?)?)
+        match find(name)? {
+            Some(file) => Self::of_file(&file),
+            None => Self::saved_in(name),
+        }
+    }
+
+    /// A scenario, or a game file as the scenario that changes nothing in it.
+    pub fn of_file(file: &File) -> Result<Self> {
+        let root = Node::from_file(file)?;
+        if !GameFile::is_one(&root) {
+            return Self::new(root);
+        }
+        let game = GameSource::read(file, &root)?;
+        let about = Some(game.about()).filter(|about| !about.is_empty());
+        let keys = Node::of_table("", [about.map(|about| Node::of_text("about", about))]);
+        Self::of_game(game, Node { value: keys.value, ..root })
     }
 
     /// The scenario of a folder of results, whatever the folder is called.
     pub fn saved_in(folder: &Path) -> Result<Self> {
-        Self::new(Node::from_file(&read_saved(folder)?)?)
+        let file = read_saved(folder).map_err(|error| {
+            error.help("name a scenario file, or a folder that --out has written")
+        })?;
+        let draft = Self::new(Node::from_file(&file)?)?;
+        // Results of a game file keep a copy of it, so a bare name is that of a library user's game.
+        let named = draft.root.require("game", "\"risk\"")?;
+        let is_bare = draft.kind.file().is_some() && !named.text()?.contains('.');
+        if is_bare && files_of_saved(folder, false).is_some() {
+            let error =
+                named.error("was written in Rust, and is not the built-in game of that name");
+            return Err(error.help("play it again with the program that has that game"));
+        }
+        Ok(draft)
     }
 
     pub fn new(root: Node) -> Result<Self> {
@@ -51,14 +93,12 @@ impl Draft {
             return Err(error.help("name a scenario first, and the rule file after -s"));
         }
         root.allow_keys(&KEYS)?;
-        let named = root.require("game", "\"risk\"")?;
-        let kind = games::named(named.text()?).map_err(|error| error.at(&named.place))?;
-        Self::of_game(kind, root)
+        Self::of_game(GameSource::of_key(root.require("game", "\"risk\"")?)?, root)
     }
 
-    pub fn of_game(kind: &'static GameKind, mut root: Node) -> Result<Self> {
+    pub fn of_game(kind: GameSource, mut root: Node) -> Result<Self> {
         let no_rules = Node { place: root.place.clone(), ..Node::of_table::<Node>("rules", []) };
-        (kind.fill_in)(root.get_or_insert(no_rules)?)?;
+        kind.fill_in(root.get_or_insert(no_rules)?)?;
         Ok(Self {
             kind,
             written: Arc::new(root.clone()),
@@ -117,17 +157,14 @@ impl Draft {
 
     /// The strategies that are named, or else the game's usual ones.
     pub fn specs(&self) -> Result<Vec<Spec>> {
-        let usual = Node::of_list(
-            "strategies",
-            self.kind.usual.iter().map(|spec| Node::of_text("strategies", spec)),
-        );
+        let usual = self.kind.usual();
         let list = self
             .root
             .get("strategies")
             .filter(|list| !matches!(list.items(), Ok([])))
             .unwrap_or(&usual);
         let named = list.items()?.iter().map(Spec::read).collect::<Result<_>>()?;
-        let named = tournament::expand(self.kind, named)?;
+        let named = tournament::expand(&self.kind, named)?;
         if named.len() > limits::STRATEGIES {
             let limit = text::grouped(limits::STRATEGIES);
             return Err(list
@@ -153,7 +190,7 @@ impl Draft {
     pub fn load_rules(&self) -> Result<Arc<dyn Game>> {
         let mut rules = self.rules()?.clone();
         rules.entries_mut()?.retain(|entry| !Endings::KEYS.contains(&entry.key.as_str()));
-        (self.kind.load)(&rules)
+        self.kind.load(&rules)
     }
 
     pub fn resolve(&self) -> Result<Scenario> {
@@ -164,7 +201,7 @@ impl Draft {
     pub fn resolve_with(&self, game: Arc<dyn Game>, specs: Vec<Spec>) -> Result<Scenario> {
         let root = &self.root;
         root.read("about", Node::text)?;
-        let about = heading::of(self.kind.name, &self.written, root);
+        let about = heading::of(self.kind.name(), &self.written, root);
         let runs = root.read("runs", |runs| runs.count(1, limits::RUNS))?;
         let days =
             root.read("days", |days| days.count(1, limits::DAYS.into()))?.map(|days| days as u32);
@@ -175,7 +212,7 @@ impl Draft {
                 .map_err(|error| error.at(&figure.place))
         })?;
         let (programs, moves) = (&self.programs, self.moves.as_ref());
-        let contest = EntryContext { kind: self.kind, game: &game, days, programs, moves };
+        let contest = EntryContext { kind: &self.kind, game: &game, days, programs, moves };
         let endings = Endings::read(self.rules()?, game.schema(), game.day_limit(days))?;
         super::optimal::check_endings(&specs, endings.as_ref())?;
         let rank_by =
@@ -184,7 +221,7 @@ impl Draft {
         let runs =
             runs.unwrap_or(if game.has_luck() || have_luck(&entrants) { DEFAULT_RUNS } else { 1 });
         Ok(Scenario {
-            kind: self.kind,
+            kind: self.kind.clone(),
             about,
             game,
             endings: endings.map(Arc::new),
@@ -221,8 +258,10 @@ fn traced_runs(node: &Node) -> Result<u64> {
         .map_err(|error| error.help("give the number of runs to trace, or `all`"))
 }
 
-/// A file comes first. A built-in name comes before a folder, so `--out risk` does not change `risk`.
-fn find(name: &Path) -> Result<File> {
+/// The file that `name` means, or `None` for a folder. A file comes first. The first built-in names
+/// come before a folder, so `--out risk` does not change `risk`. A later one gives way to a folder
+/// of results, which may be older than it is.
+fn find(name: &Path) -> Result<Option<File>> {
     let typed = name.to_string_lossy();
     let stem = typed.strip_prefix("scenarios/").unwrap_or(&typed);
     let stem = stem.strip_suffix(".toml").filter(|_| stem != typed).unwrap_or(stem);
@@ -234,11 +273,10 @@ fn find(name: &Path) -> Result<File> {
                 "play prices with `run stock-history --set rules.market.file=FILE`; read results with `analyze`",
             ))
         }
-        _ if name.exists() && !name.is_dir() => Folder::Current.read(name, limits::TOML_BYTES),
-        Some(file) => Ok(file),
-        None if name.is_dir() => read_saved(name).map_err(|error| {
-            error.help("name a scenario file, or a folder that --out has written")
-        }),
+        _ if name.exists() && !name.is_dir() => Folder::Current.read(name, limits::TOML_BYTES).map(Some),
+        Some(file) if !FIRST_NAMES.contains(&&*file.stem()) && name.join(SCENARIO_FILE).is_file() => Ok(None),
+        Some(file) => Ok(Some(file)),
+        None if name.is_dir() => Ok(None),
         None => {
             let folder = name.parent().unwrap_or(Path::new(""));
             let beside =

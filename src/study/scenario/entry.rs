@@ -7,7 +7,7 @@ use super::{optimal, person};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::formats::document::File;
-use crate::games::{self, GameKind};
+use crate::games::{self, GameSource};
 use crate::players::forfeiting::Forfeiting;
 use crate::players::program::{CommandLine, EXEC, Program, ProgramOptions};
 use crate::players::rulefile::RuleStrategy;
@@ -25,7 +25,7 @@ pub struct Entry {
 
 /// What a strategy is entered for.
 pub struct EntryContext<'a> {
-    pub kind: &'static GameKind,
+    pub kind: &'a GameSource,
     pub game: &'a Arc<dyn Game>,
     /// The day limit, if one was asked for.
     pub days: Option<u32>,
@@ -95,7 +95,7 @@ fn share_solution(entries: &[Entry], entrants: &mut [Entrant]) {
 }
 
 /// The built-in strategy or the user's rule file that `spec` names.
-pub fn recipe(kind: &GameKind, spec: &Spec) -> Result<(StrategySource, Option<File>)> {
+pub fn recipe(kind: &GameSource, spec: &Spec) -> Result<(StrategySource, Option<File>)> {
     let name = spec.name.as_str();
     let is_named = |recipe: &StrategySource| recipe.name().eq_ignore_ascii_case(name);
     if let Some(recipe) = catalog::strategies(kind).into_iter().find(is_named) {
@@ -111,16 +111,21 @@ pub fn recipe(kind: &GameKind, spec: &Spec) -> Result<(StrategySource, Option<Fi
         catalog::strategies(kind)
             .iter()
             .map(StrategySource::name)
-            .chain(kind.solver.iter().map(|_| games::Optimal::NAME.into()))
+            .chain(kind.solver().iter().map(|_| games::Optimal::NAME.into()))
             .chain([Spec::PERSON.into()]),
     );
-    Err(match games::ALL.iter().find(|other| catalog::strategies(other).iter().any(is_named)) {
-        Some(other) => {
-            error.help(format!("it plays `{}`; see `wagerlab list {}`", other.name, kind.name))
-        }
-        None if spec.folder.join(format!("{name}.toml")).is_file() => {
-            error.help(format!("did you mean `{name}.toml`?"))
-        }
-        None => error,
-    })
+    Err(
+        match GameSource::all().iter().find(|other| catalog::strategies(other).iter().any(is_named))
+        {
+            Some(other) => error.help(format!(
+                "it plays `{}`; see `wagerlab list {}`",
+                other.name(),
+                kind.name()
+            )),
+            None if spec.folder.join(format!("{name}.toml")).is_file() => {
+                error.help(format!("did you mean `{name}.toml`?"))
+            }
+            None => error,
+        },
+    )
 }

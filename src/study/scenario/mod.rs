@@ -18,7 +18,7 @@ pub use entry::Entry;
 pub use saved::{SCENARIO_FILE, files_of_saved, read_saved};
 
 use crate::base::lanes::VectorPath;
-use crate::games::GameKind;
+use crate::games::GameSource;
 use crate::sim::engine::{Endings, Entrant, Job, Monitor};
 use crate::sim::game::Game;
 use crate::sim::stats::{Context, Figure};
@@ -27,7 +27,7 @@ use crate::sim::strategy::Solution;
 /// A scenario with everything checked and settled.
 #[derive(Clone)]
 pub struct Scenario {
-    pub kind: &'static GameKind,
+    pub kind: GameSource,
     pub about: Option<String>,
     pub game: Arc<dyn Game>,
     /// `lose_when` and `win_when`.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::base::error::{Error, Result};
-use crate::games::{GameKind, Optimal};
+use crate::games::{GameSource, Optimal};
 use crate::sim::engine::{Endings, Entrant};
 use crate::sim::game::Game;
 use crate::sim::strategy::Spec;
@@ -14,12 +14,13 @@ pub fn is_named(spec: &Spec) -> bool {
 
 /// Checks `spec`, and leaves the solving until the whole scenario has been checked.
 pub fn entrant(
-    kind: &GameKind,
+    kind: &GameSource,
     game: &Arc<dyn Game>,
     day_limit: u32,
     spec: &Spec,
 ) -> Result<Entrant> {
-    let optimal = Optimal::new(kind, game, day_limit).map_err(|error| error.at(&spec.place))?;
+    let optimal =
+        Optimal::new(kind.solver(), game, day_limit).map_err(|error| error.at(&spec.place))?;
     if !spec.arguments.is_empty() {
         let error = Error::input("`optimal` takes no parameters").at(&spec.place);
         return Err(error.help("it makes every choice itself; write just `optimal`"));

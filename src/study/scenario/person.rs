@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::formats::document::File;
-use crate::games::GameKind;
+use crate::games::GameSource;
 use crate::players::person::moves;
 use crate::sim::engine::Entrant;
 use crate::sim::game::Game;
@@ -13,14 +13,14 @@ use crate::sim::strategy::Spec;
 
 /// A file of moves, or a person, who needs the moves just `played`. Gives that file too.
 pub fn entrant(
-    kind: &GameKind,
+    kind: &GameSource,
     game: &Arc<dyn Game>,
     days: Option<u32>,
     spec: &Spec,
     played: Option<&File>,
 ) -> Result<(Entrant, File)> {
     let refusal = |problem: &str, remedy| Error::input(problem).at(&spec.place).help(remedy);
-    let Some(host) = kind.host else {
+    let Some(host) = kind.host() else {
         return Err(refusal("a person cannot play this game", "name a bot"));
     };
     if !spec.arguments.is_empty() {
@@ -39,7 +39,8 @@ pub fn entrant(
     let entrant = Entrant {
         label: spec.label.clone(),
         strategy: Arc::new(moves::strategy(&file, game, host.in_steps)?),
-        day_limit: game.day_limit(days.or(Some(limits::DAYS))),
+        // A game file's days are part of its game.
+        day_limit: game.day_limit(days.or(kind.file().is_none().then_some(limits::DAYS))),
     };
     Ok((entrant, file))
 }

@@ -32,6 +32,8 @@ pub fn files_of_saved(folder: &Path, is_varied: bool) -> Option<Vec<String>> {
     };
     let specs = root.get("strategies")?.items().ok()?.iter().flat_map(Spec::read);
     let mut names: Vec<String> = specs.filter_map(file_of).collect();
+    let game = root.get("game").and_then(|game| game.text().ok());
+    names.extend(game.filter(|name| name.contains('.')).map(str::to_owned));
     each_file(&mut root, &mut |name| names.push(name.clone()));
     Some(names)
 }
@@ -55,6 +57,13 @@ impl Scenario {
         if let Value::Table(entries) = &mut rules.value {
             entries.extend(self.endings.iter().flat_map(|endings| endings.entries()).cloned());
         }
+        let game = self.kind.file().map_or_else(
+            || self.game.schema().game.clone(),
+            |file| {
+                file.mark_absent(&mut rules);
+                names.add(&file.source)
+            },
+        );
         let specs = self.entries.iter().map(|entry| match &entry.file {
             Some(file) => with_file(&entry.spec, names.add(file)).to_node(),
             None => entry.spec.to_node(),
@@ -66,7 +75,7 @@ impl Scenario {
             count("trace", self.traced_runs)
         };
         let entries = [
-            Some(Node::of_text("game", &self.game.schema().game)),
+            Some(Node::of_text("game", &game)),
             self.about.as_deref().map(|about| Node::of_text("about", about)),
             Some(count("runs", self.runs)),
             Some(count("seed", self.seed)),

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::{Draft, Scenario, catalog};
 use crate::base::error::{Error, Place, Result};
 use crate::formats::document::Folder;
-use crate::games::{GameKind, Optimal};
+use crate::games::{GameSource, Optimal};
 use crate::players::program::{self, EXEC};
 use crate::sim::strategy::Spec;
 
@@ -16,7 +16,7 @@ const PROGRAM_STARTS: [&[u8]; 5] =
     [b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90"];
 
 /// The folder that `spec` names. A built-in name comes first.
-fn folder_of(kind: &GameKind, spec: &Spec) -> Option<PathBuf> {
+fn folder_of(kind: &GameSource, spec: &Spec) -> Option<PathBuf> {
     let path = Some(spec.folder.join(&spec.name)).filter(|path| path.is_dir())?;
     let built_in = catalog::strategies(kind).into_iter().map(|source| source.name());
     let mut built_in = built_in.chain([EXEC, Optimal::NAME, Spec::PERSON].map(String::from));
@@ -51,7 +51,7 @@ fn entry(folder: &Path, name: &str) -> Option<(String, String)> {
 }
 
 /// `specs` with the entries of each folder in its place, and a script's command in the script's.
-pub(super) fn expand(kind: &GameKind, specs: Vec<Spec>) -> Result<Vec<Spec>> {
+pub(super) fn expand(kind: &GameSource, specs: Vec<Spec>) -> Result<Vec<Spec>> {
     let (mut taken, mut expanded) =
         (Vec::from_iter(specs.iter().map(|it| it.label.clone())), vec![]);
     for spec in specs {
@@ -98,14 +98,14 @@ impl Draft {
     /// Takes the strategies that the user has `typed` as consent to the programs that they name.
     pub fn trust(&mut self, typed: &[String]) {
         for spec in typed.iter().flat_map(|typed| Spec::typed(typed)) {
-            self.programs.typed.extend(expand(self.kind, vec![spec]).into_iter().flatten());
+            self.programs.typed.extend(expand(&self.kind, vec![spec]).into_iter().flatten());
         }
     }
 
     fn folders(&self) -> Vec<PathBuf> {
         let list = self.root.get("strategies").and_then(|list| list.items().ok());
         let specs = list.into_iter().flatten().flat_map(Spec::read);
-        specs.filter_map(|spec| folder_of(self.kind, &spec)).collect()
+        specs.filter_map(|spec| folder_of(&self.kind, &spec)).collect()
     }
 
     /// Gives a folder's entries luck that they cannot have learnt by heart. A scenario's own seed

@@ -1,0 +1,78 @@
+//! From a strategy's order to the value of an action: rounded for its kind, and within its limits.
+
+use super::ledger::{CEILING, Ledger, TOLERANCE, in_cents, rounded_down};
+use super::scope::Scope;
+use super::syntax::Action;
+use crate::base::error::{Error, Result};
+use crate::base::money;
+use crate::formats::expr::Expr;
+use crate::sim::formula::Number;
+use crate::sim::game::{self, Kind, Role};
+use crate::sim::kernel::{Id, Range};
+
+impl Action {
+    /// As in every game, money and counts cannot be negative, unless a `least` says how far.
+    fn takes_negative(&self) -> bool {
+        self.kind == Kind::Number || self.least.is_some()
+    }
+
+    /// As strategies know it.
+    pub fn declared(&self, rules: &Scope) -> Result<game::Action> {
+        let mut action = game::Action::new(&self.name.text, self.kind);
+        if self.takes_negative() {
+            action.allowed = Range::between(-f64::MAX, f64::MAX);
+        }
+        if let Some(default) = &self.default {
+            action.default = money::to_f64(&rules.constant(default)?);
+            if action.default < action.allowed.low {
+                let error = Error::input("this action cannot be negative").at(&default.place);
+                return Err(error.help("give 0 or more, or give the action a `least`"));
+            }
+        }
+        Ok(action)
+    }
+
+    /// Corrects `order`, and gives the action's name that value.
+    pub fn play(&self, order: Id, scope: &mut Scope, ledger: &mut Ledger) -> Result<()> {
+        let g = scope.g;
+        let is_ordered = g.unequal(order, 0.0);
+        let mut limit = |key, expr: &Option<Expr>| -> Result<Option<Number>> {
+            let Some(expr) = expr else { return Ok(None) };
+            let limit = scope.value(expr)?;
+            ledger.require_number(key, expr, limit.nearest, is_ordered);
+            Ok(Some(limit))
+        };
+        let (least, most) = (limit("least", &self.least)?, limit("most", &self.most)?);
+        let (wish, least, most) = match self.kind {
+            Kind::Money => (
+                g.round_ties_even(g.multiply(order, 100.0)),
+                least.map(|it| g.ceil(g.subtract(in_cents(g, it).nearest, TOLERANCE))),
+                most.map(|it| rounded_down(g, in_cents(g, it))),
+            ),
+            Kind::Count => (
+                if self.is_flag { g.flag(is_ordered) } else { g.floor(order) },
+                least.map(|it| g.ceil(it.nearest)),
+                most.map(|it| g.floor(it.nearest)),
+            ),
+            _ => (order, least.map(|it| it.nearest), most.map(|it| it.nearest)),
+        };
+        let (lowest, highest) = match self.kind {
+            _ if self.is_flag => (0.0, 1.0),
+            Kind::Number => (-f64::MAX, f64::MAX),
+            _ => (if self.takes_negative() { -CEILING } else { 0.0 }, CEILING),
+        };
+        let least = least.map_or(g.constant(lowest), |least| g.max(least, lowest));
+        let most = most.map_or(g.constant(highest), |most| g.min(most, highest));
+        let is_possible = g.and(is_ordered, g.at_most(least, most));
+        let amount = g.add(g.select(is_possible, g.min(g.max(wish, least), most), 0.0), 0.0);
+        ledger.correct(g.and(is_ordered, g.unequal(amount, wish)));
+        ledger.trace(&self.name.text, self.kind, Role::Position, amount);
+        let value = match self.kind {
+            Kind::Money => Number::in_units(g, amount, 100),
+            Kind::Count => Number::whole(g, amount),
+            _ => Number::inexact(amount),
+        };
+        scope.set(&self.name.text, value);
+        Ok(())
+    }
+}

@@ -1,0 +1,217 @@
+//! Placing and settling bets. Money is in cents.
+//!
+//! A stake is a plain function of its orders, so a bet that a strategy never makes folds away.
+
+use super::ledger::{CEILING, Ledger, in_cents, rounded_down};
+use super::names::{LEVEL, STAKE, TO_TABLE};
+use super::scope::Scope;
+use super::syntax::Bet;
+use crate::base::error::Result;
+use crate::formats::expr::{Expr, Operator};
+use crate::games::risk::Limits;
+use crate::sim::formula::Number;
+use crate::sim::game::{Action, Choices, Given, Kind, Role};
+use crate::sim::kernel::{Builder, Id, Mask, Range, State};
+
+/// The bets of a game, and what a run remembers of them.
+pub struct Bets<'a> {
+    g: &'a Builder,
+    limits: &'a Limits,
+    each: Vec<Remembered<'a>>,
+    last_stake: State,
+    last_result: State,
+    streak: State,
+}
+
+struct Remembered<'a> {
+    bet: &'a Bet,
+    stake: State,
+    result: State,
+    riding: Option<State>,
+}
+
+impl<'a> Bets<'a> {
+    /// `None` for a game without any.
+    pub fn new(g: &'a Builder, bets: &'a [Bet], limits: &'a Limits) -> Option<Self> {
+        let (most, days) = (limits.most_stake() as f64, f64::from(g.day_limit()));
+        let state = |low, high| g.state(0.0, Range::whole(low, high));
+        let result = || state(-2.0 * CEILING, 2.0 * CEILING);
+        let remembered = |bet: &'a Bet| Remembered {
+            bet,
+            stake: state(0.0, most),
+            result: result(),
+            riding: bet.stays.as_ref().map(|_| state(0.0, most)),
+        };
+        (!bets.is_empty()).then(|| Self {
+            g,
+            limits,
+            each: bets.iter().map(remembered).collect(),
+            last_stake: state(0.0, CEILING.min(most * bets.len() as f64)),
+            last_result: result(),
+            streak: state(-days, days),
+        })
+    }
+
+    /// The first actions of the game: the stake on the chosen level, then each bet.
+    pub fn actions(&self) -> impl Iterator<Item = Action> {
+        let names = self.each.iter().map(|it| it.bet.name.text.as_str());
+        [STAKE].into_iter().chain(names).map(|name| Action::new(name, Kind::Money))
+    }
+
+    pub fn levels(&self) -> Choices {
+        let options = self.each.iter().map(|it| it.bet.name.text.clone()).collect();
+        Choices { name: LEVEL.into(), options }
+    }
+
+    /// What strategies read. The first three are in the columns that they have in `risk`.
+    pub fn fields(&self) -> Vec<(String, Kind, State)> {
+        let mut fields = vec![
+            ("last_stake".into(), Kind::Money, self.last_stake),
+            ("last_result".into(), Kind::Money, self.last_result),
+            ("streak".into(), Kind::Count, self.streak),
+        ];
+        for Remembered { bet, stake, result, riding } in &self.each {
+            let own = [(bet.stake_name(), *stake), (bet.result_name(), *result)];
+            let own = own.into_iter().chain(bet.riding_name().zip(*riding));
+            fields.extend(own.map(|(name, state)| (name, Kind::Money, state)));
+        }
+        fields
+    }
+
+    /// Gives the names of [`Self::fields`] the values that `value` finds for their states.
+    pub fn define(&self, scope: &mut Scope, value: impl Fn(State) -> Id) {
+        for (name, kind, state) in self.fields() {
+            let per_one = if kind == Kind::Money { 100 } else { 1 };
+            scope.set(&name, Number::in_units(self.g, value(state), per_one));
+        }
+    }
+
+    /// All that rides in the morning.
+    pub fn riding(&self) -> Id {
+        let stakes = self.each.iter().flat_map(|it| it.riding);
+        stakes.fold(self.g.constant(0.0), |sum, stake| self.g.add(sum, stake.value))
+    }
+
+    /// The `chance`, `reward` and `kelly_fraction` of each level: NaN where the file does not say,
+    /// and left out if it says so of none.
+    pub fn odds(&self, shown: &Scope) -> Result<Vec<(&'static str, Vec<Id>)>> {
+        let g = self.g;
+        let (mut chances, mut rewards, mut shares) = (Vec::new(), Vec::new(), Vec::new());
+        for Remembered { bet, .. } in &self.each {
+            let value = |expr: &Option<Expr>| expr.as_ref().map(|it| shown.value(it)).transpose();
+            let (chance, reward) = (value(&bet.chance)?, value(&bet.reward)?);
+            chances.push(chance.map(|it| it.nearest));
+            rewards.push(reward.map(|it| it.nearest));
+            shares
+                .push(chance.zip(reward).map(|(chance, reward)| kelly_fraction(g, chance, reward)));
+        }
+        let all = [("chance", chances), ("reward", rewards), ("kelly_fraction", shares)];
+        let said = all.into_iter().filter(|(_, values)| values.iter().any(Option::is_some));
+        let or_nan = |value: Option<Id>| value.unwrap_or(g.constant(f64::NAN));
+        Ok(said.map(|(name, values)| (name, values.into_iter().map(or_nan).collect())).collect())
+    }
+
+    pub fn play(&self, scope: &mut Scope, ledger: &mut Ledger) -> Result<()> {
+        let g = self.g;
+        let (mut unstaked, mut stakes) = (ledger.cash, Vec::new());
+        for (level, it) in self.each.iter().enumerate() {
+            let riding = it.riding.map_or(g.constant(0.0), |riding| riding.value);
+            let available = g.add(unstaked, riding);
+            let stake = self.place(level, available, riding, scope, ledger)?;
+            unstaked = g.subtract(available, stake);
+            scope.set_cents(&it.bet.name.text, stake);
+            stakes.push(stake);
+        }
+        self.settle(&stakes, scope, ledger)?;
+        self.define(scope, |state| g.graph().states[state.index].next);
+        Ok(())
+    }
+
+    /// Today's stake on a bet, with what is `riding` on it, which counts toward the order.
+    fn place(
+        &self,
+        level: usize,
+        available: Id,
+        riding: Id,
+        scope: &Scope,
+        ledger: &mut Ledger,
+    ) -> Result<Id> {
+        let (g, bet) = (self.g, self.each[level].bet);
+        let is_chosen = g.equal(Given::Choice.value(g), level as f64);
+        let orders =
+            [g.select(is_chosen, Given::Order(0).value(g), 0.0), Given::Order(1 + level).value(g)];
+        let is_ordered = g.or(g.unequal(orders[0], 0.0), g.unequal(orders[1], 0.0));
+        let [as_level, by_name] = orders.map(|order| Limits::wish(g, order));
+        let wish = g.add(as_level, by_name);
+
+        let is_open = scope.condition(bet.open.as_ref(), true)?;
+        let mut most = available;
+        if let Some(expr) = &bet.most {
+            let own = scope.value(expr)?;
+            ledger.require_number("most", expr, own.nearest, g.and(is_ordered, is_open));
+            most = g.min(rounded_down(g, in_cents(g, own)), most);
+        }
+        let is_possible = g.and(is_open, g.at_most(self.limits.min_stake as f64, most));
+        let placed = self.limits.bet(g, g.and(is_ordered, is_possible), wish, most);
+        let stake = g.max(placed.stake, riding);
+        let is_as_it_rides = g.and(g.less(0.0, riding), g.equal(wish, riding));
+        let is_refused = g.or(g.not(is_possible), g.less(placed.stake, riding));
+        let is_changed = g.or(placed.is_corrected, g.and(is_ordered, is_refused));
+        ledger.correct(g.and(is_changed, g.not(is_as_it_rides)));
+        Ok(g.assume(stake, 0.0, self.limits.most_stake() as f64))
+    }
+
+    fn settle(&self, stakes: &[Id], scope: &Scope, ledger: &mut Ledger) -> Result<()> {
+        let g = self.g;
+        let (zero, morning_riding) = (g.constant(0.0), ledger.riding);
+        let (mut total, mut all_riding, mut any_is_settled) = (zero, zero, g.mask(false));
+        for (it, &stake) in self.each.iter().zip(stakes) {
+            let (bet, stays) = (it.bet, scope.condition(it.bet.stays.as_ref(), false)?);
+            let (is_played, settled) = (g.unequal(stake, 0.0), g.select(stays, 0.0, stake));
+            let is_settled = g.and(is_played, g.not(stays));
+            let gain = gain(&bet.pays, settled, is_settled, scope, ledger)?;
+            let (counted, result) = (ledger.stake(settled), ledger.book(gain));
+            ledger.trace(&bet.name.text, Kind::Money, Role::Stake, counted);
+            ledger.trace(&bet.result_name(), Kind::Money, Role::Flow, result);
+            g.set(it.stake, g.select(is_played, stake, it.stake.value));
+            g.set(it.result, g.select(is_settled, result, it.result.value));
+            if let Some((name, state)) = bet.riding_name().zip(it.riding) {
+                let riding = g.select(stays, stake, 0.0);
+                g.set(state, riding);
+                ledger.trace(&name, Kind::Money, Role::Position, riding);
+                all_riding = g.add(all_riding, riding);
+            }
+            (total, any_is_settled) = (g.add(total, result), g.or(any_is_settled, is_settled));
+        }
+        if self.each.iter().any(|it| it.riding.is_some()) {
+            let returned = ledger.book(g.subtract(morning_riding, all_riding));
+            ledger.trace(TO_TABLE, Kind::Money, Role::Cost, g.subtract(0.0, returned));
+            ledger.riding = all_riding;
+        }
+        let &Self { last_stake, last_result, streak, .. } = self;
+        g.set(last_stake, g.select(any_is_settled, ledger.staked, last_stake.value));
+        g.set(last_result, g.select(any_is_settled, total, last_result.value));
+        let (wins, losses) =
+            (g.add(g.max(streak.value, 0.0), 1.0), g.subtract(g.min(streak.value, 0.0), 1.0));
+        let unless_won = g.select(g.less(total, 0.0), losses, streak.value);
+        g.set(streak, g.select(g.less(0.0, total), wins, unless_won));
+        Ok(())
+    }
+}
+
+/// What the stake that is `settled` today gains.
+fn gain(pays: &Expr, settled: Id, counts: Mask, scope: &Scope, ledger: &mut Ledger) -> Result<Id> {
+    let (g, rate) = (scope.g, scope.value(pays)?);
+    ledger.require_finite("pays", pays, rate.nearest, counts);
+    let gain = rounded_down(g, Number::whole(g, settled).binary(g, Operator::Multiply, rate));
+    // No stake gains nothing, unless the rate is no number.
+    let range = g.range(rate.nearest);
+    let is_finite = !range.has_nan && range.magnitude().is_finite();
+    Ok(if is_finite { gain } else { g.select(counts, gain, 0.0) })
+}
+
+fn kelly_fraction(g: &Builder, chance: Number, reward: Number) -> Id {
+    let to_lose = Number::of_float(g, 1.0).binary(g, Operator::Subtract, chance);
+    let share = chance.binary(g, Operator::Subtract, to_lose.binary(g, Operator::Divide, reward));
+    g.select(g.less(0.0, reward.nearest), g.max(share.nearest, 0.0), 0.0)
+}

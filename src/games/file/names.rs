@@ -1,0 +1,152 @@
+//! The names in a game file: how they are spelled, and that each has one meaning.
+
+use rustc_hash::FxHashMap;
+
+use super::syntax::{Bet, GameFile, Name};
+use crate::base::error::{Error, Result};
+use crate::base::{limits, text};
+use crate::formats::document::Node;
+
+/// The action that stakes on the bet which [`LEVEL`] names.
+pub const STAKE: &str = "stake";
+pub const LEVEL: &str = "level";
+/// The column for what the steps have staked.
+pub const STAKED: &str = "staked";
+/// The column for what has gone from the cash to riding stakes.
+pub const TO_TABLE: &str = "to_table";
+
+const COMMON: [&str; 7] = ["day", "days_left", "start", "target", "cash", "worth", "peak"];
+const OF_BETS: [&str; 6] =
+    ["last_stake", "last_result", "streak", "min_stake", "max_stake", "stake_step"];
+/// The words of expressions, and the key that tells a program what kind of message it has.
+const WORDS: [&str; 6] = ["and", "or", "not", "true", "false", "type"];
+const COLUMNS: [&str; 8] =
+    ["run", "strategy", "day", "cash", "worth", "corrected", "end", "outcome"];
+const RULE_KEYS: [&str; 3] = ["when", "set", "quit"];
+/// The keys of `[rules]` that are not numbers, and are not the file's to read.
+const PASSED_ON: [&str; 3] = ["lose_when", "win_when", "data"];
+
+impl Bet {
+    pub fn stake_name(&self) -> String {
+        format!("{}_stake", self.name.text)
+    }
+
+    pub fn result_name(&self) -> String {
+        format!("{}_result", self.name.text)
+    }
+
+    /// Only a bet that can stay has one.
+    pub fn riding_name(&self) -> Option<String> {
+        self.stays.as_ref().map(|_| format!("{}_riding", self.name.text))
+    }
+}
+
+impl GameFile {
+    /// The keys of `[rules]` that are amounts with a meaning of their own.
+    pub(super) fn limit_keys(&self) -> &'static [&'static str] {
+        let all = &["start", "target", "stake_step", "min_stake", "max_stake"];
+        if self.has_bets() { all } else { &all[..2] }
+    }
+
+    pub(super) fn passed_keys(&self) -> &'static [&'static str] {
+        &PASSED_ON
+    }
+
+    /// The entries of `[rules]` that are the file's own.
+    pub(super) fn constants(&self) -> impl Iterator<Item = &Node> {
+        let known = [self.limit_keys(), self.passed_keys()].concat();
+        self.rules.iter().filter(move |rule| !known.contains(&rule.key.as_str()))
+    }
+}
+
+/// Names that must differ, in small letters, each with what it stands for.
+struct Namespace(FxHashMap<String, String>);
+
+impl Namespace {
+    fn new(taken: &[&str], meaning: &str) -> Self {
+        Self(taken.iter().map(|&name| (name.to_owned(), meaning.to_owned())).collect())
+    }
+
+    fn add(&mut self, Name { text, place }: &Name, meaning: &str) -> Result<()> {
+        let Some(other) = self.0.insert(text.to_lowercase(), meaning.to_owned()) else {
+            return Ok(());
+        };
+        let error = Error::input(format!("`{text}` cannot be {meaning}: it is already {other}"));
+        Err(error.at(place).help(format!("choose another name, such as `my_{text}`")))
+    }
+}
+
+/// Checks every name of `file`, and gives those that its expressions can read.
+pub fn check(file: &GameFile) -> Result<Vec<String>> {
+    let of_bets = |names: &'static [&str]| if file.has_bets() { names } else { &[] };
+    let given = [&COMMON[..], of_bets(&OF_BETS)].concat();
+    let mut readable = Vec::from_iter(given.iter().map(|&name| name.to_owned()));
+    let mut in_expressions = Namespace::new(&[&given, &WORDS[..]].concat(), "a name of Wagerlab's");
+    let mut read = |name: &Name, meaning: &str| {
+        readable.push(name.text.clone());
+        check_spelling(name).and_then(|()| in_expressions.add(name, meaning))
+    };
+    let has_staked = file.steps.iter().any(|step| step.staked.is_some());
+    let added = [(STAKED, has_staked), (TO_TABLE, file.has_staying_bets())];
+    let added = added.into_iter().filter_map(|(name, is_there)| is_there.then_some(name));
+    let mut columns =
+        Namespace::new(&Vec::from_iter(added.chain(COLUMNS)), "a column of the trace");
+    let mut orders =
+        Namespace::new(&[&RULE_KEYS[..], of_bets(&[STAKE, LEVEL])].concat(), "a key of a rule");
+
+    file.constants().try_for_each(|entry| read(&Name::of(entry), "a constant of [rules]"))?;
+    let states = file.states.iter().map(|state| (&state.name, "a state"));
+    let draws = file.draws.iter().map(|draw| (&draw.name, "a draw"));
+    let actions = file.actions.iter().map(|action| (&action.name, "an action"));
+    let actions = actions.chain(file.bets.iter().map(|bet| (&bet.name, "a bet")));
+    for (name, meaning) in states.chain(draws).chain(actions.clone()) {
+        read(name, meaning).and_then(|()| columns.add(name, meaning))?;
+    }
+    actions.into_iter().try_for_each(|(name, meaning)| orders.add(name, meaning))?;
+    for bet in &file.bets {
+        let meaning = format!("a field of the bet `{}`", bet.name.text);
+        let named = |text| Name { text, place: bet.name.place.clone() };
+        read(&named(bet.stake_name()), &meaning)?;
+        for name in [bet.result_name()].into_iter().chain(bet.riding_name()).map(named) {
+            read(&name, &meaning).and_then(|()| columns.add(&name, &meaning))?;
+        }
+    }
+    file.lets.entries().try_for_each(|entry| read(&Name::of(entry), "a name of [let]"))?;
+    for step in file.steps.iter().filter(|step| step.cash.is_some()) {
+        if !(1..=limits::NAME_LETTERS).contains(&step.column.text.chars().count()) {
+            return Err(misspelled(&step.column));
+        }
+        columns.add(&step.column, "the column of a step")?;
+    }
+    let mut figures = Namespace::new(&[], "");
+    for (figure, value) in &file.figures {
+        figures.add(&Name { text: figure.name.clone(), place: value.place.clone() }, "a figure")?;
+    }
+    Ok(readable)
+}
+
+pub fn check_spelling(name: &Name) -> Result<()> {
+    let is_plain = name.text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    let is_short = name.text.len() <= limits::NAME_LETTERS;
+    let starts_well = name.text.starts_with(|c: char| c.is_ascii_alphabetic());
+    if is_plain && is_short && starts_well { Ok(()) } else { Err(misspelled(name)) }
+}
+
+fn misspelled(Name { text, place }: &Name) -> Error {
+    let error = Error::input(format!("`{}` cannot be a name", text::shorten(text, 80))).at(place);
+    error.help(format!(
+        "use up to {} of the letters a to z, digits and _, and start with a letter",
+        limits::NAME_LETTERS
+    ))
+}
+
+/// A game's name is never part of an expression, so it may also have hyphens and spaces.
+pub fn of_game(node: &Node) -> Result<String> {
+    let name = node.text()?.trim();
+    check_spelling(&Name { text: name.replace(['-', ' '], "_"), place: node.place.clone() })?;
+    if crate::games::ALL.iter().any(|game| game.name.eq_ignore_ascii_case(name)) {
+        let error = node.error("is that of a game which is built in");
+        return Err(error.help(format!("choose another, such as \"my-{name}\"")));
+    }
+    Ok(name.to_owned())
+}

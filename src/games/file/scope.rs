@@ -1,0 +1,105 @@
+//! What the expressions of a game file can read. A [`Scope`] is the names at one time of the day.
+
+use rustc_hash::FxHashMap;
+
+use super::syntax::GameFile;
+use crate::base::error::{Error, Result};
+use crate::base::money::Fraction;
+use crate::formats::expr::Expr;
+use crate::sim::formula::{Expansion, Lowering, Names, Number};
+use crate::sim::kernel::{Builder, Id, Mask, Term};
+
+/// What all the scopes of one graph share.
+pub struct Compiler<'a> {
+    g: &'a Builder,
+    file: &'a GameFile,
+    lowering: Lowering<'a>,
+    lets: Expansion<'a>,
+}
+
+impl<'a> Compiler<'a> {
+    pub fn new(g: &'a Builder, file: &'a GameFile) -> Self {
+        Self { g, file, lowering: Lowering::new(g), lets: Expansion::new(&file.lets) }
+    }
+}
+
+#[derive(Clone)]
+pub struct Scope<'a> {
+    pub g: &'a Builder,
+    compiler: &'a Compiler<'a>,
+    values: FxHashMap<String, Number>,
+    /// What to do about a name of the file that is not among them.
+    remedy: &'static str,
+}
+
+impl Names for Scope<'_> {
+    fn number(&self, name: &str) -> Result<Option<Number>> {
+        let Compiler { file, lowering, lets, .. } = self.compiler;
+        match lets.number(name, lowering, self)?.or_else(|| self.values.get(name).copied()) {
+            None if file.readable.iter().any(|known| known == name) => {
+                Err(Error::input(format!("`{name}` cannot be read here")).help(self.remedy))
+            }
+            found => Ok(found),
+        }
+    }
+
+    fn known(&self) -> Vec<String> {
+        self.compiler.file.readable.clone()
+    }
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(compiler: &'a Compiler<'a>, remedy: &'static str) -> Self {
+        Self { g: compiler.g, compiler, values: FxHashMap::default(), remedy }
+    }
+
+    /// One that starts with the same names.
+    pub fn later(&self, remedy: &'static str) -> Self {
+        Self { remedy, ..self.clone() }
+    }
+
+    pub fn set(&mut self, name: &str, value: Number) {
+        self.values.insert(name.to_owned(), value);
+    }
+
+    pub fn set_cents(&mut self, name: &str, cents: Id) {
+        self.set(name, Number::in_units(self.g, cents, 100));
+    }
+
+    /// A value that has been set.
+    pub fn get(&self, name: &str) -> Number {
+        self.values[name]
+    }
+
+    pub fn value(&self, expr: &Expr) -> Result<Number> {
+        let number = self.compiler.lowering.expr(expr, self)?;
+        if self.g.graph().randoms > 0 {
+            let error = Error::input("random() is a strategy's luck, not a game's").at(&expr.place);
+            return Err(error.help("add `roll = \"uniform()\"` under [luck], and read `roll`"));
+        }
+        Ok(number)
+    }
+
+    /// Whether `expr` holds, or `otherwise` if there is none.
+    pub fn condition(&self, expr: Option<&Expr>, otherwise: bool) -> Result<Mask> {
+        expr.map_or(Ok(self.g.mask(otherwise)), |expr| Ok(self.value(expr)?.truth(self.g)))
+    }
+
+    pub fn constant(&self, expr: &Expr) -> Result<Fraction> {
+        self.value(expr)?.constant(self.g).ok_or_else(|| {
+            Error::input("this must be a fixed, finite number").at(&expr.place).help(self.remedy)
+        })
+    }
+
+    /// A value that is worked out between the days, where no window moves on.
+    pub fn between_days(&self, expr: &Expr) -> Result<Number> {
+        let number = self.value(expr)?;
+        let graph = self.g.graph();
+        let needed = graph.needed([number.float, number.nearest], false);
+        if graph.ids().any(|id| needed[id.index()] && matches!(graph.term(id), Term::Window(..))) {
+            let error = Error::input("a window cannot be used here").at(&expr.place);
+            return Err(error.help("let a step set a state to it, and read that state"));
+        }
+        Ok(number)
+    }
+}

@@ -1,0 +1,303 @@
+//! The parts of a game file, checked as far as that is possible without a scenario's rules.
+
+use super::names;
+use crate::base::error::{Error, Place, Result};
+use crate::base::money::Fraction;
+use crate::base::{limits, text};
+use crate::formats::document::{File, Node, Value};
+use crate::formats::expr::{self, Expr};
+use crate::sim::formula::Lets;
+use crate::sim::game::{Best, Kind, OwnFigure, Unit};
+
+const TABLES: [&str; 11] = [
+    "game", "rules", "let", "state", "hidden", "actions", "luck", "bets", "step", "figures",
+    "words",
+];
+const GAME_KEYS: [&str; 8] =
+    ["name", "about", "days", "strategies", "worth", "ruin", "shown", "requires"];
+const DEFAULT_DAYS: u32 = 100;
+
+pub struct GameFile {
+    pub source: File,
+    pub name: String,
+    pub about: String,
+    /// The list that plays when a scenario names none.
+    pub strategies: Option<Node>,
+    pub(super) days: u32,
+    pub(super) worth: Option<Expr>,
+    pub(super) ruin: Option<Expr>,
+    /// Conditions that the rules must meet.
+    pub(super) requires: Vec<Expr>,
+    pub(super) rules: Vec<Node>,
+    pub(super) lets: Lets,
+    /// Those of `[state]`, then those of `[hidden]`.
+    pub(super) states: Vec<Declared>,
+    pub(super) draws: Vec<Declared>,
+    pub(super) actions: Vec<Action>,
+    pub(super) bets: Vec<Bet>,
+    pub(super) steps: Vec<Step>,
+    pub(super) figures: Vec<(OwnFigure, Expr)>,
+    /// What each word in a data file stands for. The words are in small letters.
+    #[allow(dead_code, reason = "for recorded luck")]
+    pub(super) words: Vec<(String, Fraction)>,
+    /// All that an expression can read at some time of the day.
+    pub(super) readable: Vec<String>,
+}
+
+/// A name, and where it is given.
+#[derive(Clone)]
+pub struct Name {
+    pub text: String,
+    pub place: Place,
+}
+
+/// A state with its first value, or a draw with its call.
+pub struct Declared {
+    pub name: Name,
+    pub expr: Expr,
+    /// Whether a strategy may read it.
+    pub is_shown: bool,
+}
+
+pub struct Action {
+    pub name: Name,
+    pub about: String,
+    pub kind: Kind,
+    /// A count that is 0 or 1.
+    pub is_flag: bool,
+    pub least: Option<Expr>,
+    pub most: Option<Expr>,
+    pub default: Option<Expr>,
+}
+
+pub struct Bet {
+    pub name: Name,
+    pub about: String,
+    pub pays: Expr,
+    pub open: Option<Expr>,
+    pub most: Option<Expr>,
+    pub stays: Option<Expr>,
+    pub chance: Option<Expr>,
+    pub reward: Option<Expr>,
+}
+
+pub struct Step {
+    /// The heading of its column, if it has `cash`.
+    pub column: Name,
+    pub when: Option<Expr>,
+    pub every: Option<Expr>,
+    pub cash: Option<Expr>,
+    pub staked: Option<Expr>,
+    /// The place of each state that it sets, with the value.
+    pub set: Vec<(usize, Expr)>,
+}
+
+impl GameFile {
+    /// Whether `root` is that of a game file, and not of a scenario or a rule file.
+    pub fn is_one(root: &Node) -> bool {
+        let is_table = |key| root.get(key).is_some_and(|it: &Node| it.entries().is_ok());
+        is_table("game")
+            || root.get("game").is_none() && ["luck", "bets", "actions"].into_iter().any(is_table)
+    }
+
+    /// Reads `root`, which is what `source` holds.
+    pub fn read(source: &File, root: &Node) -> Result<Self> {
+        let Some(game) = root.get("game").filter(|game| game.entries().is_ok()) else {
+            let error = Error::input("this has no table [game], so it is not a game file");
+            return Err(error.at(&root.place).help("start it with [game] and name = \"mine\""));
+        };
+        root.allow_keys(&TABLES)?;
+        game.allow_keys(&GAME_KEYS)?;
+        let entries = |key| table(root, key, limits::GAME_NAMES);
+        let items = |of, key| Ok(Node::read(of, key, Node::items)?.unwrap_or_default());
+        let mut states = read_all(entries("state")?, |entry| Declared::read(entry, true))?;
+        states.extend(read_all(entries("hidden")?, |entry| Declared::read(entry, false))?);
+        let mut draws = read_all(entries("luck")?, |entry| Declared::read(entry, false))?;
+        for shown in items(game, "shown")? {
+            let draw = find(&draws, "draw", shown.text()?, "luck");
+            draws[draw.map_err(|error| error.at(&shown.place))?].is_shown = true;
+        }
+        let steps = at_most(items(root, "step")?, "[[step]]", limits::GAME_STEPS)?;
+        let steps = steps.iter().zip(1..).map(|(step, number)| Step::read(step, number, &states));
+        let word = |entry: &Node| Ok((entry.key.trim().to_lowercase(), number(entry)?));
+        entries("let")?;
+        items(game, "strategies")?;
+        let mut file = Self {
+            source: source.clone(),
+            name: names::of_game(game.require("name", "\"mine\"")?)?,
+            about: about(game)?,
+            strategies: game.get("strategies").cloned(),
+            days: game
+                .read("days", |days| days.count(1, limits::DAYS.into()))?
+                .map_or(DEFAULT_DAYS, |days| days as u32),
+            worth: game.read("worth", expr::parse)?,
+            ruin: game.read("ruin", expr::parse)?,
+            requires: read_all(items(game, "requires")?, expr::parse)?,
+            rules: entries("rules")?.to_vec(),
+            lets: Lets::read(root)?,
+            steps: steps.collect::<Result<_>>()?,
+            states,
+            draws,
+            actions: read_all(entries("actions")?, Action::read)?,
+            bets: read_all(entries("bets")?, Bet::read)?,
+            figures: read_all(table(root, "figures", limits::GAME_FIGURES)?, figure)?,
+            words: read_all(entries("words")?, word)?,
+            readable: Vec::new(),
+        };
+        file.readable = names::check(&file)?;
+        file.lets.check(&file.readable)?;
+        Ok(file)
+    }
+
+    pub fn has_bets(&self) -> bool {
+        !self.bets.is_empty()
+    }
+
+    /// Whether a stake can ride from one day to the next.
+    pub fn has_staying_bets(&self) -> bool {
+        self.bets.iter().any(|bet| bet.stays.is_some())
+    }
+}
+
+impl Name {
+    pub fn of(entry: &Node) -> Self {
+        Self { text: entry.key.clone(), place: entry.key_place.clone() }
+    }
+}
+
+impl Declared {
+    fn read(entry: &Node, is_shown: bool) -> Result<Self> {
+        Ok(Self { name: Name::of(entry), expr: expr::parse(entry)?, is_shown })
+    }
+}
+
+impl Action {
+    fn read(entry: &Node) -> Result<Self> {
+        let kind = main_key(entry, &["kind", "least", "most", "default", "about"], "\"count\"")?;
+        let kinds = [
+            ("money", (Kind::Money, false)),
+            ("count", (Kind::Count, false)),
+            ("number", (Kind::Number, false)),
+            ("flag", (Kind::Count, true)),
+        ];
+        let (kind, is_flag) = one_of(kind, "kind", &kinds)?;
+        let part = |key| entry.read(key, expr::parse);
+        let (least, most, default) = (part("least")?, part("most")?, part("default")?);
+        Ok(Self {
+            name: Name::of(entry),
+            about: about(entry)?,
+            kind,
+            is_flag,
+            least,
+            most,
+            default,
+        })
+    }
+}
+
+impl Bet {
+    fn read(entry: &Node) -> Result<Self> {
+        let keys = ["pays", "open", "most", "stays", "chance", "reward", "about"];
+        let part = |key| entry.read(key, expr::parse);
+        Ok(Self {
+            name: Name::of(entry),
+            pays: expr::parse(main_key(entry, &keys, "\"if(coin == 1, 1, -1)\"")?)?,
+            about: about(entry)?,
+            open: part("open")?,
+            most: part("most")?,
+            stays: part("stays")?,
+            chance: part("chance")?,
+            reward: part("reward")?,
+        })
+    }
+}
+
+impl Step {
+    fn read(step: &Node, number: usize, states: &[Declared]) -> Result<Self> {
+        step.allow_keys(&["name", "about", "when", "every", "cash", "staked", "set"])?;
+        let column = match step.get("name") {
+            Some(name) => Name { text: text::slug(name.text()?), place: name.place.clone() },
+            None => Name { text: format!("step_{number}"), place: step.place.clone() },
+        };
+        let assignment = |entry: &Node| {
+            let state = find(states, "state", &entry.key, "state").map_err(|error| {
+                let remedy = "change the cash with the step's own key: cash = \"…\"";
+                if entry.key == "cash" { error.help(remedy) } else { error }
+            });
+            Ok((state.map_err(|error| error.at(&entry.key_place))?, expr::parse(entry)?))
+        };
+        let part = |key| step.read(key, expr::parse);
+        Ok(Self {
+            column,
+            when: part("when")?,
+            every: part("every")?,
+            cash: part("cash")?,
+            staked: part("staked")?,
+            set: read_all(step.read("set", Node::entries)?.unwrap_or_default(), assignment)?,
+        })
+    }
+}
+
+fn figure(entry: &Node) -> Result<(OwnFigure, Expr)> {
+    let value = main_key(entry, &["value", "unit", "best"], "\"cash\"")?;
+    let units = [
+        ("number", Unit::Number),
+        ("money", Unit::Money),
+        ("share", Unit::Rate),
+        ("count", Unit::Count),
+        ("days", Unit::Days),
+    ];
+    let unit = entry.read("unit", |unit| one_of(unit, "unit", &units))?;
+    let ends = [("high", Best::High), ("low", Best::Low)];
+    let best = entry.read("best", |best| one_of(best, "best end", &ends))?;
+    names::check_spelling(&Name::of(entry))?;
+    let figure =
+        OwnFigure::new(&entry.key, unit.unwrap_or(Unit::Number), best.unwrap_or(Best::High));
+    Ok((figure.map_err(|error| error.at(&entry.key_place))?, expr::parse(value)?))
+}
+
+/// A number, or `true` or `false`.
+pub fn number(entry: &Node) -> Result<Fraction> {
+    let flag = entry.flag().map(|flag| crate::base::money::whole(u8::from(flag)));
+    flag.or_else(|_| entry.number())
+}
+
+/// The first of `keys` if `entry` is a table of them, and else `entry`, which is short for that.
+fn main_key<'a>(entry: &'a Node, keys: &[&str], example: &str) -> Result<&'a Node> {
+    let Value::Table(_) = entry.value else { return Ok(entry) };
+    entry.allow_keys(keys)?;
+    entry.require(keys[0], example)
+}
+
+fn one_of<T: Copy>(node: &Node, what: &str, options: &[(&str, T)]) -> Result<T> {
+    let typed = node.text()?.trim();
+    let found = options.iter().find(|(name, _)| name.eq_ignore_ascii_case(typed));
+    let unknown = || Error::unknown(what, typed, options.iter().map(|it| it.0)).at(&node.place);
+    found.map(|(_, option)| *option).ok_or_else(unknown)
+}
+
+fn about(table: &Node) -> Result<String> {
+    Ok(text::printable(table.read("about", Node::text)?.unwrap_or_default().trim()))
+}
+
+/// The place of `name` among the entries of the table `heading`.
+fn find(among: &[Declared], what: &str, name: &str, heading: &str) -> Result<usize> {
+    among.iter().position(|it| it.name.text == name).ok_or_else(|| {
+        let error = Error::unknown(what, name, among.iter().map(|it| &it.name.text));
+        if among.is_empty() { error.help(format!("add it under [{heading}]")) } else { error }
+    })
+}
+
+fn table<'a>(root: &'a Node, key: &str, most: usize) -> Result<&'a [Node]> {
+    at_most(root.read(key, Node::entries)?.unwrap_or_default(), &format!("[{key}]"), most)
+}
+
+fn at_most<'a>(nodes: &'a [Node], heading: &str, most: usize) -> Result<&'a [Node]> {
+    let Some(extra) = nodes.get(most) else { return Ok(nodes) };
+    let error = Error::input(format!("{heading} is past the limit of {most} entries"));
+    Err(error.at(&extra.place).help("use fewer"))
+}
+
+fn read_all<T>(nodes: &[Node], read: impl Fn(&Node) -> Result<T>) -> Result<Vec<T>> {
+    nodes.iter().map(read).collect()
+}
