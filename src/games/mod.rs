@@ -2,6 +2,7 @@
 
 mod file;
 pub mod investment;
+pub mod portfolio;
 pub mod referee;
 pub mod risk;
 pub mod rows;
@@ -23,7 +24,7 @@ use crate::players::replay::DescribeDay;
 use crate::sim::game::Game;
 use crate::sim::strategy::{BotStrategy, Params};
 
-pub const ALL: &[GameKind] = &[risk::KIND, stock::KIND, investment::KIND];
+pub const ALL: &[GameKind] = &[risk::KIND, stock::KIND, investment::KIND, portfolio::KIND];
 
 /// A game in Rust, before a scenario has set it up.
 pub struct GameKind {

@@ -96,8 +96,10 @@ impl Dialect {
         self.functions().find(|function| function.0 == name).map(|function| function.2)
     }
 
-    /// What a call of `name` with so many arguments means.
+    /// What a call of `name` with so many arguments means. An indicator of an asset's bars may take
+    /// the asset's name, as in `goog.atr(14)`.
     pub fn function(self, name: &str, arguments: usize) -> Result<Function> {
+        let name = if name.ends_with(".atr") { "atr" } else { name };
         match self.functions().find(|function| function.0 == name) {
             Some((_, function, _, allowed)) if allowed.contains(&arguments) => Ok(function),
             Some((_, _, usage, _)) => {

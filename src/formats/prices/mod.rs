@@ -3,7 +3,6 @@
 //! The `columns` of prices are chosen in a `data::DataFile`. The `reader` gives their `Series`,
 //! which is put in `order` and then goes through the `checks` for what is likely a fault of the data.
 
-#[allow(dead_code)]
 mod bars;
 mod checks;
 mod columns;
@@ -15,6 +14,5 @@ mod shared;
 #[cfg(test)]
 mod tests;
 
-#[allow(unused_imports)]
 pub use bars::Bars;
 pub use history::History;

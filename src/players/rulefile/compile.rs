@@ -147,7 +147,8 @@ impl<'a> Compiler<'a> {
         for entry in self.file.lets.entries() {
             self.check_is_free(entry, "is also a parameter or a memory")?;
         }
-        self.file.lets.check(&self.known())?;
+        let each = self.params.of_assets.first().map(|_| Params::EACH.to_owned());
+        self.file.lets.check(&Vec::from_iter(self.known().into_iter().chain(each)))?;
         Ok(memory)
     }
 

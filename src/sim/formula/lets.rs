@@ -42,10 +42,13 @@ impl Lets {
 
     /// Refuses a name or a function that is unknown, even where nothing uses the expression.
     pub fn check(&self, known: &[String]) -> Result<()> {
-        let is_known = rustc_hash::FxHashSet::from_iter(known);
+        // In an action of one asset, a field needs no asset's name.
+        let endings = known.iter().filter_map(|name| name.rsplit('.').next());
+        let is_known =
+            rustc_hash::FxHashSet::from_iter(known.iter().map(String::as_str).chain(endings));
         for (part, _) in self.entries.iter().flat_map(|(_, expr)| parts(expr)) {
             match &part.form {
-                Form::Name(name) if !is_known.contains(name) => Err(unknown(name, known)),
+                Form::Name(name) if !is_known.contains(name.as_str()) => Err(unknown(name, known)),
                 Form::Call(name, inputs) => Dialect::Graph.function(name, inputs.len()).map(drop),
                 _ => Ok(()),
             }

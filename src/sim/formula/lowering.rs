@@ -65,11 +65,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn call(&self, name: &str, arguments: &[Expr], names: &dyn Names) -> Result<Number> {
-        // An indicator of an asset's bars takes the asset's name, as in `goog.atr(14)`.
-        let of_asset = name.strip_suffix("atr").filter(|prefix| prefix.ends_with('.'));
-        let prefix = of_asset.unwrap_or_default();
-        let (g, function) =
-            (self.g, Dialect::Graph.function(&name[prefix.len()..], arguments.len())?);
+        let (g, function) = (self.g, Dialect::Graph.function(name, arguments.len())?);
         let names = names.morning().filter(|_| function == Function::First).unwrap_or(names);
         let inputs = arguments.iter().map(|it| self.expr(it, names)).collect::<Result<Vec<_>>>()?;
         let Some((&x, rest)) = inputs.split_first() else { return Ok(Number::inexact(g.random())) };
@@ -114,7 +110,7 @@ impl<'a> Lowering<'a> {
             Function::Rsi => Number::inexact(indicators::rsi(g, x.float, window(Reduce::Wilder)?)),
             Function::Atr => {
                 let part = |part| {
-                    let name = format!("{prefix}{part}");
+                    let name = format!("{}{part}", name.trim_end_matches("atr"));
                     names
                         .field(&name)?
                         .ok_or_else(|| unknown(&name, &names.known()).within("`atr` needs bars"))

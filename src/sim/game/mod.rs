@@ -34,7 +34,6 @@ pub use schema::{
 };
 pub use stepper::{Evening, Stepper};
 pub use trace::{Role, TraceColumn};
-#[allow(unused_imports)]
 pub use trade::{Reason, Trade};
 
 use crate::formats::document::{File, Node};

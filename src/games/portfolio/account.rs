@@ -1,0 +1,272 @@
+//! An account in the course of a day, and the one way in which a fill changes it.
+//!
+//! Money is in cents and a position in lots, both whole. A price is in dollars, as its file has it.
+
+use super::Portfolio;
+use super::asset::Lot;
+use super::terms::Terms;
+use crate::sim::game::{Reason, Trade};
+use crate::sim::kernel::{Builder, Id, Op, Range, State};
+
+/// Outweighs the errors of a few operations on decimal prices. So what is exactly half a cent goes
+/// away from zero, and a lot that exactly fits is bought, whichever way those errors fall.
+pub const NUDGE: f64 = 1.0 + 8.0 * f64::EPSILON;
+/// Far more than any amount can be, and yet safe to multiply.
+const VAST: f64 = 1e80;
+pub const AMOUNTS: Range = Range::whole(-VAST, VAST);
+pub const COUNTS: Range = Range::whole(0.0, VAST);
+/// Below this many cents a lot cannot be bought.
+const LEAST_LOT_VALUE: f64 = 1e-30;
+
+#[derive(Clone, Copy)]
+pub struct Position {
+    pub lots: Id,
+    /// The average price of what is held, or NaN.
+    pub entry_price: Id,
+    /// What has been received less what has been paid since it was opened.
+    pub gain: Id,
+    /// 0 if there is none.
+    pub stop_loss: Id,
+    pub take_profit: Id,
+}
+
+/// The round trips that have been closed.
+#[derive(Clone, Copy)]
+pub struct RoundTrips {
+    pub count: Id,
+    pub wins: Id,
+    pub won: Id,
+    pub lost: Id,
+}
+
+/// Today's fills, added up.
+#[derive(Clone, Copy)]
+pub struct Turnover {
+    pub purchases: Id,
+    pub sales: Id,
+    pub fees: Id,
+    /// The value of those that opened a position or added to one.
+    pub staked: Id,
+}
+
+/// Where and why a fill is made.
+#[derive(Clone, Copy)]
+pub struct Occasion {
+    /// The price before slippage.
+    pub quote: Id,
+    pub bar: Id,
+    pub reason: Id,
+    /// The part of the fee that is for each order.
+    pub flat_fee: Id,
+}
+
+#[derive(Clone)]
+pub struct Account<'a> {
+    pub g: &'a Builder,
+    pub game: &'a Portfolio,
+    pub terms: &'a Terms,
+    pub cash: Id,
+    pub positions: Vec<Position>,
+    pub trips: RoundTrips,
+    pub turnover: Turnover,
+    pub trades: Vec<Trade<Id>>,
+    /// One for each of [`Self::lasting`].
+    states: Vec<State>,
+}
+
+impl<'a> Account<'a> {
+    /// The account as it stands in the morning.
+    pub fn open(g: &'a Builder, game: &'a Portfolio) -> Self {
+        let (terms, mut states) = (&game.terms, Vec::new());
+        let mut state = |initial, bounds| {
+            states.push(g.state(initial, bounds));
+            states[states.len() - 1].value
+        };
+        let cash = state(terms.start as f64, AMOUNTS);
+        let [count, wins, won, lost] = [(); 4].map(|()| state(0.0, COUNTS));
+        let position = |_| Position {
+            lots: state(0.0, if terms.short { AMOUNTS } else { COUNTS }),
+            entry_price: state(f64::NAN, Range::ANY),
+            gain: state(0.0, AMOUNTS),
+            stop_loss: state(0.0, Range::between(0.0, f64::MAX)),
+            take_profit: state(0.0, Range::between(0.0, f64::MAX)),
+        };
+        let (positions, zero) =
+            (game.record.assets.iter().map(position).collect(), g.constant(0.0));
+        let turnover = Turnover { purchases: zero, sales: zero, fees: zero, staked: zero };
+        let trips = RoundTrips { count, wins, won, lost };
+        Self { g, game, terms, cash, positions, trips, turnover, trades: Vec::new(), states }
+    }
+
+    /// All that lasts from day to day, in the order in which [`Self::open`] makes it.
+    fn lasting(&self) -> impl Iterator<Item = Id> {
+        let RoundTrips { count, wins, won, lost } = self.trips;
+        let parts =
+            |it: &Position| [it.lots, it.entry_price, it.gain, it.stop_loss, it.take_profit];
+        [self.cash, count, wins, won, lost].into_iter().chain(self.positions.iter().flat_map(parts))
+    }
+
+    /// Makes this what the next morning finds.
+    pub fn keep(&self) {
+        self.states.iter().zip(self.lasting()).for_each(|(&state, next)| self.g.set(state, next));
+    }
+
+    pub fn assets(&self) -> std::ops::Range<usize> {
+        0..self.positions.len()
+    }
+
+    pub fn lot(&self, asset: usize) -> Lot {
+        self.game.record.assets[asset].lot
+    }
+
+    pub fn units(&self, asset: usize, lots: Id) -> Id {
+        let Lot { units, per } = self.lot(asset);
+        self.g.divide(self.g.multiply(lots, units as f64), per as f64)
+    }
+
+    /// The cents that one lot is worth at `price`.
+    pub fn lot_value(&self, asset: usize, price: Id) -> Id {
+        self.g.multiply(price, 100.0 * self.lot(asset).size())
+    }
+
+    /// The lots that one cent is worth at `price`, or a hair more.
+    pub fn lots_a_cent(&self, asset: usize, price: Id) -> Id {
+        let (g, value) = (self.g, self.lot_value(asset, price));
+        g.select(
+            g.less(LEAST_LOT_VALUE, value),
+            g.divide(NUDGE, g.max(value, LEAST_LOT_VALUE)),
+            0.0,
+        )
+    }
+
+    /// What `lots` are worth at `price`, to the nearest cent.
+    pub fn value_of(&self, asset: usize, lots: Id, price: Id) -> Id {
+        let g = self.g;
+        g.round_ties_even(g.multiply(lots, g.multiply(self.lot_value(asset, price), NUDGE)))
+    }
+
+    /// What each position is worth at `prices`, unrounded.
+    pub fn exposures(&self, prices: &[Id]) -> Vec<Id> {
+        let value = |asset: usize| {
+            self.g.multiply(self.positions[asset].lots, self.lot_value(asset, prices[asset]))
+        };
+        self.assets().map(value).collect()
+    }
+
+    pub fn worth(&self, prices: &[Id]) -> Id {
+        let value = |asset: usize| self.value_of(asset, self.positions[asset].lots, prices[asset]);
+        self.assets().map(value).fold(self.cash, |sum, value| self.g.add(sum, value))
+    }
+
+    pub fn has_position(&self) -> crate::sim::kernel::Mask {
+        let (g, positions) = (self.g, self.positions.iter());
+        positions.fold(g.mask(false), |any, position| g.or(any, g.unequal(position.lots, 0.0)))
+    }
+
+    /// `size`, which only a short position can make negative, without its sign.
+    pub fn size(&self, size: Id) -> Id {
+        if self.terms.short { self.g.abs(size) } else { size }
+    }
+
+    pub fn occasion(&self, quote: Id, bar: Id, reason: Reason) -> Occasion {
+        let [reason, flat_fee] = [reason.number(), self.terms.fee].map(|it| self.g.constant(it));
+        Occasion { quote, bar, reason, flat_fee }
+    }
+
+    /// Buys `lots`, or sells them if negative. They must not take the position past 0.
+    pub fn fill(&mut self, asset: usize, lots: Id, occasion: Occasion) {
+        let (g, terms, before) = (self.g, self.terms, self.positions[asset]);
+        // Every change depends on this, so that a fill that no rule can cause leaves no trace in the kernel.
+        let is_made = g.unequal(lots, 0.0);
+        let mut price = occasion.quote;
+        if terms.slippage > 0.0 {
+            let slip = g.apply(Op::CopySign, &[g.constant(terms.slippage), lots]);
+            price = g.multiply(price, g.add(1.0, slip));
+        }
+        let value = g.select(is_made, self.value_of(asset, lots, price), 0.0);
+        let (size, after_value) = (g.abs(value), g.subtract(self.cash, value));
+        let mut fee = occasion.flat_fee;
+        if terms.fee_rate > 0.0 {
+            fee = g.add(fee, g.ceil(g.multiply(size, terms.fee_rate / NUDGE)));
+        }
+        if terms.fee > 0.0 && !terms.can_borrow() {
+            fee = g.min(fee, g.max(after_value, 0.0));
+        }
+        let fee = g.select(is_made, fee, 0.0);
+        self.cash = g.subtract(after_value, fee);
+
+        let held = g.add(before.lots, lots);
+        let grows = match terms.short {
+            true => g.and(is_made, g.less(g.abs(before.lots), g.abs(held))),
+            false => g.less(0.0, lots),
+        };
+        let closes = g.and(is_made, g.equal(held, 0.0));
+        let paid = g.add(g.multiply(before.entry_price, before.lots), g.multiply(price, lots));
+        let average = g.select(g.equal(before.lots, 0.0), price, g.divide(paid, held));
+        let gain = g.subtract(g.subtract(before.gain, value), fee);
+        let while_open = |value| g.select(closes, 0.0, value);
+        self.positions[asset] = Position {
+            lots: held,
+            entry_price: g.select(closes, f64::NAN, g.select(grows, average, before.entry_price)),
+            gain: while_open(gain),
+            stop_loss: while_open(before.stop_loss),
+            take_profit: while_open(before.take_profit),
+        };
+        let (RoundTrips { count, wins, won, lost }, result) =
+            (self.trips, g.select(closes, gain, 0.0));
+        self.trips = RoundTrips {
+            count: g.add(count, g.flag(closes)),
+            wins: g.add(wins, g.flag(g.less(0.0, result))),
+            won: g.add(won, g.max(result, 0.0)),
+            lost: g.subtract(lost, g.min(result, 0.0)),
+        };
+        let Turnover { purchases, sales, fees, staked } = self.turnover;
+        self.turnover = Turnover {
+            purchases: g.add(purchases, g.max(value, 0.0)),
+            sales: g.subtract(sales, g.min(value, 0.0)),
+            fees: g.add(fees, fee),
+            staked: g.add(staked, g.select(grows, size, 0.0)),
+        };
+        let (units, Occasion { bar: date, reason, .. }) = (self.units(asset, lots), occasion);
+        self.trades.push(Trade { asset, date, units, price, fee, reason });
+    }
+
+    /// The most lots whose value at `quote`, with their costs taken `times` over, fits in `budget`.
+    pub fn lots_within(&self, asset: usize, budget: Id, times: f64, occasion: Occasion) -> Id {
+        let (g, &Terms { fee_rate, slippage, .. }) = (self.g, self.terms);
+        let mut budget = g.max(g.subtract(budget, g.multiply(occasion.flat_fee, times)), 0.0);
+        let with_fee = 1.0 + times * fee_rate;
+        if fee_rate > 0.0 {
+            // Whole cents, so that the fee still fits once it is rounded up.
+            budget = g.floor(g.multiply(budget, NUDGE / with_fee));
+        }
+        let with_slippage = 1.0 + times * slippage * (1.0 + fee_rate) / with_fee;
+        g.floor(
+            g.multiply(budget, g.divide(self.lots_a_cent(asset, occasion.quote), with_slippage)),
+        )
+    }
+
+    /// The most lots that can be added to a position within the leverage, with all at `prices`.
+    pub fn most_lots(&self, asset: usize, prices: &[Id], occasion: Occasion) -> Id {
+        let (g, leverage) = (self.g, self.terms.leverage);
+        let mut room = g.multiply(self.cash, leverage);
+        if leverage != 1.0 || self.terms.short {
+            let allows = |value| g.subtract(g.multiply(value, leverage), self.size(value));
+            room =
+                self.exposures(prices).into_iter().map(allows).fold(room, |sum, it| g.add(sum, it));
+        }
+        self.lots_within(asset, room, leverage, occasion)
+    }
+
+    /// The units that could be bought at `prices`, which include any that are owed.
+    pub fn affordable(&self, asset: usize, prices: &[Id]) -> Id {
+        let (g, mut account) = (self.g, self.clone());
+        let mut occasion = self.occasion(prices[asset], g.constant(0.0), Reason::Order);
+        let owed = g.max(g.negate(self.positions[asset].lots), 0.0);
+        if self.terms.short {
+            account.fill(asset, owed, occasion);
+            occasion.flat_fee = g.select(g.less(0.0, owed), 0.0, occasion.flat_fee);
+        }
+        self.units(asset, g.add(owed, account.most_lots(asset, prices, occasion)))
+    }
+}

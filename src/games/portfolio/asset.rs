@@ -1,0 +1,259 @@
+//! One asset: its keys in a scenario, and its prices from a file or from a model.
+
+use num_traits::{Signed, ToPrimitive};
+
+use super::terms::interest;
+use crate::base::error::{Error, Result};
+use crate::base::money::{self, Amount, Currency, Fraction, whole};
+use crate::base::text;
+use crate::formats::document::{File, Node};
+use crate::formats::prices::Bars;
+use crate::sim::kernel::Table;
+
+pub const MOST_PRICE: f64 = 1e13;
+/// What an asset is called if nothing else names it.
+const USUAL_NAME: &str = "asset";
+/// A rule has these keys, and every strategy these parameters.
+const TAKEN: &str = "when set quit each weight buy sell invest stop_loss take_profit quit_down \
+    quit_up and or not true false";
+const MODEL_KEYS: &[&str] =
+    &["model", "price", "drift", "volatility", "annual_return", "annual_volatility"];
+
+pub struct Asset {
+    pub name: String,
+    pub lot: Lot,
+    pub prices: Prices,
+    /// The volume and the file's other columns of numbers.
+    pub columns: Vec<Column>,
+    pub file: Option<File>,
+    /// The keys that say where the prices come from.
+    keys: Vec<Node>,
+}
+
+/// The smallest quantity: `units` over `per`.
+#[derive(Clone, Copy)]
+pub struct Lot {
+    pub units: u64,
+    pub per: u64,
+}
+
+pub enum Prices {
+    Recorded {
+        close: Column,
+        open: Option<Column>,
+        high: Option<Column>,
+        low: Option<Column>,
+    },
+    /// The mean and the standard deviation are of the logarithm of a bar's growth.
+    Lognormal {
+        first: f64,
+        drift: f64,
+        volatility: f64,
+    },
+}
+
+/// A number for each bar.
+pub struct Column {
+    pub name: String,
+    pub values: Table,
+    /// Whether it moves with the prices when the bars are resampled.
+    pub is_index: bool,
+    /// A power of ten over which all its values are whole, if there is one of a useful size.
+    pub denominator: Option<u64>,
+}
+
+impl Column {
+    pub fn new(name: &str, values: Vec<f64>) -> Self {
+        let denominator = denominator(&values);
+        Self { name: name.to_owned(), values: Table::new(values), is_index: false, denominator }
+    }
+}
+
+/// Resampled prices are rounded to it as well, so it gives even the smallest value seven digits.
+fn denominator(values: &[f64]) -> Option<u64> {
+    let sizes = || values.iter().map(|value| value.abs()).filter(|size| *size > 0.0);
+    let (least, most) = (sizes().fold(f64::MAX, f64::min), sizes().fold(0.0, f64::max));
+    let is_whole = |below: f64| sizes().all(|size| (size * below).round() / below == size);
+    let powers = (2..=10).map(|digits| 10u64.pow(digits));
+    let mut useful = powers.filter(|&it| least * it as f64 >= 1e6 && most * it as f64 <= 1e12);
+    useful.find(|&below| is_whole(below as f64))
+}
+
+impl Lot {
+    fn read(node: &Node) -> Result<Self> {
+        let lot = node.number()?;
+        let part =
+            |part: &num_bigint::BigInt| part.to_u64().filter(|it| (1..=10u64.pow(12)).contains(it));
+        part(lot.numer()).zip(part(lot.denom())).map(|(units, per)| Self { units, per }).ok_or_else(
+            || {
+                node.error("is out of range")
+                    .help("give the smallest quantity that can be traded, such as 1, 100 or 1e-8")
+            },
+        )
+    }
+
+    pub fn size(self) -> f64 {
+        self.units as f64 / self.per as f64
+    }
+
+    fn exact(self) -> Fraction {
+        whole(self.units) / whole(self.per)
+    }
+}
+
+/// Checks the keys of `asset`, and says whether it has a file.
+pub fn has_file(asset: &Node) -> Result<bool> {
+    asset.allow_keys(&[&["name", "lot"], Bars::KEYS, MODEL_KEYS].concat())?;
+    let (own, other) = match asset.get("model") {
+        None => (asset.require("file", "\"prices.csv\"")?, MODEL_KEYS),
+        Some(model) if model.text()?.eq_ignore_ascii_case("lognormal") => (model, Bars::KEYS),
+        Some(model) => {
+            return Err(Error::unknown("model", model.text()?, ["lognormal"]).at(&model.place));
+        }
+    };
+    match other.iter().find_map(|key| asset.get(key)) {
+        Some(stray) => Err(stray
+            .error(format_args!("does not go with `{}`", own.key))
+            .help("an asset has either a `file` or a `model`: remove the keys of the other")),
+        None => Ok(own.key == "file"),
+    }
+}
+
+/// The asset that is played when a scenario lists none.
+pub fn usual() -> Node {
+    Node::of_table("assets", [Node::of_text("model", "lognormal")])
+}
+
+fn is_name(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_alphabetic() || c == '_')
+        && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+        && !TAKEN.split(' ').any(|taken| taken.eq_ignore_ascii_case(name))
+}
+
+/// The name that `asset` gives, or else that of its column or its file.
+fn name(asset: &Node, file: Option<&File>) -> Result<String> {
+    let Some(node) = asset.get("name") else {
+        let column = asset.read("column", Node::text)?.map(text::slug);
+        let mut names = column.into_iter().chain(file.map(|file| text::slug(&file.stem())));
+        return Ok(names.find(|name| is_name(name)).unwrap_or(USUAL_NAME.into()));
+    };
+    Some(node.text()?).filter(|name| is_name(name)).map(str::to_owned).ok_or_else(|| {
+        node.error("cannot be used in a rule")
+            .help("use letters, digits and `_`, start with a letter, and avoid a rule's own words")
+    })
+}
+
+impl Asset {
+    fn new(node: &Node, prices: Prices, file: Option<File>, keys: Vec<Node>) -> Result<Self> {
+        let lot = node.read("lot", Lot::read)?.unwrap_or(Lot { units: 1, per: 1 });
+        Ok(Self { name: name(node, file.as_ref())?, lot, prices, columns: Vec::new(), file, keys })
+    }
+
+    /// `select` keeps the rows that all the assets have.
+    pub fn recorded(
+        node: &Node,
+        bars: Bars,
+        select: impl Fn(Vec<f64>) -> Vec<f64>,
+    ) -> Result<Self> {
+        let column = |name: &str, values| Column::new(name, select(values));
+        let prices = Prices::Recorded {
+            close: column("close", bars.close),
+            open: bars.open.map(|values| column("open", values)),
+            high: bars.high.map(|values| column("high", values)),
+            low: bars.low.map(|values| column("low", values)),
+        };
+        let given = Bars::KEYS[1..].iter().filter_map(|key| node.get(key)).cloned();
+        let keys = [Node::of_text("file", &bars.file.name())].into_iter().chain(given).collect();
+        let others =
+            bars.volume.map(|values| ("volume".into(), values)).into_iter().chain(bars.others);
+        let columns = others.map(|(name, values)| column(&name, values)).collect();
+        Ok(Self { columns, ..Self::new(node, prices, Some(bars.file), keys)? })
+    }
+
+    pub fn synthetic(node: &Node, bars_a_year: f64) -> Result<Self> {
+        let mut keys = vec![Node::of_text("model", "lognormal")];
+        let mut number = |key, read: &dyn Fn(&Node) -> Result<Fraction>, default| -> Result<f64> {
+            let number = node.read(key, read)?.unwrap_or(default);
+            keys.push(Node::of_number(key, &number));
+            Ok(money::to_f64(&number))
+        };
+        let is_for_a_bar = |key, yearly| match (node.get(key), node.get(yearly)) {
+            (Some(_), Some(second)) => {
+                Err(second.error(format_args!("says the same as `{key}`")).help("remove one"))
+            }
+            (given, _) => Ok(given.is_some()),
+        };
+        let percent = |percent: u32| whole(percent) / whole(100);
+        let first = number("price", &price, whole(100))?;
+        let drift = match is_for_a_bar("drift", "annual_return")? {
+            true => number("drift", &interest, whole(0))?,
+            false => libm::log1p(number("annual_return", &interest, percent(7))?) / bars_a_year,
+        };
+        let volatility = match is_for_a_bar("volatility", "annual_volatility")? {
+            true => number("volatility", &spread, whole(0))?,
+            false => number("annual_volatility", &spread, percent(16))? / bars_a_year.sqrt(),
+        };
+        Self::new(node, Prices::Lognormal { first, drift, volatility }, None, keys)
+    }
+
+    pub fn has_open(&self) -> bool {
+        matches!(self.prices, Prices::Recorded { open: Some(_), .. })
+    }
+
+    pub fn has_luck(&self) -> bool {
+        matches!(self.prices, Prices::Lognormal { volatility, .. } if volatility > 0.0)
+    }
+
+    /// A warning if one lot takes so much of the `start` that much of it must stay in cash.
+    pub fn coarse_lot(&self, bar: usize, start: i64) -> Option<String> {
+        let price = match &self.prices {
+            Prices::Recorded { close, .. } => close.values.numbers[bar],
+            Prices::Lognormal { first, .. } => *first,
+        };
+        let cents = 100.0 * price * self.lot.size();
+        (start > 0 && cents > 0.05 * start as f64).then(|| {
+            let [cost, start] = [Amount::truncated(cents.round()), Amount::new(start)]
+                .map(|amount| Currency::Cents.pretty(&amount));
+            format!(
+                "one lot of `{name}` costs {cost} of the {start} at the start, so up to that much \
+                 stays in cash. To trade fractions, add --set rules.assets.{name}.lot=1e-8",
+                name = self.name
+            )
+        })
+    }
+
+    pub fn resolved(&self) -> Node {
+        let (name, lot) =
+            (Node::of_text("name", &self.name), Node::of_number("lot", &self.lot.exact()));
+        Node::of_table("assets", [name].into_iter().chain(self.keys.clone()).chain([lot]))
+    }
+}
+
+fn price(node: &Node) -> Result<Fraction> {
+    let price = node.dollars()?;
+    match (1e-10..MOST_PRICE).contains(&money::to_f64(&price)) {
+        true => Ok(price),
+        false => Err(node.error("is out of range").help("give a price from 1e-10 to 1e13")),
+    }
+}
+
+fn spread(node: &Node) -> Result<Fraction> {
+    let spread = node.number()?;
+    match !spread.is_negative() && spread <= whole(3) {
+        true => Ok(spread),
+        false => Err(node.error("is out of range").help("give a share, such as \"16%\" or 0.16")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_denominator_keeps_every_digit() {
+        assert_eq!(denominator(&[100.34, 806.19, f64::NAN]), Some(10_000));
+        assert_eq!(denominator(&[1.07219, 1.2345678]), Some(10_000_000));
+        assert_eq!(denominator(&[1.0 / 3.0, 2.0]), None);
+        assert_eq!(denominator(&[1e-10, 2e-10]), None);
+    }
+}

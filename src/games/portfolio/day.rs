@@ -1,0 +1,136 @@
+//! The day of `portfolio`, as a graph: orders, stops, interest, the flow, and then the worth.
+
+use std::sync::Arc;
+
+use super::account::{AMOUNTS, Account, Turnover};
+use super::fields::{self, Scope, Standing};
+use super::market::{Market, Series, Time, known};
+use super::record::Record;
+use super::terms::Fill;
+use super::{Portfolio, figures, flows, orders, stops};
+use crate::base::error::Result;
+use crate::base::limits;
+use crate::base::money::CEILING_CENTS;
+use crate::sim::game::{End, GameGraph, Kind, Role, TraceColumn};
+use crate::sim::kernel::{Builder, Range};
+
+const CEILING: f64 = CEILING_CENTS as f64;
+
+/// The cash changes by the sales, less the purchases and the fees, plus the interest and the flow.
+/// The worth is the cash and the values.
+pub fn columns(record: &Record) -> Vec<TraceColumn> {
+    let mut columns = vec![
+        TraceColumn::money("purchases", Role::Cost),
+        TraceColumn::money("sales", Role::Flow),
+        TraceColumn::money("fees", Role::Cost),
+        TraceColumn::money("interest", Role::Flow),
+        TraceColumn::money("flow", Role::Flow),
+        TraceColumn::money("staked", Role::Stake),
+    ];
+    for asset in &record.assets {
+        let parts = [("units", Kind::Number), ("close", Kind::Number), ("value", Kind::Money)];
+        let column =
+            |(name, kind)| TraceColumn::new(&record.qualified(asset, name), kind, Role::Position);
+        columns.extend(parts.map(column));
+    }
+    columns.push(TraceColumn::new("date", Kind::Text, Role::Position));
+    TraceColumn::ledger(columns)
+}
+
+/// The bars before a run's first that fill its windows. Rolling runs start later and later, and
+/// all get as many as the longest window can use.
+fn warm_up(game: &Portfolio, day_limit: u32) -> u32 {
+    let later = game.rows.most_runs(day_limit).map_or(0, |runs| runs - 1);
+    game.rows.first + later.min(limits::WINDOW_DAYS.into()) as u32
+}
+
+pub fn graph(game: &Portfolio, day_limit: u32) -> Result<GameGraph> {
+    let (g, terms) = (&Builder::new(day_limit, warm_up(game, day_limit)), &game.terms);
+    let (market, morning) = (&Market::new(g, game), &Account::open(g, game));
+    let prices = |series: fn(&super::market::Quotes) -> Series, time| {
+        Vec::from_iter(market.quotes.iter().map(|quotes| known(g, series(quotes).at(time))))
+    };
+    let [seen, closes] = &[Time::Seen, Time::Next].map(|time| prices(|it| it.close, time));
+    let worth = g.state(terms.start as f64, Range::whole(-CEILING, CEILING));
+    let [last_flow, break_even] = [0.0, terms.start as f64].map(|first| g.state(first, AMOUNTS));
+    let meanings =
+        &Vec::from_iter(fields::all(&game.record).into_iter().map(|(_, meaning)| meaning));
+    let early = &Standing {
+        time: Time::Seen,
+        market,
+        account: morning,
+        closes: seen,
+        worth: worth.value,
+        last_flow: last_flow.value,
+    };
+
+    let mut account = morning.clone();
+    let corrected = match terms.fill {
+        Fill::Close => orders::fill(&mut account, seen, market.bar.at(Time::Seen)),
+        Fill::NextOpen => {
+            orders::fill(&mut account, &prices(|it| it.open, Time::Next), market.bar.at(Time::Next))
+        }
+    };
+    let had_position = account.has_position();
+    stops::play(&mut account, &morning.positions, market);
+    let interest = flows::interest(&mut account, market, closes);
+    let was_at_risk = g.or(had_position, morning.has_position());
+    let mut is_ruined = g.and(was_at_risk, g.at_most(account.worth(closes), 0.0));
+    let (mut flow, mut faults) = (g.constant(0.0), Vec::new());
+    if let Some(expression) = &terms.flow {
+        let late = Standing {
+            time: Time::Next,
+            account: &account,
+            closes,
+            worth: account.worth(closes),
+            ..*early
+        };
+        let early = Scope { standing: early, meanings, morning: None };
+        let names = Scope { standing: &late, meanings, morning: Some(&early) };
+        let (asked, fault) = flows::asked(g, expression, &names)?;
+        let (moved, fell_short) =
+            flows::pay(&mut account, g.select(is_ruined, 0.0, asked), market, closes);
+        let is_broke = g.and(account.has_position(), g.at_most(account.worth(closes), 0.0));
+        (flow, faults, is_ruined) =
+            (moved, vec![fault], g.or(is_ruined, g.or(fell_short, is_broke)));
+    }
+    let evening = flows::within_ceiling(g, account.worth(closes));
+    account.keep();
+    g.set(worth, evening);
+    g.set(last_flow, flow);
+    g.set(break_even, g.add(break_even.value, flow));
+
+    let Turnover { purchases, sales, fees, staked } = account.turnover;
+    let staked = g.assume(g.min(staked, CEILING), 0.0, CEILING);
+    let mut trace =
+        Vec::from([purchases, sales, fees, interest, flow, staked].map(|it| g.kept(0.0, it)));
+    for (asset, quotes) in market.quotes.iter().enumerate() {
+        let lots = morning.positions[asset].lots;
+        trace.extend([
+            morning.units(asset, lots),
+            quotes.last,
+            morning.value_of(asset, lots, quotes.last),
+        ]);
+    }
+    trace.push(market.span[1]);
+    let day = figures::Day { before: worth.value, after: g.subtract(evening, flow), had_position };
+    let record = game.record.clone();
+    Ok(GameGraph {
+        cash: morning.cash,
+        worth: worth.value,
+        fields: meanings.iter().map(|&meaning| early.value(meaning)).collect(),
+        ends: vec![
+            (End::Ruin, g.less(0.0, g.kept(0.0, g.flag(is_ruined)))),
+            GameGraph::goal(g, worth.value, terms.target),
+        ],
+        staked,
+        corrected,
+        trace,
+        trades: account.trades.iter().map(|trade| trade.map(|it| g.kept(0.0, it))).collect(),
+        text: Arc::new(move |bar| record.calendar.date(bar as usize)),
+        figures: figures::values(morning, market, &day),
+        break_even: terms.flow.as_ref().map(|_| break_even.value),
+        faults,
+        graph: g.take(),
+    })
+}

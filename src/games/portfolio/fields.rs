@@ -1,0 +1,237 @@
+//! What a rule and the `flow` can read.
+
+use super::account::Account;
+use super::asset::{Asset, Column, Prices};
+use super::market::{Market, Time};
+use super::record::Record;
+use crate::base::error::Result;
+use crate::sim::formula::{Names, Number};
+use crate::sim::game::{CASH, Field, Given, Kind, OWN_COLUMNS, Reading, WORTH};
+use crate::sim::kernel::Id;
+
+/// The names of every game, which no column of a file can take.
+const COMMON: [&str; 7] = ["day", "days_left", "start", "target", "cash", "worth", "peak"];
+
+#[derive(Clone, Copy)]
+pub enum Meaning {
+    OfAsset(usize, Part),
+    Assets,
+    /// NaN, which as a weight or a stop changes nothing.
+    Unchanged,
+    LastFlow,
+    Year,
+    Month,
+    Weekday,
+    NewMonth,
+    NewYear,
+}
+
+#[derive(Clone, Copy)]
+pub enum Part {
+    Close,
+    Open,
+    High,
+    Low,
+    LastChange,
+    Units,
+    Affordable,
+    Weight,
+    EntryPrice,
+    StopLoss,
+    TakeProfit,
+    Column(usize),
+}
+
+impl Meaning {
+    fn is_of_market(self) -> bool {
+        use Part::*;
+        !matches!(
+            self,
+            Self::OfAsset(_, Units | Affordable | Weight | EntryPrice | StopLoss | TakeProfit)
+        )
+    }
+}
+
+/// A name, its kind, its denominator and what it stands for.
+type Entry<'a, T> = (&'a str, Kind, Option<u64>, T);
+
+/// The game's own fields, in the order of their columns.
+pub fn all(record: &Record) -> Vec<(Field, Meaning)> {
+    let mut fields: Vec<(Field, Meaning)> = Vec::new();
+    let mut taken = rustc_hash::FxHashSet::from_iter(COMMON.map(String::from));
+    let mut add = |(name, kind, denominator, meaning): Entry<Meaning>| {
+        if taken.insert(name.to_owned()) {
+            let field = Field::new(name, kind, Reading::Column(OWN_COLUMNS + fields.len()));
+            // A rule file for `stock` may have a `high` or a `month` of its own.
+            fields.push((Field { is_reserved: false, denominator, ..field }, meaning));
+        }
+    };
+    add(("assets", Kind::Count, None, Meaning::Assets));
+    add(("unchanged", Kind::Number, None, Meaning::Unchanged));
+    add(("last_flow", Kind::Money, None, Meaning::LastFlow));
+    let dates = [
+        ("year", Meaning::Year),
+        ("month", Meaning::Month),
+        ("weekday", Meaning::Weekday),
+        ("new_month", Meaning::NewMonth),
+        ("new_year", Meaning::NewYear),
+    ];
+    dates.into_iter().for_each(|(name, meaning)| add((name, Kind::Count, None, meaning)));
+    for (index, asset) in record.assets.iter().enumerate() {
+        for (name, kind, denominator, part) in parts(asset) {
+            let meaning = Meaning::OfAsset(index, part);
+            add((&record.qualified(asset, name), kind, denominator, meaning));
+            if matches!(part, Part::Column(_)) && is_in_one_file(record, name) {
+                add((name, kind, denominator, meaning));
+            }
+        }
+    }
+    fields
+}
+
+/// Whether a column needs no asset's name, since there is no doubt which is meant.
+fn is_in_one_file(record: &Record, name: &str) -> bool {
+    let having =
+        record.assets.iter().filter(|asset| asset.columns.iter().any(|it| it.name == name));
+    let paths = Vec::from_iter(having.filter_map(|asset| Some(&asset.file.as_ref()?.path)));
+    paths.iter().all(|path| *path == paths[0])
+}
+
+fn parts(asset: &Asset) -> Vec<Entry<'_, Part>> {
+    let [close, open, high, low] = match &asset.prices {
+        Prices::Recorded { close, open, high, low } => {
+            let of = |column: &Option<Column>| column.as_ref().map(|it| it.denominator);
+            // A high or a low that the file lacks is the open or the close.
+            let open = of(open).unwrap_or(close.denominator);
+            let either = open.zip(close.denominator).map(|(one, other)| one.max(other));
+            [close.denominator, open, of(high).unwrap_or(either), of(low).unwrap_or(either)]
+        }
+        Prices::Lognormal { .. } => [None; 4],
+    };
+    let (number, per) = (Kind::Number, Some(asset.lot.per));
+    let quantity = if asset.lot.per == 1 { Kind::Count } else { number };
+    let mut parts = vec![
+        ("close", number, close, Part::Close),
+        ("price", number, close, Part::Close),
+        ("open", number, open, Part::Open),
+        ("high", number, high, Part::High),
+        ("low", number, low, Part::Low),
+        ("last_change", number, close, Part::LastChange),
+        ("units", quantity, per, Part::Units),
+        ("shares", quantity, per, Part::Units),
+        ("affordable", quantity, per, Part::Affordable),
+        ("weight", number, None, Part::Weight),
+        ("entry_price", number, None, Part::EntryPrice),
+        ("stop_loss", number, None, Part::StopLoss),
+        ("take_profit", number, None, Part::TakeProfit),
+    ];
+    let columns = asset.columns.iter().enumerate();
+    parts.extend(
+        columns.map(|(at, it)| (it.name.as_str(), number, it.denominator, Part::Column(at))),
+    );
+    parts
+}
+
+/// How things stand at one time of the day.
+pub struct Standing<'a> {
+    pub time: Time,
+    pub market: &'a Market<'a>,
+    pub account: &'a Account<'a>,
+    /// The closes at that time.
+    pub closes: &'a [Id],
+    pub worth: Id,
+    pub last_flow: Id,
+}
+
+impl Standing<'_> {
+    pub fn value(&self, meaning: Meaning) -> Id {
+        let (g, bar) = (self.account.g, self.market.bar.at(self.time));
+        let date = |part: usize| self.market.date(bar)[part];
+        let is_new = |part: usize| {
+            g.flag(g.unequal(date(part), self.market.date(g.subtract(bar, 1.0))[part]))
+        };
+        match meaning {
+            Meaning::OfAsset(asset, part) => self.of_asset(asset, part),
+            Meaning::Assets => g.constant(self.closes.len() as f64),
+            Meaning::Unchanged => g.constant(f64::NAN),
+            Meaning::LastFlow => self.last_flow,
+            Meaning::Year => date(0),
+            Meaning::Month => g.add(g.remainder(date(1), 12.0), 1.0),
+            Meaning::Weekday => date(2),
+            Meaning::NewYear => is_new(0),
+            Meaning::NewMonth => is_new(1),
+        }
+    }
+
+    fn of_asset(&self, asset: usize, part: Part) -> Id {
+        let &Self { time, account, worth, .. } = self;
+        let (g, quotes, position) =
+            (account.g, &self.market.quotes[asset], account.positions[asset]);
+        match part {
+            Part::Close => quotes.close.at(time),
+            Part::Open => quotes.open.at(time),
+            Part::High => quotes.high.at(time),
+            Part::Low => quotes.low.at(time),
+            Part::LastChange => {
+                let close = quotes.close.at(time);
+                let earlier = [quotes.earlier, quotes.close.at(Time::Seen)][time as usize];
+                // The first bar of all has not moved.
+                g.subtract(close, g.select(g.equal(earlier, earlier), earlier, close))
+            }
+            Part::Units => account.units(asset, position.lots),
+            Part::Affordable => account.affordable(asset, self.closes),
+            Part::Weight => {
+                let value = account.value_of(asset, position.lots, self.closes[asset]);
+                g.select(g.unequal(position.lots, 0.0), g.divide(value, worth), 0.0)
+            }
+            Part::EntryPrice => position.entry_price,
+            Part::StopLoss => position.stop_loss,
+            Part::TakeProfit => position.take_profit,
+            Part::Column(column) => quotes.columns[column].at(time),
+        }
+    }
+
+    /// The game's column of this number.
+    fn column(&self, column: usize, meanings: &[Meaning]) -> Id {
+        match column {
+            CASH => self.account.cash,
+            WORTH => self.worth,
+            OWN_COLUMNS.. => self.value(meanings[column - OWN_COLUMNS]),
+            _ => Given::Peak.value(self.account.g),
+        }
+    }
+}
+
+/// The names of a rule, for an expression of the game's own.
+pub struct Scope<'a> {
+    pub standing: &'a Standing<'a>,
+    pub meanings: &'a [Meaning],
+    /// The start of the day, if this is later.
+    pub morning: Option<&'a Scope<'a>>,
+}
+
+impl Names for Scope<'_> {
+    fn number(&self, name: &str) -> Result<Option<Number>> {
+        let Account { g, game, .. } = self.standing.account;
+        let column = |column| {
+            let value = self.standing.column(column, self.meanings);
+            let of_morning = self.morning.map(|it| it.standing.column(column, self.meanings));
+            let is_of_market =
+                column >= OWN_COLUMNS && self.meanings[column - OWN_COLUMNS].is_of_market();
+            // Nothing is traded in a warm-up, so the account stays as the morning has it.
+            match of_morning.filter(|_| !is_of_market) {
+                Some(of_morning) => g.select(g.at_most(1.0, g.day()), value, of_morning),
+                None => value,
+            }
+        };
+        Ok(game.schema.field(name).map(|field| field.number(g, game.schema.currency, 0, column)))
+    }
+
+    fn known(&self) -> Vec<String> {
+        self.standing.account.game.schema.fields.iter().map(|field| field.name.clone()).collect()
+    }
+
+    fn morning(&self) -> Option<&dyn Names> {
+        self.morning.map(|morning| morning as _)
+    }
+}

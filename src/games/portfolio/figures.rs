@@ -1,0 +1,78 @@
+//! The figures of a run that traders go by. Deposits and withdrawals count in none of them.
+
+use super::account::{Account, COUNTS, RoundTrips};
+use super::market::Market;
+use crate::sim::game::{Best, Given, OwnFigure, Unit};
+use crate::sim::kernel::{Builder, Id, Mask, Op, Range};
+
+const FIGURES: [(&str, Unit, Best); 9] = [
+    ("cagr", Unit::Rate, Best::High),
+    ("volatility", Unit::Rate, Best::Low),
+    ("sharpe", Unit::Number, Best::High),
+    ("sortino", Unit::Number, Best::High),
+    ("max_drawdown", Unit::Rate, Best::Low),
+    ("trades", Unit::Count, Best::Low),
+    ("trade_win_rate", Unit::Rate, Best::High),
+    ("profit_factor", Unit::Number, Best::High),
+    ("exposure", Unit::Rate, Best::Low),
+];
+
+pub fn all() -> Vec<OwnFigure> {
+    FIGURES.map(|(name, unit, best)| OwnFigure { name: name.into(), unit, best }).into()
+}
+
+/// How a day went.
+pub struct Day {
+    /// The worth in the morning.
+    pub before: Id,
+    /// The worth in the evening, less the day's flow.
+    pub after: Id,
+    pub had_position: Mask,
+}
+
+/// A state that `next` takes from day to day.
+fn running(g: &Builder, initial: f64, bounds: Range, next: impl FnOnce(Id) -> Id) -> (Id, Id) {
+    let state = g.state(initial, bounds);
+    let next = next(state.value);
+    g.set(state, next);
+    (state.value, next)
+}
+
+/// Of the states: a value for each of [`all`]. `morning` is the account as the day finds it.
+pub fn values(morning: &Account, market: &Market, day: &Day) -> Vec<Id> {
+    let (g, terms) = (morning.g, morning.terms);
+    let sum = |term| running(g, 0.0, Range::ANY, |sum| g.add(sum, term)).0;
+    // An empty account neither gains nor loses.
+    let factor = g.select(g.less(0.0, day.before), g.divide(day.after, day.before), 1.0);
+    let excess = g.subtract(factor, g.add(market.interest(terms.cash_rate), 1.0));
+    let loss = g.min(excess, 0.0);
+    let [total, squares, loss_squares] =
+        [excess, g.multiply(excess, excess), g.multiply(loss, loss)].map(sum);
+    let (growth, next_growth) =
+        running(g, 1.0, Range::ANY, |growth| g.multiply(growth, g.max(factor, 0.0)));
+    let (_, peak) = running(g, 1.0, Range::ANY, |peak| g.max(peak, next_growth));
+    let (trough, _) =
+        running(g, 1.0, Range::ANY, |least| g.min(least, g.divide(next_growth, peak)));
+    let (exposed, _) = running(g, 0.0, COUNTS, |days| g.add(days, g.flag(day.had_position)));
+
+    let (days, root) = (Given::Days.value(g), |square| g.apply(Op::Sqrt, &[square]));
+    let yearly = |of_a_bar| g.multiply(of_a_bar, morning.game.record.bars_a_year.sqrt());
+    let mean = g.divide(total, days);
+    let spread = root(
+        g.divide(g.max(g.subtract(squares, g.multiply(total, mean)), 0.0), g.subtract(days, 1.0)),
+    );
+    // The returns of cash differ from its rate only by the rounding of cents.
+    let per_risk = |risk| g.select(g.less(0.0, exposed), yearly(g.divide(mean, risk)), f64::NAN);
+    let RoundTrips { count, wins, won, lost } = morning.trips;
+    vec![
+        g.subtract(g.apply(Op::Pow, &[growth, g.divide(1.0, market.years(market.span))]), 1.0),
+        yearly(spread),
+        per_risk(spread),
+        per_risk(root(g.divide(loss_squares, days))),
+        g.subtract(1.0, trough),
+        count,
+        g.divide(wins, count),
+        g.divide(won, lost),
+        g.divide(exposed, days),
+    ]
+}

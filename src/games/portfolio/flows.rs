@@ -1,0 +1,107 @@
+//! The money that comes and goes at the end of a bar without an order: interest, deposits and
+//! withdrawals.
+
+use std::sync::Arc;
+
+use super::account::{Account, NUDGE};
+use super::market::{Market, Time};
+use crate::base::error::{Error, Result};
+use crate::base::money::CEILING_CENTS;
+use crate::formats::document::Node;
+use crate::formats::expr::Expr;
+use crate::sim::formula::{Lowering, Names};
+use crate::sim::game::{Fault, Reason};
+use crate::sim::kernel::{Builder, Id, Mask, Range};
+
+/// Pays or charges the next bar's interest, and gives it. Parts of a cent are carried forward, or a
+/// small account would never earn any.
+pub fn interest(account: &mut Account, market: &Market, closes: &[Id]) -> Id {
+    let (g, terms) = (account.g, account.terms);
+    let borrows = terms.can_borrow() && terms.borrow_rate != 0.0;
+    if terms.cash_rate == 0.0 && !borrows {
+        return g.constant(0.0);
+    }
+    let carried = g.state(0.0, Range::between(-1.0, 1.0));
+    let mut due = g
+        .add(carried.value, g.multiply(g.max(account.cash, 0.0), market.interest(terms.cash_rate)));
+    if borrows {
+        let parts = account.exposures(closes).into_iter();
+        let debt =
+            parts.fold(g.min(account.cash, 0.0), |debt, value| g.add(debt, g.min(value, 0.0)));
+        due = g.add(due, g.multiply(debt, market.interest(terms.borrow_rate)));
+    }
+    let paid = g.round_ties_even(within_ceiling(g, due));
+    g.set(carried, g.subtract(within_ceiling(g, due), paid));
+    account.cash = g.add(account.cash, paid);
+    paid
+}
+
+pub fn within_ceiling(g: &Builder, cents: Id) -> Id {
+    g.max(g.min(cents, CEILING_CENTS as f64), -CEILING_CENTS as f64)
+}
+
+/// The cents that `flow` asks for, and the fault of its not being a number.
+pub fn asked(g: &Builder, (node, flow): &(Node, Expr), names: &dyn Names) -> Result<(Id, Fault)> {
+    let cents = Lowering::new(g).expr(flow, names)?.to_units(g, 100);
+    if g.graph().randoms > 0 {
+        return Err(node.error("cannot call random()").help("only a strategy has luck of its own"));
+    }
+    let place = node.place.clone();
+    let error = move |cents: f64, run, day| {
+        let what = if cents.is_nan() { "not a number" } else { "infinite" };
+        Error::failure(format!("`flow` is {what} on day {day} of run {run}")).at(&place).help(
+            "a window is NaN until it is full, and a column where its cell is empty or its file \
+             has ended. To resample a column with the prices, list it in `indexes`",
+        )
+    };
+    let when = g.not(g.at_most(g.abs(cents), f64::MAX));
+    Ok((within_ceiling(g, cents), Fault { when, value: cents, error: Arc::new(error) }))
+}
+
+/// Makes the deposit or the withdrawal `asked`. Gives what was moved, and whether that fell short.
+pub fn pay(account: &mut Account, asked: Id, market: &Market, closes: &[Id]) -> (Id, Mask) {
+    let g = account.g;
+    if g.range(asked).low >= 0.0 {
+        account.cash = g.add(account.cash, asked);
+        return (asked, g.mask(false));
+    }
+    let wanted = g.max(g.negate(asked), 0.0);
+    let lacking = g.max(g.subtract(wanted, g.max(account.cash, 0.0)), 0.0);
+    let sell = |account: &mut Account, lots: &[Id]| {
+        for asset in account.assets() {
+            let occasion =
+                account.occasion(closes[asset], market.bar.at(Time::Next), Reason::Withdrawal);
+            account.fill(asset, g.negate(lots[asset]), occasion);
+        }
+    };
+    let (in_proportion, mut trial) = (in_proportion(account, lacking, closes), account.clone());
+    sell(&mut trial, &in_proportion);
+    let is_raised = g.at_most(lacking, g.subtract(trial.cash, account.cash));
+    let is_enough =
+        g.or(g.equal(wanted, 0.0), g.and(is_raised, g.at_most(wanted, trial.worth(closes))));
+    let lots =
+        |asset: usize| g.select(is_enough, in_proportion[asset], account.positions[asset].lots);
+    let lots = Vec::from_iter(account.assets().map(lots));
+    sell(account, &lots);
+    let falls_short = g.and(g.not(is_enough), g.less(account.cash, wanted));
+    let moved = g.select(falls_short, g.negate(g.max(account.cash, 0.0)), asked);
+    account.cash = g.add(account.cash, moved);
+    (moved, falls_short)
+}
+
+/// The fewest lots of each long position that raise its share of `lacking`, after costs.
+fn in_proportion(account: &Account, lacking: Id, closes: &[Id]) -> Vec<Id> {
+    let (g, terms) = (account.g, account.terms);
+    let longs =
+        Vec::from_iter(account.exposures(closes).into_iter().map(|value| g.max(value, 0.0)));
+    let all = longs.iter().fold(g.constant(0.0), |sum, &value| g.add(sum, value));
+    let lots = |asset: usize| {
+        let share = g.ceil(g.multiply(g.divide(lacking, NUDGE), g.divide(longs[asset], all)));
+        let value = g.ceil(g.divide(g.add(share, terms.fee), (1.0 - terms.fee_rate) * NUDGE));
+        let each =
+            g.multiply(account.lot_value(asset, closes[asset]), (1.0 - terms.slippage) * NUDGE);
+        let lots = g.min(g.ceil(g.divide(value, each)), account.positions[asset].lots);
+        g.select(g.less(0.0, share), lots, 0.0)
+    };
+    account.assets().map(lots).collect()
+}

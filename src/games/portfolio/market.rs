@@ -1,0 +1,219 @@
+//! The bars that a run meets, as values of a graph.
+//!
+//! A day has two bars: the one that the strategy has seen, and the next, on which the day ends.
+//! Where the rows stand in place, both are looked up by the day, so that they and their windows are
+//! worked out once for all runs. Resampled and synthetic bars are returns on a level of the run's own.
+
+use super::Portfolio;
+use super::asset::{Asset, Column, MOST_PRICE, Prices};
+use super::calendar::Tables;
+use crate::base::lanes::LANES;
+use crate::base::lanes::maths::exp;
+use crate::base::luck::Key;
+use crate::base::luck::normal::quantiles;
+use crate::games::rows;
+use crate::sim::game::{Given, Rows};
+use crate::sim::kernel::{Builder, Id, Input, Range, Source, Table};
+
+const SIZES: Range = Range { has_negative_zero: false, ..Range::between(0.0, 1e100) };
+
+/// Which of a day's two bars.
+#[derive(Clone, Copy)]
+pub enum Time {
+    Seen,
+    Next,
+}
+
+/// A value at each [`Time`].
+#[derive(Clone, Copy)]
+pub struct Series([Id; 2]);
+
+impl Series {
+    pub fn at(self, time: Time) -> Id {
+        self.0[time as usize]
+    }
+
+    fn of(value: impl Fn(Time) -> Id) -> Self {
+        Self([Time::Seen, Time::Next].map(value))
+    }
+}
+
+/// An asset's values. What its file lacks is made of what it has.
+pub struct Quotes {
+    pub close: Series,
+    pub open: Series,
+    pub high: Series,
+    pub low: Series,
+    /// The close before the one that was seen.
+    pub earlier: Id,
+    /// Of the states: the close on which the last day ended.
+    pub last: Id,
+    /// One for each of the asset's columns.
+    pub columns: Vec<Series>,
+}
+
+pub struct Market<'a> {
+    g: &'a Builder,
+    rows: Rows,
+    calendar: Tables,
+    /// The number of the bar in the calendar.
+    pub bar: Series,
+    /// Of the states: the first bar, and the one on which the last day ended.
+    pub span: [Id; 2],
+    pub quotes: Vec<Quotes>,
+}
+
+/// `price`, which is a number on every day that is played.
+pub fn known(g: &Builder, price: Id) -> Id {
+    g.assume(price, 0.0, SIZES.high)
+}
+
+impl<'a> Market<'a> {
+    pub fn new(g: &'a Builder, game: &Portfolio) -> Self {
+        let (rows, day_limit) = (game.rows, g.graph().day_limit);
+        let (opening, seen) = (rows::opening(g, rows), rows::in_place(g, rows));
+        let mut market = Self {
+            g,
+            rows,
+            calendar: game.record.calendar.tables(rows.first as usize + day_limit as usize + 1),
+            bar: Series([seen, g.add(seen, 1.0)]),
+            span: [opening, g.add(opening, Given::Days.value(g))],
+            quotes: Vec::new(),
+        };
+        market.quotes = game.record.assets.iter().map(|asset| market.quotes_of(asset)).collect();
+        market
+    }
+
+    /// The years from one bar to another.
+    pub fn years(&self, [from, to]: [Id; 2]) -> Id {
+        let at = |bar| self.g.lookup(&self.calendar.years, bar);
+        self.g.subtract(at(to), at(from))
+    }
+
+    /// What a yearly `rate` comes to from the bar that was seen to the next.
+    pub fn interest(&self, rate: f64) -> Id {
+        let g = self.g;
+        if rate == 0.0 {
+            return g.constant(0.0);
+        }
+        let exponent = g.multiply(self.years(self.bar.0), libm::log1p(rate));
+        g.subtract(g.apply(crate::sim::kernel::Op::Exp, &[exponent]), 1.0)
+    }
+
+    /// The year, the months since year 0, and the weekday of `bar`.
+    pub fn date(&self, bar: Id) -> [Id; 3] {
+        let (g, packed) = (self.g, self.g.lookup(&self.calendar.days, bar));
+        let months = g.floor(g.divide(packed, 8.0));
+        [g.floor(g.divide(months, 12.0)), months, g.remainder(packed, 8.0)]
+    }
+
+    fn quotes_of(&self, asset: &Asset) -> Quotes {
+        let g = self.g;
+        let (close, parts) = match &asset.prices {
+            Prices::Recorded { close, open, high, low } => (close, [open, high, low]),
+            &Prices::Lognormal { first, drift, volatility } => {
+                let factor = g.input(&Input::Wide(lognormal(&asset.name, drift, volatility)));
+                let (last, next) = self.level(first, factor);
+                let close = self.after_warm_up(Series([g.constant(f64::NAN); 2]), [last, next]);
+                let (earlier, columns) = (g.kept(f64::NAN, last), Vec::new());
+                return Quotes {
+                    close,
+                    open: close,
+                    high: close,
+                    low: close,
+                    earlier,
+                    last,
+                    columns,
+                };
+            }
+        };
+        let before = g.lookup(&close.values, g.subtract(self.bar.at(Time::Seen), 1.0));
+        let (closes, level) = self.index(&close.values);
+        let part = |column: &Column| {
+            let in_place = self.in_place(&column.values);
+            let Some((level, ratio)) = level.zip(self.ratio(&column.values, &close.values)) else {
+                return in_place;
+            };
+            let next = g.min(g.multiply(level, ratio), MOST_PRICE);
+            self.after_warm_up(in_place, [g.kept(self.opening(&column.values), next), next])
+        };
+        let [open, high, low] = parts.map(|column| column.as_ref().map(part));
+        let open = open.unwrap_or(closes);
+        let body = |end: fn(&Builder, Id, Id) -> Id| {
+            Series::of(|time| end(g, open.at(time), closes.at(time)))
+        };
+        let column = |column: &Column| match column.is_index {
+            true => self.index(&column.values).0,
+            false => self.in_place(&column.values),
+        };
+        Quotes {
+            close: closes,
+            open,
+            high: high.unwrap_or_else(|| body(|g, a, b| g.max(a, b))),
+            low: low.unwrap_or_else(|| body(|g, a, b| g.min(a, b))),
+            earlier: level.map_or(before, |level| {
+                g.select(g.at_most(g.day(), 1.0), before, g.kept(0.0, level))
+            }),
+            last: level.unwrap_or_else(|| g.lookup(&close.values, self.span[1])),
+            columns: asset.columns.iter().map(column).collect(),
+        }
+    }
+
+    fn in_place(&self, values: &Table) -> Series {
+        Series::of(|time| self.g.lookup(values, self.bar.at(time)))
+    }
+
+    fn opening(&self, values: &Table) -> f64 {
+        values.numbers[self.rows.first as usize]
+    }
+
+    /// A column that moves by its returns where the rows are resampled, and then its level too.
+    fn index(&self, values: &Table) -> (Series, Option<Id>) {
+        let Some(ratio) = self.ratio(values, values) else { return (self.in_place(values), None) };
+        let (level, next) = self.level(self.opening(values), ratio);
+        (self.after_warm_up(self.in_place(values), [level, next]), Some(level))
+    }
+
+    /// A state that each day multiplies by `factor`, and what it becomes.
+    fn level(&self, first: f64, factor: Id) -> (Id, Id) {
+        let level = self.g.state(first, SIZES);
+        let next = self.g.min(self.g.multiply(level.value, factor), MOST_PRICE.max(first));
+        self.g.set(level, next);
+        (level.value, next)
+    }
+
+    /// `values` at the end of today's resampled row, over `bases` at its start.
+    fn ratio(&self, values: &Table, bases: &Table) -> Option<Id> {
+        let (values, bases) = (values.numbers.clone(), bases.numbers.clone());
+        let name = format!("{:p} over {:p}", values.as_ptr(), bases.as_ptr());
+        let ratio = move |row: usize| match bases[row] > 0.0 {
+            true => (values[row + 1] / bases[row]).min(SIZES.high),
+            false => 1.0,
+        };
+        let source = rows::resampled_values(self.rows, (&name, SIZES), ratio)?;
+        Some(self.g.input(&Input::Wide(source)))
+    }
+
+    /// States stand still in a warm-up, so windows fill with what came `before` the first bar.
+    fn after_warm_up(&self, before: Series, own: [Id; 2]) -> Series {
+        let has_begun = self.g.at_most(1.0, self.g.day());
+        Series::of(|time| self.g.select(has_begun, own[time as usize], before.at(time)))
+    }
+}
+
+/// Each asset has luck of its own, so adding one changes no other.
+fn lognormal(asset: &str, drift: f64, volatility: f64) -> Source<f64> {
+    let asset = asset.to_owned();
+    Source::of_words(
+        format!("growth of {drift:?} give or take {volatility:?}"),
+        SIZES,
+        move |seed| Key::of_event(seed, &asset),
+        #[inline(always)]
+        move |cpu, words, out| {
+            quantiles(cpu, words, out);
+            for lane in 0..LANES {
+                out[lane] = exp(drift + volatility * out[lane]);
+            }
+        },
+    )
+}
