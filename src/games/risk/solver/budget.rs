@@ -33,7 +33,8 @@ pub const BUDGET: Budget = Budget {
 /// The best pass that the budget allows, or a refusal if its answer would be of no use.
 pub fn best_affordable(model: &Model, budget: Budget, progress: Progress) -> Result<Pass> {
     let mut best = finest_affordable(model, budget, progress)?;
-    let is_settled = |pass: &Pass| pass.policy.grid.is_exact() || pass.is_perfect(model);
+    let is_settled =
+        |pass: &Pass| pass.is_complete && pass.policy.grid.is_exact() || pass.is_perfect(model);
     // Steps that grow with the cash suit stakes that do. Under a limit they swallow the gains.
     let stake = model.limits.largest_stake(model.top - 1);
     let step = |pass: &Pass| {
@@ -41,7 +42,8 @@ pub fn best_affordable(model: &Model, budget: Budget, progress: Progress) -> Res
         pass.policy.grid.band_of(if has_target { model.top } else { model.limits.start }).unit
     };
     let widest = best.policy.grid.band_of(model.top).unit;
-    if !is_settled(&best) && model.limits.max_stake.is_some() && stake > 0 && 100 * widest > stake {
+    let is_lacking = !best.is_complete || 100 * widest > stake;
+    if !is_settled(&best) && model.limits.max_stake.is_some() && stake > 0 && is_lacking {
         let allowances = [Some(budget.coarse), (4 * step(&best) > stake).then_some(budget.exact)];
         if let Some((grid, allowance)) = in_whole_stakes(model, stake, allowances) {
             let pass = induction::solve(model, grid, allowance, progress)?;
@@ -50,7 +52,9 @@ pub fn best_affordable(model: &Model, budget: Budget, progress: Progress) -> Res
             }
         }
     }
-    let has_no_plan = !best.is_complete && best.value == 0.0;
+    // A plan that was cut short says little of the game unless it wins now and then.
+    let least = if model.objective() == Objective::WinRate { 0.01 } else { 0.0 };
+    let has_no_plan = !best.is_complete && best.value <= least;
     if has_no_plan || !is_settled(&best) && stake > 0 && step(&best) > stake {
         return Err(Error::input("this game is too large to solve in the time and memory allowed")
             .help("give fewer days, a nearer target or larger stakes, or use `wagerlab tune`"));
