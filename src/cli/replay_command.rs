@@ -34,7 +34,7 @@ fn entry(scenario: &Scenario, label: &str) -> Option<String> {
     let mut specs = scenario.entries.iter().map(|entry| &entry.spec);
     let spec = specs.find(|spec| spec.may_fail && spec.label == label)?;
     Some(match spec.name == EXEC {
-        true => format!("{label}={EXEC}:{}", CommandLine::of(spec).ok()?.from_here()),
+        true => format!("{label}={EXEC}:{}", CommandLine::of(spec).ok()?.in_current_folder()),
         false => format!("{label}={}", spec.folder.join(&spec.name).display()),
     })
 }

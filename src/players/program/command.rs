@@ -100,7 +100,7 @@ impl CommandLine {
     }
 
     /// The command of an entry of a folder, whose last word is its file, for the current folder.
-    pub fn from_here(mut self) -> String {
+    pub fn in_current_folder(mut self) -> String {
         let file = self.folder.join(self.words.pop().unwrap_or_default());
         self.words.push(file.to_string_lossy().into_owned());
         joined(&Vec::from_iter(self.words.iter().map(String::as_str)))
