@@ -79,7 +79,8 @@ def against_vectorbt(wagerlab: Wagerlab, rounds: int) -> Table:
         history = Path(scratch, "history.csv")
         grid.write_history(history)
         stock = f"stock-history --set rules.market.file={history}"
-        races = [("`stock`", stock, False)]
+        portfolio = f"portfolio --data {history}"
+        races = [("`stock`", stock, False), ("`portfolio`, with Sharpe ratios", portfolio, True)]
         for title, scenario, sharpe in races:
             rival = once(partial(grid.with_vectorbt, history, sharpe))
             rival()
@@ -95,10 +96,16 @@ def other_days(wagerlab: Wagerlab, rounds: int) -> Table:
     """What other days cost, in nanoseconds on one thread"""
     yield ["a day of", "costs", "beside", "at", "ratio"]
 
-    def play(name: str, flags: str = "") -> Callable[[], int]:
-        return wagerlab.days(f"{name}.toml --runs {WORKLOADS[name]} --threads 1 {flags}")
+    def play(name: str) -> Callable[[], int]:
+        return wagerlab.days(f"{name}.toml --runs {WORKLOADS[name]} --threads 1")
 
-    pairs = []
+    def martingale(scenario: str) -> Callable[[], int]:
+        return wagerlab.days(f"{scenario}.toml --runs {WORKLOADS['martingale']} --threads 1")
+
+    pairs = [
+        (f"`{twin}.toml`", martingale(twin), "`martingale`", play("martingale"))
+        for twin in ("martingale-file", "martingale-wheel")
+    ]
     risk = wagerlab.days("risk --runs 500000 --threads 1")
     shocks = wagerlab.days("investment-shocks --runs 5000 --threads 1")
     pairs.append(("`risk`", risk, "`fraction`", play("fraction")))

@@ -140,7 +140,8 @@ impl<'a> Bets<'a> {
         let is_chosen = g.equal(Given::Choice.value(g), level as f64);
         let orders =
             [g.select(is_chosen, Given::Order(0).value(g), 0.0), Given::Order(1 + level).value(g)];
-        let is_ordered = g.or(g.unequal(orders[0], 0.0), g.unequal(orders[1], 0.0));
+        let is_named = g.or(g.unequal(orders[0], 0.0), g.unequal(orders[1], 0.0));
+        let is_ordered = g.and(Mask(Given::Acts.value(g)), is_named);
         let [as_level, by_name] = orders.map(|order| Limits::wish(g, order));
         let wish = g.add(as_level, by_name);
 

@@ -30,7 +30,14 @@ pub fn graph(Risk { limits, levels, .. }: &Risk, day_limit: u32) -> GameGraph {
         levels.iter().enumerate().rev().skip(1).fold(part(&levels[levels.len() - 1]), pick)
     };
     let loss = g.subtract(0.0, bet.stake);
-    let gain = of_level(&|level| level.outcome(g, word, loss, |reward| g.scale(bet.stake, reward)));
+    let gain =
+        of_level(&|level| match level.outcomes.iter().all(|payout| payout.reward.is_whole()) {
+            true => g.multiply(
+                bet.stake,
+                level.outcome(g, word, g.constant(-1.0), |it| g.constant(it.ratio)),
+            ),
+            false => level.outcome(g, word, loss, |reward| g.scale(bet.stake, reward)),
+        });
     let sign = |ratio: f64| g.constant(if ratio == 0.0 { 0.0 } else { ratio.signum() });
     let verdict =
         of_level(&|level| level.outcome(g, word, sign(-1.0), |reward| sign(reward.ratio)));

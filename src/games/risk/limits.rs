@@ -4,7 +4,7 @@
 use crate::base::error::Result;
 use crate::base::money::{Amount, CEILING_CENTS, Currency};
 use crate::formats::document::Node;
-use crate::sim::game::End;
+use crate::sim::game::{End, Given};
 use crate::sim::kernel::{Builder, Id, Mask, Op};
 
 /// In cents.
@@ -73,6 +73,7 @@ impl Limits {
 
     /// What becomes of a `wish`, out of `cash` cents that are at least `min_stake` if it `is_placed`.
     pub fn bet(&self, g: &Builder, is_placed: Mask, wish: Id, cash: Id) -> Bet {
+        let is_placed = g.and(Mask(Given::Acts.value(g)), is_placed);
         let allowed =
             g.min(g.max(wish, self.min_stake as f64), g.min(cash, self.most_stake() as f64));
         let chips = g.apply(Op::Scale(1, self.stake_step), &[allowed]);

@@ -74,7 +74,7 @@ pub struct DayEvent {
 
 /// All that a player may see. The luck is not part of it.
 pub trait View {
-    /// 1 in the lanes whose run goes on, else 0.
+    /// 0 in the lanes whose run has ended. The others have some bit set, and may be NaN.
     fn live(&self, tile: usize) -> &Column;
 
     /// The column that a field's `Reading::Column` names, with money in the smallest unit.

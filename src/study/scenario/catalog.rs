@@ -9,7 +9,7 @@ use crate::players::rulefile::RuleFile;
 fn toml_files(folder: &str) -> Vec<File> {
     let mut files: Vec<File> =
         built_in_files(folder).filter(|file| file.name().ends_with(".toml")).collect();
-    files.sort_by_key(File::stem);
+    files.sort_by_cached_key(File::stem);
     files
 }
 
@@ -56,7 +56,7 @@ pub fn strategies(kind: &GameSource) -> Vec<StrategySource> {
     let files = files.chain(kind.file().map(|_| idle(kind))).map(StrategySource::RuleFile);
     let mut recipes: Vec<StrategySource> =
         files.chain(kind.bots().iter().map(StrategySource::Rust)).collect();
-    recipes.sort_by_key(StrategySource::name);
+    recipes.sort_by_cached_key(StrategySource::name);
     recipes.dedup_by_key(|recipe| recipe.name());
     recipes
 }

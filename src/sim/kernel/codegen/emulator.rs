@@ -66,7 +66,7 @@ impl Processor<'_> {
                 Mnemonic::Ret => return assert!(!decoder.can_decode()),
                 Mnemonic::Vzeroupper => {}
                 Mnemonic::Xor if [first, it.op1_register()] == [Register::EAX; 2] => {
-                    drop(self.general.insert(Register::RAX, 0))
+                    self.general.insert(Register::RAX, 0);
                 }
                 Mnemonic::Add => *self.general.entry(first).or_default() += it.immediate(1),
                 Mnemonic::Cmp => is_below = self.general[&first] < self.general[&it.op1_register()],

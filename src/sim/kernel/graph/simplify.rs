@@ -188,6 +188,9 @@ fn logic(g: &Builder, op: Op, a: Id, b: Id) -> Option<Id> {
         }
         (Op::AndNot, ..) => (a == b).then(|| g.mask(false).0),
         _ if a == b => Some(a),
+        _ if parts(g, b).is_some_and(|(inner, [x, y, _])| inner == op && (x == a || y == a)) => {
+            Some(b)
+        }
         (_, Some(holds), _) => Some(if holds == (op == Op::And) { b } else { a }),
         (_, _, Some(holds)) => Some(if holds == (op == Op::And) { a } else { b }),
         (Op::And, ..) => [(a, b), (b, a)]
