@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::base::error::{Error, Result};
 use crate::base::lanes::LANES;
-use crate::sim::game::{FieldSet, Game};
+use crate::sim::game::{CASH, FieldSet, Game};
 use crate::sim::strategy::{Needs, Player, PlayerConfig, Progress, Solution, Strategy};
 
 type Solve = fn(&Arc<dyn Game>, u32, Progress) -> Result<Box<dyn Solution>>;
@@ -18,9 +18,10 @@ pub struct Solver {
     pub solve: Solve,
 }
 
-/// What every solution needs: it goes by the day and the cash, which a batch always keeps up.
+/// What every solution needs: it goes by the day and the cash.
 pub fn needs() -> Needs {
-    let (reads, most_lanes) = (FieldSet::default(), 32 * LANES);
+    let (mut reads, most_lanes) = (FieldSet::default(), 32 * LANES);
+    reads.insert(CASH);
     Needs { has_graph: false, reads, most_lanes, has_luck: false, narrated: false, external: false }
 }
 

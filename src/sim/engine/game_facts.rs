@@ -1,7 +1,7 @@
 //! What can be read off a game's graph before any strategy is joined to it.
 
 use crate::sim::game::{GameGraph, Given, Schema};
-use crate::sim::kernel::{Builder, Copier, Graph, Op, State, Term};
+use crate::sim::kernel::{Builder, Copier, Graph, Mask, Op, State, Term};
 
 /// Of daily states that each follow from the one before. Any later ones are kept in every lane.
 const LONGEST_CHAIN: usize = 8;
@@ -41,13 +41,15 @@ impl GameFacts {
         let mut needs_holding =
             |it: &State| seen[it.value.index()] && idle.copy(it.next) != states[it.index];
         let needs_holding = graph.states.iter().map(&mut needs_holding).collect();
+        let ends: Vec<Mask> = game.ends.iter().map(|&(_, holds)| idle.copy_mask(holds)).collect();
+        let live_bounds = live_bounds(&g.graph(), &ends);
         Self {
             needs_holding,
+            live_bounds,
             is_quiet: [game.staked, game.corrected.0]
                 .iter()
                 .all(|&id| idle.copy(id) == g.constant(0.0)),
             starts_live: starts_live(game, schema),
-            live_bounds: live_bounds(game),
             daily_states,
             is_daily,
         }
@@ -67,10 +69,9 @@ fn starts_live(game: &GameGraph, schema: &Schema) -> bool {
 }
 
 /// What follows from the checks that compare a state with a constant.
-fn live_bounds(game: &GameGraph) -> Vec<[f64; 2]> {
-    let graph = &game.graph;
+fn live_bounds(graph: &Graph, ends: &[Mask]) -> Vec<[f64; 2]> {
     let mut bounds = vec![[f64::NEG_INFINITY, f64::INFINITY]; graph.states.len()];
-    for (_, holds) in &game.ends {
+    for holds in ends {
         let Term::Apply(op @ (Op::Less | Op::AtMost), [a, b, _]) = graph.term(holds.0) else {
             continue;
         };

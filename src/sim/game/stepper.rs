@@ -4,7 +4,7 @@ use super::{End, GameGraph, Given};
 use crate::base::lanes::{Column, Cpu, VectorPath};
 use crate::base::luck::CHUNK_DAYS;
 use crate::base::money::Amount;
-use crate::sim::kernel::{Id, Input, Source, Term};
+use crate::sim::kernel::{TRUE, Id, Input, Source, Term};
 
 /// For a graph with no window and at most one input. A position is a value for each of its states.
 pub struct Stepper(pub GameGraph);
@@ -33,6 +33,7 @@ impl Stepper {
         let mut given = vec![0.0; Given::Order(0).parameter()];
         given[Given::Days.parameter()] = (day - 1).into();
         given[Given::Choice.parameter()] = choice as f64;
+        given[Given::Acts.parameter()] = TRUE;
         let values = self.values(position, day, &[&given, orders].concat(), input);
         self.0.graph.states.iter().map(|state| values[state.next.index()]).collect()
     }

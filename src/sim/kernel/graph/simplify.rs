@@ -12,6 +12,10 @@ pub fn simplified(g: &Builder, op: Op, inputs: [Id; 3]) -> Option<Id> {
         Op::Select => selection(g, a, b, c),
         Op::Floor | Op::Ceil | Op::Round => rounding(g, op, a),
         Op::Scale(above, below) => scaled(g, a, above, below),
+        Op::MulAdd => {
+            let product = Range::of_result(Op::Multiply, [a, b, b].map(|id| g.range(id)));
+            (product.is_zero() && !g.range(c).has_negative_zero).then_some(c)
+        }
         Op::Min | Op::Max => extreme(g, op, a, b),
         _ => arithmetic(g, op, a, b),
     }
@@ -54,7 +58,7 @@ fn arithmetic(g: &Builder, op: Op, a: Id, b: Id) -> Option<Id> {
             Some(g.apply(Op::MulAdd, &[x, y, a]))
         }
         (Op::Subtract, _, Some((Op::Negate, [inner, ..]))) => Some(g.add(a, inner)),
-        (Op::Subtract, ..) if a == b && g.range(a).fits(62) => Some(g.constant(0.0)),
+        (Op::Subtract, ..) if a == b && g.range(a).magnitude().is_finite() && !g.range(a).has_nan => Some(g.constant(0.0)),
         // What a whole number has gained. The 0 turns a -0 into the 0 that the difference gives.
         (Op::Subtract, Some((Op::Add, [first, gain, _])), _)
             if first == b && [a, b, gain].iter().all(|&id| g.range(id).fits(53)) =>
@@ -188,6 +192,7 @@ fn logic(g: &Builder, op: Op, a: Id, b: Id) -> Option<Id> {
         }
         (Op::AndNot, ..) => (a == b).then(|| g.mask(false).0),
         _ if a == b => Some(a),
+        _ if parts(g, a).is_some_and(|(inner, [x, y, _])| inner == op && (x == b || y == b)) => Some(a),
         _ if parts(g, b).is_some_and(|(inner, [x, y, _])| inner == op && (x == a || y == a)) => {
             Some(b)
         }
