@@ -106,3 +106,14 @@ fn ten_windows_of_the_greatest_length_are_within_the_limit() {
     sandbox.ok("run stock -s ten.toml --runs 2");
     assert!(sandbox.refused("run stock -s eleven.toml").contains("100,000 days in all"));
 }
+
+#[test]
+fn a_run_that_has_ended_keeps_its_cash_where_all_live_runs_have_the_same() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(
+        "run coin-flip -s flat --set rules.start=0.01 --set rules.target=0.02 --runs 40 --out o",
+    );
+    for run in sandbox.rows("o/runs.csv") {
+        assert_eq!(run["final"], if run["end"] == "target" { "0.02" } else { "0.00" });
+    }
+}

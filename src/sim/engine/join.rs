@@ -118,7 +118,9 @@ impl Join<'_> {
         for (state, [low, high]) in own.iter().zip(&facts.live_bounds) {
             let is_bounded = (low.is_finite() || high.is_finite()) && !g.range(state.value).has_nan;
             let value = if is_bounded { g.assume(state.value, *low, *high) } else { state.value };
-            copier.bind_state(state.index, value);
+            // A constant would overwrite what an ended run keeps, where the game holds that still.
+            let is_lost = g.value(value).is_some() && !facts.needs_holding[state.index];
+            copier.bind_state(state.index, if is_lost { state.value } else { value });
         }
         for &state in &facts.daily_states {
             let State { next, initial, .. } = game.graph.states[state];

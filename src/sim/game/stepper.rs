@@ -4,7 +4,7 @@ use super::{End, GameGraph, Given};
 use crate::base::lanes::{Column, Cpu, VectorPath};
 use crate::base::luck::CHUNK_DAYS;
 use crate::base::money::Amount;
-use crate::sim::kernel::{TRUE, Id, Input, Source, Term};
+use crate::sim::kernel::{Id, Input, Source, TRUE, Term};
 
 /// For a graph with no window and at most one input. A position is a value for each of its states.
 pub struct Stepper(pub GameGraph);

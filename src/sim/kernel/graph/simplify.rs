@@ -58,7 +58,11 @@ fn arithmetic(g: &Builder, op: Op, a: Id, b: Id) -> Option<Id> {
             Some(g.apply(Op::MulAdd, &[x, y, a]))
         }
         (Op::Subtract, _, Some((Op::Negate, [inner, ..]))) => Some(g.add(a, inner)),
-        (Op::Subtract, ..) if a == b && g.range(a).magnitude().is_finite() && !g.range(a).has_nan => Some(g.constant(0.0)),
+        (Op::Subtract, ..)
+            if a == b && g.range(a).magnitude().is_finite() && !g.range(a).has_nan =>
+        {
+            Some(g.constant(0.0))
+        }
         // What a whole number has gained. The 0 turns a -0 into the 0 that the difference gives.
         (Op::Subtract, Some((Op::Add, [first, gain, _])), _)
             if first == b && [a, b, gain].iter().all(|&id| g.range(id).fits(53)) =>
@@ -192,7 +196,9 @@ fn logic(g: &Builder, op: Op, a: Id, b: Id) -> Option<Id> {
         }
         (Op::AndNot, ..) => (a == b).then(|| g.mask(false).0),
         _ if a == b => Some(a),
-        _ if parts(g, a).is_some_and(|(inner, [x, y, _])| inner == op && (x == b || y == b)) => Some(a),
+        _ if parts(g, a).is_some_and(|(inner, [x, y, _])| inner == op && (x == b || y == b)) => {
+            Some(a)
+        }
         _ if parts(g, b).is_some_and(|(inner, [x, y, _])| inner == op && (x == a || y == a)) => {
             Some(b)
         }
