@@ -18,6 +18,7 @@ pub const KIND: GameKind = GameKind {
     solver: None,
     fill_in: |_| Ok(()),
     load: |rules| Err(no_rules(rules)),
+    use_data: None,
     host: None,
     words: None,
 };

@@ -26,5 +26,7 @@ pub const RATES: usize = 1000;
 /// Of the common denominator of a level's chances and rewards.
 pub const DENOMINATOR_DIGITS: u32 = 1200;
 pub const SWEEP_POINTS: usize = 100_000;
+pub const SHUFFLES: u64 = 1_000_000;
+pub const FOLDS: u64 = 1000;
 pub const PRICE_FILE_BYTES: u64 = 256 << 20;
 pub const PROGRAM_LINE_BYTES: usize = 1 << 20;

@@ -26,6 +26,10 @@ pub struct ScenarioFlags {
     #[arg(short, long = "strategy", value_name = "SPEC")]
     pub strategies: Vec<String>,
 
+    /// A file of prices, spins or bets for the game to play, such as a CSV export
+    #[arg(long, value_name = "FILE")]
+    pub data: Option<String>,
+
     /// The runs of each strategy, such as 1000000 or 1e6 [default: 10,000]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub runs: Option<String>,
@@ -69,6 +73,9 @@ impl ScenarioFlags {
         let mut draft = Draft::open(&self.scenario)?;
         draft.programs = self.programs.terms()?;
         draft.trust(&self.strategies);
+        if let Some(path) = &self.data {
+            draft.use_data(path, &Place::named(format!("--data {path}")))?;
+        }
         for typed in &self.set {
             let place = Place::named(format!("--set {typed}"));
             let no_value = || {

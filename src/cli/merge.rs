@@ -12,6 +12,7 @@ use crate::output::folder::{OutputFolder, RESULT_FILES};
 use crate::output::results::Results;
 use crate::output::shard::ShardSet;
 use crate::sim::engine::Monitor;
+use crate::study::experiment::RunContext;
 use crate::study::meter::Meter;
 
 /// Join the folders that `run --shard` wrote into the result of the whole run
@@ -51,7 +52,9 @@ impl Merge {
         progress::with_bar("merging", || meter.progress(), || shards.copy(&mut folder, &meter))?;
         let job = scenario.job(VectorPath::fastest(), &monitor);
         progress::with_stages(|| monitor.stage(), || job.prepare())?;
-        let results = Results::new(context, scores);
+        let mut results = Results::new(context, scores);
+        let context = RunContext { path: job.path, monitor: &monitor };
+        progress::with_stages(|| monitor.stage(), || results.test_luck(&scenario, context, false))?;
         results.write(folder, &scenario, &monitor)?;
         let replay = |label: &str| replay_command::replay_saved(&self.out, &scenario, label);
         let form = if self.json { Form::Json } else { Form::Table(&replay) };

@@ -27,6 +27,9 @@ pub struct Run {
     scenario: ScenarioFlags,
     #[command(flatten)]
     precision: PrecisionFlag,
+    /// In `portfolio`, test each strategy's timing on N shuffles of its history; 0 for no test [default: 999]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    shuffles: Option<String>,
     /// Play only the Ith of N ranges of the runs, for `wagerlab merge` to join
     #[arg(long, value_name = "I/N", conflicts_with = "precision", allow_hyphen_values = true)]
     shard: Option<String>,
@@ -38,7 +41,10 @@ pub struct Run {
 
 impl Run {
     pub fn execute(self) -> Result<()> {
-        let draft = self.scenario.draft()?;
+        let mut draft = self.scenario.draft()?;
+        if let Some(typed) = &self.shuffles {
+            draft.set("shuffles", typed, &Place::named(format!("--shuffles {typed}")))?;
+        }
         let precision = self.precision.read(&self.scenario)?;
         let mut session = match (precision, &self.shard) {
             (None, None) => HumanSession::open(&draft, &self.scenario, self.output.json)?,

@@ -7,14 +7,16 @@ use super::flags::{Machine, MachineFlags, OutputFlags};
 use super::streams;
 use super::vary::{self, VaryFlags};
 use crate::base::error::{Error, Place, Result};
-use crate::base::text;
+use crate::base::money::parse_count;
+use crate::base::{limits, text};
 use crate::output::folder::{HOLDOUT_CSV, OutputFolder, REPORT_HTML, TUNE_CSV, TUNE_JSON};
 use crate::output::goal::GoalReport;
 use crate::output::points::{self, Points};
 use crate::output::summary;
 use crate::output::tune::TuneReport;
 use crate::sim::stats::{Figure, Summary};
-use crate::study::experiment::{self, Goal, GoalSearch, Grid, RunContext, Sink, Trial};
+use crate::study::experiment::{self, Checks, Goal, GoalSearch, Grid, RunContext, Sink, Trial};
+use crate::study::scenario::check_can_shuffle;
 
 /// Search for the best parameters, and re-test them on fresh luck
 #[derive(Args)]
@@ -31,6 +33,12 @@ pub struct Tune {
     /// Find the value of one key at which a figure reaches a level, as in ruin_rate=1%
     #[arg(long, value_name = "FIGURE=VALUE")]
     goal: Option<String>,
+    /// On a record of the past, walk forward: play each of its last K spans with the winner of all before it
+    #[arg(long, value_name = "K", allow_negative_numbers = true, conflicts_with = "goal")]
+    folds: Option<String>,
+    /// In `portfolio`, repeat the whole search on N shuffles, to see how often noise does as well
+    #[arg(long, value_name = "N", allow_negative_numbers = true, conflicts_with = "goal")]
+    shuffles: Option<String>,
     #[arg(long, hide = true, allow_negative_numbers = true)]
     precision: Option<String>,
     #[command(flatten)]
@@ -58,11 +66,16 @@ impl Tune {
 
     fn tune(&self, grid: &mut Grid, machine: &Machine, context: RunContext) -> Result<()> {
         let objective = self.objective(grid)?;
-        let tune = experiment::Tune::new(grid, objective, context)?;
+        let checks = self.checks(grid)?;
+        let tune = experiment::Tune::new(grid, objective, checks, context)?;
         let grid = tune.grid();
         let (tuned, folder) = self.search(grid, machine, |sink| tune.play(sink))?;
         let report = TuneReport { grid, tuned: &tuned };
-        let command = points::command("tune", grid, &format!(" --objective {}", objective.name()));
+        let counts = [("folds", checks.folds), ("shuffles", checks.shuffles)].into_iter();
+        let counts =
+            String::from_iter(counts.filter_map(|(flag, it)| Some(format!(" --{flag} {}", it?))));
+        let command =
+            points::command("tune", grid, &format!(" --objective {}{counts}", objective.name()));
         let page = folder.as_ref().map(|_| report.page(&command, context.monitor)).transpose()?;
         let files = folder.zip(page).map(|(folder, page)| (folder, &tuned.retest.summary, page));
         self.tell(files, report.json(), &report.terminal(), &report.warnings())
@@ -132,6 +145,32 @@ impl Tune {
         }
         warnings.iter().for_each(|warning| streams::warn(warning));
         Ok(())
+    }
+
+    fn checks(&self, grid: &Grid) -> Result<Checks> {
+        let game = &*grid.base.game;
+        let count = |flag: &str, typed: &Option<String>, (least, most), can: Result<()>| {
+            let Some(typed) = typed else { return Ok(None) };
+            let count = parse_count(typed, least, most);
+            let count =
+                count.and_then(
+                    |count| if count > 0 { can.map(|()| Some(count as u32)) } else { Ok(None) },
+                );
+            count.map_err(|error| error.at(&Place::named(format!("--{flag} {typed}"))))
+        };
+        let has_record = game.rows().map(drop).ok_or_else(|| {
+            Error::input("only a record of the past has spans to walk through")
+                .help("give one with --data FILE, or leave out --folds: the re-test has fresh luck")
+        });
+        Ok(Checks {
+            folds: count("folds", &self.folds, (1, limits::FOLDS), has_record)?,
+            shuffles: count(
+                "shuffles",
+                &self.shuffles,
+                (0, limits::SHUFFLES),
+                check_can_shuffle(game),
+            )?,
+        })
     }
 
     fn objective(&self, grid: &Grid) -> Result<Figure> {

@@ -39,6 +39,8 @@ pub struct GameKind {
     pub fill_in: fn(&mut Node) -> Result<()>,
     /// Reads a scenario's `rules`, once filled in.
     pub load: fn(&Node) -> Result<Arc<dyn Game>>,
+    /// Makes a scenario's `rules` play the file that `--data` names, given as the entry `file`.
+    pub use_data: Option<fn(&mut Node, Node) -> Result<()>>,
     /// Its dialogue, if a person can play it.
     pub host: Option<&'static Interactive>,
     /// Its own way to tell a day in a replay.

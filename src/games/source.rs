@@ -147,6 +147,16 @@ impl GameSource {
         self.fill_in(&mut rules).and_then(|()| self.load(&rules)).ok()
     }
 
+    /// Makes a scenario's `rules` play the data `file`, if the game plays any.
+    pub fn use_data(&self, rules: &mut Node, file: Node) -> Result<()> {
+        match self {
+            Self::File(_) => rules.set("data.file", file),
+            Self::Rust(GameKind { use_data: Some(use_data), .. }) => use_data(rules, file),
+            Self::Rust(kind) => Err(Error::input(format!("`{}` plays no data", kind.name))
+                .help("play prices in `portfolio`, spins in `wheel` and a log in `bets`")),
+        }
+    }
+
     /// Reads a scenario's `rules`, once filled in.
     pub fn load(&self, rules: &Node) -> Result<Arc<dyn Game>> {
         match self {

@@ -8,6 +8,7 @@ use super::{entrants, report, solution, summary};
 use crate::base::error::{Error, Result};
 use crate::sim::engine::Monitor;
 use crate::sim::stats::{self, Context, Score, Summary};
+use crate::study::experiment::{LuckTests, RunContext};
 use crate::study::scenario::Scenario;
 
 /// Names no flag and no path, so that the report has the same bytes wherever it is made.
@@ -31,6 +32,23 @@ impl Results {
         context.warnings.splice(..0, notices);
         let failed = forfeits.into_iter().map(|(label, forfeit)| (label, forfeit.reason)).collect();
         Self { summary: Summary::new(context, &scores), scores, failed }
+    }
+
+    /// Adds the tests of luck, on a record of the past. A program is tested only if it `may_start`.
+    pub fn test_luck(
+        &mut self,
+        scenario: &Scenario,
+        context: RunContext,
+        may_start: bool,
+    ) -> Result<()> {
+        let stands = |&at: &usize| {
+            let entrant = &scenario.entrants[at];
+            self.scores.iter().any(|score| score.label == entrant.label)
+                && (may_start || !entrant.strategy.needs().external)
+        };
+        let standing = Vec::from_iter((0..scenario.entrants.len()).filter(stands));
+        LuckTests::play(scenario, &standing, context)?.add_to(&mut self.summary);
+        Ok(())
     }
 
     /// Completes a folder that has the scenario and all the rows.

@@ -37,7 +37,10 @@ impl Runner<'_> {
                 None => context.warnings.push("Without --out, this shard is not saved.".into()),
             }
         }
-        let results = Results::new(context, scores);
+        let mut results = Results::new(context, scores);
+        if self.shard.is_none() {
+            results.test_luck(scenario, self.context, true)?;
+        }
         folder.map_or(Ok(()), |folder| results.write(folder, scenario, self.context.monitor))?;
         Ok(results)
     }
@@ -48,6 +51,7 @@ impl Runner<'_> {
         scenario: &Scenario,
         folder: Option<&mut OutputFolder>,
     ) -> Result<(Vec<Score>, u64)> {
+        self.precision.map_or(Ok(()), |_| Precision::check(scenario))?;
         let runs = self.shard.map_or(0..scenario.runs, |shard| shard.of(scenario.runs));
         let job = Job { runs, ..scenario.job(self.context.path, self.context.monitor) };
         // What is known beforehand is written first, so that a clash of names costs no work.

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use serde::Serialize;
 
 use super::record::{self, Cell, FORMAT, Record};
-use super::shortfall;
+use super::{luck_test, shortfall};
 use crate::base::money::Currency;
 use crate::sim::game::OwnFigure;
 use crate::sim::stats::{Comparison, Difference, Figure, NotableRun, Row, Summary};
@@ -85,6 +85,12 @@ pub struct Document<'a> {
     figures: &'a [OwnFigure],
     strategies: Vec<Record<'a>>,
     comparisons: Vec<Record<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    data: Option<Record<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    luck_test: Option<Vec<Record<'a>>>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    notes: &'a [String],
     warnings: &'a [String],
     notable_runs: Vec<Record<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -102,6 +108,9 @@ impl<'a> Document<'a> {
             figures: &summary.context.figures,
             strategies: summary.rows.iter().map(|row| record(row, currency)).collect(),
             comparisons: comparisons(summary),
+            data: luck_test::data(summary),
+            luck_test: luck_test::records(summary),
+            notes: &summary.context.notes,
             warnings: &summary.warnings,
             notable_runs: summary.rows.iter().map(notable_runs).collect(),
             optimal: shortfall::Document::new(summary),

@@ -31,7 +31,8 @@ impl SweepReport<'_> {
         let lead = [self.lead()].into_iter().chain(self.retest()).collect::<Vec<_>>().join(" ");
         let table = table.text() + &terminal::paragraph(&note, terminal::DIM);
         [
-            terminal::heading(about.as_deref(), &self.setting()),
+            terminal::heading(about.as_deref(), &self.setting())
+                + &terminal::notes(&self.grid.base.game.notes()),
             table,
             terminal::paragraph(&lead, terminal::BOLD),
         ]
@@ -205,10 +206,12 @@ impl SweepReport<'_> {
                 self.hindsight()
             ),
             (true, 0) => format!(
-                "{name} has the best {title}, {value}, and its interval is clear of all the others."
+                "{name} has the best {title}, {value}, and its interval is clear of all the others.{}",
+                self.hindsight()
             ),
             (true, _) => format!(
-                "{name} has the best {title} in these runs, {value}, but its lead over {others} may be luck."
+                "{name} has the best {title} in these runs, {value}, but its lead over {others} may be luck.{}",
+                self.hindsight()
             ),
         };
         match figure == Figure::MeanFinal && self.swept.no_bet_gains {
@@ -218,7 +221,7 @@ impl SweepReport<'_> {
     }
 
     fn hindsight(&self) -> &'static str {
-        match self.grid.base.game.follows_history() {
+        match self.grid.base.game.rows().is_some() {
             true => " That is hindsight: `wagerlab tune` re-tests on days that it has not seen.",
             false => "",
         }

@@ -7,8 +7,8 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::ranking::Ranking;
 use super::sentences::{self, answer};
-use super::shortfall;
 use super::text_table::TextTable;
+use super::{luck_test, shortfall};
 use crate::base::table::{self, Column, GAP};
 use crate::base::text;
 use crate::sim::stats::{Figure, Row, Summary};
@@ -26,12 +26,19 @@ pub type Replay<'a> = &'a dyn Fn(&str) -> String;
 pub fn summary(summary: &Summary, rank_by: Option<Figure>, replay: Option<Replay>) -> String {
     let figure = rank_by.unwrap_or(summary.usual_figure());
     let ranking = Ranking::new(summary, figure);
-    let mut blocks = vec![heading(summary.context.about.as_deref(), &sentences::setting(summary))];
+    let mut blocks = vec![
+        heading(summary.context.about.as_deref(), &sentences::setting(summary))
+            + &notes(&summary.context.notes),
+    ];
     let answer = answer::sentences(summary, figure).into_iter().enumerate();
     blocks
         .push(answer.map(|(at, it)| paragraph(&it, if at == 0 { BOLD } else { PLAIN })).collect());
     if !ranking.rows.is_empty() {
         blocks.push(table(&ranking, figure) + &paragraph(&ranking.note, DIM));
+    }
+    if !summary.luck_tests.is_empty() {
+        let findings = luck_test::sentences(&summary.luck_tests);
+        blocks.push(paragraph(luck_test::QUESTION, BOLD) + &bullets(&findings));
     }
     if let Some((opening, table, note)) = answer::comparisons(summary) {
         blocks.push(paragraph(&opening, PLAIN) + &table.text() + &paragraph(&note, DIM));
@@ -51,6 +58,11 @@ pub fn summary(summary: &Summary, rank_by: Option<Figure>, replay: Option<Replay
 
 pub(super) fn heading(about: Option<&str>, setting: &str) -> String {
     about.map(|about| paragraph(about, BOLD)).unwrap_or_default() + &paragraph(setting, DIM)
+}
+
+/// What was read from the game's files, to go below the heading.
+pub(super) fn notes(notes: &[String]) -> String {
+    notes.iter().map(|note| paragraph(note, DIM)).collect()
 }
 
 /// `words` as lines that fit, each with its line break.

@@ -8,13 +8,14 @@ use serde::Serialize;
 use super::points::{self, AxisValues, currency, with_interval};
 use super::ranking::Ranking;
 use super::record::{self, Cell, FORMAT, Record};
-use super::report::{Page, Played};
+use super::report::{self, Page, Played};
 use super::summary;
-use super::{numbers, sentences, terminal};
+use super::walk_forward::{self, WalkReport};
+use super::{luck_test, numbers, sentences, terminal};
 use crate::base::error::Result;
 use crate::base::text;
 use crate::sim::engine::Monitor;
-use crate::sim::stats::{Figure, NO_BET_GAINS, Row, Verdict, quoted};
+use crate::sim::stats::{Figure, Finding, NO_BET_GAINS, Row, Verdict, quoted};
 use crate::study::experiment::{Grid, Tuned};
 
 pub struct TuneReport<'a> {
@@ -38,6 +39,14 @@ struct Document<'a> {
     baseline: Record<'a>,
     verdict: Option<&'a str>,
     edge: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    luck_test: Option<Vec<Record<'a>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    search_p_value: Option<Cell>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shuffles: Option<u32>,
+    #[serde(flatten)]
+    walk: Option<walk_forward::Document<'a>>,
     comparisons: Vec<Record<'a>>,
     warnings: Vec<String>,
 }
@@ -46,12 +55,15 @@ impl TuneReport<'_> {
     pub fn terminal(&self) -> String {
         let (summary, objective) = (&self.tuned.retest.summary, self.tuned.objective);
         let ranking = Ranking::new(summary, objective);
-        let blocks = [
-            terminal::heading(summary.context.about.as_deref(), &self.setting()),
+        let heading = terminal::heading(summary.context.about.as_deref(), &self.setting());
+        let mut blocks = vec![
+            heading + &terminal::notes(&summary.context.notes),
             terminal::paragraph(&self.lead(), terminal::BOLD) + &terminal::bullets(&self.points()),
-            terminal::table(&ranking, objective)
-                + &terminal::paragraph(&format!("The re-test. {}", ranking.note), terminal::DIM),
         ];
+        blocks.extend(self.walk().map(|walk| walk.table().text()));
+        let retest = if self.walk().is_some() { "The last span alone" } else { "The re-test" };
+        let note = terminal::paragraph(&format!("{retest}. {}", ranking.note), terminal::DIM);
+        blocks.push(terminal::table(&ranking, objective) + &note);
         blocks.join("\n")
     }
 
@@ -67,6 +79,7 @@ impl TuneReport<'_> {
         (page.setting, page.lead, page.warnings) = (self.setting(), self.lead(), self.warnings());
         page.verdicts = Some(("What that means:".into(), self.points()));
         page.sections.splice(1..1, self.charts());
+        page.sections.splice(..0, self.walk().and_then(report::walk_forward));
         Ok(page.html())
     }
 
@@ -87,7 +100,11 @@ impl TuneReport<'_> {
             holdout: summary::record(retest.winner(), currency(grid)),
             baseline: summary::record(retest.start(), currency(grid)),
             verdict: retest.verdict.map(Verdict::name),
-            edge: retest.edge.map(|edge| edge == Verdict::Better),
+            edge: retest.edge.map(|edge| edge == Verdict::Better).or(self.has_edge_on_record()),
+            luck_test: luck_test::records(&retest.summary),
+            search_p_value: self.tuned.search_rank.map(luck_test::p_value),
+            shuffles: self.tuned.search_rank.map(|rank| rank.shuffles),
+            walk: self.walk().map(|walk| walk.document(points::settings)),
             comparisons: summary::comparisons(&retest.summary),
             warnings: self.warnings(),
         })
@@ -95,10 +112,8 @@ impl TuneReport<'_> {
 
     pub fn warnings(&self) -> Vec<String> {
         let Tuned { objective, retest, .. } = self.tuned;
-        let mut warnings = match retest.rows_of_history.is_some() && !retest.summary.has_luck() {
-            true => retest.summary.context.warnings.clone(),
-            false => retest.summary.warnings.clone(),
-        };
+        let mut warnings = retest.summary.warnings.clone();
+        warnings.extend(self.tuned.search_warning.clone().filter(|it| !warnings.contains(it)));
         if *objective == Figure::MeanDaysToWin && retest.winner().won < retest.winner().runs {
             let rate = numbers::points(&retest.winner().win_rate.value);
             warnings.push(format!(
@@ -122,9 +137,31 @@ impl TuneReport<'_> {
         with_interval(self.tuned.objective, row, currency(self.grid))
     }
 
+    fn walk(&self) -> Option<WalkReport<'_>> {
+        self.tuned.walk.as_ref().map(|walk| WalkReport { grid: self.grid, walk })
+    }
+
+    /// By the test of luck on the rows that no search saw. Good timing that loses is no edge.
+    fn has_edge_on_record(&self) -> Option<bool> {
+        let summary = &self.tuned.retest.summary;
+        summary.context.record.filter(|record| record.has_test)?;
+        let finding = match &self.tuned.walk {
+            Some(walk) => walk.finding.as_ref(),
+            None => summary.luck_tests.first().map(|test| &test.finding),
+        };
+        let gains = |it: &Finding| {
+            if let Finding::Timing(timing) = it { timing.profit > 0.0 } else { true }
+        };
+        Some(finding.is_some_and(|finding| luck_test::is_shown(finding, 1) && gains(finding)))
+    }
+
     fn lead(&self) -> String {
+        self.walk().map_or_else(|| self.retested(), WalkReport::lead)
+    }
+
+    fn retested(&self) -> String {
         let Tuned { objective, retest, .. } = self.tuned;
-        let setting = match retest.rows_of_history {
+        let setting = match retest.rows_of_record {
             Some([_, rest]) => format!(
                 "On the last {} of the history, which the search never saw",
                 text::counted(rest, "row")
@@ -141,10 +178,34 @@ impl TuneReport<'_> {
     }
 
     fn points(&self) -> Vec<String> {
-        [Some(self.against_the_start()), self.edge(), self.search(), self.at_an_end()]
+        let on_record = self.tuned.retest.summary.luck_tests.first();
+        let on_record =
+            on_record.map(|test| luck_test::sentence(&test.finding, "the winner on those rows"));
+        let retested = match self.walk() {
+            Some(walk) => {
+                [walk.luck(), Some(format!("{} {}", self.retested(), self.against_the_start()))]
+            }
+            None => [Some(self.against_the_start()), self.edge().or(on_record)],
+        };
+        retested
             .into_iter()
+            .chain([self.search(), self.on_shuffles(), self.at_an_end()])
             .flatten()
             .collect()
+    }
+
+    fn on_shuffles(&self) -> Option<String> {
+        let rank = self.tuned.search_rank?;
+        let verdict = match rank.is_significant(1) {
+            true => "found more than noise would give it",
+            false if rank.has_enough_shuffles(1) => "may have found only noise",
+            false => "needs more --shuffles to be told from noise",
+        };
+        Some(format!(
+            "The search {verdict}: repeated whole on shuffled bars, {}. This cannot allow for \
+             other searches that were tried and dropped.",
+            luck_test::as_good(rank)
+        ))
     }
 
     fn against_the_start(&self) -> String {
@@ -154,12 +215,22 @@ impl TuneReport<'_> {
             _ if retest.is_unchanged => {
                 "It plays just as the starting parameters do: tuning gains nothing.".to_owned()
             }
+            Some(verdict) if retest.rows_of_record.is_some() => {
+                let standing = match verdict {
+                    Verdict::Undecided => "cannot be told from them",
+                    Verdict::Better => "is better",
+                    Verdict::Worse => "is worse",
+                };
+                format!(
+                    "{start}. Over resamples the winner {standing}, which holds for those rows only and shows no edge."
+                )
+            }
             Some(Verdict::Better) => format!("{start}: the winner is better by more than luck."),
             Some(Verdict::Worse) => format!("{start}: the winner is worse, so keep them."),
             Some(Verdict::Undecided) => format!("{start}: the difference may be luck."),
-            None if retest.rows_of_history.is_some() => {
+            None if retest.rows_of_record.is_some() => {
                 format!(
-                    "{start}. One stretch of history cannot tell skill from luck, so there is no verdict."
+                    "{start}. One stretch of history cannot tell which is better, so there is no verdict."
                 )
             }
             None => format!("{start}."),
@@ -204,7 +275,7 @@ impl TuneReport<'_> {
         let value =
             numbers::figure(&objective.of(&best.row)?.value, objective.unit(), currency(self.grid));
         let flattered = format!("it got {value}, but the best of many tries is flattered");
-        match (retest.rows_of_history, retest.summary.context.seed) {
+        match (retest.rows_of_record, retest.summary.context.seed) {
             (Some([searched, _]), _) => {
                 Some(format!("On the first {} {flattered}.", text::counted(searched, "row")))
             }

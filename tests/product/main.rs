@@ -24,6 +24,8 @@ mod precision;
 mod prices;
 #[cfg(unix)]
 mod programs;
+mod recorded_luck;
+mod recorded_stock;
 mod replay;
 mod report;
 mod risk;

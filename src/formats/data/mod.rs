@@ -14,7 +14,6 @@ mod layout;
 mod moment;
 mod numbers;
 mod options;
-#[allow(dead_code)]
 mod records;
 mod warnings;
 
@@ -24,6 +23,5 @@ pub use layout::{Vocabulary, counts_rows, mostly};
 pub use moment::Moment;
 pub use numbers::{decimal_mark, has_digit, number, quantity};
 pub use options::Options;
-#[allow(unused_imports)]
 pub use records::Records;
 pub use warnings::NotedRows;

@@ -207,6 +207,7 @@ fn gain(pays: &Expr, settled: Id, counts: Mask, scope: &Scope, ledger: &mut Ledg
     let gain = rounded_down(g, Number::whole(g, settled).binary(g, Operator::Multiply, rate));
     // No stake gains nothing, unless the rate is no number.
     let range = g.range(rate.nearest);
+    ledger.payouts.push(range);
     let is_finite = !range.has_nan && range.magnitude().is_finite();
     Ok(if is_finite { gain } else { g.select(counts, gain, 0.0) })
 }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use num_traits::Zero;
 
 use super::bets::Bets;
+use super::data::Possible;
 use super::draws;
 use super::ledger::{CEILING, Ledger, within_ceiling};
 use super::names::STAKED;
@@ -28,7 +29,22 @@ const BETWEEN_DAYS: &str = "this is worked out between the days: keep the value 
 const IN_ODDS: &str = "strategies read this, so it may use only what they can read";
 const TODAY: &str = "the actions come first, then the bets: each reads only those above it";
 
-pub fn compile(file: &GameFile, rules: &Rules, day_limit: u32) -> Result<(Schema, GameGraph)> {
+pub struct Compiled {
+    pub schema: Schema,
+    pub graph: GameGraph,
+    /// What a dollar may gain on each bet.
+    pub payouts: Vec<Range>,
+}
+
+/// What a data file may give for each draw.
+pub fn possible(file: &GameFile, rules: &Rules) -> Result<Vec<Possible>> {
+    let g = &Builder::new(1, 0);
+    let compiler = Compiler::new(g, file);
+    let day = Day::new(Scope::new(&compiler, IN_RULES), file, rules, &[])?;
+    file.draws.iter().map(|draw| draws::possible(draw, &day.fixed)).collect()
+}
+
+pub fn compile(file: &GameFile, rules: &Rules, day_limit: u32) -> Result<Compiled> {
     with_variables(file.states.len(), |exactness| {
         let g = &Builder::new(day_limit, 0);
         let compiler = Compiler::new(g, file);
@@ -113,7 +129,7 @@ impl<'a> Day<'a> {
         })
     }
 
-    fn compile(self) -> Result<((Schema, GameGraph), Vec<[Exactness; 2]>)> {
+    fn compile(self) -> Result<(Compiled, Vec<[Exactness; 2]>)> {
         let Self { g, file, rules, .. } = self;
         let riding = self.bets.as_ref().map_or(g.constant(0.0), Bets::riding);
         let mut ledger = Ledger::new(g, self.cash.value, riding);
@@ -133,8 +149,13 @@ impl<'a> Day<'a> {
 
         let mut today = morning.later(TODAY);
         self.set_day(&mut today, g.day());
-        for draw in &file.draws {
-            today.set(&draw.name.text, draws::today(draw, &self.fixed)?);
+        for (number, draw) in file.draws.iter().enumerate() {
+            let data = rules.data.as_ref();
+            let recorded = data.and_then(|data| data.today(g, number));
+            today.set(
+                &draw.name.text,
+                recorded.map_or_else(|| draws::today(draw, &self.fixed, data), Ok)?,
+            );
         }
         let own = self.fields(&today)?;
         let mut actions = Vec::from_iter(self.bets.iter().flat_map(Bets::actions));
@@ -176,7 +197,7 @@ impl<'a> Day<'a> {
             faults: ledger.faults,
             graph: g.take(),
         };
-        Ok(((schema, graph), found))
+        Ok((Compiled { schema, graph, payouts: ledger.payouts }, found))
     }
 
     /// The names that the checks read, and the worth in cents.

@@ -2,9 +2,10 @@
 
 use num_traits::{Signed, ToPrimitive, Zero};
 
+use super::data::{Data, Possible};
 use super::scope::Scope;
 use super::syntax::Declared;
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, Place, Result};
 use crate::base::luck::normal::quantiles;
 use crate::base::luck::{self, Key, WORDS};
 use crate::base::money::{CEILING_CENTS, Fraction};
@@ -31,12 +32,70 @@ pub enum Distribution {
     Data,
 }
 
-/// Today's value of `draw`, whose arguments are read in `rules`.
-pub fn today(draw: &Declared, rules: &Scope) -> Result<Number> {
-    let distribution = Distribution::read(&draw.expr, rules)?;
-    distribution.drawn(rules.g, &draw.name.text).ok_or_else(|| {
-        let error = Error::input(format!("`{}` comes only from a data file", draw.name.text));
-        error.at(&draw.expr.place).help("give it a draw of its own, such as uniform()")
+/// Today's value of `draw`, which no data file gives. Its arguments are read in `rules`.
+pub fn today(draw: &Declared, rules: &Scope, data: Option<&Data>) -> Result<Number> {
+    let (name, default) = (&draw.name.text, draw.column.default.as_ref());
+    let drawn = Distribution::read(&draw.expr, rules)?.drawn(rules.g, name);
+    drawn.or_else(|| Some(Number::of_fraction(rules.g, default?))).ok_or_else(|| match data {
+        None => Error::input(format!("`{name}` comes only from a data file"))
+            .at(&draw.expr.place)
+            .help("name one with --data FILE, or as `file` under [rules.data]"),
+        Some(data) => Error::input(format!("the file has no column `{name}`"))
+            .at(&Place::named(data.records.file.path.display().to_string()))
+            .help(format!(
+                "head one so, or say which it is: --set rules.data.columns.{name}=HEADING"
+            )),
+    })
+}
+
+/// What a data file may give for `draw`.
+pub fn possible(draw: &Declared, rules: &Scope) -> Result<Possible> {
+    let between = |low: f64, high: f64, words: String| Possible {
+        allows: Box::new(move |value| (low..=high).contains(&value)),
+        words,
+        extremes: [low, high].into_iter().filter(|end| end.abs() < f64::MAX).collect(),
+    };
+    let one_of = |values: Vec<f64>| Possible {
+        words: format!(
+            "one of {}",
+            text::shorten(&Vec::from_iter(values.iter().map(f64::to_string)).join(", "), 200)
+        ),
+        extremes: values.clone(),
+        allows: Box::new(move |value| values.contains(&value)),
+    };
+    let terms = &draw.column;
+    Ok(match Distribution::read(&draw.expr, rules)? {
+        Distribution::Uniform => Possible {
+            allows: Box::new(|value| (0.0..1.0).contains(&value)),
+            ..between(0.0, 1.0, "at least 0 and below 1".into())
+        },
+        Distribution::Integer { low, count } => {
+            let [low, high] = [low, low + count - 1].map(|end| end as f64);
+            Possible {
+                allows: Box::new(move |value| {
+                    (low..=high).contains(&value) && value.fract() == 0.0
+                }),
+                ..between(low, high, format!("a whole number from {low} to {high}"))
+            }
+        }
+        Distribution::Pick(thresholds) => {
+            let has_chance =
+                |&at: &usize| thresholds[at] > at.checked_sub(1).map_or(0, |it| thresholds[it]);
+            one_of((0..thresholds.len()).filter(has_chance).map(|at| at as f64).collect())
+        }
+        Distribution::Normal => Possible {
+            extremes: vec![-FARTHEST, FARTHEST],
+            ..between(f64::MIN, f64::MAX, "a finite number".into())
+        },
+        Distribution::Data => terms.values.clone().map(one_of).unwrap_or_else(|| {
+            let words = match (terms.least, terms.most) {
+                (Some(least), Some(most)) => format!("from {least} to {most}"),
+                (Some(least), None) => format!("at least {least}"),
+                (None, Some(most)) => format!("at most {most}"),
+                (None, None) => "a finite number".into(),
+            };
+            between(terms.least.unwrap_or(f64::MIN), terms.most.unwrap_or(f64::MAX), words)
+        }),
     })
 }
 

@@ -7,7 +7,7 @@ use crate::base::money::CEILING_CENTS;
 use crate::formats::expr::{Expr, Operator};
 use crate::sim::formula::Number;
 use crate::sim::game::{Fault, Kind, Role, TraceColumn};
-use crate::sim::kernel::{Builder, Id, Mask};
+use crate::sim::kernel::{Builder, Id, Mask, Range};
 
 pub const CEILING: f64 = CEILING_CENTS as f64;
 /// Within this of a whole cent, an amount counts as that cent.
@@ -23,12 +23,23 @@ pub struct Ledger<'a> {
     pub corrected: Mask,
     pub faults: Vec<Fault>,
     pub columns: Vec<(TraceColumn, Id)>,
+    /// What a dollar may gain on each bet.
+    pub payouts: Vec<Range>,
 }
 
 impl<'a> Ledger<'a> {
     pub fn new(g: &'a Builder, cash: Id, riding: Id) -> Self {
         let (staked, corrected) = (g.constant(0.0), g.mask(false));
-        Self { g, cash, riding, staked, corrected, faults: Vec::new(), columns: Vec::new() }
+        Self {
+            g,
+            cash,
+            riding,
+            staked,
+            corrected,
+            faults: Vec::new(),
+            columns: Vec::new(),
+            payouts: Vec::new(),
+        }
     }
 
     /// Adds `cents` to the cash as far as the ceiling allows, and gives what was added.

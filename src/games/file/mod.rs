@@ -3,10 +3,11 @@
 //! A [`GameFile`] is the text, read as far as it can be without a scenario. With a scenario's
 //! [`Rules`] it is a [`FileGame`]. `day` compiles the two into a schema and a graph: `draws`,
 //! `actions`, `bets` and `steps` each add their part of the day, reading names from a `scope` and
-//! writing money to a `ledger`. A person plays through the `dialogue`.
+//! writing money to a `ledger`. A file of `data` may stand in for draws. A person plays through the `dialogue`.
 
 mod actions;
 mod bets;
+mod data;
 mod day;
 mod dialogue;
 mod draws;
@@ -27,23 +28,37 @@ pub use words::words;
 use super::risk;
 use crate::base::error::Result;
 use crate::base::limits;
-use crate::formats::document::Node;
-use crate::sim::game::{Dynamics, Game, Schema};
+use crate::formats::document::{File, Node};
+use crate::sim::game::{Bets, Dynamics, Game, LuckCheck, Order, Rows, Schema};
 use rules::Rules;
 
+#[derive(Clone)]
 pub struct FileGame {
     file: Arc<GameFile>,
     rules: Rules,
     schema: Schema,
-    has_luck: bool,
+    /// Whether a draw is left to chance.
+    has_draws: bool,
+    /// The least and the most that a dollar can gain on a bet.
+    payouts: [f64; 2],
 }
 
 impl FileGame {
     pub fn load(file: &Arc<GameFile>, rules: &Node) -> Result<Self> {
-        let rules = Rules::read(file, rules)?;
+        let mut rules = Rules::read(file, rules)?;
+        if let Some(mut data) = rules.data.take() {
+            data.check(file, &day::possible(file, &rules)?)?;
+            rules.data = Some(data);
+        }
         // The longest game leaves nothing out, so what compiles for it compiles for any.
-        let (schema, day) = day::compile(file, &rules, limits::DAYS)?;
-        Ok(Self { file: file.clone(), rules, schema, has_luck: !day.graph.inputs.is_empty() })
+        let mut in_order = rules.clone();
+        in_order.data.iter_mut().for_each(|data| data.rows.order = Order::History);
+        let day::Compiled { schema, graph, payouts } = day::compile(file, &in_order, limits::DAYS)?;
+        // The stake may always be lost. Where a range has no end, the gains that were seen stand in.
+        let ends = payouts.iter().flat_map(|it| [it.low, it.high]).filter(|end| end.abs() < 1e9);
+        let payouts = ends.fold([-1.0, 0.0], |[low, high], end| [end.min(low), end.max(high)]);
+        let has_draws = !graph.graph.inputs.is_empty();
+        Ok(Self { file: file.clone(), rules, schema, has_draws, payouts })
     }
 }
 
@@ -53,7 +68,7 @@ impl Game for FileGame {
     }
 
     fn has_luck(&self) -> bool {
-        self.has_luck
+        self.has_draws || self.rows().is_some_and(Rows::has_luck)
     }
 
     fn also_plays(&self) -> Option<&str> {
@@ -61,15 +76,50 @@ impl Game for FileGame {
     }
 
     fn day_limit(&self, asked: Option<u32>) -> u32 {
-        asked.unwrap_or(self.file.days)
+        let usual = self.file.days;
+        self.rows().map_or(asked.unwrap_or(usual), |rows| rows.day_limit(asked, usual))
+    }
+
+    fn rows(&self) -> Option<Rows> {
+        Some(self.rules.data.as_ref()?.rows)
+    }
+
+    fn with_rows(&self, rows: Rows) -> Option<Arc<dyn Game>> {
+        let mut game = self.clone();
+        game.rules.data.as_mut()?.rows = rows;
+        Some(Arc::new(game))
+    }
+
+    fn luck_check(&self) -> LuckCheck {
+        // A stake that rides gains on some rows and loses on others, so no row can be judged alone.
+        if !self.file.has_bets() || self.file.has_staying_bets() {
+            return LuckCheck::None;
+        }
+        let place = |name: &str| self.schema.columns.iter().position(|column| column.name == name);
+        let bets = self.file.bets.iter();
+        let columns =
+            bets.filter_map(|bet| Some([place(&bet.name.text)?, place(&bet.result_name())?]));
+        LuckCheck::Edge(Bets { columns: columns.collect(), payouts: self.payouts })
     }
 
     fn dynamics(&self, day_limit: u32) -> Dynamics<'_> {
         let compiled = day::compile(&self.file, &self.rules, day_limit);
-        Dynamics::Graph(compiled.expect("it compiled when it was loaded").1.into())
+        Dynamics::Graph(compiled.expect("it compiled when it was loaded").graph.into())
     }
 
     fn resolved(&self) -> Node {
         self.rules.resolved(&self.file)
+    }
+
+    fn files(&self) -> Vec<File> {
+        self.rules.data.iter().map(|data| data.records.file.clone()).collect()
+    }
+
+    fn notes(&self) -> Vec<String> {
+        self.rules.data.iter().map(|data| data.records.note.clone()).collect()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.rules.data.iter().flat_map(|data| data.records.warnings.clone()).collect()
     }
 }

@@ -1,19 +1,23 @@
 //! The numbers of a game file, as a scenario has left them.
 
+use super::data::Data;
 use super::syntax::{self, GameFile};
 use crate::base::error::Result;
 use crate::base::money::Fraction;
+use crate::formats::data::Records;
 use crate::formats::document::Node;
 use crate::games::risk::Limits;
 
 /// The value of a key that the game file gives and a scenario takes away.
 const NONE: &str = "none";
 
+#[derive(Clone)]
 pub struct Rules {
     /// Without bets, only the start and the target count.
     pub limits: Limits,
     /// The file's own, in its order.
     pub constants: Vec<(String, Fraction)>,
+    pub data: Option<Data>,
     /// The entries that mean the same in every game, and are read elsewhere.
     passed_on: Vec<Node>,
 }
@@ -22,7 +26,13 @@ impl GameFile {
     /// Puts the file's `[rules]` beneath a scenario's.
     pub fn fill_in(&self, rules: &mut Node) -> Result<()> {
         for default in &self.rules {
-            rules.get_or_insert(default.clone())?;
+            let entry = rules.get_or_insert(default.clone())?;
+            // A scenario that only changes the order of the game's own data keeps its file.
+            if entry.key == "data" && entry.entries().is_ok() && entry.get("file").is_none() {
+                let of_file =
+                    default.entries()?.iter().filter(|it| Records::KEYS.contains(&&*it.key));
+                of_file.cloned().try_for_each(|key| entry.get_or_insert(key).map(drop))?;
+            }
         }
         let is_taken_away = |entry: &Node| {
             entry.text().is_ok_and(|text| text == NONE)
@@ -54,13 +64,23 @@ impl Rules {
         Ok(Self {
             limits: Limits::read(&Node::of_table("rules", entries(file.limit_keys())))?,
             constants: file.constants().map(constant).collect::<Result<_>>()?,
-            passed_on: entries(file.passed_keys()),
+            data: rules.read("data", |data| Data::read(file, data))?,
+            passed_on: entries(file.passed_keys())
+                .into_iter()
+                .filter(|it| it.key != "data")
+                .collect(),
         })
     }
 
     pub fn resolved(&self, file: &GameFile) -> Node {
         let limits = self.limits.resolved().filter(|it| file.limit_keys().contains(&&*it.key));
         let constants = self.constants.iter().map(|(key, value)| Node::of_number(key, value));
-        Node::of_table("rules", limits.chain(constants).chain(self.passed_on.clone()))
+        Node::of_table(
+            "rules",
+            limits
+                .chain(constants)
+                .chain(self.passed_on.clone())
+                .chain(self.data.as_ref().map(Data::resolved)),
+        )
     }
 }

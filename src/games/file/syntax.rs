@@ -38,7 +38,6 @@ pub struct GameFile {
     pub(super) steps: Vec<Step>,
     pub(super) figures: Vec<(OwnFigure, Expr)>,
     /// What each word in a data file stands for. The words are in small letters.
-    #[allow(dead_code, reason = "for recorded luck")]
     pub(super) words: Vec<(String, Fraction)>,
     /// All that an expression can read at some time of the day.
     pub(super) readable: Vec<String>,
@@ -57,6 +56,18 @@ pub struct Declared {
     pub expr: Expr,
     /// Whether a strategy may read it.
     pub is_shown: bool,
+    pub column: ColumnTerms,
+}
+
+/// What a draw of `data()` asks of its column.
+#[derive(Clone, Default)]
+pub struct ColumnTerms {
+    pub least: Option<f64>,
+    pub most: Option<f64>,
+    /// All that it may be.
+    pub values: Option<Vec<f64>>,
+    /// Its value where the file has no such column.
+    pub default: Option<Fraction>,
 }
 
 pub struct Action {
@@ -112,7 +123,7 @@ impl GameFile {
         let items = |of, key| Ok(Node::read(of, key, Node::items)?.unwrap_or_default());
         let mut states = read_all(entries("state")?, |entry| Declared::read(entry, true))?;
         states.extend(read_all(entries("hidden")?, |entry| Declared::read(entry, false))?);
-        let mut draws = read_all(entries("luck")?, |entry| Declared::read(entry, false))?;
+        let mut draws = read_all(entries("luck")?, Declared::of_draw)?;
         for shown in items(game, "shown")? {
             let draw = find(&draws, "draw", shown.text()?, "luck");
             draws[draw.map_err(|error| error.at(&shown.place))?].is_shown = true;
@@ -167,7 +178,29 @@ impl Name {
 
 impl Declared {
     fn read(entry: &Node, is_shown: bool) -> Result<Self> {
-        Ok(Self { name: Name::of(entry), expr: expr::parse(entry)?, is_shown })
+        Ok(Self {
+            name: Name::of(entry),
+            expr: expr::parse(entry)?,
+            is_shown,
+            column: ColumnTerms::default(),
+        })
+    }
+
+    fn of_draw(entry: &Node) -> Result<Self> {
+        let call = main_key(entry, &["draw", "least", "most", "values", "default"], "\"data()\"")?;
+        let float = |node: &Node| Ok(crate::base::money::to_f64(&number(node)?));
+        let column = ColumnTerms {
+            least: entry.read("least", float)?,
+            most: entry.read("most", float)?,
+            values: entry.read("values", |values| read_all(values.items()?, float))?,
+            default: entry.read("default", number)?,
+        };
+        let draw = Self { name: Name::of(entry), column, ..Self::read(call, false)? };
+        let is_data = matches!(&draw.expr.form, expr::Form::Call(name, _) if name == "data");
+        match entry.entries().unwrap_or_default().iter().find(|it| it.key != "draw" && !is_data) {
+            Some(stray) => Err(stray.error("is only for a draw of data()").help("remove it")),
+            None => Ok(draw),
+        }
     }
 }
 

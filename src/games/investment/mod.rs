@@ -35,6 +35,7 @@ pub const KIND: GameKind = GameKind {
     solver: Some(solver::SOLVER),
     fill_in,
     load,
+    use_data: None,
     host: Some(&dialogue::HOST),
     words: Some(dialogue::words),
 };

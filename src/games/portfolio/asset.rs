@@ -119,6 +119,22 @@ pub fn has_file(asset: &Node) -> Result<bool> {
     }
 }
 
+/// Gives the one asset of `rules` its prices from `file`. It keeps its name and its lot.
+pub fn use_data(rules: &mut Node, file: Node) -> Result<()> {
+    let mut asset = match rules.read("assets", Node::items)? {
+        None | Some([]) => usual(),
+        Some([only]) => only.clone(),
+        Some(_) => {
+            let error = Error::input("the scenario has several assets, and this is one file");
+            return Err(error.help("give each asset its own `file` in the scenario"));
+        }
+    };
+    asset.entries_mut()?.retain(|entry| !MODEL_KEYS.contains(&entry.key.as_str()));
+    asset.place = file.place.clone();
+    asset.insert(file)?;
+    rules.insert(Node::of_list("assets", [asset]))
+}
+
 /// The asset that is played when a scenario lists none.
 pub fn usual() -> Node {
     Node::of_table("assets", [Node::of_text("model", "lognormal")])

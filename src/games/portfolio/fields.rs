@@ -89,6 +89,12 @@ pub fn all(record: &Record) -> Vec<(Field, Meaning)> {
     fields
 }
 
+/// The names of the columns that stay where they are when the bars are resampled.
+pub fn in_place(record: &Record) -> Vec<String> {
+    let stays = |(_, meaning): &(Field, Meaning)| matches!(*meaning, Meaning::OfAsset(asset, Part::Column(at)) if !record.assets[asset].columns[at].is_index);
+    all(record).into_iter().filter(stays).map(|(field, _)| field.name).collect()
+}
+
 /// Whether a column needs no asset's name, since there is no doubt which is meant.
 fn is_in_one_file(record: &Record, name: &str) -> bool {
     let having =

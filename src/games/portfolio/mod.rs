@@ -24,7 +24,7 @@ use super::{GameKind, rows};
 use crate::base::error::Result;
 use crate::base::money::{Amount, Currency};
 use crate::formats::document::{File, Node};
-use crate::sim::game::{Dynamics, Game, Rows, Schema};
+use crate::sim::game::{Dynamics, Game, LuckCheck, Rows, Schema};
 use record::Record;
 use terms::Terms;
 
@@ -36,6 +36,7 @@ pub const KIND: GameKind = GameKind {
     solver: None,
     fill_in: |_| Ok(()),
     load: |rules| Ok(Arc::new(Portfolio::read(rules)?)),
+    use_data: Some(asset::use_data),
     host: None,
     words: None,
 };
@@ -58,7 +59,7 @@ impl Portfolio {
         let record = Record::shared(rules)?;
         let count = record.calendar.bars() - 1 - record.first;
         let rows = rows::read(rules.get("data"), count, USUAL_BLOCK)?;
-        let rows = Rows { first: record.first as u32, ..rows };
+        let rows = Rows { first: record.first as u32, are_moves: true, ..rows };
         let terms = Terms::read(rules, &record)?;
         let game = Self { schema: schema(&record, &terms), record, rows, terms };
         if game.terms.flow.is_some() {
@@ -117,6 +118,14 @@ impl Game for Portfolio {
 
     fn with_rows(&self, rows: Rows) -> Option<Arc<dyn Game>> {
         self.rows().map(|_| Arc::new(Self { rows, ..self.clone() }) as _)
+    }
+
+    fn date_of(&self, row: u32) -> Option<String> {
+        Some(self.record.calendar.date(row as usize)).filter(|date| !date.is_empty())
+    }
+
+    fn luck_check(&self) -> LuckCheck {
+        LuckCheck::Timing { in_place: fields::in_place(&self.record) }
     }
 
     fn dynamics(&self, day_limit: u32) -> Dynamics<'_> {

@@ -30,6 +30,7 @@ pub const KIND: GameKind = GameKind {
     solver: Some(solver::SOLVER),
     fill_in,
     load: |rules| Ok(Arc::new(Risk::read(rules)?)),
+    use_data: None,
     host: Some(&dialogue::HOST),
     words: Some(dialogue::words),
 };

@@ -159,12 +159,26 @@ impl Model {
     }
 
     fn record(history: Arc<History>, order: Order) -> Self {
-        Self::Record { rows: Rows::new(order, history.prices.len() - 1), history }
+        let rows = Rows { are_moves: true, ..Rows::new(order, history.prices.len() - 1) };
+        Self::Record { rows, history }
     }
 }
 
 fn has_returns(history: &History) -> bool {
     history.prices.iter().rev().skip(1).all(|&price| price != 0.0)
+}
+
+/// A market that has a file keeps all else. Any other becomes a history.
+pub fn use_data(rules: &mut Node, file: Node) -> Result<()> {
+    if rules.get("market").is_some_and(|market| market.get("file").is_some()) {
+        return rules.set("market.file", file);
+    }
+    rules.entries_mut()?.retain(|entry| entry.key != "price");
+    let place = file.place.clone();
+    rules.insert(Node {
+        place,
+        ..Node::of_table("market", [Node::of_text("model", "history"), file])
+    })
 }
 
 fn keys_of(model: &str) -> Vec<&'static str> {

@@ -16,7 +16,7 @@ use crate::base::error::Result;
 use crate::base::money::{Amount, Currency};
 use crate::formats::document::{File, Node};
 use crate::sim::game::{
-    Action, Dynamics, Field, Game, Kind, Order, Reading, Role, Rows, Schema, TraceColumn,
+    Action, Dynamics, Field, Game, Kind, LuckCheck, Order, Reading, Role, Rows, Schema, TraceColumn,
 };
 use fees::Fees;
 use market::Market;
@@ -29,6 +29,7 @@ pub const KIND: GameKind = GameKind {
     solver: None,
     fill_in: |_| Ok(()),
     load: |rules| Ok(Arc::new(Stock::read(rules)?)),
+    use_data: Some(market::use_data),
     host: Some(&dialogue::HOST),
     words: Some(dialogue::words),
 };
@@ -122,6 +123,14 @@ impl Game for Stock {
         let market = self.market.with_rows(rows)?;
         let schema = schema(self.start, self.target, &market);
         Some(Arc::new(Self { market, schema, ..*self }))
+    }
+
+    fn date_of(&self, row: u32) -> Option<String> {
+        Some(self.market.history()?.date(row as usize)).filter(|date| !date.is_empty())
+    }
+
+    fn luck_check(&self) -> LuckCheck {
+        LuckCheck::Elsewhere("`wagerlab run portfolio --data FILE` tests whether a result is luck.")
     }
 
     fn dynamics(&self, day_limit: u32) -> Dynamics<'_> {

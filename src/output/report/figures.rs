@@ -95,8 +95,9 @@ pub fn differences(summary: &Summary, drawn: &[Drawn]) -> Option<Markup> {
     let figures = first.differences().map(|difference| difference.figure);
     let charts = Vec::from_iter(figures.into_iter().enumerate().filter_map(chart));
     let mut note = format!(
-        "Each strategy less {}, on the same luck. A whisker that is clear of 0 is more than luck.",
-        quoted(&first.baseline)
+        "Each strategy less {}, on the same luck. A whisker that is clear of 0 is more than luck{}.",
+        quoted(&first.baseline),
+        crate::output::sentences::scope(summary)
     );
     if compared.iter().any(|(_, it)| !it.mean_final.reliable) {
         note += " * Too few runs decide it.";

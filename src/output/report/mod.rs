@@ -11,6 +11,7 @@ mod markup;
 mod optimal;
 mod played;
 mod plot;
+mod record;
 mod rules;
 mod runs;
 mod survival;
@@ -24,6 +25,7 @@ pub use markup::section;
 use markup::{label, only, prose};
 pub use played::Played;
 use plot::{Plot, legend, panel, panels};
+pub use record::walk_forward;
 pub use sweep::{Series, Sweep, Varied};
 
 use super::ranking::Ranking;
@@ -73,7 +75,11 @@ impl Page {
         if history.is_none() {
             played.complete(&mut drawn)?;
         }
-        Ok(Self::with(summary, figure, &drawn, history, command))
+        let mut page = Self::with(summary, figure, &drawn, history, command);
+        let after_ranking = page.sections.len().min(1);
+        page.sections
+            .splice(after_ranking..after_ranking, record::by_start(played, summary, &drawn)?);
+        Ok(page)
     }
 
     /// The sections of a `history` stand in for the charts by day.
@@ -87,6 +93,7 @@ impl Page {
         let mut sections = Vec::new();
         if !drawn.is_empty() {
             sections.push(ranked_table(summary, &Ranking::new(summary, figure)));
+            sections.extend(record::luck_tests(summary));
             sections.extend(figures::differences(summary, drawn));
             sections.extend(optimal::shortfalls(summary));
             sections.extend(figures::rates(summary, drawn));
@@ -98,7 +105,9 @@ impl Page {
         let mut sentences = answer::sentences(summary, figure).into_iter();
         Self {
             title: summary.context.about.clone().unwrap_or_else(|| summary.context.game.clone()),
-            setting: sentences::setting(summary),
+            setting: [vec![sentences::setting(summary)], summary.context.notes.clone()]
+                .concat()
+                .join(". "),
             lead: sentences.next().unwrap_or_default(),
             verdicts: sentences.next().map(|second| (second, sentences.collect())),
             warnings: summary.warnings.clone(),
@@ -134,7 +143,7 @@ impl Page {
                     header {
                         p.brand { "Wagerlab" }
                         h1 { (markup::breakable(&title)) }
-                        p.note { (self.setting) }
+                        p.note { (prose(&self.setting)) }
                     }
                     (self.answer())
                     @for section in &self.sections { (section) }

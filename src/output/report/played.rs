@@ -43,7 +43,7 @@ impl<'a> Played<'a> {
         Self { entrants, trace: Some(trace), monitor }
     }
 
-    fn job(&self, label: &str) -> Option<Job<'a>> {
+    pub(super) fn job(&self, label: &str) -> Option<Job<'a>> {
         let &(_, scenario, entrant) = self.entrants.iter().find(|it| it.0 == label)?;
         let job = scenario.job(VectorPath::fastest(), self.monitor);
         Some(Job { entrants: std::slice::from_ref(entrant), ..job })

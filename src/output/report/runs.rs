@@ -35,7 +35,7 @@ impl<'a> Drawn<'a> {
 
     /// Whether one run tells all that there is to tell.
     pub fn is_one_run(&self) -> bool {
-        self.row.runs == 1 || !self.row.has_luck
+        self.row.runs == 1 || !self.row.has_luck && self.tally.is_all_alike()
     }
 
     /// The days that are drawn, each with the worth of the one run or with five percentiles.

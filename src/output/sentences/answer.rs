@@ -6,6 +6,7 @@ use num_traits::{Signed, Zero};
 use crate::base::money::{Fraction, whole};
 use crate::output::numbers;
 use crate::output::text_table::TextTable;
+use crate::sim::game::Order;
 use crate::sim::stats::{
     Comparison, Difference, Figure, Row, Summary, Unit, Verdict, listed, quoted,
 };
@@ -18,6 +19,10 @@ pub fn sentences(summary: &Summary, figure: Figure) -> Vec<String> {
     let best = best + &margin(summary, &ranked, figure).unwrap_or_default();
     let Some(start) = start.filter(|_| !ranked.is_empty()) else { return vec![best] };
     let works = match summary.runs > 1 && summary.has_luck() {
+        _ if summary.runs > 1 && context.runs_overlap() => {
+            Some(on_record(summary, &ranked, &start))
+        }
+        true if context.record.is_some() => Some(on_record(summary, &ranked, &start)),
         true => Some(on_average(summary, &ranked, &start)),
         false => (ranked.len() > 1).then(|| in_one_run(summary, &ranked, &start)),
     };
@@ -30,8 +35,25 @@ fn named(rows: &[&Row], verbs: [&str; 2]) -> String {
     format!("{} {}", listed(&labels), verbs[usize::from(rows.len() > 1)])
 }
 
+fn becomes(summary: &Summary, rows: &[&Row], start: &Fraction) -> String {
+    let means = || rows.iter().map(|row| &row.mean_final.value);
+    let [start, low, high] = [Some(start), means().min(), means().max()]
+        .map(|it| numbers::money(it.unwrap_or(start), summary.context.currency));
+    let range = if low == high { low } else { format!("{low} to {high}, by strategy") };
+    format!("{start} becomes {range}")
+}
+
+/// However many runs replay a record, they cannot say that a strategy makes money.
+fn on_record(summary: &Summary, ranked: &[&Row], start: &Fraction) -> String {
+    let runs = match summary.context.record.map(|record| record.rows.order) {
+        Some(Order::Rolling) => "the starts that this record allows",
+        Some(Order::History) => "runs on this one record",
+        _ => "resamples of this one record",
+    };
+    format!("On average over {runs}, {}.", becomes(summary, ranked, start))
+}
+
 fn on_average(summary: &Summary, ranked: &[&Row], start: &Fraction) -> String {
-    let money = |dollars| numbers::money(dollars, summary.context.currency);
     let level = [start.clone(), start.clone()];
     let with = |verdict| {
         let edge =
@@ -39,13 +61,7 @@ fn on_average(summary: &Summary, ranked: &[&Row], start: &Fraction) -> String {
         Vec::from_iter(ranked.iter().copied().filter(|row| edge(row) == verdict))
     };
     let (gaining, losing) = (with(Verdict::Better), with(Verdict::Worse));
-    let becomes = |rows: &[&Row]| {
-        let means = || rows.iter().map(|row| &row.mean_final.value);
-        let [low, high] = [means().min(), means().max()]
-            .map(|it| numbers::money(it.unwrap_or(start), summary.context.currency));
-        let range = if low == high { low } else { format!("{low} to {high}, by strategy") };
-        format!("{} becomes {range}", money(start))
-    };
+    let becomes = |rows| becomes(summary, rows, start);
     let all = |verb: &str| match ranked {
         [only] => format!("{} {verb} money on average", quoted(&only.label)),
         _ => format!("Every strategy {verb} money on average"),
@@ -102,7 +118,7 @@ fn nearly_ruined(row: &Row, start: &Fraction) -> Option<String> {
     let mut quantiles = quantiles.into_iter().chain([(25, &row.p25_final), (5, &row.p05_final)]);
     let (percent, _) = quantiles.find(|(_, worth)| &worth.value * whole(10) <= *start)?;
     let is_hidden = &row.ruin_rate.value * whole(200) < whole(percent);
-    (is_hidden && row.has_luck && row.runs > 1 && start.is_positive()).then(|| {
+    (is_hidden && row.best != row.worst && row.runs > 1 && start.is_positive()).then(|| {
         format!(
             "{} is ruined in {}% of its runs, yet at least {percent}% end with a tenth of the start or less.",
             quoted(&row.label),
@@ -136,6 +152,7 @@ pub fn comparisons(summary: &Summary) -> Option<(String, TextTable, String)> {
     if all.iter().any(|it| !it.mean_final.reliable) {
         note += " * Too few runs decide it.";
     }
-    let opening = format!("Against {}, on the same luck:", quoted(&first.baseline));
+    let opening =
+        format!("Against {}, on the same luck{}:", quoted(&first.baseline), super::scope(summary));
     Some((opening, TextTable { titles, rows: all.iter().map(row).collect(), names: 1 }, note))
 }

@@ -20,6 +20,11 @@ pub fn setting(summary: &Summary) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
+/// Words to end a claim with, where it rests on a record of the past.
+pub fn scope(summary: &Summary) -> &'static str {
+    if summary.context.record.is_some() { ", for this record only" } else { "" }
+}
+
 /// Who leads on `figure`, and whether that could be luck.
 pub fn lead(summary: &Summary, figure: Figure) -> String {
     let lead = match &summary.ranked(figure)[..] {
@@ -65,7 +70,10 @@ fn contest(summary: &Summary, ranked: &[&Row], figure: Figure) -> String {
     let sentence = if !close.is_empty() {
         format!("{best} in these runs, {value}, but {its} lead over {} may be luck.", named(&close))
     } else if summary.has_luck() && level.len() == 1 {
-        format!("{best}, {value}, and its lead is more than luck.")
+        match summary.context.record {
+            Some(_) => format!("{best}, {value}, and its lead holds for this record only."),
+            None => format!("{best}, {value}, and its lead is more than luck."),
+        }
     } else {
         format!("{best}, {value}.")
     };

@@ -28,7 +28,7 @@ pub use graph::{GameGraph, Given};
 pub use optimum::{Objective, Optimum};
 pub use orders::{Choice, MOST, Orders};
 pub use outcome::{End, Outcome, RunResult};
-pub use rows::{Order, Rows};
+pub use rows::{Bets, LuckCheck, Order, Rows};
 pub use schema::{
     Action, CASH, Choices, Field, FieldSet, Kind, OWN_COLUMNS, PEAK, Reading, Schema, WORTH,
 };
@@ -79,6 +79,15 @@ pub trait Game: Any + Send + Sync {
     /// The same game on other `rows` of its record, or in another order, if it can be played so.
     fn with_rows(&self, _rows: Rows) -> Option<Arc<dyn Game>> {
         None
+    }
+
+    /// The date on which a `row` of its record begins, if the record has dates.
+    fn date_of(&self, _row: u32) -> Option<String> {
+        None
+    }
+
+    fn luck_check(&self) -> LuckCheck {
+        LuckCheck::None
     }
 
     fn follows_history(&self) -> bool {

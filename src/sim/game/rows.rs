@@ -1,4 +1,5 @@
-//! A game whose luck is a record of the past plays [`Rows`] of it, in an [`Order`].
+//! A game whose luck is a record of the past plays [`Rows`] of it, in an [`Order`]. Its
+//! [`LuckCheck`] says how a result on them is told from luck.
 
 use std::ops::Range;
 
@@ -40,11 +41,18 @@ pub struct Rows {
     pub first: u32,
     /// At least 1.
     pub count: u32,
+    /// Whether each is a move between two lines of its file, which then has one line more.
+    pub are_moves: bool,
 }
 
 impl Rows {
     pub fn new(order: Order, count: usize) -> Self {
-        Self { order, first: 0, count: count as u32 }
+        Self { order, first: 0, count: count as u32, are_moves: false }
+    }
+
+    /// The rows as the user counts them.
+    pub fn lines(self) -> u64 {
+        u64::from(self.count) + u64::from(self.are_moves)
     }
 
     /// The `part` of these rows, counted from their first.
@@ -75,4 +83,24 @@ impl Rows {
     pub fn most_runs(self, day_limit: u32) -> Option<u64> {
         (self.order == Order::Rolling).then(|| u64::from(self.count.saturating_sub(day_limit)) + 1)
     }
+}
+
+pub enum LuckCheck {
+    None,
+    /// It has none, and this sentence says where to find one.
+    Elsewhere(&'static str),
+    /// By the gain per dollar staked on the recorded rows.
+    Edge(Bets),
+    /// By the result on shuffles of the rows, which leave the fields named here `in_place`.
+    Timing {
+        in_place: Vec<String>,
+    },
+}
+
+/// Bets that are settled on the day that they are made.
+pub struct Bets {
+    /// The places of each one's stake and of its gain among the schema's `columns`.
+    pub columns: Vec<[usize; 2]>,
+    /// The least and the most that a dollar can gain.
+    pub payouts: [f64; 2],
 }

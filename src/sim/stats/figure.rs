@@ -10,7 +10,7 @@ use std::sync::{Mutex, PoisonError};
 use super::measure::{Measure, Runs};
 use super::{Estimate, Row};
 use crate::base::error::{Error, Result};
-use crate::sim::game::{Best, OwnFigure, Unit};
+use crate::sim::game::{Best, End, Outcome, OwnFigure, RunResult, Unit};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Definition {
@@ -157,6 +157,22 @@ impl Figure {
     pub fn of(self, row: &Row) -> Option<Estimate> {
         let Measure { value, interval, .. } = row.get(self)?;
         Some(Estimate { value: value.clone(), interval: interval.clone() })
+    }
+
+    /// What one run of a game that has `own` figures gives for an objective, in any unit.
+    pub fn of_run(self, run: &RunResult, own: &[OwnFigure]) -> Option<f64> {
+        let is_won = run.outcome == Outcome::Won;
+        match self {
+            Self::WinRate => Some(is_won.into()),
+            Self::RuinRate => Some((run.end == End::Ruin).into()),
+            Self::MeanDaysToWin => is_won.then_some(run.days.into()),
+            Self::Own(Definition { name, .. }) => {
+                let (_, name) = name.split_once('_')?;
+                let at = own.iter().position(|figure| figure.name == name)?;
+                Some(run.figures.scaled().nth(at)??.to_f64())
+            }
+            _ => Some(run.final_worth.to_f64()),
+        }
     }
 
     /// `Less` if `a` is the better. A row without the figure comes last. Quantiles whose buckets

@@ -25,7 +25,8 @@ pub struct Row {
     pub tied: u64,
     pub ruined: u64,
     pub at_ceiling: u64,
-    /// False where nothing was left to chance and all runs are alike. There are then no intervals.
+    /// False where nothing was left to chance and all runs are alike, or where the runs overlap.
+    /// There are then no intervals.
     pub has_luck: bool,
     figures: Figures,
     pub mean_reliable: bool,
@@ -69,7 +70,8 @@ impl Row {
     pub fn new(score: &Score, context: &Context) -> Option<Self> {
         let luck = context.game_has_luck || context.strategies_have_luck;
         let tally = Some(&score.tally).filter(|tally| tally.runs() > 0)?;
-        let (has_luck, buckets) = (luck || !tally.is_all_alike(), tally.finals.sketch.buckets());
+        let has_luck = (luck || !tally.is_all_alike()) && !context.runs_overlap();
+        let buckets = tally.finals.sketch.buckets();
         let [won, lost, tied] = Outcome::ALL.map(|outcome| tally.with_outcome(outcome));
         let (runs, ruined) = (tally.runs(), tally.with_end(End::Ruin));
         let typical = sketch::at_rank(&buckets, rank(50, runs))?;

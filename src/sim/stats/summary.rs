@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::interval::ALPHA;
-use super::{Comparison, Figure, Row, Score, Verdict, warnings};
+use super::{Comparison, Figure, LuckTest, Record, Row, Score, Verdict, warnings};
 use crate::base::money::{Amount, Currency};
 use crate::sim::game::{Optimum, OwnFigure};
 
@@ -28,6 +28,11 @@ pub struct Context {
     pub no_bet_gains: bool,
     #[serde(skip)]
     pub ignores_orders: bool,
+    #[serde(skip)]
+    pub record: Option<Record>,
+    /// What was read from the game's files.
+    #[serde(skip)]
+    pub notes: Vec<String>,
 }
 
 impl Context {
@@ -47,7 +52,14 @@ impl Context {
             figures: Vec::new(),
             no_bet_gains: false,
             ignores_orders: false,
+            record: None,
+            notes: Vec::new(),
         }
+    }
+
+    /// Whether the runs share their luck, so that no interval can be drawn from them.
+    pub fn runs_overlap(&self) -> bool {
+        self.record.is_some_and(|record| record.separate_spans().is_some())
     }
 
     /// The figure to rank by when the user names none.
@@ -65,6 +77,8 @@ pub struct Summary {
     pub rows: Vec<Row>,
     /// Each later strategy against the first.
     pub comparisons: Vec<Comparison>,
+    /// On a record of the past, for the strategies that were tested.
+    pub luck_tests: Vec<LuckTest>,
     /// The context's, then those that the figures call for.
     pub warnings: Vec<String>,
 }
@@ -92,7 +106,7 @@ impl Summary {
         let runs = rows.iter().map(|row| row.runs).max().unwrap_or(0);
         let warnings =
             context.warnings.iter().cloned().chain(warnings::about(&rows, &context)).collect();
-        Self { context, runs, rows, comparisons: Vec::new(), warnings }
+        Self { context, runs, rows, comparisons: Vec::new(), luck_tests: Vec::new(), warnings }
     }
 
     pub fn usual_figure(&self) -> Figure {

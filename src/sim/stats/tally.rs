@@ -191,7 +191,7 @@ impl Tally {
         )
     }
 
-    pub(super) fn is_all_alike(&self) -> bool {
+    pub fn is_all_alike(&self) -> bool {
         self.own.iter().chain([&self.finals]).all(Distribution::is_all_alike)
             && self.outcomes.contains(&self.runs())
     }

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use super::retest::with_fresh_luck;
 use super::tune::settle_step;
-use super::{FigureEstimate, Grid, HistoryPart, RunContext, Sink, Trial, spaced};
+use super::{FigureEstimate, Grid, Part, RunContext, Sink, Trial, spaced};
 use crate::base::error::{Error, Result};
 use crate::base::money::{Fraction, fraction_text, parse_number, whole};
 use crate::sim::game::{OwnFigure, Unit};
@@ -123,7 +123,7 @@ impl<'a> GoalSearch<'a> {
                 .help("take longer ones"));
         }
         let (coarse, strategies) = (spaced(key.count(), COARSE), grid.affected().0);
-        let scenario = |index: usize| grid.at(&[coarse[index]], &strategies, HistoryPart::Whole);
+        let scenario = |index: usize| grid.at(&[coarse[index]], &strategies, Part::Whole);
         grid.check(coarse.len(), scenario, context)?;
         context.monitor.expect(grid.base.runs * (coarse.len() * strategies.len()) as u64);
         Ok(Self { grid, goal, coarse, context })
@@ -207,7 +207,7 @@ impl Line<'_, '_> {
     fn row(&mut self, value: usize) -> Result<&Row> {
         let GoalSearch { grid, context, coarse, .. } = self.search;
         if !self.rows.contains_key(&value) {
-            let scenario = grid.at(&[value], &[self.strategy], HistoryPart::Whole)?;
+            let scenario = grid.at(&[value], &[self.strategy], Part::Whole)?;
             context.monitor.expect(if coarse.contains(&value) { 0 } else { scenario.runs });
             let row = context.row(&scenario).map_err(|error| grid.locate(error, &[value]))?;
             self.rows.insert(value, row);
@@ -217,8 +217,8 @@ impl Line<'_, '_> {
 
     fn retest(&self, value: usize) -> Result<Option<(u64, Row)>> {
         let GoalSearch { grid, context, .. } = self.search;
-        let scenario = grid.at(&[value], &[self.strategy], HistoryPart::Whole)?;
-        if !scenario.has_luck() {
+        let scenario = grid.at(&[value], &[self.strategy], Part::Whole)?;
+        if !scenario.has_luck() || scenario.context().runs_overlap() {
             return Ok(None);
         }
         let fresh = with_fresh_luck(scenario, self.rows[&value].runs);

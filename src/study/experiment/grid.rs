@@ -1,17 +1,17 @@
 //! A scenario with keys that vary, and the scenario that each point of them gives.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
 
 use super::grid_strategy::{GridStrategy, has_no_label, without};
-use super::history_split::{HistoryPart, resolve};
-use super::{RunContext, Varied};
+use super::{Part, RunContext, Varied};
 use crate::base::error::{Error, Place, Result};
 use crate::base::money::whole;
 use crate::formats::document::Node;
+use crate::sim::game::{Game, Rows};
 use crate::sim::strategy::Spec;
-use crate::study::scenario::{Draft, Scenario, heading};
+use crate::study::scenario::{Draft, Scenario, heading, on_rows};
 
 pub struct Grid {
     /// The scenario as given.
@@ -19,6 +19,8 @@ pub struct Grid {
     pub keys: Vec<Varied>,
     draft: Draft,
     contenders: Vec<GridStrategy>,
+    /// The base's game on parts of its record. Points that share a game can be played together.
+    parts: Mutex<Vec<(Rows, Arc<dyn Game>)>>,
 }
 
 impl Grid {
@@ -43,7 +45,7 @@ impl Grid {
                 }
             }
         }
-        let grid = Self { base, keys, draft, contenders };
+        let grid = Self { base, keys, draft, contenders, parts: Mutex::default() };
         (0..grid.keys.len()).try_for_each(|key| grid.check_key(key, &known))?;
         Ok(grid)
     }
@@ -133,12 +135,7 @@ impl Grid {
     }
 
     /// `strategies` at `point`.
-    pub(super) fn at(
-        &self,
-        point: &[usize],
-        strategies: &[usize],
-        part: HistoryPart,
-    ) -> Result<Scenario> {
+    pub(super) fn at(&self, point: &[usize], strategies: &[usize], part: Part) -> Result<Scenario> {
         let settle = || {
             let (mut draft, mut rules) = (self.draft.clone(), Some(self.base.game.clone()));
             for key in (0..self.keys.len()).filter(|&key| self.is_scenario_key(key)) {
@@ -146,18 +143,49 @@ impl Grid {
                 draft.set(&varied.key, &varied.value(point[key]), &varied.place())?;
                 rules.take_if(|_| varied.key != "days");
             }
-            let rules = rules.map_or_else(|| draft.load_rules(), Ok)?;
             let spec =
                 |&strategy: &usize| Spec { place: Place::Nowhere, ..self.spec(point, strategy) };
-            resolve(draft, rules, strategies.iter().map(spec).collect(), part)
+            self.resolve(draft, rules, strategies.iter().map(spec).collect(), part)
         };
         settle().map_err(|error| self.locate(error, point))
     }
 
     /// `strategy` as the scenario gives it.
-    pub(super) fn as_given(&self, strategy: usize, part: HistoryPart) -> Result<Scenario> {
+    pub(super) fn as_given(&self, strategy: usize, part: Part) -> Result<Scenario> {
         let specs = vec![self.contenders[strategy].given.clone()];
-        resolve(self.draft.clone(), self.base.game.clone(), specs, part)
+        self.resolve(self.draft.clone(), Some(self.base.game.clone()), specs, part)
+    }
+
+    /// `game` is the base's, if the rules of `draft` are unchanged.
+    fn resolve(
+        &self,
+        mut draft: Draft,
+        mut game: Option<Arc<dyn Game>>,
+        specs: Vec<Spec>,
+        part: Part,
+    ) -> Result<Scenario> {
+        if let Some(start) = part.start() {
+            draft.root.set("rules.start", Node::of_cents("start", start))?;
+            game = None;
+        }
+        let is_base = game.is_some();
+        let game = game.map_or_else(|| draft.load_rules(), Ok)?;
+        let Some((rows, days)) = part.of(&*game, draft.days()?)? else {
+            return draft.resolve_with(game, specs);
+        };
+        let parts = || self.parts.lock().unwrap_or_else(PoisonError::into_inner);
+        let game = match is_base {
+            false => on_rows(&*game, rows)?,
+            true => {
+                let mut parts = parts();
+                let known = parts.iter().find(|(known, _)| *known == rows);
+                let game = known.map_or_else(|| on_rows(&*game, rows), |it| Ok(it.1.clone()))?;
+                parts.retain(|(known, _)| *known != rows);
+                parts.push((rows, game.clone()));
+                game
+            }
+        };
+        draft.resolve_for(Some(days), game, specs)
     }
 
     pub(super) fn locate(&self, error: Error, point: &[usize]) -> Error {

@@ -3,34 +3,44 @@
 //! `--vary` gives each key its `values`, and together they make a `grid`. A `sweep` plays all of
 //! it. A `tune` has a `search` pick the points, and puts the winner to a `retest`. A `goal`
 //! looks along one key for the value at which a figure reaches a level.
+//!
+//! On a record of the past, a `record_split` keeps the re-test's rows from the search, and a
+//! `walk_forward` does so span by span. A `luck_test` and a `search_test` tell a result from luck.
 
 mod goal;
 mod grid;
 mod grid_strategy;
-mod history_split;
+mod luck_test;
 mod points;
 mod precision;
+mod record_split;
+mod results;
 mod retest;
 mod search;
+mod search_test;
 mod sweep;
 mod tune;
 mod values;
+mod walk_forward;
 
 pub use goal::{Answer, Crossing, Goal, GoalSearch};
 pub use grid::Grid;
+pub use luck_test::LuckTests;
 pub use precision::Precision;
+pub use results::play_keeping;
 pub use retest::Retest;
 pub use search::spaced;
 pub use sweep::{FigureEstimate, Sweep, Swept};
-pub use tune::{Tune, Tuned};
+pub use tune::{Checks, Tune, Tuned};
 pub use values::Varied;
+pub use walk_forward::{Fold, WalkForward};
 
 use crate::base::error::Result;
 use crate::base::lanes::VectorPath;
-use crate::sim::engine::{self, Monitor};
+use crate::sim::engine::{self, Job, Monitor};
 use crate::sim::stats::{Row, Score};
 use crate::study::scenario::Scenario;
-use history_split::HistoryPart;
+use record_split::{Part, Split};
 
 /// What playing needs besides a scenario: the vector path, and the monitor of progress.
 #[derive(Clone, Copy)]
@@ -39,10 +49,14 @@ pub struct RunContext<'a> {
     pub monitor: &'a Monitor,
 }
 
-impl RunContext<'_> {
+impl<'a> RunContext<'a> {
+    fn job(self, scenario: &'a Scenario) -> Job<'a> {
+        scenario.job(self.path, self.monitor)
+    }
+
     /// Plays a scenario of one strategy.
     fn row(self, scenario: &Scenario) -> Result<Row> {
-        Ok(rows(scenario, &engine::play(&scenario.job(self.path, self.monitor))?).remove(0))
+        Ok(rows(scenario, &engine::play(&self.job(scenario))?).remove(0))
     }
 }
 

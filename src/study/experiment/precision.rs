@@ -7,6 +7,7 @@ use crate::base::money::{fraction_text, parse_number, to_f64, whole};
 use crate::base::{limits, text};
 use crate::sim::engine::Job;
 use crate::sim::stats::{Score, widest_half_width};
+use crate::study::scenario::Scenario;
 
 /// A rate of one half is known to about this after [`limits::RUNS`].
 const FINEST: f64 = 1e-6;
@@ -42,6 +43,15 @@ impl Precision {
                 .help("ask for 0.0001% or more, or set a limit with --runs"));
         }
         Ok(Self { half_width, is_capped })
+    }
+
+    /// Refuses a scenario whose figures get no intervals however many runs differ.
+    pub fn check(scenario: &Scenario) -> Result<()> {
+        if scenario.context().runs_overlap() {
+            return Err(Error::input("rolling runs overlap, so they have no precision to reach")
+                .help("leave out --precision: every run that fits is played"));
+        }
+        Ok(())
     }
 
     /// Plays `job` in stages, each by `play`, which is also given the scores so far. Gives the

@@ -1,13 +1,9 @@
 //! The winner of a search beside the parameters that it started from, on luck that it never saw.
 
-use std::ops::Range;
-use std::sync::{Mutex, PoisonError};
-
-use super::{Grid, HistoryPart, RunContext, Trial};
+use super::{Grid, LuckTests, Part, RunContext, Split, Trial, play_keeping};
 use crate::base::error::Result;
 use crate::base::money::Fraction;
-use crate::sim::engine::{self, BlockSink, Job, Recorder};
-use crate::sim::game::{RunResult, View};
+use crate::sim::engine::Job;
 use crate::sim::stats::{Figure, Row, Score, Summary, Verdict};
 use crate::study::scenario::Scenario;
 
@@ -25,13 +21,14 @@ pub struct Retest {
     pub scores: Vec<Score>,
     /// What each of the two played.
     pub scenarios: [Scenario; 2],
-    /// For a history: the rows that were searched, and those that were held out.
-    pub rows_of_history: Option<[u64; 2]>,
+    /// For a record of the past: the rows that were searched, and those that were held out.
+    pub rows_of_record: Option<[u64; 2]>,
     /// Whether the two played every run alike.
     pub is_unchanged: bool,
     /// The winner against the start, on the objective. `None` without luck to allow for.
     pub verdict: Option<Verdict>,
-    /// The winner's mean final worth against the money that it starts with, likewise.
+    /// The winner's mean final worth against the money that it starts with, likewise. On a record
+    /// it is `None` too, since only the summary's test of luck can show an edge there.
     pub edge: Option<Verdict>,
     /// A lower bound on that mean, in dollars, which allows for disasters that no run met.
     pub least_mean: Fraction,
@@ -42,35 +39,42 @@ impl Retest {
         grid: &Grid,
         best: &Trial,
         objective: Figure,
+        split: Split,
         context: RunContext,
     ) -> Result<Self> {
         let at = |part| grid.at(&best.point, &[best.strategy], part);
-        let (searched, winner) = (at(HistoryPart::Searched)?, at(HistoryPart::HeldOut)?);
-        let start = grid.as_given(best.strategy, HistoryPart::HeldOut)?;
-        let runs = winner.runs.max(start.runs);
+        let (searched, winner) = (at(Part::Searched(split))?, at(Part::HeldOut(split))?);
+        let start = grid.as_given(best.strategy, Part::HeldOut(split))?;
+        let runs = match winner.context().runs_overlap() {
+            true => winner.runs.min(start.runs),
+            false => winner.runs.max(start.runs),
+        };
         let [start, winner] = [start, winner].map(|own| with_fresh_luck(own, runs));
         let (mut scores, is_unchanged) = play_paired([&start, &winner], context)?;
         scores[0].label = format!("{} (as given)", start.entrants[0].label);
         scores[1].label = grid.name(&best.point, best.strategy);
 
-        let mut context = winner.context();
-        context.game_has_luck |= start.has_luck();
-        let summary = Summary::new(context, &scores);
-        let length = |scenario: &Scenario| u64::from(scenario.entrants[0].day_limit) + 1;
-        let rows_of_history =
-            winner.game.follows_history().then(|| [&searched, &winner].map(length));
+        let mut told = winner.context();
+        told.game_has_luck |= start.has_luck();
+        let mut summary = Summary::new(told, &scores);
+        let mut tests = LuckTests::play(&winner, &[0], context)?;
+        tests.tests.iter_mut().for_each(|test| test.strategy.clone_from(&scores[1].label));
+        tests.add_to(&mut summary);
+        let rows = searched.game.rows().zip(winner.game.rows());
+        let rows_of_record = rows.map(|(searched, held_out)| [searched.lines(), held_out.lines()]);
         // A history is one draw of luck, however many runs a random strategy plays on it.
-        let can_judge = summary.has_luck() && rows_of_history.is_none();
+        let can_judge = summary.has_luck() && !winner.game.follows_history();
         let verdict =
             can_judge.then(|| summary.verdict(&summary.rows[1], &summary.rows[0], objective));
         let least_mean = summary.context.currency.dollars(&scores[1].tally.least_mean());
-        let edge = can_judge.then(|| edge(&summary.rows[1], &least_mean, &winner));
+        let edge =
+            (can_judge && rows.is_none()).then(|| edge(&summary.rows[1], &least_mean, &winner));
         let scenarios = [start, winner];
         Ok(Self {
             scenarios,
             summary,
             scores,
-            rows_of_history,
+            rows_of_record,
             is_unchanged,
             verdict,
             edge,
@@ -105,70 +109,16 @@ fn play_paired(scenarios: [&Scenario; 2], context: RunContext) -> Result<(Vec<Sc
     let (mut scores, mut are_alike) = (vec![Score::default(); 2], true);
     for first in (0..scenarios[0].runs).step_by(STAGE as usize) {
         let runs = first..scenarios[0].runs.min(first + STAGE);
-        let kept = [ResultRecorder::default(), ResultRecorder::default()];
-        for ((scenario, score), kept) in scenarios.iter().zip(&mut scores).zip(&kept) {
-            let (runs, recorder) = (runs.clone(), Some(kept as &dyn Recorder));
-            let job = Job {
-                runs,
-                recorder,
-                samples_paths: true,
-                ..scenario.job(context.path, context.monitor)
-            };
-            score.merge(engine::play(&job)?.remove(0));
-        }
-        let [baseline, own] = kept.map(ResultRecorder::in_order);
+        let mut play = |side: usize| {
+            let job =
+                Job { runs: runs.clone(), samples_paths: true, ..context.job(scenarios[side]) };
+            let (score, results) = play_keeping(job)?.remove(0);
+            scores[side].merge(score);
+            Ok(results)
+        };
+        let (baseline, own) = (play(0)?, play(1)?);
         are_alike &= own == baseline;
-        own.iter()
-            .zip(&baseline)
-            .for_each(|(own, baseline)| scores[1].paired.add(&own.1, &baseline.1));
+        own.iter().zip(&baseline).for_each(|(own, baseline)| scores[1].paired.add(own, baseline));
     }
     Ok((scores, are_alike))
-}
-
-/// Keeps the result of each run.
-#[derive(Default)]
-struct ResultRecorder(Mutex<Vec<(u64, RunResult)>>);
-
-impl ResultRecorder {
-    fn in_order(self) -> Vec<(u64, RunResult)> {
-        let mut results = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
-        results.sort_unstable_by_key(|(run, _)| *run);
-        results
-    }
-}
-
-impl Recorder for ResultRecorder {
-    fn traced_runs(&self) -> u64 {
-        0
-    }
-
-    fn traced_block(&self) -> u64 {
-        1
-    }
-
-    fn sink(&self) -> Box<dyn BlockSink + '_> {
-        Box::new(Block { all: self, own: Vec::new() })
-    }
-}
-
-struct Block<'a> {
-    all: &'a ResultRecorder,
-    own: Vec<(u64, RunResult)>,
-}
-
-impl BlockSink for Block<'_> {
-    fn begin(&mut self, _: Range<u64>) {}
-
-    fn day(&mut self, _: usize, _: u64, _: u32, _: &dyn View, _: usize) -> Result<()> {
-        Ok(())
-    }
-
-    fn end(&mut self, _: usize, run: u64, result: &RunResult) {
-        self.own.push((run, result.clone()));
-    }
-
-    fn finish(&mut self) -> Result<()> {
-        self.all.0.lock().unwrap_or_else(PoisonError::into_inner).append(&mut self.own);
-        Ok(())
-    }
 }

@@ -43,12 +43,24 @@ impl Search {
 
     /// Hands each point to `try_points` at most once, which answers with the best so far.
     pub fn run(&self, mut try_points: impl FnMut(&[Point]) -> Result<Point>) -> Result<()> {
+        let best = try_points(&self.first_points())?;
+        self.go_on(best, try_points)
+    }
+
+    /// What [`Self::run`] does once the first points have been tried, of which `best` is the best.
+    pub fn go_on(
+        &self,
+        mut best: Point,
+        mut try_points: impl FnMut(&[Point]) -> Result<Point>,
+    ) -> Result<()> {
+        let is_first = |point: &Point| {
+            point.iter().zip(&self.coarse).all(|(at, all)| all.binary_search(at).is_ok())
+        };
         let mut tried = BTreeSet::new();
         let mut visit = |mut points: Vec<Point>| {
-            points.retain(|point| tried.insert(point.clone()));
+            points.retain(|point| !is_first(point) && tried.insert(point.clone()));
             try_points(&points)
         };
-        let mut best = visit(self.first_points())?;
         for _ in 0..MOST_ROUNDS {
             best = self.close_in(best, &mut visit)?;
             // A look along each whole range can leave a local peak, and gives the report its lines.

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::retest::with_fresh_luck;
 use super::values::{count_points, point_at};
-use super::{BATCH, Grid, HistoryPart, Precision, RunContext, Sink, Trial, rows};
+use super::{BATCH, Grid, Part, Precision, RunContext, Sink, Trial, rows};
 use crate::base::error::{Error, Result};
 use crate::base::money::{Fraction, to_f64};
 use crate::sim::engine::{self, Job};
@@ -99,10 +99,11 @@ impl<'a> Sweep<'a> {
                 .at(&open.place())
                 .help("write LOW..HIGH:STEP, or let `wagerlab tune` search the range"));
         }
+        precision.map_or(Ok(()), |_| Precision::check(&grid.base))?;
         let counts: Vec<usize> = grid.keys.iter().map(|varied| varied.count()).collect();
         let points = count_points(counts.iter().copied())?;
         let (affected, others) = grid.affected();
-        let scenario = |index| grid.at(&point_at(&counts, index), &affected, HistoryPart::Whole);
+        let scenario = |index| grid.at(&point_at(&counts, index), &affected, Part::Whole);
         let runs = grid.check(points, scenario, context)?;
         let least =
             precision.map_or(runs, |_| (points * affected.len()) as u64 * Precision::FIRST_LOOK);
@@ -134,13 +135,15 @@ impl<'a> Sweep<'a> {
             }
             sink(&trials)?;
         }
+        let caution = context.record.map(|record| record.caution(swept.has_luck));
+        swept.warnings.extend(caution);
         self.judge(&mut swept)?;
         Ok(swept)
     }
 
     fn points(&self, indices: Range<usize>, strategies: &[usize]) -> Vec<Result<Played>> {
         let points = Vec::from_iter(indices.map(|index| point_at(&self.counts, index)));
-        let scenario = |point: &[usize]| self.grid.at(point, strategies, HistoryPart::Whole);
+        let scenario = |point: &[usize]| self.grid.at(point, strategies, Part::Whole);
         let played = |point: &[usize], scenario: &Scenario, scores: &[Score]| {
             let trial = |(&strategy, row)| Trial { point: point.to_vec(), strategy, row };
             let is_missed = |precision: Precision| precision.is_missed_by(scores);
@@ -177,8 +180,10 @@ impl<'a> Sweep<'a> {
             Verdict::of(swept.figure, mark.bounds.as_ref(), other.bounds.as_ref())
         };
         swept.close = marks.filter(|other| verdict(other) == Verdict::Undecided).count() - 1;
-        let scenario = self.grid.at(&best.point, &[best.strategy], HistoryPart::Whole)?;
-        if best.row.has_luck && scenario.has_luck() && swept.trials > 1 {
+        let scenario = self.grid.at(&best.point, &[best.strategy], Part::Whole)?;
+        // New resamples of the same rows would flatter it just as much.
+        let has_fresh_luck = scenario.has_luck() && scenario.game.rows().is_none();
+        if best.row.has_luck && has_fresh_luck && swept.trials > 1 {
             swept.retest = Some(self.context.row(&with_fresh_luck(scenario, best.row.runs))?);
         }
         Ok(())

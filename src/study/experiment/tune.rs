@@ -1,10 +1,14 @@
 //! The best point of a grid, and what is left of its lead on luck that the search never saw.
 
+use super::luck_test::in_place_warning;
 use super::search::Search;
-use super::{BATCH, FigureEstimate, Grid, HistoryPart, Retest, RunContext, Sink, Trial};
+use super::search_test::SearchTest;
+use super::{
+    BATCH, FigureEstimate, Grid, Part, Retest, RunContext, Sink, Split, Trial, WalkForward,
+};
 use crate::base::error::{Error, Result};
-use crate::sim::game::OwnFigure;
-use crate::sim::stats::Figure;
+use crate::sim::game::{LuckCheck, OwnFigure};
+use crate::sim::stats::{Figure, Rank};
 
 const OBJECTIVES: [Figure; 5] = [
     Figure::WinRate,
@@ -14,14 +18,37 @@ const OBJECTIVES: [Figure; 5] = [
     Figure::MeanDaysToWin,
 ];
 
+/// What is asked besides the re-test, on a record of the past.
+#[derive(Clone, Copy, Default)]
+pub struct Checks {
+    /// Walk forward over so many spans.
+    pub folds: Option<u32>,
+    /// Repeat the search on so many shuffles.
+    pub shuffles: Option<u32>,
+}
+
+impl Checks {
+    /// Those of the folds before the last.
+    fn earlier_splits(self) -> impl Iterator<Item = Split> {
+        let folds = self.folds.unwrap_or(1);
+        (1..folds).map(move |fold| Split { fold: Some([fold, folds]), ..Split::default() })
+    }
+
+    fn last_split(self) -> Split {
+        Split { fold: self.folds.map(|folds| [folds; 2]), ..Split::default() }
+    }
+}
+
 pub struct Tune<'a> {
     grid: &'a Grid,
     objective: Figure,
+    checks: Checks,
     /// One for each strategy that a key affects.
     searches: Vec<(usize, Search)>,
     context: RunContext<'a>,
 }
 
+/// With folds, all but `walk` is of the last.
 pub struct Tuned {
     pub objective: Figure,
     /// With the figures of the search.
@@ -29,15 +56,23 @@ pub struct Tuned {
     /// The trials of all strategies.
     pub trials: usize,
     /// Each point at which the best strategy was tried.
-    pub marks: Vec<(Vec<usize>, Option<FigureEstimate>)>,
+    pub marks: Marks,
     pub retest: Retest,
+    pub walk: Option<WalkForward>,
+    /// Where the best of the search stands among the best on each shuffle.
+    pub search_rank: Option<Rank>,
+    /// Why that may mislead.
+    pub search_warning: Option<String>,
 }
+
+/// Points, each with its objective.
+type Marks = Vec<(Vec<usize>, Option<FigureEstimate>)>;
 
 /// One strategy's search so far.
 #[derive(Default)]
 struct SearchState {
     best: Option<Trial>,
-    marks: Vec<(Vec<usize>, Option<FigureEstimate>)>,
+    marks: Marks,
 }
 
 impl<'a> Tune<'a> {
@@ -49,7 +84,12 @@ impl<'a> Tune<'a> {
 
     /// Gives each range without a step the finest one that its key accepts, and checks the points
     /// that every search starts with.
-    pub fn new(grid: &'a mut Grid, objective: Figure, context: RunContext<'a>) -> Result<Self> {
+    pub fn new(
+        grid: &'a mut Grid,
+        objective: Figure,
+        checks: Checks,
+        context: RunContext<'a>,
+    ) -> Result<Self> {
         (0..grid.keys.len()).for_each(|key| settle_step(grid, key));
         let (grid, mut searches) = (&*grid, Vec::new());
         for strategy in grid.affected().0 {
@@ -59,25 +99,54 @@ impl<'a> Tune<'a> {
             };
             let search = Search::new(&grid.keys.iter().enumerate().map(key).collect::<Vec<_>>())?;
             let points = search.first_points();
+            let first = checks.earlier_splits().next().unwrap_or(checks.last_split());
             let scenario =
-                |index: usize| grid.at(&points[index], &[strategy], HistoryPart::Searched);
-            context.monitor.expect(grid.check(points.len(), scenario, context)?);
+                |index: usize| grid.at(&points[index], &[strategy], Part::Searched(first));
+            let runs = grid.check(points.len(), scenario, context)?;
+            context.monitor.expect(runs.saturating_mul(checks.folds.unwrap_or(1).into()));
             searches.push((strategy, search));
         }
         context.monitor.expect(2 * grid.base.runs);
-        Ok(Self { grid, objective, searches, context })
+        Ok(Self { grid, objective, checks, searches, context })
     }
 
     pub fn grid(&self) -> &'a Grid {
         self.grid
     }
 
-    /// Gives `sink` every trial of the search.
+    /// Gives `sink` every trial of the last search.
     pub fn play(&self, sink: &mut Sink) -> Result<Tuned> {
+        let &Self { grid, objective, checks, ref searches, context } = self;
+        let earlier = |split| Ok((self.search(split, &mut |_| Ok(()))?.0, split));
+        let earlier = checks.earlier_splits().map(earlier).collect::<Result<Vec<_>>>()?;
+        let split = checks.last_split();
+        let (best, marks, trials) = self.search(split, sink)?;
+        let retest = Retest::play(grid, &best, objective, split, context)?;
+        let mut walk = checks.folds.map(|_| WalkForward::default());
+        if let Some(walk) = &mut walk {
+            for (winner, split) in earlier.into_iter().chain([(best.clone(), split)]) {
+                walk.add(grid, (winner, best.strategy), split, context)?;
+            }
+        }
+        let test = SearchTest { grid, objective, searches, split, context };
+        let search_rank = checks.shuffles.map(|shuffles| test.play(shuffles)).transpose()?;
+        let search_warning = match grid.base.game.luck_check() {
+            LuckCheck::Timing { in_place } if search_rank.is_some() => {
+                let winner = grid.at(&best.point, &[best.strategy], Part::Searched(split))?;
+                in_place_warning(&winner, 0..1, &in_place)
+            }
+            _ => None,
+        };
+        Ok(Tuned { objective, best, trials, marks, retest, walk, search_rank, search_warning })
+    }
+
+    /// Gives the best trial, the marks of its strategy, and the number of all trials.
+    fn search(&self, split: Split, sink: &mut Sink) -> Result<(Trial, Marks, usize)> {
         let (mut leader, mut trials) = (SearchState::default(), 0);
         for (strategy, search) in &self.searches {
             let mut progress = SearchState::default();
-            search.run(|points| self.try_points(*strategy, points, &mut progress, sink))?;
+            search
+                .run(|points| self.try_points((*strategy, split), points, &mut progress, sink))?;
             trials += progress.marks.len();
             if progress.best.as_ref().is_some_and(|best| self.beats(best, &leader)) {
                 leader = progress;
@@ -92,13 +161,12 @@ impl<'a> Tune<'a> {
             Error::failure(format!("no point that was tried {lack}"))
                 .help("tune for median_final, or allow more --days")
         })?;
-        let retest = Retest::play(self.grid, &best, self.objective, self.context)?;
-        Ok(Tuned { objective: self.objective, best, trials, marks: leader.marks, retest })
+        Ok((best, leader.marks, trials))
     }
 
     fn try_points(
         &self,
-        strategy: usize,
+        (strategy, split): (usize, Split),
         points: &[Vec<usize>],
         progress: &mut SearchState,
         sink: &mut Sink,
@@ -108,7 +176,7 @@ impl<'a> Tune<'a> {
         }
         for batch in points.chunks(BATCH) {
             let scenario =
-                |point: &[usize]| self.grid.at(point, &[strategy], HistoryPart::Searched);
+                |point: &[usize]| self.grid.at(point, &[strategy], Part::Searched(split));
             let trial = |point: &[usize], scenario: &_, scores: &[_]| Trial {
                 point: point.to_vec(),
                 strategy,
@@ -144,7 +212,7 @@ pub(super) fn settle_step(grid: &mut Grid, key: usize) {
         grid.keys[key] = grain;
         let mut point = vec![0; grid.keys.len()];
         point[key] = 1.min(grid.keys[key].count() - 1);
-        if grid.at(&point, &strategies, HistoryPart::Searched).is_ok() {
+        if grid.at(&point, &strategies, Part::Whole).is_ok() {
             return;
         }
     }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::entry::EntryContext;
 use super::{
-    SCENARIO_FILE, Scenario, catalog, files_of_saved, have_luck, heading, person, read_saved,
-    tournament,
+    SCENARIO_FILE, Scenario, catalog, check_can_shuffle, files_of_saved, have_luck, heading,
+    person, read_saved, tournament,
 };
 use crate::base::error::{Error, Place, Result};
 use crate::base::{limits, text};
@@ -18,8 +18,18 @@ use crate::sim::game::Game;
 use crate::sim::stats::Figure;
 use crate::sim::strategy::Spec;
 
-const KEYS: [&str; 9] =
-    ["game", "about", "runs", "seed", "days", "trace", "rank_by", "strategies", "rules"];
+const KEYS: [&str; 10] = [
+    "game",
+    "about",
+    "runs",
+    "seed",
+    "days",
+    "trace",
+    "rank_by",
+    "shuffles",
+    "strategies",
+    "rules",
+];
 /// The built-in scenarios of the first release.
 const FIRST_NAMES: [&str; 9] = [
     "coin-flip",
@@ -199,12 +209,30 @@ impl Draft {
 
     /// Like [`Self::resolve`], with `rules` and `specs` in place of the draft's own.
     pub fn resolve_with(&self, game: Arc<dyn Game>, specs: Vec<Spec>) -> Result<Scenario> {
+        self.resolve_for(self.days()?, game, specs)
+    }
+
+    /// The day limit, if one is asked for.
+    pub fn days(&self) -> Result<Option<u32>> {
+        self.root.read("days", |days| Ok(days.count(1, limits::DAYS.into())? as u32))
+    }
+
+    /// Like [`Self::resolve_with`], with `days` in place of the draft's own too.
+    pub fn resolve_for(
+        &self,
+        days: Option<u32>,
+        game: Arc<dyn Game>,
+        specs: Vec<Spec>,
+    ) -> Result<Scenario> {
         let root = &self.root;
         root.read("about", Node::text)?;
         let about = heading::of(self.kind.name(), &self.written, root);
         let runs = root.read("runs", |runs| runs.count(1, limits::RUNS))?;
-        let days =
-            root.read("days", |days| days.count(1, limits::DAYS.into()))?.map(|days| days as u32);
+        let shuffles = root.read("shuffles", |node| {
+            let shuffles = node.count(0, limits::SHUFFLES)? as u32;
+            let can = if shuffles > 0 { check_can_shuffle(&*game) } else { Ok(()) };
+            can.map(|()| shuffles).map_err(|error| error.at(&node.place))
+        })?;
         let seed = root.read("seed", |node| seed(node, &specs))?.unwrap_or(DEFAULT_SEED);
         let traced_runs = root.read("trace", traced_runs)?.unwrap_or(DEFAULT_TRACED_RUNS);
         let rank_by = root.read("rank_by", |figure| {
@@ -218,8 +246,11 @@ impl Draft {
         let rank_by =
             rank_by.or(endings.iter().find(|it| it.has_target()).map(|_| Figure::WinRate));
         let (entries, entrants) = contest.enter_all(specs)?;
-        let runs =
-            runs.unwrap_or(if game.has_luck() || have_luck(&entrants) { DEFAULT_RUNS } else { 1 });
+        let usual = if game.has_luck() || have_luck(&entrants) { DEFAULT_RUNS } else { 1 };
+        let runs = match game.rows().and_then(|rows| rows.most_runs(game.day_limit(days))) {
+            Some(most) => runs.unwrap_or(most).min(most),
+            None => runs.unwrap_or(usual),
+        };
         Ok(Scenario {
             kind: self.kind.clone(),
             about,
@@ -230,6 +261,7 @@ impl Draft {
             days,
             traced_runs,
             rank_by,
+            shuffles,
             entries,
             entrants,
         })
@@ -270,7 +302,7 @@ fn find(name: &Path) -> Result<Option<File>> {
     match built_in {
         _ if !name.is_dir() && name.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv")) => {
             Err(Error::input(format!("{typed} is a table, not a scenario")).help(
-                "play prices with `run stock-history --set rules.market.file=FILE`; read results with `analyze`",
+                "play prices with `run portfolio --data FILE` or `run stock --data FILE`; read results with `analyze`",
             ))
         }
         _ if name.exists() && !name.is_dir() => Folder::Current.read(name, limits::TOML_BYTES).map(Some),

@@ -23,6 +23,13 @@ pub struct Entry {
     pub file: Option<File>,
 }
 
+impl Entry {
+    /// Whether it is a person, now or in a saved game.
+    pub fn is_person(&self) -> bool {
+        person::is_or_was(&self.spec)
+    }
+}
+
 /// What a strategy is entered for.
 pub struct EntryContext<'a> {
     pub kind: &'a GameSource,
@@ -66,7 +73,7 @@ impl EntryContext<'_> {
         Ok((Entry { spec, file }, entrant))
     }
 
-    fn build(
+    pub(super) fn build(
         &self,
         recipe: &StrategySource,
         spec: &Spec,

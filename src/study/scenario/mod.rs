@@ -1,6 +1,7 @@
 //! Scenarios: a TOML file and flags in, a game with its strategies out.
 
 pub mod catalog;
+mod data;
 mod draft;
 mod entry;
 pub mod heading;
@@ -13,6 +14,7 @@ mod tournament;
 
 use std::sync::Arc;
 
+pub use data::{check_can_shuffle, on_rows};
 pub use draft::Draft;
 pub use entry::Entry;
 pub use saved::{SCENARIO_FILE, files_of_saved, read_saved};
@@ -21,7 +23,7 @@ use crate::base::lanes::VectorPath;
 use crate::games::GameSource;
 use crate::sim::engine::{Endings, Entrant, Job, Monitor};
 use crate::sim::game::Game;
-use crate::sim::stats::{Context, Figure};
+use crate::sim::stats::{Context, Figure, Record};
 use crate::sim::strategy::Solution;
 
 /// A scenario with everything checked and settled.
@@ -39,6 +41,8 @@ pub struct Scenario {
     /// The runs below this number are traced.
     pub traced_runs: u64,
     pub rank_by: Option<Figure>,
+    /// The shuffles that timing is tested on, if a number was asked for.
+    pub shuffles: Option<u32>,
     /// How each entrant was named, in the same order.
     pub entries: Vec<Entry>,
     pub entrants: Vec<Entrant>,
@@ -93,6 +97,8 @@ impl Scenario {
             figures: schema.figures.clone(),
             no_bet_gains: self.game.no_bet_gains(),
             ignores_orders: self.game.ignores_orders(),
+            record: Record::of(&*self.game, self.game.day_limit(self.days)),
+            notes: self.game.notes(),
         }
     }
 }

@@ -82,6 +82,7 @@ impl Scenario {
             self.common_day_limit().map(|days| count("days", days.into())),
             Some(trace),
             self.rank_by.map(|figure| Node::of_text("rank_by", figure.name())),
+            self.shuffles.map(|shuffles| count("shuffles", shuffles.into())),
             Some(Node::of_list("strategies", specs)),
             Some(rules),
         ];

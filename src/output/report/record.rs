@@ -1,0 +1,196 @@
+//! The charts of a record of the past: a result among its shuffles, the results by start date, and
+//! a walk forward.
+
+use maud::{Markup, html};
+
+use super::plot::{self, Point};
+use super::runs::Drawn;
+use super::{Axis, MOST_DRAWN, Played, Plot, legend, only, panel, panels, prose, section};
+use crate::base::error::Result;
+use crate::base::money::{Currency, Fraction};
+use crate::base::text;
+use crate::output::walk_forward::WalkReport;
+use crate::output::{luck_test, numbers};
+use crate::sim::engine::Job;
+use crate::sim::game::Game;
+use crate::sim::stats::{Finding, LuckTest, Summary, Timing, Unit};
+use crate::study::experiment::play_keeping;
+
+const BINS: usize = 40;
+/// Of a line by start date. More runs than this are drawn by the lowest and highest of each stretch.
+const MOST_POINTS: usize = 600;
+/// The runs whose results are held at once.
+const STAGE: u64 = 1 << 15;
+
+fn exactly(dollars: f64) -> Fraction {
+    Fraction::from_float(dollars).unwrap_or_default()
+}
+
+/// Each finding in words, and each test of timing as a chart.
+pub fn luck_tests(summary: &Summary) -> Option<Markup> {
+    let tests = Some(&summary.luck_tests).filter(|tests| !tests.is_empty())?;
+    let chart = |(place, test): (usize, &LuckTest)| {
+        let Finding::Timing(timing) = &test.finding else { return None };
+        Some(panel(&test.strategy, among_shuffles(timing, place, summary.context.currency)))
+    };
+    let charts = Vec::from_iter(tests.iter().take(MOST_DRAWN).enumerate().filter_map(chart));
+    let note = match charts.len() {
+        0 => String::new(),
+        shown => {
+            "Final worth on shuffles of the same bars, and on the history itself.".to_owned()
+                + &only("first", shown, tests.len())
+        }
+    };
+    let body = html! {
+        ul { @for sentence in luck_test::sentences(tests) { li { (prose(&sentence)) } } }
+        @if !charts.is_empty() { (panels(charts)) }
+    };
+    Some(section(luck_test::QUESTION, &note, body))
+}
+
+fn among_shuffles(timing: &Timing, series: usize, currency: Currency) -> Markup {
+    let mut sorted = timing.shuffled.clone();
+    sorted.sort_by(f64::total_cmp);
+    let (actual, usual) = (exactly(timing.actual), exactly(sorted[sorted.len() / 2]));
+    let [low, high] = [sorted[0], sorted[sorted.len() - 1]].map(exactly);
+    let x = Axis::fitting("final worth", Some(Unit::Money), &[&low, &high, &actual], &usual);
+    let mut bins: [Vec<f64>; BINS] = std::array::from_fn(|_| Vec::new());
+    for &worth in &sorted {
+        bins[((x.place(&exactly(worth)) * BINS as f64) as usize).min(BINS - 1)].push(worth);
+    }
+    let (y, most) = (Axis::of_ticks("", Vec::new()), bins.iter().map(Vec::len).max().unwrap_or(1));
+    let mut plot = Plot::new(&x, &y);
+    for (bin, worths) in bins.iter().enumerate().filter(|(_, worths)| !worths.is_empty()) {
+        let [left, right] = [bin, bin + 1].map(|edge| edge as f64 / BINS as f64);
+        let top = 0.85 * worths.len() as f64 / most as f64;
+        let [from, to] =
+            [0, worths.len() - 1].map(|at| numbers::money(&exactly(worths[at]), currency));
+        plot.bar(series, (left, 0.0), (right, top));
+        let count = text::counted(worths.len() as u64, "shuffle");
+        plot.tip(((left + right) / 2.0, top), format!("{count}: {from} to {to}"));
+    }
+    plot.upright(x.place(&actual), &format!("the history: {}", numbers::money(&actual, currency)));
+    plot.draw("The result on the history among those on its shuffles", 150)
+}
+
+/// An axis from the row `first` to `last`, with dates where the record has them.
+fn row_axis(title: &str, game: &dyn Game, [first, last]: [u32; 2]) -> Axis {
+    let steps = (last - first).clamp(1, 4);
+    let tick = |step: u32| {
+        let along = (last - first) / steps * step + (last - first) % steps * step / steps;
+        (f64::from(along) / f64::from((last - first).max(1)), when(game, first + along))
+    };
+    Axis::of_ticks(title, (0..=steps.min(last - first)).map(tick).collect())
+}
+
+fn when(game: &dyn Game, row: u32) -> String {
+    game.date_of(row).unwrap_or_else(|| format!("row {}", text::grouped(row + 1)))
+}
+
+/// For rolling runs: where each ended, by the row on which it began.
+pub fn by_start(played: &Played, summary: &Summary, drawn: &[Drawn]) -> Result<Option<Markup>> {
+    let context = &summary.context;
+    let record = context.record.filter(|_| context.runs_overlap() && summary.runs > 1);
+    let Some((record, (_, scenario, _))) = record.zip(played.entrants.last()) else {
+        return Ok(None);
+    };
+    let mut lines = Vec::new();
+    for it in drawn {
+        let job =
+            played.job(&it.row.label).filter(|job| !job.entrants[0].strategy.needs().external);
+        let Some(job) = job else { continue };
+        let points = finals(Job { runs: 0..it.row.runs, ..job })?.into_iter();
+        let per_dollar = context.currency.per_dollar() as f64;
+        lines.push((
+            it,
+            Vec::from_iter(points.map(|(run, worth)| (run, exactly(worth / per_dollar)))),
+        ));
+    }
+    let Some(start) = context.start.as_ref().filter(|_| !lines.is_empty()) else { return Ok(None) };
+    let start = context.currency.dollars(start);
+    let worths = lines.iter().flat_map(|(_, points)| points).map(|(_, worth)| worth);
+    let y = Axis::fitting(
+        "final worth",
+        Some(Unit::Money),
+        &Vec::from_iter(worths.chain([&start])),
+        &start,
+    );
+    let (first, last_run) = (record.rows.first, summary.runs as u32 - 1);
+    let x = row_axis("start of the run", &*scenario.game, [first, first + last_run]);
+    let mut plot = Plot::new(&x, &y);
+    plot.level(y.place(&start), "start");
+    for (it, points) in &lines {
+        let point = |(run, worth): &(u32, Fraction)| -> (Point, String) {
+            let (from, money) =
+                (when(&*scenario.game, first + run), numbers::money(worth, context.currency));
+            let place = (f64::from(*run) / f64::from(last_run), y.place(worth));
+            (place, format!("Run {run}, from {from}: {money}"))
+        };
+        plot.series(
+            &plot::dashed(it.place),
+            &it.row.label,
+            &Vec::from_iter(points.iter().map(point)),
+        );
+    }
+    let names = lines.iter().map(|(it, _)| (plot::dashed(it.place), &*it.row.label));
+    let chart = html! { figure { (plot.draw("Final worth by start date", 260)) (legend(names)) } };
+    let note = "Runs that start close together share most of their days.";
+    Ok(Some(section("By start date", note, chart)))
+}
+
+/// Runs with their final worth in the smallest unit, in order.
+fn finals(job: Job) -> Result<Vec<(u32, f64)>> {
+    let mut all = Vec::new();
+    for first in job.runs.clone().step_by(STAGE as usize) {
+        let stage = Job { runs: first..job.runs.end.min(first + STAGE), ..job.clone() };
+        all.extend(play_keeping(stage)?[0].1.iter().map(|result| result.final_worth.to_f64()));
+    }
+    let stretch = if all.len() <= MOST_POINTS { 1 } else { all.len().div_ceil(MOST_POINTS / 2) };
+    let mut kept = Vec::new();
+    for first in (0..all.len()).step_by(stretch) {
+        let (runs, order) = (first..all.len().min(first + stretch), |a: &usize, b: &usize| {
+            all[*a].total_cmp(&all[*b])
+        });
+        kept.extend(runs.clone().min_by(order).into_iter().chain(runs.max_by(order)));
+    }
+    kept.sort_unstable();
+    kept.dedup();
+    Ok(kept.into_iter().map(|run| (run as u32, all[run])).collect())
+}
+
+pub fn walk_forward(report: WalkReport) -> Option<Markup> {
+    let (folds, game) = (&report.walk.folds, &*report.grid.base.game);
+    let (first, last) = (folds.first()?.rows.start, folds.last()?.rows.end);
+    let (start, currency) = (report.dollars(report.start()), game.schema().currency);
+    let lines = [0, 1].map(|side| {
+        let ends = folds.iter().map(|it| (it.rows.end, report.dollars(&it.accounts[side].worth)));
+        Vec::from_iter([(first, start.clone())].into_iter().chain(ends))
+    });
+    let worths = Vec::from_iter(lines.iter().flatten().map(|(_, worth)| worth));
+    let x = row_axis("", game, [first, last]);
+    let y = Axis::fitting("worth", Some(Unit::Money), &worths, &start);
+    let (mut plot, names) = (Plot::new(&x, &y), ["the winners", "the starting parameters"]);
+    for (side, line) in lines.iter().enumerate() {
+        let point = |(row, worth): &(u32, Fraction)| -> (Point, String) {
+            let place = (f64::from(row - first) / f64::from(last - first), y.place(worth));
+            (place, format!("{}: {}", when(game, *row), numbers::money(worth, currency)))
+        };
+        let points = Vec::from_iter(line.iter().map(point));
+        points.iter().for_each(|(place, _)| plot.dot(side, *place));
+        plot.series(&plot::dashed(side), names[side], &points);
+    }
+    let timing = match &report.walk.finding {
+        Some(Finding::Timing(timing)) => Some(among_shuffles(timing, 0, currency)),
+        _ => None,
+    };
+    let body = html! {
+        figure {
+            (plot.draw("Worth at the end of each span", 220))
+            (legend([0, 1].map(|side| (plot::dashed(side), names[side]))))
+        }
+        (report.table().html())
+        @if let Some(timing) = timing { (panel("The winners, among shuffles of each span", timing)) }
+    };
+    let note = "Worth at the end of each span. No search saw the span that its winner played.";
+    Some(section("Walking forward", note, body))
+}

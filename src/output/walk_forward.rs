@@ -1,0 +1,131 @@
+//! What a walk forward says: the joined result first, then each fold.
+
+use serde::Serialize;
+
+use super::record::{Cell, Record};
+use super::text_table::TextTable;
+use super::{luck_test, numbers};
+use crate::base::money::{Amount, Currency, Fraction};
+use crate::base::text;
+use crate::sim::stats::{LuckTest, Unit};
+use crate::study::experiment::{Fold, Grid, Trial, WalkForward};
+
+#[derive(Clone, Copy)]
+pub struct WalkReport<'a> {
+    pub grid: &'a Grid,
+    pub walk: &'a WalkForward,
+}
+
+#[derive(Serialize)]
+pub struct Document<'a> {
+    joined: Joined,
+    folds: Vec<FoldDocument<'a>>,
+}
+
+#[derive(Serialize)]
+struct Joined {
+    start: Cell,
+    r#final: Cell,
+    baseline_final: Cell,
+    luck_test: Option<Record<'static>>,
+}
+
+#[derive(Serialize)]
+struct FoldDocument<'a> {
+    strategy: &'a str,
+    best: Record<'a>,
+    searched_rows: u32,
+    played_rows: usize,
+    from: Option<String>,
+    to: Option<String>,
+    r#final: Cell,
+    baseline_final: Cell,
+}
+
+impl<'a> WalkReport<'a> {
+    pub fn currency(self) -> Currency {
+        self.grid.base.game.schema().currency
+    }
+
+    pub fn dollars(self, amount: &Amount) -> Fraction {
+        self.currency().dollars(amount)
+    }
+
+    fn money(self, amount: &Amount) -> String {
+        numbers::money(&self.dollars(amount), self.currency())
+    }
+
+    pub fn start(self) -> &'a Amount {
+        &self.grid.base.game.schema().start
+    }
+
+    /// Of the winners, and of the starting parameters.
+    pub fn finals(self) -> [&'a Amount; 2] {
+        let last = self.walk.folds.last();
+        [0, 1].map(|side| last.map_or(self.start(), |fold| &fold.accounts[side].worth))
+    }
+
+    pub fn lead(self) -> String {
+        let [winners, baseline] = self.finals().map(|worth| self.money(worth));
+        format!(
+            "Walking forward over {}, each played by the winner of a search of the rows before \
+             it, {} becomes {winners}. With the starting parameters it becomes {baseline}.",
+            text::counted(self.walk.folds.len() as u64, "span"),
+            self.money(self.start())
+        )
+    }
+
+    pub fn luck(self) -> Option<String> {
+        Some(luck_test::sentence(self.walk.finding.as_ref()?, "the winners"))
+    }
+
+    /// The date on which `row` begins, or else its number from 1.
+    pub fn when(self, row: u32) -> String {
+        self.grid
+            .base
+            .game
+            .date_of(row)
+            .unwrap_or_else(|| format!("row {}", text::grouped(row + 1)))
+    }
+
+    pub fn table(self) -> TextTable {
+        let row = |Fold { best, rows, accounts }: &Fold| {
+            let [winners, baseline] = accounts.each_ref().map(|it| self.money(&it.worth));
+            vec![
+                self.grid.name(&best.point, best.strategy),
+                self.when(rows.start),
+                winners,
+                baseline,
+            ]
+        };
+        TextTable {
+            titles: ["winner", "played from", "worth after", "as given"].map(String::from).into(),
+            rows: self.walk.folds.iter().map(row).collect(),
+            names: 1,
+        }
+    }
+
+    /// `settings` gives the values of the keys in a trial.
+    pub fn document(self, settings: fn(&'a Grid, &'a Trial) -> Record<'a>) -> Document<'a> {
+        let (grid, game) = (self.grid, &self.grid.base.game);
+        let cell = |amount| Cell::figure(Some(&self.dollars(amount)), Unit::Money, self.currency());
+        let (first, are_moves) = game.rows().map_or((0, false), |it| (it.first, it.are_moves));
+        let fold = |Fold { best, rows, accounts }: &'a Fold| FoldDocument {
+            strategy: grid.labels()[best.strategy],
+            best: settings(grid, best),
+            searched_rows: rows.start - first,
+            played_rows: rows.len(),
+            from: game.date_of(rows.start),
+            to: game.date_of(rows.end - u32::from(!are_moves)),
+            r#final: cell(&accounts[0].worth),
+            baseline_final: cell(&accounts[1].worth),
+        };
+        let test = |finding| LuckTest { strategy: "the winners".into(), finding };
+        let [r#final, baseline_final] = self.finals().map(cell);
+        let luck_test = self.walk.finding.clone().map(|it| luck_test::record(&test(it)));
+        Document {
+            joined: Joined { start: cell(self.start()), r#final, baseline_final, luck_test },
+            folds: self.walk.folds.iter().map(fold).collect(),
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! What the figures of runs on a record of the past can and cannot say.
+
+use crate::base::text;
+use crate::sim::game::{Game, LuckCheck, Order, Rows};
+
+/// The record that a game's luck came from.
+#[derive(Clone, Copy, Debug)]
+pub struct Record {
+    pub rows: Rows,
+    pub day_limit: u32,
+    /// Whether the game has a test of luck.
+    pub has_test: bool,
+    /// Where to find a test of luck, if the game has none.
+    advice: Option<&'static str>,
+}
+
+impl Record {
+    pub fn of(game: &dyn Game, day_limit: u32) -> Option<Self> {
+        let rows = game.rows()?;
+        let (has_test, advice) = match game.luck_check() {
+            LuckCheck::None => (false, None),
+            LuckCheck::Elsewhere(advice) => (false, Some(advice)),
+            LuckCheck::Edge(_) | LuckCheck::Timing { .. } => (true, None),
+        };
+        Some(Self { rows, day_limit, has_test, advice })
+    }
+
+    /// How many rolling runs fit side by side. The others overlap these, and so repeat their luck.
+    pub fn separate_spans(self) -> Option<u32> {
+        (self.rows.order == Order::Rolling).then(|| self.rows.count / self.day_limit.max(1))
+    }
+
+    /// What a reader must know. Runs that differ by chance `have_intervals`.
+    pub fn caution(self, have_intervals: bool) -> String {
+        let rows = text::counted(self.rows.lines(), "row");
+        let caution = match self.separate_spans() {
+            Some(spans) => format!(
+                "These runs overlap: the {rows} hold only {} of {}. So the figures get no \
+                 intervals and no verdicts.",
+                text::counted(spans.into(), "separate span"),
+                text::counted(self.day_limit.into(), "day")
+            ),
+            None if have_intervals => format!(
+                "More runs do not make a record longer: the intervals and verdicts hold for this \
+                 record of {rows} only, and cannot show an edge."
+            ),
+            None => "This history is one draw of luck, and another could rank the strategies \
+                otherwise. The figures get no intervals and no verdicts."
+                .to_owned(),
+        };
+        self.advice.map_or(caution.clone(), |advice| format!("{caution} {advice}"))
+    }
+}

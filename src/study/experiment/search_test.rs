@@ -1,0 +1,123 @@
+//! How often the same search finds as good a result in shuffles of the rows that it searched.
+//!
+//! Each shuffle has a search of its own, which closes in on its own best point. A point that one of
+//! them asks for is played on many shuffles at once, since that costs little more than one.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::luck_test::shuffle_runs;
+use super::results::play_keeping;
+use super::search::Search;
+use super::{Grid, Part, RunContext, Split};
+use crate::base::error::Result;
+use crate::base::lanes::LANES;
+use crate::sim::engine::Job;
+use crate::sim::game::{Order, RunResult};
+use crate::sim::stats::{Figure, Rank};
+use crate::study::scenario::Scenario;
+
+/// The points that are played in one job, on the same luck.
+const TOGETHER: usize = 32;
+/// Bounds the results that are held at once.
+const MOST_RUNS: u64 = 1024;
+
+/// One run's objective and then its final worth, each such that more is better.
+type Merit = [f64; 2];
+const WORST: Merit = [f64::NEG_INFINITY; 2];
+
+pub struct SearchTest<'a> {
+    pub grid: &'a Grid,
+    pub objective: Figure,
+    /// Each with the number of its strategy.
+    pub searches: &'a [(usize, Search)],
+    pub split: Split,
+    pub context: RunContext<'a>,
+}
+
+impl SearchTest<'_> {
+    pub fn play(&self, shuffles: u32) -> Result<Rank> {
+        let actual = self.best(Order::History, 0..1)?[0];
+        let (all, mut as_good) = (shuffle_runs(shuffles), 0);
+        for first in all.clone().step_by(MOST_RUNS as usize) {
+            let best = self.best(Order::Shuffle, first..all.end.min(first + MOST_RUNS))?;
+            as_good += best.iter().filter(|&&merit| merit >= actual).count() as u32;
+        }
+        Ok(Rank { as_good, shuffles })
+    }
+
+    /// The best that the searches find in each of `runs`.
+    fn best(&self, order: Order, runs: Range<u64>) -> Result<Vec<Merit>> {
+        let mut best = vec![WORST; runs.clone().count()];
+        for (strategy, search) in self.searches {
+            let play = |points: &[Vec<usize>], runs| self.merits(order, *strategy, points, runs);
+            let first = search.first_points();
+            let mut leaders = vec![(WORST, &first[0]); best.len()];
+            for points in first.chunks(super::BATCH) {
+                for (point, merits) in points.iter().zip(play(points, runs.clone())?) {
+                    let beaten = leaders.iter_mut().zip(merits).filter(|(it, merit)| *merit > it.0);
+                    beaten.for_each(|(leader, merit)| *leader = (merit, point));
+                }
+            }
+            let tiles = best.par_chunks_mut(LANES).zip(leaders.par_chunks(LANES)).enumerate();
+            let done = tiles.map(|(tile, (best, leaders))| {
+                let first = runs.start + (tile * LANES) as u64;
+                let (runs, mut known) = (first..first + best.len() as u64, HashMap::new());
+                for (lane, (best, &(merit, point))) in best.iter_mut().zip(leaders).enumerate() {
+                    let mut leader = (merit, point.clone());
+                    search.go_on(leader.1.clone(), |points| {
+                        let new = points.iter().filter(|&point| !known.contains_key(point));
+                        let new = Vec::from_iter(new.cloned());
+                        let merits = play(&new, runs.clone())?;
+                        known.extend(new.into_iter().zip(merits));
+                        for point in points {
+                            if known[point][lane] > leader.0 {
+                                leader = (known[point][lane], point.clone());
+                            }
+                        }
+                        Ok(leader.1.clone())
+                    })?;
+                    *best = if leader.0 > *best { leader.0 } else { *best };
+                }
+                Ok(())
+            });
+            done.collect::<Vec<Result<()>>>().into_iter().collect::<Result<()>>()?;
+        }
+        Ok(best)
+    }
+
+    /// For each of `points`, the merit of each of `runs`.
+    fn merits(
+        &self,
+        order: Order,
+        strategy: usize,
+        points: &[Vec<usize>],
+        runs: Range<u64>,
+    ) -> Result<Vec<Vec<Merit>>> {
+        let part = Part::Searched(Split { order: Some(order), ..self.split });
+        self.context.monitor.expect((runs.end - runs.start) * points.len() as u64);
+        let play = |points: &[Vec<usize>]| {
+            let scenarios = points.iter().map(|point| self.grid.at(point, &[strategy], part));
+            let (scenarios, mut merits) = (scenarios.collect::<Result<Vec<_>>>()?, Vec::new());
+            for alike in scenarios.chunk_by(|a, b| Arc::ptr_eq(&a.game, &b.game)) {
+                let entrants = alike.iter().map(|it| it.entrants[0].clone()).collect();
+                let all = Scenario { entrants, ..alike[0].clone() };
+                let played = play_keeping(Job { runs: runs.clone(), ..self.context.job(&all) })?;
+                let of_runs = |runs: &[RunResult]| runs.iter().map(|it| self.merit(it)).collect();
+                merits.extend(played.iter().map(|(_, results)| of_runs(results)));
+            }
+            Ok(merits)
+        };
+        let played: Vec<Result<Vec<Vec<Merit>>>> = points.par_chunks(TOGETHER).map(play).collect();
+        Ok(played.into_iter().collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    fn merit(&self, result: &RunResult) -> Merit {
+        let value = self.objective.of_run(result, &self.grid.base.game.schema().figures);
+        let sign = if self.objective.higher_is_better() { 1.0 } else { -1.0 };
+        [value.map_or(f64::NEG_INFINITY, |value| sign * value), result.final_worth.to_f64()]
+    }
+}

@@ -1,0 +1,98 @@
+//! A walk forward: each span of a record is played with the winner of a search of all before it.
+//!
+//! A span is played as it happened, and starts in cash with the worth that the last one left.
+
+use std::ops::Range;
+
+use super::luck_test::LuckTests;
+use super::results::play_keeping;
+use super::{Grid, Part, RunContext, Split, Trial};
+use crate::base::error::Result;
+use crate::base::money::Amount;
+use crate::sim::engine::Job;
+use crate::sim::game::{End, Order};
+use crate::sim::stats::{Finding, Timing};
+use crate::study::scenario::Scenario;
+
+#[derive(Default)]
+pub struct WalkForward {
+    pub folds: Vec<Fold>,
+    /// The test of luck of the joined spans, if the game has one and the winners call for it.
+    pub finding: Option<Finding>,
+}
+
+pub struct Fold {
+    /// The winner of its search.
+    pub best: Trial,
+    /// The rows that were played, among all of the record.
+    pub rows: Range<u32>,
+    /// At the end of the span: of the winners, and of the starting parameters.
+    pub accounts: [Account; 2],
+}
+
+#[derive(Clone)]
+pub struct Account {
+    pub worth: Amount,
+    /// Whether the game has ended, so that no later span is played.
+    pub is_over: bool,
+}
+
+impl WalkForward {
+    /// Plays the span that `split` holds out with `best`, and with the `baseline` strategy as given.
+    pub(super) fn add(
+        &mut self,
+        grid: &Grid,
+        (best, baseline): (Trial, usize),
+        split: Split,
+        context: RunContext,
+    ) -> Result<()> {
+        let split = Split { order: Some(Order::History), ..split };
+        let span = grid.at(&best.point, &[best.strategy], Part::HeldOut(split))?.game.rows();
+        let earlier = self.folds.last().map(|fold| fold.accounts.clone());
+        let seed = grid.base.seed.wrapping_add(1_000_000 + self.folds.len() as u64);
+        let mut play = |side: usize| {
+            let earlier = earlier.as_ref().map(|accounts| &accounts[side]);
+            if let Some(over) = earlier.filter(|account| account.is_over) {
+                return Ok(over.clone());
+            }
+            let start = earlier.and_then(|account| account.worth.to_i64());
+            let part = Part::HeldOut(Split { start, ..split });
+            let scenario = match side {
+                0 => grid.at(&best.point, &[best.strategy], part)?,
+                _ => grid.as_given(baseline, part)?,
+            };
+            let scenario = Scenario { seed, ..scenario };
+            let job = Job { runs: 0..1, ..context.job(&scenario) };
+            let result = play_keeping(job)?.remove(0).1.remove(0);
+            if side == 0 {
+                self.test(&scenario, &result.final_worth, context)?;
+            }
+            Ok(Account { is_over: result.end != End::Days, worth: result.final_worth })
+        };
+        let accounts = [play(0)?, play(1)?];
+        let rows = span.map_or(0..0, |span| span.first..span.first + span.count);
+        self.folds.push(Fold { best, rows, accounts });
+        Ok(())
+    }
+
+    fn test(&mut self, scenario: &Scenario, worth: &Amount, context: RunContext) -> Result<()> {
+        let test = LuckTests::play(scenario, &[0], context)?.tests.pop();
+        match (&mut self.finding, test.map(|test| test.finding)) {
+            (Some(joined), Some(later)) => joined.join(later),
+            // A span in which nothing is timed does the same for every shuffle.
+            (Some(joined @ Finding::Timing(_)), None) => {
+                let schema = scenario.game.schema();
+                let [actual, start] = [worth, &schema.start]
+                    .map(|it| it.to_f64() / schema.currency.per_dollar() as f64);
+                joined.join(Finding::Timing(Timing {
+                    actual,
+                    shuffled: Vec::new(),
+                    profit: actual - start,
+                }));
+            }
+            (joined @ None, first) => *joined = first,
+            (Some(Finding::Edge(_)), None) => {}
+        }
+        Ok(())
+    }
+}
