@@ -84,13 +84,21 @@ fn read_at_most(path: &Path, most_bytes: u64) -> std::io::Result<Option<Vec<u8>>
 
 /// The built-in files of `scenarios` or of `strategies/GAME`, by name.
 pub fn built_in_files(folder: &str) -> impl Iterator<Item = File> {
+    built_in_files_where(folder, |_| true)
+}
+
+/// Those whose names pass `test`. The others cost nothing.
+pub fn built_in_files_where(
+    folder: &str,
+    test: impl Fn(&str) -> bool,
+) -> impl Iterator<Item = File> {
     let directory = match folder.strip_prefix("strategies/") {
         Some(game) => STRATEGIES.get_dir(game),
         None => Some(&SCENARIOS),
     };
-    directory.into_iter().flat_map(Dir::files).map(move |file| File {
-        path: Path::new(folder).join(file.path().file_name().unwrap_or_default()),
-        folder: Folder::BuiltIn(folder.into()),
-        bytes: file.contents().into(),
+    directory.into_iter().flat_map(Dir::files).filter_map(move |file| {
+        let name = file.path().to_str()?.rsplit(['/', '\\']).next().filter(|name| test(name))?;
+        let (path, bytes) = (Path::new(folder).join(name), file.contents().into());
+        Some(File { path, folder: Folder::BuiltIn(folder.into()), bytes })
     })
 }

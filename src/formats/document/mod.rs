@@ -7,5 +7,5 @@ mod node;
 mod parse;
 mod write;
 
-pub use folder::{File, Folder, built_in_files};
+pub use folder::{File, Folder, built_in_files, built_in_files_where};
 pub use node::{Node, Value};

@@ -66,10 +66,11 @@ pub fn merge(
 /// Whether a lane can pick the value from among those of all the strategies.
 fn is_picked(graph: &Graph, id: Id) -> bool {
     graph.is_daily(id)
-        && matches!(
-            graph.term(id),
-            Term::Constant(_) | Term::Window(..) | Term::Apply(Op::Over(_), _)
-        )
+        && match graph.term(id) {
+            // Yesterday's value, as of a crossing, is mostly of something that no two strategies share.
+            Term::Window(window, _) => window.days > 1,
+            term => matches!(term, Term::Constant(_) | Term::Apply(Op::Over(_), _)),
+        }
 }
 
 /// The term without what it is made of.

@@ -9,6 +9,7 @@ use super::{Part, RunContext, Varied};
 use crate::base::error::{Error, Place, Result};
 use crate::base::money::whole;
 use crate::formats::document::Node;
+use crate::sim::engine::can_share;
 use crate::sim::game::{Game, Rows};
 use crate::sim::strategy::Spec;
 use crate::study::scenario::{Draft, Scenario, heading, on_rows};
@@ -200,6 +201,10 @@ impl Grid {
         scenario: impl Fn(usize) -> Result<Scenario> + Sync,
         context: RunContext,
     ) -> Result<u64> {
+        if self.is_played_as_soon_as_checked(context) {
+            let first = scenario(0)?;
+            return Ok(first.runs * (first.entrants.len() * count) as u64);
+        }
         let runs = |index| {
             context.monitor.check()?;
             scenario(index).map(|scenario| scenario.runs * scenario.entrants.len() as u64)
@@ -209,6 +214,14 @@ impl Grid {
             let mut batch = batch.map(runs).collect::<Vec<_>>().into_iter();
             batch.try_fold(sum, |sum, runs| Ok(sum.saturating_add(runs?)))
         })
+    }
+
+    /// Whether a point is so little work that a mistake is found about as soon by playing.
+    fn is_played_as_soon_as_checked(&self, context: RunContext) -> bool {
+        const FEW_DAYS: u64 = 10_000;
+        let days = self.base.runs.saturating_mul(self.base.game.day_limit(self.base.days).into());
+        let has_one_game = (0..self.keys.len()).all(|key| !self.is_scenario_key(key));
+        days <= FEW_DAYS && has_one_game && can_share(&self.base.job(context.path, context.monitor))
     }
 
     /// The scenario to keep with the results, and its files. Where scenario keys vary, defaults

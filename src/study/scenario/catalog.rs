@@ -2,19 +2,20 @@
 
 use crate::base::error::Result;
 use crate::base::money::whole;
-use crate::formats::document::{File, Folder, Node, built_in_files};
+use crate::formats::document::{File, Folder, Node, built_in_files, built_in_files_where};
 use crate::games::{GameSource, RustBot};
 use crate::players::rulefile::RuleFile;
 
-fn toml_files(folder: &str) -> Vec<File> {
-    let mut files: Vec<File> =
-        built_in_files(folder).filter(|file| file.name().ends_with(".toml")).collect();
+/// Those whose stems pass `test`.
+fn toml_files(folder: &str, test: impl Fn(&str) -> bool) -> Vec<File> {
+    let is_wanted = |name: &str| name.strip_suffix(".toml").is_some_and(&test);
+    let mut files: Vec<File> = built_in_files_where(folder, is_wanted).collect();
     files.sort_by_cached_key(File::stem);
     files
 }
 
 pub fn scenarios() -> Vec<File> {
-    toml_files("scenarios")
+    toml_files("scenarios", |_| true)
 }
 
 /// The files of `game` under `strategies/`: rule files and example programs.
@@ -51,11 +52,19 @@ impl StrategySource {
 
 /// A game's own come before those of a game that it also plays.
 pub fn strategies(kind: &GameSource) -> Vec<StrategySource> {
+    strategies_where(kind, |_| true)
+}
+
+pub fn strategy(kind: &GameSource, name: &str) -> Option<StrategySource> {
+    strategies_where(kind, |own| own.eq_ignore_ascii_case(name)).pop()
+}
+
+fn strategies_where(kind: &GameSource, test: impl Fn(&str) -> bool) -> Vec<StrategySource> {
     let games = [kind.name()].into_iter().chain(kind.also_plays().map(|other| other.name));
-    let files = games.flat_map(|game| toml_files(&format!("strategies/{game}")));
-    let files = files.chain(kind.file().map(|_| idle(kind))).map(StrategySource::RuleFile);
-    let mut recipes: Vec<StrategySource> =
-        files.chain(kind.bots().iter().map(StrategySource::Rust)).collect();
+    let files = games.flat_map(|game| toml_files(&format!("strategies/{game}"), &test));
+    let idle = kind.file().filter(|_| test(GameSource::IDLE)).map(|_| idle(kind));
+    let bots = kind.bots().iter().filter(|bot| test(bot.name)).map(StrategySource::Rust);
+    let mut recipes = Vec::from_iter(files.chain(idle).map(StrategySource::RuleFile).chain(bots));
     recipes.sort_by_cached_key(StrategySource::name);
     recipes.dedup_by_key(|recipe| recipe.name());
     recipes

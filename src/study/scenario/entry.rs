@@ -105,7 +105,7 @@ fn share_solution(entries: &[Entry], entrants: &mut [Entrant]) {
 pub fn recipe(kind: &GameSource, spec: &Spec) -> Result<(StrategySource, Option<File>)> {
     let name = spec.name.as_str();
     let is_named = |recipe: &StrategySource| recipe.name().eq_ignore_ascii_case(name);
-    if let Some(recipe) = catalog::strategies(kind).into_iter().find(is_named) {
+    if let Some(recipe) = catalog::strategy(kind, name) {
         return Ok((recipe, None));
     }
     if name.contains(['.', '/', '\\']) || spec.folder.join(name).is_file() {

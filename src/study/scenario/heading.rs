@@ -63,7 +63,7 @@ fn compare(path: &str, old: Option<&Node>, new: Option<&Node>, changes: &mut Cha
         }
         (Some(Value::Number(old)), Some(Value::Number(new))) if old == new => {}
         (Some(Value::Text(old)), Some(Value::Text(new))) if old == new => {}
-        _ if old.map(canonical) == new.map(canonical) => {}
+        _ if !path.ends_with(".file") && old.map(canonical) == new.map(canonical) => {}
         _ => drop(changes.insert(path.to_owned(), new.map_or("none".into(), shown))),
     }
 }

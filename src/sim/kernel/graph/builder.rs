@@ -23,8 +23,8 @@ pub struct Builder {
 
 impl Builder {
     pub fn new(day_limit: u32, warm_up: u32) -> Self {
-        let graph = Graph { day_limit, warm_up, nodes: Vec::with_capacity(48), ..Graph::default() };
-        let known = FxHashMap::with_capacity_and_hasher(48, Default::default());
+        let graph = Graph { day_limit, warm_up, nodes: Vec::with_capacity(32), ..Graph::default() };
+        let known = FxHashMap::with_capacity_and_hasher(28, Default::default());
         Self { graph: graph.into(), known: known.into(), simplifies: true }
     }
 

@@ -6,6 +6,7 @@ use crate::base::lanes::{Column, Cpu};
 use crate::base::luck::CHUNK_DAYS;
 use crate::sim::kernel::compile::Kernel;
 use crate::sim::kernel::graph::{Id, Term};
+use crate::sim::kernel::op::Op;
 
 pub struct Daily {
     /// For each of the kernel's daily values, one for each day of the chunk.
@@ -80,15 +81,9 @@ impl Daily {
             let of = |id: Id| &self.values[self.places[id.index()] as usize];
             self.values[place] = match graph.term(id) {
                 Term::Day => std::array::from_fn(|day| (first_day + day as i64) as f64),
-                Term::Apply(op, [a, b, c]) => kernel.path.run(
+                Term::Apply(op, inputs) => kernel.path.run(
                     #[inline(always)]
-                    |cpu| {
-                        let (a, b, c, mut out) = (of(a), of(b), of(c), [0.0; CHUNK_DAYS]);
-                        for day in 0..CHUNK_DAYS {
-                            out[day] = op.apply(cpu, [a[day], b[day], c[day]]);
-                        }
-                        out
-                    },
+                    |cpu| apply(cpu, op, [of(inputs[0]), of(inputs[1]), of(inputs[2])]),
                 ),
                 Term::Lookup(table, index) => of(index).map(|index| graph.tables[table].get(index)),
                 Term::Window(window, input) => {
@@ -108,6 +103,22 @@ impl Daily {
             };
         }
     }
+}
+
+#[inline(always)]
+fn apply(cpu: Cpu, op: Op, [a, b, c]: [&[f64; CHUNK_DAYS]; 3]) -> [f64; CHUNK_DAYS] {
+    let mut out = [0.0; CHUNK_DAYS];
+    // The commonest get loops of their own, which vectorise.
+    macro_rules! a_loop_each {
+        ($($name:ident),+) => {
+            match op {
+                $(Op::$name => for day in 0..CHUNK_DAYS { out[day] = Op::$name.apply(cpu, [a[day], b[day], c[day]]) })+
+                _ => for day in 0..CHUNK_DAYS { out[day] = op.apply(cpu, [a[day], b[day], c[day]]) }
+            }
+        };
+    }
+    a_loop_each!(Add, Subtract, Multiply, Divide, MulAdd, Less, AtMost, And, Select);
+    out
 }
 
 #[inline(always)]
