@@ -2,7 +2,7 @@
 
 use super::numbers;
 use crate::base::money::Currency;
-use crate::sim::stats::{Figure, Row, Summary, Unit};
+use crate::sim::stats::{Context, Figure, Row, Summary, Unit};
 
 const MISSING: &str = "-";
 const UNRELIABLE: &str = "*";
@@ -34,6 +34,9 @@ impl<'a> Ranking<'a> {
         let usual = [WinRate, RuinRate, MedianFinal, MeanFinal];
         let days = if summary.context.target.is_some() { MeanDaysToWin } else { MeanDays };
         let last = if usual.contains(&rank_by) { days } else { rank_by };
+        if let Some(columns) = trading_columns(summary, &rows, rank_by) {
+            return Self { rows, columns, note: String::new() };
+        }
         let mut columns = Vec::new();
         for figure in usual.into_iter().chain([last]) {
             let cells = rows.iter().map(|row| value(row, figure, currency)).collect();
@@ -63,6 +66,41 @@ impl<'a> Ranking<'a> {
         let count = 1 + usize::from(columns.get(at + 1).is_some_and(|next| next.figure.is_none()));
         columns[..at + count].rotate_right(count);
     }
+}
+
+/// One run is won or not, which says little. If the game has them, it shows what traders go by.
+fn trading_columns(summary: &Summary, rows: &[&Row], rank_by: Figure) -> Option<Vec<Column>> {
+    const TITLES: [(&str, &str); 10] = [
+        ("median_final", "final"),
+        ("median_cagr", "cagr"),
+        ("median_sharpe", "sharpe"),
+        ("median_max_drawdown", "drawdown"),
+        ("median_trades", "trades"),
+        ("median_trade_win_rate", "winners"),
+        ("median_exposure", "exposure"),
+        ("median_volatility", "volatility"),
+        ("median_sortino", "sortino"),
+        ("median_profit_factor", "profit factor"),
+    ];
+    let Context { figures, currency, .. } = &summary.context;
+    if summary.runs != 1 || figures.is_empty() {
+        return None;
+    }
+    let column = |figure, title| {
+        let shown = |row: &&Row| value(row, figure, *currency).replace(UNRELIABLE, "");
+        Column { title, figure: Some(figure), cells: rows.iter().map(shown).collect() }
+    };
+    // Of one run, the mean is the median.
+    let ranks = rank_by.name().replacen("mean_", "median_", 1);
+    let named = |&(name, title): &(&str, _)| {
+        let figure = Figure::named(name, figures).ok()?;
+        Some(column(if name == ranks { rank_by } else { figure }, title))
+    };
+    let mut columns = TITLES.iter().map(named).collect::<Option<Vec<_>>>()?;
+    if columns.iter().all(|column| column.figure != Some(rank_by)) {
+        columns.push(column(rank_by, title(rank_by)));
+    }
+    Some(columns)
 }
 
 fn title(figure: Figure) -> &'static str {

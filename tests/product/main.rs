@@ -20,6 +20,7 @@ mod manual;
 mod mistakes;
 mod model;
 mod own_files;
+mod portfolio;
 mod precision;
 mod prices;
 #[cfg(unix)]

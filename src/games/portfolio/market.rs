@@ -70,7 +70,7 @@ pub fn known(g: &Builder, price: Id) -> Id {
 
 impl<'a> Market<'a> {
     pub fn new(g: &'a Builder, game: &Portfolio) -> Self {
-        let (rows, day_limit) = (game.rows, g.graph().day_limit);
+        let (rows, day_limit) = (game.rows, g.day_limit());
         let (opening, seen) = (rows::opening(g, rows), rows::in_place(g, rows));
         let mut market = Self {
             g,

@@ -8,6 +8,7 @@ mod account;
 mod asset;
 mod calendar;
 mod day;
+mod dialogue;
 mod fields;
 mod figures;
 mod flows;
@@ -17,6 +18,7 @@ mod orders;
 mod record;
 mod stops;
 mod terms;
+mod words;
 
 use std::sync::Arc;
 
@@ -37,12 +39,12 @@ pub const KIND: GameKind = GameKind {
     fill_in: |_| Ok(()),
     load: |rules| Ok(Arc::new(Portfolio::read(rules)?)),
     use_data: Some(asset::use_data),
-    host: None,
-    words: None,
+    host: Some(&dialogue::HOST),
+    words: Some(words::words),
 };
 
 const USUAL_BLOCK: u32 = 20;
-const SYNTHETIC_YEARS: f64 = 10.0;
+const SYNTHETIC_YEARS: f64 = 5.0;
 
 #[derive(Clone)]
 pub struct Portfolio {

@@ -18,6 +18,8 @@ pub enum Order {
 }
 
 impl Order {
+    pub const ALL: [Self; 6] =
+        [Self::Weight, Self::Buy, Self::Sell, Self::Invest, Self::StopLoss, Self::TakeProfit];
     pub const NAMES: [&str; 6] = ["weight", "buy", "sell", "invest", "stop_loss", "take_profit"];
 
     /// Its place among the game's actions.

@@ -216,10 +216,13 @@ pub fn words(row: &DayRow) -> Vec<(Style, String)> {
     };
     let change = &price - &trade_price;
     let moved = if row.day == 0 { String::new() } else { signed(&change, Currency::Cents) };
-    let date = Some(row.shown("date")).filter(|date| !date.is_empty());
+    // A trade is made on the date that the day starts with, and the price is that of the next.
+    let date = if row.day == 0 { row.shown("date") } else { row.morning.clone() };
+    let quote = if row.day > 0 && !date.is_empty() { "next" } else { "price" };
+    let date = Some(date).filter(|date| !date.is_empty());
     let fee = (!row.amount("fee").is_zero()).then(|| format!("  fee {}", row.shown("fee")));
     let line = format!(
-        "{:<8} {trade:<20} price {:>7} {moved:>7}  worth {:>9}{}{}",
+        "{:<8} {trade:<20} {quote:<5} {:>7} {moved:>7}  worth {:>9}{}{}",
         row.title(),
         dollars(&price),
         row.shown("worth"),

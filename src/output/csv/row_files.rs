@@ -1,4 +1,5 @@
-//! `runs.csv` and `trace.csv`. Each worker formats its own blocks, and writes them in its turn.
+//! `runs.csv`, `trace.csv` and `trades.csv`. Each worker formats its own blocks, and writes them in
+//! its turn.
 
 use std::ops::Range;
 
@@ -6,10 +7,11 @@ use super::line::{Lines, quoted};
 use super::ordered_writer::OrderedWriter;
 use super::packed_cell::PackedCell;
 use super::tile_rows::TileRows;
+use super::trade_rows;
 use crate::base::error::Result;
 use crate::base::lanes::{VectorPath, locate};
 use crate::base::money::Currency;
-use crate::output::folder::{OutputFolder, RUNS_CSV, TRACE_CSV, Unfinished};
+use crate::output::folder::{OutputFolder, RUNS_CSV, TRACE_CSV, TRADES_CSV, Unfinished};
 use crate::output::numbers;
 use crate::sim::engine::{BlockSink, Job, Recorder};
 use crate::sim::game::{Cells, Kind, RunResult, View};
@@ -27,6 +29,9 @@ const NO_END: PackedCell = PackedCell::of_pair(*b",\n");
 pub struct RowFiles {
     runs: OrderedWriter<Unfinished>,
     trace: OrderedWriter<Unfinished>,
+    /// Only for a game that has `assets`.
+    trades: Option<OrderedWriter<Unfinished>>,
+    assets: Vec<String>,
     /// As cells.
     labels: Vec<String>,
     /// Of each column of the ledger.
@@ -41,7 +46,7 @@ pub struct RowFiles {
 }
 
 impl RowFiles {
-    /// Starts both files for the runs of `job`, of which those below `traced_runs` are traced.
+    /// Starts the files for the runs of `job`, of which those below `traced_runs` are traced.
     pub fn create(folder: &mut OutputFolder, job: &Job, traced_runs: u64) -> Result<Self> {
         let schema = job.game.schema();
         let (mut runs, mut trace) = (folder.create(RUNS_CSV)?, folder.create(TRACE_CSV)?);
@@ -49,6 +54,8 @@ impl RowFiles {
         runs.write(format!("{RUNS_HEADER}{}\n", String::from_iter(own)).as_bytes())?;
         let ledger: String = schema.columns.iter().map(|it| quoted(&it.name) + ",").collect();
         trace.write(format!("run,strategy,day,{ledger}end,outcome\n").as_bytes())?;
+        let mut trades = (!schema.assets.is_empty()).then(|| folder.create(TRADES_CSV)).transpose()?;
+        trades.iter_mut().try_for_each(|file| file.write(trade_rows::HEADER.as_bytes()))?;
         let row_bytes = 22 + 6 * schema.columns.len();
         let sizes = job.entrants.iter().map(|entrant| {
             (row_bytes + entrant.label.len()).saturating_mul(entrant.day_limit as usize + 1)
@@ -56,6 +63,8 @@ impl RowFiles {
         Ok(Self {
             runs: OrderedWriter::new(runs, job.runs.start),
             trace: OrderedWriter::new(trace, job.runs.start),
+            trades: trades.map(|file| OrderedWriter::new(file, job.runs.start)),
+            assets: schema.assets.clone(),
             labels: job.entrants.iter().map(|entrant| quoted(&entrant.label)).collect(),
             kinds: schema.columns.iter().map(|column| column.kind).collect(),
             currency: schema.currency,
@@ -114,13 +123,15 @@ struct Trace {
     /// The last few rows. Each day adds to every run, so this much of each has to stay in the cache.
     recent: Lines,
     earlier: Vec<u8>,
+    trades: Lines,
 }
 
 impl Trace {
     const RECENT_BYTES: usize = 1 << 10;
 
     fn new(currency: Currency) -> Self {
-        Self { opening: Vec::new(), recent: Lines::new(currency), earlier: Vec::new() }
+        let [recent, trades] = [currency; 2].map(Lines::new);
+        Self { opening: Vec::new(), recent, earlier: Vec::new(), trades }
     }
 }
 
@@ -132,6 +143,11 @@ impl Rows<'_> {
     fn write_traces(&mut self) -> Result<()> {
         let Self { files, block, traces, bytes, .. } = self;
         traces.iter_mut().for_each(|trace| trace.earlier.extend_from_slice(trace.recent.take()));
+        if let Some(trades) = &files.trades {
+            trades.pass(block.start, block.end, |file| {
+                traces.iter_mut().try_for_each(|trace| file.write(trace.trades.take()))
+            })?;
+        }
         files.trace.pass(block.start, block.end, |file| {
             for Trace { earlier: trace, .. } in traces {
                 if bytes.len() + trace.len() > WRITE_BYTES {
@@ -193,13 +209,19 @@ impl BlockSink for Rows<'_> {
         lane: usize,
     ) -> Result<()> {
         let width = self.traces.len();
-        let Trace { opening, recent, earlier } =
+        let Trace { opening, recent, earlier, trades } =
             &mut self.traces[(run - self.block.start) as usize];
         if recent.len() > Trace::RECENT_BYTES {
             earlier.extend_from_slice(recent.take());
             if width == 1 && earlier.len() > self.files.share {
                 self.files.trace.pass(run, run, |file| file.write(earlier))?;
                 earlier.clear();
+            }
+        }
+        if let Some(file) = &self.files.trades {
+            trade_rows::add(trades, (run, &self.files.labels[entrant]), &self.files.assets, view, lane);
+            if width == 1 && trades.len() > self.files.share {
+                file.pass(run, run, |file| file.write(trades.take()))?;
             }
         }
         if day == 0 {
@@ -261,6 +283,7 @@ impl Drop for Rows<'_> {
         if !self.block.is_empty() {
             self.files.runs.give_up(self.block.start);
             self.files.trace.give_up(self.block.start);
+            self.files.trades.iter().for_each(|file| file.give_up(self.block.start));
         }
     }
 }

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufReader};
 
 use super::line::quoted;
 use crate::base::error::{Error, Result};
-use crate::output::folder::{OutputFolder, RUNS_CSV, TRACE_CSV};
+use crate::output::folder::OutputFolder;
 
 const WRITE_BYTES: usize = 128 << 10;
 
@@ -17,7 +17,7 @@ pub fn remove_rows(folder: &mut OutputFolder, labels: &[String]) -> Result<()> {
         let run = row.iter().take_while(|byte| byte.is_ascii_digit()).count();
         run > 0 && cells.iter().any(|cell| row[run + 1..].starts_with(cell.as_bytes()))
     };
-    for name in [RUNS_CSV, TRACE_CSV] {
+    for name in folder.row_files() {
         let (old, mut new) = folder.rewrite(name)?;
         let (mut old, mut kept) = (BufReader::new(old), Vec::new());
         let cannot = |cause| Error::cannot_write(name.as_ref(), &cause);

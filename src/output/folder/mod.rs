@@ -20,6 +20,7 @@ pub const SUMMARY_JSON: &str = "summary.json";
 pub const SUMMARY_CSV: &str = "summary.csv";
 pub const RUNS_CSV: &str = "runs.csv";
 pub const TRACE_CSV: &str = "trace.csv";
+pub const TRADES_CSV: &str = "trades.csv";
 pub const POLICY_CSV: &str = "policy.csv";
 pub const SOLUTION_JSON: &str = "solution.json";
 pub const REPORT_HTML: &str = "report.html";
@@ -48,9 +49,13 @@ pub const RESULT_FILES: &[&str] = &[
     REPORT_HTML,
     RUNS_CSV,
     TRACE_CSV,
+    TRADES_CSV,
     POLICY_CSV,
     SOLUTION_JSON,
 ];
+
+/// The files with rows for each run. Only a game with assets has the last.
+pub const ROW_FILES: [&str; 3] = [RUNS_CSV, TRACE_CSV, TRADES_CSV];
 
 pub struct OutputFolder {
     path: PathBuf,
@@ -144,6 +149,11 @@ impl OutputFolder {
     /// Where the file that will be `name` is until [`Self::commit`].
     pub fn draft(&self, name: &str) -> PathBuf {
         self.staging.path(name, staging::NEW)
+    }
+
+    /// Those of the files with rows of runs that have been started.
+    pub fn row_files(&self) -> Vec<&'static str> {
+        ROW_FILES.into_iter().filter(|name| self.draft(name).exists()).collect()
     }
 
     /// Starts `name` again, and gives what it held so far.

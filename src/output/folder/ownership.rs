@@ -116,6 +116,7 @@ fn is_result(folder: &Path, name: &str) -> bool {
         CHECK_CSV => {
             heading.starts_with("file,status,rows,runs,line,") && heading.ends_with(",rounded")
         }
+        TRADES_CSV => heading.starts_with("run,strategy,date,asset,units,price,fee,"),
         ENTRANTS_CSV => heading.starts_with("strategy,status,rank,reason,"),
         STREAKS_CSV => heading.starts_with("strategy,streak,days,run,"),
         TOTALS_CSV => heading.starts_with("strategy,by,group,days,"),

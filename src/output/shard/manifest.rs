@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 use super::Shard;
 use crate::base::error::{Error, Result};
 use crate::output::csv::row_filter;
-use crate::output::folder::{OutputFolder, RESULT_FILES, RUNS_CSV, SHARD_JSON, TRACE_CSV, sha256};
+use crate::output::folder::{OutputFolder, RESULT_FILES, SHARD_JSON, sha256};
 use crate::sim::engine::Monitor;
 use crate::sim::stats::{Context, Score};
 use crate::study::meter::Meter;
@@ -18,8 +18,6 @@ use crate::study::scenario::Scenario;
 /// Goes up with any change to what is stored, [`Score`] and [`Context`] included. Every earlier
 /// format is still read.
 const FORMAT: u32 = 2;
-
-pub const ROW_FILES: [&str; 2] = [RUNS_CSV, TRACE_CSV];
 
 #[derive(Serialize, Deserialize)]
 struct Envelope {
@@ -34,8 +32,8 @@ pub struct Manifest {
     pub shard: Shard,
     /// `scenario.toml` and the files that it names.
     pub inputs: Vec<Checksum>,
-    /// Of [`ROW_FILES`].
-    pub rows: [Checksum; 2],
+    /// Of the files with rows for each run.
+    pub rows: Vec<Checksum>,
     pub context: Context,
     pub scores: Vec<Score>,
 }
@@ -98,7 +96,8 @@ pub fn seal(
     let failed = scores.iter().filter(|score| score.forfeit.is_some());
     row_filter::remove_rows(&mut folder, &Vec::from_iter(failed.map(|score| score.label.clone())))?;
     let meter = Meter::new(monitor, 0);
-    let [runs, trace] = ROW_FILES.map(|name| Checksum::of_file(name, &folder.draft(name), &meter));
+    let checksum = |name| Checksum::of_file(name, &folder.draft(name), &meter);
+    let rows = folder.row_files().into_iter().map(checksum).collect::<Result<_>>()?;
     let inputs = scenario.saved(RESULT_FILES).into_iter().map(|(name, bytes)| Checksum {
         name,
         bytes: bytes.len() as u64,
@@ -107,7 +106,7 @@ pub fn seal(
     let manifest = Manifest {
         shard,
         inputs: inputs.collect(),
-        rows: [runs?, trace?],
+        rows,
         context: scenario.context(),
         scores: scores.iter().map(blanked).collect(),
     };

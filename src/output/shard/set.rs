@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::Shard;
-use super::manifest::{Checksum, Manifest, ROW_FILES};
+use super::manifest::{Checksum, Manifest};
 use crate::base::error::{Error, Result};
 use crate::base::{limits, text};
 use crate::formats::document::Folder;
-use crate::output::folder::OutputFolder;
+use crate::output::folder::{OutputFolder, ROW_FILES};
 use crate::sim::stats::{Context, Score};
 use crate::study::meter::Meter;
 use crate::study::scenario::{Draft, Scenario, read_saved};
@@ -24,7 +24,7 @@ struct Member {
     folder: PathBuf,
     shard: Shard,
     inputs: Vec<Checksum>,
-    rows: [Checksum; 2],
+    rows: Vec<Checksum>,
 }
 
 impl ShardSet {
@@ -123,7 +123,7 @@ impl ShardSet {
             folder
                 .copy(&input.name, &Folder::Current.read(path, limits::PRICE_FILE_BYTES)?.bytes)?;
         }
-        for name in ROW_FILES {
+        for name in ROW_FILES.into_iter().take(self.0[0].rows.len()) {
             let mut file = folder.create(name)?;
             for member in &self.0 {
                 let mut skips_heading = member.shard.index > 1;

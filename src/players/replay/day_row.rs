@@ -5,7 +5,7 @@ use anstyle::Style;
 use super::news_line;
 use crate::base::money::Amount;
 use crate::base::text;
-use crate::sim::game::{Cells, DayEvent, Schema, View};
+use crate::sim::game::{Cells, DayEvent, Schema, Trade, View};
 
 enum Cell {
     Money(Amount),
@@ -17,6 +17,10 @@ pub struct DayRow<'a> {
     /// 0 for the opening position.
     pub day: u32,
     pub schema: &'a Schema,
+    /// Each fill with its date.
+    pub trades: Vec<(Trade, String)>,
+    /// In a replay, the `date` of the row before: that on which this day's orders were given.
+    pub morning: String,
     cells: Vec<Cell>,
     news: &'a [DayEvent],
 }
@@ -37,7 +41,10 @@ impl Cells for DayRow<'_> {
 
 impl<'a> DayRow<'a> {
     pub fn new(schema: &'a Schema, day: u32, view: &'a dyn View, lane: usize) -> Self {
-        let mut row = Self { day, schema, cells: Vec::new(), news: view.news(lane) };
+        let date = |trade: &Trade| view.ledgers().map(|it| it.text(trade.date).into_owned());
+        let dated = |trade| (trade, date(&trade).unwrap_or_default());
+        let (trades, morning) = (view.trades(lane).into_iter().map(dated).collect(), String::new());
+        let mut row = Self { day, schema, trades, morning, cells: Vec::new(), news: view.news(lane) };
         view.ledger(lane, &mut row);
         row
     }
@@ -121,7 +128,7 @@ mod tests {
             figures: Vec::new(),
             assets: Vec::new(),
         };
-        let mut row = DayRow { day: 1200, schema: &schema, cells: Vec::new(), news: &[] };
+        let mut row = DayRow { day: 1200, schema: &schema, trades: Vec::new(), morning: String::new(), cells: Vec::new(), news: &[] };
         [0, 250].into_iter().for_each(|cents| row.money(&Amount::new(cents)));
         row.text("odd");
         row.money(&Amount::ZERO);

@@ -76,13 +76,15 @@ impl Recorder for Narrator<'_> {
     }
 
     fn sink(&self) -> Box<dyn BlockSink + '_> {
-        Box::new(NarratorSink { narrator: self, untold: String::new() })
+        Box::new(NarratorSink { narrator: self, untold: String::new(), date: String::new() })
     }
 }
 
 struct NarratorSink<'a> {
     narrator: &'a Narrator<'a>,
     untold: String,
+    /// Of the last day told.
+    date: String,
 }
 
 impl NarratorSink<'_> {
@@ -98,9 +100,9 @@ impl BlockSink for NarratorSink<'_> {
         if day == 0 {
             self.untold.push_str(&self.narrator.heading);
         }
-        for (style, line) in
-            (self.narrator.words)(&DayRow::new(self.narrator.schema, day, view, lane))
-        {
+        let mut row = DayRow::new(self.narrator.schema, day, view, lane);
+        row.morning = std::mem::replace(&mut self.date, row.shown("date"));
+        for (style, line) in (self.narrator.words)(&row) {
             self.write(style, &line);
         }
         if self.untold.len() < PIECE_BYTES { Ok(()) } else { self.finish() }

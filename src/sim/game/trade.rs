@@ -37,6 +37,13 @@ pub struct Trade<T = f64> {
     pub reason: T,
 }
 
+impl Trade {
+    /// The price without the binary noise that slippage or a stop's arithmetic leaves in it.
+    pub fn shown_price(&self) -> f64 {
+        format!("{:.14e}", self.price).parse().unwrap_or(self.price)
+    }
+}
+
 impl<T> Trade<T> {
     pub fn map<U>(self, convert: impl FnMut(T) -> U) -> Trade<U> {
         let [date, units, price, fee, reason] =

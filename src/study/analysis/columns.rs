@@ -89,6 +89,8 @@ fn guess(table: &ResultTable, at: usize, is_known_game: bool) -> TraceColumn {
     let (kind, role) = match &*table.columns[at] {
         // A price history's, of which a spreadsheet may have made numbers.
         "date" if table.format.currency == Currency::Cents => (Kind::Text, Role::Position),
+        // An asset's part of a portfolio, such as `goog.units`.
+        name if is_known_game && name.contains('.') => (Kind::Number, Role::Position),
         _ if !is_number => (Kind::Text, Role::Group),
         "stake" | "staked" if !is_known_game => (Kind::Money, Role::Stake),
         bet if table.columns.contains(&format!("{bet}_result")) => (Kind::Money, Role::Stake),
