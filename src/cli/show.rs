@@ -33,11 +33,15 @@ impl Show {
         let is_named = |file: &File| {
             file.path.ends_with(&typed) || file.path.ends_with(format!("{typed}.toml"))
         };
-        match &files
-            .iter()
-            .filter(|(_, file)| !typed.is_empty() && is_named(file))
-            .collect::<Vec<_>>()[..]
+        let mut found = Vec::from_iter(files.iter().filter(|(_, file)| !typed.is_empty() && is_named(file)));
+        // `hold` meant that of `stock` before `portfolio` had one.
+        if let [(one, _), (other, _)] = found[..]
+            && one.starts_with("stock/")
+            && other.starts_with("portfolio/")
         {
+            found.pop();
+        }
+        match &found[..] {
             [(_, file)] => streams::print_bytes(&file.bytes),
             [] => Err(unknown(&self.name, &files)),
             several => {

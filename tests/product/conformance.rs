@@ -164,10 +164,14 @@ fn a_run_depends_on_neither_its_company_nor_being_traced() {
 fn actions_of(game: &str) -> Vec<String> {
     let listing = Sandbox::new().ok(&format!("list {game}"));
     let actions = listing.split("act with").nth(1).unwrap().split("\n\n").next().unwrap();
+    // A stop may stand at any price.
+    let is_limited = |action: &String| !["quit", "level", "stop_loss", "take_profit"].contains(&&**action);
+    let prefix = if game == "portfolio" { "each." } else { "" };
     actions
         .split(',')
         .map(|action| action.trim().to_owned())
-        .filter(|action| action != "quit" && action != "level")
+        .filter(is_limited)
+        .map(|action| format!("{prefix}{action}"))
         .collect()
 }
 

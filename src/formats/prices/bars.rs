@@ -24,8 +24,6 @@ pub struct Bars {
     pub volume: Option<Vec<f64>>,
     /// The other columns asked for, each under the slug of its heading.
     pub others: Vec<(String, Vec<f64>)>,
-    /// The slugs of all the columns of numbers that can be asked for.
-    pub available: Vec<String>,
     /// The line of each row.
     pub lines: Vec<u32>,
     /// The first row that is not before `from`. At least one more follows it.
@@ -116,7 +114,6 @@ impl Bars {
         Ok(Self {
             note: named(&note),
             warnings: warnings.iter().map(named).collect(),
-            available: available.into_iter().map(|(name, _)| name).collect(),
             dates,
             close,
             open,

@@ -38,10 +38,10 @@ pub fn columns(record: &Record) -> Vec<TraceColumn> {
 }
 
 /// The bars before a run's first that fill its windows. Rolling runs start later and later, and
-/// all get as many as the longest window can use.
+/// all get as many as the longest window can use. A flow reads a day's later bar, so it needs one more.
 fn warm_up(game: &Portfolio, day_limit: u32) -> u32 {
     let later = game.rows.most_runs(day_limit).map_or(0, |runs| runs - 1);
-    game.rows.first + later.min(limits::WINDOW_DAYS.into()) as u32
+    game.rows.first + u32::from(game.terms.flow.is_some()) + later.min(limits::WINDOW_DAYS.into()) as u32
 }
 
 pub fn graph(game: &Portfolio, day_limit: u32) -> Result<GameGraph> {

@@ -51,10 +51,10 @@ fn readings(prices: &str, expression: &str) -> Vec<f64> {
 fn a_coin_at_any_price_gains_what_the_coin_gains() {
     for (prices, lot) in [(["13000", "19500"], "1e-8"), (["0.00001", "0.000015"], "1"), (["0.0000000002", "0.0000000003"], "1")] {
         let sandbox = study(&daily("Close", prices), "start = 1000", "weight = 1");
-        assert_eq!(play(&sandbox, &format!("--set rules.assets.p.lot={lot}"))[0]["final"], "1500.00");
+        assert_eq!(play(&sandbox, &format!("--set rules.assets.1.lot={lot}"))[0]["final"], "1500.00");
     }
     let sandbox = study(&daily("Close", [13000, 19500]), "start = 1000", "weight = 1");
-    assert!(sandbox.run("run s.toml").stderr.contains("rules.assets.p.lot=1e-8"));
+    assert!(sandbox.run("run s.toml").stderr.contains("rules.assets.1.lot=1e-8"));
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn the_figures_are_time_weighted() {
     ];
     for flow in [0, 9000, -900] {
         let sandbox = study(prices, &format!("flow = {flow}"), "weight = 1");
-        let run = &play(&sandbox, "--set rules.assets.p.lot=1e-6")[0];
+        let run = &play(&sandbox, "--set rules.assets.1.lot=1e-6")[0];
         for (figure, value) in known {
             assert!((number(&run[figure]) - value).abs() < 3e-6, "{figure} with {flow}: {run:?}");
         }
@@ -86,6 +86,17 @@ fn a_deposit_is_no_profit_and_cash_earns_its_rate() {
     assert_eq!([&run["outcome"], &run["final"]], ["tied", "24000.00"]);
     // A day's interest is a twentieth of a cent. 10 * 1.02^4 is 10.824.
     assert_eq!(play(&study(&prices, "start = 10\ncash_rate = '2%'", ""), "")[0]["final"], "10.82");
+}
+
+#[test]
+fn the_terminal_and_the_report_show_one_history_as_a_trader_would() {
+    let sandbox = study(&daily("Close", [100, 110, 99, 120]), "", "weight = 'day < 3'");
+    let told = sandbox.ok("run s.toml -s hold -s rule.toml --out out");
+    assert!(told.contains("sharpe") && told.contains("10.0%") && !told.contains("ruined"), "{told}");
+    assert!(sandbox.read("out/report.html").contains("2024-01-03: sold 100 at $99"));
+    let told = sandbox.ok("run savings --runs 30 --days 12 -s cash -s hold --set rules.cash_rate=0");
+    assert!(told.contains("is no profit") && !told.contains("money on average"), "{told}");
+    assert!(sandbox.ok("show hold").starts_with("game = \"stock\""));
 }
 
 #[test]

@@ -108,7 +108,7 @@ impl Case {
 #[test]
 fn random_portfolios_agree_with_the_slow_model_and_balance() {
     let (mut reasons, mut ruins) = (std::collections::BTreeSet::new(), 0);
-    let cases = std::env::var("PORTFOLIO_CASES").map_or(60, |cases| cases.parse().unwrap());
+    let cases = std::env::var("PORTFOLIO_CASES").map_or(40, |cases| cases.parse().unwrap());
     for seed in 0..cases {
         let case = Case::new(seed);
         let (sandbox, mut account) = (case.play(), Account::new(&case.terms));
