@@ -33,7 +33,8 @@ impl Show {
         let is_named = |file: &File| {
             file.path.ends_with(&typed) || file.path.ends_with(format!("{typed}.toml"))
         };
-        let mut found = Vec::from_iter(files.iter().filter(|(_, file)| !typed.is_empty() && is_named(file)));
+        let mut found =
+            Vec::from_iter(files.iter().filter(|(_, file)| !typed.is_empty() && is_named(file)));
         // `hold` meant that of `stock` before `portfolio` had one.
         if let [(one, _), (other, _)] = found[..]
             && one.starts_with("stock/")

@@ -84,7 +84,12 @@ impl GameSource {
 
     /// Another game whose built-in strategies play in this one too.
     pub fn also_plays(&self) -> Option<&'static GameKind> {
-        self.file().is_some_and(GameFile::has_bets).then_some(&risk::KIND)
+        match self {
+            Self::Rust(kind) if kind.name == super::portfolio::KIND.name => {
+                Some(&super::stock::KIND)
+            }
+            _ => self.file().is_some_and(GameFile::has_bets).then_some(&risk::KIND),
+        }
     }
 
     /// The list of strategies that play when a scenario names none.

@@ -3,6 +3,7 @@
 use super::csv::row_filter;
 use super::folder::{
     ENTRANTS_CSV, OutputFolder, POLICY_CSV, REPORT_HTML, SUMMARY_CSV, SUMMARY_JSON, TRACE_CSV,
+    TRADES_CSV,
 };
 use super::{entrants, report, solution, summary};
 use crate::base::error::{Error, Result};
@@ -68,7 +69,11 @@ impl Results {
         }
         folder.write(SUMMARY_CSV, summary::csv(summary))?;
         folder.write(SUMMARY_JSON, summary::json(summary))?;
-        let played = report::Played::of(scenario, folder.draft(TRACE_CSV), monitor);
+        let played = report::Played::of(
+            scenario,
+            [TRACE_CSV, TRADES_CSV].map(|it| folder.draft(it)),
+            monitor,
+        );
         let mut page =
             report::Page::of_played(&played, (summary, scores), scenario.rank_by, AGAIN)?;
         if let Some(best) = scenario.solution() {

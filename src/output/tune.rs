@@ -72,7 +72,7 @@ impl TuneReport<'_> {
         let entrants = retest.scores.iter().zip(&retest.scenarios);
         let entrants =
             entrants.map(|(score, own)| (&*score.label, own, &own.entrants[0])).collect();
-        let played = Played { entrants, trace: None, monitor };
+        let played = Played { entrants, trace: None, trades: None, monitor };
         let results = (&retest.summary, &retest.scores[..]);
         let mut page = Page::of_played(&played, results, Some(*objective), command)?;
         page.add_rules(&self.grid.base, &self.grid.keys);

@@ -165,7 +165,8 @@ fn actions_of(game: &str) -> Vec<String> {
     let listing = Sandbox::new().ok(&format!("list {game}"));
     let actions = listing.split("act with").nth(1).unwrap().split("\n\n").next().unwrap();
     // A stop may stand at any price.
-    let is_limited = |action: &String| !["quit", "level", "stop_loss", "take_profit"].contains(&&**action);
+    let is_limited =
+        |action: &String| !["quit", "level", "stop_loss", "take_profit"].contains(&&**action);
     let prefix = if game == "portfolio" { "each." } else { "" };
     actions
         .split(',')

@@ -220,8 +220,9 @@ impl Asset {
         matches!(self.prices, Prices::Lognormal { volatility, .. } if volatility > 0.0)
     }
 
-    /// A warning if one lot takes so much of the `start` that much of it must stay in cash.
-    pub fn coarse_lot(&self, bar: usize, start: i64) -> Option<String> {
+    /// A warning if one lot takes so much of the `start` that much of it must stay in cash. `place`
+    /// counts the assets from 1.
+    pub fn coarse_lot(&self, place: usize, bar: usize, start: i64) -> Option<String> {
         let price = match &self.prices {
             Prices::Recorded { close, .. } => close.values.numbers[bar],
             Prices::Lognormal { first, .. } => *first,
@@ -232,7 +233,7 @@ impl Asset {
                 .map(|amount| Currency::Cents.pretty(&amount));
             format!(
                 "one lot of `{name}` costs {cost} of the {start} at the start, so up to that much \
-                 stays in cash. To trade fractions, add --set rules.assets.{name}.lot=1e-8",
+                 stays in cash. To trade fractions, add --set rules.assets.{place}.lot=1e-8",
                 name = self.name
             )
         })

@@ -41,7 +41,9 @@ pub fn columns(record: &Record) -> Vec<TraceColumn> {
 /// all get as many as the longest window can use. A flow reads a day's later bar, so it needs one more.
 fn warm_up(game: &Portfolio, day_limit: u32) -> u32 {
     let later = game.rows.most_runs(day_limit).map_or(0, |runs| runs - 1);
-    game.rows.first + u32::from(game.terms.flow.is_some()) + later.min(limits::WINDOW_DAYS.into()) as u32
+    game.rows.first
+        + u32::from(game.terms.flow.is_some())
+        + later.min(limits::WINDOW_DAYS.into()) as u32
 }
 
 pub fn graph(game: &Portfolio, day_limit: u32) -> Result<GameGraph> {

@@ -12,7 +12,9 @@ use super::words::{events, number};
 use crate::base::money::{Currency, Fraction, parse_number, whole};
 use crate::base::text;
 use crate::players::person::amounts::{self, Typed};
-use crate::players::person::{ChosenAction, Conversation, Dialogue, Interactive, Request, downcast};
+use crate::players::person::{
+    ChosenAction, Conversation, Dialogue, Interactive, Request, downcast,
+};
 use crate::players::replay::DayRow;
 use crate::sim::game::{End, RunResult};
 use crate::sim::strategy::Observation;
@@ -75,7 +77,8 @@ impl Investor {
     }
 
     fn order(&self, observation: &Observation, typed: &str) -> Result<ChosenAction, String> {
-        let (assets, mut words) = (&observation.schema.assets, Vec::from_iter(typed.split_whitespace()));
+        let (assets, mut words) =
+            (&observation.schema.assets, Vec::from_iter(typed.split_whitespace()));
         let verb = words.remove(0);
         let order = Order::NAMES.iter().position(|name| *name == verb).map(|at| Order::ALL[at]);
         let order = order.ok_or_else(|| format!("{} is not a command.", amounts::quoted(typed)))?;
@@ -116,9 +119,11 @@ impl Investor {
         let record = &self.game.record;
         for asset in &record.assets {
             let cell = |name| row.shown(&record.qualified(asset, name));
-            let [close, units] = ["close", "units"].map(|it| number(cell(it).parse().unwrap_or(0.0)));
+            let [close, units] =
+                ["close", "units"].map(|it| number(cell(it).parse().unwrap_or(0.0)));
             let (name, value) = (&asset.name, cell("value"));
-            self.talk.say(&format!("{name} closed at {close}. You hold {units}, valued at {value}."));
+            self.talk
+                .say(&format!("{name} closed at {close}. You hold {units}, valued at {value}."));
         }
         self.talk.say(&format!("Cash {}, and {} in all.", row.shown("cash"), row.shown("worth")));
     }
@@ -145,10 +150,17 @@ impl Dialogue for Investor {
             return Some(Request::EndDay);
         }
         let date = Some(row.shown("date")).filter(|it| !it.is_empty()).map(|it| format!(", {it}"));
-        self.talk.heading(&format!("Day {}{}.", text::grouped(observation.day), date.unwrap_or_default()));
+        self.talk.heading(&format!(
+            "Day {}{}.",
+            text::grouped(observation.day),
+            date.unwrap_or_default()
+        ));
         self.tell_position(&row);
         let help = |why| format!("{why} The commands are:\n{HELP}");
-        match self.talk.ask_until("Your orders: ", |typed| self.command(observation, typed).map_err(help))? {
+        match self
+            .talk
+            .ask_until("Your orders: ", |typed| self.command(observation, typed).map_err(help))?
+        {
             Command::Orders(orders) => Some(Request::DoAll(orders)),
             Command::Wait(days) => {
                 self.waits_until = observation.day.saturating_add(days);

@@ -115,7 +115,8 @@ impl<'a> Market<'a> {
                 let factor = g.input(&Input::Wide(lognormal(&asset.name, drift, volatility)));
                 let (last, next) = self.level(first, factor);
                 let opening = g.select(g.equal(g.day(), 0.0), first, f64::NAN);
-                let close = self.after_warm_up(Series([g.constant(f64::NAN), opening]), [last, next]);
+                let close =
+                    self.after_warm_up(Series([g.constant(f64::NAN), opening]), [last, next]);
                 let (earlier, columns) = (g.kept(f64::NAN, last), Vec::new());
                 return Quotes {
                     close,

@@ -102,6 +102,10 @@ impl Game for Portfolio {
         self.rows.has_luck() || self.record.assets.iter().any(|asset| asset.has_luck())
     }
 
+    fn has_flows(&self) -> bool {
+        self.terms.flow.is_some()
+    }
+
     fn also_plays(&self) -> Option<&str> {
         (self.record.assets.len() == 1).then_some(super::stock::KIND.name)
     }
@@ -150,8 +154,9 @@ impl Game for Portfolio {
     }
 
     fn warnings(&self) -> Vec<String> {
-        let (opening, assets) = (self.record.first, self.record.assets.iter());
-        let coarse = assets.filter_map(|asset| asset.coarse_lot(opening, self.terms.start));
+        let (opening, assets) = (self.record.first, self.record.assets.iter().zip(1..));
+        let coarse =
+            assets.filter_map(|(asset, place)| asset.coarse_lot(place, opening, self.terms.start));
         self.record.warnings.iter().cloned().chain(coarse).collect()
     }
 }

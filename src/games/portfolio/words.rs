@@ -33,7 +33,9 @@ pub fn events(row: &DayRow) -> Vec<String> {
     events.extend(row.is_corrected().then(|| "an order was cut to the limits".to_owned()));
     let flow = if row.amount("flow").is_negative() { "withdrawal" } else { "deposit" };
     for (name, amount) in [("interest", row.amount("interest")), (flow, row.amount("flow"))] {
-        events.extend((!amount.is_zero()).then(|| format!("{name} {}", signed(&amount, Currency::Cents))));
+        events.extend(
+            (!amount.is_zero()).then(|| format!("{name} {}", signed(&amount, Currency::Cents))),
+        );
     }
     events
 }

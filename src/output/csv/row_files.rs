@@ -54,7 +54,8 @@ impl RowFiles {
         runs.write(format!("{RUNS_HEADER}{}\n", String::from_iter(own)).as_bytes())?;
         let ledger: String = schema.columns.iter().map(|it| quoted(&it.name) + ",").collect();
         trace.write(format!("run,strategy,day,{ledger}end,outcome\n").as_bytes())?;
-        let mut trades = (!schema.assets.is_empty()).then(|| folder.create(TRADES_CSV)).transpose()?;
+        let mut trades =
+            (!schema.assets.is_empty()).then(|| folder.create(TRADES_CSV)).transpose()?;
         trades.iter_mut().try_for_each(|file| file.write(trade_rows::HEADER.as_bytes()))?;
         let row_bytes = 22 + 6 * schema.columns.len();
         let sizes = job.entrants.iter().map(|entrant| {
@@ -219,7 +220,13 @@ impl BlockSink for Rows<'_> {
             }
         }
         if let Some(file) = &self.files.trades {
-            trade_rows::add(trades, (run, &self.files.labels[entrant]), &self.files.assets, view, lane);
+            trade_rows::add(
+                trades,
+                (run, &self.files.labels[entrant]),
+                &self.files.assets,
+                view,
+                lane,
+            );
             if width == 1 && trades.len() > self.files.share {
                 file.pass(run, run, |file| file.write(trades.take()))?;
             }

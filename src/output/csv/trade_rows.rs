@@ -7,7 +7,13 @@ use crate::sim::game::{Cells, Reason, View};
 pub const HEADER: &str = "run,strategy,date,asset,units,price,fee,reason\n";
 
 /// Adds the fills of the day that `lane` has just played. `label` is a cell already.
-pub fn add(lines: &mut Lines, (run, label): (u64, &str), assets: &[String], view: &dyn View, lane: usize) {
+pub fn add(
+    lines: &mut Lines,
+    (run, label): (u64, &str),
+    assets: &[String],
+    view: &dyn View,
+    lane: usize,
+) {
     for trade in view.trades(lane) {
         lines.number(run);
         lines.raw(label);

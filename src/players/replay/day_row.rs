@@ -44,7 +44,8 @@ impl<'a> DayRow<'a> {
         let date = |trade: &Trade| view.ledgers().map(|it| it.text(trade.date).into_owned());
         let dated = |trade| (trade, date(&trade).unwrap_or_default());
         let (trades, morning) = (view.trades(lane).into_iter().map(dated).collect(), String::new());
-        let mut row = Self { day, schema, trades, morning, cells: Vec::new(), news: view.news(lane) };
+        let mut row =
+            Self { day, schema, trades, morning, cells: Vec::new(), news: view.news(lane) };
         view.ledger(lane, &mut row);
         row
     }
@@ -128,7 +129,14 @@ mod tests {
             figures: Vec::new(),
             assets: Vec::new(),
         };
-        let mut row = DayRow { day: 1200, schema: &schema, trades: Vec::new(), morning: String::new(), cells: Vec::new(), news: &[] };
+        let mut row = DayRow {
+            day: 1200,
+            schema: &schema,
+            trades: Vec::new(),
+            morning: String::new(),
+            cells: Vec::new(),
+            news: &[],
+        };
         [0, 250].into_iter().for_each(|cents| row.money(&Amount::new(cents)));
         row.text("odd");
         row.money(&Amount::ZERO);

@@ -63,6 +63,11 @@ pub trait Game: Any + Send + Sync {
         false
     }
 
+    /// Whether money is paid in or taken out, so that a change of worth is not all gain or loss.
+    fn has_flows(&self) -> bool {
+        false
+    }
+
     /// Another game whose rule files play in this one too.
     fn also_plays(&self) -> Option<&str> {
         None

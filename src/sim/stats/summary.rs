@@ -29,6 +29,8 @@ pub struct Context {
     #[serde(skip)]
     pub ignores_orders: bool,
     #[serde(skip)]
+    pub has_flows: bool,
+    #[serde(skip)]
     pub record: Option<Record>,
     /// What was read from the game's files.
     #[serde(skip)]
@@ -52,6 +54,7 @@ impl Context {
             figures: Vec::new(),
             no_bet_gains: false,
             ignores_orders: false,
+            has_flows: false,
             record: None,
             notes: Vec::new(),
         }

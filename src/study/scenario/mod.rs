@@ -96,6 +96,7 @@ impl Scenario {
             warnings: self.game.warnings(),
             figures: schema.figures.clone(),
             no_bet_gains: self.game.no_bet_gains(),
+            has_flows: self.game.has_flows(),
             ignores_orders: self.game.ignores_orders(),
             record: Record::of(&*self.game, self.game.day_limit(self.days)),
             notes: self.game.notes(),

@@ -49,9 +49,16 @@ fn readings(prices: &str, expression: &str) -> Vec<f64> {
 
 #[test]
 fn a_coin_at_any_price_gains_what_the_coin_gains() {
-    for (prices, lot) in [(["13000", "19500"], "1e-8"), (["0.00001", "0.000015"], "1"), (["0.0000000002", "0.0000000003"], "1")] {
+    for (prices, lot) in [
+        (["13000", "19500"], "1e-8"),
+        (["0.00001", "0.000015"], "1"),
+        (["0.0000000002", "0.0000000003"], "1"),
+    ] {
         let sandbox = study(&daily("Close", prices), "start = 1000", "weight = 1");
-        assert_eq!(play(&sandbox, &format!("--set rules.assets.1.lot={lot}"))[0]["final"], "1500.00");
+        assert_eq!(
+            play(&sandbox, &format!("--set rules.assets.1.lot={lot}"))[0]["final"],
+            "1500.00"
+        );
     }
     let sandbox = study(&daily("Close", [13000, 19500]), "start = 1000", "weight = 1");
     assert!(sandbox.run("run s.toml").stderr.contains("rules.assets.1.lot=1e-8"));
@@ -92,9 +99,13 @@ fn a_deposit_is_no_profit_and_cash_earns_its_rate() {
 fn the_terminal_and_the_report_show_one_history_as_a_trader_would() {
     let sandbox = study(&daily("Close", [100, 110, 99, 120]), "", "weight = 'day < 3'");
     let told = sandbox.ok("run s.toml -s hold -s rule.toml --out out");
-    assert!(told.contains("sharpe") && told.contains("10.0%") && !told.contains("ruined"), "{told}");
+    assert!(
+        told.contains("sharpe") && told.contains("10.0%") && !told.contains("ruined"),
+        "{told}"
+    );
     assert!(sandbox.read("out/report.html").contains("2024-01-03: sold 100 at $99"));
-    let told = sandbox.ok("run savings --runs 30 --days 12 -s cash -s hold --set rules.cash_rate=0");
+    let told =
+        sandbox.ok("run savings --runs 30 --days 12 -s cash -s hold --set rules.cash_rate=0");
     assert!(told.contains("is no profit") && !told.contains("money on average"), "{told}");
     assert!(sandbox.ok("show hold").starts_with("game = \"stock\""));
 }
@@ -109,7 +120,11 @@ fn a_gap_fills_at_the_open_and_a_stop_goes_before_a_take_profit() {
         ("130,135,110,111", "130", "take_profit"),
         ("100,125,85,99", "90", "stop_loss"),
     ] {
-        let sandbox = study(&daily("Open,High,Low,Close", ["99,101,98,100", "101,102,99,100", bar]), "", rule);
+        let sandbox = study(
+            &daily("Open,High,Low,Close", ["99,101,98,100", "101,102,99,100", bar]),
+            "",
+            rule,
+        );
         play(&sandbox, "");
         assert_eq!(
             sandbox.read("out/trades.csv"),
@@ -160,8 +175,14 @@ fn the_indicators_and_the_calendar_are_as_defined() {
 #[test]
 fn earlier_rows_fill_the_windows_in_every_order() {
     let prices = daily("Close", 1..=20);
-    let sandbox = study(&prices, "data.from = '2024-01-06'", "when = 'day == 1'\nbuy = 'sum(close, 4)'");
-    for (order, bought) in [("history", &["18"][..]), ("shuffle", &["18"; 3]), ("bootstrap", &["18"; 3]), ("rolling", &["18", "22", "26"])] {
+    let sandbox =
+        study(&prices, "data.from = '2024-01-06'", "when = 'day == 1'\nbuy = 'sum(close, 4)'");
+    for (order, bought) in [
+        ("history", &["18"][..]),
+        ("shuffle", &["18"; 3]),
+        ("bootstrap", &["18"; 3]),
+        ("rolling", &["18", "22", "26"]),
+    ] {
         play(&sandbox, &format!("--set rules.data.order={order} --days 5 --runs {}", bought.len()));
         assert_eq!(column(&sandbox.rows("out/trades.csv"), "units"), bought, "{order}");
     }
@@ -169,7 +190,8 @@ fn earlier_rows_fill_the_windows_in_every_order() {
 
 #[test]
 fn a_shuffle_moves_the_assets_and_the_indexes_together() {
-    let rows = (0..12).map(|day| 100 + day * day % 17).map(|it| format!("{it},{},{}", 2 * it, 3 * it));
+    let rows =
+        (0..12).map(|day| 100 + day * day % 17).map(|it| format!("{it},{},{}", 2 * it, 3 * it));
     let sandbox = study(&daily("A,B,CPI", rows), "", "");
     sandbox.write(
         "s.toml",
@@ -191,12 +213,21 @@ fn a_shuffle_moves_the_assets_and_the_indexes_together() {
 fn assets_are_joined_on_their_dates_and_what_is_left_out_is_told() {
     let sandbox = study(&daily("Close", [10, 11, 12, 13]), "", "");
     sandbox.write("q.csv", "Date,Close\n2024-01-05,9\n2024-01-04,8\n2024-01-02,4\n2024-01-01,2\n");
-    sandbox.write("s.toml", "game = 'portfolio'\nrules.assets = [{ file = 'p.csv' }, { file = 'q.csv' }]");
+    sandbox.write(
+        "s.toml",
+        "game = 'portfolio'\nrules.assets = [{ file = 'p.csv' }, { file = 'q.csv' }]",
+    );
     let Output { stderr, .. } = sandbox.run("run s.toml -s mix:p=0.6,q=0.4 --out out");
     let told = Vec::from_iter(stderr.split_whitespace()).join(" ");
-    assert!(told.contains("p.csv: left out 1 bar whose date another asset lacks: 2024-01-03 (line 4)"), "{told}");
+    assert!(
+        told.contains("p.csv: left out 1 bar whose date another asset lacks: 2024-01-03 (line 4)"),
+        "{told}"
+    );
     assert!(told.contains("2024-01-05 (line 2)"), "{told}");
-    assert_eq!(column(&sandbox.rows("out/trace.csv"), "worth"), ["10000.00", "14600.00", "23800.00"]);
+    assert_eq!(
+        column(&sandbox.rows("out/trace.csv"), "worth"),
+        ["10000.00", "14600.00", "23800.00"]
+    );
     sandbox.ok("run out --out again");
     sandbox.assert_same("out", "again");
     sandbox.write("rule.toml", "game = 'portfolio'\n[[rule]]\nweight = 1");
@@ -207,7 +238,8 @@ fn assets_are_joined_on_their_dates_and_what_is_left_out_is_told() {
 
 #[test]
 fn the_rule_files_of_stock_play_unchanged() {
-    let prices = (0..300).map(|day| format!("{:.2}", 50.0 + 12.0 * (f64::from(day / 9 * 9) / 14.0).sin()));
+    let prices =
+        (0..300).map(|day| format!("{:.2}", 50.0 + 12.0 * (f64::from(day / 9 * 9) / 14.0).sin()));
     let sandbox = study(&daily("Close", prices), "start = 1000", "");
     let mut flags = String::new();
     for name in ["crossover", "dca", "hold", "random", "rebalance", "threshold", "trailing-stop"] {
@@ -215,7 +247,9 @@ fn the_rule_files_of_stock_play_unchanged() {
         sandbox.write(&format!("{name}.toml"), std::fs::read(path).unwrap());
         flags += &format!(" -s {name}.toml");
     }
-    sandbox.ok(&format!("run stock-history --set rules.market.file=p.csv --runs 1 --out stock {flags}"));
+    sandbox.ok(&format!(
+        "run stock-history --set rules.market.file=p.csv --runs 1 --out stock {flags}"
+    ));
     play(&sandbox, &format!("--runs 1 {flags}"));
     let [here, there] = ["out", "stock"].map(|it| sandbox.rows(&format!("{it}/trace.csv")));
     assert_eq!(column(&here, "worth"), column(&there, "worth"));
@@ -224,16 +258,21 @@ fn the_rule_files_of_stock_play_unchanged() {
 #[test]
 fn a_program_and_a_person_trade_as_a_rule_does() {
     let prices = daily("Close", [100, 90, 95, 120, 80]);
-    let sandbox = study(&prices, "short = true", "when = 'day == 2'\nweight = -0.5\nstop_loss = 110");
+    let sandbox =
+        study(&prices, "short = true", "when = 'day == 2'\nweight = -0.5\nstop_loss = 110");
     sandbox.write(
         "bot.py",
         "import json, sys\nfor line in sys.stdin:\n    seen = json.loads(line)\n    if seen['type'] == 'decide':\n        \
          print(json.dumps({'weight': -0.5, 'stop_loss': 110} if seen['close'] == 90 else {}), flush=True)\n",
     );
     // 55 are sold at 90, and bought back at 120.
-    assert_eq!(column(&play(&sandbox, "-s rule.toml -s 'exec:python3 bot.py'"), "final"), ["8350.00"; 2]);
+    assert_eq!(
+        column(&play(&sandbox, "-s rule.toml -s 'exec:python3 bot.py'"), "final"),
+        ["8350.00"; 2]
+    );
     let typed = "hold\nfly\nweight -50%; stop_loss 110\nhold 5\n";
-    let Output { stdout, .. } = Output::of(sandbox.command("run s.toml -s human --out game").write_stdin(typed));
+    let Output { stdout, .. } =
+        Output::of(sandbox.command("run s.toml -s human --out game").write_stdin(typed));
     assert_eq!(sandbox.rows("game/runs.csv")[0]["final"], "8350.00", "{stdout}");
     for told in [stdout, sandbox.ok("replay game -s human")] {
         assert!(told.contains("sold 55 p at 90 on 2024-01-02"), "{told}");
@@ -245,7 +284,8 @@ fn a_program_and_a_person_trade_as_a_rule_does() {
 fn shards_and_threads_give_the_same_trades() {
     let (sandbox, scenario) = (Sandbox::new(), "run retirement --runs 9 --days 30 --set trace=7");
     sandbox.ok(&format!("{scenario} --threads 3 --out whole"));
-    (1..=2).for_each(|shard| drop(sandbox.ok(&format!("{scenario} --shard {shard}/2 --out {shard}"))));
+    (1..=2)
+        .for_each(|shard| drop(sandbox.ok(&format!("{scenario} --shard {shard}/2 --out {shard}"))));
     sandbox.ok("merge 1 2 --out merged");
     sandbox.assert_same("whole", "merged");
     assert_eq!(sandbox.rows("whole/trades.csv").last().unwrap()["run"], "6");
@@ -256,7 +296,9 @@ fn shards_and_threads_give_the_same_trades() {
 fn a_file_plays_alike_however_it_is_saved() {
     let plain = "Date,Open,Close,Signal\n2024-01-30,1000.5,1001.25,0.5\n2024-01-31,1002,990.75,1\n2024-02-01,985,1010,0\n";
     let german = "Date;Open;Close;Signal\r\n01.02.2024;985;1.010,00;0\r\n31.01.2024;1.002,00;990,75;1\r\n30.01.2024;1.000,50;1.001,25;0,5\r\n";
-    let wide = Vec::from_iter(format!("\u{feff}{}", plain.replace(',', "\t")).encode_utf16().flat_map(u16::to_le_bytes));
+    let wide = Vec::from_iter(
+        format!("\u{feff}{}", plain.replace(',', "\t")).encode_utf16().flat_map(u16::to_le_bytes),
+    );
     let sandbox = study(plain, "", "weight = 'signal'");
     for file in [plain.as_bytes(), german.as_bytes(), &wide] {
         // 4 at 1,002 and 6 at 985.
@@ -283,11 +325,16 @@ fn a_bad_key_or_bad_data_is_refused_with_its_line() {
         assert!(error.contains(place) && error.contains(cause), "{error}");
     }
     let sandbox = study(&prices, "", "");
-    for (key, cause) in [("lot=0", "smallest"), ("name=when", "rule"), ("drift=0.1", "does not go with `file`")] {
+    for (key, cause) in
+        [("lot=0", "smallest"), ("name=when", "rule"), ("drift=0.1", "does not go with `file`")]
+    {
         assert!(sandbox.refused(&format!("run s.toml --set rules.assets.1.{key}")).contains(cause));
     }
     let error = sandbox.run("run s.toml --set rules.flow=cpi").stderr;
     assert!(error.contains("`flow` is not a number on day 1 of run 0"), "{error}");
     let error = sandbox.write("p.csv", daily("Close", [10, -11, 12])).refused("run s.toml");
-    assert!(error.contains("p.csv") && error.contains('3') && error.contains("negative"), "{error}");
+    assert!(
+        error.contains("p.csv") && error.contains('3') && error.contains("negative"),
+        "{error}"
+    );
 }

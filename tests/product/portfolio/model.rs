@@ -96,7 +96,14 @@ impl<'a> Account<'a> {
         self.units.iter().any(|units| !units.is_zero())
     }
 
-    fn fill(&mut self, (bar, asset): (usize, usize), units: Exact, quote: &Exact, flat: i64, reason: &'static str) {
+    fn fill(
+        &mut self,
+        (bar, asset): (usize, usize),
+        units: Exact,
+        quote: &Exact,
+        flat: i64,
+        reason: &'static str,
+    ) {
         let terms = self.terms;
         if units.is_zero() {
             return;
@@ -121,7 +128,14 @@ impl<'a> Account<'a> {
     }
 
     /// The units whose value, with their costs `times` over, fits in `budget`.
-    fn fitting(&self, asset: usize, budget: Exact, times: &Exact, quote: &Exact, flat: i64) -> Exact {
+    fn fitting(
+        &self,
+        asset: usize,
+        budget: Exact,
+        times: &Exact,
+        quote: &Exact,
+        flat: i64,
+    ) -> Exact {
         let Terms { fee_rate, slippage, .. } = self.terms;
         let with_fee = whole(1) + times * fee_rate;
         let mut budget = (budget - times * whole(flat)).max(whole(0));
@@ -143,7 +157,8 @@ impl<'a> Account<'a> {
             Some(budget) => self.in_lots(asset, budget / cents(&whole(1), &prices[asset])),
             None => {
                 let Bar { buy, sell, invest, .. } = &seen[asset];
-                let invested = self.fitting(asset, whole(*invest), &whole(1), &prices[asset], terms.fee);
+                let invested =
+                    self.fitting(asset, whole(*invest), &whole(1), &prices[asset], terms.fee);
                 let [buy, sell] = [buy, sell].map(|units| self.in_lots(asset, units.clone()));
                 let target = &held[asset] + buy + invested - sell;
                 if terms.short { target } else { target.max(whole(0)) }
@@ -159,9 +174,16 @@ impl<'a> Account<'a> {
             let flat = if self.units[asset] == held[asset] { terms.fee } else { 0 };
             let room = &terms.leverage * (&self.cash + values.iter().sum::<Exact>())
                 - values.iter().map(Signed::abs).sum::<Exact>();
-            let mut more = (target.abs() - &kept).min(self.fitting(asset, room, &terms.leverage, price, flat));
+            let mut more =
+                (target.abs() - &kept).min(self.fitting(asset, room, &terms.leverage, price, flat));
             if let Some(budget) = budget(asset) {
-                more = more.min(self.fitting(asset, budget.abs() - cents(&kept, price), &whole(1), price, flat));
+                more = more.min(self.fitting(
+                    asset,
+                    budget.abs() - cents(&kept, price),
+                    &whole(1),
+                    price,
+                    flat,
+                ));
             }
             self.fill((bar, asset), more * target.signum(), price, flat, "order");
         }
@@ -177,9 +199,17 @@ impl<'a> Account<'a> {
         for (asset, Bar { open, high, low, .. }) in next.iter().enumerate() {
             let (units, [stop, take]) = (self.units[asset].clone(), self.levels[asset].clone());
             let below = |level: &Exact| (low <= level).then(|| open.min(level).clone());
-            let above = |level: &Exact| (high >= level && level.is_positive()).then(|| open.max(level).clone());
-            let (stop, take) = if units.is_positive() { (below(&stop), above(&take)) } else { (above(&stop), below(&take)) };
-            if let Some((price, reason)) = stop.zip(Some("stop_loss")).or(take.zip(Some("take_profit"))) {
+            let above = |level: &Exact| {
+                (high >= level && level.is_positive()).then(|| open.max(level).clone())
+            };
+            let (stop, take) = if units.is_positive() {
+                (below(&stop), above(&take))
+            } else {
+                (above(&stop), below(&take))
+            };
+            if let Some((price, reason)) =
+                stop.zip(Some("stop_loss")).or(take.zip(Some("take_profit")))
+            {
                 self.fill((bar, asset), -units, &price, self.terms.fee, reason);
             }
         }
@@ -201,7 +231,9 @@ impl<'a> Account<'a> {
         let (terms, mut trial) = (self.terms, self.clone());
         let lacking = (&wanted - self.cash.clone().max(whole(0))).max(whole(0));
         let longs = Vec::from_iter(self.values(closes).into_iter().map(|it| it.max(whole(0))));
-        for (asset, long) in longs.iter().enumerate().filter(|(_, it)| it.is_positive() && lacking.is_positive()) {
+        for (asset, long) in
+            longs.iter().enumerate().filter(|(_, it)| it.is_positive() && lacking.is_positive())
+        {
             let share = (&lacking * long / longs.iter().sum::<Exact>()).ceil();
             let value = ((share + whole(terms.fee)) / (whole(1) - &terms.fee_rate)).ceil();
             let lot = cents(&terms.lots[asset], &closes[asset]) * (whole(1) - &terms.slippage);
@@ -225,7 +257,9 @@ impl<'a> Account<'a> {
         let mut was_at_risk = self.is_invested();
         match self.terms.next_open {
             true => self.orders(bar, seen, &Vec::from_iter(next.iter().map(|it| it.open.clone()))),
-            false => self.orders(bar - 1, seen, &Vec::from_iter(seen.iter().map(|it| it.close.clone()))),
+            false => {
+                self.orders(bar - 1, seen, &Vec::from_iter(seen.iter().map(|it| it.close.clone())))
+            }
         }
         was_at_risk |= self.is_invested();
         self.stops(bar, next);

@@ -45,7 +45,8 @@ fn other_columns_are_read_on_request_and_holes_are_told() {
     let text = "Date,Open,Close,Name,My Signal,Yield\n\
         2024-01-01,,10,a,,2.5%\n2024-01-02,10,11,b,-1,3%\n2024-01-03,10,11,b,1,3x";
     let bars = read(text, "", &["my_signal"]).unwrap();
-    assert_eq!(bars.available, ["open", "close", "my_signal", "yield"]);
+    let all = read(text, "to = 2024-01-02", &["name", "open", "yield"]).unwrap().others;
+    assert_eq!(Vec::from_iter(all.iter().map(|(name, _)| name)), ["open", "yield"]);
     assert_eq!(format!("{:?}", bars.others), r#"[("my_signal", [NaN, -1.0, 1.0])]"#);
     assert_eq!(bars.open.unwrap(), [10.0; 3]);
     assert!(bars.warnings[0].contains("the close stands in for `Open` in 1 row"));
