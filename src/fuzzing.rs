@@ -105,6 +105,23 @@ pub fn scenario(bytes: &[u8]) {
     tell(root.and_then(Draft::new).and_then(play));
 }
 
+/// A whole game file, with its own strategies and with one that orders a little of everything.
+pub fn game_file(bytes: &[u8]) {
+    with_file(bytes, |path| {
+        let mut draft = Draft::open(path)?;
+        tell(play(draft.clone()));
+        let game = draft.load_rules()?;
+        let orders = game.schema().actions.iter().map(|action| Node::of_text(&action.name, "day"));
+        let name = Node::of_text("game", &game.schema().game);
+        let rules = Node::of_table("", [name, Node::of_list("rule", [Node::of_table("", orders)])]);
+        with_file(rules.to_toml().as_bytes(), |rules| {
+            draft.set_strategies(&[format!("x={}", rules.display())])?;
+            play(draft)
+        });
+        Ok(())
+    });
+}
+
 /// A whole rule file.
 pub fn rule_file(bytes: &[u8]) {
     for game in GAMES {
@@ -152,6 +169,7 @@ fn every_seed_and_every_finding_is_answered() {
         ("amount", amount as fn(&[u8])),
         ("answer", answer),
         ("expression", expression),
+        ("game_file", game_file),
         ("kernel", kernel),
         ("prices", prices),
         ("rule_file", rule_file),

@@ -6,6 +6,7 @@ mod claims;
 mod conformance;
 mod endings;
 mod faults;
+mod game_files;
 mod goal;
 mod grade;
 mod human;

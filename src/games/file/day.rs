@@ -115,6 +115,7 @@ impl<'a> Day<'a> {
         }
         let mut states = Vec::new();
         for (state, &exactness) in file.states.iter().zip(exactness) {
+            fixed.constant(&state.expr)?;
             states.push(Variable::new(g, fixed.value(&state.expr)?, exactness));
         }
         let cash = g.state(rules.limits.start as f64, Range::whole(-CEILING, CEILING));

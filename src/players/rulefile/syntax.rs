@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::{limits, text};
 use crate::formats::document::{File, Node};
 use crate::formats::expr::{self, Expr};
@@ -57,8 +57,10 @@ impl RuleFile {
 
     pub fn read(file: &File) -> Result<Self> {
         let root = Node::from_file(file)?;
-        if root.get("strategies").is_some() {
-            let error = crate::base::error::Error::input("this is a scenario, not a rule file");
+        let is_game = root.get("game").is_some_and(|game| game.entries().is_ok());
+        if is_game || root.get("strategies").is_some() {
+            let what = if is_game { "game file" } else { "scenario" };
+            let error = Error::input(format!("this is a {what}, not a rule file"));
             return Err(error.at(&root.place).help("name it first, without -s"));
         }
         root.allow_keys(&["game", "about", "params", "kinds", "memory", "let", "rule"])?;

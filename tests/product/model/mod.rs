@@ -1,6 +1,7 @@
 //! Random scenarios and rule files, played by the binary and by a slow, obvious model: one run at
 //! a time, in integers, with `rand_chacha` and with the whole past kept. They agree to the cent.
 
+mod game_files;
 mod games;
 mod rules;
 
