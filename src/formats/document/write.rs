@@ -6,7 +6,7 @@ use super::{Node, Value};
 use crate::base::money;
 
 impl Node {
-    /// This table as a document. Keys must be bare: letters, digits and `_`.
+    /// This table as a document.
     pub fn to_toml(&self) -> String {
         let mut out = String::new();
         self.write_table("", &mut out);
@@ -18,10 +18,10 @@ impl Node {
         let (sections, lines): (Vec<_>, Vec<_>) =
             entries.iter().partition(|entry| entry.is_section());
         for entry in lines {
-            let _ = writeln!(out, "{} = {}", entry.key, entry.inline());
+            let _ = writeln!(out, "{} = {}", entry.written_key(), entry.inline());
         }
         for section in sections {
-            let path = format!("{path}{}", section.key);
+            let path = format!("{path}{}", section.written_key());
             let (heading, tables) = match &section.value {
                 Value::List(items) => (format!("[[{path}]]"), &items[..]),
                 _ => (format!("[{path}]"), std::slice::from_ref(section)),
@@ -31,6 +31,12 @@ impl Node {
                 table.write_table(&format!("{path}."), out);
             }
         }
+    }
+
+    /// In quotes, unless it is bare.
+    fn written_key(&self) -> String {
+        let is_bare = self.key.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
+        if is_bare { self.key.clone() } else { Self::of_text("", &self.key).inline() }
     }
 
     fn is_section(&self) -> bool {
@@ -52,7 +58,7 @@ impl Node {
             Value::Flag(flag) => flag.to_string(),
             Value::List(items) => format!("[{}]", joined(items.iter().map(Self::inline).collect())),
             Value::Table(entries) => {
-                let pair = |entry: &Self| format!("{} = {}", entry.key, entry.inline());
+                let pair = |entry: &Self| format!("{} = {}", entry.written_key(), entry.inline());
                 format!("{{ {} }}", joined(entries.iter().map(pair).collect()))
             }
         }

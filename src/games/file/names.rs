@@ -126,16 +126,16 @@ pub fn check(file: &GameFile) -> Result<Vec<String>> {
 }
 
 pub fn check_spelling(name: &Name) -> Result<()> {
-    let is_plain = name.text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    let is_short = name.text.len() <= limits::NAME_LETTERS;
-    let starts_well = name.text.starts_with(|c: char| c.is_ascii_alphabetic());
+    let is_plain = name.text.chars().all(|c| c.is_alphanumeric() || c == '_');
+    let is_short = name.text.chars().count() <= limits::NAME_LETTERS;
+    let starts_well = name.text.starts_with(char::is_alphabetic);
     if is_plain && is_short && starts_well { Ok(()) } else { Err(misspelled(name)) }
 }
 
 fn misspelled(Name { text, place }: &Name) -> Error {
     let error = Error::input(format!("`{}` cannot be a name", text::shorten(text, 80))).at(place);
     error.help(format!(
-        "use up to {} of the letters a to z, digits and _, and start with a letter",
+        "use up to {} letters, digits and _, and start with a letter",
         limits::NAME_LETTERS
     ))
 }

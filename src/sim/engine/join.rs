@@ -211,13 +211,13 @@ impl Join<'_> {
                 evening.bind_state(state.index, next);
             }
         }
+        let new_days = g.apply(Op::Count, &[days.value, acts.0]);
+        evening.bind_parameter(Given::Days.parameter(), counted(&g, new_days));
         let worth = evening.copy(game.worth);
-        let (new_peak, new_days) =
-            (g.max(peak.value, worth), g.apply(Op::Count, &[days.value, acts.0]));
+        let new_peak = g.max(peak.value, worth);
         g.set(*peak, new_peak);
         g.set(*days, new_days);
         evening.bind_parameter(Given::Peak.parameter(), new_peak);
-        evening.bind_parameter(Given::Days.parameter(), counted(&g, new_days));
         let goes_on =
             |so_far, &(_, ends): &(_, Mask)| g.and(so_far, g.not(evening.copy_mask(ends)));
         g.set(live, game.ends.iter().fold(stays, goes_on).0);

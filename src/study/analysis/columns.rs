@@ -86,12 +86,15 @@ impl Columns {
 
 fn guess(table: &ResultTable, at: usize, is_known_game: bool) -> TraceColumn {
     let is_number = table.head.iter().all(|row| table.format.number(row.cell(at)).is_some());
+    let mut numbers = table.head.iter().filter_map(|row| table.format.number(row.cell(at)));
+    let is_finer_than_money = numbers.any(|it| Currency::Cents.amount(&it).is_none());
     let (kind, role) = match &*table.columns[at] {
         // A price history's, of which a spreadsheet may have made numbers.
         "date" if table.format.currency == Currency::Cents => (Kind::Text, Role::Position),
         // An asset's part of a portfolio, such as `goog.units`.
         name if is_known_game && name.contains('.') => (Kind::Number, Role::Position),
         _ if !is_number => (Kind::Text, Role::Group),
+        _ if is_finer_than_money && !is_known_game => (Kind::Number, Role::Position),
         "stake" | "staked" if !is_known_game => (Kind::Money, Role::Stake),
         bet if table.columns.contains(&format!("{bet}_result")) => (Kind::Money, Role::Stake),
         _ => (Kind::Money, Role::Flow),

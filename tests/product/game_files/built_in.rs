@@ -3,40 +3,32 @@
 use std::collections::BTreeMap;
 
 use super::{number, write_rule};
-use crate::sandbox::{Sandbox, column};
+use crate::sandbox::{Row, Sandbox, column};
 
 const RICH: &str = "--set rules.start=1000000";
 
-/// The mean loss on a dollar staked in the folder `o`, and its standard error.
-fn loss(sandbox: &Sandbox, strategy: &str) -> (f64, f64) {
-    let rows = sandbox.rows("o/runs.csv").into_iter().filter(|row| row["strategy"] == strategy);
-    let runs = Vec::from_iter(rows.map(|row| (1e6 - number(&row["final"]), number(&row["staked"]))));
-    let staked: f64 = runs.iter().map(|run| run.1).sum();
-    let edge = runs.iter().map(|run| run.0).sum::<f64>() / staked;
-    let squares: f64 = runs.iter().map(|run| (run.0 - edge * run.1) * (run.0 - edge * run.1)).sum();
-    (edge, squares.sqrt() / staked)
+/// The days of 100 runs in which `rule` plays `game`, each from day 0.
+fn days_of(game: &str, rule: &str, flags: &str) -> Vec<Row> {
+    let sandbox = Sandbox::new();
+    write_rule(&sandbox, game, rule);
+    sandbox.ok(&format!("run {game} -s mine.toml {RICH} --runs 100 {flags} --out o"));
+    sandbox.rows("o/trace.csv")
 }
 
-/// Checks each strategy's loss on a dollar, by a sample that would show a fifth of it missing.
-#[track_caller]
-fn assert_edges(game: &str, days: u32, edges: &[(&str, f64)], sandbox: &Sandbox) {
-    let strategies = Vec::from_iter(edges.iter().map(|it| it.0)).join(" -s ");
-    sandbox.ok(&format!("run {game} {RICH} -s {strategies} --runs 768 --days {days} --trace 0 --out o"));
-    for &(strategy, known) in edges {
-        let (edge, error) = loss(sandbox, strategy);
-        assert!((edge - known).abs() < 3.5 * error, "{strategy}: {edge} ± {error}, not {known}");
-        assert!(error < known / 17.0, "{strategy}: ± {error} is too rough for {known}");
-    }
+fn played(days: &[Row]) -> impl Iterator<Item = &Row> {
+    days.iter().filter(|day| day["day"] != "0")
+}
+
+/// What a dollar on `bet` gained on a day on which it was settled.
+fn gain(day: &Row, bet: &str) -> f64 {
+    number(&day[&format!("{bet}_result")]) / number(&day[bet])
 }
 
 /// What a dollar on each bet of `wheel` gains in each pocket, with the other orders of `rule`.
 fn pay_table(pockets: usize, bets: &[String], rule: &str) -> BTreeMap<String, Vec<i64>> {
-    let sandbox = Sandbox::new();
-    write_rule(&sandbox, "wheel", &format!("{rule}\n{} = 1", bets.join(" = 1\n")));
-    let flags = format!("{RICH} --set rules.pockets={pockets} --runs 1 --days 400 --out o");
-    sandbox.ok(&format!("run wheel -s mine.toml {flags}"));
-    let days = sandbox.rows("o/trace.csv").split_off(1);
-    let day = |pocket: usize| days.iter().find(|day| day["pocket"] == pocket.to_string()).unwrap();
+    let rule = format!("{rule}\n{} = 1", bets.join(" = 1\n"));
+    let days = days_of("wheel", &rule, &format!("--set rules.pockets={pockets} --days 4"));
+    let day = |pocket: usize| played(&days).find(|day| day["pocket"] == pocket.to_string()).unwrap();
     let gains = |bet| (0..pockets).map(|it| number(&day(it)[&format!("{bet}_result")]) as i64).collect();
     bets.iter().map(|bet| (bet.clone(), gains(bet))).collect()
 }
@@ -90,8 +82,13 @@ fn red_and_black_together_lose_only_on_a_zero() {
 #[test]
 fn waiting_for_five_of_a_colour_changes_nothing() {
     let sandbox = Sandbox::new();
-    assert_edges("wheel", 12_000, &[("wait", 1.0 / 37.0), ("flat", 1.0 / 37.0)], &sandbox);
-    sandbox.ok("run wheel -s wait --runs 1 --days 600 --out t");
+    let played = sandbox.json(&format!("run wheel -s wait {RICH} --runs 384 --days 4000"));
+    let [worth, staked] =
+        ["mean_final", "mean_staked"].map(|it| played["strategies"][0][it].as_f64().unwrap());
+    // Each bet is $10 at even money, so the loss on a dollar has a standard deviation of 1.
+    let (loss, error) = ((1e6 - worth) / staked, (384.0 * staked / 10.0).sqrt().recip());
+    assert!((loss - 1.0 / 37.0).abs() < 3.0 * error && error < 0.004, "{loss} ± {error}");
+    sandbox.ok("run wheel -s wait --runs 20 --days 30 --out t");
     let days = sandbox.rows("t/trace.csv");
     let on_black = days.windows(6).filter(|days| days[5]["black"] != "0.00");
     let waits = Vec::from_iter(on_black.map(|days| column(&days[..5], "last_colour")));
@@ -100,46 +97,87 @@ fn waiting_for_five_of_a_colour_changes_nothing() {
 
 #[test]
 fn craps_has_its_known_edges() {
-    let sandbox = Sandbox::new();
-    write_rule(&sandbox, "craps", "place6 = 6");
-    let edges = [
-        ("flat:level=pass", 7.0 / 495.0),
-        ("flat:level=dont_pass", 3.0 / 220.0),
-        ("flat:level=field", 1.0 / 36.0),
-        ("flat:level=place4", 1.0 / 15.0),
-        ("flat:level=place9", 1.0 / 25.0),
-        ("mine.toml", 1.0 / 66.0),
+    let known = [
+        ("pass", 0, 7.0 / 495.0),
+        ("dont_pass", 0, 3.0 / 220.0),
+        ("field", 0, 1.0 / 36.0),
+        ("place4", 0, 1.0 / 15.0),
+        ("place10", 5, 1.0 / 15.0),
+        ("place5", 0, 1.0 / 25.0),
+        ("place9", 9, 1.0 / 25.0),
+        ("place6", 0, 1.0 / 66.0),
+        ("place8", 4, 1.0 / 66.0),
     ];
-    assert_edges("craps", 12_000, &edges, &sandbox);
+    let points = [4, 5, 6, 8, 9, 10];
+    let odds = ["odds", "lay_odds"].map(|bet| points.map(|point| (bet, point, 0.0))).concat();
+    let orders = known.iter().map(|it| it.0).chain(["odds", "lay_odds"]);
+    let days = days_of("craps", &String::from_iter(orders.map(|bet| format!("{bet} = 30\n"))), "--days 40");
+    let count = |day: &Row, name: &str| number(&day[name]) as usize;
+    let rolls = days.windows(2).filter(|it| it[1]["day"] != "0").map(|it| ((count(&it[0], "point"), count(&it[1], "last_roll")), &it[1]));
+    let rolls = BTreeMap::from_iter(rolls);
+    assert_eq!(rolls.len(), 7 * 11);
+    for (bet, point, edge) in known.into_iter().chain(odds) {
+        // What a dollar on the bet is worth at each point, by what every roll there does to it.
+        let mut worth = [0.0; 11];
+        for _ in 0..200 {
+            let mut next = [0.0; 11];
+            for (&(point, roll), day) in &rolls {
+                let after = if day[bet] == "0.00" { worth[count(day, "point")] } else { gain(day, bet) };
+                next[point] += (6 - roll.abs_diff(7)) as f64 / 36.0 * after;
+            }
+            worth = next;
+        }
+        assert!((worth[point] + edge).abs() < 1e-9, "{bet} at {point}: {}", worth[point]);
+    }
 }
 
-#[test]
-fn the_odds_of_craps_are_fair() {
-    for (strategy, bet) in [("pass-odds", "odds"), ("dont-pass", "lay_odds")] {
-        let sandbox = Sandbox::new();
-        sandbox.ok(&format!("run craps {RICH} -s {strategy} --runs 1 --days 600 --out o"));
-        let (days, mut points) = (sandbox.rows("o/trace.csv"), BTreeMap::new());
-        for pair in days.windows(2).filter(|pair| pair[1][bet] == "30.00") {
-            let (point, roll) = (number(&pair[0]["point"]), number(&pair[1]["last_roll"]));
-            let gain = number(&pair[1][&format!("{bet}_result")]);
-            let ways = 6.0 - (roll - 7.0).abs();
-            points.entry(point as u8).or_insert([f64::NAN; 2])[usize::from(roll == 7.0)] = ways * gain;
+/// The ways to deal six cards from eight decks that the banker wins, the player wins, or tie.
+fn baccarat_deals() -> [u64; 3] {
+    let mut wins = [0; 3];
+    for deal in 0..1_000_000 {
+        let cards = [1, 10, 100, 1000, 10_000, 100_000].map(|place| deal / place % 10);
+        let left = |at: usize| {
+            let dealt = cards[..at].iter().filter(|&&card| card == cards[at]).count() as u64;
+            (if cards[at] == 0 { 128 } else { 32 }) - dealt
+        };
+        let (mut player, mut banker) = ((cards[0] + cards[1]) % 10, (cards[2] + cards[3]) % 10);
+        if player < 8 && banker < 8 {
+            let banker_draws = match (player < 6, banker, cards[4]) {
+                (false, ..) => banker < 6,
+                (_, 0..=2, _) | (_, 4, 2..=7) | (_, 5, 4..=7) | (_, 6, 6..=7) => true,
+                (_, banker, third) => banker == 3 && third != 8,
+            };
+            player = (player + if player < 6 { cards[4] } else { 0 }) % 10;
+            banker = (banker + if banker_draws { cards[5] } else { 0 }) % 10;
         }
-        assert_eq!(Vec::from_iter(points.values().map(|[made, missed]| made + missed)), [0.0; 6]);
+        let winner = if banker == player { 2 } else { usize::from(player > banker) };
+        wins[winner] += (0..6).map(left).product::<u64>();
     }
+    wins
 }
 
 #[test]
 fn baccarat_has_its_known_edges() {
-    let edges =
-        [("flat:level=banker", 0.010579), ("flat:level=player", 0.012351), ("flat:level=tie", 0.143596)];
-    assert_edges("baccarat", 8000, &edges, &Sandbox::new());
+    let deals @ [banker, player, tie] = baccarat_deals();
+    assert!(Sandbox::new().ok("show baccarat").contains(&format!("pick({banker}, {player}, {tie})")));
+    let days = days_of("baccarat", "banker = 20\nplayer = 20\ntie = 20", "--days 1");
+    for (bet, edge) in [("banker", 0.010579), ("player", 0.012351), ("tie", 0.143596)] {
+        let won_by = |winner: usize| played(&days).find(|day| day["winner"] == winner.to_string());
+        let gains = (0..3).map(|winner| deals[winner] as f64 * gain(won_by(winner).unwrap(), bet));
+        let mean = gains.sum::<f64>() / (banker + player + tie) as f64;
+        assert!((mean + edge).abs() < 1e-6, "{bet}: {mean}");
+    }
 }
 
 #[test]
 fn dice_lose_the_edge_at_any_chance() {
-    let edges = [("flat", 0.03), ("long-shot:pick=0.2", 0.03), ("long-shot:pick=0.9", 0.03)];
-    assert_edges("dice --set rules.edge=3%", 4000, &edges, &Sandbox::new());
+    for (order, chance) in [("", 0.485), ("chance = 0.2", 0.2), ("chance = 0.9", 0.9)] {
+        let rule = format!("under = 9\n{order}");
+        for day in played(&days_of("dice", &rule, "--set rules.edge=3% --days 1")) {
+            let known = if number(&day["roll"]) < chance { 0.97 / chance - 1.0 } else { -1.0 };
+            assert!((gain(day, "under") - known).abs() < 1e-12, "{day:?}");
+        }
+    }
 }
 
 #[test]

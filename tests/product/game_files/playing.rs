@@ -131,8 +131,18 @@ fn a_folder_keeps_the_game_and_what_was_changed_in_it() {
     assert_eq!(column(&sandbox.rows("first/runs.csv"), "days"), ["60"; 30]);
     sandbox.ok(&format!("sweep swept {sweep} --out again"));
     assert_eq!(sandbox.read("swept/sweep.csv"), sandbox.read("again/sweep.csv"));
-    sandbox.ok("run risk --runs 3 --out second --force");
-    assert!(!sandbox.path("second/stand.toml").exists());
+    sandbox.write("stand.toml", sandbox.ok("show dice"));
+    sandbox.ok("run stand.toml --runs 3 --out second --force");
+    assert_eq!(sandbox.read("second/stand.toml"), sandbox.read("stand.toml"));
+}
+
+#[test]
+fn names_may_be_in_any_alphabet() {
+    let sandbox = Sandbox::new();
+    let game = "[game]\nname = 'Würfel'\n[rules]\n'größe' = 2\n[bets]\n'красное' = 'größe'";
+    sandbox.write("it.toml", game).ok("run it.toml -s flat:level=красное --days 2 --out first");
+    sandbox.ok("run first --out second");
+    assert_eq!(column(&sandbox.rows("second/trace.csv"), "красное_result"), ["0.00", "20.00", "20.00"]);
 }
 
 #[test]
@@ -149,11 +159,12 @@ fn a_folder_of_results_comes_before_a_new_built_in_name() {
 #[test]
 fn analyze_finds_the_figures_of_the_run_in_a_trace() {
     let sandbox = with_game(GUESS);
-    for game in ["it.toml -s kelly", "craps -s iron-cross", "lemonade -s steady"] {
+    for game in ["it.toml -s kelly", "craps -s iron-cross --set rules.start=60", "lemonade -s steady"] {
         let played = sandbox.json(&format!("run {game} --runs 20 --days 30 --out o --force"));
         sandbox.write("alone/trace.csv", sandbox.read("o/trace.csv"));
         for table in ["o/trace.csv", "alone/trace.csv"] {
             let found = sandbox.json(&format!("analyze {table}"));
+            assert!(!found["warnings"].to_string().contains("balance"), "{found}");
             for figure in ["mean_final", "mean_staked", "won"] {
                 let [played, found] = [&played, &found].map(|it| &it["strategies"][0][figure]);
                 assert!(played.is_number() && played == found, "{figure} of {game} in {table}");
@@ -187,6 +198,16 @@ fn a_name_of_let_is_worked_out_afresh_wherever_it_is_used() {
     };
     let named = rule("[let]\nboth = 'one + one'\none = 'random() * cash / 50'\n", "both", "a");
     assert_eq!(named, rule("", "random() * cash / 50 + random() * cash / 50", "b"));
+}
+
+#[test]
+fn the_checks_read_the_coming_day_and_a_figure_the_last_one() {
+    let sandbox = with_game("worth = 'cash + day'\nruin = 'days_left == 6'\n[figures]\nlast = 'day'");
+    sandbox.ok("run it.toml --days 9 --out o");
+    let worths = ["1001.00", "1002.00", "1003.00", "1004.00"];
+    assert_eq!(column(&sandbox.rows("o/trace.csv"), "worth"), worths);
+    let run = &sandbox.rows("o/runs.csv")[0];
+    assert_eq!(["end", "days", "peak", "last"].map(|it| &*run[it]), ["ruin", "3", "1004.00", "3"]);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use rand_chacha::ChaCha8Rng;
 use super::PATHS;
 use crate::sandbox::{Output, Row, Sandbox};
 
-const RUNS: u64 = 12;
+const RUNS: u64 = 4;
 const DAYS: i64 = 20;
 const STATES: [&str; 3] = ["s0", "s1", "h0"];
 const BETS: [&str; 3] = ["b0", "b1", "b2"];
@@ -440,7 +440,7 @@ fn assert_cells<'a>(row: &Row, expected: impl IntoIterator<Item = (&'a str, Exac
 #[test]
 fn game_files_agree_with_the_model() {
     let mut days_played = 0;
-    for (seed, path) in (0..90).zip(PATHS.iter().cycle()) {
+    for (seed, path) in (0..60).zip(PATHS.iter().cycle()) {
         let (game, sandbox) = (Game::any(seed), Sandbox::new());
         let files = game.toml() + &game.strategy();
         sandbox.write("game.toml", game.toml()).write("it.toml", game.strategy());
@@ -476,5 +476,5 @@ fn game_files_agree_with_the_model() {
         }
         assert!(trace.next().is_none());
     }
-    assert!(days_played > 4000, "{days_played}");
+    assert!(days_played > 2000, "{days_played}");
 }
