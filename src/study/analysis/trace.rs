@@ -112,6 +112,8 @@ impl Reader<'_> {
                 };
                 staked += &(&money * &Amount::new(role.stake_sign())).max(Amount::ZERO);
                 match role {
+                    // A game file's stake may have ridden from an earlier day, or come from a step.
+                    Role::Stake if at.game.as_ref().is_some_and(|it| it.file().is_some()) => {}
                     Role::Stake => today.stakes += &money,
                     _ => today.change += &(&money * &Amount::new(role.cash_sign())),
                 }

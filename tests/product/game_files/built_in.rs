@@ -28,8 +28,10 @@ fn gain(day: &Row, bet: &str) -> f64 {
 fn pay_table(pockets: usize, bets: &[String], rule: &str) -> BTreeMap<String, Vec<i64>> {
     let rule = format!("{rule}\n{} = 1", bets.join(" = 1\n"));
     let days = days_of("wheel", &rule, &format!("--set rules.pockets={pockets} --days 4"));
-    let day = |pocket: usize| played(&days).find(|day| day["pocket"] == pocket.to_string()).unwrap();
-    let gains = |bet| (0..pockets).map(|it| number(&day(it)[&format!("{bet}_result")]) as i64).collect();
+    let day =
+        |pocket: usize| played(&days).find(|day| day["pocket"] == pocket.to_string()).unwrap();
+    let gains =
+        |bet| (0..pockets).map(|it| number(&day(it)[&format!("{bet}_result")]) as i64).collect();
     bets.iter().map(|bet| (bet.clone(), gains(bet))).collect()
 }
 
@@ -111,9 +113,16 @@ fn craps_has_its_known_edges() {
     let points = [4, 5, 6, 8, 9, 10];
     let odds = ["odds", "lay_odds"].map(|bet| points.map(|point| (bet, point, 0.0))).concat();
     let orders = known.iter().map(|it| it.0).chain(["odds", "lay_odds"]);
-    let days = days_of("craps", &String::from_iter(orders.map(|bet| format!("{bet} = 30\n"))), "--days 40");
+    let days = days_of(
+        "craps",
+        &String::from_iter(orders.map(|bet| format!("{bet} = 30\n"))),
+        "--days 40",
+    );
     let count = |day: &Row, name: &str| number(&day[name]) as usize;
-    let rolls = days.windows(2).filter(|it| it[1]["day"] != "0").map(|it| ((count(&it[0], "point"), count(&it[1], "last_roll")), &it[1]));
+    let rolls = days
+        .windows(2)
+        .filter(|it| it[1]["day"] != "0")
+        .map(|it| ((count(&it[0], "point"), count(&it[1], "last_roll")), &it[1]));
     let rolls = BTreeMap::from_iter(rolls);
     assert_eq!(rolls.len(), 7 * 11);
     for (bet, point, edge) in known.into_iter().chain(odds) {
@@ -122,7 +131,8 @@ fn craps_has_its_known_edges() {
         for _ in 0..200 {
             let mut next = [0.0; 11];
             for (&(point, roll), day) in &rolls {
-                let after = if day[bet] == "0.00" { worth[count(day, "point")] } else { gain(day, bet) };
+                let after =
+                    if day[bet] == "0.00" { worth[count(day, "point")] } else { gain(day, bet) };
                 next[point] += (6 - roll.abs_diff(7)) as f64 / 36.0 * after;
             }
             worth = next;
@@ -159,7 +169,9 @@ fn baccarat_deals() -> [u64; 3] {
 #[test]
 fn baccarat_has_its_known_edges() {
     let deals @ [banker, player, tie] = baccarat_deals();
-    assert!(Sandbox::new().ok("show baccarat").contains(&format!("pick({banker}, {player}, {tie})")));
+    assert!(
+        Sandbox::new().ok("show baccarat").contains(&format!("pick({banker}, {player}, {tie})"))
+    );
     let days = days_of("baccarat", "banker = 20\nplayer = 20\ntie = 20", "--days 1");
     for (bet, edge) in [("banker", 0.010579), ("player", 0.012351), ("tie", 0.143596)] {
         let won_by = |winner: usize| played(&days).find(|day| day["winner"] == winner.to_string());
@@ -191,7 +203,8 @@ fn lemonade_earns_what_its_weather_allows() {
         sunny = 0.8 * sunny + 0.2 * (1.0 - sunny);
         known += 0.5 * (7.5 + 7.5 * sunny) - 3.0;
     }
-    let mean = sandbox.rows("o/runs.csv").iter().map(|row| number(&row["final"])).sum::<f64>() / 4000.0;
+    let mean =
+        sandbox.rows("o/runs.csv").iter().map(|row| number(&row["final"])).sum::<f64>() / 4000.0;
     assert!((mean - known).abs() < 1.8, "{mean}, not {known}");
 }
 
@@ -206,5 +219,9 @@ fn bold_and_kelly_read_the_chance_and_the_reward_of_a_bet() {
     assert_eq!(first_stake("wheel -s kelly", "red"), "0.00");
     // 0.095156 - 0.904844 / 20 of $1,000.
     assert_eq!(first_stake("baccarat -s kelly:level=tie --set rules.tie_pays=20", "tie"), "49.91");
-    assert!(sandbox.refused("run craps -s kelly:level=field").contains("`field` has no `kelly_fraction`"));
+    assert!(
+        sandbox
+            .refused("run craps -s kelly:level=field")
+            .contains("`field` has no `kelly_fraction`")
+    );
 }

@@ -77,7 +77,9 @@ fn a_file_in_the_wrong_place_is_named_for_what_it_is() {
 fn sizes_have_limits() {
     let many = |count, line: &dyn Fn(usize) -> String| String::from_iter((0..count).map(line));
     let chain = |count, uses: &str| {
-        let lets = many(count, &|at| format!("a{} = '{}'\n", at + 1, uses.replace('@', &format!("a{at}"))));
+        let lets = many(count, &|at| {
+            format!("a{} = '{}'\n", at + 1, uses.replace('@', &format!("a{at}")))
+        });
         format!("[let]\na0 = 'cash'\n{lets}[[step]]\ncash = 'a{count}'")
     };
     let table = [

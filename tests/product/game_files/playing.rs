@@ -68,7 +68,8 @@ for line in sys.stdin:
     sandbox.write("bot.py", program);
     let stake = "heads = '10 * kelly_fraction + wins'";
     write_rule(&sandbox, "it", &format!("when = 'hint'\nlean = -1\n{stake}\n[[rule]]\n{stake}"));
-    sandbox.ok("run it.toml -s 'x=exec:python3 bot.py' --runs 5 --days 20 --threads 1 --out program");
+    sandbox
+        .ok("run it.toml -s 'x=exec:python3 bot.py' --runs 5 --days 20 --threads 1 --out program");
     sandbox.ok("run it.toml -s x=mine.toml --runs 5 --days 20 --out rules");
     assert_eq!(sandbox.read("program/trace.csv"), sandbox.read("rules/trace.csv"));
     let seen = sandbox.read("seen.txt");
@@ -82,7 +83,13 @@ fn a_person_gives_several_orders_a_day_and_sees_no_secret() {
     let mut command = sandbox.command("run it.toml -s human --seed 4 --out game");
     let Output { status, stdout, .. } = Output::of(command.write_stdin(typed));
     assert_eq!(status, Some(0));
-    for told in ["lean: How far to lean.", "wins 0, hint ", "did you mean `heads`?", "cannot be negative", "twice"] {
+    for told in [
+        "lean: How far to lean.",
+        "wins 0, hint ",
+        "did you mean `heads`?",
+        "cannot be negative",
+        "twice",
+    ] {
         assert!(stdout.contains(told), "{told}\n{stdout}");
     }
     assert!(!stdout.contains("coin") && !stdout.contains("secret"), "{stdout}");
@@ -92,7 +99,10 @@ fn a_person_gives_several_orders_a_day_and_sees_no_secret() {
     sandbox.ok("run game --out again");
     assert_eq!(sandbox.read("game/trace.csv"), sandbox.read("again/trace.csv"));
     let replay = sandbox.ok("replay game");
-    assert!(replay.contains("Day 1: lean -1.5, stop 1; heads $5.00 (") && replay.contains("coin 0."), "{replay}");
+    assert!(
+        replay.contains("Day 1: lean -1.5, stop 1; heads $5.00 (") && replay.contains("coin 0."),
+        "{replay}"
+    );
 }
 
 #[test]
@@ -142,7 +152,10 @@ fn names_may_be_in_any_alphabet() {
     let game = "[game]\nname = 'Würfel'\n[rules]\n'größe' = 2\n[bets]\n'красное' = 'größe'";
     sandbox.write("it.toml", game).ok("run it.toml -s flat:level=красное --days 2 --out first");
     sandbox.ok("run first --out second");
-    assert_eq!(column(&sandbox.rows("second/trace.csv"), "красное_result"), ["0.00", "20.00", "20.00"]);
+    assert_eq!(
+        column(&sandbox.rows("second/trace.csv"), "красное_result"),
+        ["0.00", "20.00", "20.00"]
+    );
 }
 
 #[test]
@@ -159,7 +172,9 @@ fn a_folder_of_results_comes_before_a_new_built_in_name() {
 #[test]
 fn analyze_finds_the_figures_of_the_run_in_a_trace() {
     let sandbox = with_game(GUESS);
-    for game in ["it.toml -s kelly", "craps -s iron-cross --set rules.start=60", "lemonade -s steady"] {
+    for game in
+        ["it.toml -s kelly", "craps -s iron-cross --set rules.start=60", "lemonade -s steady"]
+    {
         let played = sandbox.json(&format!("run {game} --runs 20 --days 30 --out o --force"));
         sandbox.write("alone/trace.csv", sandbox.read("o/trace.csv"));
         for table in ["o/trace.csv", "alone/trace.csv"] {
@@ -176,7 +191,8 @@ fn analyze_finds_the_figures_of_the_run_in_a_trace() {
 #[test]
 fn the_systems_of_risk_play_a_bet_as_they_play_a_level() {
     // A stake always loses half, so the luck of the two games does not matter.
-    let rules = "[rules]\nstart = 300\nstake_step = 0.25\nmin_stake = 1\nmax_stake = 80\ntarget = 400\n";
+    let rules =
+        "[rules]\nstart = 300\nstake_step = 0.25\nmin_stake = 1\nmax_stake = 80\ntarget = 400\n";
     let sandbox = with_game(&format!("{rules}base = 3\n[bets]\nother = 1\nhalf = -0.5"));
     let level = "[[rules.levels]]\nname = 'half'\nchance = 1\nreward = -0.5";
     sandbox.write("twin.toml", format!("game = 'risk'\n{rules}{level}"));
@@ -202,7 +218,8 @@ fn a_name_of_let_is_worked_out_afresh_wherever_it_is_used() {
 
 #[test]
 fn the_checks_read_the_coming_day_and_a_figure_the_last_one() {
-    let sandbox = with_game("worth = 'cash + day'\nruin = 'days_left == 6'\n[figures]\nlast = 'day'");
+    let sandbox =
+        with_game("worth = 'cash + day'\nruin = 'days_left == 6'\n[figures]\nlast = 'day'");
     sandbox.ok("run it.toml --days 9 --out o");
     let worths = ["1001.00", "1002.00", "1003.00", "1004.00"];
     assert_eq!(column(&sandbox.rows("o/trace.csv"), "worth"), worths);
@@ -221,7 +238,11 @@ fn an_amount_that_is_no_number_stops_the_job_at_its_line() {
     ];
     for (tables, told) in table {
         let Output { status, stderr, .. } = with_game(tables).run("run it.toml");
-        assert!(status == Some(1) && stderr.contains(told) && stderr.contains("it.toml:4"), "{stderr}");
+        assert!(
+            status == Some(1) && stderr.contains(told) && stderr.contains("it.toml:4"),
+            "{stderr}"
+        );
     }
-    with_game("[bets]\na = 1\nb = '1 / 0'\n[[step]]\nwhen = 'day != 3'\ncash = '1 / (3 - day)'").ok("run it.toml");
+    with_game("[bets]\na = 1\nb = '1 / 0'\n[[step]]\nwhen = 'day != 3'\ncash = '1 / (3 - day)'")
+        .ok("run it.toml");
 }

@@ -133,7 +133,9 @@ impl Maker {
         let (a, b) = (self.number(names, 0), self.number(names, 0));
         match self.below(5) {
             0 if names.contains(&"die") => call("<", [Expr::Name("u"), Expr::Number(3, 5)]),
-            1 if names.contains(&"die") => call("one_of", [Expr::Name("die"), small(-1), small(1), small(2), small(4)]),
+            1 if names.contains(&"die") => {
+                call("one_of", [Expr::Name("die"), small(-1), small(1), small(2), small(4)])
+            }
             2 => call(self.one(&["and", "or"]), [call("<", [a, small(2)]), b]),
             _ => call(self.one(&["<", ">=", ">=", "=="]), [a, b]),
         }
@@ -175,13 +177,20 @@ impl Game {
         let m = &mut Maker(ChaCha8Rng::seed_from_u64(seed));
         let bets = &BETS[..m.below(4)];
         let of_bets = ["streak", "last_result", "last_stake", "b0_stake", "b0_result"];
-        let kept = [&["s0", "s1", "k", "day", "days_left", "cash", "worth", "peak"][..], if bets.is_empty() { &[] } else { &of_bets }].concat();
+        let kept = [
+            &["s0", "s1", "k", "day", "days_left", "cash", "worth", "peak"][..],
+            if bets.is_empty() { &[] } else { &of_bets },
+        ]
+        .concat();
         let shown = [&kept[..], &["hint"]].concat();
         let drawn = [&shown[..], &["h0", "die", "die", "named"]].concat();
         let all = [&drawn[..], &["a0", "a1", "a2"], bets].concat();
         let step = m.one(&[1, 25, 100]);
         let bet = |m: &mut Maker| Bet {
-            pays: call("if", [m.condition(&["die"]), m.number(&all, 1).between(-2, 3), Expr::Number(-1, 1)]),
+            pays: call(
+                "if",
+                [m.condition(&["die"]), m.number(&all, 1).between(-2, 3), Expr::Number(-1, 1)],
+            ),
             open: m.maybe(|m| m.condition(&drawn)),
             most: m.maybe(|m| m.number(&drawn, 1)),
             stays: m.maybe(|m| m.condition(&["die"])),
@@ -199,10 +208,18 @@ impl Game {
         let names = ["a0", "a1", "a2"].iter().chain(bets).chain(bets.first().map(|_| &"stake"));
         let order = |m: &mut Maker| call("abs", [m.number(&shown, 2)]).between(0, 40).in_parts(4);
         Self {
-            amounts: [m.one(&[3000, 20_000]), m.one(&[25_000, 1_000_000]), step, step * m.one(&[1, 4]), 3000],
+            amounts: [
+                m.one(&[3000, 20_000]),
+                m.one(&[25_000, 1_000_000]),
+                step,
+                step * m.one(&[1, 4]),
+                3000,
+            ],
             unit_worth: m.maybe(Maker::constant),
             named: m.number(&["s0", "h0", "die", "cash"], 1),
-            limits: Vec::from_iter((0..3).map(|_| [0, 0].map(|_| m.maybe(|m| m.number(&drawn, 1))))),
+            limits: Vec::from_iter(
+                (0..3).map(|_| [0, 0].map(|_| m.maybe(|m| m.number(&drawn, 1)))),
+            ),
             bets: bets.iter().map(|_| bet(m)).collect(),
             steps,
             figure: m.number(&["s0", "h0", "cash", "day"], 1).in_parts(100),
@@ -215,11 +232,14 @@ impl Game {
         let entry = |key: &str, expr: Option<&Expr>| {
             expr.map(|expr| format!("{key} = '{}'\n", expr.text())).unwrap_or_default()
         };
-        let worth = self.unit_worth.as_ref().map(|it| format!("worth = 'cash + s0 * {}'\n", it.text()));
+        let worth =
+            self.unit_worth.as_ref().map(|it| format!("worth = 'cash + s0 * {}'\n", it.text()));
         let mut toml = format!("[game]\nname = 'it'\ndays = {DAYS}\nshown = ['hint']\n");
         toml += &(worth.unwrap_or_default() + "[rules]\nk = 0.35\n");
         let keys = ["start", "target", "stake_step", "min_stake", "max_stake"];
-        for (key, cents) in keys.iter().zip(self.amounts).take(if self.bets.is_empty() { 2 } else { 5 }) {
+        for (key, cents) in
+            keys.iter().zip(self.amounts).take(if self.bets.is_empty() { 2 } else { 5 })
+        {
             toml += &format!("{key} = {}\n", super::money(cents.into()));
         }
         toml += "[state]\ns0 = 1\ns1 = 0.5\n[hidden]\nh0 = 'k'\n[luck]\nu = 'uniform()'\n";
@@ -231,7 +251,10 @@ impl Game {
         }
         for (name, Bet { pays, open, most, stays }) in BETS.iter().zip(&self.bets) {
             toml += &format!("[bets.{name}]\n{}", entry("pays", Some(pays)));
-            toml.extend([("open", open), ("most", most), ("stays", stays)].map(|(key, it)| entry(key, it.as_ref())));
+            toml.extend(
+                [("open", open), ("most", most), ("stays", stays)]
+                    .map(|(key, it)| entry(key, it.as_ref())),
+            );
         }
         for Step { when, every, cash, staked, set } in &self.steps {
             toml += &format!("[[step]]\nevery = {every}\n{}", entry("cash", Some(cash)));
@@ -304,7 +327,10 @@ impl Run<'_> {
 
     fn update_worth(&mut self) {
         let held = self.game.unit_worth.as_ref().map(|each| self.value(each) * self.get("s0"));
-        self.set("worth", nearest_cent(self.get("cash") + held.unwrap_or_default()) + self.riding());
+        self.set(
+            "worth",
+            nearest_cent(self.get("cash") + held.unwrap_or_default()) + self.riding(),
+        );
     }
 
     fn act(&mut self, orders: &Values) {
@@ -312,9 +338,12 @@ impl Run<'_> {
             let order = orders.get(name).cloned().unwrap_or_default();
             let unit = if kind == "money" { ratio(1, 100) } else { whole(1) };
             let wish = if kind == "flag" { whole(1) } else { (&order / &unit).floor() * &unit };
-            let [least, most] = limits.each_ref().map(|it| it.as_ref().map(|it| self.value(it) / &unit));
-            let (mut least, mut most) =
-                (least.unwrap_or_default().ceil() * &unit, most.unwrap_or(whole(1 << 40)).floor() * &unit);
+            let [least, most] =
+                limits.each_ref().map(|it| it.as_ref().map(|it| self.value(it) / &unit));
+            let (mut least, mut most) = (
+                least.unwrap_or_default().ceil() * &unit,
+                most.unwrap_or(whole(1 << 40)).floor() * &unit,
+            );
             if kind == "flag" {
                 (least, most) = (least.max(whole(0)), most.min(whole(1)));
             }
@@ -352,7 +381,8 @@ impl Run<'_> {
     /// Gives the cells that are not what an expression reads by the same name.
     fn settle_bets(&mut self) -> Values {
         let bets = BETS.into_iter().zip(&self.game.bets);
-        let outcome = |(name, bet): (_, &Bet)| (name, self.holds(&bet.stays, false), self.value(&bet.pays));
+        let outcome =
+            |(name, bet): (_, &Bet)| (name, self.holds(&bet.stays, false), self.value(&bet.pays));
         let (mut cells, mut staked, mut total) = (Values::new(), whole(0), whole(0));
         for (name, stays, pays) in Vec::from_iter(bets.map(outcome)) {
             let (stake, field) = (self.get(name), |field| format!("{name}_{field}"));
@@ -371,7 +401,10 @@ impl Run<'_> {
         }
         if !staked.is_zero() {
             let is_broken = (self.get("streak") * &total).is_negative();
-            self.set("streak", if is_broken { whole(0) } else { self.get("streak") } + total.signum());
+            self.set(
+                "streak",
+                if is_broken { whole(0) } else { self.get("streak") } + total.signum(),
+            );
             self.add("all_staked", &staked);
             self.set("last_stake", staked);
             self.set("last_result", total);
@@ -424,7 +457,11 @@ impl Run<'_> {
             true => !self.get("worth").is_positive(),
             false => self.get("cash") + self.riding() < least,
         };
-        let ends = [(is_ruined, "ruin"), (self.get("worth") >= target, "target"), (self.get("day") == whole(DAYS), "days")];
+        let ends = [
+            (is_ruined, "ruin"),
+            (self.get("worth") >= target, "target"),
+            (self.get("day") == whole(DAYS), "days"),
+        ];
         ends.into_iter().find_map(|(holds, end)| holds.then_some(end))
     }
 }
@@ -455,8 +492,11 @@ fn game_files_agree_with_the_model() {
             let mut model = Run { game: &game, values: Values::new() };
             let zeros = "day streak last_stake last_result b0_stake b0_result".split(' ');
             zeros.for_each(|name| model.set(name, whole(0)));
-            let firsts = [("cash", game.amounts[0]), ("s0", 100), ("s1", 50), ("h0", 35), ("k", 35)];
-            firsts.into_iter().for_each(|(name, hundredths)| model.set(name, ratio(hundredths, 100)));
+            let firsts =
+                [("cash", game.amounts[0]), ("s0", 100), ("s1", 50), ("h0", 35), ("k", 35)];
+            firsts
+                .into_iter()
+                .for_each(|(name, hundredths)| model.set(name, ratio(hundredths, 100)));
             model.update_worth();
             model.set("peak", model.get("worth"));
             assert_cells(&trace.next().unwrap(), [("worth", model.get("worth"))], &files);
@@ -466,13 +506,25 @@ fn game_files_agree_with_the_model() {
                     break;
                 }
                 let (cells, row) = (model.play(run, day), trace.next().unwrap());
-                let own = row.keys().filter(|name| !["run", "strategy", "end", "outcome"].contains(&name.as_str()));
+                let own = row
+                    .keys()
+                    .filter(|name| !["run", "strategy", "end", "outcome"].contains(&name.as_str()));
                 assert_cells(&row, own.map(|name| (name.as_str(), cells[name].clone())), &files);
                 days_played += 1;
             }
-            let totals = [("days", "day"), ("final", "worth"), ("peak", "peak"), ("staked", "all_staked"), ("corrected", "all_corrected")];
+            let totals = [
+                ("days", "day"),
+                ("final", "worth"),
+                ("peak", "peak"),
+                ("staked", "all_staked"),
+                ("corrected", "all_corrected"),
+            ];
             let totals = totals.map(|(column, name)| (column, model.get(name)));
-            assert_cells(&result, totals.into_iter().chain([("figure", model.value(&game.figure))]), &files);
+            assert_cells(
+                &result,
+                totals.into_iter().chain([("figure", model.value(&game.figure))]),
+                &files,
+            );
         }
         assert!(trace.next().is_none());
     }
