@@ -11,6 +11,7 @@ mod goal;
 mod grade;
 mod human;
 mod investment;
+mod is_it_luck;
 mod kernel;
 mod layers;
 mod library;

@@ -16,7 +16,7 @@ use crate::study::scenario::Scenario;
 /// The numbers of shuffles that are played unasked: the first that fits in [`MOST_BARS`].
 const USUAL_SHUFFLES: [u32; 3] = [999, 199, 99];
 /// Of all shuffles, strategies and assets together. So many take a few seconds.
-const MOST_BARS: u64 = 200_000_000;
+const MOST_BARS: u64 = 100_000_000;
 
 #[derive(Default)]
 pub struct LuckTests {

@@ -14,7 +14,6 @@ use super::results::play_keeping;
 use super::search::Search;
 use super::{Grid, Part, RunContext, Split};
 use crate::base::error::Result;
-use crate::base::lanes::LANES;
 use crate::sim::engine::Job;
 use crate::sim::game::{Order, RunResult};
 use crate::sim::stats::{Figure, Rank};
@@ -22,6 +21,8 @@ use crate::study::scenario::Scenario;
 
 /// The points that are played in one job, on the same luck.
 const TOGETHER: usize = 32;
+/// The shuffles whose searches share the points that they go on to try.
+const SHARING: usize = 32;
 /// Bounds the results that are held at once.
 const MOST_RUNS: u64 = 1024;
 
@@ -62,9 +63,9 @@ impl SearchTest<'_> {
                     beaten.for_each(|(leader, merit)| *leader = (merit, point));
                 }
             }
-            let tiles = best.par_chunks_mut(LANES).zip(leaders.par_chunks(LANES)).enumerate();
+            let tiles = best.par_chunks_mut(SHARING).zip(leaders.par_chunks(SHARING)).enumerate();
             let done = tiles.map(|(tile, (best, leaders))| {
-                let first = runs.start + (tile * LANES) as u64;
+                let first = runs.start + (tile * SHARING) as u64;
                 let (runs, mut known) = (first..first + best.len() as u64, HashMap::new());
                 for (lane, (best, &(merit, point))) in best.iter_mut().zip(leaders).enumerate() {
                     let mut leader = (merit, point.clone());
