@@ -32,7 +32,9 @@ fn strategies_of(scenario: &str) -> Vec<String> {
     let game = game_of(scenario);
     let has_bets = Sandbox::new().ok(&format!("list {game}")).contains("(from risk)");
     let borrowed = has_bets.then(|| names_in("strategies/risk")).unwrap_or_default();
-    [names_in(&format!("strategies/{game}")), borrowed].concat()
+    let own = names_in(&format!("strategies/{game}"));
+    let borrowed = Vec::from_iter(borrowed.into_iter().filter(|name| !own.contains(name)));
+    [own, borrowed].concat()
 }
 
 /// For each scenario, a command that plays all of its game's rule files.

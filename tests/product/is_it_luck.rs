@@ -73,9 +73,18 @@ fn a_planted_trend_is_found() {
     let tested = serde_json::json!([{ "strategy": "crossover:fast=2,slow=8", "p_value": 0.001, "shuffles": 999 }]);
     assert_eq!(summary["luck_test"], tested, "`hold` times nothing");
     assert!(sandbox.read("o/report.html").contains("among those on its shuffles"));
-    for flags in [RANGE, &format!("{GRID} --folds 3"), &format!("{GRID} --set rules.data.order=bootstrap --runs 50")] {
-        let tuned = sandbox.json(&format!("tune portfolio --data p.csv --shuffles 49 --set shuffles=99 {flags}"));
-        assert_eq!((&tuned["search_p_value"], &tuned["edge"]), (&0.02.into(), &true.into()), "{flags}");
+    for flags in [
+        RANGE,
+        &format!("{GRID} --folds 3"),
+        &format!("{GRID} --set rules.data.order=bootstrap --runs 50"),
+    ] {
+        let tuned = sandbox
+            .json(&format!("tune portfolio --data p.csv --shuffles 49 --set shuffles=99 {flags}"));
+        assert_eq!(
+            (&tuned["search_p_value"], &tuned["edge"]),
+            (&0.02.into(), &true.into()),
+            "{flags}"
+        );
     }
 }
 
@@ -97,8 +106,23 @@ fn a_rule_that_reads_a_column_which_stays_in_place_is_warned() {
     let sandbox = Sandbox::new();
     let lines = Vec::from_iter(history(3, 100, 0.0).lines().map(|line| format!("{line},100")));
     sandbox.write("p.csv", lines.join("\n").replacen("Close,100", "Close,Average", 1));
-    sandbox.write("mine.toml", "game = 'portfolio'\n[[rule]]\nweight = 'if(close > average, 1, 0)'\n");
-    let warned = |strategy| sandbox.run(&format!("run portfolio --data p.csv -s {strategy}")).stderr;
+    sandbox
+        .write("mine.toml", "game = 'portfolio'\n[[rule]]\nweight = 'if(close > average, 1, 0)'\n");
+    let warned =
+        |strategy| sandbox.run(&format!("run portfolio --data p.csv -s {strategy}")).stderr;
     assert!(warned("mine.toml").contains("leaves `average` in place"), "{}", warned("mine.toml"));
     assert!(!warned("crossover:fast=3,slow=10").contains("in place"));
+}
+
+#[test]
+fn good_timing_is_no_edge_where_only_deposits_raise_the_worth() {
+    let sandbox = Sandbox::new();
+    sandbox.write("p.csv", history(1, 400, 0.01));
+    let rules = "--set rules.flow=100 --set rules.fee=2000 --set shuffles=99";
+    let tuned = sandbox.json(&format!("tune portfolio --data p.csv {GRID} {rules}"));
+    assert_eq!(
+        (&tuned["luck_test"][0]["p_value"], &tuned["holdout"]["lost"]),
+        (&0.01.into(), &1.into())
+    );
+    assert!(tuned["holdout_value"].as_f64().unwrap() > 10_000.0 && tuned["edge"] == false);
 }

@@ -156,8 +156,23 @@ fn timing(
     let per_dollar = scenario.game.schema().currency.per_dollar() as f64;
     let dollars = |result: &RunResult| result.final_worth.to_f64() / per_dollar;
     let shuffled = play_keeping(job)?[0].1.iter().map(dollars).collect();
-    let profit = dollars(&actual) - scenario.game.schema().start.to_f64() / per_dollar;
+    let profit = profit(&history, context)?;
     Ok(Some(Finding::Timing(Timing { actual: dollars(&actual), shuffled, profit })))
+}
+
+/// The dollars that run 0 of `history` gains, deposits and withdrawals aside.
+pub(super) fn profit(history: &Scenario, context: RunContext) -> Result<f64> {
+    let schema = history.game.schema();
+    let flow = schema.columns.iter().position(|it| it.name == "flow" && history.game.has_flows());
+    let (mut paid_in, mut row) = (schema.start.to_f64(), Numbers::default());
+    let result = play_watched(context.job(history), &mut |_, view, lane| {
+        if let Some(flow) = flow {
+            row.0.clear();
+            view.ledger(lane, &mut row);
+            paid_in += row.0[flow];
+        }
+    })?;
+    Ok((result.final_worth.to_f64() - paid_in) / schema.currency.per_dollar() as f64)
 }
 
 /// Run 0 is left to the history, so that a random strategy meets new luck in each shuffle.

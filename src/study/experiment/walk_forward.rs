@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::luck_test::LuckTests;
+use super::luck_test::{LuckTests, profit};
 use super::results::play_keeping;
 use super::{Grid, Part, RunContext, Split, Trial};
 use crate::base::error::Result;
@@ -81,14 +81,9 @@ impl WalkForward {
             (Some(joined), Some(later)) => joined.join(later),
             // A span in which nothing is timed does the same for every shuffle.
             (Some(joined @ Finding::Timing(_)), None) => {
-                let schema = scenario.game.schema();
-                let [actual, start] = [worth, &schema.start]
-                    .map(|it| it.to_f64() / schema.currency.per_dollar() as f64);
-                joined.join(Finding::Timing(Timing {
-                    actual,
-                    shuffled: Vec::new(),
-                    profit: actual - start,
-                }));
+                let actual = worth.to_f64() / scenario.game.schema().currency.per_dollar() as f64;
+                let profit = profit(scenario, context)?;
+                joined.join(Finding::Timing(Timing { actual, shuffled: Vec::new(), profit }));
             }
             (joined @ None, first) => *joined = first,
             (Some(Finding::Edge(_)), None) => {}
