@@ -198,8 +198,7 @@ impl Distribution {
                 "normal quantiles".into(),
                 Range::between(-FARTHEST, FARTHEST),
                 key,
-                #[inline(always)]
-                |cpu, words, out| quantiles(cpu, words, out),
+                quantiles,
             )))),
             Self::Data => return None,
         })

@@ -223,7 +223,9 @@ impl Game {
             bets: bets.iter().map(|_| bet(m)).collect(),
             steps,
             figure: m.number(&["s0", "h0", "cash", "day"], 1).in_parts(100),
-            orders: names.filter_map(|&name| (m.below(4) > 0).then(|| (name, order(m)))).collect(),
+            orders: names
+                .filter_map(|&name| if m.below(4) > 0 { Some((name, order(m))) } else { None })
+                .collect(),
             level: m.below(bets.len().max(1)),
         }
     }
