@@ -37,6 +37,7 @@ pub struct Lot {
     pub per: u64,
 }
 
+#[allow(clippy::large_enum_variant, reason = "there is one for each asset")]
 pub enum Prices {
     Recorded {
         close: Column,

@@ -70,7 +70,7 @@ fn the_figures_are_time_weighted() {
     // The returns are 0.5, -0.5, 0.2 and 0.6, and the four years have 1,461 days.
     let spread = (0.74f64 / 3.0).sqrt();
     let known = [
-        ("cagr", 1.44f64.powf(0.25) - 1.0),
+        ("cagr", libm::pow(1.44, 0.25) - 1.0),
         ("volatility", spread),
         ("sharpe", 0.2 / spread),
         ("sortino", 0.2 / 0.25),
@@ -238,8 +238,8 @@ fn assets_are_joined_on_their_dates_and_what_is_left_out_is_told() {
 
 #[test]
 fn the_rule_files_of_stock_play_unchanged() {
-    let prices =
-        (0..300).map(|day| format!("{:.2}", 50.0 + 12.0 * (f64::from(day / 9 * 9) / 14.0).sin()));
+    let prices = (0..300)
+        .map(|day| format!("{:.2}", 50.0 + 12.0 * libm::sin(f64::from(day / 9 * 9) / 14.0)));
     let sandbox = study(&daily("Close", prices), "start = 1000", "");
     let mut flags = String::new();
     for name in ["crossover", "dca", "hold", "random", "rebalance", "threshold", "trailing-stop"] {

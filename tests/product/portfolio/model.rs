@@ -216,7 +216,7 @@ impl<'a> Account<'a> {
     }
 
     fn interest(&mut self, years: f64, closes: &[Exact]) {
-        let [earns, costs] = self.terms.rates.map(|rate| (1.0 + rate).powf(years) - 1.0);
+        let [earns, costs] = self.terms.rates.map(|rate| libm::pow(1.0 + rate, years) - 1.0);
         let float = |amount: &Exact| amount.to_f64().unwrap();
         let shorts: f64 = self.values(closes).iter().map(|value| float(value).min(0.0)).sum();
         let cash = float(&self.cash);
