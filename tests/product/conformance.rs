@@ -31,7 +31,7 @@ fn game_of(scenario: &str) -> String {
 fn strategies_of(scenario: &str) -> Vec<String> {
     let game = game_of(scenario);
     let has_bets = Sandbox::new().ok(&format!("list {game}")).contains("(from risk)");
-    let borrowed = has_bets.then(|| names_in("strategies/risk")).unwrap_or_default();
+    let borrowed = if has_bets { names_in("strategies/risk") } else { Vec::new() };
     let own = names_in(&format!("strategies/{game}"));
     let borrowed = Vec::from_iter(borrowed.into_iter().filter(|name| !own.contains(name)));
     [own, borrowed].concat()
