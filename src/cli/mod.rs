@@ -1,4 +1,4 @@
-//! The command line: the only place that knows clap and the real standard streams.
+//! The command line: it parses the arguments, calls the rest, and prints what comes back.
 
 mod analyze;
 mod check;

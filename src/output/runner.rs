@@ -1,4 +1,4 @@
-//! Running a scenario: the one way from a [`Scenario`] to its [`Results`] and its folder, for the
+//! Running a scenario: from a [`Scenario`] to its [`Results`] and its folder, for the
 //! command and the library alike. It prints nothing; a caller follows it through the monitor.
 
 use super::csv::row_files::RowFiles;

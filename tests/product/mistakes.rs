@@ -88,7 +88,7 @@ fn a_mistake_in_a_flag_names_the_flag() {
         ("run risk -s flat:stake=-5", "--strategy flat:stake=-5", "cannot be negative"),
         ("run stock -s trailing-stop:drop=20", "--strategy", "\"20%\" or 0.2"),
         ("run stock -s dca:every=0", "--strategy dca:every=0", "too small"),
-        ("run prices.csv", "prices.csv", "rules.market.file"),
+        ("run prices.csv", "prices.csv", "--data"),
         ("run risk -s flat:5", "--strategy flat:5", "KEY=VALUE"),
         ("run risk -s missing.toml", "--strategy missing.toml", "cannot read"),
         ("run risk --rnus 5", "--rnus", "--runs"),

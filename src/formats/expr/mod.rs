@@ -1,5 +1,5 @@
 //! The syntax of expressions, shared by rule files and by events. [`parse`] gives an [`Expr`], whose calls
-//! are of a [`Function`]. What a name means is for each user to say.
+//! are of a [`Function`]. Names get their meaning from the code that compiles the expression.
 
 pub mod exact;
 mod function;

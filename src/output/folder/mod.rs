@@ -1,5 +1,5 @@
 //! [`OutputFolder`]: a folder of results. Files are written in its `staging` subfolder and get
-//! their names together, once all are whole. They replace only files within its `ownership`.
+//! their names together, once all are whole. They replace only files that Wagerlab wrote.
 
 mod ownership;
 mod staging;

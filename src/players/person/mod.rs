@@ -1,6 +1,6 @@
 //! A person as a strategy.
 //!
-//! A game's [`Dialogue`] sits at the table as a bot, and what it does is noted. The noted [`moves`]
+//! A game's [`Dialogue`] asks the person and plays as a bot, whose [`moves`] are recorded. The moves
 //! then play beside the other strategies, so the results need nobody to be asked again.
 
 pub mod amounts;

@@ -1,6 +1,6 @@
 //! What a game is to the engine, to a strategy and to the writers.
 //!
-//! A [`Game`] is one as a scenario has set it up. Its [`Schema`] gives its names, and its
+//! A [`Game`] is a game with a scenario's rules filled in. Its [`Schema`] gives its names, and its
 //! [`Dynamics`] say how a day goes. The engine keeps runs in play in a [`BatchState`], of which a
 //! strategy sees only the [`View`].
 
