@@ -92,6 +92,25 @@ def against_vectorbt(wagerlab: Wagerlab, rounds: int) -> Table:
                 yield [title, str(threads), f"{theirs:.2f}", f"{cost:.3f}", ratio]
 
 
+def long_backtests(wagerlab: Wagerlab, rounds: int) -> Table:
+    """`portfolio` on two threads: a search repeated on shuffles, and long histories"""
+    yield ["work", "seconds", "beside"]
+    with tempfile.TemporaryDirectory() as scratch:
+        history = Path(scratch, "history.csv")
+        grid.write_history(history)
+        scenario = f"portfolio --data {history} -s crossover --threads 2"
+        rival = once(partial(grid.with_vectorbt, history, True))
+        rival()
+        search = once(partial(wagerlab.silently, f"tune {scenario} {grid.VARY} --shuffles 199"))
+        theirs, ours = best_costs(1, rival, search)
+        yield ["the grid and 199 shuffles", f"{ours:.1f}", f"{ours / theirs:.1f}x vectorbt's one"]
+        for bars in (100_000, 1_000_000):
+            grid.write_history(history, bars)
+            command = f"{scenario} --shuffles 0"
+            (seconds,) = best_costs(rounds, once(partial(wagerlab.silently, f"run {command}")))
+            yield [f"{bars:,} bars", f"{seconds:.2f}", f"{wagerlab.peak_megabytes(command):.0f} MB"]
+
+
 def other_days(wagerlab: Wagerlab, rounds: int) -> Table:
     """What other days cost, in nanoseconds on one thread"""
     yield ["a day of", "costs", "beside", "at", "ratio"]
@@ -200,6 +219,7 @@ PARTS = {
         against_lanes,
         against_limit,
         against_vectorbt,
+        long_backtests,
         other_days,
         scaling,
         trace,
