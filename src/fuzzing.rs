@@ -76,6 +76,18 @@ pub fn prices(bytes: &[u8]) {
     });
 }
 
+/// A log of bets, a list of spins, or bars.
+pub fn record(bytes: &[u8]) {
+    for (game, strategy) in [("bets", "as-played"), ("wheel", "flat"), ("portfolio", "hold")] {
+        with_file(bytes, |path| {
+            let mut draft = Draft::open(Path::new(game))?;
+            draft.use_data(&path.to_string_lossy(), &Place::Nowhere)?;
+            draft.set_strategies(&[strategy.into()])?;
+            play(draft)
+        });
+    }
+}
+
 /// A `trace.csv` or a `runs.csv`.
 pub fn table(bytes: &[u8]) {
     with_file(bytes, |path| {
@@ -172,6 +184,7 @@ fn every_seed_and_every_finding_is_answered() {
         ("game_file", game_file),
         ("kernel", kernel),
         ("prices", prices),
+        ("record", record),
         ("rule_file", rule_file),
         ("scenario", scenario),
         ("spec", spec),

@@ -134,20 +134,22 @@ impl NumberSurvey {
         let are_months = self.packed_months == self.count
             && (self.days_too < self.count || self.count > 12 && !order_is_given);
         let pads = self.pads_months || self.has_late_month && !self.has_bare_month;
+        let are_six_digits = self.largest < 1_000_000
+            && (most(self.six_digits) || order_is_given && self.six_digits > 0);
         match self.largest {
             _ if self.count == 0 || self.recent == self.count => Numbering::ByCell,
             _ if are_months => Numbering::PackedMonths,
             _ if most(self.years) && most(self.decimal_months) && pads => Numbering::DecimalMonths,
-            ..1_000_000 if most(self.six_digits) || order_is_given && self.six_digits > 0 => {
-                Numbering::SixDigits
-            }
+            _ if are_six_digits => Numbering::SixDigits,
             _ if self.years == self.count && !most(self.spelled) => Numbering::DecimalYears,
             // Days that run on past 2400 are no years, however many of them look like one.
-            2400..10_000 if self.count - self.years > 1 => Numbering::SpreadsheetDays,
+            day if (2400..10_000).contains(&day) && self.count - self.years > 1 => {
+                Numbering::SpreadsheetDays
+            }
             _ if most(self.spelled) => Numbering::ByCell,
             ..100_000 => Numbering::SpreadsheetDays,
-            ..1_000_000 => Numbering::ByCell,
-            ..10_000_000_000 if self.whole_days_in_milliseconds == self.count => {
+            100_000..1_000_000 => Numbering::ByCell,
+            1_000_000..10_000_000_000 if self.whole_days_in_milliseconds == self.count => {
                 Numbering::Unix(1000)
             }
             largest => Numbering::Unix(Written::ticks_of(largest)),

@@ -61,7 +61,7 @@ mod tests {
         {
             let sample: Vec<(f64, u64)> = values.iter().map(|&value| (value, 1)).collect();
             let bound = lower_bound(&sample, -1.0, 0.025);
-            let mut weight = || -((f64::from(luck.next_u32()) + 0.5) / 2f64.powi(32)).ln();
+            let mut weight = || -libm::log((f64::from(luck.next_u32()) + 0.5) / 4_294_967_296.0);
             let is_below = |_: &u32| {
                 values.iter().chain(&[-1.0]).map(|value| weight() * (value - bound)).sum::<f64>()
                     < 0.0
