@@ -7,7 +7,7 @@ const RUIN: &str = "tune gamblers-ruin -s flat:stake=1";
 /// The chance to go from `start` to `target` in steps of 1 that are won with the chance `p`.
 fn chance_to_win(start: f64, target: f64, p: f64) -> f64 {
     let ratio = (1.0 - p) / p;
-    (ratio.powf(start) - 1.0) / (ratio.powf(target) - 1.0)
+    (libm::pow(ratio, start) - 1.0) / (libm::pow(ratio, target) - 1.0)
 }
 
 fn ends(json: &serde_json::Value) -> [f64; 3] {

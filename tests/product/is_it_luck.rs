@@ -14,7 +14,7 @@ const RANGE: &str = "-s crossover:fast=2 --vary slow=4..27";
 fn history(seed: u64, bars: u32, trend: f64) -> String {
     let (mut luck, mut price) = (ChaCha8Rng::seed_from_u64(seed), 100.0);
     let rows = (0..bars).map(|bar| {
-        let noise = f64::from(luck.next_u32()) / 2f64.powi(32) - 0.5;
+        let noise = f64::from(luck.next_u32()) / 4_294_967_296.0 - 0.5;
         price *= 1.0 + 0.03 * noise + if bar / 25 % 2 == 0 { trend } else { -trend };
         format!("{}-{:02}-{:02},{price:.4}\n", 2001 + bar / 336, bar / 28 % 12 + 1, bar % 28 + 1)
     });

@@ -144,7 +144,7 @@ fn a_mistake_in_the_data_is_refused_with_its_line() {
 /// So many bets at `odds`, each of which gains `edge` on average.
 fn log(seed: u64, bets: usize, odds: f64, edge: f64) -> String {
     let mut luck = ChaCha8Rng::seed_from_u64(seed);
-    let mut is_won = || f64::from(luck.next_u32()) / 2f64.powi(32) < (1.0 + edge) / odds;
+    let mut is_won = || f64::from(luck.next_u32()) / 4_294_967_296.0 < (1.0 + edge) / odds;
     let rows = (0..bets).map(|_| format!("{odds},{}\n", if is_won() { "won" } else { "lost" }));
     format!("odds,result\n{}", String::from_iter(rows))
 }
