@@ -24,7 +24,8 @@ pub struct Ranking<'a> {
 impl<'a> Ranking<'a> {
     pub fn new(summary: &'a Summary, rank_by: Figure) -> Self {
         let ranking = Self::of(summary, summary.ranked(rank_by), rank_by);
-        Self { note: format!("Ranked by {}.{}", rank_by.title(), ranking.note), ..ranking }
+        let title = rank_by.title_for(summary.runs);
+        Self { note: format!("Ranked by {title}.{}", ranking.note), ..ranking }
     }
 
     /// The columns for `rows` in any order. Each sentence of the note starts with a space.

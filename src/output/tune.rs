@@ -169,7 +169,7 @@ impl TuneReport<'_> {
             None if retest.summary.has_luck() => "On luck that the search never saw".to_owned(),
             None => "With no luck in the game".to_owned(),
         };
-        let (winner, title) = (retest.winner(), objective.title());
+        let (winner, title) = (retest.winner(), objective.title_for(retest.summary.runs));
         format!(
             "{setting}, the {title} of the winner, {}, is {}.",
             quoted(&winner.label),

@@ -58,7 +58,7 @@ fn alone(row: &Row, currency: Currency) -> String {
 
 /// `ranked` holds two rows or more.
 fn contest(summary: &Summary, ranked: &[&Row], figure: Figure) -> String {
-    let (leader, title) = (ranked[0], figure.title());
+    let (leader, title) = (ranked[0], figure.title_for(summary.runs));
     let Some(best) = figure.of(leader) else { return format!("No strategy has a {title}.") };
     let value = numbers::figure(&best.value, figure.unit(), summary.context.currency);
     let level = &ranked[..ranked.partition_point(|row| figure.best_first(leader, row).is_eq())];

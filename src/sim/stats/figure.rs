@@ -145,6 +145,13 @@ impl Figure {
         self.definition().title
     }
 
+    /// The name in a sentence about `runs` runs. One run has no mean or median to speak of.
+    pub fn title_for(self, runs: u64) -> &'static str {
+        let title = self.title();
+        let plain = ["mean ", "median "].iter().find_map(|word| title.strip_prefix(word));
+        plain.filter(|_| runs == 1).unwrap_or(title)
+    }
+
     pub fn unit(self) -> Unit {
         self.definition().unit
     }

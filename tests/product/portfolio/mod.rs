@@ -103,6 +103,7 @@ fn the_terminal_and_the_report_show_one_history_as_a_trader_would() {
         told.contains("sharpe") && told.contains("10.0%") && !told.contains("ruined"),
         "{told}"
     );
+    assert!(told.contains("Ranked by final worth.") && !told.contains("median"), "{told}");
     assert!(sandbox.read("out/report.html").contains("2024-01-03: sold 100 at $99"));
     let told =
         sandbox.ok("run savings --runs 30 --days 12 -s cash -s hold --set rules.cash_rate=0");
