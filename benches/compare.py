@@ -2,10 +2,13 @@
 
 import argparse
 import os
+import shlex
 import shutil
 import subprocess
+import sys
 import tempfile
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -15,7 +18,7 @@ import numba
 import grid
 import lanes
 import peers
-from timing import Wagerlab, best_costs, limit, peer
+from timing import SCENARIOS, Wagerlab, best_costs, limit, peer
 
 # Runs for about 200 million days each.
 WORKLOADS = {"fraction": 200_000, "martingale": 350_000, "crossover": 800_000}
@@ -205,6 +208,30 @@ def solver(wagerlab: Wagerlab, rounds: int) -> Table:
         yield [str(threads), f"{theirs:.2f}", f"{ours:.2f}", f"**{theirs / ours:.1f}x**"]
 
 
+def python(wagerlab: Wagerlab, rounds: int) -> Table:
+    """The Python package on `martingale`: nanoseconds a day, and how many times as fast it is"""
+    import package
+
+    yield ["the package", "ns", "beside", "ns", "ratio"]
+    warnings.simplefilter("ignore")
+    program = shlex.join([sys.executable, str(SCENARIOS / "../../strategies/risk/martingale.py")])
+    function, runs = package.run(package.martingale, 100_000), WORKLOADS["martingale"]
+    races = [
+        ("a NumPy function", function, "NumPy by hand", package.by_hand(100_000)),
+        ("a NumPy function", function, "a program", package.run(f"exec:{program}", 100, 1)),
+        (
+            "a rule file",
+            package.run("martingale:base=5", runs, 2),
+            "the command",
+            wagerlab.days(f"martingale.toml --threads 2 --runs {runs}"),
+        ),
+        ("`VectorEnv`", package.our_envs(), "`SyncVectorEnv`", package.plain_envs()),
+    ]
+    for name, work, other_name, other in races:
+        cost, rival = best_costs(rounds, work, other)
+        yield [name, ns(cost), other_name, ns(rival), f"**{rival / cost:.2f}x**"]
+
+
 def start_up(wagerlab: Wagerlab, rounds: int) -> Table:
     """A small job, from start to exit"""
     yield ["command", "milliseconds"]
@@ -224,6 +251,7 @@ PARTS = {
         scaling,
         trace,
         solver,
+        python,
         start_up,
     )
 }

@@ -92,7 +92,8 @@ pub fn record(bytes: &[u8]) {
 pub fn table(bytes: &[u8]) {
     with_file(bytes, |path| {
         let sources = Sources { tables: vec![path.to_owned()], folder: PathBuf::from(path) };
-        let found = sources.analyze(SUMMARY_JSON, &Meter::new(&Monitor::default(), 0))?;
+        let found =
+            sources.analyze(SUMMARY_JSON, &Meter::new(&Monitor::default(), "reading", 0))?;
         drop((analysis::json(&found), analysis::DaysReport::of(&found).map(|it| it.terminal())));
         Ok(())
     });

@@ -1,7 +1,9 @@
 //! Wagerlab: a deterministic batch simulator and strategy tester for money games.
 //!
 //! A [`Scenario`] plays strategies through many seeded runs on the same luck, and gives a
-//! [`Summary`]. A strategy of your own is a [`Bot`], and a game of your own is a [`Game`].
+//! [`Summary`]. A strategy of your own is a [`Bot`] or a [`BatchBot`], and a game of your own is a
+//! [`Game`]. A sweep, a search, a solution and an [`Analysis`] each give a [`Report`]. A [`Batch`] is
+//! runs that you step yourself.
 //!
 //! ```
 //! use wagerlab::{Bot, Result, Scenario, Today};
@@ -44,8 +46,11 @@ mod study;
 #[cfg(test)]
 mod testing;
 
-pub use api::{Bot, Day, Game, Outline, Scenario, Start, Summary, Today, Unit};
+pub use api::{
+    Analysis, Batch, BatchBot, BatchStart, Bot, Day, Game, Moves, Observations, Outline, Quantity,
+    Report, Run, Scenario, Search, Start, Summary, Today, Unit,
+};
 pub use base::error::{Error, Result};
-pub use cli::command_line;
+pub use cli::{command_line, command_status};
 #[doc(hidden)]
 pub use sim::game::{Role, TraceColumn};

@@ -8,6 +8,7 @@ use crate::base::luck::Key;
 use crate::sim::game::{FieldSet, Game};
 use crate::sim::stats::quoted;
 use crate::sim::strategy::{self, BotStrategy, Move, Needs, Observation};
+use crate::study::scenario::OwnBot;
 
 /// The player of one run. Each run gets a new one, so it may remember whatever it likes.
 ///
@@ -78,9 +79,17 @@ impl Today<'_> {
     }
 }
 
-pub(super) type MakeBot = Arc<dyn Fn(&Start) -> Box<dyn Bot> + Send + Sync>;
+type MakeBot = Arc<dyn Fn(&Start) -> Box<dyn Bot> + Send + Sync>;
 
-pub(super) fn strategy(label: &str, make: MakeBot, game: &Arc<dyn Game>) -> BotStrategy {
+pub(super) fn own_bot(label: &str, make: MakeBot) -> OwnBot {
+    OwnBot {
+        label: label.to_owned(),
+        parameters: Vec::new(),
+        make: Arc::new(move |game, spec| Ok(Arc::new(strategy(&spec.label, make.clone(), game)))),
+    }
+}
+
+fn strategy(label: &str, make: MakeBot, game: &Arc<dyn Game>) -> BotStrategy {
     let (label, reads): (Arc<str>, _) = (label.into(), FieldSet::ALL);
     BotStrategy {
         game: game.clone(),

@@ -6,8 +6,8 @@ use crate::base::luck::Key;
 use crate::base::money::{Amount, CEILING_CENTS};
 use crate::formats::document::Node;
 use crate::games::GameKind;
-use crate::sim::game::scalar::{self, ScalarGame};
-use crate::sim::game::{Dynamics, End, OWN_COLUMNS, Schema};
+use crate::sim::game::scalar::{self, MakeBatch, ScalarBatch, ScalarGame};
+use crate::sim::game::{BatchConfig, BatchState, Dynamics, End, OWN_COLUMNS, Schema};
 
 /// Such a game has nothing built in, and its rules come as a value.
 pub const KIND: GameKind = GameKind {
@@ -23,7 +23,7 @@ pub const KIND: GameKind = GameKind {
     words: None,
 };
 
-pub fn no_rules(rules: &Node) -> Error {
+fn no_rules(rules: &Node) -> Error {
     rules.error("cannot be set for a game of your own").help("make them fields of its type")
 }
 
@@ -111,6 +111,12 @@ impl<G: Game> ScalarGame for GameAdapter<G> {
         let (Run { state, cash, orders }, Outline { luck, flows, .. }) = (run, &self.outline);
         let mut day = Day { inner, cash, orders, actions: &self.actions, sources: luck, flows };
         self.game.play(state, &mut day)
+    }
+}
+
+impl<G: Game> MakeBatch for GameAdapter<G> {
+    fn batch(&self, config: &BatchConfig) -> Box<dyn BatchState + '_> {
+        Box::new(ScalarBatch::new(self, &self.schema, config))
     }
 }
 

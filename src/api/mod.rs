@@ -1,14 +1,29 @@
 //! The library's public face. All that is public here is promised, so it is a thin, opaque layer.
 
+mod analysis;
+mod batch;
+mod batch_bot;
 mod bot;
+mod execution;
+mod experiments;
 mod game;
 mod game_adapter;
+mod observations;
 mod outline;
+mod report;
+mod run;
 mod scenario;
 mod summary;
 
+pub use analysis::Analysis;
+pub use batch::Batch;
+pub use batch_bot::{BatchBot, BatchStart};
 pub use bot::{Bot, Start, Today};
+pub use experiments::Search;
 pub use game::{Day, Game};
+pub use observations::{Moves, Observations, Quantity};
 pub use outline::{Outline, Unit};
+pub use report::Report;
+pub use run::Run;
 pub use scenario::Scenario;
 pub use summary::Summary;

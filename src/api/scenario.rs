@@ -1,27 +1,19 @@
 //! Setting up a scenario in Rust, and running it.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::bot::{self, MakeBot};
+use super::execution::Execution;
 use super::game_adapter::{self, GameAdapter};
-use super::{Bot, Game, Start, Summary};
+use super::{BatchBot, BatchStart, Bot, Game, Start, Summary, batch_bot, bot};
 use crate::base::error::{Error, Place, Result};
-use crate::base::lanes::VectorPath;
-use crate::formats::document::Node;
+use crate::formats::document::{File, Folder, Node};
 use crate::games::GameSource;
-use crate::output::folder::{OutputFolder, RESULT_FILES};
-use crate::output::runner::Runner;
-use crate::sim;
-use crate::sim::engine::{Entrant, Monitor};
-use crate::sim::strategy::Spec;
-use crate::study::experiment::RunContext;
-use crate::study::scenario::{self, Draft, Entry};
-
-/// A bot's name in a saved scenario. No strategy has it, so none is played in the bot's place.
-const RUST_BOT: &str = "rust-bot";
+use crate::sim::game::TraceColumn;
+use crate::study::experiment::Precision;
+use crate::study::scenario::{Draft, OwnBot};
 
 /// A game, its strategies and its luck: all that `wagerlab run` takes.
 ///
@@ -30,33 +22,42 @@ const RUST_BOT: &str = "rust-bot";
 #[must_use]
 pub struct Scenario {
     draft: Draft,
-    /// Of a game that is not built in.
-    game: Option<Arc<dyn sim::game::Game>>,
+    data: Option<String>,
     settings: Vec<(String, String)>,
-    /// Each spec, and its bot if it has one.
-    strategies: Vec<(Node, Option<MakeBot>)>,
-    threads: usize,
-    out: Option<PathBuf>,
-    force: bool,
+    strategies: Vec<Node>,
+    pub(super) precision: Option<String>,
+    pub(super) execution: Execution,
 }
 
 impl Scenario {
     /// A TOML file, a built-in scenario such as `roulette`, or a folder of results.
     pub fn open(name: impl AsRef<Path>) -> Result<Self> {
-        Ok(Self::new(Draft::open(name.as_ref())?, None))
+        Ok(Self::new(Draft::open(name.as_ref())?))
+    }
+
+    /// The text of a scenario or of a game file. Its paths start from the current folder.
+    pub fn parse(toml: &str) -> Result<Self> {
+        let (path, bytes) = ("given.toml".into(), toml.as_bytes().into());
+        Ok(Self::new(Draft::of_file(&File { path, folder: Folder::Current, bytes })?))
     }
 
     /// A game of your own, with no strategies yet.
     pub fn of_game(game: impl Game) -> Result<Self> {
-        let draft =
+        let mut draft =
             Draft::of_game(GameSource::Rust(&game_adapter::KIND), Node::of_table::<Node>("", []))?;
-        Ok(Self::new(draft, Some(Arc::new(GameAdapter::new(game)?))))
+        draft.own_game = Some(Arc::new(GameAdapter::new(game)?));
+        Ok(Self::new(draft))
     }
 
-    fn new(mut draft: Draft, game: Option<Arc<dyn sim::game::Game>>) -> Self {
+    fn new(mut draft: Draft) -> Self {
         draft.programs.listener = |line| drop(writeln!(std::io::stderr(), "{line}"));
-        let (settings, strategies) = Default::default();
-        Self { draft, game, settings, strategies, threads: 0, out: None, force: false }
+        let (data, settings, strategies, precision, execution) = Default::default();
+        Self { draft, data, settings, strategies, precision, execution }
+    }
+
+    /// Plays a file of prices, spins or bets, as `--data` does.
+    pub fn data(self, path: impl AsRef<Path>) -> Self {
+        Self { data: Some(path.as_ref().to_string_lossy().into_owned()), ..self }
     }
 
     /// Changes a key as `--set` does: `runs`, `days`, `seed`, `trace`, `rules.target` and so on.
@@ -72,19 +73,50 @@ impl Scenario {
     pub fn strategy(mut self, spec: &str) -> Self {
         self.draft.trust(&[spec.to_owned()]);
         let place = Place::named(format!("the strategy {spec}"));
-        self.strategies.push((Node { place, ..Node::of_text("strategies", spec) }, None));
+        self.strategies.push(Node { place, ..Node::of_text("strategies", spec) });
+        self
+    }
+
+    /// The same under a `label`, which may be any text.
+    pub fn labelled(mut self, label: &str, spec: &str) -> Self {
+        self.draft.trust(&[spec.to_owned()]);
+        let place = Place::named(format!("the strategy {spec}"));
+        let spec = Node { place: place.clone(), ..Node::of_text("spec", spec) };
+        let both = Node::of_table("strategies", [Node::of_text("label", label), spec]);
+        self.strategies.push(Node { place, ..both });
         self
     }
 
     /// Enters a bot under `label`. `make` is called for each run, on any thread.
     pub fn bot(
-        mut self,
+        self,
         label: &str,
         make: impl Fn(&Start) -> Box<dyn Bot> + Send + Sync + 'static,
     ) -> Self {
-        let spec = [Node::of_text("label", label), Node::of_text("spec", RUST_BOT)];
-        self.strategies.push((Node::of_table("strategies", spec), Some(Arc::new(make))));
+        self.enter(OwnBot::OF_ONE_RUN, bot::own_bot(label, Arc::new(make)))
+    }
+
+    /// Enters a bot that plays many runs at once. `make` is called for each batch of runs, on any
+    /// thread. A sweep or a search may vary its `parameters`.
+    pub fn batch_bot(
+        self,
+        label: &str,
+        parameters: &[&str],
+        make: impl Fn(&BatchStart) -> Result<Box<dyn BatchBot>> + Send + Sync + 'static,
+    ) -> Self {
+        self.enter(OwnBot::OF_A_BATCH, batch_bot::own_bot(label, parameters, make))
+    }
+
+    fn enter(mut self, kind: &str, bot: OwnBot) -> Self {
+        let spec = [Node::of_text("label", &bot.label), Node::of_text("spec", kind)];
+        self.strategies.push(Node::of_table("strategies", spec));
+        self.draft.bots.push(bot);
         self
+    }
+
+    /// Plays until every win rate is known to within this, such as `0.5%`, as `--precision` does.
+    pub fn precision(self, precision: impl ToString) -> Self {
+        Self { precision: Some(precision.to_string()), ..self }
     }
 
     /// Whether the file may start the programs that it names, as with `--allow-exec`.
@@ -99,89 +131,93 @@ impl Scenario {
         self
     }
 
-    /// The threads to play on, which show in no result. The default, 0, is one for each core.
-    pub fn threads(self, threads: usize) -> Self {
-        Self { threads, ..self }
+    /// The threads to play on, which show in no result. The default, 0, is one for each core. With
+    /// 1, all is played on the calling thread.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.execution.threads = threads;
+        self
+    }
+
+    /// Calls `watcher` on the calling thread about ten times a second, with what is being done, such
+    /// as `playing`, and the share that is done. An error from it stops the work.
+    pub fn watch(
+        mut self,
+        watcher: impl Fn(&str, f64) -> Result<()> + Send + Sync + 'static,
+    ) -> Self {
+        self.execution.watcher = Some(Arc::new(watcher));
+        self
     }
 
     /// Writes the result files and the report to `folder`, as `--out` does.
-    pub fn out(self, folder: impl AsRef<Path>) -> Self {
-        Self { out: Some(folder.as_ref().to_owned()), ..self }
+    pub fn out(mut self, folder: impl AsRef<Path>) -> Self {
+        self.execution.destination.path = Some(folder.as_ref().to_owned());
+        self
     }
 
     /// Whether to replace the results that the folder holds, as with `--force`.
-    pub fn force(self, force: bool) -> Self {
-        Self { force, ..self }
+    pub fn force(mut self, force: bool) -> Self {
+        self.execution.destination.force = force;
+        self
+    }
+
+    /// Whether any result is to be able to `save` its files later. Those that cannot be made again,
+    /// because a program or a [`BatchBot`] has played or they are a [`Report`](crate::Report)'s, are
+    /// then kept in a temporary folder.
+    pub fn keep(mut self, keeps: bool) -> Self {
+        self.execution.keeps = keeps;
+        self
     }
 
     /// Plays every run. A program that fails is no error: see [`Summary::failed`].
     pub fn run(&self) -> Result<Summary> {
-        let scenario = self.resolve()?;
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
-        let pool = pool.map_err(|cause| {
-            Error::failure(format!("cannot start the threads: {cause}")).help("ask for fewer")
-        })?;
-        let open = |path: &PathBuf| OutputFolder::open(path, self.force, RESULT_FILES);
-        let folder = self.out.as_ref().map(open).transpose()?;
-        let context = RunContext { path: VectorPath::fastest(), monitor: &Monitor::default() };
-        let runner = Runner { context, precision: None, shard: None };
-        let results = pool.install(|| runner.run(&scenario, folder))?;
-        Ok(Summary { results, rank_by: scenario.rank_by })
+        self.execution.perform(|context| {
+            let draft = self.settled_with_strategies()?;
+            Summary::play(&draft, self.read_precision()?, &self.execution, context)
+        })
     }
 
     /// The columns of the trace, for the conformance suite. It is no part of the promised interface.
     #[doc(hidden)]
-    pub fn trace_columns(&self) -> Result<Vec<sim::game::TraceColumn>> {
-        let game = self.game.clone().map_or_else(|| self.draft.load_rules(), Ok)?;
-        Ok(game.schema().columns.clone())
+    pub fn trace_columns(&self) -> Result<Vec<TraceColumn>> {
+        Ok(self.draft.load_rules()?.schema().columns.clone())
     }
 
-    fn resolve(&self) -> Result<scenario::Scenario> {
+    fn sets(&self, key: &str) -> bool {
+        self.settings.iter().any(|setting| setting.0.trim() == key)
+    }
+
+    pub(super) fn read_precision(&self) -> Result<Option<Precision>> {
+        let parse = |typed: &String| {
+            Precision::parse(typed, self.sets("runs"))
+                .map_err(|error| error.at(&Place::named(format!("the precision {typed}"))))
+        };
+        self.precision.as_ref().map(parse).transpose()
+    }
+
+    /// The draft with its data and its settings.
+    pub(super) fn settled(&self) -> Result<Draft> {
         let mut draft = self.draft.clone();
+        if let Some(path) = &self.data {
+            draft.use_data(path, &Place::named("the data"))?;
+        }
         for (key, value) in &self.settings {
             draft.set(key, value, &Place::named(format!("the setting {key} = {value}")))?;
         }
-        if !self.strategies.is_empty() {
-            let specs = self.strategies.iter().map(|(spec, _)| spec.clone());
-            draft.root.insert(Node::of_list("strategies", specs))?;
-        }
-        if self.settings.iter().all(|(key, _)| key.trim() != "seed") {
-            draft.draw_seed_for_folders(!self.strategies.is_empty())?;
-        }
-        let game = match (&self.game, draft.rules()?.entries()?) {
-            (None, _) => draft.load_rules()?,
-            (Some(game), []) => game.clone(),
-            (Some(_), _) => return Err(game_adapter::no_rules(draft.rules()?)),
-        };
-        let specs = draft.specs()?;
-        if specs.is_empty() {
-            return Err(Error::input("there is no strategy").help("call `strategy` or `bot`"));
-        }
-        self.enter(&draft, game, specs)
+        Ok(draft)
     }
 
-    /// Resolves the specs that have no bot, and puts the bots in their places among them.
-    fn enter(
-        &self,
-        draft: &Draft,
-        game: Arc<dyn sim::game::Game>,
-        specs: Vec<Spec>,
-    ) -> Result<scenario::Scenario> {
-        let bot_of = |spec: &Spec| {
-            let is_it = |node: &Node| Spec::read(node).is_ok_and(|own| own.label == spec.label);
-            self.strategies.iter().find_map(|(node, bot)| bot.clone().filter(|_| is_it(node)))
-        };
-        let named = specs.iter().filter(|spec| bot_of(spec).is_none());
-        let mut scenario = draft.resolve_with(game, named.cloned().collect())?;
-        let day_limit = scenario.game.day_limit(scenario.days);
-        for (place, spec) in specs.into_iter().enumerate() {
-            if let Some(make) = bot_of(&spec) {
-                let strategy = Arc::new(bot::strategy(&spec.label, make, &scenario.game));
-                let entrant = Entrant { label: spec.label.clone(), strategy, day_limit };
-                scenario.entrants.insert(place, entrant);
-                scenario.entries.insert(place, Entry { spec, file: None });
-            }
+    pub(super) fn settled_with_strategies(&self) -> Result<Draft> {
+        let mut draft = self.settled()?;
+        if !self.strategies.is_empty() {
+            draft.root.insert(Node::of_list("strategies", self.strategies.clone()))?;
         }
-        Ok(scenario)
+        if !self.sets("seed") {
+            draft.draw_seed_for_folders(!self.strategies.is_empty())?;
+        }
+        if draft.specs()?.is_empty() {
+            draft.load_rules()?;
+            return Err(Error::input("there is no strategy").help("call `strategy` or `bot`"));
+        }
+        Ok(draft)
     }
 }

@@ -1,20 +1,60 @@
 //! A result, as a library user sees it.
 
 use std::fmt;
+use std::panic::AssertUnwindSafe;
+use std::path::Path;
 
+use tempfile::TempDir;
+
+use super::Run;
+use super::execution::{self, Execution};
 use crate::base::error::{Error, Result};
+use crate::output::folder::{REPORT_HTML, RESULT_FILES};
 use crate::output::results::Results;
-use crate::output::summary;
-use crate::output::terminal;
-use crate::sim::stats::{Figure, quoted};
+use crate::output::runner::Runner;
+use crate::output::{summary, terminal};
+use crate::sim::engine::{Entrant, Job};
+use crate::sim::stats::{Row, quoted};
+use crate::study::experiment::{Precision, RunContext, play_keeping};
+use crate::study::scenario::{Draft, Scenario};
 
 /// The figures of a [`Scenario`](crate::Scenario). It displays as the ranked table.
 pub struct Summary {
-    pub(super) results: Results,
-    pub(super) rank_by: Option<Figure>,
+    results: Results,
+    /// Besides those of `summary.json`.
+    warnings: Vec<String>,
+    kept: Option<TempDir>,
+    /// With its files in memory and its seed drawn, so that it can be played again.
+    scenario: AssertUnwindSafe<Scenario>,
+    execution: AssertUnwindSafe<Execution>,
+}
+
+fn is_external(entrant: &Entrant) -> bool {
+    entrant.strategy.needs().external
 }
 
 impl Summary {
+    pub(super) fn play(
+        draft: &Draft,
+        precision: Option<Precision>,
+        execution: &Execution,
+        context: RunContext,
+    ) -> Result<Self> {
+        let mut scenario = draft.resolve()?;
+        let (destination, kept) =
+            execution.destination(scenario.entrants.iter().any(is_external))?;
+        let runner = Runner { context, precision, shard: None };
+        let results = runner.run(&scenario, destination.open(RESULT_FILES)?)?;
+        let mut warnings = draft.folder_warnings();
+        if let Some(precision) = precision {
+            warnings.extend(precision.warning(&scenario, &results.scores).map(str::to_owned));
+            scenario.runs = results.summary.runs;
+        }
+        let (scenario, execution) =
+            (AssertUnwindSafe(scenario), AssertUnwindSafe(execution.clone()));
+        Ok(Self { results, warnings, kept, scenario, execution })
+    }
+
     /// The labels of the strategies that have figures, in the order in which they were named.
     pub fn labels(&self) -> impl Iterator<Item = &str> {
         self.results.summary.rows.iter().map(|row| row.label.as_str())
@@ -23,17 +63,44 @@ impl Summary {
     /// A strategy's figure, by its column in `summary.csv`, such as `win_rate` or `mean_final_low`.
     /// Money is in dollars, and `true` is 1. It is `None` if it cannot be computed.
     pub fn figure(&self, label: &str, column: &str) -> Result<Option<f64>> {
+        let cells =
+            &summary::record(self.row(label)?, self.results.summary.context.currency).0[1..];
+        let unknown = || Error::unknown("figure", column, cells.iter().map(|(name, _)| name));
+        let text = cells.iter().find(|(name, _)| *name == column).ok_or_else(unknown)?.1.field();
+        Ok(text.parse().ok().or(text.parse::<bool>().ok().map(f64::from)))
+    }
+
+    fn row(&self, label: &str) -> Result<&Row> {
         if self.failed().any(|failed| failed == label) {
             return Err(Error::failure(format!("{} failed and has no figures", quoted(label)))
                 .help("the summary's warnings say why"));
         }
-        let summary = &self.results.summary;
-        let row = summary.rows.iter().find(|row| row.label == label);
-        let row = row.ok_or_else(|| Error::unknown("strategy", label, self.labels()))?;
-        let cells = &summary::record(row, summary.context.currency).0[1..];
-        let unknown = || Error::unknown("figure", column, cells.iter().map(|(name, _)| name));
-        let text = cells.iter().find(|(name, _)| *name == column).ok_or_else(unknown)?.1.field();
-        Ok(text.parse().ok().or(text.parse::<bool>().ok().map(f64::from)))
+        let row = self.results.summary.rows.iter().find(|row| row.label == label);
+        row.ok_or_else(|| Error::unknown("strategy", label, self.labels()))
+    }
+
+    /// Each run of a strategy. A summary holds none, so they are played again; a bot or a program
+    /// that then plays otherwise is an error.
+    pub fn runs(&self, label: &str) -> Result<Vec<Run>> {
+        let (row, scenario, context) =
+            (self.row(label)?, &*self.scenario, &self.results.summary.context);
+        let entrants =
+            Vec::from_iter(scenario.entrants.iter().filter(|it| it.label == label).cloned());
+        let (score, results) = self.execution.perform(|RunContext { path, monitor }| {
+            monitor.expect(scenario.runs);
+            Ok(play_keeping(Job { entrants: &entrants, ..scenario.job(path, monitor) })?.remove(0))
+        })?;
+        let cells = |row: &Row| {
+            Vec::from_iter(
+                summary::cells(row, context.currency).iter().map(|it| it.field().to_string()),
+            )
+        };
+        if Row::new(&score, context).is_none_or(|again| cells(&again) != cells(row)) {
+            return Err(Error::failure(format!("{} has played its runs otherwise", quoted(label)))
+                .help("seed its random numbers, or call `out` and read runs.csv"));
+        }
+        let run = |(result, number)| Run { number, result, game: scenario.game.clone() };
+        Ok(results.into_iter().zip(0..).map(run).collect())
     }
 
     /// The labels of the programs and entries of a folder that failed, which have no figures.
@@ -43,18 +110,55 @@ impl Summary {
 
     /// What a reader must know before believing the figures.
     pub fn warnings(&self) -> impl Iterator<Item = &str> {
-        self.results.summary.warnings.iter().map(String::as_str)
+        self.results.summary.warnings.iter().chain(&self.warnings).map(String::as_str)
     }
 
     /// The text of `summary.json`, which also has the paired verdicts.
     pub fn to_json(&self) -> String {
         summary::json(&self.results.summary)
     }
+
+    /// The text of `summary.csv`.
+    pub fn to_csv(&self) -> String {
+        summary::csv(&self.results.summary)
+    }
+
+    /// The text of `report.html`. The days of a program are drawn only if the files were kept.
+    pub fn to_html(&self) -> Result<String> {
+        match self.kept().map(|kept| kept.join(REPORT_HTML)) {
+            Some(path) => {
+                std::fs::read_to_string(&path).map_err(|it| Error::cannot_read(&path, &it))
+            }
+            None => self
+                .execution
+                .perform(|it| self.results.page(&self.scenario, [None, None], it.monitor)),
+        }
+    }
+
+    /// The folder in which [`keep`](crate::Scenario::keep) has had to put the files. It lasts as
+    /// long as this summary.
+    pub fn kept(&self) -> Option<&Path> {
+        self.kept.as_ref().map(TempDir::path)
+    }
+
+    /// Writes the files to `folder`, as `--out` and `--force` would have. Unless they were kept, the
+    /// runs are played again, from the files as they were read.
+    pub fn save(&self, folder: impl AsRef<Path>, force: bool) -> Result<()> {
+        let destination = execution::destination(folder.as_ref(), force);
+        self.execution.perform(|context| match self.kept() {
+            Some(kept) => destination.copy(kept, RESULT_FILES, context.monitor),
+            None if self.scenario.entrants.iter().any(is_external) => Err(execution::not_kept()),
+            None => {
+                let runner = Runner { context, precision: None, shard: None };
+                runner.run(&self.scenario, destination.open(RESULT_FILES)?).map(drop)
+            }
+        })
+    }
 }
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let styled = terminal::summary(&self.results.summary, self.rank_by, None);
+        let styled = terminal::summary(&self.results.summary, self.scenario.rank_by, None);
         anstream::adapter::strip_str(&styled).fmt(f)
     }
 }

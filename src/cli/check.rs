@@ -51,14 +51,15 @@ impl Check {
         let files = files.iter().map(|path| ledgers_at(path, TRACE_CSV, CHECK_CSV));
         let files = files.collect::<Result<Vec<_>>>()?.concat();
         let monitor = Monitor::stopped_by(streams::catch_interrupts());
-        let folder = output.folder(&[CHECK_CSV])?;
+        let folder = output.destination().open(&[CHECK_CSV])?;
         let meter = Meter::new(
             &monitor,
+            "checking",
             files.iter().flat_map(|it| it.metadata()).map(|it| it.len()).sum(),
         );
         let check_all =
             || files.iter().map(|file| checker.check(file, &meter)).collect::<Result<_>>();
-        let checked: Vec<Checked> = progress::with_bar("checking", || meter.progress(), check_all)?;
+        let checked: Vec<Checked> = progress::with_bar(&monitor, check_all)?;
         if let Some(mut folder) = folder {
             folder.write(CHECK_CSV, check::csv(&checked))?;
             folder.commit()?;

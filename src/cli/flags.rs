@@ -9,12 +9,13 @@ use super::{progress, streams};
 use crate::base::error::{Error, Place, Result};
 use crate::base::lanes::VectorPath;
 use crate::base::money::parse_count;
-use crate::output::folder::OutputFolder;
+use crate::output::folder::Destination;
+use crate::output::runner::Answer;
 use crate::sim::engine::Monitor;
+use crate::study::experiment::RunContext;
 use crate::study::scenario::Draft;
 
 const MOST_THREADS: u64 = 1024;
-const VECTOR_PATH_VARIABLE: &str = "WAGERLAB_VECTOR";
 
 /// What to play.
 #[derive(Args, Clone, Default)]
@@ -129,8 +130,18 @@ pub struct OutputFlags {
 }
 
 impl OutputFlags {
-    pub fn folder(&self, replaces: &[&str]) -> Result<Option<OutputFolder>> {
-        self.out.as_ref().map(|path| OutputFolder::open(path, self.force, replaces)).transpose()
+    pub fn destination(&self) -> Destination {
+        Destination { path: self.out.clone(), force: self.force, mirror: None }
+    }
+
+    /// Prints the JSON or the text, as asked, and then the warnings.
+    pub fn tell(&self, mut answer: Answer) -> Result<()> {
+        match self.json {
+            true => answer.json.read(streams::print_bytes)?,
+            false => streams::print(&answer.terminal)?,
+        }
+        answer.warnings.iter().for_each(|warning| streams::warn(warning));
+        Ok(())
     }
 }
 
@@ -156,11 +167,7 @@ impl MachineFlags {
                 .map_err(|error| error.at(&Place::named(format!("--threads {typed}"))))
         };
         let threads = self.threads.as_ref().map(count).transpose()?;
-        let path = match std::env::var(VECTOR_PATH_VARIABLE) {
-            Ok(name) if !name.is_empty() => VectorPath::named(&name)
-                .map_err(|error| error.at(&Place::named(VECTOR_PATH_VARIABLE)))?,
-            _ => VectorPath::fastest(),
-        };
+        let path = VectorPath::chosen()?;
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(threads.unwrap_or(0) as usize)
             .build_global();
@@ -174,7 +181,8 @@ impl MachineFlags {
 
 impl Machine {
     /// Does `work` under a bar that follows the monitor.
-    pub fn watch<T>(&self, verb: &str, work: impl FnOnce() -> T) -> T {
-        progress::with_bar(verb, || self.monitor.progress(), work)
+    pub fn watch<T>(&self, work: impl FnOnce(RunContext) -> T) -> T {
+        let context = RunContext { path: self.path, monitor: &self.monitor };
+        progress::with_bar(&self.monitor, || work(context))
     }
 }

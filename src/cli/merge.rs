@@ -43,18 +43,18 @@ impl Merge {
     pub fn execute(self) -> Result<()> {
         let monitor = Monitor::stopped_by(streams::catch_interrupts());
         let shards = ShardSet::gather(&self.shards, &self.out)?;
-        let meter = Meter::new(&monitor, shards.row_bytes());
-        let (context, scores) =
-            progress::with_bar("checking", || meter.progress(), || shards.check(&meter))?;
+        let meter = Meter::new(&monitor, "checking", shards.row_bytes());
+        let (context, scores) = progress::with_bar(&monitor, || shards.check(&meter))?;
         let scenario = shards.scenario()?;
         let mut folder = OutputFolder::open(&self.out, self.force, RESULT_FILES)?;
-        let meter = Meter::new(&monitor, shards.row_bytes());
-        progress::with_bar("merging", || meter.progress(), || shards.copy(&mut folder, &meter))?;
+        let meter = Meter::new(&monitor, "merging", shards.row_bytes());
+        progress::with_bar(&monitor, || shards.copy(&mut folder, &meter))?;
+        let monitor = Monitor::stopped_by(streams::catch_interrupts());
         let job = scenario.job(VectorPath::fastest(), &monitor);
-        progress::with_stages(|| monitor.stage(), || job.prepare())?;
+        progress::with_bar(&monitor, || job.prepare())?;
         let mut results = Results::new(context, scores);
         let context = RunContext { path: job.path, monitor: &monitor };
-        progress::with_stages(|| monitor.stage(), || results.test_luck(&scenario, context, false))?;
+        progress::with_bar(&monitor, || results.test_luck(&scenario, context, false))?;
         results.write(folder, &scenario, &monitor)?;
         let replay = |label: &str| replay_command::replay_saved(&self.out, &scenario, label);
         let form = if self.json { Form::Json } else { Form::Table(&replay) };

@@ -22,6 +22,7 @@ mod sweep;
 mod tune;
 mod vary;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -91,14 +92,20 @@ impl Command {
 /// The whole of the `wagerlab` binary. It is no part of the library's promised interface.
 #[doc(hidden)]
 pub fn command_line() -> ExitCode {
-    let Err(error) = Cli::parse().command.execute() else { return ExitCode::SUCCESS };
+    command_status(std::env::args_os()).into()
+}
+
+/// The same for other `arguments`, of which the first is the command's name.
+#[doc(hidden)]
+pub fn command_status(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let Err(error) = Cli::parse_from(arguments).command.execute() else { return 0 };
     if !matches!(error.kind(), ErrorKind::ClosedPipe | ErrorKind::WalkedOut) {
         streams::remark(&error.styled());
     }
-    ExitCode::from(match error.kind() {
+    match error.kind() {
         ErrorKind::ClosedPipe => 0,
         ErrorKind::Failure | ErrorKind::Forfeit => 1,
         ErrorKind::Input => 2,
         ErrorKind::Interrupted | ErrorKind::WalkedOut => 130,
-    })
+    }
 }

@@ -6,20 +6,14 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::sim::engine::Monitor;
+
 const PATIENCE: Duration = Duration::from_millis(400);
 const TICK: Duration = Duration::from_millis(100);
 const STEPS: u64 = 1_000_000_000;
 
-/// Does `work` while showing `progress`, which runs from 0 to 1.
-pub fn with_bar<T>(verb: &str, progress: impl Fn() -> f64 + Send, work: impl FnOnce() -> T) -> T {
-    with_stages(move || (verb, progress()), work)
-}
-
-/// Like [`with_bar`], for work that goes from one verb to another.
-pub fn with_stages<'a, T>(
-    stage: impl Fn() -> (&'a str, f64) + Send,
-    work: impl FnOnce() -> T,
-) -> T {
+/// Does `work` while showing the progress of `monitor`.
+pub fn with_bar<T>(monitor: &Monitor, work: impl FnOnce() -> T) -> T {
     if !std::io::stderr().is_terminal() {
         return work();
     }
@@ -34,7 +28,7 @@ pub fn with_stages<'a, T>(
             let bar = ProgressBar::new(STEPS)
                 .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
             while bar.message().is_empty() || goes_on_after(TICK) {
-                let (verb, done) = stage();
+                let (verb, done) = monitor.stage();
                 bar.set_position((done * STEPS as f64) as u64);
                 if bar.message() != verb {
                     bar.set_message(verb.to_owned());

@@ -5,13 +5,12 @@ use clap::Args;
 use super::conclusion::{Form, conclude};
 use super::flags::{MachineFlags, OutputFlags, ScenarioFlags};
 use super::person::HumanSession;
-use super::precision::{self, PrecisionFlag};
-use super::{progress, replay_command, streams};
+use super::precision::PrecisionFlag;
+use super::{replay_command, streams};
 use crate::base::error::{Place, Result};
 use crate::output::folder::RESULT_FILES;
 use crate::output::runner::Runner;
 use crate::output::shard::Shard;
-use crate::study::experiment::RunContext;
 use crate::study::scenario::Draft;
 
 /// Play strategies through many seeded runs, on the same luck, and rank them
@@ -54,7 +53,7 @@ impl Run {
             session.as_ref().map_or_else(|| draft.resolve(), HumanSession::preview)?;
         let shard = self.shard(&draft, scenario.runs)?;
         let machine = self.machine.start()?;
-        let mut folder = self.output.folder(RESULT_FILES)?;
+        let mut folder = self.output.destination().open(RESULT_FILES)?;
         draft.folder_warnings().iter().for_each(|warning| streams::warn(warning));
         if scenario.is_tournament()
             && draft.root.get("seed").is_some_and(|it| it.text().is_ok_and(|it| it == "random"))
@@ -65,9 +64,8 @@ impl Run {
         if let Some(session) = &mut session {
             scenario = session.play(&scenario, &machine, folder.as_mut())?;
         }
-        let context = RunContext { path: machine.path, monitor: &machine.monitor };
-        let run = || Runner { context, precision, shard }.run(&scenario, folder);
-        let results = progress::with_stages(|| machine.monitor.stage(), run);
+        let results =
+            machine.watch(|context| Runner { context, precision, shard }.run(&scenario, folder));
         let saved = self.output.out.as_deref();
         let strategies = self.scenario.strategies.iter().map(|it| draft.unambiguous(it)).collect();
         let flags = ScenarioFlags { strategies, ..self.scenario.clone() };
@@ -79,7 +77,8 @@ impl Run {
         };
         let concluded = results.and_then(|results| {
             conclude(&scenario, &results, form)?;
-            precision::warn_if_missed(precision, &scenario, &results.scores);
+            let missed = precision.and_then(|it| it.warning(&scenario, &results.scores));
+            missed.into_iter().for_each(streams::warn);
             Ok(())
         });
         let Some(session) = session else { return concluded };

@@ -5,13 +5,8 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::flags::{MachineFlags, OutputFlags, ScenarioFlags};
-use super::{progress, streams};
 use crate::base::error::Result;
-use crate::output::folder::{POLICY_CSV, REPORT_HTML, RESULT_FILES, SOLUTION_JSON};
-use crate::output::report::Page;
-use crate::output::solution::{self, Solved};
-
-const AGAIN: &str = "wagerlab solve scenario.toml --out again";
+use crate::output::runner;
 
 /// Work out the best possible play, which `-s optimal` then plays in any command
 #[derive(Args)]
@@ -41,35 +36,7 @@ impl Solve {
     pub fn execute(self) -> Result<()> {
         let Self { scenario, days, set, output, machine } = self;
         let draft = ScenarioFlags { scenario, days, set, ..Default::default() }.draft()?;
-        let scenario = draft.resolve_for_solver()?;
         let machine = machine.start()?;
-        let mut folder = output.folder(RESULT_FILES)?;
-        if let Some(folder) = &mut folder {
-            folder.copy_all(scenario.saved(RESULT_FILES))?;
-        }
-        let job = scenario.job(machine.path, &machine.monitor);
-        progress::with_stages(|| machine.monitor.stage(), || job.prepare())?;
-        let solved = Solved {
-            about: scenario.about.as_deref(),
-            schema: scenario.game.schema(),
-            day_limit: scenario.entrants[0].day_limit,
-            solution: scenario.solution().expect("`optimal` was entered and prepared"),
-        };
-        if let Some(mut folder) = folder {
-            let table = solved.solution.table();
-            if table.thinned {
-                streams::warn("The policy is large, so policy.csv holds an even sample of it.");
-            }
-            folder.write(POLICY_CSV, solution::csv(&table))?;
-            folder.write(SOLUTION_JSON, solved.json())?;
-            let mut page = Page::of_solution(&solved, AGAIN);
-            page.add_rules(&scenario, &[]);
-            folder.write(REPORT_HTML, page.html())?;
-            folder.commit()?;
-        }
-        match output.json {
-            true => streams::print_bytes(solved.json().as_bytes()),
-            false => streams::print(&solved.terminal()),
-        }
+        output.tell(machine.watch(|context| runner::solve(draft, &output.destination(), context))?)
     }
 }

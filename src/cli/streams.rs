@@ -43,7 +43,7 @@ pub fn warn(warning: &str) {
 }
 
 /// From now on Ctrl-C sets the flag, so that work can stop in good order. A second one exits.
-pub fn catch_interrupts() -> &'static AtomicBool {
+pub fn catch_interrupts() -> &'static Arc<AtomicBool> {
     static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
         let interrupted = Arc::new(AtomicBool::new(false));
         for signal in [consts::SIGINT, consts::SIGTERM].into_iter().chain(hang_up()) {

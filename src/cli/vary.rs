@@ -1,10 +1,9 @@
-//! `--vary`, and what `sweep` and `tune` do alike before they play.
+//! `--vary`, which `sweep` and `tune` share.
 
 use clap::Args;
 
-use super::flags::{OutputFlags, ScenarioFlags};
+use super::flags::ScenarioFlags;
 use crate::base::error::{Error, Result};
-use crate::output::folder::{OutputFolder, RESULT_FILES, Unfinished};
 use crate::study::experiment::{Grid, Varied};
 
 #[derive(Args)]
@@ -26,19 +25,4 @@ impl VaryFlags {
         let keys = self.vary.iter().map(|typed| Varied::parse(typed)).collect::<Result<_>>()?;
         Grid::new(self.scenario.draft()?, keys)
     }
-}
-
-/// The folder that --out names, with the scenario in it and the file `rows` begun with `header`.
-pub fn start_files(
-    output: &OutputFlags,
-    grid: &Grid,
-    (rows, header): (&str, &[u8]),
-) -> Result<Option<(OutputFolder, Unfinished)>> {
-    let Some(mut folder) = output.folder(RESULT_FILES)? else { return Ok(None) };
-    for (name, bytes) in grid.saved(RESULT_FILES)? {
-        folder.copy(&name, &bytes)?;
-    }
-    let mut file = folder.create(rows)?;
-    file.write(header)?;
-    Ok(Some((folder, file)))
 }

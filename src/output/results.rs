@@ -1,5 +1,7 @@
 //! [`Results`]: the summary and scores of a scenario, which a run or a merge writes to its folder.
 
+use std::path::PathBuf;
+
 use super::csv::row_filter;
 use super::folder::{
     ENTRANTS_CSV, OutputFolder, POLICY_CSV, REPORT_HTML, SUMMARY_CSV, SUMMARY_JSON, TRACE_CSV,
@@ -59,7 +61,7 @@ impl Results {
         scenario: &Scenario,
         monitor: &Monitor,
     ) -> Result<()> {
-        let Self { summary, scores, failed } = self;
+        let Self { summary, failed, .. } = self;
         row_filter::remove_rows(
             &mut folder,
             &Vec::from_iter(failed.iter().map(|it| it.0.clone())),
@@ -69,20 +71,29 @@ impl Results {
         }
         folder.write(SUMMARY_CSV, summary::csv(summary))?;
         folder.write(SUMMARY_JSON, summary::json(summary))?;
-        let played = report::Played::of(
-            scenario,
-            [TRACE_CSV, TRADES_CSV].map(|it| folder.draft(it)),
-            monitor,
-        );
-        let mut page =
-            report::Page::of_played(&played, (summary, scores), scenario.rank_by, AGAIN)?;
         if let Some(best) = scenario.solution() {
-            page.add_policy(best, scenario.game.schema());
             folder.write(POLICY_CSV, solution::csv(&best.table()))?;
         }
-        page.add_rules(scenario, &[]);
-        folder.write(REPORT_HTML, page.html())?;
+        let rows = [TRACE_CSV, TRADES_CSV].map(|it| Some(folder.draft(it)));
+        folder.write(REPORT_HTML, self.page(scenario, rows, monitor)?)?;
         folder.commit()
+    }
+
+    /// The report. It draws the days of a program from `rows`: the trace and the trades.
+    pub fn page(
+        &self,
+        scenario: &Scenario,
+        rows: [Option<PathBuf>; 2],
+        monitor: &Monitor,
+    ) -> Result<String> {
+        let played = report::Played::of(scenario, rows, monitor);
+        let figures = (&self.summary, &self.scores[..]);
+        let mut page = report::Page::of_played(&played, figures, scenario.rank_by, AGAIN)?;
+        if let Some(best) = scenario.solution() {
+            page.add_policy(best, scenario.game.schema());
+        }
+        page.add_rules(scenario, &[]);
+        Ok(page.html())
     }
 
     /// The warnings that tell of the strategies that failed.

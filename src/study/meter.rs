@@ -3,8 +3,6 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
 
 use crate::base::error::{Error, Result};
 use crate::sim::engine::Monitor;
@@ -13,23 +11,19 @@ const CHUNK: usize = 256 << 10;
 
 pub struct Meter<'a> {
     pub monitor: &'a Monitor,
-    expected_bytes: u64,
-    bytes: AtomicU64,
 }
 
 impl<'a> Meter<'a> {
-    pub fn new(monitor: &'a Monitor, expected_bytes: u64) -> Self {
-        Self { monitor, expected_bytes, bytes: 0.into() }
-    }
-
-    /// The share of the expected bytes that has been read, from 0 to 1.
-    pub fn progress(&self) -> f64 {
-        (self.bytes.load(Relaxed) as f64 / self.expected_bytes.max(1) as f64).min(1.0)
+    /// From now on, the progress of `monitor` is the share of the bytes that has been read.
+    pub fn new(monitor: &'a Monitor, verb: &'static str, expected_bytes: u64) -> Self {
+        monitor.name_stage(verb);
+        monitor.restart(expected_bytes);
+        Self { monitor }
     }
 
     pub fn open(&self, path: &Path) -> Result<Metered<'_>> {
         let file = File::open(path).map_err(|cause| Error::cannot_read(path, &cause))?;
-        Ok(Metered { file, bytes: &self.bytes })
+        Ok(Metered { file, monitor: self.monitor })
     }
 
     /// Gives the file at `path` to `take`, a piece at a time.
@@ -51,11 +45,11 @@ impl<'a> Meter<'a> {
 /// A file whose reading a meter counts.
 pub struct Metered<'a> {
     file: File,
-    bytes: &'a AtomicU64,
+    monitor: &'a Monitor,
 }
 
 impl Read for Metered<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.file.read(buffer).inspect(|&length| _ = self.bytes.fetch_add(length as u64, Relaxed))
+        self.file.read(buffer).inspect(|&length| self.monitor.advance(length as u64))
     }
 }

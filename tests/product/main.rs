@@ -15,6 +15,7 @@ mod is_it_luck;
 mod kernel;
 mod layers;
 mod library;
+mod library_batches;
 #[cfg(target_os = "linux")]
 mod limits;
 #[cfg(unix)]

@@ -1,6 +1,8 @@
 //! The choice of vector instructions, made at run time. Every path gives the same bits.
 
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, Place, Result};
+
+const VARIABLE: &str = "WAGERLAB_VECTOR";
 
 /// A set of vector instructions that this processor has.
 #[derive(Clone, Copy, Debug)]
@@ -40,6 +42,16 @@ impl VectorPath {
 
     pub fn fastest() -> Self {
         Self { is_named: false, ..Self::available()[0] }
+    }
+
+    /// The one that the environment names, or else the fastest.
+    pub fn chosen() -> Result<Self> {
+        match std::env::var(VARIABLE) {
+            Ok(name) if !name.is_empty() => {
+                Self::named(&name).map_err(|error| error.at(&Place::named(VARIABLE)))
+            }
+            _ => Ok(Self::fastest()),
+        }
     }
 
     pub fn is_named(self) -> bool {

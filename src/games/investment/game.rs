@@ -10,9 +10,10 @@ use crate::base::error::Result;
 use crate::base::luck::Key;
 use crate::base::money::{Amount, Currency};
 use crate::formats::document::Node;
-use crate::sim::game::scalar::{Day, ScalarGame};
+use crate::sim::game::scalar::{Day, MakeBatch, ScalarBatch, ScalarGame};
 use crate::sim::game::{
-    self, Dynamics, End, Field, Game, Kind, Reading, Role, Schema, TraceColumn, View,
+    self, BatchConfig, BatchState, Dynamics, End, Field, Game, Kind, Reading, Role, Schema,
+    TraceColumn, View,
 };
 
 const DEFAULT_DAYS: u32 = 1000;
@@ -189,6 +190,16 @@ impl ScalarGame for Investment {
     #[inline]
     fn evening(&self, state: &mut State, schedule: &DaySchedule, day: &mut Day) -> Result<()> {
         self.pass(Phase::Evening, state, schedule, day)
+    }
+}
+
+impl MakeBatch for Investment {
+    fn batch(&self, config: &BatchConfig) -> Box<dyn BatchState + '_> {
+        Box::new(ScalarBatch::new(self, self.schema(), config))
+    }
+
+    fn movable_batch(&self, config: &BatchConfig) -> Option<Box<dyn BatchState + Send + '_>> {
+        Some(Box::new(ScalarBatch::new(self, self.schema(), config)))
     }
 }
 

@@ -1,6 +1,7 @@
 //! [`OutputFolder`]: a folder of results. Files are written in its `staging` subfolder and get
 //! their names together, once all are whole. They replace only files that Wagerlab wrote.
 
+mod destination;
 mod ownership;
 mod staging;
 
@@ -9,6 +10,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use destination::Destination;
 pub use ownership::sha256;
 
 use crate::base::error::{Error, Result};
@@ -70,6 +72,8 @@ pub struct OutputFolder {
     ownership: Ownership,
     staging: Staging,
     made: MadeFolder,
+    /// An empty folder that gets a copy of the finished results.
+    mirror: Option<PathBuf>,
 }
 
 /// A file that is being written aside.
@@ -123,6 +127,7 @@ impl OutputFolder {
             ownership: Ownership::of(path),
             staging,
             made,
+            mirror: None,
         };
         folder.replaces.iter().try_for_each(|name| folder.check_is_free(name))?;
         Ok(folder)
@@ -236,6 +241,10 @@ impl OutputFolder {
         let parent = self.made.0.as_ref().map(|path| path.join(".."));
         (self.staging.exchange(&Vec::from_iter(old.copied()), &Vec::from_iter(new.copied())))
             .and_then(|()| parent.map_or(Ok(()), |parent| staging::sync_folder(&parent)))
-            .map_err(|cause| Error::cannot_write(&self.path, &cause))
+            .map_err(|cause| Error::cannot_write(&self.path, &cause))?;
+        let Some(mirror) = &self.mirror else { return Ok(()) };
+        (self.written.iter().chain(&self.inputs))
+            .try_for_each(|name| fs::copy(self.path.join(name), mirror.join(name)).map(drop))
+            .map_err(|cause| Error::cannot_write(mirror, &cause))
     }
 }

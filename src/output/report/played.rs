@@ -43,9 +43,13 @@ struct Day {
 type Visit<'a> = &'a mut (dyn FnMut(Day) + Send);
 
 impl<'a> Played<'a> {
-    pub fn of(scenario: &'a Scenario, [trace, trades]: [PathBuf; 2], monitor: &'a Monitor) -> Self {
+    pub fn of(
+        scenario: &'a Scenario,
+        [trace, trades]: [Option<PathBuf>; 2],
+        monitor: &'a Monitor,
+    ) -> Self {
         let entrants = scenario.entrants.iter().map(|it| (&*it.label, scenario, it)).collect();
-        Self { entrants, trace: Some(trace), trades: Some(trades), monitor }
+        Self { entrants, trace, trades, monitor }
     }
 
     pub(super) fn job(&self, label: &str) -> Option<Job<'a>> {

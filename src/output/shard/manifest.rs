@@ -95,7 +95,7 @@ pub fn seal(
     };
     let failed = scores.iter().filter(|score| score.forfeit.is_some());
     row_filter::remove_rows(&mut folder, &Vec::from_iter(failed.map(|score| score.label.clone())))?;
-    let meter = Meter::new(monitor, 0);
+    let meter = Meter::new(monitor, "sealing", 0);
     let checksum = |name| Checksum::of_file(name, &folder.draft(name), &meter);
     let rows = folder.row_files().into_iter().map(checksum).collect::<Result<_>>()?;
     let inputs = scenario.saved(RESULT_FILES).into_iter().map(|(name, bytes)| Checksum {

@@ -31,7 +31,8 @@ pub struct Blocks {
 impl Blocks {
     /// The cut does not depend on the number of threads, so neither does the error that is reported.
     pub fn new(job: &Job, pairings: &[Pairing]) -> Self {
-        Self::at_least(FEWEST_BLOCKS, job, pairings)
+        let is_surveyed = pairings.iter().any(|pairing| pairing.entrant.strategy.surveys());
+        Self::at_least(if is_surveyed { 1 } else { FEWEST_BLOCKS }, job, pairings)
     }
 
     /// Cuts a small job into about `count` blocks.

@@ -1,5 +1,7 @@
 //! The one day loop.
 
+use std::ops::Range;
+
 use super::endings::Checker;
 use crate::base::error::Result;
 use crate::base::lanes::{LANES, VectorPath};
@@ -47,6 +49,8 @@ pub struct Batch<'a, S: ?Sized, P: ?Sized, W> {
     pub observer: &'a mut W,
     pub checker: Option<Checker<'a>>,
     pub path: VectorPath,
+    /// Whether all tiles play each day together, for a player that surveys them.
+    pub is_in_step: bool,
 }
 
 impl<S: BatchState + AsBatch + ?Sized, P: Player + ?Sized, W: Observer> Batch<'_, S, P, W> {
@@ -67,22 +71,53 @@ impl<S: BatchState + AsBatch + ?Sized, P: Player + ?Sized, W: Observer> Batch<'_
                 return Ok(());
             }
             let last = day_limit.min(played + CHUNK_DAYS as u32);
-            for (tile, runs) in lanes.runs.chunks(LANES).enumerate() {
-                for day in played + 1..last + 1 {
-                    if self.state.live(tile)[..runs.len()].iter().all(|&live| live == 0.0) {
-                        break;
-                    }
-                    self.day(&Turn { day, tile, runs })?;
-                }
+            match self.is_in_step {
+                true => self.play_in_step(played + 1..last + 1, &lanes.runs)?,
+                false => self.play_by_tiles(played + 1..last + 1, &lanes.runs)?,
             }
             played = last;
         }
     }
 
     #[inline(always)]
-    fn day(&mut self, turn: &Turn) -> Result<()> {
-        self.observer.check()?;
-        self.state.open(turn)?;
+    fn play_by_tiles(&mut self, days: Range<u32>, runs: &[u64]) -> Result<()> {
+        for (tile, runs) in runs.chunks(LANES).enumerate() {
+            for turn in days.clone().map(|day| Turn { day, tile, runs }) {
+                if self.is_over(&turn) {
+                    break;
+                }
+                self.observer.check()?;
+                self.state.open(&turn)?;
+                self.act(&turn)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn play_in_step(&mut self, days: Range<u32>, runs: &[u64]) -> Result<()> {
+        for day in days {
+            let turns = runs.chunks(LANES).enumerate().map(|(tile, runs)| Turn { day, tile, runs });
+            let turns = Vec::from_iter(turns.filter(|turn| !self.is_over(turn)));
+            if turns.is_empty() {
+                break;
+            }
+            self.observer.check()?;
+            turns.iter().try_for_each(|turn| self.state.open(turn))?;
+            self.player.survey(day, runs, self.state.as_batch())?;
+            turns.iter().try_for_each(|turn| self.act(turn))?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn is_over(&self, turn: &Turn) -> bool {
+        self.state.live(turn.tile)[..turn.runs.len()].iter().all(|&live| live == 0.0)
+    }
+
+    /// The rest of a day that has been opened.
+    #[inline(always)]
+    fn act(&mut self, turn: &Turn) -> Result<()> {
         loop {
             // By reference: moving the orders would wait for the strategy's last stores to land.
             match &self.player.decide(turn, self.state.as_batch()) {

@@ -23,6 +23,8 @@ pub enum Participant<'a> {
     Graph(&'a StrategyGraph),
     /// A player outside the kernel, whose orders are copied in.
     Outside,
+    /// The same, with each lane on a day of its own. Only for a game without windows.
+    Staggered,
 }
 
 /// A kernel that plays whole days, and the numbers of its outputs.
@@ -75,7 +77,7 @@ impl Join<'_> {
         let facts = GameFacts::new(self.game, self.schema, !self.shown.is_empty());
         let memory = match self.participant {
             Participant::Graph(strategy) => &strategy.graph.states[..],
-            Participant::Outside => &[],
+            Participant::Outside | Participant::Staggered => &[],
         };
         let states: Vec<&State> = self.game.graph.states.iter().chain(memory).collect();
         let mut ranges: Vec<Range> = states.iter().map(|it| Range::of(it.initial)).collect();
@@ -114,7 +116,13 @@ impl Join<'_> {
         let days = g.state(0.0, Range::ANY);
         let mut copier = Copier::new(&game.graph, g);
         copier.bind_parameter(Given::Peak.parameter(), peak.value);
-        copier.bind_parameter(Given::Days.parameter(), g.max(g.subtract(g.day(), 1.0), 0.0));
+        let is_staggered = matches!(self.participant, Participant::Staggered);
+        let today = match is_staggered {
+            true => g.min(g.add(counted(g, days.value), 1.0), f64::from(g.day_limit())),
+            false => g.day(),
+        };
+        copier.bind_day(today);
+        copier.bind_parameter(Given::Days.parameter(), g.max(g.subtract(today, 1.0), 0.0));
         for (state, [low, high]) in own.iter().zip(&facts.live_bounds) {
             let is_bounded = (low.is_finite() || high.is_finite()) && !g.range(state.value).has_nan;
             let value = if is_bounded { g.assume(state.value, *low, *high) } else { state.value };
@@ -122,7 +130,7 @@ impl Join<'_> {
             let is_lost = g.value(value).is_some() && !facts.needs_holding[state.index];
             copier.bind_state(state.index, if is_lost { state.value } else { value });
         }
-        for &state in &facts.daily_states {
+        for &state in facts.daily_states.iter().filter(|_| !is_staggered) {
             let State { next, initial, .. } = game.graph.states[state];
             let yesterday = g.window(Window { reduce: Reduce::Lag, days: 1 }, copier.copy(next));
             let value = g.select(g.at_most(g.day(), 1.0), initial, yesterday);
@@ -160,7 +168,7 @@ impl Join<'_> {
                     .extend(strategy.graph.states.iter().map(|state| theirs.copy(state.next)));
                 decided
             }
-            Participant::Outside => Decided {
+            Participant::Outside | Participant::Staggered => Decided {
                 // Ranges of more than one number keep these states from being taken for constants.
                 choice: g.assume(
                     input(Range::whole(0.0, choices as f64)),
@@ -269,7 +277,7 @@ impl Join<'_> {
         };
         let columns = if self.shown.is_empty() { 0 } else { game.columns() };
         let fields = (0..columns).map(|column| output(field(column))).collect();
-        let outside = matches!(self.participant, Participant::Outside).then(|| {
+        let outside = (!matches!(self.participant, Participant::Graph(_))).then(|| {
             let inputs: Vec<usize> = day.inputs.iter().map(|&id| output(id)).collect();
             Outside { choice: inputs[0], quit: inputs[1], orders: inputs[2..].to_vec() }
         });

@@ -21,10 +21,11 @@ pub struct KernelBatch<'a> {
     schema: &'a Schema,
     game: &'a GameGraph,
     joined: &'a Joined,
-    machine: Machine,
+    pub(super) machine: Machine,
     cache: Option<&'a mut InputCache>,
     /// Where the kernel stands for several strategies: the one in lane 0, and the lanes of each.
     variants: (usize, usize),
+    is_in_step: bool,
 }
 
 impl<'a> KernelBatch<'a> {
@@ -36,7 +37,13 @@ impl<'a> KernelBatch<'a> {
         cache: Option<&'a mut InputCache>,
     ) -> Self {
         let machine = Machine::new(joined.kernel.clone(), seed);
-        Self { schema, game, joined, machine, cache, variants: (0, 1) }
+        Self { schema, game, joined, machine, cache, variants: (0, 1), is_in_step: false }
+    }
+
+    /// From now on, all tiles are opened before any of them plays.
+    pub fn play_in_step(&mut self) {
+        self.is_in_step = true;
+        self.machine.keep_inputs_of_all_tiles();
     }
 
     /// From the next reset on, the variants from `first` on each get `lanes` in a row.
@@ -150,6 +157,9 @@ impl BatchState for KernelBatch<'_> {
     fn play(&mut self, turn: &Turn, orders: &Orders) -> Result<()> {
         let (&Turn { day, tile, runs }, machine) = (turn, &mut self.machine);
         if let Some(outside) = &self.joined.outside {
+            if self.is_in_step {
+                machine.begin_day(day, tile, runs, self.cache.as_deref_mut());
+            }
             let mut copy = |output, from: Option<&Column>, same: f64| {
                 let to = &mut machine.output_mut(tile, output)[..runs.len()];
                 match from {

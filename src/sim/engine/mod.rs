@@ -3,7 +3,8 @@
 //! A [`Job`] is cut into [`Blocks`] of runs. A [`Worker`] plays a block with each [`Pairing`] of the
 //! game and a strategy in turn, so paired figures need no storage, and since tallies are exact, the
 //! split cannot show in a result. A pairing has `join` make one kernel of the two, and hands batches
-//! to the `day_loop`. [`play_each`] plays many jobs together.
+//! to the `day_loop`. [`play_each`] plays many jobs together, and [`Slots`] are runs that
+//! the caller steps.
 
 mod blocks;
 mod day_loop;
@@ -15,6 +16,7 @@ mod monitor;
 mod pairing;
 mod recorder;
 mod shared;
+mod slots;
 mod together;
 mod variants;
 mod worker;
@@ -25,8 +27,9 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 pub use endings::Endings;
-pub use monitor::Monitor;
+pub use monitor::{Monitor, Watcher};
 pub use recorder::{BlockSink, Recorder};
+pub use slots::Slots;
 pub use together::{can_share, play_each};
 
 use crate::base::error::Result;

@@ -1,16 +1,26 @@
 //! Watching and stopping work from another thread.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, OnceLock};
 
+use super::blocks::lock;
 use crate::base::error::{Error, Result};
+
+/// Is told what is being done, and the share of it that is done. An error stops the work.
+pub type Watcher = Arc<dyn Fn(&str, f64) -> Result<()> + Send + Sync>;
 
 #[derive(Default)]
 pub struct Monitor {
+    verb: Mutex<Option<&'static str>>,
     done: AtomicU64,
     expected: AtomicU64,
     /// The bits of the share that a solver has done, while one is at work.
     solved: AtomicU64,
-    interrupt: Option<&'static AtomicBool>,
+    /// Set when the work must stop or, where there is a watcher, ask whether it must.
+    alert: Arc<AtomicBool>,
+    watcher: Option<Watcher>,
+    /// The error with which the watcher has stopped the work.
+    refusal: OnceLock<Error>,
 }
 
 impl Monitor {
@@ -18,8 +28,23 @@ impl Monitor {
     pub(super) const STEPS_PER_RUN: u64 = 256;
 
     /// Work stops soon after `interrupt` is set.
-    pub fn stopped_by(interrupt: &'static AtomicBool) -> Self {
-        Self { interrupt: Some(interrupt), ..Self::default() }
+    pub fn stopped_by(interrupt: &Arc<AtomicBool>) -> Self {
+        Self { alert: interrupt.clone(), ..Self::default() }
+    }
+
+    pub fn watched_by(watcher: Watcher) -> Self {
+        Self { watcher: Some(watcher), ..Self::default() }
+    }
+
+    /// Names what is done from now on, in place of "playing".
+    pub fn name_stage(&self, verb: &'static str) {
+        *lock(&self.verb) = Some(verb);
+    }
+
+    /// Forgets all progress, and announces so many `steps`.
+    pub fn restart(&self, steps: u64) {
+        self.done.store(0, Relaxed);
+        self.expected.store(steps, Relaxed);
     }
 
     /// Announces `runs` more runs, counting each strategy's.
@@ -29,13 +54,8 @@ impl Monitor {
         let _ = self.expected.fetch_update(Relaxed, Relaxed, more);
     }
 
-    pub(super) fn advance(&self, steps: u64) {
+    pub fn advance(&self, steps: u64) {
         self.done.fetch_add(steps, Relaxed);
-    }
-
-    /// The share of the announced work that is done, from 0 to 1.
-    pub fn progress(&self) -> f64 {
-        (self.done.load(Relaxed) as f64 / self.expected.load(Relaxed).max(1) as f64).min(1.0)
     }
 
     pub(super) fn solve(&self, share: f64) -> Result<()> {
@@ -43,19 +63,38 @@ impl Monitor {
         self.check()
     }
 
-    /// What a single job is doing, and the share of it that is done.
+    /// What is being done, and the share of it that is done, from 0 to 1.
     pub fn stage(&self) -> (&'static str, f64) {
-        match self.solved.load(Relaxed) {
-            0 => ("playing", self.progress()),
-            bits => ("solving", f64::from_bits(bits)),
+        let played = self.done.load(Relaxed) as f64 / self.expected.load(Relaxed).max(1) as f64;
+        match (*lock(&self.verb), self.solved.load(Relaxed)) {
+            (verb @ Some(_), _) | (verb, 0) => (verb.unwrap_or("playing"), played.min(1.0)),
+            (None, bits) => ("solving", f64::from_bits(bits)),
         }
     }
 
     #[inline]
     pub fn check(&self) -> Result<()> {
-        match self.interrupt {
-            Some(interrupt) if interrupt.load(Relaxed) => Err(Error::interrupted()),
-            _ => Ok(()),
+        if self.alert.load(Relaxed) { self.ask_watcher() } else { Ok(()) }
+    }
+
+    /// Has the thread that next calls [`Self::check`] ask the watcher.
+    pub fn remind(&self) {
+        self.alert.store(true, Relaxed);
+    }
+
+    #[cold]
+    pub fn ask_watcher(&self) -> Result<()> {
+        if let Some(watcher) = self.watcher.as_ref().filter(|_| self.refusal.get().is_none()) {
+            self.alert.store(false, Relaxed);
+            let (verb, done) = self.stage();
+            let Err(error) = watcher(verb, done) else { return Ok(()) };
+            self.refusal.get_or_init(|| error);
+            self.remind();
         }
+        Err(Error::interrupted())
+    }
+
+    pub fn refusal(&self) -> Option<Error> {
+        self.refusal.get().cloned()
     }
 }

@@ -9,7 +9,7 @@ use super::join::{Join, Joined, Participant};
 use super::kernel_batch::{InKernel, KernelBatch};
 use super::{Entrant, Job};
 use crate::base::error::{Error, Result};
-use crate::base::lanes::VectorPath;
+use crate::base::lanes::{LANES, VectorPath};
 use crate::sim::game::{BatchConfig, BatchState, Dynamics, FieldSet, Game, GameGraph};
 use crate::sim::kernel::{Evaluator, InputCache};
 use crate::sim::strategy::{Player, PlayerConfig};
@@ -65,7 +65,8 @@ impl<'a> Pairing<'a> {
         let checks = self.checks(job)?;
         let reading = |reads| checks.map_or(reads, |checks| checks.reads(reads));
         let most_lanes = |own: usize| checks.map_or(own, |it| it.kernel.most_lanes().min(own));
-        let batches = Batches { runs: block.runs.clone(), day_limit: *day_limit, path, checks };
+        let (runs, is_in_step) = (block.runs.clone(), strategy.surveys());
+        let batches = Batches { runs, day_limit: *day_limit, path, checks, is_in_step };
         let joined;
         let (mut state, lanes): (Box<dyn BatchState>, _) = match &*self.dynamics {
             Dynamics::Scalar(make) => {
@@ -87,6 +88,9 @@ impl<'a> Pairing<'a> {
                         observer,
                     );
                 }
+                if is_in_step {
+                    state.play_in_step();
+                }
                 (Box::new(state), joined.kernel.most_lanes().min(needs.most_lanes))
             }
         };
@@ -94,7 +98,10 @@ impl<'a> Pairing<'a> {
             Some(player) => player,
             None => strategy.player(&PlayerConfig { seed, day_limit: *day_limit, path })?,
         };
-        batches.play(&mut *state, &mut *player, most_lanes(lanes), observer)?;
+        // A call of such a player costs more than the cache saves, unless a batch is huge.
+        let lanes =
+            if is_in_step && most_lanes(lanes) >= LANES { usize::MAX } else { most_lanes(lanes) };
+        batches.play(&mut *state, &mut *player, lanes, observer)?;
         *block.kept = needs.external.then_some(player);
         Ok(())
     }
@@ -141,6 +148,7 @@ struct Batches<'a> {
     day_limit: u32,
     path: VectorPath,
     checks: Option<&'a Checks>,
+    is_in_step: bool,
 }
 
 impl Batches<'_> {
@@ -157,9 +165,10 @@ impl Batches<'_> {
             observer,
             checker: self.checks.map(Checker::new),
             path: self.path,
+            is_in_step: self.is_in_step,
         };
         for first in self.runs.clone().step_by(most_lanes) {
-            let runs = first..self.runs.end.min(first + most_lanes as u64);
+            let runs = first..self.runs.end.min(first.saturating_add(most_lanes as u64));
             batch.player.reset(runs.clone())?;
             batch.play(runs.collect(), self.day_limit)?;
         }

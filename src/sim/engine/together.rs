@@ -153,6 +153,7 @@ fn side_by_side(job: &Job, game: &GameGraph, pairings: &[Pairing]) -> Result<Opt
                     observer: &mut results,
                     checker: None,
                     path: job.path,
+                    is_in_step: false,
                 }
                 .play(lanes, day_limit)?;
                 for (&member, results) in members.iter().zip(results.by_lane.chunks(runs)) {

@@ -52,6 +52,17 @@ impl FaultCheck {
     /// Fails for the first run of the tile that met a fault on the day just played.
     #[inline]
     pub fn check(&self, machine: &Machine, turn: &Turn) -> Result<()> {
+        self.check_on(machine, turn, |_| turn.day)
+    }
+
+    /// The same, where `day` gives the day of a lane of the tile.
+    #[inline]
+    pub fn check_on(
+        &self,
+        machine: &Machine,
+        turn: &Turn,
+        day: impl Fn(usize) -> u32,
+    ) -> Result<()> {
         let [numbers, values] = self.outputs.map(|output| machine.output(turn.tile, output));
         let numbers = &numbers[..turn.runs.len()];
         if numbers.iter().fold(0, |any, number| any | number.to_bits()) == 0 {
@@ -59,6 +70,6 @@ impl FaultCheck {
         }
         let guilty = (0..numbers.len()).filter(|&lane| numbers[lane] != 0.0);
         let Some(lane) = guilty.min_by_key(|&lane| turn.runs[lane]) else { return Ok(()) };
-        Err(self.errors[numbers[lane] as usize - 1](values[lane], turn.runs[lane], turn.day))
+        Err(self.errors[numbers[lane] as usize - 1](values[lane], turn.runs[lane], day(lane)))
     }
 }

@@ -67,6 +67,10 @@ impl OwnValues {
         self.0.is_empty()
     }
 
+    pub fn get(&self, figure: usize) -> f64 {
+        self.0[figure]
+    }
+
     /// Each value times [`Self::SCALE`], rounded.
     pub fn scaled(&self) -> impl ExactSizeIterator<Item = Option<Amount>> {
         self.0.iter().map(|&value| match value.abs() < 1e9 {

@@ -21,7 +21,7 @@ mod window;
 
 pub use compile::{Evaluator, Kernel, most_lanes};
 pub use graph::{Builder, Copier, Graph, Id, Mask, State, Table, Term};
-pub use machine::{InputCache, Machine};
+pub use machine::{InputCache, Machine, StaggeredInputs};
 pub use op::{Op, TRUE};
 pub use range::Range;
 pub use source::{Chunk, Input, Source};

@@ -11,7 +11,7 @@ use crate::base::luck::{self, CHUNK_DAYS, Key};
 pub type Chunk<T> = [Column<T>; CHUNK_DAYS];
 
 /// Writes the values of some runs, one to a lane, for the chunk of that number, from 0.
-pub type Fill<T> = Box<dyn FnMut(&[u64], u32, &mut Chunk<T>)>;
+pub type Fill<T> = Box<dyn FnMut(&[u64], u32, &mut Chunk<T>) + Send>;
 
 /// One value for each run and day.
 #[derive(Clone)]
@@ -24,7 +24,7 @@ pub struct Source<T> {
 }
 
 impl<T: 'static> Source<T> {
-    pub fn new<F: FnMut(&[u64], u32, &mut Chunk<T>) + 'static>(
+    pub fn new<F: FnMut(&[u64], u32, &mut Chunk<T>) + Send + 'static>(
         name: String,
         range: Range,
         start: impl Fn(u64, VectorPath) -> F + Send + Sync + 'static,

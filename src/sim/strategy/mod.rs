@@ -1,20 +1,27 @@
 //! What a strategy is to the engine.
 //!
 //! A [`Strategy`] is shared by all threads. It offers a [`StrategyGraph`] if it has one, and else makes
-//! a [`Player`] for each batch, which decides for a tile at a time. A [`Bot`] decides for one run.
+//! a [`Player`] for each batch, which decides for a tile at a time. A [`Bot`] decides for one run,
+//! and a [`BatchBot`] for a whole batch, from its [`Snapshot`] to its [`Moves`].
 
+mod batch;
 mod bot;
 mod graph;
+mod moves;
 mod params;
+mod snapshot;
 mod solution;
 mod spec;
 
 use std::ops::Range;
 use std::sync::Arc;
 
+pub use batch::{BatchBot, BatchStrategy};
 pub use bot::{Bot, BotStrategy, Move, Observation, Start};
 pub use graph::{Decided, GraphPlayer, StrategyGraph, StrategyKernel};
+pub use moves::{Moves, OrderColumns};
 pub use params::Params;
+pub use snapshot::Snapshot;
 pub use solution::{Picture, PolicyTable, Progress, Solution};
 pub use spec::Spec;
 
@@ -42,6 +49,11 @@ pub trait Strategy: Send + Sync {
         Ok(None)
     }
 
+    /// Whether its players are to be shown each day of all tiles at once, by [`Player::survey`].
+    fn surveys(&self) -> bool {
+        false
+    }
+
     fn player(&self, config: &PlayerConfig) -> Result<Box<dyn Player + '_>>;
 }
 
@@ -57,8 +69,8 @@ pub struct Needs {
     pub has_luck: bool,
     /// Whether it reads [`View::news`] and [`View::ledger`].
     pub narrated: bool,
-    /// Whether it runs outside this process. Such a player is started once for each worker, and
-    /// may fail with a forfeit, which costs only its own figures.
+    /// Whether it is somebody else's code, which may not play the same twice. Such a player is started
+    /// once for each worker, and may fail with a forfeit, which costs only its own figures.
     pub external: bool,
 }
 
@@ -83,6 +95,11 @@ pub enum Decision<'a> {
 pub trait Player {
     /// Forgets everything, and takes `runs` in lanes 0 and up.
     fn reset(&mut self, runs: Range<u64>) -> Result<()>;
+
+    /// Sees `day` of the `runs` in all lanes, before it is asked to decide for any tile.
+    fn survey(&mut self, _day: u32, _runs: &[u64], _view: &dyn View) -> Result<()> {
+        Ok(())
+    }
 
     fn decide(&mut self, turn: &Turn, view: &dyn View) -> Result<Decision<'_>>;
 

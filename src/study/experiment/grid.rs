@@ -12,7 +12,7 @@ use crate::formats::document::Node;
 use crate::sim::engine::can_share;
 use crate::sim::game::{Game, Rows};
 use crate::sim::strategy::Spec;
-use crate::study::scenario::{Draft, Scenario, heading, on_rows};
+use crate::study::scenario::{Draft, OwnBot, Scenario, heading, on_rows};
 
 pub struct Grid {
     /// The scenario as given.
@@ -32,7 +32,8 @@ impl Grid {
         let mut contenders: Vec<GridStrategy> = Vec::new();
         let mut known = vec!["days".to_owned()];
         for entry in &base.entries {
-            let names = base.parameters(&entry.spec);
+            let own = OwnBot::find(&draft.bots, &entry.spec).map(|bot| bot.parameters.clone());
+            let names = own.unwrap_or_else(|| base.parameters(&entry.spec));
             let takes: Vec<bool> = keys.iter().map(|varied| names.contains(&varied.key)).collect();
             let spec = without(&entry.spec, &keys, &takes);
             known

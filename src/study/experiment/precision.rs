@@ -17,7 +17,7 @@ pub struct Precision {
     /// How far an interval may reach to either side.
     half_width: f64,
     /// Whether the job's runs are a limit that the user has set.
-    is_capped: bool,
+    pub is_capped: bool,
 }
 
 impl Precision {
@@ -79,6 +79,14 @@ impl Precision {
             }
         }
         Ok((scores, played))
+    }
+
+    /// This is no part of the summary, which the saved scenario must give again without a precision.
+    pub fn warning(self, scenario: &Scenario, scores: &[Score]) -> Option<&'static str> {
+        (scenario.has_luck() && self.is_missed_by(scores)).then_some(
+            "The runs were used up before every win rate was as precise as --precision asks. \
+             Raise --runs, or leave it out.",
+        )
     }
 
     pub fn is_missed_by(self, scores: &[Score]) -> bool {

@@ -54,8 +54,14 @@ impl Scenario {
                 None => recipe(&self.kind, &entry.spec)?.0,
             };
             let programs = &ProgramOptions::default();
-            let context =
-                EntryContext { kind: &self.kind, game: &game, days, programs, moves: None };
+            let context = EntryContext {
+                kind: &self.kind,
+                game: &game,
+                days,
+                programs,
+                moves: None,
+                bots: &[],
+            };
             entrant.strategy = context.build(&source, &entry.spec, day_limit)?;
         }
         let (entries, entrants) = (vec![entry], vec![entrant]);

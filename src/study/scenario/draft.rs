@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::entry::EntryContext;
 use super::{
-    SCENARIO_FILE, Scenario, catalog, check_can_shuffle, files_of_saved, have_luck, heading,
-    person, read_saved, tournament,
+    OwnBot, SCENARIO_FILE, Scenario, catalog, check_can_shuffle, files_of_saved, have_luck,
+    heading, person, read_saved, tournament,
 };
 use crate::base::error::{Error, Place, Result};
 use crate::base::{limits, text};
@@ -57,6 +57,9 @@ pub struct Draft {
     /// What the strategy `human` stands for. Without it, a person is refused.
     pub moves: Option<File>,
     pub programs: ProgramOptions,
+    pub bots: Vec<OwnBot>,
+    /// A library user's game, which has no rules to read.
+    pub own_game: Option<Arc<dyn Game>>,
 }
 
 impl Draft {
@@ -116,6 +119,8 @@ impl Draft {
             replaced: Vec::new(),
             moves: None,
             programs: ProgramOptions::default(),
+            bots: Vec::new(),
+            own_game: None,
         })
     }
 
@@ -198,6 +203,11 @@ impl Draft {
     }
 
     pub fn load_rules(&self) -> Result<Arc<dyn Game>> {
+        if let Some(game) = &self.own_game
+            && self.rules()?.entries()?.is_empty()
+        {
+            return Ok(game.clone());
+        }
         let mut rules = self.rules()?.clone();
         rules.entries_mut()?.retain(|entry| !Endings::KEYS.contains(&entry.key.as_str()));
         self.kind.load(&rules)
@@ -239,8 +249,8 @@ impl Draft {
             Figure::named(figure.text()?, &game.schema().figures)
                 .map_err(|error| error.at(&figure.place))
         })?;
-        let (programs, moves) = (&self.programs, self.moves.as_ref());
-        let contest = EntryContext { kind: &self.kind, game: &game, days, programs, moves };
+        let (programs, moves, bots) = (&self.programs, self.moves.as_ref(), &self.bots[..]);
+        let contest = EntryContext { kind: &self.kind, game: &game, days, programs, moves, bots };
         let endings = Endings::read(self.rules()?, game.schema(), game.day_limit(days))?;
         super::optimal::check_endings(&specs, endings.as_ref())?;
         let rank_by =

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::catalog::{self, StrategySource};
-use super::{optimal, person};
+use super::{OwnBot, optimal, person};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::formats::document::File;
@@ -39,6 +39,7 @@ pub struct EntryContext<'a> {
     pub programs: &'a ProgramOptions,
     /// What a person has just played.
     pub moves: Option<&'a File>,
+    pub bots: &'a [OwnBot],
 }
 
 impl EntryContext<'_> {
@@ -56,6 +57,11 @@ impl EntryContext<'_> {
             return Ok((Entry { spec, file: Some(file) }, entrant));
         }
         let day_limit = self.game.day_limit(self.days);
+        if let Some(bot) = OwnBot::find(self.bots, &spec) {
+            let strategy = (bot.make)(self.game, &spec)?;
+            let entrant = Entrant { label: spec.label.clone(), strategy, day_limit };
+            return Ok((Entry { spec, file: None }, entrant));
+        }
         if spec.name == EXEC {
             let strategy = Arc::new(Program::new(&spec, self.game, self.programs)?);
             let entrant = Entrant { label: spec.label.clone(), strategy, day_limit };
@@ -111,6 +117,11 @@ pub fn recipe(kind: &GameSource, spec: &Spec) -> Result<(StrategySource, Option<
     if name.contains(['.', '/', '\\']) || spec.folder.join(name).is_file() {
         let file = spec.folder.read(name, limits::TOML_BYTES)?;
         return Ok((StrategySource::RuleFile(file.clone()), Some(file)));
+    }
+    if OwnBot::is_named(spec) {
+        let problem = format!("`{}` is a {name}, whose code is not saved", spec.label);
+        return Err(Error::input(problem)
+            .help("run the Python or Rust program that has it, or name other strategies"));
     }
     let error = Error::unknown(
         "strategy",

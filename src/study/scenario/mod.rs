@@ -7,6 +7,7 @@ mod entry;
 pub mod heading;
 mod lineup;
 mod optimal;
+mod own_bot;
 mod parameters;
 mod person;
 mod saved;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 pub use data::{check_can_shuffle, on_rows};
 pub use draft::Draft;
 pub use entry::Entry;
+pub use own_bot::OwnBot;
 pub use saved::{SCENARIO_FILE, files_of_saved, read_saved};
 
 use crate::base::lanes::VectorPath;

@@ -2,8 +2,8 @@
 
 mod batch;
 
-use self::batch::ScalarBatch;
-use super::{BatchConfig, BatchState, DayEvent, End, Game, Turn};
+pub use self::batch::ScalarBatch;
+use super::{BatchConfig, BatchState, DayEvent, End, Turn};
 use crate::base::error::{Error, Result};
 use crate::base::luck::{Key, TileLuck};
 use crate::base::money::Amount;
@@ -59,11 +59,10 @@ pub trait ScalarGame {
 /// A [`ScalarGame`] as the engine knows it, whatever its state is.
 pub trait MakeBatch: Sync {
     fn batch(&self, config: &BatchConfig) -> Box<dyn BatchState + '_>;
-}
 
-impl<G: ScalarGame + Game> MakeBatch for G {
-    fn batch(&self, config: &BatchConfig) -> Box<dyn BatchState + '_> {
-        Box::new(ScalarBatch::new(self, self.schema(), config))
+    /// One that may move to another thread, if the game's state may.
+    fn movable_batch(&self, _config: &BatchConfig) -> Option<Box<dyn BatchState + Send + '_>> {
+        None
     }
 }
 

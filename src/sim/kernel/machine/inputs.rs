@@ -8,14 +8,24 @@ use rustc_hash::FxHashMap;
 use super::columns::Columns;
 use super::transpose::{RunDays, Transpose};
 use crate::base::lanes::{LANES, VectorPath};
+use crate::base::luck::CHUNK_DAYS;
 use crate::sim::kernel::compile::Kernel;
 use crate::sim::kernel::source::{Chunk, Fill, Source};
 
 pub struct Inputs {
-    narrow: Vec<Fill<u32>>,
-    wide: Vec<Fill<f64>>,
+    pub(super) narrow: Vec<Fill<u32>>,
+    pub(super) wide: Vec<Fill<f64>>,
     /// The tile and the chunk that the machine holds.
     held: Option<(usize, u32)>,
+    /// What each tile has fetched, if tiles take turns day by day.
+    pub(super) tiles: Option<Vec<TileInputs>>,
+}
+
+#[derive(Default)]
+pub struct TileInputs {
+    chunk: Option<u32>,
+    narrow: Vec<Chunk<u32>>,
+    wide: Vec<Chunk<f64>>,
 }
 
 impl Inputs {
@@ -24,25 +34,59 @@ impl Inputs {
             narrow: kernel.narrow.iter().map(|source| (source.start)(seed, kernel.path)).collect(),
             wide: kernel.wide.iter().map(|source| (source.start)(seed, kernel.path)).collect(),
             held: None,
+            tiles: None,
         }
     }
 
     pub fn forget(&mut self) {
         self.held = None;
+        self.tiles.iter_mut().for_each(Vec::clear);
     }
 
     #[inline]
     pub fn fetch(
         &mut self,
         kernel: &Kernel,
-        wanted: (usize, u32),
+        (tile, day): (usize, u32),
         runs: &[u64],
         cache: Option<&mut InputCache>,
         columns: &mut Columns,
     ) {
-        if self.held.replace(wanted) != Some(wanted) {
-            self.load(kernel, Request { path: kernel.path, runs, chunk: wanted.1 }, cache, columns);
+        let request = Request { path: kernel.path, runs, chunk: (day - 1) / CHUNK_DAYS as u32 };
+        if self.tiles.is_some() {
+            self.fetch_day(
+                kernel,
+                (tile, (day - 1) as usize % CHUNK_DAYS),
+                request,
+                cache,
+                columns,
+            );
+        } else if self.held.replace((tile, request.chunk)) != Some((tile, request.chunk)) {
+            self.load(kernel, request, cache, columns);
         }
+    }
+
+    /// Gives the machine one `day` of a chunk that is kept for the `tile`.
+    fn fetch_day(
+        &mut self,
+        kernel: &Kernel,
+        (tile, day): (usize, usize),
+        request: Request,
+        cache: Option<&mut InputCache>,
+        columns: &mut Columns,
+    ) {
+        let mut tiles = self.tiles.take().unwrap_or_default();
+        tiles.resize_with(tiles.len().max(tile + 1), TileInputs::default);
+        let TileInputs { chunk, narrow, wide } = &mut tiles[tile];
+        if chunk.replace(request.chunk) != Some(request.chunk) {
+            self.load(kernel, request, cache, columns);
+            narrow.clone_from(&columns.narrow);
+            wide.clear();
+            wide.extend((0..self.wide.len()).map(|input| *columns.wide_mut(input)));
+        }
+        narrow.iter().zip(&mut columns.narrow).for_each(|(kept, own)| own[day] = kept[day]);
+        wide.iter().enumerate().for_each(|(input, kept)| columns.wide_mut(input)[day] = kept[day]);
+        self.tiles = Some(tiles);
     }
 
     fn load(

@@ -7,6 +7,7 @@ mod columns;
 mod daily;
 mod inputs;
 mod interpreter;
+mod staggered;
 mod transpose;
 
 pub(super) use columns::Columns;
@@ -14,6 +15,7 @@ pub(super) use columns::Columns;
 pub(super) use columns::GROUP;
 pub use inputs::InputCache;
 pub(super) use interpreter::paired;
+pub use staggered::StaggeredInputs;
 
 use std::sync::Arc;
 
@@ -97,8 +99,21 @@ impl Machine {
         cache: Option<&mut InputCache>,
     ) {
         self.set_day(day.into());
-        let chunk = (day - 1) / CHUNK_DAYS as u32;
-        self.inputs.fetch(&self.kernel, (tile, chunk), runs, cache, &mut self.columns);
+        self.inputs.fetch(&self.kernel, (tile, day), runs, cache, &mut self.columns);
+    }
+
+    /// Lets tiles take turns within a chunk, at no cost of making their luck anew.
+    pub fn keep_inputs_of_all_tiles(&mut self) {
+        self.inputs.tiles = Some(Vec::new());
+    }
+
+    /// Starts `run` in one lane of a kernel without windows.
+    pub fn restart_lane(&mut self, lane: usize, run: u64) {
+        let (kernel, (tile, lane)) = (&*self.kernel, locate(lane));
+        for (column, &value) in kernel.initial[..kernel.state_columns].iter().enumerate() {
+            let is_run = kernel.run_column == Some(column);
+            self.columns.own_mut(tile, column)[lane] = if is_run { run as f64 } else { value };
+        }
     }
 
     #[inline]

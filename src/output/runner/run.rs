@@ -1,11 +1,10 @@
-//! Running a scenario: from a [`Scenario`] to its [`Results`] and its folder, for the
-//! command and the library alike. It prints nothing; a caller follows it through the monitor.
+//! Running a scenario: from a [`Scenario`] to its [`Results`] and its folder.
 
-use super::csv::row_files::RowFiles;
-use super::folder::{OutputFolder, RESULT_FILES};
-use super::results::Results;
-use super::shard::{self, Shard};
 use crate::base::error::Result;
+use crate::output::csv::row_files::RowFiles;
+use crate::output::folder::{OutputFolder, RESULT_FILES};
+use crate::output::results::Results;
+use crate::output::shard::{self, Shard};
 use crate::sim::engine::{self, Job, Recorder};
 use crate::sim::stats::Score;
 use crate::study::experiment::{Precision, RunContext};

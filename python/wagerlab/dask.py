@@ -1,0 +1,66 @@
+"""Playing a scenario on a Dask cluster: `run`, or `python -m wagerlab.dask`."""
+
+import os
+import warnings
+from collections.abc import Mapping
+from contextlib import closing
+from typing import Any
+
+from distributed import Client
+
+from . import _dask_driver, _scenario
+from ._commands import load
+from ._errors import Error, Warning, error
+from ._results import Result
+from ._scenario import PathLike, Strategies
+from ._values import Writer
+
+
+def run(
+    scenario: PathLike,
+    strategies: Strategies | None = None,
+    *,
+    out: PathLike,
+    client: Client | str | None = None,
+    rules: Mapping[str, Any] | None = None,
+    data: object = None,
+    force: bool = False,
+    allow_exec: bool = False,
+    **flags: object,
+) -> Result:
+    """Like `wagerlab.run`, in shards. After a failure, the same call resumes.
+
+    `client` is a Client or the address of a scheduler; without one, a local cluster is started.
+    Any other argument is a flag of the driver or of the command, such as `runs` or `shards`.
+    """
+    if not isinstance(scenario, str | os.PathLike):
+        raise error("a cluster plays a scenario by its name or path", "save it as a TOML file")
+    arguments = [os.fsdecode(scenario), f"--out={os.fsdecode(out)}"]
+    arguments += ["--force"] * force + ["--allow-exec"] * allow_exec
+    for label, strategy in _scenario.labelled(strategies):
+        if callable(strategy):
+            raise error(
+                f"`{label}` is a function, and workers play only what the command can",
+                "write it as a rule file or as a program, or use wagerlab.run",
+            )
+        arguments.append(f"--strategy={f'{label}=' if label else ''}{os.fsdecode(strategy)}")
+    with closing(Writer()) as writer:
+        for key, value in _scenario.settings(writer, data, rules, flags):
+            is_rule = key.startswith("rules.")
+            arguments.append(
+                f"--set={key}={value}" if is_rule else f"--{key.replace('_', '-')}={value}"
+            )
+        try:
+            options, run_flags = _dask_driver.parse(arguments, raises=True)
+            options.scheduler = client or options.scheduler
+            _dask_driver.drive(options, run_flags, is_quiet=True)
+        except _dask_driver.Failure as failure:
+            raise Error(failure.message) from None
+    result = load(out)
+    for warning in result.warnings:
+        warnings.warn(warning, Warning, stacklevel=2)
+    return result
+
+
+if __name__ == "__main__":
+    _dask_driver.command()

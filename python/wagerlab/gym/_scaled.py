@@ -1,0 +1,110 @@
+"""Observations and actions in the ranges that learners expect."""
+
+from collections.abc import Mapping
+from typing import Any, overload
+
+import gymnasium
+import numpy as np
+from gymnasium.spaces import Box
+from gymnasium.vector import VectorWrapper
+from gymnasium.vector.utils import batch_space
+from numpy.typing import ArrayLike, NDArray
+
+from .._errors import error
+from ._envs import Env, Info, VectorEnv
+from ._slots import Floats, Quantity, Slots
+
+_LARGEST = 10.0
+_USUAL_COUNT = 100.0
+# The field whose value an action of 1 stands for.
+_MEASURES = {"buy": "affordable", "sell": "shares", "stop_loss": "close", "take_profit": "close"}
+
+
+class _Scale:
+    def __init__(self, slots: Slots, most: Mapping[str, float]) -> None:
+        for name in most.keys() - {action.name for action in slots.actions}:
+            raise error(f"unknown action `{name}`", "name one of env.actions")
+        self.slots, self.most = slots, most
+        start = max(slots.constants["start"], 1)
+        days = {
+            it.name: max(it.high - it.low, 1) for it in slots.fields if it.low < it.high < 1e300
+        }
+        self.units = np.array(
+            [start if it.is_money else days.get(it.name, 1) for it in slots.fields]
+        )
+        self.observation_space = Box(-_LARGEST, _LARGEST, (len(slots.fields),), np.float32)
+        self.action_space = Box(-1, 1, (len(slots.actions),), np.float32)
+
+    def observations(self, raw: Floats) -> NDArray[np.float32]:
+        return np.asarray(np.arcsinh(raw / self.units).clip(-_LARGEST, _LARGEST), np.float32)
+
+    def actions(self, given: ArrayLike, shape: tuple[int, ...]) -> Floats:
+        columns = self.slots.rows(given, shape).clip(-1, 1).T
+        amounts = map(self._amounts, self.slots.actions, columns)
+        return np.stack(list(amounts), axis=1).reshape(shape)
+
+    def _amounts(self, action: Quantity, given: Floats) -> Floats:
+        share, (asset, dot, kind) = (given + 1) / 2, action.name.rpartition(".")
+        if action.name == self.slots.choice:
+            return np.minimum(np.floor(share * (action.high + 1)), action.high)
+        if action.name in self.most:
+            return (given if action.low < 0 else share) * self.most[action.name]
+        field = "cash" if action.is_money else asset + dot + _MEASURES.get(kind, "")
+        measure = self.slots.read(field)
+        if measure is None:
+            return given if action.low < 0 else share * _USUAL_COUNT
+        return (share + (kind == "take_profit")) * np.maximum(measure, 0)
+
+
+class _ScaledEnv(gymnasium.Wrapper[Any, Any, Any, Any]):
+    def __init__(self, env: Env, scale: _Scale) -> None:
+        super().__init__(env)
+        self._scale = scale
+        self.observation_space, self.action_space = scale.observation_space, scale.action_space
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
+        observation, info = self.env.reset(seed=seed, options=options)
+        return self._scale.observations(observation), info
+
+    def step(self, action: ArrayLike) -> Any:
+        observation, *rest = self.env.step(
+            self._scale.actions(action, self._scale.action_space.shape)
+        )
+        return self._scale.observations(observation), *rest
+
+
+class _ScaledVectorEnv(VectorWrapper):
+    def __init__(self, env: VectorEnv, scale: _Scale) -> None:
+        super().__init__(env)
+        self._scale = scale
+        self.single_observation_space = scale.observation_space
+        self.single_action_space = scale.action_space
+        self.observation_space = batch_space(scale.observation_space, env.num_envs)
+        self.action_space = batch_space(scale.action_space, env.num_envs)
+
+    def reset(self, *, seed: Any = None, options: Info | None = None) -> Any:
+        observations, info = self.env.reset(seed=seed, options=options)
+        return self._scale.observations(observations), info
+
+    def step(self, actions: Any) -> Any:
+        shape = (self.num_envs, *self._scale.action_space.shape)
+        observations, *rest = self.env.step(self._scale.actions(actions, shape))
+        return self._scale.observations(observations), *rest
+
+
+@overload
+def scaled(env: Env, most: Mapping[str, float] | None = None) -> gymnasium.Env[Any, Any]: ...
+@overload
+def scaled(env: VectorEnv, most: Mapping[str, float] | None = None) -> VectorWrapper: ...
+def scaled(env: Env | VectorEnv, most: Mapping[str, float] | None = None) -> Any:
+    """`env` with small `float32` observations, and with every action from -1 to 1.
+
+    Money is seen in multiples of the start and days as a share of the limit, and `arcsinh` then
+    squeezes what is large. An action goes from nothing to all the cash, or to all the shares that
+    can be bought or sold. A weight is itself, and any other count goes up to 100. `most` gives an
+    action another top.
+    """
+    if not isinstance(env, Env | VectorEnv):
+        raise error(f"cannot scale a {type(env).__name__}", "scale the Env first, then wrap it")
+    scale = _Scale(env._slots, most or {})
+    return _ScaledEnv(env, scale) if isinstance(env, Env) else _ScaledVectorEnv(env, scale)

@@ -1,0 +1,98 @@
+//! Working out the figures of files that a run has left.
+
+use std::path::{Path, PathBuf};
+
+use super::answer::{Answer, Json};
+use crate::base::error::{Error, Result};
+use crate::base::text;
+use crate::output::analysis::{self, DaysReport};
+use crate::output::folder::{
+    Destination, OutputFolder, REPORT_HTML, RESULT_FILES, RUNS_CSV, STREAKS_CSV, SUMMARY_CSV,
+    SUMMARY_JSON, TOTALS_CSV, TRACE_CSV,
+};
+use crate::output::report::Page;
+use crate::output::{summary, terminal};
+use crate::sim::engine::Monitor;
+use crate::sim::stats::Figure;
+use crate::study::analysis::{Analysis, Sources};
+use crate::study::meter::Meter;
+
+/// All that an analysis writes. It adds only the first three to a folder that has a summary.
+const FILES: [&str; 5] = [REPORT_HTML, STREAKS_CSV, TOTALS_CSV, SUMMARY_JSON, SUMMARY_CSV];
+
+pub fn analyze(
+    path: &Path,
+    rank_by: Option<&str>,
+    destination: &Destination,
+    monitor: &Monitor,
+) -> Result<Answer> {
+    let sources = Sources::find(path, [RUNS_CSV, TRACE_CSV])?;
+    let replaced = |out: &PathBuf| replaced_by_analysis(out, path);
+    let replaces = destination.path.as_ref().map_or(Ok(RESULT_FILES), replaced)?;
+    let folder = destination.open(replaces)?;
+    let meter = Meter::new(monitor, "reading", sources.bytes());
+    let mut analysis = sources.analyze(SUMMARY_JSON, &meter)?;
+    let named = |name| Figure::named(name, &analysis.summary.context.figures);
+    let rank_by = rank_by.map(named).transpose()?;
+    analysis.rank_by = rank_by.or(analysis.rank_by);
+    if let Some(folder) = folder {
+        write(folder, &analysis, replaces.contains(&SUMMARY_JSON), &command(path, rank_by))?;
+    }
+    let days = DaysReport::of(&analysis).map(|report| report.terminal()).unwrap_or_default();
+    Ok(Answer {
+        terminal: terminal::summary(&analysis.summary, analysis.rank_by, None) + &days,
+        json: Json::of(analysis::json(&analysis)),
+        warnings: analysis.summary.warnings,
+    })
+}
+
+/// As typed in the folder of the data.
+fn command(path: &Path, rank_by: Option<Figure>) -> String {
+    let name = path.file_name().filter(|_| !path.is_dir());
+    let name = name.map_or(".".into(), |name| name.to_string_lossy());
+    let flag = rank_by.map(|figure| format!(" --rank-by {}", figure.name())).unwrap_or_default();
+    format!("wagerlab analyze {}{flag} --out again", text::shell_word(&name))
+}
+
+/// The results that an analysis of `path` may replace in `out`: none that it reads.
+pub fn replaced_by_analysis(out: &Path, path: &Path) -> Result<&'static [&'static str]> {
+    let (Ok(out), Ok(sources)) = (out.canonicalize(), Sources::find(path, [RUNS_CSV, TRACE_CSV]))
+    else {
+        return Ok(RESULT_FILES);
+    };
+    let real: Vec<PathBuf> =
+        sources.tables.iter().filter_map(|path| path.canonicalize().ok()).collect();
+    let is_read =
+        |name: &str| out.join(name).canonicalize().is_ok_and(|there| real.contains(&there));
+    if let Some(name) = FILES.into_iter().find(|name| is_read(name)) {
+        return Err(Error::input(format!("--out would replace {name}, which is being read"))
+            .help("name another folder"));
+    }
+    let is_home = sources.folder.canonicalize().is_ok_and(|folder| folder == out);
+    Ok(match is_home || RESULT_FILES.iter().any(|name| is_read(name)) {
+        true if out.join(SUMMARY_JSON).exists() => &FILES[..3],
+        true => &FILES,
+        false => RESULT_FILES,
+    })
+}
+
+fn write(
+    mut folder: OutputFolder,
+    analysis: &Analysis,
+    with_summary: bool,
+    command: &str,
+) -> Result<()> {
+    let mut page = Page::of(&analysis.summary, &analysis.scores, analysis.rank_by, command);
+    page.directions = Some("From the folder that holds the data:");
+    if let Some(report) = DaysReport::of(analysis) {
+        folder.write(STREAKS_CSV, report.streaks_csv())?;
+        folder.write(TOTALS_CSV, report.totals_csv())?;
+        page.sections.extend(report.sections());
+    }
+    if with_summary {
+        folder.write(SUMMARY_CSV, summary::csv(&analysis.summary))?;
+        folder.write(SUMMARY_JSON, summary::json(&analysis.summary))?;
+    }
+    folder.write(REPORT_HTML, page.html())?;
+    folder.commit()
+}

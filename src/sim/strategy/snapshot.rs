@@ -1,0 +1,113 @@
+//! [`Snapshot`]: what a strategy may read of many runs, copied out of their batch.
+
+use std::sync::Arc;
+
+use crate::base::lanes::{LANES, VectorPath};
+use crate::base::luck::{self, CHUNK_DAYS, Key, WORDS};
+use crate::sim::game::{Field, Game, Kind, Reading, View};
+
+/// Whole columns are copied, which is quick, and the lanes that count are picked out on reading.
+#[derive(Clone)]
+pub struct Snapshot {
+    pub game: Arc<dyn Game>,
+    pub seed: u64,
+    pub day_limit: u32,
+    /// The lanes that count, in order. Without this list, all do.
+    pub lanes: Option<Vec<u32>>,
+    /// The run in each lane, and the day that it is to play.
+    pub runs: Vec<u64>,
+    pub days: Vec<u32>,
+    /// Each of the game's columns. One that no field reads is empty.
+    columns: Vec<Vec<f64>>,
+}
+
+impl Snapshot {
+    pub fn new(game: &Arc<dyn Game>, seed: u64, day_limit: u32, lanes: usize) -> Self {
+        let mut columns = Vec::new();
+        for field in &game.schema().fields {
+            let read = match &field.reading {
+                Reading::Column(column) => std::slice::from_ref(column),
+                Reading::ColumnOfChoice(columns) => columns,
+                _ => &[],
+            };
+            for &column in read {
+                columns.resize(columns.len().max(column + 1), Vec::new());
+                columns[column] = vec![0.0; lanes];
+            }
+        }
+        let (game, runs, days) = (game.clone(), vec![0; lanes], vec![1; lanes]);
+        Self { game, seed, day_limit, lanes: None, runs, days, columns }
+    }
+
+    fn kept(&mut self) -> impl Iterator<Item = (usize, &mut Vec<f64>)> {
+        self.columns.iter_mut().enumerate().filter(|(_, own)| !own.is_empty())
+    }
+
+    /// Copies a tile of `view` to the same lanes.
+    pub fn copy_tile(&mut self, view: &dyn View, tile: usize) {
+        let lanes = tile * LANES..self.runs.len().min((tile + 1) * LANES);
+        for (column, own) in self.kept() {
+            own[lanes.clone()].copy_from_slice(&view.column(tile, column)[..lanes.len()]);
+        }
+    }
+
+    /// Copies lanes of the first tile of `view`. Each of `pairs` is a lane here and one there.
+    pub fn copy_lanes(&mut self, view: &dyn View, pairs: &[(usize, usize)]) {
+        for (column, own) in self.kept() {
+            let theirs = view.column(0, column);
+            pairs.iter().for_each(|&(to, from)| own[to] = theirs[from]);
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.lanes.as_ref().map_or(self.runs.len(), Vec::len)
+    }
+
+    /// The lane of the run of that number among those that count.
+    pub fn lane(&self, index: usize) -> usize {
+        self.lanes.as_ref().map_or(index, |lanes| lanes[index] as usize)
+    }
+
+    /// What `convert` makes of `all` in the lanes that count.
+    #[inline]
+    pub fn pick<T: Copy, U>(&self, all: &[T], convert: impl Fn(T) -> U) -> Vec<U> {
+        match &self.lanes {
+            Some(lanes) => lanes.iter().map(|&lane| convert(all[lane as usize])).collect(),
+            None => all.iter().map(|&value| convert(value)).collect(),
+        }
+    }
+
+    /// A field as a rule file reads it. One that depends on the choice is read for `choice`.
+    pub fn numbers(&self, field: &Field, choice: usize) -> Vec<f64> {
+        match &field.reading {
+            Reading::Constant(value) => vec![*value; self.len()],
+            Reading::OfChoice(values) => vec![values[choice]; self.len()],
+            Reading::ColumnOfChoice(columns) => self.pick(&self.columns[columns[choice]], |it| it),
+            Reading::Day => self.pick(&self.days, f64::from),
+            Reading::DaysLeft => self.pick(&self.days, |day| (self.day_limit + 1 - day).into()),
+            &Reading::Column(column) => {
+                let mut numbers = self.pick(&self.columns[column], |it| it);
+                if field.kind == Kind::Money {
+                    let unit = self.game.schema().currency.per_dollar() as f64;
+                    numbers.iter_mut().for_each(|number| *number /= unit);
+                }
+                numbers
+            }
+        }
+    }
+
+    /// Each run's `call`th number of the day, from 0 to below 1. It comes from the luck of
+    /// strategies, whatever runs are beside it.
+    pub fn random(&self, call: u32) -> Vec<f64> {
+        let (runs, days) = (self.pick(&self.runs, |it| it), self.pick(&self.days, |it| it));
+        let (key, path) = (Key::of_strategy(self.seed), VectorPath::fastest());
+        let (mut numbers, mut words) = (Vec::with_capacity(runs.len()), Box::default());
+        for alike in days.chunk_by(|a, b| a == b).flat_map(|days| days.chunks(LANES)) {
+            let block = u64::from(alike[0]) << 32 | u64::from(call / CHUNK_DAYS as u32);
+            luck::draw(key, path, &runs[numbers.len()..][..alike.len()], block, 0, &mut words);
+            let words = &words[call as usize % CHUNK_DAYS][..alike.len()];
+            numbers.extend(words.iter().map(|&word| f64::from(word) / WORDS));
+        }
+        numbers
+    }
+}

@@ -1,0 +1,146 @@
+"""The environments, against Gymnasium's checks and against the trace of the same runs."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+import wagerlab as wl
+from gymnasium.utils.env_checker import check_env
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+SCENARIOS = sorted(it.stem for it in Path(__file__).parents[3].glob("scenarios/*.toml"))
+MONTHS = Path(__file__).parents[3] / "scenarios/synthetic-months.csv"
+PRICES = MONTHS.with_name("synthetic-prices.csv")
+STUDIES = [(name, {}) for name in SCENARIOS] + [
+    ("risk", {"rules": {"start": 12}}),
+    ("risk", {"rules": {"lose_when": "worth < sma(worth, 5) - 3"}}),
+    ("stock", {"rules": {"market": {"mean": -3}}}),
+    ("portfolio", {"data": PRICES, "rules": {"data": {"order": "rolling"}}}),
+    ("portfolio", {"data": PRICES, "rules": {"data": {"order": "bootstrap"}}}),
+    ("portfolio", {"data": PRICES, "rules": {"data": {"order": "shuffle"}}}),
+]
+
+
+@pytest.mark.parametrize("scenario", SCENARIOS)
+def test_gymnasium_accepts_every_built_in_game(scenario):
+    check_env(wl.Env(scenario))
+    check_env(wl.scaled(wl.Env(scenario)))
+
+
+def policy(env, run, day, cash):
+    """An amount for each of the first two actions, and a level."""
+    amounts = {
+        name: (run * 7 + day * 3 + np.floor(cash) + at) % 5 for at, name in enumerate(env.actions)
+    }
+    return {it: amount % 2 if it == "level" else amount for it, amount in amounts.items()}
+
+
+def make(kind, scenario, **options):
+    every = wl.Env(scenario, **options).actions
+    chosen = [it for it in every if not it.endswith(("weight", "stop_loss", "take_profit"))]
+    return kind(scenario, actions=list(dict.fromkeys(chosen[:2] + chosen[-1:])), **options)
+
+
+def played(env, scenario, runs, **options):
+    """The trace, and what each run saw on each morning."""
+    mornings = {}
+
+    def bot(today):
+        rows = np.nan_to_num(np.stack([today[it] for it in env.fields], 1), posinf=np.inf)
+        mornings.update(zip(zip(today["run"], today["day"], strict=True), rows, strict=True))
+        return policy(env, today["run"], today["day"], today["cash"])
+
+    result = wl.run(scenario, bot, runs=runs, trace="all", seed=9, **options)
+    return result.trace.set_index(["run", "day"]), mornings
+
+
+@pytest.mark.parametrize(("scenario", "options"), STUDIES)
+def test_an_episode_is_that_runs_trace(scenario, options):
+    env = make(wl.Env, scenario, days=40, **options)
+    trace, mornings = played(env, scenario, 3, days=40, **options)
+    for run in range(3):
+        observation, info = env.reset(seed=9 if run == 0 else None)
+        assert info == {"seed": 9, "run": run}
+        rows = trace.loc[run]
+        for day in rows.index[1:]:
+            assert list(observation) == list(mornings[run, day])
+            action = policy(env, run, day, observation[env.fields.index("cash")])
+            observation, reward, terminated, truncated, info = env.step(list(action.values()))
+            assert reward == pytest.approx(rows.worth[day] - rows.worth[day - 1], abs=1e-6)
+            assert (terminated, truncated) == (day == rows.index[-1], False)
+        assert (info["end"], info["outcome"]) == (rows.end.iloc[-1], rows.outcome.iloc[-1])
+
+
+@pytest.mark.parametrize(("scenario", "options"), STUDIES)
+def test_each_slot_takes_the_next_run_as_its_own_ends(scenario, options):
+    slots, steps = 200, 85
+    # A rolling history has only so many starts, and then they come again.
+    starts = wl.run(scenario, lambda today: None, runs=999, days=37, **options).json["runs"]
+    env = make(lambda *it, **more: wl.VectorEnv(*it, slots, **more), scenario, days=37, **options)
+    observations, info = env.reset(seed=9)
+    days, waits, next_run, met = np.ones(slots), np.zeros(slots, bool), slots, []
+    for _ in range(steps):
+        runs, cash = info["run"], observations[:, env.fields.index("cash")]
+        actions = np.stack(list(policy(env, runs, days, cash).values()), 1)
+        before = observations
+        observations, rewards, terminated, _, info = env.step(actions)
+        met += zip(*(it[~waits] for it in (runs, days, before, rewards, terminated)), strict=True)
+        assert (info["run"][waits] == (next_run + np.arange(waits.sum())) % starts).all()
+        assert not rewards[waits].any() and not terminated[waits].any()
+        days, next_run, waits = np.where(waits, 1, days + 1), next_run + waits.sum(), terminated
+    assert next_run > 2 * slots
+
+    trace, mornings = played(env, scenario, next_run, days=37, **options)
+    worths, is_last = trace.worth.to_dict(), trace.end.notna().to_dict()
+    for run, day, observation, reward, terminated in met:
+        assert (observation == mornings[run, day]).all()
+        assert abs(reward - (worths[run, day] - worths[run, day - 1])) < 1e-6
+        assert terminated == is_last[run, day]
+
+
+def test_wins_are_rewarded_as_often_as_they_happen():
+    env = wl.VectorEnv("roulette", 5000, rules={"max_stake": None}, reward="win")
+    env.reset(seed=1)
+    _, rewards, terminated, _, info = env.step(np.full((5000, 1), 1000))
+    assert terminated.all() and (rewards == info["won"]).all()
+    assert rewards.mean() == pytest.approx(18 / 37, abs=0.025)
+
+
+def test_scaled_actions_go_from_nothing_to_everything():
+    env = wl.scaled(wl.VectorEnv("coin-flip", 3))
+    observations, _ = env.reset(seed=1)
+    assert observations in env.observation_space
+    assert list(abs(env.step(np.array([[-1], [0], [7]]))[1])) == [0, 12.5, 25]
+
+
+def test_a_run_that_is_over_at_the_start_ends_on_its_first_step():
+    for rules in ({"lose_when": "cash > 0"}, {"start": 1, "min_stake": 5}):
+        env = wl.Env("roulette", rules=rules)
+        env.reset(seed=1)
+        assert env.step([5])[1:3] == (0, True)
+
+
+def test_misuse_is_an_error_that_changes_nothing():
+    env, twin = wl.Env("risk", days=1), wl.Env("risk", days=1)
+    with pytest.raises(wl.Error, match="call reset"):
+        env.step([1, 0])
+    env.reset(seed=3), twin.reset(seed=3)
+    for action, said in [
+        ([1], r"shape \(2,\), for: stake, level"),
+        (["a", "b"], "give numbers"),
+        ([np.nan, 0], "`stake` is NaN"),
+        ([-1, 0], "0 or more"),
+        ([1, 7], "`level` is 7"),
+        ([1, np.nan], "`level` is nan"),
+    ]:
+        with pytest.raises(wl.Error, match=said):
+            env.step(action)
+    assert env.step([5, 1])[1:] == twin.step([5, 1])[1:]
+    with pytest.raises(wl.Error, match="the episode has ended"):
+        env.step([5, 1])
+    for options in ({"reward": "fun"}, {"fields": ["csh"]}, {"num_envs": 0}, {"num_envs": 2**30}):
+        with pytest.raises(wl.Error):
+            wl.VectorEnv("risk", **options)
+    with pytest.raises(wl.Error, match="the seed is -1"):
+        env.reset(seed=-1)
