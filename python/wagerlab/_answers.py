@@ -23,7 +23,7 @@ def moves_of(answer: object, seen: _native.Observations) -> _native.Moves:
         elif key == seen.choice():
             moves.choose(_options(key, values, seen))
         elif values.dtype.kind in "fiub":
-            moves.act(str(key), np.require(values, np.float64, ["C", "A"]))
+            moves.act(str(key), np.ascontiguousarray(values, np.float64))
         elif isinstance(value, str) and value == "max":
             moves.act(str(key), np.array([np.inf]))
         else:
@@ -34,7 +34,7 @@ def moves_of(answer: object, seen: _native.Observations) -> _native.Moves:
 
 def checked(answer: object) -> Mapping[str, object]:
     """None lets the day pass."""
-    if isinstance(answer, dict | Mapping):
+    if isinstance(answer, (dict, Mapping)):
         return answer
     if answer is not None:
         raise error(

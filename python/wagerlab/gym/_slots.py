@@ -116,7 +116,7 @@ class Slots:
         moves = self._batch.observations().moves()
         for action, column in zip(self.actions, rows.T, strict=True):
             if action.name != self.choice:
-                moves.act(action.name, np.require(column, requirements=["C", "A"]))
+                moves.act(action.name, np.ascontiguousarray(column))
                 continue
             places = np.rint(column)
             if not (is_place := (places >= 0) & (places <= action.high)).all():

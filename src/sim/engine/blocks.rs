@@ -11,6 +11,8 @@ use crate::base::lanes::LANES;
 
 /// Enough runs that tiles stay full as runs end, and few enough for the second-level cache.
 const WIDEST: u64 = 16 * LANES as u64;
+/// Calling a player that surveys a batch costs more than missing the cache does.
+const WIDEST_SURVEYED: u64 = 80 * LANES as u64;
 /// The most results that a recorder holds of a block, over all its strategies.
 const MOST_RESULTS: u64 = 32_768;
 /// A small job is still cut into about this many blocks, to share it between cores.
@@ -32,16 +34,23 @@ impl Blocks {
     /// The cut does not depend on the number of threads, so neither does the error that is reported.
     pub fn new(job: &Job, pairings: &[Pairing]) -> Self {
         let is_surveyed = pairings.iter().any(|pairing| pairing.entrant.strategy.surveys());
-        Self::at_least(if is_surveyed { 1 } else { FEWEST_BLOCKS }, job, pairings)
+        match is_surveyed {
+            true => Self::cut(1, WIDEST_SURVEYED, job, pairings),
+            false => Self::at_least(FEWEST_BLOCKS, job, pairings),
+        }
     }
 
     /// Cuts a small job into about `count` blocks.
     pub fn at_least(count: u64, job: &Job, pairings: &[Pairing]) -> Self {
+        Self::cut(count, WIDEST, job, pairings)
+    }
+
+    fn cut(count: u64, widest: u64, job: &Job, pairings: &[Pairing]) -> Self {
         let entrants = || pairings.iter().map(|pairing| pairing.entrant);
         let narrowest = entrants().map(|entrant| entrant.strategy.needs().most_lanes).min();
         let grain = narrowest.unwrap_or(LANES).min(LANES) as u64;
         let shared = (job.runs.end - job.runs.start).div_ceil(count).next_multiple_of(grain);
-        let mut width = shared.min(WIDEST).min(grain * LANES as u64);
+        let mut width = shared.min(widest).min(grain * LANES as u64);
         if job.recorder.is_some() {
             width = width.min(MOST_RESULTS / pairings.len().max(1) as u64);
         }

@@ -9,7 +9,7 @@ use super::join::{Join, Joined, Participant};
 use super::kernel_batch::{InKernel, KernelBatch};
 use super::{Entrant, Job};
 use crate::base::error::{Error, Result};
-use crate::base::lanes::{LANES, VectorPath};
+use crate::base::lanes::VectorPath;
 use crate::sim::game::{BatchConfig, BatchState, Dynamics, FieldSet, Game, GameGraph};
 use crate::sim::kernel::{Evaluator, InputCache};
 use crate::sim::strategy::{Player, PlayerConfig};
@@ -98,9 +98,8 @@ impl<'a> Pairing<'a> {
             Some(player) => player,
             None => strategy.player(&PlayerConfig { seed, day_limit: *day_limit, path })?,
         };
-        // A call of such a player costs more than the cache saves, unless a batch is huge.
-        let lanes =
-            if is_in_step && most_lanes(lanes) >= LANES { usize::MAX } else { most_lanes(lanes) };
+        // To be called less often, such a player takes more runs than fit the cache.
+        let lanes = most_lanes(lanes).saturating_mul(if is_in_step { 8 } else { 1 });
         batches.play(&mut *state, &mut *player, lanes, observer)?;
         *block.kept = needs.external.then_some(player);
         Ok(())

@@ -85,14 +85,11 @@ impl Snapshot {
             Reading::ColumnOfChoice(columns) => self.pick(&self.columns[columns[choice]], |it| it),
             Reading::Day => self.pick(&self.days, f64::from),
             Reading::DaysLeft => self.pick(&self.days, |day| (self.day_limit + 1 - day).into()),
-            &Reading::Column(column) => {
-                let mut numbers = self.pick(&self.columns[column], |it| it);
-                if field.kind == Kind::Money {
-                    let unit = self.game.schema().currency.per_dollar() as f64;
-                    numbers.iter_mut().for_each(|number| *number /= unit);
-                }
-                numbers
+            &Reading::Column(column) if field.kind == Kind::Money => {
+                let unit = self.game.schema().currency.per_dollar() as f64;
+                self.pick(&self.columns[column], |amount| amount / unit)
             }
+            &Reading::Column(column) => self.pick(&self.columns[column], |it| it),
         }
     }
 
