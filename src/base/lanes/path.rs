@@ -29,13 +29,14 @@ impl VectorPath {
 
     /// Every path that works here, the fastest first.
     pub fn available() -> Vec<Self> {
-        let mut sets = Vec::new();
-        #[cfg(target_arch = "x86_64")]
-        {
-            sets.extend(pulp::x86::V4::try_new().map(Instructions::Avx512));
-            sets.extend(pulp::x86::V3::try_new().map(Instructions::Avx2));
-        }
-        sets.into_iter().chain([Instructions::Portable]).map(Self::of).collect()
+        let sets = [
+            #[cfg(target_arch = "x86_64")]
+            pulp::x86::V4::try_new().map(Instructions::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            pulp::x86::V3::try_new().map(Instructions::Avx2),
+            Some(Instructions::Portable),
+        ];
+        sets.into_iter().flatten().map(Self::of).collect()
     }
 
     pub fn fastest() -> Self {
