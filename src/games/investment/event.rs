@@ -85,21 +85,10 @@ impl Event {
         (holds != Some(false)).then_some(Due { event: index, sure: holds.is_some() })
     }
 
-    /// Lets it happen, if its chance and its condition say so.
+    /// Whether its chance comes up today.
     #[inline(always)]
-    pub fn occur(
-        &self,
-        sure: bool,
-        state: &mut State,
-        prices: &Prices,
-        day: &mut Day,
-    ) -> Result<()> {
-        if let Some(chance) = &self.chance
-            && u64::from(day.word(chance.source)) >= chance.threshold
-        {
-            return Ok(());
-        }
-        self.happen(sure, state, prices, day)
+    pub fn is_drawn(&self, day: &mut Day) -> bool {
+        self.chance.as_ref().is_none_or(|it| u64::from(day.word(it.source)) < it.threshold)
     }
 
     /// Lets it happen if its condition says so, whatever its chance.

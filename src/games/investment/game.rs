@@ -78,7 +78,10 @@ impl Investment {
     ) -> Result<()> {
         state[DAY] = Amount::new(day.number().into());
         for due in schedule.due(phase) {
-            self.events[due.event].occur(due.sure, state, &self.prices, day)?;
+            let event = &self.events[due.event];
+            if event.is_drawn(day) {
+                event.happen(due.sure, state, &self.prices, day)?;
+            }
         }
         self.close(phase, state);
         Ok(())
