@@ -48,7 +48,8 @@ fn describe(game: &GameSource, with_names: bool, page: &mut String) -> Result<()
         let is_built_in = matches!(file.source.folder, Folder::BuiltIn(_));
         let name =
             if is_built_in { file.source.stem() } else { file.source.path.display().to_string() };
-        entry(&text::printable(&name), "The game file as it stands.", page);
+        let about = if game.about().is_empty() { "A game file." } else { game.about() };
+        entry(&text::printable(&name), &text::printable(about), page);
     }
     for file in catalog::scenarios() {
         let scenario = Node::from_file(&file)?;

@@ -21,3 +21,12 @@ fn write_rule(sandbox: &Sandbox, game: &str, rule: &str) {
 fn number(cell: &str) -> f64 {
     cell.parse().unwrap()
 }
+
+#[test]
+fn the_list_describes_a_game_file_in_its_own_words() {
+    let tables = "[bets.on]\npays = '1'\n";
+    let listed = with_game(&format!("about = 'A sure thing.'\n{tables}")).ok("list it.toml");
+    assert!(listed.contains("  it.toml            A sure thing.\n"), "{listed}");
+    assert!(with_game(tables).ok("list it.toml").contains("  it.toml            A game file.\n"));
+    assert!(Sandbox::new().ok("list").contains("  lemonade           Make cups each morning."));
+}
