@@ -2,6 +2,7 @@
 
 use super::numbers;
 use crate::base::money::Currency;
+use crate::games::stock;
 use crate::sim::stats::{Context, Figure, Row, Summary, Unit};
 
 const MISSING: &str = "-";
@@ -35,7 +36,7 @@ impl<'a> Ranking<'a> {
         let usual = [WinRate, RuinRate, MedianFinal, MeanFinal];
         let days = if summary.context.target.is_some() { MeanDaysToWin } else { MeanDays };
         let last = if usual.contains(&rank_by) { days } else { rank_by };
-        if let Some(columns) = trading_columns(summary, &rows, rank_by) {
+        if let Some(columns) = one_run_columns(summary, &rows, rank_by) {
             return Self { rows, columns, note: String::new() };
         }
         let mut columns = Vec::new();
@@ -69,22 +70,31 @@ impl<'a> Ranking<'a> {
     }
 }
 
-/// One run is won or not, which says little. If the game has them, it shows what traders go by.
-fn trading_columns(summary: &Summary, rows: &[&Row], rank_by: Figure) -> Option<Vec<Column>> {
-    const TITLES: [(&str, &str); 10] = [
-        ("median_final", "final"),
-        ("median_cagr", "cagr"),
-        ("median_sharpe", "sharpe"),
-        ("median_max_drawdown", "drawdown"),
-        ("median_trades", "trades"),
-        ("median_trade_win_rate", "winners"),
-        ("median_exposure", "exposure"),
-        ("median_volatility", "volatility"),
-        ("median_sortino", "sortino"),
-        ("median_profit_factor", "profit factor"),
-    ];
-    let Context { figures, currency, .. } = &summary.context;
-    if summary.runs != 1 || figures.is_empty() {
+/// What traders go by, for a game that has these figures.
+const TRADING: &[(&str, &str)] = &[
+    ("median_final", "final"),
+    ("median_cagr", "cagr"),
+    ("median_sharpe", "sharpe"),
+    ("median_max_drawdown", "drawdown"),
+    ("median_trades", "trades"),
+    ("median_trade_win_rate", "winners"),
+    ("median_exposure", "exposure"),
+    ("median_volatility", "volatility"),
+    ("median_sortino", "sortino"),
+    ("median_profit_factor", "profit factor"),
+];
+/// What any game can say of its way through a record.
+const HISTORY: &[(&str, &str)] = &[
+    ("median_final", "final"),
+    ("mean_drawdown", "drawdown"),
+    ("mean_staked", "staked"),
+    ("mean_days", "days"),
+];
+
+/// One run is won or not, which says little, and has no median or mean to tell apart.
+fn one_run_columns(summary: &Summary, rows: &[&Row], rank_by: Figure) -> Option<Vec<Column>> {
+    let Context { game, figures, currency, record, .. } = &summary.context;
+    if summary.runs != 1 {
         return None;
     }
     let column = |figure, title| {
@@ -92,12 +102,15 @@ fn trading_columns(summary: &Summary, rows: &[&Row], rank_by: Figure) -> Option<
         Column { title, figure: Some(figure), cells: rows.iter().map(shown).collect() }
     };
     // Of one run, the mean is the median.
-    let ranks = rank_by.name().replacen("mean_", "median_", 1);
+    let plain = |name: &str| name.replacen("mean_", "median_", 1);
     let named = |&(name, title): &(&str, _)| {
         let figure = Figure::named(name, figures).ok()?;
-        Some(column(if name == ranks { rank_by } else { figure }, title))
+        Some(column(if plain(name) == plain(rank_by.name()) { rank_by } else { figure }, title))
     };
-    let mut columns = TITLES.iter().map(named).collect::<Option<Vec<_>>>()?;
+    let all = |titles: &[_]| titles.iter().map(named).collect::<Option<Vec<_>>>();
+    // The table of `stock` is promised to stay as it is.
+    let is_history = record.is_some() && game != stock::KIND.name;
+    let mut columns = all(TRADING).or_else(|| all(HISTORY).filter(|_| is_history))?;
     if columns.iter().all(|column| column.figure != Some(rank_by)) {
         columns.push(column(rank_by, title(rank_by)));
     }

@@ -132,6 +132,86 @@ fn a_heading_names_a_file_without_its_folder() {
     assert!(sandbox.files("a").values().all(|text| !text.contains("private")));
 }
 
+#[test]
+fn a_heading_tells_of_another_record_in_words_and_keeps_up_with_changes() {
+    let sandbox = Sandbox::new();
+    let prices = "date,close\n2020-01-01,10\n2020-01-02,11\n2020-01-03,12\n";
+    for name in ["private/GOOG.csv", "2024.csv", "runs.csv", "bare"] {
+        sandbox.write(name, prices);
+    }
+    sandbox.write("log.csv", "odds,result\n2,won\n3,lost\n");
+    let heading = |command: &str| {
+        let printed = sandbox.ok(command);
+        let is_setting = |line: &str| line.starts_with("portfolio: ") || line.starts_with("bets: ");
+        Vec::from_iter(printed.lines().take_while(|line| !is_setting(line))).join(" ")
+    };
+    let asset = "game = 'portfolio'\nabout = 'My plan: all in, on made-up prices'\n\
+                 rules.assets = [{ model = 'lognormal', annual_return = '5%' }]";
+    sandbox.write("plan.toml", asset);
+    let two = "--set rules.assets=[{file='2024.csv',name='a'},{model='lognormal',name='b'}]";
+    let two = two.replace('\'', "\\'");
+    let log = "A log of your own bets, played again, on log.csv";
+    for (command, expected) in [
+        ("run portfolio --data private/GOOG.csv --out a", "portfolio, on GOOG.csv"),
+        ("run a --out b", "portfolio, on GOOG.csv"),
+        ("run a --days 1 --out c", "portfolio, on GOOG.csv, changed: days=1"),
+        ("run c --data 2024.csv --out d", "portfolio, on 2024.csv, changed: days=1"),
+        ("run d --set rules.fee=1", "portfolio, on 2024.csv, changed: days=1; rules.fee=1"),
+        ("sweep a --vary rules.fee=0,1", "portfolio, on GOOG.csv, changed: rules.fee=varied"),
+        (
+            "sweep portfolio --data 2024.csv --vary rules.fee=0,1",
+            "portfolio, on 2024.csv, changed: rules.fee=varied",
+        ),
+        (
+            &format!("run a --runs 2 {two}"),
+            "portfolio, changed: rules.assets=[{file=2024.csv, name=a}, {model=lognormal, name=b}]",
+        ),
+        // The folder keeps these two under other names.
+        ("run portfolio --data runs.csv --out e", "portfolio, on runs.csv"),
+        ("run e --days 1", "portfolio, on runs.csv, changed: days=1"),
+        ("run portfolio --data bare --days 1 --out f", "portfolio, on bare, changed: days=1"),
+        ("run f --data 2024.csv", "portfolio, on 2024.csv, changed: days=1"),
+        ("run plan.toml --data 2024.csv", "My plan, on 2024.csv"),
+        ("run bets --data log.csv --out g", log),
+        ("run g --set rules.start=500", &format!("{log}, changed: rules.start=500")),
+    ] {
+        assert_eq!(heading(command), expected, "{command}");
+    }
+    sandbox.assert_same("a", "b");
+    assert!(sandbox.read("a/report.html").contains("<title>portfolio, on GOOG.csv ·"));
+}
+
+#[test]
+fn one_history_of_bets_is_ranked_without_rates_or_averages() {
+    let sandbox = Sandbox::new();
+    sandbox.write("log.csv", "odds,result,stake\n3,won,100\n2,lost,50\n");
+    let [printed, page] = told(&sandbox, "run bets --data log.csv -s as-played");
+    let table = "strategy final drawdown staked days 1 as-played $10,150.00 $50.00 $150.00 2";
+    assert!(printed.contains(table), "{printed}");
+    assert!(page.contains("strategyfinaldrawdownstakeddays"), "{page}");
+    assert!(told(&sandbox, "run stock-history -s hold")[0].contains("won ruined median mean"));
+}
+
+#[test]
+fn a_retirement_on_synthetic_prices_says_so_and_speaks_of_no_deposit() {
+    for text in told(&Sandbox::new(), "run retirement --runs 20 --days 12") {
+        assert!(text.contains("taken out is neither profit nor loss"), "{text}");
+        assert!(!text.contains("deposit"), "{text}");
+        assert!(text.contains("The prices of `stocks`, `bonds` are synthetic"), "{text}");
+    }
+}
+
+#[test]
+fn the_page_says_why_hold_and_the_benchmark_differ() {
+    let sandbox = Sandbox::new();
+    sandbox.write("p.csv", "date,close\n2020-01-01,3000\n2020-01-02,6000\n");
+    let [_, page] = told(&sandbox, "run portfolio --data p.csv -s hold");
+    assert!(page.contains("hold$19,000.00") && page.contains("buy and hold$20,000.00"), "{page}");
+    assert!(page.contains("`hold` can end elsewhere: it buys whole lots"), "{page}");
+    let [_, page] = told(&sandbox, "run stock-history -s hold");
+    assert!(page.contains("on the first day and pays no fee. One history is"), "{page}");
+}
+
 /// The terminal's text on one line, and the page's without its tags.
 fn told(sandbox: &Sandbox, command: &str) -> [String; 2] {
     let printed = sandbox.ok(&format!("{command} --out told --force"));

@@ -114,7 +114,7 @@ impl Record {
             Vec::from_iter(synthetic.map(|asset| format!("`{}`", asset.name))).join(", ");
         if !synthetic.is_empty() {
             let hint = if notes.is_empty() { "; play real ones with --data FILE" } else { "" };
-            notes.push(format!("the prices of {synthetic} are synthetic{hint}"));
+            notes.push(format!("The prices of {synthetic} are synthetic{hint}"));
         }
         let mut told = rustc_hash::FxHashSet::default();
         warnings.retain(|warning| told.insert(warning.clone()));

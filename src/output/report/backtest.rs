@@ -26,6 +26,8 @@ pub struct Backtest {
     pub prices: Vec<f64>,
     /// The worth of buying on day 0 and holding.
     pub benchmark: Vec<f64>,
+    /// Whether that holds any fraction of a unit, as no strategy can, and not whole shares.
+    pub is_fractional: bool,
     /// The best first.
     pub strategies: Vec<Traded>,
 }
@@ -58,10 +60,15 @@ impl Backtest {
         let last = self.prices.len() - 1;
         let span =
             format!("{}, from {} to {}.", quoted(&self.source), self.date(0), self.date(last));
-        let note = format!(
-            "{span} Buy and hold spends all it can on the first day and pays no fee. One history \
-             is one draw of luck."
-        );
+        let benchmark = match self.is_fractional {
+            true => {
+                "Buy and hold is the price alone, as if the whole start bought at the first close. \
+                 A strategy such as `hold` can end elsewhere: it buys whole lots, keeps the rest \
+                 as cash, and meets the scenario's fills, costs and interest."
+            }
+            false => "Buy and hold spends all it can on the first day and pays no fee.",
+        };
+        let note = format!("{span} {benchmark} One history is one draw of luck.");
         let worth = self.lines(&x, "worth", Unit::Money, <[f64]>::to_vec, 300);
         let falls = self.lines(&x, "fall from the peak so far", Unit::Rate, falls, 170);
         let mut sections = vec![

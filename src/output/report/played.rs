@@ -115,7 +115,14 @@ impl<'a> Played<'a> {
         };
         let benchmark = prices.iter().map(held).collect();
         let source = game.files().first().map(|file| file.name()).unwrap_or_default();
-        Ok(Some(Backtest { source, dates, prices, benchmark, strategies }))
+        Ok(Some(Backtest {
+            source,
+            dates,
+            prices,
+            benchmark,
+            is_fractional: has_one_asset,
+            strategies,
+        }))
     }
 
     /// Tells the days of run 0 in order; none, for a program that was not traced.

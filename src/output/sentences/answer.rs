@@ -19,8 +19,8 @@ pub fn sentences(summary: &Summary, figure: Figure) -> Vec<String> {
     let best = best + &margin(summary, &ranked, figure).unwrap_or_default();
     let Some(start) = start.filter(|_| !ranked.is_empty()) else { return vec![best] };
     if context.has_flows {
-        let won =
-            "A deposit is no profit: a run is won when it ends above the start plus the net flows.";
+        let won = "Money paid in or taken out is neither profit nor loss: a run is won when it \
+                   ends above the start plus the net flows.";
         return vec![best, won.into()];
     }
     let works = match summary.runs > 1 && summary.has_luck() {

@@ -70,11 +70,11 @@ impl Grid {
 
     /// The scenario's description may quote a rule that is varied.
     pub fn about(&self) -> Option<String> {
-        let Self { base, keys, .. } = self;
+        let Self { base, keys, draft, .. } = self;
         let keys = keys.iter().map(|varied| &varied.key);
         let rules = keys.filter(|key| *key == "days" || key.starts_with("rules."));
         let changes = rules.map(|key| (key.clone(), "varied".to_owned())).collect();
-        heading::with_changes(base.kind.name(), base.about.as_deref(), changes)
+        heading::with_changes(base.kind.name(), base.about.as_deref(), &draft.root, changes)
     }
 
     /// The strategies, named so that no label gives a value for a key that varies.

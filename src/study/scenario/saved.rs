@@ -109,6 +109,12 @@ fn with_file(spec: &Spec, name: String) -> Spec {
     Spec { arguments: command.unwrap_or_else(|| spec.arguments.clone()), ..spec.clone() }
 }
 
+/// A file's `name` as a spec can hold it.
+pub(super) fn kept_name(name: &str) -> String {
+    let name = name.trim().replace([':', '=', '\n', '\r'], "-");
+    if name.contains('.') { name } else { name + ".txt" }
+}
+
 struct FileNames<'a> {
     taken: &'a [&'a str],
     files: Files,
@@ -117,10 +123,7 @@ struct FileNames<'a> {
 impl FileNames<'_> {
     /// The name under which `file` is kept: its own, if a spec can hold it and no other file has it.
     fn add(&mut self, file: &File) -> String {
-        let mut name = file.name().trim().replace([':', '=', '\n', '\r'], "-");
-        if !name.contains('.') {
-            name.push_str(".txt");
-        }
+        let name = kept_name(&file.name());
         let mut candidate = name.clone();
         for number in 2.. {
             let is_candidate = |other: &str| other.eq_ignore_ascii_case(&candidate);

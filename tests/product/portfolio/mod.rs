@@ -107,7 +107,10 @@ fn the_terminal_and_the_report_show_one_history_as_a_trader_would() {
     assert!(sandbox.read("out/report.html").contains("2024-01-03: sold 100 at $99"));
     let told =
         sandbox.ok("run savings --runs 30 --days 12 -s cash -s hold --set rules.cash_rate=0");
-    assert!(told.contains("is no profit") && !told.contains("money on average"), "{told}");
+    assert!(
+        told.contains("neither profit nor loss") && !told.contains("money on average"),
+        "{told}"
+    );
     assert!(sandbox.ok("show hold").starts_with("game = \"stock\""));
 }
 
