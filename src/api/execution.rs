@@ -35,7 +35,11 @@ impl Execution {
         let builder = ThreadPoolBuilder::new().num_threads(self.threads.min(MOST_THREADS));
         let done = if self.threads == 1 && rayon::current_thread_index().is_none() {
             let mut worker = None;
-            let pool = builder.spawn_handler(|own| Ok(worker = Some(own))).build();
+            let take = |own| {
+                worker = Some(own);
+                Ok(())
+            };
+            let pool = builder.spawn_handler(take).build();
             let pool = pool.map_err(cannot_start)?;
             std::thread::scope(|scope| {
                 let supervisor = std::thread::Builder::new()

@@ -1,13 +1,14 @@
 //! What a sweep, a search, the solver or an analysis has found.
 
 use std::fmt;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use tempfile::TempDir;
 
 use super::execution::{self, Execution};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::output::folder::{Destination, RESULT_FILES};
 use crate::output::runner::{self, Answer};
 use crate::study::experiment::RunContext;
@@ -45,7 +46,7 @@ impl Report {
     pub fn to_json(&self) -> Result<String> {
         let (mut json, mut bytes) =
             (self.json.lock().unwrap_or_else(PoisonError::into_inner), vec![]);
-        json.read(|piece| Ok(bytes.extend_from_slice(piece)))?;
+        json.read(|piece| bytes.write_all(piece).map_err(Error::other))?;
         Ok(String::from_utf8_lossy(&bytes).into_owned())
     }
 

@@ -140,6 +140,12 @@ impl Error {
         self
     }
 
+    /// Replaces `old` words of the remedy.
+    pub(crate) fn reword_help(mut self, old: &str, new: &str) -> Self {
+        self.0.help = self.0.help.map(|help| help.replace(old, new));
+        self
+    }
+
     /// Puts `context` and a colon before the message.
     pub(crate) fn within(mut self, context: impl fmt::Display) -> Self {
         self.0.message = format!("{context}: {}", self.0.message);

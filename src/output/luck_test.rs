@@ -71,7 +71,7 @@ fn of_edge(edge: &Edge) -> [String; 2] {
     };
     let [mean, low, high] = [edge.mean(), low, high].map(|gain| format!("{:+.1}%", 100.0 * gain));
     let bets = text::counted(edge.bets(), "bet");
-    [verdict.into(), format!(": over {bets}, a dollar staked gained {mean} ({low} to {high}).")]
+    [verdict.into(), format!(": over {bets}, the average bet gained {mean} ({low} to {high}).")]
 }
 
 /// `12 of 999 shuffles did at least as well (p = 0.013)`.

@@ -124,6 +124,46 @@ fn a_log_gives_the_same_result_however_it_is_saved() {
 }
 
 #[test]
+fn american_and_fractional_odds_pay_what_a_bookmaker_does() {
+    let sandbox = Sandbox::new();
+    let won = |bets: &[(String, u32)]| {
+        let rows = bets.iter().map(|(odds, stake)| format!("{odds},won,{stake}\n"));
+        sandbox.write("log.csv", format!("odds,result,stake\n{}", String::from_iter(rows)));
+        let summary = sandbox.json("run bets --data log.csv -s as-played");
+        summary["strategies"][0]["mean_final"].as_f64().unwrap() - 10_000.0
+    };
+    let of = |odds: &[&str]| won(&Vec::from_iter(odds.iter().map(|&it| (it.to_owned(), 10))));
+    assert_eq!(of(&["+150", "+200"]), 35.0);
+    assert_eq!(of(&["150", "-200"]), 20.0);
+    assert_eq!(of(&["150", "1.5"]), 1495.0);
+    assert_eq!(of(&["6/4", "Evens", "1/2", "11/10"]), 41.0);
+    // Each stake is the one that wins a round amount.
+    assert_eq!(won(&Vec::from_iter((101..601).map(|it| (format!("-{it}"), it)))), 50_000.0);
+    assert_eq!(won(&Vec::from_iter((1..100).map(|it| (format!("7/{it}"), it)))), 693.0);
+    for (odds, said) in [("150", "line 2: the odds 150 may be"), ("5/0", "odds"), ("-50", "-50")] {
+        sandbox.write("log.csv", format!("odds,result\n{odds},won\n"));
+        assert!(sandbox.refused("run bets --data log.csv").contains(said));
+    }
+}
+
+#[test]
+fn advice_on_a_file_that_was_typed_names_a_flag_that_works() {
+    let sandbox = Sandbox::new();
+    sandbox.write("spins.csv", "Table,Number\n1,32\n");
+    sandbox.write("prices.csv", "Date,Close\n01/02/2024,5\n01/03/2024,6\n01/04/2024,7\n");
+    for (command, table, key) in [
+        ("run wheel --data spins.csv", "rules.data", "columns.pocket=Number"),
+        ("run portfolio --data prices.csv", "rules.assets.1", "date_order=mdy"),
+        ("run stock --data prices.csv", "rules.market", "date_order=mdy"),
+    ] {
+        assert!(sandbox.refused(command).contains(&format!("--set {table}.KEY=VALUE")));
+        sandbox.ok(&format!("{command} --set {table}.{key}"));
+    }
+    sandbox.write("bare.toml", "[game]\nname = 'bare'\n[bets]\nsure = '1'\n");
+    assert!(sandbox.refused("run bare.toml -s bold").contains("give its bet a `chance`"));
+}
+
+#[test]
 fn a_mistake_in_the_data_is_refused_with_its_line() {
     let sandbox = Sandbox::new();
     for (game, file, cause) in [

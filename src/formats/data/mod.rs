@@ -13,6 +13,7 @@ pub mod headings;
 mod layout;
 mod moment;
 mod numbers;
+mod odds;
 mod options;
 mod records;
 mod warnings;

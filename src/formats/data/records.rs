@@ -4,6 +4,7 @@ use super::file::{DataFile, is_same_heading, quoted};
 use super::headings;
 use super::layout::Vocabulary;
 use super::numbers::{decimal_mark, quantity};
+use super::odds::Odds;
 use super::options;
 use super::warnings::NotedRows;
 use crate::base::error::{Error, Place, Result};
@@ -31,10 +32,11 @@ impl Records {
     pub const KEYS: &[&str] = &["file", "columns", "decimal"];
 
     /// Reads the columns `names` of the file that `table` names, at least one of which must be
-    /// there. A cell is one of `words`, in any letter case, or else a number.
-    pub fn read(table: &Node, names: &[&str], words: &[(&str, f64)]) -> Result<Self> {
+    /// there. A cell is one of `words`, in any letter case, or else a number. The columns that are
+    /// among `odds` hold betting odds.
+    pub fn read(table: &Node, [names, odds]: [&[&str]; 2], words: &[(&str, f64)]) -> Result<Self> {
         let file = table.require("file", "\"data.csv\"")?.file(limits::PRICE_FILE_BYTES)?;
-        Self::of_file(file, table, names, words)
+        Self::of_file(file, table, [names, odds], words)
     }
 
     /// Where `row` is, for an error about its value.
@@ -42,7 +44,12 @@ impl Records {
         Place::line(self.file.path.display(), self.lines[row].into())
     }
 
-    fn of_file(file: File, table: &Node, names: &[&str], words: &[(&str, f64)]) -> Result<Self> {
+    fn of_file(
+        file: File,
+        table: &Node,
+        [names, odds]: [&[&str]; 2],
+        words: &[(&str, f64)],
+    ) -> Result<Self> {
         let renamed = table.get("columns");
         renamed.map_or(Ok(()), |columns| columns.allow_keys(names))?;
         let keys = Vec::from_iter(names.iter().map(|name| renamed?.get(name)));
@@ -70,6 +77,9 @@ impl Records {
         let mark = mark.map_or_else(|| decimal_mark(&data, &read, "value"), Ok)?;
 
         let (mut values, mut lines) = (vec![Vec::new(); read.len()], Vec::new());
+        let is_odds =
+            names.iter().zip(&found).filter(|it| it.1.is_some()).map(|it| odds.contains(it.0));
+        let mut written_odds = Vec::from_iter(is_odds.map(|is_odds| is_odds.then(Vec::new)));
         let [mut empty, mut totals]: [NotedRows; 2] = Default::default();
         data.walk(|row| {
             let is_missing = |&column: &usize| {
@@ -82,14 +92,26 @@ impl Records {
                 empty.add(row.line);
             } else if !data.layout.is_repeated_by(row) {
                 data.check_shape(row)?;
-                for (values, &column) in values.iter_mut().zip(&read) {
-                    let value = words.read(row.cell(column), mark);
-                    values.push(value.map_err(|it| it.at(&Place::line(&data.name, row.line)))?);
+                for ((values, odds), &column) in values.iter_mut().zip(&mut written_odds).zip(&read)
+                {
+                    let cell = row.cell(column);
+                    match odds {
+                        Some(odds) => Odds::read(unguarded(cell), mark).map(|it| odds.push(it)),
+                        None => words.read(cell, mark).map(|it| values.push(it)),
+                    }
+                    .map_err(|it| it.at(&Place::line(&data.name, row.line)))?;
                 }
                 lines.push(row.line as u32);
             }
             Ok(true)
         })?;
+        for (values, odds) in values.iter_mut().zip(written_odds) {
+            let Some(odds) = odds else { continue };
+            let in_line = |(row, error): (usize, Error)| {
+                error.at(&Place::line(&data.name, lines[row].into()))
+            };
+            *values = Odds::decimals(&odds).map_err(in_line)?;
+        }
         let described = Vec::from_iter(read.iter().map(|&it| data.describe(it))).join(", ");
         if lines.is_empty() {
             let error = Error::input(format!("no row has a value in each of {described}"));
@@ -187,7 +209,7 @@ mod tests {
         let table = Node::parse("s.toml", keys, &Folder::Current)?;
         let file =
             File { path: "d.csv".into(), folder: Folder::Current, bytes: text.as_bytes().into() };
-        Records::of_file(file, &table, names, &WORDS)
+        Records::of_file(file, &table, [names, &[]], &WORDS)
     }
 
     #[test]

@@ -55,7 +55,9 @@ impl Data {
         let names = Vec::from_iter(file.draws.iter().map(|draw| draw.name.text.as_str()));
         let words =
             Vec::from_iter(file.words.iter().map(|(word, it)| (&**word, money::to_f64(it))));
-        let records = Records::read(table, &names, &words)?;
+        let odds = file.draws.iter().filter(|draw| draw.column.is_odds);
+        let odds = Vec::from_iter(odds.map(|draw| draw.name.text.as_str()));
+        let records = Records::read(table, [&names, &odds], &words)?;
         if records.lines.len() > limits::DAYS as usize {
             let problem = format!("is past the limit of {} rows", text::grouped(limits::DAYS));
             return Err(table.require("file", "")?.error(problem).help("split it"));

@@ -68,6 +68,8 @@ pub struct ColumnTerms {
     pub values: Option<Vec<f64>>,
     /// Its value where the file has no such column.
     pub default: Option<Fraction>,
+    /// Whether it holds betting odds, which may be written in several ways.
+    pub is_odds: bool,
 }
 
 pub struct Action {
@@ -187,13 +189,15 @@ impl Declared {
     }
 
     fn of_draw(entry: &Node) -> Result<Self> {
-        let call = main_key(entry, &["draw", "least", "most", "values", "default"], "\"data()\"")?;
+        let call =
+            main_key(entry, &["draw", "least", "most", "values", "default", "odds"], "\"data()\"")?;
         let float = |node: &Node| Ok(crate::base::money::to_f64(&number(node)?));
         let column = ColumnTerms {
             least: entry.read("least", float)?,
             most: entry.read("most", float)?,
             values: entry.read("values", |values| read_all(values.items()?, float))?,
             default: entry.read("default", number)?,
+            is_odds: entry.read("odds", Node::flag)?.unwrap_or(false),
         };
         let draw = Self { name: Name::of(entry), column, ..Self::read(call, false)? };
         let is_data = matches!(&draw.expr.form, expr::Form::Call(name, _) if name == "data");

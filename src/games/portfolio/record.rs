@@ -113,7 +113,11 @@ impl Record {
         let synthetic =
             Vec::from_iter(synthetic.map(|asset| format!("`{}`", asset.name))).join(", ");
         if !synthetic.is_empty() {
-            let hint = if notes.is_empty() { "; play real ones with --data FILE" } else { "" };
+            let hint = match (notes.is_empty(), assets.len()) {
+                (false, _) => "",
+                (true, 1) => "; play real ones with --data FILE",
+                (true, _) => "; to play real ones, give each asset a `file`",
+            };
             notes.push(format!("The prices of {synthetic} are synthetic{hint}"));
         }
         let mut told = rustc_hash::FxHashSet::default();

@@ -100,7 +100,7 @@ pub fn differences(summary: &Summary, drawn: &[Drawn]) -> Option<Markup> {
         crate::output::sentences::scope(summary)
     );
     if compared.iter().any(|(_, it)| !it.mean_final.reliable) {
-        note += " * Too few runs decide it.";
+        note += " * A few runs decide this figure, so do not trust it.";
     }
     note += &only("best", compared.len(), summary.comparisons.len());
     (!charts.is_empty()).then(|| section("Differences", &note, panels(charts)))

@@ -155,7 +155,7 @@ pub fn comparisons(summary: &Summary) -> Option<(String, TextTable, String)> {
         ["strategy", "won", "±", "verdict", "mean", "±", "verdict"].map(String::from).into();
     let mut note = "Differences in the win rate, in points, and in mean final worth.".to_owned();
     if all.iter().any(|it| !it.mean_final.reliable) {
-        note += " * Too few runs decide it.";
+        note += " * A few runs decide this figure, so do not trust it.";
     }
     let opening =
         format!("Against {}, on the same luck{}:", quoted(&first.baseline), super::scope(summary));

@@ -101,10 +101,14 @@ impl Names for Compiler<'_> {
     }
 
     fn field(&self, name: &str) -> Result<Option<Number>> {
-        if let Some(Field { reading: Reading::OfChoice(values), .. }) = self.schema.field(name)
-            && let Some(choices) = &self.schema.choices
-            && values[self.choice.get()].is_nan()
-        {
+        let is_missing = match self.schema.field(name) {
+            Some(Field { reading: Reading::OfChoice(values), .. }) => {
+                values[self.choice.get()].is_nan()
+            }
+            Some(_) => false,
+            None => ["chance", "reward", "kelly_fraction"].contains(&name),
+        };
+        if let Some(choices) = self.schema.choices.as_ref().filter(|_| is_missing) {
             let (what, which) = (&choices.name, &choices.options[self.choice.get()]);
             let error = Error::input(format!("the {what} `{which}` has no `{name}`"));
             return Err(error.help("give its bet a `chance` and a `reward` in the game file"));

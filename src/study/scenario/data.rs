@@ -16,7 +16,12 @@ impl Draft {
     pub fn use_data(&mut self, path: &str, place: &Place) -> Result<()> {
         let file = Node { place: place.clone(), ..Node::of_text("file", path) };
         let rules = self.root.get_or_insert(Node::of_table::<Node>("rules", []))?;
-        self.kind.use_data(rules, file).map_err(|error| error.at(place))
+        self.kind.use_data(rules, file).map_err(|error| error.at(place))?;
+        let tables = [("assets", "rules.assets.1"), ("market", "rules.market")];
+        let own =
+            tables.into_iter().find(|it| self.kind.file().is_none() && rules.get(it.0).is_some());
+        self.data_table = Some(own.map_or("rules.data", |it| it.1));
+        Ok(())
     }
 }
 

@@ -58,6 +58,8 @@ pub struct Draft {
     pub moves: Option<File>,
     pub programs: ProgramOptions,
     pub bots: Vec<OwnBot>,
+    /// The table that `--data` has put its file into.
+    pub(super) data_table: Option<&'static str>,
     /// A library user's game, which has no rules to read.
     pub own_game: Option<Arc<dyn Game>>,
 }
@@ -121,6 +123,7 @@ impl Draft {
             programs: ProgramOptions::default(),
             bots: Vec::new(),
             own_game: None,
+            data_table: None,
         })
     }
 
@@ -210,7 +213,13 @@ impl Draft {
         }
         let mut rules = self.rules()?.clone();
         rules.entries_mut()?.retain(|entry| !Endings::KEYS.contains(&entry.key.as_str()));
-        self.kind.load(&rules)
+        self.kind.load(&rules).map_err(|error| match self.data_table {
+            // Whoever has typed the file's name has no scenario to add a key to.
+            Some(table) => {
+                error.reword_help("beside the key `file`", &format!("with --set {table}.KEY=VALUE"))
+            }
+            None => error,
+        })
     }
 
     pub fn resolve(&self) -> Result<Scenario> {
