@@ -1,6 +1,6 @@
 //! What compiling and sharing must not change, and money that must be exact.
 
-use crate::sandbox::{Sandbox, column};
+use crate::sandbox::{Output, Sandbox, column};
 
 const MINE: &str = "game = 'stock'
 params = { span = 3, size = 1, first = 0 }
@@ -41,6 +41,29 @@ fn each_point_of_a_sweep_is_what_it_is_alone() {
                 );
             }
         }
+    }
+}
+
+#[test]
+fn whole_stakes_give_the_same_figures_in_32_bits_and_beyond() {
+    let sandbox = Sandbox::new();
+    let systems = "-s flat:stake=7 -s martingale -s dalembert -s paroli -s martingale:quit_up=90";
+    let large = "--set rules.target=none --set rules.max_stake=2e6 -s flat:stake=4e5";
+    for line in [
+        format!("roulette {systems}"),
+        format!("roulette {systems} --set rules.max_stake=none"),
+        format!("wheel {systems} -s flat:level=n17"),
+        format!("gamblers-ruin {systems}"),
+        // These pass in and out of what 32 bits hold.
+        format!("roulette {systems} {large} --set rules.start=5368700"),
+        format!("wheel {systems} {large} --set rules.start=335500"),
+    ] {
+        let [native, portable] = ["", "portable"].map(|path| {
+            let mut command = sandbox.command(&format!("run {line} --runs 777 --days 300 --json"));
+            Output::of(command.env("WAGERLAB_VECTOR", path))
+        });
+        assert_eq!(native.status, Some(0), "{}", native.stderr);
+        assert!(native.stdout == portable.stdout, "{line}");
     }
 }
 

@@ -76,10 +76,14 @@ impl VectorPath {
         matches!(self.instructions, Instructions::Avx512(_))
     }
 
+    pub fn has_wide_vectors(self) -> bool {
+        !matches!(self.instructions, Instructions::Portable)
+    }
+
     /// Without such instructions, `floor` and `mul_add` would be slow calls into a library.
     #[inline(always)]
     pub fn has_fused_multiply(self) -> bool {
-        cfg!(target_arch = "aarch64") || !matches!(self.instructions, Instructions::Portable)
+        cfg!(target_arch = "aarch64") || self.has_wide_vectors()
     }
 
     pub fn named(name: &str) -> Result<Self> {

@@ -81,7 +81,14 @@ impl<S: BatchState + AsBatch + ?Sized, P: Player + ?Sized, W: Observer> Batch<'_
 
     #[inline(always)]
     fn play_by_tiles(&mut self, days: Range<u32>, runs: &[u64]) -> Result<()> {
+        let is_watched = self.checker.is_some() || days.clone().any(|day| self.observer.wants(day));
         for (tile, runs) in runs.chunks(LANES).enumerate() {
+            if !is_watched
+                && self.state.play_at_once(&Turn { day: days.start, tile, runs }, days.clone())
+            {
+                self.observer.check()?;
+                continue;
+            }
             for turn in days.clone().map(|day| Turn { day, tile, runs }) {
                 if self.is_over(&turn) {
                     break;

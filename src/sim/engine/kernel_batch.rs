@@ -185,6 +185,15 @@ impl BatchState for KernelBatch<'_> {
         self.joined.faults.as_ref().map_or(Ok(()), |faults| faults.check(&self.machine, turn))
     }
 
+    #[cfg(target_arch = "x86_64")]
+    #[inline]
+    fn play_at_once(&mut self, &Turn { day, tile, runs }: &Turn, days: Range<u32>) -> bool {
+        let Joined { outside: None, faults: None, live, .. } = self.joined else { return false };
+        // Stakes that fit 32 bits need no carrying.
+        self.machine.begin_day(day, tile, runs, self.cache.as_deref_mut());
+        self.machine.play_packed(tile, runs.len(), days, Some(*live))
+    }
+
     #[inline(always)]
     fn result(&self, lane: usize) -> RunResult {
         let (&Self { joined, schema, .. }, (tile, lane)) = (self, locate(lane));

@@ -211,7 +211,9 @@ impl Observer for Scorer<'_, '_> {
         if let Some(sink) = &mut self.worker.sink {
             sink.end(self.entrant, run, &result);
         }
-        self.worker.results[self.slot][(run - self.block.start) as usize] = Some(result);
+        // The place is empty, and looking at it first would wait for the memory.
+        let place = &mut self.worker.results[self.slot][(run - self.block.start) as usize];
+        std::mem::forget(place.replace(result));
     }
 
     #[inline]

@@ -3,6 +3,7 @@
 //! A `lane` here counts through the whole batch; [`crate::base::lanes::locate`] finds its tile.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use super::{FieldSet, Kind, Orders, RunResult, Schema, Trade};
 use crate::base::error::Result;
@@ -135,6 +136,12 @@ pub trait BatchState: View {
 
     /// Carries out the orders of the live lanes, ends their day and makes the checks for the next.
     fn play(&mut self, turn: &Turn, orders: &Orders) -> Result<()>;
+
+    /// Plays all of `days`, which lie in one chunk, if it needs no orders and has a quicker way than
+    /// day by day. `turn` is that of the first.
+    fn play_at_once(&mut self, _turn: &Turn, _days: Range<u32>) -> bool {
+        false
+    }
 
     /// The figures of a run. One that is still live has run out of days.
     fn result(&self, lane: usize) -> RunResult;

@@ -49,7 +49,7 @@ pub struct Kernel {
     pub(super) initial: Vec<f64>,
     pub(super) state_columns: usize,
     pub(super) run_column: Option<usize>,
-    outputs: Vec<usize>,
+    pub(super) outputs: Vec<usize>,
     pub(super) temporaries: usize,
     /// The constant or daily value of each [`Slot::Scalar`].
     pub(super) scalars: Vec<Id>,
@@ -59,12 +59,29 @@ pub struct Kernel {
     pub(super) wide: Vec<Source<f64>>,
     /// The numbers that all the windows keep for one lane.
     pub(super) window_rows: usize,
+    #[cfg(target_arch = "x86_64")]
+    pub(super) packed: Option<super::packed::Packed>,
 }
 
 impl Kernel {
     /// Keeps of `graph` what `outputs` depend on. These are made of states and of today's inputs,
     /// with no window.
     pub fn compile(graph: &Graph, outputs: &[Id], path: VectorPath, evaluator: Evaluator) -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if evaluator == Evaluator::Native
+            && let Some(kernel) = super::packed::compile(graph, outputs, path)
+        {
+            return kernel;
+        }
+        Self::lay_out(graph, outputs, path, evaluator)
+    }
+
+    pub(super) fn lay_out(
+        graph: &Graph,
+        outputs: &[Id],
+        path: VectorPath,
+        evaluator: Evaluator,
+    ) -> Self {
         let (graph, outputs) = legalized(graph, outputs, path);
         let needed = graph.needed(outputs.iter().copied(), true);
         let mut places = Places::new(&graph, &needed);
@@ -100,6 +117,8 @@ impl Kernel {
             narrow,
             wide,
             window_rows,
+            #[cfg(target_arch = "x86_64")]
+            packed: None,
             graph,
         }
     }

@@ -3,6 +3,7 @@
 //! A [`Builder`] makes a [`Graph`], simplifying as it goes by the [`Range`] of each value.
 //! [`Kernel::compile`] lays the graph out as steps on columns. A [`Machine`] holds the columns of
 //! a batch and plays the steps: in the interpreter, which is the reference, or as machine code.
+//! A day of small whole numbers also gets a `packed` twin, with two runs in each lane.
 //! Luck comes in as a [`Source`], 16 days at a time. Nothing here knows of games or strategies.
 
 #[cfg(target_arch = "x86_64")]
@@ -11,6 +12,8 @@ mod compile;
 mod graph;
 mod machine;
 mod op;
+#[cfg(target_arch = "x86_64")]
+mod packed;
 mod passes;
 mod range;
 mod schedule;

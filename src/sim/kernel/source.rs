@@ -19,6 +19,8 @@ pub struct Source<T> {
     /// Sources of the same name give the same values, so these are made once for all of them.
     pub name: String,
     pub range: Range,
+    /// Whether it is bare words, which vector instructions make anew faster than memory gives them back.
+    pub is_words: bool,
     /// Makes one thread's [`Fill`], given the seed.
     pub start: Arc<dyn Fn(u64, VectorPath) -> Fill<T> + Send + Sync>,
 }
@@ -29,7 +31,12 @@ impl<T: 'static> Source<T> {
         range: Range,
         start: impl Fn(u64, VectorPath) -> F + Send + Sync + 'static,
     ) -> Self {
-        Self { name, range, start: Arc::new(move |seed, path| Box::new(start(seed, path))) }
+        Self {
+            name,
+            range,
+            is_words: false,
+            start: Arc::new(move |seed, path| Box::new(start(seed, path))),
+        }
     }
 
     /// What `convert` makes of each day's word of the luck whose key `key` makes of the seed. It is
@@ -83,11 +90,12 @@ impl Input {
     /// Each day's word of the luck with that `key`, less 2^31: processors widen only signed words.
     pub(super) fn centred_words(key: impl Fn(u64) -> Key + Send + Sync + 'static) -> Self {
         let range = Range::whole(i32::MIN.into(), i32::MAX.into());
-        Self::Narrow(Source::new(format!("{:?}", key(0)), range, move |seed, path| {
+        let source = Source::new(format!("{:?}", key(0)), range, move |seed, path| {
             let key = key(seed);
             move |runs: &[u64], chunk: u32, out: &mut Chunk<u32>| {
                 luck::draw(key, path, runs, chunk.into(), 1 << 31, out)
             }
-        }))
+        });
+        Self::Narrow(Source { is_words: true, ..source })
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Decision, Moves, Needs, OrderColumns, Player, PlayerConfig, Snapshot, Strategy};
 use crate::base::error::Result;
-use crate::base::lanes::LANES;
+use crate::base::lanes::{LANES, VectorPath};
 use crate::sim::game::{FieldSet, Game, Turn, View};
 use crate::sim::stats::quoted;
 
@@ -42,6 +42,7 @@ impl Strategy for BatchStrategy {
     fn player(&self, config: &PlayerConfig) -> Result<Box<dyn Player + '_>> {
         Ok(Box::new(BatchPlayer {
             strategy: self,
+            path: config.path,
             bot: None,
             today: Snapshot::new(&self.game, config.seed, config.day_limit, 0).into(),
             orders: OrderColumns::new(self.game.schema(), 0),
@@ -51,6 +52,7 @@ impl Strategy for BatchStrategy {
 
 struct BatchPlayer<'a> {
     strategy: &'a BatchStrategy,
+    path: VectorPath,
     bot: Option<Box<dyn BatchBot>>,
     /// Shared, so that a bot may hold on to it. It is then copied before it changes.
     today: Arc<Snapshot>,
@@ -68,27 +70,32 @@ impl Player for BatchPlayer<'_> {
 
     fn survey(&mut self, day: u32, runs: &[u64], view: &dyn View) -> Result<()> {
         let today = Arc::make_mut(&mut self.today);
-        runs.clone_into(&mut today.runs);
-        today.days.fill(day);
-        let (mut live, mut count) = (today.lanes.take().unwrap_or_default(), 0);
-        live.resize(runs.len(), 0);
+        // Each run that ends leaves a lane fewer, and only then do runs move.
+        if today.runs.len() != runs.len() || day == 1 {
+            runs.clone_into(&mut today.runs);
+        }
+        today.days[..runs.len()].fill(day);
+        today.spans.clear();
         for (tile, runs) in runs.chunks(LANES).enumerate() {
             today.copy_tile(view, tile);
-            for (lane, &is_live) in ((tile * LANES) as u32..).zip(&view.live(tile)[..runs.len()]) {
-                live[count] = lane;
-                count += usize::from(is_live != 0.0);
+            let (live, first, mut start) = (view.live(tile), tile * LANES, 0);
+            let ended = self.path.run(
+                #[inline(always)]
+                |cpu| cpu.lanes_where(|lane| live[lane] == 0.0),
+            );
+            let ended = Vec::from_iter(ended.filter(|&lane| lane < runs.len()));
+            for end in ended.into_iter().rev().chain([runs.len()]) {
+                today.spans.extend((start < end).then_some(first + start..first + end));
+                start = end + 1;
             }
         }
-        live.truncate(count);
-        today.lanes = Some(live);
 
         let (BatchStrategy { label, game, .. }, today) = (self.strategy, &self.today);
         let Some(bot) = &mut self.bot else { return Ok(()) };
         let moves =
             bot.decide(today).and_then(|moves| moves.check(today, |_| true).map(|()| moves));
         let moves = moves.map_err(|error| error.within(quoted(label)))?;
-        let lanes = today.lanes.as_deref().unwrap_or_default().iter().map(|&lane| lane as usize);
-        self.orders.take(game.schema(), &moves, lanes.enumerate());
+        self.orders.take(game.schema(), &moves, today.numbered_spans());
         Ok(())
     }
 

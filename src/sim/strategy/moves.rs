@@ -1,9 +1,11 @@
 //! [`Moves`]: what many runs do on one day, and the [`OrderColumns`] that carry them to a game.
 
+use std::ops::Range;
+
 use super::Snapshot;
 use crate::base::error::{Error, Result};
 use crate::base::lanes::{Column, LANES, locate};
-use crate::sim::game::{Action, Choice, MOST, Orders, Schema};
+use crate::sim::game::{Choice, MOST, Orders, Schema};
 
 /// A value for each run of a [`Snapshot`]. A list that nobody has set is empty.
 #[derive(Clone, Debug, Default)]
@@ -33,7 +35,7 @@ impl Moves {
                 continue;
             }
             for index in (0..amounts.len()).filter(counts) {
-                action.check(ordered(action, amounts[index])).map_err(|allowed| {
+                action.check(ordered(action.takes_max, amounts[index])).map_err(|allowed| {
                     in_run(index, format!("`{}` is {}", action.name, amounts[index]))
                         .help(format!("give a finite amount, {allowed}"))
                 })?;
@@ -52,8 +54,8 @@ impl Moves {
 
 /// Infinity stands for `max`, where an action takes that.
 #[inline]
-fn ordered(action: &Action, amount: f64) -> f64 {
-    if action.takes_max && amount == f64::INFINITY { MOST } else { amount + 0.0 }
+fn ordered(takes_max: bool, amount: f64) -> f64 {
+    if takes_max && amount == f64::INFINITY { MOST } else { amount + 0.0 }
 }
 
 /// The orders of some tiles.
@@ -82,20 +84,24 @@ impl OrderColumns {
         }
     }
 
-    /// Takes `moves` that have been checked. Each of `pairs` is a run's place in them and its lane.
+    /// Takes `moves` that have been checked. Each of `spans` is a place in them, and the lanes of one
+    /// tile that the moves from there on are for.
     pub fn take(
         &mut self,
         schema: &Schema,
         moves: &Moves,
-        pairs: impl Iterator<Item = (usize, usize)> + Clone,
+        spans: impl Iterator<Item = (usize, Range<usize>)> + Clone,
     ) {
-        let pairs = pairs.map(|(index, lane)| (index, locate(lane)));
+        let spans = spans.map(|(index, lanes)| (index..index + lanes.len(), locate(lanes.start)));
         let width = self.actions.len();
         for (at, (action, amounts)) in schema.actions.iter().zip(&moves.amounts).enumerate() {
             let was_set = std::mem::replace(&mut self.is_set[at], !amounts.is_empty());
             if self.is_set[at] {
-                for (index, (tile, lane)) in pairs.clone() {
-                    self.amounts[tile * width + at][lane] = ordered(action, amounts[index]);
+                for (places, (tile, lane)) in spans.clone() {
+                    let orders = self.amounts[tile * width + at][lane..].iter_mut();
+                    for (order, &amount) in orders.zip(&amounts[places]) {
+                        *order = ordered(action.takes_max, amount);
+                    }
                 }
             } else if was_set {
                 self.amounts[at..].iter_mut().step_by(width).for_each(|it| it.fill(action.default));
@@ -104,7 +110,12 @@ impl OrderColumns {
         let spread = |is_empty: bool, value: &dyn Fn(usize) -> f64| {
             (!is_empty).then(|| {
                 let mut columns = vec![Column::default(); self.tiles];
-                pairs.clone().for_each(|(index, (tile, lane))| columns[tile][lane] = value(index));
+                for (places, (tile, lane)) in spans.clone() {
+                    columns[tile][lane..]
+                        .iter_mut()
+                        .zip(places)
+                        .for_each(|(it, at)| *it = value(at));
+                }
                 columns
             })
         };

@@ -1,5 +1,6 @@
 //! [`Snapshot`]: what a strategy may read of many runs, copied out of their batch.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::base::lanes::{LANES, VectorPath};
@@ -12,8 +13,8 @@ pub struct Snapshot {
     pub game: Arc<dyn Game>,
     pub seed: u64,
     pub day_limit: u32,
-    /// The lanes that count, in order. Without this list, all do.
-    pub lanes: Option<Vec<u32>>,
+    /// The lanes that count, in order. No span is in two tiles.
+    pub spans: Vec<Range<usize>>,
     /// The run in each lane, and the day that it is to play.
     pub runs: Vec<u64>,
     pub days: Vec<u32>,
@@ -36,7 +37,9 @@ impl Snapshot {
             }
         }
         let (game, runs, days) = (game.clone(), vec![0; lanes], vec![1; lanes]);
-        Self { game, seed, day_limit, lanes: None, runs, days, columns }
+        let spans =
+            (0..lanes).step_by(LANES).map(|first| first..lanes.min(first + LANES)).collect();
+        Self { game, seed, day_limit, spans, runs, days, columns }
     }
 
     fn kept(&mut self) -> impl Iterator<Item = (usize, &mut Vec<f64>)> {
@@ -60,21 +63,29 @@ impl Snapshot {
     }
 
     pub fn len(&self) -> usize {
-        self.lanes.as_ref().map_or(self.runs.len(), Vec::len)
+        self.spans.iter().map(Range::len).sum()
     }
 
     /// The lane of the run of that number among those that count.
     pub fn lane(&self, index: usize) -> usize {
-        self.lanes.as_ref().map_or(index, |lanes| lanes[index] as usize)
+        self.spans.iter().cloned().flatten().nth(index).unwrap_or_default()
+    }
+
+    /// Each span, after the number of its first run among those that count.
+    pub fn numbered_spans(&self) -> impl Iterator<Item = (usize, Range<usize>)> + Clone {
+        self.spans
+            .iter()
+            .scan(0, |next, span| Some((std::mem::replace(next, *next + span.len()), span.clone())))
     }
 
     /// What `convert` makes of `all` in the lanes that count.
     #[inline]
     pub fn pick<T: Copy, U>(&self, all: &[T], convert: impl Fn(T) -> U) -> Vec<U> {
-        match &self.lanes {
-            Some(lanes) => lanes.iter().map(|&lane| convert(all[lane as usize])).collect(),
-            None => all.iter().map(|&value| convert(value)).collect(),
+        let mut picked = Vec::with_capacity(self.runs.len());
+        for span in &self.spans {
+            picked.extend(all[span.clone()].iter().map(|&value| convert(value)));
         }
+        picked
     }
 
     /// A field as a rule file reads it. One that depends on the choice is read for `choice`.

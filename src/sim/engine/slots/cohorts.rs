@@ -91,7 +91,11 @@ impl Seating for Cohorts<'_> {
     fn step(&mut self, moves: &Moves, starts: &[(usize, u64)], seen: &mut Seen) -> Result<()> {
         let Compiled { game, day_limit, .. } = self.compiled;
         for cohort in &mut self.all {
-            self.orders.take(game.schema(), moves, cohort.seats.iter().copied());
+            self.orders.take(
+                game.schema(),
+                moves,
+                cohort.seats.iter().map(|&(slot, lane)| (slot, lane..lane + 1)),
+            );
             cohort.played += 1;
             let turn = Turn { day: cohort.played, tile: 0, runs: &cohort.runs };
             cohort.state.play(&turn, &self.orders.of_tile(0))?;

@@ -50,7 +50,7 @@ impl Seating for Staggered<'_> {
     fn step(&mut self, moves: &Moves, starts: &[(usize, u64)], seen: &mut Seen) -> Result<()> {
         let morning = Arc::make_mut(&mut seen.morning);
         let slots = morning.runs.len();
-        self.orders.take(self.compiled.game.schema(), moves, (0..slots).map(|slot| (slot, slot)));
+        self.orders.take(self.compiled.game.schema(), moves, morning.numbered_spans());
         self.steps = self.steps.wrapping_add(1);
         for (tile, runs) in morning.runs.chunks(LANES).enumerate() {
             self.play(&Turn { day: self.steps, tile, runs })?;

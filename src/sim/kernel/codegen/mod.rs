@@ -36,6 +36,11 @@ pub fn compile(steps: &[Step], path: VectorPath) -> Option<Vec<Segment>> {
     split(steps)?.into_iter().map(segment).collect()
 }
 
+/// Whether the code for `path` has the operations on halves of lanes.
+pub fn has_halves(path: VectorPath) -> bool {
+    Extension::of(path) == Some(Extension::Avx2)
+}
+
 /// The steps of each pass, each with the slots whose values a later one reads.
 fn split(steps: &[Step]) -> Option<Vec<(&[Step], FxHashSet<Slot>)>> {
     let parts: Vec<_> = steps.chunk_by(|a, b| a.pass == b.pass).collect();

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::registers::{self, Action, Operand};
 use crate::base::lanes::{Column, VectorPath};
 use crate::sim::kernel::machine::GROUP;
-use crate::sim::kernel::op::Op;
+use crate::sim::kernel::op::{HalfOp, Op};
 use crate::sim::kernel::schedule::{Slot, Step};
 use crate::sim::kernel::source::Chunk;
 
@@ -177,6 +177,19 @@ impl Assembly {
                 // The truth table of: the second where `out` has a bit, else the first.
                 let code = EVEX_Vpternlogq_zmm_k1z_zmm_zmmm512b64_imm8;
                 return instruction!(self, with4, code, out, first; @second, 0xac_u32);
+            }
+            Op::Halves(op) if extension == Extension::Avx2 => {
+                let code = match op {
+                    HalfOp::Add => VEX_Vpaddd_ymm_ymm_ymmm256,
+                    HalfOp::Subtract => VEX_Vpsubd_ymm_ymm_ymmm256,
+                    HalfOp::Multiply => VEX_Vpmulld_ymm_ymm_ymmm256,
+                    HalfOp::Min => VEX_Vpminsd_ymm_ymm_ymmm256,
+                    HalfOp::Max => VEX_Vpmaxsd_ymm_ymm_ymmm256,
+                    HalfOp::Greater => VEX_Vpcmpgtd_ymm_ymm_ymmm256,
+                    HalfOp::ShiftRight => VEX_Vpsrlvd_ymm_ymm_ymmm256,
+                    HalfOp::Equal => VEX_Vpcmpeqd_ymm_ymm_ymmm256,
+                };
+                return instruction!(self, with3, code, out, first; @second);
             }
             Op::Add => (VEX_Vaddpd_ymm_ymm_ymmm256, EVEX_Vaddpd_zmm_k1z_zmm_zmmm512b64_er),
             Op::Subtract => (VEX_Vsubpd_ymm_ymm_ymmm256, EVEX_Vsubpd_zmm_k1z_zmm_zmmm512b64_er),

@@ -202,6 +202,9 @@ impl<T: Transpose> Sources<T> {
         request: Request,
         room: &mut Room,
     ) -> Option<&mut Kept<T>> {
+        if source.is_words && request.path.has_wide_vectors() {
+            return None;
+        }
         if !self.0.contains_key(&source.name) {
             self.0.insert(source.name.clone(), Vec::new());
         }

@@ -7,6 +7,8 @@ mod columns;
 mod daily;
 mod inputs;
 mod interpreter;
+#[cfg(target_arch = "x86_64")]
+mod pairs;
 mod staggered;
 mod transpose;
 
@@ -38,6 +40,9 @@ pub struct Machine {
     stride: usize,
     /// The day that the scalars are of.
     day: i64,
+    /// Of the packed kernel, once that has played.
+    #[cfg(target_arch = "x86_64")]
+    twin: Option<Box<Self>>,
 }
 
 impl Machine {
@@ -51,6 +56,8 @@ impl Machine {
             windows: Vec::new(),
             stride: 0,
             day: 0,
+            #[cfg(target_arch = "x86_64")]
+            twin: None,
             kernel,
         }
     }
