@@ -157,6 +157,10 @@ impl Batch {
         Observations(lock(&self.0).observations())
     }
 
+    fn warnings(&self) -> Vec<String> {
+        lock(&self.0).warnings()
+    }
+
     fn reset(&self, seed: Option<u64>) -> PyResult<()> {
         lock(&self.0).reset(seed).map_err(raise)
     }

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from . import _native
@@ -52,6 +53,13 @@ def _array(key: str, value: object, count: int) -> NDArray[Any]:
     """With one value for all runs, or one for each."""
     if isinstance(value, KeptArray):
         refuse()
+    if isinstance(value, pd.Series) and not value.index.equals(pd.RangeIndex(len(value))):
+        raise error(
+            f"`{key}` is a Series whose index is not 0, 1, 2 and so on",
+            "put it back in the order of today's arrays, and give its .to_numpy()",
+        )
+    if isinstance(value, np.ma.MaskedArray):
+        raise error(f"`{key}` is a masked array", "give its .filled(0), or another amount")
     try:
         values = np.asarray(value)
     except ValueError:

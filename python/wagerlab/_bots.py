@@ -3,6 +3,7 @@
 import functools
 import inspect
 import numbers
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NoReturn, TypeAlias
 
@@ -15,6 +16,8 @@ from ._arrays import DayArray, KeptArray
 from ._errors import Error, error
 
 Answer: TypeAlias = Mapping[str, ArrayLike] | None
+
+_MANY_RUNS = "A field is an array over many runs: use np.where in place of `if`, or @wl.scalar."
 
 
 class UnknownField(Error, KeyError):
@@ -40,9 +43,12 @@ class Today(Mapping[str, NDArray[Any]]):
         self._arrays: list[DayArray] = []
         self._lent: dict[str, DayArray] = {}
 
-    def __getitem__(self, field: str | tuple[str, str]) -> NDArray[Any]:
+    def __getitem__(self, field: str | tuple[str, str | int]) -> NDArray[Any]:
         seen = self._seen or _too_late()
         name, option = field if isinstance(field, tuple) else (field, None)
+        if isinstance(option, int | np.integer) and 0 <= option < len(seen.options()):
+            option = seen.options()[option]
+        option = None if option is None else str(option)
         try:
             return self._lend(seen.runs() if name == "run" else seen.read(str(name), option))
         except Error as unknown:
@@ -68,18 +74,32 @@ class Today(Mapping[str, NDArray[Any]]):
     ) -> NDArray[Any]:
         """An array to change in place. Each run starts with `initial`, and keeps its own value.
 
-        Numbers are floats unless `dtype` says otherwise. With a list, each run has a row.
+        `initial` is one value, an array with a value for each live run, or a list, which gives each
+        run a row. Numbers are floats unless `dtype` says otherwise.
         """
         seen = self._seen or _too_late()
         if name not in self._lent:
-            if name not in self._memory:
-                first = np.asarray(initial, dtype)
-                kind = float if dtype is None and first.dtype.kind in "iu" else first.dtype
-                self._memory[name] = np.full((len(self._runs), *first.shape), first, kind)
             if self._places is None:
                 self._places = seen.runs() - self._runs.start
+            if name not in self._memory:
+                self._memory[name] = self._first_memory(name, initial, dtype)
             self._lent[name] = self._lend(self._memory[name].take(self._places, axis=0))
         return self._lent[name]
+
+    def _first_memory(self, name: str, initial: ArrayLike, dtype: DTypeLike | None) -> NDArray[Any]:
+        first = np.asarray(initial, dtype)
+        is_for_each = isinstance(initial, np.ndarray) and first.ndim > 0
+        if is_for_each and len(first) != self.count:
+            raise error(
+                f"`{name}` would start from {len(first)} values, and {self.count} runs are live",
+                "give one value, an array with one for each run, or a list for a row of each run",
+            )
+        # Whole numbers would round what is stored later, and a fixed width would cut a text.
+        widened = {"i": float, "u": float, "U": object, "S": object}.get(first.dtype.kind)
+        row = first.shape[1:] if is_for_each else first.shape
+        memory = np.zeros((len(self._runs), *row), dtype or widened or first.dtype)
+        memory[self._places] = first
+        return memory
 
     def random(self) -> NDArray[np.float64]:
         """A new number from 0 to below 1 for each run, fixed by the seed, the run and the day."""
@@ -149,7 +169,12 @@ class Bot:
 
         def decide(seen: _native.Observations) -> _native.Moves:
             today = Today(seen, runs, memory)
-            answer = self.function(today, **given)
+            try:
+                answer = self.function(today, **given)
+            except ValueError as raised:
+                if "truth value of an array" in str(raised) and sys.version_info >= (3, 11):
+                    raised.add_note(_MANY_RUNS)
+                raise
             try:
                 moves = moves_of(answer, seen)
             except Error as mistake:

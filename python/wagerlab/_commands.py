@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, TypeVar
 import numpy as np
 
 from . import _native, _scenario
-from ._errors import Warning, error
+from ._errors import Warning, checked_flag, checked_path, error, refuse_unknown
 from ._progress import Progress
 from ._results import Analysis, Result, Solution, Sweep, Tune, _Output, _Saved
 from ._scenario import PathLike, ScenarioLike, Strategies
@@ -44,12 +44,7 @@ class Options(TypedDict, total=False):
 def _prepared(
     scenario: ScenarioLike, strategies: Strategies | None, options: Options, **keys: object
 ) -> Iterator[tuple[_native.Scenario, Progress]]:
-    for name in options.keys() - Options.__annotations__.keys():
-        raise error(
-            f"unknown argument `{name}`",
-            f'a key of the game goes in rules={{"{name}": ...}}; '
-            f"the other arguments are {', '.join([*keys, *Options.__annotations__])}",
-        )
+    refuse_unknown(options, [*keys, *Options.__annotations__])
     scenario, strategies = _scenario.without_functions(scenario, strategies)
     pairs = _scenario.labelled(strategies)
     keys |= {key: options.get(key) for key in ("runs", "days", "seed", "rank_by")}
@@ -66,9 +61,10 @@ def _prepared(
         Progress(options.get("progress")) as progress,
     ):
         own = _scenario.entered(own, pairs).machine(threads, progress)
-        own = own.programs(bool(options.get("allow_exec")), timedelta(seconds=float(timeout)))
+        allow_exec, force = (checked_flag(it, options.get(it)) for it in ("allow_exec", "force"))
+        own = own.programs(allow_exec, timedelta(seconds=float(timeout)))
         out = options.get("out")
-        yield own if out is None else own.out(out, bool(options.get("force"))), progress
+        yield own if out is None else own.out(checked_path("out", out), force), progress
 
 
 def _told(output: _Told) -> _Told:
@@ -86,13 +82,8 @@ def _varied(vary: Vary) -> list[str]:
         if isinstance(values, range) and values.step > 0 and len(values) > 1:
             values = f"{values[0]}..{values[-1]}:{values.step}"
         listed = [values] if isinstance(values, str) or not isinstance(values, Iterable) else values
-        typed.append(f"{key}={','.join(Writer().typed(_rounded(it), key) for it in listed)}")
+        typed.append(f"{key}={','.join(Writer().typed(it, key) for it in listed)}")
     return typed
-
-
-def _rounded(value: object) -> object:
-    """Without the noise that `np.arange` leaves, as in 0.15000000000000002."""
-    return float(f"{value:.15g}") if isinstance(value, float) else value
 
 
 def run(
@@ -154,6 +145,12 @@ def tune(
     `vary` is as in `sweep`, and also takes an open range such as "0..1". With a `goal` such as
     "ruin_rate=1%", it finds the value of one key at which that figure reaches that level.
     """
+    for key, values in vary.items() if isinstance(vary, Mapping) else ():
+        if isinstance(values, tuple) and len(values) == 2:
+            raise error(
+                f"the values {values} of `{key}` may be two points or a range",
+                f'write {list(values)} for the points, or "{values[0]}..{values[1]}" for the range',
+            )
     if isinstance(goal, Mapping):
         goal = ",".join(f"{figure}={level}" for figure, level in goal.items())
     search = [None if it is None else str(it) for it in (objective, goal, folds, shuffles)]
@@ -178,7 +175,7 @@ def analyze(
     progress: bool | None = None,
 ) -> Analysis:
     """Works out the figures, streaks and totals of a trace.csv, a runs.csv or their folder."""
-    source = path._folder() if isinstance(path, Result) else path
+    source = path._folder() if isinstance(path, Result) else checked_path("path", path)
     with Progress(progress) as shown:
         analysis = Analysis(_native.analyze(source, rank_by, shown), shown)
     if out is not None:
@@ -189,6 +186,6 @@ def analyze(
 def load(folder: PathLike) -> Result:
     """Reads the folder that `run` has written, and plays nothing."""
     try:
-        return Result(_Saved(Path(folder).absolute()), Progress(False))
+        return Result(_Saved(Path(checked_path("folder", folder)).absolute()), Progress(False))
     except (OSError, ValueError) as cause:
         raise error(f"cannot load {folder}: {cause}", "name a folder that `run` wrote") from None

@@ -7,12 +7,12 @@ import re
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NoReturn
 
 import pandas as pd
 
 from . import _native
-from ._errors import error
+from ._errors import checked_flag, checked_path, error
 from ._progress import Progress
 from ._scenario import PathLike
 
@@ -106,12 +106,13 @@ class _Output:
     def save(self, folder: PathLike, *, force: bool = False) -> None:
         """Writes the folder that the command writes. Only `force` replaces earlier results."""
         with self._progress:
-            self._own.save(folder, force)
+            self._own.save(checked_path("folder", folder), checked_flag("force", force))
 
     def _folder(self) -> Path:
         if kept := self._own.kept():
             return kept
-        if self._written is None:
+        # A forked process may have removed it.
+        if self._written is None or not Path(self._written.name).exists():
             written = TemporaryDirectory(prefix="wagerlab-")
             self.save(written.name)
             self._written = written
@@ -122,6 +123,12 @@ class _Output:
         if not path.exists():
             raise error(f"these results have no {name}", remedy)
         return _read(path)
+
+    def __reduce__(self) -> NoReturn:
+        raise error(
+            "a result cannot be pickled or copied",
+            "pass on its tables, such as .summary, or save it and use wl.load",
+        )
 
     def __repr__(self) -> str:
         return self._own.text().rstrip()

@@ -84,6 +84,8 @@ def _column(today: Today, key: str, values: dict[int, Any]) -> Any:
     is_choice = key == seen.choice()
     column = np.zeros(today.count) if is_choice or key == "quit" else seen.moves().amounts(str(key))
     for place, value in values.items():
+        if isinstance(value, np.ndarray) and value.ndim == 0:
+            value = value.item()
         if isinstance(value, str) and (is_choice or value == "max"):
             value = seen.option(value) if is_choice else np.inf
         if not isinstance(value, int | float | np.number | np.bool_):

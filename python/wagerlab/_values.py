@@ -19,7 +19,7 @@ from ._errors import error
 
 def is_table(value: object) -> bool:
     """Whether it is a DataFrame or a Series, of pandas or of Polars."""
-    return hasattr(value, "to_csv") or hasattr(value, "write_csv")
+    return any(hasattr(value, it) for it in ("to_csv", "write_csv", "to_frame"))
 
 
 class Writer:
@@ -59,6 +59,9 @@ class Writer:
     def toml(self, value: object, key: str) -> str:
         if isinstance(value, bool | np.bool_):
             return str(value).lower()
+        if isinstance(value, float) and float(f"{value:.15g}") == float(f"{value:.12g}"):
+            # Without the noise that arithmetic leaves, as in 0.15000000000000002.
+            return str(float(f"{value:.12g}"))
         if isinstance(value, numbers.Integral | float | np.floating | Decimal):
             return str(value)
         if isinstance(value, str | numbers.Rational):
@@ -81,15 +84,21 @@ class Writer:
         """A CSV file of `table`. The results keep a copy of it under this `name`."""
         self._folders.append(TemporaryDirectory(prefix="wagerlab-"))
         path = Path(self._folders[-1].name, re.sub(r"\W", "_", name) + ".csv")
-        if hasattr(table, "write_csv"):
-            table.write_csv(path)
-        else:
-            _plain(table).to_csv(path, index=False, lineterminator="\n")
+        table = _plain(table if hasattr(table, "to_csv") else _from_polars(table))
+        # A line with nothing in it would not count as a row.
+        missing = "null" if len(table.columns) == 1 else ""
+        table.to_csv(path, index=False, lineterminator="\n", na_rep=missing)
         return path
 
 
 def _quoted(text: str) -> str:
     return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def _from_polars(table: Any) -> pd.DataFrame:
+    """Without PyArrow, which `to_pandas` needs."""
+    columns = table.get_columns() if hasattr(table, "get_columns") else [table]
+    return pd.DataFrame({it.name or "Close": it.to_list() for it in columns})
 
 
 def _plain(table: "pd.DataFrame | pd.Series[Any]") -> pd.DataFrame:
@@ -106,6 +115,12 @@ def _plain(table: "pd.DataFrame | pd.Series[Any]") -> pd.DataFrame:
                 'give each asset a table of its own, as in data={"goog": one, "msft": other}',
             )
         table = table.droplevel(same[-1], axis="columns")
+    # A heading such as 0 would be read as data, and True as a word.
+    headings = [it if isinstance(it, str) else f"column {at}" for at, it in enumerate(table, 1)]
+    table = table.set_axis(headings, axis="columns")
+    for at, (_, column) in enumerate(table.items()):
+        if pd.api.types.infer_dtype(column, skipna=True) == "boolean":
+            table.isetitem(at, column.astype("Int8").array)
     if isinstance(table.index, pd.PeriodIndex):
         table = table.to_timestamp()
     if table.index.name is None and pd.api.types.is_integer_dtype(table.index):

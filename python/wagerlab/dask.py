@@ -10,7 +10,7 @@ from distributed import Client
 
 from . import _dask_driver, _scenario
 from ._commands import load
-from ._errors import Error, Warning, error
+from ._errors import Error, Warning, checked_flag, error
 from ._results import Result
 from ._scenario import PathLike, Strategies
 from ._values import Writer
@@ -36,7 +36,8 @@ def run(
     if not isinstance(scenario, str | os.PathLike):
         raise error("a cluster plays a scenario by its name or path", "save it as a TOML file")
     arguments = [os.fsdecode(scenario), f"--out={os.fsdecode(out)}"]
-    arguments += ["--force"] * force + ["--allow-exec"] * allow_exec
+    arguments += ["--force"] * checked_flag("force", force)
+    arguments += ["--allow-exec"] * checked_flag("allow_exec", allow_exec)
     for label, strategy in _scenario.labelled(strategies):
         if callable(strategy):
             raise error(

@@ -34,6 +34,11 @@ impl Scenario {
 }
 
 impl Batch {
+    /// What a user must know of the rules and the data, such as a jump that looks like a split.
+    pub fn warnings(&self) -> Vec<String> {
+        self.slots.seen.morning.game.warnings()
+    }
+
     /// What each slot's run sees before its next day.
     pub fn observations(&self) -> Observations {
         Observations(self.slots.seen.morning.clone())

@@ -5,8 +5,8 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use tempfile::TempDir;
 
+use super::kept::Kept;
 use crate::base::error::{Error, Result};
 use crate::base::lanes::VectorPath;
 use crate::output::folder::Destination;
@@ -55,10 +55,8 @@ impl Execution {
     }
 
     /// Where a job's files go. If it `is_kept`, they also go to the folder that is given.
-    pub fn destination(&self, is_kept: bool) -> Result<(Destination, Option<TempDir>)> {
-        let make = || tempfile::Builder::new().prefix("wagerlab-").tempdir();
-        let kept = (self.keeps && is_kept).then(make).transpose();
-        let kept = kept.map_err(|cause| Error::cannot_write(&std::env::temp_dir(), &cause))?;
+    pub fn destination(&self, is_kept: bool) -> Result<(Destination, Option<Kept>)> {
+        let kept = (self.keeps && is_kept).then(Kept::new).transpose()?;
         let mirror = kept.as_ref().map(|folder| folder.path().to_owned());
         Ok((Destination { mirror, ..self.destination.clone() }, kept))
     }

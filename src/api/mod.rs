@@ -8,6 +8,7 @@ mod execution;
 mod experiments;
 mod game;
 mod game_adapter;
+mod kept;
 mod observations;
 mod outline;
 mod report;

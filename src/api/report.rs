@@ -5,9 +5,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use tempfile::TempDir;
-
 use super::execution::{self, Execution};
+use super::kept::Kept;
 use crate::base::error::{Error, Result};
 use crate::output::folder::{Destination, RESULT_FILES};
 use crate::output::runner::{self, Answer};
@@ -18,7 +17,7 @@ pub struct Report {
     text: String,
     warnings: Vec<String>,
     json: Mutex<runner::Json>,
-    kept: Option<TempDir>,
+    kept: Option<Kept>,
     /// What an analysis has read, which saving it must not replace.
     pub(super) source: Option<PathBuf>,
     execution: Execution,
@@ -52,7 +51,7 @@ impl Report {
 
     /// With [`keep`](crate::Scenario::keep), a folder that holds the files as long as this lives.
     pub fn kept(&self) -> Option<&Path> {
-        self.kept.as_ref().map(TempDir::path)
+        self.kept.as_ref().map(Kept::path)
     }
 
     /// Writes the kept files to `folder`, as `--out` and `--force` would have.

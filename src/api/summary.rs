@@ -4,10 +4,9 @@ use std::fmt;
 use std::panic::AssertUnwindSafe;
 use std::path::Path;
 
-use tempfile::TempDir;
-
 use super::Run;
 use super::execution::{self, Execution};
+use super::kept::Kept;
 use crate::base::error::{Error, Result};
 use crate::output::folder::{REPORT_HTML, RESULT_FILES};
 use crate::output::results::Results;
@@ -23,7 +22,7 @@ pub struct Summary {
     results: Results,
     /// Besides those of `summary.json`.
     warnings: Vec<String>,
-    kept: Option<TempDir>,
+    kept: Option<Kept>,
     /// With its files in memory and its seed drawn, so that it can be played again.
     scenario: AssertUnwindSafe<Scenario>,
     execution: AssertUnwindSafe<Execution>,
@@ -138,7 +137,7 @@ impl Summary {
     /// The folder in which [`keep`](crate::Scenario::keep) has had to put the files. It lasts as
     /// long as this summary.
     pub fn kept(&self) -> Option<&Path> {
-        self.kept.as_ref().map(TempDir::path)
+        self.kept.as_ref().map(Kept::path)
     }
 
     /// Writes the files to `folder`, as `--out` and `--force` would have. Unless they were kept, the

@@ -48,7 +48,7 @@ fn each_point_of_a_sweep_is_what_it_is_alone() {
 fn whole_stakes_give_the_same_figures_in_32_bits_and_beyond() {
     let sandbox = Sandbox::new();
     let systems = "-s flat:stake=7 -s martingale -s dalembert -s paroli -s martingale:quit_up=90";
-    let large = "--set rules.target=none --set rules.max_stake=2e6 -s flat:stake=4e5";
+    let large = "--set rules.target=1e9 --set rules.max_stake=2e6 -s flat:stake=4e5";
     for line in [
         format!("roulette {systems}"),
         format!("roulette {systems} --set rules.max_stake=none"),

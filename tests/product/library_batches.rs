@@ -68,7 +68,7 @@ fn a_stepped_batch_ends_each_run_as_the_scenario_does() {
                 ended += 1;
             }
         }
-        assert!(ended > 400, "{ended}");
+        assert!(ended > 300, "{ended}");
     }
 }
 

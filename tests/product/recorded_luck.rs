@@ -169,7 +169,7 @@ fn a_mistake_in_the_data_is_refused_with_its_line() {
     for (game, file, cause) in [
         ("wheel", "Number\n17\n0\n37\n", "line 4"),
         ("wheel", "Number\n17\n2.5\n", "line 3"),
-        ("bets", "odds,result\n2,won\n-110,lost\n", "line 3"),
+        ("bets", "odds,result\n2,won\n0.9,lost\n", "line 3"),
         ("bets", "odds,result\n2,won\n2,wno\n", "line 3"),
         ("bets", "odds,result\n2,won\n2,-10\n", "line 3"),
         ("bets", "odds,outcome\n2,won\n", "no column `result`"),

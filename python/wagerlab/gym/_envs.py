@@ -30,7 +30,7 @@ class Options(TypedDict, total=False):
     actions: Sequence[str] | None
 
 
-class _Named:
+class Named:
     _slots: Slots
 
     @property
@@ -49,7 +49,7 @@ class _Named:
         return self._slots.options
 
 
-class Env(_Named, gymnasium.Env[Any, Any]):
+class Env(Named, gymnasium.Env[Any, Any]):
     """A game, one run to an episode. `rules`, `data` and `days` are as in `run`.
 
     `reset(seed=s)` starts run 0 of that seed, and each later `reset()` the next run. The reward is
@@ -81,7 +81,7 @@ class Env(_Named, gymnasium.Env[Any, Any]):
         return observations[0], float(rewards[0]), self._is_over, False, info
 
 
-class VectorEnv(_Named, gymnasium.vector.VectorEnv[Floats, Floats, NDArray[Any]]):
+class VectorEnv(Named, gymnasium.vector.VectorEnv[Floats, Floats, NDArray[Any]]):
     """So many runs of a game at once. The options are those of `Env`.
 
     `reset(seed=s)` starts the first runs of that seed. On the step after its run has ended, a slot

@@ -11,7 +11,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from .._errors import error
-from ._envs import Env, Info, VectorEnv
+from ._envs import Env, Info, Named, VectorEnv
 from ._slots import Floats, Quantity, Slots
 
 _LARGEST = 10.0
@@ -22,6 +22,8 @@ _MEASURES = {"buy": "affordable", "sell": "shares", "stop_loss": "close", "take_
 
 class _Scale:
     def __init__(self, slots: Slots, most: Mapping[str, float]) -> None:
+        if not isinstance(most, Mapping):
+            raise error(f"`most` is {most!r}", 'give a dict, such as {"stake": 100}')
         for name in most.keys() - {action.name for action in slots.actions}:
             raise error(f"unknown action `{name}`", "name one of env.actions")
         self.slots, self.most = slots, most
@@ -56,10 +58,10 @@ class _Scale:
         return (share + (kind == "take_profit")) * np.maximum(measure, 0)
 
 
-class _ScaledEnv(gymnasium.Wrapper[Any, Any, Any, Any]):
+class _ScaledEnv(Named, gymnasium.Wrapper[Any, Any, Any, Any]):
     def __init__(self, env: Env, scale: _Scale) -> None:
         super().__init__(env)
-        self._scale = scale
+        self._scale, self._slots = scale, scale.slots
         self.observation_space, self.action_space = scale.observation_space, scale.action_space
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
@@ -73,10 +75,10 @@ class _ScaledEnv(gymnasium.Wrapper[Any, Any, Any, Any]):
         return self._scale.observations(observation), *rest
 
 
-class _ScaledVectorEnv(VectorWrapper):
+class _ScaledVectorEnv(Named, VectorWrapper):
     def __init__(self, env: VectorEnv, scale: _Scale) -> None:
         super().__init__(env)
-        self._scale = scale
+        self._scale, self._slots = scale, scale.slots
         self.single_observation_space = scale.observation_space
         self.single_action_space = scale.action_space
         self.observation_space = batch_space(scale.observation_space, env.num_envs)

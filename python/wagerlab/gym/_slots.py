@@ -1,14 +1,15 @@
 """What the two kinds of environment share: runs in slots, as rows of numbers."""
 
+import warnings
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 from gymnasium.spaces import Box
 from numpy.typing import ArrayLike, NDArray
 
 from .. import _native, _scenario
-from .._errors import error
+from .._errors import Warning, error, refuse_unknown
 
 Floats = NDArray[np.float64]
 
@@ -32,7 +33,7 @@ def _box(quantities: Sequence[Quantity]) -> Box:
 
 def _chosen(kind: str, names: Sequence[str], known: Sequence[Quantity]) -> list[Quantity]:
     by_name = {it.name: it for it in known}
-    if isinstance(names, str) or not names or len(set(names)) < len(names):
+    if isinstance(names, str) or len(names) == 0 or len(set(names)) < len(names):
         raise error(f"`{kind}s` is {names!r}", "give a list of different names")
     for name in set(names) - by_name.keys():
         raise error(f"unknown {kind} `{name}`", f"choose from: {', '.join(by_name)}")
@@ -51,7 +52,12 @@ class Slots:
         reward: str = "worth",
         fields: Sequence[str] | None = None,
         actions: Sequence[str] | None = None,
+        render_mode: None = None,
+        **others: object,
     ) -> None:
+        if "seed" in others or render_mode is not None:
+            raise error("an environment has no `seed` and renders nothing", "call reset(seed=...)")
+        refuse_unknown(others, ["rules", "data", "days", "reward", "fields", "actions"])
         if reward not in ("worth", "win"):
             raise error(f"`reward` is {reward!r}", 'give "worth" or "win"')
         if not isinstance(count, int | np.integer) or not 0 < count < 2**31:
@@ -59,6 +65,8 @@ class Slots:
         scenario, _ = _scenario.without_functions(scenario, None)
         with _scenario.opened(scenario, data, rules, days=days) as own:
             self._batch = own.batch(int(count))
+        for warning in self._batch.warnings():
+            warnings.warn(warning, Warning, stacklevel=3)
         self.count, self._rewards_wins = count, reward == "win"
         self.seed: int | None = None
         seen = self._batch.observations()
@@ -75,9 +83,18 @@ class Slots:
         self.actions = [Quantity(*it) for it in seen.actions()]
         if self.choice and has_options:
             self.actions.append(Quantity(self.choice, False, 0, len(self.options) - 1))
-        self.actions = self.actions if actions is None else _chosen("action", actions, self.actions)
+        # A weight overrides every other order, and a box has no way to leave it out.
+        weights = [it for it in self.actions if it.name.rpartition(".")[2] == "weight"]
+        is_portfolio = any(np.isnan(seen.moves().amounts(it.name)[0]) for it in weights)
+        usual = weights if is_portfolio else self.actions
+        self.actions = usual if actions is None else _chosen("action", actions, self.actions)
         self.observation_space, self.action_space = _box(self.fields), _box(self.actions)
         self._fields = _native.Fields([(it.name, None) for it in self.fields])
+
+    def __reduce__(self) -> NoReturn:
+        raise error(
+            "an environment cannot be pickled or copied", "make a new one where it is needed"
+        )
 
     def reset(self, seed: int | None, generator: np.random.Generator) -> None:
         """Without a seed so far, one is drawn, as in any environment."""

@@ -89,6 +89,28 @@ pub fn all(record: &Record) -> Vec<(Field, Meaning)> {
     fields
 }
 
+/// A warning for each column of a file that no rule can read, because the game has a field of that name.
+pub fn hidden(record: &Record) -> Vec<String> {
+    let is_column = |it: &(Field, Meaning)| matches!(it.1, Meaning::OfAsset(_, Part::Column(_)));
+    let read = Vec::from_iter(all(record).into_iter().filter(is_column).map(|it| it.0.name));
+    // These mean in a file what they do in the game.
+    let alike = ["close", "price", "open", "high", "low", "year", "month"];
+    let mut warnings = Vec::new();
+    for asset in &record.assets {
+        let names = asset.columns.iter().map(|column| &*column.name);
+        for name in
+            names.filter(|it| !alike.contains(it) && !read.contains(&record.qualified(asset, it)))
+        {
+            warnings.push(format!(
+                "In a rule, `{name}` is the game's own field, and not the column of that name in \
+                 the file of `{}`. To read the column, rename it.",
+                asset.name
+            ));
+        }
+    }
+    warnings
+}
+
 /// The names of the columns that stay where they are when the bars are resampled.
 pub fn in_place(record: &Record) -> Vec<String> {
     let stays = |(_, meaning): &(Field, Meaning)| matches!(*meaning, Meaning::OfAsset(asset, Part::Column(at)) if !record.assets[asset].columns[at].is_index);

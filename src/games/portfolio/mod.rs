@@ -157,6 +157,12 @@ impl Game for Portfolio {
         let (opening, assets) = (self.record.first, self.record.assets.iter().zip(1..));
         let coarse =
             assets.filter_map(|(asset, place)| asset.coarse_lot(place, opening, self.terms.start));
-        self.record.warnings.iter().cloned().chain(coarse).collect()
+        self.record
+            .warnings
+            .iter()
+            .cloned()
+            .chain(coarse)
+            .chain(fields::hidden(&self.record))
+            .collect()
     }
 }

@@ -82,6 +82,16 @@ def test_memory_follows_its_runs():
     assert_alike("roulette", dalembert, "it.toml", runs=4000)
 
 
+def test_memory_holds_any_text_and_may_start_from_each_run():
+    def bot(today):
+        level, own = today.memory("level", "moderate"), today.memory("own", today["run"] + 0.5)
+        assert (own == today["run"] + 0.5).all()
+        level[:] = "conservative"
+        return {"level": level, "stake": 100 * today["chance", 0]}
+
+    assert set(wl.run("risk", bot, runs=300, days=30).trace.level.dropna()) == {"conservative"}
+
+
 def test_a_scalar_bot_has_plain_numbers_and_a_dict():
     @wl.scalar
     def dalembert(today):
@@ -174,6 +184,8 @@ def test_a_saved_scenario_says_that_the_function_is_missing():
         (lambda n: {"stake": np.ones((n, 1))}, r"shape \(50, 1\)"),
         (lambda n: {"stake": np.ones(1)}, r"shape \(1,\)"),
         (lambda n: {"stake": [[1], [1, 2]]}, "one for each run"),
+        (lambda n: {"stake": pd.Series(np.ones(n))[::-1]}, "index is not"),
+        (lambda n: {"stake": np.ma.ones(n)}, "masked"),
         (lambda n: {"stake": "five"}, "`stake` is 'five'"),
         (lambda n: {"stake": None}, "`stake` is None"),
         (lambda n: {"stake": 1j}, "give a number"),

@@ -1,5 +1,6 @@
 """Each function gives what its command gives."""
 
+import copy
 import io
 import json
 import subprocess
@@ -126,6 +127,35 @@ def test_tables_of_every_usual_shape_are_data():
     assert both.summary.mean_final[0] == 252.5
 
 
+def test_no_cell_of_a_table_is_misread_in_silence():
+    def told(scenario, data, strategy="flat"):
+        result = wl.run(scenario, strategy, data=data)
+        return result.summary.total_days[0], " ".join(result.warnings)
+
+    assert told("wheel", pd.DataFrame([1, 2, 5, 32]))[0] == 4
+    assert "skipped 1 row" in told("wheel", pd.Series([1, 2, np.nan, 32], name="pocket"))[1]
+    log = pd.DataFrame({"odds": [3, 2], "result": [True, False]})
+    assert wl.run("bets", "as-played", data=log).summary.mean_final[0] == 10_100
+    bars = pd.DataFrame({"Close": [10, 20, 40], "up": [None, True, False], "weight": 0.5})
+    assert "`weight` is the game's own field" in told("portfolio", bars, "hold")[1]
+    result = wl.run("portfolio", lambda today: {"weight": today["up"] == 1}, data=bars)
+    assert result.summary.mean_final[0] == 20_000
+    assert wl.run("risk", "flat", days=1, runs=1, rules={"target": 1500 * 1.1}).json
+
+
+def test_a_forked_process_leaves_the_rows_of_its_parent(python):
+    script = """
+import os, wagerlab as wl
+results = [wl.run("risk", it, runs=9) for it in ("flat", lambda today: None)]
+results[0].trace
+if os.fork() == 0:
+    del results
+    os._exit(0)
+os.wait()
+print([len(it.runs) for it in results])"""
+    assert python(script).communicate()[0] == "[9, 9]\n"
+
+
 @pytest.mark.parametrize(
     ("call", "said"),
     [
@@ -136,6 +166,10 @@ def test_tables_of_every_usual_shape_are_data():
         (lambda: wl.run("risk", runs=float("nan")), "runs = nan"),
         (lambda: wl.run("risk", target=5), r'rules=\{"target"'),
         (lambda: wl.run("risk", threads=0), "`threads` is 0"),
+        (lambda: wl.run("risk", force="no"), "True or False"),
+        (lambda: wl.run("risk", out=5), "give a path"),
+        (lambda: wl.tune("risk", "flat", vary={"stake": (1, 9)}), '"1..9" for the range'),
+        (lambda: copy.deepcopy(wl.run("risk", runs=1)), "cannot be pickled"),
         (lambda: wl.run("risk", []), "is empty"),
         (lambda: wl.run("risk", [5]), "a strategy is a int"),
         (lambda: wl.run("risk", "human"), "human"),

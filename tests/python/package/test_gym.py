@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 import wagerlab as wl
 from gymnasium.utils.env_checker import check_env
@@ -38,7 +39,8 @@ def policy(env, run, day, cash):
 
 def make(kind, scenario, **options):
     every = wl.Env(scenario, **options).actions
-    chosen = [it for it in every if not it.endswith(("weight", "stop_loss", "take_profit"))]
+    chosen = [name for it in every for name in (it.replace("weight", to) for to in ("buy", "sell"))]
+    chosen = list(dict.fromkeys(chosen))
     return kind(scenario, actions=list(dict.fromkeys(chosen[:2] + chosen[-1:])), **options)
 
 
@@ -76,7 +78,7 @@ def test_an_episode_is_that_runs_trace(scenario, options):
 def test_each_slot_takes_the_next_run_as_its_own_ends(scenario, options):
     slots, steps = 200, 85
     # A rolling history has only so many starts, and then they come again.
-    starts = wl.run(scenario, lambda today: None, runs=999, days=37, **options).json["runs"]
+    starts = wl.run(scenario, lambda today: None, runs=9999, days=37, **options).json["runs"]
     env = make(lambda *it, **more: wl.VectorEnv(*it, slots, **more), scenario, days=37, **options)
     observations, info = env.reset(seed=9)
     days, waits, next_run, met = np.ones(slots), np.zeros(slots, bool), slots, []
@@ -121,6 +123,15 @@ def test_a_run_that_is_over_at_the_start_ends_on_its_first_step():
         assert env.step([5])[1:3] == (0, True)
 
 
+def test_an_environment_warns_of_its_data_and_trades_by_weight():
+    prices = pd.Series([100, 101, 25, 26, 27.0], pd.date_range("2020-01-01", periods=5))
+    with pytest.warns(wl.Warning, match="split"):
+        env = wl.scaled(wl.Env("portfolio", data=prices))
+    assert env.actions == ["weight"]
+    env.reset(seed=1)
+    assert env.step([0.5])[1] == 50
+
+
 def test_misuse_is_an_error_that_changes_nothing():
     env, twin = wl.Env("risk", days=1), wl.Env("risk", days=1)
     with pytest.raises(wl.Error, match="call reset"):
@@ -139,7 +150,14 @@ def test_misuse_is_an_error_that_changes_nothing():
     assert env.step([5, 1])[1:] == twin.step([5, 1])[1:]
     with pytest.raises(wl.Error, match="the episode has ended"):
         env.step([5, 1])
-    for options in ({"reward": "fun"}, {"fields": ["csh"]}, {"num_envs": 0}, {"num_envs": 2**30}):
+    for options in (
+        {"reward": "fun"},
+        {"seed": 1},
+        {"target": 1},
+        {"fields": ["csh"]},
+        {"num_envs": 0},
+        {"num_envs": 2**30},
+    ):
         with pytest.raises(wl.Error):
             wl.VectorEnv("risk", **options)
     with pytest.raises(wl.Error, match="the seed is -1"):

@@ -1,0 +1,31 @@
+//! [`Kept`]: a temporary folder of results.
+
+use std::path::Path;
+
+use tempfile::TempDir;
+
+use crate::base::error::{Error, Result};
+
+/// It is removed when it is dropped, but not by a forked copy of the process that made it.
+pub(super) struct Kept {
+    folder: TempDir,
+    process: u32,
+}
+
+impl Kept {
+    pub fn new() -> Result<Self> {
+        let folder = tempfile::Builder::new().prefix("wagerlab-").tempdir();
+        let folder = folder.map_err(|cause| Error::cannot_write(&std::env::temp_dir(), &cause))?;
+        Ok(Self { folder, process: std::process::id() })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+}
+
+impl Drop for Kept {
+    fn drop(&mut self) {
+        self.folder.disable_cleanup(self.process != std::process::id());
+    }
+}
