@@ -163,7 +163,7 @@ def once(work: Callable[[], object]) -> Callable[[], int]:
 
 
 def trace(wagerlab: Wagerlab, rounds: int) -> Table:
-    """`--trace all`, playing included, against Polars' `write_csv` from memory: ns a row"""
+    """`--trace all`, playing included, against Polars' `write_csv` and a sync: ns a row"""
     yield ["workload", "rows", "Polars", "Wagerlab", "ratio", "memory"]
     os.environ["POLARS_MAX_THREADS"] = "2"
     import polars
@@ -181,7 +181,11 @@ def trace(wagerlab: Wagerlab, rounds: int) -> Table:
                 began = time.perf_counter()
                 wagerlab.json(f"run {command}")
                 between = time.perf_counter()
-                table.write_csv(copy)
+                with copy.open("wb") as file:
+                    table.write_csv(file)
+                    # Wagerlab does not end before its files are on the disk.
+                    file.flush()
+                    os.fsync(file.fileno())
                 ours = min(ours, (between - began) / len(table))
                 theirs = min(theirs, (time.perf_counter() - between) / len(table))
         ratio = f"**{theirs / ours:.1f}x**"

@@ -12,10 +12,15 @@ VARY = f"--vary fast={FAST[0]}..{FAST[-1]}:1 --vary slow={SLOW[0]}..{SLOW[-1]}:1
 
 
 def write_history(path: Path, rows: int = ROWS) -> None:
-    """A seeded random walk in whole cents, a row a day."""
+    """A seeded random walk in whole cents, a row a day, or a minute if it is long."""
     steps = np.random.default_rng(1).normal(0.0, 0.02 * (ROWS / rows) ** 0.5, rows)
-    first = datetime.date(2004, 8, 19)
-    days = (first + datetime.timedelta(day) for day in range(rows))
+    first = datetime.datetime(2004, 8, 19)
+    days = (
+        first + datetime.timedelta(minutes=row)
+        if rows > ROWS
+        else first.date() + datetime.timedelta(row)
+        for row in range(rows)
+    )
     closes = 100 * np.exp(np.cumsum(steps))
     lines = (f"{day},{close:.2f}\n" for day, close in zip(days, closes, strict=True))
     path.write_text("date,close\n" + "".join(lines))

@@ -21,10 +21,14 @@ fn copy(from: &Path, to: &Path) {
     }
 }
 
-pub fn first_release() -> Sandbox {
+fn release(name: &str) -> Sandbox {
     let sandbox = Sandbox::new();
-    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/0.1"), &sandbox.path(""));
+    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored").join(name), &sandbox.path(""));
     sandbox
+}
+
+pub fn first_release() -> Sandbox {
+    release("0.1")
 }
 
 const QUANTILES: [&str; 5] = ["p05_final", "p25_final", "median_final", "p75_final", "p95_final"];
@@ -127,6 +131,64 @@ fn shards_merge_with_those_of_today() {
             );
         }
     }
+}
+
+/// Every table of `stored` is in what `command` writes, and `summary.json` has lost or changed no key.
+#[track_caller]
+fn assert_gives_exactly(sandbox: &Sandbox, command: &str, stored: &str) {
+    let output = sandbox.run(&format!("{command} --out new --force"));
+    let has_failures = sandbox.path(stored).join("entrants.csv").exists();
+    assert_eq!(output.status, Some(has_failures.into()), "{}", output.stderr);
+    for entry in std::fs::read_dir(sandbox.path(stored)).unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        if name.ends_with(".csv") || name.ends_with(".json") {
+            let [new, old] = ["new", stored].map(|it| sandbox.read(&format!("{it}/{name}")));
+            let Ok(Value::Object(old)) = serde_json::from_str(&old) else {
+                assert!(new == old, "`{command}` no longer gives {stored}/{name}");
+                continue;
+            };
+            let new: Value = serde_json::from_str(&new).unwrap();
+            for (key, value) in old.iter().filter(|it| !["warnings", "notes"].contains(&&**it.0)) {
+                assert_eq!(&new[key], value, "`{command}` changes `{key}`");
+            }
+        }
+    }
+}
+
+#[test]
+fn game_files_portfolios_and_their_shards_give_what_they_gave() {
+    let sandbox = release("0.2");
+    for study in ["game", "bets", "portfolio", "history"] {
+        let stored = format!("results/{study}");
+        for command in [
+            format!("run written/{study}.toml"),
+            format!("run {stored}"),
+            format!("merge shards/{study}-2 shards/{study}-1"),
+        ] {
+            assert_gives_exactly(&sandbox, &command, &stored);
+        }
+        sandbox.ok(&format!("analyze {stored} --out {study}"));
+        assert_eq!(
+            sandbox.read(&format!("{study}/summary.csv")),
+            sandbox.read(&format!("{stored}/summary.csv"))
+        );
+        sandbox.ok(&format!("run written/{study}.toml --seed 99 --out {stored} --force"));
+    }
+}
+
+#[test]
+fn a_tournament_experiments_and_a_functions_results_open() {
+    let sandbox = release("0.2");
+    for (command, stored) in [
+        ("run others/tournament", "others/tournament"),
+        ("sweep others/sweep --vary least=50,55 --vary rules.price=1,2", "others/sweep"),
+        ("tune others/tune --vary fast=2,3 --folds 2 --shuffles 19", "others/tune"),
+        ("tune others/goal --vary rules.start=1..39 --goal ruin_rate=50%", "others/goal"),
+    ] {
+        assert_gives_exactly(&sandbox, command, stored);
+    }
+    sandbox.ok("analyze others/function --out again");
+    assert_eq!(sandbox.read("again/summary.csv"), sandbox.read("others/function/summary.csv"));
 }
 
 #[test]
