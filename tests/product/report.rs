@@ -291,3 +291,12 @@ fn a_program_is_drawn_from_its_trace_and_its_command_gives_consent() {
     assert!(pages[0].contains("▲") && pages[0].contains("synthetic-prices.csv"));
     assert_eq!(pages[0].clone() + " --allow-exec", pages[1]);
 }
+
+#[test]
+fn a_cell_of_a_sweep_is_rounded_as_its_headline_is() {
+    let sandbox = Sandbox::new();
+    let grid = "--vary base=10,20 --vary rules.max_stake=100,500 --runs 2000";
+    sandbox.ok(&format!("sweep roulette -s martingale {grid} --out o"));
+    assert_eq!(sandbox.rows("o/sweep.csv")[3]["win_rate"], "0.4115");
+    assert!(sandbox.read("o/report.html").contains("○ 41.2%"));
+}

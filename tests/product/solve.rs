@@ -147,3 +147,11 @@ fn a_low_limit_far_from_ruin_gets_a_useful_value() {
     let answer = Sandbox::new().json(&format!("solve coin-flip {rules}"));
     assert!(number(&answer["value"]) > 0.999_999, "{answer}");
 }
+
+#[test]
+#[cfg_attr(debug_assertions, ignore = "slow without --release")]
+fn three_hundred_flips_have_their_known_value() {
+    let answer = Sandbox::new().json("solve coin-flip");
+    assert!((number(&answer["value"]) - 246.606_293_18).abs() < 1e-8, "{answer}");
+    assert_eq!(answer["exact"], true);
+}

@@ -9,7 +9,7 @@ use super::retest::with_fresh_luck;
 use super::values::{count_points, point_at};
 use super::{BATCH, Grid, Part, Precision, RunContext, Sink, Trial, rows};
 use crate::base::error::{Error, Result};
-use crate::base::money::{Fraction, to_f64};
+use crate::base::money::{Fraction, parse_number, to_f64};
 use crate::sim::engine::{self, Job};
 use crate::sim::stats::{Context, Estimate, Figure, Measure, Row, Score, Verdict};
 use crate::study::scenario::Scenario;
@@ -36,7 +36,11 @@ impl FigureEstimate {
     }
 
     pub fn estimate(self) -> Estimate {
-        let exactly = |finite| Fraction::from_float(finite).unwrap_or_default();
+        // By its shortest decimal, so that 41.15% is rounded here as it is in the tables.
+        let exactly = |finite: f64| {
+            parse_number(&format!("{finite:e}"))
+                .unwrap_or_else(|_| Fraction::from_float(finite).unwrap_or_default())
+        };
         let interval = (self.ends[0] < self.ends[1]).then(|| self.ends.map(exactly));
         Estimate { value: exactly(self.value), interval }
     }

@@ -153,12 +153,6 @@ fn ten_flips_have_their_known_value() {
 }
 
 #[test]
-#[cfg_attr(debug_assertions, ignore = "slow without --release")]
-fn three_hundred_flips_have_their_known_value() {
-    assert_value(&coin("60%", "start = 25\ncap = 250"), 300, 246.606_293_18);
-}
-
-#[test]
 fn the_gamblers_problem_has_its_known_values() {
     for (start, known) in [(25, 0.16), (50, 0.4), (1, 0.002_065_624_78)] {
         let risk = coin("40%", &format!("start = {start}\ntarget = 100\nstake_step = 1"));
