@@ -38,7 +38,9 @@ impl Sandbox {
 
     /// `wagerlab` with `arguments`, which are split as a shell splits them.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_wagerlab"));
+        // CI names an optimised build here.
+        let named = std::env::var_os("WAGERLAB");
+        let mut command = Command::new(named.unwrap_or(env!("CARGO_BIN_EXE_wagerlab").into()));
         command.current_dir(self.path("")).args(shlex::split(arguments).unwrap());
         command
     }

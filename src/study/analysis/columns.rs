@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::result_table::ResultTable;
 use crate::base::error::Result;
 use crate::base::money::{Amount, Currency};
+use crate::base::text::slug;
 use crate::games::GameSource;
 use crate::sim::game::{Game, Kind, Role, TraceColumn};
 
@@ -42,7 +43,7 @@ impl Columns {
     /// Also gives `table` the currency of the game that it shows: the one `beside` it, if the columns fit.
     pub fn of(table: &mut ResultTable, beside: Option<KnownGame>) -> Result<Self> {
         let [run, strategy, day, cash, worth, corrected, end, outcome] = table.find(COMMON)?;
-        let is_there = |column: &TraceColumn| table.columns.contains(&column.name);
+        let is_there = |column: &TraceColumn| table.columns.contains(&slug(&column.name));
         let beside = beside.filter(|(_, game)| game.schema().columns.iter().all(is_there));
         let known = beside.or_else(|| recognise(&table.columns));
         let schema = known.as_ref().map(|(_, game)| game.schema());
@@ -58,11 +59,11 @@ impl Columns {
         let mut moves_cash = declared.iter().filter(|column| column.role.cash_sign() != 0);
         let balances = known.is_some() && moves_cash.all(|it| is_there(it) && is_summed(it));
         for staked in declared.iter().filter(|column| column.role.stake_sign() != 0) {
-            table.column(&staked.name)?;
+            table.column(&slug(&staked.name))?;
         }
         let (mut flows, mut kinds) = (Vec::new(), Vec::new());
         for (at, name) in table.columns.iter().enumerate() {
-            let column = match declared.iter().find(|column| column.name == *name) {
+            let column = match declared.iter().find(|column| slug(&column.name) == *name) {
                 Some(column) => column.clone(),
                 // What stands outside the game's part of the row is a reader's own addition.
                 None if !(worth..corrected).contains(&at) => continue,
@@ -74,7 +75,7 @@ impl Columns {
                 Role::Group => kinds.push(at),
                 _ if !is_summed(&column) => {}
                 Role::Trade(price) => {
-                    flows.push(Flow { at, price: Some(table.column(price)?), column })
+                    flows.push(Flow { at, price: Some(table.column(&slug(price))?), column })
                 }
                 _ => flows.push(Flow { at, price: None, column }),
             }
@@ -88,11 +89,16 @@ fn guess(table: &ResultTable, at: usize, is_known_game: bool) -> TraceColumn {
     let is_number = table.head.iter().all(|row| table.format.number(row.cell(at)).is_some());
     let mut numbers = table.head.iter().filter_map(|row| table.format.number(row.cell(at)));
     let is_finer_than_money = numbers.any(|it| Currency::Cents.amount(&it).is_none());
+    let is_of_asset = |name: &str| {
+        let has_part = |asset, part| table.columns.contains(&format!("{asset}_{part}"));
+        name.rsplit_once('_')
+            .is_some_and(|(asset, _)| has_part(asset, "units") && has_part(asset, "close"))
+    };
     let (kind, role) = match &*table.columns[at] {
         // A price history's, of which a spreadsheet may have made numbers.
         "date" if table.format.currency == Currency::Cents => (Kind::Text, Role::Position),
         // An asset's part of a portfolio, such as `goog.units`.
-        name if is_known_game && name.contains('.') => (Kind::Number, Role::Position),
+        name if is_known_game && is_of_asset(name) => (Kind::Number, Role::Position),
         _ if !is_number => (Kind::Text, Role::Group),
         _ if is_finer_than_money && !is_known_game => (Kind::Number, Role::Position),
         "stake" | "staked" if !is_known_game => (Kind::Money, Role::Stake),
@@ -119,7 +125,7 @@ fn recognise(names: &[String]) -> Option<KnownGame> {
         GameSource::all().into_iter().filter_map(|kind| Some((kind.clone(), kind.default_game()?)));
     all.find(|(kind, game)| {
         let (own, is_there) =
-            (game.schema().own_columns(), |it: &TraceColumn| names.contains(&it.name));
+            (game.schema().own_columns(), |it: &TraceColumn| names.contains(&slug(&it.name)));
         match kind.file() {
             Some(_) => own.iter().all(is_there),
             None => own.iter().take(3).filter(|it| is_there(it)).count() >= 2,

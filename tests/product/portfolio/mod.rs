@@ -293,7 +293,28 @@ fn shards_and_threads_give_the_same_trades() {
     sandbox.ok("merge 1 2 --out merged");
     sandbox.assert_same("whole", "merged");
     assert_eq!(sandbox.rows("whole/trades.csv").last().unwrap()["run"], "6");
-    assert!(!sandbox.run("analyze whole").stderr.contains("balance"));
+}
+
+#[test]
+fn the_positions_of_several_assets_are_no_flows_to_an_analysis() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("run retirement --runs 9 --days 30 --out whole");
+    sandbox.write("alone/trace.csv", sandbox.read("whole/trace.csv"));
+    for source in ["whole", "alone"] {
+        let output = sandbox.run(&format!("analyze {source} --out again --force"));
+        assert!(
+            output.status == Some(0) && !output.stderr.contains("balance"),
+            "{}",
+            output.stderr
+        );
+        let totals = sandbox.rows("again/totals.csv");
+        let summed =
+            std::collections::BTreeSet::from_iter(totals.iter().map(|row| &*row["column"]));
+        assert_eq!(
+            Vec::from_iter(summed),
+            ["fees", "flow", "interest", "purchases", "sales", "staked"]
+        );
+    }
 }
 
 #[test]
