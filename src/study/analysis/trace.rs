@@ -114,6 +114,8 @@ impl Reader<'_> {
                 match role {
                     // A game file's stake may have ridden from an earlier day, or come from a step.
                     Role::Stake if at.game.as_ref().is_some_and(|it| it.file().is_some()) => {}
+                    // A portfolio may buy with the day's sales, a deposit or a loan.
+                    Role::Stake if at.game.as_ref().is_some_and(|it| it.name() == "portfolio") => {}
                     Role::Stake => today.stakes += &money,
                     _ => today.change += &(&money * &Amount::new(role.cash_sign())),
                 }
