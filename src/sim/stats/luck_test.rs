@@ -3,9 +3,7 @@
 //! More runs do not make a record longer, so neither test rests on their number. An [`Edge`] is
 //! judged on the recorded bets, and [`Timing`] by the place of the result among its shuffles.
 
-use std::collections::BTreeMap;
-
-use super::gaffke;
+use super::edge::Edge;
 use super::interval::ALPHA;
 use crate::base::money::Fraction;
 
@@ -25,9 +23,7 @@ impl Finding {
     /// Takes in the same test of a later span of the record.
     pub fn join(&mut self, later: Self) {
         match (self, later) {
-            (Self::Edge(own), Self::Edge(later)) => {
-                later.gains.into_iter().for_each(|(it, n)| *own.gains.entry(it).or_default() += n)
-            }
+            (Self::Edge(own), Self::Edge(later)) => own.join(later),
             (Self::Timing(own), Self::Timing(later)) => {
                 // The later span started with the real worth, of which each shuffle had a share.
                 let earlier = own.actual.max(0.01);
@@ -39,51 +35,6 @@ impl Finding {
             }
             _ => {}
         }
-    }
-}
-
-/// The gain per dollar staked, on each row on which a strategy bet.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Edge {
-    /// How often each gain was made, by its bits.
-    gains: BTreeMap<u64, u64>,
-    /// The least and the most that a dollar can gain.
-    payouts: [f64; 2],
-}
-
-impl Edge {
-    pub fn new(payouts: [f64; 2]) -> Self {
-        Self { gains: BTreeMap::new(), payouts }
-    }
-
-    pub fn add(&mut self, gain: f64) {
-        *self.gains.entry(gain.to_bits()).or_default() += 1;
-    }
-
-    fn sample(&self) -> impl Iterator<Item = (f64, u64)> {
-        self.gains.iter().map(|(&bits, &times)| (f64::from_bits(bits), times))
-    }
-
-    pub fn bets(&self) -> u64 {
-        self.gains.values().sum()
-    }
-
-    pub fn mean(&self) -> f64 {
-        let total: f64 = self.sample().map(|(gain, times)| gain * times as f64).sum();
-        total / self.bets().max(1) as f64
-    }
-
-    /// The 95% interval of the true mean.
-    pub fn interval(&self) -> [f64; 2] {
-        [(1.0, self.payouts[0]), (-1.0, self.payouts[1])].map(|(sign, extreme)| {
-            let sample = Vec::from_iter(self.sample().map(|(gain, times)| (sign * gain, times)));
-            let floor = sample.iter().map(|(gain, _)| *gain).fold(sign * extreme, f64::min);
-            sign * gaffke::lower_bound(&sample, floor, ALPHA / 2.0)
-        })
-    }
-
-    pub fn is_shown(&self) -> bool {
-        self.interval()[0] > 0.0
     }
 }
 
@@ -131,17 +82,6 @@ impl Rank {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_streak_at_short_odds_is_no_edge_until_it_is_long() {
-        // The chance of n wins at fair odds of 1.05 is 1.05^-n, which falls below 2.5% at n = 76.
-        let is_shown = |wins| {
-            let mut edge = Edge::new([-1.0, 0.05]);
-            (0..wins).for_each(|_| edge.add(0.05));
-            edge.is_shown()
-        };
-        assert_eq!([20, 73, 78].map(is_shown), [false, false, true]);
-    }
 
     #[test]
     fn ties_count_against_the_record_and_spans_compound() {

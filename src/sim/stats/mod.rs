@@ -5,6 +5,7 @@
 
 mod checkpoint;
 mod comparison;
+mod edge;
 mod figure;
 mod forfeit;
 mod gaffke;
@@ -27,10 +28,11 @@ use serde::{Deserialize, Serialize};
 
 pub use crate::sim::game::Unit;
 pub use comparison::{Comparison, Difference, Verdict};
+pub use edge::Edge;
 pub use figure::Figure;
 pub use forfeit::{Forfeit, settle};
 pub use interval::Estimate;
-pub use luck_test::{Edge, Finding, LuckTest, Rank, Timing};
+pub use luck_test::{Finding, LuckTest, Rank, Timing};
 pub use measure::Measure;
 pub use paired::Paired;
 pub use paths::Paths;

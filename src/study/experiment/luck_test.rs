@@ -4,13 +4,13 @@
 use rayon::prelude::*;
 
 use super::RunContext;
-use super::results::{play_keeping, play_watched};
+use super::edge::edge;
+use super::results::{Numbers, play_keeping, play_watched};
 use crate::base::error::Result;
-use crate::base::money::Amount;
 use crate::base::text;
 use crate::sim::engine::Job;
-use crate::sim::game::{Bets, Cells, LuckCheck, Order, Reading, Reason, Rows, RunResult, View};
-use crate::sim::stats::{Edge, Finding, LuckTest, Summary, Timing, listed, quoted};
+use crate::sim::game::{LuckCheck, Order, Reading, Reason, Rows, RunResult, View};
+use crate::sim::stats::{Finding, LuckTest, Summary, Timing, listed, quoted};
 use crate::study::scenario::Scenario;
 
 /// The numbers of shuffles that are played unasked: the first that fits in [`MOST_BARS`].
@@ -98,41 +98,6 @@ fn recorded_rows(scenario: &Scenario) -> Option<Rows> {
     let rows = scenario.game.rows()?;
     let played = rows.span(0..scenario.game.day_limit(scenario.days).min(rows.count));
     Some(if rows.order == Order::History { played } else { rows.in_order(Order::History) })
-}
-
-/// `None` without a bet.
-fn edge(history: &Scenario, bets: &Bets, context: RunContext) -> Result<Option<Finding>> {
-    let (mut edge, mut row) = (Edge::new(bets.payouts), Numbers::default());
-    let mut watch = |day: u32, view: &dyn View, lane: usize| {
-        row.0.clear();
-        view.ledger(lane, &mut row);
-        let [staked, gained] =
-            [0, 1].map(|side| bets.columns.iter().map(|it| row.0[it[side]]).sum::<f64>());
-        if day > 0 && staked > 0.0 {
-            edge.add(gained / staked);
-        }
-    };
-    context.monitor.expect(1);
-    play_watched(context.job(history), &mut watch)?;
-    Ok((edge.bets() > 0).then_some(Finding::Edge(edge)))
-}
-
-/// A row of the trace, with NaN for text.
-#[derive(Default)]
-struct Numbers(Vec<f64>);
-
-impl Cells for Numbers {
-    fn money(&mut self, amount: &Amount) {
-        self.0.push(amount.to_f64());
-    }
-
-    fn count(&mut self, count: &Amount) {
-        self.0.push(count.to_f64());
-    }
-
-    fn text(&mut self, _: &str) {
-        self.0.push(f64::NAN);
-    }
 }
 
 /// `None` for a strategy that times nothing.

@@ -7,6 +7,7 @@
 //! On a record of the past, a `record_split` keeps the re-test's rows from the search, and a
 //! `walk_forward` does so span by span. A `luck_test` and a `search_test` tell a result from luck.
 
+mod edge;
 mod goal;
 mod grid;
 mod grid_strategy;

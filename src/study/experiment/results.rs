@@ -4,8 +4,9 @@ use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use crate::base::error::Result;
+use crate::base::money::Amount;
 use crate::sim::engine::{self, BlockSink, Job, Recorder};
-use crate::sim::game::{RunResult, View};
+use crate::sim::game::{Cells, RunResult, View};
 use crate::sim::stats::Score;
 
 /// Is shown each day of one run: the day, the view and the lane.
@@ -76,5 +77,23 @@ impl BlockSink for Block<'_, '_> {
     fn finish(&mut self) -> Result<()> {
         self.keeper.results.lock().unwrap_or_else(PoisonError::into_inner).append(&mut self.own);
         Ok(())
+    }
+}
+
+/// A row of the trace, with NaN for text.
+#[derive(Default)]
+pub(super) struct Numbers(pub Vec<f64>);
+
+impl Cells for Numbers {
+    fn money(&mut self, amount: &Amount) {
+        self.0.push(amount.to_f64());
+    }
+
+    fn count(&mut self, count: &Amount) {
+        self.0.push(count.to_f64());
+    }
+
+    fn text(&mut self, _: &str) {
+        self.0.push(f64::NAN);
     }
 }
