@@ -17,6 +17,8 @@ pub enum Folder {
     #[default]
     Current,
     Disk(Arc<Path>),
+    /// A folder of results that an earlier release wrote. See [`Self::refuse`].
+    Earlier(Arc<Path>),
     /// `scenarios` or `strategies/GAME`, as built into the binary.
     BuiltIn(Arc<str>),
 }
@@ -45,8 +47,20 @@ impl Folder {
     /// Where `path` is on disk.
     pub fn join(&self, path: impl AsRef<Path>) -> PathBuf {
         match self {
-            Self::Disk(folder) => folder.join(path),
+            Self::Disk(folder) | Self::Earlier(folder) => folder.join(path),
             Self::Current | Self::BuiltIn(_) => path.as_ref().to_owned(),
+        }
+    }
+
+    /// Stops with `doubt` about something that this folder holds. What an earlier release accepted
+    /// and stored must still play as written, so there the doubt is given back as a warning.
+    pub fn refuse(&self, doubt: Error) -> Result<String> {
+        match self {
+            Self::Earlier(_) => Ok(format!(
+                "An earlier release wrote this folder, so it plays as written, although {}",
+                doubt.brief()
+            )),
+            _ => Err(doubt),
         }
     }
 

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::entry::EntryContext;
+use super::saved::with_its_release;
 use super::{
     OwnBot, SCENARIO_FILE, Scenario, catalog, check_can_shuffle, files_of_saved, have_luck,
     heading, person, read_saved, tournament,
@@ -29,18 +30,6 @@ const KEYS: [&str; 10] = [
     "shuffles",
     "strategies",
     "rules",
-];
-/// The built-in scenarios of the first release.
-const FIRST_NAMES: [&str; 9] = [
-    "coin-flip",
-    "gamblers-ruin",
-    "investment",
-    "investment-shocks",
-    "risk",
-    "roulette",
-    "stock",
-    "stock-history",
-    "stock-volatile",
 ];
 const DEFAULT_RUNS: u64 = 10_000;
 const DEFAULT_SEED: u64 = 1;
@@ -75,7 +64,7 @@ impl Draft {
 
     /// A scenario, or a game file as the scenario that changes nothing in it.
     pub fn of_file(file: &File) -> Result<Self> {
-        let root = Node::from_file(file)?;
+        let root = Node::from_file(&with_its_release(file.clone()))?;
         if !GameFile::is_one(&root) {
             return Self::new(root);
         }
@@ -90,7 +79,7 @@ impl Draft {
         let file = read_saved(folder).map_err(|error| {
             error.help("name a scenario file, or a folder that --out has written")
         })?;
-        let draft = Self::new(Node::from_file(&file)?)?;
+        let draft = Self::new(Node::from_file(&with_its_release(file))?)?;
         // Results of a game file keep a copy of it, so a bare name is that of a library user's game.
         let named = draft.root.require("game", "\"risk\"")?;
         let is_bare = draft.kind.file().is_some() && !named.text()?.contains('.');
@@ -309,9 +298,8 @@ fn traced_runs(node: &Node) -> Result<u64> {
         .map_err(|error| error.help("give the number of runs to trace, or `all`"))
 }
 
-/// The file that `name` means, or `None` for a folder. A file comes first. The first built-in names
-/// come before a folder, so `--out risk` does not change `risk`. A later one gives way to a folder
-/// of results, which may be older than it is.
+/// The file that `name` means, or `None` for a folder. The user's own file or folder of results
+/// comes before anything built in.
 fn find(name: &Path) -> Result<Option<File>> {
     let typed = name.to_string_lossy();
     let stem = typed.strip_prefix("scenarios/").unwrap_or(&typed);
@@ -325,7 +313,7 @@ fn find(name: &Path) -> Result<Option<File>> {
             ))
         }
         _ if name.exists() && !name.is_dir() => Folder::Current.read(name, limits::TOML_BYTES).map(Some),
-        Some(file) if !FIRST_NAMES.contains(&&*file.stem()) && name.join(SCENARIO_FILE).is_file() => Ok(None),
+        Some(_) if name.join(SCENARIO_FILE).is_file() => Ok(None),
         Some(file) => Ok(Some(file)),
         None if name.is_dir() => Ok(None),
         None => {

@@ -17,6 +17,22 @@ pub fn read_saved(folder: &Path) -> Result<File> {
     Folder::Current.read(folder.join(SCENARIO_FILE), limits::SAVED_SCENARIO_BYTES)
 }
 
+/// `scenario`, marked as [`Folder::Earlier`] if an earlier release saved it with its results. Those
+/// releases kept no checksum of the scenario.
+pub(super) fn with_its_release(scenario: File) -> File {
+    let folder = scenario.path.parent().unwrap_or(Path::new(""));
+    let checksums = Folder::Current.read(folder.join(".wagerlab-copies"), limits::TOML_BYTES);
+    let is_listed = |list: File| {
+        let mut lines = list.bytes.split(|&byte| byte == b'\n');
+        lines.any(|line| line.trim_ascii_end().ends_with(format!("  {SCENARIO_FILE}").as_bytes()))
+    };
+    let is_varied = ["sweep.csv", "tune.csv"].iter().any(|name| folder.join(name).is_file());
+    let is_earlier = scenario.name() == SCENARIO_FILE
+        && !checksums.is_ok_and(is_listed)
+        && files_of_saved(folder, is_varied).is_some();
+    if is_earlier { File { folder: Folder::Earlier(folder.into()), ..scenario } } else { scenario }
+}
+
 /// The files that the scenario in `folder` names, if it is laid out exactly as [`Scenario::saved`]
 /// would. That of a sweep `is_varied`, and leaves out its defaults.
 pub fn files_of_saved(folder: &Path, is_varied: bool) -> Option<Vec<String>> {

@@ -159,13 +159,13 @@ fn names_may_be_in_any_alphabet() {
 }
 
 #[test]
-fn a_folder_of_results_comes_before_a_new_built_in_name() {
+fn a_folder_of_results_comes_before_a_built_in_name() {
     let sandbox = Sandbox::new();
     for name in ["wheel", "roulette"] {
         sandbox.ok(&format!("run stock --runs 3 --out {name}"));
     }
     assert_eq!(sandbox.json("run wheel")["game"], "stock");
-    assert_eq!(sandbox.json("run roulette --runs 3")["game"], "risk");
+    assert_eq!(sandbox.json("run roulette --runs 3")["game"], "stock");
     assert_eq!(sandbox.json("run scenarios/wheel --runs 3")["game"], "wheel");
 }
 
