@@ -4,7 +4,7 @@ use super::numbers;
 use super::record::{Cell, Record};
 use crate::base::money::{Fraction, to_f64};
 use crate::base::text;
-use crate::sim::stats::{Edge, Finding, LuckTest, Rank, Summary, listed};
+use crate::sim::stats::{Claims, Edge, Finding, LuckTest, OnRecord, Rank, Summary, listed};
 
 /// Of a tournament, only so many findings are told. `summary.json` has them all.
 const MOST_TOLD: usize = 8;
@@ -12,10 +12,11 @@ const MOST_TOLD: usize = 8;
 pub const QUESTION: &str = "Is it luck?";
 
 /// A sentence for each finding, the most telling first, and then what they cannot allow for.
-pub fn sentences(tests: &[LuckTest]) -> Vec<String> {
+pub fn sentences(summary: &Summary) -> Vec<String> {
+    let (tests, claims) = (&summary.luck_tests, summary.luck_claims());
     let mut told: Vec<(bool, [String; 2], Vec<&str>)> = Vec::new();
     for LuckTest { strategy, finding } in tests {
-        let (is_shown, around) = (is_shown(finding, tests.len()), around(finding, tests.len()));
+        let (is_shown, around) = (claims.on_record(finding).is_edge(), around(finding, claims));
         match told.iter_mut().find(|it| it.1 == around) {
             Some((.., alike)) => alike.push(strategy),
             None => told.push((is_shown, around, vec![strategy])),
@@ -29,44 +30,37 @@ pub fn sentences(tests: &[LuckTest]) -> Vec<String> {
     if told.len() > MOST_TOLD {
         sentences.push("The other strategies are in the JSON, under `luck_test`.".into());
     }
-    sentences.extend(tests.first().map(|first| limits(&first.finding, tests.len())));
+    sentences.extend(tests.first().map(|first| limits(&first.finding, claims.count())));
     sentences
 }
 
 /// The sentence on one finding, of whatever `who` names.
-pub fn sentence(finding: &Finding, who: &str) -> String {
-    around(finding, 1).join(who)
-}
-
-/// Whether `finding`, one of so many `tests`, rules luck out.
-pub fn is_shown(finding: &Finding, tests: usize) -> bool {
-    match finding {
-        Finding::Edge(edge) => edge.is_shown(),
-        Finding::Timing(timing) => timing.rank().is_significant(tests),
-    }
+pub fn sentence(finding: &Finding, claims: Claims, who: &str) -> String {
+    around(finding, claims).join(who)
 }
 
 /// What stands before and after the name of the strategy.
-fn around(finding: &Finding, tests: usize) -> [String; 2] {
+fn around(finding: &Finding, claims: Claims) -> [String; 2] {
+    let shown = claims.on_record(finding);
     match finding {
-        Finding::Edge(edge) => of_edge(edge),
+        Finding::Edge(edge) => of_edge(edge, shown, claims),
         Finding::Timing(timing) => {
-            let rank = timing.rank();
-            let verdict = match rank.is_significant(tests) {
-                true => "is more than luck",
-                false if rank.has_enough_shuffles(tests) => "may be luck",
-                false => "needs more --shuffles to be told from luck",
+            let verdict = match shown {
+                OnRecord::Real => "is more than luck",
+                OnRecord::Unprofitable => "beats its shuffles but made no money, which is no edge",
+                OnRecord::TooFewShuffles => "needs more --shuffles to be told from luck",
+                OnRecord::MayBeLuck | OnRecord::Losing => "may be luck",
             };
-            ["The timing of ".into(), format!(" {verdict}: {}.", as_good(rank))]
+            ["The timing of ".into(), format!(" {verdict}: {}.", as_good(timing.rank()))]
         }
     }
 }
 
-fn of_edge(edge: &Edge) -> [String; 2] {
-    let [low, high] = edge.interval();
-    let verdict = match (low > 0.0, high < 0.0) {
-        (true, _) => "The record shows a real edge for ",
-        (_, true) => "The record shows a losing game, and no edge, for ",
+fn of_edge(edge: &Edge, shown: OnRecord, claims: Claims) -> [String; 2] {
+    let [low, high] = claims.interval_of(edge);
+    let verdict = match shown {
+        OnRecord::Real => "The record shows a real edge for ",
+        OnRecord::Losing => "The record shows a losing game, and no edge, for ",
         _ => "The record shows no edge that luck could not explain for ",
     };
     let [mean, low, high] = [edge.mean(), low, high].map(|gain| format!("{:+.1}%", 100.0 * gain));
@@ -88,11 +82,13 @@ pub fn as_good(rank: Rank) -> String {
 fn limits(finding: &Finding, tests: usize) -> String {
     let dropped = "cannot allow for rules that were tried and dropped";
     match (finding, tests) {
-        (Finding::Edge(_), _) => {
-            format!(
-                "This rests on the recorded bets alone, and {dropped} or bets left out of the record."
-            )
-        }
+        (Finding::Edge(_), 1) => format!(
+            "This rests on the recorded bets alone, and {dropped} or bets left out of the record."
+        ),
+        (Finding::Edge(_), _) => format!(
+            "This rests on the recorded bets alone. Its intervals are widened to allow for the \
+             {tests} strategies tested, but it {dropped} or bets left out of the record."
+        ),
         (_, 1) => format!("This tests timing, not profit, and {dropped}."),
         _ => format!(
             "This tests timing, not profit. It allows for the {tests} strategies tested, by asking \
@@ -105,17 +101,19 @@ pub fn p_value(rank: Rank) -> Cell {
     Cell::literal(to_f64(&rank.p_value()))
 }
 
-pub fn record(LuckTest { strategy, finding }: &LuckTest) -> Record<'static> {
-    let mut cells = vec![("strategy", Cell::Text(strategy.clone()))];
+/// An entry of `luck_test`, for a test that is one of `claims`.
+pub fn record(LuckTest { strategy, finding }: &LuckTest, claims: Claims) -> Record<'static> {
+    let is_edge = claims.on_record(finding).is_edge();
+    let mut cells =
+        vec![("strategy", Cell::Text(strategy.clone())), ("edge", Cell::literal(is_edge))];
     let gain = |gain: f64| {
         Fraction::from_float(gain)
             .map_or(Cell::Empty, |it| Cell::Literal(numbers::decimal(&it, 0, 6)))
     };
     match finding {
         Finding::Edge(edge) => {
-            let [low, high] = edge.interval();
+            let [low, high] = claims.interval_of(edge);
             cells.extend([
-                ("edge", Cell::literal(low > 0.0)),
                 ("bets", Cell::literal(edge.bets())),
                 ("gain", gain(edge.mean())),
                 ("low", gain(low)),
@@ -133,6 +131,7 @@ pub fn record(LuckTest { strategy, finding }: &LuckTest) -> Record<'static> {
 /// `None` for a game that has no test, or whose luck is no record.
 pub fn records(summary: &Summary) -> Option<Vec<Record<'static>>> {
     let record_of_game = summary.context.record.filter(|it| it.has_test);
+    let record = |test| record(test, summary.luck_claims());
     record_of_game.map(|_| summary.luck_tests.iter().map(record).collect())
 }
 

@@ -37,7 +37,7 @@ pub fn summary(summary: &Summary, rank_by: Option<Figure>, replay: Option<Replay
         blocks.push(table(&ranking, figure) + &paragraph(&ranking.note, DIM));
     }
     if !summary.luck_tests.is_empty() {
-        let findings = luck_test::sentences(&summary.luck_tests);
+        let findings = luck_test::sentences(summary);
         blocks.push(paragraph(luck_test::QUESTION, BOLD) + &bullets(&findings));
     }
     if let Some((opening, table, note)) = answer::comparisons(summary) {

@@ -15,7 +15,7 @@ use super::{luck_test, numbers, sentences, terminal};
 use crate::base::error::Result;
 use crate::base::text;
 use crate::sim::engine::Monitor;
-use crate::sim::stats::{Figure, Finding, NO_BET_GAINS, Row, Verdict, quoted};
+use crate::sim::stats::{Figure, NO_BET_GAINS, OnRecord, Row, Verdict, quoted};
 use crate::study::experiment::{Grid, Tuned};
 
 pub struct TuneReport<'a> {
@@ -100,7 +100,7 @@ impl TuneReport<'_> {
             holdout: summary::record(retest.winner(), currency(grid)),
             baseline: summary::record(retest.start(), currency(grid)),
             verdict: retest.verdict.map(Verdict::name),
-            edge: retest.edge.map(|edge| edge == Verdict::Better).or(self.has_edge_on_record()),
+            edge: self.tuned.has_edge(),
             luck_test: luck_test::records(&retest.summary),
             search_p_value: self.tuned.search_rank.map(luck_test::p_value),
             shuffles: self.tuned.search_rank.map(|rank| rank.shuffles),
@@ -138,21 +138,8 @@ impl TuneReport<'_> {
     }
 
     fn walk(&self) -> Option<WalkReport<'_>> {
-        self.tuned.walk.as_ref().map(|walk| WalkReport { grid: self.grid, walk })
-    }
-
-    /// By the test of luck on the rows that no search saw. Good timing that loses is no edge.
-    fn has_edge_on_record(&self) -> Option<bool> {
-        let summary = &self.tuned.retest.summary;
-        summary.context.record.filter(|record| record.has_test)?;
-        let finding = match &self.tuned.walk {
-            Some(walk) => walk.finding.as_ref(),
-            None => summary.luck_tests.first().map(|test| &test.finding),
-        };
-        let gains = |it: &Finding| {
-            if let Finding::Timing(timing) = it { timing.profit > 0.0 } else { true }
-        };
-        Some(finding.is_some_and(|finding| luck_test::is_shown(finding, 1) && gains(finding)))
+        let claims = self.tuned.luck_claims();
+        self.tuned.walk.as_ref().map(|walk| WalkReport { grid: self.grid, walk, claims })
     }
 
     fn lead(&self) -> String {
@@ -179,8 +166,9 @@ impl TuneReport<'_> {
 
     fn points(&self) -> Vec<String> {
         let on_record = self.tuned.retest.summary.luck_tests.first();
-        let on_record =
-            on_record.map(|test| luck_test::sentence(&test.finding, "the winner on those rows"));
+        let on_record = on_record.map(|test| {
+            luck_test::sentence(&test.finding, self.tuned.luck_claims(), "the winner on those rows")
+        });
         let retested = match self.walk() {
             Some(walk) => {
                 [walk.luck(), Some(format!("{} {}", self.retested(), self.against_the_start()))]
@@ -196,10 +184,10 @@ impl TuneReport<'_> {
 
     fn on_shuffles(&self) -> Option<String> {
         let rank = self.tuned.search_rank?;
-        let verdict = match rank.is_significant(1) {
-            true => "found more than noise would give it",
-            false if rank.has_enough_shuffles(1) => "may have found only noise",
-            false => "needs more --shuffles to be told from noise",
+        let verdict = match self.tuned.luck_claims().among_shuffles(rank) {
+            OnRecord::Real => "found more than noise would give it",
+            OnRecord::TooFewShuffles => "needs more --shuffles to be told from noise",
+            _ => "may have found only noise",
         };
         Some(format!(
             "The search {verdict}: repeated whole on shuffled bars, {}. This cannot allow for \

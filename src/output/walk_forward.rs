@@ -7,13 +7,15 @@ use super::text_table::TextTable;
 use super::{luck_test, numbers};
 use crate::base::money::{Amount, Currency, Fraction};
 use crate::base::text;
-use crate::sim::stats::{LuckTest, Unit};
+use crate::sim::stats::{Claims, LuckTest, Unit};
 use crate::study::experiment::{Fold, Grid, Trial, WalkForward};
 
 #[derive(Clone, Copy)]
 pub struct WalkReport<'a> {
     pub grid: &'a Grid,
     pub walk: &'a WalkForward,
+    /// Those that the test of the joined spans is one of.
+    pub claims: Claims,
 }
 
 #[derive(Serialize)]
@@ -76,7 +78,7 @@ impl<'a> WalkReport<'a> {
     }
 
     pub fn luck(self) -> Option<String> {
-        Some(luck_test::sentence(self.walk.finding.as_ref()?, "the winners"))
+        Some(luck_test::sentence(self.walk.finding.as_ref()?, self.claims, "the winners"))
     }
 
     /// The date on which `row` begins, or else its number from 1.
@@ -122,7 +124,8 @@ impl<'a> WalkReport<'a> {
         };
         let test = |finding| LuckTest { strategy: "the winners".into(), finding };
         let [r#final, baseline_final] = self.finals().map(cell);
-        let luck_test = self.walk.finding.clone().map(|it| luck_test::record(&test(it)));
+        let luck_test =
+            self.walk.finding.clone().map(|it| luck_test::record(&test(it), self.claims));
         Document {
             joined: Joined { start: cell(self.start()), r#final, baseline_final, luck_test },
             folds: self.walk.folds.iter().map(fold).collect(),

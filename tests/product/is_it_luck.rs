@@ -70,7 +70,7 @@ fn a_planted_trend_is_found() {
     sandbox.write("p.csv", history(1, 400, 0.01));
     let strategies = "-s crossover:fast=2,slow=8 -s hold";
     let summary = sandbox.json(&format!("run portfolio --data p.csv {strategies} --out o"));
-    let tested = serde_json::json!([{ "strategy": "crossover:fast=2,slow=8", "p_value": 0.001, "shuffles": 999 }]);
+    let tested = serde_json::json!([{ "strategy": "crossover:fast=2,slow=8", "edge": true, "p_value": 0.001, "shuffles": 999 }]);
     assert_eq!(summary["luck_test"], tested, "`hold` times nothing");
     assert!(sandbox.read("o/report.html").contains("among those on its shuffles"));
     for flags in [

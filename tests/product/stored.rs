@@ -39,9 +39,32 @@ fn is_near(new: &str, old: &str) -> bool {
     (new - old).abs() <= new.abs() / 1000.0
 }
 
+/// The table `new` without the columns that it has gained at its end.
+fn as_wide_as(new: &str, old: &str) -> String {
+    let [now, before] = [new, old].map(|table| table.lines().next().unwrap().split(',').count());
+    // From the right, since a label may hold commas.
+    let cut = |line: &str| line.rsplitn(now - before + 1, ',').last().unwrap().to_owned() + "\n";
+    if now > before { new.lines().map(cut).collect() } else { new.to_owned() }
+}
+
+/// `new` without the keys that it has gained, at any depth.
+fn with_keys_of(new: &Value, old: &Value) -> Value {
+    match (new, old) {
+        (Value::Object(new), Value::Object(old)) => {
+            let kept =
+                |(key, new): (&String, _)| Some((key.clone(), with_keys_of(new, old.get(key)?)));
+            Value::Object(new.iter().filter_map(kept).collect())
+        }
+        (Value::Array(new), Value::Array(old)) if new.len() == old.len() => {
+            new.iter().zip(old).map(|(new, old)| with_keys_of(new, old)).collect()
+        }
+        _ => new.clone(),
+    }
+}
+
 #[track_caller]
 fn assert_same_summary(new: &str, old: &str) {
-    let names = || old.lines().next().unwrap().rsplit(',');
+    let (new, names) = (as_wide_as(new, old), || old.lines().next().unwrap().rsplit(','));
     assert_eq!(new.split(',').count(), old.split(',').count());
     for (new, old) in new.split_inclusive('\n').zip(old.split_inclusive('\n')) {
         // From the right, since a label may hold commas.
@@ -79,7 +102,7 @@ fn assert_gives(sandbox: &Sandbox, command: &str, stored: &str) {
         }
     }
     for (key, value) in old.as_object().unwrap().iter().filter(|(key, _)| *key != "warnings") {
-        assert_eq!(&new[key], value, "`{command}` changes `{key}`");
+        assert_eq!(&with_keys_of(&new[key], value), value, "`{command}` changes `{key}`");
     }
 }
 
@@ -133,6 +156,9 @@ fn shards_merge_with_those_of_today() {
     }
 }
 
+/// Words, and the tests of luck, whose methods have been corrected.
+const MAY_CHANGE: [&str; 3] = ["warnings", "notes", "luck_test"];
+
 /// Every table of `stored` is in what `command` writes, and `summary.json` has lost or changed no key.
 #[track_caller]
 fn assert_gives_exactly(sandbox: &Sandbox, command: &str, stored: &str) {
@@ -144,12 +170,12 @@ fn assert_gives_exactly(sandbox: &Sandbox, command: &str, stored: &str) {
         if name.ends_with(".csv") || name.ends_with(".json") {
             let [new, old] = ["new", stored].map(|it| sandbox.read(&format!("{it}/{name}")));
             let Ok(Value::Object(old)) = serde_json::from_str(&old) else {
-                assert!(new == old, "`{command}` no longer gives {stored}/{name}");
+                assert_eq!(as_wide_as(&new, &old), old, "`{command}` changes {stored}/{name}");
                 continue;
             };
             let new: Value = serde_json::from_str(&new).unwrap();
-            for (key, value) in old.iter().filter(|it| !["warnings", "notes"].contains(&&**it.0)) {
-                assert_eq!(&new[key], value, "`{command}` changes `{key}`");
+            for (key, value) in old.iter().filter(|(key, _)| !MAY_CHANGE.contains(&key.as_str())) {
+                assert_eq!(&with_keys_of(&new[key], value), value, "`{command}` changes `{key}`");
             }
         }
     }
@@ -168,10 +194,9 @@ fn game_files_portfolios_and_their_shards_give_what_they_gave() {
             assert_gives_exactly(&sandbox, &command, &stored);
         }
         sandbox.ok(&format!("analyze {stored} --out {study}"));
-        assert_eq!(
-            sandbox.read(&format!("{study}/summary.csv")),
-            sandbox.read(&format!("{stored}/summary.csv"))
-        );
+        let [new, old] =
+            [study, &stored].map(|folder| sandbox.read(&format!("{folder}/summary.csv")));
+        assert_eq!(as_wide_as(&new, &old), old);
         sandbox.ok(&format!("run written/{study}.toml --seed 99 --out {stored} --force"));
     }
 }
@@ -188,7 +213,8 @@ fn a_tournament_experiments_and_a_functions_results_open() {
         assert_gives_exactly(&sandbox, command, stored);
     }
     sandbox.ok("analyze others/function --out again");
-    assert_eq!(sandbox.read("again/summary.csv"), sandbox.read("others/function/summary.csv"));
+    let stored = sandbox.read("others/function/summary.csv");
+    assert_eq!(as_wide_as(&sandbox.read("again/summary.csv"), &stored), stored);
 }
 
 #[test]

@@ -42,7 +42,7 @@ pub fn luck_tests(summary: &Summary) -> Option<Markup> {
         }
     };
     let body = html! {
-        ul { @for sentence in luck_test::sentences(tests) { li { (prose(&sentence)) } } }
+        ul { @for sentence in luck_test::sentences(summary) { li { (prose(&sentence)) } } }
         @if !charts.is_empty() { (panels(charts)) }
     };
     Some(section(luck_test::QUESTION, &note, body))

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use super::gaffke;
-use super::interval::ALPHA;
 
 /// The gain per dollar staked, on each row on which a strategy bet.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,17 +42,13 @@ impl Edge {
         total / self.bets().max(1) as f64
     }
 
-    /// The 95% interval of the true mean.
-    pub fn interval(&self) -> [f64; 2] {
+    /// The interval that misses the true mean with the chance `alpha`.
+    pub fn interval(&self, alpha: f64) -> [f64; 2] {
         [(1.0, self.payouts[0]), (-1.0, self.payouts[1])].map(|(sign, extreme)| {
             let sample = Vec::from_iter(self.sample().map(|(gain, times)| (sign * gain, times)));
             let floor = sample.iter().map(|(gain, _)| *gain).fold(sign * extreme, f64::min);
-            sign * gaffke::lower_bound(&sample, floor, ALPHA / 2.0)
+            sign * gaffke::lower_bound(&sample, floor, alpha / 2.0)
         })
-    }
-
-    pub fn is_shown(&self) -> bool {
-        self.interval()[0] > 0.0
     }
 }
 
@@ -67,7 +62,7 @@ mod tests {
         let is_shown = |wins| {
             let mut edge = Edge::new([-1.0, 0.05]);
             (0..wins).for_each(|_| edge.add(0.05));
-            edge.is_shown()
+            edge.interval(0.05)[0] > 0.0
         };
         assert_eq!([20, 73, 78].map(is_shown), [false, false, true]);
     }

@@ -4,7 +4,6 @@
 //! judged on the recorded bets, and [`Timing`] by the place of the result among its shuffles.
 
 use super::edge::Edge;
-use super::interval::ALPHA;
 use crate::base::money::Fraction;
 
 #[derive(Clone, Debug)]
@@ -66,16 +65,6 @@ impl Rank {
     /// The record counts as one more shuffle, which makes this exact for any number of them.
     pub fn p_value(self) -> Fraction {
         Fraction::new((self.as_good + 1).into(), (self.shuffles + 1).into())
-    }
-
-    /// Whether luck is ruled out, with one chance of error shared among so many `tests`.
-    pub fn is_significant(self, tests: usize) -> bool {
-        f64::from(self.as_good + 1) * tests as f64 <= ALPHA * f64::from(self.shuffles + 1)
-    }
-
-    /// Whether any result could be.
-    pub fn has_enough_shuffles(self, tests: usize) -> bool {
-        Self { as_good: 0, ..self }.is_significant(tests)
     }
 }
 

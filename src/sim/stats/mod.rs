@@ -4,6 +4,7 @@
 //! among threads and shards can show. A [`Summary`] is what the scores say.
 
 mod checkpoint;
+mod claims;
 mod comparison;
 mod edge;
 mod figure;
@@ -27,6 +28,7 @@ mod warnings;
 use serde::{Deserialize, Serialize};
 
 pub use crate::sim::game::Unit;
+pub use claims::{Claims, OnRecord};
 pub use comparison::{Comparison, Difference, Verdict};
 pub use edge::Edge;
 pub use figure::Figure;

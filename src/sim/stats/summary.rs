@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::interval::ALPHA;
-use super::{Comparison, Figure, LuckTest, Record, Row, Score, Verdict, warnings};
+use super::{Claims, Comparison, Figure, LuckTest, Record, Row, Score, Verdict, warnings};
 use crate::base::money::{Amount, Currency};
 use crate::sim::game::{Optimum, OwnFigure};
 
@@ -82,6 +82,8 @@ pub struct Summary {
     pub comparisons: Vec<Comparison>,
     /// On a record of the past, for the strategies that were tested.
     pub luck_tests: Vec<LuckTest>,
+    /// How many more tests of luck the command makes.
+    pub other_luck_tests: usize,
     /// The context's, then those that the figures call for.
     pub warnings: Vec<String>,
 }
@@ -109,7 +111,15 @@ impl Summary {
         let runs = rows.iter().map(|row| row.runs).max().unwrap_or(0);
         let warnings =
             context.warnings.iter().cloned().chain(warnings::about(&rows, &context)).collect();
-        Self { context, runs, rows, comparisons: Vec::new(), luck_tests: Vec::new(), warnings }
+        Self {
+            context,
+            runs,
+            rows,
+            comparisons: Vec::new(),
+            luck_tests: Vec::new(),
+            other_luck_tests: 0,
+            warnings,
+        }
     }
 
     pub fn usual_figure(&self) -> Figure {
@@ -142,6 +152,11 @@ impl Summary {
     /// Whether luck cannot explain the lead of `leader` over `rival`.
     pub fn is_clearly_ahead(&self, leader: &Row, rival: &Row, figure: Figure) -> bool {
         self.verdict(leader, rival, figure) == Verdict::Better
+    }
+
+    /// All the command's claims of a real edge or of real timing.
+    pub fn luck_claims(&self) -> Claims {
+        Claims::among(self.luck_tests.len() + self.other_luck_tests)
     }
 
     pub fn has_luck(&self) -> bool {

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::base::error::{Error, Result};
 use crate::sim::game::{LuckCheck, OwnFigure};
-use crate::sim::stats::{Figure, Rank};
+use crate::sim::stats::{Claims, Figure, Rank, Verdict};
 
 const OBJECTIVES: [Figure; 5] = [
     Figure::WinRate,
@@ -63,6 +63,27 @@ pub struct Tuned {
     pub search_rank: Option<Rank>,
     /// Why that may mislead.
     pub search_warning: Option<String>,
+}
+
+impl Tuned {
+    /// The tests of the held-out rows, of the walk forward and of the search, together.
+    pub fn luck_claims(&self) -> Claims {
+        self.retest.summary.luck_claims()
+    }
+
+    /// Whether the winner is shown to have an edge on luck that no search saw. `None` where
+    /// nothing could show one.
+    pub fn has_edge(&self) -> Option<bool> {
+        let summary = &self.retest.summary;
+        if !summary.context.record.is_some_and(|record| record.has_test) {
+            return self.retest.edge.map(|edge| edge == Verdict::Better);
+        }
+        let finding = match &self.walk {
+            Some(walk) => walk.finding.as_ref(),
+            None => summary.luck_tests.first().map(|test| &test.finding),
+        };
+        Some(finding.is_some_and(|finding| self.luck_claims().on_record(finding).is_edge()))
+    }
 }
 
 /// Points, each with its objective.
@@ -121,7 +142,7 @@ impl<'a> Tune<'a> {
         let earlier = checks.earlier_splits().map(earlier).collect::<Result<Vec<_>>>()?;
         let split = checks.last_split();
         let (best, marks, trials) = self.search(split, sink)?;
-        let retest = Retest::play(grid, &best, objective, split, context)?;
+        let mut retest = Retest::play(grid, &best, objective, split, context)?;
         let mut walk = checks.folds.map(|_| WalkForward::default());
         if let Some(walk) = &mut walk {
             for (winner, split) in earlier.into_iter().chain([(best.clone(), split)]) {
@@ -130,6 +151,9 @@ impl<'a> Tune<'a> {
         }
         let test = SearchTest { grid, objective, searches, split, context };
         let search_rank = checks.shuffles.map(|shuffles| test.play(shuffles)).transpose()?;
+        let is_walk_tested = walk.as_ref().is_some_and(|walk| walk.finding.is_some());
+        retest.summary.other_luck_tests =
+            usize::from(is_walk_tested) + usize::from(search_rank.is_some());
         let search_warning = match grid.base.game.luck_check() {
             LuckCheck::Timing { in_place } if search_rank.is_some() => {
                 let winner = grid.at(&best.point, &[best.strategy], Part::Searched(split))?;
