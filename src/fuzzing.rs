@@ -91,7 +91,7 @@ pub fn record(bytes: &[u8]) {
 /// A `trace.csv` or a `runs.csv`.
 pub fn table(bytes: &[u8]) {
     with_file(bytes, |path| {
-        let sources = Sources { tables: vec![path.to_owned()], folder: PathBuf::from(path) };
+        let sources = Sources { folder: PathBuf::from(path), ..Sources::find(path, [""; 2])? };
         let found =
             sources.analyze(SUMMARY_JSON, &Meter::new(&Monitor::default(), "reading", 0))?;
         drop((analysis::json(&found), analysis::DaysReport::of(&found).map(|it| it.terminal())));

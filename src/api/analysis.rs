@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::Report;
 use super::execution::Execution;
 use crate::base::error::Result;
+use crate::formats::spreadsheet::SheetChoice;
 use crate::output::runner;
 
 /// What `wagerlab analyze` takes. Its settings are those of a [`Scenario`](crate::Scenario).
@@ -13,6 +14,7 @@ use crate::output::runner;
 #[must_use]
 pub struct Analysis {
     path: PathBuf,
+    sheet: SheetChoice,
     rank_by: Option<String>,
     execution: Execution,
 }
@@ -20,7 +22,17 @@ pub struct Analysis {
 impl Analysis {
     /// Of a `trace.csv`, a `runs.csv` or their folder.
     pub fn of(path: impl AsRef<Path>) -> Self {
-        Self { path: path.as_ref().to_owned(), rank_by: None, execution: Execution::default() }
+        Self {
+            path: path.as_ref().to_owned(),
+            sheet: SheetChoice::default(),
+            rank_by: None,
+            execution: Execution::default(),
+        }
+    }
+
+    /// The sheet to read, if the file is a workbook with several.
+    pub fn sheet(self, name: &str) -> Self {
+        Self { sheet: SheetChoice::of_flag(Some(name.to_owned())), ..self }
     }
 
     /// The figure to rank by, such as `ruin_rate`.
@@ -41,7 +53,13 @@ impl Analysis {
     pub fn run(&self) -> Result<Report> {
         let execution = Execution { keeps: true, ..self.execution.clone() };
         let mut report = Report::of(&execution, |destination, context| {
-            runner::analyze(&self.path, self.rank_by.as_deref(), destination, context.monitor)
+            runner::analyze(
+                &self.path,
+                &self.sheet,
+                self.rank_by.as_deref(),
+                destination,
+                context.monitor,
+            )
         })?;
         report.source = std::path::absolute(&self.path).ok();
         Ok(report)

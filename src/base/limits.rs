@@ -29,4 +29,8 @@ pub const SWEEP_POINTS: usize = 100_000;
 pub const SHUFFLES: u64 = 1_000_000;
 pub const FOLDS: u64 = 1000;
 pub const PRICE_FILE_BYTES: u64 = 256 << 20;
+/// Of a workbook once it is unpacked.
+pub const WORKBOOK_BYTES: u64 = 256 << 20;
+/// From A1 to the last row and column that hold something, the empty cells included.
+pub const WORKBOOK_CELLS: u64 = 5_000_000;
 pub const PROGRAM_LINE_BYTES: usize = 1 << 20;

@@ -2,27 +2,34 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 
-/// The encoding of a file that starts with `bytes`: by its byte-order mark, else by the zero bytes
-/// of UTF-16, else UTF-8 if it is valid, else the Windows code page that Excel saves.
+/// How much is looked at from the first byte that is not ASCII. More would only cost time.
+const EVIDENCE_BYTES: usize = 16 << 10;
+/// A domain that stands for Western Europe. Without this hint, `£10.00` would be Polish `Ł10.00`.
+const REGION: &[u8] = b"uk";
+
+/// The encoding that the byte-order mark of a file names, else the one that its letters suggest.
 pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     if let Some((encoding, _)) = Encoding::for_bom(bytes) {
         return encoding;
     }
-    match bytes {
-        [1..=255, 0, _, 0, ..] => UTF_16LE,
-        [0, 1..=255, 0, _, ..] => UTF_16BE,
-        _ => match std::str::from_utf8(bytes) {
-            Err(error) if error.error_len().is_some() => WINDOWS_1252,
-            _ => UTF_8,
-        },
-    }
+    let end = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + EVIDENCE_BYTES);
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes[..end], end == bytes.len());
+    detector.guess(Some(REGION), Utf8Detection::Allow)
 }
 
 /// The text of a file in any common encoding, without its byte-order mark.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_of(bytes).decode_with_bom_removal(bytes).0
+}
+
+/// Whether `line` opens or closes a block of Markdown, as around a file copied from a chat.
+#[inline]
+pub fn is_fence(line: &str) -> bool {
+    line.starts_with("```") || line.starts_with("~~~")
 }
 
 /// `text` on one line, with nothing that a terminal would take as a command.
@@ -139,8 +146,22 @@ mod tests {
     fn files_decode_whatever_their_encoding() {
         let utf16: Vec<u8> = "a=é".encode_utf16().flat_map(u16::to_le_bytes).collect();
         let marked = [&[0xff, 0xfe], &utf16[..]].concat();
-        for bytes in [&utf16[..], &marked, b"a=\xe9\n", "\u{feff}a=é".as_bytes()] {
+        for bytes in [&marked[..], b"a=\xe9\n", "\u{feff}a=é".as_bytes()] {
             assert_eq!(decode(bytes).trim(), "a=é");
+        }
+    }
+
+    #[test]
+    fn pounds_stay_pounds_and_other_scripts_are_still_found() {
+        use encoding_rs::{GBK, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
+        for (encoding, text) in [
+            (WINDOWS_1252, "stake,odds\n£10.00,2.5\n£5.00,1.8\n"),
+            (WINDOWS_1252, "Datum;Eröffnung\n02.01.2024;1,50 €\n"),
+            (WINDOWS_1251, "name,grade\nИванов,5\n"),
+            (GBK, "name,grade\n王小明,优秀\n张伟,良好\n"),
+            (SHIFT_JIS, "name,grade\n山田たろう,優\n"),
+        ] {
+            assert_eq!(decode(&encoding.encode(text).0), text);
         }
     }
 

@@ -7,6 +7,7 @@ use clap::Args;
 use super::flags::OutputFlags;
 use super::{progress, streams};
 use crate::base::error::Result;
+use crate::formats::spreadsheet::SheetChoice;
 use crate::output::runner;
 use crate::sim::engine::Monitor;
 
@@ -18,6 +19,9 @@ use crate::sim::engine::Monitor;
 pub struct Analyze {
     /// A trace.csv or a runs.csv, also as a spreadsheet has saved it again, or their folder
     path: PathBuf,
+    /// The sheet to read, if the file is a workbook with several
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
     /// The figure to rank by, such as ruin_rate or mean_final
     #[arg(long, value_name = "FIGURE")]
     rank_by: Option<String>,
@@ -27,10 +31,11 @@ pub struct Analyze {
 
 impl Analyze {
     pub fn execute(self) -> Result<()> {
-        let Self { path, rank_by, output } = self;
+        let Self { path, sheet, rank_by, output } = self;
+        let sheet = SheetChoice::of_flag(sheet);
         let monitor = Monitor::stopped_by(streams::catch_interrupts());
         output.tell(progress::with_bar(&monitor, || {
-            runner::analyze(&path, rank_by.as_deref(), &output.destination(), &monitor)
+            runner::analyze(&path, &sheet, rank_by.as_deref(), &output.destination(), &monitor)
         })?)
     }
 }

@@ -8,6 +8,7 @@ use super::flags::{OutputFlags, ScenarioFlags};
 use super::{progress, streams};
 use crate::base::error::{Error, Result};
 use crate::base::text;
+use crate::formats::spreadsheet::SheetChoice;
 use crate::output::check;
 use crate::output::folder::{CHECK_CSV, TRACE_CSV};
 use crate::sim::engine::Monitor;
@@ -30,6 +31,10 @@ pub struct Check {
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
 
+    /// The sheet to read of each workbook that has several
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+
     /// The day limit [default: the scenario's, if it sets one]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     days: Option<String>,
@@ -44,7 +49,8 @@ pub struct Check {
 
 impl Check {
     pub fn execute(self) -> Result<()> {
-        let Self { scenario, files, days, set, output } = self;
+        let Self { scenario, files, sheet, days, set, output } = self;
+        let sheet = SheetChoice::of_flag(sheet);
         let draft = ScenarioFlags { scenario, days, set, ..Default::default() }.draft()?;
         let scenario = draft.resolve_with(draft.load_rules()?, Vec::new())?;
         let checker = Checker::new(&scenario)?;
@@ -58,7 +64,7 @@ impl Check {
             files.iter().flat_map(|it| it.metadata()).map(|it| it.len()).sum(),
         );
         let check_all =
-            || files.iter().map(|file| checker.check(file, &meter)).collect::<Result<_>>();
+            || files.iter().map(|file| checker.check(file, &sheet, &meter)).collect::<Result<_>>();
         let checked: Vec<Checked> = progress::with_bar(&monitor, check_all)?;
         if let Some(mut folder) = folder {
             folder.write(CHECK_CSV, check::csv(&checked))?;

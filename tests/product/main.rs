@@ -42,3 +42,4 @@ mod sweep;
 #[cfg(unix)]
 mod tournament;
 mod tune;
+mod workbooks;

@@ -30,7 +30,7 @@ impl Book {
 
     pub fn students(&self) -> impl Iterator<Item = (Cow<'_, str>, Cow<'_, str>)> {
         let all = (self.first_student..self.rows.len()).map(|row| self.student(row));
-        // A line of dashes or a code fence is nobody.
+        // A line of dashes is nobody.
         all.filter(|(name, grade)| !grade.is_empty() || name.contains(char::is_alphanumeric))
     }
 

@@ -1,7 +1,8 @@
 //! The grade book: a dialogue with an instructor who is marking a class.
 
 mod book;
-mod format;
+mod headings;
+mod original;
 mod register;
 mod store;
 #[cfg(test)]
@@ -10,6 +11,7 @@ mod tests;
 use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::base::error::{Error, Result};
 use crate::base::{table, text};
@@ -94,7 +96,14 @@ impl Dialogue<'_> {
         match self.ask(&prompt)?.as_deref() {
             None => return Ok(None),
             Some("") => self.console.say("Nothing recorded.")?,
-            Some(grade) => self.register.record(name, namesake, old, grade),
+            Some(grade) => match self.register.check_letters(&[&name, grade].concat()) {
+                Ok(()) => self.register.record(name, namesake, old, grade),
+                Err(error) => {
+                    let remedy = "Spell it another way, or save the file as CSV in UTF-8.";
+                    let notice = format!("Nothing recorded: {}. {remedy}", error.message());
+                    self.console.say_in(NOTICE, &notice)?;
+                }
+            },
         }
         Ok(Some(()))
     }
@@ -134,7 +143,7 @@ impl Dialogue<'_> {
     fn ask(&mut self, prompt: &str) -> Result<Option<String>> {
         match self.console.ask(prompt)? {
             // A control character, such as a zero byte, could make the file unreadable.
-            Answer::Line(line) => return Ok(Some(text::printable(&line))),
+            Answer::Line(line) => return Ok(Some(text::printable(&line).nfc().collect())),
             Answer::Interrupted => self.interrupted = true,
             Answer::Ended => {}
         }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::book::{Book, same_name};
-use super::format::FileStyle;
+use super::original::Original;
 use super::store::Store;
 use crate::base::error::{Error, Result};
 
@@ -24,7 +24,7 @@ pub struct Register {
     pub book: Book,
     /// What the instructor has yet to be told.
     pub notices: Vec<String>,
-    format: FileStyle,
+    original: Original,
     store: Option<Store>,
     /// The file as last read or written.
     seen: Arc<[u8]>,
@@ -41,6 +41,11 @@ impl Register {
     /// Takes in changes to the file. If it cannot be read just now, the next save will say so.
     pub fn look_again(&mut self) {
         let _ = self.reload();
+    }
+
+    /// Refuses a `text` that the file's encoding cannot hold.
+    pub fn check_letters(&self, text: &str) -> Result<()> {
+        self.original.encoded(text).map(drop)
     }
 
     /// Replaces the grade `old`, which is empty for none, and saves.
@@ -75,8 +80,7 @@ impl Register {
         let _lock = self.store.as_ref().and_then(Store::lock);
         self.reload()?;
         let Some(store) = &mut self.store else { return Ok(()) };
-        let bytes = self.format.write(&self.book);
-        let bytes = bytes.map_err(|cause| Error::cannot_write(&store.path, &cause))?;
+        let bytes = self.original.write(&self.book)?;
         let had_failed = store.spare.is_some();
         store.write(&bytes)?;
         self.seen = bytes.into();
@@ -88,7 +92,9 @@ impl Register {
     /// Writes a spare copy, and says where the grades are.
     fn keep_spare(&mut self) -> String {
         let spare = self.store.as_mut().and_then(|store| {
-            let written = store.write_spare(&self.format.write(&self.book).ok()?);
+            let bytes = self.original.write(&self.book);
+            let written = store
+                .write_spare(&bytes.unwrap_or_else(|_| self.original.write_afresh(&self.book)));
             store.spare.as_ref().filter(|_| written)
         });
         match spare {
@@ -107,7 +113,7 @@ impl Register {
             // The file has gone, and what is known of it is all that is left.
             self.entries.iter_mut().for_each(|entry| entry.saved = false);
         } else {
-            (self.format, self.book) = FileStyle::read(&store.path.display().to_string(), &bytes)?;
+            (self.original, self.book) = Original::read(&store.path.display().to_string(), &bytes)?;
             let notices = self.entries.iter_mut().filter_map(|it| it.merge_into(&mut self.book));
             self.notices.extend(notices);
         }

@@ -87,12 +87,46 @@ fn a_spreadsheet_gets_text_that_it_leaves_alone() {
 
 #[test]
 fn what_a_teacher_added_is_kept() {
-    let file = b"Class 7;;;\r\nID;Grade;Last Name;Note\r\n07;1,5;M\xfcller;=A1\r\n08;;Ng;ill\r\n";
-    let expected = "\u{feff}Class 7;;;\r\nID;Grade;Last Name;Note\r\n07;2,5;Müller;=A1\r\n\
-        08;3;Ng;ill\r\n;4;Oz;\r\n";
-    assert_eq!(after(file, "müller|y|2,5|Ng|3|Oz|4"), expected);
+    let file =
+        "Class 7;;;\r\n\r\nID;Grade;Last Name;Note\r\n\"07\";1,5;Ox;=A1\r\n;;;\n08;;Ng;ill\r\n";
+    let expected = file.replace("1,5", "2,5").replace(";;Ng", ";3;Ng") + ";4;Oz;\r\n";
+    assert_eq!(after(file, "ox|y|2,5|Ng|3|Oz|4"), expected);
     assert_eq!(after("Ng,87", "Oz|4"), "Ng,87\nOz,4\n");
     assert_eq!(after("sep=;\nname;grade", "Oz|4"), "sep=;\nname;grade\nOz;4\n");
+}
+
+#[test]
+fn a_book_stays_in_its_own_encoding() {
+    use encoding_rs::{GBK, SHIFT_JIS, UTF_8, WINDOWS_1251, WINDOWS_1252};
+    for (encoding, [first, second, new]) in [
+        (WINDOWS_1251, ["Иванов", "Петрова", "Сидоров"]),
+        (WINDOWS_1252, ["Müller", "Núñez", "Søby"]),
+        (GBK, ["王小明", "张伟", "李娜"]),
+        (SHIFT_JIS, ["山田たろう", "さとう", "鈴木"]),
+        (UTF_8, ["Łoś", "Müller", "李"]),
+    ] {
+        let file = format!("name;grade\r\n{first};4\r\n\r\n;\r\n{second};\r\n");
+        let class = Class::with(encoding.encode(&file).0);
+        class.mark(&format!("{second}|5|{new}|3")).0.unwrap();
+        let expected = format!("name;grade\r\n{first};4\r\n\r\n;\r\n{second};5\r\n{new};3\r\n");
+        assert_eq!(fs::read(class.file()).unwrap(), *encoding.encode(&expected).0, "{first}");
+    }
+}
+
+#[test]
+fn a_letter_that_the_encoding_lacks_is_not_written_as_another() {
+    let class = Class::with(b"name,grade\nM\xfcller,1\n");
+    let (result, heard) = class.mark("Łoś|2|Ng|3");
+    assert!(result.is_ok() && heard.contains("windows-1252, which has no `Ł`"), "{heard}");
+    assert_eq!(fs::read(class.file()).unwrap(), b"name,grade\nM\xfcller,1\nNg,3\n");
+}
+
+#[test]
+fn a_fence_and_a_row_of_units_stay_where_they_are() {
+    let class = Class::with("```csv\nname,grade\n,(0-100)\nDay\n```\n");
+    let (_, heard) = class.mark("Day|7|Oz|4");
+    assert!(heard.ends_with("Name  Grade\nDay   7\nOz    4\n"), "{heard}");
+    assert_eq!(class.text(), "```csv\nname,grade\n,(0-100)\nDay,7\nOz,4\n```\n");
 }
 
 #[test]
@@ -197,9 +231,35 @@ proptest! {
     ) {
         let mut book = Book::default();
         entries.iter().for_each(|[name, grade]| book.add(name, grade));
-        let bytes = format::FileStyle::default().write(&book).unwrap();
-        let (_, book) = format::FileStyle::read("g.csv", &bytes).unwrap();
+        let bytes = original::Original::default().write(&book).unwrap();
+        let (_, book) = original::Original::read("g.csv", &bytes).unwrap();
         let read: Vec<_> = book.students().map(|(name, grade)| [name, grade]).collect();
         prop_assert_eq!(read, entries);
+    }
+
+    #[test]
+    fn a_save_changes_nothing_but_the_grade(
+        rows in prop::collection::vec(
+            [r#"( ?é|"(a|,|""|\r\n|\n){0,3}"x?|a"b)?"#, r#"( 1|"2,5")?"#, "(\n|\r\n|\r)(,,\n|\n| \r\n)?"],
+            1..6,
+        ),
+        graded in 0usize..6,
+        wide in any::<bool>(),
+    ) {
+        let graded = graded % rows.len();
+        let file = |new: Option<&str>| {
+            let mut text = "\u{feff}note,grade,name\n".to_owned();
+            for (index, [note, old, end]) in rows.iter().enumerate() {
+                let grade = new.filter(|_| index == graded).unwrap_or(old);
+                text.push_str(&format!("{note},{grade},\"Ng\"{end}"));
+            }
+            match wide {
+                true => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+                false => text.into_bytes(),
+            }
+        };
+        let (original, mut book) = original::Original::read("g.csv", &file(None)).unwrap();
+        book.set_grade(graded + 1, "B+");
+        prop_assert_eq!(original.write(&book).unwrap(), file(Some("B+")));
     }
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 
 use anstyle::Style;
-use encoding_rs::WINDOWS_1252;
+use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytes;
 
 use super::{Answer, Console, LINE_BYTES, PATIENCE, TOO_LONG};
@@ -88,8 +88,8 @@ fn send_lines(reader: impl Read, sender: &SyncSender<Input>) -> io::Result<()> {
     let mut raw = BufReader::new(reader);
     let mut reader: Box<dyn BufRead> = match raw.fill_buf()? {
         [] => return Ok(()),
-        // Windows PowerShell saves text as UTF-16.
-        [0xff, 0xfe, rest @ ..] | [0xfe, 0xff, rest @ ..] if rest.contains(&0) => {
+        // Windows PowerShell saves text as UTF-16, whose lines cannot be parted before it is decoded.
+        start if Encoding::for_bom(start).is_some() => {
             Box::new(BufReader::new(DecodeReaderBytes::new(raw)))
         }
         _ => Box::new(raw),
@@ -103,18 +103,12 @@ fn send_lines(reader: impl Read, sender: &SyncSender<Input>) -> io::Result<()> {
                 reader.skip_until(b'\n')?;
                 Input::TooLong
             }
-            Some(_) => Input::Line(decode(&bytes)),
+            Some(_) => Input::Line(text::decode(&bytes).trim().to_owned()),
         };
         if sender.send(input).is_err() {
             return Ok(());
         }
     }
-}
-
-fn decode(line: &[u8]) -> String {
-    let windows = |_| WINDOWS_1252.decode_without_bom_handling(line).0;
-    let line = std::str::from_utf8(line).map_or_else(windows, Into::into);
-    line.trim_start_matches('\u{feff}').trim().to_owned()
 }
 
 #[cfg(test)]
@@ -133,8 +127,8 @@ mod tests {
     #[test]
     fn no_line_ends_the_dialogue() {
         let huge = vec![b'9'; 3 * LINE_BYTES];
-        let input = [b"\xef\xbb\xbf a \r\n\xe9\xff\n\n\x1b[2J\n", &huge[..], b"\nlast"].concat();
-        let expected = format!("> a\n> éÿ\n> \n> \u{fffd}[2J\n> \n{TOO_LONG}\n> last\n> \n");
+        let input = [b" a \r\ncaf\xe9\n\n\x1b[2J\n", &huge[..], b"\nlast"].concat();
+        let expected = format!("> a\n> café\n> \n> \u{fffd}[2J\n> \n{TOO_LONG}\n> last\n> \n");
         assert_eq!(transcript(input), expected);
     }
 

@@ -6,7 +6,7 @@ use super::layout::{FileLayout, Vocabulary};
 use crate::base::error::{Error, Place, Result};
 use crate::base::text;
 use crate::formats::document::{File, Node};
-use crate::formats::spreadsheet::{Row, Rows, is_number};
+use crate::formats::spreadsheet::{Row, SheetChoice, Table, is_number};
 
 const SAMPLE_ROWS: usize = 300;
 
@@ -18,28 +18,29 @@ pub struct DataFile<'a> {
     pub above: Vec<Row>,
     /// The first rows below the headings; at least one.
     pub sample: Vec<Row>,
-    bytes: &'a [u8],
-    vocabulary: Vocabulary<'a>,
+    table: Table<'a>,
 }
 
 impl<'a> DataFile<'a> {
-    pub fn open(file: &'a File, vocabulary: Vocabulary<'a>) -> Result<Self> {
-        let (name, bytes) = (file.path.display().to_string(), &file.bytes[..]);
-        let mut rows = Rows::open(&name, bytes, vocabulary.is_heading)?;
-        let mut above = rows.take(SAMPLE_ROWS)?;
+    /// Finds the layout of a text file, or of a `sheet` of a workbook.
+    pub fn open(file: &'a File, sheet: &SheetChoice, vocabulary: Vocabulary) -> Result<Self> {
+        let name = file.path.display().to_string();
+        let table = Table::open(&name, &file.bytes, sheet, vocabulary.is_heading)?;
+        let mut above = table.rows()?.take(SAMPLE_ROWS)?;
         let layout = FileLayout::find(&above, vocabulary).ok_or_else(|| {
             let error = Error::input(format!("the file has no rows of {}", vocabulary.content));
-            let remedy = format!("give a CSV file with rows such as: {}", vocabulary.example);
+            let remedy = format!("give a table with rows such as: {}", vocabulary.example);
             error.at(&Place::named(&name)).help(remedy)
         })?;
         let sample = above.split_off(above.partition_point(|row| row.line < layout.first_line));
-        let separator = rows.separator().into();
-        Ok(Self { name, layout, separator, above, sample, bytes, vocabulary })
+        above.retain(|row| Some(row.line) != layout.units_line);
+        let separator = table.separator().into();
+        Ok(Self { name, layout, separator, above, sample, table })
     }
 
     /// Shows `visit` each row below the headings, for as long as it answers true.
     pub fn walk(&self, mut visit: impl FnMut(&Row) -> Result<bool>) -> Result<()> {
-        let mut rows = Rows::open(&self.name, self.bytes, self.vocabulary.is_heading)?;
+        let mut rows = self.table.rows()?;
         let mut row = Row::default();
         while rows.read(&mut row)? && (row.line < self.layout.first_line || visit(&row)?) {}
         Ok(())

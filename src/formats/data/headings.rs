@@ -25,7 +25,8 @@ pub enum Meaning {
     Other,
 }
 
-/// Headings in lower case, without spaces and punctuation.
+/// Headings in lower case, without spaces and punctuation. A Polish or Turkish file from Windows is
+/// read as Western, so those headings are also here as they then look.
 const HEADINGS: [(Meaning, &str); 15] = [
     (
         Meaning::AdjustedClose,
@@ -35,12 +36,12 @@ const HEADINGS: [(Meaning, &str); 15] = [
         Meaning::Close,
         "close closing closelast schluss schlusskurs clôture cloture coursdeclôture fermeture \
          cierre chiusura fechamento slot slotkoers zamkniecie zamknięcie kapanış stängning \
-         закрытие ценазакрытия закр 終値 收盘 收盘价 收盤 收盤價 종가",
+         zamkniêcie kapanýþ закрытие ценазакрытия закр 終値 收盘 收盘价 收盤 收盤價 종가",
     ),
     (
         Meaning::Last,
         "last pxlast zuletzt letzter letzterkurs dernier derniercours último ultimo laatste \
-         ostatnio senaste şimdi посл последняя 最新价",
+         ostatnio senaste şimdi þimdi посл последняя 最新价",
     ),
     (
         Meaning::Price,
@@ -63,16 +64,16 @@ const HEADINGS: [(Meaning, &str); 15] = [
     (
         Meaning::Open,
         "open opening pxopen eröffnung eröffnungskurs erster ouverture ouv apertura abertura \
-         otwarcie açılış откр открытие 始値 开盘 开盘价 開盤 開盤價 시가",
+         otwarcie açılış açýlýþ откр открытие 始値 开盘 开盘价 開盤 開盤價 시가",
     ),
     (
         Meaning::High,
-        "high pxhigh hoch höchstkurs haut plushaut máximo máxima massimo hoog najwyzszy najwyższy \
+        "high pxhigh hoch höchstkurs haut plushaut máximo máxima massimo hoog najwyzszy najwyższy najwyszy \
          yüksek макс максимум 高値 最高 最高价 最高價 고가",
     ),
     (
         Meaning::Low,
-        "low pxlow tief tiefstkurs bas plusbas mínimo mínima minimo laag najnizszy najniższy düşük \
+        "low pxlow tief tiefstkurs bas plusbas mínimo mínima minimo laag najnizszy najniższy najniszy düşük düþük \
          мин минимум 安値 最低 最低价 最低價 저가",
     ),
     (Meaning::Volume, "volume vol volumen wolumen объём объем 出来高 成交量 거래량"),

@@ -20,6 +20,8 @@ pub struct Vocabulary<'a> {
 pub struct FileLayout {
     /// The line of the headings, if there are any.
     pub heading_line: Option<u64>,
+    /// The line of the units below them, if there is one.
+    pub units_line: Option<u64>,
     /// The line on which the rows below the headings start.
     pub first_line: u64,
     /// One for each column; empty where it has none.
@@ -34,8 +36,9 @@ impl FileLayout {
     /// `None` if the rows hold no values.
     pub fn find(sample: &[Row], vocabulary: Vocabulary) -> Option<Self> {
         let header = vocabulary.header_index(sample);
-        let start = match header {
-            Some(header) => header + 1 + more_headings(&sample[header + 1..]),
+        let units = header.map(|header| header + 1).filter(|&at| vocabulary.is_units(&sample[at]));
+        let start = match units.or(header) {
+            Some(last) => last + 1 + more_headings(&sample[last + 1..]),
             None => sample.iter().position(|row| vocabulary.has_values(row))?,
         };
         let body = &sample[start..];
@@ -48,13 +51,14 @@ impl FileLayout {
         let upper = header.and_then(|header| sample[..header].last()).filter(|row| {
             row.cell(0).is_empty()
                 && !vocabulary.has_values(row)
-                && start == header.unwrap_or(0) + 1
+                && start == units.or(header).unwrap_or(0) + 1
         });
         let full = |(column, heading): (usize, &String)| {
             format!("{} {heading}", upper.map_or("", |row| row.cell(column))).trim().to_owned()
         };
         Some(Self {
             heading_line: header.map(|header| sample[header].line),
+            units_line: units.map(|units| sample[units].line),
             first_line: first.line,
             full_headings: headings.iter().enumerate().map(full).collect(),
             date: date_columns(&headings, body),
@@ -89,12 +93,17 @@ impl Vocabulary<'_> {
         row.cells().any(|cell| is_number(cell) || is_spelled_date(cell) || (self.is_word)(cell))
     }
 
+    fn is_units(&self, row: &Row) -> bool {
+        row.is_units() && !self.has_values(row)
+    }
+
     /// The row with most known headings, else the row of words that best covers the values below.
     fn header_index(&self, sample: &[Row]) -> Option<usize> {
         let has_values = |row: &Row| self.has_values(row);
         let last_values = sample.iter().rposition(has_values)?;
         let score = |index: usize| {
-            let (row, next) = (&sample[index], &sample[index + 1]);
+            let row = &sample[index];
+            let next = &sample[index + 1 + usize::from(self.is_units(&sample[index + 1]))];
             if row.cells().any(is_spelled_date) {
                 return None;
             }

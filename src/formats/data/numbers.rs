@@ -44,7 +44,7 @@ fn split_suffix(cell: &str) -> (&str, i32) {
 
 /// False for the many ways to write that a value is missing.
 pub fn has_digit(cell: &str) -> bool {
-    cell.chars().any(char::is_numeric) && cell != "#DIV/0!"
+    cell.chars().any(char::is_numeric)
 }
 
 /// The float nearest to the number in `cell` times ten to the `power`; perhaps infinite.

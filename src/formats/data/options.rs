@@ -5,9 +5,10 @@ use jiff::civil::{DateTime, Time};
 use super::date::{DateOrder, Written};
 use crate::base::error::Result;
 use crate::formats::document::Node;
-use crate::formats::spreadsheet::DecimalMark;
+use crate::formats::spreadsheet::{DecimalMark, SheetChoice};
 
 pub struct Options<'a> {
+    pub sheet: SheetChoice,
     pub column: Option<&'a Node>,
     pub date_order: Option<DateOrder>,
     pub decimal: Option<DecimalMark>,
@@ -26,6 +27,7 @@ impl<'a> Options<'a> {
             return Err(node.error("is before `from`").help("give the earlier date as `from`"));
         }
         Ok(Self {
+            sheet: SheetChoice::of_table(source)?,
             column: source.get("column"),
             date_order: source.read("date_order", date_order)?,
             decimal: source.read("decimal", decimal)?,

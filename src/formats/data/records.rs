@@ -10,7 +10,7 @@ use super::warnings::NotedRows;
 use crate::base::error::{Error, Place, Result};
 use crate::base::{limits, text};
 use crate::formats::document::{File, Node};
-use crate::formats::spreadsheet::{DecimalMark, is_number};
+use crate::formats::spreadsheet::{DecimalMark, SheetChoice, is_number};
 
 const MISSING: [&str; 7] = ["", "-", "null", "nan", "na", "n/a", "#n/a"];
 
@@ -29,7 +29,7 @@ pub struct Records {
 
 impl Records {
     /// The keys that [`Self::read`] reads.
-    pub const KEYS: &[&str] = &["file", "columns", "decimal"];
+    pub const KEYS: &[&str] = &["file", "sheet", "columns", "decimal"];
 
     /// Reads the columns `names` of the file that `table` names, at least one of which must be
     /// there. A cell is one of `words`, in any letter case, or else a number. The columns that are
@@ -70,7 +70,7 @@ impl Records {
             content: "data",
             example: "17",
         };
-        let data = DataFile::open(&file, vocabulary)?;
+        let data = DataFile::open(&file, &SheetChoice::of_table(table)?, vocabulary)?;
         let found = locate(&data, names, &keys)?;
         let read: Vec<usize> = found.iter().flatten().copied().collect();
         let mark = table.read("decimal", options::decimal)?;

@@ -38,7 +38,7 @@ pub struct Bars {
 
 impl Bars {
     /// The keys that [`Self::read`] reads of an asset.
-    pub const KEYS: &[&str] = &["file", "column", "date_order", "decimal"];
+    pub const KEYS: &[&str] = &["file", "sheet", "column", "date_order", "decimal"];
 
     /// Reads the file that the table `asset` names, up to the key `to` of the table `range`.
     /// `wants` chooses the other columns of numbers by the slugs of their headings.
@@ -63,7 +63,7 @@ impl Bars {
         options: &Options,
         wants: &dyn Fn(&str) -> bool,
     ) -> Result<Self> {
-        let prices = PriceFile::open(&file, options.column)?;
+        let prices = PriceFile::open(&file, options)?;
         let (bar, available) = (bar_columns(&prices), number_columns(&prices));
         let wanted = Vec::from_iter(available.iter().filter(|(name, _)| wants(name)));
         let others = bar.iter().flatten().chain(wanted.iter().map(|(_, column)| column));

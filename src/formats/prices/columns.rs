@@ -2,8 +2,8 @@
 
 use crate::base::error::{Error, Result};
 use crate::formats::data::headings::{self, Meaning};
-use crate::formats::data::{DataFile, Vocabulary, counts_rows, mostly, quoted};
-use crate::formats::document::{File, Node};
+use crate::formats::data::{DataFile, Options, Vocabulary, counts_rows, mostly, quoted};
+use crate::formats::document::File;
 use crate::formats::spreadsheet::{DecimalMark, Row, is_number};
 
 const BAR: [&str; 5] = ["Open", "High", "Low", "Close", "Volume"];
@@ -18,15 +18,16 @@ pub struct PriceFile<'a> {
 }
 
 impl<'a> PriceFile<'a> {
-    /// `key` is the key `column`, if it is given.
-    pub fn open(file: &'a File, key: Option<&Node>) -> Result<Self> {
+    /// Heeds the keys `sheet` and `column` of the `options`.
+    pub fn open(file: &'a File, options: &Options) -> Result<Self> {
+        let key = options.column;
         let vocabulary = Vocabulary {
             is_heading: &headings::is_known,
             is_word: &|_| false,
             content: "prices",
             example: "2024-01-31,187.50",
         };
-        let mut data = DataFile::open(file, vocabulary)?;
+        let mut data = DataFile::open(file, &options.sheet, vocabulary)?;
         let mut warnings = Vec::from_iter(name_bare_bars(&mut data).filter(|_| key.is_none()));
         // `Price` below `Real` is some other figure, but a close below a ticker is still a close.
         let meaning = |column: usize| match headings::meaning(&data.layout.headings[column]) {

@@ -28,7 +28,7 @@ pub struct History {
 
 impl History {
     /// The keys that [`Self::read`] reads.
-    pub const KEYS: &[&str] = &["file", "column", "from", "to", "date_order", "decimal"];
+    pub const KEYS: &[&str] = &["file", "sheet", "column", "from", "to", "date_order", "decimal"];
 
     /// Reads the file that the table `market` names.
     pub fn read(market: &Node) -> Result<Self> {
@@ -40,7 +40,7 @@ impl History {
     pub(super) fn of_file(file: File, market: &Node, options: &Options) -> Result<Self> {
         let request = Request { power: 2, others: &[], keeps_earlier: false };
         let Reading { series, note, .. } =
-            reader::read(&PriceFile::open(&file, options.column)?, options, &request)?;
+            reader::read(&PriceFile::open(&file, options)?, options, &request)?;
         let named = |text: &String| format!("{}: {text}", file.name());
         Ok(Self {
             note: named(&note),

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use super::cell::{is_failed_formula, is_unit};
 use super::is_number;
+use crate::base::text;
 
 /// The last wins a tie. A comma is first because it also turns up inside numbers and dates.
 const SEPARATORS: [u8; 4] = [b',', b'|', b';', b'\t'];
@@ -45,10 +47,11 @@ fn declared(head: &str) -> Option<u8> {
 
 /// A lone heading above numbers such as `12,5`, whose commas separate nothing.
 fn is_one_column_with_commas(head: &str, is_heading: &dyn Fn(&str) -> bool) -> bool {
-    let mut lines = head.lines().filter(|line| !line.trim().is_empty()).take(SAMPLE_ROWS);
+    let is_row = |line: &&str| !line.trim().is_empty() && !text::is_fence(line);
+    let mut lines = head.lines().filter(is_row).take(SAMPLE_ROWS);
     lines.any(|line| !line.contains(SEPARATORS.map(char::from)) && is_heading(line.trim()))
         && lines.clone().any(|line| line.contains(','))
-        && lines.all(is_number)
+        && lines.all(|line| is_number(line) || is_unit(line) || is_failed_formula(line))
 }
 
 /// How well a separator suits a table. Greater is better.

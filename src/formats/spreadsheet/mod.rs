@@ -1,12 +1,30 @@
-//! Tables as spreadsheets save them: any common encoding, separator and spelling of numbers.
+//! Tables as spreadsheets save them: as text in any common encoding, separator and spelling of
+//! numbers, or as a workbook.
+//!
+//! A [`Table`] finds how a file is written, and gives its [`Rows`]. The sheet of a `workbook` that a
+//! [`SheetChoice`] names is first turned into CSV, so every reader meets the same [`Row`] either way.
 
+mod cell;
 mod dialect;
-mod encoding;
 mod number;
 mod rows;
+mod table;
+mod workbook;
+
+use std::path::Path;
 
 pub use number::{DecimalMark, MarkSurvey, is_number};
 pub use rows::{Row, Rows};
+pub use table::Table;
+pub use workbook::SheetChoice;
+
+const TABLE_ENDINGS: [&str; 5] = ["csv", "xlsx", "xlsm", "xls", "ods"];
+
+/// Whether `path` ends as the name of a CSV file or a workbook does.
+pub fn is_table_name(path: impl AsRef<Path>) -> bool {
+    let ending = path.as_ref().extension().unwrap_or_default();
+    TABLE_ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known))
+}
 
 /// `rows`, which must be of one length, as plain CSV.
 pub fn to_csv(rows: impl IntoIterator<Item: IntoIterator<Item: AsRef<[u8]>>>) -> Vec<u8> {

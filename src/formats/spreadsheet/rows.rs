@@ -1,13 +1,13 @@
 //! The rows of a table with their line numbers, read as a stream in bounded memory.
 
-use std::io::{self, BufRead, BufReader, Chain, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Read};
 
 use csv::{ByteRecord, StringRecord};
-use encoding_rs::WINDOWS_1252;
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+use encoding_rs::{Encoding, UTF_8};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::cell::{is_failed_formula, is_unit};
 use super::dialect::Dialect;
-use super::encoding;
 use crate::base::error::{Error, Place, Result};
 use crate::base::text;
 
@@ -23,9 +23,15 @@ pub struct Row {
 }
 
 impl Row {
-    /// The cell without surrounding spaces; empty if the row ends before it.
+    /// The cell without surrounding spaces. It is empty if the row ends before it, or if it shows
+    /// a failed formula, such as `#DIV/0!`.
     #[inline]
     pub fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", value_of)
+    }
+
+    /// What the cell shows, even if that is a failed formula.
+    pub fn shown(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", trim)
     }
 
@@ -36,7 +42,7 @@ impl Row {
     }
 
     pub fn cells(&self) -> impl Iterator<Item = &str> {
-        self.cells.iter().map(trim)
+        self.cells.iter().map(value_of)
     }
 
     pub fn untrimmed(&self) -> impl Iterator<Item = &str> {
@@ -55,6 +61,21 @@ impl Row {
     pub fn has_line_break(&self) -> bool {
         self.cells.as_slice().contains('\n')
     }
+
+    /// Whether this could be a row of units, such as `,USD,%`, if it stands just below the headings.
+    pub fn is_units(&self) -> bool {
+        self.cells.iter().map(trim).all(is_unit)
+    }
+
+    fn is_blank(&self) -> bool {
+        self.cells.iter().all(|cell| trim(cell).is_empty())
+    }
+}
+
+#[inline]
+fn value_of(cell: &str) -> &str {
+    let cell = trim(cell);
+    if is_failed_formula(cell) { "" } else { cell }
 }
 
 #[inline]
@@ -64,33 +85,28 @@ fn trim(cell: &str) -> &str {
     })
 }
 
-type Decoded<R> = DecodeReaderBytes<Chain<Cursor<Vec<u8>>, R>, Vec<u8>>;
-
-/// A reader of rows. Blank rows and a `sep=` line are passed over.
-pub struct Rows<R> {
+/// A reader of rows. Blank rows, a Markdown fence and a `sep=` line are passed over.
+pub struct Rows<'a> {
     name: String,
     dialect: Dialect,
-    csv: csv::Reader<Lines<Decoded<R>>>,
+    csv: csv::Reader<Lines<Box<dyn Read + 'a>>>,
 }
 
-impl<R: Read> Rows<R> {
-    /// Starts on a table that errors call `name`. `is_heading` knows the headings that the caller
-    /// expects, which is the best evidence for the encoding and the separator.
-    pub fn open(name: &str, mut source: R, is_heading: &dyn Fn(&str) -> bool) -> Result<Self> {
-        let mut head = Vec::new();
-        let read = source.by_ref().take(BUFFER_BYTES as u64).read_to_end(&mut head);
-        read.map_err(|cause| Error::cannot_read(name.as_ref(), &cause))?;
-        let encoding = encoding::of_table(&head, is_heading);
-        let sample = encoding.map_or_else(|| text::decode(&head), |it| it.decode(&head).0);
-        let sample = sample.replace('\r', "\n");
-        refuse_other_formats(&head, &sample).map_err(|error| error.at(&Place::named(name)))?;
-        let dialect = Dialect::of(&sample, is_heading);
+impl<'a> Rows<'a> {
+    /// Starts on a table that errors call `name`.
+    pub(super) fn new(
+        name: &str,
+        source: impl Read + 'a,
+        encoding: &'static Encoding,
+        dialect: Dialect,
+    ) -> Result<Self> {
+        // UTF-8 goes through untouched, and is checked row by row.
         let decoded = DecodeReaderBytesBuilder::new()
-            .encoding(encoding)
+            .encoding((encoding != UTF_8).then_some(encoding))
             .utf8_passthru(true)
             .strip_bom(true)
-            .build(Cursor::new(head).chain(source));
-        let mut lines = Lines::new(decoded);
+            .build(source);
+        let mut lines = Lines::new(Box::new(decoded) as Box<dyn Read>);
         if dialect.declared {
             lines.skip_first().map_err(|cause| Error::cannot_read(name.as_ref(), &cause))?;
         }
@@ -109,11 +125,6 @@ impl<R: Read> Rows<R> {
         self.dialect.separator
     }
 
-    /// Whether the table starts with a `sep=` line.
-    pub fn declares_separator(&self) -> bool {
-        self.dialect.declared
-    }
-
     /// Reads the next row into `row`, whose memory it reuses. False at the end.
     pub fn read(&mut self, row: &mut Row) -> Result<bool> {
         loop {
@@ -121,9 +132,9 @@ impl<R: Read> Rows<R> {
             let Some(line) = self.read_record(&mut record)? else { return Ok(false) };
             *row = Row { line, cells: decode(record) };
             if self.dialect.separator == b' ' {
-                row.cells = row.cells().filter(|cell| !cell.is_empty()).collect();
+                row.cells = row.untrimmed().map(trim).filter(|cell| !cell.is_empty()).collect();
             }
-            if row.overflows(0) {
+            if !row.is_blank() && !text::is_fence(row.cell(0)) {
                 return Ok(true);
             }
         }
@@ -170,24 +181,8 @@ impl<R: Read> Rows<R> {
 fn decode(record: ByteRecord) -> StringRecord {
     StringRecord::from_byte_record(record).unwrap_or_else(|error| {
         let record = error.into_byte_record();
-        record.iter().map(|cell| WINDOWS_1252.decode_without_bom_handling(cell).0).collect()
+        record.iter().map(text::decode).collect()
     })
-}
-
-fn refuse_other_formats(head: &[u8], sample: &str) -> Result<()> {
-    let start: String = sample.trim_start().chars().take(9).collect();
-    let starts = |marks: &[&str]| marks.iter().any(|mark| start.to_lowercase().starts_with(mark));
-    let format = match head {
-        [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => "a workbook or an archive",
-        [0x1f, 0x8b, ..] => "a compressed file",
-        _ if starts(&["%pdf"]) => "a PDF file",
-        _ if starts(&["<!doctype", "<html", "<?xml", "<table"]) => "a web page or XML",
-        _ if starts(&["{", "[{", "[\n"]) => "JSON or rich text",
-        _ if sample.contains('\0') => "a binary file",
-        _ => return Ok(()),
-    };
-    Err(Error::input(format!("this is {format}, not a CSV file"))
-        .help("open it, and save or export the table as CSV"))
 }
 
 /// Text in which every line, the last included, ends in one line feed.
@@ -256,47 +251,5 @@ impl<R: Read> Read for Lines<R> {
                 return Ok(length);
             }
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn read(bytes: &[u8]) -> Result<Vec<String>> {
-        let rows = Rows::open("t.csv", bytes, &|_| false)?.take(usize::MAX)?;
-        let show = |row: &Row| format!("{}:{}", row.line, Vec::from_iter(row.cells()).join("/"));
-        Ok(rows.iter().map(show).collect())
-    }
-
-    #[test]
-    fn rows_know_their_line_in_any_encoding_and_with_any_line_ends() {
-        for end in ["\n", "\r\n", "\r"] {
-            let table = "sep=;\na;é\n\n;\n\"b\nc\"; d \n\n\ne;f".replace('\n', end);
-            let wide = |order: fn(u16) -> [u8; 2]| table.encode_utf16().flat_map(order).collect();
-            for bytes in [
-                table.clone().into_bytes(),
-                format!("\u{feff}{table}").into_bytes(),
-                WINDOWS_1252.encode(&table).0.into_owned(),
-                wide(u16::to_be_bytes),
-                [vec![0xff, 0xfe], wide(u16::to_le_bytes)].concat(),
-            ] {
-                assert_eq!(read(&bytes).unwrap(), ["2:a/é", "5:b\nc/d", "9:e/f"]);
-            }
-        }
-    }
-
-    #[test]
-    fn a_late_windows_letter_is_read() {
-        let bytes = [b"a,b\r\n".repeat(50_000), b"\xe9,c".to_vec()].concat();
-        assert_eq!(read(&bytes).unwrap().last().unwrap(), "50001:é/c");
-    }
-
-    #[test]
-    fn what_is_no_table_is_refused() {
-        let refusal = |bytes: &[u8]| read(bytes).unwrap_err().to_string();
-        assert!(refusal(b"a,b\n\nc,\"d\ne,f\n").contains("line 3: a \" opens"));
-        assert!(refusal(&vec![b'x'; 2 * ROW_BYTES]).contains("line 1: a row is longer"));
-        assert!(refusal(b"PK\x03\x04").contains("workbook"));
     }
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::answer::{Answer, Json};
 use crate::base::error::{Error, Result};
 use crate::base::text;
+use crate::formats::spreadsheet::SheetChoice;
 use crate::output::analysis::{self, DaysReport};
 use crate::output::folder::{
     Destination, OutputFolder, REPORT_HTML, RESULT_FILES, RUNS_CSV, STREAKS_CSV, SUMMARY_CSV,
@@ -22,11 +23,12 @@ const FILES: [&str; 5] = [REPORT_HTML, STREAKS_CSV, TOTALS_CSV, SUMMARY_JSON, SU
 
 pub fn analyze(
     path: &Path,
+    sheet: &SheetChoice,
     rank_by: Option<&str>,
     destination: &Destination,
     monitor: &Monitor,
 ) -> Result<Answer> {
-    let sources = Sources::find(path, [RUNS_CSV, TRACE_CSV])?;
+    let sources = Sources { sheet: sheet.clone(), ..Sources::find(path, [RUNS_CSV, TRACE_CSV])? };
     let replaced = |out: &PathBuf| replaced_by_analysis(out, path);
     let replaces = destination.path.as_ref().map_or(Ok(RESULT_FILES), replaced)?;
     let folder = destination.open(replaces)?;
@@ -36,7 +38,7 @@ pub fn analyze(
     let rank_by = rank_by.map(named).transpose()?;
     analysis.rank_by = rank_by.or(analysis.rank_by);
     if let Some(folder) = folder {
-        write(folder, &analysis, replaces.contains(&SUMMARY_JSON), &command(path, rank_by))?;
+        write(folder, &analysis, replaces.contains(&SUMMARY_JSON), &command(path, sheet, rank_by))?;
     }
     let days = DaysReport::of(&analysis).map(|report| report.terminal()).unwrap_or_default();
     Ok(Answer {
@@ -47,11 +49,13 @@ pub fn analyze(
 }
 
 /// As typed in the folder of the data.
-fn command(path: &Path, rank_by: Option<Figure>) -> String {
+fn command(path: &Path, sheet: &SheetChoice, rank_by: Option<Figure>) -> String {
     let name = path.file_name().filter(|_| !path.is_dir());
     let name = name.map_or(".".into(), |name| name.to_string_lossy());
     let flag = rank_by.map(|figure| format!(" --rank-by {}", figure.name())).unwrap_or_default();
-    format!("wagerlab analyze {}{flag} --out again", text::shell_word(&name))
+    let sheet = sheet.name().map(|name| format!(" --sheet {}", text::shell_word(name)));
+    let sheet = sheet.unwrap_or_default();
+    format!("wagerlab analyze {}{sheet}{flag} --out again", text::shell_word(&name))
 }
 
 /// The results that an analysis of `path` may replace in `out`: none that it reads.

@@ -10,7 +10,7 @@ use crate::base::error::{Error, Place, Result};
 use crate::base::money::{self, fraction_text, parse_count, parse_number};
 use crate::base::{limits, text};
 use crate::formats::document::{File, Folder};
-use crate::formats::spreadsheet::{Row, Rows, to_csv};
+use crate::formats::spreadsheet::{Row, SheetChoice, Table, is_table_name, to_csv};
 use crate::sim::game::{Choices, FieldSet, Game, Schema};
 use crate::sim::strategy::{Bot, BotStrategy, Move, Needs, Observation};
 
@@ -30,7 +30,7 @@ pub struct Moves {
 
 /// Whether a strategy's name is that of a file of moves.
 pub fn is_file(name: &str) -> bool {
-    name.to_lowercase().ends_with(".csv")
+    is_table_name(name)
 }
 
 impl ChosenAction {
@@ -75,11 +75,17 @@ fn holding(bytes: Vec<u8>) -> File {
     File { path: FILE.into(), folder: Folder::Current, bytes: bytes.into() }
 }
 
-/// The strategy that makes the moves of `file`.
-pub fn strategy(file: &File, game: &Arc<dyn Game>, in_steps: bool) -> Result<BotStrategy> {
+/// The strategy that makes the moves of `file`, or of that `sheet` of it.
+pub fn strategy(
+    file: &File,
+    sheet: &SheetChoice,
+    game: &Arc<dyn Game>,
+    in_steps: bool,
+) -> Result<BotStrategy> {
     let name = file.path.display().to_string();
     let runs = Reader { schema: game.schema(), in_steps, runs: BTreeMap::new(), open: None };
-    let runs = runs.read(&name, &file.bytes)?;
+    let table = Table::open(&name, &file.bytes, sheet, &|cell| HEADINGS.contains(&cell))?;
+    let runs = runs.read(&name, &table)?;
     Ok(BotStrategy {
         game: game.clone(),
         needs: Needs {
@@ -110,14 +116,18 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn read(mut self, name: &str, bytes: &[u8]) -> Result<BTreeMap<u64, Arc<Moves>>> {
-        let mut rows = Rows::open(name, bytes, &|cell| HEADINGS.contains(&cell))?;
+    fn read(mut self, name: &str, table: &Table) -> Result<BTreeMap<u64, Arc<Moves>>> {
+        let mut rows = table.rows()?;
         let mut row = Row::default();
         if !rows.read(&mut row)? || !row.cells().take(HEADINGS.len()).eq(HEADINGS) {
             let error = Error::input("this is not a file of moves").at(&Place::named(name));
             return Err(error.help(format!("its first line must be {}", HEADINGS.join(","))));
         }
+        let mut is_first = true;
         while rows.read(&mut row)? {
+            if std::mem::take(&mut is_first) && row.is_units() {
+                continue;
+            }
             self.take(&row).map_err(|error| error.at(&Place::line(name, row.line)))?;
         }
         match self.open {

@@ -89,7 +89,7 @@ impl Cells<'_> {
     #[cold]
     pub fn error(&self, column: usize, problem: &str) -> Error {
         let name = &self.columns[column];
-        let message = match self.row.cell(column) {
+        let message = match self.row.shown(column) {
             "" => format!("`{name}` is empty"),
             cell => format!("`{name}` is `{}`, which {problem}", text::shorten(cell, 40)),
         };

@@ -23,6 +23,7 @@ pub use trace_stats::{Group, Streak, Total, TraceStats, TracedDays};
 
 use crate::base::error::{Error, Place, Result};
 use crate::base::money::Currency;
+use crate::formats::spreadsheet::SheetChoice;
 use crate::sim::stats::{Figure, Score, Summary};
 use crate::study::meter::Meter;
 use reading::FileContents;
@@ -43,6 +44,8 @@ pub struct Sources {
     pub tables: Vec<PathBuf>,
     /// Where `summary.json` and `scenario.toml` may be.
     pub folder: PathBuf,
+    /// Which sheet to read, if a table is a workbook.
+    pub sheet: SheetChoice,
 }
 
 impl Sources {
@@ -50,7 +53,11 @@ impl Sources {
     pub fn find(path: &Path, names: [&str; 2]) -> Result<Self> {
         if !path.is_dir() {
             let folder = Path::new(".").join(path.parent().unwrap_or(path));
-            return Ok(Self { tables: vec![path.to_owned()], folder });
+            return Ok(Self {
+                tables: vec![path.to_owned()],
+                folder,
+                sheet: SheetChoice::default(),
+            });
         }
         let tables: Vec<PathBuf> =
             names.iter().map(|name| path.join(name)).filter(|it| it.exists()).collect();
@@ -59,7 +66,7 @@ impl Sources {
             return Err(Error::input(format!("{} holds no {runs} and no {trace}", path.display()))
                 .help("name a folder that `wagerlab run --out` has written, or such a file"));
         }
-        Ok(Self { tables, folder: path.to_owned() })
+        Ok(Self { tables, folder: path.to_owned(), sheet: SheetChoice::default() })
     }
 
     pub fn bytes(&self) -> u64 {
@@ -72,12 +79,13 @@ impl Sources {
         let trace = self
             .tables
             .get(1)
-            .map(|path| read(path, None, &[], sidecar.as_ref(), meter))
+            .map(|path| read(path, &self.sheet, None, &[], sidecar.as_ref(), meter))
             .transpose()?;
         let currency = trace.as_ref().map(|trace| trace.currency);
         let read_first = |sidecar: Option<&Sidecar>, order: &[String]| {
             read(
                 &self.tables[0],
+                &self.sheet,
                 sidecar.map(|it| it.context.currency).or(currency),
                 order,
                 sidecar,
@@ -114,6 +122,7 @@ impl Sources {
 /// Reads a table of either kind, and again if its later rows overturn what its first suggested.
 fn read(
     path: &Path,
+    sheet: &SheetChoice,
     mut currency: Option<Currency>,
     order: &[String],
     sidecar: Option<&Sidecar>,
@@ -123,7 +132,7 @@ fn read(
     let mut sorts = false;
     loop {
         let (mut table, mut board) =
-            (ResultTable::open(path, currency, meter)?, Scoreboard::new(order, sorts));
+            (ResultTable::open(path, sheet, currency, meter)?, Scoreboard::new(order, sorts));
         let reading = match table.is_trace() {
             true => trace::read(&mut table, &mut board, sidecar.and_then(|it| it.game.clone())),
             false => runs::read(&mut table, &mut board, own),

@@ -6,10 +6,10 @@ use super::cells::{CellStyle, Cells};
 use crate::base::error::{Error, Place, Result};
 use crate::base::money::Currency;
 use crate::base::text;
-use crate::formats::spreadsheet::{Row, Rows};
+use crate::formats::spreadsheet::{Row, Rows, SheetChoice, Table};
 use crate::sim::engine::Monitor;
 use crate::sim::game::Outcome;
-use crate::study::meter::{Meter, Metered};
+use crate::study::meter::Meter;
 
 /// The rows in which the header is looked for, and from which the spelling of numbers is judged.
 const HEAD_ROWS: usize = 1000;
@@ -27,21 +27,27 @@ pub struct ResultTable<'a> {
     /// Whether the last row broke off, and was left out.
     pub is_cut: bool,
     header: Row,
-    rows: Rows<Metered<'a>>,
+    rows: Rows<'a>,
     monitor: &'a Monitor,
 }
 
 impl<'a> ResultTable<'a> {
     /// Without a `currency`, the first rows suggest one.
-    pub fn open(path: &Path, currency: Option<Currency>, meter: &'a Meter) -> Result<Self> {
+    pub fn open(
+        path: &Path,
+        sheet: &SheetChoice,
+        currency: Option<Currency>,
+        meter: &'a Meter,
+    ) -> Result<Self> {
         let headless = Error::input("this is not a trace.csv or a runs.csv: no row names the columns `run` and `strategy`")
             .help("name one of those files, with its header, or the folder that `wagerlab run --out` wrote");
-        Self::headed(path, currency, meter, &["run", "strategy", "outcome", "end"], headless)
+        Self::headed(path, sheet, currency, meter, &["run", "strategy", "outcome", "end"], headless)
     }
 
     /// The header is the first row with two of `headings`. Without one, the error is `headless`.
     pub fn headed(
         path: &Path,
+        sheet: &SheetChoice,
         currency: Option<Currency>,
         meter: &'a Meter,
         headings: &[&str],
@@ -50,11 +56,14 @@ impl<'a> ResultTable<'a> {
         let file = meter.open(path)?;
         let path = path.display().to_string();
         let is_heading = |cell: &str| headings.contains(&&*text::slug(cell));
-        let mut rows = Rows::open(&path, file, &is_heading)?;
+        let mut rows = Table::stream(&path, file, sheet, &is_heading)?;
         let mut head = rows.take(HEAD_ROWS)?;
         let is_header = |row: &Row| row.cells().filter(|cell| is_heading(cell)).count() >= 2;
         let header = head.iter().position(is_header).and_then(|at| head.drain(..=at).next_back());
         let header = header.ok_or_else(|| headless.at(&Place::named(&path)))?;
+        if head.first().is_some_and(Row::is_units) {
+            head.remove(0);
+        }
         let columns: Vec<String> = header.cells().map(text::slug).collect();
         let format = CellStyle::of(&head, &columns, rows.separator(), currency);
         let (lines, monitor) = (header.line, meter.monitor);
@@ -93,7 +102,7 @@ impl<'a> ResultTable<'a> {
     /// Gives each row to `take`, which must change nothing if it refuses a cell.
     pub fn each(&mut self, mut take: impl FnMut(&Cells) -> Result<()>) -> Result<()> {
         let (mut head, mut row) = (std::mem::take(&mut self.head).into_iter(), Row::default());
-        let mut next = |rows: &mut Rows<_>, row: &mut Row| match head.next() {
+        let mut next = |rows: &mut Rows, row: &mut Row| match head.next() {
             Some(early) => Ok((*row = early, true).1),
             None => rows.read(row),
         };

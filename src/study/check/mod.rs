@@ -13,6 +13,7 @@ use super::meter::Meter;
 use super::scenario::Scenario;
 use crate::base::error::{Error, ErrorKind, Place, Result};
 use crate::base::limits;
+use crate::formats::spreadsheet::{SheetChoice, is_table_name};
 use crate::games::{self, referee::Referee};
 use reader::Reader;
 
@@ -71,11 +72,11 @@ impl<'a> Checker<'a> {
     }
 
     /// Fails only if it is interrupted: a file that cannot be read is a finding.
-    pub fn check(&self, path: &Path, meter: &Meter) -> Result<Checked> {
+    pub fn check(&self, path: &Path, sheet: &SheetChoice, meter: &Meter) -> Result<Checked> {
         let (file, finding) = (path.display().to_string(), Finding::Possible);
         let mut checked =
             Checked { file, rows: 0, runs: 0, finding, luck: None, met_rounding: false };
-        match self.read(path, meter, &mut checked) {
+        match self.read(path, sheet, meter, &mut checked) {
             Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
             Err(error) => checked.finding = Finding::Unreadable(error),
             Ok(()) => {}
@@ -83,14 +84,20 @@ impl<'a> Checker<'a> {
         Ok(checked)
     }
 
-    fn read(&self, path: &Path, meter: &Meter, checked: &mut Checked) -> Result<()> {
+    fn read(
+        &self,
+        path: &Path,
+        sheet: &SheetChoice,
+        meter: &Meter,
+        checked: &mut Checked,
+    ) -> Result<()> {
         let schema = self.scenario.game.schema();
         let columns = schema.columns.iter().map(|column| column.name.as_str());
         let headings = Vec::from_iter(columns.chain(["run", "strategy", "day"]));
         let headless = Error::input("no row names the columns `day` and `cash`")
             .help("start the file with its headings, as trace.csv has them");
         let mut table =
-            ResultTable::headed(path, Some(schema.currency), meter, &headings, headless)?;
+            ResultTable::headed(path, sheet, Some(schema.currency), meter, &headings, headless)?;
         let mut reader = Reader::new(&table, schema, self.referee()?, self.day_limit)?;
         let (mut impossible, mut last_day) = (None, 0);
         let read = table.each(|cells| {
@@ -118,7 +125,7 @@ impl<'a> Checker<'a> {
     }
 }
 
-/// The ledgers that `path` stands for: a file, the `trace` of a folder, or else a folder's CSV files.
+/// The ledgers that `path` stands for: a file, the `trace` of a folder, or else a folder's tables.
 pub fn ledgers_at(path: &Path, trace: &str, own_output: &str) -> Result<Vec<PathBuf>> {
     if !path.is_dir()
         || path.join(trace).exists() && path.join(super::scenario::SCENARIO_FILE).exists()
@@ -128,13 +135,15 @@ pub fn ledgers_at(path: &Path, trace: &str, own_output: &str) -> Result<Vec<Path
     let entries = std::fs::read_dir(path).map_err(|cause| Error::cannot_read(path, &cause))?;
     let is_ledger = |file: &PathBuf| {
         let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        name.ends_with(".csv") && !name.starts_with('.') && name != own_output && file.is_file()
+        // Excel keeps `~$NAME` beside a workbook that is open.
+        let is_hidden = name.starts_with('.') || name.starts_with("~$");
+        is_table_name(file) && !is_hidden && name != own_output && file.is_file()
     };
     let mut files: Vec<PathBuf> =
         entries.flatten().map(|entry| entry.path()).filter(is_ledger).collect();
     files.sort();
     if files.is_empty() {
-        return Err(Error::input(format!("{} holds no .csv file", path.display()))
+        return Err(Error::input(format!("{} holds no .csv file and no workbook", path.display()))
             .help("name the ledgers themselves"));
     }
     Ok(files)

@@ -12,6 +12,7 @@ use super::{
 use crate::base::error::{Error, Place, Result};
 use crate::base::{limits, text};
 use crate::formats::document::{File, Folder, Node};
+use crate::formats::spreadsheet::is_table_name;
 use crate::games::{GameFile, GameSource};
 use crate::players::program::ProgramOptions;
 use crate::sim::engine::Endings;
@@ -307,7 +308,7 @@ fn find(name: &Path) -> Result<Option<File>> {
     let built_in =
         catalog::scenarios().into_iter().find(|file| file.stem().eq_ignore_ascii_case(stem));
     match built_in {
-        _ if !name.is_dir() && name.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv")) => {
+        _ if !name.is_dir() && is_table_name(name) => {
             Err(Error::input(format!("{typed} is a table, not a scenario")).help(
                 "play prices with `run portfolio --data FILE` or `run stock --data FILE`; read results with `analyze`",
             ))

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::formats::document::File;
+use crate::formats::spreadsheet::SheetChoice;
 use crate::games::GameSource;
 use crate::players::person::moves;
 use crate::sim::engine::Entrant;
@@ -23,9 +24,11 @@ pub fn entrant(
     let Some(host) = kind.host() else {
         return Err(refusal("a person cannot play this game", "name a bot"));
     };
-    if !spec.arguments.is_empty() {
+    let params = spec.params()?;
+    if params.iter().any(|param| spec.is_person() || param.key != "sheet") {
         return Err(refusal("a person takes no parameters", "remove all from the colon on"));
     }
+    let sheet = SheetChoice::of_key(params.first(), "add :sheet=NAME after the file's name")?;
     let file = match played {
         _ if !spec.is_person() => spec.folder.read(&spec.name, moves::MOST_BYTES),
         Some(file) => Ok(file.clone()),
@@ -38,7 +41,7 @@ pub fn entrant(
     let file = file.map_err(|error| error.at(&spec.place))?;
     let entrant = Entrant {
         label: spec.label.clone(),
-        strategy: Arc::new(moves::strategy(&file, game, host.in_steps)?),
+        strategy: Arc::new(moves::strategy(&file, &sheet, game, host.in_steps)?),
         // A game file's days are part of its game.
         day_limit: game.day_limit(days.or(kind.file().is_none().then_some(limits::DAYS))),
     };
