@@ -43,17 +43,21 @@ pub struct Check {
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
 
+    /// In `risk` and `stock`, demand the rules' own rounding, to the cent
+    #[arg(long)]
+    strict: bool,
+
     #[command(flatten)]
     output: OutputFlags,
 }
 
 impl Check {
     pub fn execute(self) -> Result<()> {
-        let Self { scenario, files, sheet, days, set, output } = self;
+        let Self { scenario, files, sheet, days, set, strict, output } = self;
         let sheet = SheetChoice::of_flag(sheet);
         let draft = ScenarioFlags { scenario, days, set, ..Default::default() }.draft()?;
         let scenario = draft.resolve_with(draft.load_rules()?, Vec::new())?;
-        let checker = Checker::new(&scenario)?;
+        let checker = Checker::new(&scenario, strict)?;
         let files = files.iter().map(|path| ledgers_at(path, TRACE_CSV, CHECK_CSV));
         let files = files.collect::<Result<Vec<_>>>()?.concat();
         let monitor = Monitor::stopped_by(streams::catch_interrupts());

@@ -1,6 +1,9 @@
 //! Judging a ledger that another program wrote. A game's [`Referee`] plays each [`LedgerRow`]'s moves
 //! by the game's own rules, and tries each way that the luck could have gone. A [`Claim`] that none
 //! of them bears out is a [`Breach`]. The luck that the rows imply is counted in [`Luck`].
+//!
+//! An assignment may name no rounding. So unless a row is strict, the referees of games in cents let
+//! its money stray within a [`Leeway`], and play the next day from the money that it shows.
 
 use crate::base::money::Amount;
 use crate::sim::game::{End, Schema};
@@ -17,6 +20,25 @@ pub trait Referee {
 
     /// The worth, and how the run has ended if it has.
     fn standing(&self) -> (Amount, Option<End>);
+
+    /// Whether the ledger's own rounding may decide if the run has ended.
+    fn is_end_in_doubt(&self) -> bool {
+        false
+    }
+}
+
+/// How far an amount of money may be from the one that the rules give, in cents.
+#[derive(Clone, Copy)]
+pub struct Leeway(f64);
+
+impl Leeway {
+    pub const CENT: Self = Self(1.0);
+
+    /// A cent, and what follows from an amount that is known only to within half a cent and counts
+    /// so many `times`, where the rules have rounded `dropped` cents away.
+    pub fn of_product(times: f64, dropped: f64) -> Self {
+        Self((1.0 + times.abs() / 2.0 + dropped).floor())
+    }
 }
 
 /// A number in a ledger, in the game's smallest unit.
@@ -46,6 +68,8 @@ pub struct LedgerRow<'a> {
     pub claims: &'a [Option<Claim>],
     /// The cell of the game's choice, such as a level.
     pub choice: &'a str,
+    /// Whether its money must be rounded just as the rules round it.
+    pub is_strict: bool,
 }
 
 /// Why a row is impossible.
@@ -105,6 +129,45 @@ impl LedgerRow<'_> {
         let whole =
             if claim.is_fraction { "This amount cannot be divided so finely. " } else { "" };
         Err(Breach::new(column, Some(right.clone()), format!("{whole}{}", rule())))
+    }
+
+    /// The cents of `leeway` that this row gets.
+    pub fn allows(&self, leeway: Leeway) -> f64 {
+        if self.is_strict { 0.0 } else { leeway.0 }
+    }
+
+    /// Like [`Self::expect`] for money, which may stray within `leeway`.
+    pub fn expect_near(
+        &self,
+        ledger: &[Amount],
+        column: &str,
+        leeway: Leeway,
+        rule: impl FnOnce() -> String,
+    ) -> Result<(), Breach> {
+        let right = self.cell(ledger, column);
+        match self.claim(column) {
+            Some(claim) if !self.is_strict => {
+                match (&claim.distance(right) - &claim.slack).to_f64() <= leeway.0 {
+                    true => Ok(()),
+                    false => Err(Breach::new(column, Some(right.clone()), rule())),
+                }
+            }
+            _ => self.expect(ledger, column, rule),
+        }
+    }
+
+    /// Whether any of its money is not just as in `ledger`.
+    pub fn strays_from(&self, ledger: &[Amount], columns: &[&str]) -> bool {
+        let strays = |column: &&str| {
+            self.claim(column).is_some_and(|claim| !claim.admits(self.cell(ledger, column)))
+        };
+        columns.iter().any(strays)
+    }
+
+    /// The cents with which the next day starts, where the rules leave those of `ledger`.
+    pub fn own_cash(&self, ledger: &[Amount]) -> f64 {
+        let claim = self.claim("cash").filter(|claim| claim.slack.is_zero());
+        claim.map_or(&ledger[0], |claim| &claim.value).to_f64().max(0.0)
     }
 
     /// Compares every column, in order.

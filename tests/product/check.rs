@@ -23,12 +23,16 @@ fn assert_passes(sandbox: &Sandbox, arguments: &str) -> Value {
 }
 
 /// Checks the ledger that `tests/python/games.py` prints.
-fn python(game: &str, seed: u32, mistake: &str) -> (i32, Value) {
+fn python(game: &str, seed: u32, mistake: &str, flags: &str) -> (i32, Value) {
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/python/games.py");
     let mut python = std::process::Command::new("python3");
     let ledger = python.args([script, game, &seed.to_string(), mistake]).output().unwrap().stdout;
-    let scenario = if game == "investment" { INVESTMENT } else { game };
-    check(Sandbox::new().write("l.csv", ledger), &format!("{scenario} l.csv"))
+    let scenario = match game {
+        "investment" => INVESTMENT,
+        "unrounded-stock" => "stock --set rules.fee_rate=0.3% --set rules.target=3000",
+        _ => game.trim_start_matches("unrounded-"),
+    };
+    check(Sandbox::new().write("l.csv", ledger), &format!("{scenario} l.csv {flags}"))
 }
 
 #[test]
@@ -51,6 +55,7 @@ fn every_trace_that_wagerlab_writes_passes() {
             .iter()
             .any(|it| sandbox.read("o/scenario.toml").starts_with(&format!("game = \"{it}\"")))
         {
+            assert_passes(&sandbox, "o o --strict");
             let row = assert_passes(&sandbox, "o o");
             assert_eq!(row["rows"], sandbox.rows("o/trace.csv").len(), "{command}");
         }
@@ -71,7 +76,7 @@ fn independent_games_pass() {
     for seed in 1..=3 {
         for (game, luck) in [("risk", Some("fits")), ("stock", Some("fits")), ("investment", None)]
         {
-            let (status, row) = python(game, seed, "");
+            let (status, row) = python(game, seed, "", "--strict");
             assert_eq!((status, row["luck"].as_str()), (0, luck), "{row}");
             assert!(row["rows"].as_u64() > Some(100), "{row}");
         }
@@ -79,23 +84,51 @@ fn independent_games_pass() {
 }
 
 #[test]
+fn homework_that_rounds_otherwise_or_never_passes_unless_the_check_is_strict() {
+    let table = [
+        ("risk", "rounding", "rounded down"),
+        ("unrounded-risk", "", "cannot be divided so finely"),
+        ("unrounded-risk", "printed", "rounded down"),
+        ("unrounded-stock", "", "cannot be divided so finely"),
+        ("unrounded-stock", "printed", "The "),
+    ];
+    for (game, habit, rule) in table {
+        for seed in 1..=2 {
+            let (status, row) = python(game, seed, habit, "");
+            assert_eq!((status, row["luck"].as_str()), (0, Some("fits")), "{game} {habit}: {row}");
+        }
+        let (status, row) = python(game, 1, habit, "--strict");
+        assert!(status == 1 && row["rule"].as_str().unwrap().contains(rule), "{row}");
+    }
+}
+
+#[test]
+fn a_fraction_of_a_cent_may_keep_a_run_going() {
+    let sandbox = Sandbox::new();
+    let start = "day,level,stake,cash\n";
+    sandbox.write("poor.csv", format!("{start}1,C,999.996,0.004\n2,C,0.002,0.002\n"));
+    assert_passes(&sandbox, "risk poor.csv");
+    sandbox.write("rich.csv", format!("{start}1,C,499.98,1099.996\n2,C,5,1094.996\n"));
+    assert_passes(&sandbox, "risk rich.csv --set rules.target=1100");
+}
+
+#[test]
 fn their_mistakes_are_found() {
     let table = [
-        ("risk", "rounding", "cash", "rounded down"),
         ("risk", "overdraft", "stake", "no more than the cash"),
         ("stock", "late", "cash", "from before the day's move"),
         ("stock", "short", "traded", "is ignored"),
         ("investment", "order", "cash", "interest $"),
     ];
     for (game, mistake, column, rule) in table {
-        let (status, row) = python(game, 1, mistake);
+        let (status, row) = python(game, 1, mistake, "");
         assert_eq!((status, row["column"].as_str()), (1, Some(column)), "{row}");
         assert!(row["rule"].as_str().unwrap().contains(rule), "{row}");
     }
     for (game, mistake, what) in
         [("risk", "lucky", "`conservative` won"), ("stock", "wild", "deviation")]
     {
-        let (status, row) = python(game, 1, mistake);
+        let (status, row) = python(game, 1, mistake, "");
         assert_eq!((status, row["luck"].as_str()), (0, Some("suspect")), "{row}");
         assert!(row["luck_reason"].as_str().unwrap().contains(what), "{row}");
     }
@@ -107,8 +140,11 @@ fn the_first_impossible_row_is_told_with_the_right_amount() {
     let events = "day,interest,wealth_interest,cash\n";
     let table = [
         ("risk", risk, "2,C,2000,1490", "3 stake 1090.00"),
-        ("risk", risk, "2,C,10.03,1092.01", "3 cash 1092.00"),
-        ("risk", risk, "2,C,10.03,1092.006", "3 cash 1092.00"),
+        ("risk --strict", risk, "2,C,10.03,1092.01", "3 cash 1092.00"),
+        ("risk --strict", risk, "2,C,10.03,1092.006", "3 cash 1092.00"),
+        ("risk", risk, "2,C,10.03,1092.02", "3 cash 1092.00"),
+        ("risk", risk, "2,C,10.03,1079.95", "3 cash 1079.97"),
+        ("risk", risk, "2,C,10.03,1092.01\n3,,0,1092.03", "4 cash 1092.01"),
         ("risk", risk, "2,C,-5,1095", "3 stake 0.00"),
         ("risk", risk, "2,daring,5,1085", "3 level "),
         ("risk", risk, "3,C,0,1090", "3 day 2"),
@@ -120,7 +156,11 @@ fn the_first_impossible_row_is_told_with_the_right_amount() {
         ("stock", stock, "1,1.5,50,925,1000", "2 traded 2"),
         ("stock", stock, "1,0,-2,1000,1000", "2 price 0.00"),
         ("stock", stock, "1,2,51,900,1000", "2 worth 1002.00"),
-        ("stock --set rules.fee_rate=0.333%", stock, "1,1,50,949.84,", "2 cash 949.83"),
+        ("stock", stock, "1,10,50,500.02,", "2 cash 500.00"),
+        ("stock", stock, "1,0,50,1000,\n2,10,50,500.07,", "3 cash 500.00"),
+        ("stock", stock, "1,0,50.001,1000,\n2,20,50,-0.02,", "3 cash 0.00"),
+        ("stock", stock, "1,0,50.01,1000,\n2,20,50,0,", "3 traded 0"),
+        ("stock --strict --set rules.fee_rate=0.333%", stock, "1,1,50,949.84,", "2 cash 949.83"),
         // 20% of 10,000,000 first, and then 1% of 12,000,000.
         ("investment", events, "1,120000,2000000,12120000", "2 interest 100000"),
         ("investment", "day,buy_gold,cash\n", "1,-150000,0", "2 buy_gold -100000"),

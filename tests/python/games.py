@@ -23,7 +23,7 @@ def risk(luck: random.Random, mistake: str) -> Iterator[Row]:
         level = luck.choice("CCCCAS")
         stake = min(cash, luck.randrange(100))
         if mistake == "overdraft" and day == 7:
-            stake = cash + 1
+            stake = cash + 2
         chance, percent = LEVELS[level]
         if mistake == "lucky" and level == "C":
             chance = 0.75
@@ -50,6 +50,38 @@ def stock(luck: random.Random, mistake: str) -> Iterator[Row]:
             shares, price = shares + traded, after
             yield {"run": run, "day": day, "traded": traded, "price": price, "cash": cash}
             if price < 0.005:
+                break
+
+
+def shown(amount: float, habit: str) -> str:
+    return f"{amount:.2f}" if habit == "printed" else repr(amount)
+
+
+def unrounded_risk(luck: random.Random, habit: str) -> Iterator[Row]:
+    """Never rounds its money. With the habit `printed`, it shows it to the cent."""
+    for run in range(30):
+        cash = 1000.0
+        for day in range(1, 41):
+            level, stake = luck.choice("CCCCAS"), cash * luck.choice([1 / 7, 1 / 3, 0.01])
+            chance, percent = LEVELS[level]
+            cash += stake * percent / 100 if luck.random() < chance else -stake
+            money = {"stake": shown(stake, habit), "cash": shown(cash, habit)}
+            yield {"run": run, "day": day, "level": level, **money}
+
+
+def unrounded_stock(luck: random.Random, habit: str) -> Iterator[Row]:
+    """The same, with a fee of 0.3% and a target of $3,000. It often buys all that it can."""
+    for run in range(40):
+        cash, shares, price = 1000.0, 0, 50.0
+        for day in range(1, 61):
+            traded = luck.choice([int(cash / (price * 1.003)), -shares, -(shares // 2), 0])
+            fee = abs(traded) * price * 0.003
+            cash, shares = cash - traded * price - fee, shares + traded
+            price = max(price + luck.gauss(1, 5), 0.0)
+            money = {"fee": fee, "price": price, "cash": cash, "worth": cash + shares * price}
+            row = {name: shown(amount, habit) for name, amount in money.items()}
+            yield {"run": run, "day": day, "traded": traded, **row}
+            if price < 0.005 or money["worth"] >= 3000:
                 break
 
 
@@ -104,7 +136,8 @@ def investment(luck: random.Random, mistake: str) -> Iterator[Row]:
 
 def main() -> None:
     game, seed, mistake = [*sys.argv[1:], ""][:3]
-    play = {"risk": risk, "stock": stock, "investment": investment}[game]
+    games = [risk, stock, unrounded_risk, unrounded_stock, investment]
+    play = {known.__name__.replace("_", "-"): known for known in games}[game]
     rows = list(play(random.Random(int(seed)), mistake))
     writer = csv.DictWriter(sys.stdout, list(rows[0]))
     writer.writeheader()

@@ -2,9 +2,9 @@
 
 use super::{Level, Risk, day};
 use crate::base::luck::WORDS;
-use crate::base::money::{Amount, Fraction, fraction_text, whole};
-use crate::games::referee::{Breach, LedgerRow, Luck, OPENING, Referee};
-use crate::sim::game::{End, Evening, Stepper};
+use crate::base::money::{Amount, CEILING_CENTS, Fraction, fraction_text, to_f64, whole};
+use crate::games::referee::{Breach, LedgerRow, Leeway, Luck, OPENING, Referee};
+use crate::sim::game::{CASH, End, Evening, Stepper};
 
 pub struct RiskReferee<'a> {
     risk: &'a Risk,
@@ -13,6 +13,8 @@ pub struct RiskReferee<'a> {
     draws: Vec<Vec<Draw>>,
     position: Vec<f64>,
     evening: Evening,
+    /// Whether this run has rounded otherwise than the rules do.
+    has_strayed: bool,
 }
 
 struct Draw {
@@ -21,6 +23,14 @@ struct Draw {
     word: u64,
     chance: f64,
     what: String,
+}
+
+impl Draw {
+    /// How far the cash may be from what the rules make of a `stake` of cents.
+    fn leeway(&self, stake: &Amount) -> Leeway {
+        let gain = &self.reward * whole(stake.to_big());
+        Leeway::of_product(to_f64(&self.reward), to_f64(&(&gain - gain.floor())))
+    }
 }
 
 /// One for each reward that can come up, the loss of the stake last.
@@ -46,7 +56,8 @@ impl<'a> RiskReferee<'a> {
     pub fn new(risk: &'a Risk, day_limit: u32) -> Self {
         let stepper = Stepper(day::graph(risk, day_limit));
         let (position, draws) = (stepper.opening(), risk.levels.iter().map(draws).collect());
-        Self { risk, draws, evening: stepper.evening(&position, 0), stepper, position }
+        let evening = stepper.evening(&position, 0);
+        Self { risk, draws, evening, stepper, position, has_strayed: false }
     }
 
     fn level(&self, row: &LedgerRow) -> Result<usize, Breach> {
@@ -100,6 +111,7 @@ impl Referee for RiskReferee<'_> {
     fn restart(&mut self) {
         self.position = self.stepper.opening();
         self.evening = self.stepper.evening(&self.position, 0);
+        self.has_strayed = false;
     }
 
     fn follow(&mut self, row: &LedgerRow, luck: &mut Luck) -> Result<(), Breach> {
@@ -119,26 +131,44 @@ impl Referee for RiskReferee<'_> {
         let distance = |&draw: &usize| (&ends[draw].1.ledger[0] - &cash).abs();
         let drawn = (0..ends.len()).min_by_key(distance).unwrap_or(0);
         let ledger = &ends[drawn].1.ledger;
-        row.expect(ledger, "stake", || self.stake_rule(row))?;
-        row.expect_all(ledger, |column| match column {
-            "worth" => "In this game the worth is the cash.".into(),
-            _ => self.result_rule(row, level, &ends),
-        })?;
+        row.expect_near(ledger, "stake", Leeway::CENT, || self.stake_rule(row))?;
+        let stake = row.cell(ledger, "stake");
+        // A day without a stake stands whatever the reward might have been.
+        let leeway = |draw: &Draw| if stake.is_zero() { Leeway::CENT } else { draw.leeway(stake) };
+        for column in ["cash", "worth", "result"] {
+            row.expect_near(ledger, column, leeway(&draws[drawn]), || match column {
+                "worth" => "In this game the worth is the cash.".into(),
+                _ => self.result_rule(row, level, &ends),
+            })?;
+        }
 
         // A tiny stake, or the cap, can make two outcomes look alike.
-        let cashes =
-            std::collections::BTreeSet::from_iter(ends.iter().map(|(_, it)| &it.ledger[0]));
-        if cashes.len() == ends.len() {
+        let span = |((_, evening), draw): (&(_, Evening), &Draw)| {
+            let (cash, leeway) = (evening.ledger[0].to_f64(), row.allows(leeway(draw)));
+            cash - leeway..=cash + leeway
+        };
+        let mut spans = Vec::from_iter(ends.iter().zip(draws).map(span));
+        spans.sort_by(|a, b| a.start().total_cmp(b.start()));
+        if spans.windows(2).all(|pair| pair[0].end() < pair[1].start()) {
             let counted = if draws.len() == 2 { 1 } else { draws.len() };
             for (index, draw) in draws.iter().enumerate().take(counted) {
                 luck.record(&draw.what, draw.chance, index == drawn);
             }
         }
-        (self.position, self.evening) = ends.swap_remove(drawn);
+        self.has_strayed |= row.strays_from(ledger, &["cash", "stake"]);
+        let cash = row.own_cash(ledger).min(self.risk.limits.cap.unwrap_or(CEILING_CENTS) as f64);
+        self.position = ends.swap_remove(drawn).0;
+        self.stepper.set(&mut self.position, CASH, cash);
+        self.evening = self.stepper.evening(&self.position, row.day);
         Ok(())
     }
 
     fn standing(&self) -> (Amount, Option<End>) {
         (self.evening.ledger[1].clone(), self.evening.end)
+    }
+
+    fn is_end_in_doubt(&self) -> bool {
+        let cash = self.evening.ledger[0].to_f64() as i64;
+        self.has_strayed && self.risk.limits.end(cash - 1) != self.risk.limits.end(cash + 1)
     }
 }

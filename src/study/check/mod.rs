@@ -20,6 +20,7 @@ use reader::Reader;
 pub struct Checker<'a> {
     scenario: &'a Scenario,
     day_limit: u32,
+    is_strict: bool,
 }
 
 /// What was found in one file.
@@ -53,10 +54,11 @@ pub struct Impossible {
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(scenario: &'a Scenario) -> Result<Self> {
+    /// One that `is_strict` demands that money is rounded just as the rules round it.
+    pub fn new(scenario: &'a Scenario, is_strict: bool) -> Result<Self> {
         // A game's usual day limit is for bots, and binds no other program.
         let day_limit = scenario.game.day_limit(scenario.days.or(Some(limits::DAYS)));
-        let checker = Self { scenario, day_limit };
+        let checker = Self { scenario, day_limit, is_strict };
         checker.referee()?;
         Ok(checker)
     }
@@ -98,7 +100,8 @@ impl<'a> Checker<'a> {
             .help("start the file with its headings, as trace.csv has them");
         let mut table =
             ResultTable::headed(path, sheet, Some(schema.currency), meter, &headings, headless)?;
-        let mut reader = Reader::new(&table, schema, self.referee()?, self.day_limit)?;
+        let mut reader =
+            Reader::new(&table, schema, self.referee()?, self.day_limit, self.is_strict)?;
         let (mut impossible, mut last_day) = (None, 0);
         let read = table.each(|cells| {
             impossible = reader.row(cells)?;

@@ -18,6 +18,7 @@ pub struct Reader<'a> {
     schema: &'a Schema,
     referee: Box<dyn Referee + 'a>,
     day_limit: u32,
+    is_strict: bool,
     /// Where each of the schema's columns is in the file.
     numbers: Vec<Option<usize>>,
     day: usize,
@@ -41,6 +42,7 @@ impl<'a> Reader<'a> {
         schema: &'a Schema,
         referee: Box<dyn Referee + 'a>,
         day_limit: u32,
+        is_strict: bool,
     ) -> Result<Self> {
         let find = |name: &str| {
             table.columns.iter().any(|own| own == name).then(|| table.column(name)).transpose()
@@ -64,6 +66,7 @@ impl<'a> Reader<'a> {
             schema,
             referee,
             day_limit,
+            is_strict,
             last: None,
             counted: FxHashMap::default(),
             luck: Luck::default(),
@@ -98,7 +101,8 @@ impl<'a> Reader<'a> {
         self.met_rounding |= claims.iter().flatten().any(|claim| !claim.slack.is_zero());
         self.rows += 1;
         let choice = text::from_cell(cell(self.choice));
-        let row = LedgerRow { schema: self.schema, day, claims: &claims, choice: &choice };
+        let Self { schema, is_strict, .. } = *self;
+        let row = LedgerRow { schema, day, claims: &claims, choice: &choice, is_strict };
         let judged = self.judge(&row, [cell(run), cell(strategy)]);
         let Err(breach) = judged.and_then(|()| self.check_ending(end, outcome)) else {
             return Ok(None);
@@ -131,7 +135,8 @@ impl<'a> Reader<'a> {
             let rule = "A run has a row for each day in order, from day 0 or day 1.";
             return Err(Breach::new("day", Some(Amount::new(next.into())), rule));
         }
-        if let Some(end) = self.referee.standing().1.filter(|_| day > 0) {
+        let is_beyond_doubt = day > 0 && !self.referee.is_end_in_doubt();
+        if let Some(end) = self.referee.standing().1.filter(|_| is_beyond_doubt) {
             let rule =
                 format!("The game was over after day {}, with the end `{}`.", day - 1, end.name());
             return Err(Breach::new("day", None, rule));
@@ -153,7 +158,7 @@ impl<'a> Reader<'a> {
     }
 
     fn check_ending(&self, end: Option<End>, outcome: Option<Outcome>) -> Result<(), Breach> {
-        let Some(end) = end else { return Ok(()) };
+        let Some(end) = end.filter(|_| !self.referee.is_end_in_doubt()) else { return Ok(()) };
         let (worth, right) = self.referee.standing();
         if right != Some(end).filter(|end| !matches!(end, End::Days | End::Quit)) {
             let right = right.map_or("`days` or `quit`".into(), |end| format!("`{}`", end.name()));
