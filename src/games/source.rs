@@ -109,8 +109,6 @@ impl GameSource {
     pub fn bots(&self) -> &'static [RustBot] {
         match self {
             Self::Rust(kind) => kind.bots,
-            // These take every day for a settled bet.
-            Self::File(file) if file.has_staying_bets() => &[],
             Self::File(_) => self.also_plays().map_or(&[], |kind| kind.bots),
         }
     }

@@ -105,6 +105,52 @@ fn kelly_stakes_its_share_of_a_coin_or_of_a_pay_table() {
 }
 
 #[test]
+fn kelly_keeps_what_it_has_won_at_the_cap() {
+    let summary = Sandbox::new().json("run coin-flip -s kelly --runs 20000");
+    let mean = summary["strategies"][0]["mean_final"].as_f64().unwrap();
+    assert!((236.0..240.0).contains(&mean), "{mean}");
+}
+
+#[test]
+fn no_built_in_strategy_stakes_more_than_the_cap_can_pay() {
+    let sandbox = Sandbox::new();
+    let names =
+        "flat fraction kelly martingale paroli dalembert fibonacci oscar labouchere bold random";
+    let specs = names.replace(' ', " -s ");
+    sandbox
+        .ok(&format!("run coin-flip -s {specs} --set rules.start=200 --runs 30 --days 60 --out o"));
+    let cents = |cell: &str| (cell.parse::<f64>().unwrap() * 100.0).round();
+    let days = sandbox.rows("o/trace.csv");
+    for pair in days.windows(2).filter(|pair| pair[1]["day"] != "0") {
+        assert!(cents(&pair[0]["cash"]) + cents(&pair[1]["stake"]) <= 25_000.0, "{pair:?}");
+    }
+    for name in names.split(' ') {
+        assert!(
+            days.iter().any(|day| day["strategy"] == name && day["cash"] == "250.00"),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn a_rule_reads_the_cap_and_the_whole_chips_that_reach_it() {
+    let sandbox = Sandbox::new();
+    let first_stake = |stake: &str, rules: &str| {
+        sandbox.write("my.toml", format!("game = 'risk'\n[[rule]]\nstake = '{stake}'"));
+        sandbox.write("game.toml", format!("game = 'risk'\n[rules]\n{rules}"));
+        sandbox.ok("run game.toml -s my.toml:level=aggressive --runs 1 --days 1 --out o --force");
+        sandbox.rows("o/trace.csv")[1]["stake"].clone()
+    };
+    assert_eq!(first_stake("cap - cash", "cap = 1010"), "10.00");
+    assert_eq!(first_stake("min(7, cap, stake_to_cap)", ""), "7.00");
+    // At a reward of 60%, $16.66 wins $9.99.
+    assert_eq!(first_stake("stake_to_cap", "cap = 1010"), "16.67");
+    assert_eq!(first_stake("stake_to_cap", "cap = 1010\nstake_step = 5"), "20.00");
+    assert_eq!(first_stake("stake_to_cap", "cap = 1010\nmin_stake = 25"), "25.00");
+    assert_eq!(first_stake("stake_to_cap", "cap = 1000\nmin_stake = 25"), "0.00");
+}
+
+#[test]
 fn a_doubling_system_never_stakes_more_than_it_has() {
     assert_eq!(stakes("martingale:base=200", ""), [200., 400., 400.]);
 }

@@ -106,9 +106,21 @@ fn assert_gives(sandbox: &Sandbox, command: &str, stored: &str) {
     }
 }
 
+/// The study of `risk` has a cap, which the built-in `random` heeds and the first release's did not.
+/// Checks that `scenario` plays as it is, and then gives it that release's rule under that label.
+fn keep_first_random(sandbox: &Sandbox, folder: &str, scenario: &str) {
+    let scenario = format!("{folder}/{scenario}");
+    sandbox.ok(&format!("run {scenario}"));
+    let rule = "game = 'risk'\n[[rule]]\nstake = 'random() * cash'";
+    sandbox.write(&format!("{folder}/first.toml"), rule);
+    sandbox
+        .write(&scenario, sandbox.read(&scenario).replace("\"random\"", "\"random=first.toml\""));
+}
+
 #[test]
 fn scenarios_and_rule_files_give_the_results_that_they_gave() {
     let sandbox = first_release();
+    keep_first_random(&sandbox, "written", "risk.toml");
     for study in STUDIES {
         assert_gives(&sandbox, &format!("run written/{study}.toml"), &format!("results/{study}"));
     }
@@ -117,6 +129,7 @@ fn scenarios_and_rule_files_give_the_results_that_they_gave() {
 #[test]
 fn result_folders_and_a_saved_game_reproduce() {
     let sandbox = first_release();
+    keep_first_random(&sandbox, "results/risk", "scenario.toml");
     for name in STUDIES.into_iter().chain(["saved-game"]) {
         assert_gives(&sandbox, &format!("run results/{name}"), &format!("results/{name}"));
     }
@@ -147,11 +160,18 @@ fn shards_merge_with_those_of_today() {
     for study in STUDIES {
         for (new, old) in [(1, 2), (2, 1)] {
             sandbox.ok(&format!("run written/{study}.toml --shard {new}/2 --out today --force"));
-            assert_gives(
-                &sandbox,
-                &format!("merge today shards/{study}-{old}"),
-                &format!("results/{study}"),
-            );
+            let merge = format!("merge today shards/{study}-{old}");
+            if study == "risk" {
+                sandbox.ok(&format!("{merge} --out new --force"));
+                let [new, old] = ["new", "results/risk"].map(|folder| {
+                    let mut runs = sandbox.rows(&format!("{folder}/runs.csv"));
+                    runs.retain(|run| run["strategy"] != "random");
+                    runs
+                });
+                assert_eq!(new, old);
+            } else {
+                assert_gives(&sandbox, &merge, &format!("results/{study}"));
+            }
         }
     }
 }

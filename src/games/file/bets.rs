@@ -10,7 +10,7 @@ use crate::base::error::Result;
 use crate::formats::expr::{Expr, Operator};
 use crate::games::risk::Limits;
 use crate::sim::formula::Number;
-use crate::sim::game::{Action, Choices, Given, Kind, Role};
+use crate::sim::game::{Action, Choices, Given, Kind, Role, Turns};
 use crate::sim::kernel::{Builder, Id, Mask, Range, State};
 
 /// The bets of a game, and what a run remembers of them.
@@ -21,6 +21,10 @@ pub struct Bets<'a> {
     last_stake: State,
     last_result: State,
     streak: State,
+    /// 1 if the day's `stake` found its bet closed.
+    dropped: State,
+    /// The days so far that began with nothing riding, and dropped no `stake`.
+    turns_taken: State,
 }
 
 struct Remembered<'a> {
@@ -49,6 +53,8 @@ impl<'a> Bets<'a> {
             last_stake: state(0.0, CEILING.min(most * bets.len() as f64)),
             last_result: result(),
             streak: state(-days, days),
+            dropped: state(0.0, 1.0),
+            turns_taken: state(0.0, days),
         })
     }
 
@@ -92,6 +98,17 @@ impl<'a> Bets<'a> {
         stakes.fold(self.g.constant(0.0), |sum, stake| self.g.add(sum, stake.value))
     }
 
+    /// What the systems of `risk` go by, if any bet can ride or be closed. `column` shows them a value.
+    pub fn turns(&self, mut column: impl FnMut(Id) -> usize) -> Option<Turns> {
+        let can_wait = |each: &Remembered| each.bet.stays.is_some() || each.bet.open.is_some();
+        self.each.iter().any(can_wait).then(|| Turns {
+            riding: column(self.riding()),
+            dropped: column(self.dropped.value),
+            number: column(self.g.add(self.turns_taken.value, 1.0)),
+            can_wait: self.each.iter().map(can_wait).collect(),
+        })
+    }
+
     /// The `chance`, `reward` and `kelly_fraction` of each level: NaN where the file does not say,
     /// and left out if it says so of none.
     pub fn odds(&self, shown: &Scope) -> Result<Vec<(&'static str, Vec<Id>)>> {
@@ -114,30 +131,42 @@ impl<'a> Bets<'a> {
     pub fn play(&self, scope: &mut Scope, ledger: &mut Ledger) -> Result<()> {
         let g = self.g;
         let (mut unstaked, mut stakes) = (ledger.cash, Vec::new());
+        let mut is_level_closed = g.mask(false);
         for (level, it) in self.each.iter().enumerate() {
             let riding = it.riding.map_or(g.constant(0.0), |riding| riding.value);
             let available = g.add(unstaked, riding);
-            let stake = self.place(level, available, riding, scope, ledger)?;
+            let is_open = scope.condition(it.bet.open.as_ref(), true)?;
+            is_level_closed = g.or(is_level_closed, g.and(self.is_chosen(level), g.not(is_open)));
+            let stake = self.place(level, is_open, available, riding, scope, ledger)?;
             unstaked = g.subtract(available, stake);
             scope.set_cents(&it.bet.name.text, stake);
             stakes.push(stake);
         }
+        let is_dropped = g.and(is_level_closed, g.unequal(Given::Order(0).value(g), 0.0));
+        let is_turn = g.and(g.equal(self.riding(), 0.0), g.not(is_dropped));
+        g.set(self.dropped, g.flag(is_dropped));
+        g.set(self.turns_taken, g.add(self.turns_taken.value, g.flag(is_turn)));
         self.settle(&stakes, scope, ledger)?;
         self.define(scope, |state| g.graph().states[state.index].next);
         Ok(())
+    }
+
+    fn is_chosen(&self, level: usize) -> Mask {
+        self.g.equal(Given::Choice.value(self.g), level as f64)
     }
 
     /// Today's stake on a bet, with what is `riding` on it, which counts toward the order.
     fn place(
         &self,
         level: usize,
+        is_open: Mask,
         available: Id,
         riding: Id,
         scope: &Scope,
         ledger: &mut Ledger,
     ) -> Result<Id> {
         let (g, bet) = (self.g, self.each[level].bet);
-        let is_chosen = g.equal(Given::Choice.value(g), level as f64);
+        let is_chosen = self.is_chosen(level);
         let orders =
             [g.select(is_chosen, Given::Order(0).value(g), 0.0), Given::Order(1 + level).value(g)];
         let is_named = g.or(g.unequal(orders[0], 0.0), g.unequal(orders[1], 0.0));
@@ -145,7 +174,6 @@ impl<'a> Bets<'a> {
         let [as_level, by_name] = orders.map(|order| Limits::wish(g, order));
         let wish = g.add(as_level, by_name);
 
-        let is_open = scope.condition(bet.open.as_ref(), true)?;
         let mut most = available;
         if let Some(expr) = &bet.most {
             let own = scope.value(expr)?;

@@ -17,9 +17,10 @@ use super::scope::{Compiler, Scope};
 use super::syntax::{Declared, GameFile};
 use crate::base::error::{Error, Result};
 use crate::base::money::{self, Amount, Currency};
+use crate::games::risk::Risk;
 use crate::sim::formula::{Exactness, Number, Variable, with_variables};
 use crate::sim::game::{
-    End, Field, GameGraph, Given, Kind, OWN_COLUMNS, Reading, Role, Schema, TraceColumn,
+    End, Field, GameGraph, Given, Kind, OWN_COLUMNS, Reading, Role, Schema, TraceColumn, Turns,
 };
 use crate::sim::kernel::{Builder, Copier, Id, Range, State};
 
@@ -34,6 +35,7 @@ pub struct Compiled {
     pub graph: GameGraph,
     /// What a dollar may gain on each bet.
     pub payouts: Vec<Range>,
+    pub turns: Option<Turns>,
 }
 
 /// What a data file may give for each draw.
@@ -158,7 +160,8 @@ impl<'a> Day<'a> {
                 recorded.map_or_else(|| draws::today(draw, &self.fixed, data), Ok)?,
             );
         }
-        let own = self.fields(&today)?;
+        let mut own = self.fields(&today)?;
+        let turns = self.bets.as_ref().and_then(|bets| bets.turns(|value| own.column(value)));
         let mut actions = Vec::from_iter(self.bets.iter().flat_map(Bets::actions));
         for action in &file.actions {
             action.play(Given::Order(actions.len()).value(g), &mut today, &mut ledger)?;
@@ -198,7 +201,7 @@ impl<'a> Day<'a> {
             faults: ledger.faults,
             graph: g.take(),
         };
-        Ok((Compiled { schema, graph, payouts: ledger.payouts }, found))
+        Ok((Compiled { schema, graph, payouts: ledger.payouts, turns }, found))
     }
 
     /// The names that the checks read, and the worth in cents.
@@ -279,6 +282,10 @@ impl<'a> Day<'a> {
             shown.set(&it.name.text, today.get(&it.name.text));
         }
         let Some(bets) = &self.bets else { return Ok(own) };
+        // The systems of `risk` read these, and no game file cuts a win short.
+        for name in Risk::CAP_FIELDS {
+            own.add(Field::limit(name, None, Currency::Cents));
+        }
         for (name, values) in bets.odds(&shown)? {
             let reading = match values.iter().map(|&value| g.value(value)).collect() {
                 Some(constants) => Reading::OfChoice(constants),

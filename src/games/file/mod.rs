@@ -29,7 +29,7 @@ use super::risk;
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::formats::document::{File, Node};
-use crate::sim::game::{Bets, Dynamics, Game, LuckCheck, Order, Rows, Schema};
+use crate::sim::game::{Bets, Dynamics, Game, LuckCheck, Order, Rows, Schema, Turns};
 use rules::Rules;
 
 #[derive(Clone)]
@@ -41,6 +41,7 @@ pub struct FileGame {
     has_draws: bool,
     /// The least and the most that a dollar can gain on a bet.
     payouts: [f64; 2],
+    turns: Option<Turns>,
 }
 
 impl FileGame {
@@ -53,12 +54,13 @@ impl FileGame {
         // The longest game leaves nothing out, so what compiles for it compiles for any.
         let mut in_order = rules.clone();
         in_order.data.iter_mut().for_each(|data| data.rows.order = Order::History);
-        let day::Compiled { schema, graph, payouts } = day::compile(file, &in_order, limits::DAYS)?;
+        let day::Compiled { schema, graph, payouts, turns } =
+            day::compile(file, &in_order, limits::DAYS)?;
         // The stake may always be lost. Where a range has no end, the gains that were seen stand in.
         let ends = payouts.iter().flat_map(|it| [it.low, it.high]).filter(|end| end.abs() < 1e9);
         let payouts = ends.fold([-1.0, 0.0], |[low, high], end| [end.min(low), end.max(high)]);
         let has_draws = !graph.graph.inputs.is_empty();
-        Ok(Self { file: file.clone(), rules, schema, has_draws, payouts })
+        Ok(Self { file: file.clone(), rules, schema, has_draws, payouts, turns })
     }
 }
 
@@ -73,6 +75,10 @@ impl Game for FileGame {
 
     fn also_plays(&self) -> Option<&str> {
         self.file.has_bets().then_some(risk::KIND.name)
+    }
+
+    fn turns(&self) -> Option<&Turns> {
+        self.turns.as_ref()
     }
 
     fn day_limit(&self, asked: Option<u32>) -> u32 {

@@ -11,6 +11,8 @@ use crate::sim::kernel::{Builder, Id, Range};
 pub const LAST_STAKE: usize = OWN_COLUMNS;
 pub const LAST_RESULT: usize = OWN_COLUMNS + 1;
 pub const STREAK: usize = OWN_COLUMNS + 2;
+/// The first of a column for each level, in a game with a cap.
+pub const STAKES_TO_CAP: usize = OWN_COLUMNS + 3;
 
 /// The level in the trace of a day sat out.
 const NO_LEVEL: f64 = -1.0;
@@ -60,8 +62,10 @@ pub fn graph(Risk { limits, levels, .. }: &Risk, day_limit: u32) -> GameGraph {
         (End::Ruin, g.less(cash.value, limits.min_stake as f64)),
         GameGraph::goal(g, cash.value, limits.target),
     ];
+    let mut fields = vec![last_stake.value, last_result.value, streak.value];
+    fields.extend(levels.iter().filter_map(|level| limits.stake_to_cap(g, level, cash.value)));
     GameGraph {
-        fields: vec![last_stake.value, last_result.value, streak.value],
+        fields,
         trace: vec![g.kept(NO_LEVEL, level), g.kept(0.0, bet.stake), g.kept(0.0, result)],
         text: Arc::new(move |level| {
             if level == NO_LEVEL { String::new() } else { names[level as usize].clone() }

@@ -3,12 +3,13 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::Risk;
 use super::day::LAST_RESULT;
 use crate::base::error::Result;
 use crate::base::lanes::LANES;
 use crate::base::money;
 use crate::games::RustBot;
-use crate::sim::game::{FieldSet, Game};
+use crate::sim::game::{Field, FieldSet, Game, Reading, Turns};
 use crate::sim::strategy::{Bot, BotStrategy, Move, Needs, Observation, Params};
 
 pub const BOT: RustBot = RustBot {
@@ -22,9 +23,18 @@ pub const BOT: RustBot = RustBot {
 fn make(game: &Arc<dyn Game>, params: Params) -> Result<BotStrategy> {
     let base = params.number("base")?.cents(1)?;
     let length = params.number("length")?.count(1, 1000)? as i64;
-    let first_list: Arc<[i64]> = (1..=length).map(|step| step * base).collect();
-    let (params, mut reads) = (Arc::new(params), FieldSet::default());
+    let first_list = (1..=length).map(|step| step * base).collect();
+    let [_, stake_to_cap] = Risk::CAP_FIELDS.map(|name| game.schema().field(name).cloned());
+    let mut reads = FieldSet::default();
     reads.insert(LAST_RESULT);
+    if let Some(Field { reading: Reading::ColumnOfChoice(columns), .. }) = &stake_to_cap {
+        reads.insert(columns[params.choice]);
+    }
+    if let Some(turns) = game.turns() {
+        reads.insert(turns.riding);
+        reads.insert(turns.dropped);
+    }
+    let terms = Arc::new(Terms { first_list, params, stake_to_cap, turns: game.turns().cloned() });
     Ok(BotStrategy {
         game: game.clone(),
         needs: Needs {
@@ -36,11 +46,7 @@ fn make(game: &Arc<dyn Game>, params: Params) -> Result<BotStrategy> {
             external: false,
         },
         make: Box::new(move |_| {
-            Ok(Box::new(Labouchere {
-                first_list: first_list.clone(),
-                params: params.clone(),
-                list: VecDeque::new(),
-            }))
+            Ok(Box::new(Labouchere { terms: terms.clone(), list: VecDeque::new() }))
         }),
     })
 }
@@ -48,9 +54,16 @@ fn make(game: &Arc<dyn Game>, params: Params) -> Result<BotStrategy> {
 /// The list stops growing here, which bounds the memory of a run that can go on losing.
 const LONGEST_LIST: usize = 2000;
 
+/// What all runs share.
+struct Terms {
+    first_list: Vec<i64>,
+    params: Params,
+    stake_to_cap: Option<Field>,
+    turns: Option<Turns>,
+}
+
 struct Labouchere {
-    first_list: Arc<[i64]>,
-    params: Arc<Params>,
+    terms: Arc<Terms>,
     list: VecDeque<i64>,
 }
 
@@ -63,17 +76,25 @@ impl Labouchere {
 
 impl Bot for Labouchere {
     fn decide(&mut self, observation: &Observation, today: &mut Move) -> Result<()> {
-        match observation.view.exact(observation.lane, LAST_RESULT).to_i64() {
+        let Terms { first_list, params, stake_to_cap, turns } = &*self.terms;
+        let read = |column| observation.view.exact(observation.lane, column);
+        if turns.as_ref().is_some_and(|turns| !read(turns.riding).is_zero()) {
+            return Ok(());
+        }
+        let is_same_turn = turns.as_ref().is_some_and(|turns| !read(turns.dropped).is_zero());
+        match read(LAST_RESULT).to_i64() {
+            _ if is_same_turn => {}
             Some(1..) => drop((self.list.pop_front(), self.list.pop_back())),
             Some(..=-1) if self.list.len() < LONGEST_LIST => self.list.push_back(self.ends()),
             _ => {}
         }
         if self.list.is_empty() {
-            self.list.extend(self.first_list.iter());
+            self.list.extend(first_list);
         }
-        today.amounts[0] = self.ends() as f64 / 100.0;
-        today.choice = self.params.choice;
-        today.quit = self.params.should_quit(&observation.view.worth(observation.lane));
+        let most = stake_to_cap.as_ref().map(|field| observation.number(field, params.choice));
+        today.amounts[0] = (self.ends() as f64 / 100.0).min(most.unwrap_or(f64::INFINITY));
+        today.choice = params.choice;
+        today.quit = params.should_quit(&observation.view.worth(observation.lane));
         Ok(())
     }
 }

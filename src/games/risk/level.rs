@@ -137,6 +137,11 @@ impl Level {
         self.outcomes.iter().filter(|payout| payout.reward.ratio > 0.0 || self.outcomes.len() == 1)
     }
 
+    /// The smallest reward that is a gain, if any is.
+    pub fn least_win(&self) -> Option<Fraction> {
+        self.pay_table().into_iter().map(|(_, reward)| reward).filter(Signed::is_positive).min()
+    }
+
     /// The chance of a win.
     pub fn chance(&self) -> f64 {
         money::to_f64(&self.wins().map(|payout| &payout.chance).sum())

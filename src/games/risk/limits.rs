@@ -1,8 +1,9 @@
 //! The limits of the table, and the rules that follow from them: what may be staked, and when a
 //! run is over.
 
+use super::Level;
 use crate::base::error::Result;
-use crate::base::money::{Amount, CEILING_CENTS, Currency};
+use crate::base::money::{Amount, CEILING_CENTS, Currency, Rate};
 use crate::formats::document::Node;
 use crate::sim::game::{End, Given};
 use crate::sim::kernel::{Builder, Id, Mask, Op};
@@ -82,6 +83,22 @@ impl Limits {
             stake: g.select(is_placed, g.multiply(chips, self.stake_step as f64), 0.0),
             is_corrected: g.and(is_placed, g.unequal(allowed, wish)),
         }
+    }
+
+    /// In dollars, the least stake on `level` with which every win takes `cash` to the cap, if there
+    /// is one. A larger stake only risks more. It is 0 at the cap, where no win is paid.
+    pub fn stake_to_cap(&self, g: &Builder, level: &Level, cash: Id) -> Option<Id> {
+        let room = g.subtract(self.cap? as f64, cash);
+        let stake = match level.least_win().and_then(|reward| Rate::new(&-reward.recip())) {
+            // What is negative rounds down to the amount rounded up.
+            Some(minus_stake_per_cent) => {
+                let minus_cents = g.max(g.scale(room, minus_stake_per_cent), -CEILING_CENTS as f64);
+                let minus_chips = g.floor(g.divide(minus_cents, self.stake_step as f64));
+                g.max(g.multiply(minus_chips, -self.stake_step as f64), self.min_stake as f64)
+            }
+            None => g.constant(f64::INFINITY),
+        };
+        Some(g.select(g.less(0.0, room), g.divide(stake, 100.0), 0.0))
     }
 
     /// The most that may be staked out of `cash`, for the solver.

@@ -51,6 +51,9 @@ fn fill_in(rules: &mut Node) -> Result<()> {
 }
 
 impl Risk {
+    /// What strategies read of the cap. Both are infinite where there is none.
+    pub const CAP_FIELDS: [&str; 2] = ["cap", "stake_to_cap"];
+
     fn read(rules: &Node) -> Result<Self> {
         rules.allow_keys(&[Limits::KEYS, &["levels"]].concat())?;
         let limits = Limits::read(rules)?;
@@ -79,6 +82,16 @@ fn schema(limits: &Limits, levels: &[Level]) -> Schema {
         of_level("reward", Level::reward),
         of_level("kelly_fraction", Level::kelly_fraction),
     ]);
+    let [cap, stake_to_cap] = Risk::CAP_FIELDS;
+    let to_cap = Reading::ColumnOfChoice((day::STAKES_TO_CAP..).take(levels.len()).collect());
+    let of_cap = [
+        limit(cap, limits.cap),
+        match limits.cap {
+            Some(_) => Field::new(stake_to_cap, Kind::Number, to_cap),
+            None => limit(stake_to_cap, None),
+        },
+    ];
+    fields.extend(of_cap.map(|field| Field { is_reserved: false, ..field }));
     Schema {
         game: KIND.name.into(),
         currency: Currency::Cents,

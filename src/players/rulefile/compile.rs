@@ -13,7 +13,7 @@ use crate::formats::expr::Operator;
 use crate::sim::formula::{
     Exactness, Expansion, Lowering, Names, Number, Variable, with_variables,
 };
-use crate::sim::game::{Action, Fault, Field, Game, Kind, MOST, Reading, Schema};
+use crate::sim::game::{Action, Fault, Field, Game, Kind, MOST, Reading, Schema, Turns};
 use crate::sim::kernel::{Builder, Id, Mask};
 use crate::sim::strategy::{Params, StrategyGraph};
 
@@ -48,12 +48,14 @@ pub fn compile(
     }
     let params = Params::new(&file.params, given, schema)?;
     super::kinds::check(&file.kinds, &params)?;
-    with_variables(file.memory.len(), |exactness| {
+    let turns = game.turns().filter(|_| !is_named(&schema.game));
+    let graph = with_variables(file.memory.len(), |exactness| {
         let g = StrategyGraph::builder(day_limit);
         let mut compiler = Compiler {
             g: &g,
             file,
             schema,
+            turns,
             params: &params,
             lowering: Lowering::new(&g),
             lets: Expansion::new(&file.lets),
@@ -67,6 +69,10 @@ pub fn compile(
         let found =
             memory.iter().zip(next).map(|(it, next)| [it.exactness(), it.set(&g, next)]).collect();
         Ok((StrategyGraph { graph: g.take(), orders, choice, quit, faults }, found))
+    })?;
+    Ok(match turns {
+        Some(turns) => graph.by_turns(turns),
+        None => graph,
     })
 }
 
@@ -74,6 +80,8 @@ struct Compiler<'a> {
     g: &'a Builder,
     file: &'a RuleFile,
     schema: &'a Schema,
+    /// Only for a betting system that was written for another game.
+    turns: Option<&'a Turns>,
     params: &'a Params,
     lowering: Lowering<'a>,
     lets: Expansion<'a>,
@@ -101,6 +109,10 @@ impl Names for Compiler<'_> {
     }
 
     fn field(&self, name: &str) -> Result<Option<Number>> {
+        if let Some(turns) = self.turns.filter(|_| name == "day") {
+            let number = self.g.parameter(StrategyGraph::parameter(turns.number), false);
+            return Ok(Some(Number::whole(self.g, number)));
+        }
         let is_missing = match self.schema.field(name) {
             Some(Field { reading: Reading::OfChoice(values), .. }) => {
                 values[self.choice.get()].is_nan()

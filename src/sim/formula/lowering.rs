@@ -71,9 +71,6 @@ impl<'a> Lowering<'a> {
         let Some((&x, rest)) = inputs.split_first() else { return Ok(Number::inexact(g.random())) };
         let inexact =
             |op| Number::inexact(g.apply(op, &[x.float, rest.first().unwrap_or(&x).float]));
-        let extreme = |choice: fn(&Builder, Id, Id) -> Id| {
-            rest.iter().fold(x, |so_far, &next| so_far.choose(g, next, |a, b| choice(g, a, b)))
-        };
         let window_of = |reduce, x, at: usize| {
             let Some(length) = inputs.get(at) else { return self.window(reduce, x, 1.0) };
             let days = g.value(length.nearest).ok_or_else(|| {
@@ -86,8 +83,15 @@ impl<'a> Lowering<'a> {
         let keeping = |window: Window| x.map(g, |value| g.window(window, value));
         Ok(match function {
             Function::If => Number::select(g, x.truth(g), rest[0], rest[1]),
-            Function::Min => extreme(Builder::lowest),
-            Function::Max => extreme(Builder::highest),
+            Function::Min => {
+                // A limit that is not set changes nothing, and must cost neither time nor exactness.
+                let is_set = |number: &Number| g.value(number.nearest) != Some(f64::INFINITY);
+                let lower = |a: Number, b| a.choose(g, b, |a, b| g.lowest(a, b));
+                inputs.iter().copied().filter(is_set).reduce(lower).unwrap_or(x)
+            }
+            Function::Max => {
+                rest.iter().fold(x, |so_far, &next| so_far.choose(g, next, |a, b| g.highest(a, b)))
+            }
             Function::Abs => x.map(g, |value| g.abs(value)),
             Function::Floor => x.rounded(g, Builder::floor),
             Function::Ceil => x.rounded(g, Builder::ceil),

@@ -17,6 +17,7 @@ mod schema;
 mod stepper;
 mod trace;
 mod trade;
+mod turns;
 
 use std::any::Any;
 use std::sync::Arc;
@@ -35,6 +36,7 @@ pub use schema::{
 pub use stepper::{Evening, Stepper};
 pub use trace::{Role, TraceColumn};
 pub use trade::{Reason, Trade};
+pub use turns::Turns;
 
 use crate::formats::document::{File, Node};
 
@@ -70,6 +72,11 @@ pub trait Game: Any + Send + Sync {
 
     /// Another game whose rule files play in this one too.
     fn also_plays(&self) -> Option<&str> {
+        None
+    }
+
+    /// How that game's strategies keep step here, if a day need not settle their bet.
+    fn turns(&self) -> Option<&Turns> {
         None
     }
 

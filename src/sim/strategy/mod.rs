@@ -6,6 +6,7 @@
 
 mod batch;
 mod bot;
+mod by_turns;
 mod graph;
 mod moves;
 mod params;

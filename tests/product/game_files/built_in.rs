@@ -141,6 +141,21 @@ fn craps_has_its_known_edges() {
     }
 }
 
+#[test]
+fn lay_odds_are_limited_by_what_they_can_win() {
+    let known = [("4", 60), ("5", 45), ("6", 36), ("8", 36), ("9", 45), ("10", 60)];
+    let known = BTreeMap::from(known.map(|(point, most)| (point, f64::from(most))));
+    let sandbox = Sandbox::new();
+    sandbox.ok("run craps -s dont-pass --runs 20 --days 30 --out o");
+    assert_eq!(column(&sandbox.rows("o/runs.csv"), "corrected"), ["0"; 20]);
+    let greedy = days_of("craps", "dont_pass = 10\nlay_odds = 500", "--days 10");
+    for days in [greedy, sandbox.rows("o/trace.csv")] {
+        let laid = days.iter().filter(|day| day["lay_odds_riding"] != "0.00");
+        let laid = laid.map(|day| (day["point"].as_str(), number(&day["lay_odds_riding"])));
+        assert_eq!(BTreeMap::from_iter(laid), known);
+    }
+}
+
 /// The ways to deal six cards from eight decks that the banker wins, the player wins, or tie.
 fn baccarat_deals() -> [u64; 3] {
     let mut wins = [0; 3];

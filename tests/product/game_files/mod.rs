@@ -3,6 +3,7 @@
 mod built_in;
 mod mistakes;
 mod playing;
+mod systems;
 
 use crate::sandbox::Sandbox;
 

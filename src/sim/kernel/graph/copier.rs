@@ -36,6 +36,11 @@ impl<'a> Copier<'a> {
         self.day = Some(day);
     }
 
+    /// Says what a value stands for, before anything that reads it is copied.
+    pub fn bind(&mut self, id: Id, value: Id) {
+        self.copies[id.index()] = Some(value);
+    }
+
     /// Says what a state stands for, before anything that reads it is copied.
     pub fn bind_state(&mut self, state: usize, value: Id) {
         self.states[state] = Some(value);
