@@ -1,8 +1,9 @@
 //! What the tests of luck say, in sentences and as JSON.
 
+use super::bet_log;
 use super::numbers;
 use super::record::{Cell, Record};
-use crate::base::money::{Fraction, to_f64};
+use crate::base::money::to_f64;
 use crate::base::text;
 use crate::sim::stats::{Claims, Edge, Finding, LuckTest, OnRecord, Rank, Summary, listed};
 
@@ -30,6 +31,8 @@ pub fn sentences(summary: &Summary) -> Vec<String> {
     if told.len() > MOST_TOLD {
         sentences.push("The other strategies are in the JSON, under `luck_test`.".into());
     }
+    let closing_line = summary.context.record.and_then(|record| record.closing_line);
+    sentences.extend(closing_line.map(bet_log::closing_line));
     sentences.extend(tests.first().map(|first| limits(&first.finding, claims.count())));
     sentences
 }
@@ -63,9 +66,12 @@ fn of_edge(edge: &Edge, shown: OnRecord, claims: Claims) -> [String; 2] {
         OnRecord::Losing => "The record shows a losing game, and no edge, for ",
         _ => "The record shows no edge that luck could not explain for ",
     };
-    let [mean, low, high] = [edge.mean(), low, high].map(|gain| format!("{:+.1}%", 100.0 * gain));
-    let bets = text::counted(edge.bets(), "bet");
-    [verdict.into(), format!(": over {bets}, the average bet gained {mean} ({low} to {high}).")]
+    let [mean, low, high] = [edge.mean(), low, high].map(bet_log::percent);
+    let mut bets = text::counted(edge.bets(), "bet");
+    if edge.events() < edge.bets() {
+        bets += &format!(" on {}", text::counted(edge.events(), "separate event"));
+    }
+    [verdict.into(), format!(": over {bets}, the yield was {mean} ({low} to {high}).")]
 }
 
 /// `12 of 999 shuffles did at least as well (p = 0.013)`.
@@ -106,18 +112,15 @@ pub fn record(LuckTest { strategy, finding }: &LuckTest, claims: Claims) -> Reco
     let is_edge = claims.on_record(finding).is_edge();
     let mut cells =
         vec![("strategy", Cell::Text(strategy.clone())), ("edge", Cell::literal(is_edge))];
-    let gain = |gain: f64| {
-        Fraction::from_float(gain)
-            .map_or(Cell::Empty, |it| Cell::Literal(numbers::decimal(&it, 0, 6)))
-    };
     match finding {
         Finding::Edge(edge) => {
             let [low, high] = claims.interval_of(edge);
             cells.extend([
                 ("bets", Cell::literal(edge.bets())),
-                ("gain", gain(edge.mean())),
-                ("low", gain(low)),
-                ("high", gain(high)),
+                ("events", Cell::literal(edge.events())),
+                ("gain", bet_log::cell(edge.mean())),
+                ("low", bet_log::cell(low)),
+                ("high", bet_log::cell(high)),
             ]);
         }
         Finding::Timing(timing) => {
@@ -143,5 +146,5 @@ pub fn data(summary: &Summary) -> Option<Record<'static>> {
         ("order", Cell::Text(record.rows.order.name().into())),
         ("rows", Cell::literal(record.rows.lines())),
     ];
-    Some(Record(cells.into_iter().chain(spans).collect()))
+    Some(Record(cells.into_iter().chain(spans).chain(bet_log::cells(record)).collect()))
 }

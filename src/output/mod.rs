@@ -1,6 +1,7 @@
 //! Results as text: terminal, CSV, JSON and HTML.
 
 pub mod analysis;
+mod bet_log;
 pub mod check;
 pub mod csv;
 mod entrants;

@@ -1,6 +1,7 @@
 //! Tests that use the `wagerlab` binary as a user does.
 
 mod analyze;
+mod bet_logs;
 mod check;
 mod claims;
 mod conformance;

@@ -172,7 +172,7 @@ fn a_mistake_in_the_data_is_refused_with_its_line() {
         ("bets", "odds,result\n2,won\n0.9,lost\n", "line 3"),
         ("bets", "odds,result\n2,won\n2,wno\n", "line 3"),
         ("bets", "odds,result\n2,won\n2,-10\n", "line 3"),
-        ("bets", "odds,outcome\n2,won\n", "no column `result`"),
+        ("bets", "odds,team\n2,North\n", "no column `result`"),
         ("bets --set rules.data.order=shufle", "odds,result\n2,won\n", "`shuffle`"),
         ("bets --set rules.data.block=5", "odds,result\n2,won\n", "bootstrap"),
     ] {

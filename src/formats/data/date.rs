@@ -58,6 +58,11 @@ impl DateOrder {
     }
 }
 
+/// Whether `text` is a date with a day, a month and a year, in any order.
+pub fn is_day(text: &str) -> bool {
+    Written::parse(text).is_some_and(|written| written.has_day)
+}
+
 /// A date as a cell gives it.
 #[derive(Clone, Copy, Debug)]
 pub struct Written {

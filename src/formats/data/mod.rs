@@ -18,11 +18,13 @@ mod options;
 mod records;
 mod warnings;
 
+pub use date::{DateOrder, is_day};
 pub use date_notation::DateNotation;
-pub use file::{DataFile, quoted};
+pub use file::{DataFile, is_same_heading, quoted};
 pub use layout::{Vocabulary, counts_rows, mostly};
 pub use moment::Moment;
 pub use numbers::{decimal_mark, has_digit, number, quantity};
+pub use odds::{Odds, OddsForm};
 pub use options::Options;
-pub use records::Records;
+pub use records::{Records, unguarded};
 pub use warnings::NotedRows;

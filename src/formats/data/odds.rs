@@ -41,25 +41,52 @@ impl Odds {
         })
     }
 
+    /// What it returns for a stake of 1, in a column of that `form`.
+    pub fn decimal(self, form: Option<OddsForm>) -> Result<f64> {
+        match (self, form) {
+            (Self::Unsigned(value), None) => {
+                let error = Error::input(format!("the odds {value} may be American or decimal"));
+                Err(error.help(format!(
+                    "write +{value} if they are American, or {}/1 if they are decimal",
+                    value - 1.0
+                )))
+            }
+            (Self::Decimal(value), _) | (Self::Unsigned(value), Some(OddsForm::Decimal)) => {
+                Ok(value)
+            }
+            (Self::American(value), _) if value < 0.0 => Ok(returned(EVEN_MONEY, -value)),
+            (Self::American(value) | Self::Unsigned(value), _) => Ok(returned(value, EVEN_MONEY)),
+            (Self::Fractional(won, staked), _) => Ok(returned(won, staked)),
+        }
+    }
+
     /// What each of a `column` returns for a stake of 1. An error comes with its row.
     pub fn decimals(column: &[Self]) -> Result<Vec<f64>, (usize, Error)> {
-        let has_american = column.iter().any(|it| matches!(it, Self::American(_)));
-        let has_decimal = column.iter().any(|it| matches!(it, Self::Decimal(_)));
-        let decimal = |odds: &Self| match *odds {
-            Self::Unsigned(value) if has_american == has_decimal => Err(Error::input(format!(
-                "the odds {value} may be American or decimal"
-            ))
-            .help(format!(
-                "write +{value} if they are American, or {}/1 if they are decimal",
-                value - 1.0
-            ))),
-            Self::Unsigned(value) if has_decimal => Ok(value),
-            Self::Decimal(value) => Ok(value),
-            Self::American(value) if value < 0.0 => Ok(returned(EVEN_MONEY, -value)),
-            Self::American(value) | Self::Unsigned(value) => Ok(returned(value, EVEN_MONEY)),
-            Self::Fractional(won, staked) => Ok(returned(won, staked)),
-        };
-        column.iter().enumerate().map(|(row, odds)| decimal(odds).map_err(|it| (row, it))).collect()
+        let form = OddsForm::shown_by(column.iter().copied());
+        let decimal =
+            |(row, odds): (usize, &Self)| odds.decimal(form).map_err(|error| (row, error));
+        column.iter().enumerate().map(decimal).collect()
+    }
+}
+
+/// What a whole number of 100 or more without a sign is.
+#[derive(Clone, Copy)]
+pub enum OddsForm {
+    American,
+    Decimal,
+}
+
+impl OddsForm {
+    /// The form of the other odds of a `column`, if they have just one of the two.
+    pub fn shown_by(mut column: impl Iterator<Item = Odds> + Clone) -> Option<Self> {
+        let has_american = column.clone().any(|odds| matches!(odds, Odds::American(_)));
+        // A 0 stands for odds that are not known.
+        let has_decimal = column.any(|odds| matches!(odds, Odds::Decimal(value) if value != 0.0));
+        (has_american != has_decimal).then_some(if has_american {
+            Self::American
+        } else {
+            Self::Decimal
+        })
     }
 }
 

@@ -192,7 +192,7 @@ impl Words {
 }
 
 /// Without what keeps a spreadsheet from making a number of it.
-fn unguarded(cell: &str) -> &str {
+pub fn unguarded(cell: &str) -> &str {
     let formula = cell.strip_prefix("=\"").and_then(|text| text.strip_suffix('"'));
     formula.or(cell.strip_prefix('\'')).unwrap_or(cell)
 }

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use super::log;
 use super::syntax::GameFile;
 use crate::base::error::{Error, Result};
 use crate::base::{limits, money, text};
+use crate::formats::bet_log::BetLog;
 use crate::formats::data::Records;
 use crate::formats::document::Node;
 use crate::games::rows;
@@ -19,6 +21,8 @@ const MOST_DECIMALS: u32 = 6;
 #[derive(Clone)]
 pub struct Data {
     pub records: Arc<Records>,
+    /// What the records were made from, in a game that plays a log.
+    pub log: Option<Arc<BetLog>>,
     pub rows: Rows,
     /// One for each draw, once [`Self::check`] has seen it.
     columns: Vec<Option<Column>>,
@@ -45,7 +49,8 @@ pub struct Possible {
 
 impl Data {
     pub fn read(file: &GameFile, table: &Node) -> Result<Self> {
-        table.allow_keys(&[Records::KEYS, &rows::KEYS].concat())?;
+        let keys = if file.plays_log { BetLog::KEYS } else { Records::KEYS };
+        table.allow_keys(&[keys, &rows::KEYS].concat())?;
         if file.draws.is_empty() {
             let error = Error::input(format!("`{}` has no draw for data to replace", file.name));
             return Err(error
@@ -57,7 +62,15 @@ impl Data {
             Vec::from_iter(file.words.iter().map(|(word, it)| (&**word, money::to_f64(it))));
         let odds = file.draws.iter().filter(|draw| draw.column.is_odds);
         let odds = Vec::from_iter(odds.map(|draw| draw.name.text.as_str()));
-        let records = Records::read(table, [&names, &odds], &words)?;
+        let log = file.plays_log.then(|| BetLog::read(table)).transpose()?;
+        let records = match &log {
+            Some(log) => log::records(log, &names),
+            None => {
+                let mut records = Records::read(table, [&names, &odds], &words)?;
+                records.warnings.extend(log::misreading(file, table, &records));
+                records
+            }
+        };
         if records.lines.len() > limits::DAYS as usize {
             let problem = format!("is past the limit of {} rows", text::grouped(limits::DAYS));
             return Err(table.require("file", "")?.error(problem).help("split it"));
@@ -65,8 +78,9 @@ impl Data {
         Ok(Self {
             rows: rows::read(Some(table), records.lines.len(), 1)?,
             records: records.into(),
+            log: log.map(Arc::new),
             columns: Vec::new(),
-            keys: Records::KEYS[1..].iter().filter_map(|key| table.get(key)).cloned().collect(),
+            keys: keys[1..].iter().filter_map(|key| table.get(key)).cloned().collect(),
         })
     }
 

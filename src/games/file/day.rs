@@ -299,7 +299,7 @@ impl<'a> Day<'a> {
     /// Settles the bets and runs the steps. Gives what [`with_variables`] asks of each state.
     fn play(&self, today: &mut Scope, ledger: &mut Ledger) -> Result<Vec<[Exactness; 2]>> {
         let Self { g, file, .. } = *self;
-        for draw in &file.draws {
+        for draw in file.draws.iter().filter(|draw| !draw.column.is_untraced) {
             let value = today.get(&draw.name.text).nearest;
             ledger.trace(&draw.name.text, Kind::Number, Role::Position, value);
         }

@@ -3,7 +3,8 @@
 //! A [`GameFile`] is the text, read as far as it can be without a scenario. With a scenario's
 //! [`Rules`] it is a [`FileGame`]. `day` compiles the two into a schema and a graph: `draws`,
 //! `actions`, `bets` and `steps` each add their part of the day, reading names from a `scope` and
-//! writing money to a `ledger`. A file of `data` may stand in for draws. A person plays through the `dialogue`.
+//! writing money to a `ledger`. A file of `data`, which may be a `log` of bets, can stand in for
+//! draws. A person plays through the `dialogue`.
 
 mod actions;
 mod bets;
@@ -12,6 +13,7 @@ mod day;
 mod dialogue;
 mod draws;
 mod ledger;
+mod log;
 mod names;
 mod rules;
 mod scope;
@@ -28,6 +30,7 @@ pub use words::words;
 use super::risk;
 use crate::base::error::Result;
 use crate::base::limits;
+use crate::formats::bet_log::BetLog;
 use crate::formats::document::{File, Node};
 use crate::sim::game::{Bets, Dynamics, Game, LuckCheck, Order, Rows, Schema, Turns};
 use rules::Rules;
@@ -94,6 +97,10 @@ impl Game for FileGame {
         let mut game = self.clone();
         game.rules.data.as_mut()?.rows = rows;
         Some(Arc::new(game))
+    }
+
+    fn bet_log(&self) -> Option<&BetLog> {
+        self.rules.data.as_ref()?.log.as_deref()
     }
 
     fn luck_check(&self) -> LuckCheck {

@@ -1,6 +1,7 @@
 //! The numbers of a game file, as a scenario has left them.
 
 use super::data::Data;
+use super::log;
 use super::syntax::{self, GameFile};
 use crate::base::error::Result;
 use crate::base::money::Fraction;
@@ -15,6 +16,8 @@ const NONE: &str = "none";
 pub struct Rules {
     /// Without bets, only the start and the target count.
     pub limits: Limits,
+    /// Whether the start was worked out from a log, and so is not saved.
+    is_start_of_log: bool,
     /// The file's own, in its order.
     pub constants: Vec<(String, Fraction)>,
     pub data: Option<Data>,
@@ -61,10 +64,18 @@ impl Rules {
             let entry = rules.get(&default.key).ok_or_else(missing)?;
             Ok((default.key.clone(), syntax::number(entry)?))
         };
+        let mut limits = Limits::read(&Node::of_table("rules", entries(file.limit_keys())))?;
+        let data = rules.read("data", |data| Data::read(file, data))?;
+        let bankroll = data
+            .as_ref()
+            .filter(|_| rules.get("start").is_none())
+            .and_then(|data| Some(log::bankroll(data.log.as_ref()?, data.rows.order)));
+        limits.start = bankroll.unwrap_or(limits.start);
         Ok(Self {
-            limits: Limits::read(&Node::of_table("rules", entries(file.limit_keys())))?,
+            limits,
+            is_start_of_log: bankroll.is_some(),
             constants: file.constants().map(constant).collect::<Result<_>>()?,
-            data: rules.read("data", |data| Data::read(file, data))?,
+            data,
             passed_on: entries(file.passed_keys())
                 .into_iter()
                 .filter(|it| it.key != "data")
@@ -74,6 +85,7 @@ impl Rules {
 
     pub fn resolved(&self, file: &GameFile) -> Node {
         let limits = self.limits.resolved().filter(|it| file.limit_keys().contains(&&*it.key));
+        let limits = limits.filter(|limit| limit.key != "start" || !self.is_start_of_log);
         let constants = self.constants.iter().map(|(key, value)| Node::of_number(key, value));
         Node::of_table(
             "rules",

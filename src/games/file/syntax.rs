@@ -13,8 +13,8 @@ const TABLES: [&str; 11] = [
     "game", "rules", "let", "state", "hidden", "actions", "luck", "bets", "step", "figures",
     "words",
 ];
-const GAME_KEYS: [&str; 8] =
-    ["name", "about", "days", "strategies", "worth", "ruin", "shown", "requires"];
+const GAME_KEYS: [&str; 9] =
+    ["name", "about", "days", "strategies", "worth", "ruin", "shown", "requires", "log"];
 const DEFAULT_DAYS: u32 = 100;
 
 pub struct GameFile {
@@ -24,6 +24,8 @@ pub struct GameFile {
     /// The list that plays when a scenario names none.
     pub strategies: Option<Node>,
     pub(super) days: u32,
+    /// Whether its data is read as a log of bets.
+    pub(super) plays_log: bool,
     pub(super) worth: Option<Expr>,
     pub(super) ruin: Option<Expr>,
     /// Conditions that the rules must meet.
@@ -70,6 +72,8 @@ pub struct ColumnTerms {
     pub default: Option<Fraction>,
     /// Whether it holds betting odds, which may be written in several ways.
     pub is_odds: bool,
+    /// Whether the trace leaves it out.
+    pub is_untraced: bool,
 }
 
 pub struct Action {
@@ -143,6 +147,7 @@ impl GameFile {
             days: game
                 .read("days", |days| days.count(1, limits::DAYS.into()))?
                 .map_or(DEFAULT_DAYS, |days| days as u32),
+            plays_log: game.read("log", Node::flag)?.unwrap_or(false),
             worth: game.read("worth", expr::parse)?,
             ruin: game.read("ruin", expr::parse)?,
             requires: read_all(items(game, "requires")?, expr::parse)?,
@@ -189,8 +194,11 @@ impl Declared {
     }
 
     fn of_draw(entry: &Node) -> Result<Self> {
-        let call =
-            main_key(entry, &["draw", "least", "most", "values", "default", "odds"], "\"data()\"")?;
+        let call = main_key(
+            entry,
+            &["draw", "least", "most", "values", "default", "odds", "traced"],
+            "\"data()\"",
+        )?;
         let float = |node: &Node| Ok(crate::base::money::to_f64(&number(node)?));
         let column = ColumnTerms {
             least: entry.read("least", float)?,
@@ -198,6 +206,7 @@ impl Declared {
             values: entry.read("values", |values| read_all(values.items()?, float))?,
             default: entry.read("default", number)?,
             is_odds: entry.read("odds", Node::flag)?.unwrap_or(false),
+            is_untraced: entry.read("traced", Node::flag)? == Some(false),
         };
         let draw = Self { name: Name::of(entry), column, ..Self::read(call, false)? };
         let is_data = matches!(&draw.expr.form, expr::Form::Call(name, _) if name == "data");

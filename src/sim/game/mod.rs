@@ -38,6 +38,7 @@ pub use trace::{Role, TraceColumn};
 pub use trade::{Reason, Trade};
 pub use turns::Turns;
 
+use crate::formats::bet_log::BetLog;
 use crate::formats::document::{File, Node};
 
 /// How a game's day goes.
@@ -95,6 +96,11 @@ pub trait Game: Any + Send + Sync {
 
     /// The date on which a `row` of its record begins, if the record has dates.
     fn date_of(&self, _row: u32) -> Option<String> {
+        None
+    }
+
+    /// The log of bets that its rows are, if they are one.
+    fn bet_log(&self) -> Option<&BetLog> {
         None
     }
 

@@ -20,7 +20,7 @@ pub fn lower_bound(sample: &[(f64, u64)], floor: f64, alpha: f64) -> f64 {
 
 /// The chance that the randomly weighted mean of `heights` is below `level`, by the saddlepoint
 /// formula of Lugannani and Rice. It errs by a few hundredths of itself, even for one value.
-fn chance_below(heights: &[(f64, f64)], level: f64) -> f64 {
+pub fn chance_below(heights: &[(f64, f64)], level: f64) -> f64 {
     let sum = |term: &dyn Fn(f64) -> f64| -> f64 {
         heights.iter().map(|(height, times)| times * term((height / level - 1.0).min(1e300))).sum()
     };

@@ -5,6 +5,7 @@
 
 mod checkpoint;
 mod claims;
+mod closing_line;
 mod comparison;
 mod edge;
 mod figure;
@@ -29,8 +30,9 @@ use serde::{Deserialize, Serialize};
 
 pub use crate::sim::game::Unit;
 pub use claims::{Claims, OnRecord};
+pub use closing_line::ClosingLine;
 pub use comparison::{Comparison, Difference, Verdict};
-pub use edge::Edge;
+pub use edge::{Edge, Event};
 pub use figure::Figure;
 pub use forfeit::{Forfeit, settle};
 pub use interval::Estimate;

@@ -1,5 +1,6 @@
 //! What the figures of runs on a record of the past can and cannot say.
 
+use super::ClosingLine;
 use crate::base::text;
 use crate::sim::game::{Game, LuckCheck, Order, Rows};
 
@@ -10,6 +11,9 @@ pub struct Record {
     pub day_limit: u32,
     /// Whether the game has a test of luck.
     pub has_test: bool,
+    /// The bets of a log that were left out as not yet settled.
+    pub open_bets: Option<u64>,
+    pub closing_line: Option<ClosingLine>,
     /// Where to find a test of luck, if the game has none.
     advice: Option<&'static str>,
 }
@@ -22,7 +26,13 @@ impl Record {
             LuckCheck::Elsewhere(advice) => (false, Some(advice)),
             LuckCheck::Edge(_) | LuckCheck::Timing { .. } => (true, None),
         };
-        Some(Self { rows, day_limit, has_test, advice })
+        let (log, first) = (game.bet_log(), rows.first as usize);
+        let open_bets = log.map(|log| log.open_bets);
+        let played =
+            if rows.order == Order::History { day_limit.min(rows.count) } else { rows.count };
+        let closing_line =
+            log.and_then(|log| ClosingLine::of(&log.bets[first..][..played as usize]));
+        Some(Self { rows, day_limit, has_test, open_bets, closing_line, advice })
     }
 
     /// How many rolling runs fit side by side. The others overlap these, and so repeat their luck.

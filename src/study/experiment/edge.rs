@@ -4,7 +4,7 @@ use super::RunContext;
 use super::results::{Numbers, play_watched};
 use crate::base::error::Result;
 use crate::sim::game::{Bets, View};
-use crate::sim::stats::{Edge, Finding};
+use crate::sim::stats::{Edge, Event, Finding};
 use crate::study::scenario::Scenario;
 
 /// `None` without a bet.
@@ -13,15 +13,24 @@ pub(super) fn edge(
     bets: &Bets,
     context: RunContext,
 ) -> Result<Option<Finding>> {
-    let (mut edge, mut row) = (Edge::new(bets.payouts), Numbers::default());
+    let (log, first_row) =
+        (history.game.bet_log(), history.game.rows().map_or(0, |rows| rows.first));
+    let (mut edge, mut ledger) = (Edge::default(), Numbers::default());
     let mut watch = |day: u32, view: &dyn View, lane: usize| {
-        row.0.clear();
-        view.ledger(lane, &mut row);
+        ledger.0.clear();
+        view.ledger(lane, &mut ledger);
         let [staked, gained] =
-            [0, 1].map(|side| bets.columns.iter().map(|it| row.0[it[side]]).sum::<f64>());
-        if day > 0 && staked > 0.0 {
-            edge.add(gained / staked);
+            [0, 1].map(|side| bets.columns.iter().map(|bet| ledger.0[bet[side]]).sum::<f64>());
+        if day == 0 || staked <= 0.0 {
+            return;
         }
+        let row = first_row + day - 1;
+        // A log knows the terms and the event of each bet. In other records, each row stands alone.
+        let logged = log.map(|log| log.bets[row as usize]);
+        let payouts = logged.map_or(bets.payouts, |bet| [-1.0, bet.shown_odds() - 1.0]);
+        let bet = Event { staked, gained, extremes: payouts.map(|payout| payout * staked) };
+        let is_unlimited = log.is_some_and(|log| log.has_unlimited_losses);
+        edge.add(logged.map_or(row, |bet| bet.event), bet, is_unlimited);
     };
     context.monitor.expect(1);
     play_watched(context.job(history), &mut watch)?;

@@ -29,10 +29,10 @@ impl Claims {
     /// What `finding` shows, as one of these claims.
     pub fn on_record(self, finding: &Finding) -> OnRecord {
         match finding {
-            Finding::Edge(edge) => match self.interval_of(edge) {
-                [low, _] if low > 0.0 => OnRecord::Real,
-                [_, high] if high < 0.0 => OnRecord::Losing,
-                _ => OnRecord::MayBeLuck,
+            Finding::Edge(edge) => match edge.excludes_zero(self.alpha()) {
+                true if edge.mean() > 0.0 => OnRecord::Real,
+                true => OnRecord::Losing,
+                false => OnRecord::MayBeLuck,
             },
             Finding::Timing(timing) => match self.among_shuffles(timing.rank()) {
                 OnRecord::Real if timing.profit <= 0.0 => OnRecord::Unprofitable,

@@ -1,0 +1,333 @@
+//! Giving each column of a log its role, and asking about those that might have one.
+
+use super::headings::{Heading, ROLES, Role};
+use super::settings::{Settings, answers, flag_for_column};
+use super::words::{self, Outcome};
+use crate::base::error::{Error, Place, Result};
+use crate::formats::data::{DataFile, Odds, OddsForm, is_day, quoted};
+use crate::formats::spreadsheet::DecimalMark;
+
+/// Decimal odds under a vague heading are no longer than this, where a share's price may be.
+const LONGEST_VAGUE_ODDS: f64 = 1001.0;
+/// An error offers no more columns than this.
+const MOST_OFFERED: usize = 8;
+
+pub struct Columns {
+    /// One for each column of the file.
+    pub headings: Vec<Heading>,
+    by_role: [Option<usize>; ROLES.len()],
+    /// The costs beside the commission.
+    pub fees: Vec<usize>,
+    /// Those that have no role and are not ignored.
+    pub others: Vec<usize>,
+}
+
+impl Columns {
+    /// Finds the roles, and makes `data` read its dates from the best column for them.
+    pub fn find(data: &mut DataFile, settings: &Settings) -> Result<Self> {
+        let mut columns = Self {
+            headings: data.layout.headings.iter().map(|heading| Heading::of(heading)).collect(),
+            by_role: [None; ROLES.len()],
+            fees: Vec::new(),
+            others: data.columns().collect(),
+        };
+        for key in settings.ignored {
+            let ignored = data.named(key)?;
+            columns.others.retain(|&column| column != ignored);
+        }
+        if let Some(named) = settings.columns {
+            named.allow_keys(&ROLES.map(|(_, name, _)| name))?;
+            for (role, name, _) in ROLES {
+                if let Some(key) = named.get(name) {
+                    columns.give(role, data.named(key)?);
+                }
+            }
+        }
+        for (role, ..) in ROLES {
+            if let Some(column) = columns.best_for(role, data)? {
+                columns.give(role, column);
+            }
+        }
+        columns.find_by_content(data);
+        columns.check_is_enough(data)?;
+        columns.ask_for_stake(data, settings)?;
+        Ok(columns)
+    }
+
+    pub fn of(&self, role: Role) -> Option<usize> {
+        self.by_role[role as usize]
+    }
+
+    pub fn has_any(&self, roles: &[Role]) -> bool {
+        roles.iter().any(|&role| self.of(role).is_some())
+    }
+
+    /// Whether the file says what its bets gained or returned.
+    pub fn has_money(&self) -> bool {
+        self.has_any(&[Role::Profit, Role::Return])
+    }
+
+    /// Whether the stakes can be worked out from other columns.
+    pub fn imply_stakes(&self) -> bool {
+        let has = |role| self.of(role).is_some();
+        has(Role::Odds) && self.has_any(&[Role::Profit, Role::ToWin])
+            || has(Role::Profit) && has(Role::Multiple)
+    }
+
+    /// Such as "odds in column 2 (`Price`), result in column 3 (`W/L`)".
+    pub fn describe(&self, data: &DataFile) -> String {
+        let roles = ROLES.iter().filter_map(|&(role, name, _)| Some((self.of(role)?, name)));
+        let mut read = Vec::from_iter(roles.chain(self.fees.iter().map(|&fee| (fee, "fees"))));
+        read.sort_unstable();
+        let describe = |&(column, name): &(usize, &str)| {
+            format!("{} in {}", name.replace('_', " "), data.describe(column))
+        };
+        Vec::from_iter(read.iter().map(describe)).join(", ")
+    }
+
+    fn give(&mut self, role: Role, column: usize) {
+        self.by_role[role as usize] = Some(column);
+        self.others.retain(|&other| other != column);
+    }
+
+    /// The column with the best heading for a `role` that has none yet, if its cells fit.
+    fn best_for(&self, role: Role, data: &DataFile) -> Result<Option<usize>> {
+        if self.of(role).is_some() {
+            return Ok(None);
+        }
+        let ranked = self.others.iter().filter_map(|&column| {
+            let rank = self.headings[column].rank(role)?;
+            let is_empty = cells(data, column).is_empty();
+            // An empty column gives way to any other.
+            self.fits(role, column, data).then_some(((is_empty, rank), column))
+        });
+        let mut ranked = Vec::from_iter(ranked);
+        ranked.sort_unstable();
+        let is_of_money = matches!(role, Role::Odds | Role::Stake | Role::Profit | Role::Return);
+        match ranked[..] {
+            [(rank, one), (next_rank, other), ..] if rank == next_rank && is_of_money => {
+                let cause = format!("two columns may hold the {}", role.name());
+                Err(whole_file(data, cause).help(answers(offers(data, role, &[one, other]))))
+            }
+            _ => Ok(ranked.first().map(|(_, column)| *column)),
+        }
+    }
+
+    /// Whether the cells of `column` bear out a heading that may also mean something else.
+    fn fits(&self, role: Role, column: usize, data: &DataFile) -> bool {
+        let (heading, cells) = (&self.headings[column], cells(data, column));
+        let most = |test: &dyn Fn(&str) -> bool| most_of(&cells, test);
+        let has_word = || cells.iter().any(|cell| Outcome::of_word(cell).is_some());
+        let is_plain_amount = |cell: &str| words::is_amount(cell) && !words::is_multiple(cell);
+        let is_of_trades =
+            self.of(Role::Odds).is_none() && self.headings.iter().any(Heading::is_of_trades);
+        match role {
+            Role::Date => !cells.is_empty() && most(&is_day),
+            // A line may also be a handicap, or a total of points.
+            Role::Odds if heading.is("line moneyline") => {
+                most(&|cell| !matches!(odds(cell), None | Some(Odds::Decimal(_))))
+            }
+            Role::Odds if heading.is("price avgprice kurs quote") => {
+                !is_of_trades && most(&is_likely_odds)
+            }
+            Role::Odds => !cells.is_empty(),
+            Role::Result => has_word() || cells.iter().all(|cell| Outcome::of_cell(cell).is_some()),
+            Role::Status => has_word(),
+            // These may count shares.
+            Role::Stake if heading.is("units amount") && is_of_trades => false,
+            Role::Stake if heading.is("bet") && is_counter(data, column) => false,
+            Role::Stake if heading.is("stake") => !heading.is_in_percent && !cells.is_empty(),
+            Role::Stake | Role::Liability | Role::Profit | Role::Return | Role::ToWin => {
+                !heading.is_in_percent && !cells.is_empty() && most(&is_plain_amount)
+            }
+            Role::Multiple => self.of(Role::Odds).is_none() && most(&words::is_amount),
+            Role::ClosingOdds => self.of(Role::Odds).is_some_and(|taken| {
+                heading.key.contains("odds") || are_near_odds(data, [taken, column])
+            }),
+            Role::Lay => most(&|cell| words::answer(cell).is_some()),
+            Role::Event if heading.is("market marketname") => {
+                cells.iter().any(|cell| words::fixture(cell).is_some())
+            }
+            // A race's number comes again every day.
+            Role::Event if heading.is("race") => !most(&words::is_amount),
+            _ => true,
+        }
+    }
+
+    /// Gives roles to columns whose cells say what they are, whatever their headings.
+    fn find_by_content(&mut self, data: &mut DataFile) {
+        let is_result = |cell: &str| cell.len() > 1 && Outcome::of_word(cell).is_some();
+        let has_result = self.has_any(&[Role::Result, Role::Status]) || self.has_money();
+        let has_multiple = self.has_any(&[Role::Multiple, Role::Odds]);
+        let searches: [(Role, bool, &dyn Fn(&str) -> bool); 2] = [
+            (Role::Result, has_result, &is_result),
+            (Role::Multiple, has_multiple, &words::is_multiple),
+        ];
+        for (role, is_found, test) in searches {
+            if let (false, &[only]) = (is_found, &self.others_with(data, test)[..]) {
+                self.give(role, only);
+            }
+        }
+        // Nothing returns less than 0, so such a column holds profits.
+        let has_loss = |column: &usize| {
+            cells(data, *column).iter().any(|cell| cell.starts_with(['-', '−', '(']))
+        };
+        if let (None, Some(column)) =
+            (self.of(Role::Profit), self.of(Role::Return).filter(has_loss))
+        {
+            self.by_role[Role::Return as usize] = None;
+            self.give(Role::Profit, column);
+        }
+        let headings = &self.headings;
+        self.fees = self.others.extract_if(.., |column| headings[*column].is_fee()).collect();
+
+        // The layout knows dates under any heading, and those that take several columns.
+        let found = std::mem::take(&mut data.layout.date);
+        data.layout.date = match self.of(Role::Date) {
+            Some(column) if found.first() != Some(&column) => vec![column],
+            None if !found.iter().all(|column| self.others.contains(column)) => Vec::new(),
+            _ => found,
+        };
+        self.by_role[Role::Date as usize] = data.layout.date.first().copied();
+        self.others.retain(|column| !data.layout.date.contains(column));
+    }
+
+    /// The columns without a role whose cells mostly pass `test`.
+    pub fn others_with(&self, data: &DataFile, test: &dyn Fn(&str) -> bool) -> Vec<usize> {
+        let passes = |&column: &usize| {
+            let cells = cells(data, column);
+            !cells.is_empty() && most_of(&cells, test) && !is_counter(data, column)
+        };
+        self.others.iter().copied().filter(passes).collect()
+    }
+
+    /// Refuses a file from which no gain can be had.
+    fn check_is_enough(&self, data: &DataFile) -> Result<()> {
+        if self.headings.iter().any(Heading::is_of_statement) {
+            let cause = "this is the statement of an account, which has several rows for one bet";
+            return Err(whole_file(data, cause)
+                .help("export the list of settled bets, or the profit and loss of each market"));
+        }
+        let has_result = self.has_any(&[Role::Result, Role::Status]);
+        let has_odds = self.has_any(&[Role::Odds, Role::ToWin]);
+        if self.has_money() || self.of(Role::Multiple).is_some() || has_result && has_odds {
+            return Ok(());
+        }
+        let (role, candidates) = if has_result {
+            (Role::Odds, self.others_with(data, &is_likely_odds))
+        } else {
+            let is_headed_so = |column: &usize| {
+                [Role::Result, Role::Status]
+                    .iter()
+                    .any(|&role| self.headings[*column].rank(role).is_some())
+            };
+            let mut candidates = self.others_with(data, &|cell| !words::is_amount(cell));
+            candidates.retain(is_headed_so);
+            candidates.extend(self.others_with(data, &|cell| Outcome::of_cell(cell).is_some()));
+            (Role::Result, candidates)
+        };
+        let amounts = self.others_with(data, &words::is_amount);
+        let mut offered = offers(data, role, &candidates);
+        offered.extend(offers(data, Role::Profit, &amounts));
+        let cause = format!("the file has no column `{}`, and none of profits", role.name());
+        Err(whole_file(data, cause).help(match offered.is_empty() {
+            true => "give a log the columns Odds, Stake and Result, or else Profit".into(),
+            false => answers(offered),
+        }))
+    }
+
+    /// Where the stakes have no column, asks about any that might be it.
+    fn ask_for_stake(&self, data: &DataFile, settings: &Settings) -> Result<()> {
+        if self.has_any(&[Role::Stake, Role::Liability]) {
+            return Ok(());
+        }
+        // Only a heading that speaks of a stake is in doubt where other columns give the stakes, or
+        // among the many numbers of a trade.
+        let has_profit = self.of(Role::Profit).is_some();
+        let needs_heading =
+            self.imply_stakes() || has_profit && self.headings.iter().any(Heading::is_of_trades);
+        let is_stake = |cell: &str| words::is_amount(cell) && !cell.contains(['-', '+', '(']);
+        let mut candidates = self.others_with(data, &|cell| is_stake(cell.trim_end_matches('%')));
+        candidates.retain(|&column| {
+            let heading = &self.headings[column];
+            heading.speaks_of_stake() || !needs_heading && heading.may_be_stake()
+        });
+        let mut amounts = self.others_with(data, &is_stake);
+        amounts.retain(|column| candidates.contains(column));
+        let mut offered = offers(data, Role::Stake, &amounts);
+        if !candidates.is_empty() {
+            let flag = settings.flag_to_ignore(data, &candidates);
+            offered.push(("if the file has no stakes".into(), flag));
+        } else if has_profit || self.imply_stakes() || self.of(Role::Return).is_none() {
+            return Ok(());
+        }
+        let error = whole_file(data, "no heading says which column holds the stakes");
+        Err(error.help(match offered.is_empty() {
+            true => "add a column Stake, without which a return tells no profit".into(),
+            false => answers(offered),
+        }))
+    }
+}
+
+/// For each of `columns`, the answer that it has `role`.
+pub fn offers(data: &DataFile, role: Role, columns: &[usize]) -> Vec<(String, String)> {
+    let offer = |&column: &usize| {
+        let first = quoted(cells(data, column).first().unwrap_or(&""));
+        let (described, name) = (data.describe(column), role.name());
+        let when = format!("if {described}, which starts with {first}, holds the {name}");
+        (when, flag_for_column(data, name, column))
+    };
+    columns.iter().take(MOST_OFFERED).map(offer).collect()
+}
+
+fn whole_file(data: &DataFile, cause: impl Into<String>) -> Error {
+    Error::input(cause).at(&Place::named(&data.name))
+}
+
+/// The first cells of `column` that hold anything.
+fn cells<'a>(data: &'a DataFile, column: usize) -> Vec<&'a str> {
+    let rows = data.sample.iter().filter(|row| !data.layout.is_repeated_by(row));
+    rows.map(|row| row.cell(column)).filter(|cell| !words::is_missing(cell)).collect()
+}
+
+fn most_of(cells: &[&str], test: &dyn Fn(&str) -> bool) -> bool {
+    2 * cells.iter().filter(|cell| test(cell)).count() >= cells.len()
+}
+
+/// `cell` as odds, with either decimal mark.
+fn odds(cell: &str) -> Option<Odds> {
+    Odds::read(&cell.replace(',', "."), DecimalMark::Point).ok()
+}
+
+/// False for a handicap such as `+3.5`, a probability, and the price of most shares.
+fn is_likely_odds(cell: &str) -> bool {
+    match odds(cell) {
+        Some(Odds::Decimal(odds)) => {
+            (1.0..=LONGEST_VAGUE_ODDS).contains(&odds) && !cell.starts_with('+')
+        }
+        other => other.is_some(),
+    }
+}
+
+/// Whether two columns hold odds, of which one is seldom twice the other.
+fn are_near_odds(data: &DataFile, columns: [usize; 2]) -> bool {
+    let pairs = data.sample.iter().map(|row| columns.map(|column| row.cell(column)));
+    let pairs =
+        Vec::from_iter(pairs.filter(|pair| !pair.iter().any(|cell| words::says_nothing(cell))));
+    let decimal = |cell: &str| odds(cell)?.decimal(Some(OddsForm::American)).ok();
+    let ratios = pairs.iter().filter_map(|[one, other]| Some(decimal(one)? / decimal(other)?));
+    4 * ratios.filter(|ratio| (0.5..=2.0).contains(ratio)).count() >= 3 * pairs.len()
+}
+
+/// Whether `column` numbers the rows, upwards or downwards.
+fn is_counter(data: &DataFile, column: usize) -> bool {
+    let numbers: Option<Vec<u64>> =
+        cells(data, column).iter().map(|cell| cell.parse().ok()).collect();
+    let counts = |numbers: Vec<u64>| {
+        let goes = |[earlier, later]: [usize; 2]| {
+            numbers.windows(2).all(|pair| pair[later].checked_sub(pair[earlier]) == Some(1))
+        };
+        numbers.len() > 2 && (goes([0, 1]) || goes([1, 0]))
+    };
+    data.layout.headings[column].contains('#') || numbers.is_some_and(counts)
+}

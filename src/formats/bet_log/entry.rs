@@ -1,0 +1,88 @@
+//! A bet as its row gives it.
+
+use super::Source;
+use super::cells::Cells;
+use super::headings::Role;
+use super::settings::{answers, flag_for_column};
+use super::words::{self, Kind, Outcome};
+use crate::base::error::{Error, Result};
+
+/// What a row says of a bet that is over. Money is in cents, which need not be whole.
+#[derive(Default)]
+pub struct Entry {
+    pub line: u32,
+    pub outcome: Option<Outcome>,
+    pub kind: Kind,
+    /// Decimal, and as the backer has them.
+    pub odds: Option<f64>,
+    pub closing_odds: Option<f64>,
+    pub stake: Option<f64>,
+    pub liability: Option<f64>,
+    pub profit: Option<f64>,
+    pub returned: Option<f64>,
+    pub to_win: Option<f64>,
+    pub cash_out: Option<f64>,
+    pub multiple: Option<f64>,
+    /// The part of the stake that was a free bet, if the file gives an amount.
+    pub free_stake: Option<f64>,
+    pub commission: Option<Commission>,
+    pub fees: f64,
+    pub place_terms: Option<f64>,
+    /// An unread column whose cell may change what the bet paid.
+    pub doubt: Option<usize>,
+    /// In lower case, and empty if the row names none.
+    pub event: String,
+    /// The word for the outcome, kept only if it alone does not settle the bet.
+    pub word: String,
+}
+
+/// A cell of commission that is not 0.
+#[derive(Clone, Copy)]
+pub struct Commission {
+    pub number: f64,
+    pub has_percent_sign: bool,
+    pub has_currency: bool,
+}
+
+impl Entry {
+    /// Takes in the money and the costs of a row.
+    pub fn read_amounts(&mut self, cells: Cells) -> Result<()> {
+        let (Source { data, columns, .. }, row) = (cells.source, cells.row);
+        self.stake = cells.amount(Role::Stake)?;
+        if let Some(column) =
+            columns.of(Role::Stake).filter(|_| self.stake.is_some_and(|stake| stake < 0.0))
+        {
+            let answer = ("if the column holds profits", flag_for_column(data, "profit", column));
+            let remedy = format!("correct it\n{}", answers([answer]));
+            return Err(Error::input("a stake cannot be negative").help(remedy));
+        }
+        self.liability = cells.amount(Role::Liability)?.map(f64::abs);
+        self.profit = cells.amount(Role::Profit)?;
+        self.returned = cells.amount(Role::Return)?;
+        self.to_win = cells.amount(Role::ToWin)?;
+        let multiple = cells.cell(Role::Multiple).map(words::without_unit);
+        self.multiple = multiple.map(|cell| cells.number(cell, 0, "multiple")).transpose()?;
+        match cells.marked(Role::CashOut) {
+            Some(cell) if words::answer(cell).is_some() => self.outcome = Some(Outcome::CashedOut),
+            Some(cell) => self.cash_out = Some(cells.cents(cell, "cash-out")?),
+            None => {}
+        }
+        if let Some(cell) = cells.marked(Role::Commission) {
+            let digits = cell.trim_end_matches('%').trim_end();
+            self.commission = Some(Commission {
+                number: cells.number(digits, 0, "commission")?.abs(),
+                has_percent_sign: digits != cell,
+                has_currency: digits.contains(|c: char| c.is_alphabetic() || "$£€".contains(c)),
+            });
+        }
+        for &column in columns.fees.iter().filter(|&&fee| !words::says_nothing(row.cell(fee))) {
+            match cells.cents(row.cell(column), "fee") {
+                // A swap is interest, which may go either way.
+                Ok(swap) if columns.headings[column].has("swap") => self.fees -= swap,
+                Ok(fee) => self.fees += fee.abs(),
+                Err(_) => self.doubt = Some(column),
+            }
+        }
+        Ok(())
+    }
+}

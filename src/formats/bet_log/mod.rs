@@ -1,0 +1,188 @@
+//! A log of bets or of closed trades, as bookmakers, exchanges, trackers and spreadsheets save it.
+//!
+//! `columns` gives each column its role, by the `headings` and `words` that such files use and by
+//! the user's `settings`. The `reader` makes an `entry` of the `cells` of each row, with its `kind`.
+//! `conventions` works out what only a whole column shows, `settle` turns each entry into money,
+//! and `order` puts them oldest first and groups them by event.
+//! The result is a [`BetLog`], in which every kind of bet has one form.
+
+mod cells;
+mod columns;
+mod conventions;
+mod entry;
+mod headings;
+mod kind;
+mod order;
+mod reader;
+mod settings;
+mod settle;
+mod words;
+
+use crate::base::error::{Error, Place, Result};
+use crate::base::money::{Amount, Currency};
+use crate::base::{limits, text};
+use crate::formats::data::{DataFile, NotedRows, Vocabulary};
+use crate::formats::document::{File, Node};
+use columns::Columns;
+use conventions::Conventions;
+use headings::{Heading, Role};
+use reader::Entries;
+use settings::Settings;
+use settle::Settled;
+
+/// The settled bets of a file, oldest first. There is at least one.
+pub struct BetLog {
+    pub bets: Vec<Bet>,
+    /// The bets that were left out because they are not settled yet.
+    pub open_bets: u64,
+    /// Whether a loss may be larger than the stake, as a trade's may.
+    pub has_unlimited_losses: bool,
+    /// What was read, and how.
+    pub note: String,
+    pub warnings: Vec<String>,
+    pub file: File,
+}
+
+/// A bet in terms of the money at risk, so that a lay is a bet on the opposite outcome.
+#[derive(Clone, Copy, Debug)]
+pub struct Bet {
+    pub line: u32,
+    /// The cents at risk.
+    pub stake: i64,
+    /// The cents that it gained, the refund included.
+    pub profit: i64,
+    /// What each dollar gained, before the refund. `stake` times this, rounded down, is exact.
+    pub gain: f64,
+    /// The cents of a lost stake that were a free bet.
+    pub refund: i64,
+    /// What a win returns for each dollar at risk, if the file says.
+    pub odds: Option<f64>,
+    /// The same, at the last odds before the event began.
+    pub closing_odds: Option<f64>,
+    /// From 0 for a loss to 1 for a win.
+    pub result: f64,
+    /// Bets with the same number may have shared their luck.
+    pub event: u32,
+}
+
+impl Bet {
+    /// The odds as strategies see them. A trade, which has none, is shown as even money.
+    pub fn shown_odds(&self) -> f64 {
+        self.odds.unwrap_or(2.0)
+    }
+}
+
+impl BetLog {
+    /// The keys that [`Self::read`] reads.
+    pub const KEYS: &[&str] = settings::KEYS;
+
+    /// Reads the file that `table` names.
+    pub fn read(table: &Node) -> Result<Self> {
+        let file = table.require("file", "\"log.csv\"")?.file(limits::PRICE_FILE_BYTES)?;
+        let settings = Settings::read(table)?;
+        let is_word = |cell: &str| words::is_value(cell);
+        let is_heading = |cell: &str| {
+            !is_word(cell) && (Heading::of(cell).is_known() || settings.names_column(cell))
+        };
+        let vocabulary = Vocabulary {
+            is_heading: &is_heading,
+            is_word: &is_word,
+            content: "bets",
+            example: "2024-03-02,2.50,10,won",
+        };
+        let mut data = DataFile::open(&file, &settings.options.sheet, vocabulary)?;
+        let columns = Columns::find(&mut data, &settings)?;
+        let source = Source { data: &data, columns: &columns, settings: &settings };
+
+        let Entries { list, open_bets, legs, transfers, remarks } = reader::read_all(&source)?;
+        let conventions = Conventions::of(&list, &source)?;
+        let (mut settled, mut incomplete) = (Vec::new(), NotedRows::default());
+        for entry in list {
+            match settle::settle(&entry, &conventions, &source)? {
+                Some(money) => settled.push((entry, money)),
+                None => incomplete.add(entry.line.into()),
+            }
+        }
+        if settled.is_empty() {
+            return Err(source.no_settled_bet(open_bets));
+        }
+        let order = order::of(&Vec::from_iter(settled.iter().map(|(entry, _)| entry)), &source)?;
+        let mut carried = 0.0;
+        let bets = Vec::from_iter(order.places.iter().map(|place| {
+            let (entry, money) = &settled[place.entry];
+            money.to_bet(entry.line, place.event, &mut carried)
+        }));
+
+        let is_trade = |(_, money): &(_, Settled)| money.may_lose_more_than_its_stake();
+        let name = file.name();
+        let left_out = [(open_bets, "open bet"), (legs, "parlay leg"), (transfers, "transfer")];
+        let mut note = vec![totals(&bets, left_out)];
+        note.extend(remarks.warning("left out", "of notes or totals"));
+        note.push(columns.describe(&data));
+        note.extend(conventions.notes);
+        let warnings = [
+            incomplete.warning("skipped", "with a value missing"),
+            order.warning,
+            conventions.warning,
+        ];
+        Ok(Self {
+            has_unlimited_losses: bets.iter().all(|bet| bet.odds.is_none())
+                || settled.iter().any(is_trade),
+            bets,
+            open_bets,
+            note: format!("{name}: {}", note.join("; ")),
+            warnings: warnings.iter().flatten().map(|text| format!("{name}: {text}")).collect(),
+            file: file.clone(),
+        })
+    }
+}
+
+/// What the `bets` came to, for the user to check against the account, and what was `left_out`.
+fn totals(bets: &[Bet], left_out: [(u64, &str); 3]) -> String {
+    let sum = |cents: &dyn Fn(&Bet) -> i64| {
+        let mut sum = Amount::ZERO;
+        bets.iter().for_each(|bet| sum += &Amount::new(cents(bet)));
+        Currency::Cents.pretty(&sum)
+    };
+    let mut totals = format!(
+        "read {}, with a profit of {} on {} at risk",
+        text::counted(bets.len() as u64, "settled bet"),
+        sum(&|bet| bet.profit),
+        sum(&|bet| bet.stake)
+    );
+    for (count, noun) in left_out.into_iter().filter(|(count, _)| *count > 0) {
+        totals += &format!("; left out {}", text::counted(count, noun));
+    }
+    totals
+}
+
+/// A file whose columns have their roles.
+struct Source<'a> {
+    data: &'a DataFile<'a>,
+    columns: &'a Columns,
+    settings: &'a Settings<'a>,
+}
+
+impl Source<'_> {
+    /// The heading of the column that has `role`.
+    fn heading(&self, role: Role) -> Option<&Heading> {
+        Some(&self.columns.headings[self.columns.of(role)?])
+    }
+
+    /// Such as "column 5 (`Stake`)", for a role that has a column.
+    fn describe(&self, role: Role) -> String {
+        self.columns.of(role).map(|column| self.data.describe(column)).unwrap_or_default()
+    }
+
+    /// The flag that leaves `column` unread.
+    fn flag_to_ignore(&self, column: usize) -> String {
+        self.settings.flag_to_ignore(self.data, &[column])
+    }
+
+    fn no_settled_bet(&self, open_bets: u64) -> Error {
+        let (open, read) = (text::counted(open_bets, "open bet"), self.columns.describe(self.data));
+        Error::input(format!("the log has no settled bet, and {open}"))
+            .at(&Place::named(&self.data.name))
+            .help(format!("fill in how the bets ended; this was read: {read}"))
+    }
+}

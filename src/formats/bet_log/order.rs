@@ -1,0 +1,132 @@
+//! Putting the bets of a log oldest first, and grouping those that may have shared their luck.
+
+use rustc_hash::FxHashMap;
+
+use super::Source;
+use super::entry::Entry;
+use super::headings::Role;
+use super::settings::{answers, flag};
+use super::words;
+use crate::base::error::Result;
+use crate::formats::data::{DataFile, DateNotation, DateOrder, Moment, is_day, quoted};
+use crate::formats::spreadsheet::Row;
+
+pub struct Order {
+    /// Oldest first.
+    pub places: Vec<Place>,
+    pub warning: Option<String>,
+}
+
+#[derive(PartialEq, Eq)]
+pub struct Place {
+    /// Its number among the entries.
+    pub entry: usize,
+    /// The same for all the bets of one event or, where they name none, of one date.
+    pub event: u32,
+}
+
+/// What bets are grouped by.
+#[derive(PartialEq, Eq, Hash)]
+enum Group<'a> {
+    Event(&'a str),
+    Date(&'a str),
+    Alone(usize),
+}
+
+/// The order of `entries`, which are in that of the file.
+pub fn of(entries: &[&Entry], source: &Source) -> Result<Order> {
+    let data = source.data;
+    let as_written = 0..entries.len();
+    if data.layout.date.is_empty() {
+        return Ok(Order { places: places(entries, as_written, &[]), warning: None });
+    }
+    let texts = dates(entries, data, |row| Ok(data.layout.date_text(row).into_owned()))?;
+    let given = source.settings.options.date_order;
+    if given.is_none() && !texts.iter().any(|text| is_day(text)) {
+        let column = source.describe(Role::Date);
+        let warning =
+            format!("{column} has no full dates, so the first row is taken as the oldest");
+        let warning = Some(warning).filter(|_| !texts.is_empty());
+        return Ok(Order { places: places(entries, as_written, &texts), warning });
+    }
+    let in_order = |order| by_date(entries, source, &DateNotation::settle(data, order)?);
+    let doubt = match DateNotation::settle(data, given) {
+        Ok(notation) => {
+            return Ok(Order { places: by_date(entries, source, &notation)?, warning: None });
+        }
+        Err(doubt) => doubt,
+    };
+    // Whether 03/05 is in March or in May matters only if it changes the order of the bets.
+    let readings = DateOrder::ALL.into_iter();
+    let readings = readings.filter_map(|order| Some((order, in_order(Some(order)).ok()?)));
+    let mut readings = Vec::from_iter(readings);
+    if !readings.is_empty() && readings.iter().all(|(_, places)| *places == readings[0].1) {
+        return Ok(Order { places: readings.remove(0).1, warning: None });
+    }
+    let first_part = |order| ["day", "month", "year"][order as usize];
+    let answer = |&(order, _): &(DateOrder, _)| {
+        (format!("if the {} comes first", first_part(order)), flag("date_order", order.key()))
+    };
+    Err(if readings.is_empty() { doubt } else { doubt.help(answers(readings.iter().map(answer))) })
+}
+
+fn by_date(entries: &[&Entry], source: &Source, notation: &DateNotation) -> Result<Vec<Place>> {
+    let data = source.data;
+    let moments: Vec<Moment> = dates(entries, data, |row| {
+        notation.moment(data, row)?.ok_or_else(|| {
+            let cause = format!("{} is not a date", quoted(&data.layout.date_text(row)));
+            let flag = source.settings.flag_to_ignore(data, &data.layout.date);
+            let remedy = answers([("to play the rows as they stand", flag)]);
+            data.error(row.line, cause).help(format!("write it as 2024-01-31\n{remedy}"))
+        })
+    })?;
+    let mut order = Vec::from_iter(0..moments.len());
+    let steps = moments.windows(2).map(|pair| i64::from(pair[1].since(pair[0]).signum()));
+    // In a file with the newest first, so are the bets of one date.
+    if steps.sum::<i64>() < 0 {
+        order.reverse();
+    }
+    order.sort_by_key(|&entry| moments[entry].since(moments[0]));
+    let days = Vec::from_iter(moments.iter().map(|moment| moment.text(false)));
+    Ok(places(entries, order.into_iter(), &days))
+}
+
+/// What `read` makes of each entry's date, or nothing if none has one. An entry without a date has
+/// that of the one above, as in a spreadsheet that names each day once.
+fn dates<T: Clone>(
+    entries: &[&Entry],
+    data: &DataFile,
+    read: impl Fn(&Row) -> Result<T>,
+) -> Result<Vec<T>> {
+    let mut written = Vec::with_capacity(entries.len());
+    data.walk(|row| {
+        if u64::from(entries[written.len()].line) == row.line {
+            let is_blank = words::is_missing(row.cell(data.layout.date[0]));
+            written.push(if is_blank { None } else { Some(read(row)?) });
+        }
+        Ok(written.len() < entries.len())
+    })?;
+    let Some(mut latest) = written.iter().flatten().next().cloned() else { return Ok(Vec::new()) };
+    let fill = |date: Option<T>| {
+        if let Some(date) = date {
+            latest = date;
+        }
+        latest.clone()
+    };
+    Ok(written.into_iter().map(fill).collect())
+}
+
+/// The entries in `order`, each with the number of its group. `days` is empty without dates.
+fn places(entries: &[&Entry], order: impl Iterator<Item = usize>, days: &[String]) -> Vec<Place> {
+    let mut numbers = FxHashMap::default();
+    let place = |entry: usize| {
+        let group = match (entries[entry].event.as_str(), days.get(entry)) {
+            ("", Some(day)) => Group::Date(day),
+            ("", None) => Group::Alone(entry),
+            (event, _) => Group::Event(event),
+        };
+        let next = numbers.len() as u32;
+        Place { entry, event: *numbers.entry(group).or_insert(next) }
+    };
+    order.map(place).collect()
+}

@@ -1,0 +1,283 @@
+//! Reading each row of a log as a bet, or as something to leave out.
+
+use super::cells::Cells;
+use super::entry::Entry;
+use super::headings::Role;
+use super::settings::{answers, flag};
+use super::words::{self, Outcome};
+use super::{Source, kind};
+use crate::base::error::{Error, Place, Result};
+use crate::formats::data::{self, NotedRows, Odds, OddsForm, has_digit, headings, quoted};
+use crate::formats::spreadsheet::DecimalMark;
+
+/// The columns of numbers, with first those that best show the decimal mark.
+const NUMBERS: [Role; 9] = [
+    Role::Odds,
+    Role::Profit,
+    Role::Stake,
+    Role::Return,
+    Role::Multiple,
+    Role::Liability,
+    Role::ToWin,
+    Role::CashOut,
+    Role::Commission,
+];
+
+#[derive(Default)]
+pub struct Entries {
+    /// In the order of the file.
+    pub list: Vec<Entry>,
+    pub open_bets: u64,
+    /// The rows below a parlay that give its selections.
+    pub legs: u64,
+    /// Deposits and withdrawals.
+    pub transfers: u64,
+    /// Notes and totals.
+    pub remarks: NotedRows,
+}
+
+/// Reads every row of the file.
+pub fn read_all(source: &Source) -> Result<Entries> {
+    let mark = decimal_mark(source)?;
+    let mut reader = Reader {
+        source,
+        found: Entries::default(),
+        written_odds: Vec::new(),
+        total_profit: 0.0,
+        currency: String::new(),
+    };
+    source.data.walk(|row| {
+        let in_line = |error: Error| error.at(&Place::line(&source.data.name, row.line));
+        reader.read(Cells { source, row, mark }).map(|()| true).map_err(in_line)
+    })?;
+    reader.finish()
+}
+
+fn decimal_mark(source: &Source) -> Result<DecimalMark> {
+    if let Some(mark) = source.settings.options.decimal {
+        return Ok(mark);
+    }
+    let columns = Vec::from_iter(NUMBERS.iter().filter_map(|&role| source.columns.of(role)));
+    data::decimal_mark(source.data, &columns, "value").map_err(|error| {
+        let answer = |mark| (format!("if the decimals follow a {mark}"), flag("decimal", mark));
+        match error.message().contains("ambiguous") {
+            true => error.help(answers(["point", "comma"].map(answer))),
+            false => error,
+        }
+    })
+}
+
+struct Reader<'a> {
+    source: &'a Source<'a>,
+    found: Entries,
+    /// The odds and the closing odds of each entry, which only the whole column makes clear.
+    written_odds: Vec<[Option<Odds>; 2]>,
+    total_profit: f64,
+    /// That of the first bet.
+    currency: String,
+}
+
+impl Reader<'_> {
+    fn read(&mut self, cells: Cells) -> Result<()> {
+        let (data, row) = (self.source.data, cells.row);
+        if data.layout.is_repeated_by(row) || !self.is_bet(cells) {
+            return Ok(());
+        }
+        data.check_shape(row)?;
+        let word = self.word(cells);
+        let outcome = word.and_then(|word| self.outcome(word));
+        if outcome == Some(Outcome::Open) {
+            self.found.open_bets += 1;
+            return Ok(());
+        }
+        let mut entry = Entry { line: row.line as u32, outcome, ..Entry::default() };
+        entry.read_amounts(cells)?;
+        kind::read(cells, &mut entry)?;
+        if outcome.and_then(Outcome::share).is_none() {
+            entry.word = word.unwrap_or_default().to_owned();
+        }
+        if self.is_open(cells, &entry)? {
+            self.found.open_bets += 1;
+            return Ok(());
+        }
+        self.check_currency(cells)?;
+        let odds = match cells.cell(Role::Odds).map(|cell| Odds::read(cell, cells.mark)) {
+            // A word such as `SP` does no harm where the money is known.
+            Some(Err(_)) if entry.profit.is_some() || outcome == Some(Outcome::Lost) => None,
+            odds => odds.transpose()?,
+        };
+        let closing = cells.cell(Role::ClosingOdds);
+        let closing = closing.and_then(|cell| Odds::read(cell, cells.mark).ok());
+        if let Some(event) = cells.cell(Role::Event) {
+            let heading = self.source.heading(Role::Event);
+            let is_market = heading.is_some_and(|heading| heading.is("market marketname"));
+            let is_name = !is_market && !words::is_sport(event);
+            let name = words::fixture(event).or(is_name.then_some(event));
+            entry.event = name.unwrap_or_default().trim().to_lowercase();
+        }
+        self.total_profit += entry.profit.unwrap_or(0.0);
+        self.written_odds.push([odds, closing]);
+        self.found.list.push(entry);
+        Ok(())
+    }
+
+    /// Counts a row as something else unless it is a bet.
+    fn is_bet(&mut self, cells: Cells) -> bool {
+        use Role::{Date, Liability, Multiple, Odds, Profit, Return, Stake};
+        let (columns, row) = (self.source.columns, cells.row);
+        let has_result = self.word(cells).is_some_and(|word| self.outcome(word).is_some());
+        let has_number = NUMBERS.iter().any(|&role| cells.cell(role).is_some_and(has_digit));
+        let date = cells.cell(Date);
+        let is_bare = !has_result && !cells.has_any(&[Odds]);
+        let label = row.cells().find(|cell| !cell.is_empty()).unwrap_or_default();
+        let is_dated = date.is_some_and(has_digit);
+        // A bet on the total of goals has a word for its result.
+        let has_word = self.word(cells).and_then(Outcome::of_word).is_some();
+        let is_total = headings::is_summary(label) && !is_dated && !has_word;
+        let is_labelled = is_bare && date.is_some_and(|date| !has_digit(date));
+        let is_sum = is_bare
+            && !is_dated
+            && (columns.has_any(&[Date, Odds, Role::Result]) || row.cell(0).is_empty())
+            && (cells.has_any(&[Stake]) && columns.of(Odds).is_some() || self.sums_profits(cells));
+        let is_leg = columns.of(Date).is_some()
+            && columns.of(Stake).is_some()
+            && cells.has_any(&[Odds])
+            && !cells.has_any(&[Date, Stake, Liability, Profit, Return, Multiple]);
+        let found = &mut self.found;
+        if is_total || is_labelled || is_sum || !has_number && !has_result && !is_dated {
+            found.remarks.add(row.line);
+        } else if is_bare && row.cells().any(words::is_transfer) {
+            found.transfers += 1;
+        } else if is_leg {
+            found.legs += 1;
+        } else {
+            return true;
+        }
+        false
+    }
+
+    /// Whether the profit of a row is that of all the rows above it.
+    fn sums_profits(&self, cells: Cells) -> bool {
+        let profit = cells.amount(Role::Profit).ok().flatten();
+        let is_sum = profit.is_some_and(|profit| (profit - self.total_profit).abs() < 1.0);
+        is_sum && self.found.list.len() > 1
+    }
+
+    /// What a row says of its outcome. A status overrules a result only where the bet did not run out.
+    fn word<'r>(&self, cells: Cells<'r>) -> Option<&'r str> {
+        let (result, status) = (cells.cell(Role::Result), cells.cell(Role::Status));
+        let says = |cell: Option<&str>| cell.and_then(|cell| self.outcome(cell));
+        match (says(result), says(status)) {
+            (_, Some(Outcome::CashedOut | Outcome::Void)) => status,
+            (None | Some(Outcome::Settled), Some(outcome)) if outcome != Outcome::Settled => status,
+            _ => result.or(status),
+        }
+    }
+
+    fn outcome(&self, word: &str) -> Option<Outcome> {
+        let (source, key) = (self.source, words::key(word));
+        let own = source.settings.words.iter().find(|(own, _)| *own == key);
+        // Bet-Analytix heads its results `State`, and means "pending" by a P.
+        let is_pending =
+            key == "p" && source.heading(Role::Status).is_some_and(|heading| heading.is("state"));
+        let usual = || if is_pending { Some(Outcome::Open) } else { Outcome::of_cell(word) };
+        own.map(|(_, outcome)| *outcome).or_else(usual)
+    }
+
+    /// Whether a bet whose word does not settle it is still open. Refuses a word that leaves doubt.
+    fn is_open(&self, cells: Cells, entry: &Entry) -> Result<bool> {
+        let columns = self.source.columns;
+        let money = [entry.profit, entry.returned, entry.multiple, entry.cash_out];
+        let has_money = money.iter().flatten().any(|amount| *amount != 0.0);
+        match entry.outcome {
+            Some(Outcome::Placed) if entry.kind.is_each_way => Ok(false),
+            Some(Outcome::Placed) if columns.has_money() => {
+                // A return beside an open bet is what it would return.
+                let is_status = cells.cell(Role::Status) == Some(&entry.word);
+                Ok(!has_money || is_status && entry.profit.is_none())
+            }
+            Some(Outcome::Placed) => Err(self.unknown_word(&entry.word)),
+            Some(_) => Ok(false),
+            None if !entry.word.is_empty() => match entry.profit.or(entry.multiple) {
+                Some(gain) if gain != 0.0 => Ok(false),
+                _ => Err(self.unknown_word(&entry.word)),
+            },
+            None if columns.has_any(&[Role::Result, Role::Status]) => {
+                let gains = [entry.profit, entry.multiple, entry.cash_out];
+                Ok(gains.iter().flatten().all(|amount| *amount == 0.0))
+            }
+            None => {
+                let date = self.source.heading(Role::Date);
+                let is_unclosed = date.is_some_and(|heading| heading.is_of_settlement())
+                    && !cells.has_any(&[Role::Date]);
+                Ok(is_unclosed || money.iter().all(Option::is_none))
+            }
+        }
+    }
+
+    fn unknown_word(&self, word: &str) -> Error {
+        let error = Error::input(format!("{} does not say how the bet ended", quoted(word)));
+        if words::is_amount(word) {
+            return error.help("write won, lost or push, or else 1, 0 or 0.5");
+        }
+        let key = format!("words.{}", words::key(word));
+        let answer = |name| (format!("if the bet is {name}"), flag(&key, name));
+        error.help(answers(["won", "lost", "void", "open"].map(answer)))
+    }
+
+    fn check_currency(&mut self, cells: Cells) -> Result<()> {
+        let (Some(currency), Some(column)) =
+            (cells.cell(Role::Currency), self.source.columns.of(Role::Currency))
+        else {
+            return Ok(());
+        };
+        if self.currency.is_empty() {
+            currency.clone_into(&mut self.currency);
+        }
+        if self.currency.eq_ignore_ascii_case(currency) {
+            return Ok(());
+        }
+        let (this, first) = (quoted(currency), quoted(&self.currency));
+        Err(Error::input(format!("this bet is in {this}, and the first is in {first}")).help(
+            format!(
+                "keep one currency in a log\nto add up the amounts as they stand: {}",
+                self.source.flag_to_ignore(column)
+            ),
+        ))
+    }
+
+    /// Gives the entries their odds.
+    fn finish(mut self) -> Result<Entries> {
+        let source = self.source;
+        let by_heading = source.heading(Role::Odds).and_then(|heading| {
+            let forms =
+                [("american us line", OddsForm::American), ("decimal dec", OddsForm::Decimal)];
+            forms.into_iter().find_map(|(words, form)| heading.has(words).then_some(form))
+        });
+        let shown = |side: usize| {
+            OddsForm::shown_by(self.written_odds.iter().filter_map(|pair| pair[side]))
+        };
+        let form = source.settings.odds.or(shown(0)).or(by_heading).or(shown(1));
+        let closing_form = shown(1).or(form);
+        for (entry, [odds, closing]) in self.found.list.iter_mut().zip(&self.written_odds) {
+            let error = |cause: String| source.data.error(entry.line.into(), cause);
+            let decimal = odds.map(|odds| odds.decimal(form)).transpose().map_err(|unclear| {
+                let answer = |form| (format!("if they are {form}"), flag("odds", form));
+                error(unclear.message().into()).help(answers(["american", "decimal"].map(answer)))
+            })?;
+            entry.odds = match decimal {
+                // Trackers write 0 for odds that they do not know.
+                Some(odds) if odds == 0.0 && entry.profit.is_some() => None,
+                Some(odds) if odds < 1.0 => {
+                    let remedy =
+                        "write decimal odds as 2.5, American as +150 or -110, or fractional as 6/4";
+                    return Err(error(format!("the odds {odds} are below 1")).help(remedy));
+                }
+                odds => odds,
+            };
+            let closing = closing.and_then(|odds| odds.decimal(closing_form).ok());
+            entry.closing_odds = closing.filter(|odds| *odds > 1.0);
+        }
+        Ok(self.found)
+    }
+}
