@@ -45,6 +45,13 @@ pub struct Commission {
 }
 
 impl Entry {
+    /// Whether its word or its money says that it lost.
+    pub fn shows_loss(&self) -> bool {
+        let short = self.returned.map(|returned| returned - self.stake.unwrap_or(0.0));
+        matches!(self.outcome, Some(Outcome::Lost | Outcome::HalfLost))
+            || [self.profit, self.multiple, short].into_iter().flatten().any(|gain| gain < 0.0)
+    }
+
     /// Takes in the money and the costs of a row.
     pub fn read_amounts(&mut self, cells: Cells) -> Result<()> {
         let (Source { data, columns, .. }, row) = (cells.source, cells.row);

@@ -23,6 +23,9 @@ const NUMBERS: [Role; 9] = [
     Role::Commission,
 ];
 
+/// The key of `words` for a row that says nothing of its outcome.
+const BLANK: &str = "blank";
+
 #[derive(Default)]
 pub struct Entries {
     /// In the order of the file.
@@ -45,6 +48,7 @@ pub fn read_all(source: &Source) -> Result<Entries> {
         written_odds: Vec::new(),
         total_profit: 0.0,
         currency: String::new(),
+        first_blank: None,
     };
     source.data.walk(|row| {
         let in_line = |error: Error| error.at(&Place::line(&source.data.name, row.line));
@@ -75,6 +79,8 @@ struct Reader<'a> {
     total_profit: f64,
     /// That of the first bet.
     currency: String,
+    /// The first line below a settled bet that was taken as open because it says nothing.
+    first_blank: Option<u32>,
 }
 
 impl Reader<'_> {
@@ -97,13 +103,22 @@ impl Reader<'_> {
             entry.word = word.unwrap_or_default().to_owned();
         }
         if self.is_open(cells, &entry)? {
-            self.found.open_bets += 1;
-            return Ok(());
+            if word.is_none() {
+                entry.outcome = self.own_outcome(BLANK);
+                if entry.outcome.is_none() && !self.found.list.is_empty() {
+                    self.first_blank.get_or_insert(entry.line);
+                }
+            }
+            if word.is_some() || matches!(entry.outcome, None | Some(Outcome::Open)) {
+                self.found.open_bets += 1;
+                return Ok(());
+            }
         }
         self.check_currency(cells)?;
         let odds = match cells.cell(Role::Odds).map(|cell| Odds::read(cell, cells.mark)) {
             // A word such as `SP` does no harm where the money is known.
-            Some(Err(_)) if entry.profit.is_some() || outcome == Some(Outcome::Lost) => None,
+            Some(Err(_)) if entry.profit.is_some() => None,
+            Some(Err(_)) if entry.outcome == Some(Outcome::Lost) && !entry.kind.is_lay => None,
             odds => odds.transpose()?,
         };
         let closing = cells.cell(Role::ClosingOdds);
@@ -134,7 +149,11 @@ impl Reader<'_> {
         // A bet on the total of goals has a word for its result.
         let has_word = self.word(cells).and_then(Outcome::of_word).is_some();
         let is_total = headings::is_summary(label) && !is_dated && !has_word;
-        let is_labelled = is_bare && date.is_some_and(|date| !has_digit(date));
+        // A word for its date, as in "Yield, 17%". But a bare amount is all that some logs say of a bet.
+        let has_amount = cells.has_any(&[Stake, Profit, Return, Multiple]);
+        let lacks_terms = is_bare && columns.has_any(&[Odds, Role::Result, Role::Status]);
+        let is_labelled =
+            date.is_some() && !is_dated && !has_result && (lacks_terms || !has_amount);
         let is_sum = is_bare
             && !is_dated
             && (columns.has_any(&[Date, Odds, Role::Result]) || row.cell(0).is_empty())
@@ -176,12 +195,17 @@ impl Reader<'_> {
 
     fn outcome(&self, word: &str) -> Option<Outcome> {
         let (source, key) = (self.source, words::key(word));
-        let own = source.settings.words.iter().find(|(own, _)| *own == key);
         // Bet-Analytix heads its results `State`, and means "pending" by a P.
         let is_pending =
             key == "p" && source.heading(Role::Status).is_some_and(|heading| heading.is("state"));
         let usual = || if is_pending { Some(Outcome::Open) } else { Outcome::of_cell(word) };
-        own.map(|(_, outcome)| *outcome).or_else(usual)
+        self.own_outcome(&key).or_else(usual)
+    }
+
+    /// What the user says that the word with this `key` means.
+    fn own_outcome(&self, key: &str) -> Option<Outcome> {
+        let own = self.source.settings.words.iter().find(|(own, _)| own == key);
+        own.map(|(_, outcome)| *outcome)
     }
 
     /// Whether a bet whose word does not settle it is still open. Refuses a word that leaves doubt.
@@ -208,9 +232,13 @@ impl Reader<'_> {
             }
             None => {
                 let date = self.source.heading(Role::Date);
-                let is_unclosed = date.is_some_and(|heading| heading.is_of_settlement())
-                    && !cells.has_any(&[Role::Date]);
-                Ok(is_unclosed || money.iter().all(Option::is_none))
+                let is_blank = money.iter().all(Option::is_none);
+                Ok(match date.is_some_and(|heading| heading.is_of_settlement()) {
+                    true if !cells.has_any(&[Role::Date]) => true,
+                    // A closed trade without its profit lacks a value.
+                    true => is_blank && columns.of(Role::Return).is_some(),
+                    false => is_blank,
+                })
             }
         }
     }
@@ -246,8 +274,23 @@ impl Reader<'_> {
         ))
     }
 
+    /// Asks about a log that may mark only its wins: it has blanks among its bets, and no loss.
+    fn check_blanks(&self) -> Result<()> {
+        let entries = &self.found.list;
+        let is_among_bets = |line: &u32| entries.last().is_some_and(|last| last.line > *line);
+        let Some(line) = self.first_blank.filter(is_among_bets) else { return Ok(()) };
+        if entries.iter().any(Entry::shows_loss) {
+            return Ok(());
+        }
+        let key = format!("words.{BLANK}");
+        let answer = |name| (format!("if such a bet is {name}"), flag(&key, name));
+        let cause = "this row does not say how the bet ended, and no other row shows a loss";
+        Err(self.source.data.error(line.into(), cause).help(answers(["lost", "open"].map(answer))))
+    }
+
     /// Gives the entries their odds.
     fn finish(mut self) -> Result<Entries> {
+        self.check_blanks()?;
         let source = self.source;
         let by_heading = source.heading(Role::Odds).and_then(|heading| {
             let forms =

@@ -114,7 +114,11 @@ impl Unsettled<'_> {
         Ok(match (liability, self.written_stake()) {
             (Some(liability), stake) if entry.kind.is_lay || stake.is_none() => Some(liability),
             (_, Some(stake)) if self.has_backers_stake() => {
-                entry.odds.map(|odds| stake * (odds - 1.0)).or_else(|| self.implied_stake())
+                let liability = entry.odds.map(|odds| stake * (odds - 1.0));
+                Some(liability.or_else(|| self.implied_stake()).ok_or_else(|| {
+                    let error = self.error("this lay has no odds, and so no known liability");
+                    error.help("give its odds, or what it risked in a column Liability")
+                })?)
             }
             (_, Some(stake)) if entry.kind.is_each_way => Some(stake * self.each_way_parts()?),
             (_, Some(stake)) => Some(stake),
@@ -195,7 +199,8 @@ impl Unsettled<'_> {
             }
             (_, Some(share)) if share > 0.0 => win.map(|win| share * win),
             (_, Some(share)) => Some(share * stake),
-            (_, None) => return Err(self.no_amount()),
+            (Some(_), None) => return Err(self.no_amount()),
+            (None, None) => None,
         };
         gain.map(|gain| self.after_costs(gain)).transpose()
     }

@@ -41,7 +41,7 @@ impl Record {
     }
 
     /// What a reader must know. Runs that differ by chance `have_intervals`.
-    pub fn caution(self, have_intervals: bool) -> String {
+    pub fn caution(self, have_intervals: bool) -> Option<String> {
         let rows = text::counted(self.rows.lines(), "row");
         let caution = match self.separate_spans() {
             Some(spans) => format!(
@@ -54,10 +54,12 @@ impl Record {
                 "More runs do not make a record longer: the intervals and verdicts hold for this \
                  record of {rows} only, and cannot show an edge."
             ),
+            // A log is what happened, and the test of its edge says how much of that may be luck.
+            None if self.open_bets.is_some() => return None,
             None => "This history is one draw of luck, and another could rank the strategies \
                 otherwise. The figures get no intervals and no verdicts."
                 .to_owned(),
         };
-        self.advice.map_or(caution.clone(), |advice| format!("{caution} {advice}"))
+        Some(self.advice.map_or(caution.clone(), |advice| format!("{caution} {advice}")))
     }
 }

@@ -37,7 +37,7 @@ pub fn about(rows: &[Row], context: &Context) -> impl Iterator<Item = String> {
          tells all. The figures need no intervals and get no verdicts."
             .to_owned()
     });
-    let record = context.record.map(|record| record.caution(no_luck.is_none()));
+    let record = context.record.and_then(|record| record.caution(no_luck.is_none()));
     likely_mistakes(rows, context)
         .into_iter()
         .chain([small_sample, heavy_tail, ceiling, record.filter(|_| !rows.is_empty()).or(no_luck)])

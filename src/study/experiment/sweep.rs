@@ -139,7 +139,7 @@ impl<'a> Sweep<'a> {
             }
             sink(&trials)?;
         }
-        let caution = context.record.map(|record| record.caution(swept.has_luck));
+        let caution = context.record.and_then(|record| record.caution(swept.has_luck));
         swept.warnings.extend(caution);
         self.judge(&mut swept)?;
         Ok(swept)

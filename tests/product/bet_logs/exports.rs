@@ -245,6 +245,13 @@ fn totals_and_open_bets_are_left_out_and_counted() {
     }
 }
 
+#[test]
+fn a_closed_trade_without_its_profit_is_not_called_open() {
+    let summary = summary(TRADES.replace("-204.10", "#N/A"), "");
+    assert_eq!(summary["data"]["open_bets"], 0);
+    assert!(summary["warnings"].to_string().contains("a value missing (line 2)"));
+}
+
 proptest! {
     #![proptest_config(seeded(12))]
     #[test]

@@ -83,6 +83,12 @@ fn only_a_start_that_the_user_sets_cuts_the_record() {
 }
 
 #[test]
+fn a_plain_log_gets_no_warning() {
+    let summary = Sandbox::new().write("log.csv", EXCHANGE).json(RUN);
+    assert_eq!(summary["warnings"], serde_json::json!([]));
+}
+
+#[test]
 fn closing_line_value_has_students_interval() {
     // The odds beat the close by 10%, 0%, -5% and, for the lay, by 1.5 / 1.25 - 1 = 20%.
     let log = "Side,Odds,Closing odds,Stake,Result\nback,2.2,2,10,won\nback,3,3,10,lost\n\

@@ -10,7 +10,9 @@ fn flags(text: &str) -> Vec<&str> {
 
 #[test]
 fn each_answer_gives_its_own_gain() {
-    let questions: [(&str, &[i64]); 16] = [
+    let questions: [(&str, &[i64]); 18] = [
+        ("Stake,Return\n10,25\n20,\n5,10", &[0, 2000]),
+        ("Odds,Stake,Won\n2.5,10,yes\n3,20,\n2,5,yes", &[0, 2000]),
         ("Date,Punt,Profit\n2024-01-05,20,-5", &[-500, -500]),
         ("Odds,Result,My punt\n3,won,20", &[4000, 20_000]),
         ("Odds,Result,Punt,Stars\n3,won,20,4", &[4000, 800, 20_000]),
@@ -80,6 +82,8 @@ fn what_cannot_be_played_is_refused_with_its_cause() {
         ("Odds,Stake,Result\n2,1e300,won", "too large"),
         ("Odds,Stake,Result\n2,0.0001,won", "less than a cent"),
         ("Odds,Stake,Result,Back/Lay\n2,10,won,both", "neither back nor lay"),
+        ("Side,Odds,Stake,Result\nlay,2,10,won\nlay,,10,lost", "line 3: this lay has no odds"),
+        ("Date,Profit\n2024-01-01,5\n2024-01-02,7\nlater,-50", "`later` is not a date"),
         ("Odds,Stake,Result\n9,10,placed", "`placed` does not say how"),
         ("Line,Stake,Result\n44.5,10,won", "no column `odds`"),
         ("Odds,Stake,Result,Currency\n2,10,won,EUR\n2,10,won,GBP", "line 3: this bet is in `GBP`"),
