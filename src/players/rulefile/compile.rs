@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::RuleFile;
+use super::rule::{Effects, Order, Rule, amounts};
 use crate::base::error::{Error, Result};
 use crate::base::money;
 use crate::formats::document::Node;
@@ -16,22 +17,6 @@ use crate::sim::formula::{
 use crate::sim::game::{Action, Fault, Field, Game, Kind, MOST, Reading, Schema, Turns};
 use crate::sim::kernel::{Builder, Id, Mask};
 use crate::sim::strategy::{Params, StrategyGraph};
-
-/// What a rule does when it is chosen.
-#[derive(Clone)]
-struct Effects {
-    amounts: Vec<Number>,
-    memory: Vec<Number>,
-    quit: Mask,
-    choice: usize,
-}
-
-struct Rule<'a> {
-    when: Mask,
-    effects: Effects,
-    /// Each action that it names, and where.
-    sources: Vec<(usize, &'a Node)>,
-}
 
 /// The graph of `file`, with the parameters that a spec has `given`.
 pub fn compile(
@@ -197,7 +182,6 @@ impl<'a> Compiler<'a> {
     fn decide(&self, memory: &[Variable]) -> Result<(Vec<Id>, Id, Mask, Vec<Fault>, Vec<Number>)> {
         let (g, actions) = (self.g, &self.schema.actions);
         let idle = Effects {
-            amounts: actions.iter().map(|action| Number::of_float(g, action.default)).collect(),
             memory: memory.iter().map(|variable| variable.value).collect(),
             quit: g.mask(false),
             choice: self.params.choice,
@@ -214,8 +198,8 @@ impl<'a> Compiler<'a> {
                 |later, rule: &Rule| Number::select(g, rule.when, part(&rule.effects), later);
             rules.iter().rev().fold(part(&idle), pick)
         };
-        let order = |(index, action): (usize, &Action)| {
-            let order = handed_over(decided(&|it| it.amounts[index]), action);
+        let order = |(amount, action): (Number, &Action)| {
+            let order = handed_over(amount, action);
             if action.allowed.has_nan {
                 order
             } else {
@@ -224,8 +208,8 @@ impl<'a> Compiler<'a> {
         };
         let (mut faults, mut is_open) = (Vec::new(), g.mask(true));
         for rule in &rules {
-            for &(index, source) in &rule.sources {
-                let value = handed_over(rule.effects.amounts[index], &actions[index]);
+            for &Order { action: index, amount, source } in &rule.orders {
+                let value = handed_over(amount, &actions[index]);
                 faults.push(illegal_amount(
                     g,
                     g.and(is_open, rule.when),
@@ -238,7 +222,7 @@ impl<'a> Compiler<'a> {
         }
         faults.retain(|fault| fault.when != g.mask(false));
         Ok((
-            actions.iter().enumerate().map(order).collect(),
+            amounts(g, &rules, actions).into_iter().zip(actions).map(order).collect(),
             decided(&|it| Number::of_float(g, it.choice as f64)).float,
             quit,
             faults,
@@ -263,7 +247,7 @@ impl<'a> Compiler<'a> {
     fn rule(&self, node: &'a Node, idle: &Effects) -> Result<Rule<'a>> {
         let (g, Schema { actions, choices, .. }) = (self.g, self.schema);
         check_keys(node, self.schema)?;
-        let mut rule = Rule { when: g.mask(true), effects: idle.clone(), sources: Vec::new() };
+        let mut rule = Rule { when: g.mask(true), effects: idle.clone(), orders: Vec::new() };
         if let Some(choices) = choices
             && let Some(named) = node.get(&choices.name)
         {
@@ -277,12 +261,16 @@ impl<'a> Compiler<'a> {
                 ("quit", _) => rule.effects.quit = self.value(entry)?.truth(g),
                 ("set", _) => self.assignments(entry, &mut rule.effects.memory)?,
                 (_, Some(action)) => {
-                    rule.effects.amounts[action] = self.amount(entry, &actions[action])?;
-                    rule.sources.push((action, entry));
+                    let amount = self.amount(entry, &actions[action])?;
+                    rule.orders.push(Order { action, amount, source: entry });
                 }
                 _ => self.asset_orders(entry, &mut rule)?,
             }
         }
+        // Of two orders for one action, the later stands.
+        let last =
+            FxHashMap::from_iter(rule.orders.iter().map(|order| (order.action, order.source)));
+        rule.orders.retain(|order| std::ptr::eq(last[&order.action], order.source));
         Ok(rule)
     }
 
@@ -299,8 +287,8 @@ impl<'a> Compiler<'a> {
                         let known = own.filter_map(|action| action.name.rsplit('.').next());
                         Error::unknown("action", &entry.key, known).at(&entry.key_place)
                     })?;
-                rule.effects.amounts[action] = self.amount(entry, &actions[action])?;
-                rule.sources.push((action, entry));
+                let amount = self.amount(entry, &actions[action])?;
+                rule.orders.push(Order { action, amount, source: entry });
             }
         }
         self.asset.set(None);
