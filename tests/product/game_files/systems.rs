@@ -86,3 +86,21 @@ fn fibonacci_is_seldom_ruined_at_craps() {
     let ruin_rate = played["strategies"][0]["ruin_rate"].as_f64().unwrap();
     assert!((0.04..0.10).contains(&ruin_rate), "{ruin_rate}");
 }
+
+#[test]
+fn a_push_leaves_every_system_where_it_was() {
+    let sandbox = Sandbox::new();
+    let decided = [-1.0, -1.0, 1.0, 1.0, -1.0, 1.0, 1.0, 1.0, 1.0].map(|result| (1.0, result));
+    let with_pushes = Vec::from_iter(decided.iter().flat_map(|&bet| [(1.0, 0.0), bet]));
+    let example = concat!(env!("CARGO_MANIFEST_DIR"), "/strategies/risk/martingale.py");
+    sandbox.write("bot.py", std::fs::read(example).unwrap());
+    for system in
+        ["martingale", "paroli", "dalembert", "fibonacci", "oscar", "labouchere", "bot.py"]
+    {
+        let [plain, pushed] = [&decided[..], &with_pushes].map(|results| {
+            let bets = settled(&day_by_day(&sandbox, system, results), "b").remove(0);
+            Vec::from_iter(bets.into_iter().map(|(stake, _)| stake))
+        });
+        assert_eq!(pushed, Vec::from_iter(plain.iter().flat_map(|&stake| [stake; 2])), "{system}");
+    }
+}
