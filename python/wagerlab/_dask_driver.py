@@ -46,10 +46,10 @@ EXAMPLES = """examples:
   %(prog)s study.toml -s mine.toml --scheduler tcp://10.0.0.1:8786 --out results
 """
 SHARD_FILE = "shard.json"
+CHECKSUMS_FILE = ".wagerlab-copies"
 PLAYED_FILES = (SHARD_FILE, "runs.csv", "trace.csv")
 # A shard travels in one piece, so its rows bound the memory of a worker and of this driver.
 ROWS_IN_A_SHARD = 1_000_000
-# All their names must fit on the command line of `wagerlab merge`.
 MOST_SHARDS = 50_000
 ATTEMPTS = 4
 POLL_SECONDS = 0.5
@@ -117,17 +117,22 @@ def pack(folder: Path) -> bytes:
 
 
 def unpack(packed: bytes, folder: Path) -> None:
+    """No file becomes more open than it was when it was packed."""
+    folder.mkdir(mode=0o700)
     with zipfile.ZipFile(io.BytesIO(packed)) as archive:
         for entry in archive.infolist():
             path = archive.extract(entry, folder)
-            if entry.external_attr >> 16 & 0o100:
-                os.chmod(path, 0o755)
+            os.chmod(path, entry.external_attr >> 16 & 0o777 | 0o600)
 
 
 def digest(folder: Path, ignore_seed: bool = False) -> str:
     """Of the names and the contents of the files in `folder`."""
     total = hashlib.sha256()
+    is_shard = (folder / SHARD_FILE).exists()
     for path in sorted(folder.iterdir()):
+        # Beside a bare scenario, the list tells of files that are gone, and changes with the seed.
+        if path.name == CHECKSUMS_FILE and not is_shard:
+            continue
         content = path.read_bytes()
         if ignore_seed and path.name == "scenario.toml":
             content = re.sub(rb"(?m)^seed = .*$", b"", content, count=1)
@@ -181,7 +186,9 @@ class Store:
     def held(self) -> Iterator[None]:
         """Makes or reopens the folder for this process alone, and leaves it only with shards."""
         self.folder.mkdir(parents=True, exist_ok=True)
-        if not self._plan.exists() and any(self.folder.iterdir()):
+        held = list(self.folder.iterdir())
+        # Writing through a link would harm whatever it leads to.
+        if any(path.is_symlink() for path in held) or (held and not self._plan.exists()):
             raise Failure(f"{self.folder} is in the way; move it, or name another --out", 2)
         with self._plan.open("a") as lock:
             if sys.platform != "win32":
@@ -239,6 +246,8 @@ class Store:
 
     def begin(self, count: int) -> None:
         if not self.has_shards():
+            for stale in self.folder.glob("[0-9]*"):
+                shutil.rmtree(stale, ignore_errors=True)
             self._plan.write_text(json.dumps({"version": self._version, "count": count}), "utf-8")
 
     def has(self, index: int) -> bool:
@@ -534,19 +543,16 @@ def drive(options: argparse.Namespace, run_flags: Sequence[str], is_quiet: bool 
                 missing = [index for index in range(1, count + 1) if index not in kept]
                 dispatcher.play_all(store, missing, count)
         flags = ["--force"] * options.force + ["--json"] * options.json
-        command = [options.wagerlab, "merge", "--out", str(out), *flags]
-        return merge(command, count, store, out, is_quiet)
+        command = [options.wagerlab, "merge", str(store.folder), "--out", str(out), *flags]
+        return merge(command, store, out, is_quiet)
 
 
-def merge(command: Sequence[str], count: int, store: Store, out: Path, is_quiet: bool) -> int:
+def merge(command: Sequence[str], store: Store, out: Path, is_quiet: bool) -> int:
     """Removes the shards only once their result is safe."""
     summary = out / "summary.json"
     before = summary.stat().st_mtime_ns if summary.exists() else None
-    shards = [str(index) for index in range(1, count + 1)]
     try:
-        done = subprocess.run(
-            [*command, *shards], cwd=store.folder, capture_output=is_quiet, check=False
-        )
+        done = subprocess.run(command, capture_output=is_quiet, check=False)
     finally:
         if is_safe := summary.exists() and summary.stat().st_mtime_ns != before:
             store.release()

@@ -43,7 +43,8 @@ impl Summary {
         let (destination, kept) =
             execution.destination(scenario.entrants.iter().any(is_external))?;
         let runner = Runner { context, precision, shard: None };
-        let results = runner.run(&scenario, destination.open(RESULT_FILES)?)?;
+        let results =
+            runner.run(&scenario, destination.open(RESULT_FILES, &scenario.sources())?)?;
         let mut warnings = draft.folder_warnings();
         if let Some(precision) = precision {
             warnings.extend(precision.warning(&scenario, &results.scores).map(str::to_owned));
@@ -149,7 +150,8 @@ impl Summary {
             None if self.scenario.entrants.iter().any(is_external) => Err(execution::not_kept()),
             None => {
                 let runner = Runner { context, precision: None, shard: None };
-                runner.run(&self.scenario, destination.open(RESULT_FILES)?).map(drop)
+                let folder = destination.open(RESULT_FILES, &self.scenario.sources())?;
+                runner.run(&self.scenario, folder).map(drop)
             }
         })
     }

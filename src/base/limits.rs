@@ -3,6 +3,9 @@
 pub const RUNS: u64 = 1_000_000_000_000;
 pub const DAYS: u32 = 10_000_000;
 pub const STRATEGIES: usize = 1000;
+/// How many of the first strategies may fail, with the next one still becoming the baseline. Each
+/// costs a comparison with every later strategy.
+pub const FAILED_BASELINES: usize = 32;
 pub const TOML_BYTES: u64 = 1 << 20;
 /// A folder's scenario has every default written out, so it outgrows the one that was typed.
 pub const SAVED_SCENARIO_BYTES: u64 = 16 << 20;

@@ -2,6 +2,7 @@
 //! the columns of [`lanes`] in which runs are played side by side, users' [`text`] and the
 //! [`limits`] on sizes.
 
+pub mod disk;
 pub mod error;
 pub mod lanes;
 pub mod limits;

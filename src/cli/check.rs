@@ -61,7 +61,7 @@ impl Check {
         let files = files.iter().map(|path| ledgers_at(path, TRACE_CSV, CHECK_CSV));
         let files = files.collect::<Result<Vec<_>>>()?.concat();
         let monitor = Monitor::stopped_by(streams::catch_interrupts());
-        let folder = output.destination().open(&[CHECK_CSV])?;
+        let folder = output.destination().open(&[CHECK_CSV], &files)?;
         let meter = Meter::new(
             &monitor,
             "checking",

@@ -22,7 +22,7 @@ use crate::study::meter::Meter;
   wagerlab run roulette --shard 2/2 --out part-2
   wagerlab merge part-1 part-2 --out results")]
 pub struct Merge {
-    /// The folder of every shard, in any order
+    /// The folder of every shard, in any order, or a folder that holds them
     #[arg(required = true, value_name = "DIR")]
     shards: Vec<PathBuf>,
 
@@ -46,7 +46,8 @@ impl Merge {
         let meter = Meter::new(&monitor, "checking", shards.row_bytes());
         let (context, scores) = progress::with_bar(&monitor, || shards.check(&meter))?;
         let scenario = shards.scenario()?;
-        let mut folder = OutputFolder::open(&self.out, self.force, RESULT_FILES)?;
+        let mut folder =
+            OutputFolder::open(&self.out, self.force, RESULT_FILES, &shards.sources())?;
         let meter = Meter::new(&monitor, "merging", shards.row_bytes());
         progress::with_bar(&monitor, || shards.copy(&mut folder, &meter))?;
         let monitor = Monitor::stopped_by(streams::catch_interrupts());

@@ -13,7 +13,7 @@ const SECONDS: std::ops::RangeInclusive<f64> = 0.001..=1e9;
 
 #[derive(Args, Clone, Default)]
 pub struct ProgramFlags {
-    /// Let the scenario start the programs that it names with `exec:`. They are not sandboxed
+    /// Start the programs that the scenario names, or that a folder of strategies holds. They are not sandboxed
     #[arg(long)]
     allow_exec: bool,
 

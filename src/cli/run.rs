@@ -19,7 +19,7 @@ use crate::study::scenario::Draft;
   wagerlab run roulette
   wagerlab run risk -s martingale:base=10 -s flat --runs 1e5 --out results
   wagerlab run stock -s human
-  wagerlab run risk -s class/ --out marks
+  wagerlab run risk -s class/ --allow-exec --out marks
   wagerlab run coin-flip --set rules.levels.heads.chance=55%")]
 pub struct Run {
     #[command(flatten)]
@@ -53,19 +53,23 @@ impl Run {
             session.as_ref().map_or_else(|| draft.resolve(), HumanSession::preview)?;
         let shard = self.shard(&draft, scenario.runs)?;
         let machine = self.machine.start()?;
-        let mut folder = self.output.destination().open(RESULT_FILES)?;
+        let mut folder = self.output.destination().open(RESULT_FILES, &scenario.sources())?;
         draft.folder_warnings().iter().for_each(|warning| streams::warn(warning));
-        if scenario.is_tournament()
-            && draft.root.get("seed").is_some_and(|it| it.text().is_ok_and(|it| it == "random"))
-        {
-            let seed = scenario.seed;
-            streams::remark(&format!("Drew the seed {seed}. To play it again, add --seed {seed}"));
-        }
         if let Some(session) = &mut session {
             scenario = session.play(&scenario, &machine, folder.as_mut())?;
         }
         let results =
             machine.watch(|context| Runner { context, precision, shard }.run(&scenario, folder));
+        // Told only now, since the entries could read a file that this is sent to.
+        if scenario.is_tournament()
+            && draft
+                .root
+                .get("seed")
+                .is_some_and(|seed| seed.text().is_ok_and(|seed| seed == "random"))
+        {
+            let seed = scenario.seed;
+            streams::remark(&format!("Drew the seed {seed}. To play it again, add --seed {seed}"));
+        }
         let saved = self.output.out.as_deref();
         let strategies = self.scenario.strategies.iter().map(|it| draft.unambiguous(it)).collect();
         let flags = ScenarioFlags { strategies, ..self.scenario.clone() };

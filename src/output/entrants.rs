@@ -2,6 +2,7 @@
 
 use super::record::{self, Cell};
 use super::summary;
+use crate::base::text;
 use crate::sim::stats::{Figure, Summary};
 
 /// `failed` holds labels with reasons. Strategies whose figures are all alike share a rank.
@@ -11,13 +12,15 @@ pub fn csv(summary: &Summary, rank_by: Option<Figure>, failed: &[(String, String
     let mut rows: Vec<Vec<Cell>> = Vec::new();
     for row in summary.ranked(rank_by.unwrap_or(summary.usual_figure())) {
         let mut cells = summary::cells(row, summary.context.currency);
+        cells[0] = Cell::Text(text::printable(&row.label));
         let twin = rows.iter().find(|above| above[4..] == cells[1..]);
         let rank = twin.map_or(Cell::literal(rows.len() + 1), |twin| twin[2].clone());
         cells.splice(1..1, [Cell::Text("ok".into()), rank, Cell::Empty]);
         rows.push(cells);
     }
     for (label, reason) in failed {
-        let [label, status, reason] = [label, "failed", reason].map(|text| Cell::Text(text.into()));
+        let [label, status, reason] =
+            [label, "failed", reason].map(|words| Cell::Text(text::printable(words)));
         let mut cells = vec![label, status, Cell::Empty, reason];
         cells.resize(columns.len(), Cell::Empty);
         rows.push(cells);

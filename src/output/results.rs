@@ -9,6 +9,7 @@ use super::folder::{
 };
 use super::{entrants, report, solution, summary};
 use crate::base::error::{Error, Result};
+use crate::base::limits;
 use crate::sim::engine::Monitor;
 use crate::sim::stats::{self, Context, Score, Summary};
 use crate::study::experiment::{LuckTests, RunContext};
@@ -28,7 +29,16 @@ pub struct Results {
 
 impl Results {
     pub fn new(mut context: Context, scores: Vec<Score>) -> Self {
+        let baseline = scores.iter().position(|score| score.forfeit.is_none());
         let (scores, forfeits) = stats::settle(scores);
+        if let Some(failed) =
+            baseline.filter(|&at| at > limits::FAILED_BASELINES && scores.len() > 1)
+        {
+            context.warnings.push(format!(
+                "The first {failed} strategies failed, so the others are not compared run by run. \
+                 Name one that works first, with -s."
+            ));
+        }
         let notices = forfeits.iter().map(|(label, forfeit)| {
             format!("{} failed and has no figures: {}", stats::quoted(label), forfeit.reason)
         });

@@ -165,7 +165,7 @@ fn what_cannot_be_trusted_is_refused_with_its_line() {
 fn the_data_survives_an_analysis_into_its_own_folder() {
     let sandbox = desk_after(&format!("{RISK} --trace 10"));
     let mut before = sandbox.files("o");
-    before.remove("report.html");
+    before.retain(|name, _| !["report.html", ".wagerlab-copies"].contains(&name.as_str()));
     for path in ["o", "o/trace.csv", "o/../o/runs.csv"] {
         sandbox.ok(&format!("analyze {path} --out ./o --force"));
         assert!(before.iter().all(|(name, text)| sandbox.read(&format!("o/{name}")) == *text));

@@ -27,6 +27,7 @@ mod own_files;
 mod portfolio;
 mod precision;
 mod prices;
+mod privacy;
 #[cfg(unix)]
 mod programs;
 mod recorded_luck;

@@ -53,6 +53,51 @@ fn the_name_of_a_result_does_not_make_a_file_one() {
 }
 
 #[test]
+fn a_result_in_which_one_value_was_changed_is_kept() {
+    let (sandbox, run) = (Sandbox::new(), format!("run risk {SMALL} -s class"));
+    sandbox.write("class/ada.toml", rule(1));
+    let table = [
+        ("entrants.csv", "ada,ok,1,,", "ada,ok,1,late,"),
+        ("scenario.toml", "runs = 3", "runs = 4"),
+        ("runs.csv", "0,ada", "0,Ada"),
+        ("report.html", "</body>", "Well done</body>"),
+    ];
+    for (name, old, new) in table {
+        let folder = name.replace('.', "-");
+        let path = format!("{folder}/{name}");
+        sandbox.ok(&format!("{run} --out {folder}"));
+        let written = sandbox.read(&path);
+        sandbox.write(&path, written.replace(old, new));
+        assert_is_kept(&sandbox, &run, &folder, name);
+        sandbox.write(&path, written).ok(&format!("{run} --out {folder} --force"));
+    }
+    sandbox.ok("check risk runs-csv --out marks");
+    sandbox.write("marks/check.csv", sandbox.read("marks/check.csv").replace(",ok,", ",A+,"));
+    assert_is_kept(&sandbox, "check risk runs-csv", "marks", "check.csv");
+}
+
+#[test]
+fn a_changed_scenario_is_replaced_by_its_own_results() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&format!("run risk {SMALL} --out o"));
+    for (scenario, old, new) in [("o", 3, 4), ("o/scenario.toml", 4, 5)] {
+        let [old, new] = [old, new].map(|runs| format!("runs = {runs}"));
+        sandbox.write("o/scenario.toml", sandbox.read("o/scenario.toml").replace(&old, &new));
+        sandbox.ok(&format!("run {scenario} --days {} --out o --force", &new[7..]));
+        assert!(sandbox.read("o/scenario.toml").contains(&new));
+    }
+    sandbox.ok("run stock --runs 3 --out o --force");
+}
+
+#[test]
+fn an_analysis_leaves_an_earlier_releases_folder_replaceable() {
+    let sandbox = first_release();
+    sandbox.ok("analyze results/stock --out results/stock --force");
+    assert!(!sandbox.read("results/stock/.wagerlab-copies").contains("scenario.toml"));
+    sandbox.ok("run written/stock.toml --seed 99 --out results/stock --force");
+}
+
+#[test]
 fn every_command_replaces_the_folder_of_every_other() {
     let sandbox = Sandbox::new();
     sandbox.ok(&format!("run stock {SMALL} --out data"));

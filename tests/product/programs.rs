@@ -257,3 +257,20 @@ fn no_child_and_no_grandchild_outlives_the_command() {
         eventually("its processes have ended", || !pids.split_whitespace().any(is_running));
     }
 }
+
+#[test]
+fn python_reads_and_writes_utf8_whatever_the_system_prefers() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "g.toml",
+        "game = 'risk'\nrules.levels = [{ name = 'größe', chance = 1, reward = 1 }]",
+    );
+    let bot = "import json, sys\nfor line in sys.stdin:
+    message = json.loads(line)
+    if message['type'] == 'hello':
+        assert message['rules']['levels'][0]['name'] == 'größe'
+    if message['type'] == 'decide':
+        print('{\"stake\": 1, \"level\": \"größe\"}', flush=True)";
+    let mut command = sandbox.write("bot.py", bot).command("run g.toml -s bot.py --days 1");
+    command.env("PYTHONIOENCODING", "cp1252").assert().success();
+}

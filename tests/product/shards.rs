@@ -36,10 +36,11 @@ fn merged_shards_have_the_bytes_of_the_whole() {
 fn a_shard_holds_its_range_of_the_runs() {
     let sandbox = Sandbox::new();
     let output = sandbox.run("run risk -s flat --runs 10 --shard 2/3 --out o");
-    assert!(output.stderr.contains("Shard 2/3 holds 3 of 10 runs"), "{}", output.stderr);
+    assert!(output.stdout.contains("Shard 2/3 holds 3 of 10 runs"), "{}", output.stdout);
+    assert!(!output.stderr.contains("Shard"), "{}", output.stderr);
     assert_eq!(crate::sandbox::column(&sandbox.rows("o/runs.csv"), "run"), ["3", "4", "5"]);
     let names: Vec<String> = sandbox.files("o").into_keys().collect();
-    assert_eq!(names, ["runs.csv", "scenario.toml", "shard.json", "trace.csv"]);
+    assert_eq!(names, [".wagerlab-copies", "runs.csv", "scenario.toml", "shard.json", "trace.csv"]);
     sandbox.ok("run risk -s flat --runs 10 --out o --force");
     assert!(!sandbox.path("o/shard.json").exists());
 }
@@ -115,4 +116,16 @@ fn shards_that_could_never_be_merged_are_not_played() {
     assert!(sandbox.refused("run risk --shard 1/2 --seed random").contains("a seed of its own"));
     assert!(sandbox.refused("run risk --shard 1/2 --precision 1%").contains("--precision"));
     assert!(sandbox.refused("run risk --shard 1/2 -s human").contains("a person cannot play"));
+}
+
+#[test]
+fn a_folder_stands_for_the_shards_in_it() {
+    let (sandbox, run) = (Sandbox::new(), "run risk --runs 9 --days 3");
+    sandbox.write("parts/notes/todo.txt", "").ok(&format!("{run} --out whole"));
+    for shard in 1..=3 {
+        sandbox.ok(&format!("{run} --shard {shard}/3 --out parts/{shard}"));
+        let output = sandbox.run("merge parts --out merged");
+        assert_eq!(output.stderr.contains("missing"), shard < 3, "{}", output.stderr);
+    }
+    sandbox.assert_same("merged", "whole");
 }

@@ -106,21 +106,35 @@ fn assert_gives(sandbox: &Sandbox, command: &str, stored: &str) {
     }
 }
 
-/// The study of `risk` has a cap, which the built-in `random` heeds and the first release's did not.
-/// Checks that `scenario` plays as it is, and then gives it that release's rule under that label.
-fn keep_first_random(sandbox: &Sandbox, folder: &str, scenario: &str) {
-    let scenario = format!("{folder}/{scenario}");
-    sandbox.ok(&format!("run {scenario}"));
-    let rule = "game = 'risk'\n[[rule]]\nstake = 'random() * cash'";
-    sandbox.write(&format!("{folder}/first.toml"), rule);
-    sandbox
-        .write(&scenario, sandbox.read(&scenario).replace("\"random\"", "\"random=first.toml\""));
+/// A built-in strategy that has been corrected, with the rules that it had.
+struct Corrected {
+    name: &'static str,
+    rules: &'static str,
+}
+
+/// It did not heed the cap.
+const RANDOM: Corrected = Corrected { name: "random", rules: "[{ stake = 'random() * cash' }]" };
+/// It took a push for a win.
+const MARTINGALE: Corrected = Corrected {
+    name: "martingale",
+    rules: "[{ when = 'last_result < 0', stake = '2 * last_stake' }, { stake = 5 }]",
+};
+
+impl Corrected {
+    /// Checks that `scenario` plays as it is, and then gives it the earlier rules under this name.
+    fn undo(&self, sandbox: &Sandbox, folder: &str, scenario: &str) {
+        let (Self { name, rules }, scenario) = (self, format!("{folder}/{scenario}"));
+        sandbox.ok(&format!("run {scenario}"));
+        sandbox.write(&format!("{folder}/earlier.toml"), format!("game = 'risk'\nrule = {rules}"));
+        let [built_in, earlier] = [format!("\"{name}\""), format!("\"{name}=earlier.toml\"")];
+        sandbox.write(&scenario, sandbox.read(&scenario).replace(&built_in, &earlier));
+    }
 }
 
 #[test]
 fn scenarios_and_rule_files_give_the_results_that_they_gave() {
     let sandbox = first_release();
-    keep_first_random(&sandbox, "written", "risk.toml");
+    RANDOM.undo(&sandbox, "written", "risk.toml");
     for study in STUDIES {
         assert_gives(&sandbox, &format!("run written/{study}.toml"), &format!("results/{study}"));
     }
@@ -129,7 +143,7 @@ fn scenarios_and_rule_files_give_the_results_that_they_gave() {
 #[test]
 fn result_folders_and_a_saved_game_reproduce() {
     let sandbox = first_release();
-    keep_first_random(&sandbox, "results/risk", "scenario.toml");
+    RANDOM.undo(&sandbox, "results/risk", "scenario.toml");
     for name in STUDIES.into_iter().chain(["saved-game"]) {
         assert_gives(&sandbox, &format!("run results/{name}"), &format!("results/{name}"));
     }
@@ -151,6 +165,19 @@ fn shards_merge() {
     for study in STUDIES {
         let command = format!("merge shards/{study}-2 shards/{study}-1");
         assert_gives(&sandbox, &command, &format!("results/{study}"));
+    }
+}
+
+#[test]
+fn what_is_merged_from_earlier_shards_counts_as_an_earlier_folder() {
+    let sandbox = first_release();
+    let lists_scenario = || sandbox.read("o/.wagerlab-copies").contains("scenario.toml");
+    for _ in 0..2 {
+        sandbox.ok("merge shards/stock-1 shards/stock-2 --out o --force");
+        assert!(!lists_scenario());
+        sandbox.ok("run written/stock.toml --shard 1/1 --out today --force");
+        sandbox.ok("merge today --out o --force");
+        assert!(lists_scenario());
     }
 }
 
@@ -204,6 +231,8 @@ fn assert_gives_exactly(sandbox: &Sandbox, command: &str, stored: &str) {
 #[test]
 fn game_files_portfolios_and_their_shards_give_what_they_gave() {
     let sandbox = release("0.2");
+    MARTINGALE.undo(&sandbox, "written", "bets.toml");
+    MARTINGALE.undo(&sandbox, "results/bets", "scenario.toml");
     for study in ["game", "bets", "portfolio", "history"] {
         let stored = format!("results/{study}");
         for command in [

@@ -44,7 +44,7 @@ fn thirty_entries_give_thirty_rows_whatever_is_wrong_with_some() {
     std::fs::set_permissions(sandbox.path("class/shell"), PermissionsExt::from_mode(0o755))
         .unwrap();
 
-    let output = sandbox.run("run sure.toml -s class --bot-timeout 3 --out marks");
+    let output = sandbox.run("run sure.toml -s class --allow-exec --bot-timeout 3 --out marks");
     assert_eq!(output.status, Some(1), "{}", output.stderr);
     assert!(output.stderr.contains("README.md"), "{}", output.stderr);
     assert!(
@@ -83,7 +83,8 @@ fn small_class() -> Sandbox {
 
 #[test]
 fn the_seed_is_drawn_and_told_and_the_folder_of_results_reproduces() {
-    let (sandbox, command) = (small_class(), "run risk -s flat -s class/ --runs 6 --days 5");
+    let (sandbox, command) =
+        (small_class(), "run risk -s flat -s class/ --allow-exec --runs 6 --days 5");
     let seed_of = |flags: &str| {
         let output = sandbox.run(&format!("{command} --json {flags}"));
         let seed =
@@ -116,10 +117,54 @@ fn the_leader_is_replayed_by_the_command_under_the_table() {
         let sandbox = small_class();
         sandbox.write("sure.toml", SURE.replace("chance = 1", "chance = 0.9999999"));
         sandbox.write(&format!("class/{leader}"), text);
-        let table = sandbox.run("run sure.toml -s class").stdout;
+        let table = sandbox.run("run sure.toml -s class --allow-exec").stdout;
         let command = table.lines().last().unwrap().strip_prefix("  wagerlab ").unwrap();
         assert!(sandbox.ok(command).contains("with $1,027.00 after 3 days"), "{table}");
     }
+}
+
+#[test]
+fn no_control_character_reaches_the_list_of_entrants() {
+    let sandbox = Sandbox::new();
+    sandbox.write("class/a\x1b[2J.toml", rule("1")).write("class/b\x07", "#!/absent");
+    sandbox.write("class/c.sh", "printf '\\033[2J\\n' >&2; printf '\\033[31m\\n'");
+    sandbox.run("run risk -s class --allow-exec --runs 2 --out marks");
+    assert_eq!(sandbox.rows("marks/entrants.csv").len(), 3);
+    for name in ["entrants.csv", "runs.csv", "summary.csv"] {
+        let text = sandbox.read(&format!("marks/{name}"));
+        assert!(!text.contains(|c: char| c.is_control() && c != '\n'), "{text:?}");
+    }
+}
+
+/// A class in which the first `broken` of so many `entries` fail on day 2.
+fn class_of(entries: usize, broken: usize) -> Sandbox {
+    let sandbox = Sandbox::new();
+    for entry in 0..entries {
+        let stake = if entry < broken { "1 - day".into() } else { entry.to_string() };
+        sandbox.write(&format!("class/{entry:04}.toml"), rule(&stake));
+    }
+    sandbox
+}
+
+#[test]
+fn the_first_entry_that_works_is_the_baseline_after_up_to_32_that_fail() {
+    // Two rivals, each compared by two figures.
+    for (broken, comparisons) in [(32, 4), (33, 0)] {
+        let output = class_of(broken + 3, broken).run("run risk -s class --runs 9 --days 2 --json");
+        let summary: serde_json::Value = serde_json::from_str(&output.stdout).unwrap();
+        assert_eq!(summary["comparisons"].as_array().unwrap().len(), comparisons);
+        assert_eq!(summary["warnings"].to_string().contains("not compared"), comparisons == 0);
+    }
+}
+
+#[test]
+fn what_is_kept_of_a_tournament_grows_no_faster_than_its_entries() {
+    let [half, whole] = [80, 160].map(|entries| {
+        let sandbox = class_of(entries, 0);
+        sandbox.ok("run risk -s class --runs 2 --days 1 --seed 1 --shard 1/1 --out o");
+        sandbox.read("o/shard.json").len()
+    });
+    assert!(whole < half * 5 / 2, "{half}, and then {whole}");
 }
 
 #[test]
@@ -132,7 +177,8 @@ fn only_what_was_typed_is_trusted_and_only_entries_may_be_broken() {
     let table = [
         ("s.toml", "--allow-exec"),
         ("t.toml", "--allow-exec"),
-        ("risk -s class -s flta", "did you mean `flat`"),
+        ("risk -s class", "--allow-exec"),
+        ("risk -s class --allow-exec -s flta", "did you mean `flat`"),
         ("risk -s class/typo.toml", "typo.toml"),
         ("risk -s class:stake=1", "no parameters"),
         ("risk -s empty", "holds no strategy"),

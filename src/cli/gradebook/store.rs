@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::base::disk;
 use crate::base::error::{Error, Result};
 use crate::formats::document::Folder;
 
@@ -74,7 +75,7 @@ impl Store {
             let prefix = format!("{stem}-unsaved-");
             let mut file =
                 tempfile::Builder::new().prefix(&prefix).suffix(".csv").tempfile_in(folder).ok()?;
-            file.write_all(bytes).and_then(|()| file.as_file().sync_all()).ok()?;
+            file.write_all(bytes).and_then(|()| disk::sync(file.as_file())).ok()?;
             file.into_temp_path().keep().ok()
         };
         let spare = write_in(folder_of(&self.path)).or_else(|| write_in(&std::env::temp_dir()));
@@ -119,9 +120,9 @@ fn replace(target: &Path, bytes: &[u8]) -> io::Result<()> {
         new.as_file().set_permissions(old.permissions())?;
     }
     new.as_file_mut().write_all(bytes)?;
-    new.as_file().sync_all()?;
+    disk::sync(new.as_file())?;
     new.persist(target)?;
-    // Not every system can sync a folder.
-    let _ = File::open(folder_of(target)).and_then(|folder| folder.sync_all());
+    // The file is in its place, whatever becomes of this.
+    let _ = disk::sync_folder(folder_of(target));
     Ok(())
 }

@@ -38,6 +38,11 @@ impl File {
         self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
 
+    /// Where it was read from, unless it is built in or was made in memory.
+    pub fn on_disk(&self) -> Option<&Path> {
+        matches!(self.folder, Folder::Disk(_) | Folder::Earlier(_)).then_some(&self.path)
+    }
+
     pub fn stem(&self) -> String {
         self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
     }

@@ -2,6 +2,8 @@
 
 use std::io::{self, BufRead, BufReader};
 
+use rustc_hash::FxHashSet;
+
 use super::line::quoted;
 use crate::base::error::{Error, Result};
 use crate::output::folder::OutputFolder;
@@ -12,10 +14,10 @@ pub fn remove_rows(folder: &mut OutputFolder, labels: &[String]) -> Result<()> {
     if labels.is_empty() {
         return Ok(());
     }
-    let cells: Vec<String> = labels.iter().map(|label| quoted(label) + ",").collect();
+    let cells = FxHashSet::from_iter(labels.iter().map(|label| quoted(label).into_bytes()));
     let is_theirs = |row: &[u8]| {
         let run = row.iter().take_while(|byte| byte.is_ascii_digit()).count();
-        run > 0 && cells.iter().any(|cell| row[run + 1..].starts_with(cell.as_bytes()))
+        run > 0 && cells.contains(first_cell(&row[run + 1..]))
     };
     for name in folder.row_files() {
         let (old, mut new) = folder.rewrite(name)?;
@@ -32,6 +34,16 @@ pub fn remove_rows(folder: &mut OutputFolder, labels: &[String]) -> Result<()> {
         new.write(&kept)?;
     }
     Ok(())
+}
+
+/// As it is written, with any quotes.
+fn first_cell(cells: &[u8]) -> &[u8] {
+    let mut is_quoted = false;
+    let end = cells.iter().position(|&byte| {
+        is_quoted ^= byte == b'"';
+        byte == b',' && !is_quoted
+    });
+    &cells[..end.unwrap_or(cells.len())]
 }
 
 /// Where in `bytes` the next row starts, if there was one. A line break in quotes ends no row.

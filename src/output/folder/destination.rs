@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{COPIES, OutputFolder, RESULT_FILES};
+use super::{CHECKSUMS, OutputFolder, RESULT_FILES};
 use crate::base::error::{Error, Result};
 use crate::sim::engine::Monitor;
 use crate::study::meter::Meter;
@@ -19,9 +19,9 @@ pub struct Destination {
 
 impl Destination {
     /// See [`OutputFolder::open`].
-    pub fn open(&self, replaces: &[&str]) -> Result<Option<OutputFolder>> {
+    pub fn open(&self, replaces: &[&str], sources: &[PathBuf]) -> Result<Option<OutputFolder>> {
         let Some(path) = self.path.as_ref().or(self.mirror.as_ref()) else { return Ok(None) };
-        let mut folder = OutputFolder::open(path, self.force, replaces)?;
+        let mut folder = OutputFolder::open(path, self.force, replaces, sources)?;
         folder.mirror = self.mirror.clone().filter(|mirror| mirror != path);
         Ok(Some(folder))
     }
@@ -31,7 +31,8 @@ impl Destination {
         let unreadable = |cause| Error::cannot_read(mirror, &cause);
         let entries = fs::read_dir(mirror).and_then(Iterator::collect::<std::io::Result<Vec<_>>>);
         let entries = entries.map_err(unreadable)?;
-        let Some(mut folder) = self.open(replaces)? else { return Ok(()) };
+        let sources = Vec::from_iter(entries.iter().map(fs::DirEntry::path));
+        let Some(mut folder) = self.open(replaces, &sources)? else { return Ok(()) };
         let bytes = entries.iter().flat_map(fs::DirEntry::metadata).map(|it| it.len()).sum();
         let meter = Meter::new(monitor, "saving", bytes);
         for entry in entries {
@@ -39,7 +40,7 @@ impl Destination {
             if replaces.contains(&name) {
                 let mut file = folder.create(name)?;
                 meter.read(&entry.path(), |bytes| file.write(bytes))?;
-            } else if !RESULT_FILES.contains(&name) && name != COPIES {
+            } else if !RESULT_FILES.contains(&name) && name != CHECKSUMS {
                 folder.copy(name, &fs::read(entry.path()).map_err(unreadable)?)?;
             }
         }

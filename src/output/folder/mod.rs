@@ -1,21 +1,27 @@
 //! [`OutputFolder`]: a folder of results. Files are written in its `staging` subfolder and get
 //! their names together, once all are whole. They replace only files that Wagerlab wrote.
 
+mod access;
 mod destination;
 mod ownership;
 mod staging;
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use destination::Destination;
-pub use ownership::sha256;
+use rayon::prelude::*;
 
+pub use destination::Destination;
+pub use ownership::{hex, sha256};
+
+use crate::base::disk;
 use crate::base::error::{Error, Result};
 use crate::study::scenario::SCENARIO_FILE;
-use ownership::{COPIES, Ownership};
+use access::Access;
+use ownership::{CHECKSUMS, Ownership, sha256_of_file};
 use staging::Staging;
 
 pub const SUMMARY_JSON: &str = "summary.json";
@@ -69,6 +75,13 @@ pub struct OutputFolder {
     inputs: Vec<String>,
     /// Kept open, because closing a file would drop a late error of a write.
     unsynced: Vec<Unfinished>,
+    /// The new `scenario.toml`. It waits in memory, since a program that plays could read its seed.
+    scenario: Option<Vec<u8>>,
+    /// Whether the folder's own `scenario.toml` is among the sources.
+    plays_own_scenario: bool,
+    /// See [`Self::mark_as_earlier`].
+    is_earlier: bool,
+    access: Access,
     ownership: Ownership,
     staging: Staging,
     made: MadeFolder,
@@ -90,7 +103,7 @@ impl Unfinished {
     }
 
     fn sync(self) -> Result<()> {
-        staging::sync(&self.file).map_err(|cause| Error::cannot_write(&self.path, &cause))
+        disk::sync(&self.file).map_err(|cause| Error::cannot_write(&self.path, &cause))
     }
 }
 
@@ -105,10 +118,16 @@ impl Drop for MadeFolder {
 
 impl OutputFolder {
     /// Checks, before any work, that `path` can be written and holds nothing that it `replaces`.
-    pub fn open(path: &Path, force: bool, replaces: &[&str]) -> Result<Self> {
+    /// `sources` are the files that the results will be made from.
+    pub fn open(path: &Path, force: bool, replaces: &[&str], sources: &[PathBuf]) -> Result<Self> {
         if path.as_os_str().is_empty() || path.exists() && !path.is_dir() {
             return Err(Error::input(format!("--out `{}` is not a folder", path.display()))
                 .help("name a folder, new or not"));
+        }
+        if let Some(stranger) = Staging::stranger(path) {
+            let problem =
+                format!("{} is a link or a folder that Wagerlab did not make", stranger.display());
+            return Err(Error::input(problem).help("remove it, or name another folder"));
         }
         let made = MadeFolder((!path.exists()).then(|| path.to_owned()));
         let staging = Staging::lock(path, SUMMARY_JSON);
@@ -117,6 +136,8 @@ impl OutputFolder {
                 Error::input(format!("another command is writing to {}", path.display()))
                     .help("wait for it, or name another folder")
             })?;
+        let own_scenario = path.join(SCENARIO_FILE).canonicalize().ok();
+        let is_own_scenario = |source: &PathBuf| source.canonicalize().ok() == own_scenario;
         let folder = Self {
             path: path.to_owned(),
             force,
@@ -124,6 +145,10 @@ impl OutputFolder {
             written: Vec::new(),
             inputs: Vec::new(),
             unsynced: Vec::new(),
+            scenario: None,
+            plays_own_scenario: own_scenario.is_some() && sources.iter().any(is_own_scenario),
+            is_earlier: false,
+            access: Access::of(sources, staging.subfolder()),
             ownership: Ownership::of(path),
             staging,
             made,
@@ -138,17 +163,23 @@ impl OutputFolder {
             Ok(found) if found.is_dir() => {
                 ("has a folder called", "move it, or name another folder")
             }
-            Ok(_) if !self.ownership.includes(name) => (
+            Ok(_) if !self.may_replace(name) => (
                 "holds a file of your own, or one that you have changed, which would be lost:",
                 "move it, or name another folder; not even --force replaces it",
             ),
-            Ok(_) if !self.force && name != COPIES => (
+            Ok(_) if !self.force && name != CHECKSUMS => (
                 "already holds",
                 "add --force to replace the results there, or name another folder",
             ),
             _ => return Ok(()),
         };
         Err(Error::input(format!("{} {problem} {name}", self.path.display())).help(remedy))
+    }
+
+    /// Leaves `scenario.toml` out of the checksums, as the earlier release that wrote it did. That is
+    /// how it is known to play as written.
+    pub fn mark_as_earlier(&mut self) {
+        self.is_earlier = true;
     }
 
     /// Where the file that will be `name` is until [`Self::commit`].
@@ -170,16 +201,16 @@ impl OutputFolder {
     }
 
     pub fn create(&mut self, name: &str) -> Result<Unfinished> {
-        let file = self.start(name)?;
+        let file = self.start(name, false)?;
         self.unsynced.push(file.clone());
         Ok(file)
     }
 
-    fn start(&mut self, name: &str) -> Result<Unfinished> {
+    fn start(&mut self, name: &str, is_program: bool) -> Result<Unfinished> {
         self.check_is_free(name)?;
-        let path = self.path.join(name);
-        let file =
-            File::create(self.draft(name)).map_err(|cause| Error::cannot_write(&path, &cause))?;
+        let (path, file) =
+            (self.path.join(name), self.access.create(&self.draft(name), is_program));
+        let file = file.map_err(|cause| Error::cannot_write(&path, &cause))?;
         if !self.written.iter().any(|written| written == name) {
             self.written.push(name.to_owned());
         }
@@ -187,8 +218,16 @@ impl OutputFolder {
     }
 
     pub fn write(&mut self, name: &str, bytes: impl AsRef<[u8]>) -> Result<()> {
-        let mut file = self.start(name)?;
-        file.write(bytes.as_ref()).and_then(|()| file.sync())
+        if name == SCENARIO_FILE {
+            self.scenario = Some(bytes.as_ref().to_vec());
+            return self.check_is_free(name);
+        }
+        self.write_now(name, bytes.as_ref())
+    }
+
+    fn write_now(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
+        let mut file = self.start(name, bytes.starts_with(b"#!"))?;
+        file.write(bytes).and_then(|()| file.sync())
     }
 
     /// Like [`Self::write`] for a copy of an input, which may be in the folder already.
@@ -196,20 +235,17 @@ impl OutputFolder {
         let path = self.path.join(name);
         self.inputs.push(name.to_owned());
         let is_there = fs::metadata(&path).is_ok_and(|there| there.len() == bytes.len() as u64);
-        if is_there && fs::read(&path).is_ok_and(|there| there == bytes) {
-            return Ok(());
+        if !is_there || !fs::read(&path).is_ok_and(|there| there == bytes) {
+            return self.write(name, bytes);
         }
-        self.write(name, bytes)?;
-        if name != SCENARIO_FILE {
-            self.ownership.copies.insert(name.to_owned(), sha256(bytes));
+        // Any other file that is not listed is the user's original, and stays the user's.
+        if name == SCENARIO_FILE {
+            self.ownership.listed.insert(name.to_owned(), sha256(bytes));
         }
-        #[cfg(unix)]
-        if bytes.starts_with(b"#!") {
-            let runnable = std::os::unix::fs::PermissionsExt::from_mode(0o755);
-            // Some file systems have no such thing, and the results are whole without it.
-            let _ = fs::set_permissions(self.draft(name), runnable);
+        match self.ownership.includes(name) {
+            true => self.access.restrict(&path).map_err(|cause| Error::cannot_write(&path, &cause)),
+            false => Ok(()),
         }
-        Ok(())
     }
 
     pub fn copy_all(&mut self, inputs: Vec<(String, impl AsRef<[u8]>)>) -> Result<()> {
@@ -218,33 +254,74 @@ impl OutputFolder {
 
     /// Puts the new results in the place of the old, on the disk; or, if that fails, leaves the old.
     pub fn commit(mut self) -> Result<()> {
-        if self.replaces == RESULT_FILES {
-            if self.ownership.includes(SCENARIO_FILE) && self.inputs.is_empty() {
-                // It would pass for the scenario of these results.
-                self.replaces.push(SCENARIO_FILE.into());
-            }
-            if self.inputs.iter().any(|name| name != SCENARIO_FILE)
-                || !self.ownership.copies.is_empty()
-            {
-                self.write(COPIES, ownership::list(&self.ownership.copies))?;
-            }
+        if let Some(scenario) = self.scenario.take() {
+            self.write_now(SCENARIO_FILE, &scenario)?;
+        } else if self.replaces == RESULT_FILES && self.inputs.is_empty() {
+            // It would pass for the scenario of these results.
+            self.replaces.push(SCENARIO_FILE.into());
         }
-        self.unsynced.drain(..).try_for_each(Unfinished::sync)?;
-        let unlisted = self.written.iter().filter(|name| !self.replaces.contains(name));
-        let names: Vec<&str> = self.replaces.iter().chain(unlisted).map(String::as_str).collect();
+        let checksums = self.finish_drafts()?;
         // The user may have saved a file of their own here while the job ran.
-        self.ownership = Ownership::of(&self.path);
         self.written.iter().try_for_each(|name| self.check_is_free(name))?;
-        let is_there = |name: &str| self.path.join(name).symlink_metadata().is_ok();
-        let old = names.iter().filter(|name| is_there(name) && self.ownership.includes(name));
-        let new = names.iter().rev().filter(|name| self.written.iter().any(|it| it == *name));
+        let unlisted = self.written.iter().filter(|name| !self.replaces.contains(name));
+        let names = self.replaces.iter().chain(unlisted).cloned().chain([CHECKSUMS.to_owned()]);
+        let names = Vec::from_iter(names);
+        let mut old = Vec::from_iter(names.iter().map(String::as_str));
+        old.retain(|name| self.holds(name) && self.may_replace(name));
+        self.write_list(checksums, &old)?;
+        let new = names.iter().rev().filter(|name| self.written.contains(name));
         let parent = self.made.0.as_ref().map(|path| path.join(".."));
-        (self.staging.exchange(&Vec::from_iter(old.copied()), &Vec::from_iter(new.copied())))
-            .and_then(|()| parent.map_or(Ok(()), |parent| staging::sync_folder(&parent)))
+        (self.staging.exchange(&old, &Vec::from_iter(new.map(String::as_str))))
+            .and_then(|()| parent.map_or(Ok(()), |parent| disk::sync_folder(&parent)))
             .map_err(|cause| Error::cannot_write(&self.path, &cause))?;
         let Some(mirror) = &self.mirror else { return Ok(()) };
         (self.written.iter().chain(&self.inputs))
             .try_for_each(|name| fs::copy(self.path.join(name), mirror.join(name)).map(drop))
             .map_err(|cause| Error::cannot_write(mirror, &cause))
     }
+
+    /// Waits until all new files are on the disk, and meanwhile works out their checksums.
+    fn finish_drafts(&mut self) -> Result<BTreeMap<String, String>> {
+        let unsynced = std::mem::take(&mut self.unsynced);
+        let (staging, folder) = (&self.staging, &self.path);
+        let checksum = |name: &String| match sha256_of_file(&staging.path(name, staging::NEW)) {
+            Ok(sum) => Ok((name.clone(), sum)),
+            Err(cause) => Err(Error::cannot_write(&folder.join(name), &cause)),
+        };
+        let written = &self.written;
+        let (synced, checksums) = rayon::join(
+            || unsynced.into_iter().try_for_each(Unfinished::sync),
+            || written.par_iter().map(checksum).collect(),
+        );
+        synced.and(checksums)
+    }
+
+    /// Lists the new files' `checksums`, and those of the earlier files that are not `outgoing`.
+    fn write_list(&mut self, checksums: BTreeMap<String, String>, outgoing: &[&str]) -> Result<()> {
+        let mut listed = self.ownership.listed.clone();
+        outgoing.iter().for_each(|name| drop(listed.remove(*name)));
+        listed.retain(|name, _| self.holds(name));
+        listed.extend(checksums);
+        if self.is_earlier {
+            listed.remove(SCENARIO_FILE);
+        }
+        self.write_now(CHECKSUMS, ownership::list(&listed).as_bytes())
+    }
+
+    fn holds(&self, name: &str) -> bool {
+        self.path.join(name).symlink_metadata().is_ok()
+    }
+
+    /// A scenario whose values the user has changed lives on in the results that it gives.
+    fn may_replace(&self, name: &str) -> bool {
+        self.ownership.includes(name)
+            || name == SCENARIO_FILE
+                && self.plays_own_scenario
+                && self.ownership.has_saved_scenario()
+    }
+}
+
+/// Whether `name` can only mean something directly in a folder.
+pub fn is_plain_name(name: &str) -> bool {
+    Path::new(name).file_name() == Some(name.as_ref())
 }

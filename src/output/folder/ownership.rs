@@ -1,23 +1,24 @@
 //! [`Ownership`]: which files of a folder Wagerlab can show that it wrote, and so may replace.
 //!
-//! A result is known by how it starts, and `scenario.toml` by its exact layout. A copy of a user's
-//! file looks like the original, so copies are listed in [`COPIES`] with their checksums.
+//! Each is listed in [`CHECKSUMS`]. Earlier releases listed only the copies of a user's files, or
+//! nothing. In their folders a result is known by how it starts, and `scenario.toml` by its layout.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use sha2::{Digest, Sha256};
 
 use super::*;
-use crate::base::limits;
-use crate::formats::document::Folder;
 use crate::study::scenario::files_of_saved;
 
-/// In the format of `sha256sum`. Only a folder whose scenario names files has it.
-pub const COPIES: &str = ".wagerlab-copies";
+/// In the format of `sha256sum`.
+pub const CHECKSUMS: &str = ".wagerlab-copies";
+/// A list that names one of these was not begun by an earlier release, and so names every result.
+const MARKS_OF_A_FULL_LIST: [&str; 2] = [SCENARIO_FILE, SUMMARY_JSON];
 
 /// No other program writes these, while anybody's ledger may be headed like a trace.
 const PROOFS: [&str; 5] = [SUMMARY_JSON, SHARD_JSON, TUNE_JSON, SOLUTION_JSON, REPORT_HTML];
@@ -27,56 +28,97 @@ const SAME_TIME: Duration = Duration::from_secs(2);
 
 pub struct Ownership {
     folder: PathBuf,
-    has_results: bool,
-    has_scenario: bool,
-    /// The checksum of each copy that is still as it was written, by name.
-    pub copies: BTreeMap<String, String>,
+    /// The checksum with which each file was written, by name.
+    pub listed: BTreeMap<String, String>,
+    /// The checksums that have been worked out, since a large file is slow to read twice.
+    found: RefCell<BTreeMap<String, (Stamp, Option<String>)>>,
 }
+
+/// A file's length, and when it was last changed.
+type Stamp = (u64, Option<SystemTime>);
 
 impl Ownership {
     pub fn of(folder: &Path) -> Self {
-        let is_there = |name: &&str| is_result(folder, name);
-        let has_results = PROOFS.iter().any(is_there);
-        let is_varied = [SWEEP_CSV, TUNE_CSV].iter().any(is_there);
-        let named = has_results.then(|| files_of_saved(folder, is_varied)).flatten();
-        let checksum = |name: &str| {
-            let path = Some(folder.join(name)).filter(|path| is_plain_file(path))?;
-            Some(sha256(Folder::Current.read(path, limits::PRICE_FILE_BYTES).ok()?.bytes))
-        };
-        let copies = match is_plain_file(&folder.join(COPIES)) {
-            true => (fs::read_to_string(folder.join(COPIES)).unwrap_or_default().lines())
+        let mut ownership =
+            Self { folder: folder.to_owned(), listed: BTreeMap::new(), found: RefCell::default() };
+        let list = folder.join(CHECKSUMS);
+        ownership.listed = match is_plain_file(&list) {
+            true => (fs::read_to_string(list).unwrap_or_default().lines())
                 .filter_map(|line| line.split_once("  "))
-                .filter(|(sum, name)| checksum(name).is_some_and(|found| found == *sum))
+                .filter(|(_, name)| is_plain_name(name) && *name != CHECKSUMS)
                 .map(|(sum, name)| (name.to_owned(), sum.to_owned()))
                 .collect(),
-            false => (named.iter().flatten())
-                .filter(|name| is_unlisted_copy(folder, name))
-                .filter_map(|name| Some((name.clone(), checksum(name)?)))
+            false => (ownership.files_of_scenario().into_iter().flatten())
+                .filter(|name| is_plain_name(name) && is_unlisted_copy(folder, name))
+                .filter_map(|name| Some((name.clone(), ownership.checksum(&name)?)))
                 .collect(),
         };
-        Self { folder: folder.to_owned(), has_results, has_scenario: named.is_some(), copies }
+        ownership
     }
 
     pub fn includes(&self, name: &str) -> bool {
-        match name {
-            COPIES => true,
+        let lists_all = || self.listed.keys().any(|name| MARKS_OF_A_FULL_LIST.contains(&&**name));
+        match (name, self.listed.get(name)) {
+            (CHECKSUMS, _) => true,
+            (_, Some(sum)) => self.checksum(name).as_ref() == Some(sum),
             // It stands alone, in any folder.
-            CHECK_CSV => is_result(&self.folder, name),
-            SCENARIO_FILE => self.has_scenario,
-            _ => {
-                self.copies.contains_key(name) || self.has_results && is_result(&self.folder, name)
-            }
+            (CHECK_CSV, _) => is_result(&self.folder, name),
+            // A merge of an earlier release's shards lists all but this.
+            (SCENARIO_FILE, _) => self.has_saved_scenario(),
+            _ if lists_all() => false,
+            _ => self.has_results() && is_result(&self.folder, name),
         }
+    }
+
+    /// Whether `scenario.toml` is laid out as Wagerlab writes it, whatever its values are.
+    pub fn has_saved_scenario(&self) -> bool {
+        self.files_of_scenario().is_some()
+    }
+
+    fn has_results(&self) -> bool {
+        PROOFS.iter().any(|name| is_result(&self.folder, name))
+    }
+
+    fn files_of_scenario(&self) -> Option<Vec<String>> {
+        let is_varied = [SWEEP_CSV, TUNE_CSV].iter().any(|name| is_result(&self.folder, name));
+        self.has_results().then(|| files_of_saved(&self.folder, is_varied))?
+    }
+
+    /// `None` for a link, and for what cannot be read.
+    fn checksum(&self, name: &str) -> Option<String> {
+        let path = self.folder.join(name);
+        let file = path.symlink_metadata().ok().filter(fs::Metadata::is_file)?;
+        let (stamp, mut found) = ((file.len(), file.modified().ok()), self.found.borrow_mut());
+        if found.get(name).is_none_or(|(known, _)| *known != stamp) {
+            found.insert(name.to_owned(), (stamp, sha256_of_file(&path).ok()));
+        }
+        found[name].1.clone()
     }
 }
 
-/// The text of [`COPIES`].
-pub fn list(copies: &BTreeMap<String, String>) -> String {
-    copies.iter().map(|(name, sum)| format!("{sum}  {name}\n")).collect()
+/// The text of [`CHECKSUMS`].
+pub fn list(checksums: &BTreeMap<String, String>) -> String {
+    checksums.iter().map(|(name, sum)| format!("{sum}  {name}\n")).collect()
 }
 
 pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+    hex(Sha256::new_with_prefix(bytes))
+}
+
+pub fn sha256_of_file(path: &Path) -> io::Result<String> {
+    let (mut file, mut hasher) =
+        (BufReader::with_capacity(1 << 16, File::open(path)?), Sha256::new());
+    while let chunk @ [_, ..] = file.fill_buf()? {
+        hasher.update(chunk);
+        let length = chunk.len();
+        file.consume(length);
+    }
+    Ok(hex(hasher))
+}
+
+/// The checksum of all that `hasher` has taken in.
+pub fn hex(hasher: Sha256) -> String {
+    hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 fn is_plain_file(path: &Path) -> bool {

@@ -1,9 +1,14 @@
 //! [`Staging`]: the subfolder in which new results are written, and the exchange that gives them
 //! their names. An exchange that was cut short is undone by whoever next takes the lock.
+//!
+//! The folder may have come from anybody, so nothing in it may lead out of it.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+
+use super::is_plain_name;
+use crate::base::disk::{sync, sync_folder};
 
 const SUBFOLDER: &str = ".unfinished";
 const LOCK: &str = "lock";
@@ -25,13 +30,26 @@ pub struct Staging {
 }
 
 impl Staging {
+    /// What stands in the subfolder's place, or in the subfolder, and is not what Wagerlab puts there.
+    /// It is checked before [`Self::lock`], which would follow a link.
+    pub fn stranger(folder: &Path) -> Option<PathBuf> {
+        let subfolder = folder.join(SUBFOLDER);
+        if !subfolder.symlink_metadata().ok()?.is_dir() {
+            return Some(subfolder);
+        }
+        let is_strange = |entry: &fs::DirEntry| entry.file_type().is_ok_and(|kind| !kind.is_file());
+        Some(fs::read_dir(subfolder).ok()?.flatten().find(is_strange)?.path())
+    }
+
     /// `None` if another command has the folder.
     pub fn lock(folder: &Path, last: &'static str) -> io::Result<Option<Self>> {
         let subfolder = folder.join(SUBFOLDER);
         let path = subfolder.join(LOCK);
+        // It may be a second name of a file that matters, so it is never emptied.
+        let open = || File::options().write(true).create(true).truncate(false).open(&path);
         // A command that is just leaving takes the subfolder and its lock away.
         for tries_left in (0..10).rev() {
-            let lock = match fs::create_dir_all(&subfolder).and_then(|()| File::create(&path)) {
+            let lock = match fs::create_dir_all(&subfolder).and_then(|()| open()) {
                 Err(cause) if cause.kind() == ErrorKind::NotFound && tries_left > 0 => continue,
                 lock => lock?,
             };
@@ -45,6 +63,10 @@ impl Staging {
             }
         }
         Ok(None)
+    }
+
+    pub fn subfolder(&self) -> &Path {
+        &self.subfolder
     }
 
     pub fn path(&self, name: &str, state: &str) -> PathBuf {
@@ -85,6 +107,7 @@ impl Staging {
     fn clear(&self) -> io::Result<()> {
         let journal = if_there(fs::read(self.subfolder.join(JOURNAL)))?;
         let mut old = self.names(OLD)?;
+        old.retain(|name| is_plain_name(name));
         // The first release kept no journal.
         let is_cut_short = journal.is_some()
             || !self.names(NEW)?.is_empty()
@@ -93,7 +116,9 @@ impl Staging {
             let incoming: Vec<String> =
                 serde_json::from_slice(&journal.unwrap_or_default()).unwrap_or_default();
             let has_come = |name: &&String| {
-                Path::new(name).file_name() == Some(name.as_ref()) && !self.path(name, NEW).exists()
+                is_plain_name(name)
+                    && !self.path(name, NEW).exists()
+                    && !self.folder.join(name).is_dir()
             };
             for name in incoming.iter().rev().filter(has_come) {
                 if if_there(fs::rename(self.folder.join(name), self.path(name, NEW)))?.is_none() {
@@ -132,21 +157,6 @@ fn if_there<T>(result: io::Result<T>) -> io::Result<Option<T>> {
         Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
         result => result.map(Some),
     }
-}
-
-/// Waits until `file` is on the disk. This is also where a late error of a write shows.
-pub fn sync(file: &File) -> io::Result<()> {
-    match file.sync_all() {
-        Err(cause) if matches!(cause.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput) => {
-            Ok(())
-        }
-        result => result,
-    }
-}
-
-/// Not every system lets a folder be opened.
-pub fn sync_folder(folder: &Path) -> io::Result<()> {
-    File::open(folder).map_or(Ok(()), |folder| sync(&folder))
 }
 
 #[cfg(unix)]

@@ -31,7 +31,7 @@ pub fn analyze(
     let sources = Sources { sheet: sheet.clone(), ..Sources::find(path, [RUNS_CSV, TRACE_CSV])? };
     let replaced = |out: &PathBuf| replaced_by_analysis(out, path);
     let replaces = destination.path.as_ref().map_or(Ok(RESULT_FILES), replaced)?;
-    let folder = destination.open(replaces)?;
+    let folder = destination.open(replaces, &sources.tables)?;
     let meter = Meter::new(monitor, "reading", sources.bytes());
     let mut analysis = sources.analyze(SUMMARY_JSON, &meter)?;
     let named = |name| Figure::named(name, &analysis.summary.context.figures);

@@ -28,7 +28,7 @@ impl Runner<'_> {
         }
         let mut context = scenario.context();
         if let Some(shard) = self.shard {
-            context.warnings.push(shard.warning(scenario.runs));
+            context.notes.push(shard.note(scenario.runs));
             match folder.take() {
                 Some(folder) => {
                     shard::seal(folder, shard, scenario, &scores, self.context.monitor)?

@@ -13,7 +13,7 @@ const THINNED: &str = "The policy is large, so policy.csv holds an even sample o
 
 pub fn solve(draft: Draft, destination: &Destination, context: RunContext) -> Result<Answer> {
     let scenario = draft.resolve_for_solver()?;
-    let mut folder = destination.open(RESULT_FILES)?;
+    let mut folder = destination.open(RESULT_FILES, &scenario.sources())?;
     if let Some(folder) = &mut folder {
         folder.copy_all(scenario.saved(RESULT_FILES))?;
     }

@@ -58,7 +58,9 @@ pub(super) fn start_files(
     grid: &Grid,
     (rows, header): (&str, &[u8]),
 ) -> Result<Option<(OutputFolder, Unfinished)>> {
-    let Some(mut folder) = destination.open(RESULT_FILES)? else { return Ok(None) };
+    let Some(mut folder) = destination.open(RESULT_FILES, &grid.base.sources())? else {
+        return Ok(None);
+    };
     folder.copy_all(grid.saved(RESULT_FILES)?)?;
     let mut file = folder.create(rows)?;
     file.write(header)?;

@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 use super::Shard;
 use crate::base::error::{Error, Result};
 use crate::output::csv::row_filter;
-use crate::output::folder::{OutputFolder, RESULT_FILES, SHARD_JSON, sha256};
+use crate::output::folder::{OutputFolder, RESULT_FILES, SHARD_JSON, hex, is_plain_name, sha256};
 use crate::sim::engine::Monitor;
 use crate::sim::stats::{Context, Score};
 use crate::study::meter::Meter;
@@ -45,10 +45,6 @@ pub struct Checksum {
     sha256: String,
 }
 
-fn hex(hasher: Sha256) -> String {
-    hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
 impl Checksum {
     fn of_file(name: &str, path: &Path, meter: &Meter) -> Result<Self> {
         let (mut hasher, mut bytes) = (Sha256::new(), 0);
@@ -63,9 +59,8 @@ impl Checksum {
     /// Checks that `folder` still holds this file.
     pub fn check(&self, folder: &Path, meter: &Meter) -> Result<()> {
         let path = folder.join(&self.name);
-        let is_plain_name = Path::new(&self.name).file_name() == Some(self.name.as_ref());
         let problem = match path.metadata() {
-            Ok(found) if !found.is_file() || !is_plain_name => "is not its own file",
+            Ok(found) if !found.is_file() || !is_plain_name(&self.name) => "is not its own file",
             Ok(found) if found.len() < self.bytes => "is cut short",
             Ok(_) if Self::of_file(&self.name, &path, meter)? != *self => "has been altered",
             Ok(_) => return Ok(()),

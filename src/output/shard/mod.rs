@@ -57,7 +57,8 @@ impl Shard {
         }
     }
 
-    pub fn warning(self, runs: u64) -> String {
+    /// For the heading of its figures.
+    pub fn note(self, runs: u64) -> String {
         let share = self.of(runs);
         format!(
             "Shard {self} holds {} of {}. Join the folders of all shards with `wagerlab merge`.",

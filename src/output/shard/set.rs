@@ -9,10 +9,10 @@ use super::manifest::{Checksum, Manifest};
 use crate::base::error::{Error, Result};
 use crate::base::{limits, text};
 use crate::formats::document::Folder;
-use crate::output::folder::{OutputFolder, ROW_FILES};
+use crate::output::folder::{OutputFolder, ROW_FILES, SHARD_JSON};
 use crate::sim::stats::{Context, Score};
 use crate::study::meter::Meter;
-use crate::study::scenario::{Draft, Scenario, read_saved};
+use crate::study::scenario::{Draft, Scenario, is_from_earlier_release, read_saved};
 
 const MOST_NAMED: usize = 10;
 
@@ -30,15 +30,21 @@ struct Member {
 impl ShardSet {
     /// Checks that `folders`, at least one, belong together and leave no gap, and that none is `out`.
     pub fn gather(folders: &[PathBuf], out: &Path) -> Result<Self> {
-        let member = |folder: &PathBuf| {
-            let Manifest { shard, inputs, rows, .. } = Manifest::read(folder)?;
+        let member = |folder: PathBuf| {
+            let Manifest { shard, inputs, rows, .. } = Manifest::read(&folder)?;
             if out.canonicalize().is_ok_and(|out| folder.canonicalize().is_ok_and(|it| it == out)) {
                 return Err(Error::input(format!("--out {} is one of the shards", out.display()))
                     .help("name another folder"));
             }
-            Ok(Member { folder: folder.clone(), shard, inputs, rows })
+            Ok(Member { folder, shard, inputs, rows })
         };
-        let mut set = Self(folders.iter().map(member).collect::<Result<_>>()?);
+        let mut set = Self(
+            folders
+                .iter()
+                .flat_map(|folder| shards_at(folder))
+                .map(member)
+                .collect::<Result<_>>()?,
+        );
         set.0.sort_by_key(|member| member.shard.index);
         set.refuse_strangers()?;
         set.refuse_repeats()?;
@@ -94,6 +100,15 @@ impl ShardSet {
             .help("name the folder of every shard, and play any that has none"))
     }
 
+    /// The files that the whole result is made from.
+    pub fn sources(&self) -> Vec<PathBuf> {
+        let of_member = |member: &Member| {
+            let files = member.inputs.iter().chain(&member.rows);
+            Vec::from_iter(files.map(|file| member.folder.join(&file.name)))
+        };
+        self.0.iter().flat_map(of_member).collect()
+    }
+
     pub fn row_bytes(&self) -> u64 {
         self.0.iter().flat_map(|member| &member.rows).map(|file| file.bytes).sum()
     }
@@ -118,6 +133,9 @@ impl ShardSet {
 
     /// Writes the scenario and the rows of the whole run.
     pub fn copy(&self, folder: &mut OutputFolder, meter: &Meter) -> Result<()> {
+        if is_from_earlier_release(&self.0[0].folder) {
+            folder.mark_as_earlier();
+        }
         for input in &self.0[0].inputs {
             let path = self.0[0].folder.join(&input.name);
             folder
@@ -139,6 +157,15 @@ impl ShardSet {
         }
         Ok(())
     }
+}
+
+/// The shards in `folder`, or else the folder itself. No command line holds thousands of names.
+fn shards_at(folder: &Path) -> Vec<PathBuf> {
+    let is_shard = |folder: &Path| folder.join(SHARD_JSON).exists();
+    let inside = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut inside = Vec::from_iter(inside.map(|entry| entry.path()).filter(|path| is_shard(path)));
+    inside.sort();
+    if is_shard(folder) || inside.is_empty() { vec![folder.to_owned()] } else { inside }
 }
 
 impl Member {

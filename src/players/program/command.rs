@@ -92,6 +92,8 @@ impl CommandLine {
             if self.is_path(0) { directory.join(self.name()) } else { self.name().into() };
         let mut command = Command::new(program);
         command.args(&self.words[1..]).current_dir(directory);
+        // The messages are UTF-8, which Python on Windows does not assume of a pipe.
+        command.env("PYTHONIOENCODING", "utf-8");
         if self.is_entry {
             // Or else one student's random.py would be what all the others import.
             command.env("PYTHONSAFEPATH", "1");
@@ -99,9 +101,15 @@ impl CommandLine {
         command
     }
 
-    /// The command of an entry of a folder, whose last word is its file, for the current folder.
+    /// The file of an entry of a folder, which is the last word.
+    pub fn entry_file(&self) -> PathBuf {
+        self.folder.join(&self.words[self.words.len() - 1])
+    }
+
+    /// The command of an entry of a folder, for the current folder.
     pub fn in_current_folder(mut self) -> String {
-        let file = self.folder.join(self.words.pop().unwrap_or_default());
+        let file = self.entry_file();
+        self.words.pop();
         self.words.push(file.to_string_lossy().into_owned());
         joined(&Vec::from_iter(self.words.iter().map(String::as_str)))
     }

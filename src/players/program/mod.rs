@@ -68,10 +68,15 @@ impl Program {
     pub fn new(spec: &Spec, game: &Arc<dyn Game>, terms: &ProgramOptions) -> Result<Self> {
         let command = CommandLine::of(spec)?;
         if !terms.allows(spec) {
-            let error = Error::input(format!("the scenario would start `{}`", spec.arguments));
-            return Err(error.at(&spec.place).help(
-                "a program can do all that you can; if you trust this one, add --allow-exec",
-            ));
+            let (who, which) = if spec.may_fail {
+                ("the tournament", "every entry")
+            } else {
+                ("the scenario", "this one")
+            };
+            let error = Error::input(format!("{who} would start `{}`", spec.arguments));
+            return Err(error.at(&spec.place).help(format!(
+                "a program can do all that you can; if you trust {which}, add --allow-exec"
+            )));
         }
         let relay = Relay::new(&spec.label, terms.listener);
         Ok(Self { command, game: game.clone(), timeout: terms.timeout, relay })

@@ -62,7 +62,7 @@ impl<'a> ProgramPlayer<'a> {
         let command = &program.command;
         let (process, pipes) = Process::start(command.prepare()).map_err(|cause| {
             let name = command.name();
-            Error::forfeit(match cause.kind() {
+            Error::forfeit(text::printable(&match cause.kind() {
                 ErrorKind::NotFound if command.lacks_dot_slash() => format!(
                     "cannot start `{name}`: write `./{name}`, or put its interpreter before it"
                 ),
@@ -70,7 +70,7 @@ impl<'a> ProgramPlayer<'a> {
                     "cannot start `{name}`: {cause}; put its interpreter before it, or make it executable"
                 ),
                 _ => format!("cannot start `{name}`: {cause}"),
-            })
+            }))
         })?;
         let (mut buffers, actions) = (Buffers::default(), program.game.schema().actions.len());
         protocol::hello(&*program.game, config, &mut buffers.input);

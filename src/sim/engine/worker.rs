@@ -8,6 +8,7 @@ use super::pairing::{Block, Pairing};
 use super::shared::SharedTallies;
 use super::{BlockSink, Job, Monitor};
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::limits;
 use crate::sim::game::{RunResult, View};
 use crate::sim::kernel::InputCache;
 use crate::sim::stats::{Forfeit, Paired, Paths, Score, quoted};
@@ -54,7 +55,8 @@ impl<'a> Worker<'a> {
     ) -> Self {
         let may_forfeit =
             |it: &&Pairing| mode == Mode::Forfeits && it.entrant.strategy.needs().external;
-        let reserves = pairings.iter().take_while(may_forfeit).count();
+        let reserves =
+            pairings.iter().take(limits::FAILED_BASELINES).take_while(may_forfeit).count();
         let score = |(index, pairing): (usize, &Pairing)| Score {
             reserves: vec![Paired::default(); index.saturating_sub(1).min(reserves)],
             ..Score::new(&pairing.entrant.label)

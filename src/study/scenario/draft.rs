@@ -1,6 +1,6 @@
 //! A scenario as written, open to changes from the command line, and its checking.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::entry::EntryContext;
@@ -40,6 +40,8 @@ const DEFAULT_TRACED_RUNS: u64 = 100;
 pub struct Draft {
     pub kind: GameSource,
     pub root: Node,
+    /// The scenario's file, if it is one on the disk.
+    source: Option<PathBuf>,
     /// `root` before any change.
     written: Arc<Node>,
     /// The scenario's own strategies, if others have replaced them.
@@ -67,7 +69,7 @@ impl Draft {
     pub fn of_file(file: &File) -> Result<Self> {
         let root = Node::from_file(&with_its_release(file.clone()))?;
         if !GameFile::is_one(&root) {
-            return Self::new(root);
+            return Ok(Self { source: file.on_disk().map(Path::to_owned), ..Self::new(root)? });
         }
         let game = GameSource::read(file, &root)?;
         let about = Some(game.about()).filter(|about| !about.is_empty());
@@ -89,7 +91,7 @@ impl Draft {
                 named.error("was written in Rust, and is not the built-in game of that name");
             return Err(error.help("play it again with the program that has that game"));
         }
-        Ok(draft)
+        Ok(Self { source: Some(folder.join(SCENARIO_FILE)), ..draft })
     }
 
     pub fn new(root: Node) -> Result<Self> {
@@ -108,6 +110,7 @@ impl Draft {
             kind,
             written: Arc::new(root.clone()),
             root,
+            source: None,
             replaced: Vec::new(),
             moves: None,
             programs: ProgramOptions::default(),
@@ -262,6 +265,7 @@ impl Draft {
         };
         Ok(Scenario {
             kind: self.kind.clone(),
+            source: self.source.clone(),
             about,
             game,
             endings: endings.map(Arc::new),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::catalog::{self, StrategySource};
-use super::{OwnBot, optimal, person};
+use super::{OwnBot, optimal, person, tournament};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::formats::document::File;
@@ -59,6 +59,14 @@ impl EntryContext<'_> {
         let day_limit = self.game.day_limit(self.days);
         if let Some(bot) = OwnBot::find(self.bots, &spec) {
             let strategy = (bot.make)(self.game, &spec)?;
+            let entrant = Entrant { label: spec.label.clone(), strategy, day_limit };
+            return Ok((Entry { spec, file: None }, entrant));
+        }
+        if tournament::leads_elsewhere(&spec) {
+            let error = Error::input(
+                "it is a link or lies outside its folder, so it could be anybody's file",
+            );
+            let strategy = Arc::new(Forfeiting(Err(error)));
             let entrant = Entrant { label: spec.label.clone(), strategy, day_limit };
             return Ok((Entry { spec, file: None }, entrant));
         }

@@ -13,13 +13,14 @@ mod person;
 mod saved;
 mod tournament;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use data::{check_can_shuffle, on_rows};
 pub use draft::Draft;
 pub use entry::Entry;
 pub use own_bot::OwnBot;
-pub use saved::{SCENARIO_FILE, files_of_saved, read_saved};
+pub use saved::{SCENARIO_FILE, files_of_saved, is_from_earlier_release, read_saved};
 
 use crate::base::lanes::VectorPath;
 use crate::games::GameSource;
@@ -32,6 +33,8 @@ use crate::sim::strategy::Solution;
 #[derive(Clone)]
 pub struct Scenario {
     pub kind: GameSource,
+    /// The scenario's file, if it is one on the disk.
+    pub source: Option<PathBuf>,
     pub about: Option<String>,
     pub game: Arc<dyn Game>,
     /// `lose_when` and `win_when`.
@@ -65,6 +68,18 @@ impl Scenario {
             recorder: None,
             monitor,
         }
+    }
+
+    /// Every file on the disk that it was read from.
+    pub fn sources(&self) -> Vec<PathBuf> {
+        let data = self.game.files();
+        let strategies = self.entries.iter().filter_map(|entry| entry.file.as_ref());
+        let files = data.iter().chain(self.kind.file().map(|game| &game.source)).chain(strategies);
+        files
+            .filter_map(|file| file.on_disk())
+            .chain(self.source.as_deref())
+            .map(PathBuf::from)
+            .collect()
     }
 
     /// Whether two runs can differ.

@@ -17,6 +17,11 @@ pub fn read_saved(folder: &Path) -> Result<File> {
     Folder::Current.read(folder.join(SCENARIO_FILE), limits::SAVED_SCENARIO_BYTES)
 }
 
+/// Whether an earlier release wrote the results in `folder`.
+pub fn is_from_earlier_release(folder: &Path) -> bool {
+    read_saved(folder).is_ok_and(|file| matches!(with_its_release(file).folder, Folder::Earlier(_)))
+}
+
 /// `scenario`, marked as [`Folder::Earlier`] if an earlier release saved it with its results. Those
 /// releases kept no checksum of the scenario.
 pub(super) fn with_its_release(scenario: File) -> File {

@@ -4,11 +4,14 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::{Draft, Scenario, catalog};
 use crate::base::error::{Error, Place, Result};
+use crate::base::text;
 use crate::formats::document::Folder;
 use crate::games::{GameSource, Optimal};
-use crate::players::program::{self, EXEC};
+use crate::players::program::{self, CommandLine, EXEC};
 use crate::sim::strategy::Spec;
 
 /// How a script with an interpreter line starts, and a binary of Linux, macOS or Windows.
@@ -50,10 +53,25 @@ fn entry(folder: &Path, name: &str) -> Option<(String, String)> {
     Some((EXEC.to_owned(), command?))
 }
 
+/// Whether `spec` is an entry whose file is a link, or lies outside its folder. It is neither played
+/// nor copied to the results, since whoever hands one in could have it lead to a file of the teacher's.
+pub(super) fn leads_elsewhere(spec: &Spec) -> bool {
+    let file = || match spec.name == EXEC {
+        true => CommandLine::of(spec).ok().map(|command| command.entry_file()),
+        false => Some(spec.folder.join(&spec.name)),
+    };
+    let is_outside = |file: &Path| match (file.canonicalize(), spec.folder.join(".").canonicalize())
+    {
+        (Ok(file), Ok(folder)) => !file.starts_with(folder),
+        _ => false,
+    };
+    spec.may_fail && file().is_some_and(|file| file.is_symlink() || is_outside(&file))
+}
+
 /// `specs` with the entries of each folder in its place, and a script's command in the script's.
 pub(super) fn expand(kind: &GameSource, specs: Vec<Spec>) -> Result<Vec<Spec>> {
-    let (mut taken, mut expanded) =
-        (Vec::from_iter(specs.iter().map(|it| it.label.clone())), vec![]);
+    let mut taken = FxHashSet::from_iter(specs.iter().map(|spec| spec.label.clone()));
+    let mut expanded = Vec::new();
     for spec in specs {
         let Some(folder) = folder_of(kind, &spec) else {
             expanded.push(program::as_command(spec)?);
@@ -72,15 +90,18 @@ pub(super) fn expand(kind: &GameSource, specs: Vec<Spec>) -> Result<Vec<Spec>> {
         if entries.is_empty() {
             return refusal("holds no strategy", "put .toml rule files or .py programs into it");
         }
-        let stem = |name: &str| name.rsplit_once('.').map_or(name, |it| it.0).trim().to_owned();
+        let stem = |name: &str| {
+            text::printable(name.rsplit_once('.').map_or(name, |(stem, _)| stem).trim())
+        };
+        let mut namesakes = FxHashMap::<String, usize>::default();
+        entries.iter().for_each(|(file, _)| *namesakes.entry(stem(file)).or_default() += 1);
         for (file, (name, arguments)) in &entries {
-            let is_alone =
-                entries.iter().filter(|(other, _)| stem(other) == stem(file)).count() == 1;
+            let (is_alone, file) = (namesakes[&stem(file)] == 1, &text::printable(file));
             let short = [is_alone.then(|| stem(file)), Some(file.trim().to_owned())];
             let label =
                 short.into_iter().flatten().find(|it| !it.is_empty() && !taken.contains(it));
             let label = label.unwrap_or(format!("{}/{file}", spec.name.trim_end_matches('/')));
-            taken.push(label.clone());
+            taken.insert(label.clone());
             expanded.push(Spec {
                 label,
                 name: name.clone(),
@@ -96,9 +117,10 @@ pub(super) fn expand(kind: &GameSource, specs: Vec<Spec>) -> Result<Vec<Spec>> {
 
 impl Draft {
     /// Takes the strategies that the user has `typed` as consent to the programs that they name.
+    /// The name of a folder is no consent to whatever it may hold.
     pub fn trust(&mut self, typed: &[String]) {
         for spec in typed.iter().flat_map(|typed| Spec::typed(typed)) {
-            self.programs.typed.extend(expand(&self.kind, vec![spec]).into_iter().flatten());
+            self.programs.typed.extend(program::as_command(spec));
         }
     }
 
