@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 /// How much is looked at from the first byte that is not ASCII. More would only cost time.
 const EVIDENCE_BYTES: usize = 16 << 10;
@@ -98,9 +100,19 @@ pub fn shell_word(text: &str) -> String {
     quoted.unwrap_or(text.into()).into_owned()
 }
 
+/// `text` with each accent joined to its letter. macOS often writes the two apart.
+pub fn composed(text: &str) -> String {
+    text.nfc().collect()
+}
+
+/// Whether `c` may follow the first letter of a name. Some scripts cannot spell without marks.
+pub fn continues_name(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || is_combining_mark(c)
+}
+
 /// A name as a column or a dotted key spells it: `Homeowner's bonus` is `homeowners_bonus`.
 pub fn slug(name: &str) -> String {
-    let lower = name.to_lowercase().replace(['\'', '’'], "");
+    let lower = composed(name).to_lowercase().replace(['\'', '’'], "");
     let words = lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join("_")
 }

@@ -44,4 +44,5 @@ mod sweep;
 #[cfg(unix)]
 mod tournament;
 mod tune;
+mod typed;
 mod workbooks;

@@ -11,7 +11,6 @@ mod tests;
 use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
-use unicode_normalization::UnicodeNormalization;
 
 use crate::base::error::{Error, Result};
 use crate::base::{table, text};
@@ -143,7 +142,7 @@ impl Dialogue<'_> {
     fn ask(&mut self, prompt: &str) -> Result<Option<String>> {
         match self.console.ask(prompt)? {
             // A control character, such as a zero byte, could make the file unreadable.
-            Answer::Line(line) => return Ok(Some(text::printable(&line).nfc().collect())),
+            Answer::Line(line) => return Ok(Some(text::printable(&text::composed(&line)))),
             Answer::Interrupted => self.interrupted = true,
             Answer::Ended => {}
         }

@@ -17,7 +17,7 @@ impl Node {
 
     /// Reads a document. Errors call it `name`.
     pub fn parse(name: &str, text: &str, folder: &Folder) -> Result<Self> {
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let text = without_fence(text.replace("\r\n", "\n").replace('\r', "\n"));
         let source = Arc::new(Source { name: name.to_owned(), text });
         let table = DeTable::parse(&source.text).map_err(|error| syntax_error(&error, &source))?;
         let builder = Builder { place: &|span| Place::Span(source.clone(), span), folder };
@@ -35,6 +35,17 @@ impl Node {
         let value = DeValue::parse(typed).ok().filter(|value| value.span().len() == typed.len());
         builder.node(key, 0..0, &value.unwrap_or_else(plain))
     }
+}
+
+/// Empties the first and the last line if they are a Markdown fence. The others keep their numbers.
+fn without_fence(text: String) -> String {
+    let fenced = text.trim_start();
+    let Some((_, inside)) = fenced.split_once('\n').filter(|_| text::is_fence(fenced)) else {
+        return text;
+    };
+    let closed = inside.trim_end().rsplit_once('\n').filter(|(_, last)| text::is_fence(last));
+    let before = &text[..text.len() - fenced.len()];
+    format!("{before}\n{}\n", closed.map_or(inside, |(body, _)| body))
 }
 
 struct Builder<'a> {
@@ -81,6 +92,8 @@ fn syntax_error(error: &toml::de::Error, source: &Arc<Source>) -> Error {
         [before.rsplit('\n').next(), after.lines().next()].map(Option::unwrap_or_default).concat();
     let remedy = if line.contains(['“', '”', '‘', '’']) {
         "a word processor has curled these quotes; type straight ones: \""
+    } else if line.contains('\0') {
+        "this may be UTF-16 without its byte-order mark; save it as UTF-8"
     } else if line.contains('\u{a0}') {
         "this line has a no-break space, as pasted text often does; type a plain one"
     } else if line.contains('\\') {

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::base::text;
+
 /// Longer symbols first. Those that are no part of the language are here to earn a hint.
 const SYMBOLS: [&str; 11] = ["<=", ">=", "==", "!=", "&&", "||", "**", "<>", "=>", "=<", "//"];
 
@@ -34,7 +36,7 @@ pub fn is_name_start(c: char) -> bool {
 /// A name may have several parts with dots between them, as `goog.close` has.
 fn name_length(text: &str) -> usize {
     let goes_on = |&(at, c): &(usize, char)| {
-        c.is_alphanumeric() || c == '_' || c == '.' && text[at + 1..].starts_with(is_name_start)
+        text::continues_name(c) || c == '.' && text[at + 1..].starts_with(is_name_start)
     };
     text.char_indices().find(|it| !goes_on(it)).map_or(text.len(), |(at, _)| at)
 }

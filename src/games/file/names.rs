@@ -126,7 +126,7 @@ pub fn check(file: &GameFile) -> Result<Vec<String>> {
 }
 
 pub fn check_spelling(name: &Name) -> Result<()> {
-    let is_plain = name.text.chars().all(|c| c.is_alphanumeric() || c == '_');
+    let is_plain = name.text.chars().all(text::continues_name);
     let is_short = name.text.chars().count() <= limits::NAME_LETTERS;
     let starts_well = name.text.starts_with(char::is_alphabetic);
     if is_plain && is_short && starts_well { Ok(()) } else { Err(misspelled(name)) }
@@ -142,11 +142,11 @@ fn misspelled(Name { text, place }: &Name) -> Error {
 
 /// A game's name is never part of an expression, so it may also have hyphens and spaces.
 pub fn of_game(node: &Node) -> Result<String> {
-    let name = node.text()?.trim();
+    let name = text::composed(node.text()?.trim());
     check_spelling(&Name { text: name.replace(['-', ' '], "_"), place: node.place.clone() })?;
-    if crate::games::ALL.iter().any(|game| game.name.eq_ignore_ascii_case(name)) {
+    if crate::games::ALL.iter().any(|game| game.name.eq_ignore_ascii_case(&name)) {
         let error = node.error("is that of a game which is built in");
         return Err(error.help(format!("choose another, such as \"my-{name}\"")));
     }
-    Ok(name.to_owned())
+    Ok(name)
 }

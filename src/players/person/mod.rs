@@ -5,6 +5,7 @@
 
 pub mod amounts;
 mod conversation;
+mod move_rows;
 pub mod moves;
 mod player;
 pub mod standings;

@@ -6,18 +6,18 @@ use std::sync::Arc;
 use num_traits::Signed;
 
 use super::ChosenAction;
+use super::move_rows::{HEADINGS, MoveCells, each_row, is_heading};
 use crate::base::error::{Error, Place, Result};
 use crate::base::money::{self, fraction_text, parse_count, parse_number};
 use crate::base::{limits, text};
 use crate::formats::document::{File, Folder};
-use crate::formats::spreadsheet::{Row, SheetChoice, Table, is_table_name, to_csv};
+use crate::formats::spreadsheet::{SheetChoice, Table, is_table_name, to_csv};
 use crate::sim::game::{Choices, FieldSet, Game, Schema};
 use crate::sim::strategy::{Bot, BotStrategy, Move, Needs, Observation};
 
 const FILE: &str = "moves.csv";
 pub const MOST_BYTES: u64 = 256 << 20;
 
-const HEADINGS: [&str; 5] = ["run", "day", "action", "amount", "choice"];
 /// The action of a run's last row, on the first day that was not played.
 const STOP: &str = "stop";
 
@@ -84,7 +84,7 @@ pub fn strategy(
 ) -> Result<BotStrategy> {
     let name = file.path.display().to_string();
     let runs = Reader { schema: game.schema(), in_steps, runs: BTreeMap::new(), open: None };
-    let table = Table::open(&name, &file.bytes, sheet, &|cell| HEADINGS.contains(&cell))?;
+    let table = Table::open(&name, &file.bytes, sheet, &is_heading)?;
     let runs = runs.read(&name, &table)?;
     Ok(BotStrategy {
         game: game.clone(),
@@ -117,34 +117,22 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn read(mut self, name: &str, table: &Table) -> Result<BTreeMap<u64, Arc<Moves>>> {
-        let mut rows = table.rows()?;
-        let mut row = Row::default();
-        if !rows.read(&mut row)? || !row.cells().take(HEADINGS.len()).eq(HEADINGS) {
-            let error = Error::input("this is not a file of moves").at(&Place::named(name));
-            return Err(error.help(format!("its first line must be {}", HEADINGS.join(","))));
-        }
-        let mut is_first = true;
-        while rows.read(&mut row)? {
-            if std::mem::take(&mut is_first) && row.is_units() {
-                continue;
-            }
-            self.take(&row).map_err(|error| error.at(&Place::line(name, row.line)))?;
-        }
+        each_row(name, table, |cells| self.take(cells))?;
         match self.open {
             Some((run, _)) => Err(unfinished(run).at(&Place::named(name))),
             None => Ok(self.runs),
         }
     }
 
-    fn take(&mut self, row: &Row) -> Result<()> {
-        let run = parse_count(row.cell(0), 0, limits::RUNS)?;
-        let day = parse_count(row.cell(1), 1, u64::from(limits::DAYS) + 1)? as u32;
+    fn take(&mut self, row: &MoveCells) -> Result<()> {
+        let run = parse_count(&row.run, 0, limits::RUNS)?;
+        let day = parse_count(&row.day, 1, u64::from(limits::DAYS) + 1)? as u32;
         let (open, mut moves) = self.open.take().unwrap_or((run, Moves::default()));
         if open != run {
             return Err(unfinished(open));
         }
-        let is_stop =
-            row.cell(2) == STOP && (row.cell(3).is_empty() || self.schema.action(STOP).is_none());
+        let is_stop = row.action.eq_ignore_ascii_case(STOP)
+            && (row.amount.is_empty() || self.schema.action(STOP).is_none());
         let deed = (!is_stop).then(|| self.deed(row)).transpose()?;
         // Unless a day goes in steps, each action is done once in it, and a run stops after it.
         let is_done = |(_, earlier): &(u32, ChosenAction)| {
@@ -166,19 +154,20 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn deed(&self, row: &Row) -> Result<ChosenAction> {
+    fn deed(&self, row: &MoveCells) -> Result<ChosenAction> {
         let actions = &self.schema.actions;
         let known = actions.iter().map(|action| action.name.as_str()).chain([STOP]);
-        let action = self.schema.action(row.cell(2));
-        let action = action.ok_or_else(|| Error::unknown("action", row.cell(2), known))?;
-        let amount = parse_number(row.cell(3))?;
+        let action = self.schema.action(row.action);
+        let action = action.or_else(|| self.schema.action(&row.action.to_lowercase()));
+        let action = action.ok_or_else(|| Error::unknown("action", row.action, known))?;
+        let amount = parse_number(&row.amount)?;
         let is_too_low = amount.is_negative() && actions[action].allowed.low >= 0.0;
         if is_too_low || self.in_steps && !amount.is_integer() {
-            return Err(Error::input(format!("{} cannot be the amount", row.cell(3)))
+            return Err(Error::input(format!("{} cannot be the amount", row.amount))
                 .help("give 0 or more, and a count without decimals"));
         }
         let choice = choices_of(self.schema, action)
-            .map(|choices| choices.index(&text::from_cell(row.cell(4))));
+            .map(|choices| choices.index(&text::from_cell(row.choice)));
         Ok(ChosenAction { action, amount, choice: choice.transpose()?.unwrap_or(0) })
     }
 }

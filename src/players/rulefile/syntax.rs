@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::error::{Error, Result};
 use crate::base::{limits, text};
-use crate::formats::document::{File, Node};
+use crate::formats::document::{File, Node, Value};
 use crate::formats::expr::{self, Expr};
 use crate::sim::formula::Lets;
 
@@ -64,9 +64,10 @@ impl RuleFile {
             return Err(error.at(&root.place).help("name it first, without -s"));
         }
         root.allow_keys(&["game", "about", "params", "kinds", "memory", "let", "rule"])?;
+        let game = root.require("game", "\"risk\"")?;
         let entries = |key| Ok(root.read(key, Node::entries)?.unwrap_or_default().to_vec());
         let file = Self {
-            game: root.require("game", "\"risk\"")?.clone(),
+            game: Node { value: Value::Text(text::composed(game.text()?)), ..game.clone() },
             about: root.read("about", Node::text)?.unwrap_or_default().to_owned(),
             params: entries("params")?,
             kinds: entries("kinds")?,
