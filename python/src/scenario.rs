@@ -128,11 +128,13 @@ impl Scenario {
 pub fn analyze(
     py: Python,
     path: PathBuf,
+    sheet: Option<&str>,
     rank_by: Option<&str>,
     progress: Py<PyAny>,
 ) -> PyResult<Report> {
     let bridge = Bridge::default();
     let analysis = wagerlab::Analysis::of(path).watch(bridge.watcher(progress));
+    let analysis = sheet.into_iter().fold(analysis, wagerlab::Analysis::sheet);
     let analysis = rank_by.into_iter().fold(analysis, wagerlab::Analysis::rank_by);
     Ok(Report { own: bridge.call(py, || analysis.run())?, bridge })
 }

@@ -5,6 +5,7 @@ A strategy may be a function of a `Today`. `Env` and `VectorEnv` are the games f
 """
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from ._errors import Error, Warning
@@ -58,4 +59,5 @@ if not TYPE_CHECKING:
 
 
 def __dir__() -> list[str]:
-    return ["Error", "Warning", *(name for names in _MODULES.values() for name in names)]
+    # `help` and completion fetch every name that is listed here.
+    return __all__ + (_MODULES[".gym"] if find_spec("gymnasium") else [])

@@ -45,7 +45,7 @@ class Today(Mapping[str, NDArray[Any]]):
 
     def __getitem__(self, field: str | tuple[str, str | int]) -> NDArray[Any]:
         seen = self._seen or _too_late()
-        name, option = field if isinstance(field, tuple) else (field, None)
+        name, option = field if isinstance(field, tuple) and len(field) == 2 else (field, None)
         if isinstance(option, int | np.integer) and 0 <= option < len(seen.options()):
             option = seen.options()[option]
         option = None if option is None else str(option)
@@ -87,7 +87,11 @@ class Today(Mapping[str, NDArray[Any]]):
         return self._lent[name]
 
     def _first_memory(self, name: str, initial: ArrayLike, dtype: DTypeLike | None) -> NDArray[Any]:
-        first = np.asarray(initial, dtype)
+        try:
+            first = np.asarray(initial, dtype)
+        except (TypeError, ValueError) as cause:
+            remedy = "give numbers or texts, and a dtype that holds them"
+            raise error(f"`{name}` cannot start so: {cause}", remedy) from None
         is_for_each = isinstance(initial, np.ndarray) and first.ndim > 0
         if is_for_each and len(first) != self.count:
             raise error(

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, TypeVar
 import numpy as np
 
 from . import _native, _scenario
-from ._errors import Warning, checked_flag, checked_path, error, refuse_unknown
+from ._errors import Warning, checked_flag, checked_path, checked_text, error, refuse_unknown
 from ._progress import Progress
 from ._results import Analysis, Result, Solution, Sweep, Tune, _Output, _Saved
 from ._scenario import PathLike, ScenarioLike, Strategies
-from ._values import Writer
+from ._values import Writer, is_listing
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -54,13 +54,16 @@ def _prepared(
         threads = int(any(callable(strategy) for _, strategy in pairs))
     elif not isinstance(threads, int | np.integer) or not 1 <= threads <= 1024:
         raise error(f"`threads` is {threads!r}", "give a whole number from 1 to 1,024")
-    if not isinstance(timeout, int | float | np.number) or not 0.001 <= timeout <= 1e9:
+    if (
+        not isinstance(timeout, int | float | np.integer | np.floating)
+        or not 0.001 <= timeout <= 1e9
+    ):
         raise error(f"`bot_timeout` is {timeout!r}", "give seconds from 0.001 to 1e9")
     with (
         _scenario.opened(scenario, options.get("data"), options.get("rules"), **keys) as own,
         Progress(options.get("progress")) as progress,
     ):
-        own = _scenario.entered(own, pairs).machine(threads, progress)
+        own = _scenario.entered(own, pairs).machine(int(threads), progress)
         allow_exec, force = (checked_flag(it, options.get(it)) for it in ("allow_exec", "force"))
         own = own.programs(allow_exec, timedelta(seconds=float(timeout)))
         out = options.get("out")
@@ -73,6 +76,16 @@ def _told(output: _Told) -> _Told:
     return output
 
 
+def _word(name: str, value: object) -> str | None:
+    """What would follow a flag, if it is given."""
+    return None if value is None else checked_text(name, str(value))
+
+
+def _with_precision(own: _native.Scenario, precision: object) -> _native.Scenario:
+    typed = _word("precision", precision)
+    return own if typed is None else own.precision(typed)
+
+
 def _varied(vary: Vary) -> list[str]:
     """Each key as `--vary` takes it."""
     if not isinstance(vary, Mapping):
@@ -81,8 +94,9 @@ def _varied(vary: Vary) -> list[str]:
     for key, values in vary.items():
         if isinstance(values, range) and values.step > 0 and len(values) > 1:
             values = f"{values[0]}..{values[-1]}:{values.step}"
-        listed = [values] if isinstance(values, str) or not isinstance(values, Iterable) else values
-        typed.append(f"{key}={','.join(Writer().typed(it, key) for it in listed)}")
+        listed = values if is_listing(values) else [values]
+        texts = [Writer().typed(value, checked_text("vary", key)) for value in listed]
+        typed.append(f"{key}={','.join(texts)}")
     return typed
 
 
@@ -107,7 +121,7 @@ def run(
         own,
         progress,
     ):
-        summary = (own if precision is None else own.precision(str(precision))).run()
+        summary = _with_precision(own, precision).run()
     return _told(Result(summary, progress))
 
 
@@ -125,7 +139,7 @@ def sweep(
     such as "0.05..0.5:0.05". A function's parameters are its arguments that default to numbers.
     """
     with _prepared(scenario, strategies, options) as (own, progress):
-        report = (own if precision is None else own.precision(str(precision))).sweep(_varied(vary))
+        report = _with_precision(own, precision).sweep(_varied(vary))
     return _told(Sweep(report, progress))
 
 
@@ -153,7 +167,8 @@ def tune(
             )
     if isinstance(goal, Mapping):
         goal = ",".join(f"{figure}={level}" for figure, level in goal.items())
-    search = [None if it is None else str(it) for it in (objective, goal, folds, shuffles)]
+    search = [_word("objective", objective), _word("goal", goal)]
+    search += [_word("folds", folds), _word("shuffles", shuffles)]
     with _prepared(scenario, strategies, options) as (own, progress):
         report = own.tune(_varied(vary), search)
     return _told(Tune(report, progress))
@@ -169,6 +184,7 @@ def solve(scenario: ScenarioLike, **options: "Unpack[Options]") -> Solution:
 def analyze(
     path: PathLike | Result,
     *,
+    sheet: str | int | None = None,
     rank_by: str | None = None,
     out: PathLike | None = None,
     force: bool = False,
@@ -177,7 +193,8 @@ def analyze(
     """Works out the figures, streaks and totals of a trace.csv, a runs.csv or their folder."""
     source = path._folder() if isinstance(path, Result) else checked_path("path", path)
     with Progress(progress) as shown:
-        analysis = Analysis(_native.analyze(source, rank_by, shown), shown)
+        own = _native.analyze(source, _word("sheet", sheet), _word("rank_by", rank_by), shown)
+        analysis = Analysis(own, shown)
     if out is not None:
         analysis.save(out, force=force)
     return _told(analysis)

@@ -6,7 +6,7 @@ A `Store` keeps the finished shards, so that the same command resumes. A `Dispat
 the others to the workers, where `play` runs each one.
 """
 
-# It imports nothing of the package: it also runs from a clone, and its code is sent to workers.
+# It imports nothing of the package: its code is sent to workers, which need not have that.
 
 import argparse
 import asyncio
@@ -24,11 +24,12 @@ import sys
 import sysconfig
 import tempfile
 import time
+import uuid
 import warnings
 import zipfile
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NoReturn
@@ -53,6 +54,8 @@ ROWS_IN_A_SHARD = 1_000_000
 MOST_SHARDS = 50_000
 ATTEMPTS = 4
 POLL_SECONDS = 0.5
+# Of the tasks that only show an adaptive cluster how much work is waiting.
+MOST_STAND_INS = 2000
 # Ends a process group unless a line comes before the pipe closes. Even a worker that is killed
 # outright closes its pipes.
 WATCHDOG = """import os, signal, sys
@@ -101,7 +104,7 @@ def parse(arguments: Sequence[str], raises: bool = False) -> tuple[argparse.Name
     add("--wait", type=positive, default=600, metavar="SECONDS", help="for a worker (default: 600)")
     where = parser.add_mutually_exclusive_group().add_argument
     where("--scheduler", metavar="ADDRESS", help="a Dask scheduler (default: a local cluster)")
-    where("--workers", type=positive, metavar="N", help="of the local cluster (default: the cores)")
+    where("--workers", type=positive, metavar="N", help="local shards at once (default: cores)")
     options, rest = parser.parse_known_args(arguments)
     if options.shards and options.shards > MOST_SHARDS:
         parser.error(f"--shards is past the limit of {MOST_SHARDS:,}")
@@ -185,7 +188,7 @@ class Store:
     @contextmanager
     def held(self) -> Iterator[None]:
         """Makes or reopens the folder for this process alone, and leaves it only with shards."""
-        self.folder.mkdir(parents=True, exist_ok=True)
+        self.folder.mkdir(0o700, parents=True, exist_ok=True)
         held = list(self.folder.iterdir())
         # Writing through a link would harm whatever it leads to.
         if any(path.is_symlink() for path in held) or (held and not self._plan.exists()):
@@ -327,20 +330,25 @@ def connect(options: argparse.Namespace) -> Iterator[Client]:
         return
     if options.scheduler:
         try:
-            client = Client(options.scheduler)
+            client = Client(options.scheduler, set_as_default=False)
         except (OSError, ValueError) as error:
             raise Failure(f"cannot reach the scheduler {options.scheduler}: {error}") from error
         with client:
             yield client
         return
+    # A task only waits for `wagerlab`, so threads will do. A new process would import the caller's
+    # script again, and so run it again unless it guards against that.
     cluster = LocalCluster(
-        n_workers=options.workers or max(1, (os.cpu_count() or 1) // options.threads),
-        threads_per_worker=1,
+        n_workers=1,
+        threads_per_worker=options.workers or max(1, (os.cpu_count() or 1) // options.threads),
+        processes=False,
+        memory_limit=None,
+        protocol="tcp://",
         host="127.0.0.1",
         dashboard_address=None,
         silence_logs=logging.ERROR,
     )
-    with cluster, Client(cluster) as client:
+    with cluster, Client(cluster, set_as_default=False) as client:
         yield client
 
 
@@ -362,6 +370,10 @@ def other_python(versions: dict[str, Any]) -> str | None:
     return None if python == [str(part) for part in sys.version_info[:2]] else ".".join(python)
 
 
+def task_key() -> str:
+    return f"wagerlab-{uuid.uuid4().hex}"
+
+
 @dataclass
 class Shard:
     index: int
@@ -378,6 +390,24 @@ class Dispatcher:
         self.other_pythons: dict[str, str | None] = {}
         self.under_way: dict[Future[Any], Shard] = {}
         self.finished: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
+        self.stand_ins: list[Future[Any]] = []
+
+    def close(self) -> None:
+        """Takes its tasks off the cluster, which may outlive it."""
+        with suppress(Exception):
+            for task in [*self.stand_ins, *self.under_way]:
+                task.release()
+
+    def show_demand(self, shards: int) -> None:
+        """An adaptive cluster grows by the tasks that wait, and so many `shards` wait here instead.
+
+        Each gets a task that no worker can run, which Dask expects to last as a shard does.
+        """
+        while len(self.stand_ins) < min(shards, MOST_STAND_INS):
+            stand_in = self.client.submit(int, key=task_key(), resources={"wagerlab-stand-in": 1})
+            self.stand_ins.append(stand_in)
+        while len(self.stand_ins) > shards:
+            self.stand_ins.pop().release()
 
     @contextmanager
     def asking(self) -> Iterator[None]:
@@ -397,6 +427,8 @@ class Dispatcher:
         while True:
             with self.asking():
                 threads: dict[str, int] = self.client.nthreads()
+                if not threads and not self.stand_ins:
+                    self.show_demand(1)
                 if threads.keys() - self.other_pythons.keys():
                     self.check_pythons()
             known = {it: self.other_pythons[it] for it in threads if it in self.other_pythons}
@@ -447,6 +479,7 @@ class Dispatcher:
                     shard.worker = min(untried, key=lambda it: load[it] / workers[it])
                     load[shard.worker] += 1
                     self.submit(shard, count, packed)
+                self.show_demand(len(waiting))
             try:
                 task = self.finished.get(timeout=POLL_SECONDS)
             except queue.Empty:
@@ -467,7 +500,10 @@ class Dispatcher:
         # The workers do not have this module. A lambda makes Dask send its code along.
         cloudpickle.register_pickle_by_value(sys.modules[__name__])
         task = self.client.submit(
-            lambda inputs: play(inputs, wagerlab, flags), packed, pure=False, workers=shard.worker
+            lambda inputs: play(inputs, wagerlab, flags),
+            packed,
+            key=task_key(),
+            workers=shard.worker,
         )
         self.under_way[task] = shard
         task.add_done_callback(self.finished.put)
@@ -535,8 +571,7 @@ def drive(options: argparse.Namespace, run_flags: Sequence[str], is_quiet: bool 
         count = store.prepare(options.wagerlab, run_flags, options.shards)
         kept = {index for index in range(1, (count or 0) + 1) if store.has(index)}
         if count is None or len(kept) < count:
-            with connect(options) as client:
-                dispatcher = Dispatcher(client, options)
+            with connect(options) as client, closing(Dispatcher(client, options)) as dispatcher:
                 scenario = tomllib.loads((store.inputs / "scenario.toml").read_text("utf-8"))
                 count = count or count_shards(scenario, sum(dispatcher.workers().values()))
                 store.begin(count)

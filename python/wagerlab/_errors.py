@@ -1,5 +1,6 @@
 """What goes wrong, and what a reader must know."""
 
+import numbers
 import os
 from collections.abc import Collection, Iterable
 
@@ -23,15 +24,36 @@ def error(cause: str, remedy: str) -> Error:
 
 def checked_flag(name: str, value: object) -> bool:
     """A text such as "no" must not pass for true."""
-    if value not in (True, False, None):
+    is_plain = value is None or isinstance(value, numbers.Real) or getattr(value, "ndim", 1) == 0
+    if not is_plain or value not in (True, False, None):
         raise error(f"`{name}` is {value!r}", "give True or False")
     return bool(value)
+
+
+def checked_text(name: str, value: object) -> str:
+    """The library takes only a text that UTF-8 can hold."""
+    if not isinstance(value, str):
+        raise error(f"`{name}` is a {type(value).__name__}", "give a text")
+    try:
+        value.encode()
+    except UnicodeEncodeError as cause:
+        raise error(
+            f"`{name}` has {value[cause.start]!r}, which is no letter", "remove it"
+        ) from None
+    return value
 
 
 def checked_path(name: str, value: object) -> str:
     if not isinstance(value, str | os.PathLike):
         raise error(f"`{name}` is a {type(value).__name__}", "give a path")
-    return os.fsdecode(value)
+    path = os.fsdecode(value)
+    try:
+        is_possible = b"\0" not in os.fsencode(path)
+    except UnicodeEncodeError:
+        is_possible = False
+    if not is_possible:
+        raise error(f"`{name}` is {path!r}, which no file can be called", "give a path")
+    return path
 
 
 def refuse_unknown(given: Iterable[str], known: Collection[str]) -> None:

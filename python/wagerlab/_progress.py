@@ -4,6 +4,8 @@ import sys
 import time
 from types import TracebackType
 
+from ._errors import checked_flag
+
 _PATIENCE_SECONDS = 0.5
 _BAR = 30
 
@@ -12,7 +14,7 @@ class Progress:
     def __init__(self, is_wanted: bool | None) -> None:
         is_terminal = sys.stderr is not None and sys.stderr.isatty()
         is_watched = is_terminal or type(sys.stderr).__module__.startswith("ipykernel")
-        self._is_wanted = is_watched if is_wanted is None else is_wanted
+        self._is_wanted = is_watched if is_wanted is None else checked_flag("progress", is_wanted)
         self._started, self._shown = 0.0, ""
 
     def __enter__(self) -> "Progress":

@@ -51,6 +51,9 @@ class _Saved:
             (folder / name).read_text("utf-8")
             for name in ["summary.json", "summary.csv", "report.html"]
         )
+        summary = json.loads(self._json)
+        if not isinstance(summary, dict) or "warnings" not in summary or not self._csv.strip():
+            raise ValueError("its summary is not Wagerlab's")
 
     def text(self) -> str:
         return f"The results in {self.folder}"

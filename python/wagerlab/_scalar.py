@@ -57,6 +57,8 @@ class ScalarToday(Mapping[str, float]):
 
 def scalar(function: Callable[..., Answer]) -> Callable[..., Answer]:
     """Makes a bot of a function of one run's `ScalarToday`. It is far slower than on arrays."""
+    if not callable(function):
+        raise error(f"cannot make a bot of a {type(function).__name__}", "give a function")
 
     @functools.wraps(function)
     def for_all_runs(today: Today, **parameters: float) -> Answer:

@@ -6,8 +6,9 @@ from contextlib import closing, contextmanager
 from typing import Any, TypeAlias
 
 from . import _bots, _native
-from ._errors import error
-from ._values import Writer, is_table
+from ._errors import checked_path, checked_text, error
+from ._tables import assets_of, is_table
+from ._values import Writer, is_listing
 
 PathLike: TypeAlias = str | os.PathLike[str]
 ScenarioLike: TypeAlias = PathLike | Mapping[str, Any]
@@ -24,7 +25,7 @@ def opened(
         if isinstance(scenario, Mapping):
             own = _native.Scenario.parse(writer.document(scenario))
         elif isinstance(scenario, str | os.PathLike):
-            own = _native.Scenario.open(scenario)
+            own = _native.Scenario.open(checked_path("scenario", scenario))
         else:
             raise error(
                 f"the scenario is a {type(scenario).__name__}",
@@ -39,8 +40,9 @@ def settings(
     writer: Writer, data: object, rules: Mapping[str, Any] | None, keys: Mapping[str, object]
 ) -> Iterator[tuple[str, str]]:
     """The keys to set with their typed values. The key `data` stands for `--data`."""
+    data = assets_of(data) or data
     if isinstance(data, str | os.PathLike):
-        yield "data", os.fsdecode(data)
+        yield "data", checked_path("data", data)
     elif is_table(data):
         yield "data", str(writer.file(data, "data"))
     elif isinstance(data, Mapping):
@@ -77,10 +79,9 @@ def labelled(strategies: Strategies | None) -> list[tuple[str | None, Strategy]]
         return []
     if isinstance(strategies, Mapping):
         pairs = [(str(label), strategy) for label, strategy in strategies.items()]
-    elif isinstance(strategies, Iterable) and not isinstance(strategies, str):
-        pairs = [(_bots.name_of(it) if callable(it) else None, it) for it in strategies]
     else:
-        return labelled([strategies])
+        listed: Iterable[Any] = strategies if is_listing(strategies) else [strategies]
+        pairs = [(_bots.name_of(it) if callable(it) else None, it) for it in listed]
     if not pairs:
         raise error("`strategies` is empty", "name one, or leave it out for the scenario's own")
     names = [label or os.fsdecode(it) for label, it in pairs if label or isinstance(it, str)]
@@ -90,6 +91,9 @@ def labelled(strategies: Strategies | None) -> list[tuple[str | None, Strategy]]
                 f"a strategy is a {type(strategy).__name__}",
                 'give a name such as "flat:stake=5", the path of a file, or a function',
             )
+        checked_text(
+            "strategies", (label or "") + ("" if callable(strategy) else os.fsdecode(strategy))
+        )
         if label is not None and (names.count(label) > 1 or not label.strip()):
             raise error(
                 f"`{label}` does not tell one strategy from the others",

@@ -9,17 +9,18 @@ from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
-import pandas as pd
 
-from ._errors import error
+from ._errors import checked_text, error
+from ._tables import is_table, plain
 
 
-def is_table(value: object) -> bool:
-    """Whether it is a DataFrame or a Series, of pandas or of Polars."""
-    return any(hasattr(value, it) for it in ("to_csv", "write_csv", "to_frame"))
+def is_listing(value: object) -> TypeGuard[Iterable[Any]]:
+    """Whether it holds several values, as a list does and a text does not."""
+    is_one = isinstance(value, str | bytes) or getattr(value, "ndim", 1) == 0
+    return isinstance(value, Iterable) and not is_one
 
 
 class Writer:
@@ -36,7 +37,7 @@ class Writer:
         """What would follow `--set KEY=`."""
         if value is None:
             return "none"
-        return value if isinstance(value, str) else self.toml(value, key)
+        return checked_text(key, value if isinstance(value, str) else self.toml(value, key))
 
     def settings(self, value: object, key: str) -> Iterator[tuple[str, str]]:
         """A dotted key for each value, so that the rest of a table stays as it is."""
@@ -44,10 +45,10 @@ class Writer:
             for name, inner in value.items():
                 yield from self.settings(inner, f"{key}.{name}")
         else:
-            yield key, self.typed(value, key)
+            yield checked_text("rules", key), self.typed(value, key)
 
     def document(self, table: Mapping[str, Any]) -> str:
-        return "".join(f"{pair}\n" for pair in self._pairs(table))
+        return checked_text("scenario", "".join(f"{pair}\n" for pair in self._pairs(table)))
 
     def _pairs(self, table: Mapping[Any, Any]) -> Iterator[str]:
         for key, value in table.items():
@@ -57,6 +58,8 @@ class Writer:
                 yield f"{key if bare else _quoted(str(key))} = {self.toml(value, name)}"
 
     def toml(self, value: object, key: str) -> str:
+        if isinstance(value, np.ndarray) and value.ndim == 0:
+            value = value.item()
         if isinstance(value, bool | np.bool_):
             return str(value).lower()
         if isinstance(value, float) and float(f"{value:.15g}") == float(f"{value:.12g}"):
@@ -74,7 +77,7 @@ class Writer:
             return _quoted(str(self.file(value, "data" if key.endswith(".file") else key)))
         if isinstance(value, Mapping):
             return "{ " + ", ".join(self._pairs(value)) + " }"
-        if isinstance(value, Iterable) and not isinstance(value, bytes):
+        if is_listing(value):
             return "[" + ", ".join(self.toml(item, key) for item in value) + "]"
         raise error(
             f"`{key}` cannot be a {type(value).__name__}", "give a number, a text, a list or a dict"
@@ -83,48 +86,13 @@ class Writer:
     def file(self, table: Any, name: str) -> Path:
         """A CSV file of `table`. The results keep a copy of it under this `name`."""
         self._folders.append(TemporaryDirectory(prefix="wagerlab-"))
-        path = Path(self._folders[-1].name, re.sub(r"\W", "_", name) + ".csv")
-        table = _plain(table if hasattr(table, "to_csv") else _from_polars(table))
+        path = Path(self._folders[-1].name, re.sub(r"\W", "_", name)[:60] + ".csv")
+        table = plain(table)
         # A line with nothing in it would not count as a row.
         missing = "null" if len(table.columns) == 1 else ""
-        table.to_csv(path, index=False, lineterminator="\n", na_rep=missing)
+        table.to_csv(path, index=False, lineterminator="\n", na_rep=missing, errors="replace")
         return path
 
 
 def _quoted(text: str) -> str:
     return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
-
-
-def _from_polars(table: Any) -> pd.DataFrame:
-    """Without PyArrow, which `to_pandas` needs."""
-    columns = table.get_columns() if hasattr(table, "get_columns") else [table]
-    return pd.DataFrame({it.name or "Close": it.to_list() for it in columns})
-
-
-def _plain(table: "pd.DataFrame | pd.Series[Any]") -> pd.DataFrame:
-    """With one row of headings, and any index that says something as its first column."""
-    if isinstance(table, pd.Series):
-        table = table.to_frame("Close" if table.name is None else table.name)
-    while table.columns.nlevels > 1:
-        # As yfinance gives it: the fields of a bar, and below them the ticker.
-        levels = range(table.columns.nlevels)
-        same = [it for it in levels if table.columns.get_level_values(it).nunique() == 1]
-        if not same:
-            raise error(
-                "the table has several rows of headings",
-                'give each asset a table of its own, as in data={"goog": one, "msft": other}',
-            )
-        table = table.droplevel(same[-1], axis="columns")
-    # A heading such as 0 would be read as data, and True as a word.
-    headings = [it if isinstance(it, str) else f"column {at}" for at, it in enumerate(table, 1)]
-    table = table.set_axis(headings, axis="columns")
-    for at, (_, column) in enumerate(table.items()):
-        if pd.api.types.infer_dtype(column, skipna=True) == "boolean":
-            table.isetitem(at, column.astype("Int8").array)
-    if isinstance(table.index, pd.PeriodIndex):
-        table = table.to_timestamp()
-    if table.index.name is None and pd.api.types.is_integer_dtype(table.index):
-        return table
-    if table.index.nlevels == 1 and table.index.name is None:
-        table = table.rename_axis("Date")
-    return table.reset_index(drop=table.index.name in table.columns)

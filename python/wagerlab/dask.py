@@ -6,11 +6,15 @@ from collections.abc import Mapping
 from contextlib import closing
 from typing import Any
 
-from distributed import Client
+try:
+    from distributed import Client
+    from distributed.deploy.cluster import Cluster
+except ModuleNotFoundError:
+    raise ImportError('a cluster needs Dask: pip install "dask[distributed]"') from None
 
 from . import _dask_driver, _scenario
 from ._commands import load
-from ._errors import Error, Warning, checked_flag, error
+from ._errors import Error, Warning, checked_flag, checked_path, error
 from ._results import Result
 from ._scenario import PathLike, Strategies
 from ._values import Writer
@@ -21,7 +25,7 @@ def run(
     strategies: Strategies | None = None,
     *,
     out: PathLike,
-    client: Client | str | None = None,
+    client: Client | Cluster | str | None = None,
     rules: Mapping[str, Any] | None = None,
     data: object = None,
     force: bool = False,
@@ -30,12 +34,14 @@ def run(
 ) -> Result:
     """Like `wagerlab.run`, in shards. After a failure, the same call resumes.
 
-    `client` is a Client or the address of a scheduler; without one, a local cluster is started.
+    `client` is a Client, a cluster or a scheduler's address; without one, this machine plays.
     Any other argument is a flag of the driver or of the command, such as `runs` or `shards`.
     """
     if not isinstance(scenario, str | os.PathLike):
         raise error("a cluster plays a scenario by its name or path", "save it as a TOML file")
-    arguments = [os.fsdecode(scenario), f"--out={os.fsdecode(out)}"]
+    if not isinstance(client, Client | Cluster | str | None):
+        raise error(f"`client` is a {type(client).__name__}", "give a Client or an address")
+    arguments = [checked_path("scenario", scenario), f"--out={checked_path('out', out)}"]
     arguments += ["--force"] * checked_flag("force", force)
     arguments += ["--allow-exec"] * checked_flag("allow_exec", allow_exec)
     for label, strategy in _scenario.labelled(strategies):
@@ -57,6 +63,8 @@ def run(
             _dask_driver.drive(options, run_flags, is_quiet=True)
         except _dask_driver.Failure as failure:
             raise Error(failure.message) from None
+        except (OSError, ValueError) as cause:
+            raise Error(str(cause)) from cause
     result = load(out)
     for warning in result.warnings:
         warnings.warn(warning, Warning, stacklevel=2)

@@ -74,7 +74,8 @@ impl Batch {
         })
     }
 
-    /// Gives every slot a new run: the next ones, or with a `seed` the first ones of that seed.
+    /// Gives every slot a new run: the next ones, or with a `seed` the first ones of that seed. On a
+    /// rolling record, whose runs differ only in their start, a seed shuffles the order of the runs.
     pub fn reset(&mut self, seed: Option<u64>) -> Result<()> {
         self.gains.fill(0.0);
         self.slots.reset(seed)

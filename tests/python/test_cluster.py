@@ -16,10 +16,11 @@ from pathlib import Path
 import psutil
 import pytest
 from distributed import Client
+from wagerlab._dask_driver import count_shards
 
 ROOT = Path(__file__).resolve().parents[2]
 WAGERLAB = str(Path(os.environ.get("WAGERLAB", ROOT / "target/debug/wagerlab")).resolve())
-DRIVER = [sys.executable, str(ROOT / "cluster/wagerlab_dask.py"), "--wagerlab", WAGERLAB]
+DRIVER = [sys.executable, "-m", "wagerlab.dask", "--wagerlab", WAGERLAB]
 
 SMALL = ["roulette", "--runs=600", "--days=20"]
 SCENARIO = """game = "stock"
@@ -213,20 +214,14 @@ versions.get_system_info = lambda: {**real(), "python": "3.99.0.final.0"}"""
     assert refused.returncode == 1
     assert "it has Python 3.99" in refused.stderr and "no worker has" in refused.stderr
 
-    cluster.add_workers(1)
-    # Imported, the driver must still send its code to workers that cannot import it.
-    imported = (
-        f"import sys; sys.path.append('{ROOT}/cluster'); import wagerlab_dask as it; it.main()"
-    )
-    run(tmp_path, sys.executable, "-c", imported, *DRIVER[2:], *SMALL, "--out=spread", *where)
+    # The driver must send its code to a worker that has only the command.
+    cluster.add_workers(1, "import sys; sys.modules['wagerlab'] = None")
+    run(tmp_path, *DRIVER, *SMALL, "--out=spread", *where)
     assert set((tmp_path / "workers").read_text().split()) == {str(cluster.processes[2].pid)}
     assert_is_the_whole_run(tmp_path, *SMALL)
 
 
-def test_shards_are_sized_for_a_partial_trace(monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.syspath_prepend(ROOT / "cluster")
-    from wagerlab_dask import count_shards
-
+def test_shards_are_sized_for_a_partial_trace() -> None:
     def count(runs: int, trace: int | str) -> int:
         scenario = {"runs": runs, "trace": trace, "days": 999, "strategies": ["a", "b"]}
         return count_shards(scenario, slots=2)

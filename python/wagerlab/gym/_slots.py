@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .. import _native, _scenario
 from .._errors import Warning, error, refuse_unknown
+from .._values import is_listing
 
 Floats = NDArray[np.float64]
 
@@ -33,11 +34,13 @@ def _box(quantities: Sequence[Quantity]) -> Box:
 
 def _chosen(kind: str, names: Sequence[str], known: Sequence[Quantity]) -> list[Quantity]:
     by_name = {it.name: it for it in known}
-    if isinstance(names, str) or len(names) == 0 or len(set(names)) < len(names):
+    listed = list(names) if is_listing(names) else []
+    are_texts = all(isinstance(name, str) for name in listed)
+    if not listed or not are_texts or len(set(listed)) < len(listed):
         raise error(f"`{kind}s` is {names!r}", "give a list of different names")
-    for name in set(names) - by_name.keys():
+    for name in set(listed) - by_name.keys():
         raise error(f"unknown {kind} `{name}`", f"choose from: {', '.join(by_name)}")
-    return [by_name[name] for name in names]
+    return [by_name[name] for name in listed]
 
 
 class Slots:
@@ -45,6 +48,7 @@ class Slots:
         self,
         scenario: _scenario.ScenarioLike,
         count: int,
+        /,
         *,
         rules: Mapping[str, Any] | None = None,
         data: object = None,
@@ -52,13 +56,12 @@ class Slots:
         reward: str = "worth",
         fields: Sequence[str] | None = None,
         actions: Sequence[str] | None = None,
-        render_mode: None = None,
         **others: object,
     ) -> None:
-        if "seed" in others or render_mode is not None:
-            raise error("an environment has no `seed` and renders nothing", "call reset(seed=...)")
+        if "seed" in others:
+            raise error("an environment has no `seed`", "call reset(seed=...)")
         refuse_unknown(others, ["rules", "data", "days", "reward", "fields", "actions"])
-        if reward not in ("worth", "win"):
+        if not isinstance(reward, str) or reward not in ("worth", "win"):
             raise error(f"`reward` is {reward!r}", 'give "worth" or "win"')
         if not isinstance(count, int | np.integer) or not 0 < count < 2**31:
             raise error(f"`num_envs` is {count!r}", "give a whole number, 1 or more")
@@ -74,7 +77,8 @@ class Slots:
         has_options = len(self.options) > 1
 
         known = [Quantity(*it) for it in seen.fields()]
-        self.constants = {it.name: it.low for it in known if it.low == it.high}
+        # Of run 0, and so the same for any seed of `reset` and any number of slots.
+        self.opening = {field.name: float(seen.read(field.name, None)[0]) for field in known}
         # A limit that is not set tells nothing, and a level's odds are the same each day.
         self.fields = [
             it for it in known if it.low < np.inf and not (it.depends_on_option and has_options)
@@ -109,14 +113,13 @@ class Slots:
         return seen.read_all(self._fields).reshape(-1, self.count).T, seen.runs()
 
     def read(self, field: str) -> Floats | None:
-        seen = self._batch.observations()
-        return seen.read(field, None) if any(it[0] == field for it in seen.fields()) else None
+        return self._batch.observations().read(field, None) if field in self.opening else None
 
     def rows(self, actions: ArrayLike, shape: tuple[int, ...]) -> Floats:
         """`actions` as a row for each slot, if they have the `shape` of the space."""
         try:
             given = np.asarray(actions)
-        except ValueError:
+        except (TypeError, ValueError):
             given = np.array(None)
         if given.dtype.kind not in "fiub" or given.shape != shape:
             names = ", ".join(it.name for it in self.actions)

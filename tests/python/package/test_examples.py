@@ -10,7 +10,7 @@ import nbformat
 import pytest
 import wagerlab as wl
 import wagerlab.dask
-from distributed import Client
+from distributed import Client, LocalCluster
 from nbclient import NotebookClient
 
 
@@ -55,3 +55,26 @@ def test_a_cluster_gives_the_result_of_one_machine(files):
                 wagerlab.dask.run("roulette", strategy, client=it, **more)
     assert files("spread") == files("whole")
     assert list(result.summary.runs) == [900, 900]
+
+
+def test_a_script_needs_no_main_guard():
+    Path("study.py").write_text(
+        "import wagerlab.dask\n"
+        "print(wagerlab.dask.run('roulette', 'flat', runs=50, days=5, out='out').json['runs'])\n"
+    )
+    done = subprocess.run([sys.executable, "study.py"], capture_output=True, text=True, timeout=100)
+    assert (done.returncode, done.stdout) == (0, "50\n"), done.stderr
+
+
+def test_an_adaptive_cluster_starts_grows_and_is_let_go():
+    local = {"processes": False, "host": "127.0.0.1", "protocol": "tcp://"}
+    with (
+        LocalCluster(n_workers=0, threads_per_worker=1, dashboard_address=None, **local) as cluster,
+        Client(cluster) as client,
+    ):
+        # Every shard counts as long here, so the cluster should want a worker for each.
+        adaptive = cluster.adapt(maximum=4, interval="100ms", target_duration="1ms", wait_count=100)
+        options = {"runs": 60, "days": 5, "shards": 30, "wait": 20, "out": "out"}
+        assert wagerlab.dask.run("roulette", "flat", client=client, **options).json["runs"] == 60
+        assert max(event.get("n", 0) for _, event in adaptive.log) == 4
+        assert not [key for key in client.futures if str(key).startswith("wagerlab-")]

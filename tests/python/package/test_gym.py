@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import gymnasium
 import numpy as np
 import pandas as pd
 import pytest
@@ -37,6 +38,10 @@ def policy(env, run, day, cash):
     return {it: amount % 2 if it == "level" else amount for it, amount in amounts.items()}
 
 
+def is_rolling(options):
+    return options.get("rules", {}).get("data") == {"order": "rolling"}
+
+
 def make(kind, scenario, **options):
     every = wl.Env(scenario, **options).actions
     chosen = [name for it in every for name in (it.replace("weight", to) for to in ("buy", "sell"))]
@@ -60,9 +65,10 @@ def played(env, scenario, runs, **options):
 @pytest.mark.parametrize(("scenario", "options"), STUDIES)
 def test_an_episode_is_that_runs_trace(scenario, options):
     env = make(wl.Env, scenario, days=40, **options)
-    trace, mornings = played(env, scenario, 3, days=40, **options)
-    for run in range(3):
-        observation, info = env.reset(seed=9 if run == 0 else None)
+    trace, mornings = played(env, scenario, 999 if is_rolling(options) else 3, days=40, **options)
+    for episode in range(3):
+        observation, info = env.reset(seed=9 if episode == 0 else None)
+        run = info["run"] if is_rolling(options) else episode
         assert info == {"seed": 9, "run": run}
         rows = trace.loc[run]
         for day in rows.index[1:]:
@@ -80,6 +86,9 @@ def test_each_slot_takes_the_next_run_as_its_own_ends(scenario, options):
     # A rolling history has only so many starts, and then they come again.
     starts = wl.run(scenario, lambda today: None, runs=9999, days=37, **options).json["runs"]
     env = make(lambda *it, **more: wl.VectorEnv(*it, slots, **more), scenario, days=37, **options)
+    order = np.arange(starts)
+    if is_rolling(options):
+        order = wl.VectorEnv(scenario, starts, days=37, **options).reset(seed=9)[1]["run"]
     observations, info = env.reset(seed=9)
     days, waits, next_run, met = np.ones(slots), np.zeros(slots, bool), slots, []
     for _ in range(steps):
@@ -88,12 +97,14 @@ def test_each_slot_takes_the_next_run_as_its_own_ends(scenario, options):
         before = observations
         observations, rewards, terminated, _, info = env.step(actions)
         met += zip(*(it[~waits] for it in (runs, days, before, rewards, terminated)), strict=True)
-        assert (info["run"][waits] == (next_run + np.arange(waits.sum())) % starts).all()
+        assert (info["run"][waits] == order[(next_run + np.arange(waits.sum())) % starts]).all()
         assert not rewards[waits].any() and not terminated[waits].any()
         days, next_run, waits = np.where(waits, 1, days + 1), next_run + waits.sum(), terminated
     assert next_run > 2 * slots
 
-    trace, mornings = played(env, scenario, next_run, days=37, **options)
+    trace, mornings = played(
+        env, scenario, starts if is_rolling(options) else next_run, days=37, **options
+    )
     worths, is_last = trace.worth.to_dict(), trace.end.notna().to_dict()
     for run, day, observation, reward, terminated in met:
         assert (observation == mornings[run, day]).all()
@@ -162,3 +173,60 @@ def test_misuse_is_an_error_that_changes_nothing():
             wl.VectorEnv("risk", **options)
     with pytest.raises(wl.Error, match="the seed is -1"):
         env.reset(seed=-1)
+
+
+def test_a_seed_shuffles_the_starts_of_rolling_data():
+    env = wl.Env("portfolio", data=PRICES, rules={"data": {"order": "rolling"}}, days=495)
+
+    def starts(seed):
+        return [env.reset(seed=None if episode else seed)[1]["run"] for episode in range(20)]
+
+    assert starts(1) == starts(1) != starts(2)
+    # The file has 504 moves, so there are ten starts. Each comes once before any comes again.
+    assert sorted(starts(1)[:10]) == list(range(10)) and starts(1)[10:] == starts(1)[:10]
+    assert len({env.reset(seed=seed)[1]["run"] for seed in range(60)}) == 10
+
+
+@pytest.mark.parametrize("first", [60_000, 0.00002])
+def test_scaled_prices_and_volumes_still_move(first):
+    moves = np.array([1, 1.1, 0.9, 1.2])
+    dates = pd.date_range("2020-01-01", periods=4)
+    prices = pd.DataFrame({"Close": first * moves, "Volume": 3e10 * moves**2}, dates)
+    env = wl.scaled(wl.Env("portfolio", data=prices, fields=["close", "volume"]))
+    seen = [env.reset(seed=1)[0], env.step([0])[0], env.step([0])[0]]
+    assert np.sinh(seen) == pytest.approx(np.column_stack([moves, moves**2])[:3], rel=1e-5)
+
+
+def test_a_registered_game_renders_as_stable_baselines_asks():
+    gymnasium.register("Wagerlab-v0", "wagerlab.gym:Env", kwargs={"scenario": "coin-flip"})
+    env = wl.scaled(gymnasium.make("Wagerlab-v0", render_mode="rgb_array"), {"stake": 10})
+    for made in [env, gymnasium.make(env.spec)]:
+        made.reset(seed=1)
+        flat = made.render()
+        assert abs(made.step([1])[1]) == 10
+        assert flat.dtype == np.uint8 and flat.shape[2] == 3 and (made.render() != flat).any()
+    env = wl.Env("coin-flip", render_mode="ansi", fields=["cash"])
+    env.reset()
+    assert env.render() == "cash: 25\n"
+    with pytest.raises(TypeError):
+        wl.Env("coin-flip", render_mode="human")
+
+
+WRAPPERS = (
+    "ClipAction FlattenObservation NormalizeObservation NormalizeReward RecordEpisodeStatistics"
+)
+
+
+@pytest.mark.parametrize("scale", [lambda env: env, wl.scaled])
+@pytest.mark.parametrize("wrapper", WRAPPERS.split())
+def test_gymnasiums_wrappers_play_whole_episodes(wrapper, scale):
+    single = getattr(gymnasium.wrappers, wrapper)(scale(wl.Env("risk", days=2)))
+    vector = getattr(gymnasium.wrappers.vector, wrapper)(scale(wl.VectorEnv("risk", 3, days=2)))
+    joined = gymnasium.vector.SyncVectorEnv([lambda: scale(wl.Env("risk", days=2))] * 3)
+    for env in [single, vector, getattr(gymnasium.wrappers.vector, wrapper)(joined)]:
+        env.reset(seed=1)
+        action = np.zeros(env.action_space.shape, env.action_space.dtype)
+        steps = [env.step(action) for _ in range(2)]
+        assert not np.any(steps[0][2]) and np.all(steps[1][2])
+        assert all(step[0] in env.observation_space for step in steps)
+        env.close()

@@ -12,6 +12,7 @@ use super::endings::{Checks, Endings};
 use super::join::{Join, Joined, Participant};
 use crate::base::error::{Error, Result};
 use crate::base::lanes::VectorPath;
+use crate::base::luck::Key;
 use crate::sim::game::{BatchConfig, Dynamics, FieldSet, Game, GameGraph, RunResult};
 use crate::sim::kernel::{Evaluator, Term};
 use crate::sim::strategy::{Moves, Snapshot};
@@ -26,6 +27,22 @@ struct Compiled {
     kernel: Option<(Box<GameGraph>, Joined)>,
     is_staggered: bool,
     checks: Option<Checks>,
+}
+
+impl Compiled {
+    /// The starts that fit a rolling record.
+    fn most_runs(&self) -> Option<u64> {
+        self.game.rows().and_then(|rows| rows.most_runs(self.day_limit))
+    }
+}
+
+/// The numbers below `count`, in an order of the `seed`'s own. A rolling run has no other luck.
+fn shuffled(count: u64, seed: u64) -> Arc<[u64]> {
+    let mut runs = Vec::from_iter(0..count);
+    for (last, word) in (1..runs.len()).zip(Key::of_game(seed).words(0, 0)) {
+        runs.swap(last, ((u64::from(word) * (last as u64 + 1)) >> 32) as usize);
+    }
+    runs.into()
 }
 
 /// What the caller sees of each slot.
@@ -58,6 +75,8 @@ pub struct Slots {
     pub seen: Seen,
     /// The runs started so far.
     started: u64,
+    /// The runs of a rolling record, in the order in which a seed has put them. Else it is empty.
+    order: Arc<[u64]>,
     /// An error in mid-day leaves some runs played and some not.
     failure: Option<Error>,
 }
@@ -89,10 +108,16 @@ impl Slots {
         };
         let game = game.clone();
         let compiled = Compiled { game, day_limit, path, kernel, is_staggered, checks };
-        Self::start(compiled.into(), count, seed, 0)
+        Self::start(compiled.into(), count, seed, 0, Arc::default())
     }
 
-    fn start(compiled: Arc<Compiled>, count: usize, seed: u64, started: u64) -> Result<Self> {
+    fn start(
+        compiled: Arc<Compiled>,
+        count: usize,
+        seed: u64,
+        started: u64,
+        order: Arc<[u64]>,
+    ) -> Result<Self> {
         let morning = Snapshot::new(&compiled.game, seed, compiled.day_limit, count).into();
         let seen = Seen { morning, worths: vec![0.0; count], results: vec![None; count] };
         let config = BatchConfig {
@@ -108,16 +133,19 @@ impl Slots {
             }
             _ => Box::new(Cohorts::new(compiled, config)),
         });
-        let mut slots = Self { seated, seen, started, failure: None };
+        let mut slots = Self { seated, seen, started, order, failure: None };
         slots.play(&Moves::none(slots.seen.morning.game.schema()), (0..count).collect())?;
         Ok(slots)
     }
 
     /// Gives every slot a new run: the next, or with a `seed` the first ones of that.
     pub fn reset(&mut self, seed: Option<u64>) -> Result<()> {
-        let (seed, started) = seed.map_or((self.seen.morning.seed, self.started), |it| (it, 0));
-        let compiled = self.seated.borrow_owner().clone();
-        *self = Self::start(compiled, self.seen.results.len(), seed, started)?;
+        let (compiled, count) = (self.seated.borrow_owner().clone(), self.seen.results.len());
+        let (seed, started, order) = match seed {
+            Some(seed) => (seed, 0, shuffled(compiled.most_runs().unwrap_or(0), seed)),
+            None => (self.seen.morning.seed, self.started, self.order.clone()),
+        };
+        *self = Self::start(compiled, count, seed, started, order)?;
         Ok(())
     }
 
@@ -131,10 +159,12 @@ impl Slots {
     }
 
     fn play(&mut self, moves: &Moves, free: Vec<usize>) -> Result<()> {
-        let Compiled { game, day_limit, .. } = &**self.seated.borrow_owner();
         // After the last start that fits a record, the first comes again.
-        let most = game.rows().and_then(|rows| rows.most_runs(*day_limit)).unwrap_or(u64::MAX);
-        let starts = Vec::from_iter(free.into_iter().zip((self.started..).map(|run| run % most)));
+        let most = self.seated.borrow_owner().most_runs().unwrap_or(u64::MAX);
+        let in_order = |place: u64| self.order.get(place as usize).copied().unwrap_or(place);
+        let starts = Vec::from_iter(
+            free.into_iter().zip((self.started..).map(|place| in_order(place % most))),
+        );
         self.started += starts.len() as u64;
         let (seen, morning) = (&mut self.seen.results, Arc::make_mut(&mut self.seen.morning));
         for &(slot, run) in &starts {

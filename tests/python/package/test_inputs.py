@@ -1,0 +1,120 @@
+"""What other libraries hand over, and what users get wrong."""
+
+import os
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import wagerlab as wl
+
+pytestmark = pytest.mark.filterwarnings("ignore::wagerlab.Warning")
+
+DATES = pd.date_range("2024-01-01", periods=4, name="Date")
+SMALL = {"runs": 5, "days": 3}
+
+
+def bars(closes, dates=DATES):
+    return pd.DataFrame({"Close": closes, "Open": closes, "Volume": 1000}, dates)
+
+
+def download(tables, group_by="column"):
+    """Joined as `yfinance.download` joins them."""
+    joined = pd.concat(tables, axis=1, sort=True, names=["Ticker", "Price"])
+    return joined.swaplevel(axis=1).sort_index(axis=1) if group_by == "column" else joined
+
+
+def test_each_ticker_of_a_download_is_an_asset():
+    tables = {"BRK-B": bars([100, 102, 105, 110.0]), "^GSPC": bars([50, 51, 54, 60.0])}
+    whole = download(tables)
+    unnamed = whole.rename_axis([None, None], axis=1)
+    for data in [whole, download(tables, "ticker"), unnamed, whole["Close"], whole[["Close"]]]:
+        result = wl.run("portfolio", "mix:brk_b=0.5,gspc=0.25", data=data, rules={"start": 1000})
+        first = result.trades.drop_duplicates("asset").set_index("asset").price
+        assert first.to_dict() in ({"brk_b": 100, "gspc": 50}, {"brk_b": 102, "gspc": 51})
+
+
+def test_one_ticker_is_one_table_and_a_failed_one_is_named():
+    table = bars([100, 102, 105, 110.0])
+    expected = wl.run("portfolio", "hold", data=table).summary
+    for group_by in ["column", "ticker"]:
+        assert wl.run("portfolio", "hold", data=download({"A": table}, group_by)).summary.equals(
+            expected
+        )
+    with pytest.raises(wl.Error, match="no prices of `GONE`"):
+        wl.run("portfolio", "hold", data=download({"A": table, "GONE": table * np.nan}))
+
+
+def test_a_workbook_is_data(root):
+    rules = {"assets.1.sheet": "Prices"}
+    result = wl.run("portfolio", "hold", data=root / "tests/workbooks/prices.xlsx", rules=rules)
+    assert list(result.trace.close) == [100.125, 110.125, 120.375]
+    with pytest.raises(wl.Error, match="unknown sheet `Trace`"):
+        wl.analyze(root / "tests/workbooks/prices.xlsx", sheet="Trace")
+
+
+def test_a_result_outlasts_a_change_of_folder(root, files):
+    shutil.copy(root / "scenarios/synthetic-prices.csv", "prices.csv")
+    shutil.copy(root / "strategies/portfolio/crossover.toml", "mine.toml")
+    result = wl.run("portfolio", ["hold", "mine.toml"], data="prices.csv", out="first")
+    os.mkdir("elsewhere")
+    os.chdir("elsewhere")
+    assert len(result.trades) > 0 and result.html == Path("../first/report.html").read_text("utf-8")
+    result.save("second")
+    assert files("second") == files("../first")
+
+
+def test_help_needs_no_gymnasium(python):
+    script = "import sys; sys.modules['gymnasium'] = None; import wagerlab; help(wagerlab)"
+    printed, errors = python(script).communicate()
+    assert "sweep(" in printed and not errors
+
+
+ODD = [
+    object(),
+    b"x",
+    "\ud800",
+    "a\0b",
+    1j,
+    [[1], 2],
+    {1: object()},
+    {"\ud800": 1},
+    np.array(1),
+    np.ones((2, 2)),
+    pd.Index([1]),
+    pd.DataFrame(),
+    pd.NA,
+]
+CALLS = {
+    wl.run: "scenario strategies rules data runs seed rank_by out force threads bot_timeout "
+    "progress trace precision",
+    wl.tune: "vary objective goal folds",
+    wl.analyze: "path sheet rank_by progress",
+    wl.load: "folder",
+    wl.scalar: "function",
+    wl.Env: "reward fields actions render_mode count",
+    wl.VectorEnv: "num_envs",
+    wl.scaled: "env most",
+}
+
+
+@pytest.mark.parametrize(
+    ("call", "name"), [(call, name) for call in CALLS for name in CALLS[call].split()]
+)
+def test_an_odd_argument_raises_no_bare_exception(call, name):
+    usual = {
+        wl.run: {"scenario": "roulette", "strategies": "flat", **SMALL},
+        wl.tune: {"scenario": "roulette", "strategies": "flat", "vary": {"stake": [1, 2]}, **SMALL},
+        wl.analyze: {"path": "."},
+        wl.Env: {"scenario": "roulette"},
+        wl.VectorEnv: {"scenario": "roulette"},
+        wl.scaled: {"env": wl.Env("roulette")},
+    }
+    refused = 0
+    for value in ODD:
+        try:
+            call(**usual.get(call, {}) | {name: value})
+        except wl.Error:
+            refused += 1
+    assert refused > len(ODD) / 2
