@@ -13,7 +13,7 @@ use crate::output::results::Results;
 use crate::output::runner::Runner;
 use crate::output::{summary, terminal};
 use crate::sim::engine::{Entrant, Job};
-use crate::sim::stats::{Row, quoted};
+use crate::sim::stats::{Claims, Row, quoted};
 use crate::study::experiment::{Precision, RunContext, play_keeping};
 use crate::study::scenario::{Draft, Scenario};
 
@@ -70,6 +70,12 @@ impl Summary {
         Ok(text.parse().ok().or(text.parse::<bool>().ok().map(f64::from)))
     }
 
+    /// What a strategy does to its money on average, as the column `on_average` has it: `gains`,
+    /// `loses`, `even` or `undecided`.
+    pub fn on_average(&self, label: &str) -> Result<&'static str> {
+        Ok(self.row(label)?.on_average.name())
+    }
+
     fn row(&self, label: &str) -> Result<&Row> {
         if self.failed().any(|failed| failed == label) {
             return Err(Error::failure(format!("{} failed and has no figures", quoted(label)))
@@ -95,7 +101,8 @@ impl Summary {
                 summary::cells(row, context.currency).iter().map(|it| it.field().to_string()),
             )
         };
-        if Row::new(&score, context).is_none_or(|again| cells(&again) != cells(row)) {
+        let claims = Claims::among(self.results.summary.rows.len());
+        if Row::new(&score, context, claims).is_none_or(|again| cells(&again) != cells(row)) {
             return Err(Error::failure(format!("{} has played its runs otherwise", quoted(label)))
                 .help("seed its random numbers, or call `out` and read runs.csv"));
         }

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::points::{self, AxisValues, currency, value_cell, with_interval};
 use super::record::{self, Cell, FORMAT, Record};
 use super::report::Page;
+use super::sentences::horizon;
 use super::{numbers, sentences, summary, terminal};
 use crate::base::text;
 use crate::sim::stats::{Context, Row, Summary, quoted};
@@ -165,6 +166,9 @@ impl GoalReport<'_> {
     fn lead(&self, answer: &Answer) -> String {
         let (Goal { figure, level }, key) = (self.goal, &self.grid.keys[0]);
         let level = numbers::level(level, figure.unit(), currency(self.grid));
+        let row = &answer.rows[&answer.crossing.as_ref().map_or(0, |crossing| crossing.value)];
+        // Where the days are what is sought, they are the answer.
+        let within = if key.key == "days" { String::new() } else { horizon::within(*figure, row) };
         let what = format!("{} of {}", figure.title(), quoted(self.label(answer)));
         let Some(crossing) = &answer.crossing else {
             let [low, high] = [0, key.count() - 1].map(|value| self.value(value));
@@ -176,7 +180,7 @@ impl GoalReport<'_> {
                 (false, false) => format!("above {level}"),
             };
             return format!(
-                "The range holds no such value: the {what} is {side} at every {} tried, from {low} to {high}.",
+                "The range holds no such value: the {what} is {side}{within} at every {} tried, from {low} to {high}.",
                 quoted(&key.key)
             );
         };
@@ -188,7 +192,7 @@ impl GoalReport<'_> {
             [None, None] => String::new(),
         };
         let setting = quoted(&format!("{}={}", key.key, self.value(crossing.value)));
-        format!("The {what} reaches {level} at {setting}{interval}.")
+        format!("The {what} reaches {level}{within} at {setting}{interval}.")
     }
 
     fn notes(&self, answer: &Answer) -> Vec<String> {
@@ -227,10 +231,15 @@ impl GoalReport<'_> {
                 );
             }
         }
+        let there = retest.as_ref().map_or(&answer.rows[value], |(_, row)| row);
+        notes.extend(horizon::stopped(&[there], self.goal.figure));
         notes.extend(another.map(|ends| {
             let [low, high] = ends.map(|value| self.value(value));
             format!("It passes that level again between {low} and {high}.")
         }));
+        notes.extend(
+            points::context(self.grid).record.and_then(|record| record.caution(there.has_luck)),
+        );
         notes
     }
 }

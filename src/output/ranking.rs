@@ -2,6 +2,7 @@
 
 use super::numbers;
 use crate::base::money::Currency;
+use crate::base::text;
 use crate::games::stock;
 use crate::sim::stats::{Context, Figure, Row, Summary, Unit};
 
@@ -49,14 +50,21 @@ impl<'a> Ranking<'a> {
             }
         }
         let mut note = String::new();
+        let day_limit = rows.first().and_then(|first| first.day_limit);
+        if let Some(days) = day_limit.filter(|_| rows.iter().all(|row| row.day_limit == day_limit))
+        {
+            note += &format!(" Runs last up to {}.", text::counted(days.into(), "day"));
+        }
         if summary.has_luck() {
             note += " ± is how far the 95% interval reaches.";
         }
         let is_marked = |row: &&&Row| is_marked(row, MeanFinal) || is_marked(row, last);
         if let Some(row) = rows.iter().find(is_marked) {
-            let why =
-                if row.has_too_few_runs() { "Too few runs to trust" } else { "A few runs decide" };
-            note += &format!(" {UNRELIABLE} {why} this mean: go by the median.");
+            let why = match row.has_too_few_runs() {
+                true => "Too few runs to trust this mean: play 1,000 or more",
+                false => "A few rare runs decide this mean, so it may be far off",
+            };
+            note += &format!(" {UNRELIABLE} {why}.");
         }
         Self { rows, columns, note }
     }

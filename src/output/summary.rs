@@ -8,7 +8,7 @@ use super::record::{self, Cell, FORMAT, Record};
 use super::{luck_test, shortfall};
 use crate::base::money::Currency;
 use crate::sim::game::OwnFigure;
-use crate::sim::stats::{Comparison, Difference, Figure, NotableRun, Row, Summary};
+use crate::sim::stats::{Comparison, Difference, Figure, NotableRun, Row, Summary, Unit};
 
 #[derive(Clone, Copy)]
 enum Column {
@@ -44,10 +44,19 @@ static COLUMNS: LazyLock<Vec<(String, Column)>> = LazyLock::new(|| {
     columns
 });
 
-/// Those of a game that has `own` figures, whose means and medians come last.
+/// These follow a game's own figures.
+const LAST_COLUMNS: [&str; 5] = ["on_average", "yield", "yield_low", "yield_high", "unfinished"];
+
+fn last_cells(row: &Row, currency: Currency) -> [Cell; LAST_COLUMNS.len()] {
+    let cells = row.yield_on_stakes.as_ref().map(|own| Cell::estimate(own, Unit::Number, currency));
+    let [value, low, high] = cells.unwrap_or([const { Cell::Empty }; 3]);
+    [Cell::Text(row.on_average.name().into()), value, low, high, Cell::literal(row.unfinished)]
+}
+
+/// Those of a game that has `own` figures.
 pub fn columns(own: &[OwnFigure]) -> Vec<&'static str> {
     let own = Figure::own(own).into_iter().map(Figure::name);
-    COLUMNS.iter().map(|(name, _)| name.as_str()).chain(own).collect()
+    COLUMNS.iter().map(|(name, _)| name.as_str()).chain(own).chain(LAST_COLUMNS).collect()
 }
 
 pub fn record(row: &Row, currency: Currency) -> Record<'static> {
@@ -61,7 +70,8 @@ pub fn record(row: &Row, currency: Currency) -> Record<'static> {
     };
     let common = COLUMNS.iter().map(|(name, column)| (name.as_str(), *column));
     let own = row.own.iter().map(|&(figure, _)| (figure.name(), Column::Value(figure)));
-    Record(common.chain(own).map(|(name, column)| (name, cell(column))).collect())
+    let figures = common.chain(own).map(|(name, column)| (name, cell(column)));
+    Record(figures.chain(LAST_COLUMNS.into_iter().zip(last_cells(row, currency))).collect())
 }
 
 /// A cell for each of [`columns`].
@@ -123,10 +133,12 @@ pub fn json(summary: &Summary) -> String {
 }
 
 pub(super) fn comparisons(summary: &Summary) -> Vec<Record<'static>> {
+    let Summary { context, comparisons, .. } = summary;
     let compared = |pair: &Comparison| {
-        pair.differences().map(|difference| comparison(pair, difference, summary.context.currency))
+        let differences = pair.differences(context.rank_by).into_iter();
+        Vec::from_iter(differences.map(|difference| comparison(pair, difference, context.currency)))
     };
-    summary.comparisons.iter().flat_map(compared).collect()
+    comparisons.iter().flat_map(compared).collect()
 }
 
 fn comparison(pair: &Comparison, difference: &Difference, currency: Currency) -> Record<'static> {

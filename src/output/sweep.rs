@@ -7,6 +7,7 @@ use super::points::{self, AxisValues, currency, with_interval};
 use super::ranking::{Column, Ranking};
 use super::record::{self, FORMAT, Record};
 use super::report::{Page, section};
+use super::sentences::horizon;
 use super::summary;
 use super::text_table::TextTable;
 use super::{numbers, sentences, terminal};
@@ -29,12 +30,15 @@ impl SweepReport<'_> {
         let (table, note) = self.table();
         let about = self.grid.about();
         let lead = [self.lead()].into_iter().chain(self.retest()).collect::<Vec<_>>().join(" ");
+        let cautions = self.cautions();
+        let cautions =
+            cautions.iter().map(|caution| terminal::paragraph(caution, anstyle::Style::new()));
         let table = table.text() + &terminal::paragraph(&note, terminal::DIM);
         [
             terminal::heading(about.as_deref(), &self.setting())
                 + &terminal::notes(&self.grid.base.game.notes()),
             table,
-            terminal::paragraph(&lead, terminal::BOLD),
+            terminal::paragraph(&lead, terminal::BOLD) + &String::from_iter(cautions),
         ]
         .join("\n")
     }
@@ -43,12 +47,13 @@ impl SweepReport<'_> {
         let (table, note) = self.table();
         let mut sections = self.charts();
         sections.push(section("The points", &note, table.html()));
-        let base = &self.grid.base;
+        let (base, mut points) =
+            (&self.grid.base, self.retest().into_iter().chain(self.cautions()));
         let mut page = Page {
             title: self.grid.about().unwrap_or_else(|| base.kind.name().to_owned()),
             setting: self.setting(),
             lead: self.lead(),
-            verdicts: self.retest().map(|retest| (retest, Vec::new())),
+            verdicts: points.next().map(|first| (first, points.collect())),
             warnings: self.warnings(),
             sections,
             command,
@@ -92,19 +97,8 @@ impl SweepReport<'_> {
     }
 
     pub fn warnings(&self) -> Vec<String> {
-        let Swept { small_samples, heavy_tails, at_ceiling, ignored, imprecise, warnings, .. } =
-            self.swept;
+        let Swept { at_ceiling, ignored, imprecise, warnings, .. } = self.swept;
         let counted = [
-            (
-                small_samples,
-                "row",
-                "the sample is too small to trust the mean final worth. Play 1,000 runs or more, or go by the median.",
-            ),
-            (
-                heavy_tails,
-                "row",
-                "ten runs hold more than half of the variance, so the mean final worth is unreliable. Go by the median.",
-            ),
             (
                 at_ceiling,
                 "row",
@@ -195,7 +189,8 @@ impl SweepReport<'_> {
         else {
             return format!("No point has a {}.", figure.title());
         };
-        let value = numbers::figure(&estimate.value, figure.unit(), currency(self.grid));
+        let value = numbers::figure(&estimate.value, figure.unit(), currency(self.grid))
+            + &horizon::within(figure, &best.row);
         let (name, title) = (quoted(&self.grid.name(&best.point, best.strategy)), figure.title());
         let others = text::counted(close as u64, "other");
         let lead = match (has_luck, close) {
@@ -218,6 +213,20 @@ impl SweepReport<'_> {
             true => format!("{lead} {NO_BET_GAINS}"),
             false => lead,
         }
+    }
+
+    /// What the best point's figure hides, and what a record cannot say.
+    fn cautions(&self) -> Vec<String> {
+        let Self { grid, swept } = *self;
+        let best = self
+            .best()
+            .map(|best| best.row.clone().labelled(grid.name(&best.point, best.strategy)));
+        let stopped = best.and_then(|best| horizon::stopped(&[&best], swept.figure));
+        let record = points::context(grid).record;
+        stopped
+            .into_iter()
+            .chain(record.and_then(|record| record.caution(swept.has_luck)))
+            .collect()
     }
 
     fn hindsight(&self) -> &'static str {

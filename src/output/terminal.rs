@@ -6,7 +6,7 @@ use anstyle::{AnsiColor, Style};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::ranking::Ranking;
-use super::sentences::{self, answer};
+use super::sentences::{self, answer, differences};
 use super::text_table::TextTable;
 use super::{luck_test, shortfall};
 use crate::base::table::{self, Column, GAP};
@@ -40,7 +40,7 @@ pub fn summary(summary: &Summary, rank_by: Option<Figure>, replay: Option<Replay
         let findings = luck_test::sentences(summary);
         blocks.push(paragraph(luck_test::QUESTION, BOLD) + &bullets(&findings));
     }
-    if let Some((opening, table, note)) = answer::comparisons(summary) {
+    if let Some((opening, table, note)) = differences::table(summary, figure) {
         blocks.push(paragraph(&opening, PLAIN) + &table.text() + &paragraph(&note, DIM));
     }
     if let Some((opening, items)) = shortfall::sentences(summary) {

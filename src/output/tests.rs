@@ -67,7 +67,9 @@ fn files_hold_exact_figures_and_labels_as_text() {
     assert_eq!(row[..7].join(","), "'=1+1,2,1,1,0,0,0.5");
     assert_eq!(row[13], "1.275");
     let rest = "false,1.732412,0.05,0.05,0.05,0.05,2.50,2.50,2.50,1.275,3.825,10,10,20,10";
-    assert_eq!(row[16..].join(","), rest);
+    assert_eq!(row[16..31].join(","), rest);
+    // Gains of 55 on stakes of 765.
+    assert_eq!(row[31..33], ["undecided", "0.071895"]);
     let json: Value = serde_json::from_str(&summary::json(&summary)).unwrap();
     assert_eq!(json["strategies"][0]["strategy"], "=1+1");
     assert_eq!(json["strategies"][1]["mean_days_to_win"], Value::Null);

@@ -9,13 +9,14 @@ use super::points::{self, AxisValues, currency, with_interval};
 use super::ranking::Ranking;
 use super::record::{self, Cell, FORMAT, Record};
 use super::report::{self, Page, Played};
+use super::sentences::{horizon, on_average};
 use super::summary;
 use super::walk_forward::{self, WalkReport};
 use super::{luck_test, numbers, sentences, terminal};
 use crate::base::error::Result;
 use crate::base::text;
 use crate::sim::engine::Monitor;
-use crate::sim::stats::{Figure, NO_BET_GAINS, OnRecord, Row, Verdict, quoted};
+use crate::sim::stats::{Figure, Grounds, NO_BET_GAINS, OnAverage, OnRecord, Row, Verdict, quoted};
 use crate::study::experiment::{Grid, Tuned};
 
 pub struct TuneReport<'a> {
@@ -111,15 +112,8 @@ impl TuneReport<'_> {
     }
 
     pub fn warnings(&self) -> Vec<String> {
-        let Tuned { objective, retest, .. } = self.tuned;
-        let mut warnings = retest.summary.warnings.clone();
+        let mut warnings = self.tuned.retest.summary.warnings.clone();
         warnings.extend(self.tuned.search_warning.clone().filter(|it| !warnings.contains(it)));
-        if *objective == Figure::MeanDaysToWin && retest.winner().won < retest.winner().runs {
-            let rate = numbers::points(&retest.winner().win_rate.value);
-            warnings.push(format!(
-                "The mean days to win count only the runs that were won, {rate}% of all."
-            ));
-        }
         warnings
     }
 
@@ -158,14 +152,17 @@ impl TuneReport<'_> {
         };
         let (winner, title) = (retest.winner(), objective.title_for(retest.summary.runs));
         format!(
-            "{setting}, the {title} of the winner, {}, is {}.",
+            "{setting}, the {title} of the winner, {}, is {}{}.",
             quoted(&winner.label),
-            self.figure(winner)
+            self.figure(winner),
+            horizon::within(*objective, winner)
         )
     }
 
     fn points(&self) -> Vec<String> {
-        let on_record = self.tuned.retest.summary.luck_tests.first();
+        let Tuned { objective, retest, .. } = self.tuned;
+        let (record, on_record) =
+            (retest.summary.context.record, retest.summary.luck_tests.first());
         let on_record = on_record.map(|test| {
             luck_test::sentence(&test.finding, self.tuned.luck_claims(), "the winner on those rows")
         });
@@ -177,9 +174,22 @@ impl TuneReport<'_> {
         };
         retested
             .into_iter()
+            .chain([self.only_won_runs(), horizon::stopped(&[retest.winner()], *objective)])
             .chain([self.search(), self.on_shuffles(), self.at_an_end()])
+            .chain([record.and_then(|record| record.caution(retest.summary.has_luck()))])
             .flatten()
             .collect()
+    }
+
+    fn only_won_runs(&self) -> Option<String> {
+        let winner = self.tuned.retest.winner();
+        (self.tuned.objective == Figure::MeanDaysToWin && winner.won < winner.runs).then(|| {
+            let (rate, within) =
+                (numbers::points(&winner.win_rate.value), horizon::within(Figure::WinRate, winner));
+            format!(
+                "The mean days to win count only the runs that were won{within}, {rate}% of all."
+            )
+        })
     }
 
     fn on_shuffles(&self) -> Option<String> {
@@ -225,37 +235,46 @@ impl TuneReport<'_> {
         }
     }
 
+    /// Only the mean can show an edge: a martingale's median and win rate look good on a fair coin.
     fn edge(&self) -> Option<String> {
         let retest = &self.tuned.retest;
         let (context, winner) = (&retest.summary.context, retest.winner());
-        let start =
-            numbers::money(&context.currency.dollars(context.start.as_ref()?), context.currency);
+        let dollars =
+            context.currency.dollars(context.start.as_ref().filter(|_| !context.has_flows)?);
+        let [start, least] =
+            [&dollars, &retest.least_mean].map(|amount| numbers::money(amount, context.currency));
         let mean = with_interval(Figure::MeanFinal, winner, context.currency);
-        let least = numbers::money(&retest.least_mean, context.currency);
-        let seems_to_gain = winner.mean_final.interval.as_ref().zip(context.start.as_ref());
-        let seems_to_gain =
-            seems_to_gain.is_some_and(|([low, _], start)| *low > context.currency.dollars(start));
-        Some(match retest.edge? {
-            Verdict::Worse if context.no_bet_gains => {
-                format!("It has no edge: on average {start} becomes {mean}. {NO_BET_GAINS}")
-            }
-            _ if context.no_bet_gains => {
-                format!("It has no edge, whatever these runs show. {NO_BET_GAINS}")
-            }
-            Verdict::Better if !winner.mean_reliable => {
+        let becomes = format!("on average {start} becomes {mean}");
+        let is_shown = on_average::shows_its_claim(winner, &dollars);
+        let sentence = match (retest.on_average()?, winner.grounds) {
+            (OnAverage::Gains, _) if is_shown => format!("It makes money: {becomes}."),
+            (OnAverage::Gains, _) if retest.least_mean > dollars => {
                 format!("It makes money: on average {start} becomes at least {least}.")
             }
-            Verdict::Better => format!("It makes money: on average {start} becomes {mean}."),
-            Verdict::Undecided if !winner.mean_reliable => {
-                "A few runs decide its mean final worth, so no edge can be shown or ruled out."
-                    .to_owned()
+            (OnAverage::Gains, _) => {
+                "It makes money on average, though these runs cannot tell how much.".into()
             }
-            Verdict::Undecided if seems_to_gain => format!(
-                "No edge is shown: on average {start} became {mean}, but a rare loss that these \
-                 runs did not meet could bring that down to {least}. More runs can tell."
+            (OnAverage::Loses, _) if is_shown => format!("It has no edge: {becomes}."),
+            (OnAverage::Loses, _) => {
+                "It has no edge, and loses money on average whatever these runs show.".into()
+            }
+            (OnAverage::Even, _) => "It has no edge: it breaks even on average.".into(),
+            _ if context.no_bet_gains => "It has no edge, whatever these runs show.".into(),
+            _ if !winner.mean_reliable => {
+                "A few runs decide its mean final worth, so no edge can be shown or ruled out."
+                    .into()
+            }
+            (_, Grounds::UnseenLoss) => format!(
+                "No edge is shown: {becomes} in these runs, but a rare loss that they did not meet \
+                 could bring that down to {least}. More runs can tell."
             ),
-            _ => format!("No edge is shown: on average {start} becomes {mean}."),
-        })
+            (_, Grounds::UnseenPrize) => format!(
+                "No edge is shown: {becomes} in these runs, though a rare prize that they did not \
+                 meet could make up for that."
+            ),
+            _ => format!("No edge is shown: {becomes}."),
+        };
+        Some(if context.no_bet_gains { format!("{sentence} {NO_BET_GAINS}") } else { sentence })
     }
 
     fn search(&self) -> Option<String> {

@@ -87,9 +87,18 @@ fn the_flows_of_investment_add_up_to_the_change_in_cash() {
 #[test]
 fn a_file_that_a_spreadsheet_saved_again_gives_the_same_figures() {
     let sandbox = desk_after(RISK);
-    let expected = sandbox.json("analyze o");
+    let with_rules = sandbox.json("analyze o");
     for name in ["o/runs.csv", "o/trace.csv"] {
         let clean = sandbox.read(name);
+        let expected = sandbox.write("saved.csv", &clean).json("analyze saved.csv");
+        let rows = |json: &serde_json::Value| json["strategies"].as_array().unwrap().clone();
+        for (bare, full) in rows(&expected).iter().zip(rows(&with_rules)) {
+            // A claim needs the rules, and a yield the starting money.
+            let is_figure = |key: &&String| *key != "on_average" && !key.starts_with("yield");
+            for key in bare.as_object().unwrap().keys().filter(is_figure) {
+                assert_eq!(bare[key], full[key], "{name}: {key}");
+            }
+        }
         let short = clean.replace(".00,", ",").replace(".50,", ".5,").replace('\n', "\r\n");
         let german = short.replace(',', ";").replace('.', ",").replace("stake=7,5", "stake=7.5");
         let wide = format!("\u{feff}{}", short.replace(',', "\t"));

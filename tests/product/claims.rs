@@ -115,8 +115,9 @@ fn the_interval_of_a_median_holds_the_truth() {
 fn quantiles_resolve_a_small_loss_of_a_large_bankroll() {
     let sandbox = Sandbox::new();
     let game = "roulette --set rules.start=100000 --set rules.target=none --days 100 --seed 2";
-    let said =
-        sandbox.ok(&format!("run {game} -s flat:stake=0 -s flat:stake=2 --runs 10000 --out o"));
+    let said = sandbox.ok(&format!(
+        "run {game} -s flat:stake=0 -s flat:stake=2 --runs 10000 --rank-by median_final --out o"
+    ));
     assert!(words(&said).contains("`flat:stake=0` has the best median"), "{said}");
     let runs = sandbox.rows("o/runs.csv");
     let mut finals: Vec<f64> =

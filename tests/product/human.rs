@@ -270,7 +270,7 @@ fn one_game_gets_no_warning_about_its_sample() {
     assert!(!stderr("--json").contains("warning"));
     let beside_a_failure = stderr("-s exec:no-such-program");
     assert!(beside_a_failure.contains("has no figures") && !beside_a_failure.contains("sample"));
-    assert!(stderr("--runs 2").contains("The sample is too small"));
+    assert!(!stderr("--runs 2").contains("warning"));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Tests that use the `wagerlab` binary as a user does.
 
 mod analyze;
+mod answers;
 mod bet_logs;
 mod check;
 mod claims;
@@ -21,6 +22,7 @@ mod library_batches;
 mod limits;
 #[cfg(unix)]
 mod manual;
+mod means;
 mod mistakes;
 mod model;
 mod own_files;

@@ -56,7 +56,8 @@ fn rolling_runs_get_no_interval_and_no_verdict() {
         summary["comparisons"][1]["verdict"].is_null()
             && summary["comparisons"][1]["low"].is_null()
     );
-    assert!(summary["warnings"].to_string().contains("3 separate spans"));
+    assert_eq!(summary["warnings"], serde_json::json!([]));
+    assert!(sandbox.ok(command).replace('\n', " ").contains("3 separate spans"));
     assert!(sandbox.read("o/report.html").contains("By start date"));
     assert_eq!(sandbox.json("analyze o")["strategies"], summary["strategies"]);
     assert!(sandbox.refused(&format!("{command} --precision 1%")).contains("overlap"));

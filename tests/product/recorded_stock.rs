@@ -22,8 +22,8 @@ fn a_history_says_what_was_read_and_that_it_is_one_draw() {
     let output = sandbox.run("run stock --data p.csv -s hold");
     let told = output.stdout.replace('\n', " ");
     assert!(told.contains("$200.00") && told.contains("2024-01-12"), "{told}");
-    assert!(output.stderr.contains("one draw of luck") && output.stderr.contains("portfolio"));
-    assert!(!output.stderr.contains("tells all"));
+    assert!(told.contains("one draw of luck") && told.contains("portfolio"));
+    assert!(!told.contains("tells all") && output.stderr.is_empty());
     let replay = told.split("wagerlab ").last().unwrap();
     assert!(sandbox.ok(replay).contains("$200.00"), "{replay}");
     assert!(sandbox.refused("run risk --data p.csv").contains("plays no data"));
@@ -37,7 +37,7 @@ fn resamples_hold_for_their_record_only() {
     let output = sandbox.run(&format!("run stock {BOOTSTRAP} -s hold -s cash --days 20"));
     let told = output.stdout.replace('\n', " ");
     assert!(told.contains("for this record only") && !told.contains("makes money"), "{told}");
-    assert!(!told.contains("more than luck") && output.stderr.contains("cannot show an edge"));
+    assert!(!told.contains("more than luck") && told.contains("cannot show an edge"));
 }
 
 #[test]

@@ -103,8 +103,8 @@ fn a_cut_or_altered_shard_is_refused_by_name() {
         assert_refused(&sandbox, "1 2 3", name);
         sandbox.write(&path, whole);
     }
-    sandbox.write("2/shard.json", r#"{"format": 3}"#);
-    assert_refused(&sandbox, "1 2 3", "the shard 2 has format 3");
+    sandbox.write("2/shard.json", r#"{"format": 4}"#);
+    assert_refused(&sandbox, "1 2 3", "the shard 2 has format 4");
 }
 
 #[test]

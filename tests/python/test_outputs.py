@@ -21,7 +21,18 @@ STUDIES = {
     "stock": ("stock-history -s crossover -s hold", "--vary fast=2,5"),
     "investment": ("investment-shocks --runs 30 -s idle -s hedge", "--vary days=150,300"),
 }
-WORDS = {"strategy", "outcome", "end", "level", "date", "streak", "by", "group", "column"}
+WORDS = {
+    "on_average",
+    "strategy",
+    "outcome",
+    "end",
+    "level",
+    "date",
+    "streak",
+    "by",
+    "group",
+    "column",
+}
 
 
 @pytest.fixture(scope="module", params=STUDIES)

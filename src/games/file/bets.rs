@@ -2,7 +2,7 @@
 //!
 //! A stake is a plain function of its orders, so a bet that a strategy never makes folds away.
 
-use super::ledger::{CEILING, Ledger, in_cents, rounded_down};
+use super::ledger::{CEILING, Ledger, Wager, in_cents, rounded_down};
 use super::names::{LEVEL, STAKE, TO_TABLE};
 use super::scope::Scope;
 use super::syntax::Bet;
@@ -198,7 +198,10 @@ impl<'a> Bets<'a> {
             let (bet, stays) = (it.bet, scope.condition(it.bet.stays.as_ref(), false)?);
             let (is_played, settled) = (g.unequal(stake, 0.0), g.select(stays, 0.0, stake));
             let is_settled = g.and(is_played, g.not(stays));
-            let gain = gain(&bet.pays, settled, is_settled, scope, ledger)?;
+            let rate = scope.value(&bet.pays)?;
+            ledger.require_finite("pays", &bet.pays, rate.nearest, is_settled);
+            ledger.wagers.push(Wager { stake, pays: rate.nearest });
+            let gain = gain(g, rate, settled, is_settled, ledger);
             let (counted, result) = (ledger.stake(settled), ledger.book(gain));
             ledger.trace(&bet.name.text, Kind::Money, Role::Stake, counted);
             ledger.trace(&bet.result_name(), Kind::Money, Role::Flow, result);
@@ -229,15 +232,13 @@ impl<'a> Bets<'a> {
 }
 
 /// What the stake that is `settled` today gains.
-fn gain(pays: &Expr, settled: Id, counts: Mask, scope: &Scope, ledger: &mut Ledger) -> Result<Id> {
-    let (g, rate) = (scope.g, scope.value(pays)?);
-    ledger.require_finite("pays", pays, rate.nearest, counts);
+fn gain(g: &Builder, rate: Number, settled: Id, counts: Mask, ledger: &mut Ledger) -> Id {
     let gain = rounded_down(g, Number::whole(g, settled).binary(g, Operator::Multiply, rate));
     // No stake gains nothing, unless the rate is no number.
     let range = g.range(rate.nearest);
     ledger.payouts.push(range);
     let is_finite = !range.has_nan && range.magnitude().is_finite();
-    Ok(if is_finite { gain } else { g.select(counts, gain, 0.0) })
+    if is_finite { gain } else { g.select(counts, gain, 0.0) }
 }
 
 fn kelly_fraction(g: &Builder, chance: Number, reward: Number) -> Id {

@@ -9,9 +9,10 @@ use num_traits::Zero;
 
 use super::bets::Bets;
 use super::data::Possible;
-use super::draws;
+use super::draws::{self, Distribution};
 use super::ledger::{CEILING, Ledger, within_ceiling};
 use super::names::STAKED;
+use super::prospects::Flows;
 use super::rules::Rules;
 use super::scope::{Compiler, Scope};
 use super::syntax::{Declared, GameFile};
@@ -35,6 +36,7 @@ pub struct Compiled {
     pub graph: GameGraph,
     /// What a dollar may gain on each bet.
     pub payouts: Vec<Range>,
+    pub flows: Flows,
     pub turns: Option<Turns>,
 }
 
@@ -168,6 +170,15 @@ impl<'a> Day<'a> {
             actions.push(action.declared(&self.fixed)?);
         }
         let found = self.play(&mut today, &mut ledger)?;
+        let distributions =
+            file.draws.iter().map(|draw| Distribution::read(&draw.expr, &self.fixed));
+        let flows = Flows {
+            evening_worth: self.set_balances(&mut today, &ledger)?,
+            wagers: ledger.wagers,
+            steps: ledger.from_steps,
+            cash: self.cash.index,
+            distributions: distributions.collect::<Result<_>>()?,
+        };
 
         let (start, target) = (self.opening(worth)?, rules.limits.target.map(Amount::new));
         let cash = Amount::new(rules.limits.start);
@@ -201,7 +212,7 @@ impl<'a> Day<'a> {
             faults: ledger.faults,
             graph: g.take(),
         };
-        Ok((Compiled { schema, graph, payouts: ledger.payouts, turns }, found))
+        Ok((Compiled { schema, graph, payouts: ledger.payouts, turns, flows }, found))
     }
 
     /// The names that the checks read, and the worth in cents.

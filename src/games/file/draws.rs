@@ -1,5 +1,7 @@
 //! The day's luck. [`Distribution`] is what a draw's call means, and [`today`] makes its value.
 
+use std::ops::Range as Span;
+
 use num_traits::{Signed, ToPrimitive, Zero};
 
 use super::data::{Data, Possible};
@@ -8,7 +10,7 @@ use super::syntax::Declared;
 use crate::base::error::{Error, Place, Result};
 use crate::base::luck::normal::quantiles;
 use crate::base::luck::{self, Key, WORDS};
-use crate::base::money::{CEILING_CENTS, Fraction};
+use crate::base::money::{CEILING_CENTS, Fraction, to_f64};
 use crate::base::{limits, text};
 use crate::formats::expr::{Expr, Form};
 use crate::sim::formula::Number;
@@ -25,8 +27,12 @@ pub enum Distribution {
         low: i64,
         count: i64,
     },
-    /// The place of the first threshold that the word is below.
-    Pick(Vec<u64>),
+    Pick {
+        /// The value is the place of the first that the word is below.
+        thresholds: Vec<u64>,
+        /// The chance of each value or a lower one, as the weights have it.
+        shares: Vec<f64>,
+    },
     Normal,
     /// Only a data file has its values.
     Data,
@@ -78,7 +84,7 @@ pub fn possible(draw: &Declared, rules: &Scope) -> Result<Possible> {
                 ..between(low, high, format!("a whole number from {low} to {high}"))
             }
         }
-        Distribution::Pick(thresholds) => {
+        Distribution::Pick { thresholds, .. } => {
             let has_chance =
                 |&at: &usize| thresholds[at] > at.checked_sub(1).map_or(0, |it| thresholds[it]);
             one_of((0..thresholds.len()).filter(has_chance).map(|at| at as f64).collect())
@@ -100,7 +106,7 @@ pub fn possible(draw: &Declared, rules: &Scope) -> Result<Possible> {
 }
 
 impl Distribution {
-    fn read(call: &Expr, rules: &Scope) -> Result<Self> {
+    pub fn read(call: &Expr, rules: &Scope) -> Result<Self> {
         let Form::Call(name, arguments) = &call.form else {
             let error = Error::input("a draw is one call and nothing more").at(&call.place);
             return Err(error.help(format!(
@@ -169,7 +175,47 @@ impl Distribution {
         if total.is_zero() {
             return Err(Error::input("these weights are all 0").help("give one of them more"));
         }
-        Ok(Self::Pick(running.iter().map(|sum| luck::threshold(&(sum / &total))).collect()))
+        let shares = running.iter().map(|sum| sum / &total);
+        let (thresholds, shares) =
+            shares.map(|share| (luck::threshold(&share), to_f64(&share))).unzip();
+        Ok(Self::Pick { thresholds, shares })
+    }
+
+    /// How many outcomes it has, which are numbered from the lowest. Those of a normal draw are
+    /// narrow strips of equal width.
+    pub fn outcomes(&self) -> u64 {
+        match self {
+            Self::Integer { count, .. } => *count as u64,
+            Self::Pick { thresholds, .. } => thresholds.len() as u64,
+            Self::Uniform | Self::Normal | Self::Data => WORDS as u64,
+        }
+    }
+
+    /// The chance of one of these outcomes.
+    pub fn chance_of(&self, outcomes: &Span<u64>) -> f64 {
+        let below = |outcome: u64| match self {
+            Self::Pick { shares, .. } => {
+                outcome.checked_sub(1).map_or(0.0, |last| shares[last as usize])
+            }
+            Self::Normal => libm::erfc(-strip_edge(outcome) / std::f64::consts::SQRT_2) / 2.0,
+            _ => outcome as f64 / self.outcomes() as f64,
+        };
+        below(outcomes.end) - below(outcomes.start)
+    }
+
+    /// Values of the graph's input that give just these outcomes.
+    pub fn input_in(&self, outcomes: &Span<u64>) -> Range {
+        let first_word = |outcome: u64| match self {
+            Self::Pick { thresholds, .. } => {
+                outcome.checked_sub(1).map_or(0, |last| thresholds[last as usize])
+            }
+            _ => (u128::from(outcome) << 32).div_ceil(self.outcomes().into()) as u64,
+        };
+        let centred = |outcome| first_word(outcome) as f64 + f64::from(i32::MIN);
+        match self {
+            Self::Normal => Range::between(strip_edge(outcomes.start), strip_edge(outcomes.end)),
+            _ => Range::whole(centred(outcomes.start), centred(outcomes.end - 1)),
+        }
     }
 
     /// Today's value from the luck of that `name`, which is its own.
@@ -186,7 +232,7 @@ impl Distribution {
                 };
                 Number::whole(g, g.add(place, low as f64))
             }
-            Self::Pick(ref thresholds) => {
+            Self::Pick { ref thresholds, .. } => {
                 let (word, last) = (g.word(key), thresholds.len() - 1);
                 let choose = |later, (place, &threshold): (usize, &u64)| {
                     g.select(g.less(word, threshold as f64), place as f64, later)
@@ -203,4 +249,9 @@ impl Distribution {
             Self::Data => return None,
         })
     }
+}
+
+/// Where the outcome of this number begins in a normal draw.
+fn strip_edge(outcome: u64) -> f64 {
+    FARTHEST * (2.0 * outcome as f64 / WORDS - 1.0)
 }

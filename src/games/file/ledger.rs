@@ -25,6 +25,17 @@ pub struct Ledger<'a> {
     pub columns: Vec<(TraceColumn, Id)>,
     /// What a dollar may gain on each bet.
     pub payouts: Vec<Range>,
+    pub wagers: Vec<Wager>,
+    /// What the steps have added to the cash, before the ceiling.
+    pub from_steps: Id,
+}
+
+/// A bet of the day.
+#[derive(Clone, Copy)]
+pub struct Wager {
+    pub stake: Id,
+    /// What a dollar gains, if it is settled.
+    pub pays: Id,
 }
 
 impl<'a> Ledger<'a> {
@@ -39,6 +50,8 @@ impl<'a> Ledger<'a> {
             faults: Vec::new(),
             columns: Vec::new(),
             payouts: Vec::new(),
+            wagers: Vec::new(),
+            from_steps: staked,
         }
     }
 

@@ -5,6 +5,9 @@
 //! `actions`, `bets` and `steps` each add their part of the day, reading names from a `scope` and
 //! writing money to a `ledger`. A file of `data`, which may be a `log` of bets, can stand in for
 //! draws. A person plays through the `dialogue`.
+//!
+//! The `prospects` of a strategy come from the same graph: `narrow` bounds one of its values, and
+//! `expectation` finds the mean of one.
 
 mod actions;
 mod bets;
@@ -12,16 +15,19 @@ mod data;
 mod day;
 mod dialogue;
 mod draws;
+mod expectation;
 mod ledger;
 mod log;
 mod names;
+mod narrow;
+mod prospects;
 mod rules;
 mod scope;
 mod steps;
 mod syntax;
 mod words;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 pub use dialogue::HOST;
 pub use syntax::GameFile;
@@ -32,7 +38,9 @@ use crate::base::error::Result;
 use crate::base::limits;
 use crate::formats::bet_log::BetLog;
 use crate::formats::document::{File, Node};
-use crate::sim::game::{Bets, Dynamics, Game, LuckCheck, Order, Rows, Schema, Turns};
+use crate::sim::game::{
+    Bets, Dynamics, Game, LuckCheck, Order, OrderRanges, Prospects, Rows, Schema, Turns,
+};
 use rules::Rules;
 
 #[derive(Clone)]
@@ -44,6 +52,8 @@ pub struct FileGame {
     has_draws: bool,
     /// The least and the most that a dollar can gain on a bet.
     payouts: [f64; 2],
+    /// The day that [`Game::prospects`] last read, since each strategy asks for it.
+    last_day: Arc<Mutex<Option<Arc<day::Compiled>>>>,
     turns: Option<Turns>,
 }
 
@@ -57,13 +67,25 @@ impl FileGame {
         // The longest game leaves nothing out, so what compiles for it compiles for any.
         let mut in_order = rules.clone();
         in_order.data.iter_mut().for_each(|data| data.rows.order = Order::History);
-        let day::Compiled { schema, graph, payouts, turns } =
+        let day::Compiled { schema, graph, payouts, turns, .. } =
             day::compile(file, &in_order, limits::DAYS)?;
         // The stake may always be lost. Where a range has no end, the gains that were seen stand in.
         let ends = payouts.iter().flat_map(|it| [it.low, it.high]).filter(|end| end.abs() < 1e9);
         let payouts = ends.fold([-1.0, 0.0], |[low, high], end| [end.min(low), end.max(high)]);
         let has_draws = !graph.graph.inputs.is_empty();
-        Ok(Self { file: file.clone(), rules, schema, has_draws, payouts, turns })
+        Ok(Self {
+            file: file.clone(),
+            rules,
+            schema,
+            has_draws,
+            payouts,
+            turns,
+            last_day: Arc::default(),
+        })
+    }
+
+    fn compiled(&self, day_limit: u32) -> day::Compiled {
+        day::compile(&self.file, &self.rules, day_limit).expect("it compiled when it was loaded")
     }
 }
 
@@ -74,6 +96,25 @@ impl Game for FileGame {
 
     fn has_luck(&self) -> bool {
         self.has_draws || self.rows().is_some_and(Rows::has_luck)
+    }
+
+    fn has_bets(&self) -> bool {
+        self.file.has_bets()
+    }
+
+    fn prospects(&self, orders: &OrderRanges, day_limit: u32) -> Prospects {
+        // A record keeps to no distribution.
+        if self.rules.data.is_some() {
+            return Prospects::default();
+        }
+        let day = {
+            let mut last = self.last_day.lock().unwrap_or_else(PoisonError::into_inner);
+            last.take_if(|day| day.graph.graph.day_limit != day_limit);
+            last.get_or_insert_with(|| self.compiled(day_limit).into()).clone()
+        };
+        let (file, rules, start) = (&*self.file, &self.rules, self.schema.start.to_f64());
+        let (graph, flows) = (&day.graph.graph, &day.flows);
+        prospects::Play { file, rules, graph, flows, orders, start }.prospects()
     }
 
     fn also_plays(&self) -> Option<&str> {
@@ -116,8 +157,7 @@ impl Game for FileGame {
     }
 
     fn dynamics(&self, day_limit: u32) -> Dynamics<'_> {
-        let compiled = day::compile(&self.file, &self.rules, day_limit);
-        Dynamics::Graph(compiled.expect("it compiled when it was loaded").graph.into())
+        Dynamics::Graph(self.compiled(day_limit).graph.into())
     }
 
     fn resolved(&self) -> Node {

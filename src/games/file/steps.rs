@@ -24,7 +24,9 @@ impl Step {
         if let Some(expr) = &self.cash {
             let dollars = scope.value(expr)?;
             ledger.require_finite("cash", expr, dollars.nearest, happens);
-            let flow = ledger.book(g.select(happens, dollars.to_units(g, 100), 0.0));
+            let cents = g.select(happens, dollars.to_units(g, 100), 0.0);
+            ledger.from_steps = g.add(ledger.from_steps, cents);
+            let flow = ledger.book(cents);
             ledger.trace(&self.column.text, Kind::Money, Role::Flow, flow);
         }
         if let Some(expr) = &self.staked {

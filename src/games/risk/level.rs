@@ -163,7 +163,7 @@ impl Level {
     }
 
     /// The mean gain on a dollar staked.
-    fn edge(&self) -> Fraction {
+    pub fn edge(&self) -> Fraction {
         self.pay_table().iter().map(|(chance, reward)| chance * reward).sum()
     }
 

@@ -5,6 +5,7 @@ mod dialogue;
 mod labouchere;
 mod level;
 mod limits;
+mod prospects;
 mod referee;
 mod solver;
 
@@ -19,7 +20,8 @@ use crate::base::error::Result;
 use crate::base::money::{Amount, Currency};
 use crate::formats::document::{Folder, Node};
 use crate::sim::game::{
-    Action, Choices, Dynamics, Field, Game, Kind, Reading, Role, Schema, TraceColumn,
+    Action, Choices, Dynamics, Field, Game, Kind, OrderRanges, Prospects, Reading, Role, Schema,
+    TraceColumn,
 };
 
 pub const KIND: GameKind = GameKind {
@@ -124,6 +126,14 @@ impl Game for Risk {
 
     fn no_bet_gains(&self) -> bool {
         !self.levels.iter().any(Level::gains)
+    }
+
+    fn has_bets(&self) -> bool {
+        true
+    }
+
+    fn prospects(&self, orders: &OrderRanges, day_limit: u32) -> Prospects {
+        prospects::of(self, orders, day_limit)
     }
 
     fn day_limit(&self, asked: Option<u32>) -> u32 {

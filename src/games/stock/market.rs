@@ -81,6 +81,12 @@ impl Market {
         can_play.then_some(Self { opening, model: Model::Record { history, rows } })
     }
 
+    /// Whether each day multiplies the price by a factor whose mean is at least 1.
+    pub fn compounds_gains(&self) -> bool {
+        let Model::Lognormal { drift, volatility } = &self.model else { return false };
+        drift * whole(2) + volatility * volatility >= whole(0)
+    }
+
     pub fn has_luck(&self) -> bool {
         match &self.model {
             Model::Gauss { sd: spread, .. } | Model::Lognormal { volatility: spread, .. } => {

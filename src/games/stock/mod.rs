@@ -16,7 +16,8 @@ use crate::base::error::Result;
 use crate::base::money::{Amount, Currency};
 use crate::formats::document::{File, Node};
 use crate::sim::game::{
-    Action, Dynamics, Field, Game, Kind, LuckCheck, Order, Reading, Role, Rows, Schema, TraceColumn,
+    Action, Dynamics, Field, Game, Kind, LuckCheck, Order, OrderRanges, Prospects, Reading, Role,
+    Rows, Schema, TraceColumn,
 };
 use fees::Fees;
 use market::Market;
@@ -102,6 +103,10 @@ impl Game for Stock {
 
     fn has_luck(&self) -> bool {
         self.market.has_luck()
+    }
+
+    fn prospects(&self, _: &OrderRanges, _: u32) -> Prospects {
+        Prospects { compounds: self.market.compounds_gains(), ..Prospects::default() }
     }
 
     fn ignores_orders(&self) -> bool {

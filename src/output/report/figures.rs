@@ -70,32 +70,33 @@ pub fn own(summary: &Summary, drawn: &[Drawn]) -> Option<Markup> {
     of(summary, drawn, "The game's own figures", &figures)
 }
 
-pub fn differences(summary: &Summary, drawn: &[Drawn]) -> Option<Markup> {
+pub fn differences(summary: &Summary, drawn: &[Drawn], ranked_by: Figure) -> Option<Markup> {
     drawn.iter().find(|it| !it.is_one_run())?;
     let of = |it: &Drawn| {
         Some((it.place, summary.comparisons.iter().find(|own| own.strategy == it.row.label)?))
     };
     let compared: Vec<(usize, &Comparison)> = drawn.iter().filter_map(of).collect();
     let first = compared.first()?.1;
-    let chart = |(metric, figure): (usize, Figure)| {
+    let chart = |figure: Figure| {
         let bar = |&(series, comparison): &(usize, &Comparison)| {
-            let difference = comparison.differences()[metric];
+            let difference = comparison.of(figure)?;
             let estimate = difference.estimate.clone();
             let size = numbers::signed(&estimate.value, figure.unit(), summary.context.currency);
             let points = if figure.unit() == Unit::Rate { " points" } else { "" };
             let verdict = difference.verdict.map(|verdict| format!(", {}", verdict.name()));
             let mark = if difference.reliable { "" } else { "*" };
             let shown = format!("{mark}{size}{points}{}", verdict.unwrap_or_default());
-            Bar { name: comparison.strategy.clone(), series, estimate, shown }
+            Some(Bar { name: comparison.strategy.clone(), series, estimate, shown })
         };
-        let rows = Vec::from_iter(compared.iter().map(bar));
+        let rows = Vec::from_iter(compared.iter().filter_map(bar));
         let differs = rows.iter().any(|bar| bar.estimate.value != Fraction::zero());
         differs.then(|| panel(&capital(figure.title()), bars("difference", figure.unit(), &rows)))
     };
-    let figures = first.differences().map(|difference| difference.figure);
-    let charts = Vec::from_iter(figures.into_iter().enumerate().filter_map(chart));
+    let figures =
+        first.differences(Some(ranked_by)).into_iter().map(|difference| difference.figure);
+    let charts = Vec::from_iter(figures.filter_map(chart));
     let mut note = format!(
-        "Each strategy less {}, on the same luck. A whisker that is clear of 0 is more than luck{}.",
+        "Each strategy less {}, on the same luck. Only a verdict of better or worse is more than luck{}.",
         quoted(&first.baseline),
         crate::output::sentences::scope(summary)
     );

@@ -94,7 +94,7 @@ impl Page {
         if !drawn.is_empty() {
             sections.push(ranked_table(summary, &Ranking::new(summary, figure)));
             sections.extend(record::luck_tests(summary));
-            sections.extend(figures::differences(summary, drawn));
+            sections.extend(figures::differences(summary, drawn, figure));
             sections.extend(optimal::shortfalls(summary));
             sections.extend(figures::rates(summary, drawn));
             sections.extend(history.unwrap_or_else(|| Vec::from_iter(runs::worth(summary, drawn))));

@@ -37,6 +37,7 @@ pub fn analyze(
     let named = |name| Figure::named(name, &analysis.summary.context.figures);
     let rank_by = rank_by.map(named).transpose()?;
     analysis.rank_by = rank_by.or(analysis.rank_by);
+    analysis.summary.context.rank_by = analysis.rank_by;
     if let Some(folder) = folder {
         write(folder, &analysis, replaces.contains(&SUMMARY_JSON), &command(path, sheet, rank_by))?;
     }

@@ -1,11 +1,15 @@
 //! What a summary says, in the sentences that the terminal and the report both use.
 
 pub mod answer;
+pub mod differences;
+mod gambling;
+pub mod horizon;
+pub mod on_average;
 
 use super::numbers;
 use crate::base::money::Currency;
 use crate::base::text;
-use crate::sim::stats::{Figure, NO_BET_GAINS, Row, Summary, listed, quoted};
+use crate::sim::stats::{Figure, NO_BET_GAINS, Row, Summary, joined, listed, quoted};
 
 /// `risk: 10,000 runs, start $1,000.00, seed 1`.
 pub fn setting(summary: &Summary) -> String {
@@ -25,13 +29,22 @@ pub fn scope(summary: &Summary) -> &'static str {
     if summary.context.record.is_some() { ", for this record only" } else { "" }
 }
 
+/// What these runs cannot say, where they replay a record or have no luck.
+pub fn caution(summary: &Summary) -> Option<String> {
+    let no_luck = "There is no luck in this game or its strategies, so one run tells all.";
+    match summary.context.record {
+        Some(record) => record.caution(summary.has_luck()),
+        None => (!summary.has_luck()).then(|| no_luck.to_owned()),
+    }
+}
+
 /// Who leads on `figure`, and whether that could be luck.
 pub fn lead(summary: &Summary, figure: Figure) -> String {
     let lead = match &summary.ranked(figure)[..] {
         [] => "No run was played.".to_owned(),
         [only] => alone(only, summary.context.currency),
         [first, ..] if figure == Figure::WinRate && first.won == 0 => {
-            "No strategy won a single run.".to_owned()
+            format!("No strategy won a single run{}.", horizon::within(figure, first))
         }
         ranked => contest(summary, ranked, figure),
     };
@@ -53,18 +66,20 @@ fn alone(row: &Row, currency: Currency) -> String {
         format!(" ({}% to {}%)", numbers::points(low), numbers::points(high))
     });
     let rate = numbers::points(&row.win_rate.value);
-    format!("{label} wins {rate}% of its runs{interval}, and its median run ends with {median}.")
+    let within = horizon::within(Figure::WinRate, row);
+    format!(
+        "{label} wins {rate}% of its runs{interval}{within}, and its median run ends with {median}."
+    )
 }
 
 /// `ranked` holds two rows or more.
 fn contest(summary: &Summary, ranked: &[&Row], figure: Figure) -> String {
     let (leader, title) = (ranked[0], figure.title_for(summary.runs));
     let Some(best) = figure.of(leader) else { return format!("No strategy has a {title}.") };
-    let value = numbers::figure(&best.value, figure.unit(), summary.context.currency);
+    let value = numbers::figure(&best.value, figure.unit(), summary.context.currency)
+        + &horizon::within(figure, leader);
     let level = &ranked[..ranked.partition_point(|row| figure.best_first(leader, row).is_eq())];
-    let is_close =
-        |rival: &&&Row| summary.has_luck() && !summary.is_clearly_ahead(leader, rival, figure);
-    let close: Vec<&Row> = ranked[level.len()..].iter().filter(is_close).copied().collect();
+    let close = summary.close_rivals(leader, &ranked[level.len()..], figure);
     let (verb, its) = if level.len() == 1 { ("has", "its") } else { ("share", "their") };
     let best = format!("{} {verb} the best {title}", named(level));
     let sentence = if !close.is_empty() {
@@ -91,6 +106,11 @@ fn contest(summary: &Summary, ranked: &[&Row], figure: Figure) -> String {
 
 fn named(rows: &[&Row]) -> String {
     listed(&rows.iter().map(|row| &*row.label).collect::<Vec<_>>())
+}
+
+/// The strategies, with the first of `verbs` after one and the second after several.
+fn named_with(rows: &[&Row], verbs: [&str; 2]) -> String {
+    format!("{} {}", named(rows), verbs[usize::from(rows.len() > 1)])
 }
 
 /// The best, the typical and the worst run of a strategy, if they differ.

@@ -17,7 +17,7 @@ use crate::study::scenario::Scenario;
 
 /// Goes up with any change to what is stored, [`Score`] and [`Context`] included. Every earlier
 /// format is still read.
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
 
 #[derive(Serialize, Deserialize)]
 struct Envelope {

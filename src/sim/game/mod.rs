@@ -11,6 +11,7 @@ mod graph;
 mod optimum;
 mod orders;
 mod outcome;
+mod prospects;
 mod rows;
 pub mod scalar;
 mod schema;
@@ -29,6 +30,7 @@ pub use graph::{GameGraph, Given};
 pub use optimum::{Objective, Optimum};
 pub use orders::{Choice, MOST, Orders};
 pub use outcome::{End, Outcome, RunResult};
+pub use prospects::{Expected, OrderRanges, Prospects};
 pub use rows::{Bets, LuckCheck, Order, Rows};
 pub use schema::{
     Action, CASH, Choices, Field, FieldSet, Kind, OWN_COLUMNS, PEAK, Reading, Schema, WORTH,
@@ -59,6 +61,16 @@ pub trait Game: Any + Send + Sync {
     /// Whether the rules prove that no bet gains on average, so that no strategy can.
     fn no_bet_gains(&self) -> bool {
         false
+    }
+
+    /// Whether it is played by staking money on bets.
+    fn has_bets(&self) -> bool {
+        false
+    }
+
+    /// What the rules say of the final worth of a strategy that keeps within `orders`.
+    fn prospects(&self, _orders: &OrderRanges, _day_limit: u32) -> Prospects {
+        Prospects::default()
     }
 
     /// Whether a corrected move is one that was dropped whole, and not just brought within limits.

@@ -1,37 +1,12 @@
-//! Whether a strategy differs from the baseline by more than luck explains.
+//! How a strategy differs from the baseline on the same luck.
+
+use num_traits::Signed;
 
 use super::interval::{self, Estimate};
-use super::{Figure, Paired, Row};
-use crate::base::money::{Currency, whole};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
-    Better,
-    Worse,
-    Undecided,
-}
-
-impl Verdict {
-    pub fn name(self) -> &'static str {
-        ["better", "worse", "undecided"][self as usize]
-    }
-
-    /// Whether all that `own` may truly be is better than all that `rival` may, or worse. Every
-    /// claim of a lead or an edge is decided here. Each side runs from low to high.
-    pub fn of<T: PartialOrd>(figure: Figure, own: Option<&[T; 2]>, rival: Option<&[T; 2]>) -> Self {
-        let Some((own, rival)) = own.zip(rival) else { return Self::Undecided };
-        match (own[0] > rival[1], own[1] < rival[0]) {
-            (false, false) => Self::Undecided,
-            (is_higher, _) if is_higher == figure.higher_is_better() => Self::Better,
-            _ => Self::Worse,
-        }
-    }
-
-    /// The same, told from the rival's side.
-    pub(super) fn reversed(self) -> Self {
-        [Self::Worse, Self::Better, Self::Undecided][self as usize]
-    }
-}
+use super::paired::Discordant;
+use super::sum::Moments;
+use super::{Claims, Figure, Paired, Row, Verdict};
+use crate::base::money::{Currency, Fraction, whole};
 
 /// A strategy's figure less the baseline's.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,58 +19,127 @@ pub struct Difference {
     pub verdict: Option<Verdict>,
 }
 
-impl Difference {
-    fn new(figure: Figure, estimate: Estimate, reliable: bool, has_luck: bool) -> Self {
-        let bounds = estimate.interval.as_ref().filter(|_| reliable);
-        let verdict = has_luck.then(|| Verdict::of(figure, bounds, Some(&[0, 0].map(whole))));
-        let reliable = reliable || !has_luck;
-        Self { figure, estimate: estimate.given_luck(has_luck), reliable, verdict }
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Comparison {
     pub strategy: String,
     pub baseline: String,
     pub win_rate: Difference,
     pub mean_final: Difference,
+    /// Those of ruin and drawdown, which are told where the strategies are ranked by them.
+    others: Vec<Difference>,
 }
 
 impl Comparison {
-    /// `None` if the two never met the same luck. Each interval misses with the chance `alpha`.
+    /// `None` if the two never met the same luck. `rivals` are all that meet the baseline.
     pub(super) fn new(
         own: &Row,
         baseline: &Row,
         paired: &Paired,
         currency: Currency,
-        alpha: f64,
+        rivals: Claims,
     ) -> Option<Self> {
-        let gain = paired.gains.moments.mean(alpha)?.over(currency.per_dollar());
-        let (gained, lost) = (paired.only_own_won, paired.only_baseline_won);
         let runs = paired.gains.moments.count;
-        let wins = Estimate {
-            value: (whole(gained) - whole(lost)) / whole(runs),
-            interval: Some(interval::tango(gained, lost, runs, alpha).map(interval::exactly)),
+        let pair = Pair { own, baseline, runs, currency, rivals };
+        let gain_allowance = |alpha| {
+            let [[own_fall, own_rise], [fall, rise]] =
+                [own, baseline].map(|row| row.unseen.allowance(alpha));
+            [own_fall + rise, own_rise + fall]
         };
-        let has_luck = own.has_luck || baseline.has_luck;
-        // A lead that an unseen disaster would undo rests on too few runs.
-        let unseen = |row: &Row| &row.disaster * interval::unseen(alpha);
-        let is_fragile = gain.interval.as_ref().is_some_and(|[low, high]| {
-            *low > whole(0) && *low <= unseen(own) || *high < whole(0) && -high <= unseen(baseline)
-        });
-        let reliable = own.mean_reliable
-            && baseline.mean_reliable
-            && paired.gains.is_reliable()
-            && !is_fragile;
+        // A loss that no run met would be a drawdown too.
+        let drawdown_allowance =
+            |alpha| [baseline, own].map(|row| row.unseen.allowance(alpha)[0].clone());
+        let is_light = paired.gains.is_reliable();
+        let mean_final =
+            pair.amount(Figure::MeanFinal, &paired.gains.moments, is_light, gain_allowance)?;
+        let mut others = Vec::new();
+        if paired.is_complete() {
+            others.push(pair.rate(Figure::RuinRate, paired.ruin()));
+            others.extend(pair.amount(
+                Figure::MeanDrawdown,
+                &paired.drawdowns,
+                true,
+                drawdown_allowance,
+            ));
+        }
         Some(Self {
             strategy: own.label.clone(),
             baseline: baseline.label.clone(),
-            win_rate: Difference::new(Figure::WinRate, wins, true, has_luck),
-            mean_final: Difference::new(Figure::MeanFinal, gain, reliable, has_luck),
+            win_rate: pair.rate(Figure::WinRate, paired.wins()),
+            mean_final,
+            others,
         })
     }
 
-    pub fn differences(&self) -> [&Difference; 2] {
-        [&self.win_rate, &self.mean_final]
+    /// The difference in `figure`, if that is paired.
+    pub fn of(&self, figure: Figure) -> Option<&Difference> {
+        let mut all = [&self.win_rate, &self.mean_final].into_iter().chain(&self.others);
+        all.find(|difference| difference.figure == figure)
+    }
+
+    /// Those in the win rate and in the mean, and then any other in the figure that is `ranked_by`.
+    pub fn differences(&self, ranked_by: Option<Figure>) -> Vec<&Difference> {
+        let ranked = self.others.iter().filter(|other| Some(other.figure) == ranked_by);
+        [&self.win_rate, &self.mean_final].into_iter().chain(ranked).collect()
+    }
+}
+
+/// Two strategies on the same luck.
+struct Pair<'a> {
+    own: &'a Row,
+    baseline: &'a Row,
+    runs: u64,
+    currency: Currency,
+    rivals: Claims,
+}
+
+impl Pair<'_> {
+    fn rate(&self, figure: Figure, Discordant { own, baseline }: Discordant) -> Difference {
+        let interval =
+            |alpha| Some(interval::tango(own, baseline, self.runs, alpha).map(interval::exactly));
+        let value = (whole(own) - whole(baseline)) / whole(self.runs);
+        let estimate = Estimate { value, interval: interval(self.rivals.alpha()) };
+        self.difference(figure, estimate, true, interval)
+    }
+
+    /// `allowance` gives how far runs that were missed may lower and raise the difference.
+    fn amount(
+        &self,
+        figure: Figure,
+        differences: &Moments,
+        has_light_tail: bool,
+        allowance: impl Fn(f64) -> [Fraction; 2],
+    ) -> Option<Difference> {
+        let mean = |alpha| Some(differences.mean(alpha)?.over(self.currency.per_dollar()));
+        let (alpha, estimate) = (self.rivals.alpha(), mean(self.rivals.alpha())?);
+        let is_undone_by_one_run = estimate.interval.as_ref().is_some_and(|[low, high]| {
+            let [below, above] = allowance(alpha);
+            low.is_positive() && estimate.value <= below
+                || high.is_negative() && -&estimate.value <= above
+        });
+        let reliable = self.own.mean_reliable
+            && self.baseline.mean_reliable
+            && has_light_tail
+            && !is_undone_by_one_run;
+        let bounds = |alpha| {
+            let ([low, high], [below, above]) = (mean(alpha)?.interval?, allowance(alpha));
+            reliable.then(|| [low - below, high + above])
+        };
+        Some(self.difference(figure, estimate, reliable, bounds))
+    }
+
+    fn difference(
+        &self,
+        figure: Figure,
+        estimate: Estimate,
+        reliable: bool,
+        bounds: impl Fn(f64) -> Option<[Fraction; 2]>,
+    ) -> Difference {
+        let has_luck = self.own.has_luck || self.baseline.has_luck;
+        Difference {
+            figure,
+            estimate: estimate.given_luck(has_luck),
+            reliable: reliable || !has_luck,
+            verdict: has_luck.then(|| self.rivals.on_difference(figure, bounds)),
+        }
     }
 }

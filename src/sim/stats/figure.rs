@@ -88,7 +88,7 @@ figures! { runs;
     MaxFinal, "highest final worth", Money, High,
         max_final: Measure = runs.worth(runs.tally.finals.sample.highest()?);
     MeanDrawdown, "mean drawdown", Money, Low,
-        mean_drawdown: Measure = runs.money(runs.mean(&runs.tally.drawdown));
+        mean_drawdown: Measure = runs.mean_drawdown();
     MeanStaked, "mean amount staked", Money, Low,
         mean_staked: Measure = runs.money(runs.mean(&runs.tally.staked));
     MeanDays, "mean days played", Days, High,

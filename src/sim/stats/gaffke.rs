@@ -11,11 +11,23 @@ use super::interval::bisect;
 /// one more value: the disaster that the sample may have missed. On 0s and 1s it is Clopper and
 /// Pearson's bound. For an upper bound, negate the values and their ceiling.
 pub fn lower_bound(sample: &[(f64, u64)], floor: f64, alpha: f64) -> f64 {
+    let (heights, mean) = heights_with_mean(sample, floor);
+    floor + bisect(0.0, mean, |level| chance_below(&heights, level) < alpha)
+}
+
+/// Whether [`lower_bound`] is above `level`, for a fiftieth of the work.
+pub fn is_above(sample: &[(f64, u64)], floor: f64, level: f64, alpha: f64) -> bool {
+    let (heights, mean) = heights_with_mean(sample, floor);
+    floor + mean > level && (level <= floor || chance_below(&heights, level - floor) < alpha)
+}
+
+/// How far each value, and the floor itself, is above the floor.
+fn heights_with_mean(sample: &[(f64, u64)], floor: f64) -> (Vec<(f64, f64)>, f64) {
     let heights = sample.iter().map(|&(value, times)| ((value - floor).max(0.0), times as f64));
     let heights: Vec<(f64, f64)> = heights.chain([(0.0, 1.0)]).collect();
     let count: f64 = heights.iter().map(|(_, times)| times).sum();
     let mean = heights.iter().map(|(height, times)| height * (times / count)).sum();
-    floor + bisect(0.0, mean, |level| chance_below(&heights, level) < alpha)
+    (heights, mean)
 }
 
 /// The chance that the randomly weighted mean of `heights` is below `level`, by the saddlepoint
@@ -50,6 +62,8 @@ mod tests {
             let beta = Beta::new(wins as f64, losses as f64 + 1.0).unwrap();
             let missed = beta.cdf((bound + 1.0) / 4.0);
             assert!((0.0235..0.0265).contains(&missed), "{wins} to {losses}: {missed}");
+            let is_above = |level| is_above(&[(-1.0, losses), (3.0, wins)], -1.0, level, 0.025);
+            assert!(is_above(bound - 1e-6) && !is_above(bound + 1e-6), "{wins} to {losses}");
         }
     }
 

@@ -5,11 +5,12 @@ use num_traits::Zero;
 use super::interval::{self, ALPHA, Estimate};
 use super::sample::Entry;
 use super::sketch::{self, Bucket};
-use super::sum::Sum;
+use super::sum::{Moments, Sum};
 use super::tally::Distribution;
-use super::{Context, Tally, rank};
-use crate::base::money::{Amount, Fraction, ratio, whole};
-use crate::sim::game::OwnValues;
+use super::unseen::Unseen;
+use super::{Contender, Context, Tally, rank};
+use crate::base::money::{Amount, Fraction, ratio, to_f64};
+use crate::sim::game::{End, Outcome, OwnValues, Prospects};
 
 /// The days of fewer wins than this may all be alike by chance.
 const FEWEST_WINS: u64 = 20;
@@ -43,13 +44,31 @@ pub struct Runs<'a> {
     pub context: &'a Context,
     /// Those of final worth, in order.
     pub buckets: Vec<&'a Bucket>,
+    pub prospects: Prospects,
+    pub unseen: Unseen,
     pub has_luck: bool,
     pub won: u64,
     pub lost: u64,
     pub ruined: u64,
 }
 
-impl Runs<'_> {
+impl<'a> Runs<'a> {
+    /// `None` without runs.
+    pub fn new(tally: &'a Tally, context: &'a Context, contender: Contender) -> Option<Self> {
+        let may_differ = context.game_has_luck || contender.has_luck || !tally.is_all_alike();
+        Some(Self {
+            tally,
+            context,
+            buckets: tally.finals.sketch.buckets(),
+            prospects: contender.prospects,
+            unseen: Unseen::new(tally, context, &contender.prospects)?,
+            has_luck: may_differ && !context.runs_overlap(),
+            won: tally.with_outcome(Outcome::Won),
+            lost: tally.with_outcome(Outcome::Lost),
+            ruined: tally.with_end(End::Ruin),
+        })
+    }
+
     fn measure(&self, estimate: Estimate, is_trusted: bool) -> Measure {
         let Estimate { value, interval } = estimate.given_luck(self.has_luck);
         let bounds = match self.has_luck {
@@ -88,27 +107,53 @@ impl Runs<'_> {
     }
 
     pub fn mean_final(&self) -> Option<Measure> {
-        let mut mean = self.mean_of(&self.tally.finals, self.per_dollar())?;
-        if let Some([low, _]) = &mut mean.bounds {
-            *low -= self.disaster() * interval::unseen(ALPHA);
+        let estimate = self.tally.finals.sample.moments.mean(ALPHA)?.over(self.per_dollar());
+        let mut mean = self.measure(estimate, self.unseen.is_mean_reliable);
+        if let Some([low, high]) = mean.bounds.as_mut().filter(|_| self.has_luck) {
+            let [below, above] = self.unseen.allowance(ALPHA);
+            *low -= below;
+            *high += above;
         }
         Some(mean)
     }
 
-    /// The dollars that the mean final worth would lose if one more run lost all. A strategy that
-    /// never stakes and always keeps its start has nothing to lose.
-    pub fn disaster(&self) -> Fraction {
-        let Self { tally, context, .. } = self;
-        let keeps = |worth: &Amount| context.start.as_ref().is_none_or(|start| start == worth);
-        let lowest = tally.finals.sample.lowest();
-        let is_idle = tally.staked.total().is_zero()
-            && tally.is_all_alike()
-            && lowest.is_some_and(|(_, worth)| keeps(worth));
-        if is_idle || !self.has_luck {
-            return Fraction::zero();
+    pub fn mean_drawdown(&self) -> Measure {
+        let Tally { drawdown, .. } = self.tally;
+        let estimate = self.tally.products().and_then(|products| {
+            let (count, squares) = (self.tally.runs(), products.drawdown_squared.clone());
+            Moments { count, sum: drawdown.clone(), squares }.mean(ALPHA)
+        });
+        let Some(estimate) = estimate else { return self.money(self.mean(drawdown)) };
+        let mut mean = self.measure(estimate.over(self.per_dollar()), true);
+        if self.has_luck {
+            // The runs that decide the mean worth, or a loss that none met, decide this too.
+            let [loss, _] = self.unseen.allowance(ALPHA);
+            let bounds = mean.bounds.filter(|_| self.unseen.is_mean_reliable);
+            mean.bounds = bounds.map(|[low, high]| [low, high + loss]);
         }
-        let fall = self.mean(&tally.finals.sample.moments.sum) - whole(tally.floor().to_big());
-        fall / whole(tally.runs()) / whole(self.per_dollar())
+        mean
+    }
+
+    /// All gains over all stakes, with the interval of a ratio by the delta method. `None` without
+    /// a stake, or where a change of worth is not all gain.
+    pub fn yield_on_stakes(&self) -> Option<Estimate> {
+        let start = self.context.start.as_ref().filter(|_| !self.context.has_flows)?.to_big();
+        let stakes = Some(self.tally.staked.total()).filter(|stakes| !stakes.is_zero())?;
+        let Moments { count: runs, sum: finals, squares } = &self.tally.finals.sample.moments;
+        let gains = finals.total() - &start * runs;
+        let value = ratio(gains.clone(), stakes.clone());
+        let products = self.tally.products().filter(|_| self.has_luck && *runs > 1);
+        let interval = products.and_then(|products| {
+            let gains_squared = squares.total() - (finals.total() + &gains) * &start;
+            let staked_by_gain = products.staked_by_final.total() - &start * &stakes;
+            // The sum of (gain - yield * staked)^2 over the runs, times stakes^2 to keep it whole.
+            let scatter = gains_squared * stakes.pow(2) - 2 * staked_by_gain * &gains * &stakes
+                + products.staked_squared.total() * gains.pow(2);
+            let variance = to_f64(&Fraction::new_raw(scatter * runs, stakes.pow(4) * (runs - 1)));
+            let reach = Fraction::from_float(variance.sqrt() * interval::student(ALPHA, runs - 1))?;
+            Some([&value - &reach, &value + reach])
+        });
+        Some(Estimate { value, interval })
     }
 
     pub fn mean_days_to_win(&self) -> Option<Measure> {

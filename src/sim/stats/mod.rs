@@ -1,12 +1,14 @@
 //! Exact, mergeable tallies of runs, and the figures that follow from them.
 //!
 //! A [`Score`] gathers a strategy's runs in whole numbers, so neither their order nor their split
-//! among threads and shards can show. A [`Summary`] is what the scores say.
+//! among threads and shards can show. A [`Summary`] is what the scores say, and
+//! [`Claims`] decide which of it is more than luck.
 
 mod checkpoint;
 mod claims;
 mod closing_line;
 mod comparison;
+mod context;
 mod edge;
 mod figure;
 mod forfeit;
@@ -24,14 +26,16 @@ mod sketch;
 mod sum;
 mod summary;
 mod tally;
+mod unseen;
 mod warnings;
 
 use serde::{Deserialize, Serialize};
 
 pub use crate::sim::game::Unit;
-pub use claims::{Claims, OnRecord};
+pub use claims::{Claims, Grounds, OnAverage, OnRecord, Verdict};
 pub use closing_line::ClosingLine;
-pub use comparison::{Comparison, Difference, Verdict};
+pub use comparison::{Comparison, Difference};
+pub use context::{Contender, Context};
 pub use edge::{Edge, Event};
 pub use figure::Figure;
 pub use forfeit::{Forfeit, settle};
@@ -43,9 +47,9 @@ pub use paths::Paths;
 pub use record::Record;
 pub use row::{NotableRun, Row};
 pub use shortfall::Shortfall;
-pub use summary::{Context, Summary};
+pub use summary::Summary;
 pub use tally::Tally;
-pub use warnings::{NO_BET_GAINS, listed, quoted};
+pub use warnings::{NO_BET_GAINS, joined, listed, quoted};
 
 /// The quantiles of worth that bands give, in percent.
 const PERCENTILES: [u64; 5] = [5, 25, 50, 75, 95];

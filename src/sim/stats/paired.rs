@@ -3,14 +3,29 @@
 use serde::{Deserialize, Serialize};
 
 use super::sample::Sample;
-use crate::sim::game::{Outcome, RunResult};
+use super::sum::Moments;
+use crate::sim::game::{End, Outcome, RunResult};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Paired {
-    pub(super) only_own_won: u64,
-    pub(super) only_baseline_won: u64,
+    only_own_won: u64,
+    only_baseline_won: u64,
     /// Own final worth less the baseline's.
     pub(super) gains: Sample,
+    /// This and what follows is missing from shards of formats 1 and 2.
+    #[serde(default)]
+    only_own_ruined: u64,
+    #[serde(default)]
+    only_baseline_ruined: u64,
+    /// Own drawdown less the baseline's.
+    #[serde(default)]
+    pub(super) drawdowns: Moments,
+}
+
+/// The runs in which something happened to only one of the two.
+pub(super) struct Discordant {
+    pub own: u64,
+    pub baseline: u64,
 }
 
 impl Paired {
@@ -19,13 +34,33 @@ impl Paired {
         let [own_won, baseline_won] = [own, baseline].map(|run| run.outcome == Outcome::Won);
         self.only_own_won += u64::from(own_won & !baseline_won);
         self.only_baseline_won += u64::from(baseline_won & !own_won);
+        let [own_ruined, baseline_ruined] = [own, baseline].map(|run| run.end == End::Ruin);
+        self.only_own_ruined += u64::from(own_ruined & !baseline_ruined);
+        self.only_baseline_ruined += u64::from(baseline_ruined & !own_ruined);
         // Nobody asks which runs gained most, so they need no number.
         self.gains.add(0, &(&own.final_worth - &baseline.final_worth));
+        self.drawdowns.add(&(&own.drawdown - &baseline.drawdown));
     }
 
     pub fn merge(&mut self, other: Self) {
         self.only_own_won += other.only_own_won;
         self.only_baseline_won += other.only_baseline_won;
+        self.only_own_ruined += other.only_own_ruined;
+        self.only_baseline_ruined += other.only_baseline_ruined;
         self.gains.merge(other.gains);
+        self.drawdowns.merge(other.drawdowns);
+    }
+
+    pub(super) fn wins(&self) -> Discordant {
+        Discordant { own: self.only_own_won, baseline: self.only_baseline_won }
+    }
+
+    pub(super) fn ruin(&self) -> Discordant {
+        Discordant { own: self.only_own_ruined, baseline: self.only_baseline_ruined }
+    }
+
+    /// Whether ruin and drawdown were paired in every run.
+    pub(super) fn is_complete(&self) -> bool {
+        self.drawdowns.count == self.gains.moments.count
     }
 }

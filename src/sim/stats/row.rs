@@ -4,9 +4,10 @@ use num_bigint::BigInt;
 
 use super::figure::Figures;
 use super::measure::Runs;
-use super::{Context, Figure, Score, rank, sketch};
-use crate::base::money::{Amount, Fraction};
-use crate::sim::game::{End, Outcome};
+use super::unseen::Unseen;
+use super::{Claims, Context, Estimate, Figure, Grounds, OnAverage, Score, rank, sketch};
+use crate::base::money::{Amount, Fraction, whole};
+use crate::sim::game::{End, Expected, Outcome};
 
 /// A run that is worth replaying.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,7 +17,7 @@ pub struct NotableRun {
 }
 
 /// A line of the summary. It reads as its [`Figures`] too, as in `row.win_rate`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Row {
     pub label: String,
     pub runs: u64,
@@ -25,13 +26,23 @@ pub struct Row {
     pub tied: u64,
     pub ruined: u64,
     pub at_ceiling: u64,
+    /// The most days of a run, if that is known, and the runs that it stopped.
+    pub day_limit: Option<u32>,
+    pub at_day_limit: u64,
+    /// Those of them that were short of a target.
+    pub unfinished: u64,
     /// False where nothing was left to chance and all runs are alike, or where the runs overlap.
     /// There are then no intervals.
     pub has_luck: bool,
     figures: Figures,
     pub mean_reliable: bool,
-    /// See [`Runs::disaster`].
-    pub(super) disaster: Fraction,
+    pub on_average: OnAverage,
+    pub grounds: Grounds,
+    /// What the rules say that its play gains.
+    pub expected: Option<Expected>,
+    /// All gains over all stakes.
+    pub yield_on_stakes: Option<Estimate>,
+    pub(super) unseen: Unseen,
     pub total_days: BigInt,
     pub corrected: BigInt,
     pub best: NotableRun,
@@ -52,6 +63,11 @@ impl std::ops::Deref for Row {
 const SMALL_SAMPLE: u64 = 1000;
 
 impl Row {
+    /// The same row under another name.
+    pub fn labelled(self, label: String) -> Self {
+        Self { label, ..self }
+    }
+
     /// All that `figure` may truly be, if a claim can rest on it.
     pub fn bounds(&self, figure: Figure) -> Option<&[Fraction; 2]> {
         self.get(figure)?.bounds.as_ref()
@@ -62,21 +78,14 @@ impl Row {
         !self.mean_reliable && self.runs < SMALL_SAMPLE
     }
 
-    pub fn has_heavy_tail(&self) -> bool {
-        !self.mean_reliable && self.runs >= SMALL_SAMPLE
-    }
-
-    /// `None` without runs.
-    pub fn new(score: &Score, context: &Context) -> Option<Self> {
-        let luck = context.game_has_luck || context.strategies_have_luck;
-        let tally = Some(&score.tally).filter(|tally| tally.runs() > 0)?;
-        let has_luck = (luck || !tally.is_all_alike()) && !context.runs_overlap();
-        let buckets = tally.finals.sketch.buckets();
-        let [won, lost, tied] = Outcome::ALL.map(|outcome| tally.with_outcome(outcome));
-        let (runs, ruined) = (tally.runs(), tally.with_end(End::Ruin));
-        let typical = sketch::at_rank(&buckets, rank(50, runs))?;
-        let all = Runs { tally, context, buckets, has_luck, won, lost, ruined };
+    /// `None` without runs. What it does on average is one of `claims`.
+    pub fn new(score: &Score, context: &Context, claims: Claims) -> Option<Self> {
+        let (tally, contender) = (&score.tally, context.contender(&score.label));
+        let all = Runs::new(tally, context, contender)?;
+        let (runs, at_day_limit) = (tally.runs(), tally.with_end(End::Days));
+        let typical = sketch::at_rank(&all.buckets, rank(50, runs))?;
         let figures = Figures::new(&all)?;
+        let (on_average, grounds) = claims.on_average(&all);
         let notable = |run: u64, worth: &Amount| NotableRun {
             run,
             final_worth: context.currency.dollars(worth),
@@ -84,14 +93,21 @@ impl Row {
         Some(Self {
             label: score.label.clone(),
             runs,
-            won,
-            lost,
-            tied,
-            ruined,
+            won: all.won,
+            lost: all.lost,
+            tied: tally.with_outcome(Outcome::Tied),
+            ruined: all.ruined,
             at_ceiling: tally.with_end(End::Ceiling),
-            has_luck,
+            day_limit: contender.day_limit,
+            at_day_limit,
+            unfinished: if context.has_goal { at_day_limit } else { 0 },
+            has_luck: all.has_luck,
             mean_reliable: figures.mean_final.is_trusted,
-            disaster: all.disaster(),
+            on_average,
+            grounds,
+            expected: contender.prospects.expected,
+            yield_on_stakes: all.yield_on_stakes(),
+            unseen: all.unseen.clone(),
             figures,
             total_days: tally.days.total(),
             corrected: tally.corrected.total(),
@@ -99,5 +115,12 @@ impl Row {
             typical: notable(typical.run, &typical.value),
             worst: tally.finals.sample.lowest().map(|(run, worth)| notable(*run, worth))?,
         })
+    }
+
+    /// A bound in dollars below the mean final worth that holds whatever its tail, as one of
+    /// `claims`. It is too slow to be a figure of every row.
+    pub fn least_mean(score: &Score, context: &Context, claims: Claims) -> Option<Fraction> {
+        let runs = Runs::new(&score.tally, context, context.contender(&score.label))?;
+        Some(claims.least_mean(&runs) / whole(context.currency.per_dollar()))
     }
 }

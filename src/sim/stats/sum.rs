@@ -20,15 +20,15 @@ impl Sum {
     pub fn add(&mut self, amount: &Amount) {
         match amount.to_i64() {
             Some(small) => self.add_small(small.into()),
-            None => self.add_power(amount, 1),
+            None => self.add_big_product(amount, &Amount::new(1)),
         }
     }
 
     #[inline]
-    fn add_square(&mut self, amount: &Amount) {
-        match amount.to_i64() {
-            Some(small) => self.add_small(i128::from(small) * i128::from(small)),
-            None => self.add_power(amount, 2),
+    pub fn add_product(&mut self, a: &Amount, b: &Amount) {
+        match a.to_i64().zip(b.to_i64()) {
+            Some((a, b)) => self.add_small(i128::from(a) * i128::from(b)),
+            None => self.add_big_product(a, b),
         }
     }
 
@@ -46,8 +46,8 @@ impl Sum {
     }
 
     #[cold]
-    fn add_power(&mut self, amount: &Amount, exponent: u32) {
-        self.spilled += amount.to_big().pow(exponent);
+    fn add_big_product(&mut self, a: &Amount, b: &Amount) {
+        self.spilled += a.to_big() * b.to_big();
     }
 
     pub fn merge(&mut self, other: Self) {
@@ -77,7 +77,7 @@ impl From<Sum> for Amount {
 pub struct Moments {
     pub count: u64,
     pub sum: Sum,
-    squares: Sum,
+    pub squares: Sum,
 }
 
 impl Moments {
@@ -85,7 +85,7 @@ impl Moments {
     pub fn add(&mut self, value: &Amount) {
         self.count += 1;
         self.sum.add(value);
-        self.squares.add_square(value);
+        self.squares.add_product(value, value);
     }
 
     /// Adds `value` if `wanted`, with no branch for a coin flip to defeat.

@@ -1,75 +1,6 @@
 //! What the scores say, as plain data for every writer.
 
-use serde::{Deserialize, Serialize};
-
-use super::interval::ALPHA;
-use super::{Claims, Comparison, Figure, LuckTest, Record, Row, Score, Verdict, warnings};
-use crate::base::money::{Amount, Currency};
-use crate::sim::game::{Optimum, OwnFigure};
-
-/// What is known of the runs besides their results. A bare CSV file tells little of it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Context {
-    pub game: String,
-    pub about: Option<String>,
-    pub seed: Option<u64>,
-    pub currency: Currency,
-    pub start: Option<Amount>,
-    pub target: Option<Amount>,
-    pub game_has_luck: bool,
-    pub strategies_have_luck: bool,
-    /// What the best play achieves, if `optimal` took part.
-    pub optimum: Option<Optimum>,
-    pub warnings: Vec<String>,
-    /// This and what follows is the game's to tell, so a shard does not store it.
-    #[serde(skip)]
-    pub figures: Vec<OwnFigure>,
-    #[serde(skip)]
-    pub no_bet_gains: bool,
-    #[serde(skip)]
-    pub ignores_orders: bool,
-    #[serde(skip)]
-    pub has_flows: bool,
-    #[serde(skip)]
-    pub record: Option<Record>,
-    /// What was read from the game's files.
-    #[serde(skip)]
-    pub notes: Vec<String>,
-}
-
-impl Context {
-    /// Nothing but the name of the game and its money.
-    pub fn bare(game: &str, currency: Currency) -> Self {
-        Self {
-            game: game.to_owned(),
-            about: None,
-            seed: None,
-            currency,
-            start: None,
-            target: None,
-            game_has_luck: false,
-            strategies_have_luck: false,
-            optimum: None,
-            warnings: Vec::new(),
-            figures: Vec::new(),
-            no_bet_gains: false,
-            ignores_orders: false,
-            has_flows: false,
-            record: None,
-            notes: Vec::new(),
-        }
-    }
-
-    /// Whether the runs share their luck, so that no interval can be drawn from them.
-    pub fn runs_overlap(&self) -> bool {
-        self.record.is_some_and(|record| record.separate_spans().is_some())
-    }
-
-    /// The figure to rank by when the user names none.
-    pub fn usual_figure(&self) -> Figure {
-        if self.target.is_some() { Figure::WinRate } else { Figure::MedianFinal }
-    }
-}
+use super::{Claims, Comparison, Context, Figure, LuckTest, OnAverage, Row, Score, warnings};
 
 #[derive(Clone, Debug)]
 pub struct Summary {
@@ -90,16 +21,21 @@ pub struct Summary {
 
 impl Summary {
     pub fn new(context: Context, scores: &[Score]) -> Self {
-        let rows: Vec<Option<Row>> = scores.iter().map(|score| Row::new(score, &context)).collect();
-        // Bonferroni: the comparisons share one chance of a false verdict.
-        let alpha = ALPHA / rows.iter().skip(1).flatten().count().max(1) as f64;
+        let claims = Claims::among(scores.iter().filter(|score| score.tally.runs() > 0).count());
+        let rows = scores.iter().map(|score| Row::new(score, &context, claims)).collect();
+        Self::compared(context, rows, scores)
+    }
+
+    /// `rows` has an entry for each of `scores`, and each is compared with the first.
+    pub fn compared(context: Context, rows: Vec<Option<Row>>, scores: &[Score]) -> Self {
+        let rivals = Claims::among(rows.iter().skip(1).flatten().count());
         let compare = |(row, score): (&Option<Row>, &Score)| {
             Comparison::new(
                 row.as_ref()?,
                 rows[0].as_ref()?,
                 &score.paired,
                 context.currency,
-                alpha,
+                rivals,
             )
         };
         let comparisons = rows.iter().zip(scores).skip(1).filter_map(compare).collect();
@@ -122,8 +58,15 @@ impl Summary {
         }
     }
 
+    /// Whether this is a game of bets in which nothing is known or shown to gain on average.
+    pub fn nothing_gains(&self) -> bool {
+        self.context.has_no_known_edge()
+            && self.rows.iter().all(|row| row.on_average != OnAverage::Gains)
+    }
+
+    /// The figure to rank by when the user names none.
     pub fn usual_figure(&self) -> Figure {
-        self.context.usual_figure()
+        self.context.figure_given(self.nothing_gains())
     }
 
     /// The rows from best to worst. Other figures break ties, and then the order of naming.
@@ -134,24 +77,6 @@ impl Summary {
             rows.insert(rows.partition_point(stays_ahead), row);
         }
         rows
-    }
-
-    /// `own` against `rival`: by their paired verdict if they have one, or else by bounds that do
-    /// not touch, which is the stricter test.
-    pub fn verdict(&self, own: &Row, rival: &Row, figure: Figure) -> Verdict {
-        let paired = |own: &Row, baseline: &Row| {
-            let is_theirs =
-                |c: &&Comparison| c.strategy == own.label && c.baseline == baseline.label;
-            let differences = self.comparisons.iter().find(is_theirs)?.differences();
-            differences.into_iter().find(|difference| difference.figure == figure)?.verdict
-        };
-        let paired = paired(own, rival).or(paired(rival, own).map(Verdict::reversed));
-        paired.unwrap_or_else(|| Verdict::of(figure, own.bounds(figure), rival.bounds(figure)))
-    }
-
-    /// Whether luck cannot explain the lead of `leader` over `rival`.
-    pub fn is_clearly_ahead(&self, leader: &Row, rival: &Row, figure: Figure) -> bool {
-        self.verdict(leader, rival, figure) == Verdict::Better
     }
 
     /// All the command's claims of a real edge or of real timing.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::sample::Sample;
 use super::sketch::{Bucket, Sketch};
 use super::sum::{Moments, Sum};
-use super::{checkpoint, gaffke, interval};
+use super::{checkpoint, interval};
 use crate::base::money::Amount;
 use crate::sim::game::{End, Outcome, OwnValues, RunResult};
 
@@ -34,6 +34,16 @@ impl Distribution {
         self.sample.lowest().map(|low| &low.1) == self.sample.highest().map(|high| &high.1)
     }
 
+    /// Each number times `sign`, at the lowest that its bucket allows, with the runs that have it.
+    pub fn cautious_sample(&self, sign: f64) -> Vec<(f64, u64)> {
+        const LARGEST: f64 = 1e150;
+        let lowest = |bucket: &Bucket| {
+            let edge = self.edges(bucket)[usize::from(sign < 0.0)].to_f64();
+            ((sign * edge).min(LARGEST), bucket.count)
+        };
+        self.sketch.buckets().into_iter().map(lowest).collect()
+    }
+
     /// The lowest and the highest number that a run in `bucket` can have.
     pub fn edges(&self, bucket: &Bucket) -> [Amount; 2] {
         let extremes = self.sample.lowest().zip(self.sample.highest());
@@ -60,6 +70,34 @@ pub struct Tally {
     /// The game's own figures, times [`OwnValues::SCALE`], of the runs that have them.
     #[serde(default)]
     pub(super) own: Vec<Distribution>,
+    #[serde(default)]
+    products: Products,
+}
+
+/// What the intervals of the yield and of the drawdown need. Shards of formats 1 and 2 lack it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Products {
+    runs: u64,
+    pub staked_squared: Sum,
+    pub staked_by_final: Sum,
+    pub drawdown_squared: Sum,
+}
+
+impl Products {
+    #[inline]
+    fn add(&mut self, RunResult { staked, final_worth, drawdown, .. }: &RunResult) {
+        self.runs += 1;
+        self.staked_squared.add_product(staked, staked);
+        self.staked_by_final.add_product(staked, final_worth);
+        self.drawdown_squared.add_product(drawdown, drawdown);
+    }
+
+    fn merge(&mut self, other: Self) {
+        self.runs += other.runs;
+        self.staked_squared.merge(other.staked_squared);
+        self.staked_by_final.merge(other.staked_by_final);
+        self.drawdown_squared.merge(other.drawdown_squared);
+    }
 }
 
 impl Tally {
@@ -74,6 +112,7 @@ impl Tally {
         self.staked.add(&result.staked);
         self.days.add_small(result.days.into());
         self.corrected.add_small(result.corrected.into());
+        self.products.add(result);
         if !result.figures.is_empty() {
             self.add_own(run, &result.figures);
         }
@@ -115,6 +154,7 @@ impl Tally {
         self.staked.merge(other.staked);
         self.days.merge(other.days);
         self.corrected.merge(other.corrected);
+        self.products.merge(other.products);
         self.own_up_to(other.own.len())
             .iter_mut()
             .zip(other.own)
@@ -168,27 +208,9 @@ impl Tally {
             .collect()
     }
 
-    /// The final worth of a disaster: nothing, or the deepest debt that was seen.
-    pub(super) fn floor(&self) -> Amount {
-        self.finals
-            .sample
-            .lowest()
-            .map_or(Amount::ZERO, |(_, lowest)| lowest.clone().min(Amount::ZERO))
-    }
-
-    /// Gaffke's 97.5% lower bound on the mean final worth, in the game's smallest unit.
-    pub fn least_mean(&self) -> Amount {
-        const LARGEST: f64 = 1e150;
-        let floor = self.floor();
-        if floor.to_f64() < -LARGEST {
-            return floor;
-        }
-        let lowest =
-            |bucket: &Bucket| (self.finals.edges(bucket)[0].to_f64().min(LARGEST), bucket.count);
-        let sample: Vec<_> = self.finals.sketch.buckets().into_iter().map(lowest).collect();
-        Amount::truncated(
-            gaffke::lower_bound(&sample, floor.to_f64(), interval::ALPHA / 2.0).floor(),
-        )
+    /// `None` unless every run is in them.
+    pub(super) fn products(&self) -> Option<&Products> {
+        Some(&self.products).filter(|products| products.runs == self.runs())
     }
 
     pub fn is_all_alike(&self) -> bool {

@@ -1,4 +1,5 @@
-//! What a reader must know before believing the figures.
+//! Signs that something is amiss. A plain, correct run gives none: what its figures can and cannot
+//! say is a part of the answer.
 
 use num_bigint::BigInt;
 use num_traits::Zero;
@@ -13,18 +14,6 @@ pub const NO_BET_GAINS: &str = "No bet in this game gains on average, so no syst
 const STAY_OUT: [&str; 2] = ["cash", "idle"];
 
 pub fn about(rows: &[Row], context: &Context) -> impl Iterator<Item = String> {
-    let small_sample = those(rows, Row::has_too_few_runs).map(|who| {
-        format!(
-            "The sample is too small to trust the mean final worth of {who}, so no verdict rests \
-             on it. Play 1,000 runs or more, or go by the median."
-        )
-    });
-    let heavy_tail = those(rows, Row::has_heavy_tail).map(|who| {
-        format!(
-            "Heavy tail: ten runs hold more than half of the variance of {who}, so the mean final \
-             worth is unreliable and no verdict rests on it. Go by the median."
-        )
-    });
     let ceiling = those(rows, |row| row.at_ceiling > 0).map(|who| {
         let runs = text::counted(rows.iter().map(|row| row.at_ceiling).sum(), "run");
         format!(
@@ -32,16 +21,7 @@ pub fn about(rows: &[Row], context: &Context) -> impl Iterator<Item = String> {
              the mean and the highest figures leave out any growth beyond."
         )
     });
-    let no_luck = (!rows.is_empty() && rows.iter().all(|row| !row.has_luck)).then(|| {
-        "There is no luck in this game or its strategies, so every run is alike and one run \
-         tells all. The figures need no intervals and get no verdicts."
-            .to_owned()
-    });
-    let record = context.record.and_then(|record| record.caution(no_luck.is_none()));
-    likely_mistakes(rows, context)
-        .into_iter()
-        .chain([small_sample, heavy_tail, ceiling, record.filter(|_| !rows.is_empty()).or(no_luck)])
-        .flatten()
+    likely_mistakes(rows, context).into_iter().chain([ceiling]).flatten()
 }
 
 /// Signs that the scenario or a strategy does not say what its writer meant.
@@ -76,7 +56,9 @@ fn likely_mistakes(rows: &[Row], context: &Context) -> [Option<String>; 5] {
         )
     });
     let stakes = |row: &Row| !row.mean_staked.value.is_zero();
-    let stays_out = those(rows, |row| !stakes(row) && !STAY_OUT.contains(&&*row.label));
+    // One that has won every run had no need to act.
+    let is_meant = |row: &Row| STAY_OUT.contains(&&*row.label) || row.won == row.runs;
+    let stays_out = those(rows, |row| !stakes(row) && !is_meant(row));
     let stays_out = stays_out.filter(|_| rows.iter().any(stakes)).map(|who| {
         format!("Nothing was staked or bought in any run of {who}, so the figures are those of staying out.")
     });
@@ -117,8 +99,13 @@ pub fn listed(labels: &[&str]) -> String {
     if named < labels.len() {
         names.push(text::counted((labels.len() - named) as u64, "other"));
     }
-    match names.split_last() {
+    joined(&names)
+}
+
+/// `a`, `a and b`, `a, b and c`.
+pub fn joined(items: &[String]) -> String {
+    match items.split_last() {
         Some((last, rest @ [_, ..])) => format!("{} and {last}", rest.join(", ")),
-        _ => names.concat(),
+        _ => items.concat(),
     }
 }

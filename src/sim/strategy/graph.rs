@@ -8,9 +8,11 @@ use super::{Decision, Needs, Player, PlayerConfig};
 use crate::base::error::Result;
 use crate::base::lanes::{LANES, VectorPath};
 use crate::sim::formula::Number;
-use crate::sim::game::{Choice, Fault, FaultCheck, FieldSet, Orders, Schema, Turn, View};
+use crate::sim::game::{
+    Choice, Fault, FaultCheck, FieldSet, OrderRanges, Orders, Schema, Turn, View,
+};
 use crate::sim::kernel::{
-    self, Builder, Copier, Evaluator, Graph, Id, Kernel, Machine, Mask, Term,
+    self, Builder, Copier, Evaluator, Graph, Id, Kernel, Machine, Mask, Op, Term,
 };
 
 /// The graph's states are the strategy's memory, and its parameters the columns that it reads.
@@ -61,6 +63,30 @@ impl StrategyGraph {
         let numbers = self.graph.ids().map(rows).sum::<usize>() + self.graph.states.len();
         let (most_lanes, has_luck) = (kernel::most_lanes(numbers), self.graph.randoms > 0);
         Needs { reads, has_graph: true, most_lanes, has_luck, narrated: false, external: false }
+    }
+
+    /// All that it may order, whatever it reads.
+    pub fn order_ranges(&self) -> OrderRanges {
+        let amounts = self.orders.iter().map(|&order| self.graph.range(order)).collect();
+        let fixed = self.orders.iter().map(|&order| self.fixed_amounts(order)).collect();
+        OrderRanges { amounts, fixed, choice: self.graph.range(self.choice) }
+    }
+
+    /// The constants that `order` chooses among, if it is a short choice among constants.
+    fn fixed_amounts(&self, order: Id) -> Option<Vec<f64>> {
+        const MOST_TERMS: usize = 64;
+        let (mut amounts, mut open) = (Vec::new(), vec![order]);
+        for _ in 0..MOST_TERMS {
+            let Some(id) = open.pop() else { return Some(amounts) };
+            match (self.graph.term(id), self.graph.value(id)) {
+                (Term::Apply(Op::Select, [_, then, otherwise]), _) => {
+                    open.extend([then, otherwise])
+                }
+                (_, amount) if !amounts.contains(&amount?) => amounts.extend(amount),
+                _ => {}
+            }
+        }
+        None
     }
 
     /// Whether it is small enough to be kept, compiled, while a thousand others play.

@@ -129,6 +129,7 @@ impl FileContents {
             rank_by.filter(|figure| Figure::named(figure.name(), &context.figures).is_ok());
         context.start = context.start.or(self.start);
         let has_target = self.scores.iter().any(|score| score.tally.with_end(End::Target) > 0);
+        context.has_goal |= has_target;
         let mut summary = Summary::new(context, &self.scores);
         if let Some(told) = told.filter(|_| is_whole) {
             summary.warnings = told;

@@ -1,4 +1,4 @@
-//! What `summary.json` and `scenario.toml` tell of the tables beside them. No strategy is set up,
+//! What `summary.json` and `scenario.toml` tell of the tables beside them. No strategy is played,
 //! so no program starts and nothing is solved.
 
 use std::path::Path;
@@ -62,9 +62,9 @@ impl Sidecar {
         let game =
             scenario.as_ref().map(|(scenario, _)| (scenario.kind.clone(), scenario.game.clone()));
         let Some(stored) = stored else {
-            let (Scenario { rank_by, runs, .. }, labels) = scenario.as_ref()?;
-            let mut context = scenario.as_ref()?.0.context();
-            context.strategies_have_luck = *runs > 1;
+            let (saved @ Scenario { rank_by, runs, .. }, labels) = scenario.as_ref()?;
+            let mut context = context_of(saved, labels);
+            context.game_has_luck |= *runs > 1 && saved.entrants.len() < labels.len();
             let (name, labels) = (SCENARIO_FILE.to_owned(), labels.clone());
             return Some(Self {
                 name,
@@ -81,8 +81,9 @@ impl Sidecar {
         let scenario =
             scenario.filter(|own| own.kind.name() == stored.game && Some(own.seed) == stored.seed);
         let usual = GameSource::named(&stored.game).ok().and_then(|game| game.default_game());
+        let labels = Vec::from_iter(stored.strategies.iter().map(|row| row.strategy.clone()));
         let known = match &scenario {
-            Some(scenario) => scenario.context(),
+            Some(scenario) => context_of(scenario, &labels),
             None => Context::bare(&stored.game, usual?.schema().currency),
         };
         let has_luck = stored.strategies.iter().all(|row| row.win_rate_low.is_some());
@@ -98,7 +99,7 @@ impl Sidecar {
             },
             rank_by: scenario.and_then(|scenario| scenario.rank_by),
             runs: stored.runs,
-            labels: stored.strategies.iter().map(|row| row.strategy.clone()).collect(),
+            labels,
             warnings: Some(stored.warnings),
             rows: stored.strategies,
         })
@@ -116,10 +117,19 @@ impl Sidecar {
     }
 }
 
-/// The scenario without its strategies, and their labels.
+/// That of `scenario`, with what it says of any of `labels` whose strategy could not be read.
+fn context_of(scenario: &Scenario, labels: &[String]) -> Context {
+    let mut context = scenario.context();
+    for label in labels {
+        context.contenders.entry(label.clone()).or_insert_with(|| scenario.unknown_contender());
+    }
+    context
+}
+
+/// The scenario and the labels of its strategies. It may lack some of them.
 fn read_scenario(folder: &Path) -> Option<(Scenario, Vec<String>)> {
     // Opening a pipe of that name would wait for ever.
     let draft = Draft::saved_in(folder.join(SCENARIO_FILE).is_file().then_some(folder)?).ok()?;
     let labels = draft.specs().ok()?.into_iter().map(|spec| spec.label).collect();
-    Some((draft.resolve_with(draft.load_rules().ok()?, Vec::new()).ok()?, labels))
+    Some((draft.resolve_to_describe().ok()?, labels))
 }

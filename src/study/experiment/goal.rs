@@ -209,7 +209,9 @@ impl Line<'_, '_> {
         if !self.rows.contains_key(&value) {
             let scenario = grid.at(&[value], &[self.strategy], Part::Whole)?;
             context.monitor.expect(if coarse.contains(&value) { 0 } else { scenario.runs });
-            let row = context.row(&scenario).map_err(|error| grid.locate(error, &[value]))?;
+            let row = context
+                .row(&scenario, grid.claims())
+                .map_err(|error| grid.locate(error, &[value]))?;
             self.rows.insert(value, row);
         }
         Ok(&self.rows[&value])
@@ -223,6 +225,6 @@ impl Line<'_, '_> {
         }
         let fresh = with_fresh_luck(scenario, self.rows[&value].runs);
         context.monitor.expect(fresh.runs);
-        Ok(Some((fresh.seed, context.row(&fresh)?)))
+        Ok(Some((fresh.seed, context.row(&fresh, grid.claims())?)))
     }
 }

@@ -11,6 +11,7 @@ use crate::base::money::whole;
 use crate::formats::document::Node;
 use crate::sim::engine::can_share;
 use crate::sim::game::{Game, Rows};
+use crate::sim::stats::Claims;
 use crate::sim::strategy::Spec;
 use crate::study::scenario::{Draft, OwnBot, Scenario, heading, on_rows};
 
@@ -76,6 +77,13 @@ impl Grid {
         let rules = keys.filter(|key| *key == "days" || key.starts_with("rules."));
         let changes = rules.map(|key| (key.clone(), "varied".to_owned())).collect();
         heading::with_changes(base.kind.name(), base.about.as_deref(), &draft.root, changes)
+    }
+
+    /// The claims on a mean of all trials that the grid holds. They take half of the command's
+    /// chance of error, and leave the other half to a re-test.
+    pub(super) fn claims(&self) -> Claims {
+        let counts = self.keys.iter().map(Varied::count);
+        Claims::among(counts.fold(2 * self.contenders.len(), usize::saturating_mul))
     }
 
     /// The strategies, named so that no label gives a value for a key that varies.

@@ -39,7 +39,7 @@ pub use walk_forward::{Fold, WalkForward};
 use crate::base::error::Result;
 use crate::base::lanes::VectorPath;
 use crate::sim::engine::{self, Job, Monitor};
-use crate::sim::stats::{Row, Score};
+use crate::sim::stats::{Claims, Row, Score};
 use crate::study::scenario::Scenario;
 use record_split::{Part, Split};
 
@@ -55,15 +55,15 @@ impl<'a> RunContext<'a> {
         scenario.job(self.path, self.monitor)
     }
 
-    /// Plays a scenario of one strategy.
-    fn row(self, scenario: &Scenario) -> Result<Row> {
-        Ok(rows(scenario, &engine::play(&self.job(scenario))?).remove(0))
+    /// Plays a scenario of one strategy, whose row is one of `claims`.
+    fn row(self, scenario: &Scenario, claims: Claims) -> Result<Row> {
+        Ok(rows(scenario, &engine::play(&self.job(scenario))?, claims).remove(0))
     }
 }
 
-fn rows(scenario: &Scenario, scores: &[Score]) -> Vec<Row> {
+fn rows(scenario: &Scenario, scores: &[Score], claims: Claims) -> Vec<Row> {
     let context = scenario.context();
-    scores.iter().filter_map(|score| Row::new(score, &context)).collect()
+    scores.iter().filter_map(|score| Row::new(score, &context, claims)).collect()
 }
 
 /// One strategy at one point of a grid.

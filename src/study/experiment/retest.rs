@@ -4,11 +4,14 @@ use super::{Grid, LuckTests, Part, RunContext, Split, Trial, play_keeping};
 use crate::base::error::Result;
 use crate::base::money::Fraction;
 use crate::sim::engine::Job;
-use crate::sim::stats::{Figure, Row, Score, Summary, Verdict};
+use crate::sim::stats::{Claims, Context, Figure, OnAverage, Row, Score, Summary, Verdict};
 use crate::study::scenario::Scenario;
 
 /// The runs whose results are held at once, to be paired.
 const STAGE: u64 = 1 << 15;
+
+/// The two rows of a re-test have half of the command's chance of a false claim on a mean.
+const SHARES: usize = 4;
 
 /// `scenario` on luck that no choice was made on. The seed is far from those that people try next.
 pub(super) fn with_fresh_luck(scenario: Scenario, runs: u64) -> Scenario {
@@ -27,10 +30,7 @@ pub struct Retest {
     pub is_unchanged: bool,
     /// The winner against the start, on the objective. `None` without luck to allow for.
     pub verdict: Option<Verdict>,
-    /// The winner's mean final worth against the money that it starts with, likewise. On a record
-    /// it is `None` too, since only the summary's test of luck can show an edge there.
-    pub edge: Option<Verdict>,
-    /// A lower bound on that mean, in dollars, which allows for disasters that no run met.
+    /// A lower bound on the winner's mean final worth, in dollars, which allows for unseen losses.
     pub least_mean: Fraction,
 }
 
@@ -51,12 +51,20 @@ impl Retest {
         };
         let [start, winner] = [start, winner].map(|own| with_fresh_luck(own, runs));
         let (mut scores, is_unchanged) = play_paired([&start, &winner], context)?;
-        scores[0].label = format!("{} (as given)", start.entrants[0].label);
-        scores[1].label = grid.name(&best.point, best.strategy);
-
-        let mut told = winner.context();
-        told.game_has_luck |= start.has_luck();
-        let mut summary = Summary::new(told, &scores);
+        let (claims, contexts) = (Claims::among(SHARES), [start.context(), winner.context()]);
+        let least_mean = Row::least_mean(&scores[1], &contexts[1], claims).unwrap_or_default();
+        let labels = [
+            format!("{} (as given)", start.entrants[0].label),
+            grid.name(&best.point, best.strategy),
+        ];
+        let mut rows = Vec::new();
+        for ((score, own), label) in scores.iter_mut().zip(&contexts).zip(labels) {
+            rows.push(Row::new(score, own, claims).map(|row| row.labelled(label.clone())));
+            score.label = label;
+        }
+        let [_, told] = contexts;
+        let mut summary =
+            Summary::compared(Context { rank_by: Some(objective), ..told }, rows, &scores);
         let mut tests = LuckTests::play(&winner, &[0], context)?;
         tests.tests.iter_mut().for_each(|test| test.strategy.clone_from(&scores[1].label));
         tests.add_to(&mut summary);
@@ -66,20 +74,8 @@ impl Retest {
         let can_judge = summary.has_luck() && !winner.game.follows_history();
         let verdict =
             can_judge.then(|| summary.verdict(&summary.rows[1], &summary.rows[0], objective));
-        let least_mean = summary.context.currency.dollars(&scores[1].tally.least_mean());
-        let edge =
-            (can_judge && rows.is_none()).then(|| edge(&summary.rows[1], &least_mean, &winner));
         let scenarios = [start, winner];
-        Ok(Self {
-            scenarios,
-            summary,
-            scores,
-            rows_of_record,
-            is_unchanged,
-            verdict,
-            edge,
-            least_mean,
-        })
+        Ok(Self { scenarios, summary, scores, rows_of_record, is_unchanged, verdict, least_mean })
     }
 
     pub fn start(&self) -> &Row {
@@ -89,24 +85,20 @@ impl Retest {
     pub fn winner(&self) -> &Row {
         &self.summary.rows[1]
     }
-}
 
-/// Only the mean can show an edge: a martingale's median and win rate look good on a fair coin.
-fn edge(row: &Row, least_mean: &Fraction, scenario: &Scenario) -> Verdict {
-    let schema = scenario.game.schema();
-    let start = schema.currency.dollars(&schema.start);
-    let low = match scenario.game.no_bet_gains() {
-        true => least_mean.min(&start),
-        false => least_mean,
-    };
-    let high = row.bounds(Figure::MeanFinal).map_or(&start, |[_, high]| high).max(low);
-    Verdict::of(Figure::MeanFinal, Some(&[low, high]), Some(&[&start, &start]))
+    /// What the winner does to its money. `None` without luck to allow for, and on a record, where
+    /// only a test of luck can show an edge.
+    pub fn on_average(&self) -> Option<OnAverage> {
+        let is_judged = self.summary.has_luck() && self.summary.context.record.is_none();
+        is_judged.then_some(self.winner().on_average)
+    }
 }
 
 /// The two may differ in their rules, so they cannot share a job, and are paired here. Also gives
 /// whether all their runs were alike.
 fn play_paired(scenarios: [&Scenario; 2], context: RunContext) -> Result<(Vec<Score>, bool)> {
-    let (mut scores, mut are_alike) = (vec![Score::default(); 2], true);
+    let mut scores = Vec::from(scenarios.map(|own| Score::new(&own.entrants[0].label)));
+    let mut are_alike = true;
     for first in (0..scenarios[0].runs).step_by(STAGE as usize) {
         let runs = first..scenarios[0].runs.min(first + STAGE);
         let mut play = |side: usize| {

@@ -69,8 +69,6 @@ pub struct Swept {
     has_target: bool,
     /// For each strategy, the figure at each point; just one where no key affects it.
     pub marks: Vec<Vec<Option<FigureEstimate>>>,
-    pub small_samples: usize,
-    pub heavy_tails: usize,
     pub at_ceiling: usize,
     /// The trials in which the rules ignored an order.
     pub ignored: usize,
@@ -139,8 +137,6 @@ impl<'a> Sweep<'a> {
             }
             sink(&trials)?;
         }
-        let caution = context.record.and_then(|record| record.caution(swept.has_luck));
-        swept.warnings.extend(caution);
         self.judge(&mut swept)?;
         Ok(swept)
     }
@@ -152,7 +148,11 @@ impl<'a> Sweep<'a> {
             let trial = |(&strategy, row)| Trial { point: point.to_vec(), strategy, row };
             let is_missed = |precision: Precision| precision.is_missed_by(scores);
             Played {
-                trials: strategies.iter().zip(rows(scenario, scores)).map(trial).collect(),
+                trials: strategies
+                    .iter()
+                    .zip(rows(scenario, scores, self.grid.claims()))
+                    .map(trial)
+                    .collect(),
                 warnings: scenario.game.warnings(),
                 no_bet_gains: scenario.game.no_bet_gains(),
                 is_imprecise: scenario.has_luck() && self.precision.is_some_and(is_missed),
@@ -188,7 +188,8 @@ impl<'a> Sweep<'a> {
         // New resamples of the same rows would flatter it just as much.
         let has_fresh_luck = scenario.has_luck() && scenario.game.rows().is_none();
         if best.row.has_luck && has_fresh_luck && swept.trials > 1 {
-            swept.retest = Some(self.context.row(&with_fresh_luck(scenario, best.row.runs))?);
+            let fresh = with_fresh_luck(scenario, best.row.runs);
+            swept.retest = Some(self.context.row(&fresh, self.grid.claims())?);
         }
         Ok(())
     }
@@ -206,8 +207,6 @@ impl Swept {
             has_luck: false,
             has_target: context.target.is_some(),
             marks: vec![Vec::new(); sweep.grid.labels().len()],
-            small_samples: 0,
-            heavy_tails: 0,
             at_ceiling: 0,
             ignored: 0,
             no_bet_gains: true,
@@ -225,8 +224,6 @@ impl Swept {
             let row = &trial.row;
             self.trials += 1;
             self.has_luck |= row.has_luck;
-            self.small_samples += usize::from(row.has_too_few_runs());
-            self.heavy_tails += usize::from(row.has_heavy_tail());
             self.at_ceiling += usize::from(row.at_ceiling > 0);
             self.ignored += usize::from(self.ignores_orders && row.corrected > 0.into());
             self.marks[trial.strategy].push(FigureEstimate::of(self.figure, row));

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::base::error::{Error, Result};
 use crate::sim::game::{LuckCheck, OwnFigure};
-use crate::sim::stats::{Claims, Figure, Rank, Verdict};
+use crate::sim::stats::{Claims, Figure, OnAverage, Rank};
 
 const OBJECTIVES: [Figure; 5] = [
     Figure::WinRate,
@@ -76,7 +76,7 @@ impl Tuned {
     pub fn has_edge(&self) -> Option<bool> {
         let summary = &self.retest.summary;
         if !summary.context.record.is_some_and(|record| record.has_test) {
-            return self.retest.edge.map(|edge| edge == Verdict::Better);
+            return self.retest.on_average().map(|shown| shown == OnAverage::Gains);
         }
         let finding = match &self.walk {
             Some(walk) => walk.finding.as_ref(),
@@ -204,7 +204,7 @@ impl<'a> Tune<'a> {
             let trial = |point: &[usize], scenario: &_, scores: &[_]| Trial {
                 point: point.to_vec(),
                 strategy,
-                row: super::rows(scenario, scores).remove(0),
+                row: super::rows(scenario, scores, self.grid.claims()).remove(0),
             };
             let trials = self.context.play_points(self.grid, batch, scenario, trial);
             let trials = trials.into_iter().collect::<Result<Vec<_>>>()?;

@@ -1,6 +1,6 @@
 //! Changing who plays in a scenario that is not yet resolved.
 
-use super::{Draft, Scenario, person};
+use super::{Draft, Scenario, optimal, person};
 use crate::base::error::Result;
 use crate::base::text;
 use crate::formats::document::{Node, Value};
@@ -63,6 +63,17 @@ impl Draft {
         };
         let is_bot = |own: &&Node| Spec::read(own).is_ok_and(|spec| !person::is_or_was(&spec));
         with(self.replaced.iter().filter(is_bot).cloned().collect()).or_else(|_| with(Vec::new()))
+    }
+
+    /// The scenario with those of its strategies that can be set up without solving or asking.
+    pub fn resolve_to_describe(&self) -> Result<Scenario> {
+        let game = self.load_rules()?;
+        let is_ready = |spec: &Spec| {
+            !optimal::is_named(spec)
+                && !person::is_or_was(spec)
+                && self.resolve_with(game.clone(), vec![spec.clone()]).is_ok()
+        };
+        self.resolve_with(game.clone(), self.specs()?.into_iter().filter(is_ready).collect())
     }
 
     /// The scenario with `optimal` in place of its own strategies.

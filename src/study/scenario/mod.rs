@@ -25,8 +25,8 @@ pub use saved::{SCENARIO_FILE, files_of_saved, is_from_earlier_release, read_sav
 use crate::base::lanes::VectorPath;
 use crate::games::GameSource;
 use crate::sim::engine::{Endings, Entrant, Job, Monitor};
-use crate::sim::game::Game;
-use crate::sim::stats::{Context, Figure, Record};
+use crate::sim::game::{Game, OrderRanges};
+use crate::sim::stats::{Contender, Context, Figure, Record};
 use crate::sim::strategy::Solution;
 
 /// A scenario with everything checked and settled.
@@ -108,7 +108,15 @@ impl Scenario {
             start: Some(schema.start.clone()),
             target: schema.target.clone(),
             game_has_luck: self.game.has_luck(),
-            strategies_have_luck: have_luck(&self.entrants),
+            contenders: self
+                .entrants
+                .iter()
+                .map(|own| (own.label.clone(), self.contender(own)))
+                .collect(),
+            rank_by: self.rank_by,
+            has_goal: schema.target.is_some()
+                || self.endings.as_ref().is_some_and(|ends| ends.has_target()),
+            has_bets: self.game.has_bets(),
             optimum: self.solution().map(|solution| solution.optimum()),
             warnings: self.game.warnings(),
             figures: schema.figures.clone(),
@@ -117,6 +125,24 @@ impl Scenario {
             ignores_orders: self.game.ignores_orders(),
             record: Record::of(&*self.game, self.game.day_limit(self.days)),
             notes: self.game.notes(),
+        }
+    }
+
+    /// What is known of a strategy that cannot be looked into.
+    pub fn unknown_contender(&self) -> Contender {
+        let day_limit = self.game.day_limit(self.days);
+        let prospects = self.game.prospects(&OrderRanges::any(self.game.schema()), day_limit);
+        Contender { has_luck: false, day_limit: Some(day_limit), prospects }
+    }
+
+    fn contender(&self, Entrant { strategy, day_limit, .. }: &Entrant) -> Contender {
+        let graph = strategy.graph().ok().flatten();
+        let orders = graph
+            .map_or_else(|| OrderRanges::any(self.game.schema()), |graph| graph.order_ranges());
+        Contender {
+            has_luck: strategy.needs().has_luck,
+            day_limit: Some(*day_limit),
+            prospects: self.game.prospects(&orders, *day_limit),
         }
     }
 }

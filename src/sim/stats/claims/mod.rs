@@ -2,9 +2,19 @@
 //!
 //! [`Claims`] are all those of one kind that a command makes. They share one chance of 5% that any
 //! is false, so each needs the more evidence the more there are (the Bonferroni correction).
+//!
+//! | Kind | Answer | Evidence |
+//! |---|---|---|
+//! | Makes money, loses money | [`OnAverage`] | The edges and bounds of the rules, and the runs. |
+//! | Better | [`Verdict`] | Paired runs, or else bounds that do not touch. |
+//! | Real edge, real timing | [`OnRecord`] | The recorded bets, or shuffles of the record. |
 
+mod lead;
+mod mean;
 mod record;
 
+pub use lead::Verdict;
+pub use mean::{Grounds, OnAverage};
 pub use record::OnRecord;
 
 use super::interval::ALPHA;
@@ -27,7 +37,7 @@ impl Claims {
     }
 
     /// The chance of error that each may take.
-    fn alpha(self) -> f64 {
+    pub(super) fn alpha(self) -> f64 {
         ALPHA / self.count as f64
     }
 }

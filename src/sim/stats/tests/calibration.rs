@@ -42,7 +42,8 @@ fn intervals_cover_the_truth_95_times_in_100() {
         assert!((0.925..0.975).contains(&covered), "{figure:?}: {covered}");
     }
     for (metric, truth) in [ratio(1, 20), whole(20)].iter().enumerate() {
-        let holds = |t: &Summary| covers(&t.comparisons[0].differences()[metric].estimate, truth);
+        let holds =
+            |t: &Summary| covers(&t.comparisons[0].differences(None)[metric].estimate, truth);
         let covered = share(&trials, holds);
         assert!((0.925..0.975).contains(&covered), "difference {metric}: {covered}");
     }
@@ -55,13 +56,13 @@ fn equals_are_seldom_told_apart_however_many_play() {
         for (metric, figure) in [Figure::WinRate, Figure::MeanFinal].into_iter().enumerate() {
             let told_apart = share(&trials, |trial| {
                 let mut verdicts =
-                    trial.comparisons.iter().map(|c| c.differences()[metric].verdict);
+                    trial.comparisons.iter().map(|c| c.differences(None)[metric].verdict);
                 verdicts.any(|verdict| verdict != Some(Verdict::Undecided))
             });
             assert!((0.01..0.075).contains(&told_apart), "{strategies} {figure:?}: {told_apart}");
             let crowned = share(&trials, |trial| {
                 let ranked = trial.ranked(figure);
-                ranked[1..].iter().all(|rival| trial.is_clearly_ahead(ranked[0], rival, figure))
+                trial.close_rivals(ranked[0], &ranked[1..], figure).is_empty()
             });
             assert!(crowned < 0.075, "{strategies} {figure:?}: {crowned}");
         }

@@ -8,7 +8,7 @@ use super::{context, ending};
 use crate::base::money::{Amount, Fraction, whole};
 use crate::sim::game::{End, Outcome, RunResult};
 use crate::sim::stats::interval::median_ranks;
-use crate::sim::stats::{PERCENTILES, Paths, Row, Score};
+use crate::sim::stats::{Claims, PERCENTILES, Paths, Row, Score};
 
 fn amounts() -> impl Strategy<Value = Amount> {
     let shifted =
@@ -64,7 +64,7 @@ proptest! {
     #[test]
     fn a_row_agrees_with_keeping_every_run(results in results()) {
         let score = score_of(&results, 0..results.len());
-        let row = Row::new(&score, &context(true)).unwrap();
+        let row = Row::new(&score, &context(true), Claims::among(1)).unwrap();
         let finals: Vec<Fraction> = results.iter().map(|r| whole(r.final_worth.to_big())).collect();
         let all = |part: fn(&RunResult) -> BigInt| mean(results.iter().map(part)).unwrap();
         let wins = results.iter().filter(|result| result.outcome == Outcome::Won);

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::{context, ending};
 use crate::base::money::{Amount, parse_number, whole};
 use crate::sim::game::{Best, OwnFigure, OwnValues, RunResult, Unit};
-use crate::sim::stats::{Context, Figure, Row, Score, Summary};
+use crate::sim::stats::{Claims, Context, Figure, Row, Score, Summary};
 
 fn with_figures() -> Context {
     let figures = [("cagr", Unit::Rate, Best::High), ("dip", Unit::Number, Best::Low)];
@@ -44,7 +44,7 @@ proptest! {
         }
         prop_assert_eq!(stored(&merged), stored(&score("a", runs())));
 
-        let row = Row::new(&merged, &with_figures()).unwrap();
+        let row = Row::new(&merged, &with_figures(), Claims::among(1)).unwrap();
         let found = |name| row.get(named(name)).map(|measure| &measure.value * whole(1_000_000));
         let mut kept: Vec<i64> = millionths.iter().flatten().copied().collect();
         kept.sort_unstable();
@@ -63,7 +63,7 @@ fn each_ranks_toward_its_own_best_end() {
     for (name, best) in [("mean_cagr", "high"), ("Median-CAGR", "high"), ("mean_dip", "low")] {
         let ranked = summary.ranked(named(name));
         assert_eq!(ranked[0].label, best);
-        assert!(summary.is_clearly_ahead(ranked[0], ranked[1], named(name)));
+        assert!(summary.close_rivals(ranked[0], &ranked[1..], named(name)).is_empty());
     }
 }
 

@@ -5,7 +5,8 @@ use crate::base::money::{Amount, whole};
 use crate::sim::stats::{Figure, Score, Summary, Verdict, widest_half_width};
 
 fn verdicts(summary: &Summary, index: usize) -> [Option<Verdict>; 2] {
-    summary.comparisons[index].differences().map(|difference| difference.verdict)
+    let pair = &summary.comparisons[index];
+    [pair.win_rate.verdict, pair.mean_final.verdict]
 }
 
 #[test]
@@ -19,12 +20,12 @@ fn the_same_luck_shows_a_small_edge_under_much_noise() {
 #[test]
 fn no_verdict_rests_on_a_heavy_tail() {
     let worth = |strategy, run| if run == 7 { 100_000 } else { 1000 } * strategy as i64;
-    for (runs, blame) in [(1000, "Heavy tail"), (999, "sample is too small")] {
+    for runs in [1000, 999] {
         let summary = summary(2, runs, worth);
         let [low, _] = summary.comparisons[0].mean_final.estimate.interval.clone().unwrap();
         assert!(low > whole(0) && summary.rows[0].mean_reliable && !summary.rows[1].mean_reliable);
         assert_eq!(verdicts(&summary, 0), [Some(Verdict::Better), Some(Verdict::Undecided)]);
-        assert!(summary.warnings.iter().any(|it| it.contains(blame) && it.contains("`b`")));
+        assert_eq!(summary.rows[1].has_too_few_runs(), runs < 1000);
     }
 }
 
@@ -71,7 +72,7 @@ fn without_luck_there_is_only_the_difference() {
     assert_eq!(summary.comparisons[0].mean_final.estimate.value, whole(100));
     let estimates = Figure::ALL.iter().filter_map(|figure| figure.of(&summary.rows[1]));
     assert!(estimates.into_iter().all(|estimate| estimate.interval.is_none()));
-    assert!(summary.warnings[0].contains("no luck"));
+    assert!(summary.warnings.is_empty());
 }
 
 #[test]

@@ -1,0 +1,265 @@
+//! What the rules of a game file say of a strategy's final worth. Money is in cents.
+//!
+//! A day's gains and losses are bounded twice: as a run may stand *early* on, and as it may *ever*
+//! stand. Where the two agree, the bound holds for every day. Where it grows with the money or the
+//! memory, the early one is the largest prize or debt that a claim allows for.
+
+use super::draws::Distribution;
+use super::expectation::{Draw, Expectation};
+use super::ledger::{CEILING, Wager};
+use super::narrow::{Narrowed, unknowns};
+use super::rules::Rules;
+use super::syntax::GameFile;
+use crate::sim::game::{Expected, Given, OrderRanges, Prospects};
+use crate::sim::kernel::{Graph, Id, Range, State, Term};
+
+/// The days for which the memory is followed to see how a run may stand early on.
+const EARLY_DAYS: usize = 4;
+/// The terms that may be copied to find the edges of one strategy's bets.
+const WORK: usize = 2_000_000;
+/// A payout that is this near to whole cents is off only by the error of its arithmetic.
+const FLOAT_ERROR: f64 = 1e-12;
+
+/// The values of a day's graph that move money.
+pub struct Flows {
+    pub wagers: Vec<Wager>,
+    /// What the steps add to the cash.
+    pub steps: Id,
+    pub evening_worth: Id,
+    /// The number of the state that holds the cash.
+    pub cash: usize,
+    /// Without a data file, one for each of the graph's inputs.
+    pub distributions: Vec<Distribution>,
+}
+
+/// A strategy's orders in a game.
+pub struct Play<'a> {
+    pub file: &'a GameFile,
+    pub rules: &'a Rules,
+    pub graph: &'a Graph,
+    pub flows: &'a Flows,
+    pub orders: &'a OrderRanges,
+    pub start: f64,
+}
+
+/// How a run may stand in the morning.
+struct Standing {
+    states: Vec<Range>,
+    /// Whether it has no more than the starting money, and no order is larger.
+    is_early: bool,
+}
+
+/// The bounds of one day.
+struct DayBounds {
+    /// The most that the cash can fall, and rise.
+    loss: f64,
+    gain: f64,
+    /// The most that it can fall beyond the stakes, which is how deep a day can lead into debt.
+    overdraft: f64,
+}
+
+/// The means of one day.
+struct DayMeans {
+    /// Of what a dollar gains on each bet that may be made.
+    bets: Vec<Expectation>,
+    steps: Expectation,
+}
+
+impl Play<'_> {
+    pub fn prospects(&self) -> Prospects {
+        let [early, ever] = self.standings();
+        if self.file.worth.is_some() {
+            let worth = self.narrowed(&early, &[self.flows.evening_worth]).range(0);
+            let [debt, prize] = [-worth.low, worth.high].map(known);
+            return Prospects {
+                debt,
+                prize: (prize - self.start).max(0.0),
+                ..Prospects::default()
+            };
+        }
+        let (first, any) = (self.day_bounds(&early), self.day_bounds(&ever));
+        let fixed = |bound: fn(&DayBounds) -> f64| {
+            Some(bound(&any)).filter(|&most| most == bound(&first) && most < CEILING)
+        };
+        let days = f64::from(self.graph.day_limit);
+        // Under the usual rule of ruin, no day begins in debt.
+        let by_ruin = fixed(|day| day.overdraft).filter(|_| self.file.ruin.is_none());
+        let floors =
+            [by_ruin.map(|most| -most), fixed(|day| day.loss).map(|most| self.start - days * most)];
+        let last_morning =
+            self.rules.limits.target.map_or(CEILING, |target| target as f64).max(self.start);
+        let ceiling = fixed(|day| day.gain)
+            .map(|most| (self.start + days * most).min(last_morning + most).min(CEILING));
+        Prospects {
+            expected: self.expected(&ever),
+            floor: floors.into_iter().flatten().reduce(f64::max),
+            ceiling,
+            debt: known(first.overdraft),
+            prize: known(first.gain),
+            compounds: ceiling.is_none(),
+        }
+    }
+
+    /// How a run may stand early on, and ever.
+    fn standings(&self) -> [Standing; 2] {
+        let Self { graph, flows, .. } = *self;
+        let worth = self.file.worth.as_ref().map(|_| flows.evening_worth);
+        let read = graph.needed(self.money().into_iter().chain(worth), true);
+        let followed = graph
+            .states
+            .iter()
+            .filter(|state| read[state.value.index()] && state.index != flows.cash);
+        let (followed, evenings): (Vec<&State>, Vec<Id>) =
+            followed.map(|state| (state, state.next)).unzip();
+        // Takes in one more day, and says whether that changed anything.
+        let advance = |standing: &mut Standing, join: fn(Range, Range) -> Range| {
+            let (next, before) = (self.narrowed(standing, &evenings), standing.states.clone());
+            for (place, state) in followed.iter().enumerate() {
+                let joined = join(before[state.index], next.range(place).within(state.bounds));
+                standing.states[state.index] =
+                    joined.within(state.bounds).union(before[state.index]);
+            }
+            standing.states != before
+        };
+        let states = graph.states.iter().map(|state| Range::of(state.initial)).collect();
+        let mut early = Standing { states, is_early: true };
+        early.states[flows.cash] = early.states[flows.cash].union(Range::of(0.0));
+        let _ = (0..EARLY_DAYS).all(|_| advance(&mut early, Range::union));
+
+        let mut ever = Standing { states: early.states.clone(), is_early: false };
+        ever.states[flows.cash] = graph.states[flows.cash].bounds;
+        if (0..4 * EARLY_DAYS).all(|_| advance(&mut ever, Range::widened)) {
+            ever.states = graph.states.iter().map(|state| state.bounds).collect();
+        }
+        [early, ever]
+    }
+
+    /// What the steps add, and then each bet's stake and what it pays.
+    fn money(&self) -> Vec<Id> {
+        let wagers = self.flows.wagers.iter().flat_map(|wager| [wager.stake, wager.pays]);
+        [self.flows.steps].into_iter().chain(wagers).collect()
+    }
+
+    fn narrowed(&self, standing: &Standing, values: &[Id]) -> Narrowed {
+        Narrowed::new(self.graph, values, |unknown| match self.graph.term(unknown) {
+            Term::State(state) => Some(standing.states[state]),
+            Term::Parameter(parameter) => self.given(parameter, standing.is_early),
+            _ => None,
+        })
+    }
+
+    /// The range of what the engine gives as this parameter, if anything is known of it.
+    fn given(&self, parameter: usize, is_early: bool) -> Option<Range> {
+        if let Some(action) = parameter.checked_sub(Given::Order(0).parameter()) {
+            let Range { low, high, .. } = *self.orders.amounts.get(action)?;
+            let most = if is_early { self.start.abs() / 100.0 } else { f64::MAX };
+            let limited =
+                |end: f64| if end.abs() < CEILING / 100.0 { end } else { most.copysign(end) };
+            let ends = Range::of(limited(low)).union(Range::of(limited(high)));
+            return Some(Range { is_whole: ends.is_whole && low == high, ..ends });
+        }
+        match parameter {
+            _ if parameter == Given::Choice.parameter() => Some(self.orders.choice),
+            _ if parameter == Given::Days.parameter() => {
+                Some(Range::whole(0.0, self.graph.day_limit.into()))
+            }
+            _ => is_early
+                .then(|| Range::of(self.start))
+                .filter(|_| parameter == Given::Peak.parameter()),
+        }
+    }
+
+    fn day_bounds(&self, standing: &Standing) -> DayBounds {
+        let day = self.narrowed(standing, &self.money());
+        let (fall, rise) = ((-day.range(0).low).max(0.0), day.range(0).high.max(0.0));
+        let mut bounds = DayBounds { loss: fall, gain: rise, overdraft: fall };
+        for (stake, pays) in made(&day) {
+            let (stake, pays) = (day.graph.range(stake).high, day.graph.range(pays));
+            bounds.loss += (stake * (-pays.low).max(0.0)).ceil();
+            bounds.gain += stake * pays.high.max(0.0);
+            bounds.overdraft += (stake * (-1.0 - pays.low).max(0.0)).ceil();
+        }
+        bounds
+    }
+
+    /// What play gains on average, if the rules can tell.
+    fn expected(&self, ever: &Standing) -> Option<Expected> {
+        // A payout may follow an order, as in `dice`, and then each of its amounts has its own edge.
+        let pays = Vec::from_iter(self.flows.wagers.iter().map(|wager| wager.pays));
+        let read =
+            unknowns(self.graph, &pays).into_iter().filter_map(|id| match self.graph.term(id) {
+                Term::Parameter(parameter) => parameter.checked_sub(Given::Order(0).parameter()),
+                _ => None,
+            });
+        let cases = self.orders.cases(read);
+        let means = |orders| Play { orders, ..*self }.means(ever, WORK / cases.len());
+        let days = cases.iter().map(means).collect::<Option<Vec<_>>>()?;
+
+        let (bets, steps) =
+            (|| days.iter().flat_map(|day| &day.bets), || days.iter().map(|day| &day.steps));
+        let span = |means: &mut dyn Iterator<Item = &Expectation>| {
+            let ends = means.map(|each| each.mean);
+            ends.reduce(|[least, most], [low, high]| [least.min(low), most.max(high)])
+                .unwrap_or_default()
+        };
+        let pays_whole_cents = |pays: &Range| {
+            let cents = pays.low * self.rules.limits.stake_step as f64;
+            pays.is_whole || pays.low == pays.high && (cents - cents.round()).abs() < FLOAT_ERROR
+        };
+        let expected = Expected {
+            per_stake: span(&mut bets()),
+            per_day: span(&mut steps()),
+            rounding: bets().filter(|bet| !bet.outcomes.iter().all(pays_whole_cents)).count()
+                as f64,
+        };
+        // Bounds that lie on both sides of 0 say nothing.
+        let is_known = bets().chain(steps()).all(|each| each.mean[0] == each.mean[1])
+            || !(expected.may_gain() && expected.may_lose());
+        let mut ends = bets().chain(steps()).flat_map(|each| each.mean);
+        (is_known && ends.all(|end| end.abs() < CEILING)).then_some(expected)
+    }
+
+    /// `None` where a stake rides, or may follow luck that the strategy has not seen.
+    fn means(&self, ever: &Standing, work: usize) -> Option<DayMeans> {
+        let Self { file, graph, flows, .. } = *self;
+        let unseen = graph.ids().filter_map(|id| match graph.term(id) {
+            Term::Input(draw) if !file.draws[draw].is_shown => {
+                Some((id, &flows.distributions[draw]))
+            }
+            _ => None,
+        });
+        let (inputs, distributions): (Vec<_>, Vec<_>) = unseen.unzip();
+        let stakes = Vec::from_iter(flows.wagers.iter().map(|wager| wager.stake));
+        if unknowns(graph, &stakes).iter().any(|read| inputs.contains(read)) {
+            return None;
+        }
+        let mut day = self.narrowed(ever, &[self.money(), inputs].concat());
+        let inputs = day.values.split_off(1 + 2 * stakes.len());
+        let draws = inputs.into_iter().zip(distributions);
+        let draws = Vec::from_iter(draws.map(|(input, distribution)| Draw { input, distribution }));
+
+        let is_made = |place: usize| day.range(1 + 2 * place).high > 0.0;
+        let rides =
+            file.bets.iter().enumerate().any(|(place, bet)| bet.stays.is_some() && is_made(place));
+        let has_bets = made(&day).next().is_some();
+        // The stakes of a step would count as those of a bet.
+        if rides || has_bets && file.steps.iter().any(|step| step.staked.is_some()) {
+            return None;
+        }
+        let work = work / (1 + made(&day).count());
+        let expectation = |value| Expectation::of(&day.graph, value, &draws, work);
+        let bets = made(&day).map(|(_, pays)| expectation(pays)).collect();
+        Some(DayMeans { bets, steps: expectation(day.values[0]) })
+    }
+}
+
+/// The stake and the payout of each bet that may be made, in a `day` of [`Play::money`].
+fn made(day: &Narrowed) -> impl Iterator<Item = (Id, Id)> {
+    let wagers = day.values[1..].chunks_exact(2).map(|wager| (wager[0], wager[1]));
+    wagers.filter(|&(stake, _)| day.graph.range(stake).high > 0.0)
+}
+
+/// A bound that only the ceiling sets says nothing.
+fn known(bound: f64) -> f64 {
+    if bound < CEILING { bound.max(0.0) } else { 0.0 }
+}

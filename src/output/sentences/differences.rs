@@ -1,0 +1,47 @@
+//! Each strategy less the first, as a table with its verdicts.
+
+use crate::output::numbers;
+use crate::output::text_table::TextTable;
+use crate::sim::stats::{Comparison, Difference, Figure, Summary, Verdict, quoted};
+
+/// An opening line, the table and a note. `None` if nothing was compared, or if the ranking shows
+/// as much because there is no luck to allow for.
+pub fn table(summary: &Summary, ranked_by: Figure) -> Option<(String, TextTable, String)> {
+    let (all, currency) = (&summary.comparisons, summary.context.currency);
+    let first = all.first().filter(|_| summary.has_luck() && summary.runs > 1)?;
+    // A terminal has room for one figure beside the mean.
+    let (figure, title, told) = match first.of(ranked_by).map(|difference| difference.figure) {
+        Some(Figure::RuinRate) => (ranked_by, "ruined", "the ruin rate, in points,"),
+        Some(Figure::MeanDrawdown) => (ranked_by, "drawdown", "mean drawdown"),
+        _ => (Figure::WinRate, "won", "the win rate, in points,"),
+    };
+    let shown = |pair: &Comparison| {
+        Vec::from_iter(
+            [figure, Figure::MeanFinal].into_iter().filter_map(|figure| pair.of(figure).cloned()),
+        )
+    };
+    let cells = |Difference { figure, estimate, reliable, verdict }: Difference| {
+        let size = numbers::signed(&estimate.value, figure.unit(), currency);
+        let reach = estimate.interval.as_ref().map_or("-".into(), |[low, high]| {
+            let reach = (&estimate.value - low).max(high - &estimate.value);
+            numbers::figure(&reach, figure.unit(), currency).replace('%', "")
+        });
+        [
+            size,
+            if reliable { reach } else { "*".into() },
+            verdict.map_or("-", Verdict::name).to_owned(),
+        ]
+    };
+    let row = |pair: &Comparison| {
+        [pair.strategy.clone()].into_iter().chain(shown(pair).into_iter().flat_map(cells)).collect()
+    };
+    let titles =
+        ["strategy", title, "±", "verdict", "mean", "±", "verdict"].map(String::from).into();
+    let mut note = format!("Differences in {told} and in mean final worth.");
+    if all.iter().flat_map(shown).any(|difference| !difference.reliable) {
+        note += " * A few runs decide this figure, so do not trust it.";
+    }
+    let opening =
+        format!("Against {}, on the same luck{}:", quoted(&first.baseline), super::scope(summary));
+    Some((opening, TextTable { titles, rows: all.iter().map(row).collect(), names: 1 }, note))
+}

@@ -1,0 +1,49 @@
+//! A rate holds only for so many days, and the day limit may have decided it.
+
+use crate::base::money::ratio;
+use crate::base::text;
+use crate::output::numbers;
+use crate::sim::stats::{Figure, Row, quoted};
+
+/// Of more strategies than this, the shares that the limit stopped are told as a range.
+const MOST_TOLD: usize = 3;
+
+fn is_rate(figure: Figure) -> bool {
+    matches!(figure, Figure::WinRate | Figure::LossRate | Figure::RuinRate)
+}
+
+/// ` within 100 days` if `figure` is a rate, and else nothing.
+pub fn within(figure: Figure, row: &Row) -> String {
+    let days = row.day_limit.filter(|_| is_rate(figure) && row.runs > 1);
+    days.map_or(String::new(), |days| format!(" within {}", text::counted(days.into(), "day")))
+}
+
+/// The share of the runs of each of `rows` that the day limit stopped: short of a target, or else
+/// before they could be ruined, where `figure` is the ruin rate.
+pub fn stopped(rows: &[&Row], figure: Figure) -> Option<String> {
+    let has_goal = rows.iter().any(|row| row.unfinished > 0);
+    let is_told = |row: &&Row| row.at_day_limit > 0 && row.runs > 1;
+    let rows = Vec::from_iter(rows.iter().copied().filter(is_told));
+    let first = rows.first().filter(|_| has_goal || figure == Figure::RuinRate)?;
+    let shares = Vec::from_iter(rows.iter().map(|row| ratio(row.at_day_limit.into(), row.runs)));
+    let percent = |share| numbers::points(share) + "%";
+    let whose = if rows.len() > MOST_TOLD {
+        let [least, most] = [shares.iter().min()?, shares.iter().max()?].map(percent);
+        let range = if least == most { least } else { format!("{least} to {most}") };
+        format!("{range} of the runs of {}", super::named(&rows))
+    } else {
+        let each = rows.iter().zip(&shares).enumerate().map(|(place, (row, share))| {
+            let runs = if place == 0 { " the runs of" } else { "" };
+            format!("{} of{runs} {}", percent(share), quoted(&row.label))
+        });
+        super::joined(&Vec::from_iter(each))
+    };
+    let days = first.day_limit.filter(|_| rows.iter().all(|row| row.day_limit == first.day_limit));
+    let limit = days.map_or("day limit".into(), |days| {
+        format!("limit of {}", text::counted(days.into(), "day"))
+    });
+    Some(match has_goal {
+        true => format!("The {limit} stopped {whose} short of the target."),
+        false => format!("The {limit} stopped {whose}, and longer play may ruin more."),
+    })
+}

@@ -1,0 +1,116 @@
+//! What is known of the runs besides their results.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Figure, Record};
+use crate::base::money::{Amount, Currency};
+use crate::sim::game::{Optimum, OwnFigure, Prospects};
+
+/// A bare CSV file tells little of it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Context {
+    pub game: String,
+    pub about: Option<String>,
+    pub seed: Option<u64>,
+    pub currency: Currency,
+    pub start: Option<Amount>,
+    pub target: Option<Amount>,
+    pub game_has_luck: bool,
+    /// What the best play achieves, if `optimal` took part.
+    pub optimum: Option<Optimum>,
+    pub warnings: Vec<String>,
+    /// This and what follows is the scenario's to tell, so a shard does not store it.
+    #[serde(skip)]
+    pub figures: Vec<OwnFigure>,
+    /// What is known of each strategy, by its label.
+    #[serde(skip)]
+    pub contenders: HashMap<String, Contender>,
+    #[serde(skip)]
+    pub rank_by: Option<Figure>,
+    /// Whether a run is won only by reaching `target`, or the scenario's own `win_when`.
+    #[serde(skip)]
+    pub has_goal: bool,
+    #[serde(skip)]
+    pub has_bets: bool,
+    #[serde(skip)]
+    pub no_bet_gains: bool,
+    #[serde(skip)]
+    pub ignores_orders: bool,
+    #[serde(skip)]
+    pub has_flows: bool,
+    #[serde(skip)]
+    pub record: Option<Record>,
+    /// What was read from the game's files.
+    #[serde(skip)]
+    pub notes: Vec<String>,
+}
+
+/// One strategy in its game. None of this depends on who else plays.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Contender {
+    /// Whether it has luck of its own.
+    pub has_luck: bool,
+    pub day_limit: Option<u32>,
+    pub prospects: Prospects,
+}
+
+impl Context {
+    /// Nothing but the name of the game and its money.
+    pub fn bare(game: &str, currency: Currency) -> Self {
+        Self {
+            game: game.to_owned(),
+            about: None,
+            seed: None,
+            currency,
+            start: None,
+            target: None,
+            game_has_luck: false,
+            optimum: None,
+            warnings: Vec::new(),
+            figures: Vec::new(),
+            contenders: HashMap::new(),
+            rank_by: None,
+            has_goal: false,
+            has_bets: false,
+            no_bet_gains: false,
+            ignores_orders: false,
+            has_flows: false,
+            record: None,
+            notes: Vec::new(),
+        }
+    }
+
+    /// What is known of the strategy with `label`, which may be nothing.
+    pub fn contender(&self, label: &str) -> Contender {
+        self.contenders.get(label).copied().unwrap_or_default()
+    }
+
+    /// Whether the runs share their luck, so that no interval can be drawn from them.
+    pub fn runs_overlap(&self) -> bool {
+        self.record.is_some_and(|record| record.separate_spans().is_some())
+    }
+
+    /// Whether this is a game of bets with luck of its own, in which no strategy may make a bet
+    /// that is known to gain.
+    pub fn has_no_known_edge(&self) -> bool {
+        let mut known = self.contenders.values().filter_map(|own| own.prospects.expected);
+        self.has_bets && self.record.is_none() && known.all(|expected| !expected.may_gain())
+    }
+
+    /// The figure to rank by when the user names none, as far as that is known before play.
+    pub fn usual_figure(&self) -> Figure {
+        let are_edges_known = self.contenders.values().all(|own| own.prospects.expected.is_some());
+        self.figure_given(self.has_no_known_edge() && are_edges_known)
+    }
+
+    /// Where nothing gains, a median only rewards hiding the loss in a few runs.
+    pub(super) fn figure_given(&self, nothing_gains: bool) -> Figure {
+        match self.target {
+            Some(_) => Figure::WinRate,
+            None if nothing_gains && !self.has_goal => Figure::MeanFinal,
+            None => Figure::MedianFinal,
+        }
+    }
+}
