@@ -1,4 +1,4 @@
-//! Scenarios, game files, rule files and moves as people type and paste them.
+//! Scenarios, game files, rule files, moves and records as people type and paste them.
 
 use crate::sandbox::{Sandbox, column};
 
@@ -28,6 +28,21 @@ fn a_markdown_fence_is_passed_over_and_lines_keep_their_numbers() {
     assert_eq!(played(&fenced(GAME), &fenced(RULES)), played(GAME, RULES));
     let error = Sandbox::new().write("s.toml", fenced("game = 'rsk'\n")).refused("run s.toml");
     assert!(error.contains("s.toml:3:"), "{error}");
+}
+
+#[test]
+fn a_dash_is_a_minus() {
+    let staking = |stake: &str| played(GAME, &RULES.replace('1', stake));
+    assert_eq!(staking("'9 – 5 − 1'"), staking("3"));
+}
+
+#[test]
+fn a_column_that_numbers_the_rows_is_not_played_as_their_results() {
+    let (sandbox, run) = (Sandbox::new(), "run wheel --data s.csv -s flat");
+    let error = sandbox.write("s.csv", "spin\n1\n2\n3\n4\n").refused(run);
+    assert!(error.contains("column 1 (`spin`) only numbers the rows"), "{error}");
+    sandbox.write("s.csv", "pocket\n1\n2\n3\n4\n").ok(run);
+    sandbox.write("s.csv", "spin\n1\n2\n3\n17\n").ok(run);
 }
 
 #[test]

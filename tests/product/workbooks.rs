@@ -8,7 +8,7 @@ use zip::write::SimpleFileOptions;
 use crate::sandbox::{Sandbox, column};
 
 /// Each reader with a plain file and the command that reads it, in which `FILE` stands for its name.
-const READERS: [(&str, &str); 6] = [
+const READERS: [(&str, &str); 7] = [
     ("Date,Close\n2024-01-02,100\n2024-01-03,102.5\n", "run stock --data FILE -s hold"),
     ("Date,Close\n2024-01-02,100\n2024-01-03,102.5\n", "run portfolio --data FILE -s hold"),
     ("spin,pocket\n1,17\n2,0\n3,32\n", "run wheel --data FILE -s flat"),
@@ -22,6 +22,7 @@ const READERS: [(&str, &str); 6] = [
         "run,day,action,amount,choice\n0,1,buy,3,\n0,3,stop,,\n",
         "run stock -s mine=FILE --runs 1 --seed 1",
     ),
+    ("odds,stake,result\n2.5,10,won\n1.8,20,lost\n", "run bets --data FILE"),
 ];
 
 fn archive(parts: &[(String, String)]) -> Vec<u8> {
@@ -105,6 +106,7 @@ fn a_failed_formula_is_an_empty_cell_to_every_reader() {
         ("Date,Close\n2024-01-02,100\n2024-01-03,?\n2024-01-04,99\n", READERS[0].1),
         ("spin,pocket\n1,17\n2,?\n3,32\n", READERS[2].1),
         ("day,cash,stake,worth\n0,1000,0,1000\n1,1000,0,?\n", READERS[3].1),
+        ("odds,stake,result,profit\n2.5,10,won,?\n1.8,20,lost,-20\n", READERS[6].1),
     ] {
         let expected = told(command, "tables.csv", table.replace('?', ""));
         let failed = table.replace('?', "#DIV/0!");
@@ -122,6 +124,7 @@ fn one_of_several_sheets_must_be_named() {
         (" --sheet Mine", "--sheet NAME"),
         (" --sheet Mine", "--sheet NAME"),
         (":sheet=Mine", ":sheet=NAME"),
+        (" --set rules.data.sheet=Mine", "set `sheet`"),
     ];
     for ((plain, command), (choice, remedy)) in READERS.into_iter().zip(choices) {
         let workbook = xlsx(&[("Other", "a,b\n1,2"), ("Mine", plain)]);

@@ -6,6 +6,9 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::base::text;
 
+/// Rows that sum up the class. Sum and Mean are also names of people.
+const SUMMARIES: [&str; 4] = ["total", "totals", "average", "class_average"];
+
 pub struct Book {
     /// Every cell as the file has it, titles and headings included.
     pub rows: Vec<Vec<String>>,
@@ -32,6 +35,7 @@ impl Book {
         let all = (self.first_student..self.rows.len()).map(|row| self.student(row));
         // A line of dashes is nobody.
         all.filter(|(name, grade)| !grade.is_empty() || name.contains(char::is_alphanumeric))
+            .filter(|(name, _)| !SUMMARIES.contains(&&*text::slug(name)))
     }
 
     /// The rows of the students called `name`.

@@ -139,7 +139,7 @@ fn utf16_stays_utf16() {
 
 #[test]
 fn the_class_list_has_the_ungraded_but_no_decoration() {
-    let (_, heard) = Class::with("```\nname,grade\n李四五,1\nNg,\n```\n").mark("");
+    let (_, heard) = Class::with("```\nname,grade\n李四五,1\nNg,\nAverage:,1\n```\n").mark("");
     assert!(heard.ends_with("Name    Grade\n李四五  1\nNg      (no grade)\n"), "{heard}");
 }
 

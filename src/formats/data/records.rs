@@ -117,11 +117,18 @@ impl Records {
             let error = Error::input(format!("no row has a value in each of {described}"));
             return Err(error.at(&Place::named(&data.name)).help("fill in the cells"));
         }
+        let is_guessed = keys[0].is_none() && data.headed(names[0]).is_empty();
+        let numbering = (names.len() == 1 && is_guessed && data.layout.heading_line.is_some())
+            .then(|| only_numbers_the_rows(&values[0], names[0], &described))
+            .flatten()
+            .map(|doubt| table.folder.refuse(doubt.at(&Place::named(&data.name))))
+            .transpose()?;
         let titles = data.above.iter().filter(|row| Some(row.line) != data.layout.heading_line);
         let warnings = [
             NotedRows::from_iter(titles.map(|row| row.line as u32)).warning("skipped", "of titles"),
             empty.warning("skipped", "with a value missing"),
             totals.warning("skipped", "of totals"),
+            numbering,
         ];
         let (name, rows) = (file.name(), text::counted(lines.len() as u64, "row"));
         let mut values = values.into_iter();
@@ -159,6 +166,15 @@ fn locate(data: &DataFile, names: &[&str], keys: &[Option<&Node>]) -> Result<Vec
                 data.first_cells(&others)
             ))),
     }
+}
+
+/// The doubt about a `column` with another heading than `name`, if its `values` count 1, 2, 3, 4.
+fn only_numbers_the_rows(values: &[f64], name: &str, column: &str) -> Option<Error> {
+    let counts = values.len() >= 4 && values.windows(2).all(|pair| pair[1] == pair[0] + 1.0);
+    counts.then(|| {
+        Error::input(format!("no column is headed `{name}`, and {column} only numbers the rows"))
+            .help(format!("add the results, or if these are they, head the column `{name}`"))
+    })
 }
 
 /// In lower case, each with the value that it stands for.

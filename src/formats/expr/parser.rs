@@ -59,7 +59,11 @@ impl<'a> Parser<'a> {
 
     /// The next token; empty at the end.
     fn peek(&self) -> &'a str {
-        &self.text[self.span(self.next)]
+        match &self.text[self.span(self.next)] {
+            // A word processor makes a dash of a minus.
+            "–" | "−" => "-",
+            token => token,
+        }
     }
 
     fn accept(&mut self, token: &str) -> bool {

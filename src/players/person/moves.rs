@@ -160,6 +160,9 @@ impl Reader<'_> {
         let action = self.schema.action(row.action);
         let action = action.or_else(|| self.schema.action(&row.action.to_lowercase()));
         let action = action.ok_or_else(|| Error::unknown("action", row.action, known))?;
+        if row.amount.is_empty() {
+            return Err(Error::input("the amount is empty").help("fill it in, or remove the row"));
+        }
         let amount = parse_number(&row.amount)?;
         let is_too_low = amount.is_negative() && actions[action].allowed.low >= 0.0;
         if is_too_low || self.in_steps && !amount.is_integer() {

@@ -11,7 +11,7 @@ use crate::base::text;
 use crate::formats::spreadsheet::{DecimalMark, MarkSurvey, Row};
 use crate::sim::game::{End, Outcome};
 
-const REMEDY: &str = "correct the cell, or analyze the file as `wagerlab run` wrote it";
+const REMEDY: &str = "correct the cell, or use the file as it was first written";
 
 /// How a file writes its numbers.
 pub struct CellStyle {
