@@ -4,7 +4,7 @@ import functools
 import inspect
 import numbers
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import Any, NoReturn, TypeAlias
 
 import numpy as np
@@ -46,11 +46,12 @@ class Today(Mapping[str, NDArray[Any]]):
     def __getitem__(self, field: str | tuple[str, str | int]) -> NDArray[Any]:
         seen = self._seen or _too_late()
         name, option = field if isinstance(field, tuple) and len(field) == 2 else (field, None)
+        name = str(name)
         if isinstance(option, int | np.integer) and 0 <= option < len(seen.options()):
             option = seen.options()[option]
         option = None if option is None else str(option)
         try:
-            return self._lend(seen.runs() if name == "run" else seen.read(str(name), option))
+            return self._lend(seen.runs() if name == "run" else seen.read(name, option))
         except Error as unknown:
             raise UnknownField(*unknown.args) from None
 
@@ -78,6 +79,8 @@ class Today(Mapping[str, NDArray[Any]]):
         run a row. Numbers are floats unless `dtype` says otherwise.
         """
         seen = self._seen or _too_late()
+        if not isinstance(name, Hashable):
+            raise error(f"the name of a memory is a {type(name).__name__}", "give a text")
         if name not in self._lent:
             if self._places is None:
                 self._places = seen.runs() - self._runs.start

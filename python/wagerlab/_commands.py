@@ -66,8 +66,11 @@ def _prepared(
         own = _scenario.entered(own, pairs).machine(int(threads), progress)
         allow_exec, force = (checked_flag(it, options.get(it)) for it in ("allow_exec", "force"))
         own = own.programs(allow_exec, timedelta(seconds=float(timeout)))
-        out = options.get("out")
-        yield own if out is None else own.out(checked_path("out", out), force), progress
+        if (out := options.get("out")) is not None:
+            # A function or another thread may change the working directory during the play.
+            folder = checked_path("out", out)
+            own = own.out(Path(folder).absolute() if folder else folder, force)
+        yield own, progress
 
 
 def _told(output: _Told) -> _Told:

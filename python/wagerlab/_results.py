@@ -27,14 +27,18 @@ _COMPARISONS = ["strategy", "baseline", "metric", "difference", "low", "high", "
 
 
 def _read(source: Path | io.StringIO) -> pd.DataFrame:
-    table: pd.DataFrame = pd.read_csv(
-        source,
-        dtype=_TEXT_COLUMNS,
-        keep_default_na=False,
-        na_values=[""],
-        low_memory=False,
-        **_EXACT_FLOATS,
-    )
+    try:
+        table: pd.DataFrame = pd.read_csv(
+            source,
+            dtype=_TEXT_COLUMNS,
+            keep_default_na=False,
+            na_values=[""],
+            low_memory=False,
+            **_EXACT_FLOATS,
+        )
+    except (OSError, ValueError) as cause:
+        name = source if isinstance(source, Path) else "summary.csv"
+        raise error(f"cannot read {name}: {str(cause).strip()}", "play it again") from None
     for name in _TEXT_COLUMNS.keys() & set(table.columns):
         guarded = [text for text in table[name].dropna().unique() if _GUARD.search(text)]
         if guarded:
@@ -52,7 +56,7 @@ class _Saved:
             for name in ["summary.json", "summary.csv", "report.html"]
         )
         summary = json.loads(self._json)
-        if not isinstance(summary, dict) or "warnings" not in summary or not self._csv.strip():
+        if not isinstance(summary, dict) or not summary.keys() >= {"seed", "warnings"}:
             raise ValueError("its summary is not Wagerlab's")
 
     def text(self) -> str:
@@ -63,7 +67,12 @@ class _Saved:
 
     def failed(self) -> list[str]:
         path = self.folder / "entrants.csv"
-        return list(_read(path).query("status == 'failed'").strategy) if path.exists() else []
+        if not path.exists():
+            return []
+        entrants = _read(path)
+        if not {"strategy", "status"} <= set(entrants):
+            raise error(f"{path} has lost its headings", "play it again")
+        return list(entrants.strategy[entrants.status == "failed"])
 
     def json(self) -> str:
         return self._json

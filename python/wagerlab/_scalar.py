@@ -38,7 +38,10 @@ class ScalarToday(Mapping[str, float]):
         return _too_late() if self._columns is None else self._columns
 
     def __getitem__(self, field: str | tuple[str, str]) -> float:
-        value: float = self._open()[field][self._place]
+        try:
+            value: float = self._open()[field][self._place]
+        except TypeError:
+            raise error(f"a field's name is a {type(field).__name__}", "give a text") from None
         return value
 
     def __iter__(self) -> Iterator[str]:

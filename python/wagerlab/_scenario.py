@@ -22,18 +22,24 @@ def opened(
 ) -> Iterator[_native.Scenario]:
     """With those of `keys` that are not None. Tables are files until the block ends."""
     with closing(Writer()) as writer:
-        if isinstance(scenario, Mapping):
-            own = _native.Scenario.parse(writer.document(scenario))
-        elif isinstance(scenario, str | os.PathLike):
-            own = _native.Scenario.open(checked_path("scenario", scenario))
-        else:
-            raise error(
-                f"the scenario is a {type(scenario).__name__}",
-                'give a name such as "roulette", a path or a dict; prices go in `data`',
-            )
-        for key, value in settings(writer, data, rules, keys):
-            own = own.data(value) if key == "data" else own.set(key, value)
+        try:
+            own = _open(scenario, writer)
+            for key, value in settings(writer, data, rules, keys):
+                own = own.data(value) if key == "data" else own.set(key, value)
+        except RecursionError:
+            raise error("a dict or a list holds itself", "give plain values") from None
         yield own
+
+
+def _open(scenario: object, writer: Writer) -> _native.Scenario:
+    if isinstance(scenario, Mapping):
+        return _native.Scenario.parse(writer.document(scenario))
+    if isinstance(scenario, str | os.PathLike):
+        return _native.Scenario.open(checked_path("scenario", scenario))
+    raise error(
+        f"the scenario is a {type(scenario).__name__}",
+        'give a name such as "roulette", a path or a dict; prices go in `data`',
+    )
 
 
 def settings(

@@ -66,6 +66,7 @@ def test_a_script_needs_no_main_guard():
     assert (done.returncode, done.stdout) == (0, "50\n"), done.stderr
 
 
+@pytest.mark.filterwarnings("ignore::wagerlab.Warning")
 def test_an_adaptive_cluster_starts_grows_and_is_let_go():
     local = {"processes": False, "host": "127.0.0.1", "protocol": "tcp://"}
     with (

@@ -65,13 +65,41 @@ def test_a_result_outlasts_a_change_of_folder(root, files):
     assert files("second") == files("../first")
 
 
+def test_a_change_of_folder_during_play_does_not_move_the_results():
+    home, elsewhere = Path.cwd(), Path("elsewhere").absolute()
+    elsewhere.mkdir()
+    result = wl.run("risk", [lambda today: os.chdir(elsewhere)], out="out", **SMALL)
+    assert wl.load(home / "out").summary.equals(result.summary)
+
+
 def test_help_needs_no_gymnasium(python):
     script = "import sys; sys.modules['gymnasium'] = None; import wagerlab; help(wagerlab)"
     printed, errors = python(script).communicate()
     assert "sweep(" in printed and not errors
 
 
+def test_a_damaged_table_is_named():
+    wl.run("risk", "flat", out="out", **SMALL)
+    for contents in [b"", b"run,strategy\n0,caf\xe9\n"]:
+        Path("out/runs.csv").write_bytes(contents)
+        with pytest.raises(wl.Error, match="cannot read .*runs.csv"):
+            _ = wl.load("out").runs
+
+
+def test_several_fields_at_once_are_no_field():
+    for function in [
+        lambda today: today[np.array(["cash", "worth"])],
+        lambda today: today.memory(["wins", "losses"]),
+        wl.scalar(lambda today: today[["cash", "worth"]]),
+    ]:
+        with pytest.raises(wl.Error):
+            wl.run("risk", [function], **SMALL)
+
+
+ENDLESS = {}
+ENDLESS["again"] = ENDLESS
 ODD = [
+    ENDLESS,
     object(),
     b"x",
     "\ud800",
