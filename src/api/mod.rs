@@ -1,4 +1,5 @@
-//! The library's public face. All that is public here is promised, so it is a thin, opaque layer.
+//! The library's public face. A program that follows the manual must keep working, so it is a thin,
+//! opaque layer.
 
 mod analysis;
 mod batch;

@@ -176,7 +176,7 @@ impl Scenario {
         })
     }
 
-    /// The columns of the trace, for the conformance suite. It is no part of the promised interface.
+    /// The columns of the trace, for the conformance suite. The manual does not show it.
     #[doc(hidden)]
     pub fn trace_columns(&self) -> Result<Vec<TraceColumn>> {
         Ok(self.draft.load_rules()?.schema().columns.clone())

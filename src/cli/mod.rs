@@ -89,7 +89,7 @@ impl Command {
     }
 }
 
-/// The whole of the `wagerlab` binary. It is no part of the library's promised interface.
+/// The whole of the `wagerlab` binary. It is no part of the library's documented interface.
 #[doc(hidden)]
 pub fn command_line() -> ExitCode {
     command_status(std::env::args_os()).into()

@@ -54,7 +54,8 @@ fn around(finding: &Finding, claims: Claims) -> [String; 2] {
                 OnRecord::TooFewShuffles => "needs more --shuffles to be told from luck",
                 OnRecord::MayBeLuck | OnRecord::Losing => "may be luck",
             };
-            ["The timing of ".into(), format!(" {verdict}: {}.", as_good(timing.rank()))]
+            let how = if timing.deciding().are_late { "with each order a bar late, " } else { "" };
+            ["The timing of ".into(), format!(" {verdict}: {how}{}.", as_good(timing.rank()))]
         }
     }
 }

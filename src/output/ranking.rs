@@ -3,7 +3,6 @@
 use super::numbers;
 use crate::base::money::Currency;
 use crate::base::text;
-use crate::games::stock;
 use crate::sim::stats::{Context, Figure, Row, Summary, Unit};
 
 const MISSING: &str = "-";
@@ -101,7 +100,7 @@ const HISTORY: &[(&str, &str)] = &[
 
 /// One run is won or not, which says little, and has no median or mean to tell apart.
 fn one_run_columns(summary: &Summary, rows: &[&Row], rank_by: Figure) -> Option<Vec<Column>> {
-    let Context { game, figures, currency, record, .. } = &summary.context;
+    let Context { figures, currency, record, .. } = &summary.context;
     if summary.runs != 1 {
         return None;
     }
@@ -116,9 +115,7 @@ fn one_run_columns(summary: &Summary, rows: &[&Row], rank_by: Figure) -> Option<
         Some(column(if plain(name) == plain(rank_by.name()) { rank_by } else { figure }, title))
     };
     let all = |titles: &[_]| titles.iter().map(named).collect::<Option<Vec<_>>>();
-    // The table of `stock` is promised to stay as it is.
-    let is_history = record.is_some() && game != stock::KIND.name;
-    let mut columns = all(TRADING).or_else(|| all(HISTORY).filter(|_| is_history))?;
+    let mut columns = all(TRADING).or_else(|| all(HISTORY).filter(|_| record.is_some()))?;
     if columns.iter().all(|column| column.figure != Some(rank_by)) {
         columns.push(column(rank_by, title(rank_by)));
     }

@@ -31,22 +31,24 @@ fn on_noise(command: impl Fn(u64) -> String) -> Vec<Value> {
     (0..200).map(play).collect()
 }
 
-/// Of 200 uniform p-values, 3 to 19 are at most 0.05 and 80 to 120 at most 0.5, 99 times in 100.
+/// Of 200 uniform p-values, up to 19 are at most 0.05 and up to 120 at most 0.5, 99 times in 100. The
+/// greater of two is no smaller than either, and no greater than that of two independent ones, of
+/// which at least 35 are at most 0.5.
 #[track_caller]
-fn assert_uniform<'a>(p_values: impl Iterator<Item = &'a Value> + Clone) {
+fn assert_valid<'a>(p_values: impl Iterator<Item = &'a Value> + Clone) {
     let up_to = |level| p_values.clone().filter(|p| p.as_f64().unwrap() <= level).count();
     let (small, half) = (up_to(0.05), up_to(0.5));
-    assert!((3..=19).contains(&small) && (80..=120).contains(&half), "{small} and {half}");
+    assert!(small <= 19 && (35..=120).contains(&half), "{small} and {half}");
 }
 
 #[test]
-fn noise_gives_a_uniform_p_value() {
+fn noise_gives_a_valid_p_value() {
     let runs = on_noise(|_| "run portfolio -s crossover:fast=3,slow=10 --shuffles 39".into());
-    assert_uniform(runs.iter().map(|summary| &summary["luck_test"][0]["p_value"]));
+    assert_valid(runs.iter().map(|summary| &summary["luck_test"][0]["p_value"]));
 }
 
 #[test]
-fn a_search_of_noise_gives_a_uniform_p_value_and_seldom_an_edge() {
+fn a_search_of_noise_gives_a_valid_p_value_and_seldom_an_edge() {
     let settings = [
         "--set rules.data.order=history",
         "--set rules.data.order=rolling --days 30",
@@ -59,7 +61,7 @@ fn a_search_of_noise_gives_a_uniform_p_value_and_seldom_an_edge() {
         let grid = if seed % 8 == 0 { RANGE } else { GRID };
         format!("tune portfolio {grid} --shuffles 19 --set shuffles=19 {setting}")
     });
-    assert_uniform(tunes.iter().map(|tuned| &tuned["search_p_value"]));
+    assert_valid(tunes.iter().map(|tuned| &tuned["search_p_value"]));
     let edges = tunes.iter().filter(|tuned| tuned["edge"].as_bool().unwrap()).count();
     assert!(edges <= 19, "{edges}");
 }
@@ -101,24 +103,99 @@ fn the_test_is_the_same_on_any_threads_in_shards_and_from_the_folder() {
     sandbox.assert_same("whole", "merged");
 }
 
+/// `prices` with a column `X`, which `value` makes of the closes and the number of a bar.
+fn with_column(prices: &str, value: impl Fn(&[f64], usize) -> f64) -> String {
+    let rows = Vec::from_iter(prices.lines().skip(1));
+    let closes = Vec::from_iter(rows.iter().map(|row| row[11..].parse().unwrap()));
+    let rows =
+        rows.iter().enumerate().map(|(bar, row)| format!("{row},{:.4}\n", value(&closes, bar)));
+    format!("Date,Close,X\n{}", String::from_iter(rows))
+}
+
 #[test]
-fn a_rule_that_reads_a_column_which_stays_in_place_is_warned() {
+fn a_column_that_was_made_from_the_prices_gets_no_verdict_and_is_named() {
+    let (sandbox, prices) = (Sandbox::new(), history(3, 400, 0.0));
+    let ahead = |closes: &[f64], bar: usize| closes[bar.min(closes.len() - 1)];
+    let average = |closes: &[f64], bar: usize| {
+        let window = &closes[bar.saturating_sub(19)..=bar];
+        window.iter().sum::<f64>() / window.len() as f64
+    };
+    let test = |file: String, rule: &str| {
+        sandbox
+            .write("p.csv", file)
+            .write("x.toml", format!("game = 'portfolio'\n[[rule]]\nweight = '{rule}'"));
+        let summary =
+            sandbox.json("run portfolio --data p.csv -s x.toml -s crossover --shuffles 99");
+        let tested = summary["luck_test"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|test| test["strategy"].to_string());
+        (String::from_iter(tested), summary["warnings"].to_string())
+    };
+    for (file, rule, cause) in [
+        (with_column(&prices, |closes, bar| ahead(closes, bar + 1)), "x > close", "`x` foretells"),
+        (
+            with_column(&prices, |closes, bar| ahead(closes, bar + 10) - closes[bar]),
+            "x > 0",
+            "`x` foretells",
+        ),
+        (with_column(&prices, average), "close > x", "`x` follows the prices"),
+        (
+            with_column(&prices, |closes, bar| closes[bar] - average(closes, bar)),
+            "x < 0",
+            "`x` follows",
+        ),
+    ] {
+        let (tested, warnings) = test(file, rule);
+        assert!(tested == "\"crossover\"" && warnings.contains(cause), "{rule}: {warnings}");
+        assert!(!warnings.contains("crossover"), "{warnings}");
+    }
+    let (tested, warnings) = test(with_column(&prices, |_, bar| (bar / 7 % 2) as f64), "x");
+    assert!(tested.contains("x.toml") && !warnings.contains("verdict:"), "{warnings}");
+}
+
+#[test]
+fn a_saver_who_deposits_and_rebalances_times_nothing() {
     let sandbox = Sandbox::new();
-    let lines = Vec::from_iter(history(3, 100, 0.0).lines().map(|line| format!("{line},100")));
-    sandbox.write("p.csv", lines.join("\n").replacen("Close,100", "Close,Average", 1));
+    sandbox.write("p.csv", history(1, 400, 0.01));
+    let savers = "-s mix:p=0.6 -s mix:p=0.6,every=1 -s rebalance -s hold -s dca";
+    for rules in
+        ["start=0 --set 'rules.flow=if(new_month, 500, 0)'", "flow=100", "flow=-10", "fee=1"]
+    {
+        let summary =
+            sandbox.json(&format!("run portfolio --data p.csv {savers} --set rules.{rules}"));
+        let tested = summary["luck_test"].as_array().unwrap().iter();
+        // With no money on their first day these two leave the first deposit idle, which is a choice.
+        let waits = |test: &Value| test["strategy"] == "dca" || test["strategy"] == "rebalance";
+        assert!(
+            tested.clone().all(|test| rules.contains("start=0") && waits(test)),
+            "{rules}: {tested:?}"
+        );
+    }
+}
+
+#[test]
+fn timing_that_vanishes_a_bar_later_is_not_real() {
+    // Each close is a random walk's, a whole percent above or below it.
+    let walk = with_column(&history(4, 400, 0.0), |closes, bar| {
+        closes[bar] * if (bar * bar * 2_654_435_761 >> 11) % 2 == 0 { 1.01 } else { 0.99 }
+    });
+    let sandbox = Sandbox::new();
     sandbox
-        .write("mine.toml", "game = 'portfolio'\n[[rule]]\nweight = 'if(close > average, 1, 0)'\n");
-    let warned =
-        |strategy| sandbox.run(&format!("run portfolio --data p.csv -s {strategy}")).stderr;
-    assert!(warned("mine.toml").contains("leaves `average` in place"), "{}", warned("mine.toml"));
-    assert!(!warned("crossover:fast=3,slow=10").contains("in place"));
+        .write("p.csv", walk)
+        .write("fade.toml", "game = 'portfolio'\n[[rule]]\nweight = 'last_change < 0'");
+    let summary =
+        sandbox.json("run portfolio --data p.csv --set rules.assets.1.column=X -s fade.toml");
+    assert!(summary["strategies"][0]["mean_final"].as_f64().unwrap() > 15_000.0);
+    assert_eq!(summary["luck_test"][0]["edge"], false);
 }
 
 #[test]
 fn good_timing_is_no_edge_where_only_deposits_raise_the_worth() {
     let sandbox = Sandbox::new();
     sandbox.write("p.csv", history(1, 400, 0.01));
-    let rules = "--set rules.flow=100 --set rules.fee=2000 --set shuffles=99";
+    let rules = "--set rules.flow=100 --set rules.fee_rate=9% --set shuffles=99";
     let tuned = sandbox.json(&format!("tune portfolio --data p.csv {GRID} {rules}"));
     assert_eq!(
         (&tuned["luck_test"][0]["p_value"], &tuned["holdout"]["lost"]),

@@ -102,15 +102,13 @@ fn a_mistake_in_a_flag_names_the_flag() {
 fn what_is_legal_but_likely_not_meant_gets_a_warning() {
     let sandbox = Sandbox::new();
     sandbox.write("zero.csv", "Date,Close\n2024-01-02,9\n2024-01-03,0\n2024-01-04,9\n");
-    sandbox.write("volume.csv", "Date,Volume\n2024-01-02,9\n2024-01-03,8\n");
     for (arguments, warning) in [
         ("risk -s fraction:fraction=10", "cut or ignored the move of `fraction:fraction=10`"),
         ("roulette --set rules.target=500", "won before its first day"),
         ("stock --set rules.ruin_at=2000", "ruined before its first day"),
         ("roulette --set rules.cap=1500", "`cap` is below `target`"),
         ("stock --set rules.price=1e6", "Nothing was staked or bought"),
-        ("stock-history --set rules.market.file=zero.csv", "just missing (line 3)"),
-        ("stock-history --set rules.market.file=volume.csv", "Volume"),
+        ("stock-history --set rules.market.file=zero.csv", "taken as missing (line 3)"),
         ("risk --shard 1/2", "not saved"),
     ] {
         let warnings = sandbox.json(&format!("run {arguments} --runs 20"))["warnings"].to_string();

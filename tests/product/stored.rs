@@ -204,7 +204,7 @@ fn shards_merge_with_those_of_today() {
 }
 
 /// Words, and the tests of luck, whose methods have been corrected.
-const MAY_CHANGE: [&str; 3] = ["warnings", "notes", "luck_test"];
+const MAY_CHANGE: [&str; 4] = ["warnings", "notes", "luck_test", "search_p_value"];
 
 /// Every table of `stored` is in what `command` writes, and `summary.json` has lost or changed no key.
 #[track_caller]
@@ -231,6 +231,16 @@ fn assert_gives_exactly(sandbox: &Sandbox, command: &str, stored: &str) {
 #[test]
 fn game_files_portfolios_and_their_shards_give_what_they_gave() {
     let sandbox = release("0.2");
+    // These two rely on defaults that have changed. They play as they are, and then take the
+    // changelog's upgrade steps.
+    for scenario in ["written/portfolio.toml", "written/history.toml"] {
+        sandbox.ok(&format!("run {scenario}"));
+        let upgraded = sandbox
+            .read(scenario)
+            .replace("\"bars.csv\"", "\"bars.csv\", lot = 1")
+            .replace("cash_rate =", "borrow_rate = 0.02\ncash_rate =");
+        sandbox.write(scenario, upgraded);
+    }
     MARTINGALE.undo(&sandbox, "written", "bets.toml");
     MARTINGALE.undo(&sandbox, "results/bets", "scenario.toml");
     for study in ["game", "bets", "portfolio", "history"] {

@@ -28,15 +28,12 @@ pub enum Meaning {
 /// Headings in lower case, without spaces and punctuation. A Polish or Turkish file from Windows is
 /// read as Western, so those headings are also here as they then look.
 const HEADINGS: [(Meaning, &str); 15] = [
-    (
-        Meaning::AdjustedClose,
-        "adjclose adjustedclose closeadj closeadjusted adjusted adjclosing 調整後終値 修正後終値",
-    ),
+    (Meaning::AdjustedClose, "adjclose adjustedclose closeadj closeadjusted adjusted adjclosing"),
     (
         Meaning::Close,
         "close closing closelast schluss schlusskurs clôture cloture coursdeclôture fermeture \
          cierre chiusura fechamento slot slotkoers zamkniecie zamknięcie kapanış stängning \
-         zamkniêcie kapanýþ закрытие ценазакрытия закр 終値 收盘 收盘价 收盤 收盤價 종가",
+         zamkniêcie kapanýþ закрытие ценазакрытия закр 終値 收盘 收盘价 收盤 收盤價 收市價 종가",
     ),
     (
         Meaning::Last,
@@ -80,6 +77,16 @@ const HEADINGS: [(Meaning, &str); 15] = [
     (Meaning::Other, "ticker symbol 股票代码 代码"),
 ];
 
+/// How "adjusted" starts in the languages of the headings.
+const ADJUSTED: &str = "adj bereinigt berichtigt angepasst ajust aggiust rettific aangepast \
+    gecorrigeerd juster skoryg düzelt скорр коррект";
+/// The same where words have no spaces between them. Longer marks come first.
+const ADJUSTED_MARKS: &str =
+    "前复权 后复权 复权 復權 調整後 调整后 經調整 調整 调整 修正後 修正 還原 수정";
+const DIVIDEND: &str = "dividend dividends div divcash dividendamount dividende dividenden \
+    dividendes dividendo dividendos dividendi dywidenda utdelning temettü ausschüttung \
+    ausschüttungen distribution distributions дивиденд дивиденды 配当 配当金 分配金 股息 分红 배당금";
+
 const CURRENCIES: [&str; 8] = ["usd", "eur", "gbp", "chf", "jpy", "cad", "aud", "inr"];
 const NOT_THE_CLOSE: [&str; 7] = ["prev", "previous", "prior", "time", "date", "change", "return"];
 
@@ -91,11 +98,11 @@ pub fn meaning(heading: &str) -> Option<Meaning> {
         *word == "in" || CURRENCIES.contains(word) || word.bytes().all(|it| it.is_ascii_digit())
     };
     let words: Vec<&str> = slug.split('_').filter(|word| !is_noise(word)).collect();
-    let joined = words.concat();
-    let name = joined.strip_suffix("price").filter(|rest| !rest.is_empty()).unwrap_or(&joined);
-    if let Some((meaning, _)) = HEADINGS.iter().find(|(_, all)| all.split(' ').any(|it| it == name))
-    {
-        return Some(*meaning);
+    if let Some(meaning) = listed(&words.concat()) {
+        return Some(meaning);
+    }
+    if is_adjusted_price(&words) {
+        return Some(Meaning::AdjustedClose);
     }
     // More words than these make a title, not a heading.
     if words.len() > 3 || words.iter().any(|word| NOT_THE_CLOSE.contains(word)) {
@@ -113,6 +120,56 @@ pub fn meaning(heading: &str) -> Option<Meaning> {
         [_, "volume"] if heading.contains('.') => Some(Meaning::Volume),
         _ => words.contains(&"close").then_some(Meaning::NamedClose),
     }
+}
+
+fn listed(joined: &str) -> Option<Meaning> {
+    let name = joined.strip_suffix("price").filter(|rest| !rest.is_empty()).unwrap_or(joined);
+    HEADINGS
+        .iter()
+        .find(|(_, all)| all.split(' ').any(|it| it == name))
+        .map(|(meaning, _)| *meaning)
+}
+
+/// Whether the words are a close or a price, and "adjusted" in any of the languages.
+fn is_adjusted_price(words: &[&str]) -> bool {
+    let says_adjusted = |word: &&str| {
+        *word == "aj" || ADJUSTED.split_whitespace().any(|stem| word.starts_with(stem))
+    };
+    let plain = String::from_iter(words.iter().copied().filter(|word| !says_adjusted(word)));
+    let marks = ADJUSTED_MARKS.split(' ');
+    let plain = marks.fold(plain, |plain, mark| plain.replace(mark, ""));
+    plain != words.concat() && listed(&plain).is_some_and(|meaning| meaning <= Meaning::Price)
+}
+
+fn has_word(heading: &str, among: &str) -> bool {
+    let slug = text::slug(&text::shorten(heading, 80));
+    slug.split('_').any(|word| among.split_whitespace().any(|known| known == word))
+}
+
+/// Whether the heading is that of amounts that are paid on each share.
+pub fn is_dividend(heading: &str) -> bool {
+    has_word(heading, DIVIDEND) && !is_yield(heading) && !has_word(heading, "date fx growth")
+}
+
+pub fn is_yield(heading: &str) -> bool {
+    has_word(heading, "yield rendite rendement rendimento") || heading.contains('%')
+}
+
+/// Whether the heading says that its numbers are no prices.
+pub fn is_no_price(heading: &str) -> bool {
+    let is_total_return = has_word(heading, "total index");
+    is_dividend(heading)
+        || is_yield(heading)
+        || has_word(heading, "volume turnover trades umsatz change chg")
+        || has_word(heading, "return returns") && !is_total_return
+}
+
+/// Whether the heading is that of a price or a price index.
+pub fn is_index(heading: &str) -> bool {
+    let is_a_rate = has_word(heading, "rate change yoy mom inflation pct");
+    let is_of_consumers = has_word(heading, "cpi cpiaucsl cpiaucns hicp rpi vpi")
+        || text::slug(heading).contains("price_index");
+    is_of_consumers && !is_a_rate || meaning(heading).is_some_and(|it| it <= Meaning::NamedClose)
 }
 
 pub fn is_known(heading: &str) -> bool {

@@ -43,7 +43,9 @@ impl Node {
                     .at(&value.place)
                     .help(remedy));
             }
-            if value.text().is_ok_and(|text| text == "none") && self.get(&value.key).is_some() {
+            // For `splits`, the word is a value of its own.
+            let removes = value.text().is_ok_and(|text| text == "none") && value.key != "splits";
+            if removes && self.get(&value.key).is_some() {
                 self.entries_mut()?.retain(|entry| entry.key != value.key);
                 return Ok(());
             }

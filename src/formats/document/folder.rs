@@ -11,6 +11,9 @@ use crate::base::error::{Error, Result};
 static SCENARIOS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenarios");
 static STRATEGIES: Dir = include_dir!("$CARGO_MANIFEST_DIR/strategies");
 
+/// What every warning of [`Folder::refuse`] says.
+pub const AS_WRITTEN: &str = "this folder is from an earlier release, and plays as written";
+
 /// The folder that a relative path starts from.
 #[derive(Clone, Debug, Default)]
 pub enum Folder {
@@ -60,13 +63,12 @@ impl Folder {
     /// Stops with `doubt` about something that this folder holds. What an earlier release accepted
     /// and stored must still play as written, so there the doubt is given back as a warning.
     pub fn refuse(&self, doubt: Error) -> Result<String> {
-        match self {
-            Self::Earlier(_) => Ok(format!(
-                "An earlier release wrote this folder, so it plays as written, although {}",
-                doubt.brief()
-            )),
-            _ => Err(doubt),
-        }
+        if matches!(self, Self::Earlier(_)) { Ok(Self::as_written(&doubt)) } else { Err(doubt) }
+    }
+
+    /// The warning that stands for `doubt` in an earlier release's folder.
+    pub fn as_written(doubt: &Error) -> String {
+        format!("{AS_WRITTEN}, although {}", doubt.brief().replace('\n', " "))
     }
 
     /// Reads the file at `path`, which may hold up to `most_bytes`.

@@ -7,5 +7,5 @@ mod node;
 mod parse;
 mod write;
 
-pub use folder::{File, Folder, built_in_files, built_in_files_where};
+pub use folder::{AS_WRITTEN, File, Folder, built_in_files, built_in_files_where};
 pub use node::{Node, Value};

@@ -1,14 +1,15 @@
 //! The bars of one asset, with every digit that a float holds.
 
+use rustc_hash::FxHashMap;
+
 use super::columns::PriceFile;
-use super::reader::{self, Reading, Request};
-use super::series::Series;
-use crate::base::error::{Place, Result};
-use crate::base::{limits, text};
-use crate::formats::data::headings::Meaning;
-use crate::formats::data::{Moment, NotedRows, Options, mostly, quantity, quoted};
-use crate::formats::document::{File, Node};
-use crate::formats::spreadsheet::DecimalMark;
+use super::reader::Manner;
+use super::repair::{self, Reading, Wanted};
+use super::series::{Column, Role, Series, carry_forward};
+use super::source::Source;
+use crate::base::error::{Error, Place, Result};
+use crate::formats::data::{Moment, NotedRows, quoted};
+use crate::formats::document::File;
 
 /// Columns of one length, oldest first. Prices are in the file's own unit, and not negative.
 #[derive(Debug)]
@@ -20,10 +21,13 @@ pub struct Bars {
     pub open: Option<Vec<f64>>,
     pub high: Option<Vec<f64>>,
     pub low: Option<Vec<f64>>,
-    /// NaN where it is missing, as in `others`.
-    pub volume: Option<Vec<f64>>,
-    /// The other columns asked for, each under the slug of its heading.
-    pub others: Vec<(String, Vec<f64>)>,
+    /// What each bar pays on a unit that was held at the close before it.
+    pub dividends: Option<Vec<f64>>,
+    pub volume: Option<OtherColumn>,
+    /// The file's other columns of numbers. Of the assets that share a file, only the first has them.
+    pub others: Vec<OtherColumn>,
+    /// The place of that first asset among all that were read.
+    pub leader: usize,
     /// The line of each row.
     pub lines: Vec<u32>,
     /// The first row that is not before `from`. At least one more follows it.
@@ -36,16 +40,43 @@ pub struct Bars {
     pub file: File,
 }
 
-impl Bars {
-    /// The keys that [`Self::read`] reads of an asset.
-    pub const KEYS: &[&str] = &["file", "sheet", "column", "date_order", "decimal"];
+/// A column that a rule may read.
+#[derive(Debug)]
+pub struct OtherColumn {
+    /// The slug of its heading.
+    pub name: String,
+    /// NaN where a value is missing.
+    pub values: Vec<f64>,
+    /// Why it cannot be read, if it cannot.
+    pub fault: Option<Error>,
+    /// Whether it holds the prices of an asset.
+    pub is_price: bool,
+}
 
-    /// Reads the file that the table `asset` names, up to the key `to` of the table `range`.
-    /// `wants` chooses the other columns of numbers by the slugs of their headings.
-    pub fn read(asset: &Node, range: &Node, wants: &dyn Fn(&str) -> bool) -> Result<Self> {
-        let options = Options::read(asset, range)?;
-        let file = asset.require("file", "\"prices.csv\"")?.file(limits::PRICE_FILE_BYTES)?;
-        Self::of_file(file, &options, wants)
+impl Bars {
+    /// The keys of an asset that a [`Source`] reads.
+    pub const KEYS: &[&str] =
+        &["file", "sheet", "column", "date_order", "decimal", "splits", "dividends"];
+
+    /// The bars of each of `sources`. A file is walked once, however many assets it holds.
+    pub fn read_all(sources: &[Source]) -> Result<Vec<Self>> {
+        let (mut groups, mut known) = (Vec::<Vec<usize>>::new(), FxHashMap::default());
+        for (place, source) in sources.iter().enumerate() {
+            let group = *known.entry(source.reading()).or_insert(groups.len());
+            groups.resize(groups.len().max(group + 1), Vec::new());
+            groups[group].push(place);
+        }
+        let mut all = Vec::new();
+        for places in groups {
+            let sharing = Vec::from_iter(places.iter().map(|&place| &sources[place]));
+            let read = Self::of_file(&sharing[0].file()?, &sharing)?;
+            let leader = places[0];
+            all.extend(
+                places.into_iter().zip(read.into_iter().map(|bars| Self { leader, ..bars })),
+            );
+        }
+        all.sort_by_key(|(place, _)| *place);
+        Ok(all.into_iter().map(|(_, bars)| bars).collect())
     }
 
     /// The ISO date of a row, with the time if a day has several. Empty if the file has no dates.
@@ -58,109 +89,103 @@ impl Bars {
         Place::line(self.file.path.display(), self.lines[row].into())
     }
 
-    pub(super) fn of_file(
-        file: File,
-        options: &Options,
-        wants: &dyn Fn(&str) -> bool,
-    ) -> Result<Self> {
-        let prices = PriceFile::open(&file, options)?;
-        let (bar, available) = (bar_columns(&prices), number_columns(&prices));
-        let wanted = Vec::from_iter(available.iter().filter(|(name, _)| wants(name)));
-        let others = bar.iter().flatten().chain(wanted.iter().map(|(_, column)| column));
-        let others = Vec::from_iter(others.copied());
-        let request = Request { power: 0, others: &others, keeps_earlier: true };
-        let Reading { series, first, note } = reader::read(&prices, options, &request)?;
-        let intraday = series.is_intraday();
-        let Series { prices: close, others: values, dates, lines, mut warnings } = series;
-        let rows = |test: &dyn Fn(usize) -> bool| -> NotedRows {
-            (0..lines.len()).filter(|&row| test(row)).map(|row| lines[row]).collect()
-        };
-        let heading = |column: usize| quoted(&prices.data.label(column));
-
-        let mut values = values.into_iter();
-        let [open, high, low, unadjusted, volume] = bar.map(|it| it.and_then(|_| values.next()));
-        let mut extremes = [open, high, low];
-        for (values, column) in extremes.iter_mut().zip(bar) {
-            let Some((values, column)) = values.as_mut().zip(column) else { continue };
-            for (row, base) in unadjusted.iter().flatten().enumerate() {
-                // An open at the close stays exactly at it.
-                let is_close = values[row] == *base;
-                values[row] = if is_close { close[row] } else { values[row] * (close[row] / base) };
-            }
-            let is_missing = |value: f64| !(value > 0.0 && value.is_finite());
-            let missing = rows(&|row| is_missing(values[row]));
-            let before = format!("the close stands in for {} in", heading(column));
-            warnings.extend(missing.warning(&before, "where it is missing or not above 0"));
-            let filled = values.iter_mut().zip(&close).filter(|(value, _)| is_missing(**value));
-            filled.for_each(|(value, close)| *value = *close);
+    /// Leaves out the rows that are not `kept`. Their dividends are paid on the next row that is.
+    pub fn retain(&mut self, kept: &[bool]) {
+        fn retain<T>(values: &mut Vec<T>, kept: &[bool]) {
+            let mut kept = kept.iter();
+            values.retain(|_| kept.next() == Some(&true));
         }
-        let [open, high, low] = extremes;
+        self.first = kept[..self.first].iter().filter(|&&is_kept| is_kept).count();
+        self.dividends.iter_mut().for_each(|dividends| carry_forward(dividends, kept));
+        let parts = [&mut self.open, &mut self.high, &mut self.low, &mut self.dividends];
+        let others = self.volume.iter_mut().chain(&mut self.others).map(|other| &mut other.values);
+        for values in parts.into_iter().flatten().chain(others).chain([&mut self.close]) {
+            retain(values, kept);
+        }
+        retain(&mut self.dates, kept);
+        retain(&mut self.lines, kept);
+    }
+
+    pub(super) fn of_file(file: &File, sources: &[&Source]) -> Result<Vec<Self>> {
+        let prices = PriceFile::open(file, &sources[0].options)?;
+        let wanted = sources.iter().map(|source| Wanted::new(&prices, source));
+        let mut wanted = wanted.collect::<Result<Vec<_>>>()?;
+        for asset in &mut wanted {
+            asset.columns = prices.bar_columns(asset.chosen.price);
+        }
+        wanted[0].columns.extend(prices.other_columns());
+        let mut is_price = vec![false; prices.data.columns().len()];
+        wanted.iter().for_each(|asset| is_price[asset.chosen.price] = true);
+        let readings = repair::read(&prices, Manner { power: 0, keeps_earlier: true }, &wanted)?;
+        readings.into_iter().map(|reading| Self::new(reading, &prices, &is_price, file)).collect()
+    }
+
+    fn new(reading: Reading, prices: &PriceFile, is_price: &[bool], file: &File) -> Result<Self> {
+        let Reading { mut series, first, note } = reading;
+        let mut parts = series.columns.iter().filter(|column| column.role.is_like_a_price());
+        parts.find_map(|column| column.fault.clone()).map_or(Ok(()), Err)?;
+        let unadjusted = series.take(&Role::Unadjusted);
+        let [open, high, low] = [Role::Open, Role::High, Role::Low].map(|role| {
+            let column = series.take(&role)?;
+            Some(part_of_bar(column, unadjusted.as_ref(), &mut series, prices))
+        });
         if let (Some(high), Some(low)) = (&high, &low) {
-            let open = open.as_ref().unwrap_or(&close);
-            let outside = rows(&|row| {
+            let (open, close) = (open.as_ref().unwrap_or(&series.prices), &series.prices);
+            let is_outside = |&row: &usize| {
                 open[row].min(close[row]) < low[row] || open[row].max(close[row]) > high[row]
-            });
-            warnings
+            };
+            let outside: NotedRows =
+                (first..close.len()).filter(is_outside).map(|row| series.lines[row]).collect();
+            series
+                .warnings
                 .extend(outside.warning("has", "whose open or close is beyond its high or low"));
         }
-        let others = Vec::from_iter(wanted.iter().map(|(name, _)| name.clone()).zip(values));
-        let named = others.iter().map(|(name, values)| (name.as_str(), values));
-        for (name, values) in named.chain(volume.as_ref().map(|values| ("volume", values))) {
-            let missing = rows(&|row| values[row].is_nan());
-            warnings.extend(missing.warning("has", &format!("with no {}", quoted(name))));
-        }
-        warnings.extend(rows(&|row| close[row] == 0.0).warning("has", "with a price of 0"));
+        let other = |Column { role, place, values, fault }| {
+            let name = if let Role::Other(name) = role { name } else { "volume".into() };
+            OtherColumn { name, values, fault, is_price: is_price[place] }
+        };
         let named = |text: &String| format!("{}: {text}", file.name());
         Ok(Self {
             note: named(&note),
-            warnings: warnings.iter().map(named).collect(),
-            dates,
-            close,
+            warnings: series.warnings.iter().map(named).collect(),
+            intraday: series.is_intraday(),
+            dividends: series.take(&Role::Dividends).map(|column| column.values),
+            volume: series.take(&Role::Volume).map(other),
+            others: series.columns.into_iter().map(other).collect(),
+            leader: 0,
+            dates: series.dates,
+            close: series.prices,
+            lines: series.lines,
             open,
             high,
             low,
-            volume,
-            others,
-            lines,
             first,
-            intraday,
-            file,
+            file: file.clone(),
         })
     }
 }
 
-/// The open, the high, the low, the close to which those belong if it is another, and the volume.
-fn bar_columns(prices: &PriceFile) -> [Option<usize>; 5] {
-    use Meaning::{AdjustedClose, Close, High, Low, Open, Volume};
-    // A column such as `CPI` or `Open`, chosen by name, is not what the others are the bar of.
-    let is_close =
-        prices.meaning().is_some_and(|it| it <= Meaning::Price && prices.only(it).is_some());
-    let mut bar = [Open, High, Low, Close, Volume].map(|it| prices.only(it).filter(|_| is_close));
-    if prices.meaning() != Some(AdjustedClose) {
-        bar[3] = None;
-    } else if bar[3].is_none() || bar[..3] == [None; 3] {
-        bar[..4].fill(None);
+/// An open, a high or a low, scaled to the adjusted close. The close stands in where one is missing.
+fn part_of_bar(
+    column: Column,
+    unadjusted: Option<&Column>,
+    series: &mut Series,
+    prices: &PriceFile,
+) -> Vec<f64> {
+    let (mut values, mut missing) = (column.values, NotedRows::default());
+    for (row, (value, &close)) in values.iter_mut().zip(&series.prices).enumerate() {
+        if let Some(base) = unadjusted.map(|unadjusted| unadjusted.values[row]) {
+            // An open at the close stays exactly at it.
+            *value = if *value == base { close } else { *value * (close / base) };
+        }
+        if !(*value > 0.0 && value.is_finite()) {
+            *value = close;
+            if close > 0.0 {
+                missing.add(series.lines[row].into());
+            }
+        }
     }
-    bar
-}
-
-/// The columns of numbers whose headings have a slug of their own.
-fn number_columns(prices: &PriceFile) -> Vec<(String, usize)> {
-    let data = &prices.data;
-    let is_quantity = |cell: &str| {
-        [DecimalMark::Point, DecimalMark::Comma].iter().any(|&mark| quantity(cell, mark).is_ok())
-    };
-    // An average is empty in its first rows.
-    let is_empty = |cell: &str| ["", "nan", "na", "#n/a"].contains(&cell.to_lowercase().as_str());
-    let starts_empty = |column| data.sample.iter().all(|row| is_empty(row.cell(column)));
-    let slugs = Vec::from_iter(data.layout.full_headings.iter().map(|it| text::slug(it)));
-    let mut uses = rustc_hash::FxHashMap::default();
-    slugs.iter().for_each(|slug| *uses.entry(slug).or_insert(0) += 1);
-    data.columns()
-        .filter(|&it| {
-            !slugs[it].is_empty() && uses[&slugs[it]] == 1 && !data.layout.date.contains(&it)
-        })
-        .filter(|&column| mostly(&data.sample, column, is_quantity) || starts_empty(column))
-        .map(|column| (slugs[column].clone(), column))
-        .collect()
+    let before = format!("the close stands in for {} in", quoted(&prices.data.label(column.place)));
+    series.warnings.extend(missing.warning(&before, "where it is missing or not above 0"));
+    values
 }

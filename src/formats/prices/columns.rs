@@ -1,26 +1,45 @@
 //! Choosing the column of prices, and the columns that go with it.
 
+use rustc_hash::FxHashMap;
+
+use super::series::Role;
+use super::source::Source;
 use crate::base::error::{Error, Result};
+use crate::base::text;
 use crate::formats::data::headings::{self, Meaning};
-use crate::formats::data::{DataFile, Options, Vocabulary, counts_rows, mostly, quoted};
+use crate::formats::data::{DataFile, Options, Vocabulary, counts_rows, mostly, quantity, quoted};
 use crate::formats::document::File;
 use crate::formats::spreadsheet::{DecimalMark, Row, is_number};
 
 const BAR: [&str; 5] = ["Open", "High", "Low", "Close", "Volume"];
 
-/// A file of prices, and which column holds them.
+/// A file of prices, and what its headings mean.
 pub struct PriceFile<'a> {
     pub data: DataFile<'a>,
-    pub price: usize,
-    /// What was assumed in choosing it.
-    pub warnings: Vec<String>,
+    /// The columns that are headed as dividends.
+    pub dividends: Vec<usize>,
+    /// Whether it has the columns of corporate actions that yfinance writes. Yahoo adjusts every price
+    /// for splits, and yfinance by default puts the adjusted close in the place of the plain one.
+    pub is_from_yfinance: bool,
+    /// Whether the last line has no end, as when a download stops.
+    pub ends_in_a_digit: bool,
+    /// What was assumed of a file without headings.
+    bare_warning: Option<String>,
     meanings: Vec<Option<Meaning>>,
 }
 
+/// The column of one asset's prices, and what the file says of them.
+pub struct Chosen {
+    pub price: usize,
+    pub is_split_adjusted: bool,
+    pub includes_dividends: bool,
+    /// What was assumed in choosing it.
+    pub warnings: Vec<String>,
+}
+
 impl<'a> PriceFile<'a> {
-    /// Heeds the keys `sheet` and `column` of the `options`.
+    /// Heeds the key `sheet` of the `options`.
     pub fn open(file: &'a File, options: &Options) -> Result<Self> {
-        let key = options.column;
         let vocabulary = Vocabulary {
             is_heading: &headings::is_known,
             is_word: &|_| false,
@@ -28,18 +47,32 @@ impl<'a> PriceFile<'a> {
             example: "2024-01-31,187.50",
         };
         let mut data = DataFile::open(file, &options.sheet, vocabulary)?;
-        let mut warnings = Vec::from_iter(name_bare_bars(&mut data).filter(|_| key.is_none()));
+        let bare_warning = name_bare_bars(&mut data);
+        let (headings, full_headings) = (&data.layout.headings, &data.layout.full_headings);
         // `Price` below `Real` is some other figure, but a close below a ticker is still a close.
-        let meaning = |column: usize| match headings::meaning(&data.layout.headings[column]) {
-            Some(Meaning::Last | Meaning::Price) => {
-                headings::meaning(&data.layout.full_headings[column])
-            }
+        let meaning = |column: usize| match headings::meaning(&headings[column]) {
+            Some(Meaning::Last | Meaning::Price) => headings::meaning(&full_headings[column]),
             meaning => meaning,
         };
-        let meanings = Vec::from_iter(data.columns().map(meaning));
+        let has_dividends = |&column: &usize| headings::is_dividend(&full_headings[column]);
+        Ok(Self {
+            meanings: data.columns().map(meaning).collect(),
+            dividends: data.columns().filter(has_dividends).collect(),
+            is_from_yfinance: ["Dividends", "Stock Splits"]
+                .iter()
+                .all(|heading| !data.headed(heading).is_empty()),
+            ends_in_a_digit: file.bytes.last().is_some_and(u8::is_ascii_digit),
+            bare_warning,
+            data,
+        })
+    }
+
+    /// The column that the key `column` of `source` names, or else the likeliest.
+    pub fn choose(&self, source: &Source) -> Result<Chosen> {
+        let (data, key) = (&self.data, source.options.column);
         let price = match key {
             Some(key) => data.named(key)?,
-            None => likeliest(&data, &meanings)?,
+            None => likeliest(data, &self.meanings)?,
         };
         if let Some(key) = key.filter(|_| data.layout.date.contains(&price)) {
             return Err(key.error("names the dates").help("name the column of prices"));
@@ -50,21 +83,104 @@ impl<'a> PriceFile<'a> {
                 .error(row.line, "this row of prices is above the headings")
                 .help("move the headings to the top, or remove this row"));
         }
-        if key.is_none() && meanings[price] >= Some(Meaning::Open) {
-            let heading = quoted(&data.layout.headings[price]);
-            warnings.push(format!("no close, so {heading} is taken as the price"));
+        let mut warnings = Vec::new();
+        if key.is_none() {
+            warnings.extend(self.bare_warning.clone());
+            warnings.extend(self.in_place_of_a_close(price, source)?);
         }
-        Ok(Self { data, price, warnings, meanings })
+        let is_adjusted = self.meanings[price] == Some(Meaning::AdjustedClose);
+        let has_adjusted = self.meanings.contains(&Some(Meaning::AdjustedClose));
+        // With `back_adjust`, yfinance adjusts all of the bar but its close, which then lies above it.
+        let is_auto_adjusted = self.is_from_yfinance && !has_adjusted && !self.closes_above_high();
+        Ok(Chosen {
+            price,
+            is_split_adjusted: is_adjusted || self.is_from_yfinance,
+            includes_dividends: is_adjusted || is_auto_adjusted,
+            warnings,
+        })
     }
 
-    pub fn meaning(&self) -> Option<Meaning> {
-        self.meanings[self.price]
+    /// Refuses the only column of numbers if its heading says that it holds no prices.
+    fn in_place_of_a_close(&self, price: usize, source: &Source) -> Result<Option<String>> {
+        let (heading, meaning) = (&self.data.layout.full_headings[price], self.meanings[price]);
+        if meaning == Some(Meaning::Volume) || headings::is_no_price(heading) {
+            let line = self.data.layout.heading_line.unwrap_or(self.data.layout.first_line);
+            let cause = format!("the file has no prices: its only numbers are {}", quoted(heading));
+            let flag = source.flag("column", &(price + 1).to_string());
+            let remedy =
+                format!("export a column such as Close, or if these are prices, add {flag}");
+            return source.refuse(self.data.error(line, cause).help(remedy)).map(Some);
+        }
+        let warning = || format!("no close, so {} is taken as the price", quoted(heading));
+        Ok((meaning >= Some(Meaning::Open)).then(warning))
+    }
+
+    /// Whether the close is above the high in most of the first rows.
+    fn closes_above_high(&self) -> bool {
+        let Some((close, high)) = self.only(Meaning::Close).zip(self.only(Meaning::High)) else {
+            return false;
+        };
+        let value = |row: &Row, column| quantity(row.cell(column), DecimalMark::Point).ok();
+        let is_above = |row: &&Row| {
+            value(row, close).zip(value(row, high)).is_some_and(|(close, high)| close > high)
+        };
+        2 * self.data.sample.iter().filter(is_above).count() > self.data.sample.len()
+    }
+
+    pub fn meaning(&self, column: usize) -> Option<Meaning> {
+        self.meanings[column]
     }
 
     /// The column with that meaning, if just one has it.
     pub fn only(&self, meaning: Meaning) -> Option<usize> {
-        let mut found = self.data.columns().filter(|&it| self.meanings[it] == Some(meaning));
+        let mut found =
+            self.data.columns().filter(|&column| self.meanings[column] == Some(meaning));
         found.next().filter(|_| found.next().is_none())
+    }
+
+    /// The other columns of the bar whose close is the column `price`.
+    pub fn bar_columns(&self, price: usize) -> Vec<(Role, usize)> {
+        use Meaning::{AdjustedClose, Close, High, Low, Open, Price, Volume};
+        // A column such as `CPI` or `Open`, chosen by name, is not what the others are the bar of.
+        let meaning = self.meanings[price].filter(|&it| it <= Price && self.only(it).is_some());
+        let found = |(role, meaning): (Role, Meaning)| Some((role, self.only(meaning)?));
+        let parts = [(Role::Open, Open), (Role::High, High), (Role::Low, Low)];
+        let mut bar = Vec::from_iter(parts.into_iter().filter_map(found));
+        match (meaning, found((Role::Unadjusted, Close))) {
+            (None, _) => return Vec::new(),
+            (Some(AdjustedClose), Some(plain)) if !bar.is_empty() => bar.push(plain),
+            (Some(AdjustedClose), _) => bar.clear(),
+            _ => {}
+        }
+        bar.extend(found((Role::Volume, Volume)));
+        bar
+    }
+
+    /// The columns of numbers whose headings have a slug of their own, which no part of a bar has.
+    pub fn other_columns(&self) -> Vec<(Role, usize)> {
+        let data = &self.data;
+        let is_quantity = |cell: &str| {
+            [DecimalMark::Point, DecimalMark::Comma]
+                .iter()
+                .any(|&mark| quantity(cell, mark).is_ok())
+        };
+        // An average is empty in its first rows.
+        let is_empty =
+            |cell: &str| ["", "nan", "na", "#n/a"].contains(&cell.to_lowercase().as_str());
+        let starts_empty = |column| data.sample.iter().all(|row| is_empty(row.cell(column)));
+        let slugs =
+            Vec::from_iter(data.layout.full_headings.iter().map(|heading| text::slug(heading)));
+        let mut uses = FxHashMap::default();
+        slugs.iter().for_each(|slug| *uses.entry(slug).or_insert(0) += 1);
+        let is_free = |slug: &String| {
+            !["", "open", "high", "low", "close", "price", "volume"].contains(&slug.as_str())
+                && uses[slug] == 1
+        };
+        data.columns()
+            .filter(|&column| is_free(&slugs[column]) && !data.layout.date.contains(&column))
+            .filter(|&column| mostly(&data.sample, column, is_quantity) || starts_empty(column))
+            .map(|column| (Role::Other(slugs[column].clone()), column))
+            .collect()
     }
 }
 
@@ -80,6 +196,11 @@ fn likeliest(data: &DataFile, meanings: &[Option<Meaning>]) -> Result<usize> {
         Some(best) => others.filter(|&column| meanings[column] == Some(best)).collect(),
         None => others.filter(|&column| has_numbers(column)).collect(),
     };
+    let may_be_a_price =
+        |&column: &usize| !headings::is_dividend(&data.layout.full_headings[column]);
+    if found.iter().any(may_be_a_price) {
+        found.retain(may_be_a_price);
+    }
     if found.len() > 1 && counts_rows(&data.sample, found[0]) {
         let is_no_price = meanings[found[0]] > Some(Meaning::Price);
         if data.layout.headings[found[0]].is_empty() || is_no_price {

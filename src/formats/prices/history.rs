@@ -1,11 +1,12 @@
 //! The prices of one share in cents, for a game that quotes whole cents.
 
 use super::columns::PriceFile;
-use super::reader::{self, Reading, Request};
-use super::series::Series;
-use crate::base::error::Result;
-use crate::base::limits;
-use crate::formats::data::{Moment, NotedRows, Options};
+use super::reader::Manner;
+use super::repair::{self, Reading, Wanted};
+use super::series::{Role, Series};
+use super::source::Source;
+use crate::base::error::{Error, Place, Result};
+use crate::formats::data::{Moment, NotedRows};
 use crate::formats::document::{File, Node};
 
 /// Rounding hides the moves once it changes them by this share of their size.
@@ -13,7 +14,8 @@ const HIDDEN_SHARE: f64 = 0.05;
 
 #[derive(Clone, Debug)]
 pub struct History {
-    /// In cents, unrounded and not negative; oldest first, and at least two.
+    /// In cents, unrounded and not negative; oldest first, and at least two. Dividends are reinvested
+    /// in them.
     pub prices: Vec<f64>,
     /// Which column, how many rows and what dates were read.
     pub note: String,
@@ -28,28 +30,35 @@ pub struct History {
 
 impl History {
     /// The keys that [`Self::read`] reads.
-    pub const KEYS: &[&str] = &["file", "sheet", "column", "from", "to", "date_order", "decimal"];
+    pub const KEYS: &[&str] =
+        &["file", "sheet", "column", "from", "to", "date_order", "decimal", "splits", "dividends"];
 
     /// Reads the file that the table `market` names.
     pub fn read(market: &Node) -> Result<Self> {
-        let options = Options::read(market, market)?;
-        let file = market.require("file", "\"prices.csv\"")?.file(limits::PRICE_FILE_BYTES)?;
-        Self::of_file(file, market, &options)
+        let source = Source::new(market, "rules.market", market, market)?;
+        Self::of_file(source.file()?, &source)
     }
 
-    pub(super) fn of_file(file: File, market: &Node, options: &Options) -> Result<Self> {
-        let request = Request { power: 2, others: &[], keeps_earlier: false };
-        let Reading { series, note, .. } =
-            reader::read(&PriceFile::open(&file, options)?, options, &request)?;
+    pub(super) fn of_file(file: File, source: &Source) -> Result<Self> {
+        let (prices, market) = (PriceFile::open(&file, &source.options)?, source.table);
+        let mut wanted = Wanted::new(&prices, source)?;
+        // The open shows a split best.
+        wanted.columns = prices.bar_columns(wanted.chosen.price);
+        wanted.columns.retain(|(role, _)| *role == Role::Open);
+        let manner = Manner { power: 2, keeps_earlier: false };
+        let Reading { mut series, note, .. } = repair::read(&prices, manner, &[wanted])?.remove(0);
+        drop(prices);
+        reinvest_dividends(&mut series);
+        if let Some(doubt) = hidden_moves(&series.prices) {
+            let warning =
+                source.refuse(doubt.at(&Place::named(file.path.display().to_string())))?;
+            series.warnings.push(warning);
+        }
+        series.warnings.extend(vanishing(&series));
         let named = |text: &String| format!("{}: {text}", file.name());
         Ok(Self {
             note: named(&note),
-            warnings: series
-                .warnings
-                .iter()
-                .chain(&rounding_warnings(&series))
-                .map(named)
-                .collect(),
+            warnings: series.warnings.iter().map(named).collect(),
             intraday: series.is_intraday(),
             keys: Self::KEYS[1..].iter().filter_map(|key| market.get(key)).cloned().collect(),
             prices: series.prices,
@@ -69,33 +78,37 @@ impl History {
     }
 }
 
-/// What quoting whole cents does to these prices.
-fn rounding_warnings(Series { prices, lines, .. }: &Series) -> Vec<String> {
-    let rows = |test: fn(f64) -> bool| -> NotedRows {
-        prices.iter().zip(lines).filter(|(cents, _)| test(**cents)).map(|(_, line)| *line).collect()
-    };
+/// Makes the prices those of a share that has reinvested its dividends since the first row.
+fn reinvest_dividends(series: &mut Series) {
+    let Some(dividends) = series.take(&Role::Dividends) else { return };
+    let mut shares = 1.0;
+    for (price, dividend) in series.prices.iter_mut().zip(dividends.values).skip(1) {
+        if *price > 0.0 {
+            shares *= 1.0 + dividend / *price;
+        }
+        *price *= shares;
+    }
+}
+
+/// The refusal of prices in cents whose moves would not survive being quoted in whole ones.
+fn hidden_moves(prices: &[f64]) -> Option<Error> {
     let (mut moved, mut error) = (0.0, 0.0);
     for pair in prices.windows(2) {
         let quoted = pair[1].round_ties_even() - pair[0].round_ties_even();
         moved += (pair[1] - pair[0]).abs();
         error += (pair[1] - pair[0] - quoted).abs();
     }
-    let hidden = (error > HIDDEN_SHARE * moved).then(|| {
-        format!(
-            "whole cents hide this file's moves: rounding changes them by {:.0}% of their size, so \
-             these results do not hold for the real prices. The game `portfolio` keeps every digit",
-            100.0 * error / moved
-        )
-    });
-    let delisted = "with a price of 0, where the share is delisted and the run ends; \
-        empty the cell if the price is just missing";
-    let vanishing = "whose price is not 0 but rounds to 0 cents, which ends the run";
-    let warnings = [
-        hidden,
-        rows(|cents| cents > 0.5 && cents < 100.0)
-            .warning("quotes are in whole cents, which is coarse for", "under $1"),
-        rows(|cents| cents > 0.0 && cents <= 0.5).warning("has", vanishing),
-        rows(|cents| cents == 0.0).warning("has", delisted),
-    ];
-    warnings.into_iter().flatten().collect()
+    (error > HIDDEN_SHARE * moved).then(|| {
+        let share = 100.0 * error / moved;
+        Error::input(format!(
+            "`stock` quotes whole cents, which would change this file's moves by {share:.0}%"
+        ))
+        .help("play it with `run portfolio --data FILE`, which keeps every digit")
+    })
+}
+
+fn vanishing(Series { prices, lines, .. }: &Series) -> Option<String> {
+    let rows = prices.iter().zip(lines).filter(|(cents, _)| **cents > 0.0 && **cents <= 0.5);
+    let rows: NotedRows = rows.map(|(_, line)| *line).collect();
+    rows.warning("has", "whose price is not 0 but rounds to 0 cents, which ends the run")
 }

@@ -1,18 +1,24 @@
 //! Price files, as [`Bars`] with every digit or as a [`History`] in cents.
 //!
-//! The `columns` of prices are chosen in a `data::DataFile`. The `reader` gives their `Series`,
-//! which is put in `order` and then goes through the `checks` for what is likely a fault of the data.
+//! The `columns` of prices are chosen in a `data::DataFile`. The `reader` walks it once and gives a
+//! `Series` for each. `repair` then makes that what an investor would have met: it is put in `order`,
+//! its `dividends` are settled, missing prices go, and its `jumps` are told from splits.
 
 mod bars;
 mod checks;
 mod columns;
+mod dividends;
 mod history;
+mod jumps;
 mod order;
 mod reader;
+mod repair;
 mod series;
 mod shared;
+mod source;
 #[cfg(test)]
 mod tests;
 
-pub use bars::Bars;
+pub use bars::{Bars, OtherColumn};
 pub use history::History;
+pub use source::Source;

@@ -16,13 +16,15 @@ pub fn oldest_first(series: &mut Series, file: &DataFile, notation: &DateNotatio
         warnings.push(format!("sorted the rows by date: line {} is out of order", lines[row]));
     }
     let mut rows: Vec<u32> = (0..dates.len() as u32).collect();
-    rows.sort_by_key(|&row| dates[row as usize].since(dates[0]));
+    // A row that has only a dividend goes before the price of its date.
+    rows.sort_by_key(|&row| (dates[row as usize].since(dates[0]), !prices[row as usize].is_nan()));
 
     // One of the rows that agree on a date's price is kept, and rows that disagree are refused.
     let (mut kept, mut repeats) = (Vec::<u32>::with_capacity(rows.len()), NotedRows::default());
     for row in rows.into_iter().map(|row| row as usize) {
         let last = kept.last().map(|&last| last as usize);
-        match last.filter(|&last| dates[row].since(dates[last]).is_zero()) {
+        match last.filter(|&last| dates[row].since(dates[last]).is_zero() && !prices[last].is_nan())
+        {
             None => kept.push(row as u32),
             Some(last) if prices[row] == prices[last] => repeats.add(lines[row].into()),
             Some(last) => {

@@ -1,138 +1,171 @@
-//! Reading each row as a price, a row to skip with a warning, or a mistake.
+//! One walk through a file, which reads each row as a price, a row to skip, or a mistake.
 
 use super::columns::PriceFile;
-use super::series::Series;
-use super::{checks, order};
+use super::series::{Column, Role, Series};
 use crate::base::error::{Error, Place, Result};
-use crate::base::text;
-use crate::formats::data::headings::{self, Meaning};
+use crate::formats::data::headings;
 use crate::formats::data::{
     self, DataFile, DateNotation, Moment, NotedRows, Options, has_digit, quoted,
 };
 use crate::formats::spreadsheet::{DecimalMark, Row, is_number};
 
-/// What to read of a file.
-pub struct Request<'a> {
+/// What to read of a file for one asset.
+pub struct Request {
+    pub price: usize,
+    /// The columns to read beside the prices.
+    pub columns: Vec<(Role, usize)>,
+}
+
+/// How all the assets of a file are read.
+#[derive(Clone, Copy)]
+pub struct Manner {
     /// Prices are multiplied by ten to this power: 2 gives cents.
     pub power: i32,
-    /// The columns to read beside the prices.
-    pub others: &'a [usize],
     /// Whether the rows before `from` are kept.
     pub keeps_earlier: bool,
 }
 
-/// A series, oldest first, and what was read in a sentence.
-pub struct Reading {
-    pub series: Series,
-    /// The first row that is not before `from`. At least one more follows it.
-    pub first: usize,
-    pub note: String,
-}
-
-pub fn read(prices: &PriceFile, options: &Options, request: &Request) -> Result<Reading> {
-    let (file, price) = (&prices.data, prices.price);
-    let undated = file.layout.date.is_empty();
-    if let Some(bound) = options.bound.filter(|_| undated) {
-        return Err(bound
-            .error(format_args!("needs dates, and {} has none", file.name))
-            .help("remove the key, or add a column headed Date"));
-    }
-    let columns = [&[price], request.others].concat();
-    let mark = options.decimal.map_or_else(|| data::decimal_mark(file, &columns, "price"), Ok)?;
-    let notation = DateNotation::settle(file, options.date_order)?;
-    let mut found = Found::default();
-    found.series.others.resize(request.others.len(), Vec::new());
-    let mut reader = Reader { file, price, mark, notation: &notation, options, request, found };
-    file.walk(|row| reader.read(row).map(|()| true))?;
-    let Found { mut series, priceless, notes, short, span, .. } = reader.found;
-    let warnings = [
-        priceless.warning("skipped", "with no price"),
-        notes.warning("skipped", "of notes or totals"),
-        short.warning("used", "that may be cut off in mid-price"),
-        undated.then(|| "no dates, so the first row is taken as the oldest".into()),
-    ];
-    series.warnings =
-        prices.warnings.iter().cloned().chain(warnings.into_iter().flatten()).collect();
-    order::oldest_first(&mut series, file, &notation)?;
-    let first = series.dates.iter().take_while(|date| date.civil < options.from).count();
-    let count = text::counted((series.prices.len() - first) as u64, "price");
-    if series.prices.len() - first < 2 {
-        let error = Error::input(format!("found {count}, and a history needs at least two"));
-        return Err(error.at(&Place::named(&file.name)).help(match span {
-            Some([first, last]) if options.bound.is_some() => {
-                let [first, last] = [first, last].map(|it| it.text(false));
-                format!("widen `from` and `to`: the file runs from {first} to {last}")
-            }
-            _ => format!("add rows, or set `column`: {} was read", file.describe(price)),
-        }));
-    }
-    let is_adjusted = prices.meaning() == Some(Meaning::AdjustedClose);
-    series.warnings.extend(checks::warnings(&series, is_adjusted));
-    let dates = series.dates.get(first).zip(series.dates.last()).map(|(first, last)| {
-        let [first, last] = [first, last].map(|it| it.text(series.is_intraday()));
-        format!("from {first} to {last}")
-    });
-    let (column, dates) = (file.describe(price), dates.unwrap_or("without dates".into()));
-    Ok(Reading { series, first, note: format!("read {count} in {column}, {dates}") })
-}
-
+/// One asset's rows, in the order of the file.
 #[derive(Default)]
-struct Found {
-    series: Series,
-    priceless: NotedRows,
-    notes: NotedRows,
-    short: NotedRows,
+pub struct Found {
+    /// A row that has a dividend and no price has NaN.
+    pub series: Series,
+    pub priceless: NotedRows,
+    pub notes: NotedRows,
     /// The earliest and the latest date, in or out of the range asked for.
-    span: Option<[Moment; 2]>,
+    pub span: Option<[Moment; 2]>,
+    /// Whether a row after `to` has a price above 0.
+    pub goes_on: bool,
+    /// Whether the last row that was read is the file's last, and may end in the middle of its price.
+    pub may_be_cut_off: bool,
+    /// Whether an earlier row stops at its price, though the headings go on.
+    has_short_rows: bool,
     /// A number without a date is a total at the foot of the table, and this error anywhere else.
     unless_footer: Option<Error>,
 }
 
+/// What each of `requests` finds, and how the dates were written.
+pub fn read(
+    prices: &PriceFile,
+    options: &Options,
+    manner: Manner,
+    requests: &[Request],
+) -> Result<(Vec<Found>, DateNotation)> {
+    let file = &prices.data;
+    if let Some(bound) = options.bound.filter(|_| file.layout.date.is_empty()) {
+        return Err(bound
+            .error(format_args!("needs dates, and {} has none", file.name))
+            .help("remove the key, or add a column headed Date"));
+    }
+    let (mark, doubt) = match options.decimal {
+        Some(mark) => (mark, None),
+        None => decimal_mark(file, requests)?,
+    };
+    let notation = DateNotation::settle(file, options.date_order)?;
+    let start = |request: &Request| {
+        let column = |(role, place): &(Role, usize)| {
+            let fault = doubt.clone().filter(|_| !role.is_like_a_price());
+            Column { role: role.clone(), place: *place, values: Vec::new(), fault }
+        };
+        let mut found = Found::default();
+        found.series.columns = request.columns.iter().map(column).collect();
+        Reader { prices, price: request.price, mark, options, manner, found }
+    };
+    let mut readers = Vec::from_iter(requests.iter().map(start));
+    file.walk(|row| {
+        let moment = notation.moment(file, row)?;
+        let mut has_values = false;
+        for reader in &mut readers {
+            if reader.is_note(row, moment) {
+                reader.skip(row)?;
+                continue;
+            }
+            if !std::mem::replace(&mut has_values, true) {
+                file.check_shape(row)?;
+            }
+            reader.read(row, moment)?;
+        }
+        Ok(true)
+    })?;
+    Ok((readers.into_iter().map(|reader| reader.found).collect(), notation))
+}
+
+/// The file's decimal mark. Where only columns that are no prices leave it open, that doubt is given
+/// beside it, since nobody may need them.
+fn decimal_mark(file: &DataFile, requests: &[Request]) -> Result<(DecimalMark, Option<Error>)> {
+    let by = |counts: fn(&Role) -> bool| {
+        let beside = requests.iter().flat_map(|request| &request.columns);
+        let beside = beside.filter(|(role, _)| counts(role)).map(|(_, column)| *column);
+        let columns = requests.iter().map(|request| request.price).chain(beside);
+        data::decimal_mark(file, &Vec::from_iter(columns), "price")
+    };
+    match by(|_| true) {
+        Ok(mark) => Ok((mark, None)),
+        Err(doubt) => Ok((by(Role::is_like_a_price)?, Some(doubt))),
+    }
+}
+
 struct Reader<'a> {
-    file: &'a DataFile<'a>,
+    prices: &'a PriceFile<'a>,
     price: usize,
     mark: DecimalMark,
-    notation: &'a DateNotation,
     options: &'a Options<'a>,
-    request: &'a Request<'a>,
+    manner: Manner,
     found: Found,
 }
 
 impl Reader<'_> {
-    fn read(&mut self, row: &Row) -> Result<()> {
-        let (file, cell) = (self.file, row.cell(self.price));
-        let moment = self.notation.moment(file, row)?;
-        let undated = file.layout.date.is_empty();
-        if moment.is_none() && (!undated || !has_digit(cell) || headings::is_summary(row.cell(0))) {
-            return self.skip(row);
-        }
-        file.check_shape(row)?;
+    fn is_note(&self, row: &Row, moment: Option<Moment>) -> bool {
+        let is_dated = !self.prices.data.layout.date.is_empty();
+        moment.is_none()
+            && (is_dated || !has_digit(row.cell(self.price)) || headings::is_summary(row.cell(0)))
+    }
+
+    fn read(&mut self, row: &Row, moment: Option<Moment>) -> Result<()> {
+        let (file, cell) = (&self.prices.data, row.cell(self.price));
+        let was_cut_off = std::mem::take(&mut self.found.may_be_cut_off);
+        self.found.has_short_rows |= was_cut_off && self.is_in_mid_row();
         if let Some(moment) = moment {
             self.found.unless_footer.take().map_or(Ok(()), Err)?;
             let [first, last] = self.found.span.get_or_insert([moment; 2]);
             (first.civil, last.civil) =
                 (first.civil.min(moment.civil), last.civil.max(moment.civil));
-            let is_early = moment.civil < self.options.from && !self.request.keeps_earlier;
-            if is_early || moment.civil > self.options.to {
+            if moment.civil > self.options.to {
+                self.found.goes_on |= cell.contains(|digit| matches!(digit, '1'..='9'));
+                return Ok(());
+            }
+            if moment.civil < self.options.from && !self.manner.keeps_earlier {
                 return Ok(());
             }
         }
-        if !has_digit(cell) {
-            self.found.priceless.add(row.line);
-            return Ok(());
-        }
         let locate = |error: Error| error.at(&Place::line(&file.name, row.line));
-        let price = self.price(cell).map_err(locate)?;
-        let next_heading = file.layout.headings.get(row.width());
-        if row.width() == self.price + 1 && next_heading.is_some_and(|it| !it.is_empty()) {
-            self.found.short.add(row.line);
+        let price = if has_digit(cell) { self.price(cell).map_err(locate)? } else { f64::NAN };
+        if price.is_nan() {
+            self.found.priceless.add(row.line);
+            let pays = |column: &Column| {
+                column.role == Role::Dividends && has_digit(row.cell(column.place))
+            };
+            if !self.found.series.columns.iter().any(pays) {
+                return Ok(());
+            }
         }
+        self.found.may_be_cut_off = self.may_be_cut_off(row, price);
         let series = &mut self.found.series;
-        for (values, &column) in series.others.iter_mut().zip(self.request.others) {
-            let cell = row.cell(column);
-            let value =
-                if has_digit(cell) { data::quantity(cell, self.mark) } else { Ok(f64::NAN) };
-            values.push(value.map_err(|error| locate(error.within(file.describe(column))))?);
+        for column in &mut series.columns {
+            let cell = row.cell(column.place);
+            let value = match column.role.is_like_a_price() {
+                _ if !has_digit(cell) => Ok(f64::NAN),
+                true if self.manner.power != 0 => {
+                    data::number(cell, self.mark, self.manner.power, "value")
+                }
+                _ => data::quantity(cell, self.mark),
+            };
+            column.values.push(value.unwrap_or_else(|error| {
+                column
+                    .fault
+                    .get_or_insert_with(|| locate(error.within(file.describe(column.place))));
+                f64::NAN
+            }));
         }
         series.prices.push(price);
         series.dates.extend(moment);
@@ -140,36 +173,56 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// Whether the headings go on after the price.
+    fn is_in_mid_row(&self) -> bool {
+        let next = self.prices.data.layout.headings.get(self.price + 1);
+        next.is_some_and(|heading| !heading.is_empty())
+    }
+
+    /// Whether a download may have stopped in the `price` of `row`, if no other row follows. Where the
+    /// price ends every row, only its having lost a whole digit shows that.
+    fn may_be_cut_off(&self, row: &Row, price: f64) -> bool {
+        if row.width() != self.price + 1 || price.is_nan() {
+            return false;
+        }
+        if self.is_in_mid_row() {
+            return !self.found.has_short_rows;
+        }
+        let has_lost_a_digit = |before: &f64| price > 0.0 && 5.0 * price < *before;
+        self.prices.ends_in_a_digit
+            && self.found.series.prices.last().is_some_and(has_lost_a_digit)
+            && !row.cell(self.price).contains(self.mark.symbol())
+    }
+
     /// Passes over a row that is no day's price, unless it looks meant as one.
     fn skip(&mut self, row: &Row) -> Result<()> {
-        let layout = &self.file.layout;
-        let date = layout.date_text(row);
+        let file = &self.prices.data;
+        let date = file.layout.date_text(row);
+        self.found.may_be_cut_off = false;
         if is_number(row.cell(self.price)) && !headings::is_summary(row.cell(0)) {
             let error = || {
                 let cause = match date.trim() {
                     "" => "this price has no date".to_owned(),
                     date => format!("{} is not a date", quoted(date)),
                 };
-                self.file
-                    .error(row.line, cause)
-                    .help("write the date as 2024-01-31, or remove the row")
+                file.error(row.line, cause).help("write the date as 2024-01-31, or remove the row")
             };
             if has_digit(&date) {
                 return Err(error());
             }
             self.found.unless_footer.get_or_insert_with(error);
         }
-        if !layout.is_repeated_by(row) {
+        if !file.layout.is_repeated_by(row) {
             let Found { priceless, notes, .. } = &mut self.found;
-            if layout.date.is_empty() { priceless } else { notes }.add(row.line);
+            if file.layout.date.is_empty() { priceless } else { notes }.add(row.line);
         }
         Ok(())
     }
 
     fn price(&self, cell: &str) -> Result<f64> {
-        let problem = match data::number(cell, self.mark, self.request.power, "price")? {
+        let problem = match data::number(cell, self.mark, self.manner.power, "price")? {
             price if price < 0.0 => "is negative",
-            price if price < 10i64.pow(13 + self.request.power as u32) as f64 => {
+            price if price < 10i64.pow(13 + self.manner.power as u32) as f64 => {
                 return Ok(price.abs());
             }
             _ => "is $10^13 or more",

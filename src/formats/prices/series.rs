@@ -1,12 +1,43 @@
-//! The rows that a file gave, as columns.
+//! The rows that a file gave for one asset, as columns.
 
+use crate::base::error::Error;
 use crate::formats::data::Moment;
+
+/// What a column beside the prices is read for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Role {
+    Open,
+    High,
+    Low,
+    /// The close to which the open, the high and the low belong, where the price is an adjusted one.
+    Unadjusted,
+    Volume,
+    Dividends,
+    /// With the slug of its heading.
+    Other(String),
+}
+
+impl Role {
+    /// Whether it is money for each unit of the asset, as the price is.
+    pub fn is_like_a_price(&self) -> bool {
+        !matches!(self, Self::Volume | Self::Other(_))
+    }
+}
+
+pub struct Column {
+    pub role: Role,
+    /// Its place in the file.
+    pub place: usize,
+    /// NaN where a value is missing.
+    pub values: Vec<f64>,
+    /// The first cell that is no number. It is a mistake only once somebody needs the column.
+    pub fault: Option<Error>,
+}
 
 #[derive(Default)]
 pub struct Series {
     pub prices: Vec<f64>,
-    /// The other columns asked for, with NaN where a value is missing.
-    pub others: Vec<Vec<f64>>,
+    pub columns: Vec<Column>,
     /// One for each price, or none.
     pub dates: Vec<Moment>,
     pub lines: Vec<u32>,
@@ -14,18 +45,54 @@ pub struct Series {
 }
 
 impl Series {
+    pub fn column(&self, role: &Role) -> Option<&Column> {
+        self.columns.iter().find(|column| column.role == *role)
+    }
+
+    pub fn take(&mut self, role: &Role) -> Option<Column> {
+        let at = self.columns.iter().position(|column| column.role == *role)?;
+        Some(self.columns.remove(at))
+    }
+
     /// Keeps just `rows`, in that order.
     pub fn select(&mut self, rows: &[u32]) {
         fn select<T: Copy>(column: &mut Vec<T>, rows: &[u32]) {
-            *column = rows.iter().map(|&row| column[row as usize]).collect();
+            if !column.is_empty() {
+                *column = rows.iter().map(|&row| column[row as usize]).collect();
+            }
         }
-        self.others.iter_mut().chain([&mut self.prices]).for_each(|it| select(it, rows));
+        self.columns.iter_mut().for_each(|column| select(&mut column.values, rows));
+        select(&mut self.prices, rows);
         select(&mut self.dates, rows);
         select(&mut self.lines, rows);
+    }
+
+    /// Leaves out the rows that are not `kept`. Their dividends are paid on the next row that is.
+    pub fn retain(&mut self, kept: &[bool]) {
+        if kept.iter().all(|&is_kept| is_kept) {
+            return;
+        }
+        for column in self.columns.iter_mut().filter(|column| column.role == Role::Dividends) {
+            carry_forward(&mut column.values, kept);
+        }
+        let rows = (0..kept.len() as u32).filter(|&row| kept[row as usize]);
+        self.select(&Vec::from_iter(rows));
+    }
+
+    /// The first row that is not before `from`.
+    pub fn first_from(&self, from: jiff::civil::DateTime) -> usize {
+        self.dates.iter().take_while(|date| date.civil < from).count()
     }
 
     /// Whether some day has several prices.
     pub fn is_intraday(&self) -> bool {
         self.dates.windows(2).any(|pair| pair[0].civil.date() == pair[1].civil.date())
+    }
+}
+
+/// Adds the `payments` of each row that is not `kept` to those of the next.
+pub fn carry_forward(payments: &mut [f64], kept: &[bool]) {
+    for row in (1..payments.len()).filter(|&row| !kept[row - 1]) {
+        payments[row] += payments[row - 1];
     }
 }

@@ -14,7 +14,8 @@ struct Source {
     path: PathBuf,
     /// The length and the time of the last change, of a file on disk.
     stamp: Option<(u64, Option<SystemTime>)>,
-    options: Vec<Option<String>>,
+    /// The folder of the scenario, and each key.
+    options: String,
 }
 
 static IN_USE: Mutex<Vec<(Source, Weak<History>)>> = Mutex::new(Vec::new());
@@ -42,11 +43,7 @@ impl Source {
         let file = market.get("file")?;
         let path = file.folder.join(file.text().ok()?);
         let stamp = path.metadata().ok().map(|found| (found.len(), found.modified().ok()));
-        let option = |key: &&str| market.read(key, |node| node.text().map(str::to_owned)).ok();
-        Some(Self {
-            path,
-            stamp,
-            options: History::KEYS.iter().map(option).collect::<Option<_>>()?,
-        })
+        let keys = History::KEYS.iter().map(|key| market.get(key).map(Node::to_json));
+        Some(Self { path, stamp, options: format!("{:?}{:?}", file.folder, Vec::from_iter(keys)) })
     }
 }

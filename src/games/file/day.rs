@@ -80,7 +80,7 @@ impl Fields {
     /// A rule file for `risk` cannot know these names, so its own come first.
     fn add(&mut self, field: Field) {
         if self.fields.iter().all(|known| known.name != field.name) {
-            self.fields.push(Field { is_reserved: false, ..field });
+            self.fields.push(field);
         }
     }
 

@@ -246,27 +246,48 @@ impl<'a> Account<'a> {
         )
     }
 
-    /// The most lots that can be added to a position within the leverage, with all at `prices`.
-    pub fn most_lots(&self, asset: usize, prices: &[Id], occasion: Occasion) -> Id {
+    /// What a position at `price` adds to the room for more, beside the cash: the leverage that it
+    /// brings, less its own size. It is 0 in an account that only buys with its own money.
+    pub fn allowance(&self, asset: usize, price: Id) -> Id {
         let (g, leverage) = (self.g, self.terms.leverage);
-        let mut room = g.multiply(self.cash, leverage);
-        if leverage != 1.0 || self.terms.short {
-            let allows = |value| g.subtract(g.multiply(value, leverage), self.size(value));
-            room =
-                self.exposures(prices).into_iter().map(allows).fold(room, |sum, it| g.add(sum, it));
+        if leverage == 1.0 && !self.terms.short {
+            return g.constant(0.0);
         }
-        self.lots_within(asset, room, leverage, occasion)
+        let value = g.multiply(self.positions[asset].lots, self.lot_value(asset, price));
+        g.subtract(g.multiply(value, leverage), self.size(value))
     }
 
-    /// The units that could be bought at `prices`, which include any that are owed.
-    pub fn affordable(&self, asset: usize, prices: &[Id]) -> Id {
+    /// The [`Self::allowance`] of all positions together.
+    pub fn allowances(&self, prices: &[Id]) -> Id {
+        self.sum(self.assets().map(|asset| self.allowance(asset, prices[asset])))
+    }
+
+    /// The cents by which the positions may grow, given their `allowances`.
+    pub fn room(&self, allowances: Id) -> Id {
+        self.g.add(self.g.multiply(self.cash, self.terms.leverage), allowances)
+    }
+
+    /// The most lots that fit in `room`. Their costs lower the worth, so they count by the leverage.
+    pub fn most_lots(&self, asset: usize, room: Id, occasion: Occasion) -> Id {
+        self.lots_within(asset, room, self.terms.leverage, occasion)
+    }
+
+    /// The units that could be bought at `price`, which include any that are owed.
+    pub fn affordable(&self, asset: usize, price: Id, mut allowances: Id) -> Id {
         let (g, mut account) = (self.g, self.clone());
-        let mut occasion = self.occasion(prices[asset], g.constant(0.0), Reason::Order);
+        let mut occasion = self.occasion(price, g.constant(0.0), Reason::Order);
         let owed = g.max(g.negate(self.positions[asset].lots), 0.0);
         if self.terms.short {
             account.fill(asset, owed, occasion);
             occasion.flat_fee = g.select(g.less(0.0, owed), 0.0, occasion.flat_fee);
+            let freed = g.subtract(account.allowance(asset, price), self.allowance(asset, price));
+            allowances = g.add(allowances, freed);
         }
-        self.units(asset, g.add(owed, account.most_lots(asset, prices, occasion)))
+        let more = account.most_lots(asset, account.room(allowances), occasion);
+        self.units(asset, g.add(owed, more))
+    }
+
+    pub fn sum(&self, terms: impl IntoIterator<Item = Id>) -> Id {
+        terms.into_iter().reduce(|sum, term| self.g.add(sum, term)).unwrap_or(self.g.constant(0.0))
     }
 }

@@ -2,6 +2,7 @@
 
 use num_traits::{Signed, ToPrimitive};
 
+use super::columns::Column;
 use super::terms::interest;
 use crate::base::error::{Error, Result};
 use crate::base::money::{self, Amount, Currency, Fraction, whole};
@@ -11,6 +12,8 @@ use crate::formats::prices::Bars;
 use crate::sim::kernel::Table;
 
 pub const MOST_PRICE: f64 = 1e13;
+/// Into which a lot can divide a unit.
+const MOST_PARTS: u64 = 10u64.pow(12);
 /// What an asset is called if nothing else names it.
 const USUAL_NAME: &str = "asset";
 /// A rule has these keys, and every strategy these parameters.
@@ -22,7 +25,11 @@ const MODEL_KEYS: &[&str] =
 pub struct Asset {
     pub name: String,
     pub lot: Lot,
+    /// Whether the scenario sets the lot. If not, it follows from the prices.
+    pub is_lot_chosen: bool,
     pub prices: Prices,
+    /// What each bar pays on a unit that was held at the close before it.
+    pub dividends: Option<Table>,
     /// The volume and the file's other columns of numbers.
     pub columns: Vec<Column>,
     pub file: Option<File>,
@@ -53,44 +60,27 @@ pub enum Prices {
     },
 }
 
-/// A number for each bar.
-pub struct Column {
-    pub name: String,
-    pub values: Table,
-    /// Whether it moves with the prices when the bars are resampled.
-    pub is_index: bool,
-    /// A power of ten over which all its values are whole, if there is one of a useful size.
-    pub denominator: Option<u64>,
-}
-
-impl Column {
-    pub fn new(name: &str, values: Vec<f64>) -> Self {
-        let denominator = denominator(&values);
-        Self { name: name.to_owned(), values: Table::new(values), is_index: false, denominator }
-    }
-}
-
-/// Resampled prices are rounded to it as well, so it gives even the smallest value seven digits.
-fn denominator(values: &[f64]) -> Option<u64> {
-    let sizes = || values.iter().map(|value| value.abs()).filter(|size| *size > 0.0);
-    let (least, most) = (sizes().fold(f64::MAX, f64::min), sizes().fold(0.0, f64::max));
-    let is_whole = |below: f64| sizes().all(|size| (size * below).round() / below == size);
-    let powers = (2..=10).map(|digits| 10u64.pow(digits));
-    let mut useful = powers.filter(|&it| least * it as f64 >= 1e6 && most * it as f64 <= 1e12);
-    useful.find(|&below| is_whole(below as f64))
-}
-
 impl Lot {
     fn read(node: &Node) -> Result<Self> {
         let lot = node.number()?;
         let part =
-            |part: &num_bigint::BigInt| part.to_u64().filter(|it| (1..=10u64.pow(12)).contains(it));
+            |part: &num_bigint::BigInt| part.to_u64().filter(|it| (1..=MOST_PARTS).contains(it));
         part(lot.numer()).zip(part(lot.denom())).map(|(units, per)| Self { units, per }).ok_or_else(
             || {
                 node.error("is out of range")
                     .help("give the smallest quantity that can be traded, such as 1, 100 or 1e-8")
             },
         )
+    }
+
+    /// The largest power of ten, up to a whole unit, that is worth less than a hundredth of a cent
+    /// at `price`. That leaves room for resampled and synthetic prices to grow.
+    fn fine(price: f64) -> Self {
+        let mut powers = (0..=12).map(|digits| 10u64.pow(digits));
+        Self {
+            units: 1,
+            per: powers.find(|&per| price / (per as f64) < 1e-4).unwrap_or(MOST_PARTS),
+        }
     }
 
     pub fn size(self) -> f64 {
@@ -120,7 +110,8 @@ pub fn has_file(asset: &Node) -> Result<bool> {
     }
 }
 
-/// Gives the one asset of `rules` its prices from `file`. It keeps its name and its lot.
+/// Gives the one asset of `rules` its prices from `file`. It keeps its name and its lot, but not what
+/// was said of another file's splits and dividends.
 pub fn use_data(rules: &mut Node, file: Node) -> Result<()> {
     let mut asset = match rules.read("assets", Node::items)? {
         None | Some([]) => usual(),
@@ -130,7 +121,8 @@ pub fn use_data(rules: &mut Node, file: Node) -> Result<()> {
             return Err(error.help("give each asset its own `file` in the scenario"));
         }
     };
-    asset.entries_mut()?.retain(|entry| !MODEL_KEYS.contains(&entry.key.as_str()));
+    let stale = [MODEL_KEYS, &["splits", "dividends"]].concat();
+    asset.entries_mut()?.retain(|entry| !stale.contains(&entry.key.as_str()));
     asset.place = file.place.clone();
     asset.insert(file)?;
     rules.insert(Node::of_list("assets", [asset]))
@@ -162,29 +154,34 @@ fn name(asset: &Node, file: Option<&File>) -> Result<String> {
 
 impl Asset {
     fn new(node: &Node, prices: Prices, file: Option<File>, keys: Vec<Node>) -> Result<Self> {
-        let lot = node.read("lot", Lot::read)?.unwrap_or(Lot { units: 1, per: 1 });
-        Ok(Self { name: name(node, file.as_ref())?, lot, prices, columns: Vec::new(), file, keys })
+        let chosen = node.read("lot", Lot::read)?;
+        let highest = match &prices {
+            Prices::Recorded { close, .. } => close.values.range.high,
+            Prices::Lognormal { first, .. } => *first,
+        };
+        Ok(Self {
+            name: name(node, file.as_ref())?,
+            lot: chosen.unwrap_or(Lot::fine(highest)),
+            is_lot_chosen: chosen.is_some(),
+            prices,
+            dividends: None,
+            columns: Vec::new(),
+            file,
+            keys,
+        })
     }
 
-    /// `select` keeps the rows that all the assets have.
-    pub fn recorded(
-        node: &Node,
-        bars: Bars,
-        select: impl Fn(Vec<f64>) -> Vec<f64>,
-    ) -> Result<Self> {
-        let column = |name: &str, values| Column::new(name, select(values));
+    pub fn recorded(node: &Node, bars: Bars, columns: Vec<Column>) -> Result<Self> {
         let prices = Prices::Recorded {
-            close: column("close", bars.close),
-            open: bars.open.map(|values| column("open", values)),
-            high: bars.high.map(|values| column("high", values)),
-            low: bars.low.map(|values| column("low", values)),
+            close: Column::of_prices("close", bars.close),
+            open: bars.open.map(|values| Column::of_prices("open", values)),
+            high: bars.high.map(|values| Column::of_prices("high", values)),
+            low: bars.low.map(|values| Column::of_prices("low", values)),
         };
         let given = Bars::KEYS[1..].iter().filter_map(|key| node.get(key)).cloned();
         let keys = [Node::of_text("file", &bars.file.name())].into_iter().chain(given).collect();
-        let others =
-            bars.volume.map(|values| ("volume".into(), values)).into_iter().chain(bars.others);
-        let columns = others.map(|(name, values)| column(&name, values)).collect();
-        Ok(Self { columns, ..Self::new(node, prices, Some(bars.file), keys)? })
+        let dividends = bars.dividends.map(Table::new);
+        Ok(Self { columns, dividends, ..Self::new(node, prices, Some(bars.file), keys)? })
     }
 
     pub fn synthetic(node: &Node, bars_a_year: f64) -> Result<Self> {
@@ -221,29 +218,28 @@ impl Asset {
         matches!(self.prices, Prices::Lognormal { volatility, .. } if volatility > 0.0)
     }
 
-    /// A warning if one lot takes so much of the `start` that much of it must stay in cash. `place`
-    /// counts the assets from 1.
-    pub fn coarse_lot(&self, place: usize, bar: usize, start: i64) -> Option<String> {
+    /// A warning if a lot that the scenario sets is more than the `start` can buy.
+    pub fn coarse_lot(&self, bar: usize, start: i64) -> Option<String> {
         let price = match &self.prices {
             Prices::Recorded { close, .. } => close.values.numbers[bar],
             Prices::Lognormal { first, .. } => *first,
         };
         let cents = 100.0 * price * self.lot.size();
-        (start > 0 && cents > 0.05 * start as f64).then(|| {
+        (start > 0 && cents > start as f64).then(|| {
             let [cost, start] = [Amount::truncated(cents.round()), Amount::new(start)]
                 .map(|amount| Currency::Cents.pretty(&amount));
             format!(
-                "one lot of `{name}` costs {cost} of the {start} at the start, so up to that much \
-                 stays in cash. To trade fractions, add --set rules.assets.{place}.lot=1e-8",
+                "one lot of `{name}` costs {cost}, which the {start} at the start cannot buy. To \
+                 trade fractions, remove the key `lot`",
                 name = self.name
             )
         })
     }
 
-    pub fn resolved(&self) -> Node {
-        let (name, lot) =
-            (Node::of_text("name", &self.name), Node::of_number("lot", &self.lot.exact()));
-        Node::of_table("assets", [name].into_iter().chain(self.keys.clone()).chain([lot]))
+    pub fn resolved(&self, with_lot: bool) -> Node {
+        let lot = with_lot.then(|| Node::of_number("lot", &self.lot.exact()));
+        let name = Node::of_text("name", &self.name);
+        Node::of_table("assets", [name].into_iter().chain(self.keys.clone()).chain(lot))
     }
 }
 
@@ -260,18 +256,5 @@ fn spread(node: &Node) -> Result<Fraction> {
     match !spread.is_negative() && spread <= whole(3) {
         true => Ok(spread),
         false => Err(node.error("is out of range").help("give a share, such as \"16%\" or 0.16")),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_denominator_keeps_every_digit() {
-        assert_eq!(denominator(&[100.34, 806.19, f64::NAN]), Some(10_000));
-        assert_eq!(denominator(&[1.07219, 1.2345678]), Some(10_000_000));
-        assert_eq!(denominator(&[1.0 / 3.0, 2.0]), None);
-        assert_eq!(denominator(&[1e-10, 2e-10]), None);
     }
 }

@@ -116,7 +116,11 @@ impl Calendar {
     }
 
     pub fn bars_a_year(&self, first: usize) -> f64 {
-        if self.known.len() > 1 { pace(&self.known[first..]) } else { self.later.in_a_year() }
+        match self.known.len() {
+            1 => self.later.in_a_year(),
+            _ if self.is_intraday => intraday_pace(&self.known[first..]),
+            _ => pace(&self.known[first..]),
+        }
     }
 
     /// Dates end with the year 9999.
@@ -166,6 +170,21 @@ fn years_between(earlier: Moment, later: Moment) -> f64 {
 /// Bars a year.
 fn pace(dates: &[Moment]) -> f64 {
     (dates.len() - 1) as f64 / years_between(dates[0], dates[dates.len() - 1])
+}
+
+/// Bars a year where a day has several: the bars of a usual day, times a market's trading days. The
+/// clock would count the nights and weekends of a long file, but not those of a short one.
+fn intraday_pace(dates: &[Moment]) -> f64 {
+    const TRADING_DAYS: f64 = 252.0;
+    let days = dates.chunk_by(|one, next| one.civil.date() == next.civil.date());
+    let mut bars = Vec::from_iter(days.map(<[Moment]>::len));
+    bars.sort_unstable();
+    // Currencies open on Sunday evening, and in the east they close on Saturday morning. Only a market
+    // that never closes trades on a Saturday afternoon.
+    let never_closes = dates.iter().any(|Moment { civil, .. }| {
+        civil.weekday() == jiff::civil::Weekday::Saturday && civil.hour() >= 12
+    });
+    bars[bars.len() / 2] as f64 * if never_closes { 365.25 } else { TRADING_DAYS }
 }
 
 #[cfg(test)]

@@ -1,13 +1,14 @@
-//! The day of `portfolio`, as a graph: orders, stops, interest, the flow, and then the worth.
+//! The day of `portfolio`, as a graph: orders, dividends, stops, interest, the flow, and then the
+//! worth.
 
 use std::sync::Arc;
 
 use super::account::{AMOUNTS, Account, Turnover};
-use super::fields::{self, Scope, Standing};
+use super::fields::{Scope, Standing};
 use super::market::{Market, Series, Time, known};
 use super::record::Record;
 use super::terms::Fill;
-use super::{Portfolio, figures, flows, orders, stops};
+use super::{Portfolio, figures, flows, orders, stops, timing};
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::money::CEILING_CENTS;
@@ -16,8 +17,8 @@ use crate::sim::kernel::{Builder, Range};
 
 const CEILING: f64 = CEILING_CENTS as f64;
 
-/// The cash changes by the sales, less the purchases and the fees, plus the interest and the flow.
-/// The worth is the cash and the values.
+/// The cash changes by the sales, less the purchases and the fees, plus the interest, the flow and
+/// any dividends. The worth is the cash and the values.
 pub fn columns(record: &Record) -> Vec<TraceColumn> {
     let mut columns = vec![
         TraceColumn::money("purchases", Role::Cost),
@@ -27,6 +28,7 @@ pub fn columns(record: &Record) -> Vec<TraceColumn> {
         TraceColumn::money("flow", Role::Flow),
         TraceColumn::money("staked", Role::Stake),
     ];
+    columns.extend(record.has_dividends().then(|| TraceColumn::money("dividends", Role::Flow)));
     for asset in &record.assets {
         let parts = [("units", Kind::Number), ("close", Kind::Number), ("value", Kind::Money)];
         let column =
@@ -55,29 +57,42 @@ pub fn graph(game: &Portfolio, day_limit: u32) -> Result<GameGraph> {
     let [seen, closes] = &[Time::Seen, Time::Next].map(|time| prices(|it| it.close, time));
     let worth = g.state(terms.start as f64, Range::whole(-CEILING, CEILING));
     let [last_flow, break_even] = [0.0, terms.start as f64].map(|first| g.state(first, AMOUNTS));
-    let meanings =
-        &Vec::from_iter(fields::all(&game.record).into_iter().map(|(_, meaning)| meaning));
+    let paid = Vec::from_iter(morning.assets().map(|_| g.state(0.0, AMOUNTS)));
+    let last_dividends = &Vec::from_iter(paid.iter().map(|state| state.value));
+    let meanings = &game.meanings[..];
     let early = &Standing {
         time: Time::Seen,
         market,
         account: morning,
         closes: seen,
         worth: worth.value,
+        allowances: morning.allowances(seen),
         last_flow: last_flow.value,
+        last_dividends,
     };
 
     let mut account = morning.clone();
-    let corrected = match terms.fill {
-        Fill::Close => orders::fill(&mut account, seen, market.bar.at(Time::Seen)),
+    let opens = &prices(|it| it.open, Time::Next);
+    // A dividend goes to whoever held the asset at the close before its bar.
+    let (fill_prices, corrected, dividends) = match terms.fill {
+        Fill::Close => {
+            let corrected = orders::fill(&mut account, seen, market.bar.at(Time::Seen));
+            (seen, corrected, None)
+        }
         Fill::NextOpen => {
-            orders::fill(&mut account, &prices(|it| it.open, Time::Next), market.bar.at(Time::Next))
+            let dividends = flows::dividends(&mut account, market);
+            (opens, orders::fill(&mut account, opens, market.bar.at(Time::Next)), Some(dividends))
         }
     };
+    let filled = account.clone();
+    let dividends = dividends.unwrap_or_else(|| flows::dividends(&mut account, market));
     let had_position = account.has_position();
     stops::play(&mut account, &morning.positions, market);
     let interest = flows::interest(&mut account, market, closes);
-    let was_at_risk = g.or(had_position, morning.has_position());
-    let mut is_ruined = g.and(was_at_risk, g.at_most(account.worth(closes), 0.0));
+    // An account that withdrawals have emptied may still hold less than a cent. That is no loss.
+    let has_lost_all =
+        g.at_most(account.worth(closes), g.select(g.less(0.0, worth.value), 0.0, -1.0));
+    let mut is_ruined = g.and(g.or(had_position, morning.has_position()), has_lost_all);
     let (mut flow, mut faults) = (g.constant(0.0), Vec::new());
     if let Some(expression) = &terms.flow {
         let late = Standing {
@@ -85,27 +100,29 @@ pub fn graph(game: &Portfolio, day_limit: u32) -> Result<GameGraph> {
             account: &account,
             closes,
             worth: account.worth(closes),
+            allowances: account.allowances(closes),
             ..*early
         };
         let early = Scope { standing: early, meanings, morning: None };
         let names = Scope { standing: &late, meanings, morning: Some(&early) };
-        let (asked, fault) = flows::asked(g, expression, &names)?;
-        let (moved, fell_short) =
-            flows::pay(&mut account, g.select(is_ruined, 0.0, asked), market, closes);
-        let is_broke = g.and(account.has_position(), g.at_most(account.worth(closes), 0.0));
-        (flow, faults, is_ruined) =
-            (moved, vec![fault], g.or(is_ruined, g.or(fell_short, is_broke)));
+        let mut asked = flows::asked(g, expression, &names)?;
+        asked.cents = g.select(is_ruined, 0.0, asked.cents);
+        let (moved, fell_short) = flows::pay(&mut account, &asked, market, closes);
+        (flow, faults, is_ruined) = (moved, vec![asked.fault], g.or(is_ruined, fell_short));
     }
     let evening = flows::within_ceiling(g, account.worth(closes));
     account.keep();
     g.set(worth, evening);
     g.set(last_flow, flow);
+    paid.iter().zip(&dividends).for_each(|(&state, &next)| g.set(state, next));
     g.set(break_even, g.add(break_even.value, flow));
 
     let Turnover { purchases, sales, fees, staked } = account.turnover;
     let staked = g.assume(g.min(staked, CEILING), 0.0, CEILING);
     let mut trace =
         Vec::from([purchases, sales, fees, interest, flow, staked].map(|it| g.kept(0.0, it)));
+    let total_dividend = morning.sum(last_dividends.iter().copied());
+    trace.extend(game.record.has_dividends().then_some(total_dividend));
     for (asset, quotes) in market.quotes.iter().enumerate() {
         let lots = morning.positions[asset].lots;
         trace.extend([
@@ -116,6 +133,14 @@ pub fn graph(game: &Portfolio, day_limit: u32) -> Result<GameGraph> {
     }
     trace.push(market.span[1]);
     let day = figures::Day { before: worth.value, after: g.subtract(evening, flow), had_position };
+    let mut figures = figures::values(morning, market, &day);
+    if game.rows.tests_timing {
+        let new_money = g.add(g.max(last_flow.value, 0.0), g.max(total_dividend, 0.0));
+        let (has_money, evening) = (g.less(0.0, worth.value), &account);
+        let day =
+            timing::Day { morning, filled: &filled, evening, fill_prices, new_money, has_money };
+        figures.extend(timing::values(&day, market));
+    }
     let record = game.record.clone();
     Ok(GameGraph {
         cash: morning.cash,
@@ -130,7 +155,7 @@ pub fn graph(game: &Portfolio, day_limit: u32) -> Result<GameGraph> {
         trace,
         trades: account.trades.iter().map(|trade| trade.map(|it| g.kept(0.0, it))).collect(),
         text: Arc::new(move |bar| record.calendar.date(bar as usize)),
-        figures: figures::values(morning, market, &day),
+        figures,
         break_even: terms.flow.as_ref().map(|_| break_even.value),
         faults,
         graph: g.take(),

@@ -104,6 +104,9 @@ impl Investor {
         if amount.is_negative() && !matches!(order, Order::Weight) {
             return Err("Only a weight can be negative.".into());
         }
+        if amount.is_negative() && !self.game.terms.is_short_chosen {
+            return Err("A negative weight is a short position, which needs rules.short.".into());
+        }
         Ok(ChosenAction { action: order.action(asset), amount, choice: 0 })
     }
 

@@ -1,7 +1,10 @@
 //! What a rule and the `flow` can read.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::account::Account;
-use super::asset::{Asset, Column, Prices};
+use super::asset::{Asset, Prices};
+use super::columns::Column;
 use super::market::{Market, Time};
 use super::record::Record;
 use crate::base::error::Result;
@@ -19,6 +22,7 @@ pub enum Meaning {
     /// NaN, which as a weight or a stop changes nothing.
     Unchanged,
     LastFlow,
+    TotalDividend,
     Year,
     Month,
     Weekday,
@@ -39,6 +43,8 @@ pub enum Part {
     EntryPrice,
     StopLoss,
     TakeProfit,
+    Lot,
+    LastDividend,
     Column(usize),
 }
 
@@ -58,17 +64,17 @@ type Entry<'a, T> = (&'a str, Kind, Option<u64>, T);
 /// The game's own fields, in the order of their columns.
 pub fn all(record: &Record) -> Vec<(Field, Meaning)> {
     let mut fields: Vec<(Field, Meaning)> = Vec::new();
-    let mut taken = rustc_hash::FxHashSet::from_iter(COMMON.map(String::from));
+    let mut taken = FxHashSet::from_iter(COMMON.map(String::from));
     let mut add = |(name, kind, denominator, meaning): Entry<Meaning>| {
         if taken.insert(name.to_owned()) {
             let field = Field::new(name, kind, Reading::Column(OWN_COLUMNS + fields.len()));
-            // A rule file for `stock` may have a `high` or a `month` of its own.
-            fields.push((Field { is_reserved: false, denominator, ..field }, meaning));
+            fields.push((Field { denominator, ..field }, meaning));
         }
     };
     add(("assets", Kind::Count, None, Meaning::Assets));
     add(("unchanged", Kind::Number, None, Meaning::Unchanged));
     add(("last_flow", Kind::Money, None, Meaning::LastFlow));
+    add(("total_dividend", Kind::Money, None, Meaning::TotalDividend));
     let dates = [
         ("year", Meaning::Year),
         ("month", Meaning::Month),
@@ -77,11 +83,12 @@ pub fn all(record: &Record) -> Vec<(Field, Meaning)> {
         ("new_year", Meaning::NewYear),
     ];
     dates.into_iter().for_each(|(name, meaning)| add((name, Kind::Count, None, meaning)));
+    let in_several_files = in_several_files(record);
     for (index, asset) in record.assets.iter().enumerate() {
         for (name, kind, denominator, part) in parts(asset) {
             let meaning = Meaning::OfAsset(index, part);
             add((&record.qualified(asset, name), kind, denominator, meaning));
-            if matches!(part, Part::Column(_)) && is_in_one_file(record, name) {
+            if matches!(part, Part::Column(_)) && !in_several_files.contains(name) {
                 add((name, kind, denominator, meaning));
             }
         }
@@ -92,9 +99,9 @@ pub fn all(record: &Record) -> Vec<(Field, Meaning)> {
 /// A warning for each column of a file that no rule can read, because the game has a field of that name.
 pub fn hidden(record: &Record) -> Vec<String> {
     let is_column = |it: &(Field, Meaning)| matches!(it.1, Meaning::OfAsset(_, Part::Column(_)));
-    let read = Vec::from_iter(all(record).into_iter().filter(is_column).map(|it| it.0.name));
+    let read = FxHashSet::from_iter(all(record).into_iter().filter(is_column).map(|it| it.0.name));
     // These mean in a file what they do in the game.
-    let alike = ["close", "price", "open", "high", "low", "year", "month"];
+    let alike = ["close", "price", "open", "high", "low", "year", "month", "day", "weekday"];
     let mut warnings = Vec::new();
     for asset in &record.assets {
         let names = asset.columns.iter().map(|column| &*column.name);
@@ -111,18 +118,18 @@ pub fn hidden(record: &Record) -> Vec<String> {
     warnings
 }
 
-/// The names of the columns that stay where they are when the bars are resampled.
-pub fn in_place(record: &Record) -> Vec<String> {
-    let stays = |(_, meaning): &(Field, Meaning)| matches!(*meaning, Meaning::OfAsset(asset, Part::Column(at)) if !record.assets[asset].columns[at].is_index);
-    all(record).into_iter().filter(stays).map(|(field, _)| field.name).collect()
-}
-
-/// Whether a column needs no asset's name, since there is no doubt which is meant.
-fn is_in_one_file(record: &Record, name: &str) -> bool {
-    let having =
-        record.assets.iter().filter(|asset| asset.columns.iter().any(|it| it.name == name));
-    let paths = Vec::from_iter(having.filter_map(|asset| Some(&asset.file.as_ref()?.path)));
-    paths.iter().all(|path| *path == paths[0])
+/// The columns that need their asset's name, since there is a doubt which is meant.
+fn in_several_files(record: &Record) -> FxHashSet<&str> {
+    let (mut first_file, mut several) = (FxHashMap::default(), FxHashSet::default());
+    for asset in &record.assets {
+        let path = asset.file.as_ref().map(|file| &file.path);
+        for Column { name, .. } in &asset.columns {
+            if *first_file.entry(name).or_insert(path) != path {
+                several.insert(name.as_str());
+            }
+        }
+    }
+    several
 }
 
 fn parts(asset: &Asset) -> Vec<Entry<'_, Part>> {
@@ -152,6 +159,8 @@ fn parts(asset: &Asset) -> Vec<Entry<'_, Part>> {
         ("entry_price", number, None, Part::EntryPrice),
         ("stop_loss", number, None, Part::StopLoss),
         ("take_profit", number, None, Part::TakeProfit),
+        ("lot", quantity, per, Part::Lot),
+        ("last_dividend", Kind::Money, None, Part::LastDividend),
     ];
     let columns = asset.columns.iter().enumerate();
     parts.extend(
@@ -168,7 +177,11 @@ pub struct Standing<'a> {
     /// The closes at that time.
     pub closes: &'a [Id],
     pub worth: Id,
+    /// Those of the account's positions at the `closes`.
+    pub allowances: Id,
     pub last_flow: Id,
+    /// One for each asset.
+    pub last_dividends: &'a [Id],
 }
 
 impl Standing<'_> {
@@ -183,6 +196,7 @@ impl Standing<'_> {
             Meaning::Assets => g.constant(self.closes.len() as f64),
             Meaning::Unchanged => g.constant(f64::NAN),
             Meaning::LastFlow => self.last_flow,
+            Meaning::TotalDividend => self.account.sum(self.last_dividends.iter().copied()),
             Meaning::Year => date(0),
             Meaning::Month => g.add(g.remainder(date(1), 12.0), 1.0),
             Meaning::Weekday => date(2),
@@ -207,7 +221,7 @@ impl Standing<'_> {
                 g.subtract(close, g.select(g.equal(earlier, earlier), earlier, close))
             }
             Part::Units => account.units(asset, position.lots),
-            Part::Affordable => account.affordable(asset, self.closes),
+            Part::Affordable => account.affordable(asset, self.closes[asset], self.allowances),
             Part::Weight => {
                 let value = account.value_of(asset, position.lots, self.closes[asset]);
                 g.select(g.unequal(position.lots, 0.0), g.divide(value, worth), 0.0)
@@ -215,6 +229,8 @@ impl Standing<'_> {
             Part::EntryPrice => position.entry_price,
             Part::StopLoss => position.stop_loss,
             Part::TakeProfit => position.take_profit,
+            Part::Lot => account.units(asset, g.constant(1.0)),
+            Part::LastDividend => self.last_dividends[asset],
             Part::Column(column) => quotes.columns[column].at(time),
         }
     }
@@ -252,7 +268,10 @@ impl Names for Scope<'_> {
                 None => value,
             }
         };
-        Ok(game.schema.field(name).map(|field| field.number(g, game.schema.currency, 0, column)))
+        game.schema
+            .field(name)
+            .map(|field| field.number(g, game.schema.currency, 0, column))
+            .transpose()
     }
 
     fn known(&self) -> Vec<String> {

@@ -31,7 +31,7 @@ pub struct Day {
 }
 
 /// A state that `next` takes from day to day.
-fn running(g: &Builder, initial: f64, bounds: Range, next: impl FnOnce(Id) -> Id) -> (Id, Id) {
+pub fn running(g: &Builder, initial: f64, bounds: Range, next: impl FnOnce(Id) -> Id) -> (Id, Id) {
     let state = g.state(initial, bounds);
     let next = next(state.value);
     g.set(state, next);
@@ -42,9 +42,12 @@ fn running(g: &Builder, initial: f64, bounds: Range, next: impl FnOnce(Id) -> Id
 pub fn values(morning: &Account, market: &Market, day: &Day) -> Vec<Id> {
     let (g, terms) = (morning.g, morning.terms);
     let sum = |term| running(g, 0.0, Range::ANY, |sum| g.add(sum, term)).0;
-    // An empty account neither gains nor loses.
-    let factor = g.select(g.less(0.0, day.before), g.divide(day.after, day.before), 1.0);
+    // Only a flow can leave an account empty while its run goes on. Such days do not count.
+    let has_money = g.less(0.0, day.before);
+    let is_empty = if terms.flow.is_some() { g.not(has_money) } else { g.mask(false) };
+    let factor = g.select(has_money, g.divide(day.after, day.before), 1.0);
     let excess = g.subtract(factor, g.add(market.interest(terms.cash_rate), 1.0));
+    let excess = g.select(is_empty, 0.0, excess);
     let loss = g.min(excess, 0.0);
     let [total, squares, loss_squares] =
         [excess, g.multiply(excess, excess), g.multiply(loss, loss)].map(sum);
@@ -53,25 +56,36 @@ pub fn values(morning: &Account, market: &Market, day: &Day) -> Vec<Id> {
     let (_, peak) = running(g, 1.0, Range::ANY, |peak| g.max(peak, next_growth));
     let (trough, _) =
         running(g, 1.0, Range::ANY, |least| g.min(least, g.divide(next_growth, peak)));
-    let (exposed, _) = running(g, 0.0, COUNTS, |days| g.add(days, g.flag(day.had_position)));
+    let count = |days: Mask| running(g, 0.0, COUNTS, |count| g.add(count, g.flag(days))).0;
+    let exposed = count(g.and(day.had_position, g.not(is_empty)));
 
-    let (days, root) = (Given::Days.value(g), |square| g.apply(Op::Sqrt, &[square]));
-    let yearly = |of_a_bar| g.multiply(of_a_bar, morning.game.record.bars_a_year.sqrt());
+    let record = &morning.game.record;
+    let days = g.subtract(Given::Days.value(g), count(is_empty));
+    let years = match record.calendar.is_intraday {
+        true => g.divide(days, record.bars_a_year),
+        false => {
+            let empty_years = sum(g.select(is_empty, market.years_of_today(), 0.0));
+            g.subtract(market.years(market.span), empty_years)
+        }
+    };
+    let root = |square| g.apply(Op::Sqrt, &[square]);
+    let yearly = |of_a_bar| g.multiply(of_a_bar, record.bars_a_year.sqrt());
     let mean = g.divide(total, days);
     let spread = root(
         g.divide(g.max(g.subtract(squares, g.multiply(total, mean)), 0.0), g.subtract(days, 1.0)),
     );
     // The returns of cash differ from its rate only by the rounding of cents.
     let per_risk = |risk| g.select(g.less(0.0, exposed), yearly(g.divide(mean, risk)), f64::NAN);
-    let RoundTrips { count, wins, won, lost } = morning.trips;
+    let yearly_growth = g.apply(Op::Pow, &[growth, g.divide(1.0, years)]);
+    let RoundTrips { count: trades, wins, won, lost } = morning.trips;
     vec![
-        g.subtract(g.apply(Op::Pow, &[growth, g.divide(1.0, market.years(market.span))]), 1.0),
+        g.select(g.less(0.0, days), g.subtract(yearly_growth, 1.0), f64::NAN),
         yearly(spread),
         per_risk(spread),
         per_risk(root(g.divide(loss_squares, days))),
         g.subtract(1.0, trough),
-        count,
-        g.divide(wins, count),
+        trades,
+        g.divide(wins, trades),
         g.divide(won, lost),
         g.divide(exposed, days),
     ]

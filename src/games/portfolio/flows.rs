@@ -1,5 +1,4 @@
-//! The money that comes and goes at the end of a bar without an order: interest, deposits and
-//! withdrawals.
+//! The money that comes and goes without an order: dividends, interest, deposits and withdrawals.
 
 use std::sync::Arc;
 
@@ -12,6 +11,19 @@ use crate::formats::expr::Expr;
 use crate::sim::formula::{Lowering, Names};
 use crate::sim::game::{Fault, Reason};
 use crate::sim::kernel::{Builder, Id, Mask, Range};
+
+/// Pays the next bar's dividend on each position, or charges it to a short one, and gives them.
+pub fn dividends(account: &mut Account, market: &Market) -> Vec<Id> {
+    let g = account.g;
+    let mut pay = |asset: usize| {
+        let Some(per_unit) = market.quotes[asset].dividend else { return g.constant(0.0) };
+        let paid = account.value_of(asset, account.positions[asset].lots, per_unit);
+        account.cash = g.add(account.cash, paid);
+        account.positions[asset].gain = g.add(account.positions[asset].gain, paid);
+        paid
+    };
+    (0..market.quotes.len()).map(&mut pay).collect()
+}
 
 /// Pays or charges the next bar's interest, and gives it. Parts of a cent are carried forward, or a
 /// small account would never earn any.
@@ -40,9 +52,19 @@ pub fn within_ceiling(g: &Builder, cents: Id) -> Id {
     g.max(g.min(cents, CEILING_CENTS as f64), -CEILING_CENTS as f64)
 }
 
-/// The cents that `flow` asks for, and the fault of its not being a number.
-pub fn asked(g: &Builder, (node, flow): &(Node, Expr), names: &dyn Names) -> Result<(Id, Fault)> {
-    let cents = Lowering::new(g).expr(flow, names)?.to_units(g, 100);
+/// What `flow` asks for on one day.
+pub struct Asked {
+    /// Whole cents, negative for a withdrawal.
+    pub cents: Id,
+    /// The part of a cent by which rounding has lowered that.
+    pub rounding: Id,
+    /// Its not being a number.
+    pub fault: Fault,
+}
+
+pub fn asked(g: &Builder, (node, flow): &(Node, Expr), names: &dyn Names) -> Result<Asked> {
+    let dollars = Lowering::new(g).expr(flow, names)?;
+    let cents = dollars.to_units(g, 100);
     if g.graph().randoms > 0 {
         return Err(node.error("cannot call random()").help("only a strategy has luck of its own"));
     }
@@ -51,16 +73,21 @@ pub fn asked(g: &Builder, (node, flow): &(Node, Expr), names: &dyn Names) -> Res
         let what = if cents.is_nan() { "not a number" } else { "infinite" };
         Error::failure(format!("`flow` is {what} on day {day} of run {run}")).at(&place).help(
             "a window is NaN until it is full, and a column where its cell is empty or its file \
-             has ended. To resample a column with the prices, list it in `indexes`",
+             has ended: end the dates before that with `to`, or give a value with if(…)",
         )
     };
     let when = g.not(g.at_most(g.abs(cents), f64::MAX));
-    Ok((within_ceiling(g, cents), Fault { when, value: cents, error: Arc::new(error) }))
+    Ok(Asked {
+        cents: within_ceiling(g, cents),
+        rounding: g.max(g.min(g.subtract(g.multiply(dollars.float, 100.0), cents), 0.5), -0.5),
+        fault: Fault { when, value: cents, error: Arc::new(error) },
+    })
 }
 
-/// Makes the deposit or the withdrawal `asked`. Gives what was moved, and whether that fell short.
-pub fn pay(account: &mut Account, asked: Id, market: &Market, closes: &[Id]) -> (Id, Mask) {
-    let g = account.g;
+/// Makes the deposit or the withdrawal. Gives what was moved, and whether that fell short by more
+/// than rounding has taken so far: twelve withdrawals of a twelfth are no ruin.
+pub fn pay(account: &mut Account, flow: &Asked, market: &Market, closes: &[Id]) -> (Id, Mask) {
+    let (g, asked) = (account.g, flow.cents);
     if g.range(asked).low >= 0.0 {
         account.cash = g.add(account.cash, asked);
         return (asked, g.mask(false));
@@ -83,10 +110,14 @@ pub fn pay(account: &mut Account, asked: Id, market: &Market, closes: &[Id]) -> 
         |asset: usize| g.select(is_enough, in_proportion[asset], account.positions[asset].lots);
     let lots = Vec::from_iter(account.assets().map(lots));
     sell(account, &lots);
-    let falls_short = g.and(g.not(is_enough), g.less(account.cash, wanted));
-    let moved = g.select(falls_short, g.negate(g.max(account.cash, 0.0)), asked);
+    let is_cut = g.and(g.not(is_enough), g.less(account.cash, wanted));
+    let moved = g.select(is_cut, g.negate(g.max(account.cash, 0.0)), asked);
     account.cash = g.add(account.cash, moved);
-    (moved, falls_short)
+    // What the roundings have taken, less what has gone unpaid.
+    let excess = g.state(0.0, Range::ANY);
+    let next = g.add(g.add(excess.value, flow.rounding), g.subtract(asked, moved));
+    g.set(excess, next);
+    (moved, g.and(is_cut, g.or(g.less(next, -1e-3), g.less(account.cash, 0.0))))
 }
 
 /// The fewest lots of each long position that raise its share of `lacking`, after costs.

@@ -12,19 +12,16 @@ use crate::formats::prices::Bars;
 pub struct Joined {
     /// For each file, whether each of its rows is among them.
     pub kept: Vec<Vec<bool>>,
-    pub count: usize,
-    /// How many of them are before `from`.
-    pub first: usize,
     pub warnings: Vec<String>,
 }
 
-/// Each file comes with its asset's table.
-pub fn join(files: &[(&Node, Bars)]) -> Result<Joined> {
-    let leader = &files[0].1;
+/// `tables` has the table of each file's asset.
+pub fn join(tables: &[&Node], files: &[Bars]) -> Result<Joined> {
+    let leader = &files[0];
     let refuse = |node: &Node, problem: String| {
         Error::input(problem).at(&node.get("file").unwrap_or(node).place)
     };
-    for (node, bars) in &files[1..] {
+    for (node, bars) in tables.iter().zip(files).skip(1) {
         let [one, other] = [bars, leader].map(|bars| bars.file.name());
         let is_undated = bars.dates.is_empty() || leader.dates.is_empty();
         if is_undated && (bars.file.path != leader.file.path || bars.lines != leader.lines) {
@@ -39,31 +36,30 @@ pub fn join(files: &[(&Node, Bars)]) -> Result<Joined> {
             .help("export both with bars of the same length"));
         }
     }
-    let mut kept = Vec::from_iter(files.iter().map(|(_, bars)| vec![true; bars.close.len()]));
+    let mut kept = Vec::from_iter(files.iter().map(|bars| vec![true; bars.close.len()]));
     if files.len() > 1 && !leader.dates.is_empty() {
         let mut common = Vec::from_iter(times(leader));
-        for (_, bars) in &files[1..] {
+        for bars in &files[1..] {
             let own = rustc_hash::FxHashSet::from_iter(times(bars));
             common.retain(|time| own.contains(time));
         }
         let common = rustc_hash::FxHashSet::from_iter(common);
-        let is_common =
-            |(_, bars): &(_, Bars)| times(bars).map(|it| common.contains(&it)).collect();
+        let is_common = |bars: &Bars| times(bars).map(|it| common.contains(&it)).collect();
         kept = files.iter().map(is_common).collect();
     }
     let among = |rows: &[bool]| rows.iter().filter(|&&is_kept| is_kept).count();
     let (count, first) = (among(&kept[0]), among(&kept[0][..leader.first]));
     if count - first < 2 {
-        let spans = Vec::from_iter(files.iter().map(|(_, bars)| bars.note.as_str())).join("; ");
+        let spans = Vec::from_iter(files.iter().map(|bars| bars.note.as_str())).join("; ");
         let found = text::counted((count - first) as u64, "date");
         let problem =
             format!("the files have {found} in common, and a history needs two ({spans})");
-        return Err(refuse(files[files.len() - 1].0, problem)
+        return Err(refuse(tables[tables.len() - 1], problem)
             .help("use files of the same years, whose bars are dated alike"));
     }
     let warnings =
-        files.iter().zip(&kept).filter_map(|((_, bars), kept)| left_out(bars, kept)).collect();
-    Ok(Joined { kept, count, first, warnings })
+        files.iter().zip(&kept).filter_map(|(bars, kept)| left_out(bars, kept)).collect();
+    Ok(Joined { kept, warnings })
 }
 
 /// What two files must agree on: the day, or the instant where a day has several bars.

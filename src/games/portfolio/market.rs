@@ -5,8 +5,9 @@
 //! worked out once for all runs. Resampled and synthetic bars are returns on a level of the run's own.
 
 use super::Portfolio;
-use super::asset::{Asset, Column, MOST_PRICE, Prices};
+use super::asset::{Asset, MOST_PRICE, Prices};
 use super::calendar::Tables;
+use super::columns::{Column, Motion};
 use crate::base::lanes::LANES;
 use crate::base::lanes::maths::exp;
 use crate::base::luck::Key;
@@ -48,6 +49,8 @@ pub struct Quotes {
     pub earlier: Id,
     /// Of the states: the close on which the last day ended.
     pub last: Id,
+    /// What the next bar pays on each unit, if the asset has dividends.
+    pub dividend: Option<Id>,
     /// One for each of the asset's columns.
     pub columns: Vec<Series>,
 }
@@ -56,6 +59,8 @@ pub struct Market<'a> {
     g: &'a Builder,
     rows: Rows,
     calendar: Tables,
+    /// Whether a column whose motion nobody has given stays with its date. If not, it is NaN.
+    fixes_unknown: bool,
     /// The number of the bar in the calendar.
     pub bar: Series,
     /// Of the states: the first bar, and the one on which the last day ended.
@@ -76,6 +81,7 @@ impl<'a> Market<'a> {
             g,
             rows,
             calendar: game.record.calendar.tables(rows.first as usize + day_limit as usize + 1),
+            fixes_unknown: !rows.order.resamples() || game.is_as_written || rows.tests_timing,
             bar: Series([seen, g.add(seen, 1.0)]),
             span: [opening, g.add(opening, Given::Days.value(g))],
             quotes: Vec::new(),
@@ -90,13 +96,18 @@ impl<'a> Market<'a> {
         self.g.subtract(at(to), at(from))
     }
 
+    /// The years from the bar that was seen to the next.
+    pub fn years_of_today(&self) -> Id {
+        self.years(self.bar.0)
+    }
+
     /// What a yearly `rate` comes to from the bar that was seen to the next.
     pub fn interest(&self, rate: f64) -> Id {
         let g = self.g;
         if rate == 0.0 {
             return g.constant(0.0);
         }
-        let exponent = g.multiply(self.years(self.bar.0), libm::log1p(rate));
+        let exponent = g.multiply(self.years_of_today(), libm::log1p(rate));
         g.subtract(g.apply(crate::sim::kernel::Op::Exp, &[exponent]), 1.0)
     }
 
@@ -125,6 +136,7 @@ impl<'a> Market<'a> {
                     low: close,
                     earlier,
                     last,
+                    dividend: None,
                     columns,
                 };
             }
@@ -144,9 +156,9 @@ impl<'a> Market<'a> {
         let body = |end: fn(&Builder, Id, Id) -> Id| {
             Series::of(|time| end(g, open.at(time), closes.at(time)))
         };
-        let column = |column: &Column| match column.is_index {
-            true => self.index(&column.values).0,
-            false => self.in_place(&column.values),
+        let dividend = |dividends: &Table| match level.zip(self.ratio(dividends, &close.values)) {
+            Some((level, ratio)) => g.min(g.multiply(level, ratio), MOST_PRICE),
+            None => known(g, g.lookup(dividends, self.bar.at(Time::Next))),
         };
         Quotes {
             close: closes,
@@ -157,8 +169,31 @@ impl<'a> Market<'a> {
                 g.select(g.at_most(g.day(), 1.0), before, g.kept(0.0, level))
             }),
             last: level.unwrap_or_else(|| g.lookup(&close.values, self.span[1])),
-            columns: asset.columns.iter().map(column).collect(),
+            dividend: asset.dividends.as_ref().map(dividend),
+            columns: asset.columns.iter().map(|column| self.column(column)).collect(),
         }
+    }
+
+    fn column(&self, Column { values, motion, .. }: &Column) -> Series {
+        match motion {
+            Motion::Index => self.index(values).0,
+            Motion::Value => self.value(values),
+            Motion::Unknown(_) if !self.fixes_unknown => Series::of(|_| self.g.constant(f64::NAN)),
+            Motion::Fixed | Motion::Unknown(_) => self.in_place(values),
+        }
+    }
+
+    /// A column whose values go with their bars where the rows are resampled.
+    fn value(&self, values: &Table) -> Series {
+        let numbers = values.numbers.clone();
+        let name = format!("{:p} at the end", numbers.as_ptr());
+        let at_the_end = move |row: usize| numbers[row + 1];
+        let Some(source) = rows::resampled_values(self.rows, (&name, values.range), at_the_end)
+        else {
+            return self.in_place(values);
+        };
+        let next = self.g.input(&Input::Wide(source));
+        self.after_warm_up(self.in_place(values), [self.g.kept(self.opening(values), next), next])
     }
 
     fn in_place(&self, values: &Table) -> Series {

@@ -2,11 +2,12 @@
 //!
 //! A [`Portfolio`] is a [`Record`] of assets joined on a calendar, the rows of it that are played,
 //! and the [`Terms`] of the account. `day` makes the graph: the `market` gives the bars, `orders`,
-//! `stops` and `flows` change the `account`, and `fields` and `figures` read it.
+//! `stops` and `flows` change the `account`, and `fields`, `figures` and `timing` read it.
 
 mod account;
 mod asset;
 mod calendar;
+mod columns;
 mod day;
 mod dialogue;
 mod fields;
@@ -16,8 +17,10 @@ mod join;
 mod market;
 mod orders;
 mod record;
+mod signals;
 mod stops;
 mod terms;
+mod timing;
 mod words;
 
 use std::sync::Arc;
@@ -25,8 +28,10 @@ use std::sync::Arc;
 use super::{GameKind, rows};
 use crate::base::error::Result;
 use crate::base::money::{Amount, Currency};
-use crate::formats::document::{File, Node};
-use crate::sim::game::{Dynamics, Game, LuckCheck, Rows, Schema};
+use crate::formats::document::{File, Folder, Node};
+use crate::sim::game::{Dynamics, Field, Game, LuckCheck, OWN_COLUMNS, Rows, Schema};
+use columns::Motion;
+use fields::{Meaning, Part};
 use record::Record;
 use terms::Terms;
 
@@ -52,18 +57,29 @@ pub struct Portfolio {
     /// A row is the move from the bar of its number to the next.
     rows: Rows,
     terms: Terms,
+    /// The key `splits` of the rules, which holds for every asset.
+    splits: Option<Node>,
+    /// Whether an earlier release's folder gives the order. Those left most columns in place.
+    is_as_written: bool,
     schema: Schema,
+    /// One for each of the game's own columns.
+    meanings: Arc<[Meaning]>,
 }
 
 impl Portfolio {
     fn read(rules: &Node) -> Result<Self> {
-        rules.allow_keys(&[Terms::KEYS, &["assets", "data", "lose_when", "win_when"]].concat())?;
+        let keys = ["assets", "splits", "data", "lose_when", "win_when"];
+        rules.allow_keys(&[Terms::KEYS, &keys].concat())?;
         let record = Record::shared(rules)?;
         let count = record.calendar.bars() - 1 - record.first;
         let rows = rows::read(rules.get("data"), count, USUAL_BLOCK)?;
         let rows = Rows { first: record.first as u32, are_moves: true, ..rows };
         let terms = Terms::read(rules, &record)?;
-        let game = Self { schema: schema(&record, &terms), record, rows, terms };
+        let order = rules.get("data").and_then(|data| data.get("order"));
+        let is_as_written = order.is_some_and(|order| matches!(order.folder, Folder::Earlier(_)));
+        let (schema, meanings) = schema(&record, &terms, rows, is_as_written);
+        let splits = rules.get("splits").cloned();
+        let game = Self { record, rows, terms, splits, is_as_written, schema, meanings };
         if game.terms.flow.is_some() {
             day::graph(&game, 1)?;
         }
@@ -73,24 +89,69 @@ impl Portfolio {
     fn bars_in(&self, years: f64) -> u32 {
         (years * self.record.bars_a_year).round().max(1.0) as u32
     }
+
+    /// The table `rules`. As it `is_saved`, it leaves out the defaults that follow from other keys.
+    fn rules(&self, is_saved: bool) -> Node {
+        let assets = self.record.assets.iter();
+        let assets = assets.map(|asset| asset.resolved(asset.is_lot_chosen || !is_saved));
+        let order = self.rows().map(rows::resolved).unwrap_or_default();
+        let data = Node::of_table("data", [self.record.keys.clone(), order].concat());
+        let mut keys = self.terms.resolved();
+        keys.retain(|entry| !(is_saved && self.terms.is_left_open(&entry.key)));
+        keys.extend(self.splits.clone());
+        Node::of_table("rules", keys.into_iter().chain([Node::of_list("assets", assets), data]))
+    }
+
+    /// A warning for each column that an earlier release's folder leaves in place.
+    fn left_in_place(&self) -> impl Iterator<Item = String> {
+        let columns = self.record.assets.iter().flat_map(|asset| &asset.columns);
+        let columns = columns.filter(|_| self.is_as_written && self.rows.order.resamples());
+        columns.filter_map(|column| match &column.motion {
+            Motion::Unknown(question) => Some(Folder::as_written(question)),
+            _ => None,
+        })
+    }
 }
 
-fn schema(record: &Record, terms: &Terms) -> Schema {
+fn schema(
+    record: &Record,
+    terms: &Terms,
+    rows: Rows,
+    is_as_written: bool,
+) -> (Schema, Arc<[Meaning]>) {
     let (start, target) = (Amount::new(terms.start), terms.target.map(Amount::new));
-    let mut fields = Schema::common_fields(Currency::Cents, &start, target.as_ref());
-    fields.extend(fields::all(record).into_iter().map(|(field, _)| field));
-    Schema {
+    // A test of timing asks about each column for itself, through `obstacle_to_timing`.
+    let needs_motions = rows.order.resamples() && !is_as_written && !rows.tests_timing;
+    let (mut fields, mut meanings) =
+        (Schema::common_fields(Currency::Cents, &start, target.as_ref()), Vec::new());
+    for (field, meaning) in fields::all(record) {
+        let mut refusal = None;
+        if let Meaning::OfAsset(asset, Part::Column(at)) = meaning {
+            let column = &record.assets[asset].columns[at];
+            refusal = match &column.motion {
+                Motion::Unknown(question) if needs_motions => Some(question.clone()),
+                _ => None,
+            };
+            refusal = column.fault.clone().or(refusal);
+        }
+        fields.push(Field { refusal, ..field });
+        meanings.push(meaning);
+    }
+    let mut figures = figures::all();
+    figures.extend(rows.tests_timing.then(timing::figures).into_iter().flatten());
+    let schema = Schema {
         game: KIND.name.into(),
         currency: Currency::Cents,
         start,
         target,
         fields,
-        actions: orders::actions(record),
+        actions: orders::actions(record, terms),
         choices: None,
         columns: day::columns(record),
-        figures: figures::all(),
+        figures,
         assets: record.assets.iter().map(|asset| asset.name.clone()).collect(),
-    }
+    };
+    (schema, meanings.into())
 }
 
 impl Game for Portfolio {
@@ -123,7 +184,9 @@ impl Game for Portfolio {
     }
 
     fn with_rows(&self, rows: Rows) -> Option<Arc<dyn Game>> {
-        self.rows().map(|_| Arc::new(Self { rows, ..self.clone() }) as _)
+        self.rows()?;
+        let (schema, _) = schema(&self.record, &self.terms, rows, self.is_as_written);
+        Some(Arc::new(Self { rows, schema, ..self.clone() }))
     }
 
     fn date_of(&self, row: u32) -> Option<String> {
@@ -131,7 +194,18 @@ impl Game for Portfolio {
     }
 
     fn luck_check(&self) -> LuckCheck {
-        LuckCheck::Timing { in_place: fields::in_place(&self.record) }
+        LuckCheck::Timing
+    }
+
+    fn obstacle_to_timing(&self, column: usize) -> Option<String> {
+        let meaning = *self.meanings.get(column.checked_sub(OWN_COLUMNS)?)?;
+        let Meaning::OfAsset(asset, Part::Column(at)) = meaning else { return None };
+        let asset = &self.record.assets[asset];
+        signals::obstacle(&self.record, asset, &asset.columns[at], self.rows)
+    }
+
+    fn leverage(&self) -> f64 {
+        self.terms.leverage
     }
 
     fn dynamics(&self, day_limit: u32) -> Dynamics<'_> {
@@ -139,10 +213,11 @@ impl Game for Portfolio {
     }
 
     fn resolved(&self) -> Node {
-        let assets = Node::of_list("assets", self.record.assets.iter().map(|it| it.resolved()));
-        let order = self.rows().map(rows::resolved).unwrap_or_default();
-        let data = Node::of_table("data", [self.record.keys.clone(), order].concat());
-        Node::of_table("rules", self.terms.resolved().into_iter().chain([assets, data]))
+        self.rules(false)
+    }
+
+    fn saved(&self) -> Node {
+        self.rules(true)
     }
 
     fn files(&self) -> Vec<File> {
@@ -150,19 +225,13 @@ impl Game for Portfolio {
     }
 
     fn notes(&self) -> Vec<String> {
-        self.record.notes.clone()
+        self.record.notes.iter().cloned().chain([self.terms.costs()]).collect()
     }
 
     fn warnings(&self) -> Vec<String> {
-        let (opening, assets) = (self.record.first, self.record.assets.iter().zip(1..));
-        let coarse =
-            assets.filter_map(|(asset, place)| asset.coarse_lot(place, opening, self.terms.start));
-        self.record
-            .warnings
-            .iter()
-            .cloned()
-            .chain(coarse)
-            .chain(fields::hidden(&self.record))
-            .collect()
+        let Record { assets, first, warnings, .. } = &*self.record;
+        let coarse = assets.iter().filter_map(|asset| asset.coarse_lot(*first, self.terms.start));
+        let own = coarse.chain(fields::hidden(&self.record)).chain(self.left_in_place());
+        warnings.iter().cloned().chain(own).collect()
     }
 }

@@ -3,6 +3,7 @@
 use super::account::{Account, NUDGE, Occasion};
 use super::asset::Lot;
 use super::record::Record;
+use super::terms::Terms;
 use crate::sim::game::{Action, Given, Kind, Reason};
 use crate::sim::kernel::{Builder, Id, Mask, Op, Range};
 
@@ -32,14 +33,26 @@ impl Order {
     }
 }
 
-pub fn actions(record: &Record) -> Vec<Action> {
-    let any = Range::between(f64::MIN, f64::MAX).or_nan();
+pub fn actions(record: &Record, terms: &Terms) -> Vec<Action> {
+    let level = |name: &str| Action {
+        allowed: Range::between(f64::MIN, f64::MAX).or_nan(),
+        default: f64::NAN,
+        ..Action::new(name, Kind::Number)
+    };
     let action = |asset, order| {
         let name = record.qualified(asset, order);
         match order {
             "buy" | "sell" => Action::new(&name, Kind::Number),
             "invest" => Action::new(&name, Kind::Money),
-            _ => Action { allowed: any, default: f64::NAN, ..Action::new(&name, Kind::Number) },
+            "weight" if !terms.is_short_chosen => Action {
+                allowed: Range::between(0.0, f64::MAX).or_nan(),
+                if_negative: Some(
+                    "a negative weight is a short position: set rules.short=true to allow it, or \
+                     rules.short=false to hold nothing in its place",
+                ),
+                ..level(&name)
+            },
+            _ => level(&name),
         }
     };
     record.assets.iter().flat_map(|asset| Order::NAMES.map(|order| action(asset, order))).collect()
@@ -50,6 +63,8 @@ struct Wish {
     occasion: Occasion,
     /// The position that was asked for, leaving out the costs of a weight.
     lots: Id,
+    /// The same, even if the change is too petty to make.
+    asked: Id,
     /// What is left of the present position on the way there.
     kept: Id,
     has_weight: Mask,
@@ -59,63 +74,103 @@ struct Wish {
     is_beyond_limits: Mask,
 }
 
+/// What adds up to the limit, but for the errors of floats, is within it.
+const LEEWAY: f64 = 1.0 + 1e-9;
+
 /// Fills the day's orders at `prices`, and says whether one had to be changed.
 pub fn fill(account: &mut Account, prices: &[Id], bar: Id) -> Mask {
     let (g, terms) = (account.g, account.terms);
-    let worth = account.exposures(prices).into_iter().fold(account.cash, |sum, it| g.add(sum, it));
-    let worth = g.max(worth, 0.0);
-    let wish = |asset| {
-        Wish::new(account, asset, worth, account.occasion(prices[asset], bar, Reason::Order))
+    let worth =
+        g.max(account.sum([account.cash].into_iter().chain(account.exposures(prices))), 0.0);
+    let weights = weights_within_limit(account);
+    let wish = |asset: usize| {
+        let occasion = account.occasion(prices[asset], bar, Reason::Order);
+        Wish::new(account, asset, weights[asset], worth, occasion)
     };
-    let wishes = Vec::from_iter(account.assets().map(wish));
-    // Costs alone may cut weights that add up to the limit, and that is no fault of the strategy's.
-    let mut asks_too_much = g.mask(false);
-    if wishes.len() > 1 {
-        let value = |asset: usize| {
-            g.multiply(g.abs(wishes[asset].lots), account.lot_value(asset, prices[asset]))
-        };
-        let asked = account.assets().map(value).fold(g.constant(0.0), |sum, it| g.add(sum, it));
-        asks_too_much = g.less(g.multiply(worth, terms.leverage * (1.0 + 1e-9)), asked);
-    }
+    let mut wishes = Vec::from_iter(account.assets().map(wish));
     let held = Vec::from_iter(account.positions.iter().map(|position| position.lots));
     // A lone long position either shrinks or grows, so one fill does for both.
     let is_one_fill = wishes.len() == 1 && !terms.short;
-    for (asset, wish) in wishes.iter().enumerate().filter(|_| !is_one_fill) {
+    for (asset, wish) in wishes.iter_mut().enumerate().filter(|_| !is_one_fill) {
         account.fill(asset, g.subtract(wish.kept, held[asset]), wish.occasion);
-    }
-    let mut corrected = g.mask(false);
-    for (asset, wish) in wishes.iter().enumerate() {
-        let mut occasion = wish.occasion;
         if terms.short {
             // An order that turns a position round pays for one order.
-            occasion.flat_fee = g.select(g.equal(wish.kept, held[asset]), occasion.flat_fee, 0.0);
+            let has_paid = g.unequal(wish.kept, held[asset]);
+            wish.occasion.flat_fee = g.select(has_paid, 0.0, wish.occasion.flat_fee);
         }
-        let asked = wish.increase(account, asset, occasion);
-        let added = g.min(asked, account.most_lots(asset, prices, occasion));
+    }
+    let (increases, mut corrected) = increases(account, &wishes, worth, prices);
+
+    // The allowances of the assets from each one on, and of those that have been filled.
+    let mut to_come = vec![g.constant(0.0); wishes.len() + 1];
+    for asset in account.assets().rev() {
+        to_come[asset] = g.add(account.allowance(asset, prices[asset]), to_come[asset + 1]);
+    }
+    let mut filled = g.constant(0.0);
+    for (asset, wish) in wishes.iter().enumerate() {
+        let room = account.room(g.add(filled, to_come[asset]));
+        let added = g.min(increases[asset], account.most_lots(asset, room, wish.occasion));
         let change = match terms.short {
             true => g.apply(Op::CopySign, &[added, wish.lots]),
             false if is_one_fill => g.add(g.subtract(wish.kept, held[asset]), added),
             false => added,
         };
-        account.fill(asset, change, occasion);
-        let is_cut = g.unequal(account.positions[asset].lots, wish.lots);
-        let faults = [
-            wish.is_beyond_limits,
-            g.and(wish.has_units, g.or(wish.has_weight, is_cut)),
-            g.and(asks_too_much, g.less(added, asked)),
-        ];
-        corrected = faults.into_iter().fold(corrected, |any, fault| g.or(any, fault));
+        account.fill(asset, change, wish.occasion);
+        filled = g.add(filled, account.allowance(asset, prices[asset]));
+        let is_cut = g.less(added, increases[asset]);
+        let is_changed = g.and(wish.has_units, g.or(wish.has_weight, is_cut));
+        corrected = g.or(corrected, g.or(wish.is_beyond_limits, is_changed));
     }
     corrected
 }
 
+/// Each asset's weight, or NaN. Weights that add up to more than the leverage are cut in proportion.
+fn weights_within_limit(account: &Account) -> Vec<Id> {
+    let (g, leverage) = (account.g, account.terms.leverage);
+    let between = |asset: usize, most: f64| {
+        let least = if account.terms.short { -most } else { 0.0 };
+        g.max(least, g.min(most, Order::Weight.amount(g, asset)))
+    };
+    if account.positions.len() == 1 {
+        return vec![between(0, leverage)];
+    }
+    let weights = Vec::from_iter(account.assets().map(|asset| between(asset, 1e100)));
+    let size = |&weight: &Id| g.select(g.equal(weight, weight), account.size(weight), 0.0);
+    let times_over = g.divide(account.sum(weights.iter().map(size)), leverage);
+    let divisor = g.select(g.less(LEEWAY, times_over), times_over, 1.0);
+    weights.into_iter().map(|weight| g.divide(weight, divisor)).collect()
+}
+
+/// The lots that each wish adds to what it keeps, and whether they were cut. Where together they ask
+/// for more than the leverage allows, each gets its share of the room.
+fn increases(account: &Account, wishes: &[Wish], worth: Id, prices: &[Id]) -> (Vec<Id>, Mask) {
+    let g = account.g;
+    let asked =
+        Vec::from_iter(account.assets().map(|asset| wishes[asset].increase(account, asset)));
+    if wishes.len() == 1 {
+        return (asked, g.mask(false));
+    }
+    let value = |asset: usize, lots| g.multiply(lots, account.lot_value(asset, prices[asset]));
+    // Costs alone may cut weights that add up to the limit, and that is no fault of the strategy's.
+    let wished =
+        account.sum(account.assets().map(|asset| value(asset, g.abs(wishes[asset].asked))));
+    let all = account.sum(account.assets().map(|asset| value(asset, asked[asset])));
+    let limit = g.multiply(worth, account.terms.leverage * LEEWAY);
+    let is_too_much = g.and(g.less(limit, wished), g.less(0.0, all));
+    let room_per_cent = g.divide(account.room(account.allowances(prices)), g.max(all, 1e-30));
+    let within_share = |asset: usize| {
+        let share = g.multiply(value(asset, asked[asset]), room_per_cent);
+        let fitting = account.most_lots(asset, share, wishes[asset].occasion);
+        g.select(is_too_much, g.min(fitting, asked[asset]), asked[asset])
+    };
+    (account.assets().map(within_share).collect(), is_too_much)
+}
+
 impl Wish {
-    fn new(account: &Account, asset: usize, worth: Id, occasion: Occasion) -> Self {
+    fn new(account: &Account, asset: usize, weight: Id, worth: Id, occasion: Occasion) -> Self {
         let (g, terms, held) = (account.g, account.terms, account.positions[asset].lots);
         let [asked, buy, sell, invest] =
             [Order::Weight, Order::Buy, Order::Sell, Order::Invest].map(|it| it.amount(g, asset));
-        let least = if terms.short { -terms.leverage } else { 0.0 };
-        let weight = g.max(least, g.min(terms.leverage, asked));
         let has_weight = g.equal(asked, asked);
         let mut by_weight = g.floor(g.multiply(
             worth,
@@ -124,26 +179,30 @@ impl Wish {
         if terms.short {
             by_weight = g.apply(Op::CopySign, &[by_weight, weight]);
         }
+        let is_petty = is_petty(account, asset, weight, by_weight, occasion.quote);
         let cents = g.floor(g.multiply(g.min(invest, 1e50), 100.0 * NUDGE));
         let invested =
             g.select(g.less(0.0, invest), account.lots_within(asset, cents, 1.0, occasion), 0.0);
         let [buy, sell] = [buy, sell].map(|units| whole_lots(g, units, account.lot(asset)));
         let units = g.subtract(g.add(buy, invested), sell);
-        let lots = g.select(has_weight, by_weight, g.add(held, units));
+        let by_units = g.add(held, units);
+        let lots = g.select(has_weight, g.select(is_petty, held, by_weight), by_units);
+        let sells_too_much = if terms.short { g.mask(false) } else { g.less(lots, 0.0) };
         Self {
             occasion,
             lots,
+            asked: g.select(has_weight, by_weight, by_units),
             kept: g.max(g.min(lots, g.max(held, 0.0)), g.min(held, 0.0)),
             has_weight,
             budget: g.multiply(worth, g.multiply(account.size(weight), NUDGE)),
             has_units: g.unequal(units, 0.0),
-            is_beyond_limits: g.unequal(weight, asked),
+            is_beyond_limits: g.or(g.unequal(weight, asked), sells_too_much),
         }
     }
 
     /// The lots to add to what is kept, without their sign.
-    fn increase(&self, account: &Account, asset: usize, occasion: Occasion) -> Id {
-        let (g, kept) = (account.g, account.size(self.kept));
+    fn increase(&self, account: &Account, asset: usize) -> Id {
+        let (g, kept, occasion) = (account.g, account.size(self.kept), self.occasion);
         let without_costs = g.max(g.subtract(account.size(self.lots), kept), 0.0);
         if !account.terms.has_costs() {
             return without_costs;
@@ -153,6 +212,20 @@ impl Wish {
         let with_costs = g.min(account.lots_within(asset, budget, 1.0, occasion), without_costs);
         g.select(self.has_weight, with_costs, without_costs)
     }
+}
+
+/// Whether going to `lots`, as `weight` asks, would only trim an open position by less than a cent,
+/// or by no more than fees account for: its own, or its share of one fee for every asset.
+fn is_petty(account: &Account, asset: usize, weight: Id, lots: Id, price: Id) -> Mask {
+    let (g, held) = (account.g, account.positions[asset].lots);
+    let change = g.multiply(g.abs(g.subtract(lots, held)), account.lot_value(asset, price));
+    let mut least = g.constant(1.0);
+    if account.terms.has_costs() {
+        let fees = g.max(g.multiply(account.size(weight), account.positions.len() as f64), 1.0);
+        // Rounding adds up to a cent to each.
+        least = g.multiply(fees, account.terms.fee + 1.0);
+    }
+    g.and(g.less(0.0, g.multiply(lots, held)), g.less(g.multiply(change, NUDGE), least))
 }
 
 fn whole_lots(g: &Builder, units: Id, lot: Lot) -> Id {

@@ -5,19 +5,17 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use super::asset::{self, Asset};
 use super::calendar::{Calendar, Interval, USUAL_START};
-use super::join::{Joined, join};
+use super::columns::{Column, Motions};
+use super::join::join;
 use crate::base::error::{Error, Result};
-use crate::base::text;
 use crate::formats::data::Options;
 use crate::formats::document::Node;
-use crate::formats::prices::Bars;
+use crate::formats::prices::{Bars, Source};
 use crate::games::rows;
 
 const MOST_ASSETS: usize = 100;
 /// The keys of `[rules.data]`, beside those of the order.
-const KEYS: [&str; 4] = ["from", "to", "indexes", "interval"];
-/// Headings that the bar itself has.
-const BAR: [&str; 6] = ["open", "high", "low", "close", "price", "volume"];
+const KEYS: [&str; 6] = ["from", "to", "indexes", "values", "fixed", "interval"];
 
 pub struct Record {
     pub assets: Vec<Asset>,
@@ -47,14 +45,14 @@ impl Record {
         }
         let data = rules.get("data").unwrap_or(&no_data);
         data.allow_keys(&[&KEYS[..], &rows::KEYS].concat())?;
-        let source = source(assets, data);
+        let source = source(assets, data, rules);
         let in_use = || IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
         let held = in_use().iter().filter(|it| it.0 == source).find_map(|it| it.1.upgrade());
-        let record = held.map_or_else(|| Self::read(assets, data).map(Arc::new), Ok)?;
+        let record = held.map_or_else(|| Self::read(assets, data, rules).map(Arc::new), Ok)?;
         let mut in_use = in_use();
         in_use.retain(|(held, record)| record.strong_count() > 0 && *held != source);
         in_use.push((source, Arc::downgrade(&record)));
-        let of_files = ["to", "indexes"].into_iter().chain(rows::KEYS);
+        let of_files = ["to"].into_iter().chain(Motions::KEYS).chain(rows::KEYS);
         match of_files.filter(|_| !record.has_files()).find_map(|key| data.get(key)) {
             Some(key) => Err(key.error("needs an asset with a file").help("remove it, or add one")),
             None => Ok(record),
@@ -65,36 +63,40 @@ impl Record {
         self.assets.iter().any(|asset| asset.file.is_some())
     }
 
+    pub fn has_dividends(&self) -> bool {
+        self.assets.iter().any(|asset| asset.dividends.is_some())
+    }
+
     /// What `name` of an asset is called in a rule and in the trace.
     pub fn qualified(&self, asset: &Asset, name: &str) -> String {
         if self.assets.len() == 1 { name.to_owned() } else { format!("{}.{name}", asset.name) }
     }
 
-    fn read(nodes: &[Node], data: &Node) -> Result<Self> {
+    fn read(nodes: &[Node], data: &Node, rules: &Node) -> Result<Self> {
         let has_file = nodes.iter().map(asset::has_file).collect::<Result<Vec<_>>>()?;
-        let recorded = nodes.iter().zip(&has_file).filter(|(_, has_file)| **has_file);
-        let files = recorded.map(|(node, _)| Ok((node, read_bars(node, data)?)));
-        let mut files = files.collect::<Result<Vec<_>>>()?;
-        let joined = (!files.is_empty()).then(|| join(&files)).transpose()?;
-        let indexes = indexes(data, &files, joined.as_ref())?;
-        let mut notes = Vec::from_iter(files.iter().map(|(_, bars)| bars.note.clone()));
-        let mut warnings = Vec::from_iter(files.iter().flat_map(|(_, bars)| bars.warnings.clone()));
-        warnings.extend(joined.iter().flat_map(|joined| joined.warnings.clone()));
-        let calendar = calendar(
-            data,
-            files.first_mut().map(|(_, bars)| bars).zip(joined.as_ref()),
-            &mut warnings,
-        )?;
-        let first = joined.as_ref().map_or(0, |joined| joined.first);
+        let recorded = nodes.iter().enumerate().filter(|(place, _)| has_file[*place]);
+        let sources = recorded.map(|(place, node)| {
+            Source::new(node, &format!("rules.assets.{}", place + 1), data, rules)
+        });
+        let sources = sources.collect::<Result<Vec<_>>>()?;
+        let mut files = Bars::read_all(&sources)?;
+        let mut notes = Vec::from_iter(files.iter().map(|bars| bars.note.clone()));
+        let mut warnings = Vec::from_iter(files.iter().flat_map(|bars| bars.warnings.clone()));
+        if !files.is_empty() {
+            let joined = join(&Vec::from_iter(sources.iter().map(|source| source.table)), &files)?;
+            files.iter_mut().zip(&joined.kept).for_each(|(bars, kept)| bars.retain(kept));
+            warnings.extend(joined.warnings);
+        }
+        let columns = columns(data, &mut files)?;
+        let first = files.first().map_or(0, |bars| bars.first);
+        let calendar = calendar(data, files.first_mut(), &mut warnings)?;
         let bars_a_year = calendar.bars_a_year(first);
 
-        let mut files = files.into_iter().zip(joined.map(|joined| joined.kept).unwrap_or_default());
+        let mut files = files.into_iter().zip(columns);
         let mut assets: Vec<Asset> = Vec::new();
         for (node, has_file) in nodes.iter().zip(has_file) {
-            let mut asset = match has_file.then(|| files.next()).flatten() {
-                Some(((_, bars), kept)) => {
-                    Asset::recorded(node, bars, |values| only(values, &kept))?
-                }
+            let asset = match has_file.then(|| files.next()).flatten() {
+                Some((bars, columns)) => Asset::recorded(node, bars, columns)?,
                 None => Asset::synthetic(node, bars_a_year)?,
             };
             if assets.iter().any(|earlier| earlier.name == asset.name) {
@@ -103,10 +105,6 @@ impl Record {
                     .at(&node.get("name").unwrap_or(node).place)
                     .help("give each a `name` of its own"));
             }
-            asset
-                .columns
-                .iter_mut()
-                .for_each(|column| column.is_index = indexes.contains(&column.name));
             assets.push(asset);
         }
         let synthetic = assets.iter().filter(|asset| asset.file.is_none());
@@ -128,39 +126,44 @@ impl Record {
 }
 
 /// The keys, and the length and the time of the last change of each file.
-fn source(assets: &[Node], data: &Node) -> String {
-    let mut source = Node::of_table("", KEYS.map(|key| data.get(key).cloned())).to_toml();
+fn source(assets: &[Node], data: &Node, rules: &Node) -> String {
+    let keys = KEYS.iter().map(|key| data.get(key)).chain([rules.get("splits")]);
+    let mut source = Node::of_table("", keys.flatten().cloned()).to_toml();
     for asset in assets {
         let path = asset.get("file").and_then(|file| Some(file.folder.join(file.text().ok()?)));
         let found = path.as_ref().and_then(|path| path.metadata().ok());
         let stamp = found.map(|found| (found.len(), found.modified().ok()));
-        let _ = write!(source, "{}{path:?}{stamp:?}", asset.to_toml());
+        let folder = asset.get("file").map(|file| &file.folder);
+        let _ = write!(source, "{}{folder:?}{stamp:?}", asset.to_toml());
     }
     source
 }
 
-/// A column that no rule may want must not keep the prices from being played.
-fn read_bars(asset: &Node, data: &Node) -> Result<Bars> {
-    Bars::read(asset, data, &|heading| !BAR.contains(&heading)).or_else(|error| {
-        let mut bars = Bars::read(asset, data, &|_| false).map_err(|_| error.clone())?;
-        if data.get("indexes").is_some() {
-            return Err(error);
+/// Takes each asset's volume and other columns out of its bars. Assets that share a file share its
+/// columns, but only the first has the others' prices among them, or names would grow with the square.
+fn columns(data: &Node, files: &mut [Bars]) -> Result<Vec<Vec<Column>>> {
+    let motions = Motions::read(data, files)?;
+    let (mut all, mut shared) = (Vec::new(), Vec::<Vec<Column>>::new());
+    for bars in files {
+        let volume = bars.volume.take().map(|volume| motions.column(volume, bars));
+        let mut own = Vec::from_iter(volume.transpose()?);
+        own.extend(shared.get(bars.leader).into_iter().flatten().cloned());
+        let mut for_others = Vec::new();
+        for other in std::mem::take(&mut bars.others) {
+            let is_price = other.is_price;
+            let column = motions.column(other, bars)?;
+            for_others.extend((!is_price).then(|| column.clone()));
+            own.push(column);
         }
-        let (name, cause) = (bars.file.name(), error.message());
-        bars.warnings.push(format!("{name}: rules can read only its bars, because of {cause}"));
-        Ok(bars)
-    })
-}
-
-fn only<T>(mut values: Vec<T>, kept: &[bool]) -> Vec<T> {
-    let mut kept = kept.iter();
-    values.retain(|_| kept.next() == Some(&true));
-    values
+        shared.push(for_others);
+        all.push(own);
+    }
+    Ok(all)
 }
 
 fn calendar(
     data: &Node,
-    leader: Option<(&mut Bars, &Joined)>,
+    leader: Option<&mut Bars>,
     warnings: &mut Vec<String>,
 ) -> Result<Calendar> {
     let interval = data.read("interval", Interval::read)?;
@@ -170,49 +173,20 @@ fn calendar(
             let from = data.get("from").map(|_| Options::read(data, data)).transpose()?;
             Ok(Calendar::made_up(from.map_or(USUAL_START, |options| options.from), later, None))
         }
-        (Some((bars, joined)), given) if bars.dates.is_empty() => {
+        (Some(bars), given) if bars.dates.is_empty() => {
             warnings.extend(given.is_none().then(|| {
                 format!(
                     "{}: its bars are taken as weekdays; if they are not, set rules.data.interval",
                     bars.file.name()
                 )
             }));
-            Ok(Calendar::made_up(USUAL_START, later, Some(joined.count)))
+            Ok(Calendar::made_up(USUAL_START, later, Some(bars.close.len())))
         }
-        (Some((bars, _)), Some(given)) => Err(given
+        (Some(bars), Some(given)) => Err(given
             .error(format_args!("cannot be set, since {} has dates", bars.file.name()))
             .help("remove it")),
-        (Some((bars, joined)), None) => {
-            let dates = only(std::mem::take(&mut bars.dates), &joined.kept[0]);
-            Ok(Calendar::of_dates(dates, joined.first, bars.intraday))
+        (Some(bars), None) => {
+            Ok(Calendar::of_dates(std::mem::take(&mut bars.dates), bars.first, bars.intraday))
         }
     }
-}
-
-/// The columns that `indexes` lists. Each needs a return for every bar that is played.
-fn indexes(data: &Node, files: &[(&Node, Bars)], joined: Option<&Joined>) -> Result<Vec<String>> {
-    let Some(joined) = joined else { return Ok(Vec::new()) };
-    let columns = files.iter().zip(&joined.kept).flat_map(|((_, bars), kept)| {
-        bars.others.iter().map(move |(name, values)| (name, values, bars, kept))
-    });
-    let check = |node: &Node| {
-        let wanted = text::slug(node.text()?);
-        if !columns.clone().any(|(name, ..)| *name == wanted) {
-            return Err(Error::unknown("column", node.text()?, columns.clone().map(|it| it.0))
-                .at(&node.place));
-        }
-        for (_, values, bars, kept) in columns.clone().filter(|(name, ..)| **name == wanted) {
-            let is_unfit =
-                |&row: &usize| kept[row] && (values[row] <= 0.0 || !values[row].is_finite());
-            if let Some(row) = (bars.first..values.len()).find(is_unfit) {
-                return Err(Error::input(format!(
-                    "the index `{wanted}` is missing, or not above 0"
-                ))
-                .at(&bars.place(row))
-                .help("fill it in, or leave these rows out with `from` and `to`"));
-            }
-        }
-        Ok(wanted)
-    };
-    data.read("indexes", Node::items)?.unwrap_or_default().iter().map(check).collect()
 }

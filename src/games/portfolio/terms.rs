@@ -4,8 +4,8 @@ use num_traits::{Signed, Zero};
 
 use super::record::Record;
 use crate::base::error::{Error, Result};
-use crate::base::money::{self, Fraction, whole};
-use crate::formats::document::{Node, Value};
+use crate::base::money::{self, Amount, Currency, Fraction, whole};
+use crate::formats::document::{Folder, Node, Value};
 use crate::formats::expr::{self, Expr, Form};
 
 const MOST_LEVERAGE: u32 = 1000;
@@ -27,12 +27,18 @@ pub struct Terms {
     pub fee_rate: f64,
     pub slippage: f64,
     pub short: bool,
+    /// Whether the scenario sets `short`. Until it does, a negative weight is a mistake.
+    pub is_short_chosen: bool,
     pub leverage: f64,
+    /// The least worth, as a share of the positions' size, that brings no margin call.
+    pub maintenance: f64,
     pub cash_rate: f64,
     pub borrow_rate: f64,
     pub flow: Option<(Node, Expr)>,
     /// The rates and the leverage with all their digits.
     exact: Vec<Node>,
+    /// Those of [`Self::OPEN_DEFAULTS`] that the scenario does not set.
+    unchosen: Vec<&'static str>,
 }
 
 impl Fill {
@@ -66,41 +72,77 @@ impl Terms {
         "slippage",
         "short",
         "leverage",
+        "maintenance",
         "cash_rate",
         "borrow_rate",
         "flow",
     ];
+    /// Keys whose defaults are not saved: they follow from other keys, or mean something else once
+    /// they are written down.
+    const OPEN_DEFAULTS: [&str; 3] = ["short", "maintenance", "borrow_rate"];
 
     pub fn read(rules: &Node, record: &Record) -> Result<Self> {
         let cents = |key, least| rules.read(key, |node| node.cents(least));
-        let number = |key, read: fn(&Node) -> Result<Fraction>, default: Fraction| {
-            rules.read(key, read).map(|given| (key, given.unwrap_or(default)))
+        let mut exact = Vec::new();
+        let mut number = |key, read: &dyn Fn(&Node) -> Result<Fraction>, default| {
+            let number = rules.read(key, read)?.unwrap_or(default);
+            exact.push(Node::of_number(key, &number));
+            Ok(number)
         };
-        let cash_rate = number("cash_rate", interest, whole(0))?;
-        let numbers = [
-            number("fee_rate", cost, whole(0))?,
-            number("slippage", cost, whole(0))?,
-            number("leverage", leverage, whole(1))?,
-            cash_rate.clone(),
-            number("borrow_rate", interest, cash_rate.1.max(whole(0)))?,
-        ];
-        let [fee_rate, slippage, leverage, cash_rate, borrow_rate] =
-            numbers.each_ref().map(|(_, number)| money::to_f64(number));
+        let fee_rate = number("fee_rate", &cost, whole(0))?;
+        let slippage = number("slippage", &cost, whole(0))?;
+        let leverage = number("leverage", &leverage, whole(1))?;
+        let usual = (whole(2) * &leverage).max(whole(4)).recip();
+        let maintenance = number("maintenance", &|node| maintenance(node, &leverage), usual)?;
+        let cash_rate = number("cash_rate", &interest, whole(0))?;
+        let usual = (&cash_rate + whole(2) / whole(100)).max(whole(0));
+        let borrow_rate = number("borrow_rate", &interest, usual)?;
         let flow = rules.read("flow", |node| Ok((node.clone(), expr::parse(node)?)))?;
+        // Earlier releases knew no difference between a default and a choice.
+        let is_earlier = matches!(rules.folder, Folder::Earlier(_));
+        let short = rules.read("short", Node::flag)?.or(is_earlier.then_some(false));
+        let is_chosen = |key: &str| rules.get(key).is_some() || key == "short" && short.is_some();
         Ok(Self {
             start: cents("start", 0)?.unwrap_or(1_000_000),
             target: cents("target", 1)?,
             fill: Fill::read(rules, record)?,
             fee: cents("fee", 0)?.unwrap_or(0) as f64,
-            fee_rate,
-            slippage,
-            short: rules.read("short", Node::flag)?.unwrap_or(false),
-            leverage,
-            cash_rate,
-            borrow_rate,
+            fee_rate: money::to_f64(&fee_rate),
+            slippage: money::to_f64(&slippage),
+            short: short.unwrap_or(false),
+            is_short_chosen: short.is_some(),
+            leverage: money::to_f64(&leverage),
+            maintenance: money::to_f64(&maintenance),
+            cash_rate: money::to_f64(&cash_rate),
+            borrow_rate: money::to_f64(&borrow_rate),
             flow: flow.filter(|(_, flow)| !matches!(&flow.form, Form::Number(it) if it.is_zero())),
-            exact: numbers.iter().map(|(key, number)| Node::of_number(key, number)).collect(),
+            exact,
+            unchosen: Self::OPEN_DEFAULTS.into_iter().filter(|key| !is_chosen(key)).collect(),
         })
+    }
+
+    /// The costs that a result assumes, as its heading states them.
+    pub fn costs(&self) -> String {
+        let rate = |key: &str| {
+            let node = self.exact.iter().find(|node| node.key == key);
+            money::percent_text(&node.and_then(|node| node.number().ok()).unwrap_or_default())
+        };
+        let fee = Currency::Cents.pretty(&Amount::truncated(self.fee));
+        let mut costs = format!(
+            "Costs: fee {fee} + {}, slippage {}; cash earns {} a year",
+            rate("fee_rate"),
+            rate("slippage"),
+            rate("cash_rate")
+        );
+        if self.can_borrow() {
+            costs += &format!(", and debt and shorts cost {}", rate("borrow_rate"));
+        }
+        costs
+    }
+
+    /// Whether a saved scenario leaves out the entry of [`Self::resolved`] with this `key`.
+    pub fn is_left_open(&self, key: &str) -> bool {
+        self.unchosen.contains(&key)
     }
 
     pub fn has_costs(&self) -> bool {
@@ -140,6 +182,17 @@ fn leverage(node: &Node) -> Result<Fraction> {
                 .help(format!("give more than 0 and at most {most}; 1 borrows nothing"))
         },
     )
+}
+
+fn maintenance(node: &Node, leverage: &Fraction) -> Result<Fraction> {
+    let share = node.share()?;
+    if &share * leverage < whole(1) && share < whole(1) {
+        return Ok(share);
+    }
+    let most = money::percent_text(&leverage.recip().min(whole(1)));
+    Err(node
+        .error("would bring a margin call as soon as the leverage is used")
+        .help(format!("give less than {most}, which is 1 / leverage")))
 }
 
 /// A rate of 100% or more is far likelier a percentage without its sign.

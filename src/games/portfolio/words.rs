@@ -32,7 +32,8 @@ pub fn events(row: &DayRow) -> Vec<String> {
     let mut events = Vec::from_iter(row.trades.iter().map(|(trade, date)| fill(row, trade, date)));
     events.extend(row.is_corrected().then(|| "an order was cut to the limits".to_owned()));
     let flow = if row.amount("flow").is_negative() { "withdrawal" } else { "deposit" };
-    for (name, amount) in [("interest", row.amount("interest")), (flow, row.amount("flow"))] {
+    for (name, amount) in ["dividends", "interest", "flow"].map(|name| (name, row.amount(name))) {
+        let name = if name == "flow" { flow } else { name };
         events.extend(
             (!amount.is_zero()).then(|| format!("{name} {}", signed(&amount, Currency::Cents))),
         );

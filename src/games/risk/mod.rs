@@ -93,7 +93,7 @@ fn schema(limits: &Limits, levels: &[Level]) -> Schema {
             None => limit(stake_to_cap, None),
         },
     ];
-    fields.extend(of_cap.map(|field| Field { is_reserved: false, ..field }));
+    fields.extend(of_cap);
     Schema {
         game: KIND.name.into(),
         currency: Currency::Cents,

@@ -1,7 +1,7 @@
 //! What an order costs beyond its shares.
 
 use crate::base::error::Result;
-use crate::base::money::{Rate, whole};
+use crate::base::money::{self, Amount, Currency, Rate, whole};
 use crate::formats::document::Node;
 use crate::sim::kernel::{Builder, Id};
 
@@ -28,12 +28,18 @@ impl Fees {
         Ok(Self { flat, minus_rate, spendable })
     }
 
-    pub fn rate(&self) -> crate::base::money::Fraction {
+    pub fn rate(&self) -> money::Fraction {
         -self.minus_rate.fraction()
     }
 
     pub fn resolved(&self) -> [Node; 2] {
         [Node::of_cents("fee", self.flat as i64), Node::of_number("fee_rate", &self.rate())]
+    }
+
+    /// The costs that a result on real prices assumes, as its heading states them.
+    pub fn note(&self) -> String {
+        let flat = Currency::Cents.pretty(&Amount::truncated(self.flat));
+        format!("Costs: fee {flat} + {}", money::percent_text(&self.rate()))
     }
 
     pub fn are_none(&self) -> bool {

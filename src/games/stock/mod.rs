@@ -155,7 +155,9 @@ impl Game for Stock {
     }
 
     fn notes(&self) -> Vec<String> {
-        self.market.history().map(|history| history.note.clone()).into_iter().collect()
+        self.market
+            .history()
+            .map_or(Vec::new(), |history| vec![history.note.clone(), self.fees.note()])
     }
 
     fn warnings(&self) -> Vec<String> {

@@ -7,13 +7,13 @@ use super::plot::{self, Point};
 use super::runs::Drawn;
 use super::{Axis, MOST_DRAWN, Played, Plot, legend, only, panel, panels, prose, section};
 use crate::base::error::Result;
-use crate::base::money::{Currency, Fraction};
+use crate::base::money::Fraction;
 use crate::base::text;
 use crate::output::walk_forward::WalkReport;
 use crate::output::{luck_test, numbers};
 use crate::sim::engine::Job;
 use crate::sim::game::Game;
-use crate::sim::stats::{Finding, LuckTest, Summary, Timing, Unit};
+use crate::sim::stats::{Finding, LuckTest, Scores, Summary, Timing, Unit};
 use crate::study::experiment::play_keeping;
 
 const BINS: usize = 40;
@@ -31,13 +31,15 @@ pub fn luck_tests(summary: &Summary) -> Option<Markup> {
     let tests = Some(&summary.luck_tests).filter(|tests| !tests.is_empty())?;
     let chart = |(place, test): (usize, &LuckTest)| {
         let Finding::Timing(timing) = &test.finding else { return None };
-        Some(panel(&test.strategy, among_shuffles(timing, place, summary.context.currency)))
+        Some(panel(&test.strategy, among_shuffles(timing, place)))
     };
     let charts = Vec::from_iter(tests.iter().take(MOST_DRAWN).enumerate().filter_map(chart));
     let note = match charts.len() {
         0 => String::new(),
         shown => {
-            "Final worth on shuffles of the same bars, and on the history itself.".to_owned()
+            "How well the positions went with the next returns, in standard errors: on shuffles of \
+             the same bars, and on the history itself."
+                .to_owned()
                 + &only("first", shown, tests.len())
         }
     };
@@ -48,28 +50,29 @@ pub fn luck_tests(summary: &Summary) -> Option<Markup> {
     Some(section(luck_test::QUESTION, &note, body))
 }
 
-fn among_shuffles(timing: &Timing, series: usize, currency: Currency) -> Markup {
-    let mut sorted = timing.shuffled.clone();
+fn among_shuffles(timing: &Timing, series: usize) -> Markup {
+    let Scores { actual, shuffled: mut sorted, are_late } = timing.deciding();
     sorted.sort_by(f64::total_cmp);
-    let (actual, usual) = (exactly(timing.actual), exactly(sorted[sorted.len() / 2]));
+    let (actual, usual) = (exactly(actual), exactly(sorted[sorted.len() / 2]));
     let [low, high] = [sorted[0], sorted[sorted.len() - 1]].map(exactly);
-    let x = Axis::fitting("final worth", Some(Unit::Money), &[&low, &high, &actual], &usual);
+    let title = if are_late { "timing, with each order a bar late" } else { "timing" };
+    let x = Axis::fitting(title, Some(Unit::Number), &[&low, &high, &actual], &usual);
+    let shown = |score: &Fraction| numbers::decimal(score, 2, 2);
     let mut bins: [Vec<f64>; BINS] = std::array::from_fn(|_| Vec::new());
-    for &worth in &sorted {
-        bins[((x.place(&exactly(worth)) * BINS as f64) as usize).min(BINS - 1)].push(worth);
+    for &score in &sorted {
+        bins[((x.place(&exactly(score)) * BINS as f64) as usize).min(BINS - 1)].push(score);
     }
     let (y, most) = (Axis::of_ticks("", Vec::new()), bins.iter().map(Vec::len).max().unwrap_or(1));
     let mut plot = Plot::new(&x, &y);
-    for (bin, worths) in bins.iter().enumerate().filter(|(_, worths)| !worths.is_empty()) {
+    for (bin, scores) in bins.iter().enumerate().filter(|(_, scores)| !scores.is_empty()) {
         let [left, right] = [bin, bin + 1].map(|edge| edge as f64 / BINS as f64);
-        let top = 0.85 * worths.len() as f64 / most as f64;
-        let [from, to] =
-            [0, worths.len() - 1].map(|at| numbers::money(&exactly(worths[at]), currency));
+        let top = 0.85 * scores.len() as f64 / most as f64;
+        let [from, to] = [0, scores.len() - 1].map(|at| shown(&exactly(scores[at])));
         plot.bar(series, (left, 0.0), (right, top));
-        let count = text::counted(worths.len() as u64, "shuffle");
+        let count = text::counted(scores.len() as u64, "shuffle");
         plot.tip(((left + right) / 2.0, top), format!("{count}: {from} to {to}"));
     }
-    plot.upright(x.place(&actual), &format!("the history: {}", numbers::money(&actual, currency)));
+    plot.upright(x.place(&actual), &format!("the history: {}", shown(&actual)));
     plot.draw("The result on the history among those on its shuffles", 150)
 }
 
@@ -180,7 +183,7 @@ pub fn walk_forward(report: WalkReport) -> Option<Markup> {
         plot.series(&plot::dashed(side), names[side], &points);
     }
     let timing = match &report.walk.finding {
-        Some(Finding::Timing(timing)) => Some(among_shuffles(timing, 0, currency)),
+        Some(Finding::Timing(timing)) => Some(among_shuffles(timing, 0)),
         _ => None,
     };
     let body = html! {

@@ -112,7 +112,10 @@ impl Names for Compiler<'_> {
         }
         let field = |name: &str| StrategyGraph::field(self.g, self.schema, name, self.choice.get());
         let of_asset = |asset: usize| field(&format!("{}.{name}", self.schema.assets[asset]));
-        Ok(self.asset.get().and_then(of_asset).or_else(|| field(name)))
+        match self.asset.get().map(of_asset).transpose()?.flatten() {
+            None => field(name),
+            of_asset => Ok(of_asset),
+        }
     }
 
     fn known(&self) -> Vec<String> {
@@ -162,14 +165,10 @@ impl<'a> Compiler<'a> {
 
     fn check_is_free(&self, entry: &Node, clash: &str) -> Result<()> {
         let name = &entry.key;
-        let problem = if self.schema.field(name).is_some_and(|field| field.is_reserved) {
-            "is a name that the game already gives"
-        } else if self.own.contains_key(name.as_str()) {
-            clash
-        } else {
+        if !self.own.contains_key(name.as_str()) {
             return Ok(());
-        };
-        let error = Error::input(format!("`{name}` {problem}")).at(&entry.key_place);
+        }
+        let error = Error::input(format!("`{name}` {clash}")).at(&entry.key_place);
         Err(error.help(format!("choose another name, such as `my_{name}`")))
     }
 
@@ -237,7 +236,10 @@ impl<'a> Compiler<'a> {
         let reached = |(bound, beyond): (&Option<money::Amount>, Operator)| {
             let bound = Number::of_fraction(g, &self.schema.currency.dollars(bound.as_ref()?));
             Some(
-                StrategyGraph::field(g, self.schema, "worth", 0)?.binary(g, beyond, bound).truth(g),
+                StrategyGraph::field(g, self.schema, "worth", 0)
+                    .ok()??
+                    .binary(g, beyond, bound)
+                    .truth(g),
             )
         };
         stops.into_iter().filter_map(reached).fold(quit, |quit, reached| g.or(quit, reached))
@@ -359,6 +361,8 @@ fn illegal_amount(
         false => g.not(g.and(g.at_most(low, value), g.at_most(value, high))),
     };
     let (name, place) = (source.key.clone(), source.place.clone());
+    let if_negative =
+        action.if_negative.unwrap_or("keep it from falling below zero with max(0, …)");
     let error = move |amount: f64, run, day| {
         let (what, remedy) = match amount {
             _ if amount.is_nan() => (
@@ -369,7 +373,7 @@ fn illegal_amount(
                 "infinite".into(),
                 "a `target` or `max_stake` that is not set is infinite, and so is x / 0: bound it with min(…)",
             ),
-            _ => (format!("negative ({amount})"), "keep it from falling below zero with max(0, …)"),
+            _ => (format!("negative ({amount})"), if_negative),
         };
         Error::failure(format!("`{name}` is {what} on day {day} of run {run}"))
             .at(&place)

@@ -4,11 +4,12 @@ use std::sync::{Arc, OnceLock};
 
 use super::RuleFile;
 use super::compile::compile;
+use super::kinds::check_weights;
 use crate::base::error::Result;
 use crate::formats::document::{File, Node};
 use crate::sim::game::Game;
 use crate::sim::strategy::{
-    GraphPlayer, Needs, Player, PlayerConfig, Strategy, StrategyGraph, StrategyKernel,
+    GraphPlayer, Needs, Params, Player, PlayerConfig, Strategy, StrategyGraph, StrategyKernel,
 };
 
 pub struct RuleStrategy {
@@ -17,6 +18,7 @@ pub struct RuleStrategy {
     game: Arc<dyn Game>,
     day_limit: u32,
     needs: Needs,
+    warning: Option<String>,
     /// A large graph is made anew whenever it is to play, so that many of them take little memory.
     small: Option<Arc<StrategyGraph>>,
     alone: OnceLock<Arc<StrategyKernel>>,
@@ -30,13 +32,17 @@ impl RuleStrategy {
         game: &Arc<dyn Game>,
         day_limit: u32,
     ) -> Result<Self> {
-        let graph = compile(&*RuleFile::shared(file)?, &given, &**game, day_limit)?;
+        let rules = RuleFile::shared(file)?;
+        let graph = compile(&rules, &given, &**game, day_limit)?;
+        let params = Params::new(&rules.params, &given, game.schema())?;
+        let warning = check_weights(&rules.kinds, &params, game.leverage())?;
         Ok(Self {
             file: file.clone(),
             given,
             game: game.clone(),
             day_limit,
             needs: graph.needs(),
+            warning,
             small: graph.is_small().then(|| graph.into()),
             alone: OnceLock::new(),
         })
@@ -54,6 +60,10 @@ impl RuleStrategy {
 impl Strategy for RuleStrategy {
     fn needs(&self) -> Needs {
         self.needs
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        Vec::from_iter(self.warning.clone())
     }
 
     fn graph(&self) -> Result<Option<Arc<StrategyGraph>>> {

@@ -98,7 +98,7 @@ struct Fields<'a> {
 
 impl Names for Fields<'_> {
     fn number(&self, name: &str) -> Result<Option<Number>> {
-        Ok(StrategyGraph::field(self.g, self.schema, name, 0))
+        StrategyGraph::field(self.g, self.schema, name, 0)
     }
 
     fn known(&self) -> Vec<String> {

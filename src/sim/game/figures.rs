@@ -67,6 +67,10 @@ impl OwnValues {
         self.0.is_empty()
     }
 
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
     pub fn get(&self, figure: usize) -> f64 {
         self.0[figure]
     }

@@ -120,6 +120,16 @@ pub trait Game: Any + Send + Sync {
         LuckCheck::None
     }
 
+    /// Why a rule that reads the game's `column` can get no test of timing, if it cannot.
+    fn obstacle_to_timing(&self, _column: usize) -> Option<String> {
+        None
+    }
+
+    /// The most that the weights of its assets may add up to.
+    fn leverage(&self) -> f64 {
+        1.0
+    }
+
     fn follows_history(&self) -> bool {
         self.rows().is_some_and(|rows| rows.order == Order::History)
     }
@@ -128,6 +138,11 @@ pub trait Game: Any + Send + Sync {
 
     /// The table `rules` with every default written out. It names a file by [`File::name`] alone.
     fn resolved(&self) -> Node;
+
+    /// The same for a folder of results, which leaves out the defaults that must stay open.
+    fn saved(&self) -> Node {
+        self.resolved()
+    }
 
     /// The files that [`Self::resolved`] names.
     fn files(&self) -> Vec<File> {

@@ -43,16 +43,23 @@ pub struct Rows {
     pub count: u32,
     /// Whether each is a move between two lines of its file, which then has one line more.
     pub are_moves: bool,
+    /// Whether they are played for a test of timing, whose figures then follow the game's own.
+    pub tests_timing: bool,
 }
 
 impl Rows {
     pub fn new(order: Order, count: usize) -> Self {
-        Self { order, first: 0, count: count as u32, are_moves: false }
+        Self { order, first: 0, count: count as u32, are_moves: false, tests_timing: false }
     }
 
     /// The rows as the user counts them.
     pub fn lines(self) -> u64 {
         u64::from(self.count) + u64::from(self.are_moves)
+    }
+
+    /// Their numbers among all of the record.
+    pub fn numbers(self) -> Range<usize> {
+        self.first as usize..(self.first + self.count) as usize
     }
 
     /// The `part` of these rows, counted from their first.
@@ -91,10 +98,8 @@ pub enum LuckCheck {
     Elsewhere(&'static str),
     /// By the gain per dollar staked on the recorded rows.
     Edge(Bets),
-    /// By the result on shuffles of the rows, which leave the fields named here `in_place`.
-    Timing {
-        in_place: Vec<String>,
-    },
+    /// By how well its positions went with the next returns, against the same on shuffles of the rows.
+    Timing,
 }
 
 /// Bets that are settled on the day that they are made.

@@ -48,16 +48,15 @@ pub struct Field {
     pub name: String,
     pub kind: Kind,
     pub reading: Reading,
-    /// Whether a rule file may not give a parameter or a memory this name. A field that is newer than
-    /// some rule files must not be, and gives way to them.
-    pub is_reserved: bool,
+    /// Why no expression can read it, if none can.
+    pub refusal: Option<Error>,
     /// For a [`Kind::Number`]: its values count as whole numbers over this, so that rules are exact.
     pub denominator: Option<u64>,
 }
 
 impl Field {
     pub fn new(name: &str, kind: Kind, reading: Reading) -> Self {
-        Self { name: name.to_owned(), kind, reading, is_reserved: true, denominator: None }
+        Self { name: name.to_owned(), kind, reading, refusal: None, denominator: None }
     }
 
     /// Its value in an expression, given the values of the game's columns.
@@ -67,8 +66,9 @@ impl Field {
         currency: Currency,
         choice: usize,
         column: impl FnOnce(usize) -> Id,
-    ) -> Number {
-        match (&self.reading, self.kind) {
+    ) -> Result<Number> {
+        self.refusal.clone().map_or(Ok(()), Err)?;
+        Ok(match (&self.reading, self.kind) {
             (Reading::Constant(value), _) => Number::of_float(g, *value),
             (Reading::OfChoice(values), _) => Number::of_float(g, values[choice]),
             (Reading::ColumnOfChoice(columns), _) => Number::inexact(column(columns[choice])),
@@ -89,7 +89,7 @@ impl Field {
                 ),
                 None => Number::inexact(column(at)),
             },
-        }
+        })
     }
 
     /// A fixed amount of money, infinite if it is not set.
@@ -132,20 +132,32 @@ pub struct Action {
     pub default: f64,
     /// Whether the amount may be the word `max`, which arrives as [`super::MOST`].
     pub takes_max: bool,
+    /// The remedy for a negative amount, where a key of the rules would allow one.
+    pub if_negative: Option<&'static str>,
 }
 
 impl Action {
     pub fn new(name: &str, kind: Kind) -> Self {
         let allowed = Range::between(0.0, f64::MAX);
-        Self { name: name.to_owned(), kind, allowed, default: 0.0, takes_max: false }
+        Self {
+            name: name.to_owned(),
+            kind,
+            allowed,
+            default: 0.0,
+            takes_max: false,
+            if_negative: None,
+        }
     }
 
     /// Whether it may be given `amount`. Else the error says what it takes, as in "0 or more".
-    pub fn check(&self, amount: f64) -> Result<f64, &'static str> {
+    pub fn check(&self, amount: f64) -> Result<f64, String> {
         let Range { low, high, has_nan, .. } = self.allowed;
         match (low..=high).contains(&amount) || amount.is_nan() && has_nan {
             true => Ok(amount + 0.0),
-            false => Err(if low < 0.0 { "of either sign" } else { "0 or more" }),
+            false => Err(match self.if_negative.filter(|_| amount < 0.0) {
+                Some(remedy) => format!("0 or more; {remedy}"),
+                None => if low < 0.0 { "of either sign" } else { "0 or more" }.into(),
+            }),
         }
     }
 }

@@ -7,6 +7,7 @@ pub enum Reason {
     StopLoss,
     TakeProfit,
     Withdrawal,
+    MarginCall,
 }
 
 impl Reason {
@@ -16,7 +17,7 @@ impl Reason {
 
     /// The word for the reason with that [`Self::number`].
     pub fn name(number: f64) -> &'static str {
-        ["order", "stop_loss", "take_profit", "withdrawal"][number as usize]
+        ["order", "stop_loss", "take_profit", "withdrawal", "margin_call"][number as usize]
     }
 }
 

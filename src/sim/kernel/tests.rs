@@ -96,7 +96,8 @@ impl Case {
                 }
                 17 if everything => {
                     use Reduce::*;
-                    let reduce = [Lag, Sum, Ema, Stdev, Highest, Lowest][usize::from(c % 6)];
+                    let reduce =
+                        [Lag, Sum, Ema, Stdev, Highest, Lowest, Previous][usize::from(c % 7)];
                     Written::Window(Window { reduce, days: [2, 3, 17, 40][usize::from(b % 4)] }, x)
                 }
                 18 if everything => [

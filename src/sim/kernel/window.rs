@@ -6,9 +6,13 @@ use crate::base::lanes::{Cpu, max, min, pick};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Reduce {
     Lag,
+    /// The last value before today that was a number.
+    Previous,
     Sum,
+    /// A day that is NaN leaves it as it was.
     Ema,
     /// Wilder's average: the mean of the first days, which each later day moves by one part in `days`.
+    /// A day that is NaN leaves it as it was.
     Wilder,
     /// The first value that was a number.
     First,
@@ -29,7 +33,7 @@ impl Window {
     pub fn rows(self) -> usize {
         let days = self.days as usize;
         match self.reduce {
-            Reduce::Ema | Reduce::First => 1,
+            Reduce::Ema | Reduce::First | Reduce::Previous => 1,
             Reduce::Wilder => 2,
             Reduce::Lag => days,
             Reduce::Sum | Reduce::Highest | Reduce::Lowest => days + 1,
@@ -41,14 +45,16 @@ impl Window {
     pub(super) fn days_to_fill(self) -> u32 {
         match self.reduce {
             Reduce::Ema => 1,
-            Reduce::Lag => self.days + 1,
+            Reduce::Lag | Reduce::Previous => self.days + 1,
             _ => self.days,
         }
     }
 
     pub(super) fn range(self, input: Range) -> Range {
         match self.reduce {
-            Reduce::Lag | Reduce::First | Reduce::Highest | Reduce::Lowest => input.or_nan(),
+            Reduce::Lag | Reduce::Previous | Reduce::First | Reduce::Highest | Reduce::Lowest => {
+                input.or_nan()
+            }
             Reduce::Sum => Range {
                 low: if input.low >= 0.0 { 0.0 } else { f64::NEG_INFINITY },
                 high: f64::INFINITY,
@@ -79,10 +85,16 @@ impl Window {
                     *out = std::mem::replace(past, new);
                 }
             }
+            Reduce::Previous => {
+                for ((last, &new), out) in rows.state.iter_mut().zip(today).zip(out) {
+                    *out = std::mem::replace(last, pick(new.is_nan(), *last, new));
+                }
+            }
             Reduce::Ema => {
                 let weight = 2.0 / (days + 1.0);
                 for ((mean, &new), out) in rows.state.iter_mut().zip(today).zip(out) {
-                    *mean = pick(mean.is_nan(), new, *mean + weight * (new - *mean));
+                    let moved = pick(mean.is_nan(), new, *mean + weight * (new - *mean));
+                    *mean = pick(new.is_nan(), *mean, moved);
                     *out = *mean;
                 }
             }
@@ -90,8 +102,10 @@ impl Window {
                 let ([means, counts], _) = split::<2>(rows.state, stride, today.len());
                 for (((mean, count), &new), out) in means.iter_mut().zip(counts).zip(today).zip(out)
                 {
-                    *count = pick(mean.is_nan(), 1.0, min(*count + 1.0, days));
-                    *mean = pick(mean.is_nan(), new, *mean + (new - *mean) / *count);
+                    let counted = pick(mean.is_nan(), 1.0, min(*count + 1.0, days));
+                    let moved = pick(mean.is_nan(), new, *mean + (new - *mean) / counted);
+                    *count = pick(new.is_nan(), *count, counted);
+                    *mean = pick(new.is_nan(), *mean, moved);
                     *out = pick(*count < days, f64::NAN, *mean);
                 }
             }
@@ -340,17 +354,18 @@ mod tests {
     }
 
     #[test]
-    fn an_ema_starts_at_its_first_number() {
-        let ema = results(Window { reduce: Reduce::Ema, days: 3 }, &[f64::NAN, 8.0, 4.0, 10.0]);
-        assert_eq!(ema[1..], [8.0, 6.0, 8.0]);
+    fn an_ema_starts_at_its_first_number_and_carries_on_over_a_gap() {
+        let values = [f64::NAN, 8.0, 4.0, f64::NAN, 10.0];
+        let ema = results(Window { reduce: Reduce::Ema, days: 3 }, &values);
+        assert_eq!(ema[1..], [8.0, 6.0, 6.0, 8.0]);
     }
 
     #[test]
-    fn wilders_average_starts_as_a_plain_one() {
-        let values = [f64::NAN, 2.0, 4.0, 9.0, 11.0];
+    fn wilders_average_starts_as_a_plain_one_and_carries_on_over_a_gap() {
+        let values = [f64::NAN, 2.0, f64::NAN, 4.0, 9.0, f64::NAN, 11.0];
         let average = results(Window { reduce: Reduce::Wilder, days: 3 }, &values);
-        assert!(average[..3].iter().all(|it| it.is_nan()));
-        assert_eq!(average[3..], [5.0, 7.0]);
+        assert!(average[..4].iter().all(|it| it.is_nan()));
+        assert_eq!(average[4..], [5.0, 5.0, 7.0]);
     }
 
     #[test]

@@ -26,6 +26,7 @@ mod sketch;
 mod sum;
 mod summary;
 mod tally;
+mod timing;
 mod unseen;
 mod warnings;
 
@@ -40,7 +41,7 @@ pub use edge::{Edge, Event};
 pub use figure::Figure;
 pub use forfeit::{Forfeit, settle};
 pub use interval::Estimate;
-pub use luck_test::{Finding, LuckTest, Rank, Timing};
+pub use luck_test::{Finding, LuckTest};
 pub use measure::Measure;
 pub use paired::Paired;
 pub use paths::Paths;
@@ -49,6 +50,7 @@ pub use row::{NotableRun, Row};
 pub use shortfall::Shortfall;
 pub use summary::Summary;
 pub use tally::Tally;
+pub use timing::{Rank, Scores, Timing, TimingScore};
 pub use warnings::{NO_BET_GAINS, joined, listed, quoted};
 
 /// The quantiles of worth that bands give, in percent.

@@ -24,7 +24,7 @@ impl Record {
         let (has_test, advice) = match game.luck_check() {
             LuckCheck::None => (false, None),
             LuckCheck::Elsewhere(advice) => (false, Some(advice)),
-            LuckCheck::Edge(_) | LuckCheck::Timing { .. } => (true, None),
+            LuckCheck::Edge(_) | LuckCheck::Timing => (true, None),
         };
         let (log, first) = (game.bet_log(), rows.first as usize);
         let open_bets = log.map(|log| log.open_bets);

@@ -96,9 +96,14 @@ impl Clock<'_> {
         };
         let sum = |values: &[Id]| fold(values, &|a, b| g.add(a, b));
         match window.reduce {
-            // It looks at day 1 alone.
+            // It keeps one value for good.
             Reduce::First => g.window(window, today),
             Reduce::Lag => self.past(today, window.days)[window.days as usize],
+            Reduce::Previous => {
+                let last = self.remember(f64::NAN);
+                self.set(last, g.select(g.equal(today, today), today, last.value));
+                last.value
+            }
             Reduce::Sum => sum(&values()),
             Reduce::Highest => fold(&values(), &|a, b| g.highest(a, b)),
             Reduce::Lowest => fold(&values(), &|a, b| g.lowest(a, b)),

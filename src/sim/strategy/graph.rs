@@ -48,9 +48,14 @@ impl StrategyGraph {
     }
 
     /// The value of the game's field of that name. One that depends on the choice is read for `choice`.
-    pub fn field(g: &Builder, schema: &Schema, name: &str, choice: usize) -> Option<Number> {
+    pub fn field(
+        g: &Builder,
+        schema: &Schema,
+        name: &str,
+        choice: usize,
+    ) -> Result<Option<Number>> {
         let column = |column| g.parameter(Self::parameter(column), false);
-        Some(schema.field(name)?.number(g, schema.currency, choice, column))
+        schema.field(name).map(|field| field.number(g, schema.currency, choice, column)).transpose()
     }
 
     pub fn needs(&self) -> Needs {

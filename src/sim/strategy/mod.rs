@@ -40,6 +40,11 @@ pub trait Strategy: Send + Sync {
         Ok(())
     }
 
+    /// What the user should know about how it was set up.
+    fn warnings(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// The solver's answer that it plays, once it is prepared.
     fn solution(&self) -> Option<&dyn Solution> {
         None

@@ -252,7 +252,7 @@ impl Grid {
 }
 
 fn keep_only(table: &mut Node, given: &Node) -> Result<()> {
-    let is_needed = |key: &str| ["game", "strategies"].contains(&key);
+    let is_needed = |key: &str| ["game", "as_written", "strategies"].contains(&key);
     table.entries_mut()?.retain(|entry| is_needed(&entry.key) || given.get(&entry.key).is_some());
     Ok(())
 }

@@ -20,6 +20,7 @@ mod retest;
 mod search;
 mod search_test;
 mod sweep;
+mod timing;
 mod tune;
 mod values;
 mod walk_forward;

@@ -21,6 +21,8 @@ pub struct Split {
     pub fold: Option<[u32; 2]>,
     /// In place of the game's own order. Every row of the part is then played.
     pub order: Option<Order>,
+    /// Whether the runs are to be scored for a test of timing. It needs an `order`.
+    pub tests_timing: bool,
     /// The cents to start with, in place of the scenario's.
     pub start: Option<i64>,
 }
@@ -43,7 +45,9 @@ impl Part {
         let [searched, held_out] = split.of(rows, days)?;
         let part = if matches!(self, Self::Searched(_)) { searched } else { held_out };
         Ok(Some(match (split.order, rows.order) {
-            (Some(order), _) => (part.in_order(order), part.count),
+            (Some(order), _) => {
+                (Rows { order, tests_timing: split.tests_timing, ..part }, part.count)
+            }
             (None, Order::Bootstrap { .. }) => (part, days),
             (None, _) => (part, days.min(part.count)),
         }))

@@ -1,4 +1,5 @@
-//! How often the same search finds as good a result in shuffles of the rows that it searched.
+//! How often the same search finds a winner whose timing is as good, in shuffles of the rows that it
+//! searched.
 //!
 //! Each shuffle has a search of its own, which closes in on its own best point. A point that one of
 //! them asks for is played on many shuffles at once, since that costs little more than one.
@@ -9,14 +10,14 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::luck_test::shuffle_runs;
 use super::results::play_keeping;
 use super::search::Search;
+use super::timing::shuffle_runs;
 use super::{Grid, Part, RunContext, Split};
 use crate::base::error::Result;
 use crate::sim::engine::Job;
 use crate::sim::game::{Order, RunResult};
-use crate::sim::stats::{Figure, Rank};
+use crate::sim::stats::{Figure, Rank, Timing, TimingScore};
 use crate::study::scenario::Scenario;
 
 /// The points that are played in one job, on the same luck.
@@ -26,9 +27,23 @@ const SHARING: usize = 32;
 /// Bounds the results that are held at once.
 const MOST_RUNS: u64 = 1024;
 
-/// One run's objective and then its final worth, each such that more is better.
-type Merit = [f64; 2];
-const WORST: Merit = [f64::NEG_INFINITY; 2];
+/// How one run of one point did.
+#[derive(Clone, Copy)]
+struct Merit {
+    /// Its objective and then its final worth, each such that more is better.
+    value: [f64; 2],
+    timing: TimingScore,
+}
+
+impl Merit {
+    fn worst() -> Self {
+        Self { value: [f64::NEG_INFINITY; 2], timing: TimingScore::default() }
+    }
+
+    fn beats(self, other: Self) -> bool {
+        self.value > other.value
+    }
+}
 
 pub struct SearchTest<'a> {
     pub grid: &'a Grid,
@@ -41,25 +56,28 @@ pub struct SearchTest<'a> {
 
 impl SearchTest<'_> {
     pub fn play(&self, shuffles: u32) -> Result<Rank> {
-        let actual = self.best(Order::History, 0..1)?[0];
-        let (all, mut as_good) = (shuffle_runs(shuffles), 0);
+        let actual = self.best(Order::History, 0..1)?[0].timing;
+        let (all, mut shuffled) = (shuffle_runs(shuffles), Vec::new());
         for first in all.clone().step_by(MOST_RUNS as usize) {
             let best = self.best(Order::Shuffle, first..all.end.min(first + MOST_RUNS))?;
-            as_good += best.iter().filter(|&&merit| merit >= actual).count() as u32;
+            shuffled.extend(best.iter().map(|merit| merit.timing));
         }
-        Ok(Rank { as_good, shuffles })
+        Ok(Timing { actual, shuffled, profit: 0.0 }.rank())
     }
 
     /// The best that the searches find in each of `runs`.
     fn best(&self, order: Order, runs: Range<u64>) -> Result<Vec<Merit>> {
-        let mut best = vec![WORST; runs.clone().count()];
+        let mut best = vec![Merit::worst(); runs.clone().count()];
         for (strategy, search) in self.searches {
             let play = |points: &[Vec<usize>], runs| self.merits(order, *strategy, points, runs);
             let first = search.first_points();
-            let mut leaders = vec![(WORST, &first[0]); best.len()];
+            let mut leaders = vec![(Merit::worst(), &first[0]); best.len()];
             for points in first.chunks(super::BATCH) {
                 for (point, merits) in points.iter().zip(play(points, runs.clone())?) {
-                    let beaten = leaders.iter_mut().zip(merits).filter(|(it, merit)| *merit > it.0);
+                    let beaten = leaders
+                        .iter_mut()
+                        .zip(merits)
+                        .filter(|(leader, merit)| merit.beats(leader.0));
                     beaten.for_each(|(leader, merit)| *leader = (merit, point));
                 }
             }
@@ -75,13 +93,13 @@ impl SearchTest<'_> {
                         let merits = play(&new, runs.clone())?;
                         known.extend(new.into_iter().zip(merits));
                         for point in points {
-                            if known[point][lane] > leader.0 {
+                            if known[point][lane].beats(leader.0) {
                                 leader = (known[point][lane], point.clone());
                             }
                         }
                         Ok(leader.1.clone())
                     })?;
-                    *best = if leader.0 > *best { leader.0 } else { *best };
+                    *best = if leader.0.beats(*best) { leader.0 } else { *best };
                 }
                 Ok(())
             });
@@ -98,7 +116,7 @@ impl SearchTest<'_> {
         points: &[Vec<usize>],
         runs: Range<u64>,
     ) -> Result<Vec<Vec<Merit>>> {
-        let part = Part::Searched(Split { order: Some(order), ..self.split });
+        let part = Part::Searched(Split { order: Some(order), tests_timing: true, ..self.split });
         self.context.monitor.expect((runs.end - runs.start) * points.len() as u64);
         let play = |points: &[Vec<usize>]| {
             let scenarios = points.iter().map(|point| self.grid.at(point, &[strategy], part));
@@ -119,6 +137,7 @@ impl SearchTest<'_> {
     fn merit(&self, result: &RunResult) -> Merit {
         let value = self.objective.of_run(result, &self.grid.base.game.schema().figures);
         let sign = if self.objective.higher_is_better() { 1.0 } else { -1.0 };
-        [value.map_or(f64::NEG_INFINITY, |value| sign * value), result.final_worth.to_f64()]
+        let value = value.map_or(f64::NEG_INFINITY, |value| sign * value);
+        Merit { value: [value, result.final_worth.to_f64()], timing: TimingScore::of(result) }
     }
 }

@@ -1,13 +1,13 @@
 //! The best point of a grid, and what is left of its lead on luck that the search never saw.
 
-use super::luck_test::in_place_warning;
 use super::search::Search;
 use super::search_test::SearchTest;
+use super::timing::obstacle;
 use super::{
     BATCH, FigureEstimate, Grid, Part, Retest, RunContext, Sink, Split, Trial, WalkForward,
 };
 use crate::base::error::{Error, Result};
-use crate::sim::game::{LuckCheck, OwnFigure};
+use crate::sim::game::OwnFigure;
 use crate::sim::stats::{Claims, Figure, OnAverage, Rank};
 
 const OBJECTIVES: [Figure; 5] = [
@@ -150,17 +150,18 @@ impl<'a> Tune<'a> {
             }
         }
         let test = SearchTest { grid, objective, searches, split, context };
-        let search_rank = checks.shuffles.map(|shuffles| test.play(shuffles)).transpose()?;
+        let (mut search_rank, mut search_warning) = (None, None);
+        if let Some(shuffles) = checks.shuffles {
+            match obstacle(&grid.at(&best.point, &[best.strategy], Part::Searched(split))?)? {
+                Some(reason) => {
+                    search_warning = Some(format!("The search gets no verdict: {reason}."))
+                }
+                None => search_rank = Some(test.play(shuffles)?),
+            }
+        }
         let is_walk_tested = walk.as_ref().is_some_and(|walk| walk.finding.is_some());
         retest.summary.other_luck_tests =
             usize::from(is_walk_tested) + usize::from(search_rank.is_some());
-        let search_warning = match grid.base.game.luck_check() {
-            LuckCheck::Timing { in_place } if search_rank.is_some() => {
-                let winner = grid.at(&best.point, &[best.strategy], Part::Searched(split))?;
-                in_place_warning(&winner, 0..1, &in_place)
-            }
-            _ => None,
-        };
         Ok(Tuned { objective, best, trials, marks, retest, walk, search_rank, search_warning })
     }
 

@@ -4,14 +4,15 @@
 
 use std::ops::Range;
 
-use super::luck_test::{LuckTests, profit};
+use super::luck_test::LuckTests;
 use super::results::play_keeping;
+use super::timing::profit;
 use super::{Grid, Part, RunContext, Split, Trial};
 use crate::base::error::Result;
 use crate::base::money::Amount;
 use crate::sim::engine::Job;
 use crate::sim::game::{End, Order};
-use crate::sim::stats::{Finding, Timing};
+use crate::sim::stats::Finding;
 use crate::study::scenario::Scenario;
 
 #[derive(Default)]
@@ -19,6 +20,8 @@ pub struct WalkForward {
     pub folds: Vec<Fold>,
     /// The test of luck of the joined spans, if the game has one and the winners call for it.
     pub finding: Option<Finding>,
+    /// Whether the test of a span was void, and so that of them all.
+    is_void: bool,
 }
 
 pub struct Fold {
@@ -65,7 +68,7 @@ impl WalkForward {
             let job = Job { runs: 0..1, ..context.job(&scenario) };
             let result = play_keeping(job)?.remove(0).1.remove(0);
             if side == 0 {
-                self.test(&scenario, &result.final_worth, context)?;
+                self.test(&scenario, context)?;
             }
             Ok(Account { is_over: result.end != End::Days, worth: result.final_worth })
         };
@@ -75,16 +78,14 @@ impl WalkForward {
         Ok(())
     }
 
-    fn test(&mut self, scenario: &Scenario, worth: &Amount, context: RunContext) -> Result<()> {
-        let test = LuckTests::play(scenario, &[0], context)?.tests.pop();
-        match (&mut self.finding, test.map(|test| test.finding)) {
+    fn test(&mut self, scenario: &Scenario, context: RunContext) -> Result<()> {
+        let mut tested = LuckTests::play(scenario, &[0], context)?;
+        self.is_void |= tested.is_any_void;
+        match (&mut self.finding, tested.tests.pop().map(|test| test.finding)) {
+            (joined, _) if self.is_void => *joined = None,
             (Some(joined), Some(later)) => joined.join(later),
-            // A span in which nothing is timed does the same for every shuffle.
-            (Some(joined @ Finding::Timing(_)), None) => {
-                let actual = worth.to_f64() / scenario.game.schema().currency.per_dollar() as f64;
-                let profit = profit(scenario, context)?;
-                joined.join(Finding::Timing(Timing { actual, shuffled: Vec::new(), profit }));
-            }
+            // A span in which nothing is timed adds to no score.
+            (Some(Finding::Timing(joined)), None) => joined.profit += profit(scenario, context)?,
             (joined @ None, first) => *joined = first,
             (Some(Finding::Edge(_)), None) => {}
         }

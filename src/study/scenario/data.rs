@@ -36,7 +36,7 @@ pub fn on_rows(game: &dyn Game, rows: Rows) -> Result<Arc<dyn Game>> {
 /// Refuses shuffles for a game in which they test nothing.
 pub fn check_can_shuffle(game: &dyn Game) -> Result<()> {
     let help = match game.luck_check() {
-        LuckCheck::Timing { .. } if game.rows().is_some() => return Ok(()),
+        LuckCheck::Timing if game.rows().is_some() => return Ok(()),
         LuckCheck::Edge(_) if game.rows().is_some() => {
             "leave it out: recorded bets are tested without"
         }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::entry::EntryContext;
-use super::saved::with_its_release;
+use super::saved::{AS_WRITTEN_KEY, with_its_release};
 use super::{
     OwnBot, SCENARIO_FILE, Scenario, catalog, check_can_shuffle, files_of_saved, have_luck,
     heading, person, read_saved, tournament,
@@ -99,7 +99,8 @@ impl Draft {
             let error = Error::input("this is a rule file, not a scenario").at(&root.place);
             return Err(error.help("name a scenario first, and the rule file after -s"));
         }
-        root.allow_keys(&KEYS)?;
+        let passed_on = matches!(root.folder, Folder::Earlier(_)).then_some(AS_WRITTEN_KEY);
+        root.allow_keys(&Vec::from_iter(KEYS.into_iter().chain(passed_on)))?;
         Self::of_game(GameSource::of_key(root.require("game", "\"risk\"")?)?, root)
     }
 

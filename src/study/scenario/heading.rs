@@ -108,8 +108,8 @@ fn names_a_file(key: &str, value: &str) -> bool {
     key.ends_with(".file") || key == "rules.assets" || value.contains("file=")
 }
 
-/// The entry `file` of a game file's data, or of a portfolio's only asset. That of `stock` is
-/// listed as any other change, since its headings are promised to stay as they are.
+/// The entry `file` of a game file's data, or of a portfolio's only asset. That of `stock` comes with
+/// a change of its market's model, and so is listed with the other changes.
 fn record(root: &Node) -> Option<&Node> {
     let rules = root.get("rules")?;
     match rules.get("assets").and_then(|assets| assets.items().ok()) {

@@ -97,6 +97,12 @@ impl Scenario {
         self.runs == 1 && self.entries.iter().any(|entry| entry.spec.is_person())
     }
 
+    /// What the user should know about the rules and the strategies.
+    pub fn warnings(&self) -> Vec<String> {
+        let of_strategies = self.entrants.iter().flat_map(|entrant| entrant.strategy.warnings());
+        self.game.warnings().into_iter().chain(of_strategies).collect()
+    }
+
     /// What the statistics need to know.
     pub fn context(&self) -> Context {
         let schema = self.game.schema();
@@ -118,7 +124,7 @@ impl Scenario {
                 || self.endings.as_ref().is_some_and(|ends| ends.has_target()),
             has_bets: self.game.has_bets(),
             optimum: self.solution().map(|solution| solution.optimum()),
-            warnings: self.game.warnings(),
+            warnings: self.warnings(),
             figures: schema.figures.clone(),
             no_bet_gains: self.game.no_bet_gains(),
             has_flows: self.game.has_flows(),

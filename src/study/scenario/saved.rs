@@ -7,7 +7,7 @@ use super::Scenario;
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::money::whole;
-use crate::formats::document::{File, Folder, Node, Value};
+use crate::formats::document::{AS_WRITTEN, File, Folder, Node, Value};
 use crate::players::program::{CommandLine, EXEC};
 use crate::sim::strategy::Spec;
 
@@ -22,9 +22,15 @@ pub fn is_from_earlier_release(folder: &Path) -> bool {
     read_saved(folder).is_ok_and(|file| matches!(with_its_release(file).folder, Folder::Earlier(_)))
 }
 
+/// The key that passes on, to the results of an earlier release's folder, that it plays as written.
+pub(super) const AS_WRITTEN_KEY: &str = "as_written";
+
 /// `scenario`, marked as [`Folder::Earlier`] if an earlier release saved it with its results. Those
 /// releases kept no checksum of the scenario.
 pub(super) fn with_its_release(scenario: File) -> File {
+    if scenario.name() != SCENARIO_FILE {
+        return scenario;
+    }
     let folder = scenario.path.parent().unwrap_or(Path::new(""));
     let checksums = Folder::Current.read(folder.join(".wagerlab-copies"), limits::TOML_BYTES);
     let is_listed = |list: File| {
@@ -32,9 +38,11 @@ pub(super) fn with_its_release(scenario: File) -> File {
         lines.any(|line| line.trim_ascii_end().ends_with(format!("  {SCENARIO_FILE}").as_bytes()))
     };
     let is_varied = ["sweep.csv", "tune.csv"].iter().any(|name| folder.join(name).is_file());
-    let is_earlier = scenario.name() == SCENARIO_FILE
-        && !checksums.is_ok_and(is_listed)
-        && files_of_saved(folder, is_varied).is_some();
+    let is_passed_on = Node::from_file(&scenario).is_ok_and(|root| {
+        root.get(AS_WRITTEN_KEY).is_some_and(|key| matches!(key.flag(), Ok(true)))
+    });
+    let is_earlier = is_passed_on
+        || !checksums.is_ok_and(is_listed) && files_of_saved(folder, is_varied).is_some();
     if is_earlier { File { folder: Folder::Earlier(folder.into()), ..scenario } } else { scenario }
 }
 
@@ -66,7 +74,7 @@ impl Scenario {
     /// `scenario.toml`, then the files that it names, none of them under a name in `taken`.
     pub fn saved(&self, taken: &[&str]) -> Files {
         let mut names = FileNames { taken, files: Vec::new() };
-        let mut rules = self.game.resolved();
+        let mut rules = self.game.saved();
         for file in self.game.files() {
             let (old, new) = (file.name(), names.add(&file));
             each_file(&mut rules, &mut |name| {
@@ -95,9 +103,11 @@ impl Scenario {
         } else {
             count("trace", self.traced_runs)
         };
+        let is_as_written = self.warnings().iter().any(|warning| warning.contains(AS_WRITTEN));
         let entries = [
             Some(Node::of_text("game", &game)),
             self.about.as_deref().map(|about| Node::of_text("about", about)),
+            is_as_written.then(|| Node::new(AS_WRITTEN_KEY, Value::Flag(true))),
             Some(count("runs", self.runs)),
             Some(count("seed", self.seed)),
             self.common_day_limit().map(|days| count("days", days.into())),

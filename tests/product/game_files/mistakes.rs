@@ -100,12 +100,19 @@ fn sizes_have_limits() {
 fn a_rule_file_gives_each_name_one_meaning() {
     let sandbox = Sandbox::new();
     for (tables, told) in [
-        ("[let]\ncash = 1", "the game already gives"),
         ("[params]\nx = 1\n[let]\nx = 2", "also a parameter"),
         ("[let]\nx = 'x + 1'", "circle"),
         ("[let]\nx = 'mni(1, 2)'", "unknown function"),
     ] {
         sandbox.write("mine.toml", format!("game = 'risk'\n{tables}"));
         assert!(sandbox.refused("run risk -s mine.toml").contains(told), "{tables}");
+    }
+    for table in ["let", "params", "memory"] {
+        sandbox.write(
+            "mine.toml",
+            format!("game = 'risk'\n{table}.peak = 7\nrule = [{{ stake = 'peak' }}]"),
+        );
+        let summary = sandbox.json("run risk -s mine.toml --days 1 --runs 5");
+        assert_eq!(summary["strategies"][0]["mean_staked"], 7.0, "{table}");
     }
 }

@@ -1,5 +1,7 @@
 //! The game `portfolio`: small histories whose answers can be worked out by hand.
 
+mod accounts;
+mod files;
 mod model;
 mod random;
 
@@ -61,7 +63,8 @@ fn a_coin_at_any_price_gains_what_the_coin_gains() {
         );
     }
     let sandbox = study(&daily("Close", [13000, 19500]), "start = 1000", "weight = 1");
-    assert!(sandbox.run("run s.toml").stderr.contains("rules.assets.1.lot=1e-8"));
+    assert_eq!(play(&sandbox, "")[0]["final"], "1500.00");
+    assert!(sandbox.run("run s.toml --set rules.assets.1.lot=1").stderr.contains("cannot buy"));
 }
 
 #[test]
@@ -115,7 +118,7 @@ fn the_terminal_and_the_report_show_one_history_as_a_trader_would() {
 }
 
 #[test]
-fn a_gap_fills_at_the_open_and_a_stop_goes_before_a_take_profit() {
+fn the_open_comes_first_and_then_a_stop_goes_before_a_take_profit() {
     let rule = "when = 'day == 1'\nbuy = 10\nstop_loss = 90\ntake_profit = 120";
     for (bar, price, reason) in [
         ("100,105,85,95", "90", "stop_loss"),
@@ -123,6 +126,8 @@ fn a_gap_fills_at_the_open_and_a_stop_goes_before_a_take_profit() {
         ("100,125,95,99", "120", "take_profit"),
         ("130,135,110,111", "130", "take_profit"),
         ("100,125,85,99", "90", "stop_loss"),
+        ("122,125,85,99", "122", "take_profit"),
+        ("88,125,85,99", "88", "stop_loss"),
     ] {
         let sandbox = study(
             &daily("Open,High,Low,Close", ["99,101,98,100", "101,102,99,100", bar]),
@@ -152,8 +157,8 @@ fn an_order_beyond_the_limits_is_cut_and_counted() {
         ("p.weight = 0.29", "29", "0"),
         ("invest = 250", "2", "0"),
     ] {
-        let sandbox = study(&prices, "", order);
-        play(&sandbox, "");
+        let sandbox = study(&prices, "short = false", order);
+        play(&sandbox, "--set rules.assets.1.lot=1");
         let day = &sandbox.rows("out/trace.csv")[1];
         assert_eq!([&day["units"], &day["corrected"]], [units, corrected], "{order}");
     }
@@ -254,7 +259,7 @@ fn the_rule_files_of_stock_play_unchanged() {
     sandbox.ok(&format!(
         "run stock-history --set rules.market.file=p.csv --runs 1 --out stock {flags}"
     ));
-    play(&sandbox, &format!("--runs 1 {flags}"));
+    play(&sandbox, &format!("--runs 1 --set rules.assets.1.lot=1 {flags}"));
     let [here, there] = ["out", "stock"].map(|it| sandbox.rows(&format!("{it}/trace.csv")));
     assert_eq!(column(&here, "worth"), column(&there, "worth"));
 }
@@ -262,8 +267,12 @@ fn the_rule_files_of_stock_play_unchanged() {
 #[test]
 fn a_program_and_a_person_trade_as_a_rule_does() {
     let prices = daily("Close", [100, 90, 95, 120, 80]);
-    let sandbox =
-        study(&prices, "short = true", "when = 'day == 2'\nweight = -0.5\nstop_loss = 110");
+    let sandbox = study(
+        &prices,
+        "short = true\nborrow_rate = 0",
+        "when = 'day == 2'\nweight = -0.5\nstop_loss = 110",
+    );
+    sandbox.write("s.toml", sandbox.read("s.toml").replace("'p.csv'", "'p.csv', lot = 1"));
     sandbox.write(
         "bot.py",
         "import json, sys\nfor line in sys.stdin:\n    seen = json.loads(line)\n    if seen['type'] == 'decide':\n        \
@@ -327,7 +336,10 @@ fn a_file_plays_alike_however_it_is_saved() {
     let sandbox = study(plain, "", "weight = 'signal'");
     for file in [plain.as_bytes(), german.as_bytes(), &wide] {
         // 4 at 1,002 and 6 at 985.
-        assert_eq!(play(sandbox.write("p.csv", file), "")[0]["final"], "10182.00");
+        assert_eq!(
+            play(sandbox.write("p.csv", file), "--set rules.assets.1.lot=1")[0]["final"],
+            "10182.00"
+        );
     }
 }
 
@@ -338,6 +350,8 @@ fn a_bad_key_or_bad_data_is_refused_with_its_line() {
         ("fill = 'next_open'", "s.toml:6", "has none"),
         ("fill = 'open'", "s.toml:6", "next_open"),
         ("leverage = 0", "s.toml:6", "out of range"),
+        ("leverage = 4\nmaintenance = 0.25", "s.toml:7", "less than 25%"),
+        ("splits = 2", "s.toml:6", "table of dates"),
         ("cash_rate = 2", "s.toml:6", "\"2%\""),
         ("slipage = 0.1", "s.toml:6", "slippage"),
         ("flow = 'cpl * 2'", "s.toml:6", "cpi"),

@@ -21,6 +21,7 @@ pub struct Terms {
     pub slippage: Exact,
     pub short: bool,
     pub leverage: Exact,
+    pub maintenance: Exact,
     /// For cash, and for debt.
     pub rates: [f64; 2],
     pub lots: Vec<Exact>,
@@ -33,6 +34,7 @@ pub struct Bar {
     pub high: Exact,
     pub low: Exact,
     pub close: Exact,
+    pub dividend: Exact,
     pub weight: Option<Exact>,
     pub buy: Exact,
     pub sell: Exact,
@@ -146,13 +148,28 @@ impl<'a> Account<'a> {
         self.in_lots(asset, budget / cost_of_a_cent / cents(&whole(1), quote))
     }
 
+    fn room(&self, prices: &[Exact]) -> Exact {
+        let values = self.values(prices);
+        &self.terms.leverage * (&self.cash + values.iter().sum::<Exact>())
+            - values.iter().map(Signed::abs).sum::<Exact>()
+    }
+
+    fn dividends(&mut self, next: &[Bar]) {
+        for (asset, bar) in next.iter().enumerate() {
+            let paid = cents(&self.units[asset], &bar.dividend).round();
+            self.cash += &paid;
+            self.gains[asset] += paid;
+        }
+    }
+
     fn orders(&mut self, bar: usize, seen: &[Bar], prices: &[Exact]) {
         let (terms, held) = (self.terms, self.units.clone());
         let worth = (&self.cash + self.values(prices).iter().sum::<Exact>()).max(whole(0));
-        let least = if terms.short { -&terms.leverage } else { whole(0) };
-        let budget = |asset: usize| {
-            Some(seen[asset].weight.clone()?.clamp(least.clone(), terms.leverage.clone()) * &worth)
-        };
+        let allowed = |weight: Exact| if terms.short { weight } else { weight.max(whole(0)) };
+        let weight = |asset: usize| seen[asset].weight.clone().map(allowed);
+        let total: Exact = (0..held.len()).filter_map(weight).map(|weight| weight.abs()).sum();
+        let weight = |asset| Some(weight(asset)? / (&total / &terms.leverage).max(whole(1)));
+        let budget = |asset: usize| Some(weight(asset)? * &worth);
         let target = |asset: usize| match budget(asset) {
             Some(budget) => self.in_lots(asset, budget / cents(&whole(1), &prices[asset])),
             None => {
@@ -164,28 +181,45 @@ impl<'a> Account<'a> {
                 if terms.short { target } else { target.max(whole(0)) }
             }
         };
-        let targets = Vec::from_iter((0..held.len()).map(target));
+        let mut targets = Vec::from_iter((0..held.len()).map(target));
+        let wished: Exact =
+            targets.iter().zip(prices).map(|(units, price)| cents(units, price).abs()).sum();
+        let has_costs = terms.fee > 0 || !(&terms.fee_rate + &terms.slippage).is_zero();
+        for (asset, target) in targets.iter_mut().enumerate() {
+            let Some(weight) = weight(asset) else { continue };
+            let fees =
+                (weight.abs() * whole(held.len() as i64)).max(whole(1)) * whole(terms.fee + 1);
+            let change = cents(&(&*target - &held[asset]), &prices[asset]).abs();
+            if (&*target * &held[asset]).is_positive()
+                && change < if has_costs { fees } else { whole(1) }
+            {
+                *target = held[asset].clone();
+            }
+        }
         for (asset, (held, target)) in held.iter().zip(&targets).enumerate() {
             let kept = target.clone().clamp(held.clone().min(whole(0)), held.clone().max(whole(0)));
             self.fill((bar, asset), kept - held, &prices[asset], terms.fee, "order");
         }
-        for (asset, (target, price)) in targets.iter().zip(prices).enumerate() {
-            let (kept, values) = (self.units[asset].abs(), self.values(prices));
-            let flat = if self.units[asset] == held[asset] { terms.fee } else { 0 };
-            let room = &terms.leverage * (&self.cash + values.iter().sum::<Exact>())
-                - values.iter().map(Signed::abs).sum::<Exact>();
-            let mut more =
-                (target.abs() - &kept).min(self.fitting(asset, room, &terms.leverage, price, flat));
-            if let Some(budget) = budget(asset) {
-                more = more.min(self.fitting(
-                    asset,
-                    budget.abs() - cents(&kept, price),
-                    &whole(1),
-                    price,
-                    flat,
-                ));
+        let flat = |asset: usize| if self.units[asset] == held[asset] { terms.fee } else { 0 };
+        let flats = Vec::from_iter((0..held.len()).map(flat));
+        let increase = |asset: usize| {
+            let (kept, price) = (self.units[asset].abs(), &prices[asset]);
+            let more = targets[asset].abs() - &kept;
+            let Some(budget) = budget(asset) else { return more };
+            let left = budget.abs() - cents(&kept, price);
+            more.min(self.fitting(asset, left, &whole(1), price, flats[asset]))
+        };
+        let increases = Vec::from_iter((0..held.len()).map(increase));
+        let all: Exact =
+            increases.iter().zip(prices).map(|(units, price)| cents(units, price)).sum();
+        let first_room = self.room(prices);
+        for (asset, (mut more, price)) in increases.into_iter().zip(prices).enumerate() {
+            let fitting = |room| self.fitting(asset, room, &terms.leverage, price, flats[asset]);
+            if wished > &worth * &terms.leverage && more.is_positive() {
+                more = fitting(&first_room * cents(&more, price) / &all).min(more);
             }
-            self.fill((bar, asset), more * target.signum(), price, flat, "order");
+            more = more.min(fitting(self.room(prices)));
+            self.fill((bar, asset), more * targets[asset].signum(), price, flats[asset], "order");
         }
         for (asset, bar) in seen.iter().enumerate() {
             let was_closed = !held[asset].is_zero() && self.units[asset].is_zero();
@@ -195,22 +229,53 @@ impl<'a> Account<'a> {
         }
     }
 
+    /// Where and why a stop or a take-profit closes the position, and whether that is at the open.
+    fn exit(&self, asset: usize, bar: &Bar) -> Option<(Exact, &'static str, bool)> {
+        let (side, [stop, take]) = (self.units[asset].signum(), &self.levels[asset]);
+        let (worst, best) =
+            if side.is_positive() { (&bar.low, &bar.high) } else { (&bar.high, &bar.low) };
+        let stops = |price: &Exact| stop.is_positive() && !((price - stop) * &side).is_positive();
+        let takes = |price: &Exact| take.is_positive() && !((take - price) * &side).is_positive();
+        match () {
+            _ if stops(&bar.open) => Some((bar.open.clone(), "stop_loss", true)),
+            _ if takes(&bar.open) => Some((bar.open.clone(), "take_profit", true)),
+            _ if stops(worst) => Some((stop.clone(), "stop_loss", false)),
+            _ if takes(best) => Some((take.clone(), "take_profit", false)),
+            _ => None,
+        }
+    }
+
     fn stops(&mut self, bar: usize, next: &[Bar]) {
-        for (asset, Bar { open, high, low, .. }) in next.iter().enumerate() {
-            let (units, [stop, take]) = (self.units[asset].clone(), self.levels[asset].clone());
-            let below = |level: &Exact| (low <= level).then(|| open.min(level).clone());
-            let above = |level: &Exact| {
-                (high >= level && level.is_positive()).then(|| open.max(level).clone())
+        let exits =
+            Vec::from_iter(next.iter().enumerate().map(|(asset, bar)| self.exit(asset, bar)));
+        let is_gone = |asset: usize| matches!(exits[asset], Some((_, _, true)));
+        let price = |asset: usize, way: &Exact| {
+            let Bar { open, high, low, .. } = &next[asset];
+            let worst = match &exits[asset] {
+                Some((price, "stop_loss", _) | (price, _, true)) => price,
+                _ if self.units[asset].is_positive() => low,
+                _ => high,
             };
-            let (stop, take) = if units.is_positive() {
-                (below(&stop), above(&take))
-            } else {
-                (above(&stop), below(&take))
-            };
-            if let Some((price, reason)) =
-                stop.zip(Some("stop_loss")).or(take.zip(Some("take_profit")))
-            {
-                self.fill((bar, asset), -units, &price, self.terms.fee, reason);
+            open + way * (worst - open)
+        };
+        let to_spare = |way: i64| {
+            let prices = Vec::from_iter((0..next.len()).map(|asset| price(asset, &whole(way))));
+            let values = self.values(&prices);
+            let held = (0..next.len()).filter(|&asset| !is_gone(asset));
+            let size: Exact = held.map(|asset| values[asset].abs()).sum();
+            &self.cash + values.iter().sum::<Exact>() - size * &self.terms.maintenance
+        };
+        let (first, last) = (to_spare(0), to_spare(1));
+        let call = last
+            .is_negative()
+            .then(|| if first.is_positive() { &first / (&first - last) } else { whole(0) });
+        let exit = |asset: usize| match &call {
+            Some(way) if !is_gone(asset) => Some((price(asset, way), "margin_call", false)),
+            _ => exits[asset].clone(),
+        };
+        for (asset, exit) in Vec::from_iter((0..next.len()).map(exit)).into_iter().enumerate() {
+            if let Some((price, reason, _)) = exit {
+                self.fill((bar, asset), -&self.units[asset], &price, self.terms.fee, reason);
             }
         }
     }
@@ -255,23 +320,26 @@ impl<'a> Account<'a> {
     pub fn day(&mut self, bar: usize, [seen, next]: [&[Bar]; 2], years: f64, flow: i64) -> Exact {
         let closes = Vec::from_iter(next.iter().map(|bar| bar.close.clone()));
         let mut was_at_risk = self.is_invested();
-        match self.terms.next_open {
-            true => self.orders(bar, seen, &Vec::from_iter(next.iter().map(|it| it.open.clone()))),
-            false => {
-                self.orders(bar - 1, seen, &Vec::from_iter(seen.iter().map(|it| it.close.clone())))
-            }
+        let seen_closes = Vec::from_iter(seen.iter().map(|bar| bar.close.clone()));
+        let had_money = self.worth(&seen_closes).is_positive();
+        if self.terms.next_open {
+            self.dividends(next);
+            self.orders(bar, seen, &Vec::from_iter(next.iter().map(|bar| bar.open.clone())));
+        } else {
+            self.orders(bar - 1, seen, &seen_closes);
+            self.dividends(next);
         }
         was_at_risk |= self.is_invested();
         self.stops(bar, next);
         self.interest(years, &closes);
-        self.is_ruined = was_at_risk && !self.worth(&closes).is_positive();
+        let worth = self.worth(&closes);
+        self.is_ruined = was_at_risk && (worth.is_negative() || worth.is_zero() && had_money);
         let moved = match flow {
             _ if self.is_ruined => whole(0),
             0.. => whole(flow),
             _ => -self.withdraw(bar, whole(-flow), &closes),
         };
         self.cash += &moved;
-        self.is_ruined |= self.is_invested() && !self.worth(&closes).is_positive();
         moved
     }
 }

@@ -44,6 +44,7 @@ fn bar(random: &mut ChaCha8Rng, last: &mut i64) -> Bar {
     *last = close;
     let [open, high, low, close] = [open, high, low, close].map(|price| exact(price, 1000));
     let mut bar = Bar { open, high, low, close, ..Bar::default() };
+    bar.dividend = exact(one_of(random, &[0, 0, 0, 0, *last / 50]), 1000);
     let units = exact(random.random_range(0..400_000_000 / *last), 100);
     match random.random_range(0..9) {
         0 | 1 => bar.weight = Some(exact(one_of(random, &[0, 10, 10, 6, 4, 25, -5, -10]), 10)),
@@ -62,6 +63,7 @@ impl Case {
     fn new(seed: u64) -> Self {
         let random = &mut ChaCha8Rng::seed_from_u64(seed);
         let lots = [exact(1, 1), exact(1, 1), exact(1, 10_000), exact(1, 4), exact(10, 1)];
+        let leverage = exact(one_of(random, &[2, 2, 2, 1, 5, 16]), 2);
         let terms = Terms {
             start: one_of(random, &[1_000_000, 1_000_000, 54_321, 0]),
             next_open: random.random(),
@@ -69,7 +71,8 @@ impl Case {
             fee_rate: exact(one_of(random, &[0, 0, 25]), 10_000),
             slippage: exact(one_of(random, &[0, 0, 1]), 1000),
             short: random.random(),
-            leverage: exact(one_of(random, &[2, 2, 2, 1, 5, 16]), 2),
+            maintenance: (&leverage * exact(2, 1)).recip().min(exact(1, 4)),
+            leverage,
             rates: one_of(random, &[[0.0, 0.0], [0.02, 0.07]]),
             lots: (0..random.random_range(1..4)).map(|_| one_of(random, &lots)).collect(),
         };
@@ -84,24 +87,29 @@ impl Case {
     }
 
     fn play(&self) -> Sandbox {
-        let Terms { start, next_open, fee, fee_rate, slippage, short, leverage, rates, lots } =
-            &self.terms;
+        let Terms {
+            start, next_open, fee, fee_rate, slippage, short, leverage, rates, lots, ..
+        } = &self.terms;
         let (sandbox, fill) = (Sandbox::new(), if *next_open { "next_open" } else { "close" });
         let flow = if self.flows.iter().any(|&flow| flow != 0) { "a0.f" } else { "0" };
         let mut scenario = format!(
             "game = 'portfolio'\nstrategies = ['rule.toml']\nshuffles = 0\n[rules]\nstart = '{start}/100'\n\
              fill = '{fill}'\nfee = '{fee}/100'\nfee_rate = '{fee_rate}'\nslippage = '{slippage}'\nshort = {short}\n\
-             leverage = '{leverage}'\ncash_rate = {}\nborrow_rate = {}\nflow = '{flow}'\n",
+             leverage = '{leverage}'\ncash_rate = {}\nborrow_rate = {}\nflow = '{flow}'\nsplits = 'none'\n",
             rates[0], rates[1]
         );
         for (asset, lot) in lots.iter().enumerate() {
-            writeln!(scenario, "[[rules.assets]]\nfile = 'a{asset}.csv'\nlot = '{lot}'").unwrap();
-            let mut file = String::from("Date,Open,High,Low,Close,w,b,s,i,sl,tp,f\n");
+            writeln!(
+                scenario,
+                "[[rules.assets]]\nfile = 'a{asset}.csv'\nlot = '{lot}'\ndividends = 'd'"
+            )
+            .unwrap();
+            let mut file = String::from("Date,Open,High,Low,Close,d,w,b,s,i,sl,tp,f\n");
             for (row, (bars, &flow)) in self.bars.iter().zip(&self.flows).enumerate() {
-                let Bar { open, high, low, close, weight, buy, sell, invest, levels } =
+                let Bar { open, high, low, close, dividend, weight, buy, sell, invest, levels } =
                     &bars[asset];
                 let [invest, flow] = [*invest, flow].map(|cents| exact(cents, 100));
-                let prices = [open, high, low, close].map(Some).into_iter();
+                let prices = [open, high, low, close, dividend].map(Some).into_iter();
                 let orders = [weight.as_ref(), Some(buy), Some(sell), Some(&invest)];
                 let cells = prices
                     .chain(orders)
@@ -121,7 +129,7 @@ impl Case {
 #[test]
 fn random_portfolios_agree_with_the_slow_model_and_balance() {
     let (mut reasons, mut ruins) = (std::collections::BTreeSet::new(), 0);
-    let cases = std::env::var("PORTFOLIO_CASES").map_or(40, |cases| cases.parse().unwrap());
+    let cases = std::env::var("PORTFOLIO_CASES").map_or(80, |cases| cases.parse().unwrap());
     for seed in 0..cases {
         let case = Case::new(seed);
         let (sandbox, mut account) = (case.play(), Account::new(&case.terms));
@@ -138,8 +146,10 @@ fn random_portfolios_agree_with_the_slow_model_and_balance() {
                 [&account.cash, &account.worth(&closes), &flow].map(|it| it.to_i64().unwrap());
             assert_eq!(["cash", "worth", "flow"].map(cell), expected, "day {day} of {context}");
 
-            let change =
-                cell("sales") - cell("purchases") - cell("fees") + cell("interest") + cell("flow");
+            let change = cell("sales") - cell("purchases") - cell("fees")
+                + cell("interest")
+                + cell("flow")
+                + cell("dividends");
             assert_eq!(cents(&rows[0]["cash"]) + change, cell("cash"), "{context}");
             let values =
                 rows[1].keys().filter(|name| name.ends_with("value")).map(|name| cell(name));
@@ -186,7 +196,7 @@ fn random_portfolios_agree_with_the_slow_model_and_balance() {
         reasons.extend(account.fills.iter().map(|fill| fill.reason));
         ruins += u32::from(account.is_ruined);
     }
-    assert!(reasons.len() == 4 && ruins > 0, "the cases are too tame");
+    assert!(reasons.len() == 5 && ruins > 0, "the cases are too tame");
 }
 
 #[test]
@@ -198,6 +208,7 @@ fn no_later_bar_changes_an_earlier_order() {
     for seed in 0..6 {
         let (mut case, last_same) = (Case::new(seed), 10 + 2 * seed as usize);
         (case.terms.next_open, case.terms.start, case.flows) = (false, 1_000_000, vec![0; BARS]);
+        case.terms.short = true;
         let fills = |case: &Case| {
             let sandbox = case.play();
             sandbox.write("rule.toml", RULE).ok("run case.toml --out other");

@@ -125,21 +125,20 @@ fn the_note_names_the_column_the_rows_and_the_dates() {
 #[test]
 fn likely_faults_of_the_data_get_one_warning_each() {
     for (prices, warning) in [
-        ("500 505 5.03 507 509", "line 4 is about a hundredth of its neighbours"),
-        ("50 51 50 510 505 51 52 51", "line 5 is about 10 times its neighbours"),
-        ("500 505 251 253 250", "line 4 is about half of the one before, as after a split"),
-        ("5 5.05 50 50.5 51", "line 4 is about 9.9 times the one before"),
+        ("50 51 50 510 505 51 52 51", "2 rows whose price is off by a power of ten (lines 5, 6)"),
+        ("50 51 50 210 51 52 51", "line 5 is about 4.2 times its neighbours"),
+        ("150 151 100 101 100", "line 4 is about 0.7 times the one before"),
         ("7 7 7", "never changes"),
-        ("1.0841 1.0837 1.0810 1.0786", "whole cents hide this file's moves"),
-        ("25.001 25.004 25.012 25.009", "whole cents hide this file's moves"),
     ] {
         let found = warnings(prices);
         assert!(found.contains(warning) && !found.contains('\n'), "{prices}: {found}");
     }
-    for sound in ["100 101 80 81 82", "10 20 11 25 9 14", "101.2345 103.4567 99.8765"] {
+    for sound in
+        ["100 101 80 81 82", "100 101 60 99 100", "10 20 11 25 9 14", "101.2345 103.4567 99.8765"]
+    {
         assert_eq!(warnings(sound), "");
     }
-    let tiny = warnings("0.0231 0.0046 0.0312");
+    let tiny = warnings("2.31 0.0046 3.12");
     assert!(tiny.contains("rounds to 0 cents") && !tiny.contains("a price of 0"), "{tiny}");
 }
 

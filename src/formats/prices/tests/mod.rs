@@ -2,7 +2,6 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::base::error::Result;
-use crate::formats::data::Options;
 use crate::formats::document::{File, Folder, Node};
 
 mod bars;
@@ -10,7 +9,7 @@ mod exports;
 
 fn read(bytes: impl AsRef<[u8]>, keys: &str) -> Result<History> {
     let market = Node::parse("s.toml", keys, &Folder::Current)?;
-    History::of_file(file(bytes), &market, &Options::read(&market, &market)?)
+    History::of_file(file(bytes), &Source::new(&market, "rules.market", &market, &market)?)
 }
 
 fn file(bytes: impl AsRef<[u8]>) -> File {
@@ -70,12 +69,6 @@ fn every_row_left_out_or_moved_is_reported() {
 }
 
 #[test]
-fn a_download_that_stops_in_a_price_is_reported() {
-    let history = read("Date,Close,Volume\n2024-01-12,998.1,5\n2024-01-15,12", "").unwrap();
-    assert_eq!(history.warnings, ["p.csv: used 1 row that may be cut off in mid-price (line 3)"]);
-}
-
-#[test]
 fn refusals_name_the_line_and_the_cause() {
     for (rows, refusal) in [
         ("01/02/2024;1\n01/03/2024;2", "line 2: the date `01/02/2024` is ambiguous"),
@@ -102,15 +95,15 @@ fn refusals_name_the_line_and_the_cause() {
 
 #[test]
 fn keys_settle_what_the_file_leaves_open() {
-    let file = "Date;A;B\n01/02/2024;1;1,234\n01/03/2024;2;1,235\n01/04/2024;3;1,236";
+    let file = "Date;A;B\n01/02/2024;1;1,230\n01/03/2024;2;1,240\n01/04/2024;3;1,250";
     assert!(read(file, "").unwrap_err().message().ends_with("could be the price: A, B"));
     let keys = "column = \"b\"\nto = \"2024-03-01\"\ndate_order = \"dmy\"\ndecimal = \",\"\n";
     let history = read(file, keys).unwrap();
-    assert_eq!(days(&history), ["2024-02-01 123.4", "2024-03-01 123.5"]);
+    assert_eq!(days(&history), ["2024-02-01 123", "2024-03-01 124"]);
     let resolved = Node::of_table("market", history.resolved()).to_toml();
     assert_eq!(resolved, format!("file = \"p.csv\"\n{keys}"));
     let history = read(file, "column = 3\nfrom = 2024-01-03\ndate_order = 'mdy'\ndecimal = '.'");
-    assert_eq!(days(&history.unwrap()), ["2024-01-03 123500", "2024-01-04 123600"]);
+    assert_eq!(days(&history.unwrap()), ["2024-01-03 124000", "2024-01-04 125000"]);
 }
 
 #[test]
@@ -124,7 +117,6 @@ fn a_file_needs_no_dates() {
     for file in ["1.5\n0.25", "Close\n1,5\n0,25", "day,value\n1,1.5\n2,0.25"] {
         let history = read(file, "").unwrap();
         assert_eq!(days(&history), [" 150", " 25"], "{file}");
-        assert!(history.warnings[1].contains("1 row under $1"));
     }
 }
 
@@ -158,7 +150,7 @@ proptest! {
         }
         let file = format!("\u{feff}My prices, daily\r\nDate{separator}Close\r\n{}", rows.concat());
         let utf16 = file.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        let history = read(if wide { utf16 } else { file.into_bytes() }, "").unwrap();
+        let history = read(if wide { utf16 } else { file.into_bytes() }, "splits = 'none'").unwrap();
         let clean = cents.iter().zip(dates()).map(|(cents, date)| format!("{date} {cents}"));
         prop_assert_eq!(days(&history), clean.collect::<Vec<_>>());
     }

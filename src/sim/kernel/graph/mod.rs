@@ -36,7 +36,7 @@ pub struct Mask(pub Id);
 #[derive(Clone, Debug)]
 pub struct Table {
     pub numbers: Arc<[f64]>,
-    range: Range,
+    pub range: Range,
 }
 
 impl Table {

@@ -1,0 +1,122 @@
+//! From the rows of a file to the prices that an investor would have met, oldest first.
+
+use super::columns::{Chosen, PriceFile};
+use super::dividends::Dividends;
+use super::reader::{self, Found, Manner, Request};
+use super::series::{Role, Series};
+use super::source::Source;
+use super::{checks, jumps, order};
+use crate::base::error::{Error, Place, Result};
+use crate::base::text;
+use crate::formats::data::{DateNotation, NotedRows};
+
+/// One asset that is read from a file.
+pub struct Wanted<'a> {
+    source: &'a Source<'a>,
+    pub chosen: Chosen,
+    dividends: Dividends<'a>,
+    /// The columns to read beside its prices and its dividends.
+    pub columns: Vec<(Role, usize)>,
+}
+
+impl<'a> Wanted<'a> {
+    pub fn new(prices: &PriceFile, source: &'a Source<'a>) -> Result<Self> {
+        let chosen = prices.choose(source)?;
+        let dividends = Dividends::find(prices, &chosen, source)?;
+        Ok(Self { source, chosen, dividends, columns: Vec::new() })
+    }
+}
+
+/// A series, oldest first, and what was read in a sentence.
+pub struct Reading {
+    pub series: Series,
+    /// The first row that is not before `from`. At least one more follows it.
+    pub first: usize,
+    pub note: String,
+}
+
+/// Reads the assets that are `wanted` of one file, whose sources differ only in their columns.
+pub fn read(prices: &PriceFile, manner: Manner, wanted: &[Wanted]) -> Result<Vec<Reading>> {
+    let request = |wanted: &Wanted| {
+        let dividends = wanted.dividends.columns.iter().map(|&column| (Role::Dividends, column));
+        let columns = wanted.columns.iter().cloned().chain(dividends).collect();
+        Request { price: wanted.chosen.price, columns }
+    };
+    let requests = Vec::from_iter(wanted.iter().map(request));
+    let (found, notation) = reader::read(prices, &wanted[0].source.options, manner, &requests)?;
+    found
+        .into_iter()
+        .zip(wanted)
+        .map(|(found, own)| repair(prices, own, found, &notation))
+        .collect()
+}
+
+fn repair(
+    prices: &PriceFile,
+    wanted: &Wanted,
+    found: Found,
+    notation: &DateNotation,
+) -> Result<Reading> {
+    let (file, Wanted { source, chosen, dividends, .. }) = (&prices.data, wanted);
+    let Found { mut series, priceless, notes, span, goes_on, may_be_cut_off, .. } = found;
+    series.warnings.extend(chosen.warnings.iter().cloned());
+    series.warnings.extend(priceless.warning("skipped", "with no price"));
+    series.warnings.extend(notes.warning("skipped", "of notes or totals"));
+    if may_be_cut_off && series.prices.len() > 1 {
+        let last = series.prices.len() - 1;
+        let cut_off = NotedRows::from_iter([series.lines[last]]);
+        series.warnings.extend(cut_off.warning("skipped", "that seems cut off in mid-price"));
+        series.select(&Vec::from_iter(0..last as u32));
+    }
+    if file.layout.date.is_empty() {
+        series.warnings.push("no dates, so the first row is taken as the oldest".into());
+    }
+    order::oldest_first(&mut series, file, notation)?;
+    let paid_from = dividends.settle(&mut series, file, source)?;
+    drop_missing(&mut series, goes_on);
+    let splits = jumps::settle(&mut series, file, source, chosen.is_split_adjusted)?;
+
+    let first = series.first_from(source.options.from);
+    let count = text::counted((series.prices.len() - first) as u64, "price");
+    let column = file.describe(chosen.price);
+    if series.prices.len() - first < 2 {
+        let error = Error::input(format!("found {count}, and a history needs at least two"));
+        return Err(error.at(&Place::named(&file.name)).help(match span {
+            Some(span) if source.options.bound.is_some() => {
+                let [first, last] = span.map(|moment| moment.text(false));
+                format!("widen `from` and `to`: the file runs from {first} to {last}")
+            }
+            _ => format!("add rows, or set `column`: {column} was read"),
+        }));
+    }
+    series.warnings.extend(checks::warnings(&series, first));
+    let dates = series.dates.get(first).zip(series.dates.last()).map(|(first, last)| {
+        let [first, last] = [first, last].map(|moment| moment.text(series.is_intraday()));
+        format!("from {first} to {last}")
+    });
+    let parts = [
+        Some(format!("read {count} in {column}")),
+        dates.or(Some("without dates".into())),
+        (splits > 0).then(|| format!("adjusted for {}", text::counted(splits, "split"))),
+        paid_from.map(|column| format!("with the dividends of {}", file.describe(column))),
+    ];
+    let note = Vec::from_iter(parts.into_iter().flatten()).join(", ");
+    Ok(Reading { series, first, note })
+}
+
+/// A 0 stands for a missing price, unless two or more end the file: then the asset became worthless.
+fn drop_missing(series: &mut Series, goes_on: bool) {
+    let Series { prices, lines, warnings, .. } = series;
+    let tail = prices.iter().rposition(|&price| price > 0.0).map_or(0, |last| last + 1);
+    let zeros_at_end = prices[tail..].iter().filter(|&&price| price == 0.0).count();
+    let is_lost = zeros_at_end >= 2 && tail > 0 && !goes_on;
+    let is_kept = |row: usize| prices[row] > 0.0 || is_lost && row >= tail && prices[row] == 0.0;
+    let kept = Vec::from_iter((0..prices.len()).map(is_kept));
+    let zeros = |are_kept: bool| -> NotedRows {
+        let rows = (0..kept.len()).filter(|&row| prices[row] == 0.0 && kept[row] == are_kept);
+        rows.map(|row| lines[row]).collect()
+    };
+    warnings.extend(zeros(false).warning("skipped", "whose price of 0 is taken as missing"));
+    warnings.extend(zeros(true).warning("ends in", "with a price of 0, which is a total loss"));
+    series.retain(&kept);
+}
