@@ -14,7 +14,11 @@ pub(super) struct Kept {
 
 impl Kept {
     pub fn new() -> Result<Self> {
-        let folder = tempfile::Builder::new().prefix("wagerlab-").tempdir();
+        let mut builder = tempfile::Builder::new();
+        // It may hold a table from memory, among the temporary files of all users.
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let folder = builder.prefix("wagerlab-").tempdir();
         let folder = folder.map_err(|cause| Error::cannot_write(&std::env::temp_dir(), &cause))?;
         Ok(Self { folder, process: std::process::id() })
     }
@@ -27,5 +31,16 @@ impl Kept {
 impl Drop for Kept {
     fn drop(&mut self) {
         self.folder.disable_cleanup(self.process != std::process::id());
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::os::unix::fs::MetadataExt;
+
+    #[test]
+    fn nobody_else_may_look_into_it() {
+        let kept = super::Kept::new().unwrap();
+        assert_eq!(kept.path().metadata().unwrap().mode() & 0o077, 0);
     }
 }

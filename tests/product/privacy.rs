@@ -116,12 +116,14 @@ fn copies_and_results_are_no_more_open_than_any_source() {
         permit(&sandbox, source, 0o644);
     }
     permit(&sandbox, "prices.csv", 0o600);
+    sandbox.write("open.csv", sandbox.read("prices.csv"));
     let commands = [
         ("run stock --data prices.csv", "played"),
         ("run played", "again"),
         ("analyze played", "analyzed"),
         ("check played played", "checked"),
         ("sweep stock --data prices.csv -s hold --vary rules.fee=0,1", "swept"),
+        ("sweep stock --data open.csv --vary rules.market.file=open.csv,prices.csv", "varied"),
         ("run stock --data prices.csv --shard 1/1", "shard"),
         ("merge shard", "merged"),
     ];

@@ -58,7 +58,7 @@ pub(super) fn start_files(
     grid: &Grid,
     (rows, header): (&str, &[u8]),
 ) -> Result<Option<(OutputFolder, Unfinished)>> {
-    let Some(mut folder) = destination.open(RESULT_FILES, &grid.base.sources())? else {
+    let Some(mut folder) = destination.open(RESULT_FILES, &grid.sources())? else {
         return Ok(None);
     };
     folder.copy_all(grid.saved(RESULT_FILES)?)?;

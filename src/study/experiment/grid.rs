@@ -1,5 +1,6 @@
 //! A scenario with keys that vary, and the scenario that each point of them gives.
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
@@ -7,6 +8,7 @@ use rayon::prelude::*;
 use super::grid_strategy::{GridStrategy, has_no_label, without};
 use super::{Part, RunContext, Varied};
 use crate::base::error::{Error, Place, Result};
+use crate::base::limits;
 use crate::base::money::whole;
 use crate::formats::document::Node;
 use crate::sim::engine::can_share;
@@ -84,6 +86,16 @@ impl Grid {
     pub(super) fn claims(&self) -> Claims {
         let counts = self.keys.iter().map(Varied::count);
         Claims::among(counts.fold(2 * self.contenders.len(), usize::saturating_mul))
+    }
+
+    /// Every file on the disk that any point is read from.
+    pub fn sources(&self) -> Vec<PathBuf> {
+        let mut sources = self.base.sources();
+        for varied in self.keys.iter().filter(|varied| varied.key.ends_with(".file")) {
+            let count = varied.count().min(limits::SWEEP_POINTS);
+            sources.extend((0..count).map(|index| PathBuf::from(varied.value(index))));
+        }
+        sources
     }
 
     /// The strategies, named so that no label gives a value for a key that varies.
