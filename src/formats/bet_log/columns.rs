@@ -50,6 +50,7 @@ impl Columns {
         }
         columns.find_by_content(data);
         columns.check_is_enough(data)?;
+        columns.ask_for_money(data, settings)?;
         columns.ask_for_stake(data, settings)?;
         Ok(columns)
     }
@@ -236,6 +237,18 @@ impl Columns {
         }))
     }
 
+    /// Where the gains would be worked out, asks about any column that might record them.
+    fn ask_for_money(&self, data: &DataFile, settings: &Settings) -> Result<()> {
+        let mut candidates = self.others_with(data, &words::is_amount);
+        candidates.retain(|&column| self.headings[column].speaks_of_payment());
+        let (false, Some(&first)) = (self.has_money(), candidates.first()) else { return Ok(()) };
+        let mut offered = offers(data, Role::Profit, &candidates);
+        offered.extend(offers(data, Role::Return, &candidates));
+        offered.push(("to work the gains out".into(), settings.flag_to_ignore(data, &candidates)));
+        let cause = format!("{} may say what each bet paid", data.describe(first));
+        Err(whole_file(data, cause).help(answers(offered)))
+    }
+
     /// Where the stakes have no column, asks about any that might be it.
     fn ask_for_stake(&self, data: &DataFile, settings: &Settings) -> Result<()> {
         if self.has_any(&[Role::Stake, Role::Liability]) {
@@ -250,7 +263,9 @@ impl Columns {
         let mut candidates = self.others_with(data, &|cell| is_stake(cell.trim_end_matches('%')));
         candidates.retain(|&column| {
             let heading = &self.headings[column];
-            heading.speaks_of_stake() || !needs_heading && heading.may_be_stake()
+            let is_share_of_bankroll = heading.is_in_percent && has_profit;
+            heading.speaks_of_stake() && !is_share_of_bankroll
+                || !needs_heading && heading.may_be_stake()
         });
         let mut amounts = self.others_with(data, &is_stake);
         amounts.retain(|column| candidates.contains(column));

@@ -71,9 +71,9 @@ pub const ROLES: [(Role, &str, &str); 20] = [
         Role::Profit,
         "profit",
         "netpl netpnl netprofit netprofitloss netresult netgain netwin netwinnings netreturn net \
-         profit profitloss profitandloss profitorloss pl pnl pandl realizedpl realisedpl \
-         realizedpnl realisedpnl gainloss winloss wonlost winlossamount gewinnverlust gv bénéfice \
-         beneficio profitto lucro winst grosspl grosspnl grossprofit",
+         profitaftercommission profit profitloss profitandloss profitorloss pl pnl pandl realizedpl \
+         realisedpl realizedpnl realisedpnl gainloss winloss wonlost winlossamount gewinnverlust gv \
+         bénéfice beneficio profitto lucro winst grosspl grosspnl grossprofit",
     ),
     (
         Role::Return,
@@ -95,7 +95,8 @@ pub const ROLES: [(Role, &str, &str); 20] = [
     (
         Role::Commission,
         "commission",
-        "commission commissions comm commissionrate commrate commissionpaid provision comisión",
+        "commission commissions comm commissionrate commrate commissionpaid \
+         exchangecommission provision comisión",
     ),
     (
         Role::Side,
@@ -137,6 +138,11 @@ const PAYOUT_CHANGES: &str = "bonus boost boosted promo promotion rule r4 deduct
 const NOT_STAKES: &str = "id betid no nr num number ref ticket week round season year month day time score \
     goals line spread total handicap odds price probability prob chance ev edge clv roi yield \
     balance bankroll bank cumulative running rating legs position entry exit stop target";
+
+/// A column with such a word may hold what a bet paid, unless it also has one of [`NOT_PAID`].
+const PAID: &str = "profit profits pl pnl return returns returned payout paid winnings";
+const NOT_PAID: &str = "cumulative cum running total overall daily monthly potential possible \
+    expected est estimated max target take to if flat level";
 
 /// A heading, in lower case and without punctuation.
 pub struct Heading {
@@ -209,6 +215,12 @@ impl Heading {
 
     pub fn may_change_payout(&self) -> bool {
         self.has(PAYOUT_CHANGES) || self.has(FEES)
+    }
+
+    /// Whether it may be over what each bet gained or returned.
+    pub fn speaks_of_payment(&self) -> bool {
+        let has_p_and_l = self.words.windows(2).any(|pair| pair == ["p", "l"]);
+        (self.has(PAID) || has_p_and_l) && !self.has(NOT_PAID) && !self.is_in_percent
     }
 
     pub fn speaks_of_stake(&self) -> bool {

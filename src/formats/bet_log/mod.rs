@@ -94,7 +94,8 @@ impl BetLog {
         let columns = Columns::find(&mut data, &settings)?;
         let source = Source { data: &data, columns: &columns, settings: &settings };
 
-        let Entries { list, open_bets, legs, transfers, remarks } = reader::read_all(&source)?;
+        let Entries { list, open_bets, legs, openings, transfers, remarks } =
+            reader::read_all(&source)?;
         let conventions = Conventions::of(&list, &source)?;
         let (mut settled, mut incomplete) = (Vec::new(), NotedRows::default());
         for entry in list {
@@ -115,7 +116,12 @@ impl BetLog {
 
         let is_trade = |(_, money): &(_, Settled)| money.may_lose_more_than_its_stake();
         let name = file.name();
-        let left_out = [(open_bets, "open bet"), (legs, "parlay leg"), (transfers, "transfer")];
+        let left_out = [
+            (open_bets, "open bet"),
+            (legs, "parlay leg"),
+            (openings, "entry row"),
+            (transfers, "transfer"),
+        ];
         let mut note = vec![totals(&bets, left_out)];
         note.extend(remarks.warning("left out", "of notes or totals"));
         note.push(columns.describe(&data));
@@ -138,7 +144,7 @@ impl BetLog {
 }
 
 /// What the `bets` came to, for the user to check against the account, and what was `left_out`.
-fn totals(bets: &[Bet], left_out: [(u64, &str); 3]) -> String {
+fn totals(bets: &[Bet], left_out: [(u64, &str); 4]) -> String {
     let sum = |cents: &dyn Fn(&Bet) -> i64| {
         let mut sum = Amount::ZERO;
         bets.iter().for_each(|bet| sum += &Amount::new(cents(bet)));

@@ -33,6 +33,8 @@ pub struct Entries {
     pub open_bets: u64,
     /// The rows below a parlay that give its selections.
     pub legs: u64,
+    /// The rows on which a trade was entered, where another row has its exit and its profit.
+    pub openings: u64,
     /// Deposits and withdrawals.
     pub transfers: u64,
     /// Notes and totals.
@@ -162,11 +164,14 @@ impl Reader<'_> {
             && columns.of(Stake).is_some()
             && cells.has_any(&[Odds])
             && !cells.has_any(&[Date, Stake, Liability, Profit, Return, Multiple]);
+        let is_opening = cells.cell(Role::Side).is_some_and(words::is_opening);
         let found = &mut self.found;
         if is_total || is_labelled || is_sum || !has_number && !has_result && !is_dated {
             found.remarks.add(row.line);
         } else if is_bare && row.cells().any(words::is_transfer) {
             found.transfers += 1;
+        } else if is_opening {
+            found.openings += 1;
         } else if is_leg {
             found.legs += 1;
         } else {
@@ -250,7 +255,8 @@ impl Reader<'_> {
         }
         let key = format!("words.{}", words::key(word));
         let answer = |name| (format!("if the bet is {name}"), flag(&key, name));
-        error.help(answers(["won", "lost", "void", "open"].map(answer)))
+        let offered = answers(["won", "lost", "void", "open"].map(answer));
+        error.help(format!("give what it gained in a column Profit\n{offered}"))
     }
 
     fn check_currency(&mut self, cells: Cells) -> Result<()> {

@@ -40,11 +40,11 @@ const OUTCOMES: [(Outcome, &str); 9] = [
     ),
     (
         Outcome::HalfWon,
-        "halfwon halfwin wonhalf winhalf hw halfwonhalfpushed ½win ½won 12win 12won",
+        "halfwon halfwin wonhalf winhalf winpush hw halfwonhalfpushed ½win ½won 12win 12won",
     ),
     (
         Outcome::HalfLost,
-        "halflost halfloss halflose losthalf losehalf losshalf hl halflosthalfpushed ½loss ½lost \
+        "halflost halfloss halflose losthalf losehalf losshalf losepush losspush hl halflosthalfpushed ½loss ½lost \
          ½lose 12loss 12lost 12lose",
     ),
     (Outcome::Placed, "placed place plc"),
@@ -185,6 +185,11 @@ pub fn says_nothing(cell: &str) -> bool {
 /// Whether `cell` names money that was paid in or out.
 pub fn is_transfer(cell: &str) -> bool {
     is_among(&key(cell), TRANSFERS)
+}
+
+/// Whether `cell` marks the entry of a trade, as in TradingView's list of trades.
+pub fn is_opening(cell: &str) -> bool {
+    is_among(&key(cell), "entry entrylong entryshort")
 }
 
 /// `2.5u` or `-1R` without its letters.

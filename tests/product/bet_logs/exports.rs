@@ -152,6 +152,13 @@ fn the_exports_of_exchanges_trackers_and_journals_are_read() {
             [-3400, 6500],
         ),
         (
+            "TradingView, which repeats each profit",
+            "Trade #,Type,Date/Time,Price USD,Contracts,Profit USD,Profit %,Cum. Profit USD\n\
+             1,Exit Long,2024-01-02 10:00,11,1,1,10,1\n1,Entry Long,2024-01-01 10:00,10,1,1,10,1\n\
+             2,Exit Short,2024-01-04 10:00,7,1,3,30,4\n2,Entry Short,2024-01-03 10:00,10,1,3,30,4",
+            [400, 400],
+        ),
+        (
             "a broker, with a deposit and an open trade",
             "Close Time,Type,Symbol,Price,Gross Profit,Commission,Swap\n\
              2024.03.01 10:00,balance,,,5000.00,,\n\
@@ -221,6 +228,7 @@ fn every_kind_of_bet_gains_what_its_terms_say() {
         ("Odds,Stake,Result\n2.5,2u,W\n2,0.5 units,L", "--set rules.data.unit=25", [6250, 6250]),
         ("Odds,Units,Result,Profit ($)\n2.5,2,W,150\n2,1,L,-50", "", [10_000, 15_000]),
         // Trades.
+        ("Ticker,Risk %,P/L\nA,1%,30\nB,2%,-10", "", [2000, 4000]),
         ("Symbol,Risk,R multiple\nA,200,-1.5\nB,100,2.25", "", [-7500, 30_000]),
         ("Setup,Result\nbreakout,+2R\ndip,-1.4R", "", [6000, 20_000]),
         ("Symbol,Units,Gain\nA,500,30\nB,5,-10", "", [2000, 4000]),

@@ -10,7 +10,8 @@ fn flags(text: &str) -> Vec<&str> {
 
 #[test]
 fn each_answer_gives_its_own_gain() {
-    let questions: [(&str, &[i64]); 18] = [
+    let questions: [(&str, &[i64]); 19] = [
+        ("Odds,Stake,Result,Actual P/L\n3,10,won,19", &[1900, 900, 2000]),
         ("Stake,Return\n10,25\n20,\n5,10", &[0, 2000]),
         ("Odds,Stake,Won\n2.5,10,yes\n3,20,\n2,5,yes", &[0, 2000]),
         ("Date,Punt,Profit\n2024-01-05,20,-5", &[-500, -500]),
