@@ -129,7 +129,7 @@ ROWS = [
     ),
     Row(
         "logs/chasing",
-        "300 or more fair bets, doubled after each loss and ended on a win (thought up afterwards)",
+        "A further kind: 300 or more fair bets, doubled after each loss and ended on a win",
         "`as-played` has a real edge",
         chased_losses,
     ),
