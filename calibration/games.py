@@ -155,7 +155,7 @@ ROWS = [
     ),
     Row(
         "games/windfalls",
-        "A fair game of lognormal windfalls, which have no bound (a further kind)",
+        "A further kind: a fair game of lognormal windfalls, which have no bound",
         "makes or loses money",
         any_says(of_file(WINDFALLS, "--days=10"), "gains", "loses"),
     ),

@@ -181,14 +181,14 @@ ROWS: list[Row] = [
     Row("prices/leak", "A column made from tomorrow's price", TIMING, leaked_column, quick=5),
     Row(
         "prices/crashes",
-        "† Calm gains and rare crashes: staying in until the price falls",
+        "A further kind: staying in until the price falls, on calm gains with rare crashes",
         TIMING,
         played(calm_with_crashes, "close > sma(close, 10)"),
         quick=0,
     ),
     Row(
         "prices/stale",
-        "† A price that stands still on two days in three: following its moves",
+        "A further kind: following a price that stands still on two days in three",
         TIMING,
         played(thinly_traded, "close > lag(close, 3)"),
         quick=0,
