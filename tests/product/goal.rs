@@ -66,9 +66,7 @@ fn it_says_when_the_range_holds_no_such_value_or_leaves_the_interval_open() {
     );
     let json = sandbox.json(&format!("{RUIN} --runs 300 {none} --out none"));
     assert!(json["found"] == false && json["best"].is_null() && json["low"].is_null(), "{json}");
-    assert!(
-        said("--vary rules.start=30..39 --goal win_rate=1%").contains("is 1% or more at every")
-    );
+    assert!(said("--vary rules.start=30..39 --goal win_rate=1%").contains("is 1% or more within"));
     // So few runs cannot show that ruin is rarer than 1 in 1,000.
     let open =
         said("--set rules.levels.red.chance=70% --vary rules.start=1..39 --goal ruin_rate=0.1%");

@@ -189,7 +189,7 @@ fn one_history_of_bets_is_ranked_without_rates_or_averages() {
     let table = "strategy final drawdown staked days 1 as-played $10,150.00 $50.00 $150.00 2";
     assert!(printed.contains(table), "{printed}");
     assert!(page.contains("strategyfinaldrawdownstakeddays"), "{page}");
-    assert!(told(&sandbox, "run stock-history -s hold")[0].contains("won ruined median mean"));
+    assert!(told(&sandbox, "run stock-history -s hold")[0].contains("strategy final drawdown"));
 }
 
 #[test]
@@ -205,9 +205,9 @@ fn a_retirement_on_synthetic_prices_says_so_and_speaks_of_no_deposit() {
 fn the_page_says_why_hold_and_the_benchmark_differ() {
     let sandbox = Sandbox::new();
     sandbox.write("p.csv", "date,close\n2020-01-01,3000\n2020-01-02,6000\n");
-    let [_, page] = told(&sandbox, "run portfolio --data p.csv -s hold");
+    let [_, page] = told(&sandbox, "run portfolio --data p.csv -s hold --set rules.assets.1.lot=1");
     assert!(page.contains("hold$19,000.00") && page.contains("buy and hold$20,000.00"), "{page}");
-    assert!(page.contains("`hold` can end elsewhere: it buys whole lots"), "{page}");
+    assert!(page.contains("`hold` can end elsewhere: it is paid any dividends"), "{page}");
     let [_, page] = told(&sandbox, "run stock-history -s hold");
     assert!(page.contains("on the first day and pays no fee. One history is"), "{page}");
 }

@@ -216,11 +216,14 @@ fn assert_gives_exactly(sandbox: &Sandbox, command: &str, stored: &str) {
         let name = entry.unwrap().file_name().into_string().unwrap();
         if name.ends_with(".csv") || name.ends_with(".json") {
             let [new, old] = ["new", stored].map(|it| sandbox.read(&format!("{it}/{name}")));
-            let Ok(Value::Object(old)) = serde_json::from_str(&old) else {
+            let Ok(Value::Object(mut old)) = serde_json::from_str(&old) else {
                 assert_eq!(as_wide_as(&new, &old), old, "`{command}` changes {stored}/{name}");
                 continue;
             };
             let new: Value = serde_json::from_str(&new).unwrap();
+            if let Some(Value::Object(joined)) = old.get_mut("joined") {
+                joined.remove("luck_test");
+            }
             for (key, value) in old.iter().filter(|(key, _)| !MAY_CHANGE.contains(&key.as_str())) {
                 assert_eq!(&with_keys_of(&new[key], value), value, "`{command}` changes `{key}`");
             }

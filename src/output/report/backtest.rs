@@ -63,8 +63,8 @@ impl Backtest {
         let benchmark = match self.is_fractional {
             true => {
                 "Buy and hold is the price alone, as if the whole start bought at the first close. \
-                 A strategy such as `hold` can end elsewhere: it buys whole lots, keeps the rest \
-                 as cash, and meets the scenario's fills, costs and interest."
+                 A strategy such as `hold` can end elsewhere: it is paid any dividends, and meets \
+                 the scenario's fills, lots, costs and interest."
             }
             false => "Buy and hold spends all it can on the first day and pays no fee.",
         };

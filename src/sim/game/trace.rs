@@ -24,6 +24,11 @@ pub enum Role {
 }
 
 impl Role {
+    /// Whether a cell can add to the money staked.
+    pub fn can_stake(&self) -> bool {
+        matches!(self, Self::Stake | Self::Purchase | Self::Trade(_))
+    }
+
     /// The sign with which a cell, times any price, changes the cash.
     pub fn cash_sign(&self) -> i64 {
         match self {

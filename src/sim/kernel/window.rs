@@ -45,7 +45,8 @@ impl Window {
     pub(super) fn days_to_fill(self) -> u32 {
         match self.reduce {
             Reduce::Ema => 1,
-            Reduce::Lag | Reduce::Previous => self.days + 1,
+            Reduce::Previous => 2,
+            Reduce::Lag => self.days + 1,
             _ => self.days,
         }
     }

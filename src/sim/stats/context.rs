@@ -34,6 +34,9 @@ pub struct Context {
     pub has_goal: bool,
     #[serde(skip)]
     pub has_bets: bool,
+    /// False in a game that offers nothing to bet on or to buy.
+    #[serde(skip)]
+    pub can_stake: bool,
     #[serde(skip)]
     pub no_bet_gains: bool,
     #[serde(skip)]
@@ -74,6 +77,7 @@ impl Context {
             rank_by: None,
             has_goal: false,
             has_bets: false,
+            can_stake: true,
             no_bet_gains: false,
             ignores_orders: false,
             has_flows: false,

@@ -70,7 +70,7 @@ fn likely_mistakes(rows: &[Row], context: &Context) -> [Option<String>; 5] {
     });
     [
         at_once.map(|how| format!("Every run was {how}")),
-        idle.then(|| "Nothing was staked or bought in any run.".to_owned()),
+        (idle && context.can_stake).then(|| "Nothing was staked or bought in any run.".to_owned()),
         stays_out,
         corrected,
         ignored,

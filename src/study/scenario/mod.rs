@@ -123,6 +123,7 @@ impl Scenario {
             has_goal: schema.target.is_some()
                 || self.endings.as_ref().is_some_and(|ends| ends.has_target()),
             has_bets: self.game.has_bets(),
+            can_stake: schema.columns.iter().any(|column| column.role.can_stake()),
             optimum: self.solution().map(|solution| solution.optimum()),
             warnings: self.warnings(),
             figures: schema.figures.clone(),

@@ -28,6 +28,21 @@ fn every_built_in_strategy_heeds_the_lot() {
 }
 
 #[test]
+fn dca_shares_its_amount_among_the_assets_and_saves_up_for_a_whole_lot() {
+    let sandbox = study(&daily("A,B", ["70,20"; 6]), "", "");
+    let assets = "[{name='a',file='p.csv',column='A',lot=1},{name='b',file='p.csv',column='B'}]";
+    play(&sandbox, &format!("-s dca:every=1 --set \"rules.assets={assets}\""));
+    let trades = sandbox.rows("out/trades.csv");
+    let of = |asset: &str| {
+        let own = trades.iter().filter(|trade| trade["asset"] == asset);
+        Vec::from_iter(own.map(|trade| (&trade["date"][8..], &*trade["units"])))
+    };
+    // $50 a day pays for $70 on the days that bring $100, $150 and $250 in all.
+    assert_eq!(of("a"), [("02", "1"), ("03", "1"), ("05", "1")]);
+    assert_eq!(of("b"), ["01", "02", "03", "04", "05"].map(|day| (day, "2.5")));
+}
+
+#[test]
 fn a_negative_weight_needs_the_scenario_to_say_what_it_means() {
     let sandbox = study(&daily("Close", [100, 90]), "", "weight = -1");
     sandbox.write("bot.py", "import sys\nfor line in sys.stdin:\n    if 'decide' in line: print('{\"weight\": -1}', flush=True)");

@@ -49,17 +49,27 @@ fn intervals_cover_the_truth_95_times_in_100() {
     }
 }
 
+fn tells_apart(trial: &Summary, metric: usize) -> bool {
+    let mut verdicts = trial.comparisons.iter().map(|pair| pair.differences(None)[metric].verdict);
+    verdicts.any(|verdict| verdict != Some(Verdict::Undecided))
+}
+
+#[test]
+fn a_lead_of_five_standard_errors_is_found() {
+    // The difference of two means has a standard error of 9.4, and that of two win rates one of 4%.
+    for (metric, edge) in [80, 47].into_iter().enumerate() {
+        let found = share(&trials(2, edge), |trial| tells_apart(trial, metric));
+        assert!(found > 0.9, "{metric}: {found}");
+    }
+}
+
 #[test]
 fn equals_are_seldom_told_apart_however_many_play() {
     for strategies in [2, 6] {
         let trials = trials(strategies, 0);
         for (metric, figure) in [Figure::WinRate, Figure::MeanFinal].into_iter().enumerate() {
-            let told_apart = share(&trials, |trial| {
-                let mut verdicts =
-                    trial.comparisons.iter().map(|c| c.differences(None)[metric].verdict);
-                verdicts.any(|verdict| verdict != Some(Verdict::Undecided))
-            });
-            assert!((0.01..0.075).contains(&told_apart), "{strategies} {figure:?}: {told_apart}");
+            let told_apart = share(&trials, |trial| tells_apart(trial, metric));
+            assert!(told_apart < 0.05, "{strategies} {figure:?}: {told_apart}");
             let crowned = share(&trials, |trial| {
                 let ranked = trial.ranked(figure);
                 trial.close_rivals(ranked[0], &ranked[1..], figure).is_empty()

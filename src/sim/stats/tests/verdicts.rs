@@ -31,8 +31,9 @@ fn no_verdict_rests_on_a_heavy_tail() {
 
 #[test]
 fn a_lead_that_an_unseen_disaster_would_undo_is_no_lead() {
-    // One loss of everything in 100 runs would undo a gain of 1 in 101.
-    for (runs, verdict) in [(300, Verdict::Undecided), (400, Verdict::Better)] {
+    // One loss of everything in 100 runs would undo a gain of 1 in 101. Among three claims, a sample
+    // may have missed ln(120) = 4.8 such runs.
+    for (runs, verdict) in [(300, Verdict::Undecided), (500, Verdict::Better)] {
         for leader in 0..2 {
             let summary = summary(2, runs, |strategy, _| 100 + i64::from(strategy == leader));
             let [own, rival] = [leader, 1 - leader].map(|index| &summary.rows[index]);
