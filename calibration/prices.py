@@ -6,6 +6,7 @@ But for the trend, no return here can be foreseen by anyone who could trade on i
 import datetime
 import itertools
 import math
+import operator
 import random
 import statistics
 from collections.abc import Callable, Sequence
@@ -19,7 +20,8 @@ History = Callable[[random.Random], list[float]]
 
 def compounded(returns: Sequence[float]) -> list[float]:
     """The closes that start at 100 and move by these returns."""
-    return list(itertools.accumulate(returns, lambda price, move: price * (1 + move), initial=100))
+    factors = (1 + move for move in returns)
+    return list(itertools.accumulate(factors, operator.mul, initial=100.0))
 
 
 def random_walk(luck: random.Random, bars: int = BARS) -> list[float]:

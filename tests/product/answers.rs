@@ -59,7 +59,8 @@ fn the_yield_is_all_gains_over_all_stakes() {
     );
     let stakes: f64 = runs.iter().map(|(_, staked)| staked).sum();
     let ratio = runs.iter().map(|(gain, _)| gain).sum::<f64>() / stakes;
-    let scatter: f64 = runs.iter().map(|(gain, staked)| (gain - ratio * staked).powi(2)).sum();
+    let scatter: f64 =
+        runs.iter().map(|(gain, staked)| libm::pow(gain - ratio * staked, 2.0)).sum();
     // Student's 97.5% quantile for 499 degrees of freedom.
     let reach = 1.964_729 * (scatter * 500.0 / 499.0).sqrt() / stakes;
     let row = &sandbox.rows("o/summary.csv")[0];

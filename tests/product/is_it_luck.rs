@@ -179,7 +179,7 @@ fn a_saver_who_deposits_and_rebalances_times_nothing() {
 fn timing_that_vanishes_a_bar_later_is_not_real() {
     // Each close is a random walk's, a whole percent above or below it.
     let walk = with_column(&history(4, 400, 0.0), |closes, bar| {
-        closes[bar] * if (bar * bar * 2_654_435_761 >> 11) % 2 == 0 { 1.01 } else { 0.99 }
+        closes[bar] * if ((bar * bar * 2_654_435_761) >> 11) % 2 == 0 { 1.01 } else { 0.99 }
     });
     let sandbox = Sandbox::new();
     sandbox

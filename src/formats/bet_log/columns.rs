@@ -160,14 +160,11 @@ impl Columns {
         let is_result = |cell: &str| cell.len() > 1 && Outcome::of_word(cell).is_some();
         let has_result = self.has_any(&[Role::Result, Role::Status]) || self.has_money();
         let has_multiple = self.has_any(&[Role::Multiple, Role::Odds]);
-        let searches: [(Role, bool, &dyn Fn(&str) -> bool); 2] = [
-            (Role::Result, has_result, &is_result),
-            (Role::Multiple, has_multiple, &words::is_multiple),
-        ];
-        for (role, is_found, test) in searches {
-            if let (false, &[only]) = (is_found, &self.others_with(data, test)[..]) {
-                self.give(role, only);
-            }
+        if let (false, &[only]) = (has_result, &self.others_with(data, &is_result)[..]) {
+            self.give(Role::Result, only);
+        }
+        if let (false, &[only]) = (has_multiple, &self.others_with(data, &words::is_multiple)[..]) {
+            self.give(Role::Multiple, only);
         }
         // Nothing returns less than 0, so such a column holds profits.
         let has_loss = |column: &usize| {

@@ -205,8 +205,7 @@ fn likely_splits(
     let cause = format!("the price jumps as after a split: {listed}");
     let as_written = format!("`splits = \"none\"` ({})", source.flag("splits", "none"));
     let given = source.splits.and_then(|key| key.entries().ok()).unwrap_or_default();
-    let given =
-        given.iter().filter_map(|entry| Some((entry.key.clone(), entry.to_json().to_string())));
+    let given = given.iter().map(|entry| (entry.key.clone(), entry.to_json().to_string()));
     let found = splits.iter().filter_map(|(row, ratio)| Some((date(*row)?, ratio.clone())));
     let pairs =
         Vec::from_iter(given.chain(found).map(|(date, ratio)| format!("\"{date}\" = {ratio}")));
