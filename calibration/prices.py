@@ -15,6 +15,8 @@ from typing import Any
 from .frame import ALLOWED, Case, Row
 
 BARS = 1000
+#: A storm can halve the price in a day, and that is no split.
+NO_SPLITS = ("--set", "rules.splits=none")
 History = Callable[[random.Random], list[float]]
 
 
@@ -88,7 +90,7 @@ def rule_file(case: Case, weight: str, parameters: str = "") -> str:
 
 def finds_timing(case: Case, data: str, *arguments: str) -> bool:
     """Whether `run` calls the timing of any strategy real."""
-    answer = case.wagerlab("run", "portfolio", "--data", data, *arguments)
+    answer = case.wagerlab("run", "portfolio", "--data", data, *NO_SPLITS, *arguments)
     return any(test["edge"] for test in answer["luck_test"])
 
 
@@ -112,7 +114,8 @@ def tune_dips(case: Case, *arguments: str) -> Any:
     data = price_file(case, Close=storms_after_falls(case.luck))
     rule = rule_file(case, "close < (1 - dip) * highest(close, bars)", "dip = 0.03\nbars = 20")
     grid = ["--vary", "dip=0.01,0.02,0.04", "--vary", "bars=5,20"]
-    return case.wagerlab("tune", "portfolio", "--data", data, "-s", rule, *grid, *arguments)
+    command = ["tune", "portfolio", "--data", data, *NO_SPLITS, "-s", rule]
+    return case.wagerlab(*command, *grid, *arguments)
 
 
 def tuned_dips(case: Case) -> bool:

@@ -16,8 +16,13 @@ use super::{luck_test, numbers, sentences, terminal};
 use crate::base::error::Result;
 use crate::base::text;
 use crate::sim::engine::Monitor;
-use crate::sim::stats::{Figure, Grounds, NO_BET_GAINS, OnAverage, OnRecord, Row, Verdict, quoted};
+use crate::sim::stats::{
+    Figure, Finding, Grounds, LuckTest, NO_BET_GAINS, OnAverage, OnRecord, Row, Verdict, quoted,
+};
 use crate::study::experiment::{Grid, Tuned};
+
+const FLOWS: &str =
+    "These worths include the money paid in or taken out, which is no profit or loss.";
 
 pub struct TuneReport<'a> {
     pub grid: &'a Grid,
@@ -175,7 +180,8 @@ impl TuneReport<'_> {
         retested
             .into_iter()
             .chain([self.only_won_runs(), horizon::stopped(&[retest.winner()], *objective)])
-            .chain([self.search(), self.on_shuffles(), self.at_an_end()])
+            .chain([self.search(), self.on_shuffles(), self.shared_chance(), self.at_an_end()])
+            .chain([retest.summary.context.has_flows.then(|| FLOWS.to_owned())])
             .chain([record.and_then(|record| record.caution(retest.summary.has_luck()))])
             .flatten()
             .collect()
@@ -204,6 +210,13 @@ impl TuneReport<'_> {
              other searches that were tried and dropped.",
             luck_test::as_good(rank)
         ))
+    }
+
+    fn shared_chance(&self) -> Option<String> {
+        let tests = self.tuned.luck_claims().count();
+        let is_timing = |test: &LuckTest| matches!(test.finding, Finding::Timing(_));
+        (tests > 1 && self.tuned.retest.summary.luck_tests.iter().any(is_timing))
+            .then(|| format!("With {tests} tests of luck, each needs p of at most 0.05 / {tests}."))
     }
 
     fn against_the_start(&self) -> String {

@@ -113,3 +113,26 @@ fn a_plain_run_prints_no_warning() {
     });
     assert_eq!(Vec::from_iter(warned), [""; 0]);
 }
+
+#[test]
+fn a_bet_that_rides_has_its_known_edge() {
+    let sandbox = Sandbox::new();
+    // 7/495, 3/220, 1/66 and 1/15.
+    for (bet, share) in
+        [("pass", "1.41%"), ("dont_pass", "1.36%"), ("place6", "1.52%"), ("place4", "6.67%")]
+    {
+        let command = format!("run craps -s martingale:level={bet} --runs 30");
+        let said = said(&sandbox, &command);
+        assert!(said.contains(&format!("loses {share} of what it stakes")), "{said}");
+        assert_eq!(sandbox.json(&command)["strategies"][0]["on_average"], "loses");
+    }
+    let odds = said(&sandbox, "run craps -s pass-odds --runs 300");
+    assert!(odds.contains("no strategy can make money") && !odds.contains("prize"), "{odds}");
+}
+
+#[test]
+fn a_mean_near_the_cap_is_no_heavy_tail() {
+    let summary = Sandbox::new().json("run coin-flip -s flat:stake=2 -s kelly:scale=0.5");
+    assert_eq!(summary["strategies"][1]["mean_reliable"], true);
+    assert_eq!(summary["comparisons"][1]["verdict"], "better");
+}

@@ -189,6 +189,28 @@ fn timing_that_vanishes_a_bar_later_is_not_real() {
         sandbox.json("run portfolio --data p.csv --set rules.assets.1.column=X -s fade.toml");
     assert!(summary["strategies"][0]["mean_final"].as_f64().unwrap() > 15_000.0);
     assert_eq!(summary["luck_test"][0]["edge"], false);
+
+    // The answer tells about what the same rule ends with a bar late.
+    sandbox.write("late.toml", "game = 'portfolio'\n[[rule]]\nweight = 'lag(last_change, 1) < 0'");
+    let command =
+        "run portfolio --data p.csv --set rules.assets.1.column=X -s fade.toml -s late.toml";
+    let finals =
+        [0, 1].map(|row| sandbox.json(command)["strategies"][row]["mean_final"].as_f64().unwrap());
+    let said = sandbox.ok(command).replace('\n', " ");
+    let told = said.split_once("would end with roughly ").unwrap().1.split_once('%').unwrap().0;
+    let share = 100.0 * finals[1] / finals[0];
+    assert!((told.parse::<f64>().unwrap() - share).abs() < 3.0, "{share}: {said}");
+}
+
+#[test]
+fn a_margin_call_is_no_timing() {
+    let sandbox = Sandbox::new();
+    sandbox.write("p.csv", history(1, 100, -0.02));
+    sandbox.write("once.toml", "game = 'portfolio'\n[[rule]]\nwhen = 'day == 1'\nweight = 3");
+    let summary =
+        sandbox.json("run portfolio --data p.csv -s once.toml --set rules.leverage=3 --out o");
+    assert!(sandbox.read("o/trades.csv").contains("margin_call"));
+    assert_eq!(summary["luck_test"], serde_json::json!([]));
 }
 
 #[test]

@@ -44,6 +44,8 @@ def ours(study: Study, folder: Path) -> tuple[pd.Series, list[Fill]]:
     (folder / "rule.toml").write_text(f"game = 'portfolio'\n{rules}")
     data = Path(shipped.__file__).with_name(f"{study.data}.csv")
     keys = {"fill": study.fill, "short": str(study.short).lower(), "fee_rate": study.fee_rate}
+    # backtesting.py trades whole shares, and charges no interest on a short position.
+    keys |= {"assets.1.lot": 1, "borrow_rate": 0}
     flags = [f"--set=rules.{key}={value}" for key, value in keys.items()]
     command = ["run", "portfolio", "--data", str(data), "-s", "rule.toml", "--shuffles", "0"]
     subprocess.run([WAGERLAB, *command, *flags, "--out", "out"], cwd=folder, check=True)

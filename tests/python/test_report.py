@@ -36,7 +36,7 @@ PAGES = {
     "tune": "tune risk --runs 200 -s fraction --vary days=20,30",
     "tune-history": f"tune {HISTORY} -s crossover --vary fast=2,5",
     "policy": "solve gamblers-ruin --days 30",
-    "plan": "solve investment",
+    "plan": "solve scenarios/investment",
 }
 
 # The text that runs off the page, is cut by its box, or lies on other text.

@@ -19,6 +19,23 @@ pub struct Expr {
     pub place: Place,
 }
 
+impl Expr {
+    /// Whether it reads or calls `name` anywhere.
+    pub fn mentions(&self, name: &str) -> bool {
+        match &self.form {
+            Form::Number(_) => false,
+            Form::Name(own) => own == name,
+            Form::Negate(inner) | Form::Not(inner) => inner.mentions(name),
+            Form::Chain(first, rest) => {
+                first.mentions(name) || rest.iter().any(|(_, term)| term.mentions(name))
+            }
+            Form::Call(own, arguments) => {
+                own == name || arguments.iter().any(|argument| argument.mentions(name))
+            }
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Form {
     /// `true` and `false` are 1 and 0.

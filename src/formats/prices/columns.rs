@@ -214,7 +214,14 @@ fn likeliest(data: &DataFile, meanings: &[Option<Meaning>]) -> Result<usize> {
         [] => Err(error("no column holds prices".into())
             .help("give each price a cell of its own, below a heading such as Close")),
         _ => {
-            let labels = Vec::from_iter(found.iter().take(12).map(|&it| data.label(it))).join(", ");
+            // A share that was listed later has no numbers in the first rows.
+            let starts_empty = |&column: &usize| {
+                !data.layout.headings[column].is_empty()
+                    && data.sample.iter().all(|row| row.cell(column).is_empty())
+            };
+            let all = found.iter().copied().chain(data.columns().filter(starts_empty));
+            let labels = Vec::from_iter(all.map(|column| data.label(column))).join(", ");
+            let labels = text::shorten(&labels, 300);
             Err(error(format!("several columns could be the price: {labels}")).help(format!(
                 "beside the key `file`, set `column` to the heading or position of the prices:{}",
                 data.first_cells(&found)

@@ -155,11 +155,19 @@ fn unsettled(columns: &[Column], series: &Series, file: &DataFile, source: &Sour
         "the file has dividends in {}, and does not say whether its prices include them",
         text::shorten(&places.join(" and "), 300)
     );
-    let column = toml_text(&file.label(columns[0].place));
-    let paid = match may_be_yearly(&columns[0].values, &series.dates) {
-        true => per_flags(&column, source),
-        false => format!("{}, if they are paid beside them", source.flag("dividends", &column)),
+    let flags = |column: &Column| {
+        let heading = toml_text(&file.label(column.place));
+        match may_be_yearly(&column.values, &series.dates) {
+            true => per_flags(&heading, source),
+            false => {
+                format!("{}, if they are paid beside them", source.flag("dividends", &heading))
+            }
+        }
     };
+    let mut paid = Vec::from_iter(columns.iter().take(4).map(flags)).join("\n");
+    if columns.len() > 1 {
+        paid += "\nTake the column that is in the same money as the prices.";
+    }
     let included = source.flag("dividends", "included");
     file.error(heading_line(file), cause).help(format!(
         "give the asset's key `dividends`:\n{included}, if the prices are adjusted for them\n{paid}"

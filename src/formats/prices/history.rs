@@ -1,6 +1,7 @@
 //! The prices of one share in cents, for a game that quotes whole cents.
 
 use super::columns::PriceFile;
+use super::jumps::declared_splits;
 use super::reader::Manner;
 use super::repair::{self, Reading, Wanted};
 use super::series::{Role, Series};
@@ -44,7 +45,8 @@ impl History {
         let mut wanted = Wanted::new(&prices, source)?;
         // The open shows a split best.
         wanted.columns = prices.bar_columns(wanted.chosen.price);
-        wanted.columns.retain(|(role, _)| *role == Role::Open);
+        wanted.columns.extend(prices.other_columns());
+        wanted.columns.retain(|(role, _)| [Role::Open, declared_splits()].contains(role));
         let manner = Manner { power: 2, keeps_earlier: false };
         let Reading { mut series, note, .. } = repair::read(&prices, manner, &[wanted])?.remove(0);
         drop(prices);

@@ -18,6 +18,8 @@ const LEAST_JUMP: f64 = 1.4;
 const TIMES_THE_USUAL: f64 = 12.0;
 /// A spike is over within this many rows.
 const SPIKE_ROWS: usize = 5;
+/// A jump within this many rows of a split that the file lists is taken for that split.
+const NEAR_ROWS: usize = 10;
 /// A spike by this factor or more is worth a warning.
 const ODD_SPIKE: f64 = 3.0;
 /// The day's own move that a split may come with.
@@ -57,7 +59,8 @@ pub fn settle(
     let (mut splits, mut spikes, mut three_for_twos) = (Vec::new(), Vec::new(), Vec::new());
     for Jump { row, ratio, back } in jumps(&series.prices) {
         let (line, factor) = (series.lines[row], ratio.max(1.0 / ratio));
-        match (back, split_ratio(series, row, is_adjusted)) {
+        let split = declared_split(series, row).or_else(|| split_ratio(series, row, is_adjusted));
+        match (back, split) {
             _ if is_named(row) => {}
             (Some(back), _) if is_power_of_ten(factor) => {
                 kept[row..back].fill(false);
@@ -184,9 +187,28 @@ fn split_ratio(series: &Series, row: usize, is_adjusted: bool) -> Option<String>
             false => Some(factor.round())
                 .filter(|&whole| whole >= 2.0 && is_near(factor, whole, SPLIT_LEEWAY))?,
         };
-        Some(if ratio > 1.0 { format!("{whole}") } else { format!("\"1/{whole}\"") })
+        Some(as_toml(whole, ratio > 1.0))
     };
     open.and_then(whole).or_else(|| whole(series.prices[row]))
+}
+
+/// The ratio of a split that the file itself lists near the jump to `row`. yfinance lists those that
+/// it has adjusted for, but at times it misses one, or puts it on another day.
+fn declared_split(series: &Series, row: usize) -> Option<String> {
+    let listed = &series.column(&declared_splits())?.values;
+    let near = &listed[row.saturating_sub(NEAR_ROWS)..listed.len().min(row + NEAR_ROWS + 1)];
+    let factors = near.iter().filter(|&&ratio| ratio > 0.0).map(|&ratio| ratio.max(1.0 / ratio));
+    let factor = factors.reduce(f64::max).filter(|&factor| factor >= LEAST_JUMP)?;
+    Some(as_toml((factor * 1e4).round() / 1e4, series.prices[row] < series.prices[row - 1]))
+}
+
+/// The column in which a file lists its splits.
+pub fn declared_splits() -> Role {
+    Role::Other("stock_splits".into())
+}
+
+fn as_toml(factor: f64, is_fall: bool) -> String {
+    if is_fall { format!("{factor}") } else { format!("\"1/{factor}\"") }
 }
 
 fn likely_splits(

@@ -139,7 +139,12 @@ impl Reader<'_> {
             }
         }
         let locate = |error: Error| error.at(&Place::line(&file.name, row.line));
-        let price = if has_digit(cell) { self.price(cell).map_err(locate)? } else { f64::NAN };
+        let is_earlier = moment.is_some_and(|moment| moment.civil < self.options.from);
+        let price = match has_digit(cell).then(|| self.price(cell)) {
+            // Earlier rows only fill windows, and can do without this one.
+            Some(Err(_)) if is_earlier => f64::NAN,
+            read => read.transpose().map_err(locate)?.unwrap_or(f64::NAN),
+        };
         if price.is_nan() {
             self.found.priceless.add(row.line);
             let pays = |column: &Column| {
@@ -228,6 +233,6 @@ impl Reader<'_> {
             _ => "is $10^13 or more",
         };
         Err(Error::input(format!("the price {} {problem}", quoted(cell)))
-            .help("correct it, or set `column` to the prices"))
+            .help("correct it, leave out its date with `from` or `to`, or set `column`"))
     }
 }

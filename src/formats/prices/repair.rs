@@ -117,6 +117,7 @@ fn drop_missing(series: &mut Series, goes_on: bool) {
         rows.map(|row| lines[row]).collect()
     };
     warnings.extend(zeros(false).warning("skipped", "whose price of 0 is taken as missing"));
-    warnings.extend(zeros(true).warning("ends in", "with a price of 0, which is a total loss"));
+    let loss = zeros(true).warning("ends in", "with a price of 0, which is a total loss");
+    warnings.extend(loss.map(|loss| format!("{loss}; if they are missing prices, set `to`")));
     series.retain(&kept);
 }

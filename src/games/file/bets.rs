@@ -140,7 +140,7 @@ impl<'a> Bets<'a> {
             let stake = self.place(level, is_open, available, riding, scope, ledger)?;
             unstaked = g.subtract(available, stake);
             scope.set_cents(&it.bet.name.text, stake);
-            stakes.push(stake);
+            stakes.push((stake, is_open));
         }
         let is_dropped = g.and(is_level_closed, g.unequal(Given::Order(0).value(g), 0.0));
         let is_turn = g.and(g.equal(self.riding(), 0.0), g.not(is_dropped));
@@ -190,17 +190,23 @@ impl<'a> Bets<'a> {
         Ok(g.assume(stake, 0.0, self.limits.most_stake() as f64))
     }
 
-    fn settle(&self, stakes: &[Id], scope: &Scope, ledger: &mut Ledger) -> Result<()> {
+    /// `stakes` has each bet's stake, and whether the bet was open.
+    fn settle(&self, stakes: &[(Id, Mask)], scope: &Scope, ledger: &mut Ledger) -> Result<()> {
         let g = self.g;
         let (zero, morning_riding) = (g.constant(0.0), ledger.riding);
         let (mut total, mut all_riding, mut any_is_settled) = (zero, zero, g.mask(false));
-        for (it, &stake) in self.each.iter().zip(stakes) {
+        for (it, &(stake, is_open)) in self.each.iter().zip(stakes) {
             let (bet, stays) = (it.bet, scope.condition(it.bet.stays.as_ref(), false)?);
             let (is_played, settled) = (g.unequal(stake, 0.0), g.select(stays, 0.0, stake));
             let is_settled = g.and(is_played, g.not(stays));
             let rate = scope.value(&bet.pays)?;
             ledger.require_finite("pays", &bet.pays, rate.nearest, is_settled);
-            ledger.wagers.push(Wager { stake, pays: rate.nearest });
+            ledger.wagers.push(Wager {
+                stake,
+                pays: rate.nearest,
+                is_open: g.flag(is_open),
+                stays: g.flag(stays),
+            });
             let gain = gain(g, rate, settled, is_settled, ledger);
             let (counted, result) = (ledger.stake(settled), ledger.book(gain));
             ledger.trace(&bet.name.text, Kind::Money, Role::Stake, counted);

@@ -36,6 +36,9 @@ pub struct Wager {
     pub stake: Id,
     /// What a dollar gains, if it is settled.
     pub pays: Id,
+    /// Whether it can be placed today, and whether it rides on to tomorrow, as 1 or 0.
+    pub is_open: Id,
+    pub stays: Id,
 }
 
 impl<'a> Ledger<'a> {

@@ -21,6 +21,7 @@ mod log;
 mod names;
 mod narrow;
 mod prospects;
+mod riding;
 mod rules;
 mod scope;
 mod steps;

@@ -8,6 +8,7 @@ use super::draws::Distribution;
 use super::expectation::{Draw, Expectation};
 use super::ledger::{CEILING, Wager};
 use super::narrow::{Narrowed, unknowns};
+use super::riding;
 use super::rules::Rules;
 use super::syntax::GameFile;
 use crate::sim::game::{Expected, Given, OrderRanges, Prospects};
@@ -63,6 +64,8 @@ struct DayMeans {
     /// Of what a dollar gains on each bet that may be made.
     bets: Vec<Expectation>,
     steps: Expectation,
+    /// Whether any of those bets can ride.
+    rides: bool,
 }
 
 impl Play<'_> {
@@ -211,6 +214,7 @@ impl Play<'_> {
             per_day: span(&mut steps()),
             rounding: bets().filter(|bet| !bet.outcomes.iter().all(pays_whole_cents)).count()
                 as f64,
+            rides: days.iter().any(|day| day.rides),
         };
         // Bounds that lie on both sides of 0 say nothing.
         let is_known = bets().chain(steps()).all(|each| each.mean[0] == each.mean[1])
@@ -219,7 +223,7 @@ impl Play<'_> {
         (is_known && ends.all(|end| end.abs() < CEILING)).then_some(expected)
     }
 
-    /// `None` where a stake rides, or may follow luck that the strategy has not seen.
+    /// `None` where a stake may follow luck that the strategy has not seen.
     fn means(&self, ever: &Standing, work: usize) -> Option<DayMeans> {
         let Self { file, graph, flows, .. } = *self;
         let unseen = graph.ids().filter_map(|id| match graph.term(id) {
@@ -233,23 +237,31 @@ impl Play<'_> {
         if unknowns(graph, &stakes).iter().any(|read| inputs.contains(read)) {
             return None;
         }
-        let mut day = self.narrowed(ever, &[self.money(), inputs].concat());
-        let inputs = day.values.split_off(1 + 2 * stakes.len());
-        let draws = inputs.into_iter().zip(distributions);
-        let draws = Vec::from_iter(draws.map(|(input, distribution)| Draw { input, distribution }));
+        let draws = |inputs: &[Id]| {
+            let pairs = inputs.iter().zip(&distributions);
+            Vec::from_iter(pairs.map(|(&input, &distribution)| Draw { input, distribution }))
+        };
+        let mut day = self.narrowed(ever, &[&self.money()[..], &inputs].concat());
+        let narrowed_draws = draws(&day.values.split_off(1 + 2 * stakes.len()));
 
-        let is_made = |place: usize| day.range(1 + 2 * place).high > 0.0;
-        let rides =
-            file.bets.iter().enumerate().any(|(place, bet)| bet.stays.is_some() && is_made(place));
-        let has_bets = made(&day).next().is_some();
+        let made =
+            Vec::from_iter((0..stakes.len()).filter(|&bet| day.range(1 + 2 * bet).high > 0.0));
         // The stakes of a step would count as those of a bet.
-        if rides || has_bets && file.steps.iter().any(|step| step.staked.is_some()) {
+        if !made.is_empty() && file.steps.iter().any(|step| step.staked.is_some()) {
             return None;
         }
-        let work = work / (1 + made(&day).count());
-        let expectation = |value| Expectation::of(&day.graph, value, &draws, work);
-        let bets = made(&day).map(|(_, pays)| expectation(pays)).collect();
-        Some(DayMeans { bets, steps: expectation(day.values[0]) })
+        let work = work / (1 + made.len());
+        let expectation = |value| Expectation::of(&day.graph, value, &narrowed_draws, work);
+        let can_ride = |&bet: &usize| file.bets[bet].stays.is_some();
+        let edge = |bet: &usize| match can_ride(bet) {
+            true => riding::edge(graph, flows.wagers[*bet], &draws(&inputs), work),
+            false => Some(expectation(day.values[2 + 2 * bet])),
+        };
+        Some(DayMeans {
+            bets: made.iter().map(edge).collect::<Option<_>>()?,
+            steps: expectation(day.values[0]),
+            rides: made.iter().any(can_ride),
+        })
     }
 }
 

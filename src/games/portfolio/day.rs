@@ -105,7 +105,7 @@ pub fn graph(game: &Portfolio, day_limit: u32) -> Result<GameGraph> {
         };
         let early = Scope { standing: early, meanings, morning: None };
         let names = Scope { standing: &late, meanings, morning: Some(&early) };
-        let mut asked = flows::asked(g, expression, &names)?;
+        let mut asked = flows::asked(g, game, expression, &names)?;
         asked.cents = g.select(is_ruined, 0.0, asked.cents);
         let (moved, fell_short) = flows::pay(&mut account, &asked, market, closes);
         (flow, faults, is_ruined) = (moved, vec![asked.fault], g.or(is_ruined, fell_short));

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Portfolio;
 use super::account::{Account, NUDGE};
 use super::market::{Market, Time};
 use crate::base::error::{Error, Result};
@@ -9,7 +10,7 @@ use crate::base::money::CEILING_CENTS;
 use crate::formats::document::Node;
 use crate::formats::expr::Expr;
 use crate::sim::formula::{Lowering, Names};
-use crate::sim::game::{Fault, Reason};
+use crate::sim::game::{Fault, Game, Order, Reason};
 use crate::sim::kernel::{Builder, Id, Mask, Range};
 
 /// Pays the next bar's dividend on each position, or charges it to a short one, and gives them.
@@ -62,16 +63,35 @@ pub struct Asked {
     pub fault: Fault,
 }
 
-pub fn asked(g: &Builder, (node, flow): &(Node, Expr), names: &dyn Names) -> Result<Asked> {
+/// A flow that counts from the beginning of its run would begin again with each span.
+pub fn obstacle_to_spans((node, flow): &(Node, Expr)) -> Option<Error> {
+    let name =
+        ["start", "first", "day", "days_left"].into_iter().find(|name| flow.mentions(name))?;
+    let problem = format!("reads `{name}`, which would begin anew in each span of --folds");
+    Some(node.error(problem).help("leave out --folds, or write the flow with amounts and dates"))
+}
+
+pub fn asked(
+    g: &Builder,
+    game: &Portfolio,
+    (node, flow): &(Node, Expr),
+    names: &dyn Names,
+) -> Result<Asked> {
     let dollars = Lowering::new(g).expr(flow, names)?;
     let cents = dollars.to_units(g, 100);
     if g.graph().randoms > 0 {
         return Err(node.error("cannot call random()").help("only a strategy has luck of its own"));
     }
-    let place = node.place.clone();
+    let (place, record, rows) = (node.place.clone(), game.record.clone(), game.rows());
     let error = move |cents: f64, run, day| {
+        let row = rows.filter(|rows| !rows.order.resamples()).map(|rows| {
+            let later = if rows.order == Order::Rolling { run as usize } else { 0 };
+            (rows.first + day) as usize + later
+        });
+        let date = row.map(|row| record.calendar.date(row)).filter(|date| !date.is_empty());
+        let date = date.map_or(String::new(), |date| format!(", which is {date}"));
         let what = if cents.is_nan() { "not a number" } else { "infinite" };
-        Error::failure(format!("`flow` is {what} on day {day} of run {run}")).at(&place).help(
+        Error::failure(format!("`flow` is {what} on day {day} of run {run}{date}")).at(&place).help(
             "a window is NaN until it is full, and a column where its cell is empty or its file \
              has ended: end the dates before that with `to`, or give a value with if(…)",
         )

@@ -26,14 +26,15 @@ mod words;
 use std::sync::Arc;
 
 use super::{GameKind, rows};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::money::{Amount, Currency};
+use crate::base::text;
 use crate::formats::document::{File, Folder, Node};
-use crate::sim::game::{Dynamics, Field, Game, LuckCheck, OWN_COLUMNS, Rows, Schema};
+use crate::sim::game::{Dynamics, Field, Game, LuckCheck, OWN_COLUMNS, OrderRanges, Rows, Schema};
 use columns::Motion;
 use fields::{Meaning, Part};
 use record::Record;
-use terms::Terms;
+use terms::{Fill, Terms};
 
 pub const KIND: GameKind = GameKind {
     name: "portfolio",
@@ -204,6 +205,14 @@ impl Game for Portfolio {
         signals::obstacle(&self.record, asset, &asset.columns[at], self.rows)
     }
 
+    fn may_exceed_leverage(&self, ranges: &OrderRanges) -> bool {
+        orders::may_exceed_leverage(ranges, self.record.assets.len(), &self.terms)
+    }
+
+    fn obstacle_to_spans(&self) -> Option<Error> {
+        flows::obstacle_to_spans(self.terms.flow.as_ref()?)
+    }
+
     fn leverage(&self) -> f64 {
         self.terms.leverage
     }
@@ -225,7 +234,13 @@ impl Game for Portfolio {
     }
 
     fn notes(&self) -> Vec<String> {
-        self.record.notes.iter().cloned().chain([self.terms.costs()]).collect()
+        let fill = match self.terms.fill {
+            Fill::Close => "the same close",
+            Fill::NextOpen => "the next open",
+        };
+        let bars = text::grouped(self.record.bars_a_year.round() as u64);
+        let pace = format!("Orders fill at {fill}; a day is one bar, of {bars} in a year");
+        self.record.notes.iter().cloned().chain([self.terms.costs(), pace]).collect()
     }
 
     fn warnings(&self) -> Vec<String> {

@@ -4,7 +4,7 @@ use super::account::{Account, NUDGE, Occasion};
 use super::asset::Lot;
 use super::record::Record;
 use super::terms::Terms;
-use crate::sim::game::{Action, Given, Kind, Reason};
+use crate::sim::game::{Action, Given, Kind, OrderRanges, Reason};
 use crate::sim::kernel::{Builder, Id, Mask, Op, Range};
 
 /// What can be done with one asset.
@@ -76,6 +76,15 @@ struct Wish {
 
 /// What adds up to the limit, but for the errors of floats, is within it.
 const LEEWAY: f64 = 1.0 + 1e-9;
+
+/// Whether the sizes of the weights within `ranges` may add up to more than the leverage.
+pub fn may_exceed_leverage(ranges: &OrderRanges, assets: usize, terms: &Terms) -> bool {
+    let size = |asset| {
+        let Range { low, high, .. } = ranges.amounts[Order::Weight.action(asset)];
+        high.max(if terms.short { -low } else { 0.0 }).max(0.0)
+    };
+    (0..assets).map(size).sum::<f64>() > terms.leverage * LEEWAY
+}
 
 /// Fills the day's orders at `prices`, and says whether one had to be changed.
 pub fn fill(account: &mut Account, prices: &[Id], bar: Id) -> Mask {

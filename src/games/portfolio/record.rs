@@ -8,6 +8,7 @@ use super::calendar::{Calendar, Interval, USUAL_START};
 use super::columns::{Column, Motions};
 use super::join::join;
 use crate::base::error::{Error, Result};
+use crate::base::text;
 use crate::formats::data::Options;
 use crate::formats::document::Node;
 use crate::formats::prices::{Bars, Source};
@@ -85,6 +86,12 @@ impl Record {
         if !files.is_empty() {
             let joined = join(&Vec::from_iter(sources.iter().map(|source| source.table)), &files)?;
             files.iter_mut().zip(&joined.kept).for_each(|(bars, kept)| bars.retain(kept));
+            if !joined.warnings.is_empty() {
+                let (first, last) = (files[0].first, files[0].close.len() - 1);
+                let [from, to] = [first, last].map(|row| files[0].date(row));
+                let dates = text::counted((last + 1 - first) as u64, "date");
+                notes.push(format!("The assets have {dates} in common, from {from} to {to}"));
+            }
             warnings.extend(joined.warnings);
         }
         let columns = columns(data, &mut files)?;

@@ -34,6 +34,7 @@ pub fn of(Risk { limits, levels, .. }: &Risk, orders: &OrderRanges, day_limit: u
         per_stake: [least_edge, edges().fold(-1.0, f64::max)],
         per_day: [0.0; 2],
         rounding: if pays_whole_cents { 0.0 } else { 1.0 },
+        rides: false,
     };
     Prospects {
         expected: Some(expected),

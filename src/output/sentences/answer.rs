@@ -2,13 +2,15 @@
 //! strategy is best and by how much, then what those figures hide and cannot say.
 
 use num_traits::{Signed, Zero};
+use rustc_hash::FxHashMap;
 
 use super::on_average::{self, becomes};
 use super::{gambling, horizon, named_with};
 use crate::base::money::{Fraction, whole};
+use crate::base::text;
 use crate::output::numbers;
 use crate::sim::game::Order;
-use crate::sim::stats::{Figure, Row, Summary, Unit, quoted};
+use crate::sim::stats::{Figure, Finding, Row, Summary, Unit, quoted};
 
 /// The first is the one to read if only one is.
 pub fn sentences(summary: &Summary, figure: Figure) -> Vec<String> {
@@ -22,6 +24,8 @@ pub fn sentences(summary: &Summary, figure: Figure) -> Vec<String> {
     let mut sentences =
         Vec::from_iter(start.iter().filter_map(|start| works(summary, &ranked, start)));
     sentences.push(best);
+    sentences.extend(out_of_reach(summary, &ranked));
+    sentences.extend(ruined_in_one_run(&ranked));
     sentences.extend(horizon::stopped(&ranked, figure));
     if context.has_flows {
         let won = "Money paid in or taken out is neither profit nor loss: a run is won when it \
@@ -50,7 +54,10 @@ fn works(summary: &Summary, ranked: &[&Row], start: &Fraction) -> Option<String>
 
 /// However many runs replay a record, they cannot say that a strategy makes money.
 fn on_record(summary: &Summary, ranked: &[&Row], start: &Fraction) -> String {
-    let runs = match summary.context.record.map(|record| record.rows.order) {
+    let record = summary.context.record;
+    let is_a_part = record.is_some_and(|record| record.more_starts_than(summary.runs).is_some());
+    let runs = match record.map(|record| record.rows.order) {
+        Some(Order::Rolling) if is_a_part => "the earliest starts of this record",
         Some(Order::Rolling) => "the starts that this record allows",
         Some(Order::History) => "runs on this one record",
         _ => "resamples of this one record",
@@ -67,6 +74,40 @@ fn in_one_run(summary: &Summary, ranked: &[&Row], start: &Fraction) -> String {
     };
     let start = numbers::money(start, summary.context.currency);
     format!("In this one run, {who} with more than the {start} of the start.")
+}
+
+/// When the money ran out, which neither a final worth of 0 nor a time-weighted return tells.
+fn ruined_in_one_run(ranked: &[&Row]) -> Option<String> {
+    let ruined =
+        Vec::from_iter(ranked.iter().copied().filter(|row| row.runs == 1 && row.ruined == 1));
+    let days = || ruined.iter().map(|row| &row.total_days);
+    let [first, last] = [days().min()?, days().max()?].map(text::grouped);
+    let when = if first == last {
+        format!("on day {first}")
+    } else {
+        format!("between days {first} and {last}")
+    };
+    Some(format!("{} ruined {when}.", named_with(&ruined, ["is", "are"])))
+}
+
+/// Prices that are averages, or that bounce between bid and ask, pay a rule that nobody can trade.
+fn out_of_reach(summary: &Summary, ranked: &[&Row]) -> Option<String> {
+    let tests = summary.luck_tests.iter().filter_map(|test| match &test.finding {
+        Finding::Timing(timing) => Some((&*test.strategy, timing.actual.share_left_when_late()?)),
+        Finding::Edge(_) => None,
+    });
+    let shares = FxHashMap::from_iter(tests);
+    let (row, share) = ranked.iter().find_map(|row| Some((row, *shares.get(&*row.label)?)))?;
+    let part = match share {
+        0.1.. => format!("{:.0}%", 100.0 * share),
+        _ => format!("1/{}", text::grouped((1.0 / share).round() as u64)),
+    };
+    Some(format!(
+        "{} gains by trading at the very close that it decides on: a bar late, it would end with \
+         roughly {part} of its worth. If these prices are averages, or bounce between bid and ask, \
+         nobody can have the rest.",
+        quoted(&row.label)
+    ))
 }
 
 /// How far the runner-up is behind, with a space before it.

@@ -44,7 +44,9 @@ pub fn sentence(summary: &Summary, ranked: &[&Row], start: &Fraction) -> String 
         (Grounds::UnseenPrize, "behind", "prize that none of them met could make up for"),
         (Grounds::UnseenLoss, "ahead", "loss that none of them met could undo"),
     ] {
-        let rows = those(&|row| row.grounds == grounds);
+        // Where no bet gains, no prize gives ground for hope.
+        let is_open = |row: &Row| grounds == Grounds::UnseenLoss || !cannot_gain(&row);
+        let rows = those(&|row| row.grounds == grounds && is_open(row));
         if !rows.is_empty() {
             let who = named_with(&rows, ["is", "are"]);
             sentence += &format!(" {who} {seemed} in these runs, but a rare {unseen} that.");

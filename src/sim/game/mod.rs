@@ -40,6 +40,7 @@ pub use trace::{Role, TraceColumn};
 pub use trade::{Reason, Trade};
 pub use turns::Turns;
 
+use crate::base::error::Error;
 use crate::formats::bet_log::BetLog;
 use crate::formats::document::{File, Node};
 
@@ -122,6 +123,16 @@ pub trait Game: Any + Send + Sync {
 
     /// Why a rule that reads the game's `column` can get no test of timing, if it cannot.
     fn obstacle_to_timing(&self, _column: usize) -> Option<String> {
+        None
+    }
+
+    /// Whether a strategy that keeps within `orders` may ask for more than the leverage allows.
+    fn may_exceed_leverage(&self, _orders: &OrderRanges) -> bool {
+        false
+    }
+
+    /// Why its record cannot be played span by span, as a walk forward does, if it cannot.
+    fn obstacle_to_spans(&self) -> Option<Error> {
         None
     }
 

@@ -76,6 +76,9 @@ pub struct Expected {
     pub per_day: [f64; 2],
     /// The most that is lost on a day by rounding gains down.
     pub rounding: f64,
+    /// Whether a run may end with a stake on the table. The edge is that of a bet played to its end,
+    /// while the final worth counts such a stake at its face, so the two need not agree.
+    pub rides: bool,
 }
 
 impl Expected {

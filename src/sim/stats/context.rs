@@ -57,6 +57,7 @@ pub struct Contender {
     pub has_luck: bool,
     pub day_limit: Option<u32>,
     pub prospects: Prospects,
+    pub may_exceed_leverage: bool,
 }
 
 impl Context {

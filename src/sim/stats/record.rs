@@ -40,6 +40,11 @@ impl Record {
         (self.rows.order == Order::Rolling).then(|| self.rows.count / self.day_limit.max(1))
     }
 
+    /// The number of starts that rolling runs can have, if `runs` leave some out.
+    pub fn more_starts_than(self, runs: u64) -> Option<u64> {
+        self.rows.most_runs(self.day_limit).filter(|&starts| starts > runs)
+    }
+
     /// What a reader must know. Runs that differ by chance `have_intervals`.
     pub fn caution(self, have_intervals: bool) -> Option<String> {
         let rows = text::counted(self.rows.lines(), "row");

@@ -4,6 +4,9 @@
 use crate::base::money::Fraction;
 use crate::sim::game::RunResult;
 
+/// The standard errors of a run's timing that a delay must cost for the answer to speak of it.
+const MARKED_LOSS: f64 = 2.5;
+
 /// The score of one run: as it was played, and with each order a bar late.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TimingScore([Terms; 2]);
@@ -31,6 +34,15 @@ impl TimingScore {
     /// Whether the strategy ever chose to hold more or less than usual.
     pub fn times(self) -> bool {
         self.0[0].squares > 0.0
+    }
+
+    /// About the share of its worth that the run would end with if each order came a bar late, where
+    /// that is markedly less. The terms are returns, so their sum is near the logarithm of a growth.
+    pub fn share_left_when_late(self) -> Option<f64> {
+        let [prompt, late] = self.0;
+        let lost = prompt.sum - late.sum;
+        let share = libm::exp(-lost);
+        (lost > MARKED_LOSS * prompt.squares.sqrt() && share < 0.8).then_some(share)
     }
 
     fn add(&mut self, later: Self) {

@@ -3,6 +3,7 @@
 use num_traits::{Signed, Zero};
 
 use super::interval::{self, ALPHA, exactly};
+use super::sum::Moments;
 use super::{Context, Tally};
 use crate::base::money::{Amount, CEILING_CENTS, Fraction, ratio, to_f64, whole};
 use crate::sim::game::{Expected, Prospects};
@@ -44,7 +45,7 @@ impl Unseen {
             (ratio(sample.moments.sum.total(), tally.runs()), context.currency.per_dollar());
         let share = whole(tally.runs()) * whole(per_dollar);
         let one_run = [(&mean - &floor) / &share, (ceiling - &mean) / &share];
-        let expected = prospects.expected.filter(|_| context.start.is_some());
+        let expected = prospects.expected.filter(|it| context.start.is_some() && !it.rides);
         let gap =
             expected.map(|expected| Gap::new(&expected, tally, to_f64(&mean) - start.to_f64()));
         let most = [0, 1].map(|side| Some(exactly(gap?.most[side]? / per_dollar as f64)));
@@ -96,14 +97,26 @@ impl Gap {
         let [least, most] = expected.gain(staked, days);
         let deviation = tally.finals.sample.moments.deviation().map_or(0.0, |sd| to_f64(&sd));
         // Twice the reach of the mean's interval.
-        let by_luck = 2.0 * interval::normal(ALPHA) * deviation / (tally.runs() as f64).sqrt();
-        let by_luck = by_luck + Expected::TOLERANCE * (staked + days);
+        let reach = |sd: f64| 2.0 * interval::normal(ALPHA) * sd / (tally.runs() as f64).sqrt();
+        let by_luck = reach(deviation) + Expected::TOLERANCE * (staked + days);
         let (below, above) = (gain - least, most - gain);
+        // The mean of the stakes is luck too, and near a target far more so than that of the worth.
+        let [luck_below, luck_above] =
+            expected.per_stake.map(|edge| by_luck + edge.abs() * reach(stakes_deviation(tally)));
         // Runs that were missed would have staked more too, which only an edge of their sign heeds.
         let limit = |gap: f64, is_open: bool| (gap <= by_luck || !is_open).then_some(gap.max(0.0));
         Self {
             most: [limit(below, expected.may_lose()), limit(above, expected.may_gain())],
-            is_too_wide: below.min(above) < -by_luck,
+            is_too_wide: below < -luck_below || above < -luck_above,
         }
     }
+}
+
+/// 0 where a shard of an earlier format does not tell.
+fn stakes_deviation(tally: &Tally) -> f64 {
+    let deviation = tally.products().and_then(|products| {
+        let (sum, squares) = (tally.staked.clone(), products.staked_squared.clone());
+        Moments { count: tally.runs(), sum, squares }.deviation()
+    });
+    deviation.map_or(0.0, |deviation| to_f64(&deviation))
 }

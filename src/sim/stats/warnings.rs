@@ -21,11 +21,22 @@ pub fn about(rows: &[Row], context: &Context) -> impl Iterator<Item = String> {
              the mean and the highest figures leave out any growth beyond."
         )
     });
-    likely_mistakes(rows, context).into_iter().chain([ceiling]).flatten()
+    likely_mistakes(rows, context).into_iter().chain([ceiling, few_starts(rows, context)]).flatten()
+}
+
+fn few_starts(rows: &[Row], context: &Context) -> Option<String> {
+    let runs = rows.first()?.runs;
+    let starts = context.record?.more_starts_than(runs)?;
+    Some(format!(
+        "Only the first {} of the record's {} starts were played, so its later part is left out. \
+         Remove `runs` to play them all.",
+        text::grouped(runs),
+        text::grouped(starts)
+    ))
 }
 
 /// Signs that the scenario or a strategy does not say what its writer meant.
-fn likely_mistakes(rows: &[Row], context: &Context) -> [Option<String>; 5] {
+fn likely_mistakes(rows: &[Row], context: &Context) -> [Option<String>; 6] {
     let all = |holds: fn(&Row) -> bool| !rows.is_empty() && rows.iter().all(holds);
     let at_once = if all(|row| row.total_days.is_zero() && row.won == row.runs) {
         Some(
@@ -41,7 +52,15 @@ fn likely_mistakes(rows: &[Row], context: &Context) -> [Option<String>; 5] {
     let idle = all(|row| {
         !row.total_days.is_zero() && row.mean_staked.value.is_zero() && row.corrected.is_zero()
     });
-    let is_mostly_corrected = |row: &Row| &row.corrected * 2 > row.total_days;
+    let is_cut =
+        |row: &Row| !row.corrected.is_zero() && context.contender(&row.label).may_exceed_leverage;
+    let cut = those(rows, is_cut).map(|who| {
+        format!(
+            "Orders of {who} were cut to fit `rules.leverage`, so the figures are not those of the \
+             strategy as written. Raise that key to let it borrow."
+        )
+    });
+    let is_mostly_corrected = |row: &Row| &row.corrected * 2 > row.total_days && !is_cut(row);
     let is_ignored =
         |row: &Row| context.ignores_orders && !row.corrected.is_zero() && !is_mostly_corrected(row);
     let ignored = those(rows, is_ignored).map(|who| {
@@ -72,6 +91,7 @@ fn likely_mistakes(rows: &[Row], context: &Context) -> [Option<String>; 5] {
         at_once.map(|how| format!("Every run was {how}")),
         (idle && context.can_stake).then(|| "Nothing was staked or bought in any run.".to_owned()),
         stays_out,
+        cut,
         corrected,
         ignored,
     ]

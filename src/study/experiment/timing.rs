@@ -89,7 +89,8 @@ struct Habits {
 impl Habits {
     fn watch(&mut self, day: u32, view: &dyn View, lane: usize) {
         let trades = if day > 0 { view.trades(lane) } else { Vec::new() };
-        for trade in trades.iter().filter(|it| it.reason != Reason::Withdrawal.number()) {
+        let forced = [Reason::Withdrawal, Reason::MarginCall].map(Reason::number);
+        for trade in trades.iter().filter(|trade| !forced.contains(&trade.reason)) {
             let side = (trade.asset, trade.units > 0.0);
             self.has_reversed |= self.sides.contains(&(side.0, !side.1));
             if !self.sides.contains(&side) {

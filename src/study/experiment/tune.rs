@@ -127,6 +127,8 @@ impl<'a> Tune<'a> {
             context.monitor.expect(runs.saturating_mul(checks.folds.unwrap_or(1).into()));
             searches.push((strategy, search));
         }
+        let has_spans = checks.folds.is_some_and(|folds| folds > 1);
+        grid.base.game.obstacle_to_spans().filter(|_| has_spans).map_or(Ok(()), Err)?;
         context.monitor.expect(2 * grid.base.runs);
         Ok(Self { grid, objective, checks, searches, context })
     }

@@ -139,7 +139,7 @@ impl Scenario {
     pub fn unknown_contender(&self) -> Contender {
         let day_limit = self.game.day_limit(self.days);
         let prospects = self.game.prospects(&OrderRanges::any(self.game.schema()), day_limit);
-        Contender { has_luck: false, day_limit: Some(day_limit), prospects }
+        Contender { day_limit: Some(day_limit), prospects, ..Contender::default() }
     }
 
     fn contender(&self, Entrant { strategy, day_limit, .. }: &Entrant) -> Contender {
@@ -150,6 +150,7 @@ impl Scenario {
             has_luck: strategy.needs().has_luck,
             day_limit: Some(*day_limit),
             prospects: self.game.prospects(&orders, *day_limit),
+            may_exceed_leverage: self.game.may_exceed_leverage(&orders),
         }
     }
 }

@@ -304,3 +304,39 @@ fn an_earlier_releases_folder_plays_as_written_with_a_warning() {
     sandbox.refused("run old/mine.toml");
     sandbox.refused("run old -s hold --data q.csv");
 }
+
+#[test]
+fn a_jump_beside_a_split_that_yfinance_lists_was_not_adjusted_for() {
+    let headings = "Close,Adj Close,Dividends,Stock Splits";
+    let missed = daily(
+        headings,
+        ["500,500,0,0", "510,510,0,0", "110,110,0,0", "112,112,0,5", "120,120,0,0"],
+    );
+    let flags = offered(&refusal(&missed, ""));
+    assert_eq!(hold(&missed, &flags[0]).0, "12000.00");
+    let stock = Sandbox::new().write("p.csv", &missed).refused("run stock-history --data p.csv");
+    assert!(stock.contains("jumps as after a split"), "{stock}");
+    // Without the entry it is a crash.
+    assert_eq!(hold(&missed.replace(",0,5\n", ",0,0\n"), "").0, "2400.00");
+}
+
+#[test]
+fn every_column_of_dividends_is_offered() {
+    let prices = daily("Close,Dividend,Real Dividend", ["100,0,0", "100,1,2", "100,0,0"]);
+    let flags = offered(&refusal(&prices, ""));
+    let finals = Vec::from_iter(flags.iter().map(|flag| hold(&prices, flag).0));
+    assert_eq!(finals, ["10000.00", "10100.00", "10200.00"]);
+}
+
+#[test]
+fn a_negative_price_before_from_is_no_obstacle() {
+    let prices = daily("Close", [20, -37, 10, 11, 12]);
+    assert!(refusal(&prices, "").contains("`from` or `to`"));
+    assert_eq!(hold(&prices, "--set rules.data.from=2024-01-03").0, "12000.00");
+}
+
+#[test]
+fn a_share_that_starts_later_is_among_the_columns_to_choose() {
+    let rows = (0..400).map(|day| if day < 390 { "1,2," } else { "1,2,3" });
+    assert!(refusal(&daily("GE,IBM,GOOG", rows), "").contains("GE, IBM, GOOG"));
+}

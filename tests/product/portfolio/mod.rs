@@ -1,6 +1,7 @@
 //! The game `portfolio`: small histories whose answers can be worked out by hand.
 
 mod accounts;
+mod answers;
 mod files;
 mod model;
 mod random;

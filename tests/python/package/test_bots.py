@@ -21,7 +21,11 @@ def martingale(today, base=5):
 def assert_alike(scenario, bot, spec, **options):
     ours, theirs = (wl.run(scenario, {"it": it}, **options) for it in (bot, spec))
     for table in ("trace", "runs", "summary"):
-        pd.testing.assert_frame_equal(getattr(ours, table), getattr(theirs, table))
+        # The rules can prove more of a rule file, whose bets they see, than of a function.
+        tables = (
+            getattr(it, table).drop(columns="on_average", errors="ignore") for it in (ours, theirs)
+        )
+        pd.testing.assert_frame_equal(*tables)
     assert ours.runs.final.nunique() > 1 or len(ours.runs) == 1
 
 

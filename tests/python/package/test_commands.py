@@ -213,7 +213,8 @@ def test_saving_replaces_nothing_unasked(files):
             result.save("study")
     assert files("study") == before
     wl.analyze("study").save("study", force=True)
-    assert all(files("study")[it] == before[it] for it in before.keys() - {"report.html"})
+    rewritten = {"report.html", ".wagerlab-copies"}
+    assert all(files("study")[it] == before[it] for it in before.keys() - rewritten)
 
 
 def test_other_threads_run_while_rule_files_play():

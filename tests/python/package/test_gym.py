@@ -135,7 +135,7 @@ def test_a_run_that_is_over_at_the_start_ends_on_its_first_step():
 
 
 def test_an_environment_warns_of_its_data_and_trades_by_weight():
-    prices = pd.Series([100, 101, 25, 26, 27.0], pd.date_range("2020-01-01", periods=5))
+    prices = pd.Series([100, 101, 67, 68, 69.0], pd.date_range("2020-01-01", periods=5))
     with pytest.warns(wl.Warning, match="split"):
         env = wl.scaled(wl.Env("portfolio", data=prices))
     assert env.actions == ["weight"]
