@@ -16,7 +16,7 @@ fn one_order_beyond_the_leverage_is_told() {
     let sandbox = study(&daily("Close", 100..110), "", "when = 'day == 1'\nweight = 3");
     assert!(warnings(&sandbox, "run s.toml").contains("cut to fit `rules.leverage`"));
     assert_eq!(warnings(&sandbox, "run s.toml --set rules.leverage=3"), "[]");
-    assert_eq!(warnings(&sandbox, "run s.toml -s hold -s mix -s crossover:fast=2,slow=3"), "[]");
+    assert_eq!(warnings(&sandbox, "run s.toml -s hold -s mix -s rebalance"), "[]");
 }
 
 #[test]
@@ -46,7 +46,7 @@ fn a_flow_that_is_no_number_names_its_date() {
     let prices = daily("Close,Pay", ["9,1", "9,1", "9,1", "9,", "9,1"]);
     let sandbox = study(&prices, "flow = 'pay'\ndata.order = 'rolling'", "");
     let error = sandbox.run("run s.toml --days 2").stderr;
-    assert!(error.contains("on day 2 of run 1, which is 2024-01-04"), "{error}");
+    assert!(error.contains("on day 1 of run 2, which is 2024-01-04"), "{error}");
 }
 
 #[test]
