@@ -21,6 +21,28 @@ when = "odds >= low and odds < low + 0.25"
 pick = 10
 """
 
+#: Stakes much after a win, and next to nothing otherwise.
+HOT = """game = "bets"
+[[rule]]
+when = "last_result > 0"
+pick = 10
+[[rule]]
+pick = 0.01
+"""
+
+#: The same, but it tells a win by its cash.
+RICHER = """game = "bets"
+[memory]
+before = 0
+[[rule]]
+when = "cash > before"
+pick = 10
+set = { before = "cash" }
+[[rule]]
+pick = 0.01
+set = { before = "cash" }
+"""
+
 
 def day(number: int) -> date:
     return date(2015, 1, 1) + timedelta(days=number)
@@ -72,6 +94,22 @@ def bets_on_one_date(case: Case) -> bool:
     return has_edge(case, BETS, (f"{day(event)},{cells}" for event, cells in shared_results(case)))
 
 
+def stakes_that_follow_results(case: Case) -> bool:
+    """A strategy that saw how an event's first bet ended would win the other four for certain."""
+    bets = shared_results(case)
+    if case.luck.random() < 0.5:
+        headings, rows = BETS, [f"{day(event)},{cells}" for event, cells in bets]
+    else:
+        # The bets on neighbouring events are mixed.
+        headings = f"{BETS},Event"
+        rows = [
+            f"{day(event + case.luck.randrange(3))},{cells},Home{event} v Away{event}"
+            for event, cells in bets
+        ]
+    strategies = ["paroli", case.write("hot.toml", HOT), case.write("richer.toml", RICHER)]
+    return has_edge(case, headings, rows, *(f"--strategy={name}" for name in strategies))
+
+
 def ten_strategies(case: Case) -> bool:
     """No two share a bet, which gives luck the most tries."""
 
@@ -120,6 +158,12 @@ ROWS = [
     ),
     Row("logs/event", "Five fair bets on each of 100 named events", EDGE, bets_on_one_event),
     Row("logs/date", "The same, with only a date to tie them", EDGE, bets_on_one_date),
+    Row(
+        "logs/results",
+        "The same, tied by name or by date, for three strategies that stake more after a win",
+        EDGE,
+        stakes_that_follow_results,
+    ),
     Row("logs/ten", "Ten strategies on one log of 2,000 fair bets", EDGE, ten_strategies),
     Row(
         "logs/trades",

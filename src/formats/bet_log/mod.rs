@@ -3,13 +3,14 @@
 //! `columns` gives each column its role, by the `headings` and `words` that such files use and by
 //! the user's `settings`. The `reader` makes an `entry` of the `cells` of each row, with its `kind`.
 //! `conventions` works out what only a whole column shows, `settle` turns each entry into money,
-//! and `order` puts them oldest first and groups them by event.
+//! `order` puts them oldest first, and `events` groups them.
 //! The result is a [`BetLog`], in which every kind of bet has one form.
 
 mod cells;
 mod columns;
 mod conventions;
 mod entry;
+mod events;
 mod headings;
 mod kind;
 mod order;
@@ -30,7 +31,8 @@ use reader::Entries;
 use settings::Settings;
 use settle::Settled;
 
-/// The settled bets of a file, oldest first. There is at least one.
+/// The settled bets of a file, oldest first and with those of each event together. There is at
+/// least one.
 pub struct BetLog {
     pub bets: Vec<Bet>,
     /// The bets that were left out because they are not settled yet.

@@ -1,9 +1,8 @@
-//! Putting the bets of a log oldest first, and grouping those that may have shared their luck.
-
-use rustc_hash::FxHashMap;
+//! Putting the bets of a log oldest first.
 
 use super::Source;
 use super::entry::Entry;
+use super::events::{Day, Place, places};
 use super::headings::Role;
 use super::settings::{answers, flag};
 use super::words;
@@ -17,28 +16,12 @@ pub struct Order {
     pub warning: Option<String>,
 }
 
-#[derive(PartialEq, Eq)]
-pub struct Place {
-    /// Its number among the entries.
-    pub entry: usize,
-    /// The same for all the bets of one event or, where they name none, of one date.
-    pub event: u32,
-}
-
-/// What bets are grouped by.
-#[derive(PartialEq, Eq, Hash)]
-enum Group<'a> {
-    Event(&'a str),
-    Date(&'a str),
-    Alone(usize),
-}
-
 /// The order of `entries`, which are in that of the file.
 pub fn of(entries: &[&Entry], source: &Source) -> Result<Order> {
     let data = source.data;
     let as_written = 0..entries.len();
     if data.layout.date.is_empty() {
-        return Ok(Order { places: places(entries, as_written, &[]), warning: None });
+        return Ok(Order { places: places(entries, as_written, &[], source), warning: None });
     }
     let texts = dates(entries, data, |row| Ok(data.layout.date_text(row).into_owned()))?;
     let given = source.settings.options.date_order;
@@ -47,7 +30,8 @@ pub fn of(entries: &[&Entry], source: &Source) -> Result<Order> {
         let warning =
             format!("{column} has no full dates, so the first row is taken as the oldest");
         let warning = Some(warning).filter(|_| !texts.is_empty());
-        return Ok(Order { places: places(entries, as_written, &texts), warning });
+        let days = Vec::from_iter(texts.iter().map(|text| Day::Label(text)));
+        return Ok(Order { places: places(entries, as_written, &days, source), warning });
     }
     let in_order = |order| by_date(entries, source, &DateNotation::settle(data, order)?);
     let doubt = match DateNotation::settle(data, given) {
@@ -87,8 +71,8 @@ fn by_date(entries: &[&Entry], source: &Source, notation: &DateNotation) -> Resu
         order.reverse();
     }
     order.sort_by_key(|&entry| moments[entry].since(moments[0]));
-    let days = Vec::from_iter(moments.iter().map(|moment| moment.text(false)));
-    Ok(places(entries, order.into_iter(), &days))
+    let days = Vec::from_iter(moments.iter().map(|moment| Day::Known(moment.civil.date())));
+    Ok(places(entries, order.into_iter(), &days, source))
 }
 
 /// What `read` makes of each entry's date, or nothing if none has one. An entry without a date has
@@ -114,19 +98,4 @@ fn dates<T: Clone>(
         latest.clone()
     };
     Ok(written.into_iter().map(fill).collect())
-}
-
-/// The entries in `order`, each with the number of its group. `days` is empty without dates.
-fn places(entries: &[&Entry], order: impl Iterator<Item = usize>, days: &[String]) -> Vec<Place> {
-    let mut numbers = FxHashMap::default();
-    let place = |entry: usize| {
-        let group = match (entries[entry].event.as_str(), days.get(entry)) {
-            ("", Some(day)) => Group::Date(day),
-            ("", None) => Group::Alone(entry),
-            (event, _) => Group::Event(event),
-        };
-        let next = numbers.len() as u32;
-        Place { entry, event: *numbers.entry(group).or_insert(next) }
-    };
-    order.map(place).collect()
 }

@@ -128,7 +128,7 @@ impl Reader<'_> {
         if let Some(event) = cells.cell(Role::Event) {
             let heading = self.source.heading(Role::Event);
             let is_market = heading.is_some_and(|heading| heading.is("market marketname"));
-            let is_name = !is_market && !words::is_sport(event);
+            let is_name = !is_market && !words::is_category(event);
             let name = words::fixture(event).or(is_name.then_some(event));
             entry.event = name.unwrap_or_default().trim().to_lowercase();
         }

@@ -66,6 +66,12 @@ const SPORTS: &str = "football soccer americanfootball basketball baseball hocke
     handball esports racing horseracing horses greyhounds nfl nba wnba mlb nhl mls ncaaf ncaab cfb \
     cbb afl nrl epl premierleague laliga seriea bundesliga ligue1 atp wta blackjack roulette \
     baccarat craps poker slots dice";
+const BET_KINDS: &str = "single singles straight parlay parlays sgp teaser accumulator acca multi \
+    multibet multiple multiples combo combined combination double treble fold fourfold fivefold \
+    trixie patent yankee lucky heinz goliath roundrobin system betbuilder moneyline spread total \
+    totals prop props future futures outright various misc other kombi kombiwette combiné \
+    combinada multipla múltipla acumulada";
+const FILLERS: &str = "bet leg legs team pick picks way same game x";
 const UNIT_SUFFIXES: [&str; 6] = ["units", "unit", "pts", "pt", "u", "r"];
 
 impl Outcome {
@@ -225,7 +231,12 @@ pub fn fixture(cell: &str) -> Option<&str> {
     parts.find(|part| part.split(' ').any(is_versus))
 }
 
-/// Whether `cell` names a sport, a league or a casino's game, and so no single event.
-pub fn is_sport(cell: &str) -> bool {
-    is_among(&key(cell), SPORTS)
+/// Whether `cell` names a sport, a league, a casino's game or a kind of bet, and so no single event.
+pub fn is_category(cell: &str) -> bool {
+    let is_known = |word: &str| is_among(word, SPORTS) || is_among(word, BET_KINDS);
+    // As in "NFL 3-leg parlay" or "4fold".
+    let slug = text::slug(cell);
+    let words = || slug.split('_').map(|word| word.trim_matches(|c: char| c.is_ascii_digit()));
+    let is_plain = |word: &str| word.is_empty() || is_known(word) || is_among(word, FILLERS);
+    is_known(&key(cell)) || words().any(|word| is_among(word, BET_KINDS)) && words().all(is_plain)
 }

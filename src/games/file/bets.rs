@@ -4,6 +4,8 @@
 
 use super::ledger::{CEILING, Ledger, Wager, in_cents, rounded_down};
 use super::names::{LEVEL, STAKE, TO_TABLE};
+use super::pending::Pending;
+use super::rules::Rules;
 use super::scope::Scope;
 use super::syntax::Bet;
 use crate::base::error::Result;
@@ -25,6 +27,7 @@ pub struct Bets<'a> {
     dropped: State,
     /// The days so far that began with nothing riding, and dropped no `stake`.
     turns_taken: State,
+    pending: Option<Pending<'a>>,
 }
 
 struct Remembered<'a> {
@@ -36,7 +39,8 @@ struct Remembered<'a> {
 
 impl<'a> Bets<'a> {
     /// `None` for a game without any.
-    pub fn new(g: &'a Builder, bets: &'a [Bet], limits: &'a Limits) -> Option<Self> {
+    pub fn new(g: &'a Builder, bets: &'a [Bet], rules: &'a Rules) -> Option<Self> {
+        let limits = &rules.limits;
         let (most, days) = (limits.most_stake() as f64, f64::from(g.day_limit()));
         let state = |low, high| g.state(0.0, Range::whole(low, high));
         let result = || state(-2.0 * CEILING, 2.0 * CEILING);
@@ -55,6 +59,7 @@ impl<'a> Bets<'a> {
             streak: state(-days, days),
             dropped: state(0.0, 1.0),
             turns_taken: state(0.0, days),
+            pending: rules.data.as_ref().and_then(|data| Pending::new(g, data, bets.len())),
         })
     }
 
@@ -130,7 +135,8 @@ impl<'a> Bets<'a> {
 
     pub fn play(&self, scope: &mut Scope, ledger: &mut Ledger) -> Result<()> {
         let g = self.g;
-        let (mut unstaked, mut stakes) = (ledger.cash, Vec::new());
+        let mut unstaked = self.pending.as_ref().map_or(ledger.cash, |it| it.unstaked(ledger.cash));
+        let mut stakes = Vec::new();
         let mut is_level_closed = g.mask(false);
         for (level, it) in self.each.iter().enumerate() {
             let riding = it.riding.map_or(g.constant(0.0), |riding| riding.value);
@@ -195,7 +201,8 @@ impl<'a> Bets<'a> {
         let g = self.g;
         let (zero, morning_riding) = (g.constant(0.0), ledger.riding);
         let (mut total, mut all_riding, mut any_is_settled) = (zero, zero, g.mask(false));
-        for (it, &(stake, is_open)) in self.each.iter().zip(stakes) {
+        let mut any_has_result = g.mask(false);
+        for (level, (it, &(stake, is_open))) in self.each.iter().zip(stakes).enumerate() {
             let (bet, stays) = (it.bet, scope.condition(it.bet.stays.as_ref(), false)?);
             let (is_played, settled) = (g.unequal(stake, 0.0), g.select(stays, 0.0, stake));
             let is_settled = g.and(is_played, g.not(stays));
@@ -208,11 +215,17 @@ impl<'a> Bets<'a> {
                 stays: g.flag(stays),
             });
             let gain = gain(g, rate, settled, is_settled, ledger);
+            // Until its event is over, a bet of a log looks like a push.
+            let (gain, has_result) = self.pending.as_ref().map_or((gain, is_settled), |pending| {
+                let (known, ends_event) = pending.pass(level, settled, gain);
+                (known, g.or(is_settled, ends_event))
+            });
+            any_has_result = g.or(any_has_result, has_result);
             let (counted, result) = (ledger.stake(settled), ledger.book(gain));
             ledger.trace(&bet.name.text, Kind::Money, Role::Stake, counted);
             ledger.trace(&bet.result_name(), Kind::Money, Role::Flow, result);
             g.set(it.stake, g.select(is_played, stake, it.stake.value));
-            g.set(it.result, g.select(is_settled, result, it.result.value));
+            g.set(it.result, g.select(has_result, result, it.result.value));
             if let Some((name, state)) = bet.riding_name().zip(it.riding) {
                 let riding = g.select(stays, stake, 0.0);
                 g.set(state, riding);
@@ -228,7 +241,7 @@ impl<'a> Bets<'a> {
         }
         let &Self { last_stake, last_result, streak, .. } = self;
         g.set(last_stake, g.select(any_is_settled, ledger.staked, last_stake.value));
-        g.set(last_result, g.select(any_is_settled, total, last_result.value));
+        g.set(last_result, g.select(any_has_result, total, last_result.value));
         let (wins, losses) =
             (g.add(g.max(streak.value, 0.0), 1.0), g.subtract(g.min(streak.value, 0.0), 1.0));
         let unless_won = g.select(g.less(total, 0.0), losses, streak.value);

@@ -130,7 +130,7 @@ impl<'a> Day<'a> {
             fixed,
             cash,
             states,
-            bets: Bets::new(g, &file.bets, &rules.limits),
+            bets: Bets::new(g, &file.bets, rules),
         })
     }
 

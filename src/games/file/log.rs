@@ -37,9 +37,15 @@ pub fn records(log: &BetLog, names: &[&str]) -> Records {
 /// run begins.
 pub fn bankroll(log: &BetLog, order: Order) -> i64 {
     let (mut drawdown, mut needed) = (0.0_f64, 0.0_f64);
-    for bet in &log.bets {
-        needed = needed.max(drawdown + bet.stake as f64);
-        drawdown = (drawdown - bet.profit as f64).max(0.0);
+    let mut largest_stake = 0.0_f64;
+    for event in log.bets.chunk_by(|one, next| one.event == next.event) {
+        let sum = |cents: fn(&Bet) -> i64| event.iter().map(|bet| cents(bet) as f64).sum::<f64>();
+        let staked = sum(|bet| bet.stake);
+        largest_stake = largest_stake.max(staked);
+        needed = needed.max(drawdown + staked);
+        // A rolling run may begin after the wins of an event, and meet only its losses.
+        let from_within = event.iter().fold(0.0, |lost: f64, bet| (lost - bet.profit as f64).max(0.0));
+        drawdown = (drawdown - sum(|bet| bet.profit)).max(from_within);
         // A run without a cent is ruined.
         needed = needed.max(drawdown + 1.0);
     }
@@ -47,8 +53,7 @@ pub fn bankroll(log: &BetLog, order: Order) -> i64 {
         let profits = || log.bets.iter().map(|bet| bet.profit as f64);
         let loss = (-profits().sum::<f64>()).max(0.0);
         let deviation = profits().map(|profit| profit * profit).sum::<f64>().sqrt();
-        let largest_stake = log.bets.iter().map(|bet| bet.stake).max().unwrap_or(0);
-        needed = needed.max(loss + DEEPEST_DIP * deviation + largest_stake as f64);
+        needed = needed.max(loss + DEEPEST_DIP * deviation + largest_stake);
     }
     let needed = needed.clamp(USUAL_START, crate::base::money::CEILING_CENTS as f64).ceil() as u64;
     needed.next_multiple_of(10_u64.pow(needed.ilog10())) as i64

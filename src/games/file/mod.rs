@@ -4,7 +4,8 @@
 //! [`Rules`] it is a [`FileGame`]. `day` compiles the two into a schema and a graph: `draws`,
 //! `actions`, `bets` and `steps` each add their part of the day, reading names from a `scope` and
 //! writing money to a `ledger`. A file of `data`, which may be a `log` of bets, can stand in for
-//! draws. A person plays through the `dialogue`.
+//! draws, and a log's bets are `pending` until their event is over. A person plays through the
+//! `dialogue`.
 //!
 //! The `prospects` of a strategy come from the same graph: `narrow` bounds one of its values, and
 //! `expectation` finds the mean of one.
@@ -20,6 +21,7 @@ mod ledger;
 mod log;
 mod names;
 mod narrow;
+mod pending;
 mod prospects;
 mod riding;
 mod rules;

@@ -40,6 +40,11 @@ impl Edge {
         }
     }
 
+    /// Adds what the earlier bets on the `event` of that number turn out to have `gained`.
+    pub fn settle(&mut self, event: u32, gained: f64) {
+        self.events.entry(event).and_modify(|event| event.gained += gained);
+    }
+
     /// Takes in the bets of a later span of the record.
     pub fn join(&mut self, later: Self) {
         for (number, event) in later.events {

@@ -21,16 +21,21 @@ pub(super) fn edge(
         view.ledger(lane, &mut ledger);
         let [staked, gained] =
             [0, 1].map(|side| bets.columns.iter().map(|bet| ledger.0[bet[side]]).sum::<f64>());
-        if day == 0 || staked <= 0.0 {
+        if day == 0 {
             return;
         }
         let row = first_row + day - 1;
         // A log knows the terms and the event of each bet. In other records, each row stands alone.
         let logged = log.map(|log| log.bets[row as usize]);
+        let event = logged.map_or(row, |bet| bet.event);
+        // The last row of an event brings all its gains, even to a strategy that sits it out.
+        if staked <= 0.0 {
+            return edge.settle(event, gained);
+        }
         let payouts = logged.map_or(bets.payouts, |bet| [-1.0, bet.shown_odds() - 1.0]);
         let bet = Event { staked, gained, extremes: payouts.map(|payout| payout * staked) };
         let is_unlimited = log.is_some_and(|log| log.has_unlimited_losses);
-        edge.add(logged.map_or(row, |bet| bet.event), bet, is_unlimited);
+        edge.add(event, bet, is_unlimited);
     };
     context.monitor.expect(1);
     play_watched(context.job(history), &mut watch)?;
