@@ -2,18 +2,18 @@
 
 use super::Source;
 use super::headings::Role;
-use super::settings::flag;
 use super::words;
 use crate::base::error::{Error, Result};
 use crate::base::money::CEILING_CENTS;
-use crate::formats::data::{self, quoted};
+use crate::formats::data::{self, Odds, quoted};
 use crate::formats::spreadsheet::{DecimalMark, Row};
 
 #[derive(Clone, Copy)]
 pub struct Cells<'a> {
     pub source: &'a Source<'a>,
     pub row: &'a Row,
-    pub mark: DecimalMark,
+    /// One for each column.
+    pub marks: &'a [DecimalMark],
 }
 
 impl<'a> Cells<'a> {
@@ -30,24 +30,30 @@ impl<'a> Cells<'a> {
 
     /// The cents in the cell for `role`.
     pub fn amount(&self, role: Role) -> Result<Option<f64>> {
-        self.cell(role).map(|cell| self.cents(cell, role.name())).transpose()
+        self.cell(role).map(|cell| self.cents(cell, self.mark(role), role.name())).transpose()
+    }
+
+    /// The odds in the cell for `role`.
+    pub fn odds(&self, role: Role) -> Option<Result<Odds>> {
+        self.cell(role).map(|cell| Odds::read(cell, self.mark(role)))
+    }
+
+    /// The decimal mark of the column for `role`.
+    pub fn mark(&self, role: Role) -> DecimalMark {
+        self.source.columns.of(role).map_or(DecimalMark::Point, |column| self.marks[column])
     }
 
     /// The cents in `cell`, which an error calls a `noun`.
-    pub fn cents(&self, cell: &str, noun: &str) -> Result<f64> {
-        let cents = self.number(words::without_unit(cell), 2, noun)?;
+    pub fn cents(&self, cell: &str, mark: DecimalMark, noun: &str) -> Result<f64> {
+        let cents = Self::number(words::without_unit(cell), mark, 2, noun)?;
         Ok(cents * self.source.settings.unit.unwrap_or(1.0))
     }
 
     /// The number in `cell` times ten to the `power`.
-    pub fn number(&self, cell: &str, power: i32, noun: &str) -> Result<f64> {
-        let number = data::number(cell, self.mark, power, noun).map_err(|error| {
-            let other = if self.mark == DecimalMark::Point { "comma" } else { "point" };
-            match self.mark.other().plain(cell) {
-                Some(_) => error.help(format!(
-                    "write every number the same way\nif the decimals follow a {other}: {}",
-                    flag("decimal", other)
-                )),
+    pub fn number(cell: &str, mark: DecimalMark, power: i32, noun: &str) -> Result<f64> {
+        let number = data::number(cell, mark, power, noun).map_err(|error| {
+            match mark.other().plain(cell) {
+                Some(_) => error.help("write every number of this column the same way"),
                 None => error,
             }
         })?;

@@ -1,5 +1,6 @@
 //! Giving each column of a log its role, and asking about those that might have one.
 
+use super::evidence;
 use super::headings::{Heading, ROLES, Role};
 use super::settings::{Settings, answers, flag_for_column};
 use super::words::{self, Outcome};
@@ -9,6 +10,10 @@ use crate::formats::spreadsheet::DecimalMark;
 
 /// Decimal odds under a vague heading are no longer than this, where a share's price may be.
 const LONGEST_VAGUE_ODDS: f64 = 1001.0;
+/// Headings of odds that may also be over the price of a trade.
+const PRICES: &str = "price avgprice kurs quote";
+/// A word for a result has no more letters than this.
+const LONGEST_RESULT: usize = 16;
 /// An error offers no more columns than this.
 const MOST_OFFERED: usize = 8;
 
@@ -44,11 +49,15 @@ impl Columns {
             }
         }
         for (role, ..) in ROLES {
-            if let Some(column) = columns.best_for(role, data)? {
+            if let Some(column) = columns.best_for(role, data, settings)? {
                 columns.give(role, column);
             }
         }
         columns.find_by_content(data);
+        // These need the odds, which may have been found only now.
+        if let Some(column) = columns.best_for(Role::ClosingOdds, data, settings)? {
+            columns.give(Role::ClosingOdds, column);
+        }
         columns.check_is_enough(data)?;
         columns.ask_for_money(data, settings)?;
         columns.ask_for_stake(data, settings)?;
@@ -86,13 +95,32 @@ impl Columns {
         Vec::from_iter(read.iter().map(describe)).join(", ")
     }
 
+    /// Whether the file is a statement of MetaTrader's.
+    pub fn are_metatraders(&self) -> bool {
+        self.headings.iter().any(Heading::is_metatraders_stop)
+            && self.headings.iter().any(|heading| heading.has("swap"))
+    }
+
+    /// Whether a heading is a trader's, or the rows buy and sell and no heading is a stake's.
+    fn are_of_trades(&self, data: &DataFile) -> bool {
+        let has_sides = |(column, heading): (usize, &Heading)| {
+            let cells = || cells(data, column);
+            (heading.rank(Role::Side).is_some() || heading.is("action buysell"))
+                && !cells().is_empty()
+                && most_of(&cells(), &words::is_trade_side)
+        };
+        self.headings.iter().any(Heading::is_of_trades)
+            || self.headings.iter().enumerate().any(has_sides)
+                && !self.headings.iter().any(|heading| heading.has("stake wager"))
+    }
+
     fn give(&mut self, role: Role, column: usize) {
         self.by_role[role as usize] = Some(column);
         self.others.retain(|&other| other != column);
     }
 
     /// The column with the best heading for a `role` that has none yet, if its cells fit.
-    fn best_for(&self, role: Role, data: &DataFile) -> Result<Option<usize>> {
+    fn best_for(&self, role: Role, data: &DataFile, settings: &Settings) -> Result<Option<usize>> {
         if self.of(role).is_some() {
             return Ok(None);
         }
@@ -108,7 +136,12 @@ impl Columns {
         match ranked[..] {
             [(rank, one), (next_rank, other), ..] if rank == next_rank && is_of_money => {
                 let cause = format!("two columns may hold the {}", role.name());
-                Err(whole_file(data, cause).help(answers(offers(data, role, &[one, other]))))
+                let mut offered = offers(data, role, &[one, other]);
+                if role == Role::Odds && self.headings[one].is(PRICES) {
+                    let flag = settings.flag_to_ignore(data, &[one, other]);
+                    offered.push(("if they are the prices of trades".into(), flag));
+                }
+                Err(whole_file(data, cause).help(answers(offered)))
             }
             _ => Ok(ranked.first().map(|(_, column)| *column)),
         }
@@ -120,17 +153,14 @@ impl Columns {
         let most = |test: &dyn Fn(&str) -> bool| most_of(&cells, test);
         let has_word = || cells.iter().any(|cell| Outcome::of_word(cell).is_some());
         let is_plain_amount = |cell: &str| words::is_amount(cell) && !words::is_multiple(cell);
-        let is_of_trades =
-            self.of(Role::Odds).is_none() && self.headings.iter().any(Heading::is_of_trades);
+        let is_of_trades = self.of(Role::Odds).is_none() && self.are_of_trades(data);
         match role {
             Role::Date => !cells.is_empty() && most(&is_day),
             // A line may also be a handicap, or a total of points.
             Role::Odds if heading.is("line moneyline") => {
                 most(&|cell| !matches!(odds(cell), None | Some(Odds::Decimal(_))))
             }
-            Role::Odds if heading.is("price avgprice kurs quote") => {
-                !is_of_trades && most(&is_likely_odds)
-            }
+            Role::Odds if heading.is(PRICES) => !is_of_trades && most(&is_likely_odds),
             Role::Odds => !cells.is_empty(),
             Role::Result => has_word() || cells.iter().all(|cell| Outcome::of_cell(cell).is_some()),
             Role::Status => has_word(),
@@ -166,12 +196,19 @@ impl Columns {
         if let (false, &[only]) = (has_multiple, &self.others_with(data, &words::is_multiple)[..]) {
             self.give(Role::Multiple, only);
         }
+        let says = |cell: &str, outcome| Outcome::of_word(cell) == Some(outcome);
+        let mut states = self
+            .others_with(data, &|cell| says(cell, Outcome::Open) || says(cell, Outcome::Settled));
+        states.retain(|&it| cells(data, it).iter().any(|cell| says(cell, Outcome::Settled)));
+        if let (None, &[only]) = (self.of(Role::Status), &states[..]) {
+            self.give(Role::Status, only);
+        }
+        if let (None, &[only]) = (self.of(Role::Odds), &evidence::odds(self, data)[..]) {
+            self.give(Role::Odds, only);
+        }
         // Nothing returns less than 0, so such a column holds profits.
-        let has_loss = |column: &usize| {
-            cells(data, *column).iter().any(|cell| cell.starts_with(['-', '−', '(']))
-        };
         if let (None, Some(column)) =
-            (self.of(Role::Profit), self.of(Role::Return).filter(has_loss))
+            (self.of(Role::Profit), self.of(Role::Return).filter(|&column| has_loss(data, column)))
         {
             self.by_role[Role::Return as usize] = None;
             self.give(Role::Profit, column);
@@ -211,7 +248,7 @@ impl Columns {
         if self.has_money() || self.of(Role::Multiple).is_some() || has_result && has_odds {
             return Ok(());
         }
-        let (role, candidates) = if has_result {
+        let (role, mut candidates) = if has_result {
             (Role::Odds, self.others_with(data, &is_likely_odds))
         } else {
             let is_headed_so = |column: &usize| {
@@ -224,7 +261,15 @@ impl Columns {
             candidates.extend(self.others_with(data, &|cell| Outcome::of_cell(cell).is_some()));
             (Role::Result, candidates)
         };
-        let amounts = self.others_with(data, &words::is_amount);
+        // Where no column looks the part, any of short words may hold results.
+        let is_short =
+            |cell: &str| !words::is_amount(cell) && cell.chars().count() <= LONGEST_RESULT;
+        if role == Role::Result && candidates.is_empty() {
+            candidates = self.others_with(data, &is_short);
+        }
+        // A column with a loss in it is the likeliest to hold profits.
+        let mut amounts = self.others_with(data, &words::is_amount);
+        amounts.sort_by_key(|&column| !has_loss(data, column));
         let mut offered = offers(data, role, &candidates);
         offered.extend(offers(data, Role::Profit, &amounts));
         let cause = format!("the file has no column `{}`, and none of profits", role.name());
@@ -237,7 +282,8 @@ impl Columns {
     /// Where the gains would be worked out, asks about any column that might record them.
     fn ask_for_money(&self, data: &DataFile, settings: &Settings) -> Result<()> {
         let mut candidates = self.others_with(data, &words::is_amount);
-        candidates.retain(|&column| self.headings[column].speaks_of_payment());
+        let shown = evidence::payments(self, data);
+        candidates.retain(|it| self.headings[*it].speaks_of_payment() || shown.contains(it));
         let (false, Some(&first)) = (self.has_money(), candidates.first()) else { return Ok(()) };
         let mut offered = offers(data, Role::Profit, &candidates);
         offered.extend(offers(data, Role::Return, &candidates));
@@ -254,14 +300,17 @@ impl Columns {
         // Only a heading that speaks of a stake is in doubt where other columns give the stakes, or
         // among the many numbers of a trade.
         let has_profit = self.of(Role::Profit).is_some();
-        let needs_heading =
-            self.imply_stakes() || has_profit && self.headings.iter().any(Heading::is_of_trades);
+        let are_trades = has_profit && self.are_of_trades(data);
+        let needs_heading = self.imply_stakes() || are_trades;
+        // MetaTrader's size counts lots.
+        let has_positions = are_trades && !self.imply_stakes() && !self.are_metatraders();
         let is_stake = |cell: &str| words::is_amount(cell) && !cell.contains(['-', '+', '(']);
         let mut candidates = self.others_with(data, &|cell| is_stake(cell.trim_end_matches('%')));
         candidates.retain(|&column| {
             let heading = &self.headings[column];
             let is_share_of_bankroll = heading.is_in_percent && has_profit;
             heading.speaks_of_stake() && !is_share_of_bankroll
+                || has_positions && heading.speaks_of_position()
                 || !needs_heading && heading.may_be_stake()
         });
         let mut amounts = self.others_with(data, &is_stake);
@@ -300,6 +349,10 @@ fn whole_file(data: &DataFile, cause: impl Into<String>) -> Error {
 fn cells<'a>(data: &'a DataFile, column: usize) -> Vec<&'a str> {
     let rows = data.sample.iter().filter(|row| !data.layout.is_repeated_by(row));
     rows.map(|row| row.cell(column)).filter(|cell| !words::is_missing(cell)).collect()
+}
+
+fn has_loss(data: &DataFile, column: usize) -> bool {
+    cells(data, column).iter().any(|cell| cell.starts_with(['-', '−', '(']))
 }
 
 fn most_of(cells: &[&str], test: &dyn Fn(&str) -> bool) -> bool {

@@ -2,7 +2,7 @@
 
 use super::Source;
 use super::entry::Entry;
-use super::headings::Role;
+use super::headings::{Heading, Role};
 use super::settings::{CommissionForm, answers, flag, flag_for_column};
 use super::words::Outcome;
 use crate::base::error::Result;
@@ -57,12 +57,14 @@ impl Conventions {
         let is_mixed = profit.is_some() && counts_units(Role::Stake) != counts_units(Role::Profit);
         let stake_scale = if is_mixed { stake_scale(entries) } else { 1.0 };
         let by_heading = stake.filter(|heading| heading.has("total unit"));
+        // MetaTrader lists the commission and the swap apart from the profit.
+        let is_gross = |profit: &Heading| {
+            profit.has("gross") || source.columns.are_metatraders() && !profit.has("net")
+        };
         let mut conventions = Self {
             returns: returns(entries),
             commission: settings.commission.or_else(|| commission(entries, source)),
-            is_gross: settings
-                .is_gross
-                .unwrap_or(profit.is_some_and(|heading| heading.has("gross"))),
+            is_gross: settings.is_gross.unwrap_or(profit.is_some_and(is_gross)),
             is_stake_per_part: (settings.is_stake_per_part)
                 .or(by_heading.map(|heading| heading.has("unit")))
                 .or_else(|| is_stake_per_part(entries)),
@@ -96,7 +98,7 @@ impl Conventions {
                 win(entry).zip(entry.profit).is_some_and(|(win, profit)| profit < win - 1.0);
             has_costs && !is_less_than_the_win
         };
-        let is_unsaid = settings.is_gross.is_none() && !profit.has("net gross");
+        let is_unsaid = settings.is_gross.is_none() && !self.is_gross && !profit.has("net");
         if is_unsaid && entries.iter().any(may_be_gross) {
             self.warning = Some(format!(
                 "{} is taken to be after commission and fees. If it is before them, add {}",
@@ -113,7 +115,7 @@ fn win(entry: &Entry) -> Option<f64> {
     Some(if entry.kind.is_lay { stake } else { stake * (odds - 1.0) })
 }
 
-fn is_alike(one: f64, other: f64) -> bool {
+pub fn is_alike(one: f64, other: f64) -> bool {
     (one - other).abs() <= 1.0 + TOLERANCE * other.abs()
 }
 
@@ -133,7 +135,9 @@ fn check_profits(entries: &[Entry], source: &Source) -> Result<()> {
     if lost().any(|entry| entry.profit.is_some_and(|profit| profit < 0.0)) {
         return Ok(());
     }
-    let Some(entry) = lost().find(|entry| entry.profit.is_some()) else { return Ok(()) };
+    // A profit that is the stake may only lack its minus.
+    let is_no_loss = |entry: &&Entry| entry.profit.is_some() && entry.profit != entry.stake;
+    let Some(entry) = lost().find(is_no_loss) else { return Ok(()) };
     let cause = format!("this bet is lost, but {} shows no loss", source.data.describe(column));
     Err(source.data.error(entry.line.into(), cause).help(format!(
         "write a loss with a minus sign\n{}",

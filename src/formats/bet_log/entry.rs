@@ -8,7 +8,7 @@ use super::words::{self, Kind, Outcome};
 use crate::base::error::{Error, Result};
 
 /// What a row says of a bet that is over. Money is in cents, which need not be whole.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Entry {
     pub line: u32,
     pub outcome: Option<Outcome>,
@@ -68,22 +68,25 @@ impl Entry {
         self.returned = cells.amount(Role::Return)?;
         self.to_win = cells.amount(Role::ToWin)?;
         let multiple = cells.cell(Role::Multiple).map(words::without_unit);
-        self.multiple = multiple.map(|cell| cells.number(cell, 0, "multiple")).transpose()?;
+        let number = |cell, role: Role| Cells::number(cell, cells.mark(role), 0, role.name());
+        self.multiple = multiple.map(|cell| number(cell, Role::Multiple)).transpose()?;
         match cells.marked(Role::CashOut) {
             Some(cell) if words::answer(cell).is_some() => self.outcome = Some(Outcome::CashedOut),
-            Some(cell) => self.cash_out = Some(cells.cents(cell, "cash-out")?),
+            Some(cell) => {
+                self.cash_out = Some(cells.cents(cell, cells.mark(Role::CashOut), "cash-out")?)
+            }
             None => {}
         }
         if let Some(cell) = cells.marked(Role::Commission) {
             let digits = cell.trim_end_matches('%').trim_end();
             self.commission = Some(Commission {
-                number: cells.number(digits, 0, "commission")?.abs(),
+                number: number(digits, Role::Commission)?.abs(),
                 has_percent_sign: digits != cell,
                 has_currency: digits.contains(|c: char| c.is_alphabetic() || "$£€".contains(c)),
             });
         }
         for &column in columns.fees.iter().filter(|&&fee| !words::says_nothing(row.cell(fee))) {
-            match cells.cents(row.cell(column), "fee") {
+            match cells.cents(row.cell(column), cells.marks[column], "fee") {
                 // A swap is interest, which may go either way.
                 Ok(swap) if columns.headings[column].has("swap") => self.fees -= swap,
                 Ok(fee) => self.fees += fee.abs(),

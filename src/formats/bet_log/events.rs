@@ -73,5 +73,7 @@ pub fn places(
         events.push(event);
     }
     let numbered = events.into_iter().filter(|event| !event.is_empty()).zip(0..);
-    numbered.flat_map(|(all, event)| all.into_iter().map(move |entry| Place { entry, event })).collect()
+    numbered
+        .flat_map(|(all, event)| all.into_iter().map(move |entry| Place { entry, event }))
+        .collect()
 }

@@ -37,18 +37,18 @@ pub const ROLES: [(Role, &str, &str); 20] = [
         Role::Date,
         "date",
         "settled settleddate datesettled settledat settledtime timesettlediso timesettled \
-         settlementdate closed closedat closedate dateclosed closedatetime closetime closingtime \
+         settlementdate chiuse resolvida resuelta closed closedat closedate dateclosed closedatetime closetime closingtime \
          closingdate exitdate exittime exitdatetime eventdate gamedate matchdate starttime kickoff \
          date datetime datum fecha data timeplacediso timeplaced placed placedat placeddate \
-         dateplaced betplaced betdate accepted dateaccepted createdat timestamp",
+         dateplaced betplaced betdate accepted dateaccepted createdat timestamp piazzata realizada",
     ),
     (
         Role::Odds,
         "odds",
         "avgoddsmatched matchedodds oddsmatched pricematched averageodds avgodds odds oddstaken \
          betodds totalodds decimalodds oddsdecimal oddsdec decodds americanodds oddsamerican usodds \
-         oddsus fractionalodds oddsfractional backodds layodds odd quote quoten cote cuota quota \
-         kurs pricetaken avgprice price line moneyline",
+         oddsus fractionalodds oddsfractional backodds layodds odd quote quoten cote cuota cuotas \
+         quota cotação cotações coeff coef coefficient kurs pricetaken avgprice price line moneyline",
     ),
     (
         Role::Result,
@@ -64,15 +64,21 @@ pub const ROLES: [(Role, &str, &str); 20] = [
          amountwagered amountstaked totalwager betamount amountbet betsize risk risked torisk atrisk \
          riskamount amountrisked initialrisk backersstake backerstake backstake laystake \
          sizematched amount bet units einsatz mise importe apuesta puntata importo inzet stawka \
-         aposta",
+         aposta valorapostado valordaaposta risco positionsizevalue positionvalue notional \
+         invested amountinvested costbasis",
     ),
-    (Role::Liability, "liability", "liability layliability"),
+    (
+        Role::Liability,
+        "liability",
+        "liability layliability responsabilità responsabilidad responsabilidade risco haftung",
+    ),
     (
         Role::Profit,
         "profit",
         "netpl netpnl netprofit netprofitloss netresult netgain netwin netwinnings netreturn net \
          profitaftercommission profit profitloss profitandloss profitorloss pl pnl pandl realizedpl \
          realisedpl realizedpnl realisedpnl gainloss winloss wonlost winlossamount gewinnverlust gv \
+         profittoperdita lucroperda lucroprejuízo beneficiopérdida gananciapérdida gainperte \
          bénéfice beneficio profitto lucro winst grosspl grosspnl grossprofit",
     ),
     (
@@ -101,7 +107,7 @@ pub const ROLES: [(Role, &str, &str); 20] = [
     (
         Role::Side,
         "side",
-        "backlay backorlay layback bl bidtype side betside type bettype wagertype direction",
+        "backlay backorlay layback bl bidtype side betside type bettype wagertype direction tipo",
     ),
     (Role::Lay, "lay", "lay islay laybet"),
     (Role::EachWay, "each_way", "eachway ew iseachway"),
@@ -114,23 +120,27 @@ pub const ROLES: [(Role, &str, &str); 20] = [
     (
         Role::ClosingOdds,
         "closing_odds",
-        "closingodds closeodds oddsclose oddsclosing closingdecimalodds closingprice pinnacleclose \
+        "closingodds closeodds oddsclose oddsclosing closingdecimalodds closecoeff closingcoeff \
+         closecoef closingcoef closingprice pinnacleclose \
          pinnacleclosingodds closingline closing close bsp sp startingprice",
     ),
     (
         Role::Event,
         "event",
         "eventid matchid gameid event eventname eventmatch match matchup gamematchup fixture game \
-         spiel partido marketid race market marketname",
+         spiel partido partita jogo evento marketid race market marketname",
     ),
     (Role::Currency, "currency", "currency ccy"),
 ];
 
 const CURRENCIES: &str = "usd eur gbp chf cad aud nzd jpy inr sek nok dkk pln brl money";
+/// Currencies whose letters would read as a word, as the R of a multiple.
+const DOLLARS: [&str; 6] = ["(R$)", " R$", "(US$)", " US$", "(A$)", "(C$)"];
 const UNITS: &str = "units u pts points";
 const FEES: &str = "fee fees swap tax taxes gebühr gebühren frais";
-const SETTLEMENT: &str = "settled settlement closed close closing exit";
-const TRADES: &str = "symbol ticker instrument pair shares qty quantity lots contracts entry exit";
+const SETTLEMENT: &str = "settled settlement closed close closing exit chiuse resolvida resuelta";
+const TRADES: &str = "symbol ticker instrument pair shares qty quantity lots contracts entry exit \
+    swap pips";
 /// A column with such a word may change what a bet paid.
 const PAYOUT_CHANGES: &str = "bonus boost boosted promo promotion rule r4 deduction heat deadheat \
     insurance insured refund cashback free freebet lay cashout commission unit ew eachway";
@@ -140,7 +150,8 @@ const NOT_STAKES: &str = "id betid no nr num number ref ticket week round season
     balance bankroll bank cumulative running rating legs position entry exit stop target";
 
 /// A column with such a word may hold what a bet paid, unless it also has one of [`NOT_PAID`].
-const PAID: &str = "profit profits pl pnl return returns returned payout paid winnings";
+const PAID: &str = "profit profits pl pnl return returns returned payout paid winnings gewinn \
+    verlust bénéfice perte beneficio ganancia profitto perdita vincita lucro perda prejuízo retorno";
 const NOT_PAID: &str = "cumulative cum running total overall daily monthly potential possible \
     expected est estimated max target take to if flat level";
 
@@ -156,7 +167,8 @@ pub struct Heading {
 
 impl Heading {
     pub fn of(heading: &str) -> Self {
-        let slug = text::slug(&text::shorten(heading, 80));
+        let short = text::shorten(heading, 80).into_owned();
+        let slug = text::slug(&DOLLARS.iter().fold(short, |text, sign| text.replace(sign, "")));
         let words = Vec::from_iter(slug.split('_').map(str::to_owned));
         let has = |list: &str| words.iter().any(|word| is_among(word, list));
         let is_kept =
@@ -205,7 +217,24 @@ impl Heading {
     }
 
     pub fn is_of_trades(&self) -> bool {
-        self.has(TRADES)
+        self.has(TRADES) || self.is("sl tp stoploss takeprofit")
+    }
+
+    /// Whether it is `S / L`, as MetaTrader heads its stop.
+    pub fn is_metatraders_stop(&self) -> bool {
+        self.words == ["s", "l"]
+    }
+
+    /// Whether a stake under it is all that the bet could lose, even for a lay.
+    pub fn is_of_risk(&self) -> bool {
+        self.key.contains("risk") || self.has("risco")
+    }
+
+    /// Whether it may be over the money that a trade put in.
+    pub fn speaks_of_position(&self) -> bool {
+        self.has("size value invested investment notional margin cost")
+            && !self.has("qty quantity shares lot lots contracts account portfolio tick pip point")
+            && !self.is_in_percent
     }
 
     /// Whether it is over the money that came into an account or left it.
@@ -224,7 +253,9 @@ impl Heading {
     }
 
     pub fn speaks_of_stake(&self) -> bool {
-        self.has("stake staked wager wagered risk risked") && !self.has("reward ratio")
+        self.has(
+            "stake staked wager wagered risk risked einsatz mise puntata apuesta apostado risco",
+        ) && !self.has("reward ratio")
     }
 
     pub fn may_be_stake(&self) -> bool {

@@ -37,9 +37,10 @@ fn read_side(cells: Cells, entry: &mut Entry) -> Result<bool> {
     let source = cells.source;
     let side = cells.cell(Role::Side).unwrap_or_default();
     let (key, mut kind) = (words::key(side), Kind::mentioned_in(side));
-    let is_back = is_among(&key, "back b for buy");
+    let is_back = is_among(&key, "back b for buy punta afavor");
     // Among trades, which have no odds, these mean long and short.
-    kind.is_lay |= source.columns.of(Role::Odds).is_some() && is_among(&key, "l against sell");
+    kind.is_lay |= source.columns.of(Role::Odds).is_some()
+        && is_among(&key, "l against sell banca contra encontra");
     kind.is_free |= is_among(&key, "free bonus fb");
     let says_lay = |role| source.heading(role).is_some_and(|heading| heading.has("lay"));
     if says_lay(Role::Side) && !side.is_empty() && !is_back && !kind.is_lay {
@@ -66,7 +67,7 @@ fn read_each_way(cells: Cells, entry: &mut Entry) {
 fn read_free_bet(cells: Cells, entry: &mut Entry) {
     let Some(cell) = cells.marked(Role::FreeBet) else { return };
     let is_yes = words::answer(cell).is_some() || cell.eq_ignore_ascii_case("free");
-    match cells.cents(cell, "free bet") {
+    match cells.cents(cell, cells.mark(Role::Stake), "free bet") {
         _ if is_yes || Kind::mentioned_in(cell).is_free => entry.kind.is_free = true,
         Ok(amount) => (entry.kind.is_free, entry.free_stake) = (true, Some(amount.abs())),
         Err(_) => entry.doubt = cells.source.columns.of(Role::FreeBet),

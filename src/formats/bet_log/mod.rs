@@ -1,19 +1,24 @@
 //! A log of bets or of closed trades, as bookmakers, exchanges, trackers and spreadsheets save it.
 //!
-//! `columns` gives each column its role, by the `headings` and `words` that such files use and by
-//! the user's `settings`. The `reader` makes an `entry` of the `cells` of each row, with its `kind`.
-//! `conventions` works out what only a whole column shows, `settle` turns each entry into money,
-//! `order` puts them oldest first, and `events` groups them.
+//! `columns` gives each column its role, by the `headings` and `words` that such files use, by the
+//! `evidence` of its numbers and by the user's `settings`. With their decimal `marks`, the `reader`
+//! makes an `entry` of the `cells` of each row, with its `outcome` and its `kind`. `conventions`
+//! works out what only a whole column shows, and `settle` turns each entry into money, once any
+//! `contradiction` in it is resolved. `order` puts them oldest first, and `events` groups them.
 //! The result is a [`BetLog`], in which every kind of bet has one form.
 
 mod cells;
 mod columns;
+mod contradiction;
 mod conventions;
 mod entry;
 mod events;
+mod evidence;
 mod headings;
 mod kind;
+mod marks;
 mod order;
+mod outcome;
 mod reader;
 mod settings;
 mod settle;
@@ -126,6 +131,9 @@ impl BetLog {
         ];
         let mut note = vec![totals(&bets, left_out)];
         note.extend(remarks.warning("left out", "of notes or totals"));
+        let mended = settled.iter().filter(|(_, money)| money.is_mended);
+        let mended = NotedRows::from_iter(mended.map(|(entry, _)| entry.line));
+        note.extend(mended.warning("settled", "by the result, against the amount"));
         note.push(columns.describe(&data));
         note.extend(conventions.notes);
         let warnings = [

@@ -3,25 +3,12 @@
 use super::cells::Cells;
 use super::entry::Entry;
 use super::headings::Role;
+use super::marks::{self, NUMBERS};
 use super::settings::{answers, flag};
 use super::words::{self, Outcome};
-use super::{Source, kind};
+use super::{Source, kind, outcome};
 use crate::base::error::{Error, Place, Result};
-use crate::formats::data::{self, NotedRows, Odds, OddsForm, has_digit, headings, quoted};
-use crate::formats::spreadsheet::DecimalMark;
-
-/// The columns of numbers, with first those that best show the decimal mark.
-const NUMBERS: [Role; 9] = [
-    Role::Odds,
-    Role::Profit,
-    Role::Stake,
-    Role::Return,
-    Role::Multiple,
-    Role::Liability,
-    Role::ToWin,
-    Role::CashOut,
-    Role::Commission,
-];
+use crate::formats::data::{NotedRows, Odds, OddsForm, has_digit, headings, quoted};
 
 /// The key of `words` for a row that says nothing of its outcome.
 const BLANK: &str = "blank";
@@ -43,7 +30,8 @@ pub struct Entries {
 
 /// Reads every row of the file.
 pub fn read_all(source: &Source) -> Result<Entries> {
-    let mark = decimal_mark(source)?;
+    let marks = &marks::of_columns(source)?;
+    outcome::check_statuses(source)?;
     let mut reader = Reader {
         source,
         found: Entries::default(),
@@ -54,23 +42,9 @@ pub fn read_all(source: &Source) -> Result<Entries> {
     };
     source.data.walk(|row| {
         let in_line = |error: Error| error.at(&Place::line(&source.data.name, row.line));
-        reader.read(Cells { source, row, mark }).map(|()| true).map_err(in_line)
+        reader.read(Cells { source, row, marks }).map(|()| true).map_err(in_line)
     })?;
     reader.finish()
-}
-
-fn decimal_mark(source: &Source) -> Result<DecimalMark> {
-    if let Some(mark) = source.settings.options.decimal {
-        return Ok(mark);
-    }
-    let columns = Vec::from_iter(NUMBERS.iter().filter_map(|&role| source.columns.of(role)));
-    data::decimal_mark(source.data, &columns, "value").map_err(|error| {
-        let answer = |mark| (format!("if the decimals follow a {mark}"), flag("decimal", mark));
-        match error.message().contains("ambiguous") {
-            true => error.help(answers(["point", "comma"].map(answer))),
-            false => error,
-        }
-    })
 }
 
 struct Reader<'a> {
@@ -92,9 +66,9 @@ impl Reader<'_> {
             return Ok(());
         }
         data.check_shape(row)?;
-        let word = self.word(cells);
-        let outcome = word.and_then(|word| self.outcome(word));
-        if outcome == Some(Outcome::Open) {
+        let word = cells.word();
+        let outcome = word.and_then(|word| self.source.outcome(word));
+        if outcome == Some(Outcome::Open) || cells.is_open_exit() {
             self.found.open_bets += 1;
             return Ok(());
         }
@@ -106,7 +80,7 @@ impl Reader<'_> {
         }
         if self.is_open(cells, &entry)? {
             if word.is_none() {
-                entry.outcome = self.own_outcome(BLANK);
+                entry.outcome = self.source.own_outcome(BLANK);
                 if entry.outcome.is_none() && !self.found.list.is_empty() {
                     self.first_blank.get_or_insert(entry.line);
                 }
@@ -117,14 +91,13 @@ impl Reader<'_> {
             }
         }
         self.check_currency(cells)?;
-        let odds = match cells.cell(Role::Odds).map(|cell| Odds::read(cell, cells.mark)) {
+        let odds = match cells.odds(Role::Odds) {
             // A word such as `SP` does no harm where the money is known.
             Some(Err(_)) if entry.profit.is_some() => None,
             Some(Err(_)) if entry.outcome == Some(Outcome::Lost) && !entry.kind.is_lay => None,
             odds => odds.transpose()?,
         };
-        let closing = cells.cell(Role::ClosingOdds);
-        let closing = closing.and_then(|cell| Odds::read(cell, cells.mark).ok());
+        let closing = cells.odds(Role::ClosingOdds).and_then(Result::ok);
         if let Some(event) = cells.cell(Role::Event) {
             let heading = self.source.heading(Role::Event);
             let is_market = heading.is_some_and(|heading| heading.is("market marketname"));
@@ -142,14 +115,14 @@ impl Reader<'_> {
     fn is_bet(&mut self, cells: Cells) -> bool {
         use Role::{Date, Liability, Multiple, Odds, Profit, Return, Stake};
         let (columns, row) = (self.source.columns, cells.row);
-        let has_result = self.word(cells).is_some_and(|word| self.outcome(word).is_some());
+        let has_result = cells.word().is_some_and(|word| self.source.outcome(word).is_some());
         let has_number = NUMBERS.iter().any(|&role| cells.cell(role).is_some_and(has_digit));
         let date = cells.cell(Date);
         let is_bare = !has_result && !cells.has_any(&[Odds]);
         let label = row.cells().find(|cell| !cell.is_empty()).unwrap_or_default();
         let is_dated = date.is_some_and(has_digit);
         // A bet on the total of goals has a word for its result.
-        let has_word = self.word(cells).and_then(Outcome::of_word).is_some();
+        let has_word = cells.word().and_then(Outcome::of_word).is_some();
         let is_total = headings::is_summary(label) && !is_dated && !has_word;
         // A word for its date, as in "Yield, 17%". But a bare amount is all that some logs say of a bet.
         let has_amount = cells.has_any(&[Stake, Profit, Return, Multiple]);
@@ -185,32 +158,6 @@ impl Reader<'_> {
         let profit = cells.amount(Role::Profit).ok().flatten();
         let is_sum = profit.is_some_and(|profit| (profit - self.total_profit).abs() < 1.0);
         is_sum && self.found.list.len() > 1
-    }
-
-    /// What a row says of its outcome. A status overrules a result only where the bet did not run out.
-    fn word<'r>(&self, cells: Cells<'r>) -> Option<&'r str> {
-        let (result, status) = (cells.cell(Role::Result), cells.cell(Role::Status));
-        let says = |cell: Option<&str>| cell.and_then(|cell| self.outcome(cell));
-        match (says(result), says(status)) {
-            (_, Some(Outcome::CashedOut | Outcome::Void)) => status,
-            (None | Some(Outcome::Settled), Some(outcome)) if outcome != Outcome::Settled => status,
-            _ => result.or(status),
-        }
-    }
-
-    fn outcome(&self, word: &str) -> Option<Outcome> {
-        let (source, key) = (self.source, words::key(word));
-        // Bet-Analytix heads its results `State`, and means "pending" by a P.
-        let is_pending =
-            key == "p" && source.heading(Role::Status).is_some_and(|heading| heading.is("state"));
-        let usual = || if is_pending { Some(Outcome::Open) } else { Outcome::of_cell(word) };
-        self.own_outcome(&key).or_else(usual)
-    }
-
-    /// What the user says that the word with this `key` means.
-    fn own_outcome(&self, key: &str) -> Option<Outcome> {
-        let own = self.source.settings.words.iter().find(|(own, _)| own == key);
-        own.map(|(_, outcome)| *outcome)
     }
 
     /// Whether a bet whose word does not settle it is still open. Refuses a word that leaves doubt.

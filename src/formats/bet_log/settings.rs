@@ -20,6 +20,7 @@ pub const KEYS: &[&str] = &[
     "gross",
     "each_way",
     "place_terms",
+    "trust",
 ];
 
 pub struct Settings<'a> {
@@ -40,6 +41,14 @@ pub struct Settings<'a> {
     pub is_stake_per_part: Option<bool>,
     /// The share of the odds that a place pays.
     pub place_terms: Option<f64>,
+    pub trust: Option<Trust>,
+}
+
+/// What to go by where the result of a bet contradicts its amount.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Trust {
+    Result,
+    Amount,
 }
 
 /// What a number in the column of commission is.
@@ -59,6 +68,7 @@ impl<'a> Settings<'a> {
         let odds = [("american", OddsForm::American), ("decimal", OddsForm::Decimal)];
         let commission = [("percent", Percent), ("share", Share), ("amount", Amount)];
         let each_way = [("total", false), ("per_part", true)];
+        let trust = [("result", Trust::Result), ("amount", Trust::Amount)];
         Ok(Self {
             options: Options::read(table, table)?,
             columns: table.get("columns"),
@@ -70,6 +80,7 @@ impl<'a> Settings<'a> {
             is_gross: table.read("gross", Node::flag)?,
             is_stake_per_part: table.read("each_way", |node| one_of(node, &each_way))?,
             place_terms: table.read("place_terms", |node| Ok(money::to_f64(&node.share()?)))?,
+            trust: table.read("trust", |node| one_of(node, &trust))?,
         })
     }
 

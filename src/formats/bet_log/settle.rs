@@ -1,10 +1,11 @@
 //! What an entry risked and gained. The file's own money comes first, and odds only in its absence.
 
 use super::columns::offers;
+use super::contradiction::Reading;
 use super::conventions::{Conventions, Returns};
 use super::entry::Entry;
 use super::headings::Role;
-use super::settings::{CommissionForm, answers, flag, flag_for_column};
+use super::settings::{CommissionForm, Trust, answers, flag, flag_for_column};
 use super::words::{self, Outcome};
 use super::{Bet, Source};
 use crate::base::error::{Error, Result};
@@ -29,6 +30,8 @@ pub struct Settled {
     odds: Option<f64>,
     closing_odds: Option<f64>,
     result: f64,
+    /// Whether an amount was overruled by the result.
+    pub is_mended: bool,
 }
 
 /// `None` if a value is missing.
@@ -43,9 +46,23 @@ pub fn settle(
     let is_free = entry.kind.is_free || entry.stake == Some(0.0) && entry.profit > Some(0.0);
     let free =
         if is_free { entry.free_stake.map_or(stake, |free| free.round().min(stake)) } else { 0.0 };
-    let share = entry.outcome.and_then(Outcome::share).filter(|_| entry.cash_out.is_none());
+    let mut share = entry.outcome.and_then(Outcome::share).filter(|_| entry.cash_out.is_none());
 
-    let recorded = bet.recorded_profit(stake, free)?;
+    let recorded = bet.recorded_profit(stake, free);
+    if let Some(profit) = recorded {
+        let reading = Reading { entry, profit, stake, win: bet.win(stake) };
+        match reading.trust(source)? {
+            Some(Trust::Result) => {
+                let mended = settle(&reading.by_result(), conventions, source)?;
+                return Ok(mended.map(|money| Settled { is_mended: true, ..money }));
+            }
+            Some(Trust::Amount) => share = None,
+            None => {}
+        }
+    }
+    let after_costs =
+        |profit| if conventions.is_gross { bet.after_costs(profit) } else { Ok(profit) };
+    let recorded = recorded.map(after_costs).transpose()?;
     let (gain, refund) = match recorded {
         Some(profit) if share == Some(-1.0) => {
             let refund = (profit + stake).clamp(0.0, free).round();
@@ -73,6 +90,7 @@ pub fn settle(
         odds: bet.odds_at_risk(entry.odds).or(entry.to_win.map(|win| 1.0 + win / stake.max(1.0))),
         closing_odds: bet.odds_at_risk(entry.closing_odds).filter(|_| entry.odds.is_some()),
         result: (1.0 + share.unwrap_or_else(by_sign)) / 2.0,
+        is_mended: false,
     }))
 }
 
@@ -104,7 +122,7 @@ impl Unsettled<'_> {
     /// Whether the file's stake of a lay is that of the backer on the other side.
     fn has_backers_stake(&self) -> bool {
         let heading = self.source.heading(Role::Stake);
-        self.entry.kind.is_lay && !heading.is_some_and(|heading| heading.key.contains("risk"))
+        self.entry.kind.is_lay && !heading.is_some_and(|heading| heading.is_of_risk())
     }
 
     /// All that the bet could lose by its terms.
@@ -161,7 +179,7 @@ impl Unsettled<'_> {
     }
 
     /// The profit that the file gives, directly or as what came back of `stake`.
-    fn recorded_profit(&self, stake: f64, free: f64) -> Result<Option<f64>> {
+    fn recorded_profit(&self, stake: f64, free: f64) -> Option<f64> {
         let (entry, own_stake) = (self.entry, stake - free);
         let returned = entry.returned.and_then(|returned| match self.conventions.returns {
             // Some bookmakers show nothing returned on a void bet.
@@ -174,10 +192,17 @@ impl Unsettled<'_> {
         });
         let cashed_out = entry.cash_out.map(|amount| amount - own_stake);
         let multiple = entry.multiple.map(|multiple| multiple * stake);
-        let Some(profit) = entry.profit.or(cashed_out).or(returned).or(multiple) else {
-            return Ok(None);
+        entry.profit.or(cashed_out).or(returned).or(multiple)
+    }
+
+    /// What a win of `stake` gains before any costs, if the row says.
+    fn win(&self, stake: f64) -> Option<f64> {
+        let entry = self.entry;
+        let by_odds = match self.written_stake().filter(|_| self.has_backers_stake()) {
+            Some(backers_stake) => Some(backers_stake),
+            None => self.odds_at_risk(entry.odds).map(|odds| stake * (odds - 1.0)),
         };
-        Ok(Some(if self.conventions.is_gross { self.after_costs(profit)? } else { profit }))
+        entry.to_win.filter(|win| *win > 0.0 && !entry.kind.is_each_way).or(by_odds)
     }
 
     /// The gain that the outcome and the odds give.
@@ -186,11 +211,7 @@ impl Unsettled<'_> {
         if let Some(column) = entry.doubt {
             return Err(self.doubt(column));
         }
-        let by_odds = match self.written_stake().filter(|_| self.has_backers_stake()) {
-            Some(backers_stake) => Some(backers_stake),
-            None => self.odds_at_risk(entry.odds).map(|odds| stake * (odds - 1.0)),
-        };
-        let win = entry.to_win.filter(|win| *win > 0.0 && !entry.kind.is_each_way).or(by_odds);
+        let win = self.win(stake);
         let gain = match (entry.outcome, entry.outcome.and_then(Outcome::share)) {
             (Some(outcome @ (Outcome::Won | Outcome::Placed)), _) if entry.kind.is_each_way => {
                 let terms = self.place_terms()?;

@@ -25,18 +25,18 @@ const OUTCOMES: [(Outcome, &str); 9] = [
     (
         Outcome::Won,
         "won win w winner winning hit green gewonnen gagné gagne gagnant ganada ganado vinta vinto \
-         ganha ✓ ✔ ✅",
+         ganha ganhas ganho ganhou ganadas vinte ✓ ✔ ✅",
     ),
     (
         Outcome::Lost,
         "lost loss lose l loser losing miss red unplaced verloren perdu perdant perdida perdido \
-         persa perso ✗ ✘ ❌",
+         perdidas perdeu persa perse perso ✗ ✘ ❌",
     ),
     (
         Outcome::Void,
         "push pushed p void voided v refund refunded r returned cancelled canceled cancel tie tied \
          draw nr nonrunner noaction rejected notaccepted lapsed breakeven be scratch storniert \
-         remboursé rembourse annulé nula anulada rimborsata",
+         remboursé rembourse annulé nula anulada anuladas rimborsata annullata reembolsada",
     ),
     (
         Outcome::HalfWon,
@@ -52,14 +52,14 @@ const OUTCOMES: [(Outcome, &str); 9] = [
     (
         Outcome::Open,
         "open pending unsettled active running live inplay inprogress accepted pendingacceptance \
-         matched unmatched upcoming tbd offen encours enattente pendiente aperta ?",
+         matched unmatched upcoming tbd offen encours enattente pendiente pendente aberta aperta ?",
     ),
     (Outcome::Settled, "settled closed graded complete completed"),
 ];
 
 const YES: &str = "yes y true 1 x ✓ ✔ ✅ ja oui sí si sim wahr vrai";
 const NO: &str = "no n false 0 ✗ ✘ ❌ nein non não falsch faux";
-const MISSING: &str = "- -- --- – — null nan na n/a #n/a none";
+const MISSING: &str = "- -- --- – — null (null) \\n nil undefined <na> nan na n/a #n/a none";
 const TRANSFERS: &str = "deposit withdrawal withdraw balance credit transfer";
 const SPORTS: &str = "football soccer americanfootball basketball baseball hockey icehockey tennis \
     tabletennis golf cricket rugby rugbyunion rugbyleague boxing mma ufc darts snooker volleyball \
@@ -76,7 +76,7 @@ const UNIT_SUFFIXES: [&str; 6] = ["units", "unit", "pts", "pt", "u", "r"];
 
 impl Outcome {
     /// What a word of the user's own may stand for.
-    pub const NAMED: [(&str, Self); 8] = [
+    pub const NAMED: [(&str, Self); 9] = [
         ("won", Self::Won),
         ("lost", Self::Lost),
         ("void", Self::Void),
@@ -85,6 +85,7 @@ impl Outcome {
         ("placed", Self::Placed),
         ("cashed_out", Self::CashedOut),
         ("open", Self::Open),
+        ("settled", Self::Settled),
     ];
 
     /// What a word says, also after "settled" or "bet", as in `SETTLED_WIN`.
@@ -196,6 +197,16 @@ pub fn is_transfer(cell: &str) -> bool {
 /// Whether `cell` marks the entry of a trade, as in TradingView's list of trades.
 pub fn is_opening(cell: &str) -> bool {
     is_among(&key(cell), "entry entrylong entryshort")
+}
+
+/// The same for its exit.
+pub fn is_exit(cell: &str) -> bool {
+    is_among(&key(cell), "exit exitlong exitshort")
+}
+
+/// Whether `cell` is the side of a trade.
+pub fn is_trade_side(cell: &str) -> bool {
+    is_among(&key(cell), "buy sell long short") || is_opening(cell) || is_exit(cell)
 }
 
 /// `2.5u` or `-1R` without its letters.

@@ -79,7 +79,8 @@ impl Fit {
                 *rows_by_width.entry(cells.len()).or_insert(0) += 1;
             }
         }
-        let weight = if matches!(separator, b',' | b' ') { 2 } else { 3 };
+        // These also turn up in the text of cells.
+        let weight = if matches!(separator, b',' | b' ' | b'|') { 2 } else { 3 };
         let evenness = weight * rows_by_width.into_values().max().unwrap_or(0);
         Self { headings: if headings > 1 { headings } else { 0 }, evenness }
     }

@@ -123,15 +123,7 @@ impl<'a> Day<'a> {
             states.push(Variable::new(g, fixed.value(&state.expr)?, exactness));
         }
         let cash = g.state(rules.limits.start as f64, Range::whole(-CEILING, CEILING));
-        Ok(Self {
-            g,
-            file,
-            rules,
-            fixed,
-            cash,
-            states,
-            bets: Bets::new(g, &file.bets, rules),
-        })
+        Ok(Self { g, file, rules, fixed, cash, states, bets: Bets::new(g, &file.bets, rules) })
     }
 
     fn compile(self) -> Result<(Compiled, Vec<[Exactness; 2]>)> {

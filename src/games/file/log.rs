@@ -44,7 +44,8 @@ pub fn bankroll(log: &BetLog, order: Order) -> i64 {
         largest_stake = largest_stake.max(staked);
         needed = needed.max(drawdown + staked);
         // A rolling run may begin after the wins of an event, and meet only its losses.
-        let from_within = event.iter().fold(0.0, |lost: f64, bet| (lost - bet.profit as f64).max(0.0));
+        let from_within =
+            event.iter().fold(0.0, |lost: f64, bet| (lost - bet.profit as f64).max(0.0));
         drawdown = (drawdown - sum(|bet| bet.profit)).max(from_within);
         // A run without a cent is ruined.
         needed = needed.max(drawdown + 1.0);

@@ -37,7 +37,8 @@ impl<'a> Pending<'a> {
             return None;
         }
         let table = Table::new(Vec::from_iter((0..=last).map(|row| f64::from(is_followed(row)))));
-        let is_followed = g.unequal(g.lookup(&table, g.min(rows::today(g, rows), last as f64)), 0.0);
+        let is_followed =
+            g.unequal(g.lookup(&table, g.min(rows::today(g, rows), last as f64)), 0.0);
         let has_tomorrow = g.less(g.day(), f64::from(g.day_limit()));
         let held = |_| Held {
             staked: g.state(0.0, Range::whole(0.0, CEILING)),

@@ -168,6 +168,34 @@ fn the_exports_of_exchanges_trackers_and_journals_are_read() {
             [4700, 18_000],
         ),
         (
+            "MetaTrader, whose prices are no odds and whose profit is before its costs",
+            "Ticket,Open Time,Type,Size,Item,Price,S / L,T / P,Close Time,Price,Commission,Swap,Profit\n\
+             1,2024.03.04 10:00,buy,0.50,gbpusd,1.2700,0,0,2024.03.04 11:00,1.2706,-3.00,0,30.00\n\
+             2,2024.03.05 10:00,sell,0.50,gbpusd,1.2700,0,0,2024.03.06 11:00,1.2702,-3.00,-1.00,-10.00",
+            [1300, 4000],
+        ),
+        (
+            "TradingView, with the value of each position and a last trade that is open",
+            "Trade #,Type,Date and time,Signal,Price USD,Position size (qty),Position size (value),Net P&L USD\n\
+             1,Exit long,2024-01-02 10:00,Stop,48,2,100,-4\n1,Entry long,2024-01-01 10:00,Open,50,2,100,-4\n\
+             2,Exit long,2024-01-04 10:00,Open,47,2,90,4\n2,Entry long,2024-01-03 10:00,Open,45,2,90,4",
+            [-400, 10_000],
+        ),
+        (
+            "Betfair Italy, with a decimal point in its odds and a comma in its money",
+            "Piazzata,Chiuse,Tipo,Quota,Puntata (€),Responsabilità (€),Profitto/Perdita,Stato\n\
+             14-gen-25 10:00:00,14-gen-25 12:00:00,Punta,1.55,\"2,50\", -- ,\" 1,38 \",Vinta\n\
+             15-gen-25 10:00:00,15-gen-25 12:00:00,Banca,3.00,\"2,00\",\"4,00\",\" -4,00 \",Persa",
+            [-262, 650],
+        ),
+        (
+            "Betfair Brazil",
+            "Realizada,Resolvida,Descrição,Tipo,Cotações,Valor Apostado (R$),Risco (R$),Lucro/Perda,Status\n\
+             14-fev-25 10:00:00,14-fev-25 12:00:00,A x B | ID 1 | App,Contra,5.00,10.00, 40.00 , 10.00 ,Ganhas\n\
+             15-fev-25 10:00:00,15-fev-25 12:00:00,C x D | ID 2 | App,A favor,3.00,6.00, -- , -6.00 ,Perdidas",
+            [400, 4600],
+        ),
+        (
             "a French spreadsheet",
             "Date;Mise;Cote;Statut\n24/08/2024;10,50 €;2,00;Gagné\n;4 €;1,50;Perdu\n25/08/2024;3 €;2;En cours",
             [650, 1450],
@@ -186,6 +214,23 @@ fn every_kind_of_bet_gains_what_its_terms_say() {
         ("Odds,Stake,Result,Payout\n2.5,10,won,25\n2,20,lost,40\n3,5,void,15", "", [-500, 3500]),
         ("Odds,Stake,Result,Winnings\n2.5,10,won,15\n2,20,lost,0\n3,5,void,0", "", [-500, 3500]),
         ("Odds,Stake,Return\n2.5,10,15\n2,20,-20\n3,5,0", "", [-500, 3500]),
+        // A loss whose profit lacks its minus.
+        (
+            "Odds,Stake,Result,Profit\n11,100,lost,100\n3,10,lost,-10\n2,5,won,5",
+            "",
+            [-10_500, 11_500],
+        ),
+        ("Odds,Stake,Result,Profit\n3,10,lost,10\n2,5,won,5", "", [-500, 1500]),
+        ("Stake,Result,Return,Profit\n10,lost,0,25\n5,lost,0,-5", "", [-1500, 1500]),
+        // Open bets, whose results only fail to say won.
+        ("Odds,Stake,Status,Won\n3,10,settled,1\n2,5,settled,0\n2,99,pending,0", "", [1500, 1500]),
+        ("Odds,Stake,Status,Won\n3,10,closed,Y\n2,5,closed,N\n2,99,open,N", "", [1500, 1500]),
+        ("Odds,Stake,Status,Won\n3,10,settled,TRUE\n2,99,pending,FALSE", "", [2000, 1000]),
+        ("Odds,Stake,Result\n3,10,win\n2,5,loss\n2,99,\\N", "", [1500, 1500]),
+        ("Symbol,Risk,Profit,Trade\nA,10,5,closed\nB,99,7,open", "", [500, 1000]),
+        // Each column has its own decimal mark.
+        ("Odds;Stake;Result\n1.625;8,00;won\n2.000;1.000;lost", "", [-99_500, 100_800]),
+        ("Odds;Stake;Result\n1,5;8.50;won", "", [425, 850]),
         // Stakes that other columns give.
         ("Odds,Result,To Win\n-110,W,100\n+150,L,30", "", [8000, 13_000]),
         ("Odds,Result,P/L\n3,W,2\n5,L,-1.5", "", [50, 250]),
@@ -232,6 +277,7 @@ fn every_kind_of_bet_gains_what_its_terms_say() {
         ("Symbol,Risk,R multiple\nA,200,-1.5\nB,100,2.25", "", [-7500, 30_000]),
         ("Setup,Result\nbreakout,+2R\ndip,-1.4R", "", [6000, 20_000]),
         ("Symbol,Units,Gain\nA,500,30\nB,5,-10", "", [2000, 4000]),
+        ("Type,Price,Price,P&L\nbuy,1.1,1.2,30\nsell,1.3,1.4,-10", "", [2000, 4000]),
         ("Symbol,Qty,P&L\nA,10,30\nB,5,-10", "", [2000, 4000]),
     ] {
         assert_eq!(played(log, flags), figures, "{log}");

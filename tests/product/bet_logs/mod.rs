@@ -1,6 +1,7 @@
 //! Logs of bets and trades as they are exported. Every figure here is worked out by hand.
 
 mod edge;
+mod events;
 mod exports;
 mod playing;
 mod questions;

@@ -5,7 +5,7 @@ use super::{RUN, cents, summary};
 use crate::sandbox::{Sandbox, column};
 
 /// What `strategy` gains on each day of `log`.
-fn gains(log: &str, strategy: &str) -> Vec<String> {
+pub fn gains(log: &str, strategy: &str) -> Vec<String> {
     let sandbox = Sandbox::new();
     sandbox.write("log.csv", log).ok(&format!("{RUN} -s {strategy} --out o"));
     let trace = sandbox.rows("o/trace.csv");
@@ -27,7 +27,9 @@ fn the_oldest_bet_is_played_first_however_the_dates_are_spelled() {
         assert_eq!(gains(&log, "as-played"), ["-60.00", "28.50", "9.50", "-80.00"], "{log}");
     }
     let newest_first = "Date,Profit\n2024-01-03,4\n2024-01-02,3\n2024-01-02,2\n2024-01-01,1";
-    assert_eq!(gains(newest_first, "as-played"), ["1.00", "2.00", "3.00", "4.00"]);
+    let named = newest_first.lines().zip(["Event", "D", "C", "B", "A"]);
+    let newest_first = String::from_iter(named.map(|(row, event)| format!("{row},{event}\n")));
+    assert_eq!(gains(&newest_first, "as-played"), ["1.00", "2.00", "3.00", "4.00"]);
 }
 
 #[test]

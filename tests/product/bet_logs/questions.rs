@@ -10,7 +10,18 @@ fn flags(text: &str) -> Vec<&str> {
 
 #[test]
 fn each_answer_gives_its_own_gain() {
-    let questions: [(&str, &[i64]); 19] = [
+    let questions: [(&str, &[i64]); 30] = [
+        ("Odds,Stake,Result,Payout\n2,10,won,20\n3,10,lost,0\n5,10,lost,50", &[-1000, 4000]),
+        ("Odds,Stake,Result,Payout\n2,10,won,20\n3,10,lost,0\n5,10,won,0", &[4000, -1000]),
+        ("Odds,Stake,Result,Payout\n2,10,won,20\n3,10,lost,0\n5,10,void,50", &[0, 4000]),
+        ("Odds,Stake,Result,Profit\n3,10,lost,-10\n2,10,lost,10", &[-2000, 0]),
+        ("Side,Odds,Stake,Result,Profit\nlay,4,10,lost,10", &[-3000, 1000]),
+        ("Symbol,Result,Profit\nA,win,30\nB,loss,20", &[1000, 5000]),
+        ("Odds,Stake,Status,Won\n3,10,accepted,1\n2,5,accepted,0\n2,1,settled,1", &[100, 1600]),
+        ("Odds,Stake,Result,Tulos\n3,10,won,19\n2,5,lost,-5", &[1400, 1400, 1500]),
+        ("Odds,Stake,Result,Palautus\n3,10,won,29\n2,5,lost,0", &[1400, 1500]),
+        ("Symbol,Position size,Profit\nA,500,30", &[3000, 3000]),
+        ("Price,Price,Profit\n1.5,1.6,30", &[3000, 3000, 3000]),
         ("Odds,Stake,Result,Actual P/L\n3,10,won,19", &[1900, 900, 2000]),
         ("Stake,Return\n10,25\n20,\n5,10", &[0, 2000]),
         ("Odds,Stake,Won\n2.5,10,yes\n3,20,\n2,5,yes", &[0, 2000]),
@@ -72,6 +83,21 @@ fn a_profit_beside_a_commission_is_kept_unless_it_is_called_gross() {
     let warnings = as_it_stands["warnings"].as_array().unwrap().iter();
     let offered = Vec::from_iter(warnings.flat_map(|warning| flags(warning.as_str().unwrap())));
     assert_eq!(played(log, offered[0])[0], 1600);
+}
+
+#[test]
+fn a_log_in_an_unknown_language_is_refused_with_its_columns() {
+    let log = "Kohde,Panos,Tulos,Status\nA | 1 | x,10,15,Voitto\nB | 2 | x,5,-5,Tappio";
+    let refusal = Sandbox::new().write("log.csv", log).refused(RUN);
+    for offer in ["result=Status", "profit=Tulos"] {
+        assert!(flags(&refusal).iter().any(|flag| flag.ends_with(offer)), "{refusal}");
+    }
+}
+
+#[test]
+fn odds_are_known_by_the_wins_that_they_paid() {
+    let log = "Kerroin,Stake,Profit,Closing odds\n2.2,10,12,2\n3.3,10,-10,3\n1.65,20,13,1.5";
+    assert_eq!(summary(log, "")["data"]["closing_line_value"], 0.1);
 }
 
 #[test]
