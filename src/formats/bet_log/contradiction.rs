@@ -4,7 +4,7 @@ use super::Source;
 use super::conventions::is_alike;
 use super::entry::Entry;
 use super::headings::Role;
-use super::settings::{Trust, answers, flag};
+use super::settings::{Trust, answers, flag, flag_for_column};
 use super::words::Outcome;
 use crate::base::error::Result;
 use crate::base::money::{Amount, Currency};
@@ -34,10 +34,19 @@ impl Reading<'_> {
                 if self.profit > 0.0 { "gained" } else { "lost" },
                 Currency::Cents.pretty(&Amount::new(self.profit.abs().round() as i64))
             );
-            let offered = answers([
-                ("if the result of every such bet is right", flag("trust", "result")),
-                ("if its amount is right", flag("trust", "amount")),
-            ]);
+            // Without odds, nothing has shown whether a return includes the stake.
+            let may_lack_stake = role == Some(Role::Return)
+                && self.win.is_none()
+                && self.profit < 0.0
+                && self.entry.returned > Some(0.0);
+            let by_result = match source.columns.of(Role::Return).filter(|_| may_lack_stake) {
+                Some(column) => (
+                    "if the column is what a win gains beside its stake",
+                    flag_for_column(source.data, "to_win", column),
+                ),
+                None => ("if the result of every such bet is right", flag("trust", "result")),
+            };
+            let offered = answers([by_result, ("if its amount is right", flag("trust", "amount"))]);
             source.data.error(self.entry.line.into(), cause).help(format!("correct it\n{offered}"))
         })
     }

@@ -1,10 +1,11 @@
 //! A log of bets or of closed trades, as bookmakers, exchanges, trackers and spreadsheets save it.
 //!
 //! `columns` gives each column its role, by the `headings` and `words` that such files use, by the
-//! `evidence` of its numbers and by the user's `settings`. With their decimal `marks`, the `reader`
-//! makes an `entry` of the `cells` of each row, with its `outcome` and its `kind`. `conventions`
-//! works out what only a whole column shows, and `settle` turns each entry into money, once any
-//! `contradiction` in it is resolved. `order` puts them oldest first, and `events` groups them.
+//! `evidence` of its numbers and by the user's `settings`, and has `questions` where that fails.
+//! With their decimal `marks`, the `reader` makes an `entry` of the `cells` of each row, with its
+//! `outcome` and its `kind`. `conventions` works out what only a whole column shows, and `settle`
+//! turns each entry into money, once any `contradiction` in it is resolved. `order` puts them
+//! oldest first, and `events` groups them.
 //! The result is a [`BetLog`], in which every kind of bet has one form.
 
 mod cells;
@@ -19,6 +20,7 @@ mod kind;
 mod marks;
 mod order;
 mod outcome;
+mod questions;
 mod reader;
 mod settings;
 mod settle;

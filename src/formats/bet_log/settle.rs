@@ -1,10 +1,10 @@
 //! What an entry risked and gained. The file's own money comes first, and odds only in its absence.
 
-use super::columns::offers;
 use super::contradiction::Reading;
 use super::conventions::{Conventions, Returns};
 use super::entry::Entry;
 use super::headings::Role;
+use super::questions::offers;
 use super::settings::{CommissionForm, Trust, answers, flag, flag_for_column};
 use super::words::{self, Outcome};
 use super::{Bet, Source};

@@ -10,7 +10,8 @@ fn flags(text: &str) -> Vec<&str> {
 
 #[test]
 fn each_answer_gives_its_own_gain() {
-    let questions: [(&str, &[i64]); 30] = [
+    let questions: [(&str, &[i64]); 31] = [
+        ("Stake,Result,Winnings\n10,won,5\n4,lost,0", &[100, -900]),
         ("Odds,Stake,Result,Payout\n2,10,won,20\n3,10,lost,0\n5,10,lost,50", &[-1000, 4000]),
         ("Odds,Stake,Result,Payout\n2,10,won,20\n3,10,lost,0\n5,10,won,0", &[4000, -1000]),
         ("Odds,Stake,Result,Payout\n2,10,won,20\n3,10,lost,0\n5,10,void,50", &[0, 4000]),
