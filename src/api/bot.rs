@@ -93,6 +93,7 @@ fn strategy(label: &str, make: MakeBot, game: &Arc<dyn Game>) -> BotStrategy {
     let (label, reads): (Arc<str>, _) = (label.into(), FieldSet::ALL);
     BotStrategy {
         game: game.clone(),
+        orders: None,
         needs: Needs {
             has_graph: false,
             reads,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::base::error::{Error, Result};
 use crate::base::text;
-use crate::sim::game::{FieldSet, RunResult, Turn, View};
+use crate::sim::game::{FieldSet, OrderRanges, RunResult, Turn, View};
 use crate::sim::strategy::{Decision, Needs, Player, PlayerConfig, Strategy};
 
 /// A strategy, or why it could not be read.
@@ -29,6 +29,10 @@ impl Strategy for Forfeiting {
         // Joined to the game, a graph's errors could not be told from the game's.
         let alone = |needs| Needs { external: true, has_graph: false, ..needs };
         self.0.as_ref().map_or(broken, |strategy| alone(strategy.needs()))
+    }
+
+    fn order_ranges(&self) -> Option<OrderRanges> {
+        self.0.as_ref().ok()?.order_ranges()
     }
 
     fn player(&self, config: &PlayerConfig) -> Result<Box<dyn Player + '_>> {

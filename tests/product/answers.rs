@@ -136,3 +136,19 @@ fn a_mean_near_the_cap_is_no_heavy_tail() {
     assert_eq!(summary["strategies"][1]["mean_reliable"], true);
     assert_eq!(summary["comparisons"][1]["verdict"], "better");
 }
+
+#[test]
+fn a_system_that_is_no_rule_file_loses_too() {
+    let sandbox = Sandbox::new();
+    let bot = "import sys\nfor line in sys.stdin:\n    if 'decide' in line: print('{\"red\": 1}', flush=True)";
+    sandbox.write("bot.py", bot);
+    for study in ["wheel -s labouchere", "craps -s labouchere", "wheel -s 'exec:python3 bot.py'"] {
+        let summary = sandbox.json(&format!("run {study} --runs 25 --days 5"));
+        assert_eq!(summary["strategies"][0]["on_average"], "loses", "{study}");
+    }
+    // A street that paid 12 would gain, and a program might bet on it.
+    let generous = sandbox.ok("show scenarios/wheel").replace("3)), 11, -1)", "3)), 12, -1)");
+    sandbox.write("generous.toml", generous);
+    let summary = sandbox.json("run generous.toml -s 'exec:python3 bot.py' --runs 25 --days 5");
+    assert_eq!(summary["strategies"][0]["on_average"], "undecided");
+}

@@ -32,8 +32,8 @@ impl Action {
         Ok(action)
     }
 
-    /// Corrects `order`, and gives the action's name that value.
-    pub fn play(&self, order: Id, scope: &mut Scope, ledger: &mut Ledger) -> Result<()> {
+    /// Corrects `order`, and gives the action's name that value, which it also returns.
+    pub fn play(&self, order: Id, scope: &mut Scope, ledger: &mut Ledger) -> Result<Id> {
         let g = scope.g;
         let is_ordered = g.unequal(order, 0.0);
         let mut limit = |key, expr: &Option<Expr>| -> Result<Option<Number>> {
@@ -73,6 +73,6 @@ impl Action {
             _ => Number::inexact(amount),
         };
         scope.set(&self.name.text, value);
-        Ok(())
+        Ok(amount)
     }
 }

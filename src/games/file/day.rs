@@ -157,8 +157,11 @@ impl<'a> Day<'a> {
         let mut own = self.fields(&today)?;
         let turns = self.bets.as_ref().and_then(|bets| bets.turns(|value| own.column(value)));
         let mut actions = Vec::from_iter(self.bets.iter().flat_map(Bets::actions));
+        let mut counts = Vec::new();
         for action in &file.actions {
-            action.play(Given::Order(actions.len()).value(g), &mut today, &mut ledger)?;
+            let amount =
+                action.play(Given::Order(actions.len()).value(g), &mut today, &mut ledger)?;
+            counts.extend((action.kind == Kind::Count).then_some((actions.len(), amount)));
             actions.push(action.declared(&self.fixed)?);
         }
         let found = self.play(&mut today, &mut ledger)?;
@@ -167,6 +170,7 @@ impl<'a> Day<'a> {
         let flows = Flows {
             evening_worth: self.set_balances(&mut today, &ledger)?,
             wagers: ledger.wagers,
+            counts,
             steps: ledger.from_steps,
             cash: self.cash.index,
             distributions: distributions.collect::<Result<_>>()?,

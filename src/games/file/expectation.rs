@@ -66,6 +66,12 @@ impl Piece {
 }
 
 impl Expectation {
+    /// That of a value which is either this one or the `other`.
+    pub fn or(mut self, other: Self) -> Self {
+        self.outcomes.extend(other.outcomes);
+        Self { mean: [self.mean[0].min(other.mean[0]), self.mean[1].max(other.mean[1])], ..self }
+    }
+
     /// That of `value`, for about as much `work` as copying so many terms.
     pub fn of(graph: &Graph, value: Id, draws: &[Draw], work: usize) -> Self {
         let read = unknowns(graph, &[value]);

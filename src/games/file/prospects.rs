@@ -18,12 +18,16 @@ use crate::sim::kernel::{Graph, Id, Range, State, Term};
 const EARLY_DAYS: usize = 4;
 /// The terms that may be copied to find the edges of one strategy's bets.
 const WORK: usize = 2_000_000;
+/// The most ways to lay one bet whose edges are worked out one by one.
+const MOST_PLACEMENTS: usize = 2000;
 /// A payout that is this near to whole cents is off only by the error of its arithmetic.
 const FLOAT_ERROR: f64 = 1e-12;
 
 /// The values of a day's graph that move money.
 pub struct Flows {
     pub wagers: Vec<Wager>,
+    /// The number of each action that is a count, and its amount within its limits.
+    pub counts: Vec<(usize, Id)>,
     /// What the steps add to the cash.
     pub steps: Id,
     pub evening_worth: Id,
@@ -255,13 +259,54 @@ impl Play<'_> {
         let can_ride = |&bet: &usize| file.bets[bet].stays.is_some();
         let edge = |bet: &usize| match can_ride(bet) {
             true => riding::edge(graph, flows.wagers[*bet], &draws(&inputs), work),
-            false => Some(expectation(day.values[2 + 2 * bet])),
+            false => self
+                .by_placement(ever, flows.wagers[*bet], &draws(&inputs), work)
+                .or_else(|| Some(expectation(day.values[2 + 2 * bet]))),
         };
         Some(DayMeans {
             bets: made.iter().map(edge).collect::<Option<_>>()?,
             steps: expectation(day.values[0]),
             rides: made.iter().any(can_ride),
         })
+    }
+
+    /// The edge of a bet that the strategy lays with counts, such as a split at roulette, over all the
+    /// ways to lay it. `None` if there is no choice, or too much of it.
+    fn by_placement(
+        &self,
+        ever: &Standing,
+        wager: Wager,
+        draws: &[Draw],
+        work: usize,
+    ) -> Option<Expectation> {
+        let read = self.graph.needed([wager.pays], false);
+        let is_free = |&&(action, amount): &&(usize, Id)| {
+            read[amount.index()]
+                && self.orders.amounts[action].low < self.orders.amounts[action].high
+        };
+        let free = Vec::from_iter(self.flows.counts.iter().filter(is_free));
+        let ranges = Vec::from_iter(free.iter().map(|&&(_, amount)| self.graph.range(amount)));
+        let ways: f64 = ranges.iter().map(|range| range.high - range.low + 1.0).product();
+        if free.is_empty() || ways > MOST_PLACEMENTS as f64 {
+            return None;
+        }
+        let inputs = draws.iter().map(|draw| draw.input);
+        let values = Vec::from_iter([wager.is_open, wager.pays].into_iter().chain(inputs));
+        let mut orders = self.orders.clone();
+        let placement = |way: usize| {
+            let mut rest = way as f64;
+            for (&&(action, _), range) in free.iter().zip(&ranges) {
+                let choices = range.high - range.low + 1.0;
+                orders.amounts[action] = Range::of(range.low + rest % choices);
+                rest = (rest / choices).floor();
+            }
+            let day = Play { orders: &orders, ..*self }.narrowed(ever, &values);
+            let moved = draws.iter().zip(&day.values[2..]);
+            let draws = Vec::from_iter(moved.map(|(&draw, &input)| Draw { input, ..draw }));
+            (day.range(0).high > 0.0)
+                .then(|| Expectation::of(&day.graph, day.values[1], &draws, work))
+        };
+        (0..ways as usize).filter_map(placement).reduce(Expectation::or)
     }
 }
 

@@ -9,7 +9,7 @@ use crate::base::error::Result;
 use crate::base::lanes::LANES;
 use crate::base::money;
 use crate::games::RustBot;
-use crate::sim::game::{Field, FieldSet, Game, Reading, Turns};
+use crate::sim::game::{Field, FieldSet, Game, OrderRanges, Reading, Turns};
 use crate::sim::strategy::{Bot, BotStrategy, Move, Needs, Observation, Params};
 
 pub const BOT: RustBot = RustBot {
@@ -34,9 +34,11 @@ fn make(game: &Arc<dyn Game>, params: Params) -> Result<BotStrategy> {
         reads.insert(turns.riding);
         reads.insert(turns.dropped);
     }
+    let orders = OrderRanges::only(game.schema(), 0, params.choice);
     let terms = Arc::new(Terms { first_list, params, stake_to_cap, turns: game.turns().cloned() });
     Ok(BotStrategy {
         game: game.clone(),
+        orders: Some(orders),
         needs: Needs {
             has_graph: false,
             reads,

@@ -88,6 +88,7 @@ pub fn strategy(
     let runs = runs.read(&name, &table)?;
     Ok(BotStrategy {
         game: game.clone(),
+        orders: None,
         needs: Needs {
             has_graph: false,
             reads: FieldSet::default(),

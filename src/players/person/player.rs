@@ -22,6 +22,7 @@ pub fn play(
     let (downcast, talk) = (game.clone(), talk.clone());
     let strategy = BotStrategy {
         game: game.clone(),
+        orders: None,
         needs: Needs {
             has_graph: false,
             reads: FieldSet::ALL,

@@ -26,6 +26,13 @@ impl OrderRanges {
         Self { amounts, fixed, choice: Range::whole(0.0, options as f64 - 1.0) }
     }
 
+    /// For one that orders any amount of one `action`, always with one `choice`.
+    pub fn only(schema: &Schema, action: usize, choice: usize) -> Self {
+        let mut amounts = Vec::from_iter(schema.actions.iter().map(|it| Range::of(it.default)));
+        amounts[action] = schema.actions[action].allowed;
+        Self { amounts, choice: Range::of(choice as f64), ..Self::any(schema) }
+    }
+
     /// The same orders as a few cases, in each of which as many of `actions` as possible are fixed.
     pub fn cases(&self, actions: impl IntoIterator<Item = usize>) -> Vec<Self> {
         const MOST_CASES: usize = 16;

@@ -7,7 +7,9 @@ use super::{Decision, Needs, Player, PlayerConfig, Strategy};
 use crate::base::error::Result;
 use crate::base::lanes::{Column, LANES, locate};
 use crate::base::money::Amount;
-use crate::sim::game::{Choice, Field, Game, Kind, Orders, Reading, RunResult, Schema, Turn, View};
+use crate::sim::game::{
+    Choice, Field, Game, Kind, OrderRanges, Orders, Reading, RunResult, Schema, Turn, View,
+};
 
 /// The player of one run. Each run gets a new one, so nothing can leak into the next.
 pub trait Bot {
@@ -71,12 +73,18 @@ type MakeBot = dyn Fn(&Start) -> Result<Box<dyn Bot>> + Send + Sync;
 pub struct BotStrategy {
     pub game: Arc<dyn Game>,
     pub needs: Needs,
+    /// All that it may order, if that is known.
+    pub orders: Option<OrderRanges>,
     pub make: Box<MakeBot>,
 }
 
 impl Strategy for BotStrategy {
     fn needs(&self) -> Needs {
         self.needs
+    }
+
+    fn order_ranges(&self) -> Option<OrderRanges> {
+        self.orders.clone()
     }
 
     fn player(&self, config: &PlayerConfig) -> Result<Box<dyn Player + '_>> {

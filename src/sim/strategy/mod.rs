@@ -29,7 +29,7 @@ pub use spec::Spec;
 use crate::base::error::Result;
 use crate::base::lanes::VectorPath;
 use crate::base::money::Amount;
-use crate::sim::game::{FieldSet, Orders, RunResult, Turn, View};
+use crate::sim::game::{FieldSet, OrderRanges, Orders, RunResult, Turn, View};
 
 /// A way to play one game, shared by all threads.
 pub trait Strategy: Send + Sync {
@@ -53,6 +53,11 @@ pub trait Strategy: Send + Sync {
     /// Its day as a graph, if it has one. Beside a game that has one too, it needs no player.
     fn graph(&self) -> Result<Option<Arc<StrategyGraph>>> {
         Ok(None)
+    }
+
+    /// All that it may order, if that is known.
+    fn order_ranges(&self) -> Option<OrderRanges> {
+        Some(self.graph().ok()??.order_ranges())
     }
 
     /// Whether its players are to be shown each day of all tiles at once, by [`Player::survey`].

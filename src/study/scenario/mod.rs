@@ -13,6 +13,7 @@ mod person;
 mod saved;
 mod tournament;
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -114,11 +115,7 @@ impl Scenario {
             start: Some(schema.start.clone()),
             target: schema.target.clone(),
             game_has_luck: self.game.has_luck(),
-            contenders: self
-                .entrants
-                .iter()
-                .map(|own| (own.label.clone(), self.contender(own)))
-                .collect(),
+            contenders: self.contenders(),
             rank_by: self.rank_by,
             has_goal: schema.target.is_some()
                 || self.endings.as_ref().is_some_and(|ends| ends.has_target()),
@@ -142,16 +139,25 @@ impl Scenario {
         Contender { day_limit: Some(day_limit), prospects, ..Contender::default() }
     }
 
-    fn contender(&self, Entrant { strategy, day_limit, .. }: &Entrant) -> Contender {
-        let graph = strategy.graph().ok().flatten();
-        let orders = graph
-            .map_or_else(|| OrderRanges::any(self.game.schema()), |graph| graph.order_ranges());
-        Contender {
-            has_luck: strategy.needs().has_luck,
-            day_limit: Some(*day_limit),
-            prospects: self.game.prospects(&orders, *day_limit),
-            may_exceed_leverage: self.game.may_exceed_leverage(&orders),
-        }
+    fn contenders(&self) -> HashMap<String, Contender> {
+        // Programs all have the same prospects, which can take long to work out.
+        let mut of_programs = HashMap::new();
+        let contender = |Entrant { label, strategy, day_limit, .. }: &Entrant| {
+            let known = strategy.order_ranges();
+            let orders = known.clone().unwrap_or_else(|| OrderRanges::any(self.game.schema()));
+            let work_out = || self.game.prospects(&orders, *day_limit);
+            let contender = Contender {
+                has_luck: strategy.needs().has_luck,
+                day_limit: Some(*day_limit),
+                prospects: match known {
+                    Some(_) => work_out(),
+                    None => *of_programs.entry(*day_limit).or_insert_with(work_out),
+                },
+                may_exceed_leverage: self.game.may_exceed_leverage(&orders),
+            };
+            (label.clone(), contender)
+        };
+        self.entrants.iter().map(contender).collect()
     }
 }
 
