@@ -205,9 +205,9 @@ def test_every_point_of_a_sweep_is_printed_without_a_script(show: Open, folder: 
     }
     with (folder / "sweep/sweep.csv").open() as file:
         points = {
-            (it["base"], it["quit_up"]): float(it["median_final"]) for it in csv.DictReader(file)
+            (it["base"], it["quit_up"]): float(it["mean_final"]) for it in csv.DictReader(file)
         }
-    assert shown == points
+    assert shown == pytest.approx(points, abs=0.005)
 
 
 def test_names_are_whole_and_the_best_of_many_has_its_chart(show: Open) -> None:

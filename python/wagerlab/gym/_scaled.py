@@ -80,6 +80,10 @@ class _Scale:
         share, (asset, dot, kind) = (given + 1) / 2, action.name.rpartition(".")
         if action.name == self.slots.choice:
             return np.minimum(np.floor(share * (action.high + 1)), action.high)
+        if kind == "weight" and not action.is_money:
+            # Where nothing can be sold short, the lower half of the range holds nothing.
+            weights = given if action.low < 0 else np.maximum(given, 0)
+            return weights * self.most.get(action.name, 1)
         if action.name in self.most:
             return (given if action.low < 0 else share) * self.most[action.name]
         field = "cash" if action.is_money else asset + dot + _MEASURES.get(kind, "")
@@ -151,8 +155,8 @@ def scaled(env: Any, most: Mapping[str, float] | None = None) -> Any:
     Money is seen in multiples of the start, and days as a share of the limit. An asset's prices and
     volume are multiples of its first, and its shares a multiple of what the start would buy.
     `arcsinh` then squeezes what is large. An action goes from nothing to all the cash, or to all
-    the shares that can be bought or sold. A weight is itself, and any other count goes up to 100.
-    `most` gives an action another top.
+    the shares that can be bought or sold. A weight is itself, or nothing below 0 without
+    `rules.short`. Any other count goes up to 100. `most` gives an action another top.
     """
     wrapper = _ScaledEnv if isinstance(_inner(env), Env) else _ScaledVectorEnv
     return wrapper(env, {} if most is None else most)

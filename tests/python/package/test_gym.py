@@ -143,6 +143,22 @@ def test_an_environment_warns_of_its_data_and_trades_by_weight():
     assert env.step([0.5])[1] == 50
 
 
+@pytest.mark.parametrize(
+    ("rules", "most", "action", "reward"),
+    [
+        ({}, {}, -0.5, 0),
+        ({"short": False}, {}, -0.5, 0),
+        ({"short": True, "borrow_rate": 0}, {}, -0.5, -50),
+        ({"leverage": 2, "borrow_rate": 0}, {"weight": 2}, 0.25, 50),
+    ],
+)
+def test_a_scaled_weight_is_itself_as_far_as_the_rules_allow(rules, most, action, reward):
+    prices = pd.Series([100, 101, 102.0], pd.date_range("2020-01-01", periods=3))
+    env = wl.scaled(wl.Env("portfolio", data=prices, rules=rules), most)
+    env.reset(seed=1)
+    assert env.step([action])[1] == reward
+
+
 def test_misuse_is_an_error_that_changes_nothing():
     env, twin = wl.Env("risk", days=1), wl.Env("risk", days=1)
     with pytest.raises(wl.Error, match="call reset"):
