@@ -50,7 +50,7 @@ pub fn amount(bytes: &[u8]) {
 
 /// A graph, which every evaluator must work out as its plain definition does.
 pub fn kernel(bytes: &[u8]) {
-    crate::sim::kernel::tests::Case::new(bytes, true).check_every_evaluator();
+    crate::sim::kernel::tests::Case::new(bytes).check_every_evaluator();
 }
 
 /// What follows `-s`.

@@ -9,5 +9,6 @@ pub mod limits;
 pub mod line;
 pub mod luck;
 pub mod money;
+pub mod sync;
 pub mod table;
 pub mod text;

@@ -23,6 +23,10 @@ impl TileLuck {
         Self { key, path, words: Box::default(), held: None }
     }
 
+    pub fn key(&self) -> Key {
+        self.key
+    }
+
     /// Call when new runs are seated. Runs change lanes only between blocks, which needs no call.
     pub fn forget(&mut self) {
         self.held = None;

@@ -1,4 +1,7 @@
 //! A day's rows of the trace for a whole tile, with the digits worked out a column at a time.
+//!
+//! `Lines` alone would write the same bytes. With `itoa` in place of this and of `PackedCell`, a full
+//! trace took 1.6 to 2.0 times the processor's time, and only drew level with Polars.
 
 use rustc_hash::FxHashMap;
 

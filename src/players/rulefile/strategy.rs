@@ -21,7 +21,7 @@ pub struct RuleStrategy {
     warning: Option<String>,
     /// A large graph is made anew whenever it is to play, so that many of them take little memory.
     small: Option<Arc<StrategyGraph>>,
-    alone: OnceLock<Arc<StrategyKernel>>,
+    alone: OnceLock<Result<Arc<StrategyKernel>>>,
 }
 
 impl RuleStrategy {
@@ -72,9 +72,9 @@ impl Strategy for RuleStrategy {
 
     fn player(&self, config: &PlayerConfig) -> Result<Box<dyn Player + '_>> {
         let graph = self.compiled()?;
-        let compile = || Arc::new(StrategyKernel::new(&graph, config.path));
+        let compile = || StrategyKernel::new(&graph, config.path).map(Arc::new);
         let kernel =
             if graph.is_small() { self.alone.get_or_init(compile).clone() } else { compile() };
-        Ok(Box::new(GraphPlayer::new(kernel, config)))
+        Ok(Box::new(GraphPlayer::new(kernel?, config)))
     }
 }

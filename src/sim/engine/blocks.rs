@@ -8,6 +8,7 @@ use super::Job;
 use super::pairing::Pairing;
 use crate::base::error::{Error, Result};
 use crate::base::lanes::LANES;
+use crate::base::sync::lock;
 
 /// Enough runs that tiles stay full as runs end, and few enough for the second-level cache.
 const WIDEST: u64 = 16 * LANES as u64;
@@ -49,7 +50,7 @@ impl Blocks {
         let entrants = || pairings.iter().map(|pairing| pairing.entrant);
         let narrowest = entrants().map(|entrant| entrant.strategy.needs().most_lanes).min();
         let grain = narrowest.unwrap_or(LANES).min(LANES) as u64;
-        let shared = (job.runs.end - job.runs.start).div_ceil(count).next_multiple_of(grain);
+        let shared = job.run_count().div_ceil(count).next_multiple_of(grain);
         let mut width = shared.min(widest).min(grain * LANES as u64);
         if job.recorder.is_some() {
             width = width.min(MOST_RESULTS / pairings.len().max(1) as u64);
@@ -118,9 +119,4 @@ impl Blocks {
     pub fn into_failure(self) -> Result<()> {
         lock(&self.failure).take().map_or(Ok(()), Err)
     }
-}
-
-/// A panic in a user's bot is passed on by rayon; it need not cause a second one here.
-pub fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::endings::Checker;
 use crate::base::error::Result;
 use crate::base::lanes::{LANES, VectorPath};
 use crate::base::luck::CHUNK_DAYS;
@@ -11,9 +10,14 @@ use crate::sim::strategy::{Decision, Player};
 
 /// Is told what happens in a batch.
 pub trait Observer {
-    fn wants(&self, day: u32) -> bool;
+    /// Whether it is to be told of `day`.
+    fn wants(&self, _day: u32) -> bool {
+        false
+    }
 
-    fn day(&mut self, run: u64, day: u32, view: &dyn View, lane: usize) -> Result<()>;
+    fn day(&mut self, _run: u64, _day: u32, _view: &dyn View, _lane: usize) -> Result<()> {
+        Ok(())
+    }
 
     /// The run that started in lane `place` is over.
     fn end(&mut self, place: usize, run: u64, result: RunResult);
@@ -22,7 +26,7 @@ pub trait Observer {
     fn check(&self) -> Result<()>;
 
     /// All runs have played up to `day` or have ended, and `live` of them go on.
-    fn progress(&mut self, day: u32, live: usize);
+    fn progress(&mut self, _day: u32, _live: usize) {}
 }
 
 /// A batch as a trait object, which it may be already.
@@ -47,7 +51,6 @@ pub struct Batch<'a, S: ?Sized, P: ?Sized, W> {
     pub state: &'a mut S,
     pub player: &'a mut P,
     pub observer: &'a mut W,
-    pub checker: Option<Checker<'a>>,
     pub path: VectorPath,
     /// Whether all tiles play each day together, for a player that surveys them.
     pub is_in_step: bool,
@@ -58,7 +61,6 @@ impl<S: BatchState + AsBatch + ?Sized, P: Player + ?Sized, W: Observer> Batch<'_
     /// days while it is in the cache.
     pub fn play(&mut self, runs: Vec<u64>, day_limit: u32) -> Result<()> {
         self.state.reset(&runs);
-        self.checker.iter_mut().for_each(|checker| checker.reset(&runs));
         let mut lanes = Lanes { places: (0..runs.len() as u32).collect(), runs };
         for (tile, runs) in lanes.runs.chunks(LANES).enumerate() {
             self.close(&Turn { day: 0, tile, runs })?;
@@ -81,14 +83,7 @@ impl<S: BatchState + AsBatch + ?Sized, P: Player + ?Sized, W: Observer> Batch<'_
 
     #[inline(always)]
     fn play_by_tiles(&mut self, days: Range<u32>, runs: &[u64]) -> Result<()> {
-        let is_watched = self.checker.is_some() || days.clone().any(|day| self.observer.wants(day));
         for (tile, runs) in runs.chunks(LANES).enumerate() {
-            if !is_watched
-                && self.state.play_at_once(&Turn { day: days.start, tile, runs }, days.clone())
-            {
-                self.observer.check()?;
-                continue;
-            }
             for turn in days.clone().map(|day| Turn { day, tile, runs }) {
                 if self.is_over(&turn) {
                     break;
@@ -137,12 +132,9 @@ impl<S: BatchState + AsBatch + ?Sized, P: Player + ?Sized, W: Observer> Batch<'_
         self.close(turn)
     }
 
-    /// Checks the user's endings, and tells whoever wants to know of the day.
+    /// Tells whoever wants to know of the day.
     #[inline(always)]
     fn close(&mut self, turn: &Turn) -> Result<()> {
-        if let Some(checker) = &mut self.checker {
-            checker.check(turn, self.state.as_batch());
-        }
         if self.observer.wants(turn.day) {
             self.state.refresh(turn.tile, turn.runs);
             for (lane, &run) in (turn.tile * LANES..).zip(turn.runs) {
@@ -176,8 +168,7 @@ impl<S: BatchState + AsBatch + ?Sized, P: Player + ?Sized, W: Observer> Batch<'_
 
     #[inline(always)]
     fn vacate(&mut self, lane: usize, lanes: &mut Lanes) -> Result<()> {
-        let mut result = self.state.result(lane);
-        self.checker.iter().for_each(|checker| checker.amend(lane, &mut result));
+        let result = self.state.result(lane);
         self.player.end(lane, self.state.as_batch(), &result)?;
         self.observer.end(
             lanes.places.swap_remove(lane) as usize,
@@ -188,7 +179,6 @@ impl<S: BatchState + AsBatch + ?Sized, P: Player + ?Sized, W: Observer> Batch<'_
         if lane < last {
             self.state.move_lane(last, lane);
             self.player.move_lane(last, lane);
-            self.checker.iter_mut().for_each(|checker| checker.move_lane(last, lane));
         }
         Ok(())
     }

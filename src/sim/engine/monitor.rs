@@ -3,8 +3,8 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use super::blocks::lock;
 use crate::base::error::{Error, Result};
+use crate::base::sync::lock;
 
 /// Is told what is being done, and the share of it that is done. An error stops the work.
 pub type Watcher = Arc<dyn Fn(&str, f64) -> Result<()> + Send + Sync>;

@@ -3,7 +3,7 @@
 use std::mem::take;
 use std::sync::Mutex;
 
-use super::blocks::lock;
+use crate::base::sync::lock;
 use crate::sim::stats::{Score, Tally};
 
 /// The size of all the workers' own tallies together: about 12 MB.

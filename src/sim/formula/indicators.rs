@@ -4,7 +4,7 @@ use super::number::Number;
 use crate::formats::expr::Operator;
 use crate::sim::kernel::{Builder, Id, Reduce, Window};
 
-const PREVIOUS: Window = Window { reduce: Reduce::Previous, days: 1 };
+const PREVIOUS: Window = Window::new(Reduce::Previous, 1);
 
 /// Whether `a` is above `b` today, and was not on the last day on which both were numbers.
 pub fn crosses_above(g: &Builder, a: Number, b: Number) -> Number {
@@ -29,6 +29,6 @@ pub fn atr(g: &Builder, [high, low, close]: [Id; 3], average: Window) -> Id {
 
 /// `x` as it was on day 1, or on the first later day on which it was a number.
 pub fn first(g: &Builder, x: Number) -> Number {
-    let (has_begun, kept) = (g.at_most(1.0, g.day()), Window { reduce: Reduce::First, days: 1 });
+    let (has_begun, kept) = (g.at_most(1.0, g.day()), Window::new(Reduce::First, 1));
     x.map(g, |value| g.window(kept, g.select(has_begun, value, f64::NAN)))
 }

@@ -141,7 +141,7 @@ impl<'a> Lowering<'a> {
         if days.fract() != 0.0 || days < f64::from(shortest(reduce)) {
             return Err(bad_length(reduce, format!("this window cannot be {days} days long")));
         }
-        let window = Window { reduce, days: days as u32 };
+        let window = Window::new(reduce, days as u32);
         let (known, total) = &mut *self.windows.borrow_mut();
         if known.insert((window, input.float)) {
             let is_average = matches!(reduce, Reduce::Ema | Reduce::Wilder);

@@ -196,7 +196,7 @@ impl Number {
 
     /// The sum of its last `days` values, over `divisor`.
     pub fn moving_sum(self, g: &Builder, days: u32, divisor: u32) -> Self {
-        let sum = |value| g.window(Window { reduce: Reduce::Sum, days }, value);
+        let sum = |value| g.window(Window::new(Reduce::Sum, days), value);
         let fixed = self.ratio.filter(|it| it.divisor.is_none());
         let share = Ratio::new(g.constant(1.0), divisor.into());
         let exact =

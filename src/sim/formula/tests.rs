@@ -34,7 +34,7 @@ fn played(text: &str) -> f64 {
     let parsed = expr::parse(&Node::typed("x", text, &Place::Nowhere)).unwrap();
     let value = Lowering::new(&g).expr(&parsed, &amounts).unwrap().nearest;
     let kernel = Kernel::compile(&g.graph(), &[value], VectorPath::fastest(), Evaluator::Native);
-    let mut machine = Machine::new(kernel.into(), 0);
+    let mut machine = Machine::new(kernel.unwrap().into(), 0);
     machine.reset(&[0]);
     machine.refresh(0, &[0]);
     machine.output(0, 0)[0]

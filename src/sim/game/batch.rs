@@ -3,17 +3,19 @@
 //! A `lane` here counts through the whole batch; [`crate::base::lanes::locate`] finds its tile.
 
 use std::borrow::Cow;
-use std::ops::Range;
+use std::sync::Arc;
 
-use super::{FieldSet, Kind, Orders, RunResult, Schema, Trade};
+use super::{EndingsGraph, FieldSet, Kind, Orders, RunResult, Schema, Trade};
 use crate::base::error::Result;
 use crate::base::lanes::{Column, VectorPath};
 use crate::base::money::Amount;
 
 /// What a batch is made for.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct BatchConfig {
     pub seed: u64,
+    pub day_limit: u32,
+    pub endings: Option<Arc<EndingsGraph>>,
     pub path: VectorPath,
     /// The columns that the strategy reads.
     pub reads: FieldSet,
@@ -137,14 +139,12 @@ pub trait BatchState: View {
     /// Carries out the orders of the live lanes, ends their day and makes the checks for the next.
     fn play(&mut self, turn: &Turn, orders: &Orders) -> Result<()>;
 
-    /// Plays all of `days`, which lie in one chunk, if it needs no orders and has a quicker way than
-    /// day by day. `turn` is that of the first.
-    fn play_at_once(&mut self, _turn: &Turn, _days: Range<u32>) -> bool {
-        false
-    }
-
     /// The figures of a run. One that is still live has run out of days.
     fn result(&self, lane: usize) -> RunResult;
+
+    /// Between two days, starts their run of `runs` in the `fresh` lanes, which are in order. The
+    /// lanes are then on days of their own, and a turn's `day` only counts the steps.
+    fn restart(&mut self, runs: &[u64], fresh: &[usize]);
 
     /// Moves a run to a lane whose own run has ended, and leaves `from` not live.
     fn move_lane(&mut self, from: usize, to: usize);

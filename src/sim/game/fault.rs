@@ -50,19 +50,9 @@ impl FaultCheck {
     }
 
     /// Fails for the first run of the tile that met a fault on the day just played.
+    /// `day` gives that day for a lane of the tile.
     #[inline]
-    pub fn check(&self, machine: &Machine, turn: &Turn) -> Result<()> {
-        self.check_on(machine, turn, |_| turn.day)
-    }
-
-    /// The same, where `day` gives the day of a lane of the tile.
-    #[inline]
-    pub fn check_on(
-        &self,
-        machine: &Machine,
-        turn: &Turn,
-        day: impl Fn(usize) -> u32,
-    ) -> Result<()> {
+    pub fn check(&self, machine: &Machine, turn: &Turn, day: impl Fn(usize) -> u32) -> Result<()> {
         let [numbers, values] = self.outputs.map(|output| machine.output(turn.tile, output));
         let numbers = &numbers[..turn.runs.len()];
         if numbers.iter().fold(0, |any, number| any | number.to_bits()) == 0 {

@@ -5,6 +5,7 @@
 //! strategy sees only the [`View`].
 
 mod batch;
+mod endings;
 mod fault;
 mod figures;
 mod graph;
@@ -24,6 +25,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 pub use batch::{BatchConfig, BatchState, Cells, DayEvent, Ledgers, Turn, View};
+pub use endings::{Endings, EndingsGraph};
 pub use fault::{Fault, FaultCheck};
 pub use figures::{Best, OwnFigure, OwnValues, Unit};
 pub use graph::{GameGraph, Given};

@@ -24,6 +24,20 @@ impl End {
     pub const ALL: [Self; 6] =
         [Self::Ruin, Self::Target, Self::Ceiling, Self::Delisted, Self::Days, Self::Quit];
 
+    /// In a graph, the number of a run that has met no end.
+    pub const NONE: f64 = -1.0;
+
+    /// What stands for it in a graph.
+    pub fn number(self) -> f64 {
+        f64::from(self as u8)
+    }
+
+    /// The reverse of [`Self::number`].
+    #[inline]
+    pub fn of_number(number: f64) -> Option<Self> {
+        (number >= 0.0).then(|| Self::ALL[number as usize])
+    }
+
     /// The word in the `end` column.
     pub fn name(self) -> &'static str {
         ["ruin", "target", "ceiling", "delisted", "days", "quit"][self as usize]

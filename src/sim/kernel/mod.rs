@@ -1,30 +1,35 @@
-//! A day as a graph of values, and the two ways to work it out for many runs at once.
+//! A day as a graph of values, and the ways to work it out.
 //!
 //! A [`Builder`] makes a [`Graph`], simplifying as it goes by the [`Range`] of each value.
-//! [`Kernel::compile`] lays the graph out as steps on columns. A [`Machine`] holds the columns of
-//! a batch and plays the steps: in the interpreter, which is the reference, or as machine code.
-//! A day of small whole numbers also gets a `packed` twin, with two runs in each lane.
+//! [`Kernel::compile`] has it `legalize`d, gives it a `layout` in `columns`, and `schedule`s its
+//! `step`s. A [`Machine`] holds the columns of a batch and plays the steps: in the interpreter, which
+//! is the reference, or as machine code. [`Graph::evaluate`] does one run without compiling.
 //! Luck comes in as a [`Source`], 16 days at a time. Nothing here knows of games or strategies.
 
+mod arithmetic;
 #[cfg(target_arch = "x86_64")]
 mod codegen;
+mod columns;
 mod compile;
 mod graph;
+mod layout;
+mod legalize;
 mod machine;
+mod one_run;
 mod op;
-#[cfg(target_arch = "x86_64")]
-mod packed;
 mod passes;
 mod range;
 mod schedule;
 mod source;
+mod step;
 #[cfg(any(test, fuzzing))]
 pub mod tests;
 mod window;
 
 pub use compile::{Evaluator, Kernel, most_lanes};
 pub use graph::{Builder, Copier, Graph, Id, Mask, State, Table, Term};
-pub use machine::{InputCache, Machine, StaggeredInputs};
+pub use machine::{InputCache, Machine};
+pub use one_run::Past;
 pub use op::{Op, TRUE};
 pub use range::Range;
 pub use source::{Chunk, Input, Source};

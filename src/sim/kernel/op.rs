@@ -53,39 +53,6 @@ pub enum Op {
     MulAdd,
     /// `b` if the mask `a` holds, else `c`.
     Select,
-    /// On each half of the bits by itself, as a signed integer.
-    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
-    Halves(HalfOp),
-}
-
-/// Sums and products wrap, and a comparison gives a mask of 32 bits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
-pub enum HalfOp {
-    Add,
-    Subtract,
-    Multiply,
-    Min,
-    Max,
-    Greater,
-    Equal,
-    /// Without the sign. A shift outside 0 to 31 gives 0.
-    ShiftRight,
-}
-
-impl HalfOp {
-    fn apply(self, a: i32, b: i32) -> i32 {
-        match self {
-            Self::Add => a.wrapping_add(b),
-            Self::Subtract => a.wrapping_sub(b),
-            Self::Multiply => a.wrapping_mul(b),
-            Self::Min => a.min(b),
-            Self::Max => a.max(b),
-            Self::Greater => -i32::from(a > b),
-            Self::Equal => -i32::from(a == b),
-            Self::ShiftRight => (a as u32).checked_shr(b as u32).unwrap_or(0) as i32,
-        }
-    }
 }
 
 impl Op {
@@ -145,10 +112,6 @@ impl Op {
             Self::Count => f64::from_bits(x.wrapping_sub(y)),
             Self::MulAdd => cpu.loose_mul_add(a, b, c),
             Self::Select => f64::from_bits(x & y | !x & z),
-            Self::Halves(op) => {
-                let half = |shift: u32| op.apply((x >> shift) as i32, (y >> shift) as i32) as u32;
-                f64::from_bits(u64::from(half(32)) << 32 | u64::from(half(0)))
-            }
         }
     }
 }

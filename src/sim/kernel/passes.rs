@@ -3,7 +3,7 @@
 
 use super::graph::{Graph, Id};
 use super::op::Op;
-use super::schedule::{Work, operands};
+use super::step::{Work, operands};
 
 /// A chain of more cycles than this is cut in two.
 const LONGEST_CHAIN: u32 = 24;

@@ -2,66 +2,7 @@
 
 use super::graph::{Graph, Id, Term};
 use super::op::Op;
-use super::window::Window;
-
-/// Where a step finds an input, or puts its result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Slot {
-    /// A column that each tile has for itself.
-    Own(u32),
-    /// A column that all tiles use in turn.
-    Temporary(u32),
-    /// A number that is the same in every lane.
-    Scalar(u32),
-    /// Today's column of a wide input.
-    Input(u32),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Work {
-    Apply(Op),
-    /// Today's column of a narrow input.
-    Widen(u32),
-    /// Two operations that the interpreter does at once, by their number among its pairs.
-    Pair(u8),
-    /// A window, and the first of its rows among all those of a tile.
-    Window(Window, u32),
-    Random(u32),
-    Lookup(u32),
-    Pick(u32),
-}
-
-impl Work {
-    /// Whether machine code can do it.
-    pub fn is_native(self) -> bool {
-        match self {
-            Self::Apply(op) => !op.is_library_call(),
-            work => matches!(work, Self::Widen(_)),
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Step {
-    pub work: Work,
-    /// Those that it does not read repeat another slot.
-    pub inputs: [Slot; 3],
-    pub out: Slot,
-    /// Steps of one number in a row share a loop of machine code.
-    pub pass: u32,
-}
-
-impl Step {
-    pub fn reads(&self) -> &[Slot] {
-        let count = match self.work {
-            Work::Apply(op) => op.arity(),
-            Work::Pair(..) => 3,
-            Work::Widen(_) | Work::Random(_) => 0,
-            _ => 1,
-        };
-        &self.inputs[..count]
-    }
-}
+use super::step::{Slot, Step, Work, operands};
 
 /// The places of the values that no step makes.
 pub trait Storage {
@@ -152,11 +93,6 @@ impl Temporaries {
             self.count - 1
         }))
     }
-}
-
-/// The operands that a step reads from slots. A pick's list is read where it was worked out.
-pub(super) fn operands(graph: &Graph, id: Id) -> impl Iterator<Item = Id> {
-    graph.operands(id).take(if matches!(graph.term(id), Term::Pick(..)) { 1 } else { 3 })
 }
 
 /// The values that steps must make, ordered so that native work is interrupted as seldom as can

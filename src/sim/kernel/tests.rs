@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use super::compile::Segment;
 use super::{Builder, Evaluator, Graph, Id, Kernel, Machine, Op, Range, Reduce, Table, Window};
 use crate::base::lanes::{Cpu, Divisor, LANES, VectorPath};
 use crate::base::luck::Key;
@@ -58,8 +59,8 @@ pub struct Case {
 }
 
 impl Case {
-    /// Each four bytes add one value. Without `everything`, there is only what machine code does.
-    pub fn new(bytes: &[u8], everything: bool) -> Self {
+    /// Each four bytes add one value.
+    pub fn new(bytes: &[u8]) -> Self {
         let g = Builder::new(DAYS, 0);
         let given = RANGES.map(|range| g.state_in(0.0, range, range).value);
         let mut written = Vec::from_iter((0..RANGES.len()).map(Written::Given));
@@ -90,17 +91,17 @@ impl Case {
                     Written::Apply(Over(Divisor::new([100, 7][usize::from(c % 2)])), [x; 3])
                 }
                 15 if is_whole => Written::Apply(InSet(0x5555_3333_0f0f_00ff >> (c % 8)), [x; 3]),
-                16 if is_whole && everything => {
+                16 if is_whole => {
                     let (above, below) = RATES[usize::from(c) % RATES.len()];
                     Written::Apply(Scale(above, below), [x; 3])
                 }
-                17 if everything => {
+                17 => {
                     use Reduce::*;
                     let reduce =
                         [Lag, Sum, Ema, Stdev, Highest, Lowest, Previous][usize::from(c % 7)];
-                    Written::Window(Window { reduce, days: [2, 3, 17, 40][usize::from(b % 4)] }, x)
+                    Written::Window(Window::new(reduce, [2, 3, 17, 40][usize::from(b % 4)]), x)
                 }
-                18 if everything => [
+                18 => [
                     Written::Day,
                     Written::Yesterday(x),
                     Written::Lookup(x),
@@ -177,7 +178,7 @@ impl Case {
                         rows.resize(window.rows(), f64::NAN);
                         window.advance(
                             Cpu::PORTABLE,
-                            day - 1,
+                            i64::from(day) - 1,
                             &[today[input]],
                             (rows, 1),
                             &mut out,
@@ -210,7 +211,14 @@ impl Case {
         let expected = Vec::from_iter(runs.iter().map(|&run| self.expected(run, DAYS)));
         for path in VectorPath::available() {
             for evaluator in [Evaluator::Interpreter, Evaluator::Native] {
-                let kernel = Kernel::compile(&self.graph, &self.outputs, path, evaluator);
+                let kernel = Kernel::compile(&self.graph, &self.outputs, path, evaluator).unwrap();
+                let is_interpreted = |segment: &Segment| match segment {
+                    Segment::Interpreted(steps) => steps.iter().any(|step| step.work.is_native()),
+                    #[cfg(target_arch = "x86_64")]
+                    Segment::Native(_) => false,
+                };
+                let has_code = evaluator == Evaluator::Native && path.has_wide_vectors();
+                assert!(!has_code || !kernel.day.iter().any(is_interpreted), "{}", path.name());
                 let mut machine = Machine::new(Arc::new(kernel), SEED);
                 machine.reset(&runs);
                 for (lane, &run) in runs.iter().enumerate() {
@@ -250,7 +258,7 @@ mod properties {
 
         #[test]
         fn every_evaluator_gives_the_bits_of_the_plain_definition(bytes in prop::collection::vec(any::<u8>(), 0..400)) {
-            Case::new(&bytes, true).check_every_evaluator();
+            Case::new(&bytes).check_every_evaluator();
         }
 
         #[test]
@@ -264,7 +272,7 @@ mod properties {
             let outputs = [cents, g.apply(Op::Scale(above, below), &[cents])];
             let top = (most - near).max(0);
             for path in VectorPath::available() {
-                let kernel = Kernel::compile(&g.graph(), &outputs, path, Evaluator::Native);
+                let kernel = Kernel::compile(&g.graph(), &outputs, path, Evaluator::Native).unwrap();
                 let mut machine = Machine::new(kernel.into(), 0);
                 machine.reset(&[0]);
                 for cents in [top, -top, top - top % below, top % below - top] {

@@ -26,9 +26,25 @@ pub struct Window {
     pub reduce: Reduce,
     /// 1 or more.
     pub days: u32,
+    /// Whether its first day is day 0, in place of the first day of the graph's warm-up.
+    pub(super) starts_on_day_zero: bool,
 }
 
 impl Window {
+    pub const fn new(reduce: Reduce, days: u32) -> Self {
+        Self { reduce, days, starts_on_day_zero: false }
+    }
+
+    /// The first day that it takes in, in a graph with so many days of `warm_up`.
+    pub(super) fn first_day(self, warm_up: u32) -> i64 {
+        if self.starts_on_day_zero { 0 } else { 1 - i64::from(warm_up) }
+    }
+
+    /// The days that it has taken in before `day`, which are fewer than 0 until it has started.
+    pub(super) fn age(self, day: i64, warm_up: u32) -> i64 {
+        day - self.first_day(warm_up)
+    }
+
     /// The numbers that it keeps for each lane. They start as NaN.
     pub fn rows(self) -> usize {
         let days = self.days as usize;
@@ -65,18 +81,19 @@ impl Window {
         }
     }
 
-    /// Takes in the values of `today`, after `earlier` days, and writes the results to `out`.
+    /// Takes in the values of `today`, at this [`Self::age`], and writes the results to `out`.
     /// `state` is [`Self::rows`] rows, each at least as long as `today`, that start `stride` apart.
     #[inline(always)]
     pub(super) fn advance(
         self,
         cpu: Cpu,
-        earlier: u32,
+        age: i64,
         today: &[f64],
         (state, stride): (&mut [f64], usize),
         out: &mut [f64],
     ) {
-        let (slot, days) = ((earlier % self.days) as usize, f64::from(self.days));
+        let Ok(age) = u32::try_from(age) else { return out.fill(f64::NAN) };
+        let (slot, days) = ((age % self.days) as usize, f64::from(self.days));
         let rows = Rows { state: &mut state[..self.rows() * stride], stride };
         match self.reduce {
             Reduce::Lag => {
@@ -331,8 +348,8 @@ mod tests {
 
     fn results(window: Window, values: &[f64]) -> Vec<f64> {
         let (mut state, mut out) = (vec![f64::NAN; 3 * window.rows()], [0.0; 2]);
-        let advance = |(&value, earlier)| {
-            window.advance(Cpu::PORTABLE, earlier, &[0.0, value], (&mut state, 3), &mut out);
+        let advance = |(&value, age)| {
+            window.advance(Cpu::PORTABLE, age, &[0.0, value], (&mut state, 3), &mut out);
             out[1]
         };
         values.iter().zip(0..).map(advance).collect()
@@ -346,7 +363,7 @@ mod tests {
             values in prop::collection::vec(prop_oneof![20 => -99.0..99.0, 1 => Just(f64::NAN)], 40),
         ) {
             for reduce in [Reduce::Lag, Reduce::Sum, Reduce::Highest, Reduce::Lowest, Reduce::Stdev] {
-                for (day, got) in results(Window { reduce, days }, &values).into_iter().enumerate() {
+                for (day, got) in results(Window::new(reduce, days), &values).into_iter().enumerate() {
                     let want = obvious(reduce, days as usize, &values[..=day]);
                     prop_assert!(got.is_nan() && want.is_nan() || (got - want).abs() < 1e-9, "{reduce:?} {day}");
                 }
@@ -357,20 +374,20 @@ mod tests {
     #[test]
     fn an_ema_starts_at_its_first_number_and_carries_on_over_a_gap() {
         let values = [f64::NAN, 8.0, 4.0, f64::NAN, 10.0];
-        let ema = results(Window { reduce: Reduce::Ema, days: 3 }, &values);
+        let ema = results(Window::new(Reduce::Ema, 3), &values);
         assert_eq!(ema[1..], [8.0, 6.0, 6.0, 8.0]);
     }
 
     #[test]
     fn wilders_average_starts_as_a_plain_one_and_carries_on_over_a_gap() {
         let values = [f64::NAN, 2.0, f64::NAN, 4.0, 9.0, f64::NAN, 11.0];
-        let average = results(Window { reduce: Reduce::Wilder, days: 3 }, &values);
+        let average = results(Window::new(Reduce::Wilder, 3), &values);
         assert!(average[..4].iter().all(|it| it.is_nan()));
         assert_eq!(average[4..], [5.0, 5.0, 7.0]);
     }
 
     #[test]
     fn a_constant_has_no_spread() {
-        assert_eq!(results(Window { reduce: Reduce::Stdev, days: 3 }, &[0.1; 7])[2..], [0.0; 5]);
+        assert_eq!(results(Window::new(Reduce::Stdev, 3), &[0.1; 7])[2..], [0.0; 5]);
     }
 }

@@ -26,8 +26,8 @@ pub struct StrategyGraph {
 }
 
 impl StrategyGraph {
-    /// The parameter that tells the lanes' strategies apart, in a graph that stands for several.
-    pub const VARIANT: usize = 0;
+    /// The parameter that numbers a lane's point, in a graph that stands for those of a sweep.
+    pub const POINT: usize = 0;
 
     /// A builder for one. Nothing is concluded from the length of a warm-up, which the game sets.
     pub fn builder(day_limit: u32) -> Builder {
@@ -132,7 +132,7 @@ pub struct StrategyKernel {
 }
 
 impl StrategyKernel {
-    pub fn new(strategy: &StrategyGraph, path: VectorPath) -> Self {
+    pub fn new(strategy: &StrategyGraph, path: VectorPath) -> Result<Self> {
         let day_limit = strategy.graph.day_limit;
         let g = Builder::new(day_limit, 0);
         let (mut copier, mut outputs) = (Copier::new(&strategy.graph, &g), Vec::new());
@@ -157,9 +157,9 @@ impl StrategyKernel {
         let orders: Vec<usize> = orders.into_iter().map(|order| output(Some(order)).0).collect();
         let (quit, choice) = (output(Some(g.flag(quit))).0, output(Some(choice)).0);
         let evaluator = Evaluator::for_job(path, LANES as u64, day_limit);
-        let kernel = Kernel::compile(&g.graph(), &outputs, path, evaluator);
+        let kernel = Kernel::compile(&g.graph(), &outputs, path, evaluator)?;
         let column = |output| kernel.column_of(output);
-        Self {
+        Ok(Self {
             fields,
             live,
             orders: orders.into_iter().map(column).collect(),
@@ -167,7 +167,7 @@ impl StrategyKernel {
             quit: column(quit),
             faults,
             kernel: kernel.into(),
-        }
+        })
     }
 }
 
@@ -200,7 +200,7 @@ impl Player for GraphPlayer {
         copy(&view.live(tile)[..], compiled.live);
         machine.begin_day(day, tile, runs, None);
         machine.play(tile, runs);
-        compiled.faults.as_ref().map_or(Ok(()), |faults| faults.check(machine, turn))?;
+        compiled.faults.as_ref().map_or(Ok(()), |faults| faults.check(machine, turn, |_| day))?;
         let columns = machine.tile(tile);
         let choice = Choice::Each(&columns[compiled.choice]);
         let quit = Some(&columns[compiled.quit]);

@@ -54,14 +54,6 @@ impl Snapshot {
         }
     }
 
-    /// Copies lanes of the first tile of `view`. Each of `pairs` is a lane here and one there.
-    pub fn copy_lanes(&mut self, view: &dyn View, pairs: &[(usize, usize)]) {
-        for (column, own) in self.kept() {
-            let theirs = view.column(0, column);
-            pairs.iter().for_each(|&(to, from)| own[to] = theirs[from]);
-        }
-    }
-
     pub fn len(&self) -> usize {
         self.spans.iter().map(Range::len).sum()
     }

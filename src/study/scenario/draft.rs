@@ -15,7 +15,7 @@ use crate::formats::document::{File, Folder, Node};
 use crate::formats::spreadsheet::is_table_name;
 use crate::games::{GameFile, GameSource};
 use crate::players::program::ProgramOptions;
-use crate::sim::engine::Endings;
+use crate::sim::game::Endings;
 use crate::sim::game::Game;
 use crate::sim::stats::Figure;
 use crate::sim::strategy::Spec;

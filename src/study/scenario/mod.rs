@@ -25,8 +25,8 @@ pub use saved::{SCENARIO_FILE, files_of_saved, is_from_earlier_release, read_sav
 
 use crate::base::lanes::VectorPath;
 use crate::games::GameSource;
-use crate::sim::engine::{Endings, Entrant, Job, Monitor};
-use crate::sim::game::{Game, OrderRanges};
+use crate::sim::engine::{Entrant, Job, Monitor};
+use crate::sim::game::{Endings, Game, OrderRanges};
 use crate::sim::stats::{Contender, Context, Figure, Record};
 use crate::sim::strategy::Solution;
 

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use crate::base::error::{Error, Result};
 use crate::games::{GameSource, Optimal};
-use crate::sim::engine::{Endings, Entrant};
+use crate::sim::engine::Entrant;
+use crate::sim::game::Endings;
 use crate::sim::game::Game;
 use crate::sim::strategy::Spec;
 

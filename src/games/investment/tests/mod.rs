@@ -52,8 +52,15 @@ impl Cells for Vec<Amount> {
 impl<'a> SingleRun<'a> {
     pub fn new(game: &'a Investment) -> Self {
         let path = VectorPath::available().into_iter().next().unwrap();
-        let config =
-            BatchConfig { seed: SEED, path, reads: FieldSet::ALL, traced: true, narrated: true };
+        let config = BatchConfig {
+            seed: SEED,
+            day_limit: u32::MAX,
+            endings: None,
+            path,
+            reads: FieldSet::ALL,
+            traced: true,
+            narrated: true,
+        };
         let mut run = Self { game, batch: game.batch(&config), rows: Vec::new() };
         run.batch.reset(&[0]);
         run.note();

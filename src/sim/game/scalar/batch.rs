@@ -1,5 +1,7 @@
 //! A batch of runs of a game that is written for one, with the figures that every game keeps.
 
+use std::mem::take;
+
 use super::{Day, Notes, ScalarGame};
 use crate::base::error::Result;
 use crate::base::lanes::{Column, ColumnStore, LANES, locate};
@@ -9,6 +11,7 @@ use crate::sim::game::{
     BatchConfig, BatchState, CASH, Cells, DayEvent, End, Kind, OWN_COLUMNS, Orders, Outcome, PEAK,
     Reading, Role, RunResult, Schema, TraceColumn, Turn, View, WORTH,
 };
+use crate::sim::kernel::{Past, Term};
 
 /// A run's figures at the end of its last whole day, so that quitting leaves them as they are.
 #[derive(Default)]
@@ -42,6 +45,8 @@ struct Run<State> {
     state: State,
     notes: Notes,
     figures: Figures,
+    /// What the windows of `lose_when` and `win_when` remember.
+    past: Past,
 }
 
 /// The [`BatchState`] of a [`ScalarGame`] game.
@@ -58,6 +63,10 @@ pub struct ScalarBatch<'a, Game: ScalarGame> {
     live_column: usize,
     luck: Vec<TileLuck>,
     schedule: Game::DaySchedule,
+    /// The day that `schedule` is of.
+    scheduled: u32,
+    /// Room for the values of the endings.
+    values: Vec<f64>,
     runs: Vec<Run<Game::State>>,
 }
 
@@ -75,27 +84,71 @@ impl<'a, Game: ScalarGame> ScalarBatch<'a, Game> {
         Self {
             game,
             schema,
-            config: *config,
+            config: config.clone(),
             shown: read.clone().filter(|&column| config.reads.contains(column)).collect(),
             positions: schema.own_columns().iter().map_while(position).collect(),
             columns: ColumnStore::default(),
             live_column: read.max().map_or(OWN_COLUMNS, |last| last + 1),
             luck: luck.collect(),
             schedule: Game::DaySchedule::default(),
+            scheduled: 0,
+            values: Vec::new(),
             runs: Vec::new(),
         }
     }
 
     fn new_run(&self) -> Run<Game::State> {
         let state = self.game.start();
-        let (worth, end) = (self.game.worth(&state), self.game.check(&state));
+        let (worth, endings) = (self.game.worth(&state), self.config.endings.as_ref());
         let flows = self.schema.own_columns().len() - self.positions.len();
         let flows = vec![Amount::ZERO; if self.config.traced { flows } else { 0 }];
         Run {
             state,
             notes: Notes { flows, news: self.config.narrated.then(Vec::new), ..Notes::default() },
-            figures: Figures { end, peak: worth.clone(), worth, ..Figures::default() },
+            figures: Figures { peak: worth.clone(), worth, ..Figures::default() },
+            past: endings.map(|endings| Past::new(&endings.graph)).unwrap_or_default(),
         }
+    }
+
+    /// Makes the opening checks of the new run in `lane`.
+    fn start(&mut self, lane: usize) {
+        self.columns.set(lane, self.live_column, 1.0);
+        self.check(lane);
+        self.show(lane);
+    }
+
+    /// Ends the run in `lane` if it is over. The game's ruin comes first, and then the user's ends.
+    #[inline]
+    fn check(&mut self, lane: usize) {
+        let own = self.game.check(&self.runs[lane].state);
+        let end = if own == Some(End::Ruin) { own } else { self.users_end(lane).or(own) };
+        if let Some(end) = end {
+            self.finish(lane, end);
+        }
+    }
+
+    #[inline]
+    fn users_end(&mut self, lane: usize) -> Option<End> {
+        let endings = self.config.endings.as_ref()?;
+        let (mut past, mut values) = (take(&mut self.runs[lane].past), take(&mut self.values));
+        let column = |term| match term {
+            Term::Parameter(column) => self.exact(lane, column).to_f64(),
+            _ => unreachable!("endings read only the game's columns"),
+        };
+        endings.graph.evaluate(self.days_played(lane), &mut past, &mut values, column);
+        let end = End::of_number(values[endings.end.index()]);
+        (self.runs[lane].past, self.values) = (past, values);
+        end
+    }
+
+    /// The day that `lane` is to play, with the schedule made for it.
+    #[inline]
+    fn schedule_for(&mut self, lane: usize) -> u32 {
+        let day = self.days_played(lane) + 1;
+        if std::mem::replace(&mut self.scheduled, day) != day {
+            self.game.schedule(day, &mut self.schedule);
+        }
+        day
     }
 
     /// Brings up to date what the strategy reads of a lane.
@@ -122,13 +175,11 @@ impl<'a, Game: ScalarGame> ScalarBatch<'a, Game> {
         self.columns.get(lane, self.live_column) != 0.0
     }
 
-    fn play_lane(&mut self, turn: &Turn, lane: usize, orders: &Orders) -> Result<Option<End>> {
-        let Run { state, notes, figures } = &mut self.runs[lane];
+    fn play_lane(&mut self, turn: &Turn, lane: usize, orders: &Orders) -> Result<()> {
+        let number = self.schedule_for(lane);
+        let Run { state, notes, figures, .. } = &mut self.runs[lane];
         let (_, lane) = locate(lane);
-        if orders.quit.is_some_and(|quit| quit[lane] != 0.0) {
-            return Ok(Some(End::Quit));
-        }
-        let mut day = Day { turn: *turn, lane, luck: &mut self.luck, notes };
+        let mut day = Day { number, turn: *turn, lane, luck: &mut self.luck, notes };
         for action in 0..orders.actions.len() {
             let ordered = orders.amounts(action)[lane];
             if ordered > 0.0 {
@@ -140,7 +191,7 @@ impl<'a, Game: ScalarGame> ScalarBatch<'a, Game> {
         }
         self.game.evening(state, &self.schedule, &mut day).map_err(|error| day.locate(error))?;
         figures.close_day(self.game.worth(state), notes);
-        Ok(self.game.check(state))
+        Ok(())
     }
 }
 
@@ -173,7 +224,7 @@ impl<Game: ScalarGame> View for ScalarBatch<'_, Game> {
     }
 
     fn ledger(&self, lane: usize, cells: &mut dyn Cells) {
-        let Run { state, notes, figures } = &self.runs[lane];
+        let Run { state, notes, figures, .. } = &self.runs[lane];
         cells.money(&self.game.cash(state));
         cells.money(&figures.worth);
         for &(column, kind) in &self.positions {
@@ -196,10 +247,16 @@ impl<Game: ScalarGame> BatchState for ScalarBatch<'_, Game> {
         self.columns.reset(lanes, &vec![0.0; self.live_column + 1]);
         self.runs.clear();
         for lane in 0..lanes {
-            let run = self.new_run();
-            self.columns.set(lane, self.live_column, run.figures.end.is_none().into());
-            self.runs.push(run);
-            self.show(lane);
+            self.runs.push(self.new_run());
+            self.start(lane);
+        }
+    }
+
+    fn restart(&mut self, _runs: &[u64], fresh: &[usize]) {
+        for &lane in fresh {
+            self.luck.iter_mut().for_each(TileLuck::forget);
+            self.runs[lane] = self.new_run();
+            self.start(lane);
         }
     }
 
@@ -212,18 +269,20 @@ impl<Game: ScalarGame> BatchState for ScalarBatch<'_, Game> {
     }
 
     fn open(&mut self, turn: &Turn) -> Result<()> {
-        self.game.schedule(turn.day, &mut self.schedule);
         for lane in self.lanes(turn.tile) {
-            if !self.is_live(lane) {
+            if !self.is_live(lane) || self.days_played(lane) == self.config.day_limit {
+                self.show(lane);
                 continue;
             }
+            let number = self.schedule_for(lane);
             let Run { state, notes, .. } = &mut self.runs[lane];
             (notes.staked, notes.corrected) = (Amount::ZERO, false);
             notes.flows.fill(Amount::ZERO);
             if let Some(news) = &mut notes.news {
-                news.retain(|happening| happening.day + 1 >= turn.day);
+                news.retain(|happening| happening.day + 1 >= number);
             }
-            let mut day = Day { turn: *turn, lane: locate(lane).1, luck: &mut self.luck, notes };
+            let mut day =
+                Day { number, turn: *turn, lane: locate(lane).1, luck: &mut self.luck, notes };
             self.game
                 .morning(state, &self.schedule, &mut day)
                 .map_err(|error| day.locate(error))?;
@@ -235,7 +294,8 @@ impl<Game: ScalarGame> BatchState for ScalarBatch<'_, Game> {
     fn step(&mut self, turn: &Turn, action: usize, count: &Amount) -> Result<()> {
         if *count > Amount::ZERO {
             let Run { state, notes, .. } = &mut self.runs[0];
-            let mut day = Day { turn: *turn, lane: 0, luck: &mut self.luck, notes };
+            let mut day =
+                Day { number: turn.day, turn: *turn, lane: 0, luck: &mut self.luck, notes };
             self.game.act(state, action, count, &mut day);
             self.show(0);
         }
@@ -244,10 +304,14 @@ impl<Game: ScalarGame> BatchState for ScalarBatch<'_, Game> {
 
     fn play(&mut self, turn: &Turn, orders: &Orders) -> Result<()> {
         for lane in self.lanes(turn.tile) {
-            if self.is_live(lane)
-                && let Some(end) = self.play_lane(turn, lane, orders)?
-            {
-                self.finish(lane, end);
+            if !self.is_live(lane) {
+                continue;
+            }
+            if orders.quit.is_some_and(|quit| quit[lane % LANES] != 0.0) {
+                self.finish(lane, End::Quit);
+            } else {
+                self.play_lane(turn, lane, orders)?;
+                self.check(lane);
             }
         }
         Ok(())
@@ -256,8 +320,10 @@ impl<Game: ScalarGame> BatchState for ScalarBatch<'_, Game> {
     fn result(&self, lane: usize) -> RunResult {
         let (figures, schema) = (&self.runs[lane].figures, self.schema);
         let end = figures.end.unwrap_or(End::Days);
+        let has_target = schema.target.is_some()
+            || self.config.endings.as_ref().is_some_and(|endings| endings.has_target);
         RunResult {
-            outcome: Outcome::of(end, &figures.worth, &schema.start, schema.target.is_some()),
+            outcome: Outcome::of(end, &figures.worth, &schema.start, has_target),
             end,
             days: figures.days,
             final_worth: figures.worth.clone(),

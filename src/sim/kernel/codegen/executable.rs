@@ -4,13 +4,13 @@
 #![allow(unsafe_code)]
 
 use memmap2::{Mmap, MmapMut};
-use rustc_hash::FxHashSet;
 
+use super::extent::Extent;
+use super::pass::Pass;
 use super::x86::{Extension, assemble};
+use crate::base::error::{Error, Result};
 use crate::base::lanes::{Column, LANES};
-use crate::base::luck::CHUNK_DAYS;
-use crate::sim::kernel::machine::{Columns, GROUP};
-use crate::sim::kernel::schedule::{Slot, Step, Work};
+use crate::sim::kernel::columns::Columns;
 
 type Function = unsafe extern "sysv64" fn(
     temporaries: *mut Column,
@@ -27,42 +27,18 @@ pub struct Code {
     extent: Extent,
 }
 
-/// How many columns the code may touch, counted from each of its pointers.
-#[derive(Default)]
-struct Extent {
-    temporaries: usize,
-    own: usize,
-    inputs: usize,
-    narrow: usize,
-    scalars: usize,
-}
-
 impl Code {
     /// The processor must have `extension`. `None` if the system gives no executable memory.
-    pub(super) fn new(
-        steps: &[Step],
-        read_later: &FxHashSet<Slot>,
-        extension: Extension,
-    ) -> Option<Self> {
-        let bytes = assemble(steps, read_later, extension).ok()?;
-        let mut memory = MmapMut::map_anon(bytes.len()).ok()?;
-        memory.copy_from_slice(&bytes);
-        let mut extent = Extent::default();
-        for step in steps {
-            if let Work::Widen(input) = step.work {
-                extent.narrow = extent.narrow.max(input as usize + 1);
-            }
-            for &slot in step.reads().iter().chain([&step.out]) {
-                let (count, last) = match slot {
-                    Slot::Temporary(column) => (&mut extent.temporaries, column as usize),
-                    Slot::Own(column) => (&mut extent.own, column as usize),
-                    Slot::Input(input) => (&mut extent.inputs, input as usize * CHUNK_DAYS),
-                    Slot::Scalar(scalar) => (&mut extent.scalars, scalar as usize * GROUP / LANES),
-                };
-                *count = (last + 1).max(*count);
-            }
-        }
-        Some(Self { memory: memory.make_exec().ok()?, extent })
+    pub fn new(pass: &Pass, extension: Extension) -> Result<Option<Self>> {
+        let (bytes, extent) = assemble(pass, extension).map_err(|cause| {
+            Error::failure(format!("Wagerlab's code generator has a fault: {cause}"))
+                .help("set WAGERLAB_VECTOR=portable, which gives the same results more slowly")
+        })?;
+        let memory = MmapMut::map_anon(bytes.len()).and_then(|mut memory| {
+            memory.copy_from_slice(&bytes);
+            memory.make_exec()
+        });
+        Ok(memory.ok().map(|memory| Self { memory, extent }))
     }
 
     /// Does its steps to the first `lanes` of the tile in play, and to a few more.
@@ -71,17 +47,18 @@ impl Code {
         let Extent { temporaries, own, inputs, narrow, scalars } = self.extent;
         let (own_start, today, first_scalar) =
             (columns.tile_start, columns.today(), columns.first_scalar);
-        let end = (own_start + own).max(first_scalar + scalars).max(temporaries);
-        assert!(end <= columns.all.len() && (inputs == 0 || today + inputs <= columns.all.len()));
-        assert!(narrow <= columns.narrow.len() && columns.day < CHUNK_DAYS && lanes <= LANES);
-        let (all, words) =
-            (columns.all.as_mut_ptr(), columns.narrow.as_ptr().cast::<Column<u32>>());
+        let reaches =
+            [(0, temporaries), (own_start, own), (today, inputs), (first_scalar, scalars)];
+        let (wide_columns, narrow_columns) = (&columns.all[..], columns.narrow.as_flattened());
+        assert!(reaches.into_iter().all(|(first, bytes)| holds(wide_columns, first, bytes)));
+        assert!(holds(narrow_columns, columns.day, narrow) && lanes <= LANES);
+        let (all, words) = (columns.all.as_mut_ptr(), narrow_columns.as_ptr());
         // SAFETY: The memory holds a whole function of this type, in instructions that the processor
         // has, and lives as long as `self`. That function calls nothing, keeps no pointer, and
-        // changes only registers that the convention lets it. Each address in it is a pointer plus
-        // a column within the extent, plus a lane below `LANES`, which is a multiple of the vector's
-        // length. The checks above put all those in `columns`, which is borrowed exclusively, is
-        // aligned for the widest vector, and may hold any bits.
+        // changes only registers that the convention lets it. The extent was read off every
+        // address that was written into it, for lanes below `LANES`, which is a multiple of the
+        // vector's length. The checks above put the extent in `columns`, which is borrowed
+        // exclusively, is aligned for the widest vector, and may hold any bits.
         unsafe {
             std::mem::transmute::<*const u8, Function>(self.memory.as_ptr())(
                 all,
@@ -93,4 +70,10 @@ impl Code {
             );
         }
     }
+}
+
+/// Whether `columns` has so many `bytes` from column `first` on.
+#[inline]
+fn holds<T>(columns: &[Column<T>], first: usize, bytes: usize) -> bool {
+    bytes <= columns.len().saturating_sub(first) * size_of::<Column<T>>()
 }

@@ -4,7 +4,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::sim::kernel::op::Op;
-use crate::sim::kernel::schedule::{Slot, Step, Work};
+use crate::sim::kernel::step::{Slot, Step, Work};
 
 pub type Register = u8;
 

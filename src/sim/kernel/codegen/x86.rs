@@ -1,23 +1,21 @@
-//! The instructions of a segment, as the function
+//! The instructions of a pass, as the function
 //! `fn(temporaries, own, inputs, narrow, scalars, lanes)` of the System V convention.
 
-use iced_x86::{Code, Encoder, IcedError, Instruction, MemoryOperand, Register};
-use rustc_hash::FxHashSet;
+use std::error::Error;
 
+use iced_x86::{Code, Encoder, IcedError, Instruction, MemoryOperand, Register};
+
+use super::extent::{Extent, INPUTS, LANE, LANE_COUNT, NARROW, OWN, SCALARS, TEMPORARIES};
+use super::pass::Pass;
 use super::registers::{self, Action, Operand};
 use crate::base::lanes::{Column, VectorPath};
-use crate::sim::kernel::machine::GROUP;
-use crate::sim::kernel::op::{HalfOp, Op};
-use crate::sim::kernel::schedule::{Slot, Step};
+use crate::sim::kernel::columns::GROUP;
+use crate::sim::kernel::op::Op;
 use crate::sim::kernel::source::Chunk;
+use crate::sim::kernel::step::Slot;
 
-pub const TEMPORARIES: Register = Register::RDI;
-pub const OWN: Register = Register::RSI;
-pub const INPUTS: Register = Register::RDX;
-pub const NARROW: Register = Register::RCX;
-pub const SCALARS: Register = Register::R8;
-pub const LANE_COUNT: Register = Register::R9;
-const LANE: Register = Register::RAX;
+/// Any error here is a fault of the generator.
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Extension {
@@ -26,9 +24,8 @@ pub enum Extension {
 }
 
 impl Extension {
-    /// The code for AVX-512 has been decoded and emulated but has never run on a processor, so it
-    /// has to be asked for by name.
-    pub(super) fn of(path: VectorPath) -> Option<Self> {
+    /// `None` if `path` has no machine code. The code for AVX-512 has to be asked for by name.
+    pub fn of(path: VectorPath) -> Option<Self> {
         path.avx2()
             .map(|_| if path.is_avx512() && path.is_named() { Self::Avx512 } else { Self::Avx2 })
     }
@@ -46,15 +43,14 @@ impl Extension {
     }
 }
 
-pub fn assemble(
-    steps: &[Step],
-    read_later: &FxHashSet<Slot>,
-    extension: Extension,
-) -> Result<Vec<u8>, IcedError> {
+/// The bytes of the function that does `pass`, and the memory that it can touch.
+pub fn assemble(pass: &Pass, extension: Extension) -> Result<(Vec<u8>, Extent)> {
     let is_avx512 = extension == Extension::Avx512;
     let overwrites_third = |op| op == Op::MulAdd || op == Op::Select && is_avx512;
-    let plan = registers::allocate(steps, read_later, 4 * extension.lanes(), &overwrites_third);
-    let mut code = Assembly { encoder: Encoder::new(64), extension, length: 0 };
+    let plan =
+        registers::allocate(pass.steps, &pass.read_later, 4 * extension.lanes(), &overwrites_third);
+    let mut code =
+        Assembly { encoder: Encoder::new(64), extension, length: 0, extent: Extent::default() };
     plan.before.iter().try_for_each(|&action| code.action(action))?;
     code.emit(Instruction::with2(Code::Xor_r32_rm32, Register::EAX, Register::EAX))?;
     let start = code.length;
@@ -64,7 +60,7 @@ pub fn assemble(
     code.emit(Instruction::with_branch(Code::Jb_rel32_64, start))?;
     code.emit(Ok(Instruction::with(Code::VEX_Vzeroupper)))?;
     code.emit(Ok(Instruction::with(Code::Retnq)))?;
-    Ok(code.encoder.take_buffer())
+    Ok((code.encoder.take_buffer(), code.extent))
 }
 
 fn address(slot: Slot) -> MemoryOperand {
@@ -92,14 +88,15 @@ struct Assembly {
     encoder: Encoder,
     extension: Extension,
     length: u64,
+    extent: Extent,
 }
 
 /// An instruction in which the operand marked `@` is a register or in memory.
 macro_rules! instruction {
     ($self:ident, $with:ident, $code:expr, $($before:expr),+ ; @$operand:expr $(, $after:expr)*) => {
         $self.emit(match $operand {
-            Operand::Register(it) => {
-                Instruction::$with($code, $($before),+, $self.extension.register(it) $(, $after)*)
+            Operand::Register(number) => {
+                Instruction::$with($code, $($before),+, $self.extension.register(number) $(, $after)*)
             }
             Operand::Memory(slot) => Instruction::$with($code, $($before),+, address(slot) $(, $after)*),
         })
@@ -107,12 +104,15 @@ macro_rules! instruction {
 }
 
 impl Assembly {
-    fn emit(&mut self, instruction: Result<Instruction, IcedError>) -> Result<(), IcedError> {
-        self.length += self.encoder.encode(&instruction?, self.length)? as u64;
+    /// Every instruction goes through here, so the extent misses none.
+    fn emit(&mut self, instruction: std::result::Result<Instruction, IcedError>) -> Result<()> {
+        let instruction = instruction?;
+        self.extent.add(&instruction, self.extension.lanes())?;
+        self.length += self.encoder.encode(&instruction, self.length)? as u64;
         Ok(())
     }
 
-    fn action(&mut self, action: Action) -> Result<(), IcedError> {
+    fn action(&mut self, action: Action) -> Result<()> {
         use Code::*;
         let extension = self.extension;
         let vector = |number| extension.register(number);
@@ -147,7 +147,7 @@ impl Assembly {
         first: Register,
         second: Operand,
         third: Register,
-    ) -> Result<(), IcedError> {
+    ) -> Result<()> {
         use Code::*;
         let extension = self.extension;
         let (avx2, avx512) = match op {
@@ -178,19 +178,6 @@ impl Assembly {
                 let code = EVEX_Vpternlogq_zmm_k1z_zmm_zmmm512b64_imm8;
                 return instruction!(self, with4, code, out, first; @second, 0xac_u32);
             }
-            Op::Halves(op) if extension == Extension::Avx2 => {
-                let code = match op {
-                    HalfOp::Add => VEX_Vpaddd_ymm_ymm_ymmm256,
-                    HalfOp::Subtract => VEX_Vpsubd_ymm_ymm_ymmm256,
-                    HalfOp::Multiply => VEX_Vpmulld_ymm_ymm_ymmm256,
-                    HalfOp::Min => VEX_Vpminsd_ymm_ymm_ymmm256,
-                    HalfOp::Max => VEX_Vpmaxsd_ymm_ymm_ymmm256,
-                    HalfOp::Greater => VEX_Vpcmpgtd_ymm_ymm_ymmm256,
-                    HalfOp::ShiftRight => VEX_Vpsrlvd_ymm_ymm_ymmm256,
-                    HalfOp::Equal => VEX_Vpcmpeqd_ymm_ymm_ymmm256,
-                };
-                return instruction!(self, with3, code, out, first; @second);
-            }
             Op::Add => (VEX_Vaddpd_ymm_ymm_ymmm256, EVEX_Vaddpd_zmm_k1z_zmm_zmmm512b64_er),
             Op::Subtract => (VEX_Vsubpd_ymm_ymm_ymmm256, EVEX_Vsubpd_zmm_k1z_zmm_zmmm512b64_er),
             Op::Multiply => (VEX_Vmulpd_ymm_ymm_ymmm256, EVEX_Vmulpd_zmm_k1z_zmm_zmmm512b64_er),
@@ -206,7 +193,7 @@ impl Assembly {
             Op::MulAdd => {
                 (VEX_Vfmadd231pd_ymm_ymm_ymmm256, EVEX_Vfmadd231pd_zmm_k1z_zmm_zmmm512b64_er)
             }
-            op => unreachable!("{op:?} is a call, or was replaced by instructions"),
+            op => return Err(format!("there is no instruction for {op:?}").into()),
         };
         instruction!(self, with3, extension.choose(avx2, avx512), out, first; @second)
     }
@@ -217,7 +204,7 @@ impl Assembly {
         out: Register,
         first: Register,
         second: Operand,
-    ) -> Result<(), IcedError> {
+    ) -> Result<()> {
         if self.extension == Extension::Avx2 {
             let code = Code::VEX_Vcmppd_ymm_ymm_ymmm256_imm8;
             return instruction!(self, with4, code, out, first; @second, predicate);

@@ -5,11 +5,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::simplify::simplified;
 use super::{Graph, Id, Node, State, Table, Term};
-use crate::base::lanes::Cpu;
 use crate::base::limits;
-use crate::sim::kernel::op::Op;
 use crate::sim::kernel::range::Range;
 use crate::sim::kernel::source::Input;
 use crate::sim::kernel::window::Window;
@@ -18,7 +15,7 @@ use crate::sim::kernel::window::Window;
 pub struct Builder {
     graph: RefCell<Graph>,
     known: RefCell<FxHashMap<Term, Id>>,
-    simplifies: bool,
+    pub(super) simplifies: bool,
 }
 
 impl Builder {
@@ -32,7 +29,19 @@ impl Builder {
     pub fn like(other: &Graph) -> Self {
         let builder = Self::new(other.day_limit, other.warm_up);
         builder.reserve_randoms(other.randoms);
-        builder
+        builder.with_day_zero(other.has_day_zero).staggered(other.is_staggered)
+    }
+
+    /// Sets [`Graph::has_day_zero`] of a graph that is still empty.
+    pub fn with_day_zero(mut self, has_day_zero: bool) -> Self {
+        self.graph.get_mut().has_day_zero = has_day_zero;
+        self
+    }
+
+    /// Sets [`Graph::is_staggered`] of a graph that is still empty.
+    pub fn staggered(mut self, is_staggered: bool) -> Self {
+        self.graph.get_mut().is_staggered = is_staggered;
+        self
     }
 
     /// One that adds operations just as they are given.
@@ -67,15 +76,15 @@ impl Builder {
         self.graph().value(id)
     }
 
-    fn is_daily(&self, id: Id) -> bool {
+    pub(super) fn is_daily(&self, id: Id) -> bool {
         self.graph().is_daily(id)
     }
 
-    fn find(&self, term: Term) -> Option<Id> {
+    pub(super) fn find(&self, term: Term) -> Option<Id> {
         self.known.borrow().get(&term).copied()
     }
 
-    fn intern(&self, term: Term, range: Range, is_daily: bool) -> Id {
+    pub(super) fn intern(&self, term: Term, range: Range, is_daily: bool) -> Id {
         if let Some(value) = range.constant().filter(|_| !matches!(term, Term::Constant(_))) {
             return self.constant(value);
         }
@@ -93,9 +102,9 @@ impl Builder {
 
     /// Today. Endings are checked on one more morning after the last day.
     pub fn day(&self) -> Id {
-        let Graph { warm_up, day_limit, .. } = *self.graph();
-        let range = Range::whole(1.0 - f64::from(warm_up), f64::from(day_limit) + 1.0);
-        self.intern(Term::Day, range, true)
+        let Graph { day_limit, is_staggered, .. } = *self.graph();
+        let range = Range::whole(self.graph().first_day() as f64, f64::from(day_limit) + 1.0);
+        self.intern(Term::Day, range, !is_staggered)
     }
 
     pub fn run(&self) -> Id {
@@ -166,32 +175,15 @@ impl Builder {
         self.intern(Term::Assume(id, [low, high].map(f64::to_bits)), range, self.is_daily(id))
     }
 
-    pub fn apply(&self, op: Op, given: &[Id]) -> Id {
-        let inputs = std::array::from_fn(|index| *given.get(index).unwrap_or(&given[0]));
-        if let [Some(a), Some(b), Some(c)] = inputs.map(|input| self.value(input)) {
-            return self.constant(op.apply(Cpu::PORTABLE, [a, b, c]));
-        }
-        if let Some(known) = self.find(Term::Apply(op, inputs)) {
-            return known;
-        }
-        let mut range = Range::ANY;
-        if self.simplifies {
-            if let Some(simpler) = simplified(self, op, inputs) {
-                return simpler;
-            }
-            range = Range::of_result(op, inputs.map(|input| self.range(input)));
-        }
-        self.intern(Term::Apply(op, inputs), range, inputs.iter().all(|&id| self.is_daily(id)))
-    }
-
     /// `window` over the past of `input`. One that cannot fill within the game keeps nothing.
     pub fn window(&self, window: Window, input: Id) -> Id {
-        let mornings = self.graph().day_limit + self.graph().warm_up + 1;
+        let Graph { day_limit, warm_up, is_staggered, .. } = *self.graph();
+        let mornings = day_limit + warm_up + 1;
         if window.days_to_fill() > mornings {
             return self.constant(f64::NAN);
         }
         let range = window.range(self.range(input));
-        self.intern(Term::Window(window, input), range, self.is_daily(input))
+        self.intern(Term::Window(window, input), range, self.is_daily(input) && !is_staggered)
     }
 
     /// The entry of `table` at the whole number `index`, from 0; NaN outside the table.

@@ -9,6 +9,7 @@ pub struct Copier<'a> {
     to: &'a Builder,
     copies: Vec<Option<Id>>,
     day: Option<Id>,
+    starts_windows_on_day_zero: bool,
     states: Vec<Option<Id>>,
     parameters: Vec<Option<Id>>,
     /// Adds an operation to the other graph.
@@ -24,6 +25,7 @@ impl<'a> Copier<'a> {
             to,
             copies: vec![None; from.len()],
             day: None,
+            starts_windows_on_day_zero: false,
             states: vec![None; from.states.len()],
             parameters: Vec::new(),
             apply: &|to, op, inputs| to.apply(op, &inputs),
@@ -34,6 +36,11 @@ impl<'a> Copier<'a> {
     /// Says what the day stands for, if not the other graph's day.
     pub fn bind_day(&mut self, day: Id) {
         self.day = Some(day);
+    }
+
+    /// Has the copied windows take in day 0 first, whatever the other graph's warm-up is.
+    pub fn start_windows_on_day_zero(&mut self) {
+        self.starts_windows_on_day_zero = true;
     }
 
     /// Says what a value stands for, before anything that reads it is copied.
@@ -115,7 +122,10 @@ impl<'a> Copier<'a> {
                 to.assume(self.copied(input), f64::from_bits(low), f64::from_bits(high))
             }
             Term::Apply(op, inputs) => (self.apply)(to, op, inputs.map(|it| self.copied(it))),
-            Term::Window(window, input) => to.window(window, self.copied(input)),
+            Term::Window(mut window, input) => {
+                window.starts_on_day_zero |= self.starts_windows_on_day_zero;
+                to.window(window, self.copied(input))
+            }
             Term::Lookup(table, index) => to.lookup(&from.tables[table], self.copied(index)),
             Term::Pick(list, index) => {
                 let values = from.lists[list].iter().map(|&value| self.copied(value));

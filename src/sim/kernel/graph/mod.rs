@@ -112,9 +112,18 @@ pub struct Graph {
     /// The days before day 1 on which windows already fill.
     pub warm_up: u32,
     pub day_limit: u32,
+    /// Whether day 0 is played even without a warm-up, for the checks that come before day 1.
+    pub has_day_zero: bool,
+    /// Whether each lane is on a day of its own. Only constants are then daily.
+    pub is_staggered: bool,
 }
 
 impl Graph {
+    /// The first day that may be played.
+    pub fn first_day(&self) -> i64 {
+        1 - i64::from(self.warm_up.max(self.has_day_zero.into()))
+    }
+
     /// Every value, each after those that it is made of.
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = Id> + use<> {
         (0..self.nodes.len() as u32).map(Id)

@@ -1,10 +1,32 @@
 //! Cheaper terms with the same bits. Only which NaN comes out may differ, and nothing can tell that.
 
 use super::{Builder, Id, Mask, Term};
+use crate::base::lanes::Cpu;
 use crate::sim::kernel::op::{Op, TRUE};
 use crate::sim::kernel::range::Range;
 
-pub fn simplified(g: &Builder, op: Op, inputs: [Id; 3]) -> Option<Id> {
+impl Builder {
+    /// The value of `op` on the `given` inputs, in the cheapest term that is known to give it.
+    pub fn apply(&self, op: Op, given: &[Id]) -> Id {
+        let inputs = std::array::from_fn(|index| *given.get(index).unwrap_or(&given[0]));
+        if let [Some(a), Some(b), Some(c)] = inputs.map(|input| self.value(input)) {
+            return self.constant(op.apply(Cpu::PORTABLE, [a, b, c]));
+        }
+        if let Some(known) = self.find(Term::Apply(op, inputs)) {
+            return known;
+        }
+        let mut range = Range::ANY;
+        if self.simplifies {
+            if let Some(simpler) = simplified(self, op, inputs) {
+                return simpler;
+            }
+            range = Range::of_result(op, inputs.map(|input| self.range(input)));
+        }
+        self.intern(Term::Apply(op, inputs), range, inputs.iter().all(|&id| self.is_daily(id)))
+    }
+}
+
+fn simplified(g: &Builder, op: Op, inputs: [Id; 3]) -> Option<Id> {
     let [a, b, c] = inputs;
     match op {
         Op::Less | Op::AtMost | Op::Equal | Op::Unequal => comparison(g, op, a, b),

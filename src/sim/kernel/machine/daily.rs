@@ -1,11 +1,11 @@
 //! The values that depend on the day alone, such as a history's prices and their averages. They
 //! are worked out once for all lanes, a chunk of days at a time.
 
-use super::columns::Columns;
 use crate::base::lanes::{Column, Cpu};
 use crate::base::luck::CHUNK_DAYS;
-use crate::sim::kernel::compile::Kernel;
+use crate::sim::kernel::columns::Columns;
 use crate::sim::kernel::graph::{Id, Term};
+use crate::sim::kernel::layout::Layout;
 use crate::sim::kernel::op::Op;
 
 pub struct Daily {
@@ -24,39 +24,39 @@ pub struct Daily {
 }
 
 impl Daily {
-    pub fn new(kernel: &Kernel) -> Self {
-        let graph = &kernel.graph;
+    pub fn new(layout: &Layout) -> Self {
+        let graph = &layout.graph;
         let mut places = vec![0; graph.len()];
-        kernel.daily.iter().zip(0..).for_each(|(id, place)| places[id.index()] = place);
+        layout.daily.iter().zip(0..).for_each(|(id, place)| places[id.index()] = place);
         let place = |id: &Id| places[id.index()];
         let changing =
-            kernel.scalars.iter().enumerate().filter(|(_, id)| graph.value(**id).is_none());
+            layout.scalars.iter().enumerate().filter(|(_, id)| graph.value(**id).is_none());
         let first = |&id: &Id| [graph.value(id).unwrap_or(0.0); CHUNK_DAYS];
         let rows = |&id: &Id| match graph.term(id) {
             Term::Window(window, _) => window.rows(),
             _ => 0,
         };
         Self {
-            values: kernel.daily.iter().map(first).collect(),
+            values: layout.daily.iter().map(first).collect(),
             scalars: changing.map(|(scalar, id)| (scalar, place(id) as usize)).collect(),
             lists: graph.lists.iter().map(|list| list.iter().map(place).collect()).collect(),
-            windows: vec![0.0; kernel.daily.iter().map(rows).sum()],
+            windows: vec![0.0; layout.daily.iter().map(rows).sum()],
             chunk: 0,
             places,
         }
     }
 
-    pub fn reset(&mut self, kernel: &Kernel) {
+    pub fn reset(&mut self, layout: &Layout) {
         self.windows.fill(f64::NAN);
-        self.chunk = (-i64::from(kernel.graph.warm_up)).div_euclid(CHUNK_DAYS as i64) - 1;
+        self.chunk = (layout.graph.first_day() - 1).div_euclid(CHUNK_DAYS as i64) - 1;
     }
 
     /// Sets the scalars to their values of `day`, which is in this chunk or a later one.
     #[inline]
-    pub fn spread(&mut self, kernel: &Kernel, day: i64, columns: &mut Columns) {
+    pub fn spread(&mut self, layout: &Layout, day: i64, columns: &mut Columns) {
         while self.chunk < (day - 1).div_euclid(CHUNK_DAYS as i64) {
             self.chunk += 1;
-            self.work_out(kernel);
+            self.work_out(layout);
         }
         for &(scalar, place) in &self.scalars {
             columns.set_scalar(scalar, self.values[place][within_chunk(day)]);
@@ -74,14 +74,14 @@ impl Daily {
         }
     }
 
-    fn work_out(&mut self, kernel: &Kernel) {
-        let (graph, first_day) = (&kernel.graph, self.chunk * CHUNK_DAYS as i64 + 1);
+    fn work_out(&mut self, layout: &Layout) {
+        let (graph, first_day) = (&layout.graph, self.chunk * CHUNK_DAYS as i64 + 1);
         let mut rows = &mut self.windows[..];
-        for (place, &id) in kernel.daily.iter().enumerate() {
+        for (place, &id) in layout.daily.iter().enumerate() {
             let of = |id: Id| &self.values[self.places[id.index()] as usize];
             self.values[place] = match graph.term(id) {
                 Term::Day => std::array::from_fn(|day| (first_day + day as i64) as f64),
-                Term::Apply(op, inputs) => kernel.path.run(
+                Term::Apply(op, inputs) => layout.path.run(
                     #[inline(always)]
                     |cpu| apply(cpu, op, [of(inputs[0]), of(inputs[1]), of(inputs[2])]),
                 ),
@@ -91,11 +91,9 @@ impl Daily {
                     rows = later;
                     let mut out = [f64::NAN; CHUNK_DAYS];
                     for day in 0..CHUNK_DAYS {
-                        let earlier = first_day - 1 + day as i64 + i64::from(graph.warm_up);
-                        if let Ok(earlier) = u32::try_from(earlier) {
-                            let (today, out) = (&of(input)[day..=day], &mut out[day..=day]);
-                            window.advance(Cpu::PORTABLE, earlier, today, (own, 1), out);
-                        }
+                        let age = window.age(first_day + day as i64, graph.warm_up);
+                        let (today, out) = (&of(input)[day..=day], &mut out[day..=day]);
+                        window.advance(Cpu::PORTABLE, age, today, (own, 1), out);
                     }
                     out
                 }

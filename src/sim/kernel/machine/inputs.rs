@@ -5,11 +5,11 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::columns::Columns;
 use super::transpose::{RunDays, Transpose};
 use crate::base::lanes::{LANES, VectorPath};
 use crate::base::luck::CHUNK_DAYS;
-use crate::sim::kernel::compile::Kernel;
+use crate::sim::kernel::columns::Columns;
+use crate::sim::kernel::layout::Layout;
 use crate::sim::kernel::source::{Chunk, Fill, Source};
 
 pub struct Inputs {
@@ -29,10 +29,10 @@ pub struct TileInputs {
 }
 
 impl Inputs {
-    pub fn new(kernel: &Kernel, seed: u64) -> Self {
+    pub fn new(layout: &Layout, seed: u64) -> Self {
         Self {
-            narrow: kernel.narrow.iter().map(|source| (source.start)(seed, kernel.path)).collect(),
-            wide: kernel.wide.iter().map(|source| (source.start)(seed, kernel.path)).collect(),
+            narrow: layout.narrow.iter().map(|source| (source.start)(seed, layout.path)).collect(),
+            wide: layout.wide.iter().map(|source| (source.start)(seed, layout.path)).collect(),
             held: None,
             tiles: None,
         }
@@ -46,30 +46,30 @@ impl Inputs {
     #[inline]
     pub fn fetch(
         &mut self,
-        kernel: &Kernel,
+        layout: &Layout,
         (tile, day): (usize, u32),
         runs: &[u64],
         cache: Option<&mut InputCache>,
         columns: &mut Columns,
     ) {
-        let request = Request { path: kernel.path, runs, chunk: (day - 1) / CHUNK_DAYS as u32 };
+        let request = Request { path: layout.path, runs, chunk: (day - 1) / CHUNK_DAYS as u32 };
         if self.tiles.is_some() {
             self.fetch_day(
-                kernel,
+                layout,
                 (tile, (day - 1) as usize % CHUNK_DAYS),
                 request,
                 cache,
                 columns,
             );
         } else if self.held.replace((tile, request.chunk)) != Some((tile, request.chunk)) {
-            self.load(kernel, request, cache, columns);
+            self.load(layout, request, cache, columns);
         }
     }
 
     /// Gives the machine one `day` of a chunk that is kept for the `tile`.
     fn fetch_day(
         &mut self,
-        kernel: &Kernel,
+        layout: &Layout,
         (tile, day): (usize, usize),
         request: Request,
         cache: Option<&mut InputCache>,
@@ -79,7 +79,7 @@ impl Inputs {
         tiles.resize_with(tiles.len().max(tile + 1), TileInputs::default);
         let TileInputs { chunk, narrow, wide } = &mut tiles[tile];
         if chunk.replace(request.chunk) != Some(request.chunk) {
-            self.load(kernel, request, cache, columns);
+            self.load(layout, request, cache, columns);
             narrow.clone_from(&columns.narrow);
             wide.clear();
             wide.extend((0..self.wide.len()).map(|input| *columns.wide_mut(input)));
@@ -91,16 +91,16 @@ impl Inputs {
 
     fn load(
         &mut self,
-        kernel: &Kernel,
+        layout: &Layout,
         request: Request,
         mut cache: Option<&mut InputCache>,
         columns: &mut Columns,
     ) {
-        for (index, (source, fill)) in kernel.narrow.iter().zip(&mut self.narrow).enumerate() {
+        for (index, (source, fill)) in layout.narrow.iter().zip(&mut self.narrow).enumerate() {
             let kept = cache.as_mut().and_then(|it| it.narrow.chunk(source, request, &mut it.room));
             request.serve(fill, kept, &mut columns.narrow[index]);
         }
-        for (index, (source, fill)) in kernel.wide.iter().zip(&mut self.wide).enumerate() {
+        for (index, (source, fill)) in layout.wide.iter().zip(&mut self.wide).enumerate() {
             let kept = cache.as_mut().and_then(|it| it.wide.chunk(source, request, &mut it.room));
             request.serve(fill, kept, columns.wide_mut(index));
         }

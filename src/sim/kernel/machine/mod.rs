@@ -1,102 +1,91 @@
 //! A kernel at play: the columns of one batch of runs, and the stepping of a tile by a day.
 //!
-//! A [`Machine`] keeps all its columns in one [`Columns`]. [`Daily`] works out what is the same in
-//! every lane, [`Inputs`] fetches the luck, and the `interpreter` or machine code does the rest.
+//! A [`Machine`] keeps its states in [`Columns`] and its past in [`WindowRows`]. [`Daily`] works out
+//! what is the same in every lane, [`Inputs`] fetches the luck, and the [`Interpreter`] or machine
+//! code does the rest. Where each lane is on a day of its own, [`Staggered`] keeps their luck ahead.
 
-mod columns;
 mod daily;
 mod inputs;
 mod interpreter;
-#[cfg(target_arch = "x86_64")]
-mod pairs;
 mod staggered;
 mod transpose;
-
-pub(super) use columns::Columns;
-#[cfg(target_arch = "x86_64")]
-pub(super) use columns::GROUP;
-pub use inputs::InputCache;
-pub(super) use interpreter::paired;
-pub use staggered::StaggeredInputs;
+mod window_rows;
 
 use std::sync::Arc;
 
+pub use inputs::InputCache;
+
+use super::columns::Columns;
 use super::compile::{Kernel, Segment};
 use crate::base::lanes::{Column, LANES, locate};
 use crate::base::luck::{CHUNK_DAYS, Key, TileLuck};
 use daily::Daily;
 use inputs::Inputs;
 use interpreter::Interpreter;
+use staggered::Staggered;
+use window_rows::WindowRows;
+
+/// The day of the lanes that wait while new runs beside them warm up. It is before any warm-up.
+const WAITING: f64 = i32::MIN as f64;
 
 pub struct Machine {
     kernel: Arc<Kernel>,
     columns: Columns,
     daily: Daily,
     inputs: Inputs,
+    staggered: Option<Staggered>,
     luck: Option<TileLuck>,
-    /// For each tile, the rows of all its windows.
-    windows: Vec<Vec<f64>>,
-    /// The length of those rows: a small batch keeps short ones.
-    stride: usize,
+    windows: WindowRows,
     /// The day that the scalars are of.
     day: i64,
-    /// Of the packed kernel, once that has played.
-    #[cfg(target_arch = "x86_64")]
-    twin: Option<Box<Self>>,
 }
 
 impl Machine {
+    /// One that holds no runs until it is reset.
     pub fn new(kernel: Arc<Kernel>, seed: u64) -> Self {
-        let has_luck = kernel.graph.randoms > 0;
+        let layout = &kernel.layout;
+        let has_luck = layout.graph.randoms > 0;
         Self {
-            columns: Columns::new(&kernel),
-            daily: Daily::new(&kernel),
-            inputs: Inputs::new(&kernel, seed),
-            luck: has_luck.then(|| TileLuck::new(Key::of_strategy(seed), kernel.path)),
-            windows: Vec::new(),
-            stride: 0,
+            columns: Columns::new(layout),
+            daily: Daily::new(layout),
+            inputs: Inputs::new(layout, seed),
+            staggered: None,
+            luck: has_luck.then(|| TileLuck::new(Key::of_strategy(seed), layout.path)),
+            windows: WindowRows::default(),
             day: 0,
-            #[cfg(target_arch = "x86_64")]
-            twin: None,
             kernel,
         }
     }
 
-    /// Starts `runs`, one to a lane, with every state at its first value and the windows warm.
+    /// Starts `runs`, one to a lane, with every state at its first value.
     pub fn reset(&mut self, runs: &[u64]) {
-        let kernel = &*self.kernel;
-        let tiles = runs.len().div_ceil(LANES);
-        self.columns.reset(tiles, &kernel.initial);
-        self.stride = runs.len().next_multiple_of(columns::VECTOR).min(LANES);
-        self.windows.resize_with(tiles, Vec::new);
-        for rows in &mut self.windows {
-            rows.clear();
-            rows.resize(kernel.window_rows * self.stride + columns::VECTOR, f64::NAN);
-        }
+        let layout = &self.kernel.layout;
+        self.columns.reset(runs.len().div_ceil(LANES), &layout.initial);
+        self.windows.reset(layout.window_rows, runs.len());
         for (tile, runs) in runs.chunks(LANES).enumerate() {
-            let Some(column) = kernel.run_column else { break };
+            let Some(column) = layout.run_column else { break };
             let numbers = self.columns.own_mut(tile, column);
             numbers.iter_mut().zip(runs).for_each(|(number, &run)| *number = run as f64);
         }
-        self.daily.reset(kernel);
+        self.daily.reset(layout);
         self.inputs.forget();
+        self.staggered = layout.graph.is_staggered.then(|| Staggered::new(layout, runs.len()));
         self.luck.iter_mut().for_each(TileLuck::forget);
         self.day = i64::MIN;
-        self.set_day(1 - i64::from(self.kernel.graph.warm_up));
+        self.set_day(self.kernel.layout.first_day);
     }
 
     /// Plays the days before day 1, once the lanes have been set up.
     pub fn warm_up(&mut self, runs: &[u64]) {
-        for day in 1 - i64::from(self.kernel.graph.warm_up)..=0 {
+        for day in self.kernel.layout.first_day..=0 {
             self.set_day(day);
-            if self.kernel.window_rows > 0 {
-                runs.chunks(LANES).enumerate().for_each(|(tile, runs)| self.play(tile, runs));
-            }
+            runs.chunks(LANES).enumerate().for_each(|(tile, runs)| self.play(tile, runs));
         }
         self.set_day(1);
     }
 
     /// Makes ready `day` of the `runs` in `tile`. All tiles play a chunk before any starts the next.
+    /// A staggered kernel ignores `day`, since its lanes have their own.
     #[inline]
     pub fn begin_day(
         &mut self,
@@ -105,8 +94,11 @@ impl Machine {
         runs: &[u64],
         cache: Option<&mut InputCache>,
     ) {
+        if let Some(staggered) = &self.staggered {
+            return staggered.feed(&self.kernel.layout, tile, &mut self.columns);
+        }
         self.set_day(day.into());
-        self.inputs.fetch(&self.kernel, (tile, day), runs, cache, &mut self.columns);
+        self.inputs.fetch(&self.kernel.layout, (tile, day), runs, cache, &mut self.columns);
     }
 
     /// Lets tiles take turns within a chunk, at no cost of making their luck anew.
@@ -114,19 +106,45 @@ impl Machine {
         self.inputs.tiles = Some(Vec::new());
     }
 
-    /// Starts `run` in one lane of a kernel without windows.
-    pub fn restart_lane(&mut self, lane: usize, run: u64) {
-        let (kernel, (tile, lane)) = (&*self.kernel, locate(lane));
-        for (column, &value) in kernel.initial[..kernel.state_columns].iter().enumerate() {
-            let is_run = kernel.run_column == Some(column);
+    /// Takes each lane of a staggered kernel to its next day. The `fresh` lanes, which are in order,
+    /// start their run of `runs` instead.
+    pub fn stagger(&mut self, runs: &[u64], fresh: &[usize]) {
+        for &lane in fresh {
+            self.restart_lane(lane, runs[lane]);
+        }
+        for fresh in fresh.chunk_by(|one, next| one / LANES == next / LANES) {
+            self.warm_up_lanes(runs, fresh);
+        }
+        let staggered = self.staggered.as_mut().expect("only a staggered kernel restarts lanes");
+        staggered.advance(&mut self.inputs, runs, fresh);
+    }
+
+    fn restart_lane(&mut self, lane: usize, run: u64) {
+        self.windows.clear_lane(lane);
+        let (layout, (tile, lane)) = (&self.kernel.layout, locate(lane));
+        for (column, &value) in layout.initial[..layout.state_columns].iter().enumerate() {
+            let is_run = layout.run_column == Some(column);
             self.columns.own_mut(tile, column)[lane] = if is_run { run as f64 } else { value };
+        }
+    }
+
+    /// Plays the days before day 1 in the `fresh` lanes of one tile.
+    fn warm_up_lanes(&mut self, runs: &[u64], fresh: &[usize]) {
+        let tile = fresh[0] / LANES;
+        let Some(day_column) = self.kernel.layout.day_column else { return };
+        for day in self.kernel.layout.first_day..=0 {
+            self.columns.clear_inputs(0..1);
+            let days = self.columns.own_mut(tile, day_column);
+            days.fill(WAITING);
+            fresh.iter().for_each(|lane| days[lane % LANES] = day as f64);
+            self.play(tile, &runs[tile * LANES..runs.len().min((tile + 1) * LANES)]);
         }
     }
 
     #[inline]
     fn set_day(&mut self, day: i64) {
         if std::mem::replace(&mut self.day, day) != day {
-            self.daily.spread(&self.kernel, day, &mut self.columns);
+            self.daily.spread(&self.kernel.layout, day, &mut self.columns);
         }
     }
 
@@ -144,16 +162,17 @@ impl Machine {
     #[inline(always)]
     fn run(&mut self, program: impl Fn(&Kernel) -> &[Segment], tile: usize, runs: &[u64]) {
         self.columns.select(tile, (self.day - 1).rem_euclid(CHUNK_DAYS as i64) as usize);
-        let Self { kernel, columns, daily, luck, windows, stride, day, .. } = self;
+        let Self { kernel, columns, daily, luck, windows, day, .. } = self;
         for segment in program(kernel) {
-            #[cfg(target_arch = "x86_64")]
-            if let Some(code) = &segment.code {
-                code.run(columns, runs.len());
-                continue;
+            match segment {
+                #[cfg(target_arch = "x86_64")]
+                Segment::Native(code) => code.run(columns, runs.len()),
+                Segment::Interpreted(steps) => {
+                    let layout = &kernel.layout;
+                    Interpreter { layout, columns, daily, luck, windows, day: *day, tile, runs }
+                        .run(steps);
+                }
             }
-            let windows = (aligned(&mut windows[tile]), *stride);
-            Interpreter { kernel, columns, daily, luck, windows, day: *day, tile, runs }
-                .run(&segment.steps);
         }
     }
 
@@ -163,6 +182,7 @@ impl Machine {
         self.columns.own(tile)
     }
 
+    /// The output of this number among those that the kernel was compiled for.
     #[inline]
     pub fn output(&self, tile: usize, output: usize) -> &Column {
         &self.tile(tile)[self.kernel.column_of(output)]
@@ -177,28 +197,7 @@ impl Machine {
     /// The run in lane `from` goes on in lane `to`. Only between chunks.
     #[inline]
     pub fn move_lane(&mut self, from: usize, to: usize) {
-        self.columns.copy_lane(locate(from), locate(to), self.kernel.state_columns);
-        let ((from_tile, from), (to_tile, to)) = (locate(from), locate(to));
-        let length = self.kernel.window_rows * self.stride;
-        match self.windows.get_disjoint_mut([from_tile, to_tile]) {
-            _ if length == 0 => {}
-            Ok([source, target]) => {
-                let (source, target) = (aligned(source), aligned(target));
-                (0..length)
-                    .step_by(self.stride)
-                    .for_each(|row| target[row + to] = source[row + from]);
-            }
-            Err(_) => {
-                let rows = aligned(&mut self.windows[to_tile]);
-                (0..length).step_by(self.stride).for_each(|row| rows[row + to] = rows[row + from]);
-            }
-        }
+        self.columns.copy_lane(locate(from), locate(to), self.kernel.layout.state_columns);
+        self.windows.copy_lane(from, to);
     }
-}
-
-/// From the first number that starts a line of the cache.
-#[inline(always)]
-fn aligned(numbers: &mut [f64]) -> &mut [f64] {
-    let skipped = numbers.as_ptr().addr().wrapping_neg() % 64 / size_of::<f64>();
-    &mut numbers[skipped..]
 }

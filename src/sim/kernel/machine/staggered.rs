@@ -1,15 +1,17 @@
-//! [`StaggeredInputs`]: the inputs of a machine whose lanes are each on a day of their own.
+//! [`Staggered`]: the days and the inputs of a machine whose lanes are each on a day of their own.
 
-use super::Machine;
+use super::inputs::Inputs;
 use crate::base::lanes::{Column, LANES, locate};
 use crate::base::luck::CHUNK_DAYS;
+use crate::sim::kernel::columns::Columns;
+use crate::sim::kernel::layout::Layout;
 use crate::sim::kernel::source::{Chunk, Fill};
 
 /// What is left of a lane's chunk, and the next.
 const AHEAD: usize = 2 * CHUNK_DAYS;
 
 /// The machine stays on day 1, and is fed the inputs of each step as that day's.
-pub struct StaggeredInputs {
+pub struct Staggered {
     narrow: Rings<u32>,
     wide: Rings<f64>,
     lanes: Vec<Lane>,
@@ -58,51 +60,58 @@ impl<T: Copy + Default> Rings<T> {
     }
 }
 
-impl StaggeredInputs {
-    pub fn new(machine: &Machine, lanes: usize, day_limit: u32) -> Self {
+impl Staggered {
+    pub fn new(layout: &Layout, lanes: usize) -> Self {
         Self {
-            narrow: Rings::new(machine.inputs.narrow.len(), lanes),
-            wide: Rings::new(machine.inputs.wide.len(), lanes),
+            narrow: Rings::new(layout.narrow.len(), lanes),
+            wide: Rings::new(layout.wide.len(), lanes),
             lanes: vec![Lane::default(); lanes],
             step: 0,
-            chunks: day_limit.div_ceil(CHUNK_DAYS as u32),
+            chunks: layout.graph.day_limit.div_ceil(CHUNK_DAYS as u32),
         }
     }
 
-    /// Goes to the next step, which is day 1 of the runs that `starts` puts into lanes.
-    pub fn advance(&mut self, machine: &mut Machine, starts: &[(usize, u64)]) {
+    /// Goes to the next step, which in the `fresh` lanes is day 1 of their run of `runs`.
+    pub fn advance(&mut self, inputs: &mut Inputs, runs: &[u64], fresh: &[usize]) {
         self.step += 1;
-        for &(lane, run) in starts {
-            self.lanes[lane] = Lane { run, first_step: self.step, fetched: 0 };
+        for &lane in fresh {
+            self.lanes[lane] = Lane { run: runs[lane], first_step: self.step, fetched: 0 };
         }
-        self.fetch(machine, starts.iter().map(|it| it.0).collect());
+        self.fetch(inputs, fresh.to_vec());
         // All lanes at once, so that many of them want the same chunk.
         if self.step.is_multiple_of(CHUNK_DAYS as u64) {
             let is_short = |&lane: &usize| {
                 let lane = self.lanes[lane];
                 lane.next_step() < self.step + CHUNK_DAYS as u64 && lane.fetched < self.chunks
             };
-            self.fetch(machine, (0..self.lanes.len()).filter(is_short).collect());
+            self.fetch(inputs, (0..self.lanes.len()).filter(is_short).collect());
         }
     }
 
-    /// Makes the next chunk of each of `lanes`.
-    fn fetch(&mut self, machine: &mut Machine, lanes: Vec<usize>) {
-        let mut wanted = Vec::from_iter(lanes.into_iter().map(|it| (self.lanes[it].fetched, it)));
-        wanted.sort_by_key(|it| it.0);
-        for alike in wanted.chunk_by(|a, b| a.0 == b.0).flat_map(|it| it.chunks(LANES)) {
-            let runs = Vec::from_iter(alike.iter().map(|it| self.lanes[it.1].run));
-            let places =
-                Vec::from_iter(alike.iter().map(|it| (it.1, self.lanes[it.1].next_step())));
-            self.narrow.fill(&mut machine.inputs.narrow, &runs, alike[0].0, &places);
-            self.wide.fill(&mut machine.inputs.wide, &runs, alike[0].0, &places);
-            alike.iter().for_each(|it| self.lanes[it.1].fetched += 1);
+    /// Makes the next chunk of each of the `wanting` lanes.
+    fn fetch(&mut self, inputs: &mut Inputs, mut wanting: Vec<usize>) {
+        let Self { narrow, wide, lanes, .. } = self;
+        wanting.sort_by_key(|&lane| lanes[lane].fetched);
+        let by_chunk = wanting.chunk_by(|&one, &next| lanes[one].fetched == lanes[next].fetched);
+        for tile in by_chunk.flat_map(|alike| alike.chunks(LANES)) {
+            let chunk = lanes[tile[0]].fetched;
+            let runs = Vec::from_iter(tile.iter().map(|&lane| lanes[lane].run));
+            let places = Vec::from_iter(tile.iter().map(|&lane| (lane, lanes[lane].next_step())));
+            narrow.fill(&mut inputs.narrow, &runs, chunk, &places);
+            wide.fill(&mut inputs.wide, &runs, chunk, &places);
         }
+        wanting.into_iter().for_each(|lane| lanes[lane].fetched += 1);
     }
 
-    /// Gives the machine this step's inputs of `tile`.
-    pub fn feed(&self, machine: &mut Machine, tile: usize) {
-        let (step, columns) = (self.step as usize % AHEAD, &mut machine.columns);
+    /// Puts this step's days and inputs of `tile` into `columns`.
+    pub fn feed(&self, layout: &Layout, tile: usize, columns: &mut Columns) {
+        if let Some(day_column) = layout.day_column {
+            let days = columns.own_mut(tile, day_column).iter_mut();
+            for (day, lane) in days.zip(&self.lanes[tile * LANES..]) {
+                *day = f64::from((self.step - lane.first_step + 1) as u32);
+            }
+        }
+        let step = self.step as usize % AHEAD;
         for (own, steps) in columns.narrow.iter_mut().zip(&self.narrow.steps) {
             own[0] = steps[tile][step];
         }

@@ -1,5 +1,11 @@
-//! Strategies that differ only in their numbers, merged into one graph in which each lane plays
-//! one of them. A window over a history is then worked out once for all that share its length.
+//! The points of a sweep as the lanes of one model. The numbers in which their graphs differ become
+//! parameters, which each lane picks by its point. A window over a history is such a parameter too,
+//! so it is worked out once for all the points that share its length.
+//!
+//! The parameters are found in the points' own graphs, and are not left open in the rule file. A
+//! parameter's value decides the exact arithmetic around it: a stake of `cash * 0.5` is reckoned in
+//! 200ths and one of `cash * 2` in cents, and the two round differently. One graph for all values
+//! would therefore not give each point the bytes that `run` gives it.
 
 use std::hash::BuildHasher;
 use std::sync::Arc;
@@ -11,9 +17,9 @@ use crate::sim::game::Fault;
 use crate::sim::kernel::{Builder, Copier, Graph, Id, Mask, Op, Range, Term};
 use crate::sim::strategy::{Decided, StrategyGraph};
 
-/// One graph for several strategies.
-pub struct Merged {
-    /// The strategy that each variant stands for, by its place among those given.
+/// One graph for several strategies of the same shape.
+pub struct Family {
+    /// The strategy that each point stands for, by its place among those given.
     pub members: Vec<usize>,
     pub strategy: StrategyGraph,
 }
@@ -21,10 +27,10 @@ pub struct Merged {
 /// Sorts `strategies` by the shape of their graphs, and merges each sort. They have the same day
 /// limit, memory and calls of `random()`. `is_daily` tells the game's columns that are the same in
 /// all live runs.
-pub fn merge(
+pub fn with_parameters(
     strategies: &[&StrategyGraph],
     is_daily: impl Fn(usize) -> bool,
-) -> Option<Vec<Merged>> {
+) -> Option<Vec<Family>> {
     let first = &strategies.first()?.graph;
     let g = Builder::like(first);
     let memory: Vec<Id> = first.states.iter().map(|_| g.state(0.0, Range::ANY).value).collect();
@@ -58,7 +64,7 @@ pub fn merge(
         let of_all = |root: usize| members.iter().map(|&member| all_roots[member][root]).collect();
         let roots: Option<Vec<Id>> =
             (0..all_roots[0].len()).map(|root| merger.merge(of_all(root))).collect();
-        Some(Merged { strategy: extracted(&g.graph(), &roots?), members })
+        Some(Family { strategy: extracted(&g.graph(), &roots?), members })
     };
     sorts.into_values().map(merge_sort).collect()
 }
@@ -91,9 +97,10 @@ fn shapes(graph: &Graph) -> Vec<u64> {
     for id in graph.ids() {
         let operands = graph.operands(id).filter(|_| !is_picked(graph, id));
         let own = FxBuildHasher.hash_one(outline(graph, id));
-        shapes.push(
-            operands.fold(own, |hash, it| FxBuildHasher.hash_one((hash, shapes[it.index()]))),
-        );
+        shapes
+            .push(operands.fold(own, |hash, operand| {
+                FxBuildHasher.hash_one((hash, shapes[operand.index()]))
+            }));
     }
     shapes
 }
@@ -104,7 +111,7 @@ struct Merger<'a> {
 }
 
 impl Merger<'_> {
-    /// A value that is `values[v]` in the lanes of variant `v`. `None` if their shapes differ after all.
+    /// A value that is `values[v]` in the lanes of point `v`. `None` if their shapes differ after all.
     fn merge(&mut self, values: Vec<Id>) -> Option<Id> {
         let (g, first) = (self.g, values[0]);
         if values.iter().all(|&value| value == first) {
@@ -122,7 +129,7 @@ impl Merger<'_> {
             self.merge(of_each.collect::<Option<_>>()?)
         };
         let merged = match term {
-            Term::Constant(_) => g.pick(values.clone(), g.parameter(StrategyGraph::VARIANT, false)),
+            Term::Constant(_) => g.pick(values.clone(), g.parameter(StrategyGraph::POINT, false)),
             Term::Apply(op, _) => {
                 g.apply(op, &(0..op.arity()).map(operand).collect::<Option<Vec<_>>>()?)
             }

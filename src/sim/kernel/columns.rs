@@ -1,10 +1,12 @@
 //! All the columns of a machine in one list, and where each slot is in it.
 
+use std::ops::Range;
+
+use super::layout::Layout;
+use super::source::Chunk;
+use super::step::Slot;
 use crate::base::lanes::{Column, LANES};
 use crate::base::luck::CHUNK_DAYS;
-use crate::sim::kernel::compile::Kernel;
-use crate::sim::kernel::schedule::Slot;
-use crate::sim::kernel::source::Chunk;
 
 /// The lanes that the interpreter takes at a time. A scalar is stored this many times over.
 pub const GROUP: usize = 32;
@@ -36,36 +38,42 @@ pub struct Groups {
 }
 
 impl Columns {
-    pub fn new(kernel: &Kernel) -> Self {
-        let first_input = kernel.temporaries + kernel.scalars.len().div_ceil(GROUPS).max(1);
-        let first_own = first_input + kernel.wide.len() * CHUNK_DAYS;
+    pub fn new(layout: &Layout) -> Self {
+        let first_input = layout.temporaries + layout.scalars.len().div_ceil(GROUPS).max(1);
+        let first_own = first_input + layout.wide.len() * CHUNK_DAYS;
         let mut columns = Self {
             all: vec![Column::default(); first_own],
-            narrow: vec![Chunk::default(); kernel.narrow.len()],
-            first_scalar: kernel.temporaries,
+            narrow: vec![Chunk::default(); layout.narrow.len()],
+            first_scalar: layout.temporaries,
             first_input,
             first_own,
-            width: kernel.initial.len(),
+            width: layout.initial.len(),
             tile_start: first_own,
             day: 0,
         };
-        for (scalar, &id) in kernel.scalars.iter().enumerate() {
-            columns.set_scalar(scalar, kernel.graph.value(id).unwrap_or(0.0));
+        for (scalar, &id) in layout.scalars.iter().enumerate() {
+            columns.set_scalar(scalar, layout.graph.value(id).unwrap_or(0.0));
         }
         columns
     }
 
     pub fn reset(&mut self, tiles: usize, initial: &[f64]) {
         self.all.truncate(self.first_own);
-        // An input that is read before day 1 must not show what another batch has left.
-        self.all[self.first_input..].fill(Column::default());
-        self.narrow.fill(Chunk::default());
+        self.clear_inputs(0..CHUNK_DAYS);
         self.all.reserve(tiles * self.width);
         for _ in 0..tiles {
             self.all.extend(initial.iter().map(|&value| Column::filled(value)));
         }
     }
 
+    /// An input that is read before day 1 must not show what other runs have left on these `days`.
+    pub fn clear_inputs(&mut self, days: Range<usize>) {
+        let wide = self.all[self.first_input..self.first_own].chunks_mut(CHUNK_DAYS);
+        wide.for_each(|chunk| chunk[days.clone()].fill(Column::default()));
+        self.narrow.iter_mut().for_each(|chunk| chunk[days.clone()].fill(Column::default()));
+    }
+
+    /// Makes the slots stand for this `tile`, and for this `day` of the chunk.
     #[inline]
     pub fn select(&mut self, tile: usize, day: usize) {
         (self.tile_start, self.day) = (self.first_own + tile * self.width, day);
@@ -93,20 +101,27 @@ impl Columns {
     }
 
     #[inline]
-    pub(super) fn set_scalar(&mut self, scalar: usize, value: f64) {
+    pub fn set_scalar(&mut self, scalar: usize, value: f64) {
         let Groups { column, first, .. } = self.locate(Slot::Scalar(scalar as u32));
         self.all[column].as_chunks_mut().0[first] = [value; GROUP];
     }
 
+    /// One lane of any slot, a scalar's too.
     #[inline(always)]
-    pub(super) fn get_mut(&mut self, slot: Slot) -> &mut Column {
+    pub fn get(&self, slot: Slot, lane: usize) -> f64 {
+        let Groups { column, first, mask } = self.locate(slot);
+        self.all[column][first * GROUP + (lane & mask)]
+    }
+
+    #[inline(always)]
+    pub fn get_mut(&mut self, slot: Slot) -> &mut Column {
         let column = self.locate(slot).column;
         &mut self.all[column]
     }
 
     /// One column to read and another to write.
     #[inline(always)]
-    pub(super) fn pair(&mut self, input: Slot, out: Slot) -> (&Column, &mut Column) {
+    pub fn pair(&mut self, input: Slot, out: Slot) -> (&Column, &mut Column) {
         let columns = [self.locate(input).column, self.locate(out).column];
         let [input, out] =
             self.all.get_disjoint_mut(columns).expect("such a step gets a new column");
@@ -114,12 +129,12 @@ impl Columns {
     }
 
     #[inline(always)]
-    pub(super) fn narrow_and(&mut self, input: u32, out: Slot) -> (&Column<u32>, &mut Column) {
+    pub fn narrow_and(&mut self, input: u32, out: Slot) -> (&Column<u32>, &mut Column) {
         let out = self.locate(out).column;
         (&self.narrow[input as usize][self.day], &mut self.all[out])
     }
 
-    pub(super) fn wide_mut(&mut self, input: usize) -> &mut Chunk<f64> {
+    pub fn wide_mut(&mut self, input: usize) -> &mut Chunk<f64> {
         &mut self.all[self.first_input..].as_chunks_mut().0[input]
     }
 
@@ -135,7 +150,7 @@ impl Columns {
 
     /// Copies a lane of the first `columns` of one tile to a lane of another.
     #[inline]
-    pub(super) fn copy_lane(&mut self, from: (usize, usize), to: (usize, usize), columns: usize) {
+    pub fn copy_lane(&mut self, from: (usize, usize), to: (usize, usize), columns: usize) {
         let [source, target] = [from.0, to.0].map(|tile| self.first_own + tile * self.width);
         let all = &mut self.all[..source.max(target) + columns];
         for column in 0..columns {

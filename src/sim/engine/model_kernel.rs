@@ -1,0 +1,111 @@
+//! [`ModelKernel`]: a model with the figures of a run attached, compiled to play whole days.
+
+use std::sync::Arc;
+
+use super::run_figures::RunFigures;
+use crate::base::error::Result;
+use crate::base::lanes::VectorPath;
+use crate::sim::game::{FaultCheck, FieldSet, Trade};
+use crate::sim::kernel::{Evaluator, Id, Kernel};
+use crate::sim::model::{Parts, PlayerInputs};
+
+/// What is read from outside the kernel, besides the result of each run.
+#[derive(Clone, Copy, Default)]
+pub struct Shown {
+    /// The columns that a player reads.
+    pub columns: FieldSet,
+    pub trace: bool,
+}
+
+/// Each number is that of an output of the kernel.
+pub struct ModelKernel {
+    pub kernel: Arc<Kernel>,
+    pub live: usize,
+    /// The bits of an integer, as `corrected` is.
+    pub days: usize,
+    pub worth: usize,
+    pub peak: usize,
+    pub drawdown: usize,
+    pub staked: usize,
+    pub staked_carry: Option<usize>,
+    pub corrected: usize,
+    /// The number of the end that the checks give.
+    pub end: usize,
+    pub break_even: Option<usize>,
+    pub figures: Vec<usize>,
+    /// One for each of the schema's columns, if the trace is shown.
+    pub trace: Vec<usize>,
+    pub trades: Vec<Trade<usize>>,
+    /// One for each column that a strategy can read, if any is shown.
+    pub fields: Vec<usize>,
+    pub point: Option<usize>,
+    pub player: Option<PlayerInputs<usize>>,
+    pub faults: Option<FaultCheck>,
+    /// As in [`RunFigures`].
+    pub carry_mask: u32,
+    /// Whether a run is won only by reaching a target.
+    pub has_target: bool,
+}
+
+impl ModelKernel {
+    pub fn new(
+        parts: &Parts,
+        shown: Shown,
+        path: VectorPath,
+        evaluator: Evaluator,
+    ) -> Result<Self> {
+        let model = parts.join();
+        let (g, game, flows) = (&model.g, model.game, &model.flows);
+        let (figures, mut morning) = (RunFigures::attach(g, flows), model.morning());
+        let mut outputs = Vec::new();
+        let mut output = |id: Id| {
+            outputs.push(id);
+            outputs.len() - 1
+        };
+        let (mut trace, mut trades, mut fields) = (Vec::new(), Vec::new(), Vec::new());
+        if shown.trace {
+            let cells = [game.cash, game.worth].into_iter().chain(game.trace.iter().copied());
+            trace.extend(cells.map(|cell| output(morning.value(cell))));
+            trace.push(output(g.kept(0.0, g.flag(flows.corrected))));
+            trades
+                .extend(game.trades.iter().map(|trade| trade.map(|id| output(morning.value(id)))));
+        }
+        for column in (0..game.columns()).filter(|_| !shown.columns.is_empty()) {
+            let is_read = shown.columns.contains(column);
+            fields.push(output(if is_read {
+                morning.column(column)
+            } else {
+                g.constant(f64::NAN)
+            }));
+        }
+        let player = model.inputs.player.as_ref().map(|player| PlayerInputs {
+            choice: output(player.choice),
+            quit: output(player.quit),
+            orders: player.orders.iter().map(|&order| output(order)).collect(),
+        });
+        let kept = |value| output(g.kept(0.0, value));
+        Ok(Self {
+            faults: FaultCheck::new(g, flows.faults.clone(), flows.acts, kept),
+            live: output(model.live),
+            days: output(model.days),
+            worth: output(morning.value(game.worth)),
+            peak: output(model.peak),
+            drawdown: output(figures.drawdown),
+            staked: output(figures.staked),
+            staked_carry: figures.staked_carry.map(&mut output),
+            corrected: output(figures.corrected),
+            end: output(morning.end()),
+            break_even: game.break_even.map(|id| output(morning.value(id))),
+            figures: game.figures.iter().map(|&id| output(morning.value(id))).collect(),
+            point: model.inputs.point.map(&mut output),
+            trace,
+            trades,
+            fields,
+            player,
+            carry_mask: figures.carry_mask,
+            has_target: parts.schema.target.is_some()
+                || parts.endings.is_some_and(|endings| endings.has_target),
+            kernel: Kernel::compile(&g.graph(), &outputs, path, evaluator)?.into(),
+        })
+    }
+}

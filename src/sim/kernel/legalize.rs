@@ -1,0 +1,57 @@
+//! Rewriting a graph in the operations that a processor has.
+
+use super::graph::{Builder, Copier, Graph, Id, State, Term};
+use super::op::{Op, TRUE};
+use crate::base::lanes::VectorPath;
+
+/// What `outputs` need of `graph`, in operations that are each one instruction or one call.
+pub fn legalized(graph: &Graph, outputs: &[Id], path: VectorPath) -> (Graph, Vec<Id>) {
+    let builder = Builder::like(graph).verbatim();
+    let apply = |g: &Builder, op, inputs| instructions(g, op, inputs, path.has_fused_multiply());
+    let mut copier = Copier::new(graph, &builder);
+    (copier.apply, copier.keeps_assumptions) = (&apply, false);
+    let needed = graph.needed(outputs.iter().copied(), true);
+    let is_kept = |state: &&State| {
+        graph.term(state.value) == Term::State(state.index) && needed[state.value.index()]
+    };
+    let mut states = Vec::new();
+    for old in graph.states.iter().filter(is_kept) {
+        let new = builder.state(old.initial, old.bounds);
+        copier.bind_state(old.index, new.value);
+        states.push((old.next, new));
+    }
+    states.into_iter().for_each(|(next, state)| builder.set(state, copier.copy(next)));
+    let outputs = outputs.iter().map(|&output| copier.copy(output)).collect();
+    (builder.take(), outputs)
+}
+
+fn instructions(g: &Builder, op: Op, [a, b, c]: [Id; 3], has_fused_multiply: bool) -> Id {
+    let with = |op, x: Id, constant: f64| g.apply(op, &[x, g.constant(constant)]);
+    let size = |x| with(Op::And, x, f64::from_bits(u64::MAX >> 1));
+    let is_zero = |id| g.term(id) == Term::Constant(0);
+    match op {
+        Op::Negate => with(Op::Xor, a, -0.0),
+        Op::Not => with(Op::Xor, a, TRUE),
+        Op::Abs => size(a),
+        Op::CopySign => g.apply(Op::Or, &[size(a), with(Op::And, b, -0.0)]),
+        Op::Over(divisor) if has_fused_multiply => {
+            let [high, low] = divisor.reciprocal();
+            g.apply(Op::MulAdd, &[a, g.constant(high), with(Op::Multiply, a, low)])
+        }
+        Op::Over(divisor) => with(Op::Divide, a, divisor.value()),
+        Op::InSet(set) => {
+            // Adding 2^52 leaves a small whole number in the low bits.
+            const SHIFT: f64 = (1u64 << 52) as f64;
+            let count = with(Op::Xor, with(Op::Add, a, SHIFT), SHIFT);
+            let bit = g.apply(Op::ShiftLeft, &[g.constant(f64::from_bits(1)), count]);
+            with(Op::Unequal, with(Op::And, bit, f64::from_bits(set)), 0.0)
+        }
+        Op::Select if is_zero(c) => g.apply(Op::And, &[a, b]),
+        Op::Select if is_zero(b) => g.apply(Op::AndNot, &[a, c]),
+        // Any port can do these two, while a blend waits for those that compare and multiply.
+        Op::Select if has_fused_multiply && g.value(b).is_some() && g.value(c).is_some() => {
+            g.apply(Op::Xor, &[g.apply(Op::And, &[a, g.apply(Op::Xor, &[b, c])]), c])
+        }
+        _ => g.apply(op, &[a, b, c]),
+    }
+}

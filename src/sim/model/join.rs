@@ -1,0 +1,266 @@
+//! Joining a game, a strategy and the user's endings into one [`Model`].
+//!
+//! The graphs are copied into one several times over. Each [`Pass`] assumes a range for every state
+//! and learns what the state can become, so the last pass simplifies with ranges that always hold.
+
+use super::facts::GameFacts;
+use super::step::{Flows, Inputs, Model, PlayerInputs, counted};
+use crate::base::money::CEILING_CENTS;
+use crate::sim::game::{End, EndingsGraph, Fault, GameGraph, Given, Schema};
+use crate::sim::kernel::{Builder, Copier, Id, Mask, Op, Range, Reduce, State, Term, Window};
+use crate::sim::strategy::{Decided, StrategyGraph};
+
+/// After this many passes, a state is assumed to be whatever its bounds allow.
+const MOST_PASSES: usize = 8;
+
+/// Who plays the game.
+#[derive(Clone, Copy)]
+pub enum Participant<'a> {
+    Graph(&'a StrategyGraph),
+    /// A player outside the graph, whose orders are copied in.
+    Outside,
+    /// The same, with each lane on a day of its own.
+    Staggered,
+}
+
+pub struct Parts<'a> {
+    pub schema: &'a Schema,
+    pub game: &'a GameGraph,
+    pub participant: Participant<'a>,
+    pub endings: Option<&'a EndingsGraph>,
+    /// Whether somebody outside the graph reads the fields of a run that has ended.
+    pub is_watched: bool,
+}
+
+/// What one pass makes of the day of a live run that acts.
+struct Pass {
+    g: Builder,
+    /// The game's states and then the strategy's, each with what it becomes as its `next`.
+    states: Vec<State>,
+    live: State,
+    peak: State,
+    days: State,
+    /// Whether the run is live and does not quit.
+    stays: Mask,
+    /// The same, once any warm-up is over.
+    acts: Mask,
+    staked: Id,
+    corrected: Mask,
+    faults: Vec<Fault>,
+    inputs: Inputs,
+}
+
+impl<'a> Parts<'a> {
+    /// The step that plays a day of them all.
+    pub fn join(&self) -> Model<'a> {
+        let facts = GameFacts::new(self.game, self.schema, self.is_watched);
+        let memory = match self.participant {
+            Participant::Graph(strategy) => &strategy.graph.states[..],
+            Participant::Outside | Participant::Staggered => &[],
+        };
+        let states: Vec<&State> = self.game.graph.states.iter().chain(memory).collect();
+        let mut ranges = Vec::from_iter(states.iter().map(|state| Range::of(state.initial)));
+        let allowed = |state: &State, range: Range| {
+            range.within(state.bounds).union(Range::of(state.initial))
+        };
+        for number in 1.. {
+            let pass = self.pass(&facts, &states, &ranges);
+            let grown = pass.states.iter().zip(&ranges).map(|(state, range)| {
+                allowed(state, range.widened(pass.g.range(state.next).within(state.bounds)))
+            });
+            let grown = Vec::from_iter(grown);
+            if grown == ranges {
+                return self.finish(&facts, pass);
+            }
+            ranges = match number {
+                MOST_PASSES => states.iter().map(|state| allowed(state, Range::ANY)).collect(),
+                _ => grown,
+            };
+        }
+        unreachable!("the widest ranges cannot grow")
+    }
+
+    /// Copies the day, on the assumption that each of `originals` lies in its one of `ranges`.
+    fn pass(&self, facts: &GameFacts, originals: &[&State], ranges: &[Range]) -> Pass {
+        let game = self.game;
+        let g = Builder::like(&game.graph)
+            .with_day_zero(self.endings.is_some())
+            .staggered(matches!(self.participant, Participant::Staggered));
+        let copy = |(state, &range): (&&State, _)| g.state_in(state.initial, state.bounds, range);
+        let mut states = Vec::from_iter(originals.iter().zip(ranges).map(copy));
+        let (own, memory) = states.split_at_mut(game.graph.states.len());
+        let start = self.schema.start.to_f64();
+        let peak = g.state_in(start, Range::ANY, Range::whole(start, CEILING_CENTS as f64));
+        let days = g.state(0.0, Range::ANY);
+
+        let mut today = Copier::new(&game.graph, &g);
+        today.bind_parameter(Given::Peak.parameter(), peak.value);
+        today.bind_parameter(Given::Days.parameter(), g.max(g.subtract(g.day(), 1.0), 0.0));
+        self.bind_live_states(&g, facts, own, &mut today);
+        let (decided, inputs) = match self.participant {
+            Participant::Graph(strategy) => {
+                let column = |column| game.column(column).map_or(peak.value, |id| today.copy(id));
+                decision_of_graph(&g, strategy, memory, column)
+            }
+            Participant::Outside | Participant::Staggered => decision_from_outside(&g, self.schema),
+        };
+
+        let live = g.state(g.value(g.mask(facts.starts_live).0).unwrap_or(0.0), Range::ANY);
+        let stays = g.and(Mask(live.value), g.not(g.and(has_begun(&g), decided.quit)));
+        let acts = g.and(stays, has_begun(&g));
+        today.bind_parameter(Given::Acts.parameter(), acts.0);
+        today.bind_parameter(Given::Choice.parameter(), decided.choice);
+        for (action, &order) in decided.orders.iter().enumerate() {
+            today.bind_parameter(Given::Order(action).parameter(), order);
+        }
+        for (state, original) in own.iter_mut().zip(&game.graph.states) {
+            state.next = today.copy(original.next);
+        }
+        let mut faults = decided.faults;
+        faults.extend(game.faults.iter().map(|fault| fault.copied(&mut today)));
+        let (staked, corrected) = (today.copy(game.staked), today.copy_mask(game.corrected));
+        Pass { g, states, live, peak, days, stays, acts, staked, corrected, faults, inputs }
+    }
+
+    /// Has the game read its `states` with all that is known of them in a live run.
+    fn bind_live_states(
+        &self,
+        g: &Builder,
+        facts: &GameFacts,
+        states: &[State],
+        today: &mut Copier,
+    ) {
+        for (state, [low, high]) in states.iter().zip(&facts.live_bounds) {
+            let is_bounded = (low.is_finite() || high.is_finite()) && !g.range(state.value).has_nan;
+            let value = if is_bounded { g.assume(state.value, *low, *high) } else { state.value };
+            // A constant would overwrite what an ended run keeps, where the game holds that still.
+            let is_lost = g.value(value).is_some() && !facts.needs_holding[state.index];
+            today.bind_state(state.index, if is_lost { state.value } else { value });
+        }
+        if g.graph().is_staggered {
+            return;
+        }
+        // What is the same in all live runs is worked out once, and not read from each lane.
+        for &state in &facts.daily_states {
+            let State { next, initial, .. } = self.game.graph.states[state];
+            let yesterday = g.window(Window::new(Reduce::Lag, 1), today.copy(next));
+            let value = g.select(g.at_most(g.day(), 1.0), initial, yesterday);
+            let (range, [low, high]) = (g.range(states[state].value), facts.live_bounds[state]);
+            let bounded = || g.assume(value, range.low.max(low), range.high.min(high));
+            today.bind_state(state, if range.has_nan { value } else { bounded() });
+        }
+    }
+
+    /// Holds still the runs that do not act, and ends those that are over by the evening.
+    fn finish(&self, facts: &GameFacts, pass: Pass) -> Model<'a> {
+        let Pass { g, mut states, live, peak, days, stays, acts, faults, inputs, .. } = pass;
+        let game = self.game;
+        for state in &mut states {
+            let is_held = facts.needs_holding.get(state.index) == Some(&true);
+            state.next =
+                g.select(if is_held { acts } else { has_begun(&g) }, state.next, state.value);
+            g.set(*state, state.next);
+        }
+        states.truncate(game.graph.states.len());
+
+        let mut evening = Copier::new(&game.graph, &g);
+        states.iter().for_each(|state| evening.bind_state(state.index, state.next));
+        let new_days = g.apply(Op::Count, &[days.value, acts.0]);
+        g.set(days, new_days);
+        evening.bind_parameter(Given::Days.parameter(), counted(&g, new_days));
+        evening.bind_day(g.add(g.day(), 1.0));
+        let worth = evening.copy(game.worth);
+        let new_peak = g.max(peak.value, worth);
+        g.set(peak, new_peak);
+        evening.bind_parameter(Given::Peak.parameter(), new_peak);
+
+        let mut goes_on = stays;
+        for &(_, ends) in &game.ends {
+            goes_on = g.and(goes_on, g.not(evening.copy_mask(ends)));
+        }
+        let mut users_end = g.constant(End::NONE);
+        if let Some(endings) = self.endings {
+            let column = |column| game.column(column).map_or(new_peak, |id| evening.copy(id));
+            let met = end_met(&g, endings, acts, column);
+            goes_on = g.and(goes_on, g.less(met.next, 0.0));
+            users_end = met.value;
+        }
+        g.set(live, goes_on.0);
+
+        let counts = if facts.is_quiet { g.mask(true) } else { acts };
+        let (staked, corrected) =
+            (g.select(counts, pass.staked, 0.0), g.and(counts, pass.corrected));
+        let flows = Flows { acts, staked, corrected, worth, peak: new_peak, faults };
+        let (live, days, peak) = (live.value, days.value, peak.value);
+        Model { g, game, game_states: states, live, days, peak, users_end, flows, inputs }
+    }
+}
+
+/// Whether any warm-up is over.
+fn has_begun(g: &Builder) -> Mask {
+    g.at_most(1.0, g.day())
+}
+
+/// What `strategy` decides, given each `column` of the game. Sets the `next` of its `memory`.
+fn decision_of_graph(
+    g: &Builder,
+    strategy: &StrategyGraph,
+    memory: &mut [State],
+    mut column: impl FnMut(usize) -> Id,
+) -> (Decided, Inputs) {
+    let mut copier = Copier::new(&strategy.graph, g);
+    for read in strategy.columns() {
+        copier.bind_parameter(StrategyGraph::parameter(read), column(read));
+    }
+    let has_points = !strategy.graph.lists.is_empty();
+    let point = has_points.then(|| input(g, Range::whole(0.0, u32::MAX.into())));
+    point.iter().for_each(|&point| copier.bind_parameter(StrategyGraph::POINT, point));
+    memory.iter().enumerate().for_each(|(index, state)| copier.bind_state(index, state.value));
+    let decided = strategy.copied(&mut copier);
+    for (state, original) in memory.iter_mut().zip(&strategy.graph.states) {
+        state.next = copier.copy(original.next);
+    }
+    (decided, Inputs { point, player: None })
+}
+
+fn decision_from_outside(g: &Builder, schema: &Schema) -> (Decided, Inputs) {
+    let choices = schema.choices.as_ref().map_or(1, |choices| choices.options.len()) as f64;
+    // Ranges of more than one number keep these states from being taken for constants.
+    let player = PlayerInputs {
+        choice: input(g, Range::whole(0.0, choices)),
+        quit: input(g, Range::whole(0.0, 1.0)),
+        orders: schema.actions.iter().map(|action| input(g, action.allowed)).collect(),
+    };
+    let decided = Decided {
+        choice: g.assume(player.choice, 0.0, choices - 1.0),
+        quit: g.unequal(player.quit, 0.0),
+        orders: player.orders.clone(),
+        faults: Vec::new(),
+    };
+    (decided, Inputs { point: None, player: Some(player) })
+}
+
+/// A state that is set from outside, within `range`.
+fn input(g: &Builder, range: Range) -> Id {
+    g.state_in(0.0, Range::ANY, range).value
+}
+
+/// The state that keeps the end that `endings` give on day 0, or after a day on which the run `acts`.
+fn end_met(
+    g: &Builder,
+    endings: &EndingsGraph,
+    acts: Mask,
+    mut column: impl FnMut(usize) -> Id,
+) -> State {
+    let mut copier = Copier::new(&endings.graph, g);
+    for id in endings.graph.ids() {
+        if let Term::Parameter(read) = endings.graph.term(id) {
+            copier.bind_parameter(read, column(read));
+        }
+    }
+    let met = g.state(End::NONE, Range::ANY);
+    let is_checked = g.or(acts, g.equal(g.day(), 0.0));
+    let next = g.select(is_checked, copier.copy(endings.end), met.value);
+    g.set(met, next);
+    State { next, ..met }
+}
