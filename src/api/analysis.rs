@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Report;
+use super::commands;
 use super::execution::Execution;
 use crate::base::error::Result;
 use crate::formats::spreadsheet::SheetChoice;
-use crate::output::runner;
 
 /// What `wagerlab analyze` takes. Its settings are those of a [`Scenario`](crate::Scenario).
 #[derive(Clone)]
@@ -53,7 +53,7 @@ impl Analysis {
     pub fn run(&self) -> Result<Report> {
         let execution = Execution { keeps: true, ..self.execution.clone() };
         let mut report = Report::of(&execution, |destination, context| {
-            runner::analyze(
+            commands::analyze(
                 &self.path,
                 &self.sheet,
                 self.rank_by.as_deref(),

@@ -1,8 +1,9 @@
 //! Sweeping, tuning and solving a scenario.
 
+use super::commands;
 use super::{Report, Scenario};
 use crate::base::error::{Error, Result};
-use crate::output::runner::{self, TuneOptions};
+use crate::study::command::TuneOptions;
 use crate::study::experiment::{Grid, Varied};
 
 /// What [`Scenario::tune`] looks for, and how it checks that. Each setting is the flag of that name.
@@ -37,7 +38,7 @@ impl Scenario {
     pub fn sweep(&self, vary: &[impl AsRef<str> + Sync]) -> Result<Report> {
         let precision = self.read_precision()?.zip(self.precision.as_deref());
         Report::of(&self.execution, |destination, context| {
-            runner::sweep(&self.grid(vary)?, precision, true, destination, context)
+            commands::sweep(&self.grid(vary)?, precision, true, destination, context)
         })
     }
 
@@ -47,14 +48,14 @@ impl Scenario {
             return Err(TuneOptions::no_precision());
         }
         Report::of(&self.execution, |destination, context| {
-            runner::tune(&mut self.grid(vary)?, &search.0, destination, context)
+            commands::tune(&mut self.grid(vary)?, &search.0, destination, context)
         })
     }
 
     /// Works out the best possible play, as `wagerlab solve` does.
     pub fn solve(&self) -> Result<Report> {
         Report::of(&self.execution, |destination, context| {
-            runner::solve(self.settled()?, destination, context)
+            commands::solve(self.settled()?, destination, context)
         })
     }
 

@@ -5,6 +5,7 @@ mod analysis;
 mod batch;
 mod batch_bot;
 mod bot;
+pub(crate) mod commands;
 mod execution;
 mod experiments;
 mod game;

@@ -9,14 +9,14 @@ use super::execution::{self, Execution};
 use super::kept::Kept;
 use crate::base::error::{Error, Result};
 use crate::output::folder::{Destination, RESULT_FILES};
-use crate::output::runner::{self, Answer};
+use crate::output::writer::{self, Answer};
 use crate::study::experiment::RunContext;
 
 /// What a sweep, a search, the solver or an analysis has found. It displays as the command's text.
 pub struct Report {
     text: String,
     warnings: Vec<String>,
-    json: Mutex<runner::Json>,
+    json: Mutex<writer::Json>,
     kept: Option<Kept>,
     /// What an analysis has read, which saving it must not replace.
     pub(super) source: Option<PathBuf>,
@@ -57,7 +57,7 @@ impl Report {
     /// Writes the kept files to `folder`, as `--out` and `--force` would have.
     pub fn save(&self, folder: impl AsRef<Path>, force: bool) -> Result<()> {
         let (kept, folder) = (self.kept().ok_or_else(execution::not_kept)?, folder.as_ref());
-        let replaced = |source: &PathBuf| runner::replaced_by_analysis(folder, source);
+        let replaced = |source: &PathBuf| writer::replaced_by_analysis(folder, source);
         let replaces = self.source.as_ref().map_or(Ok(RESULT_FILES), replaced)?;
         let destination = execution::destination(folder, force);
         self.execution.perform(|context| destination.copy(kept, replaces, context.monitor))

@@ -5,16 +5,17 @@ use std::panic::AssertUnwindSafe;
 use std::path::Path;
 
 use super::Run;
+use super::commands;
 use super::execution::{self, Execution};
 use super::kept::Kept;
 use crate::base::error::{Error, Result};
 use crate::output::folder::{REPORT_HTML, RESULT_FILES};
-use crate::output::results::Results;
-use crate::output::runner::Runner;
+use crate::output::writer::results_page;
 use crate::output::{summary, terminal};
-use crate::sim::engine::{Entrant, Job};
+use crate::sim::engine::{Entrant, Job, play_keeping};
 use crate::sim::stats::{Claims, Row, quoted};
-use crate::study::experiment::{Precision, RunContext, play_keeping};
+use crate::study::command::{Results, RunOptions, TraceFiles};
+use crate::study::experiment::{Precision, RunContext};
 use crate::study::scenario::{Draft, Scenario};
 
 /// The figures of a [`Scenario`](crate::Scenario). It displays as the ranked table.
@@ -42,9 +43,9 @@ impl Summary {
         let mut scenario = draft.resolve()?;
         let (destination, kept) =
             execution.destination(scenario.entrants.iter().any(is_external))?;
-        let runner = Runner { context, precision, shard: None };
+        let folder = destination.open(RESULT_FILES, &scenario.sources())?;
         let results =
-            runner.run(&scenario, destination.open(RESULT_FILES, &scenario.sources())?)?;
+            commands::run(&scenario, RunOptions { precision, shard: None }, folder, context)?;
         let mut warnings = draft.folder_warnings();
         if let Some(precision) = precision {
             warnings.extend(precision.warning(&scenario, &results.scores).map(str::to_owned));
@@ -136,9 +137,11 @@ impl Summary {
             Some(path) => {
                 std::fs::read_to_string(&path).map_err(|it| Error::cannot_read(&path, &it))
             }
-            None => self
-                .execution
-                .perform(|it| self.results.page(&self.scenario, [None, None], it.monitor)),
+            None => self.execution.perform(|context| {
+                let charts =
+                    self.results.charts(&self.scenario, &TraceFiles::default(), context.monitor)?;
+                Ok(results_page(&self.scenario, &self.results, &charts))
+            }),
         }
     }
 
@@ -156,9 +159,8 @@ impl Summary {
             Some(kept) => destination.copy(kept, RESULT_FILES, context.monitor),
             None if self.scenario.entrants.iter().any(is_external) => Err(execution::not_kept()),
             None => {
-                let runner = Runner { context, precision: None, shard: None };
                 let folder = destination.open(RESULT_FILES, &self.scenario.sources())?;
-                runner.run(&self.scenario, folder).map(drop)
+                commands::run(&self.scenario, RunOptions::default(), folder, context).map(drop)
             }
         })
     }

@@ -6,9 +6,9 @@ use clap::Args;
 
 use super::flags::OutputFlags;
 use super::{progress, streams};
+use crate::api::commands;
 use crate::base::error::Result;
 use crate::formats::spreadsheet::SheetChoice;
-use crate::output::runner;
 use crate::sim::engine::Monitor;
 
 /// Work out the figures, streaks and totals of a trace.csv, a runs.csv or their folder
@@ -35,7 +35,7 @@ impl Analyze {
         let sheet = SheetChoice::of_flag(sheet);
         let monitor = Monitor::stopped_by(streams::catch_interrupts());
         output.tell(progress::with_bar(&monitor, || {
-            runner::analyze(&path, &sheet, rank_by.as_deref(), &output.destination(), &monitor)
+            commands::analyze(&path, &sheet, rank_by.as_deref(), &output.destination(), &monitor)
         })?)
     }
 }

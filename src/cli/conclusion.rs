@@ -2,8 +2,8 @@
 
 use super::streams;
 use crate::base::error::Result;
-use crate::output::results::Results;
 use crate::output::{summary, terminal};
+use crate::study::command::Results;
 use crate::study::scenario::Scenario;
 
 /// How a result is printed.

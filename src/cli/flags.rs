@@ -10,7 +10,7 @@ use crate::base::error::{Error, Place, Result};
 use crate::base::lanes::VectorPath;
 use crate::base::money::parse_count;
 use crate::output::folder::Destination;
-use crate::output::runner::Answer;
+use crate::output::writer::Answer;
 use crate::sim::engine::Monitor;
 use crate::study::experiment::RunContext;
 use crate::study::scenario::Draft;

@@ -9,9 +9,10 @@ use super::{progress, replay_command, streams};
 use crate::base::error::Result;
 use crate::base::lanes::VectorPath;
 use crate::output::folder::{OutputFolder, RESULT_FILES};
-use crate::output::results::Results;
 use crate::output::shard::ShardSet;
+use crate::output::writer::RunFiles;
 use crate::sim::engine::Monitor;
+use crate::study::command::Results;
 use crate::study::experiment::RunContext;
 use crate::study::meter::Meter;
 
@@ -56,7 +57,9 @@ impl Merge {
         let mut results = Results::new(context, scores);
         let context = RunContext { path: job.path, monitor: &monitor };
         progress::with_bar(&monitor, || results.test_luck(&scenario, context, false))?;
-        results.write(folder, &scenario, &monitor)?;
+        let files = RunFiles::new(folder);
+        let charts = results.charts(&scenario, &files.drafts(), &monitor)?;
+        files.complete(&scenario, &results, Some(charts))?;
         let replay = |label: &str| replay_command::replay_saved(&self.out, &scenario, label);
         let form = if self.json { Form::Json } else { Form::Table(&replay) };
         conclude(&scenario, &results, form)

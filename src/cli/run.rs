@@ -7,10 +7,10 @@ use super::flags::{MachineFlags, OutputFlags, ScenarioFlags};
 use super::person::HumanSession;
 use super::precision::PrecisionFlag;
 use super::{replay_command, streams};
+use crate::api::commands;
 use crate::base::error::{Place, Result};
 use crate::output::folder::RESULT_FILES;
-use crate::output::runner::Runner;
-use crate::output::shard::Shard;
+use crate::study::command::{RunOptions, Shard};
 use crate::study::scenario::Draft;
 
 /// Play strategies through many seeded runs, on the same luck, and rank them
@@ -58,8 +58,9 @@ impl Run {
         if let Some(session) = &mut session {
             scenario = session.play(&scenario, &machine, folder.as_mut())?;
         }
-        let results =
-            machine.watch(|context| Runner { context, precision, shard }.run(&scenario, folder));
+        let results = machine.watch(|context| {
+            commands::run(&scenario, RunOptions { precision, shard }, folder, context)
+        });
         // Told only now, since the entries could read a file that this is sent to.
         if scenario.is_tournament()
             && draft

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::flags::{MachineFlags, OutputFlags, ScenarioFlags};
+use crate::api::commands;
 use crate::base::error::Result;
-use crate::output::runner;
 
 /// Work out the best possible play, which `-s optimal` then plays in any command
 #[derive(Args)]
@@ -37,6 +37,7 @@ impl Solve {
         let Self { scenario, days, set, output, machine } = self;
         let draft = ScenarioFlags { scenario, days, set, ..Default::default() }.draft()?;
         let machine = machine.start()?;
-        output.tell(machine.watch(|context| runner::solve(draft, &output.destination(), context))?)
+        output
+            .tell(machine.watch(|context| commands::solve(draft, &output.destination(), context))?)
     }
 }

@@ -5,8 +5,8 @@ use clap::Args;
 use super::flags::{MachineFlags, OutputFlags};
 use super::precision::PrecisionFlag;
 use super::vary::VaryFlags;
+use crate::api::commands;
 use crate::base::error::Result;
-use crate::output::runner;
 
 /// Play a grid of parameters, every point on the same luck
 #[derive(Args)]
@@ -31,7 +31,7 @@ impl Sweep {
         let grid = self.vary.grid()?;
         let (output, precision) = (self.output, precision.zip(self.precision.precision.as_deref()));
         output.tell(machine.watch(|context| {
-            runner::sweep(&grid, precision, output.json, &output.destination(), context)
+            commands::sweep(&grid, precision, output.json, &output.destination(), context)
         })?)
     }
 }

@@ -5,8 +5,9 @@ use clap::Args;
 
 use super::flags::{MachineFlags, OutputFlags};
 use super::vary::VaryFlags;
+use crate::api::commands;
 use crate::base::error::Result;
-use crate::output::runner::{self, TuneOptions};
+use crate::study::command::TuneOptions;
 
 /// Search for the best parameters, and re-test them on fresh luck
 #[derive(Args)]
@@ -47,6 +48,6 @@ impl Tune {
         let Self { objective, goal, folds, shuffles, output, .. } = self;
         let (options, destination) =
             (TuneOptions { objective, goal, folds, shuffles }, output.destination());
-        output.tell(machine.watch(|it| runner::tune(&mut grid, &options, &destination, it))?)
+        output.tell(machine.watch(|it| commands::tune(&mut grid, &options, &destination, it))?)
     }
 }

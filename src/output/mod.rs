@@ -1,4 +1,4 @@
-//! Results as text: terminal, CSV, JSON and HTML.
+//! Results as text: terminal, CSV, JSON and HTML. It only writes: start at `writer`.
 
 pub mod analysis;
 mod bet_log;
@@ -13,8 +13,6 @@ pub mod points;
 mod ranking;
 mod record;
 pub mod report;
-pub mod results;
-pub mod runner;
 pub mod sentences;
 pub mod shard;
 mod shortfall;
@@ -28,3 +26,4 @@ mod tests;
 mod text_table;
 pub mod tune;
 mod walk_forward;
+pub mod writer;

@@ -40,7 +40,7 @@ fn awkward_results_stay_finite_narrow_and_small() {
     for (scores, has_luck) in awkward().iter().flat_map(|scores| [(scores, true), (scores, false)])
     {
         let summary = Summary::new(context(has_luck), scores);
-        let page = report::Page::of(&summary, scores, None, SCRIPT).html();
+        let page = report::Page::of(&summary, scores, &Default::default(), None, SCRIPT).html();
         assert!(page.len() < 2_000_000 && !page.contains("<script>"));
         [page, summary::csv(&summary), summary::json(&summary)]
             .iter()
@@ -75,7 +75,7 @@ fn files_hold_exact_figures_and_labels_as_text() {
     assert_eq!(json["strategies"][1]["mean_days_to_win"], Value::Null);
     assert_eq!(json["comparisons"][1]["difference"], -1.275);
     assert_eq!(json["notable_runs"][0]["best"], 1);
-    let page = report::Page::of(&summary, &scores, None, "").html();
+    let page = report::Page::of(&summary, &scores, &Default::default(), None, "").html();
     assert!(page.replace("<wbr>", "").contains("&lt;script&gt;alert(1)&lt;/script&gt;"));
 }
 
@@ -148,7 +148,7 @@ fn a_game_s_own_figure_gets_a_bar_for_each_strategy() {
     let scores = [("a", 0.125), ("b", -0.5)].map(score);
     let figures = vec![OwnFigure::new("waste", Unit::Rate, Best::Low).unwrap()];
     let summary = Summary::new(crate::sim::stats::Context { figures, ..context(false) }, &scores);
-    let page = report::Page::of(&summary, &scores, None, "").html();
+    let page = report::Page::of(&summary, &scores, &Default::default(), None, "").html();
     let (_, chart) = page.split_once("<figcaption>Mean waste").unwrap();
     assert!(chart.contains("<span>a</span><b>12.5%") && chart.contains("<span>b</span><b>-50.0%"));
 }

@@ -8,17 +8,16 @@ use serde::Serialize;
 use super::points::{self, AxisValues, currency, with_interval};
 use super::ranking::Ranking;
 use super::record::{self, Cell, FORMAT, Record};
-use super::report::{self, Page, Played};
+use super::report::{self, Page};
 use super::sentences::{horizon, on_average};
 use super::summary;
 use super::walk_forward::{self, WalkReport};
 use super::{luck_test, numbers, sentences, terminal};
-use crate::base::error::Result;
 use crate::base::text;
-use crate::sim::engine::Monitor;
 use crate::sim::stats::{
     Figure, Finding, Grounds, LuckTest, NO_BET_GAINS, OnAverage, OnRecord, Row, Verdict, quoted,
 };
+use crate::study::command::Charts;
 use crate::study::experiment::{Grid, Tuned};
 
 const FLOWS: &str =
@@ -73,20 +72,15 @@ impl TuneReport<'_> {
         blocks.join("\n")
     }
 
-    pub fn page(&self, command: &str, monitor: &Monitor) -> Result<String> {
+    pub fn page(&self, command: &str, charts: &Charts) -> String {
         let Tuned { retest, objective, .. } = self.tuned;
-        let entrants = retest.scores.iter().zip(&retest.scenarios);
-        let entrants =
-            entrants.map(|(score, own)| (&*score.label, own, &own.entrants[0])).collect();
-        let played = Played { entrants, trace: None, trades: None, monitor };
-        let results = (&retest.summary, &retest.scores[..]);
-        let mut page = Page::of_played(&played, results, Some(*objective), command)?;
+        let mut page = Page::of(&retest.summary, &retest.scores, charts, Some(*objective), command);
         page.add_rules(&self.grid.base, &self.grid.keys);
         (page.setting, page.lead, page.warnings) = (self.setting(), self.lead(), self.warnings());
         page.verdicts = Some(("What that means:".into(), self.points()));
         page.sections.splice(1..1, self.charts());
         page.sections.splice(..0, self.walk().and_then(report::walk_forward));
-        Ok(page.html())
+        page.html()
     }
 
     pub fn json(&self) -> String {

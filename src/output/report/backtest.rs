@@ -1,5 +1,4 @@
-//! One history, by date. A [`Backtest`] is plain data that any game of prices can supply: the
-//! dates and prices, and for each strategy a [`Traded`] with its worth and its [`Fill`]s.
+//! The charts and the table of a [`Backtest`]: one history, by date.
 
 use maud::{Markup, html};
 
@@ -12,47 +11,11 @@ use crate::base::text;
 use crate::output::numbers;
 use crate::output::text_table::TextTable;
 use crate::sim::stats::{Unit, quoted};
+use crate::study::command::{Backtest, Fill, Traded};
 
 const BENCHMARK: &str = "buy and hold";
 /// Marks of one kind that are closer than this share of a chart's width hide one another.
 const MARKS_ACROSS: usize = 150;
-
-/// Money is in dollars. The lists have an item for each day from 0, and at least two.
-pub struct Backtest {
-    /// The name of the price file.
-    pub source: String,
-    /// In ISO form, or all empty.
-    pub dates: Vec<String>,
-    pub prices: Vec<f64>,
-    /// The worth of buying on day 0 and holding.
-    pub benchmark: Vec<f64>,
-    /// Whether that holds any fraction of a unit, as no strategy can, and not whole shares.
-    pub is_fractional: bool,
-    /// The best first.
-    pub strategies: Vec<Traded>,
-}
-
-#[derive(Default)]
-pub struct Traded {
-    pub label: String,
-    /// Chooses the colour.
-    pub series: usize,
-    /// From day 0 to the run's last.
-    pub worth: Vec<f64>,
-    /// In the order of their days.
-    pub fills: Vec<Fill>,
-    /// The days over which it held a position.
-    pub days_held: usize,
-}
-
-pub struct Fill {
-    /// The day whose date it was filled on.
-    pub day: usize,
-    /// Below 0 for a sale.
-    pub units: f64,
-    pub price: f64,
-    pub fee: f64,
-}
 
 impl Backtest {
     pub fn sections(&self) -> Vec<Markup> {

@@ -1,6 +1,6 @@
 //! `report.html`: one page of text and inline SVG, which makes no request.
 //!
-//! [`Page::of`] lays out a summary, and [`Page::of_played`] adds what must be drawn day by day. A
+//! [`Page::of`] lays out a summary and its charts. A
 //! command with more to show adds a [`section`], drawn on a [`Plot`] with two of [`Axis`].
 
 mod axis;
@@ -9,7 +9,6 @@ mod figures;
 mod heat;
 mod markup;
 mod optimal;
-mod played;
 mod plot;
 mod record;
 mod rules;
@@ -23,7 +22,6 @@ use sha2::{Digest, Sha256};
 use axis::Axis;
 pub use markup::section;
 use markup::{label, only, prose};
-pub use played::Played;
 use plot::{Plot, legend, panel, panels};
 pub use record::walk_forward;
 pub use sweep::{Series, Sweep, Varied};
@@ -31,13 +29,10 @@ pub use sweep::{Series, Sweep, Varied};
 use super::ranking::Ranking;
 use super::sentences::{self, answer};
 use super::text_table::TextTable;
-use crate::base::error::Result;
 use crate::base::text;
 use crate::sim::stats::{Figure, Score, Summary};
+use crate::study::command::{Backtest, Charts, MOST_DRAWN};
 use runs::Drawn;
-
-/// More lines or panels than this can no longer be told apart.
-const MOST_DRAWN: usize = 12;
 
 #[derive(Default)]
 pub struct Page {
@@ -57,42 +52,21 @@ pub struct Page {
 
 impl Page {
     /// `scores` are those that `summary` was made from.
-    pub fn of(summary: &Summary, scores: &[Score], rank_by: Option<Figure>, command: &str) -> Self {
-        let figure = rank_by.unwrap_or(summary.usual_figure());
-        Self::with(summary, figure, &Drawn::best(summary, scores, figure), None, command)
-    }
-
-    /// Like [`Self::of`], for a result whose runs can be played again.
-    pub fn of_played(
-        played: &Played,
-        (summary, scores): (&Summary, &[Score]),
+    pub fn of(
+        summary: &Summary,
+        scores: &[Score],
+        charts: &Charts,
         rank_by: Option<Figure>,
         command: &str,
-    ) -> Result<Self> {
-        let figure = rank_by.unwrap_or(summary.usual_figure());
-        let mut drawn = Drawn::best(summary, scores, figure);
-        let history = played.backtest(&drawn)?.map(|backtest| backtest.sections());
-        if history.is_none() {
-            played.complete(&mut drawn)?;
-        }
-        let mut page = Self::with(summary, figure, &drawn, history, command);
-        let after_ranking = page.sections.len().min(1);
-        page.sections
-            .splice(after_ranking..after_ranking, record::by_start(played, summary, &drawn)?);
-        Ok(page)
-    }
-
-    /// The sections of a `history` stand in for the charts by day.
-    fn with(
-        summary: &Summary,
-        figure: Figure,
-        drawn: &[Drawn],
-        history: Option<Vec<Markup>>,
-        command: &str,
     ) -> Self {
+        let figure = rank_by.unwrap_or(summary.usual_figure());
+        let drawn = &Drawn::best(summary, scores, charts, figure);
+        // The sections of a history stand in for the charts by day.
+        let history = charts.history.as_ref().map(Backtest::sections);
         let mut sections = Vec::new();
         if !drawn.is_empty() {
             sections.push(ranked_table(summary, &Ranking::new(summary, figure)));
+            sections.extend(record::by_start(charts, summary, drawn));
             sections.extend(record::luck_tests(summary));
             sections.extend(figures::differences(summary, drawn, figure));
             sections.extend(optimal::shortfalls(summary));

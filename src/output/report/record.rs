@@ -5,22 +5,16 @@ use maud::{Markup, html};
 
 use super::plot::{self, Point};
 use super::runs::Drawn;
-use super::{Axis, MOST_DRAWN, Played, Plot, legend, only, panel, panels, prose, section};
-use crate::base::error::Result;
+use super::{Axis, MOST_DRAWN, Plot, legend, only, panel, panels, prose, section};
 use crate::base::money::Fraction;
 use crate::base::text;
 use crate::output::walk_forward::WalkReport;
 use crate::output::{luck_test, numbers};
-use crate::sim::engine::Job;
 use crate::sim::game::Game;
 use crate::sim::stats::{Finding, LuckTest, Scores, Summary, Timing, Unit};
-use crate::study::experiment::play_keeping;
+use crate::study::command::Charts;
 
 const BINS: usize = 40;
-/// Of a line by start date. More runs than this are drawn by the lowest and highest of each stretch.
-const MOST_POINTS: usize = 600;
-/// The runs whose results are held at once.
-const STAGE: u64 = 1 << 15;
 
 fn exactly(dollars: f64) -> Fraction {
     Fraction::from_float(dollars).unwrap_or_default()
@@ -91,25 +85,16 @@ fn when(game: &dyn Game, row: u32) -> String {
 }
 
 /// For rolling runs: where each ended, by the row on which it began.
-pub fn by_start(played: &Played, summary: &Summary, drawn: &[Drawn]) -> Result<Option<Markup>> {
-    let context = &summary.context;
-    let record = context.record.filter(|_| context.runs_overlap() && summary.runs > 1);
-    let Some((record, (_, scenario, _))) = record.zip(played.entrants.last()) else {
-        return Ok(None);
-    };
+pub fn by_start(charts: &Charts, summary: &Summary, drawn: &[Drawn]) -> Option<Markup> {
+    let (context, game) = (&summary.context, &**charts.game.as_ref()?);
+    let (record, per_dollar) = (context.record?, context.currency.per_dollar() as f64);
     let mut lines = Vec::new();
-    for it in drawn {
-        let job =
-            played.job(&it.row.label).filter(|job| !job.entrants[0].strategy.needs().external);
-        let Some(job) = job else { continue };
-        let points = finals(Job { runs: 0..it.row.runs, ..job })?.into_iter();
-        let per_dollar = context.currency.per_dollar() as f64;
-        lines.push((
-            it,
-            Vec::from_iter(points.map(|(run, worth)| (run, exactly(worth / per_dollar)))),
-        ));
+    for strategy in drawn {
+        let Some(finals) = charts.by_start.get(&strategy.row.label) else { continue };
+        let points = finals.iter().map(|&(run, worth)| (run, exactly(worth / per_dollar)));
+        lines.push((strategy, Vec::from_iter(points)));
     }
-    let Some(start) = context.start.as_ref().filter(|_| !lines.is_empty()) else { return Ok(None) };
+    let start = context.start.as_ref().filter(|_| !lines.is_empty())?;
     let start = context.currency.dollars(start);
     let worths = lines.iter().flat_map(|(_, points)| points).map(|(_, worth)| worth);
     let y = Axis::fitting(
@@ -119,13 +104,12 @@ pub fn by_start(played: &Played, summary: &Summary, drawn: &[Drawn]) -> Result<O
         &start,
     );
     let (first, last_run) = (record.rows.first, summary.runs as u32 - 1);
-    let x = row_axis("start of the run", &*scenario.game, [first, first + last_run]);
+    let x = row_axis("start of the run", game, [first, first + last_run]);
     let mut plot = Plot::new(&x, &y);
     plot.level(y.place(&start), "start");
     for (it, points) in &lines {
         let point = |(run, worth): &(u32, Fraction)| -> (Point, String) {
-            let (from, money) =
-                (when(&*scenario.game, first + run), numbers::money(worth, context.currency));
+            let (from, money) = (when(game, first + run), numbers::money(worth, context.currency));
             let place = (f64::from(*run) / f64::from(last_run), y.place(worth));
             (place, format!("Run {run}, from {from}: {money}"))
         };
@@ -138,27 +122,7 @@ pub fn by_start(played: &Played, summary: &Summary, drawn: &[Drawn]) -> Result<O
     let names = lines.iter().map(|(it, _)| (plot::dashed(it.place), &*it.row.label));
     let chart = html! { figure { (plot.draw("Final worth by start date", 260)) (legend(names)) } };
     let note = "Runs that start close together share most of their days.";
-    Ok(Some(section("By start date", note, chart)))
-}
-
-/// Runs with their final worth in the smallest unit, in order.
-fn finals(job: Job) -> Result<Vec<(u32, f64)>> {
-    let mut all = Vec::new();
-    for first in job.runs.clone().step_by(STAGE as usize) {
-        let stage = Job { runs: first..job.runs.end.min(first + STAGE), ..job.clone() };
-        all.extend(play_keeping(stage)?[0].1.iter().map(|result| result.final_worth.to_f64()));
-    }
-    let stretch = if all.len() <= MOST_POINTS { 1 } else { all.len().div_ceil(MOST_POINTS / 2) };
-    let mut kept = Vec::new();
-    for first in (0..all.len()).step_by(stretch) {
-        let (runs, order) = (first..all.len().min(first + stretch), |a: &usize, b: &usize| {
-            all[*a].total_cmp(&all[*b])
-        });
-        kept.extend(runs.clone().min_by(order).into_iter().chain(runs.max_by(order)));
-    }
-    kept.sort_unstable();
-    kept.dedup();
-    Ok(kept.into_iter().map(|run| (run as u32, all[run])).collect())
+    Some(section("By start date", note, chart))
 }
 
 pub fn walk_forward(report: WalkReport) -> Option<Markup> {

@@ -1,7 +1,5 @@
 //! The charts of worth: over the days, and where it ended. [`Drawn`] is a strategy that gets them.
 
-use std::borrow::Cow;
-
 use maud::Markup;
 
 use super::markup::exact;
@@ -11,6 +9,7 @@ use crate::base::money::{Fraction, whole};
 use crate::base::text;
 use crate::output::numbers;
 use crate::sim::stats::{Context, Figure, Paths, Row, Score, Summary, Tally, Unit, listed};
+use crate::study::command::Charts;
 
 const BINS: usize = 40;
 /// One run in this many, at either end, may lie off a histogram's axis.
@@ -21,21 +20,26 @@ pub struct Drawn<'a> {
     pub place: usize,
     pub row: &'a Row,
     pub tally: &'a Tally,
-    pub paths: Cow<'a, Paths>,
+    pub paths: &'a Paths,
 }
 
 impl<'a> Drawn<'a> {
-    pub fn best(summary: &'a Summary, scores: &'a [Score], figure: Figure) -> Vec<Self> {
+    pub fn best(
+        summary: &'a Summary,
+        scores: &'a [Score],
+        charts: &'a Charts,
+        figure: Figure,
+    ) -> Vec<Self> {
         let drawn = |(place, row): (usize, &'a Row)| {
             let Score { tally, paths, .. } = scores.iter().find(|it| it.label == row.label)?;
-            Some(Self { place, row, tally, paths: Cow::Borrowed(paths) })
+            Some(Self { place, row, tally, paths: charts.paths.get(&row.label).unwrap_or(paths) })
         };
         summary.ranked(figure).into_iter().take(MOST_DRAWN).enumerate().filter_map(drawn).collect()
     }
 
     /// Whether one run tells all that there is to tell.
     pub fn is_one_run(&self) -> bool {
-        self.row.runs == 1 || !self.row.has_luck && self.tally.is_all_alike()
+        self.row.is_one_run(self.tally)
     }
 
     /// The days that are drawn, each with the worth of the one run or with five percentiles.

@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use sha2::{Digest, Sha256};
 
-use super::Shard;
 use crate::base::error::{Error, Result};
 use crate::output::csv::row_filter;
 use crate::output::folder::{OutputFolder, RESULT_FILES, SHARD_JSON, hex, is_plain_name, sha256};
 use crate::sim::engine::Monitor;
 use crate::sim::stats::{Context, Score};
+use crate::study::command::Shard;
 use crate::study::meter::Meter;
 use crate::study::scenario::Scenario;
 
@@ -75,9 +75,9 @@ fn damaged(folder: &Path, name: &str, problem: &str) -> Error {
         .help("copy the whole folder again, or play that shard again")
 }
 
-/// Completes the folder of a shard, which has the scenario and the rows.
+/// Adds the manifest to the folder of a shard, which has the scenario and the rows.
 pub fn seal(
-    mut folder: OutputFolder,
+    folder: &mut OutputFolder,
     shard: Shard,
     scenario: &Scenario,
     scores: &[Score],
@@ -89,7 +89,7 @@ pub fn seal(
         None => score.clone(),
     };
     let failed = scores.iter().filter(|score| score.forfeit.is_some());
-    row_filter::remove_rows(&mut folder, &Vec::from_iter(failed.map(|score| score.label.clone())))?;
+    row_filter::remove_rows(folder, &Vec::from_iter(failed.map(|score| score.label.clone())))?;
     let meter = Meter::new(monitor, "sealing", 0);
     let checksum = |name| Checksum::of_file(name, &folder.draft(name), &meter);
     let rows = folder.row_files().into_iter().map(checksum).collect::<Result<_>>()?;
@@ -107,9 +107,7 @@ pub fn seal(
     };
     let contents = serde_json::value::to_raw_value(&manifest).expect("every key is text");
     let envelope = Envelope { format: FORMAT, sha256: sha256(contents.get()), contents };
-    folder
-        .write(SHARD_JSON, serde_json::to_string(&envelope).expect("every key is text") + "\n")?;
-    folder.commit()
+    folder.write(SHARD_JSON, serde_json::to_string(&envelope).expect("every key is text") + "\n")
 }
 
 impl Manifest {

@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::Shard;
 use super::manifest::{Checksum, Manifest};
 use crate::base::error::{Error, Result};
 use crate::base::{limits, text};
 use crate::formats::document::Folder;
 use crate::output::folder::{OutputFolder, ROW_FILES, SHARD_JSON};
 use crate::sim::stats::{Context, Score};
+use crate::study::command::Shard;
 use crate::study::meter::Meter;
 use crate::study::scenario::{Draft, Scenario, is_from_earlier_release, read_saved};
 

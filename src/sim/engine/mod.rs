@@ -4,7 +4,7 @@
 //! [`play`] cuts a [`Job`] into `Blocks` of runs. A `Worker` plays a block with each `Pairing` of the
 //! game and a strategy in turn, so paired figures need no storage, and since tallies are exact, the
 //! split cannot show in a result. A pairing compiles its model to a `ModelKernel`, and hands batches
-//! to the `day_loop`. [`play_each`] plays many jobs together, and [`Slots`] are runs that the caller
+//! to the `day_loop`. [`play_each`] plays many jobs together, [`watch`] shows one run, and [`Slots`] are runs that the caller
 //! steps.
 
 mod blocks;
@@ -20,6 +20,7 @@ mod run_figures;
 mod shared;
 mod slots;
 mod sweep;
+mod watch;
 mod worker;
 
 pub use job::{Entrant, Job};
@@ -28,3 +29,4 @@ pub use play::{play, play_on};
 pub use recorder::{BlockSink, Recorder};
 pub use slots::Slots;
 pub use sweep::{can_share, play_each};
+pub use watch::{play_keeping, watch};

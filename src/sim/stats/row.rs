@@ -4,6 +4,7 @@ use num_bigint::BigInt;
 
 use super::figure::Figures;
 use super::measure::Runs;
+use super::tally::Tally;
 use super::unseen::Unseen;
 use super::{Claims, Context, Estimate, Figure, Grounds, OnAverage, Score, rank, sketch};
 use crate::base::money::{Amount, Fraction, whole};
@@ -63,6 +64,11 @@ impl std::ops::Deref for Row {
 const SMALL_SAMPLE: u64 = 1000;
 
 impl Row {
+    /// Whether one run tells all that there is to tell of the `tally` that it was made from.
+    pub fn is_one_run(&self, tally: &Tally) -> bool {
+        self.runs == 1 || !self.has_luck && tally.is_all_alike()
+    }
+
     /// The same row under another name.
     pub fn labelled(self, label: String) -> Self {
         Self { label, ..self }

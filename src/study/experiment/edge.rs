@@ -1,10 +1,10 @@
 //! Gathering the [`Edge`] of a strategy, by playing its record once as it happened.
 
 use super::RunContext;
-use super::results::{Numbers, play_watched};
 use crate::base::error::Result;
 use crate::sim::game::{Bets, View};
 use crate::sim::stats::{Edge, Event, Finding};
+use crate::study::ledger_numbers::LedgerNumbers;
 use crate::study::scenario::Scenario;
 
 /// `None` without a bet.
@@ -15,12 +15,11 @@ pub(super) fn edge(
 ) -> Result<Option<Finding>> {
     let (log, first_row) =
         (history.game.bet_log(), history.game.rows().map_or(0, |rows| rows.first));
-    let (mut edge, mut ledger) = (Edge::default(), Numbers::default());
-    let mut watch = |day: u32, view: &dyn View, lane: usize| {
-        ledger.0.clear();
-        view.ledger(lane, &mut ledger);
+    let (mut edge, mut ledger) = (Edge::default(), LedgerNumbers::default());
+    let watch = |day: u32, view: &dyn View, lane: usize| {
+        ledger.read(view, lane);
         let [staked, gained] =
-            [0, 1].map(|side| bets.columns.iter().map(|bet| ledger.0[bet[side]]).sum::<f64>());
+            [0, 1].map(|side| bets.columns.iter().map(|bet| ledger.cells[bet[side]]).sum::<f64>());
         if day == 0 {
             return;
         }
@@ -38,6 +37,6 @@ pub(super) fn edge(
         edge.add(event, bet, is_unlimited);
     };
     context.monitor.expect(1);
-    play_watched(context.job(history), &mut watch)?;
+    context.watch(history, watch)?;
     Ok((edge.bets() > 0).then_some(Finding::Edge(edge)))
 }

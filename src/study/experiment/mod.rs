@@ -15,7 +15,6 @@ mod luck_test;
 mod points;
 mod precision;
 mod record_split;
-mod results;
 mod retest;
 mod search;
 mod search_test;
@@ -29,7 +28,6 @@ pub use goal::{Answer, Crossing, Goal, GoalSearch};
 pub use grid::Grid;
 pub use luck_test::LuckTests;
 pub use precision::Precision;
-pub use results::play_keeping;
 pub use retest::Retest;
 pub use search::spaced;
 pub use sweep::{FigureEstimate, Sweep, Swept};
@@ -40,6 +38,7 @@ pub use walk_forward::{Fold, WalkForward};
 use crate::base::error::Result;
 use crate::base::lanes::VectorPath;
 use crate::sim::engine::{self, Job, Monitor};
+use crate::sim::game::{RunResult, View};
 use crate::sim::stats::{Claims, Row, Score};
 use crate::study::scenario::Scenario;
 use record_split::{Part, Split};
@@ -52,8 +51,21 @@ pub struct RunContext<'a> {
 }
 
 impl<'a> RunContext<'a> {
-    fn job(self, scenario: &'a Scenario) -> Job<'a> {
+    /// All the runs of `scenario`, with nothing recorded.
+    pub fn job(self, scenario: &'a Scenario) -> Job<'a> {
         scenario.job(self.path, self.monitor)
+    }
+
+    /// Plays run 0 of the first strategy of `scenario`, and shows `onlooker` each of its days.
+    fn watch(
+        self,
+        scenario: &Scenario,
+        mut onlooker: impl FnMut(u32, &dyn View, usize) + Send,
+    ) -> Result<RunResult> {
+        engine::watch(&self.job(scenario), &scenario.entrants[0], &mut |day, view, lane| {
+            onlooker(day, view, lane);
+            Ok(())
+        })
     }
 
     /// Plays a scenario of one strategy, whose row is one of `claims`.

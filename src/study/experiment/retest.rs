@@ -1,9 +1,10 @@
 //! The winner of a search beside the parameters that it started from, on luck that it never saw.
 
-use super::{Grid, LuckTests, Part, RunContext, Split, Trial, play_keeping};
+use super::{Grid, LuckTests, Part, RunContext, Split, Trial};
 use crate::base::error::Result;
 use crate::base::money::Fraction;
 use crate::sim::engine::Job;
+use crate::sim::engine::play_keeping;
 use crate::sim::stats::{Claims, Context, Figure, OnAverage, Row, Score, Summary, Verdict};
 use crate::study::scenario::Scenario;
 

@@ -10,12 +10,12 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::results::play_keeping;
 use super::search::Search;
 use super::timing::shuffle_runs;
 use super::{Grid, Part, RunContext, Split};
 use crate::base::error::Result;
 use crate::sim::engine::Job;
+use crate::sim::engine::play_keeping;
 use crate::sim::game::{Order, RunResult};
 use crate::sim::stats::{Figure, Rank, Timing, TimingScore};
 use crate::study::scenario::Scenario;

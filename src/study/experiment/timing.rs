@@ -1,11 +1,11 @@
 //! Playing the test of [`Timing`] of one strategy: on its record as it happened, and on shuffles of it.
 
 use super::RunContext;
-use super::results::{Numbers, play_keeping, play_watched};
 use crate::base::error::Result;
-use crate::sim::engine::Job;
+use crate::sim::engine::{Job, play_keeping};
 use crate::sim::game::{Order, Reason, Rows, View};
 use crate::sim::stats::{Timing, TimingScore};
+use crate::study::ledger_numbers::LedgerNumbers;
 use crate::study::scenario::Scenario;
 
 pub(super) enum Tested {
@@ -25,8 +25,7 @@ pub(super) fn test(
     let history = scenario.on_rows(rows, strategy)?;
     let mut habits = Habits::default();
     context.monitor.expect(1);
-    let result =
-        play_watched(context.job(&history), &mut |day, view, lane| habits.watch(day, view, lane))?;
+    let result = context.watch(&history, |day, view, lane| habits.watch(day, view, lane))?;
     let actual = TimingScore::of(&result);
     if !habits.times() || !actual.times() {
         return Ok(Tested::TimesNothing);
@@ -59,12 +58,11 @@ pub(super) fn obstacle(scenario: &Scenario) -> Result<Option<String>> {
 pub(super) fn profit(history: &Scenario, context: RunContext) -> Result<f64> {
     let schema = history.game.schema();
     let flow = schema.columns.iter().position(|it| it.name == "flow" && history.game.has_flows());
-    let (mut paid_in, mut row) = (schema.start.to_f64(), Numbers::default());
-    let result = play_watched(context.job(history), &mut |_, view, lane| {
+    let (mut paid_in, mut row) = (schema.start.to_f64(), LedgerNumbers::default());
+    let result = context.watch(history, |_, view, lane| {
         if let Some(flow) = flow {
-            row.0.clear();
-            view.ledger(lane, &mut row);
-            paid_in += row.0[flow];
+            row.read(view, lane);
+            paid_in += row.cells[flow];
         }
     })?;
     Ok((result.final_worth.to_f64() - paid_in) / schema.currency.per_dollar() as f64)

@@ -5,12 +5,12 @@
 use std::ops::Range;
 
 use super::luck_test::LuckTests;
-use super::results::play_keeping;
 use super::timing::profit;
 use super::{Grid, Part, RunContext, Split, Trial};
 use crate::base::error::Result;
 use crate::base::money::Amount;
 use crate::sim::engine::Job;
+use crate::sim::engine::play_keeping;
 use crate::sim::game::{End, Order};
 use crate::sim::stats::Finding;
 use crate::study::scenario::Scenario;

@@ -1,22 +1,13 @@
-//! [`Results`]: the summary and scores of a scenario, which a run or a merge writes to its folder.
+//! [`Results`]: the summary and scores of a scenario, from a run or from a merge.
 
-use std::path::PathBuf;
-
-use super::csv::row_filter;
-use super::folder::{
-    ENTRANTS_CSV, OutputFolder, POLICY_CSV, REPORT_HTML, SUMMARY_CSV, SUMMARY_JSON, TRACE_CSV,
-    TRADES_CSV,
-};
-use super::{entrants, report, solution, summary};
+use super::charts::Charts;
+use super::first_run::TraceFiles;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::sim::engine::Monitor;
 use crate::sim::stats::{self, Context, Score, Summary};
 use crate::study::experiment::{LuckTests, RunContext};
 use crate::study::scenario::Scenario;
-
-/// Names no flag and no path, so that the report has the same bytes wherever it is made.
-const AGAIN: &str = "wagerlab run scenario.toml --out again";
 
 pub struct Results {
     /// Its warnings tell of the strategies that failed.
@@ -64,46 +55,18 @@ impl Results {
         Ok(())
     }
 
-    /// Completes a folder that has the scenario and all the rows.
-    pub fn write(
-        &self,
-        mut folder: OutputFolder,
-        scenario: &Scenario,
-        monitor: &Monitor,
-    ) -> Result<()> {
-        let Self { summary, failed, .. } = self;
-        row_filter::remove_rows(
-            &mut folder,
-            &Vec::from_iter(failed.iter().map(|it| it.0.clone())),
-        )?;
-        if scenario.is_tournament() || !failed.is_empty() {
-            folder.write(ENTRANTS_CSV, entrants::csv(summary, scenario.rank_by, failed))?;
-        }
-        folder.write(SUMMARY_CSV, summary::csv(summary))?;
-        folder.write(SUMMARY_JSON, summary::json(summary))?;
-        if let Some(best) = scenario.solution() {
-            folder.write(POLICY_CSV, solution::csv(&best.table()))?;
-        }
-        let rows = [TRACE_CSV, TRADES_CSV].map(|it| Some(folder.draft(it)));
-        folder.write(REPORT_HTML, self.page(scenario, rows, monitor)?)?;
-        folder.commit()
-    }
-
-    /// The report. It draws the days of a program from `rows`: the trace and the trades.
-    pub fn page(
+    /// Plays again what the page draws. The days of a program are read from `files`.
+    pub fn charts(
         &self,
         scenario: &Scenario,
-        rows: [Option<PathBuf>; 2],
+        files: &TraceFiles,
         monitor: &Monitor,
-    ) -> Result<String> {
-        let played = report::Played::of(scenario, rows, monitor);
-        let figures = (&self.summary, &self.scores[..]);
-        let mut page = report::Page::of_played(&played, figures, scenario.rank_by, AGAIN)?;
-        if let Some(best) = scenario.solution() {
-            page.add_policy(best, scenario.game.schema());
-        }
-        page.add_rules(scenario, &[]);
-        Ok(page.html())
+    ) -> Result<Charts> {
+        let players = Vec::from_iter(
+            scenario.entrants.iter().map(|entrant| (&*entrant.label, scenario, entrant)),
+        );
+        let figure = scenario.rank_by.unwrap_or(self.summary.usual_figure());
+        Charts::play(&players, (&self.summary, &self.scores), figure, files, monitor)
     }
 
     /// The warnings that tell of the strategies that failed.

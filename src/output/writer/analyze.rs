@@ -1,4 +1,4 @@
-//! Working out the figures of files that a run has left.
+//! [`AnalysisFiles`]: the folder and the answer of an analysis.
 
 use std::path::{Path, PathBuf};
 
@@ -13,40 +13,48 @@ use crate::output::folder::{
 };
 use crate::output::report::Page;
 use crate::output::{summary, terminal};
-use crate::sim::engine::Monitor;
 use crate::sim::stats::Figure;
 use crate::study::analysis::{Analysis, Sources};
-use crate::study::meter::Meter;
+use crate::study::command::Charts;
 
 /// All that an analysis writes. It adds only the first three to a folder that has a summary.
 const FILES: [&str; 5] = [REPORT_HTML, STREAKS_CSV, TOTALS_CSV, SUMMARY_JSON, SUMMARY_CSV];
 
-pub fn analyze(
-    path: &Path,
-    sheet: &SheetChoice,
-    rank_by: Option<&str>,
-    destination: &Destination,
-    monitor: &Monitor,
-) -> Result<Answer> {
-    let sources = Sources { sheet: sheet.clone(), ..Sources::find(path, [RUNS_CSV, TRACE_CSV])? };
-    let replaced = |out: &PathBuf| replaced_by_analysis(out, path);
-    let replaces = destination.path.as_ref().map_or(Ok(RESULT_FILES), replaced)?;
-    let folder = destination.open(replaces, &sources.tables)?;
-    let meter = Meter::new(monitor, "reading", sources.bytes());
-    let mut analysis = sources.analyze(SUMMARY_JSON, &meter)?;
-    let named = |name| Figure::named(name, &analysis.summary.context.figures);
-    let rank_by = rank_by.map(named).transpose()?;
-    analysis.rank_by = rank_by.or(analysis.rank_by);
-    analysis.summary.context.rank_by = analysis.rank_by;
-    if let Some(folder) = folder {
-        write(folder, &analysis, replaces.contains(&SUMMARY_JSON), &command(path, sheet, rank_by))?;
+pub struct AnalysisFiles<'a> {
+    /// The file or the folder that is analysed.
+    path: &'a Path,
+    sheet: &'a SheetChoice,
+    folder: Option<OutputFolder>,
+    with_summary: bool,
+}
+
+impl<'a> AnalysisFiles<'a> {
+    /// Opens the folder, if there is one, for an analysis of the `sources` at `path`.
+    pub fn open(destination: &Destination, path: &'a Path, sources: &'a Sources) -> Result<Self> {
+        let replaced = |out: &PathBuf| replaced_by_analysis(out, path);
+        let replaces = destination.path.as_ref().map_or(Ok(RESULT_FILES), replaced)?;
+        let folder = destination.open(replaces, &sources.tables)?;
+        Ok(Self {
+            path,
+            sheet: &sources.sheet,
+            folder,
+            with_summary: replaces.contains(&SUMMARY_JSON),
+        })
     }
-    let days = DaysReport::of(&analysis).map(|report| report.terminal()).unwrap_or_default();
-    Ok(Answer {
-        terminal: terminal::summary(&analysis.summary, analysis.rank_by, None) + &days,
-        json: Json::of(analysis::json(&analysis)),
-        warnings: analysis.summary.warnings,
-    })
+
+    /// Writes the files of `analysis`, whose ranking `is_chosen` by a flag or else by its sources.
+    pub fn complete(self, analysis: Analysis, is_chosen: bool) -> Result<Answer> {
+        if let Some(folder) = self.folder {
+            let command = command(self.path, self.sheet, analysis.rank_by.filter(|_| is_chosen));
+            write(folder, &analysis, self.with_summary, &command)?;
+        }
+        let days = DaysReport::of(&analysis).map(|report| report.terminal()).unwrap_or_default();
+        Ok(Answer {
+            terminal: terminal::summary(&analysis.summary, analysis.rank_by, None) + &days,
+            json: Json::of(analysis::json(&analysis)),
+            warnings: analysis.summary.warnings,
+        })
+    }
 }
 
 /// As typed in the folder of the data.
@@ -87,7 +95,13 @@ fn write(
     with_summary: bool,
     command: &str,
 ) -> Result<()> {
-    let mut page = Page::of(&analysis.summary, &analysis.scores, analysis.rank_by, command);
+    let mut page = Page::of(
+        &analysis.summary,
+        &analysis.scores,
+        &Charts::default(),
+        analysis.rank_by,
+        command,
+    );
     page.directions = Some("From the folder that holds the data:");
     if let Some(report) = DaysReport::of(analysis) {
         folder.write(STREAKS_CSV, report.streaks_csv())?;

@@ -18,13 +18,18 @@ pub struct Answer {
 
 /// A text whose middle may be too long for memory, as the points of a sweep are.
 pub struct Json {
-    pub(super) frame: [String; 2],
+    frame: [String; 2],
     middle: SpooledTempFile,
 }
 
 impl Json {
     pub(super) fn of(text: String) -> Self {
         Self { frame: [text, String::new()], middle: SpooledTempFile::new(HELD_BYTES) }
+    }
+
+    /// The same middle between other texts.
+    pub(super) fn framed(self, frame: [String; 2]) -> Self {
+        Self { frame, ..self }
     }
 
     pub(super) fn add_to_middle(&mut self, text: &str) -> Result<()> {

@@ -1,0 +1,49 @@
+//! [`SolutionFiles`]: the folder and the answer of the solver.
+
+use super::answer::{Answer, Json};
+use crate::base::error::Result;
+use crate::output::folder::{
+    Destination, OutputFolder, POLICY_CSV, REPORT_HTML, RESULT_FILES, SOLUTION_JSON,
+};
+use crate::output::report::Page;
+use crate::output::solution::{self, Solved};
+use crate::sim::strategy::Solution;
+use crate::study::scenario::Scenario;
+
+const AGAIN: &str = "wagerlab solve scenario.toml --out again";
+const THINNED: &str = "The policy is large, so policy.csv holds an even sample of it.";
+
+pub struct SolutionFiles(Option<OutputFolder>);
+
+impl SolutionFiles {
+    /// Opens the folder, if there is one, and saves `scenario` in it.
+    pub fn open(destination: &Destination, scenario: &Scenario) -> Result<Self> {
+        let mut folder = destination.open(RESULT_FILES, &scenario.sources())?;
+        if let Some(folder) = &mut folder {
+            folder.copy_all(scenario.saved(RESULT_FILES))?;
+        }
+        Ok(Self(folder))
+    }
+
+    /// Writes the policy and the page of `solution`.
+    pub fn complete(self, scenario: &Scenario, solution: &dyn Solution) -> Result<Answer> {
+        let solved = Solved {
+            about: scenario.about.as_deref(),
+            schema: scenario.game.schema(),
+            day_limit: scenario.entrants[0].day_limit,
+            solution,
+        };
+        let (json, mut warnings) = (solved.json(), Vec::new());
+        if let Some(mut folder) = self.0 {
+            let table = solved.solution.table();
+            warnings.extend(table.thinned.then(|| THINNED.to_owned()));
+            folder.write(POLICY_CSV, solution::csv(&table))?;
+            folder.write(SOLUTION_JSON, &json)?;
+            let mut page = Page::of_solution(&solved, AGAIN);
+            page.add_rules(scenario, &[]);
+            folder.write(REPORT_HTML, page.html())?;
+            folder.commit()?;
+        }
+        Ok(Answer { terminal: solved.terminal(), json: Json::of(json), warnings })
+    }
+}

@@ -1,0 +1,27 @@
+//! The work of each command, for the command line and the library alike.
+//!
+//! [`run`] gives [`Results`], [`sweep`] and [`tune`] give what an experiment has found, and [`solve`]
+//! and [`analyze`] give a solution and an analysis. What is too large to hold flows into a [`RowSink`]
+//! or a [`TrialSink`] on the way. The days that a page draws are played here too, as [`Charts`].
+
+mod analyze;
+mod charts;
+mod first_run;
+mod history;
+mod results;
+mod run;
+mod shard;
+mod solve;
+mod sweep;
+mod tune;
+
+pub use analyze::analyze;
+pub use charts::{Charts, MOST_DRAWN};
+pub use first_run::{Fill, TraceFiles};
+pub use history::{Backtest, Traded};
+pub use results::Results;
+pub use run::{RowSink, RunOptions, run};
+pub use shard::Shard;
+pub use solve::solve;
+pub use sweep::{TrialSink, sweep};
+pub use tune::{Found, TuneOptions, tune};
