@@ -1,10 +1,7 @@
 //! One ChaCha8 block for every run of a tile at once: the words of `rand_chacha`, in columns.
 
-use super::Key;
+use super::{CHUNK_DAYS, Key};
 use crate::base::lanes::{Column, LANES, VectorPath};
-
-/// The words in a ChaCha block, and so the days of a chunk.
-pub const CHUNK_DAYS: usize = 16;
 
 /// Up to this many runs, `rand_chacha` is quicker than a whole tile.
 const NARROW: usize = 2;

@@ -9,9 +9,12 @@ use num_traits::ToPrimitive;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-pub use chacha::{CHUNK_DAYS, TileLuck, draw};
+pub use chacha::{TileLuck, draw};
 
 use crate::base::money::{Fraction, whole};
+
+/// The words in a ChaCha block, and so the days of a chunk.
+pub const CHUNK_DAYS: usize = 16;
 
 /// The number of different words.
 pub const WORDS: f64 = (1u64 << 32) as f64;

@@ -8,6 +8,7 @@
 //! oldest first, and `events` groups them.
 //! The result is a [`BetLog`], in which every kind of bet has one form.
 
+mod bet;
 mod cells;
 mod columns;
 mod contradiction;
@@ -22,21 +23,25 @@ mod order;
 mod outcome;
 mod questions;
 mod reader;
+mod recognition;
 mod settings;
 mod settle;
+mod source;
 mod words;
 
-use crate::base::error::{Error, Place, Result};
+use crate::base::error::Result;
 use crate::base::money::{Amount, Currency};
 use crate::base::{limits, text};
 use crate::formats::data::{DataFile, NotedRows, Vocabulary};
 use crate::formats::document::{File, Node};
+pub use bet::Bet;
 use columns::Columns;
 use conventions::Conventions;
-use headings::{Heading, Role};
+use headings::Heading;
 use reader::Entries;
 use settings::Settings;
 use settle::Settled;
+use source::Source;
 
 /// The settled bets of a file, oldest first and with those of each event together. There is at
 /// least one.
@@ -50,35 +55,6 @@ pub struct BetLog {
     pub note: String,
     pub warnings: Vec<String>,
     pub file: File,
-}
-
-/// A bet in terms of the money at risk, so that a lay is a bet on the opposite outcome.
-#[derive(Clone, Copy, Debug)]
-pub struct Bet {
-    pub line: u32,
-    /// The cents at risk.
-    pub stake: i64,
-    /// The cents that it gained, the refund included.
-    pub profit: i64,
-    /// What each dollar gained, before the refund. `stake` times this, rounded down, is exact.
-    pub gain: f64,
-    /// The cents of a lost stake that were a free bet.
-    pub refund: i64,
-    /// What a win returns for each dollar at risk, if the file says.
-    pub odds: Option<f64>,
-    /// The same, at the last odds before the event began.
-    pub closing_odds: Option<f64>,
-    /// From 0 for a loss to 1 for a win.
-    pub result: f64,
-    /// Bets with the same number may have shared their luck.
-    pub event: u32,
-}
-
-impl Bet {
-    /// The odds as strategies see them. A trade, which has none, is shown as even money.
-    pub fn shown_odds(&self) -> f64 {
-        self.odds.unwrap_or(2.0)
-    }
 }
 
 impl BetLog {
@@ -172,35 +148,4 @@ fn totals(bets: &[Bet], left_out: [(u64, &str); 4]) -> String {
         totals += &format!("; left out {}", text::counted(count, noun));
     }
     totals
-}
-
-/// A file whose columns have their roles.
-struct Source<'a> {
-    data: &'a DataFile<'a>,
-    columns: &'a Columns,
-    settings: &'a Settings<'a>,
-}
-
-impl Source<'_> {
-    /// The heading of the column that has `role`.
-    fn heading(&self, role: Role) -> Option<&Heading> {
-        Some(&self.columns.headings[self.columns.of(role)?])
-    }
-
-    /// Such as "column 5 (`Stake`)", for a role that has a column.
-    fn describe(&self, role: Role) -> String {
-        self.columns.of(role).map(|column| self.data.describe(column)).unwrap_or_default()
-    }
-
-    /// The flag that leaves `column` unread.
-    fn flag_to_ignore(&self, column: usize) -> String {
-        self.settings.flag_to_ignore(self.data, &[column])
-    }
-
-    fn no_settled_bet(&self, open_bets: u64) -> Error {
-        let (open, read) = (text::counted(open_bets, "open bet"), self.columns.describe(self.data));
-        Error::input(format!("the log has no settled bet, and {open}"))
-            .at(&Place::named(&self.data.name))
-            .help(format!("fill in how the bets ended; this was read: {read}"))
-    }
 }

@@ -1,17 +1,16 @@
 //! Talking with a person, a line at a time.
 
+mod open;
 mod plain;
 mod terminal;
 
-use std::io::{self, IsTerminal};
-use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use anstyle::Style;
 
 use crate::base::error::Result;
-pub use plain::Plain;
-use terminal::Terminal;
+pub use open::aside;
+pub use open::standard;
 
 /// How often a wait for input looks at the stop flag.
 const PATIENCE: Duration = Duration::from_millis(25);
@@ -40,22 +39,4 @@ pub trait Console: Send {
     fn say(&mut self, text: &str) -> Result<()> {
         self.say_in(Style::new(), text)
     }
-}
-
-/// The console on standard input and output. Setting `stop` ends any wait for an answer.
-pub fn standard(stop: &'static AtomicBool) -> Box<dyn Console> {
-    let on_screen = io::stdin().is_terminal() && io::stdout().is_terminal();
-    if on_screen && let Some(terminal) = Terminal::open(stop) {
-        return Box::new(terminal);
-    }
-    let mut plain = Plain::new(io::stdin(), io::stdout(), stop);
-    plain.echo = !on_screen;
-    Box::new(plain)
-}
-
-/// The console on standard input and standard error, for when standard output is taken.
-pub fn aside(stop: &'static AtomicBool) -> Box<dyn Console> {
-    let mut plain = Plain::new(io::stdin(), io::stderr(), stop);
-    plain.echo = !(io::stdin().is_terminal() && io::stderr().is_terminal());
-    Box::new(plain)
 }

@@ -12,7 +12,8 @@ use std::time::{Duration, SystemTime};
 
 use sha2::{Digest, Sha256};
 
-use super::*;
+use super::names::*;
+use crate::study::scenario::SCENARIO_FILE;
 use crate::study::scenario::files_of_saved;
 
 /// In the format of `sha256sum`.

@@ -7,7 +7,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use super::is_plain_name;
+use super::names::is_plain_name;
 use crate::base::disk::{sync, sync_folder};
 
 const SUBFOLDER: &str = ".unfinished";

@@ -13,6 +13,7 @@ mod plot;
 mod record;
 mod rules;
 mod runs;
+mod solution_page;
 mod survival;
 mod sweep;
 

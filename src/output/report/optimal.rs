@@ -4,10 +4,9 @@ use maud::{Markup, html};
 
 use super::figures::{Bar, bars};
 use super::heat::{HeatMap, cells, ramp_legend};
-use super::{Axis, MOST_DRAWN, Page, Plot, only, panel, panels, prose, section};
+use super::{Axis, MOST_DRAWN, Plot, only, panel, panels, prose, section};
 use crate::base::money::{Amount, whole};
 use crate::base::text;
-use crate::output::solution::Solved;
 use crate::output::{numbers, shortfall};
 use crate::sim::game::Schema;
 use crate::sim::stats::{Estimate, Summary, Unit};
@@ -16,25 +15,6 @@ use crate::sim::strategy::{Picture, Solution};
 const MOST_MOVES: usize = 40;
 /// The most days, and the most amounts of cash, whose stake can be pointed at.
 const MOST_TIPS: usize = 30;
-
-impl Page {
-    pub fn of_solution(solved: &Solved, command: &str) -> Self {
-        let mut page = Self {
-            title: solved.about.unwrap_or(&solved.schema.game).to_owned(),
-            setting: solved.setting(),
-            lead: solved.headline(),
-            command: command.to_owned(),
-            ..Self::default()
-        };
-        page.add_policy(solved.solution, solved.schema);
-        page
-    }
-
-    /// Adds how `optimal` plays.
-    pub fn add_policy(&mut self, solution: &dyn Solution, schema: &Schema) {
-        self.sections.extend(policy(solution, schema));
-    }
-}
 
 pub fn shortfalls(summary: &Summary) -> Option<Markup> {
     let (opening, sentences) = shortfall::sentences(summary)?;
@@ -45,7 +25,7 @@ fn bullets(sentences: &[String]) -> Markup {
     html! { ul { @for sentence in sentences { li { (prose(&text::shorten(sentence, 2000))) } } } }
 }
 
-fn policy(solution: &dyn Solution, schema: &Schema) -> Option<Markup> {
+pub(super) fn policy(solution: &dyn Solution, schema: &Schema) -> Option<Markup> {
     let sentences = solution.sentences();
     let picture = solution.picture().map(|picture| match picture {
         Picture::Stakes { days, cash, bets } => stakes(&days, &cash, &bets, schema),

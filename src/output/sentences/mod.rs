@@ -4,12 +4,15 @@ pub mod answer;
 pub mod differences;
 mod gambling;
 pub mod horizon;
+mod names;
 pub mod on_average;
 
 use super::numbers;
 use crate::base::money::Currency;
 use crate::base::text;
-use crate::sim::stats::{Figure, NO_BET_GAINS, Row, Summary, joined, listed, quoted};
+use crate::sim::stats::{Figure, NO_BET_GAINS, Row, Summary, joined, quoted};
+use names::named;
+use names::named_with;
 
 /// `risk: 10,000 runs, start $1,000.00, seed 1`.
 pub fn setting(summary: &Summary) -> String {
@@ -102,15 +105,6 @@ fn contest(summary: &Summary, ranked: &[&Row], figure: Figure) -> String {
         return format!("{sentence} Of these, {}", contest(summary, level, Figure::MeanDaysToWin));
     }
     sentence
-}
-
-fn named(rows: &[&Row]) -> String {
-    listed(&rows.iter().map(|row| &*row.label).collect::<Vec<_>>())
-}
-
-/// The strategies, with the first of `verbs` after one and the second after several.
-fn named_with(rows: &[&Row], verbs: [&str; 2]) -> String {
-    format!("{} {}", named(rows), verbs[usize::from(rows.len() > 1)])
 }
 
 /// The best, the typical and the worst run of a strategy, if they differ.

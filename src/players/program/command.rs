@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::EXEC;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::formats::document::{File, Folder};
@@ -147,3 +146,6 @@ impl CommandLine {
         Some(joined(&Vec::from_iter(self.words.iter().map(String::as_str))))
     }
 }
+
+/// The name in the spec of a program.
+pub const EXEC: &str = "exec";

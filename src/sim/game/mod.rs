@@ -9,6 +9,7 @@ mod endings;
 mod fault;
 mod figures;
 mod graph;
+mod kind;
 mod optimum;
 mod orders;
 mod outcome;
@@ -29,13 +30,14 @@ pub use endings::{Endings, EndingsGraph};
 pub use fault::{Fault, FaultCheck};
 pub use figures::{Best, OwnFigure, OwnValues, Unit};
 pub use graph::{GameGraph, Given};
+pub use kind::Kind;
 pub use optimum::{Objective, Optimum};
 pub use orders::{Choice, MOST, Orders};
 pub use outcome::{End, Outcome, RunResult};
 pub use prospects::{Expected, OrderRanges, Prospects};
 pub use rows::{Bets, LuckCheck, Order, Rows};
 pub use schema::{
-    Action, CASH, Choices, Field, FieldSet, Kind, OWN_COLUMNS, PEAK, Reading, Schema, WORTH,
+    Action, CASH, Choices, Field, FieldSet, OWN_COLUMNS, PEAK, Reading, Schema, WORTH,
 };
 pub use stepper::{Evening, Stepper};
 pub use trace::{Role, TraceColumn};

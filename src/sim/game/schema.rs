@@ -2,6 +2,7 @@
 
 use super::OwnFigure;
 use super::TraceColumn;
+use super::kind::Kind;
 use crate::base::error::{Error, Result};
 use crate::base::money::{Amount, Currency};
 use crate::sim::formula::Number;
@@ -12,19 +13,6 @@ pub const CASH: usize = 0;
 pub const WORTH: usize = 1;
 pub const PEAK: usize = 2;
 pub const OWN_COLUMNS: usize = 3;
-
-/// What a field, or a cell of the trace, holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    /// Held in the currency's smallest unit; strategies read and write dollars.
-    Money,
-    /// A whole number.
-    Count,
-    /// A plain decimal number.
-    Number,
-    /// Only in the trace.
-    Text,
-}
 
 /// Where a field's value comes from.
 #[derive(Clone, Debug)]

@@ -1,14 +1,9 @@
-//! The figures of a strategy, as one table.
-//!
-//! A line of it gives a [`Figure`], to rank and tune by, the field of [`Figures`] that holds its
-//! [`Measure`], and the summary's column of that name. Each [`OwnFigure`] of a game adds two more
-//! figures, its mean and its median.
+//! [`Figure`]: something to rank and tune by. Those of every game come from the `figure_table`, and
+//! each [`OwnFigure`] of a game adds two more, its mean and its median.
 
-use std::cmp::Ordering;
 use std::sync::{Mutex, PoisonError};
 
-use super::measure::{Measure, Runs};
-use super::{Estimate, Row};
+use super::figure_table::figure_table;
 use crate::base::error::{Error, Result};
 use crate::sim::game::{Best, End, Outcome, OwnFigure, RunResult, Unit};
 
@@ -20,9 +15,9 @@ pub struct Definition {
     best: Best,
 }
 
-macro_rules! figures {
+macro_rules! figure_enum {
     ($runs:ident; $($variant:ident, $title:literal, $unit:ident, $best:ident,
-        $name:ident: $type:ty = $measure:expr;)*) => {
+        $name:ident: $type:ty = $measure:expr $(, tuned by $of_run:expr)?;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Figure {
             $($variant,)*
@@ -45,57 +40,19 @@ macro_rules! figures {
                     Self::Own(definition) => definition,
                 }
             }
-        }
 
-        #[derive(Clone, Debug, PartialEq, Eq)]
-        pub struct Figures {
-            $(pub $name: $type,)*
-            pub own: Vec<(Figure, Option<Measure>)>,
-        }
-
-        impl Figures {
-            pub(super) fn new($runs: &Runs) -> Option<Self> {
-                let own = Figure::own(&$runs.context.figures).into_iter();
-                let own = own.zip((0..).flat_map(|index| $runs.own(index))).collect();
-                Some(Self { $($name: $measure,)* own })
-            }
-
-            /// `None` if it cannot be computed.
-            pub fn get(&self, figure: Figure) -> Option<&Measure> {
-                match figure {
-                    $(Figure::$variant => (&self.$name).into(),)*
-                    _ => self.own.iter().find(|(own, _)| *own == figure)?.1.as_ref(),
+            /// What one run gives for it, if it is one of every game's that can be tuned for.
+            fn objective(self) -> Option<fn(&RunResult) -> Option<f64>> {
+                match self {
+                    $($(Self::$variant => Some($of_run),)?)*
+                    _ => None,
                 }
             }
         }
     };
 }
 
-figures! { runs;
-    WinRate, "win rate", Rate, High, win_rate: Measure = runs.rate(runs.won);
-    LossRate, "loss rate", Rate, Low, loss_rate: Measure = runs.rate(runs.lost);
-    RuinRate, "ruin rate", Rate, Low, ruin_rate: Measure = runs.rate(runs.ruined);
-    MeanFinal, "mean final worth", Money, High, mean_final: Measure = runs.mean_final()?;
-    SdFinal, "standard deviation of final worth", Money, Low,
-        sd_final: Option<Measure> = runs.tally.finals.sample.moments.deviation().map(|sd| runs.money(sd));
-    MinFinal, "lowest final worth", Money, High,
-        min_final: Measure = runs.worth(runs.tally.finals.sample.lowest()?);
-    P05Final, "5th percentile of final worth", Money, High, p05_final: Measure = runs.quantile(5)?;
-    P25Final, "25th percentile of final worth", Money, High, p25_final: Measure = runs.quantile(25)?;
-    MedianFinal, "median final worth", Money, High, median_final: Measure = runs.quantile(50)?;
-    P75Final, "75th percentile of final worth", Money, High, p75_final: Measure = runs.quantile(75)?;
-    P95Final, "95th percentile of final worth", Money, High, p95_final: Measure = runs.quantile(95)?;
-    MaxFinal, "highest final worth", Money, High,
-        max_final: Measure = runs.worth(runs.tally.finals.sample.highest()?);
-    MeanDrawdown, "mean drawdown", Money, Low,
-        mean_drawdown: Measure = runs.mean_drawdown();
-    MeanStaked, "mean amount staked", Money, Low,
-        mean_staked: Measure = runs.money(runs.mean(&runs.tally.staked));
-    MeanDays, "mean days played", Days, High,
-        mean_days: Measure = runs.bare(runs.mean(&runs.tally.days));
-    MeanDaysToWin, "mean days to win", Days, Low,
-        mean_days_to_win: Option<Measure> = runs.mean_days_to_win();
-}
+figure_table!(figure_enum);
 
 impl Figure {
     /// The mean and the median of each of a game's `figures`.
@@ -131,6 +88,12 @@ impl Figure {
         })
     }
 
+    /// Those that a search can make best, in a game that has `own` figures.
+    pub fn objectives(own: &[OwnFigure]) -> Vec<Self> {
+        let common = Self::ALL.iter().copied().filter(|figure| figure.objective().is_some());
+        common.chain(Self::own(own)).collect()
+    }
+
     pub fn is_own(self) -> bool {
         matches!(self, Self::Own(_))
     }
@@ -160,48 +123,11 @@ impl Figure {
         self.definition().best == Best::High
     }
 
-    /// The figure of `row` with its interval, if it can be computed.
-    pub fn of(self, row: &Row) -> Option<Estimate> {
-        let Measure { value, interval, .. } = row.get(self)?;
-        Some(Estimate { value: value.clone(), interval: interval.clone() })
-    }
-
     /// What one run of a game that has `own` figures gives for an objective, in any unit.
     pub fn of_run(self, run: &RunResult, own: &[OwnFigure]) -> Option<f64> {
-        let is_won = run.outcome == Outcome::Won;
-        match self {
-            Self::WinRate => Some(is_won.into()),
-            Self::RuinRate => Some((run.end == End::Ruin).into()),
-            Self::MeanDaysToWin => is_won.then_some(run.days.into()),
-            Self::Own(Definition { name, .. }) => {
-                let (_, name) = name.split_once('_')?;
-                let at = own.iter().position(|figure| figure.name == name)?;
-                Some(run.figures.scaled().nth(at)??.to_f64())
-            }
-            _ => Some(run.final_worth.to_f64()),
-        }
-    }
-
-    /// `Less` if `a` is the better. A row without the figure comes last. Quantiles whose buckets
-    /// overlap are equal, so this is no order to sort by: see [`super::Summary::ranked`].
-    pub fn best_first(self, a: &Row, b: &Row) -> Ordering {
-        match (a.get(self), b.get(self)) {
-            (Some(a), Some(b)) if a.is_level_with(b) => Ordering::Equal,
-            (Some(a), Some(b)) if self.higher_is_better() => b.value.cmp(&a.value),
-            (Some(a), Some(b)) => a.value.cmp(&b.value),
-            (a, b) => a.is_none().cmp(&b.is_none()),
-        }
-    }
-
-    /// Like [`Self::best_first`], with other figures to break ties. Where there is a target, they
-    /// favour reaching it.
-    pub fn ranking(self, a: &Row, b: &Row, has_target: bool) -> Ordering {
-        use Figure::{MeanDaysToWin, MeanFinal, MedianFinal, RuinRate, WinRate};
-        let order: &[Self] = match has_target {
-            true => &[self, WinRate, MeanDaysToWin, MedianFinal, MeanFinal, RuinRate],
-            false => &[self, MedianFinal, MeanFinal, WinRate, RuinRate],
-        };
-        let mut orderings = order.iter().map(|figure| figure.best_first(a, b));
-        orderings.find(|ordering| ordering.is_ne()).unwrap_or(Ordering::Equal)
+        let Self::Own(Definition { name, .. }) = self else { return self.objective()?(run) };
+        let (_, name) = name.split_once('_')?;
+        let place = own.iter().position(|figure| figure.name == name)?;
+        Some(run.figures.scaled().nth(place)??.to_f64())
     }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::sketch::{FEWEST_BITS, Key};
-use super::{PERCENTILES, checkpoint, rank};
+use super::{checkpoint, rank};
 use crate::base::line::Line;
 use crate::base::money::Amount;
 use crate::sim::game::RunResult;
@@ -94,3 +94,6 @@ impl Paths {
         last.into_iter().flat_map(checkpoint::days_to).enumerate().map(band).collect()
     }
 }
+
+/// The quantiles of worth that bands give, in percent.
+pub(super) const PERCENTILES: [u64; 5] = [5, 25, 50, 75, 95];

@@ -2,13 +2,16 @@
 
 use num_bigint::BigInt;
 
-use super::figure::Figures;
+use super::figures::Figures;
 use super::measure::Runs;
 use super::tally::Tally;
 use super::unseen::Unseen;
 use super::{Claims, Context, Estimate, Figure, Grounds, OnAverage, Score, rank, sketch};
 use crate::base::money::{Amount, Fraction, whole};
 use crate::sim::game::{End, Expected, Outcome};
+use std::cmp::Ordering;
+
+use super::measure::Measure;
 
 /// A run that is worth replaying.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -128,5 +131,36 @@ impl Row {
     pub fn least_mean(score: &Score, context: &Context, claims: Claims) -> Option<Fraction> {
         let runs = Runs::new(&score.tally, context, context.contender(&score.label))?;
         Some(claims.least_mean(&runs) / whole(context.currency.per_dollar()))
+    }
+}
+
+impl Figure {
+    /// The figure of `row` with its interval, if it can be computed.
+    pub fn of(self, row: &Row) -> Option<Estimate> {
+        let Measure { value, interval, .. } = row.get(self)?;
+        Some(Estimate { value: value.clone(), interval: interval.clone() })
+    }
+
+    /// `Less` if `a` is the better. A row without the figure comes last. Quantiles whose buckets
+    /// overlap are equal, so this is no order to sort by: see [`super::Summary::ranked`].
+    pub fn best_first(self, a: &Row, b: &Row) -> Ordering {
+        match (a.get(self), b.get(self)) {
+            (Some(a), Some(b)) if a.is_level_with(b) => Ordering::Equal,
+            (Some(a), Some(b)) if self.higher_is_better() => b.value.cmp(&a.value),
+            (Some(a), Some(b)) => a.value.cmp(&b.value),
+            (a, b) => a.is_none().cmp(&b.is_none()),
+        }
+    }
+
+    /// Like [`Self::best_first`], with other figures to break ties. Where there is a target, they
+    /// favour reaching it.
+    pub fn ranking(self, a: &Row, b: &Row, has_target: bool) -> Ordering {
+        use Figure::{MeanDaysToWin, MeanFinal, MedianFinal, RuinRate, WinRate};
+        let order: &[Self] = match has_target {
+            true => &[self, WinRate, MeanDaysToWin, MedianFinal, MeanFinal, RuinRate],
+            false => &[self, MedianFinal, MeanFinal, WinRate, RuinRate],
+        };
+        let mut orderings = order.iter().map(|figure| figure.best_first(a, b));
+        orderings.find(|ordering| ordering.is_ne()).unwrap_or(Ordering::Equal)
     }
 }

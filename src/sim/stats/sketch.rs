@@ -194,3 +194,8 @@ impl From<Sketch> for Stored {
         Self::WithBits { bits: sketch.bits, buckets }
     }
 }
+
+/// The rank, from 1, of the quantile `percent` among `count` values.
+pub(super) fn rank(percent: u64, count: u64) -> u64 {
+    (percent * count).div_ceil(100)
+}

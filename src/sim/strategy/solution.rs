@@ -1,9 +1,7 @@
 //! A solver's answer: a way to play, its value, and its likeness in words, rows and a picture.
 
-use super::Strategy;
 use crate::base::error::Result;
 use crate::base::lanes::VectorPath;
-use crate::sim::game::Optimum;
 
 /// The means for long work that comes before any run.
 #[derive(Clone, Copy)]
@@ -11,18 +9,6 @@ pub struct Progress<'a> {
     pub path: VectorPath,
     /// Hears the share of the work that is done, and fails if the work is to stop.
     pub report: &'a (dyn Fn(f64) -> Result<()> + Sync),
-}
-
-pub trait Solution: Strategy {
-    fn optimum(&self) -> Optimum;
-
-    /// How it plays, in a few sentences.
-    fn sentences(&self) -> Vec<String>;
-
-    fn table(&self) -> PolicyTable;
-
-    /// `None` if it never acts.
-    fn picture(&self) -> Option<Picture>;
 }
 
 pub struct PolicyTable {

@@ -24,19 +24,11 @@ pub use trace_stats::{Group, Streak, Total, TraceStats, TracedDays};
 use crate::base::error::{Error, Place, Result};
 use crate::base::money::Currency;
 use crate::formats::spreadsheet::SheetChoice;
-use crate::sim::stats::{Figure, Score, Summary};
 use crate::study::meter::Meter;
+pub use reading::Analysis;
 use reading::FileContents;
 use scoreboard::Scoreboard;
 use sidecar::Sidecar;
-
-pub struct Analysis {
-    pub summary: Summary,
-    pub scores: Vec<Score>,
-    pub rank_by: Option<Figure>,
-    /// What a trace tells.
-    pub days: Option<TracedDays>,
-}
 
 /// The files to read.
 pub struct Sources {

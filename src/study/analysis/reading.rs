@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use super::TracedDays;
 use super::result_table::ResultTable;
 use super::scoreboard::Scoreboard;
 use super::sidecar::Sidecar;
-use super::{Analysis, TracedDays};
 use crate::base::error::Result;
 use crate::base::money::{Amount, Currency};
 use crate::base::text;
@@ -151,4 +151,12 @@ impl FileContents {
         let game = self.game.as_ref().map_or("unknown game", GameSource::name);
         Context { game_has_luck, ..Context::bare(game, self.currency) }
     }
+}
+
+pub struct Analysis {
+    pub summary: Summary,
+    pub scores: Vec<Score>,
+    pub rank_by: Option<Figure>,
+    /// What a trace tells.
+    pub days: Option<TracedDays>,
 }

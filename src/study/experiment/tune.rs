@@ -10,14 +10,6 @@ use crate::base::error::{Error, Result};
 use crate::sim::game::OwnFigure;
 use crate::sim::stats::{Claims, Figure, OnAverage, Rank};
 
-const OBJECTIVES: [Figure; 5] = [
-    Figure::WinRate,
-    Figure::RuinRate,
-    Figure::MeanFinal,
-    Figure::MedianFinal,
-    Figure::MeanDaysToWin,
-];
-
 /// What is asked besides the re-test, on a record of the past.
 #[derive(Clone, Copy, Default)]
 pub struct Checks {
@@ -98,7 +90,7 @@ struct SearchState {
 
 impl<'a> Tune<'a> {
     pub fn objective(name: &str, own: &[OwnFigure]) -> Result<Figure> {
-        let all = [&OBJECTIVES[..], &Figure::own(own)].concat();
+        let all = Figure::objectives(own);
         let figure = Figure::named(name, own).ok().filter(|figure| all.contains(figure));
         figure.ok_or_else(|| Error::unknown("objective", name, all.into_iter().map(Figure::name)))
     }

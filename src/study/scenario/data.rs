@@ -1,15 +1,14 @@
 //! A scenario whose luck is a record of the past: giving it a file, and playing it on other rows.
 
-use std::sync::Arc;
-
 use super::catalog::StrategySource;
 use super::entry::{EntryContext, recipe};
+use super::rows::on_rows;
 use super::{Draft, Scenario};
-use crate::base::error::{Error, Place, Result};
+use crate::base::error::{Place, Result};
 use crate::formats::document::Node;
 use crate::players::program::ProgramOptions;
 use crate::sim::engine::Entrant;
-use crate::sim::game::{Game, LuckCheck, Rows};
+use crate::sim::game::{Game, Rows};
 
 impl Draft {
     /// Makes the game play the file at `path`, which was typed at `place`.
@@ -23,27 +22,6 @@ impl Draft {
         self.data_table = Some(own.map_or("rules.data", |it| it.1));
         Ok(())
     }
-}
-
-/// `game` on other `rows` of its record.
-pub fn on_rows(game: &dyn Game, rows: Rows) -> Result<Arc<dyn Game>> {
-    game.with_rows(rows).ok_or_else(|| {
-        let (game, order) = (&game.schema().game, rows.order.name());
-        Error::input(format!("`{game}` cannot play these rows in the order `{order}`"))
-    })
-}
-
-/// Refuses shuffles for a game in which they test nothing.
-pub fn check_can_shuffle(game: &dyn Game) -> Result<()> {
-    let help = match game.luck_check() {
-        LuckCheck::Timing if game.rows().is_some() => return Ok(()),
-        LuckCheck::Edge(_) if game.rows().is_some() => {
-            "leave it out: recorded bets are tested without"
-        }
-        _ => "play a file of prices with `portfolio --data FILE`",
-    };
-    Err(Error::input("shuffles test the timing of trades on recorded prices in `portfolio`")
-        .help(help))
 }
 
 impl Scenario {

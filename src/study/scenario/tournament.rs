@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Draft, Scenario, catalog};
-use crate::base::error::{Error, Place, Result};
+use super::catalog;
+use crate::base::error::{Error, Result};
 use crate::base::text;
 use crate::formats::document::Folder;
 use crate::games::{GameSource, Optimal};
@@ -19,7 +19,7 @@ const PROGRAM_STARTS: [&[u8]; 5] =
     [b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90"];
 
 /// The folder that `spec` names. A built-in name comes first.
-fn folder_of(kind: &GameSource, spec: &Spec) -> Option<PathBuf> {
+pub(super) fn folder_of(kind: &GameSource, spec: &Spec) -> Option<PathBuf> {
     let path = Some(spec.folder.join(&spec.name)).filter(|path| path.is_dir())?;
     let built_in = catalog::strategies(kind).into_iter().map(|source| source.name());
     let mut built_in = built_in.chain([EXEC, Optimal::NAME, Spec::PERSON].map(String::from));
@@ -27,7 +27,7 @@ fn folder_of(kind: &GameSource, spec: &Spec) -> Option<PathBuf> {
 }
 
 /// What `folder` holds, by name, but for what is hidden or left by an editor or by Python.
-fn names_in(folder: &Path) -> Result<Vec<String>> {
+pub(super) fn names_in(folder: &Path) -> Result<Vec<String>> {
     let entries = std::fs::read_dir(folder).and_then(Iterator::collect::<std::io::Result<Vec<_>>>);
     let entries = entries.map_err(|cause| Error::cannot_read(folder, &cause))?;
     let names = entries.iter().map(|entry| entry.file_name().to_string_lossy().into_owned());
@@ -39,7 +39,7 @@ fn names_in(folder: &Path) -> Result<Vec<String>> {
 }
 
 /// The name and the arguments of a spec for the file `name`, if it is a strategy.
-fn entry(folder: &Path, name: &str) -> Option<(String, String)> {
+pub(super) fn entry(folder: &Path, name: &str) -> Option<(String, String)> {
     let path = Some(folder.join(name)).filter(|path| path.is_file())?;
     if name.to_lowercase().ends_with(".toml") {
         return Some((name.to_owned(), String::new()));
@@ -113,48 +113,4 @@ pub(super) fn expand(kind: &GameSource, specs: Vec<Spec>) -> Result<Vec<Spec>> {
         }
     }
     Ok(expanded)
-}
-
-impl Draft {
-    /// Takes the strategies that the user has `typed` as consent to the programs that they name.
-    /// The name of a folder is no consent to whatever it may hold.
-    pub fn trust(&mut self, typed: &[String]) {
-        for spec in typed.iter().flat_map(|typed| Spec::typed(typed)) {
-            self.programs.typed.extend(program::as_command(spec));
-        }
-    }
-
-    fn folders(&self) -> Vec<PathBuf> {
-        let list = self.root.get("strategies").and_then(|list| list.items().ok());
-        let specs = list.into_iter().flatten().flat_map(Spec::read);
-        specs.filter_map(|spec| folder_of(&self.kind, &spec)).collect()
-    }
-
-    /// Gives a folder's entries luck that they cannot have learnt by heart. A scenario's own seed
-    /// counts only if the folder is the scenario's own too, and not `typed`.
-    pub fn draw_seed_for_folders(&mut self, typed: bool) -> Result<()> {
-        if self.folders().is_empty() || !typed && self.root.get("seed").is_some() {
-            return Ok(());
-        }
-        self.set("seed", "random", &Place::named("a folder of strategies"))
-    }
-
-    /// A warning for each folder that holds something besides strategies.
-    pub fn folder_warnings(&self) -> Vec<String> {
-        let warning = |folder: PathBuf| {
-            let mut names = names_in(&folder).ok()?;
-            names.retain(|name| entry(&folder, name).is_none());
-            let (folder, listed) = (folder.display(), names.join(", "));
-            (!names.is_empty()).then(|| {
-                format!("Left out of {folder}, as neither rule files nor programs: {listed}")
-            })
-        };
-        self.folders().into_iter().filter_map(warning).collect()
-    }
-}
-
-impl Scenario {
-    pub fn is_tournament(&self) -> bool {
-        self.entries.iter().any(|entry| entry.spec.may_fail)
-    }
 }

@@ -3,6 +3,7 @@
 mod big;
 mod bounds;
 mod check;
+mod quick;
 mod shortcut;
 mod small;
 #[cfg(test)]
@@ -99,5 +100,32 @@ fn settled(operator: Operator, left_holds: bool) -> Option<bool> {
     match (operator, left_holds) {
         (Operator::And, false) | (Operator::Or, true) => Some(left_holds),
         _ => None,
+    }
+}
+
+impl Shortcut {
+    /// The shortcut for `term`, if it has such a shape.
+    fn of(term: &Term) -> Option<Self> {
+        let (left, operator, right) = match term {
+            Term::Small(value) => return value.as_whole().map(Self::Constant),
+            Term::Chain(left, rest) if rest.len() == 1 => (&left.term, rest[0].0, &rest[0].1.term),
+            _ => return None,
+        };
+        let (slot, number) = match (left, operator, right) {
+            (Term::Slot(slot), _, Term::Small(number))
+            | (Term::Small(number), Operator::Multiply, Term::Slot(slot)) => {
+                (*slot, number.as_whole()?)
+            }
+            _ => return None,
+        };
+        Some(match operator {
+            Operator::Multiply => Self::Times(slot, number),
+            Operator::Less => Self::Within(slot, i64::MIN, number.checked_sub(1)?),
+            Operator::AtMost => Self::Within(slot, i64::MIN, number),
+            Operator::Greater => Self::Within(slot, number.checked_add(1)?, i64::MAX),
+            Operator::AtLeast => Self::Within(slot, number, i64::MAX),
+            Operator::Equal => Self::Within(slot, number, number),
+            _ => return None,
+        })
     }
 }

@@ -5,16 +5,16 @@ use std::num::NonZeroI64;
 
 use num_traits::ToPrimitive;
 
-use super::{Formula, Function, Term, settled};
-use crate::base::money::{Amount, Fraction};
+use super::Function;
+use crate::base::money::Fraction;
 use crate::formats::expr::Operator;
 
 /// A fraction in machine integers. `below` is positive. It is not reduced, which would cost more
 /// than the whole formula.
 #[derive(Clone, Copy, Debug)]
 pub struct Small {
-    above: i64,
-    below: NonZeroI64,
+    pub(super) above: i64,
+    pub(super) below: NonZeroI64,
 }
 
 impl Small {
@@ -41,7 +41,7 @@ impl Small {
     }
 
     #[inline(always)]
-    fn new(above: i64, below: i64) -> Option<Self> {
+    pub(super) fn new(above: i64, below: i64) -> Option<Self> {
         let (above, below) =
             if below < 0 { (above.checked_neg()?, below.checked_neg()?) } else { (above, below) };
         Some(Self { above, below: NonZeroI64::new(below)? })
@@ -123,64 +123,5 @@ impl Small {
         let half = Self::new(self.above.signum(), 2)?;
         let moved = self.combine(Operator::Add, half)?;
         Some(Self::whole(moved.above / moved.below.get()))
-    }
-}
-
-impl Formula {
-    #[inline(always)]
-    pub(super) fn small(&self, slots: &[Amount]) -> Option<Small> {
-        match &self.term {
-            Term::Slot(slot) => slots[*slot].to_i64().map(Small::whole),
-            Term::Small(value) => Some(*value),
-            Term::Big(_) => None,
-            Term::Chain(first, rest) => chain(first, rest, slots),
-            Term::Call(function, arguments) => call(*function, arguments, slots),
-        }
-    }
-}
-
-fn chain(first: &Formula, rest: &[(Operator, Formula)], slots: &[Amount]) -> Option<Small> {
-    let mut value = first.small(slots)?;
-    for (operator, right) in rest {
-        if let Some(holds) = settled(*operator, value.holds()) {
-            return Some(Small::flag(holds));
-        }
-        value = value.combine(*operator, right.small(slots)?)?;
-    }
-    Some(value)
-}
-
-fn call(function: Function, arguments: &[Formula], slots: &[Amount]) -> Option<Small> {
-    let (first, rest) = arguments.split_first()?;
-    let first = first.small(slots)?;
-    if rest.is_empty() { first.apply(function) } else { call_of_many(function, first, rest, slots) }
-}
-
-#[inline(never)]
-fn call_of_many(
-    function: Function,
-    first: Small,
-    rest: &[Formula],
-    slots: &[Amount],
-) -> Option<Small> {
-    let mut values = rest.iter().map(|argument| argument.small(slots));
-    match function {
-        Function::If => rest[usize::from(!first.holds())].small(slots),
-        Function::Min => values.try_fold(first, |least, value| Some(least.min(value?))),
-        Function::Max => values.try_fold(first, |most, value| Some(most.max(value?))),
-        Function::Pow => {
-            let exponent = u32::try_from(values.next()??.as_whole()?).ok()?;
-            Small::new(first.above.checked_pow(exponent)?, first.below.get().checked_pow(exponent)?)
-        }
-        Function::OnlyDigits => {
-            let mut allowed = [false; 10];
-            for digit in values {
-                *allowed.get_mut(usize::try_from(digit?.as_whole()?).ok()?)? = true;
-            }
-            let number = first.as_whole()?.unsigned_abs();
-            let mut heads = std::iter::successors(Some(number), |n| (*n >= 10).then_some(n / 10));
-            Some(Small::flag(heads.all(|head| allowed[(head % 10) as usize])))
-        }
-        _ => None,
     }
 }

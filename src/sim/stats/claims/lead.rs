@@ -2,7 +2,7 @@
 
 use super::Claims;
 use crate::base::money::{Fraction, whole};
-use crate::sim::stats::{Comparison, Figure, Row, Summary};
+use crate::sim::stats::Figure;
 
 /// A command tells strategies apart by the win rate, by the mean, and by the figure that it ranks by.
 const FIGURES: usize = 3;
@@ -31,7 +31,7 @@ impl Verdict {
     }
 
     /// The same, told from the rival's side.
-    fn reversed(self) -> Self {
+    pub(super) fn reversed(self) -> Self {
         [Self::Worse, Self::Better, Self::Undecided][self as usize]
     }
 }
@@ -46,32 +46,5 @@ impl Claims {
     ) -> Verdict {
         let alpha = Self::among(self.count * FIGURES).alpha();
         Verdict::of(figure, bounds(alpha).as_ref(), Some(&[0, 0].map(whole)))
-    }
-}
-
-impl Summary {
-    /// `own` against `rival`: by their paired verdict if they have one, or else by bounds that do
-    /// not touch, which is the stricter test.
-    pub fn verdict(&self, own: &Row, rival: &Row, figure: Figure) -> Verdict {
-        let paired = |own: &Row, baseline: &Row| {
-            let is_theirs =
-                |pair: &&Comparison| pair.strategy == own.label && pair.baseline == baseline.label;
-            self.comparisons.iter().find(is_theirs)?.of(figure)?.verdict
-        };
-        let paired = paired(own, rival).or(paired(rival, own).map(Verdict::reversed));
-        paired.unwrap_or_else(|| Verdict::of(figure, own.bounds(figure), rival.bounds(figure)))
-    }
-
-    /// Those of `rivals` over which the lead of `leader` may be luck.
-    pub fn close_rivals<'a>(
-        &self,
-        leader: &Row,
-        rivals: &[&'a Row],
-        figure: Figure,
-    ) -> Vec<&'a Row> {
-        let is_close = |rival: &&Row| {
-            self.has_luck() && self.verdict(leader, rival, figure) != Verdict::Better
-        };
-        rivals.iter().copied().filter(is_close).collect()
     }
 }

@@ -12,6 +12,7 @@
 mod lead;
 mod mean;
 mod record;
+mod rivals;
 
 pub use lead::Verdict;
 pub use mean::{Grounds, OnAverage};

@@ -8,7 +8,8 @@ use super::{context, ending};
 use crate::base::money::{Amount, Fraction, whole};
 use crate::sim::game::{End, Outcome, RunResult};
 use crate::sim::stats::interval::median_ranks;
-use crate::sim::stats::{Claims, PERCENTILES, Paths, Row, Score};
+use crate::sim::stats::paths::PERCENTILES;
+use crate::sim::stats::{Claims, Paths, Row, Score};
 
 fn amounts() -> impl Strategy<Value = Amount> {
     let shifted =

@@ -1,0 +1,39 @@
+//! [`Source`]: the file of a log, with what is known of its columns.
+
+use super::columns::Columns;
+use super::headings::{Heading, Role};
+use super::settings::Settings;
+use crate::base::error::{Error, Place};
+use crate::base::text;
+use crate::formats::data::DataFile;
+
+/// A file whose columns have their roles.
+pub(super) struct Source<'a> {
+    pub data: &'a DataFile<'a>,
+    pub columns: &'a Columns,
+    pub settings: &'a Settings<'a>,
+}
+
+impl Source<'_> {
+    /// The heading of the column that has `role`.
+    pub(super) fn heading(&self, role: Role) -> Option<&Heading> {
+        Some(&self.columns.headings[self.columns.of(role)?])
+    }
+
+    /// Such as "column 5 (`Stake`)", for a role that has a column.
+    pub(super) fn describe(&self, role: Role) -> String {
+        self.columns.of(role).map(|column| self.data.describe(column)).unwrap_or_default()
+    }
+
+    /// The flag that leaves `column` unread.
+    pub(super) fn flag_to_ignore(&self, column: usize) -> String {
+        self.settings.flag_to_ignore(self.data, &[column])
+    }
+
+    pub(super) fn no_settled_bet(&self, open_bets: u64) -> Error {
+        let (open, read) = (text::counted(open_bets, "open bet"), self.columns.describe(self.data));
+        Error::input(format!("the log has no settled bet, and {open}"))
+            .at(&Place::named(&self.data.name))
+            .help(format!("fill in how the bets ended; this was read: {read}"))
+    }
+}
