@@ -4,16 +4,17 @@ mod file;
 pub mod investment;
 pub mod portfolio;
 pub mod referee;
+mod referees;
 pub mod risk;
 pub mod rows;
 mod solver;
 mod source;
 pub mod stock;
 
-use std::any::Any;
 use std::sync::Arc;
 
 pub use file::GameFile;
+pub use referees::referee_of;
 pub use solver::Optimal;
 pub use source::GameSource;
 
@@ -52,16 +53,4 @@ pub struct RustBot {
     pub about: &'static str,
     pub defaults: &'static [(&'static str, i64)],
     pub make: fn(&Arc<dyn Game>, Params) -> Result<BotStrategy>,
-}
-
-/// The judge of ledgers of `game`, if it has one.
-pub fn referee(game: &dyn Game, day_limit: u32) -> Option<Box<dyn referee::Referee + '_>> {
-    let game: &dyn Any = game;
-    if let Some(risk) = game.downcast_ref() {
-        Some(Box::new(risk::RiskReferee::new(risk, day_limit)))
-    } else if let Some(stock) = game.downcast_ref() {
-        Some(Box::new(stock::StockReferee::new(stock, day_limit)))
-    } else {
-        Some(Box::new(investment::InvestmentReferee::new(game.downcast_ref()?)))
-    }
 }

@@ -9,14 +9,14 @@ use crate::sandbox::{Sandbox, column};
 const INVESTMENT: &str = "investment --set rules.start=7000000 --set rules.maintaining=100000";
 
 /// The exit status, and the row of the one file.
-fn check(sandbox: &Sandbox, arguments: &str) -> (i32, Value) {
+pub fn check(sandbox: &Sandbox, arguments: &str) -> (i32, Value) {
     let output = sandbox.run(&format!("check {arguments} --json"));
     let document: Value = serde_json::from_str(&output.stdout).expect(&output.stderr);
     (output.status.unwrap(), document["files"][0].clone())
 }
 
 #[track_caller]
-fn assert_passes(sandbox: &Sandbox, arguments: &str) -> Value {
+pub fn assert_passes(sandbox: &Sandbox, arguments: &str) -> Value {
     let (status, row) = check(sandbox, arguments);
     assert!(status == 0 && row["status"] == "ok" && row["luck"] != "suspect", "{arguments}: {row}");
     row
@@ -51,10 +51,7 @@ fn every_trace_that_wagerlab_writes_passes() {
     for command in commands().map(|it| it.replace("--runs 140", "--runs 4")).chain(changed) {
         let sandbox = Sandbox::new();
         sandbox.ok(&format!("{command} --out o"));
-        if ["risk", "stock", "investment"]
-            .iter()
-            .any(|it| sandbox.read("o/scenario.toml").starts_with(&format!("game = \"{it}\"")))
-        {
+        if !sandbox.read("o/scenario.toml").starts_with("game = \"portfolio\"") {
             assert_passes(&sandbox, "o o --strict");
             let row = assert_passes(&sandbox, "o o");
             assert_eq!(row["rows"], sandbox.rows("o/trace.csv").len(), "{command}");

@@ -11,7 +11,7 @@ use crate::formats::data::Records;
 use crate::formats::document::Node;
 use crate::games::rows;
 use crate::sim::formula::Number;
-use crate::sim::game::Rows;
+use crate::sim::game::{Distribution, Rows};
 use crate::sim::kernel::{Builder, Table};
 
 /// With no more decimals than this, a column is as exact in expressions as money is.
@@ -25,26 +25,18 @@ pub struct Data {
     pub log: Option<Arc<BetLog>>,
     pub rows: Rows,
     /// One for each draw, once [`Self::check`] has seen it.
-    columns: Vec<Option<Column>>,
+    columns: Vec<Option<RecordedDraw>>,
     /// The keys given, but for the file and the order.
     keys: Vec<Node>,
 }
 
+/// The values of one draw in the file.
 #[derive(Clone)]
-struct Column {
+struct RecordedDraw {
     /// The rows, then the draw's extremes, so that a range tells what may be and not what was.
     table: Table,
     /// The table counts in these parts of 1, if its values are short decimals.
     per_one: Option<u64>,
-}
-
-/// The values that a draw can take.
-pub struct Possible {
-    pub allows: Box<dyn Fn(f64) -> bool>,
-    /// As in "it is a whole number from 1 to 6".
-    pub words: String,
-    /// Its lowest and highest, as far as it has them.
-    pub extremes: Vec<f64>,
 }
 
 impl Data {
@@ -59,7 +51,7 @@ impl Data {
         }
         let names = Vec::from_iter(file.draws.iter().map(|draw| draw.name.text.as_str()));
         let words =
-            Vec::from_iter(file.words.iter().map(|(word, it)| (&**word, money::to_f64(it))));
+            Vec::from_iter(file.words.iter().map(|(word, value)| (&**word, money::to_f64(value))));
         let odds = file.draws.iter().filter(|draw| draw.column.is_odds);
         let odds = Vec::from_iter(odds.map(|draw| draw.name.text.as_str()));
         let log = file.plays_log.then(|| BetLog::read(table)).transpose()?;
@@ -84,28 +76,28 @@ impl Data {
         })
     }
 
-    /// Takes the columns in, given what is `possible` for each draw.
-    pub fn check(&mut self, file: &GameFile, possible: &[Possible]) -> Result<()> {
-        for ((values, draw), possible) in self.records.columns.iter().zip(&file.draws).zip(possible)
-        {
+    /// Takes the columns in, given the distribution of each draw.
+    pub fn check(&mut self, file: &GameFile, distributions: &[Distribution]) -> Result<()> {
+        let draws = file.draws.iter().zip(distributions);
+        for (values, (draw, distribution)) in self.records.columns.iter().zip(draws) {
             let mut rows = values.iter().flatten().enumerate();
-            if let Some((row, value)) = rows.find(|(_, value)| !(possible.allows)(**value)) {
-                let name = &draw.name.text;
-                let error =
-                    Error::input(format!("`{name}` cannot be {value}: it is {}", possible.words));
+            if let Some((row, value)) = rows.find(|(_, value)| !distribution.allows(**value)) {
+                let (name, possible) = (&draw.name.text, distribution.describe());
+                let error = Error::input(format!("`{name}` cannot be {value}: it is {possible}"));
                 return Err(error.at(&self.records.place(row)).help(
                     "correct the cell, change the game's rules, or name the right column in `columns`",
                 ));
             }
-            self.columns
-                .push(values.as_ref().map(|it| Column::new([it, &possible.extremes[..]].concat())));
+            let table =
+                |rows: &Vec<f64>| RecordedDraw::new([&rows[..], &distribution.extremes()].concat());
+            self.columns.push(values.as_ref().map(table));
         }
         Ok(())
     }
 
     /// Today's value of the draw of that number, if the file has it.
     pub fn today(&self, g: &Builder, draw: usize) -> Option<Number> {
-        let Column { table, per_one } = self.columns[draw].as_ref()?;
+        let RecordedDraw { table, per_one } = self.columns[draw].as_ref()?;
         // Endings are checked on one more morning, which must not show a later row.
         let last = f64::from(self.rows.first + self.rows.count - 1);
         let value = g.lookup(table, g.min(rows::today(g, self.rows), last));
@@ -118,13 +110,13 @@ impl Data {
     }
 }
 
-impl Column {
+impl RecordedDraw {
     fn new(mut values: Vec<f64>) -> Self {
         let counts_in = |per_one: &u64| {
             let (per_one, most) = (*per_one as f64, money::CEILING_CENTS as f64);
-            values
-                .iter()
-                .all(|it| (it * per_one).round() / per_one == *it && it.abs() * per_one <= most)
+            values.iter().all(|value| {
+                (value * per_one).round() / per_one == *value && value.abs() * per_one <= most
+            })
         };
         let per_one = (0..=MOST_DECIMALS).map(|decimals| 10u64.pow(decimals)).find(counts_in);
         if let Some(per_one) = per_one {

@@ -8,8 +8,7 @@ use std::sync::Arc;
 use num_traits::Zero;
 
 use super::bets::Bets;
-use super::data::Possible;
-use super::draws::{self, Distribution};
+use super::draws;
 use super::ledger::{CEILING, Ledger, within_ceiling};
 use super::names::STAKED;
 use super::prospects::Flows;
@@ -21,7 +20,8 @@ use crate::base::money::{self, Amount, Currency};
 use crate::games::risk::Risk;
 use crate::sim::formula::{Exactness, Number, Variable, with_variables};
 use crate::sim::game::{
-    End, Field, GameGraph, Given, Kind, OWN_COLUMNS, Reading, Role, Schema, TraceColumn, Turns,
+    Distribution, Draw, End, Field, GameGraph, Given, Kind, OWN_COLUMNS, Reading, Role, Schema,
+    TraceColumn, Turns,
 };
 use crate::sim::kernel::{Builder, Copier, Id, Range, State};
 
@@ -38,27 +38,28 @@ pub struct Compiled {
     pub payouts: Vec<Range>,
     pub flows: Flows,
     pub turns: Option<Turns>,
+    pub reads_days_left: bool,
 }
 
-/// What a data file may give for each draw.
-pub fn possible(file: &GameFile, rules: &Rules) -> Result<Vec<Possible>> {
+/// That of each draw, which says what a data file may give for it.
+pub fn distributions(file: &GameFile, rules: &Rules) -> Result<Vec<Distribution>> {
     let g = &Builder::new(1, 0);
     let compiler = Compiler::new(g, file);
-    let day = Day::new(Scope::new(&compiler, IN_RULES), file, rules, &[])?;
-    file.draws.iter().map(|draw| draws::possible(draw, &day.fixed)).collect()
+    let day = DayBuilder::new(Scope::new(&compiler, IN_RULES), file, rules, &[])?;
+    file.draws.iter().map(|draw| draws::distribution(draw, &day.fixed)).collect()
 }
 
 pub fn compile(file: &GameFile, rules: &Rules, day_limit: u32) -> Result<Compiled> {
     with_variables(file.states.len(), |exactness| {
         let g = &Builder::new(day_limit, 0);
         let compiler = Compiler::new(g, file);
-        let day = Day::new(Scope::new(&compiler, IN_RULES), file, rules, exactness)?;
+        let day = DayBuilder::new(Scope::new(&compiler, IN_RULES), file, rules, exactness)?;
         day.compile()
     })
 }
 
 /// What a run remembers, before the day is played.
-struct Day<'a> {
+struct DayBuilder<'a> {
     g: &'a Builder,
     file: &'a GameFile,
     rules: &'a Rules,
@@ -97,7 +98,7 @@ impl Fields {
     }
 }
 
-impl<'a> Day<'a> {
+impl<'a> DayBuilder<'a> {
     fn new(
         mut fixed: Scope<'a>,
         file: &'a GameFile,
@@ -146,13 +147,14 @@ impl<'a> Day<'a> {
 
         let mut today = morning.later(TODAY);
         self.set_day(&mut today, g.day());
+        let mut drawn = Vec::new();
         for (number, draw) in file.draws.iter().enumerate() {
             let data = rules.data.as_ref();
-            let recorded = data.and_then(|data| data.today(g, number));
-            today.set(
-                &draw.name.text,
-                recorded.map_or_else(|| draws::today(draw, &self.fixed, data), Ok)?,
-            );
+            let value = match data.and_then(|data| data.today(g, number)) {
+                Some(recorded) => recorded,
+                None => draws::today(draw, &self.fixed, data, &mut drawn)?,
+            };
+            today.set(&draw.name.text, value);
         }
         let mut own = self.fields(&today)?;
         let turns = self.bets.as_ref().and_then(|bets| bets.turns(|value| own.column(value)));
@@ -165,15 +167,12 @@ impl<'a> Day<'a> {
             actions.push(action.declared(&self.fixed)?);
         }
         let found = self.play(&mut today, &mut ledger)?;
-        let distributions =
-            file.draws.iter().map(|draw| Distribution::read(&draw.expr, &self.fixed));
         let flows = Flows {
             evening_worth: self.set_balances(&mut today, &ledger)?,
             wagers: ledger.wagers,
             counts,
             steps: ledger.from_steps,
             cash: self.cash.index,
-            distributions: distributions.collect::<Result<_>>()?,
         };
 
         let (start, target) = (self.opening(worth)?, rules.limits.target.map(Amount::new));
@@ -193,7 +192,10 @@ impl<'a> Day<'a> {
             figures: file.figures.iter().map(|(figure, _)| figure.clone()).collect(),
             assets: Vec::new(),
         };
+        drawn.iter_mut().for_each(|draw| draw.column = schema.column(&draw.name));
+        let draws = Draw::with_rows(drawn, &g.graph());
         let graph = GameGraph {
+            draws,
             cash: self.cash.value,
             worth,
             fields: own.columns,
@@ -208,7 +210,8 @@ impl<'a> Day<'a> {
             faults: ledger.faults,
             graph: g.take(),
         };
-        Ok((Compiled { schema, graph, payouts: ledger.payouts, turns, flows }, found))
+        let (payouts, reads_days_left) = (ledger.payouts, today.has_read_days_left());
+        Ok((Compiled { schema, graph, payouts, turns, flows, reads_days_left }, found))
     }
 
     /// The names that the checks read, and the worth in cents.
@@ -256,11 +259,15 @@ impl<'a> Day<'a> {
         let graph = self.g.graph();
         let g = Builder::like(&graph);
         let mut opening = Copier::new(&graph, &g);
-        graph.states.iter().for_each(|it| opening.bind_state(it.index, g.constant(it.initial)));
+        graph
+            .states
+            .iter()
+            .for_each(|state| opening.bind_state(state.index, g.constant(state.initial)));
         opening.bind_parameter(Given::Days.parameter(), g.constant(0.0));
         let cents = g.value(opening.copy(worth)).filter(|&cents| cents > -CEILING);
         cents.map(Amount::truncated).ok_or_else(|| {
-            let place = self.file.worth.as_ref().map(|it| it.place.clone()).unwrap_or_default();
+            let place =
+                self.file.worth.as_ref().map(|worth| worth.place.clone()).unwrap_or_default();
             let error = Error::input("`worth` is no amount at the start of a run").at(&place);
             error.help("see that it does not divide by 0")
         })
@@ -284,9 +291,10 @@ impl<'a> Day<'a> {
             let kind = if value.is_integer() { Kind::Count } else { Kind::Number };
             own.add(Field::new(name, kind, Reading::Constant(money::to_f64(value))));
         }
-        for it in self.file.states.iter().chain(&self.file.draws).filter(|it| it.is_shown) {
-            own.add_number(&it.name.text, today.get(&it.name.text));
-            shown.set(&it.name.text, today.get(&it.name.text));
+        let declared = self.file.states.iter().chain(&self.file.draws);
+        for Declared { name, .. } in declared.filter(|declared| declared.is_shown) {
+            own.add_number(&name.text, today.get(&name.text));
+            shown.set(&name.text, today.get(&name.text));
         }
         let Some(bets) = &self.bets else { return Ok(own) };
         // The systems of `risk` read these, and no game file cuts a win short.
@@ -296,7 +304,7 @@ impl<'a> Day<'a> {
         for (name, values) in bets.odds(&shown)? {
             let reading = match values.iter().map(|&value| g.value(value)).collect() {
                 Some(constants) => Reading::OfChoice(constants),
-                None => Reading::ColumnOfChoice(values.iter().map(|&it| own.column(it)).collect()),
+                None => Reading::ColumnOfChoice(values.iter().map(|&id| own.column(id)).collect()),
             };
             own.add(Field::new(name, Kind::Number, reading));
         }
@@ -330,8 +338,8 @@ impl<'a> Day<'a> {
             self.set_day(today, g.add(g.day(), 1.0));
             ledger.require_number("worth", worth, today.value(worth)?.nearest, g.mask(true));
         }
-        let set = |(state, it): (&Declared, &Variable)| {
-            [it.exactness(), it.set(g, today.get(&state.name.text))]
+        let set = |(state, variable): (&Declared, &Variable)| {
+            [variable.exactness(), variable.set(g, today.get(&state.name.text))]
         };
         Ok(file.states.iter().zip(&self.states).map(set).collect())
     }

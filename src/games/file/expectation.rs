@@ -6,9 +6,8 @@
 
 use std::ops::Range as Span;
 
-use super::draws::Distribution;
 use super::narrow::{Narrowed, unknowns};
-use crate::sim::game::Expected;
+use crate::sim::game::{Distribution, Expected};
 use crate::sim::kernel::{Graph, Id, Range};
 
 /// The most pieces: for a value that reads luck alone, and for one that can never be fixed.
@@ -16,7 +15,7 @@ const MOST_PIECES: [usize; 2] = [500, 40];
 
 /// A draw that nobody sees before acting, and its value in a graph.
 #[derive(Clone, Copy)]
-pub struct Draw<'a> {
+pub struct Unseen<'a> {
     pub input: Id,
     pub distribution: &'a Distribution,
 }
@@ -39,7 +38,7 @@ struct Piece {
 }
 
 impl Piece {
-    fn new(graph: &Graph, value: Id, draws: &[Draw], spans: Vec<Span<u64>>) -> Self {
+    fn new(graph: &Graph, value: Id, draws: &[Unseen], spans: Vec<Span<u64>>) -> Self {
         let inputs = draws.iter().map(|draw| draw.input);
         let narrowed =
             Narrowed::new(graph, &Vec::from_iter([value].into_iter().chain(inputs)), |id| {
@@ -73,7 +72,7 @@ impl Expectation {
     }
 
     /// That of `value`, for about as much `work` as copying so many terms.
-    pub fn of(graph: &Graph, value: Id, draws: &[Draw], work: usize) -> Self {
+    pub fn of(graph: &Graph, value: Id, draws: &[Unseen], work: usize) -> Self {
         let read = unknowns(graph, &[value]);
         let draws = Vec::from_iter(draws.iter().filter(|draw| read.contains(&draw.input)));
         let most_pieces = MOST_PIECES[usize::from(draws.len() < read.len())];
@@ -82,7 +81,7 @@ impl Expectation {
         let alone =
             Narrowed::new(graph, &Vec::from_iter([value].into_iter().chain(inputs)), |_| None);
         let moved = draws.iter().zip(&alone.values[1..]);
-        let draws = Vec::from_iter(moved.map(|(&&draw, &input)| Draw { input, ..draw }));
+        let draws = Vec::from_iter(moved.map(|(&&draw, &input)| Unseen { input, ..draw }));
         let piece = |spans| Piece::new(&alone.graph, alone.values[0], &draws, spans);
 
         let mut pieces =

@@ -5,13 +5,14 @@
 //! `actions`, `bets` and `steps` each add their part of the day, reading names from a `scope` and
 //! writing money to a `ledger`. A file of `data`, which may be a `log` of bets, can stand in for
 //! draws, and a log's bets are `pending` until their event is over. A person plays through the
-//! `dialogue`.
+//! `dialogue`, and the `counsel` helps the referee to judge a ledger.
 //!
 //! The `prospects` of a strategy come from the same graph: `narrow` bounds one of its values, and
 //! `expectation` finds the mean of one.
 
 mod actions;
 mod bets;
+mod counsel;
 mod data;
 mod day;
 mod dialogue;
@@ -36,14 +37,16 @@ pub use dialogue::HOST;
 pub use syntax::GameFile;
 pub use words::words;
 
+use super::referee::GraphReferee;
 use super::risk;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::formats::bet_log::BetLog;
 use crate::formats::document::{File, Node};
 use crate::sim::game::{
     Bets, Dynamics, Game, LuckCheck, Order, OrderRanges, Prospects, Rows, Schema, Turns,
 };
+use counsel::FileCounsel;
 use rules::Rules;
 
 #[derive(Clone)]
@@ -58,24 +61,26 @@ pub struct FileGame {
     /// The day that [`Game::prospects`] last read, since each strategy asks for it.
     last_day: Arc<Mutex<Option<Arc<day::Compiled>>>>,
     turns: Option<Turns>,
+    reads_days_left: bool,
 }
 
 impl FileGame {
     pub fn load(file: &Arc<GameFile>, rules: &Node) -> Result<Self> {
         let mut rules = Rules::read(file, rules)?;
         if let Some(mut data) = rules.data.take() {
-            data.check(file, &day::possible(file, &rules)?)?;
+            data.check(file, &day::distributions(file, &rules)?)?;
             rules.data = Some(data);
         }
         // The longest game leaves nothing out, so what compiles for it compiles for any.
         let mut in_order = rules.clone();
         in_order.data.iter_mut().for_each(|data| data.rows.order = Order::History);
-        let day::Compiled { schema, graph, payouts, turns, .. } =
+        let day::Compiled { schema, graph, payouts, turns, reads_days_left, .. } =
             day::compile(file, &in_order, limits::DAYS)?;
         // The stake may always be lost. Where a range has no end, the gains that were seen stand in.
-        let ends = payouts.iter().flat_map(|it| [it.low, it.high]).filter(|end| end.abs() < 1e9);
+        let ends =
+            payouts.iter().flat_map(|range| [range.low, range.high]).filter(|end| end.abs() < 1e9);
         let payouts = ends.fold([-1.0, 0.0], |[low, high], end| [end.min(low), end.max(high)]);
-        let has_draws = !graph.graph.inputs.is_empty();
+        let has_draws = !graph.draws.is_empty();
         Ok(Self {
             file: file.clone(),
             rules,
@@ -83,8 +88,23 @@ impl FileGame {
             has_draws,
             payouts,
             turns,
+            reads_days_left,
             last_day: Arc::default(),
         })
+    }
+
+    /// The judge of its ledgers.
+    pub fn referee(&self, day_limit: u32) -> Result<GraphReferee<'_>> {
+        if let Some(rows) = self.rows().filter(|rows| rows.has_luck()) {
+            let (game, order) = (&self.schema.game, rows.order.name());
+            let problem = format!(
+                "ledgers of `{game}` cannot be checked with data in the order `{order}`, since \
+                 they do not say which row a day has met"
+            );
+            return Err(Error::input(problem).help("play and check it in the order `history`"));
+        }
+        let counsel = FileCounsel::new(&self.file, &self.rules, &self.schema);
+        Ok(GraphReferee::new(self.compiled(day_limit).graph, counsel))
     }
 
     fn compiled(&self, day_limit: u32) -> day::Compiled {
@@ -116,8 +136,8 @@ impl Game for FileGame {
             last.get_or_insert_with(|| self.compiled(day_limit).into()).clone()
         };
         let (file, rules, start) = (&*self.file, &self.rules, self.schema.start.to_f64());
-        let (graph, flows) = (&day.graph.graph, &day.flows);
-        prospects::Play { file, rules, graph, flows, orders, start }.prospects()
+        let (graph, draws, flows) = (&day.graph.graph, &day.graph.draws[..], &day.flows);
+        prospects::Play { file, rules, graph, draws, flows, orders, start }.prospects()
     }
 
     fn also_plays(&self) -> Option<&str> {
@@ -126,6 +146,10 @@ impl Game for FileGame {
 
     fn turns(&self) -> Option<&Turns> {
         self.turns.as_ref()
+    }
+
+    fn reads_days_left(&self) -> bool {
+        self.reads_days_left
     }
 
     fn day_limit(&self, asked: Option<u32>) -> u32 {
@@ -152,7 +176,7 @@ impl Game for FileGame {
         if !self.file.has_bets() || self.file.has_staying_bets() {
             return LuckCheck::None;
         }
-        let place = |name: &str| self.schema.columns.iter().position(|column| column.name == name);
+        let place = |name: &str| self.schema.column(name);
         let bets = self.file.bets.iter();
         let columns =
             bets.filter_map(|bet| Some([place(&bet.name.text)?, place(&bet.result_name())?]));

@@ -4,14 +4,13 @@
 //! stand. Where the two agree, the bound holds for every day. Where it grows with the money or the
 //! memory, the early one is the largest prize or debt that a claim allows for.
 
-use super::draws::Distribution;
-use super::expectation::{Draw, Expectation};
+use super::expectation::{Expectation, Unseen};
 use super::ledger::{CEILING, Wager};
 use super::narrow::{Narrowed, unknowns};
 use super::riding;
 use super::rules::Rules;
 use super::syntax::GameFile;
-use crate::sim::game::{Expected, Given, OrderRanges, Prospects};
+use crate::sim::game::{Draw, Expected, Given, OrderRanges, Prospects};
 use crate::sim::kernel::{Graph, Id, Range, State, Term};
 
 /// The days for which the memory is followed to see how a run may stand early on.
@@ -33,8 +32,6 @@ pub struct Flows {
     pub evening_worth: Id,
     /// The number of the state that holds the cash.
     pub cash: usize,
-    /// Without a data file, one for each of the graph's inputs.
-    pub distributions: Vec<Distribution>,
 }
 
 /// A strategy's orders in a game.
@@ -42,6 +39,7 @@ pub struct Play<'a> {
     pub file: &'a GameFile,
     pub rules: &'a Rules,
     pub graph: &'a Graph,
+    pub draws: &'a [Draw],
     pub flows: &'a Flows,
     pub orders: &'a OrderRanges,
     pub start: f64,
@@ -157,22 +155,19 @@ impl Play<'_> {
 
     /// The range of what the engine gives as this parameter, if anything is known of it.
     fn given(&self, parameter: usize, is_early: bool) -> Option<Range> {
-        if let Some(action) = parameter.checked_sub(Given::Order(0).parameter()) {
-            let Range { low, high, .. } = *self.orders.amounts.get(action)?;
-            let most = if is_early { self.start.abs() / 100.0 } else { f64::MAX };
-            let limited =
-                |end: f64| if end.abs() < CEILING / 100.0 { end } else { most.copysign(end) };
-            let ends = Range::of(limited(low)).union(Range::of(limited(high)));
-            return Some(Range { is_whole: ends.is_whole && low == high, ..ends });
-        }
-        match parameter {
-            _ if parameter == Given::Choice.parameter() => Some(self.orders.choice),
-            _ if parameter == Given::Days.parameter() => {
-                Some(Range::whole(0.0, self.graph.day_limit.into()))
+        match Given::of_parameter(parameter) {
+            Given::Order(action) => {
+                let Range { low, high, .. } = *self.orders.amounts.get(action)?;
+                let most = if is_early { self.start.abs() / 100.0 } else { f64::MAX };
+                let limited =
+                    |end: f64| if end.abs() < CEILING / 100.0 { end } else { most.copysign(end) };
+                let ends = Range::of(limited(low)).union(Range::of(limited(high)));
+                Some(Range { is_whole: ends.is_whole && low == high, ..ends })
             }
-            _ => is_early
-                .then(|| Range::of(self.start))
-                .filter(|_| parameter == Given::Peak.parameter()),
+            Given::Choice => Some(self.orders.choice),
+            Given::Days => Some(Range::whole(0.0, self.graph.day_limit.into())),
+            Given::Peak => is_early.then(|| Range::of(self.start)),
+            Given::Acts => None,
         }
     }
 
@@ -231,8 +226,9 @@ impl Play<'_> {
     fn means(&self, ever: &Standing, work: usize) -> Option<DayMeans> {
         let Self { file, graph, flows, .. } = *self;
         let unseen = graph.ids().filter_map(|id| match graph.term(id) {
-            Term::Input(draw) if !file.draws[draw].is_shown => {
-                Some((id, &flows.distributions[draw]))
+            Term::Input(input) => {
+                let draw = self.draws.iter().find(|draw| draw.input == input && !draw.is_shown)?;
+                Some((id, &draw.distribution))
             }
             _ => None,
         });
@@ -243,7 +239,7 @@ impl Play<'_> {
         }
         let draws = |inputs: &[Id]| {
             let pairs = inputs.iter().zip(&distributions);
-            Vec::from_iter(pairs.map(|(&input, &distribution)| Draw { input, distribution }))
+            Vec::from_iter(pairs.map(|(&input, &distribution)| Unseen { input, distribution }))
         };
         let mut day = self.narrowed(ever, &[&self.money()[..], &inputs].concat());
         let narrowed_draws = draws(&day.values.split_off(1 + 2 * stakes.len()));
@@ -276,7 +272,7 @@ impl Play<'_> {
         &self,
         ever: &Standing,
         wager: Wager,
-        draws: &[Draw],
+        draws: &[Unseen],
         work: usize,
     ) -> Option<Expectation> {
         let read = self.graph.needed([wager.pays], false);
@@ -302,7 +298,7 @@ impl Play<'_> {
             }
             let day = Play { orders: &orders, ..*self }.narrowed(ever, &values);
             let moved = draws.iter().zip(&day.values[2..]);
-            let draws = Vec::from_iter(moved.map(|(&draw, &input)| Draw { input, ..draw }));
+            let draws = Vec::from_iter(moved.map(|(&draw, &input)| Unseen { input, ..draw }));
             (day.range(0).high > 0.0)
                 .then(|| Expectation::of(&day.graph, day.values[1], &draws, work))
         };

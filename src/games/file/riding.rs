@@ -3,7 +3,7 @@
 //! The states that decide the bet, such as the point, make a small Markov chain. The edge in a state
 //! is what a dollar that is placed there gains on average by the time that it is settled.
 
-use super::expectation::{Draw, Expectation};
+use super::expectation::{Expectation, Unseen};
 use super::ledger::Wager;
 use super::narrow::{Narrowed, unknowns};
 use crate::sim::game::Expected;
@@ -30,7 +30,7 @@ struct Position {
 
 /// The least and the most edge of `wager` wherever it can be placed, for about as much `work` as
 /// copying so many terms. `None` if the bet depends on more than `draws` and a few states.
-pub fn edge(graph: &Graph, wager: Wager, draws: &[Draw], work: usize) -> Option<Expectation> {
+pub fn edge(graph: &Graph, wager: Wager, draws: &[Unseen], work: usize) -> Option<Expectation> {
     let chain = chain(graph, wager, draws, work)?;
     let [least, most] =
         [|pays: Range| pays.low, |pays: Range| pays.high].map(|end| values(&chain, end));
@@ -46,7 +46,7 @@ pub fn edge(graph: &Graph, wager: Wager, draws: &[Draw], work: usize) -> Option<
 }
 
 /// Every position that the states can reach, the first day's first.
-fn chain(graph: &Graph, wager: Wager, draws: &[Draw], work: usize) -> Option<Vec<Position>> {
+fn chain(graph: &Graph, wager: Wager, draws: &[Unseen], work: usize) -> Option<Vec<Position>> {
     let own = [wager.is_open, wager.stays, wager.pays];
     let read = graph.needed(own, true);
     let states = Vec::from_iter(graph.states.iter().filter(|state| read[state.value.index()]));
@@ -71,7 +71,7 @@ fn chain(graph: &Graph, wager: Wager, draws: &[Draw], work: usize) -> Option<Vec
                     (state.value == id).then(|| Range::of(value))
                 };
                 let of_draw =
-                    |(draw, &input): (&&Draw, &Range)| (draw.input == id).then_some(input);
+                    |(draw, &input): (&&Unseen, &Range)| (draw.input == id).then_some(input);
                 states
                     .iter()
                     .zip(&morning)
@@ -102,9 +102,9 @@ fn chain(graph: &Graph, wager: Wager, draws: &[Draw], work: usize) -> Option<Vec
 }
 
 /// The chance of each way in which `draws` can fall, and their inputs then. `None` beyond `most` ways.
-fn outcomes(draws: &[&Draw], most: usize) -> Option<Vec<(f64, Vec<Range>)>> {
+fn outcomes(draws: &[&Unseen], most: usize) -> Option<Vec<(f64, Vec<Range>)>> {
     let mut all = vec![(1.0, Vec::new())];
-    for Draw { distribution, .. } in draws {
+    for Unseen { distribution, .. } in draws {
         if distribution.outcomes() > (most / all.len()) as u64 {
             return None;
         }

@@ -1,5 +1,7 @@
 //! What the expressions of a game file can read. A [`Scope`] is the names at one time of the day.
 
+use std::cell::Cell;
+
 use rustc_hash::FxHashMap;
 
 use super::syntax::GameFile;
@@ -15,11 +17,14 @@ pub struct Compiler<'a> {
     file: &'a GameFile,
     lowering: Lowering<'a>,
     lets: Expansion<'a>,
+    /// Whether any expression so far has read `days_left`.
+    reads_days_left: Cell<bool>,
 }
 
 impl<'a> Compiler<'a> {
     pub fn new(g: &'a Builder, file: &'a GameFile) -> Self {
-        Self { g, file, lowering: Lowering::new(g), lets: Expansion::new(&file.lets) }
+        let (lowering, lets) = (Lowering::new(g), Expansion::new(&file.lets));
+        Self { g, file, lowering, lets, reads_days_left: false.into() }
     }
 }
 
@@ -34,7 +39,8 @@ pub struct Scope<'a> {
 
 impl Names for Scope<'_> {
     fn number(&self, name: &str) -> Result<Option<Number>> {
-        let Compiler { file, lowering, lets, .. } = self.compiler;
+        let Compiler { file, lowering, lets, reads_days_left, .. } = self.compiler;
+        reads_days_left.set(reads_days_left.get() || name == "days_left");
         match lets.number(name, lowering, self)?.or_else(|| self.values.get(name).copied()) {
             None if file.readable.iter().any(|known| known == name) => {
                 Err(Error::input(format!("`{name}` cannot be read here")).help(self.remedy))
@@ -56,6 +62,11 @@ impl<'a> Scope<'a> {
     /// One that starts with the same names.
     pub fn later(&self, remedy: &'static str) -> Self {
         Self { remedy, ..self.clone() }
+    }
+
+    /// Whether any expression so far has read `days_left`, in any scope of the graph.
+    pub fn has_read_days_left(&self) -> bool {
+        self.compiler.reads_days_left.get()
     }
 
     pub fn set(&mut self, name: &str, value: Number) {

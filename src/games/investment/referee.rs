@@ -211,7 +211,7 @@ impl<'a> InvestmentReferee<'a> {
             branch
                 .book(row.day, LOAN_PAYMENT, |state, day| pay_loan(state, &self.game.prices, day));
             if let Some((flow, change, _)) =
-                branch.flows.last_mut().filter(|it| it.0 == LOAN_PAYMENT)
+                branch.flows.last_mut().filter(|(flow, ..)| *flow == LOAN_PAYMENT)
             {
                 *flow = if change.is_negative() { LOAN_PAYMENT } else { LOAN_REFUND };
             }
@@ -270,10 +270,6 @@ impl<'a> InvestmentReferee<'a> {
 }
 
 impl Referee for InvestmentReferee<'_> {
-    fn needs(&self) -> Vec<&'static str> {
-        Vec::new()
-    }
-
     fn restart(&mut self) {
         self.states = vec![self.game.start()];
     }
@@ -286,14 +282,14 @@ impl Referee for InvestmentReferee<'_> {
         self.game.schedule(row.day, &mut self.schedule);
         let branches = self.play(row)?.into_iter();
         let (fitting, others): (Vec<_>, Vec<_>) =
-            branches.partition(|it| row.agrees(&self.ledger(it)));
+            branches.partition(|branch| row.agrees(&self.ledger(branch)));
         let Some(first) = fitting.first() else {
             let distance = |branch: &&Branch| (&branch.state[CASH] - &row.amount("cash")).abs();
             return self
                 .compare(others.iter().min_by_key(distance).expect("a day has a branch"), row);
         };
         for draw in
-            first.draws.iter().filter(|draw| fitting.iter().all(|it| it.draws.contains(draw)))
+            first.draws.iter().filter(|draw| fitting.iter().all(|other| other.draws.contains(draw)))
         {
             let event = &self.game.events[draw.0];
             let chance =

@@ -12,7 +12,7 @@ use super::{Portfolio, figures, flows, orders, stops, timing};
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::money::CEILING_CENTS;
-use crate::sim::game::{End, GameGraph, Kind, Role, TraceColumn};
+use crate::sim::game::{Draw, End, GameGraph, Kind, Role, TraceColumn};
 use crate::sim::kernel::{Builder, Range};
 
 const CEILING: f64 = CEILING_CENTS as f64;
@@ -142,7 +142,10 @@ pub fn graph(game: &Portfolio, day_limit: u32) -> Result<GameGraph> {
         figures.extend(timing::values(&day, market));
     }
     let record = game.record.clone();
+    let drawn = market.quotes.iter().filter_map(|quotes| quotes.draw.clone());
+    let draws = Draw::with_rows(drawn.collect(), &g.graph());
     Ok(GameGraph {
+        draws,
         cash: morning.cash,
         worth: worth.value,
         fields: meanings.iter().map(|&meaning| early.value(meaning)).collect(),

@@ -8,13 +8,10 @@ use super::Portfolio;
 use super::asset::{Asset, MOST_PRICE, Prices};
 use super::calendar::Tables;
 use super::columns::{Column, Motion};
-use crate::base::lanes::LANES;
-use crate::base::lanes::maths::exp;
 use crate::base::luck::Key;
-use crate::base::luck::normal::quantiles;
 use crate::games::rows;
-use crate::sim::game::{Given, Rows};
-use crate::sim::kernel::{Builder, Id, Input, Range, Source, Table};
+use crate::sim::game::{Distribution, Draw, Given, Rows};
+use crate::sim::kernel::{Builder, Id, Input, Range, Table};
 
 const SIZES: Range = Range { has_negative_zero: false, ..Range::between(0.0, 1e100) };
 
@@ -53,6 +50,8 @@ pub struct Quotes {
     pub dividend: Option<Id>,
     /// One for each of the asset's columns.
     pub columns: Vec<Series>,
+    /// What moves its price, if that is not recorded.
+    pub draw: Option<Draw>,
 }
 
 pub struct Market<'a> {
@@ -123,8 +122,11 @@ impl<'a> Market<'a> {
         let (close, parts) = match &asset.prices {
             Prices::Recorded { close, open, high, low } => (close, [open, high, low]),
             &Prices::Lognormal { first, drift, volatility } => {
-                let factor = g.input(&Input::Wide(lognormal(&asset.name, drift, volatility)));
-                let (last, next) = self.level(first, factor);
+                let growth = Distribution::Growth { drift, volatility, most: SIZES.high };
+                // Each asset has luck of its own, so adding one changes no other.
+                let name = asset.name.clone();
+                let factor = growth.drawn(g, move |seed| Key::of_event(seed, &name));
+                let (last, next) = self.level(first, factor.expect("growth is drawn").float);
                 let opening = g.select(g.equal(g.day(), 0.0), first, f64::NAN);
                 let close =
                     self.after_warm_up(Series([g.constant(f64::NAN), opening]), [last, next]);
@@ -138,6 +140,7 @@ impl<'a> Market<'a> {
                     last,
                     dividend: None,
                     columns,
+                    draw: Some(Draw::of_last_input(g, &asset.name, growth)),
                 };
             }
         };
@@ -171,6 +174,7 @@ impl<'a> Market<'a> {
             last: level.unwrap_or_else(|| g.lookup(&close.values, self.span[1])),
             dividend: asset.dividends.as_ref().map(dividend),
             columns: asset.columns.iter().map(|column| self.column(column)).collect(),
+            draw: None,
         }
     }
 
@@ -236,21 +240,4 @@ impl<'a> Market<'a> {
         let has_begun = self.g.at_most(1.0, self.g.day());
         Series::of(|time| self.g.select(has_begun, own[time as usize], before.at(time)))
     }
-}
-
-/// Each asset has luck of its own, so adding one changes no other.
-fn lognormal(asset: &str, drift: f64, volatility: f64) -> Source<f64> {
-    let asset = asset.to_owned();
-    Source::of_words(
-        format!("growth of {drift:?} give or take {volatility:?}"),
-        SIZES,
-        move |seed| Key::of_event(seed, &asset),
-        #[inline(always)]
-        move |cpu, words, out| {
-            quantiles(cpu, words, out);
-            for lane in 0..LANES {
-                out[lane] = exp(drift + volatility * out[lane]);
-            }
-        },
-    )
 }

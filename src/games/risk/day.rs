@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Level, Limits, Risk};
 use crate::base::luck::Key;
 use crate::base::money::CEILING_CENTS;
-use crate::sim::game::{End, GameGraph, Given, OWN_COLUMNS};
+use crate::sim::game::{Draw, End, GameGraph, Given, OWN_COLUMNS};
 use crate::sim::kernel::{Builder, Id, Range};
 
 pub const LAST_STAKE: usize = OWN_COLUMNS;
@@ -26,6 +26,7 @@ pub fn graph(Risk { limits, levels, .. }: &Risk, day_limit: u32) -> GameGraph {
     let bet = limits.bet(g, g.unequal(order, 0.0), Limits::wish(g, order), cash.value);
 
     let word = g.word(Key::of_game);
+    let draw = Draw::of_last_input(g, "luck", Level::distribution(levels));
     let of_level = |part: &dyn Fn(&Level) -> Id| {
         let pick =
             |later, (index, level)| g.select(g.equal(choice, index as f64), part(level), later);
@@ -36,7 +37,7 @@ pub fn graph(Risk { limits, levels, .. }: &Risk, day_limit: u32) -> GameGraph {
         of_level(&|level| match level.outcomes.iter().all(|payout| payout.reward.is_whole()) {
             true => g.multiply(
                 bet.stake,
-                level.outcome(g, word, g.constant(-1.0), |it| g.constant(it.ratio)),
+                level.outcome(g, word, g.constant(-1.0), |reward| g.constant(reward.ratio)),
             ),
             false => level.outcome(g, word, loss, |reward| g.scale(bet.stake, reward)),
         });
@@ -65,6 +66,7 @@ pub fn graph(Risk { limits, levels, .. }: &Risk, day_limit: u32) -> GameGraph {
     let mut fields = vec![last_stake.value, last_result.value, streak.value];
     fields.extend(levels.iter().filter_map(|level| limits.stake_to_cap(g, level, cash.value)));
     GameGraph {
+        draws: vec![draw],
         fields,
         trace: vec![g.kept(NO_LEVEL, level), g.kept(0.0, bet.stake), g.kept(0.0, result)],
         text: Arc::new(move |level| {

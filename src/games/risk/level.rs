@@ -8,6 +8,7 @@ use crate::base::error::{Error, Result};
 use crate::base::money::{self, Fraction, Rate, whole};
 use crate::base::{limits, luck, text};
 use crate::formats::document::Node;
+use crate::sim::game::Distribution;
 use crate::sim::kernel::{Builder, Id};
 
 #[derive(Clone, Debug)]
@@ -25,6 +26,8 @@ pub struct Payout {
     pub reward: Rate,
     /// It comes up for a word below this, unless an earlier one does.
     pub threshold: u64,
+    /// The chance of this one or an earlier one.
+    share: f64,
 }
 
 impl Level {
@@ -82,6 +85,7 @@ impl Level {
                 chance,
                 reward: reward(row.require("reward", "1")?)?,
                 threshold: luck::threshold(&total),
+                share: money::to_f64(&total),
             });
         }
         Ok(Self {
@@ -115,6 +119,24 @@ impl Level {
         self.outcomes.iter().rev().fold(loss, |later, payout| {
             g.select(g.less(word, payout.threshold as f64), pays(payout.reward), later)
         })
+    }
+
+    /// The reward that comes up for `word`, which is -1 for the loss of the stake.
+    pub fn reward_of(&self, word: u64) -> Fraction {
+        let passed = self.outcomes.partition_point(|payout| payout.threshold <= word);
+        self.outcomes.get(passed).map_or(whole(-1), |payout| payout.reward.fraction())
+    }
+
+    /// The day's one draw, whose outcomes are the stretches of words in which none of `levels`
+    /// changes its reward.
+    pub fn distribution(levels: &[Self]) -> Distribution {
+        let payouts = levels.iter().flat_map(|level| &level.outcomes);
+        let mut edges = Vec::from_iter(payouts.map(|payout| (payout.threshold, payout.share)));
+        edges.push((luck::WORDS as u64, 1.0));
+        edges.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        edges.dedup();
+        let (thresholds, shares) = edges.into_iter().unzip();
+        Distribution::Pick { thresholds, shares }
     }
 
     pub fn has_luck(&self) -> bool {

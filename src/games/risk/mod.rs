@@ -1,21 +1,21 @@
 //! Run the Risk: each day, stake some of the cash at one of a few levels of risk.
 
+mod counsel;
 mod day;
 mod dialogue;
 mod labouchere;
 mod level;
 mod limits;
 mod prospects;
-mod referee;
 mod solver;
 
 use std::sync::Arc;
 
 pub use level::Level;
 pub use limits::Limits;
-pub use referee::RiskReferee;
 
 use super::GameKind;
+use super::referee::GraphReferee;
 use crate::base::error::Result;
 use crate::base::money::{Amount, Currency};
 use crate::formats::document::{Folder, Node};
@@ -55,6 +55,12 @@ fn fill_in(rules: &mut Node) -> Result<()> {
 impl Risk {
     /// What strategies read of the cap. Both are infinite where there is none.
     pub const CAP_FIELDS: [&str; 2] = ["cap", "stake_to_cap"];
+
+    /// The judge of its ledgers.
+    pub fn referee(&self, day_limit: u32) -> GraphReferee<'_> {
+        let counsel = counsel::RiskCounsel { limits: &self.limits, levels: &self.levels };
+        GraphReferee::new(day::graph(self, day_limit), counsel)
+    }
 
     fn read(rules: &Node) -> Result<Self> {
         rules.allow_keys(&[Limits::KEYS, &["levels"]].concat())?;

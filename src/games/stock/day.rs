@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Stock, moves};
 use crate::base::money::CEILING_CENTS;
-use crate::sim::game::{End, GameGraph, Given, OWN_COLUMNS};
+use crate::sim::game::{Draw, End, GameGraph, Given, OWN_COLUMNS};
 use crate::sim::kernel::{Builder, Range};
 
 pub const PRICE: usize = OWN_COLUMNS;
@@ -33,6 +33,10 @@ pub fn graph(stock: &Stock, day_limit: u32) -> GameGraph {
     g.set(shares, if_filled(shares_left, shares.value));
 
     let next_price = moves::next_price(g, &stock.market, price.value);
+    let draw = stock.market.has_luck().then(|| Draw {
+        column: stock.schema.column("price"),
+        ..Draw::of_last_input(g, "price", moves::distribution(&stock.market.model))
+    });
     let last_change = g.state(0.0, Range::whole(-CEILING, CEILING));
     g.set(last_change, g.subtract(next_price, price.value));
     g.set(price, next_price);
@@ -50,6 +54,7 @@ pub fn graph(stock: &Stock, day_limit: u32) -> GameGraph {
     ];
     trace.extend(dates.as_ref().map(|_| Given::Days.value(g)));
     GameGraph {
+        draws: draw.into_iter().collect(),
         cash: cash.value,
         worth,
         fields: vec![

@@ -1,17 +1,16 @@
 //! The stock game: each day, trade whole shares at today's price; then the price moves.
 
+mod counsel;
 mod day;
 mod dialogue;
 mod fees;
 mod market;
 mod moves;
-mod referee;
 
 use std::sync::Arc;
 
-pub use referee::StockReferee;
-
 use super::GameKind;
+use super::referee::GraphReferee;
 use crate::base::error::Result;
 use crate::base::money::{Amount, Currency};
 use crate::formats::document::{File, Node};
@@ -48,6 +47,11 @@ pub struct Stock {
 }
 
 impl Stock {
+    /// The judge of its ledgers.
+    pub fn referee(&self, day_limit: u32) -> GraphReferee<'_> {
+        GraphReferee::new(day::graph(self, day_limit), counsel::StockCounsel { stock: self })
+    }
+
     fn read(rules: &Node) -> Result<Self> {
         rules.allow_keys(&["start", "price", "target", "ruin_at", "fee", "fee_rate", "market"])?;
         let cents = |key, least| rules.read(key, |node| node.cents(least));

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{CASH, End, Fault, OWN_COLUMNS, Trade, WORTH};
+use super::{CASH, Draw, End, Fault, OWN_COLUMNS, Trade, WORTH};
 use crate::base::money::CEILING_CENTS;
 use crate::sim::kernel::{Builder, Graph, Id, Mask};
 
@@ -14,6 +14,8 @@ use crate::sim::kernel::{Builder, Graph, Id, Mask};
 /// of today: the engine works it out in the morning and again in the evening.
 pub struct GameGraph {
     pub graph: Graph,
+    /// The day's luck. An input of the graph that carries none of them is the same in every run.
+    pub draws: Vec<Draw>,
     /// Of the states.
     pub cash: Id,
     /// Of the states, without the peak. It starts at the schema's `start`, and stays within the ceiling.
@@ -45,6 +47,11 @@ impl GameGraph {
     pub fn goal(g: &Builder, worth: Id, target: Option<i64>) -> (End, Mask) {
         let end = if target.is_some() { End::Target } else { End::Ceiling };
         (end, g.at_most(target.unwrap_or(CEILING_CENTS) as f64, worth))
+    }
+
+    /// Of the states: a value for each of the schema's columns but the last, which is `corrected`.
+    pub fn ledger(&self) -> Vec<Id> {
+        [&[self.cash, self.worth][..], &self.trace].concat()
     }
 
     /// How many columns a strategy can read.
@@ -79,6 +86,7 @@ pub enum Given {
 }
 
 impl Given {
+    /// The number of the graph's parameter that stands for it.
     pub fn parameter(self) -> usize {
         match self {
             Self::Peak => 0,
@@ -89,6 +97,14 @@ impl Given {
         }
     }
 
+    /// What the graph's parameter of this number stands for.
+    pub fn of_parameter(parameter: usize) -> Self {
+        let mut fixed = [Self::Peak, Self::Days, Self::Choice, Self::Acts].into_iter();
+        let found = fixed.find(|given| given.parameter() == parameter);
+        found.unwrap_or_else(|| Self::Order(parameter - Self::Order(0).parameter()))
+    }
+
+    /// Its value in the graph that `g` makes.
     pub fn value(self, g: &Builder) -> Id {
         g.parameter(self.parameter(), false)
     }

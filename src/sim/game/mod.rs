@@ -3,11 +3,18 @@
 //! A [`Game`] is a game with a scenario's rules filled in. Its [`Schema`] gives its names, and its
 //! [`Dynamics`] say how a day goes. The engine keeps runs in play in a [`BatchState`], of which a
 //! strategy sees only the [`View`].
+//!
+//! The dynamics are most often a [`GameGraph`], each of whose [`Draw`]s keeps its [`Distribution`].
+//! A [`Stepper`] plays such a graph for one run, with luck that its caller chooses.
 
 mod batch;
+mod bracket;
+mod distribution;
+mod draw;
 mod fault;
 mod figures;
 mod graph;
+mod normal;
 mod optimum;
 mod orders;
 mod outcome;
@@ -24,6 +31,9 @@ use std::any::Any;
 use std::sync::Arc;
 
 pub use batch::{BatchConfig, BatchState, Cells, DayEvent, Ledgers, Turn, View};
+pub use bracket::Bracket;
+pub use distribution::Distribution;
+pub use draw::Draw;
 pub use fault::{Fault, FaultCheck};
 pub use figures::{Best, OwnFigure, OwnValues, Unit};
 pub use graph::{GameGraph, Given};
@@ -35,7 +45,7 @@ pub use rows::{Bets, LuckCheck, Order, Rows};
 pub use schema::{
     Action, CASH, Choices, Field, FieldSet, Kind, OWN_COLUMNS, PEAK, Reading, Schema, WORTH,
 };
-pub use stepper::{Evening, Stepper};
+pub use stepper::{DayInputs, Evening, Position, Stepper};
 pub use trace::{Role, TraceColumn};
 pub use trade::{Reason, Trade};
 pub use turns::Turns;
@@ -92,6 +102,11 @@ pub trait Game: Any + Send + Sync {
     /// How that game's strategies keep step here, if a day need not settle their bet.
     fn turns(&self) -> Option<&Turns> {
         None
+    }
+
+    /// Whether its own rules read `days_left`, so that another day limit makes another game.
+    fn reads_days_left(&self) -> bool {
+        false
     }
 
     /// The day limit, given the one that the scenario asks for.

@@ -28,7 +28,8 @@ impl OrderRanges {
 
     /// For one that orders any amount of one `action`, always with one `choice`.
     pub fn only(schema: &Schema, action: usize, choice: usize) -> Self {
-        let mut amounts = Vec::from_iter(schema.actions.iter().map(|it| Range::of(it.default)));
+        let mut amounts =
+            Vec::from_iter(schema.actions.iter().map(|other| Range::of(other.default)));
         amounts[action] = schema.actions[action].allowed;
         Self { amounts, choice: Range::of(choice as f64), ..Self::any(schema) }
     }

@@ -223,6 +223,11 @@ impl Schema {
         &self.columns[2..self.columns.len() - 1]
     }
 
+    /// The place of the trace's column of this `name`.
+    pub fn column(&self, name: &str) -> Option<usize> {
+        self.columns.iter().position(|column| column.name == name)
+    }
+
     pub fn field(&self, name: &str) -> Option<&Field> {
         let name = self.without_sole_asset(name);
         self.fields.iter().find(|field| field.name == name)

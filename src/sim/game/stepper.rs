@@ -1,96 +1,241 @@
-//! [`Stepper`]: a game's graph worked out for one run, with luck that the caller chooses.
+//! A game's graph worked out for one run, with luck that the caller chooses.
+//!
+//! A [`Stepper`] takes a [`Position`] through a day of [`DayInputs`], and tells the [`Evening`] that
+//! a position shows. Every value is a [`Bracket`], which stays exact as long as what it is given is.
 
-use super::{End, GameGraph, Given};
-use crate::base::lanes::{Column, Cpu, VectorPath};
-use crate::base::luck::CHUNK_DAYS;
+use super::bracket::Bracket;
+use super::graph::{GameGraph, Given};
+use super::outcome::End;
+use crate::base::lanes::{Cpu, VectorPath};
 use crate::base::money::Amount;
-use crate::sim::kernel::{Id, Input, Source, TRUE, Term};
+use crate::sim::kernel::{Chunk, Id, Input, Op, Reduce, Source, TRUE, Term, Window};
 
-/// For a graph with no window and at most one input. A position is a value for each of its states.
-pub struct Stepper(pub GameGraph);
+/// For a graph that has no warm-up and does not read the number of its run.
+pub struct Stepper {
+    pub game: GameGraph,
+    /// Cash, worth and the game's own columns of the trace.
+    ledger: Vec<Id>,
+    /// What has to be worked out, in order: for a day, for the worth, and for an evening.
+    of_day: Vec<Id>,
+    of_worth: Vec<Id>,
+    of_evening: Vec<Id>,
+}
+
+/// All that a run remembers between two days.
+#[derive(Clone)]
+pub struct Position {
+    days_played: u32,
+    states: Vec<Bracket>,
+    /// One for each window of the day, in order.
+    windows: Vec<Past>,
+    /// The highest worth before this position's own.
+    earlier_peak: Bracket,
+    /// Whether the last day met one of the game's faults, which would have stopped the run.
+    pub has_fault: bool,
+}
+
+/// What comes from outside a game on one day.
+#[derive(Clone)]
+pub struct DayInputs {
+    pub choice: usize,
+    /// For each action, as [`super::Orders::amounts`] has it.
+    pub orders: Vec<Bracket>,
+    /// For each of the graph's inputs.
+    pub luck: Vec<Bracket>,
+}
 
 /// What a position shows.
 pub struct Evening {
     /// Cash, worth and the game's own columns of the trace.
-    pub ledger: Vec<Amount>,
+    pub ledger: Vec<Bracket>,
     pub end: Option<End>,
+    /// Whether too little is known to tell if the run has ended.
+    pub is_end_in_doubt: bool,
+}
+
+impl Evening {
+    /// The ledger of a game that has only exact amounts.
+    pub fn amounts(&self) -> Vec<Amount> {
+        self.ledger.iter().map(|cell| Amount::truncated(cell.low)).collect()
+    }
 }
 
 impl Stepper {
-    pub fn opening(&self) -> Vec<f64> {
-        self.0.graph.states.iter().map(|state| state.initial).collect()
+    pub fn new(game: GameGraph) -> Self {
+        let graph = &game.graph;
+        let steps_to = |roots: Vec<Id>| {
+            let needed = graph.needed(roots, false);
+            Vec::from_iter(graph.ids().filter(|id| needed[id.index()]))
+        };
+        let ledger = game.ledger();
+        let evenings = graph.states.iter().map(|state| state.next);
+        let faults = game.faults.iter().map(|fault| fault.when.0);
+        let ends = game.ends.iter().map(|(_, holds)| holds.0);
+        Self {
+            of_day: steps_to(evenings.chain(faults).collect()),
+            of_worth: steps_to(vec![game.worth]),
+            of_evening: steps_to(ends.chain(ledger.clone()).collect()),
+            ledger,
+            game,
+        }
     }
 
-    /// The position after `day`, on which `input` is the value of the graph's input.
-    pub fn play(
-        &self,
-        position: &[f64],
-        day: u32,
-        choice: usize,
-        orders: &[f64],
-        input: f64,
-    ) -> Vec<f64> {
-        let mut given = vec![0.0; Given::Order(0).parameter()];
-        given[Given::Days.parameter()] = (day - 1).into();
-        given[Given::Choice.parameter()] = choice as f64;
-        given[Given::Acts.parameter()] = TRUE;
-        let values = self.values(position, day, &[&given, orders].concat(), input);
-        self.0.graph.states.iter().map(|state| values[state.next.index()]).collect()
+    /// The position before day 1.
+    pub fn opening(&self) -> Position {
+        let graph = &self.game.graph;
+        let past = |&id: &Id| match graph.term(id) {
+            Term::Window(window, _) => Some(Past::new(window)),
+            _ => None,
+        };
+        Position {
+            days_played: 0,
+            states: graph.states.iter().map(|state| Bracket::exactly(state.initial)).collect(),
+            windows: self.of_day.iter().filter_map(past).collect(),
+            earlier_peak: Bracket::exactly(f64::NEG_INFINITY),
+            has_fault: false,
+        }
     }
 
-    /// The input that stands for a `word` of luck, in a graph that draws words.
-    pub fn input_of_word(&self, word: u64) -> f64 {
-        self.0.graph.inputs.first().map_or(0.0, |input| input.range().low + word as f64)
-    }
-
-    /// The input of some run's first day, which in a game without luck is that of every day.
-    pub fn any_input(&self) -> f64 {
-        fn first<T: Copy>(source: &Source<T>, out: &mut [Column<T>; CHUNK_DAYS]) -> T {
+    /// The luck of some run's first day, which in a game without luck is that of every day.
+    pub fn any_luck(&self) -> Vec<Bracket> {
+        fn first<T: Copy>(source: &Source<T>, out: &mut Chunk<T>) -> T {
             (source.start)(0, VectorPath::fastest())(&[0], 0, out);
             out[0][0]
         }
-        match self.0.graph.inputs.first() {
-            Some(Input::Narrow(source)) => (first(source, &mut Default::default()) as i32).into(),
-            Some(Input::Wide(source)) => first(source, &mut Default::default()),
-            None => 0.0,
+        let value = |input: &Input| match input {
+            Input::Narrow(source) => (first(source, &mut Default::default()) as i32).into(),
+            Input::Wide(source) => first(source, &mut Default::default()),
+        };
+        self.game.graph.inputs.iter().map(value).map(Bracket::exactly).collect()
+    }
+
+    /// The position after one more day.
+    pub fn play(&self, morning: &Position, today: &DayInputs) -> Position {
+        let (peak, mut windows) = (self.peak(morning), morning.windows.clone());
+        let values = self.work_out(&self.of_day, morning, peak, Some((today, &mut windows)));
+        let mut faults = self.game.faults.iter().map(|fault| values[fault.when.0.index()]);
+        Position {
+            days_played: morning.days_played + 1,
+            states: self.game.graph.states.iter().map(|state| values[state.next.index()]).collect(),
+            windows,
+            earlier_peak: peak,
+            has_fault: faults.any(|fault| fault.holds() == Some(true)),
         }
     }
 
-    /// Sets the state that a strategy reads in `column`.
-    pub fn set(&self, position: &mut [f64], column: usize, value: f64) {
-        if let Some(Term::State(state)) = self.0.column(column).map(|id| self.0.graph.term(id)) {
-            position[state] = value;
-        }
-    }
-
-    pub fn evening(&self, position: &[f64], day: u32) -> Evening {
-        let mut given = vec![0.0; Given::Choice.parameter()];
-        given[Given::Days.parameter()] = day.into();
-        let (game, values) = (&self.0, self.values(position, day, &given, 0.0));
-        let cell = |id: &Id| Amount::truncated(values[id.index()]);
-        let ends = game.ends.iter().find(|(_, holds)| values[holds.0.index()].to_bits() != 0);
+    /// What `position` shows.
+    pub fn evening(&self, position: &Position) -> Evening {
+        let values = self.work_out(&self.of_evening, position, self.peak(position), None);
+        let mut ends =
+            self.game.ends.iter().map(|&(end, when)| (end, values[when.0.index()].holds()));
+        let first_possible = ends.find(|(_, holds)| *holds != Some(false));
         Evening {
-            ledger: [game.cash, game.worth].iter().chain(&game.trace).map(cell).collect(),
-            end: ends.map(|&(end, _)| end),
+            ledger: self.ledger.iter().map(|id| values[id.index()]).collect(),
+            end: first_possible.and_then(|(end, holds)| holds.map(|_| end)),
+            is_end_in_doubt: first_possible.is_some_and(|(_, holds)| holds.is_none()),
         }
     }
 
-    fn values(&self, position: &[f64], day: u32, given: &[f64], input: f64) -> Vec<f64> {
-        let (graph, mut values) = (&self.0.graph, Vec::<f64>::with_capacity(self.0.graph.len()));
-        for id in graph.ids() {
+    /// Sets the state that the ledger shows in `column`, if it shows one there.
+    pub fn set(&self, position: &mut Position, column: usize, value: f64) {
+        if let Term::State(state) = self.game.graph.term(self.ledger[column]) {
+            position.states[state] = Bracket::exactly(value);
+        }
+    }
+
+    /// Takes in that the ledger's `column` lies within `known`, after a day that allows this.
+    pub fn narrow(&self, position: &mut Position, column: usize, known: Bracket) {
+        let graph = &self.game.graph;
+        let Term::State(shown) = graph.term(self.ledger[column]) else { return };
+        if position.states[shown].is_exact() {
+            return;
+        }
+        // Several states may have been set to the same value.
+        for state in graph.states.iter().filter(|state| state.next == graph.states[shown].next) {
+            position.states[state.index] = position.states[state.index].within(known);
+        }
+    }
+
+    /// The highest worth so far.
+    fn peak(&self, position: &Position) -> Bracket {
+        let values = self.work_out(&self.of_worth, position, position.earlier_peak, None);
+        let worth = values[self.game.worth.index()];
+        Bracket::apply(Op::Max, [worth, position.earlier_peak, worth])
+    }
+
+    /// A value for each of the graph's terms, known for those among `steps`. Between the days there
+    /// are no inputs, and no window moves on.
+    fn work_out(
+        &self,
+        steps: &[Id],
+        position: &Position,
+        peak: Bracket,
+        day: Option<(&DayInputs, &mut [Past])>,
+    ) -> Vec<Bracket> {
+        let (graph, days) = (&self.game.graph, position.days_played);
+        let (today, windows) = day.unzip();
+        let mut windows = windows.into_iter().flatten();
+        let mut values = vec![Bracket::UNKNOWN; graph.len()];
+        for &id in steps {
             let of = |id: Id| values[id.index()];
-            values.push(match graph.term(id) {
-                Term::Constant(bits) => f64::from_bits(bits),
-                Term::Day => day.into(),
-                Term::State(state) => position[state],
-                Term::Parameter(parameter) => given.get(parameter).copied().unwrap_or(0.0),
-                Term::Input(_) => input,
-                Term::Assume(value, _) => of(value),
-                Term::Apply(op, inputs) => op.apply(Cpu::PORTABLE, inputs.map(of)),
-                Term::Lookup(table, index) => graph.tables[table].get(of(index)),
-                _ => f64::NAN,
-            });
+            let known = match graph.term(id) {
+                Term::Constant(bits) => Some(Bracket::exactly(f64::from_bits(bits))),
+                Term::Day => Some(Bracket::exactly((days + 1).into())),
+                Term::State(state) => Some(position.states[state]),
+                Term::Parameter(parameter) => match Given::of_parameter(parameter) {
+                    Given::Peak => Some(peak),
+                    Given::Days => Some(Bracket::exactly(days.into())),
+                    Given::Acts => Some(Bracket::exactly(TRUE)),
+                    Given::Choice => today.map(|today| Bracket::exactly(today.choice as f64)),
+                    Given::Order(action) => today.map(|today| today.orders[action]),
+                },
+                Term::Input(input) => today.map(|today| today.luck[input]),
+                Term::Assume(value, _) => Some(of(value)),
+                Term::Apply(op, inputs) => Some(Bracket::apply(op, inputs.map(of))),
+                Term::Window(_, input) => windows.next().map(|past| past.advance(days, of(input))),
+                Term::Lookup(table, index) if of(index).is_exact() => {
+                    Some(Bracket::exactly(graph.tables[table].get(of(index).low)))
+                }
+                _ => None,
+            };
+            values[id.index()] = known.unwrap_or(Bracket::UNKNOWN);
         }
         values
+    }
+}
+
+/// What a window keeps of the days so far.
+#[derive(Clone)]
+struct Past {
+    window: Window,
+    /// The window's rows, over the lower end of each day's value.
+    rows: Vec<f64>,
+    /// The most that a day's value may have been above that end.
+    widest: f64,
+}
+
+impl Past {
+    fn new(window: Window) -> Self {
+        Self { window, rows: vec![f64::NAN; window.rows()], widest: 0.0 }
+    }
+
+    /// Takes in the value of `today`, after so many `earlier` days, and gives the window's own.
+    fn advance(&mut self, earlier: u32, today: Bracket) -> Bracket {
+        let mut result = [0.0];
+        self.window.advance(Cpu::PORTABLE, earlier, &[today.low], (&mut self.rows, 1), &mut result);
+        if !today.is_exact() {
+            self.widest = self.widest.max(today.high - today.low);
+        }
+        let ([result], widest) = (result, self.widest);
+        let [below, above] = match self.window.reduce {
+            _ if widest.is_infinite() => return Bracket::UNKNOWN,
+            _ if widest == 0.0 || result.is_nan() => return Bracket::exactly(result),
+            Reduce::Sum => [0.0, widest * f64::from(self.window.days)],
+            Reduce::Stdev => [widest, widest],
+            _ => [0.0, widest],
+        };
+        // The true values would have been rounded otherwise on their way through the window.
+        let noise = 1e-12 * result.abs().max(today.low.abs());
+        Bracket::between(result - below - noise, result + above + noise)
     }
 }

@@ -68,7 +68,7 @@ impl Window {
     /// Takes in the values of `today`, after `earlier` days, and writes the results to `out`.
     /// `state` is [`Self::rows`] rows, each at least as long as `today`, that start `stride` apart.
     #[inline(always)]
-    pub(super) fn advance(
+    pub fn advance(
         self,
         cpu: Cpu,
         earlier: u32,

@@ -1,6 +1,7 @@
 //! Games that are written in TOML. Random ones are played against a model in `model/game_files.rs`.
 
 mod built_in;
+mod checking;
 mod mistakes;
 mod playing;
 mod systems;

@@ -8,6 +8,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::PATHS;
+use crate::check::check;
 use crate::sandbox::{Output, Row, Sandbox};
 
 const RUNS: u64 = 4;
@@ -531,4 +532,48 @@ fn game_files_agree_with_the_model() {
         assert!(trace.next().is_none());
     }
     assert!(days_played > 2000, "{days_played}");
+}
+
+#[test]
+fn check_passes_random_games_and_finds_a_cell_that_was_changed() {
+    for seed in 0..60 {
+        let (game, sandbox) = (Game::any(seed), Sandbox::new());
+        let files = game.toml() + &game.strategy();
+        sandbox.write("game.toml", game.toml()).write("it.toml", game.strategy());
+        sandbox.ok(&format!("run game.toml -s it.toml --runs {RUNS} --seed 1 --out o"));
+        let (status, verdict) = check(&sandbox, "game.toml o/trace.csv");
+        assert_eq!(status, 0, "{verdict}\n{files}");
+
+        let trace = sandbox.read("o/trace.csv");
+        let rows = Vec::from_iter(trace.lines().map(|line| Vec::from_iter(line.split(','))));
+        // An order or a draw that is changed may be just as possible. All else follows from them.
+        let follows = |name: &str| {
+            ["cash", "worth", "to_table", "staked"].contains(&name)
+                || STATES.contains(&name)
+                || name.ends_with("_result")
+                || name.starts_with("step_")
+        };
+        let columns = Vec::from_iter((0..rows[0].len()).filter(|&column| follows(rows[0][column])));
+        let maker = &mut Maker(ChaCha8Rng::seed_from_u64(seed));
+        for _ in 0..3 {
+            let (row, column) = (1 + maker.below(rows.len() - 1), maker.one(&columns));
+            let right: f64 = rows[row][column].parse().unwrap();
+            let wrong = format!("{:.2}", right + maker.one(&[-7.0, -0.01, 0.01, 1.0]));
+            let mut changed = rows.clone();
+            changed[row][column] = &wrong;
+            sandbox
+                .write("l.csv", String::from_iter(changed.iter().map(|row| row.join(",") + "\n")));
+            let (status, verdict) = check(&sandbox, "game.toml l.csv");
+            assert_eq!(
+                (
+                    status,
+                    verdict["line"].as_u64(),
+                    verdict["column"].as_str(),
+                    verdict["expected"].as_f64()
+                ),
+                (1, Some(row as u64 + 1), Some(rows[0][column]), Some(right)),
+                "{verdict}\n{files}"
+            );
+        }
+    }
 }

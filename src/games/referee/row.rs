@@ -1,31 +1,15 @@
-//! Judging a ledger that another program wrote. A game's [`Referee`] plays each [`LedgerRow`]'s moves
-//! by the game's own rules, and tries each way that the luck could have gone. A [`Claim`] that none
-//! of them bears out is a [`Breach`]. The luck that the rows imply is counted in [`Luck`].
+//! A [`LedgerRow`] holds a [`Claim`] for each number in a row, and compares them with the rules' own.
 //!
-//! An assignment may name no rounding. So unless a row is strict, the referees of games in cents let
-//! its money stray within a [`Leeway`], and play the next day from the money that it shows.
+//! An assignment may name no rounding. So unless a row is strict, a game may let its money stray
+//! within a [`Leeway`].
 
 use crate::base::money::Amount;
-use crate::sim::game::{End, Schema};
+use crate::sim::game::{Bracket, Kind, Schema};
 
-pub trait Referee {
-    /// The columns that it cannot do without, besides `day` and `cash`.
-    fn needs(&self) -> Vec<&'static str>;
-
-    /// Goes back to the opening position.
-    fn restart(&mut self);
-
-    /// Plays the day of `row`. A row of day 0 is only compared with the opening position.
-    fn follow(&mut self, row: &LedgerRow, luck: &mut Luck) -> Result<(), Breach>;
-
-    /// The worth, and how the run has ended if it has.
-    fn standing(&self) -> (Amount, Option<End>);
-
-    /// Whether the ledger's own rounding may decide if the run has ended.
-    fn is_end_in_doubt(&self) -> bool {
-        false
-    }
-}
+/// How far a plain number may be off when another program has done the arithmetic: by this share
+/// of itself, and by this much more where large numbers have cancelled.
+const NOISE_SHARE: f64 = 1e-12;
+const LEAST_NOISE: f64 = 1e-9;
 
 /// How far an amount of money may be from the one that the rules give, in cents.
 #[derive(Clone, Copy)]
@@ -39,6 +23,10 @@ impl Leeway {
     pub fn of_product(times: f64, dropped: f64) -> Self {
         Self((1.0 + times.abs() / 2.0 + dropped).floor())
     }
+
+    pub fn cents(self) -> f64 {
+        self.0
+    }
 }
 
 /// A number in a ledger, in the game's smallest unit.
@@ -49,18 +37,49 @@ pub struct Claim {
     pub slack: Amount,
     /// Whether it is a fraction of the unit, which `value` only comes near.
     pub is_fraction: bool,
+    /// In place of all that, the cell of a column that holds plain numbers.
+    pub decimal: Option<Decimal>,
+}
+
+/// A plain number, which may have been rounded to the digits that it shows.
+#[derive(Clone, Copy)]
+pub struct Decimal {
+    pub value: f64,
+    /// How far the number may have been before it was rounded.
+    pub blur: f64,
+    /// Whether it has more digits than anybody would choose for an order.
+    pub is_long: bool,
 }
 
 impl Claim {
-    pub fn distance(&self, amount: &Amount) -> Amount {
+    /// All that the true number may be.
+    pub fn bracket(&self) -> Bracket {
+        let (value, margin) = match self.decimal {
+            Some(Decimal { value, .. }) if !value.is_finite() => return Bracket::exactly(value),
+            Some(Decimal { value, blur, .. }) => {
+                (value, blur + NOISE_SHARE * value.abs() + LEAST_NOISE)
+            }
+            None => (self.value.to_f64(), self.slack.to_f64()),
+        };
+        Bracket::between(value - margin, value + margin)
+    }
+
+    fn distance(&self, amount: &Amount) -> Amount {
         (&self.value - amount).abs()
     }
 
+    /// Whether it may stand for `amount`.
     pub fn admits(&self, amount: &Amount) -> bool {
         !self.is_fraction && self.distance(amount) <= self.slack
     }
+
+    fn breach(&self, column: &str, right: Right, rule: &str) -> Breach {
+        let whole = if self.is_fraction { "This amount cannot be divided so finely. " } else { "" };
+        Breach { column: column.to_owned(), right: Some(right), rule: format!("{whole}{rule}") }
+    }
 }
 
+/// One row of a ledger, with its numbers read.
 pub struct LedgerRow<'a> {
     pub schema: &'a Schema,
     pub day: u32,
@@ -75,26 +94,30 @@ pub struct LedgerRow<'a> {
 /// Why a row is impossible.
 pub struct Breach {
     pub column: String,
-    /// The amount that belongs there, if there is one.
-    pub right: Option<Amount>,
+    pub right: Option<Right>,
     pub rule: String,
 }
 
+/// What belongs in a cell.
+pub enum Right {
+    /// Money in the game's smallest unit, or a count.
+    Amount(Amount),
+    Number(f64),
+}
+
 impl Breach {
+    /// `right` is the amount that belongs in `column`, if there is one.
     pub fn new(column: &str, right: Option<Amount>, rule: impl Into<String>) -> Self {
-        Self { column: column.to_owned(), right, rule: rule.into() }
+        Self { column: column.to_owned(), right: right.map(Right::Amount), rule: rule.into() }
     }
 }
 
 pub const OPENING: &str = "Day 0 is the scenario's opening position.";
 
 impl LedgerRow<'_> {
-    fn place(&self, column: &str) -> Option<usize> {
-        self.schema.columns.iter().position(|own| own.name == column)
-    }
-
+    /// The number in `column`, if the row gives one.
     pub fn claim(&self, column: &str) -> Option<&Claim> {
-        self.claims[self.place(column)?].as_ref()
+        self.claims[self.schema.column(column)?].as_ref()
     }
 
     /// An empty cell is 0.
@@ -104,7 +127,7 @@ impl LedgerRow<'_> {
 
     /// The cell `column` of a `ledger` that is in the order of the schema.
     pub fn cell<'a>(&self, ledger: &'a [Amount], column: &str) -> &'a Amount {
-        &ledger[self.place(column).expect("a referee names only its game's columns")]
+        &ledger[self.schema.column(column).expect("a referee names only its game's columns")]
     }
 
     /// Whether the row agrees with `ledger` in every number that it gives.
@@ -112,7 +135,7 @@ impl LedgerRow<'_> {
         self.claims
             .iter()
             .zip(ledger)
-            .all(|(claim, right)| claim.as_ref().is_none_or(|it| it.admits(right)))
+            .all(|(claim, right)| claim.as_ref().is_none_or(|claim| claim.admits(right)))
     }
 
     /// Compares `column` with that of `ledger`, for which `rule` is the reason.
@@ -123,12 +146,30 @@ impl LedgerRow<'_> {
         rule: impl FnOnce() -> String,
     ) -> Result<(), Breach> {
         let right = self.cell(ledger, column);
-        let Some(claim) = self.claim(column).filter(|claim| !claim.admits(right)) else {
-            return Ok(());
+        match self.claim(column).filter(|claim| !claim.admits(right)) {
+            Some(claim) => Err(claim.breach(column, Right::Amount(right.clone()), &rule())),
+            None => Ok(()),
+        }
+    }
+
+    /// The same for the column at this `place`, whose `right` value may be known only roughly.
+    pub fn expect_within(
+        &self,
+        place: usize,
+        right: Bracket,
+        rule: impl FnOnce() -> String,
+    ) -> Result<(), Breach> {
+        let is_wrong = |claim: &&Claim| claim.is_fraction || !claim.bracket().meets(right);
+        let Some(claim) = self.claims[place].as_ref().filter(is_wrong) else { return Ok(()) };
+        let column = &self.schema.columns[place];
+        let right = match column.kind {
+            Kind::Number => Right::Number(right.plainest()),
+            _ if right.is_exact() => Right::Amount(Amount::truncated(right.low)),
+            _ => Right::Amount(Amount::truncated(
+                claim.value.to_f64().max(right.low).min(right.high),
+            )),
         };
-        let whole =
-            if claim.is_fraction { "This amount cannot be divided so finely. " } else { "" };
-        Err(Breach::new(column, Some(right.clone()), format!("{whole}{}", rule())))
+        Err(claim.breach(&column.name, right, &rule()))
     }
 
     /// The cents of `leeway` that this row gets.
@@ -164,10 +205,10 @@ impl LedgerRow<'_> {
         columns.iter().any(strays)
     }
 
-    /// The cents with which the next day starts, where the rules leave those of `ledger`.
-    pub fn own_cash(&self, ledger: &[Amount]) -> f64 {
+    /// The cents with which the next day starts, where the rules leave `right` ones.
+    pub fn own_cash(&self, right: f64) -> f64 {
         let claim = self.claim("cash").filter(|claim| claim.slack.is_zero());
-        claim.map_or(&ledger[0], |claim| &claim.value).to_f64().max(0.0)
+        claim.map_or(right, |claim| claim.value.to_f64()).max(0.0)
     }
 
     /// Compares every column, in order.
@@ -180,44 +221,8 @@ impl LedgerRow<'_> {
         columns.try_for_each(|column| self.expect(ledger, &column.name, || rule(&column.name)))
     }
 
+    /// `amount` as a sentence shows it.
     pub fn money(&self, amount: &Amount) -> String {
         self.schema.currency.pretty(amount)
-    }
-}
-
-/// How often each thing that is left to chance came about.
-#[derive(Default)]
-pub struct Luck {
-    pub counts: Vec<LuckCount>,
-    /// Whether today's luck has been counted already, under another strategy.
-    pub is_known: bool,
-    /// Whether anything was counted today.
-    pub has_counted: bool,
-}
-
-#[derive(Default)]
-pub struct LuckCount {
-    /// What came about, as in "`red` won".
-    pub what: String,
-    pub tries: u64,
-    pub hits: u64,
-    /// The sum of the tries' chances.
-    pub expected: f64,
-}
-
-impl Luck {
-    pub fn record(&mut self, what: &str, chance: f64, came_about: bool) {
-        if self.is_known || chance <= 0.0 || chance >= 1.0 {
-            return;
-        }
-        let index = self.counts.iter().position(|count| count.what == what).unwrap_or_else(|| {
-            self.counts.push(LuckCount { what: what.to_owned(), ..LuckCount::default() });
-            self.counts.len() - 1
-        });
-        let count = &mut self.counts[index];
-        count.tries += 1;
-        count.hits += u64::from(came_about);
-        count.expected += chance;
-        self.has_counted = true;
     }
 }

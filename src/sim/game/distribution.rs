@@ -1,0 +1,384 @@
+//! [`Distribution`]: the kinds of draw, and all that is known of each.
+//!
+//! Its methods say how a game file spells it, how it is made of a word of luck, what its outcomes
+//! and their chances are, and which [`Trial`]s test a ledger's luck against them.
+
+use std::f64::consts::SQRT_2;
+use std::ops::Range as Span;
+
+use num_traits::{Signed, ToPrimitive, Zero};
+
+use super::bracket::Bracket;
+use super::normal::{self, FARTHEST};
+use crate::base::error::{Error, Result};
+use crate::base::luck::{self, Key, WORDS};
+use crate::base::money::{CEILING_CENTS, Fraction, to_f64};
+use crate::base::{limits, text};
+use crate::formats::expr::{Expr, Form};
+use crate::sim::formula::Number;
+use crate::sim::kernel::{Builder, Op, Range};
+
+const CALLS: [&str; 5] = ["uniform()", "integer(1, 6)", "pick(1, 2, 3)", "normal()", "data()"];
+/// With more outcomes than this, each is too rare to be counted by itself.
+const MOST_COUNTED: u64 = 100;
+/// The shares of the outcomes that are counted together where there are more.
+const COUNTED_SHARES: [f64; 3] = [0.1, 0.9, 0.5];
+/// The moves of a price that are counted: those past so many standard deviations from the mean one.
+const COUNTED_MOVES: [(f64, &str); 5] = [
+    (0.0, "better than its mean move"),
+    (1.0, "better than its mean move by a standard deviation"),
+    (-1.0, "worse than its mean move by a standard deviation"),
+    (2.0, "better than its mean move by two standard deviations"),
+    (-2.0, "worse than its mean move by two standard deviations"),
+];
+/// A price that is multiplied keeps fractions of a cent, which blur moves of fewer cents than this.
+const LEAST_SPREAD: f64 = 5.0;
+
+/// Works out an argument of a draw.
+type Constant<'a> = dyn Fn(&Expr) -> Result<Fraction> + 'a;
+
+/// The values that a draw can take, and their chances.
+#[derive(Clone)]
+pub enum Distribution {
+    /// From 0 to just under 1.
+    Uniform,
+    /// `count` whole numbers, from `low` up.
+    Integer { low: i64, count: i64 },
+    /// A place in a list of weights, from 0.
+    Pick {
+        /// The value is the place of the first that the word is below.
+        thresholds: Vec<u64>,
+        /// The chance of each value or a lower one, as the weights have it.
+        shares: Vec<f64>,
+    },
+    /// The standard one.
+    Normal,
+    /// A normal number of cents, rounded, that is added to a price.
+    Step { mean: f64, sd: f64 },
+    /// A lognormal factor by which a price is multiplied. The graph takes it to be at most `most`.
+    Growth { drift: f64, volatility: f64, most: f64 },
+    /// Only a record has its values, which keep within these limits and have no stated chances.
+    Recorded { least: Option<f64>, most: Option<f64>, values: Option<Vec<f64>> },
+}
+
+/// Something that a draw brought about, or did not.
+pub struct Trial {
+    /// As in "6 came up as `die`".
+    pub what: String,
+    pub chance: f64,
+    pub came_about: bool,
+}
+
+impl Distribution {
+    /// That of a record which may hold any number.
+    pub const RECORDED: Self = Self::Recorded { least: None, most: None, values: None };
+
+    /// What a `call` in a game file means.
+    pub fn read(call: &Expr, constant: &Constant) -> Result<Self> {
+        let Form::Call(name, arguments) = &call.form else {
+            let error = Error::input("a draw is one call and nothing more").at(&call.place);
+            return Err(error.help(format!(
+                "write one of {}; do any arithmetic on it under [let]",
+                CALLS.join(", ")
+            )));
+        };
+        let names = CALLS.map(|usage| usage.split('(').next().unwrap_or(usage));
+        let Some(usage) = names.iter().position(|known| known == name).map(|at| CALLS[at]) else {
+            return Err(Error::unknown("draw", name, names).at(&call.place));
+        };
+        match (name.as_str(), &arguments[..]) {
+            ("uniform", []) => Ok(Self::Uniform),
+            ("normal", []) => Ok(Self::Normal),
+            ("data", []) => Ok(Self::RECORDED),
+            ("integer", [low, high]) => Self::integer(low, high, constant),
+            ("pick", [_, ..]) => Self::pick(arguments, constant),
+            _ => {
+                let given = text::counted(arguments.len() as u64, "argument");
+                Err(Error::input(format!("`{name}` does not take {given}"))
+                    .help(format!("write {usage}")))
+            }
+        }
+        .map_err(|error| error.at(&call.place))
+    }
+
+    fn integer(low: &Expr, high: &Expr, constant: &Constant) -> Result<Self> {
+        let end = |expr: &Expr| {
+            let whole = Some(constant(expr)?).filter(Fraction::is_integer);
+            let small = whole.filter(|end| end.abs().to_integer() <= CEILING_CENTS.into());
+            small.and_then(|end| end.to_i64()).ok_or_else(|| {
+                let error = Error::input("an end of `integer` must be a whole number");
+                error.at(&expr.place).help("give one of up to 15 digits")
+            })
+        };
+        let (low, high) = (end(low)?, end(high)?);
+        let count = high - low + 1;
+        if count < 1 {
+            let error = Error::input(format!("there is no whole number from {low} up to {high}"));
+            return Err(error.help("give the lower end first"));
+        }
+        if count > WORDS as i64 {
+            let limit = text::grouped(WORDS as i64);
+            let error = Error::input(format!("this draw is past the limit of {limit} values"));
+            return Err(error.help("bring its ends closer, or add up two draws"));
+        }
+        Ok(Self::Integer { low, count })
+    }
+
+    fn pick(weights: &[Expr], constant: &Constant) -> Result<Self> {
+        if weights.len() > limits::PICK_WEIGHTS {
+            let limit = limits::PICK_WEIGHTS;
+            let error = Error::input(format!("`pick` is past the limit of {limit} weights"));
+            return Err(error.help("use integer(…), which takes any number of equal ones"));
+        }
+        let (mut total, mut running) = (Fraction::zero(), Vec::new());
+        for expr in weights {
+            let weight = constant(expr)?;
+            if weight.is_negative() {
+                let error = Error::input("a weight cannot be negative").at(&expr.place);
+                return Err(error.help("give 0 or more"));
+            }
+            total += weight;
+            running.push(total.clone());
+        }
+        if total.is_zero() {
+            return Err(Error::input("these weights are all 0").help("give one of them more"));
+        }
+        let shares = running.iter().map(|sum| sum / &total);
+        let (thresholds, shares) =
+            shares.map(|share| (luck::threshold(&share), to_f64(&share))).unzip();
+        Ok(Self::Pick { thresholds, shares })
+    }
+
+    /// Today's value, from the luck whose key `key` makes of the seed. A record has none of its own.
+    pub fn drawn(
+        &self,
+        g: &Builder,
+        key: impl Fn(u64) -> Key + Send + Sync + 'static,
+    ) -> Option<Number> {
+        Some(match *self {
+            Self::Uniform => Number::in_units(g, g.word(key), WORDS as u64),
+            Self::Integer { low, count } => {
+                // A word has 32 of the 53 bits that a product may have and stay exact.
+                let place = match count <= 1 << 21 {
+                    true => g.floor(g.multiply(g.word(key), count as f64 / WORDS)),
+                    false => g.apply(Op::Scale(count, WORDS as i64), &[g.word(key)]),
+                };
+                Number::whole(g, g.add(place, low as f64))
+            }
+            Self::Pick { ref thresholds, .. } => {
+                let (word, last) = (g.word(key), thresholds.len() - 1);
+                let choose = |later, (place, &threshold): (usize, &u64)| {
+                    g.select(g.less(word, threshold as f64), place as f64, later)
+                };
+                let earlier = thresholds[..last].iter().enumerate().rev();
+                Number::whole(g, earlier.fold(g.constant(last as f64), choose))
+            }
+            Self::Normal => Number::inexact(g.input(&normal::standard(key))),
+            Self::Step { mean, sd } => Number::inexact(g.input(&normal::steps(mean, sd, key))),
+            Self::Growth { drift, volatility, most } => {
+                Number::inexact(g.input(&normal::factors(drift, volatility, most, key)))
+            }
+            Self::Recorded { .. } => return None,
+        })
+    }
+
+    /// How many outcomes it has, which are numbered from the lowest. One that is continuous has an
+    /// outcome for each word, and those of a normal draw are narrow strips of equal width.
+    pub fn outcomes(&self) -> u64 {
+        match self {
+            Self::Integer { count, .. } => *count as u64,
+            Self::Pick { thresholds, .. } => thresholds.len() as u64,
+            _ => WORDS as u64,
+        }
+    }
+
+    /// The chance of one of these outcomes, as the rules state it.
+    pub fn chance_of(&self, outcomes: &Span<u64>) -> f64 {
+        let below = |outcome: u64| match self {
+            Self::Pick { shares, .. } => {
+                outcome.checked_sub(1).map_or(0.0, |last| shares[last as usize])
+            }
+            Self::Normal => chance_above(-strip_edge(outcome)),
+            _ => outcome as f64 / self.outcomes() as f64,
+        };
+        below(outcomes.end) - below(outcomes.start)
+    }
+
+    /// The words that give these outcomes, in a draw whose input is a bare word.
+    pub fn words_of(&self, outcomes: &Span<u64>) -> Span<u64> {
+        let first_word = |outcome: u64| match self {
+            Self::Pick { thresholds, .. } => {
+                outcome.checked_sub(1).map_or(0, |last| thresholds[last as usize])
+            }
+            _ => (u128::from(outcome) << 32).div_ceil(self.outcomes().into()) as u64,
+        };
+        first_word(outcomes.start)..first_word(outcomes.end)
+    }
+
+    /// Values of the graph's input that give just these outcomes. It is not for the move of a price.
+    pub fn input_in(&self, outcomes: &Span<u64>) -> Range {
+        if matches!(self, Self::Normal) {
+            return Range::between(strip_edge(outcomes.start), strip_edge(outcomes.end));
+        }
+        let centred = |outcome: u64| self.words_of(&(0..outcome)).end as f64 + f64::from(i32::MIN);
+        Range::whole(centred(outcomes.start), centred(outcomes.end - 1))
+    }
+
+    /// Whether it can have this `value`.
+    pub fn allows(&self, value: f64) -> bool {
+        let is_among = |low: f64, count: u64| {
+            value.fract() == 0.0 && (low..low + count as f64).contains(&value)
+        };
+        match self {
+            Self::Uniform => (0.0..1.0).contains(&value),
+            Self::Integer { low, .. } => is_among(*low as f64, self.outcomes()),
+            Self::Pick { .. } => {
+                let outcome = value as u64;
+                is_among(0.0, self.outcomes()) && !self.words_of(&(outcome..outcome + 1)).is_empty()
+            }
+            Self::Recorded { values: Some(values), .. } => values.contains(&value),
+            Self::Recorded { least, most, .. } => {
+                (least.unwrap_or(f64::MIN)..=most.unwrap_or(f64::MAX)).contains(&value)
+            }
+            Self::Normal | Self::Step { .. } | Self::Growth { .. } => value.is_finite(),
+        }
+    }
+
+    /// Some of its values, among them the lowest and the highest as far as it has them.
+    pub fn extremes(&self) -> Vec<f64> {
+        match self {
+            Self::Uniform => vec![0.0, 1.0],
+            Self::Integer { low, count } => vec![*low as f64, (low + count - 1) as f64],
+            Self::Pick { .. } => {
+                let places = (0..self.outcomes()).map(|place| place as f64);
+                places.filter(|&place| self.allows(place)).collect()
+            }
+            Self::Normal => vec![-FARTHEST, FARTHEST],
+            Self::Recorded { values: Some(values), .. } => values.clone(),
+            Self::Recorded { least, most, .. } => {
+                least.iter().chain(most).copied().filter(|end| end.abs() < f64::MAX).collect()
+            }
+            Self::Step { .. } | Self::Growth { .. } => Vec::new(),
+        }
+    }
+
+    /// Its values in words, to follow "it is".
+    pub fn describe(&self) -> String {
+        match self {
+            Self::Uniform => "at least 0 and below 1".into(),
+            Self::Integer { low, count } => {
+                format!("a whole number from {low} to {}", low + count - 1)
+            }
+            Self::Pick { .. } | Self::Recorded { values: Some(_), .. } => {
+                let values = Vec::from_iter(self.extremes().iter().map(f64::to_string));
+                format!("one of {}", text::shorten(&values.join(", "), 200))
+            }
+            Self::Recorded { least: Some(least), most: Some(most), .. } => {
+                format!("from {least} to {most}")
+            }
+            Self::Recorded { least: Some(least), .. } => format!("at least {least}"),
+            Self::Recorded { most: Some(most), .. } => format!("at most {most}"),
+            _ => "a finite number".into(),
+        }
+    }
+
+    /// The graph's input on a day whose draw is `value`, give or take `blur` if it is continuous.
+    /// `None` if no word of luck gives that.
+    pub fn input_for(&self, value: f64, blur: f64) -> Option<Bracket> {
+        let (low, high) = (value - blur, value + blur);
+        let outcomes = match self {
+            Self::Normal if high >= -FARTHEST && low <= FARTHEST => {
+                return Some(Bracket::between(low.max(-FARTHEST), high.min(FARTHEST)));
+            }
+            Self::Uniform if high >= 0.0 && low < 1.0 => {
+                (low * WORDS) as u64..((high * WORDS).ceil() + 1.0).min(WORDS) as u64
+            }
+            Self::Integer { .. } | Self::Pick { .. } if self.allows(value) => {
+                let outcome = (value - self.first_value()) as u64;
+                outcome..outcome + 1
+            }
+            _ => return None,
+        };
+        let inputs = self.input_in(&outcomes);
+        Some(Bracket::between(inputs.low, inputs.high))
+    }
+
+    /// The value of outcome 0, in a draw of whole numbers.
+    fn first_value(&self) -> f64 {
+        if let Self::Integer { low, .. } = self { *low as f64 } else { 0.0 }
+    }
+
+    /// What to count of the draw `name` that had this `value`. A continuous one lies on an edge only
+    /// because it was rounded, from either side alike, so the caller says in turns that `ties_fall`.
+    pub fn trials(&self, name: &str, value: f64, ties_fall: bool) -> Vec<Trial> {
+        let below = |edge: f64, chance: f64, counts_tie: bool| Trial {
+            what: format!("a number below {edge} came up as `{name}`"),
+            chance,
+            came_about: value < edge || counts_tie && value == edge,
+        };
+        let (first, count) = (self.first_value(), self.outcomes());
+        match self {
+            Self::Uniform => COUNTED_SHARES.map(|edge| below(edge, edge, ties_fall)).into(),
+            Self::Normal => {
+                let edges = [-2.0, 2.0, -1.0, 1.0, 0.0];
+                edges.map(|edge| below(edge, chance_above(-edge), ties_fall)).into()
+            }
+            Self::Integer { .. } | Self::Pick { .. } if count > MOST_COUNTED => {
+                let ends = COUNTED_SHARES.map(|share| (share * count as f64) as u64);
+                ends.map(|end| below(first + end as f64, self.chance_of(&(0..end)), false)).into()
+            }
+            Self::Integer { .. } | Self::Pick { .. } => {
+                let trial = |outcome: u64| Trial {
+                    what: format!("{} came up as `{name}`", first + outcome as f64),
+                    chance: self.chance_of(&(outcome..outcome + 1)),
+                    came_about: value == first + outcome as f64,
+                };
+                // Of two outcomes, the count of one is that of the other.
+                (u64::from(count == 2)..count).map(trial).collect()
+            }
+            Self::Step { .. } | Self::Growth { .. } | Self::Recorded { .. } => Vec::new(),
+        }
+    }
+
+    /// Whether a ledger shows it only by the price that it leads to.
+    pub fn moves_a_price(&self) -> bool {
+        matches!(self, Self::Step { .. } | Self::Growth { .. } | Self::Recorded { .. })
+    }
+
+    /// What to count of a move of the price `name` between two quotes, in cents.
+    pub fn trials_of_move(&self, name: &str, before: f64, after: f64) -> Vec<Trial> {
+        let (mean, sd, adds) = match *self {
+            Self::Step { mean, sd } => (mean, sd, true),
+            Self::Growth { drift, volatility, .. } if before * volatility >= LEAST_SPREAD => {
+                (drift, volatility, false)
+            }
+            _ => return Vec::new(),
+        };
+        let trial = |(deviations, words): (f64, &str)| {
+            let step = mean + sd * deviations;
+            // Half way between two quotes, so that rounding decides nothing.
+            let edge = if adds { before + step } else { before * libm::exp(step) }.floor() + 0.5;
+            let step = if adds { edge - before } else { libm::log(edge / before) };
+            let above = chance_above((step - mean) / sd);
+            let (chance, came_about) =
+                if deviations < 0.0 { (1.0 - above, after < edge) } else { (above, after > edge) };
+            let what = format!("the {name} did {words}");
+            (0.0..=CEILING_CENTS as f64).contains(&edge).then_some(Trial {
+                what,
+                chance,
+                came_about,
+            })
+        };
+        COUNTED_MOVES.into_iter().filter_map(trial).collect()
+    }
+}
+
+/// The chance that a standard normal number is above `edge`.
+fn chance_above(edge: f64) -> f64 {
+    libm::erfc(edge / SQRT_2) / 2.0
+}
+
+/// Where the outcome of this number begins in a normal draw.
+fn strip_edge(outcome: u64) -> f64 {
+    FARTHEST * (2.0 * outcome as f64 / WORDS - 1.0)
+}
