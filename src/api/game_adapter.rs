@@ -20,7 +20,6 @@ pub const KIND: GameKind = GameKind {
     load: |rules| Err(no_rules(rules)),
     use_data: None,
     host: None,
-    words: None,
 };
 
 fn no_rules(rules: &Node) -> Error {

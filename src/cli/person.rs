@@ -15,7 +15,7 @@ use crate::output::folder::{OutputFolder, RESULT_FILES};
 use crate::output::standings;
 use crate::players::person::moves::{self, Moves};
 use crate::players::person::standings::Standing;
-use crate::players::person::{self, Conversation, Interactive, Question};
+use crate::players::person::{self, Conversation, Host, Question};
 use crate::sim::engine::{self, Entrant, Job};
 use crate::sim::strategy::Spec;
 use crate::study::scenario::{Draft, SCENARIO_FILE, Scenario};
@@ -26,7 +26,7 @@ const MOST_REHEARSALS: u64 = 1000;
 
 /// A person's time at the table.
 pub struct HumanSession {
-    host: &'static Interactive,
+    host: &'static Host,
     /// The person's place among the strategies.
     place: usize,
     draft: Draft,
@@ -162,7 +162,7 @@ impl HumanSession {
 
 /// Sets each amount that the game asks for, until `reply` has none, and gives them as `KEY=VALUE`.
 fn answer(
-    host: &Interactive,
+    host: &Host,
     draft: &mut Draft,
     reply: impl Fn(&Question) -> Option<Amount>,
 ) -> Result<Vec<String>> {

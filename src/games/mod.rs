@@ -20,8 +20,7 @@ pub use source::GameSource;
 
 use crate::base::error::Result;
 use crate::formats::document::Node;
-use crate::players::person::Interactive;
-use crate::players::replay::DescribeDay;
+use crate::players::person::Host;
 use crate::sim::game::Game;
 use crate::sim::strategy::{BotStrategy, Params};
 
@@ -42,10 +41,8 @@ pub struct GameKind {
     pub load: fn(&Node) -> Result<Arc<dyn Game>>,
     /// Makes a scenario's `rules` play the file that `--data` names, given as the entry `file`.
     pub use_data: Option<fn(&mut Node, Node) -> Result<()>>,
-    /// Its dialogue, if a person can play it.
-    pub host: Option<&'static Interactive>,
-    /// Its own way to tell a day in a replay.
-    pub words: Option<DescribeDay>,
+    /// Its words, if a person can play it.
+    pub host: Option<&'static Host>,
 }
 
 pub struct RustBot {

@@ -7,7 +7,7 @@ use super::{ALL, GameKind, RustBot, risk, solver};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::formats::document::{File, Node, built_in_files};
-use crate::players::person::Interactive;
+use crate::players::person::Host;
 use crate::players::replay::DescribeDay;
 use crate::sim::game::Game;
 
@@ -120,8 +120,8 @@ impl GameSource {
         }
     }
 
-    /// Its dialogue, if a person can play it.
-    pub fn host(&self) -> Option<&'static Interactive> {
+    /// Its words, if a person can play it.
+    pub fn host(&self) -> Option<&'static Host> {
         match self {
             Self::Rust(kind) => kind.host,
             Self::File(_) => Some(&file::HOST),
@@ -130,10 +130,7 @@ impl GameSource {
 
     /// Its own way to tell a day in a replay.
     pub fn words(&self) -> Option<DescribeDay> {
-        match self {
-            Self::Rust(kind) => kind.words,
-            Self::File(_) => Some(file::words),
-        }
+        self.host().map(|host| host.words)
     }
 
     /// Puts into a scenario's `rules` the defaults that a dotted key may reach into.

@@ -4,8 +4,8 @@
 //! [`Rules`] it is a [`FileGame`]. `day` compiles the two into a schema and a graph: `draws`,
 //! `actions`, `bets` and `steps` each add their part of the day, reading names from a `scope` and
 //! writing money to a `ledger`. A file of `data`, which may be a `log` of bets, can stand in for
-//! draws, and a log's bets are `pending` until their event is over. A person plays through the
-//! `dialogue`, and the `counsel` helps the referee to judge a ledger.
+//! draws, and a log's bets are `pending` until their event is over. A person plays by the
+//! `script`, and the `counsel` helps the referee to judge a ledger.
 //!
 //! The `prospects` of a strategy come from the same graph: `narrow` bounds one of its values, and
 //! `expectation` finds the mean of one.
@@ -15,7 +15,6 @@ mod bets;
 mod counsel;
 mod data;
 mod day;
-mod dialogue;
 mod draws;
 mod expectation;
 mod ledger;
@@ -27,15 +26,15 @@ mod prospects;
 mod riding;
 mod rules;
 mod scope;
+mod script;
 mod steps;
 mod syntax;
 mod words;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-pub use dialogue::HOST;
+pub use script::HOST;
 pub use syntax::GameFile;
-pub use words::words;
 
 use super::referee::GraphReferee;
 use super::risk;

@@ -29,23 +29,26 @@ pub fn money_words(row: &DayRow) -> (Style, Vec<String>) {
     let is_bet = |column: &&TraceColumn| row.schema.action(&column.name).is_some();
     let bets = Vec::from_iter(columns(row, Role::Stake).filter(is_bet).map(|bet| &bet.name));
     let is_result = |name: &str| {
-        name.strip_suffix("_result").is_some_and(|bet| bets.iter().any(|it| *it == bet))
+        name.strip_suffix("_result").is_some_and(|bet| bets.iter().any(|name| *name == bet))
     };
 
     let orders = columns(row, Role::Position).filter(|column| !is_of_the_game(row, column));
-    let orders = orders.filter(has_amount).map(|it| format!("{} {}", it.name, row.shown(&it.name)));
+    let orders =
+        orders.filter(has_amount).map(|order| format!("{} {}", order.name, row.shown(&order.name)));
     let results = bets.iter().filter(|bet| !row.amount(bet).is_zero());
     let results = results
         .map(|bet| format!("{bet} {} ({})", row.shown(bet), change(&format!("{bet}_result"))));
-    let steps = columns(row, Role::Flow).filter(has_amount).filter(|it| !is_result(&it.name));
+    let steps = columns(row, Role::Flow).filter(has_amount).filter(|flow| !is_result(&flow.name));
     let steps = steps.map(|step| format!("{} {}", step.name, change(&step.name)));
-    let parts = [Vec::from_iter(orders), results.chain(steps).collect()].map(|it| it.join(", "));
+    let parts =
+        [Vec::from_iter(orders), results.chain(steps).collect()].map(|part| part.join(", "));
 
     let mut total = Amount::ZERO;
     columns(row, Role::Flow).for_each(|flow| total += &row.amount(&flow.name));
     (tone(&total), parts.into_iter().filter(|part| !part.is_empty()).collect())
 }
 
+/// The cash, and the worth if it differs.
 pub fn balances(row: &DayRow) -> String {
     let [cash, worth] = ["cash", "worth"].map(|name| row.shown(name));
     if cash == worth { format!("cash {cash}") } else { format!("cash {cash}, worth {worth}") }

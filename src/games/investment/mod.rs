@@ -2,12 +2,12 @@
 
 mod action;
 mod defaults;
-mod dialogue;
 mod event;
 mod game;
 mod plan;
 mod read;
 mod referee;
+mod script;
 mod solver;
 mod state;
 mod terms;
@@ -36,8 +36,7 @@ pub const KIND: GameKind = GameKind {
     fill_in,
     load,
     use_data: None,
-    host: Some(&dialogue::HOST),
-    words: Some(dialogue::words),
+    host: Some(&script::HOST),
 };
 
 /// The game that a scenario's table `rules` describes.

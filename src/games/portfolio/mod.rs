@@ -9,7 +9,6 @@ mod asset;
 mod calendar;
 mod columns;
 mod day;
-mod dialogue;
 mod fields;
 mod figures;
 mod flows;
@@ -17,6 +16,7 @@ mod join;
 mod market;
 mod orders;
 mod record;
+mod script;
 mod signals;
 mod stops;
 mod terms;
@@ -45,8 +45,7 @@ pub const KIND: GameKind = GameKind {
     fill_in: |_| Ok(()),
     load: |rules| Ok(Arc::new(Portfolio::read(rules)?)),
     use_data: Some(asset::use_data),
-    host: Some(&dialogue::HOST),
-    words: Some(words::words),
+    host: Some(&script::HOST),
 };
 
 const USUAL_BLOCK: u32 = 20;

@@ -13,6 +13,7 @@ pub fn number(value: f64) -> String {
     text::grouped(if value.fract() == 0.0 { value + 0.0 } else { rounded })
 }
 
+/// For a replay.
 pub fn words(row: &DayRow) -> Vec<(Style, String)> {
     let close = row.shown("close").parse().map(|close| format!("close {:>9}", number(close)));
     let parts = [

@@ -101,13 +101,13 @@ impl Limits {
         Some(g.select(g.less(0.0, room), g.divide(stake, 100.0), 0.0))
     }
 
-    /// The most that may be staked out of `cash`, for the solver.
+    /// The most that may be staked out of `cash`.
     pub fn largest_stake(&self, cash: i64) -> i64 {
         let most = self.most_stake().min(cash);
         if self.end(cash).is_some() { 0 } else { most - most % self.stake_step }
     }
 
-    /// How a run with `cash` ends, if it does, for the solver.
+    /// How a run with `cash` ends, if it does.
     pub fn end(&self, cash: i64) -> Option<End> {
         match self.target {
             _ if cash < self.min_stake => Some(End::Ruin),

@@ -2,11 +2,13 @@
 
 mod counsel;
 mod day;
-mod dialogue;
+mod instructions;
 mod labouchere;
 mod level;
 mod limits;
 mod prospects;
+mod report;
+mod script;
 mod solver;
 
 use std::sync::Arc;
@@ -33,8 +35,7 @@ pub const KIND: GameKind = GameKind {
     fill_in,
     load: |rules| Ok(Arc::new(Risk::read(rules)?)),
     use_data: None,
-    host: Some(&dialogue::HOST),
-    words: Some(dialogue::words),
+    host: Some(&script::HOST),
 };
 
 const DEFAULT_DAYS: u32 = 100;

@@ -2,10 +2,10 @@
 
 mod counsel;
 mod day;
-mod dialogue;
 mod fees;
 mod market;
 mod moves;
+mod script;
 
 use std::sync::Arc;
 
@@ -30,8 +30,7 @@ pub const KIND: GameKind = GameKind {
     fill_in: |_| Ok(()),
     load: |rules| Ok(Arc::new(Stock::read(rules)?)),
     use_data: Some(market::use_data),
-    host: Some(&dialogue::HOST),
-    words: Some(dialogue::words),
+    host: Some(&script::HOST),
 };
 
 const DEFAULT_DAYS: u32 = 250;

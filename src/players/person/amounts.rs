@@ -1,5 +1,7 @@
 //! Amounts as people type them. Each refusal is a sentence to show before asking again.
 
+use std::ops::RangeInclusive;
+
 use num_traits::Signed;
 
 use crate::base::money::{Amount, Currency, Fraction, parse_number, whole};
@@ -14,6 +16,16 @@ const SIZES: [(&str, i64); 6] = [
     ("b", 1_000_000_000),
 ];
 
+/// A key of the rules that a person chooses, in whole units.
+pub struct Question {
+    pub key: &'static str,
+    pub title: &'static str,
+    /// What the amount means, in a sentence.
+    pub meaning: &'static str,
+    pub range: RangeInclusive<Amount>,
+}
+
+/// What was typed for an amount.
 #[derive(Debug, PartialEq)]
 pub enum Typed {
     Number(Fraction),
@@ -23,6 +35,7 @@ pub enum Typed {
     Most,
 }
 
+/// Reads `25`, `$12.50`, `2k`, `10%`, `half` or `max`.
 pub fn read(typed: &str) -> Result<Typed, String> {
     let lower = typed.to_lowercase();
     let sized = SIZES.iter().find_map(|&(word, size)| Some((lower.strip_suffix(word)?, size)));

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anstyle::{AnsiColor, Style};
 
-use super::{Question, amounts};
+use super::amounts::{self, Question};
 use crate::base::error::{Error, Result};
 use crate::base::money::{Amount, Currency, brief};
 use crate::base::{limits, table, text};
@@ -51,6 +51,7 @@ impl Conversation {
         }
     }
 
+    /// Prints plain `text` in lines that fit.
     pub fn say(&self, text: &str) {
         self.say_in(Style::new(), text);
     }
@@ -63,11 +64,13 @@ impl Conversation {
         self.show(style, &textwrap::fill(text, options));
     }
 
+    /// Prints `text` in bold, after an empty line.
     pub fn heading(&self, text: &str) {
         self.say("");
         self.say_in(HEADING, text);
     }
 
+    /// Prints `text` so that it stands out.
     pub fn warn(&self, text: &str) {
         self.say_in(NOTICE, text);
     }
@@ -107,6 +110,7 @@ impl Conversation {
         }
     }
 
+    /// Asks until the amount is within the range of the `question`.
     pub fn ask_amount(&self, question: &Question) -> Option<Amount> {
         let Question { title, meaning, range, .. } = question;
         let [least, most] = [range.start(), range.end()].map(brief);
@@ -124,6 +128,7 @@ impl Conversation {
         })
     }
 
+    /// Says when the game ends, if a person could ever get there.
     pub fn tell_day_limit(&self, day_limit: u32) {
         if day_limit < limits::DAYS {
             self.say(&format!("The game ends after {}.", text::counted(day_limit.into(), "day")));
@@ -152,10 +157,12 @@ impl Conversation {
         self.say_in(tone(&Amount::new(sign)).bold(), &words);
     }
 
+    /// Whether the input has ended or was interrupted.
     pub fn has_left(&self) -> bool {
         self.line().has_left
     }
 
+    /// Ends the conversation as Ctrl-C does.
     pub fn interrupt(&self) {
         self.line().cut(Some(Error::walked_out()));
     }

@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use num_traits::Signed;
 
-use super::ChosenAction;
 use super::move_rows::{HEADINGS, MoveCells, each_row, is_heading};
 use crate::base::error::{Error, Place, Result};
-use crate::base::money::{self, fraction_text, parse_count, parse_number};
+use crate::base::money::{self, Fraction, fraction_text, parse_count, parse_number};
 use crate::base::{limits, text};
 use crate::formats::document::{File, Folder};
 use crate::formats::spreadsheet::{SheetChoice, Table, is_table_name, to_csv};
@@ -20,6 +19,16 @@ pub const MOST_BYTES: u64 = 256 << 20;
 
 /// The action of a run's last row, on the first day that was not played.
 const STOP: &str = "stop";
+
+/// One order of a person's.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ChosenAction {
+    /// Its place in the game's layout.
+    pub action: usize,
+    /// Dollars, or a count.
+    pub amount: Fraction,
+    pub choice: usize,
+}
 
 /// One run. A day with no deed passes with no action.
 #[derive(Default)]
@@ -34,7 +43,13 @@ pub fn is_file(name: &str) -> bool {
 }
 
 impl ChosenAction {
-    pub(super) fn order(&self, in_steps: bool, today: &mut Move) {
+    /// So much of an action that has no choice.
+    pub fn new(action: usize, amount: Fraction) -> Self {
+        Self { action, amount, choice: 0 }
+    }
+
+    /// Adds it to the move of `today`.
+    pub(super) fn add_to(&self, in_steps: bool, today: &mut Move) {
         if in_steps {
             today.step = Some((self.action, self.amount.to_integer().into()));
         } else {
@@ -192,7 +207,7 @@ impl Bot for SavedMovesBot {
         let (first, most) = (self.next, if self.in_steps { 1 } else { usize::MAX });
         let due = self.moves.deeds[first..].iter().take_while(|(day, _)| *day == observation.day);
         for (_, deed) in due.take(most) {
-            deed.order(self.in_steps, today);
+            deed.add_to(self.in_steps, today);
             self.next += 1;
         }
         today.quit = self.next == first && observation.day > self.moves.days;

@@ -2,10 +2,13 @@
 
 use anstyle::Style;
 
-use super::news_line;
+use super::phrases::news_line;
 use crate::base::money::Amount;
 use crate::base::text;
 use crate::sim::game::{Cells, DayEvent, Schema, Trade, View};
+
+/// A game's words for one day, as lines. [`describe_plainly`] suits any game.
+pub type DescribeDay = fn(&DayRow) -> Vec<(Style, String)>;
 
 enum Cell {
     Money(Amount),
@@ -40,8 +43,10 @@ impl Cells for DayRow<'_> {
 }
 
 impl<'a> DayRow<'a> {
+    /// The row that `view` holds for a `lane`, whose last day played is `day`.
     pub fn new(schema: &'a Schema, day: u32, view: &'a dyn View, lane: usize) -> Self {
-        let date = |trade: &Trade| view.ledgers().map(|it| it.text(trade.date).into_owned());
+        let date =
+            |trade: &Trade| view.ledgers().map(|ledgers| ledgers.text(trade.date).into_owned());
         let dated = |trade| (trade, date(&trade).unwrap_or_default());
         let (trades, morning) = (view.trades(lane).into_iter().map(dated).collect(), String::new());
         let mut row =
@@ -79,6 +84,7 @@ impl<'a> DayRow<'a> {
         }
     }
 
+    /// Whether one of the day's orders had to be changed.
     pub fn is_corrected(&self) -> bool {
         !self.amount("corrected").is_zero()
     }

@@ -4,11 +4,13 @@ use anstyle::Style;
 use num_traits::{Signed, Zero};
 use unicode_width::UnicodeWidthStr;
 
-use super::dollars;
+use super::Risk;
+use super::level::Level;
+use super::report::dollars;
 use crate::base::money::{Fraction, percent_text, whole};
-use crate::games::risk::{Level, Risk};
 use crate::players::person::Conversation;
 
+/// Explains the game and its levels.
 pub fn tell(risk: &Risk, day_limit: u32, talk: &Conversation) {
     let limits = risk.limits;
     let choose = if risk.levels.len() > 1 { " and choose a level of risk" } else { "" };

@@ -13,22 +13,21 @@ use crate::base::money::{Amount, Currency, brief, things, whole};
 use crate::base::text;
 use crate::formats::document::Node;
 use crate::players::person::{
-    ChosenAction, Conversation, Dialogue, Interactive, Question, Request, amounts, downcast,
+    ChosenAction, Conversation, Host, Question, Reply, Scene, Script, amounts, downcast,
 };
 use crate::players::replay::{DayRow, HEADING, news_line};
 use crate::sim::game::{End, RunResult};
-use crate::sim::strategy::Observation;
 
-pub const HOST: Interactive = Interactive {
+pub const HOST: Host = Host {
     question,
-    dialogue: |rules, talk| {
-        Box::new(Investor { game: downcast(rules), talk, day: 0, told: 0, away_until: 0 })
-    },
+    script: |game| Box::new(InvestmentScript { game: downcast(game), day: 0, told: 0 }),
     in_steps: true,
+    words,
 };
 
 const ONE: Amount = Amount::new(1);
 const DAYS_AT_ONCE: u32 = 10;
+const INVALID: &str = "That choice is invalid. Please type a number from 1 to 7, or quit.";
 
 #[derive(Clone, Copy)]
 enum Choice {
@@ -76,21 +75,18 @@ fn question(rules: &Node) -> Result<Option<Question>> {
     Ok(Some(question).filter(|question| !question.range.is_empty()))
 }
 
-struct Investor {
+struct InvestmentScript {
     game: Arc<Investment>,
-    talk: Conversation,
     /// The last day that was announced, and how much of its news has been told.
     day: u32,
     told: usize,
-    /// The days before this one end without a question.
-    away_until: u32,
 }
 
-impl Dialogue for Investor {
-    fn welcome(&self, day_limit: u32) {
+impl Script for InvestmentScript {
+    fn welcome(&self, talk: &Conversation, day_limit: u32) {
         let goal = &self.game.goal;
-        self.talk.heading("Welcome to the investment game!");
-        self.talk.say(&format!(
+        talk.heading("Welcome to the investment game!");
+        talk.say(&format!(
             "Grow your bank savings from {} to {}, and start every day with more than {}. Only \
              the savings count, not real estate or gold. Each day, do as much as you like, then \
              end it. Events change your savings in the morning and in the evening. To leave \
@@ -99,68 +95,74 @@ impl Dialogue for Investor {
             brief(&goal.target),
             brief(&goal.maintaining)
         ));
-        self.talk.tell_day_limit(day_limit);
+        talk.tell_day_limit(day_limit);
     }
 
-    fn decide(&mut self, observation: &Observation) -> Option<Request> {
-        self.tell_news(observation);
-        if observation.day > self.day {
-            (self.day, self.told) = (observation.day, 0);
-            self.talk.heading(&format!("Day {}", text::grouped(observation.day)));
-            self.tell_news(observation);
+    fn tell_news(&mut self, scene: &Scene) {
+        self.tell_events(scene);
+        if scene.observation.day > self.day {
+            (self.day, self.told) = (scene.observation.day, 0);
+            scene.talk.heading(&format!("Day {}", text::grouped(self.day)));
+            self.tell_events(scene);
         }
-        let state = State(
-            (0..RATES).map(|column| observation.view.exact(observation.lane, column)).collect(),
-        );
-        while observation.day >= self.away_until {
-            self.show_menu(&state);
-            match self.talk.ask_until("Your choice (1 to 7): ", choice)?? {
-                Choice::EndDays(days) => self.away_until = observation.day + days,
-                Choice::Act(action) => {
-                    let count = self.count(action, observation, &state)?;
-                    if !count.is_zero() {
-                        let (action, amount) = (action as usize, whole(count.to_big()));
-                        return Some(Request::Do(ChosenAction { action, amount, choice: 0 }));
-                    }
+    }
+
+    fn show_position(&self, scene: &Scene) -> String {
+        self.show_menu(scene.talk, &state(scene));
+        "Your choice (1 to 7): ".into()
+    }
+
+    fn read(&mut self, scene: &Scene, typed: &str) -> Result<Reply, String> {
+        let number = typed.parse::<usize>().ok();
+        Ok(match number.and_then(|number| MENU.get(number.checked_sub(1)?)) {
+            Some(&(_, Choice::EndDays(days))) => Reply::Wait(days),
+            Some(&(_, Choice::Act(action))) => match self.count(action, scene) {
+                None => Reply::Quit,
+                Some(count) if count.is_zero() => Reply::Position,
+                Some(count) => {
+                    Reply::Orders(vec![ChosenAction::new(action as usize, whole(count.to_big()))])
                 }
-            }
-        }
-        Some(Request::EndDay)
+            },
+            None if typed.eq_ignore_ascii_case("quit") => Reply::Quit,
+            None => return Err(INVALID.into()),
+        })
     }
 
-    fn end(&mut self, observation: &Observation, result: &RunResult) {
-        self.tell_news(observation);
+    fn end(&mut self, scene: &Scene, result: &RunResult) {
+        let Scene { talk, observation, .. } = scene;
+        self.tell_events(scene);
         let ruin = format!(
             "Your savings of {} are not above the maintaining balance of {}.",
             brief(&observation.view.exact(observation.lane, CASH)),
             brief(&self.game.goal.maintaining)
         );
-        self.talk.tell_ending(observation.schema, result, &ruin);
+        talk.tell_ending(observation.schema, result, &ruin);
         if result.end == End::Quit && self.told > 0 {
-            self.talk.say(&format!("Day {} was not ended, so it does not count.", self.day));
+            talk.say(&format!("Day {} was not ended, so it does not count.", self.day));
         }
     }
 }
 
-impl Investor {
-    fn tell_news(&mut self, observation: &Observation) {
+impl InvestmentScript {
+    /// Tells the events of the announced day that have not been told.
+    fn tell_events(&mut self, Scene { talk, observation, .. }: &Scene) {
         let news =
             observation.view.news(observation.lane).iter().filter(|news| news.day == self.day);
         for news in news.skip(self.told) {
             let (style, line) = news_line(news, Currency::Units);
-            self.talk.show(style, &line);
+            talk.show(style, &line);
             self.told += 1;
         }
     }
 
-    fn show_menu(&self, state: &State) {
+    fn show_menu(&self, talk: &Conversation, state: &State) {
         let Investment { goal, prices, .. } = &*self.game;
         let [cash, maintaining, target] =
             [&state[CASH], &goal.maintaining, &goal.target].map(brief);
-        self.talk.heading(&format!("Bank savings {cash}"));
-        self.talk.say(&format!("Maintaining balance {maintaining}, target {target}"));
+        talk.heading(&format!("Bank savings {cash}"));
+        talk.say(&format!("Maintaining balance {maintaining}, target {target}"));
         let holdings = holdings([REAL_ESTATE, GOLD, LOAN_LEFT].map(|slot| state[slot].clone()));
-        self.talk.say(&format!("Holdings: {holdings}"));
+        talk.say(&format!("Holdings: {holdings}"));
         let rows = MENU.iter().zip(1..).map(|(&(title, choice), number)| {
             let (is_open, terms) = match choice {
                 Choice::Act(action) => {
@@ -171,21 +173,22 @@ impl Investor {
             let style = if is_open { Style::new() } else { Style::new().dimmed() };
             (style, [format!("  {number}"), title.to_owned(), terms])
         });
-        self.talk.table(&rows.collect::<Vec<_>>(), [false; 3]);
+        talk.table(&rows.collect::<Vec<_>>(), [false; 3]);
     }
 
     /// How many times over to do `action`; 0 goes back to the menu.
-    fn count(&self, action: Action, observation: &Observation, state: &State) -> Option<Amount> {
+    fn count(&self, action: Action, scene: &Scene) -> Option<Amount> {
+        let Scene { talk, observation, .. } = scene;
         if let Some(why) = self.game.refusal(observation.view, action, &ONE) {
-            self.talk.warn(&why);
+            talk.warn(&why);
             return Some(Amount::ZERO);
         }
         if !matches!(action, Action::BuyGold | Action::SellGold) {
             return Some(ONE);
         }
-        let most = action.most(state, &self.game.prices);
+        let most = action.most(&state(scene), &self.game.prices);
         let prompt = format!("How many bars (up to {}, or 0 to go back): ", text::grouped(&most));
-        self.talk.ask_until(&prompt, |typed| match amounts::count(typed, "bars", &most)? {
+        talk.ask_until(&prompt, |typed| match amounts::count(typed, "bars", &most)? {
             count if count <= most => Ok(count),
             _ if action == Action::BuyGold => {
                 Err(format!("That is too many. You can afford {}.", things(&most, "bar")))
@@ -195,14 +198,8 @@ impl Investor {
     }
 }
 
-/// `None` quits.
-fn choice(typed: &str) -> Result<Option<Choice>, String> {
-    let number = typed.parse::<usize>().ok().and_then(|number| MENU.get(number.checked_sub(1)?));
-    match number {
-        Some(&(_, choice)) => Ok(Some(choice)),
-        None if typed.eq_ignore_ascii_case("quit") => Ok(None),
-        None => Err("That choice is invalid. Please type a number from 1 to 7, or quit.".into()),
-    }
+fn state(Scene { observation, .. }: &Scene) -> State {
+    State((0..RATES).map(|column| observation.view.exact(observation.lane, column)).collect())
 }
 
 fn offer(action: Action, prices: &Prices) -> String {
@@ -227,7 +224,8 @@ fn holdings([units, bars, payments]: [Amount; 3]) -> String {
     }
 }
 
-pub fn words(row: &DayRow) -> Vec<(Style, String)> {
+/// For a replay.
+fn words(row: &DayRow) -> Vec<(Style, String)> {
     if row.day == 0 {
         return vec![(Style::new(), format!("Start with {} in the bank", row.shown("cash")))];
     }

@@ -8,22 +8,14 @@ use num_traits::Signed;
 use super::Portfolio;
 use super::orders::Order;
 use super::terms::Fill;
-use super::words::{events, number};
+use super::words::{events, number, words};
 use crate::base::money::{Currency, Fraction, parse_number, whole};
-use crate::base::text;
 use crate::players::person::amounts::{self, Typed};
-use crate::players::person::{
-    ChosenAction, Conversation, Dialogue, Interactive, Request, downcast,
-};
-use crate::players::replay::DayRow;
-use crate::sim::game::{End, RunResult};
+use crate::players::person::{ChosenAction, Conversation, Host, Reply, Scene, Script, downcast};
+use crate::sim::game::RunResult;
 use crate::sim::strategy::Observation;
 
-pub const HOST: Interactive = Interactive {
-    question: |_| Ok(None),
-    dialogue: |rules, talk| Box::new(Investor { game: downcast(rules), talk, waits_until: 0 }),
-    in_steps: false,
-};
+pub const HOST: Host = Host::new(|game| Box::new(PortfolioScript { game: downcast(game) }), words);
 
 const HELP: &str = "  buy N          buy N units; also buy max, buy half, buy 10%
   sell N         sell N units; also sell all, sell half, sell 10%
@@ -34,34 +26,25 @@ const HELP: &str = "  buy N          buy N units; also buy max, buy half, buy 10
   stop           end the game
 Put a semicolon between orders. With several assets, name one: buy 10 bonds.";
 
-struct Investor {
+struct PortfolioScript {
     game: Arc<Portfolio>,
-    talk: Conversation,
-    /// The next day on which to ask.
-    waits_until: u32,
 }
 
-enum Command {
-    Orders(Vec<ChosenAction>),
-    Wait(u32),
-    Stop,
-}
-
-impl Investor {
+impl PortfolioScript {
     fn field(&self, observation: &Observation, asset: usize, name: &str) -> f64 {
         let name = format!("{}.{name}", observation.schema.assets[asset]);
         observation.schema.field(&name).map_or(f64::NAN, |field| observation.number(field, 0))
     }
 
-    fn command(&self, observation: &Observation, typed: &str) -> Result<Command, String> {
+    fn command(&self, observation: &Observation, typed: &str) -> Result<Reply, String> {
         let lower = typed.to_lowercase();
         match Vec::from_iter(lower.split_whitespace())[..] {
-            [] | ["hold"] => return Ok(Command::Wait(1)),
+            [] | ["hold"] => return Ok(Reply::Wait(1)),
             ["hold", days] => {
                 let days = days.parse().ok().filter(|&days| days > 0);
-                return days.map(Command::Wait).ok_or("Please give a number of days.".into());
+                return days.map(Reply::Wait).ok_or("Please give a number of days.".into());
             }
-            ["stop"] => return Ok(Command::Stop),
+            ["stop"] => return Ok(Reply::Quit),
             ["help" | "?"] => return Err("Each day, give your orders on one line.".into()),
             _ => {}
         }
@@ -73,7 +56,7 @@ impl Investor {
             }
             orders.push(order);
         }
-        Ok(Command::Orders(orders))
+        Ok(Reply::Orders(orders))
     }
 
     fn order(&self, observation: &Observation, typed: &str) -> Result<ChosenAction, String> {
@@ -107,79 +90,54 @@ impl Investor {
         if amount.is_negative() && !self.game.terms.is_short_chosen {
             return Err("A negative weight is a short position, which needs rules.short.".into());
         }
-        Ok(ChosenAction { action: order.action(asset), amount, choice: 0 })
+        Ok(ChosenAction::new(order.action(asset), amount))
     }
 
-    /// Tells what the last day brought, and gives its row.
-    fn tell_events<'a>(&self, observation: &Observation<'a>) -> DayRow<'a> {
-        let &Observation { schema, view, lane, .. } = observation;
-        let row = DayRow::new(schema, view.days_played(lane), view, lane);
-        events(&row).iter().for_each(|event| self.talk.say(&format!("  {event}")));
-        row
-    }
-
-    fn tell_position(&self, row: &DayRow) {
+    fn tell_position(&self, Scene { talk, row, .. }: &Scene) {
         let record = &self.game.record;
         for asset in &record.assets {
             let cell = |name| row.shown(&record.qualified(asset, name));
             let [close, units] =
-                ["close", "units"].map(|it| number(cell(it).parse().unwrap_or(0.0)));
+                ["close", "units"].map(|name| number(cell(name).parse().unwrap_or(0.0)));
             let (name, value) = (&asset.name, cell("value"));
-            self.talk
-                .say(&format!("{name} closed at {close}. You hold {units}, valued at {value}."));
+            talk.say(&format!("{name} closed at {close}. You hold {units}, valued at {value}."));
         }
-        self.talk.say(&format!("Cash {}, and {} in all.", row.shown("cash"), row.shown("worth")));
+        talk.say(&format!("Cash {}, and {} in all.", row.shown("cash"), row.shown("worth")));
     }
 }
 
-impl Dialogue for Investor {
-    fn welcome(&self, day_limit: u32) {
+impl Script for PortfolioScript {
+    fn welcome(&self, talk: &Conversation, day_limit: u32) {
         let Portfolio { terms, schema, .. } = &*self.game;
         let when = if terms.fill == Fill::Close { "that close" } else { "the next open" };
         let costs = if terms.has_costs() { " Each order has a cost." } else { "" };
-        self.talk.heading("Welcome to the portfolio game!");
-        self.talk.say(&format!(
+        talk.heading("Welcome to the portfolio game!");
+        talk.say(&format!(
             "You start with {}. Each day you see the close, and your orders are filled at {when}.{costs}",
             Currency::Cents.pretty(&schema.start)
         ));
-        self.talk.tell_day_limit(day_limit);
-        self.talk.say("");
-        self.talk.show(Style::new(), HELP);
+        talk.tell_day_limit(day_limit);
+        talk.say("");
+        talk.show(Style::new(), HELP);
     }
 
-    fn decide(&mut self, observation: &Observation) -> Option<Request> {
-        let row = self.tell_events(observation);
-        if observation.day < self.waits_until {
-            return Some(Request::EndDay);
-        }
-        let date = Some(row.shown("date")).filter(|it| !it.is_empty()).map(|it| format!(", {it}"));
-        self.talk.heading(&format!(
-            "Day {}{}.",
-            text::grouped(observation.day),
-            date.unwrap_or_default()
-        ));
-        self.tell_position(&row);
-        let help = |why| format!("{why} The commands are:\n{HELP}");
-        match self
-            .talk
-            .ask_until("Your orders: ", |typed| self.command(observation, typed).map_err(help))?
-        {
-            Command::Orders(orders) => Some(Request::DoAll(orders)),
-            Command::Wait(days) => {
-                self.waits_until = observation.day.saturating_add(days);
-                Some(Request::EndDay)
-            }
-            Command::Stop => None,
-        }
+    fn tell_day(&mut self, Scene { talk, row, .. }: &Scene) {
+        events(row).iter().for_each(|event| talk.say(&format!("  {event}")));
     }
 
-    fn end(&mut self, observation: &Observation, result: &RunResult) {
-        let &Observation { schema, view, lane, .. } = observation;
-        let row = match result.end {
-            End::Quit => DayRow::new(schema, result.days, view, lane),
-            _ => self.tell_events(observation),
-        };
-        self.talk.tell_ending(schema, result, "You are ruined: the money has run out.");
-        self.tell_position(&row);
+    fn show_position(&self, scene: &Scene) -> String {
+        scene.talk.heading(&format!("{}.", scene.today()));
+        self.tell_position(scene);
+        "Your orders: ".into()
+    }
+
+    fn read(&mut self, scene: &Scene, typed: &str) -> Result<Reply, String> {
+        let with_help = |why| format!("{why} The commands are:\n{HELP}");
+        self.command(scene.observation, typed).map_err(with_help)
+    }
+
+    fn end(&mut self, scene: &Scene, result: &RunResult) {
+        scene.talk.tell_ending(scene.row.schema, result, "You are ruined: the money has run out.");
+        self.tell_position(scene);
     }
 }

@@ -2,49 +2,54 @@
 
 use anstyle::Style;
 
-use super::dollars;
 use crate::base::money::{Amount, Currency, whole};
 use crate::base::text;
 use crate::players::person::Conversation;
-use crate::players::replay::{signed, tone};
+use crate::players::replay::{DayRow, signed, tone};
 
 const NO_RESULTS: &str = "There are no results yet.";
 
 /// Money is in cents.
-pub struct Bet {
-    pub stake: i64,
-    pub level: String,
-}
-
-struct Turn {
-    bet: Bet,
+struct PlayedTurn {
+    level: String,
+    stake: i64,
     result: i64,
     balance: i64,
 }
 
-pub struct Record {
+pub struct Report {
     start: i64,
-    turns: Vec<Turn>,
+    turns: Vec<PlayedTurn>,
+}
+
+/// So many `cents`, as a sentence shows them.
+pub fn dollars(cents: i64) -> String {
+    Currency::Cents.pretty(&Amount::new(cents))
 }
 
 fn change(cents: i64) -> String {
     signed(&Amount::new(cents), Currency::Cents)
 }
 
-impl Record {
+impl Report {
     pub fn new(start: i64) -> Self {
         Self { start, turns: Vec::new() }
     }
 
+    /// The cash after the last turn, in cents.
     pub fn balance(&self) -> i64 {
         self.turns.last().map_or(self.start, |turn| turn.balance)
     }
 
-    pub fn add(&mut self, bet: Bet, balance: i64) {
-        self.turns.push(Turn { bet, result: balance - self.balance(), balance });
+    /// Notes the turn that `row` tells.
+    pub fn add(&mut self, row: &DayRow) {
+        let [stake, result, balance] = ["stake", "result", "cash"]
+            .map(|column| row.amount(column).to_i64().unwrap_or_default());
+        self.turns.push(PlayedTurn { level: row.shown("level"), stake, result, balance });
     }
 
-    pub fn report(&self, talk: &Conversation) {
+    /// Shows a table with a row for each turn.
+    pub fn show_turns(&self, talk: &Conversation) {
         if self.turns.is_empty() {
             return talk.say(NO_RESULTS);
         }
@@ -57,11 +62,10 @@ impl Record {
         let headings = ["", "level", "stake", "result", "balance"].map(String::from);
         let mut rows =
             vec![(Style::new().dimmed(), headings), balance("Starting balance", self.start)];
-        for (Turn { bet, result, balance }, number) in self.turns.iter().zip(1..) {
-            let level = if bet.stake == 0 { "sat out" } else { &bet.level };
+        for (PlayedTurn { level, stake, result, balance }, number) in self.turns.iter().zip(1..) {
+            let level = if *stake == 0 { "sat out" } else { level };
             let title = format!("Turn {}", text::grouped(number));
-            let cells =
-                [title, level.into(), dollars(bet.stake), change(*result), dollars(*balance)];
+            let cells = [title, level.into(), dollars(*stake), change(*result), dollars(*balance)];
             rows.push((tone(&Amount::new(*result)), cells));
         }
         rows.push(balance("Current balance", self.balance()));
@@ -69,7 +73,8 @@ impl Record {
         talk.table(&rows, [false, false, true, true, true]);
     }
 
-    pub fn statistics(&self, talk: &Conversation) {
+    /// Shows what the turns come to.
+    pub fn show_statistics(&self, talk: &Conversation) {
         let mut sorted: Vec<i64> = self.turns.iter().map(|turn| turn.result).collect();
         sorted.sort_unstable();
         let (Some(&worst), Some(&best)) = (sorted.first(), sorted.last()) else {
@@ -83,7 +88,7 @@ impl Record {
         };
         let mean = (whole(self.balance() - self.start) / whole(turns)).round().to_integer();
         let staked =
-            self.turns.iter().fold(Amount::ZERO, |sum, turn| &sum + &Amount::new(turn.bet.stake));
+            self.turns.iter().fold(Amount::ZERO, |sum, turn| &sum + &Amount::new(turn.stake));
         let rows = [
             ("Best result", change(best)),
             ("Worst result", change(worst)),
