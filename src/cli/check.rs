@@ -65,7 +65,7 @@ impl Check {
         let meter = Meter::new(
             &monitor,
             "checking",
-            files.iter().flat_map(|it| it.metadata()).map(|it| it.len()).sum(),
+            files.iter().flat_map(|file| file.metadata()).map(|metadata| metadata.len()).sum(),
         );
         let check_all =
             || files.iter().map(|file| checker.check(file, &sheet, &meter)).collect::<Result<_>>();
@@ -87,7 +87,7 @@ impl Check {
 /// An impossible row is a failure. Short of one, a file that cannot be read is bad input.
 fn verdict(checked: &[Checked]) -> Result<()> {
     let findings = || checked.iter().map(|checked| &checked.finding);
-    let impossible = findings().filter(|it| matches!(it, Finding::Impossible(_))).count();
+    let impossible = findings().filter(|finding| matches!(finding, Finding::Impossible(_))).count();
     if impossible > 0 {
         let files = text::counted(checked.len() as u64, "file");
         return Err(Error::failure(format!("found an impossible row in {impossible} of {files}")));

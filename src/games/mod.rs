@@ -1,7 +1,10 @@
-//! The games. One in Rust is a folder and a line in [`ALL`]; any other is a [`GameFile`].
+//! The games. One in Rust is a folder with a [`GameKind`], and a line in [`ALL`]; any other is a
+//! [`GameFile`]. A [`GameSource`] is either, before a scenario has set it up.
 
+mod built_in;
 mod file;
 pub mod investment;
+mod kind;
 pub mod portfolio;
 pub mod referee;
 mod referees;
@@ -11,43 +14,9 @@ mod solver;
 mod source;
 pub mod stock;
 
-use std::sync::Arc;
-
+pub use built_in::ALL;
 pub use file::GameFile;
+pub use kind::{GameKind, RustBot};
 pub use referees::referee_of;
 pub use solver::Optimal;
 pub use source::GameSource;
-
-use crate::base::error::Result;
-use crate::formats::document::Node;
-use crate::players::person::Host;
-use crate::sim::game::Game;
-use crate::sim::strategy::{BotStrategy, Params};
-
-pub const ALL: &[GameKind] = &[risk::KIND, stock::KIND, investment::KIND, portfolio::KIND];
-
-/// A game in Rust, before a scenario has set it up.
-pub struct GameKind {
-    pub name: &'static str,
-    pub about: &'static str,
-    /// The strategies that play when a scenario names none.
-    pub usual: &'static [&'static str],
-    /// The built-in strategies that are not rule files under `strategies/`.
-    pub bots: &'static [RustBot],
-    pub solver: Option<solver::Solver>,
-    /// Puts into a scenario's `rules` the defaults that a dotted key may reach into.
-    pub fill_in: fn(&mut Node) -> Result<()>,
-    /// Reads a scenario's `rules`, once filled in.
-    pub load: fn(&Node) -> Result<Arc<dyn Game>>,
-    /// Makes a scenario's `rules` play the file that `--data` names, given as the entry `file`.
-    pub use_data: Option<fn(&mut Node, Node) -> Result<()>>,
-    /// Its words, if a person can play it.
-    pub host: Option<&'static Host>,
-}
-
-pub struct RustBot {
-    pub name: &'static str,
-    pub about: &'static str,
-    pub defaults: &'static [(&'static str, i64)],
-    pub make: fn(&Arc<dyn Game>, Params) -> Result<BotStrategy>,
-}

@@ -7,7 +7,7 @@ use super::narrow::{Narrowed, unknowns};
 use super::rules::Rules;
 use super::syntax::GameFile;
 use crate::base::money::Amount;
-use crate::games::referee::{Breach, Case, Counsel, LedgerRow, Needs, RowOrders};
+use crate::games::referee::{Breach, Case, Counsel, LedgerRow, NeededColumns, RowOrders};
 use crate::sim::game::{Bracket, CASH, Evening, GameGraph, Given, Kind, Role, Schema, WORTH};
 use crate::sim::kernel::{Id, Op, Range, Term};
 
@@ -60,8 +60,8 @@ impl<'a> FileCounsel<'a> {
         let order = |action: usize| Term::Parameter(Given::Order(action).parameter());
         let id_of = |term: Term| graph.ids().find(|&id| graph.term(id) == term);
         let cell = |column: usize| game.ledger()[column];
-        let mut zeros = vec![order(0)];
-        zeros.retain(|_| self.schema.choices.is_some());
+        // A ledger names each bet itself, and never orders a `stake` on a level.
+        let mut zeros = Vec::from_iter(self.schema.choices.as_ref().map(|_| order(0)));
         for bet in absent {
             zeros.push(order(bet.action));
             zeros.extend(bet.riding.map(|column| graph.term(cell(column))));
@@ -116,9 +116,10 @@ impl<'a> FileCounsel<'a> {
         }
         let mut flows = Vec::new();
         for (flow, cell) in columns.iter().zip(&case.evening.ledger) {
-            let change = flow.role.cash_sign() as f64 * cell.low;
-            if flow.role.cash_sign() != 0 && cell.is_exact() && change != 0.0 {
-                flows.push(format!("{} {}", flow.name, money(change)));
+            let sign = flow.role.cash_sign();
+            if sign != 0 && cell.is_exact() && cell.low != 0.0 {
+                let less = if sign < 0 { "less " } else { "" };
+                flows.push(format!("{less}{} {}", flow.name, money(cell.low)));
             }
         }
         let flows = if flows.is_empty() { "nothing".into() } else { flows.join(", ") };
@@ -132,7 +133,7 @@ impl<'a> FileCounsel<'a> {
 }
 
 impl Counsel for FileCounsel<'_> {
-    fn needs(&self, game: &GameGraph, has: &dyn Fn(&str) -> bool) -> Needs {
+    fn needs(&self, game: &GameGraph, has: &dyn Fn(&str) -> bool) -> NeededColumns {
         let name = |column: usize| self.schema.columns[column].name.as_str();
         let bets = self.orders.iter().filter(|order| order.result.is_some());
         let (mut made, mut absent): (Vec<_>, Vec<_>) =
@@ -143,7 +144,10 @@ impl Counsel for FileCounsel<'_> {
             remark = if absent.is_empty() { "" } else { ", or those of another bet" };
         }
         let orders = made.into_iter().chain(self.telling_actions(game, &absent));
-        Needs { remark, ..Needs::of(orders.flat_map(OrderColumns::stakes).map(name)) }
+        NeededColumns {
+            remark,
+            ..NeededColumns::of(orders.flat_map(OrderColumns::stakes).map(name))
+        }
     }
 
     fn orders(&self, row: &LedgerRow, morning: &Evening) -> Result<RowOrders, Breach> {

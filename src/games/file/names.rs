@@ -1,11 +1,12 @@
-//! The names in a game file: how they are spelled, and that each has one meaning.
+//! The names in a game file: those that follow from others, and that each has one meaning.
 
 use rustc_hash::FxHashMap;
 
-use super::syntax::{Bet, GameFile, Name};
+use super::spelling::{Name, check_spelling, misspelled};
+use super::syntax::{Bet, GameFile};
 use crate::base::error::{Error, Result};
-use crate::base::{limits, text};
-use crate::formats::document::Node;
+use crate::base::limits;
+use crate::formats::document::{File, Node};
 
 /// The action that stakes on the bet which [`LEVEL`] names.
 pub const STAKE: &str = "stake";
@@ -42,6 +43,14 @@ impl Bet {
 }
 
 impl GameFile {
+    /// Reads `root`, which is what `source` holds, and checks its names.
+    pub fn read(source: &File, root: &Node) -> Result<Self> {
+        let mut file = Self::parse(source, root)?;
+        file.readable = check(&file)?;
+        file.lets.check(&file.readable)?;
+        Ok(file)
+    }
+
     /// The keys of `[rules]` that are amounts with a meaning of their own.
     pub(super) fn limit_keys(&self) -> &'static [&'static str] {
         let all = &["start", "target", "stake_step", "min_stake", "max_stake"];
@@ -77,7 +86,7 @@ impl Namespace {
 }
 
 /// Checks every name of `file`, and gives those that its expressions can read.
-pub fn check(file: &GameFile) -> Result<Vec<String>> {
+fn check(file: &GameFile) -> Result<Vec<String>> {
     let of_bets = |names: &'static [&str]| if file.has_bets() { names } else { &[] };
     let given = [&COMMON[..], of_bets(&OF_BETS)].concat();
     let mut readable = Vec::from_iter(given.iter().map(|&name| name.to_owned()));
@@ -123,30 +132,4 @@ pub fn check(file: &GameFile) -> Result<Vec<String>> {
         figures.add(&Name { text: figure.name.clone(), place: value.place.clone() }, "a figure")?;
     }
     Ok(readable)
-}
-
-pub fn check_spelling(name: &Name) -> Result<()> {
-    let is_plain = name.text.chars().all(text::continues_name);
-    let is_short = name.text.chars().count() <= limits::NAME_LETTERS;
-    let starts_well = name.text.starts_with(char::is_alphabetic);
-    if is_plain && is_short && starts_well { Ok(()) } else { Err(misspelled(name)) }
-}
-
-fn misspelled(Name { text, place }: &Name) -> Error {
-    let error = Error::input(format!("`{}` cannot be a name", text::shorten(text, 80))).at(place);
-    error.help(format!(
-        "use up to {} letters, digits and _, and start with a letter",
-        limits::NAME_LETTERS
-    ))
-}
-
-/// A game's name is never part of an expression, so it may also have hyphens and spaces.
-pub fn of_game(node: &Node) -> Result<String> {
-    let name = text::composed(node.text()?.trim());
-    check_spelling(&Name { text: name.replace(['-', ' '], "_"), place: node.place.clone() })?;
-    if crate::games::ALL.iter().any(|game| game.name.eq_ignore_ascii_case(&name)) {
-        let error = node.error("is that of a game which is built in");
-        return Err(error.help(format!("choose another, such as \"my-{name}\"")));
-    }
-    Ok(name)
 }

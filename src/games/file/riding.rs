@@ -80,8 +80,8 @@ fn chain(graph: &Graph, wager: Wager, draws: &[Unseen], work: usize) -> Option<V
             });
             let fixed = |place| {
                 Some(day.range(place))
-                    .filter(|it| it.low == it.high && !it.has_nan)
-                    .map(|it| it.low)
+                    .filter(|range| range.low == range.high && !range.has_nan)
+                    .map(|range| range.low)
             };
             let evening = (own.len()..values.len()).map(fixed).collect::<Option<Vec<f64>>>()?;
             let to = reached.iter().position(|known| *known == evening).unwrap_or(reached.len());

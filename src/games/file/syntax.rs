@@ -1,7 +1,7 @@
 //! The parts of a game file, checked as far as that is possible without a scenario's rules.
 
-use super::names;
-use crate::base::error::{Error, Place, Result};
+use super::spelling::{self, Name};
+use crate::base::error::{Error, Result};
 use crate::base::money::Fraction;
 use crate::base::{limits, text};
 use crate::formats::document::{File, Node, Value};
@@ -43,13 +43,6 @@ pub struct GameFile {
     pub(super) words: Vec<(String, Fraction)>,
     /// All that an expression can read at some time of the day.
     pub(super) readable: Vec<String>,
-}
-
-/// A name, and where it is given.
-#[derive(Clone)]
-pub struct Name {
-    pub text: String,
-    pub place: Place,
 }
 
 /// A state with its first value, or a draw with its call.
@@ -112,13 +105,13 @@ pub struct Step {
 impl GameFile {
     /// Whether `root` is that of a game file, and not of a scenario or a rule file.
     pub fn is_one(root: &Node) -> bool {
-        let is_table = |key| root.get(key).is_some_and(|it: &Node| it.entries().is_ok());
+        let is_table = |key| root.get(key).is_some_and(|entry: &Node| entry.entries().is_ok());
         is_table("game")
             || root.get("game").is_none() && ["luck", "bets", "actions"].into_iter().any(is_table)
     }
 
-    /// Reads `root`, which is what `source` holds.
-    pub fn read(source: &File, root: &Node) -> Result<Self> {
+    /// The parts of `root`, which is what `source` holds. Nothing is `readable` yet.
+    pub(super) fn parse(source: &File, root: &Node) -> Result<Self> {
         let Some(game) = root.get("game").filter(|game| game.entries().is_ok()) else {
             let error = Error::input("this has no table [game], so it is not a game file");
             return Err(error.at(&root.place).help("start it with [game] and name = \"mine\""));
@@ -139,9 +132,9 @@ impl GameFile {
         let word = |entry: &Node| Ok((entry.key.trim().to_lowercase(), number(entry)?));
         entries("let")?;
         items(game, "strategies")?;
-        let mut file = Self {
+        Ok(Self {
             source: source.clone(),
-            name: names::of_game(game.require("name", "\"mine\"")?)?,
+            name: spelling::of_game(game.require("name", "\"mine\"")?)?,
             about: about(game)?,
             strategies: game.get("strategies").cloned(),
             days: game
@@ -161,10 +154,7 @@ impl GameFile {
             figures: read_all(table(root, "figures", limits::GAME_FIGURES)?, figure)?,
             words: read_all(entries("words")?, word)?,
             readable: Vec::new(),
-        };
-        file.readable = names::check(&file)?;
-        file.lets.check(&file.readable)?;
-        Ok(file)
+        })
     }
 
     pub fn has_bets(&self) -> bool {
@@ -174,12 +164,6 @@ impl GameFile {
     /// Whether a stake can ride from one day to the next.
     pub fn has_staying_bets(&self) -> bool {
         self.bets.iter().any(|bet| bet.stays.is_some())
-    }
-}
-
-impl Name {
-    pub fn of(entry: &Node) -> Self {
-        Self { text: entry.key.clone(), place: entry.key_place.clone() }
     }
 }
 
@@ -296,7 +280,7 @@ fn figure(entry: &Node) -> Result<(OwnFigure, Expr)> {
     let unit = entry.read("unit", |unit| one_of(unit, "unit", &units))?;
     let ends = [("high", Best::High), ("low", Best::Low)];
     let best = entry.read("best", |best| one_of(best, "best end", &ends))?;
-    names::check_spelling(&Name::of(entry))?;
+    spelling::check_spelling(&Name::of(entry))?;
     let figure =
         OwnFigure::new(&entry.key, unit.unwrap_or(Unit::Number), best.unwrap_or(Best::High));
     Ok((figure.map_err(|error| error.at(&entry.key_place))?, expr::parse(value)?))
@@ -318,7 +302,8 @@ fn main_key<'a>(entry: &'a Node, keys: &[&str], example: &str) -> Result<&'a Nod
 fn one_of<T: Copy>(node: &Node, what: &str, options: &[(&str, T)]) -> Result<T> {
     let typed = node.text()?.trim();
     let found = options.iter().find(|(name, _)| name.eq_ignore_ascii_case(typed));
-    let unknown = || Error::unknown(what, typed, options.iter().map(|it| it.0)).at(&node.place);
+    let unknown =
+        || Error::unknown(what, typed, options.iter().map(|option| option.0)).at(&node.place);
     found.map(|(_, option)| *option).ok_or_else(unknown)
 }
 
@@ -328,8 +313,8 @@ fn about(table: &Node) -> Result<String> {
 
 /// The place of `name` among the entries of the table `heading`.
 fn find(among: &[Declared], what: &str, name: &str, heading: &str) -> Result<usize> {
-    among.iter().position(|it| it.name.text == name).ok_or_else(|| {
-        let error = Error::unknown(what, name, among.iter().map(|it| &it.name.text));
+    among.iter().position(|declared| declared.name.text == name).ok_or_else(|| {
+        let error = Error::unknown(what, name, among.iter().map(|declared| &declared.name.text));
         if among.is_empty() { error.help(format!("add it under [{heading}]")) } else { error }
     })
 }

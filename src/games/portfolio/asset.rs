@@ -2,8 +2,7 @@
 
 use num_traits::{Signed, ToPrimitive};
 
-use super::columns::Column;
-use super::terms::interest;
+use super::columns::BarValues;
 use crate::base::error::{Error, Result};
 use crate::base::money::{self, Amount, Currency, Fraction, whole};
 use crate::base::text;
@@ -31,7 +30,7 @@ pub struct Asset {
     /// What each bar pays on a unit that was held at the close before it.
     pub dividends: Option<Table>,
     /// The volume and the file's other columns of numbers.
-    pub columns: Vec<Column>,
+    pub columns: Vec<BarValues>,
     pub file: Option<File>,
     /// The keys that say where the prices come from.
     keys: Vec<Node>,
@@ -47,24 +46,21 @@ pub struct Lot {
 #[allow(clippy::large_enum_variant, reason = "there is one for each asset")]
 pub enum Prices {
     Recorded {
-        close: Column,
-        open: Option<Column>,
-        high: Option<Column>,
-        low: Option<Column>,
+        close: BarValues,
+        open: Option<BarValues>,
+        high: Option<BarValues>,
+        low: Option<BarValues>,
     },
     /// The mean and the standard deviation are of the logarithm of a bar's growth.
-    Lognormal {
-        first: f64,
-        drift: f64,
-        volatility: f64,
-    },
+    Lognormal { first: f64, drift: f64, volatility: f64 },
 }
 
 impl Lot {
     fn read(node: &Node) -> Result<Self> {
         let lot = node.number()?;
-        let part =
-            |part: &num_bigint::BigInt| part.to_u64().filter(|it| (1..=MOST_PARTS).contains(it));
+        let part = |part: &num_bigint::BigInt| {
+            part.to_u64().filter(|parts| (1..=MOST_PARTS).contains(parts))
+        };
         part(lot.numer()).zip(part(lot.denom())).map(|(units, per)| Self { units, per }).ok_or_else(
             || {
                 node.error("is out of range")
@@ -171,12 +167,12 @@ impl Asset {
         })
     }
 
-    pub fn recorded(node: &Node, bars: Bars, columns: Vec<Column>) -> Result<Self> {
+    pub fn recorded(node: &Node, bars: Bars, columns: Vec<BarValues>) -> Result<Self> {
         let prices = Prices::Recorded {
-            close: Column::of_prices("close", bars.close),
-            open: bars.open.map(|values| Column::of_prices("open", values)),
-            high: bars.high.map(|values| Column::of_prices("high", values)),
-            low: bars.low.map(|values| Column::of_prices("low", values)),
+            close: BarValues::of_prices("close", bars.close),
+            open: bars.open.map(|values| BarValues::of_prices("open", values)),
+            high: bars.high.map(|values| BarValues::of_prices("high", values)),
+            low: bars.low.map(|values| BarValues::of_prices("low", values)),
         };
         let given = Bars::KEYS[1..].iter().filter_map(|key| node.get(key)).cloned();
         let keys = [Node::of_text("file", &bars.file.name())].into_iter().chain(given).collect();
@@ -257,4 +253,13 @@ fn spread(node: &Node) -> Result<Fraction> {
         true => Ok(spread),
         false => Err(node.error("is out of range").help("give a share, such as \"16%\" or 0.16")),
     }
+}
+
+/// A rate of 100% or more is far likelier a percentage without its sign.
+pub fn interest(node: &Node) -> Result<Fraction> {
+    let rate = node.number()?;
+    if rate > whole(-1) && (rate < whole(1) || node.text()?.contains('%') && rate <= whole(100)) {
+        return Ok(rate);
+    }
+    Err(node.error("is out of range").help("give the rate for a year, such as \"2%\" or 0.02"))
 }

@@ -9,7 +9,7 @@ use crate::sim::kernel::Table;
 
 /// A number for each bar.
 #[derive(Clone)]
-pub struct Column {
+pub struct BarValues {
     pub name: String,
     pub values: Table,
     /// A power of ten over which all its values are whole, if there is one of a useful size.
@@ -32,7 +32,7 @@ pub enum Motion {
     Unknown(Error),
 }
 
-impl Column {
+impl BarValues {
     pub fn of_prices(name: &str, values: Vec<f64>) -> Self {
         let (denominator, values) = (denominator(&values), Table::new(values));
         Self { name: name.to_owned(), values, denominator, motion: Motion::Index, fault: None }
@@ -68,7 +68,7 @@ impl<'a> Motions<'a> {
     }
 
     /// `other`, which was taken out of `bars`, with the motion that is listed or else evident.
-    pub fn column(&self, other: OtherColumn, bars: &Bars) -> Result<Column> {
+    pub fn column(&self, other: OtherColumn, bars: &Bars) -> Result<BarValues> {
         let OtherColumn { name, mut values, fault, is_price } = other;
         let listed = self.0.iter().find(|(listed, ..)| *listed == name);
         let is_index = match listed {
@@ -94,7 +94,7 @@ impl<'a> Motions<'a> {
                 motion = Motion::Unknown(gap);
             }
         }
-        Ok(Column { motion, fault, ..Column::of_prices(&name, values) })
+        Ok(BarValues { motion, fault, ..BarValues::of_prices(&name, values) })
     }
 }
 

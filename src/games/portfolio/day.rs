@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::account::{AMOUNTS, Account, Turnover};
 use super::fields::{Scope, Standing};
 use super::market::{Market, Series, Time, known};
-use super::record::Record;
+use super::record::JoinedAssets;
 use super::terms::Fill;
 use super::{Portfolio, figures, flows, orders, stops, timing};
 use crate::base::error::Result;
@@ -19,7 +19,7 @@ const CEILING: f64 = CEILING_CENTS as f64;
 
 /// The cash changes by the sales, less the purchases and the fees, plus the interest, the flow and
 /// any dividends. The worth is the cash and the values.
-pub fn columns(record: &Record) -> Vec<TraceColumn> {
+pub fn columns(record: &JoinedAssets) -> Vec<TraceColumn> {
     let mut columns = vec![
         TraceColumn::money("purchases", Role::Cost),
         TraceColumn::money("sales", Role::Flow),
@@ -54,7 +54,7 @@ pub fn graph(game: &Portfolio, day_limit: u32) -> Result<GameGraph> {
     let prices = |series: fn(&super::market::Quotes) -> Series, time| {
         Vec::from_iter(market.quotes.iter().map(|quotes| known(g, series(quotes).at(time))))
     };
-    let [seen, closes] = &[Time::Seen, Time::Next].map(|time| prices(|it| it.close, time));
+    let [seen, closes] = &[Time::Seen, Time::Next].map(|time| prices(|quotes| quotes.close, time));
     let worth = g.state(terms.start as f64, Range::whole(-CEILING, CEILING));
     let [last_flow, break_even] = [0.0, terms.start as f64].map(|first| g.state(first, AMOUNTS));
     let paid = Vec::from_iter(morning.assets().map(|_| g.state(0.0, AMOUNTS)));
@@ -72,7 +72,7 @@ pub fn graph(game: &Portfolio, day_limit: u32) -> Result<GameGraph> {
     };
 
     let mut account = morning.clone();
-    let opens = &prices(|it| it.open, Time::Next);
+    let opens = &prices(|quotes| quotes.open, Time::Next);
     // A dividend goes to whoever held the asset at the close before its bar.
     let (fill_prices, corrected, dividends) = match terms.fill {
         Fill::Close => {
@@ -120,7 +120,7 @@ pub fn graph(game: &Portfolio, day_limit: u32) -> Result<GameGraph> {
     let Turnover { purchases, sales, fees, staked } = account.turnover;
     let staked = g.assume(g.min(staked, CEILING), 0.0, CEILING);
     let mut trace =
-        Vec::from([purchases, sales, fees, interest, flow, staked].map(|it| g.kept(0.0, it)));
+        Vec::from([purchases, sales, fees, interest, flow, staked].map(|value| g.kept(0.0, value)));
     let total_dividend = morning.sum(last_dividends.iter().copied());
     trace.extend(game.record.has_dividends().then_some(total_dividend));
     for (asset, quotes) in market.quotes.iter().enumerate() {
@@ -132,13 +132,23 @@ pub fn graph(game: &Portfolio, day_limit: u32) -> Result<GameGraph> {
         ]);
     }
     trace.push(market.span[1]);
-    let day = figures::Day { before: worth.value, after: g.subtract(evening, flow), had_position };
+    let day = figures::WorthChange {
+        before: worth.value,
+        after: g.subtract(evening, flow),
+        had_position,
+    };
     let mut figures = figures::values(morning, market, &day);
     if game.rows.tests_timing {
         let new_money = g.add(g.max(last_flow.value, 0.0), g.max(total_dividend, 0.0));
         let (has_money, evening) = (g.less(0.0, worth.value), &account);
-        let day =
-            timing::Day { morning, filled: &filled, evening, fill_prices, new_money, has_money };
+        let day = timing::DayAccounts {
+            morning,
+            filled: &filled,
+            evening,
+            fill_prices,
+            new_money,
+            has_money,
+        };
         figures.extend(timing::values(&day, market));
     }
     let record = game.record.clone();
@@ -156,7 +166,7 @@ pub fn graph(game: &Portfolio, day_limit: u32) -> Result<GameGraph> {
         staked,
         corrected,
         trace,
-        trades: account.trades.iter().map(|trade| trade.map(|it| g.kept(0.0, it))).collect(),
+        trades: account.trades.iter().map(|trade| trade.map(|value| g.kept(0.0, value))).collect(),
         text: Arc::new(move |bar| record.calendar.date(bar as usize)),
         figures,
         break_even: terms.flow.as_ref().map(|_| break_even.value),

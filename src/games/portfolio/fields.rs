@@ -4,9 +4,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::account::Account;
 use super::asset::{Asset, Prices};
-use super::columns::Column;
+use super::columns::BarValues;
 use super::market::{Market, Time};
-use super::record::Record;
+use super::meaning::{Meaning, Part};
+use super::record::JoinedAssets;
 use crate::base::error::Result;
 use crate::sim::formula::{Names, Number};
 use crate::sim::game::{CASH, Field, Given, Kind, OWN_COLUMNS, Reading, WORTH};
@@ -15,54 +16,11 @@ use crate::sim::kernel::Id;
 /// The names of every game, which no column of a file can take.
 const COMMON: [&str; 7] = ["day", "days_left", "start", "target", "cash", "worth", "peak"];
 
-#[derive(Clone, Copy)]
-pub enum Meaning {
-    OfAsset(usize, Part),
-    Assets,
-    /// NaN, which as a weight or a stop changes nothing.
-    Unchanged,
-    LastFlow,
-    TotalDividend,
-    Year,
-    Month,
-    Weekday,
-    NewMonth,
-    NewYear,
-}
-
-#[derive(Clone, Copy)]
-pub enum Part {
-    Close,
-    Open,
-    High,
-    Low,
-    LastChange,
-    Units,
-    Affordable,
-    Weight,
-    EntryPrice,
-    StopLoss,
-    TakeProfit,
-    Lot,
-    LastDividend,
-    Column(usize),
-}
-
-impl Meaning {
-    fn is_of_market(self) -> bool {
-        use Part::*;
-        !matches!(
-            self,
-            Self::OfAsset(_, Units | Affordable | Weight | EntryPrice | StopLoss | TakeProfit)
-        )
-    }
-}
-
 /// A name, its kind, its denominator and what it stands for.
 type Entry<'a, T> = (&'a str, Kind, Option<u64>, T);
 
 /// The game's own fields, in the order of their columns.
-pub fn all(record: &Record) -> Vec<(Field, Meaning)> {
+pub fn all(record: &JoinedAssets) -> Vec<(Field, Meaning)> {
     let mut fields: Vec<(Field, Meaning)> = Vec::new();
     let mut taken = FxHashSet::from_iter(COMMON.map(String::from));
     let mut add = |(name, kind, denominator, meaning): Entry<Meaning>| {
@@ -97,16 +55,18 @@ pub fn all(record: &Record) -> Vec<(Field, Meaning)> {
 }
 
 /// A warning for each column of a file that no rule can read, because the game has a field of that name.
-pub fn hidden(record: &Record) -> Vec<String> {
-    let is_column = |it: &(Field, Meaning)| matches!(it.1, Meaning::OfAsset(_, Part::Column(_)));
-    let read = FxHashSet::from_iter(all(record).into_iter().filter(is_column).map(|it| it.0.name));
+pub fn hidden(record: &JoinedAssets) -> Vec<String> {
+    let is_column =
+        |entry: &(Field, Meaning)| matches!(entry.1, Meaning::OfAsset(_, Part::Column(_)));
+    let read =
+        FxHashSet::from_iter(all(record).into_iter().filter(is_column).map(|entry| entry.0.name));
     // These mean in a file what they do in the game.
     let alike = ["close", "price", "open", "high", "low", "year", "month", "day", "weekday"];
     let mut warnings = Vec::new();
     for asset in &record.assets {
         let names = asset.columns.iter().map(|column| &*column.name);
-        for name in
-            names.filter(|it| !alike.contains(it) && !read.contains(&record.qualified(asset, it)))
+        for name in names
+            .filter(|name| !alike.contains(name) && !read.contains(&record.qualified(asset, name)))
         {
             warnings.push(format!(
                 "In a rule, `{name}` is the game's own field, and not the column of that name in \
@@ -119,11 +79,11 @@ pub fn hidden(record: &Record) -> Vec<String> {
 }
 
 /// The columns that need their asset's name, since there is a doubt which is meant.
-fn in_several_files(record: &Record) -> FxHashSet<&str> {
+fn in_several_files(record: &JoinedAssets) -> FxHashSet<&str> {
     let (mut first_file, mut several) = (FxHashMap::default(), FxHashSet::default());
     for asset in &record.assets {
         let path = asset.file.as_ref().map(|file| &file.path);
-        for Column { name, .. } in &asset.columns {
+        for BarValues { name, .. } in &asset.columns {
             if *first_file.entry(name).or_insert(path) != path {
                 several.insert(name.as_str());
             }
@@ -135,7 +95,7 @@ fn in_several_files(record: &Record) -> FxHashSet<&str> {
 fn parts(asset: &Asset) -> Vec<Entry<'_, Part>> {
     let [close, open, high, low] = match &asset.prices {
         Prices::Recorded { close, open, high, low } => {
-            let of = |column: &Option<Column>| column.as_ref().map(|it| it.denominator);
+            let of = |column: &Option<BarValues>| column.as_ref().map(|column| column.denominator);
             // A high or a low that the file lacks is the open or the close.
             let open = of(open).unwrap_or(close.denominator);
             let either = open.zip(close.denominator).map(|(one, other)| one.max(other));
@@ -164,7 +124,9 @@ fn parts(asset: &Asset) -> Vec<Entry<'_, Part>> {
     ];
     let columns = asset.columns.iter().enumerate();
     parts.extend(
-        columns.map(|(at, it)| (it.name.as_str(), number, it.denominator, Part::Column(at))),
+        columns.map(|(at, column)| {
+            (column.name.as_str(), number, column.denominator, Part::Column(at))
+        }),
     );
     parts
 }
@@ -259,7 +221,8 @@ impl Names for Scope<'_> {
         let Account { g, game, .. } = self.standing.account;
         let column = |column| {
             let value = self.standing.column(column, self.meanings);
-            let of_morning = self.morning.map(|it| it.standing.column(column, self.meanings));
+            let of_morning =
+                self.morning.map(|morning| morning.standing.column(column, self.meanings));
             let is_of_market =
                 column >= OWN_COLUMNS && self.meanings[column - OWN_COLUMNS].is_of_market();
             // Nothing is traded in a warm-up, so the account stays as the morning has it.

@@ -22,7 +22,7 @@ pub fn all() -> Vec<OwnFigure> {
 }
 
 /// How a day went.
-pub struct Day {
+pub struct WorthChange {
     /// The worth in the morning.
     pub before: Id,
     /// The worth in the evening, less the day's flow.
@@ -39,7 +39,7 @@ pub fn running(g: &Builder, initial: f64, bounds: Range, next: impl FnOnce(Id) -
 }
 
 /// Of the states: a value for each of [`all`]. `morning` is the account as the day finds it.
-pub fn values(morning: &Account, market: &Market, day: &Day) -> Vec<Id> {
+pub fn values(morning: &Account, market: &Market, day: &WorthChange) -> Vec<Id> {
     let (g, terms) = (morning.g, morning.terms);
     let sum = |term| running(g, 0.0, Range::ANY, |sum| g.add(sum, term)).0;
     // Only a flow can leave an account empty while its run goes on. Such days do not count.

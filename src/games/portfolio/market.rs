@@ -7,7 +7,7 @@
 use super::Portfolio;
 use super::asset::{Asset, MOST_PRICE, Prices};
 use super::calendar::Tables;
-use super::columns::{Column, Motion};
+use super::columns::{BarValues, Motion};
 use crate::base::luck::Key;
 use crate::games::rows;
 use crate::sim::game::{Distribution, Draw, Given, Rows};
@@ -146,7 +146,7 @@ impl<'a> Market<'a> {
         };
         let before = g.lookup(&close.values, g.subtract(self.bar.at(Time::Seen), 1.0));
         let (closes, level) = self.index(&close.values);
-        let part = |column: &Column| {
+        let part = |column: &BarValues| {
             let in_place = self.in_place(&column.values);
             let Some((level, ratio)) = level.zip(self.ratio(&column.values, &close.values)) else {
                 return in_place;
@@ -178,7 +178,7 @@ impl<'a> Market<'a> {
         }
     }
 
-    fn column(&self, Column { values, motion, .. }: &Column) -> Series {
+    fn column(&self, BarValues { values, motion, .. }: &BarValues) -> Series {
         match motion {
             Motion::Index => self.index(values).0,
             Motion::Value => self.value(values),

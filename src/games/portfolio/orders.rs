@@ -2,7 +2,7 @@
 
 use super::account::{Account, NUDGE, Occasion};
 use super::asset::Lot;
-use super::record::Record;
+use super::record::JoinedAssets;
 use super::terms::Terms;
 use crate::sim::game::{Action, Given, Kind, OrderRanges, Reason};
 use crate::sim::kernel::{Builder, Id, Mask, Op, Range};
@@ -33,7 +33,7 @@ impl Order {
     }
 }
 
-pub fn actions(record: &Record, terms: &Terms) -> Vec<Action> {
+pub fn actions(record: &JoinedAssets, terms: &Terms) -> Vec<Action> {
     let level = |name: &str| Action {
         allowed: Range::between(f64::MIN, f64::MAX).or_nan(),
         default: f64::NAN,

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use super::asset::{self, Asset};
 use super::calendar::{Calendar, Interval, USUAL_START};
-use super::columns::{Column, Motions};
+use super::columns::{BarValues, Motions};
 use super::join::join;
 use crate::base::error::{Error, Result};
 use crate::base::text;
@@ -18,7 +18,7 @@ const MOST_ASSETS: usize = 100;
 /// The keys of `[rules.data]`, beside those of the order.
 const KEYS: [&str; 6] = ["from", "to", "indexes", "values", "fixed", "interval"];
 
-pub struct Record {
+pub struct JoinedAssets {
     pub assets: Vec<Asset>,
     pub calendar: Calendar,
     /// The first bar that is not before `from`.
@@ -31,9 +31,9 @@ pub struct Record {
 }
 
 /// Each with a text of all that it depends on.
-static IN_USE: Mutex<Vec<(String, Weak<Record>)>> = Mutex::new(Vec::new());
+static IN_USE: Mutex<Vec<(String, Weak<JoinedAssets>)>> = Mutex::new(Vec::new());
 
-impl Record {
+impl JoinedAssets {
     /// The record that `rules` describe. The games of a sweep share one.
     pub fn shared(rules: &Node) -> Result<Arc<Self>> {
         let (usual, no_data) = ([asset::usual()], Node::of_table::<Node>("data", []));
@@ -148,9 +148,9 @@ fn source(assets: &[Node], data: &Node, rules: &Node) -> String {
 
 /// Takes each asset's volume and other columns out of its bars. Assets that share a file share its
 /// columns, but only the first has the others' prices among them, or names would grow with the square.
-fn columns(data: &Node, files: &mut [Bars]) -> Result<Vec<Vec<Column>>> {
+fn columns(data: &Node, files: &mut [Bars]) -> Result<Vec<Vec<BarValues>>> {
     let motions = Motions::read(data, files)?;
-    let (mut all, mut shared) = (Vec::new(), Vec::<Vec<Column>>::new());
+    let (mut all, mut shared) = (Vec::new(), Vec::<Vec<BarValues>>::new());
     for bars in files {
         let volume = bars.volume.take().map(|volume| motions.column(volume, bars));
         let mut own = Vec::from_iter(volume.transpose()?);

@@ -5,8 +5,8 @@
 //! them.
 
 use super::asset::{Asset, Prices};
-use super::columns::{Column, Motion};
-use super::record::Record;
+use super::columns::{BarValues, Motion};
+use super::record::JoinedAssets;
 use crate::sim::game::Rows;
 
 /// The bars ahead that a column is compared with.
@@ -17,7 +17,12 @@ const TOO_WELL: f64 = 0.25;
 const BEYOND_DOUBT: f64 = 4.5;
 
 /// Why a rule that reads `column` of `asset` gets no verdict, if it gets none.
-pub fn obstacle(record: &Record, asset: &Asset, column: &Column, rows: Rows) -> Option<String> {
+pub fn obstacle(
+    record: &JoinedAssets,
+    asset: &Asset,
+    column: &BarValues,
+    rows: Rows,
+) -> Option<String> {
     let (name, bars) = (&column.name, rows.numbers().start..rows.numbers().end + 1);
     let values = &column.values.numbers[bars.clone()];
     let path = |asset: &Asset| asset.file.as_ref().map(|file| file.path.clone());

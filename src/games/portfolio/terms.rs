@@ -2,7 +2,8 @@
 
 use num_traits::{Signed, Zero};
 
-use super::record::Record;
+use super::asset::interest;
+use super::record::JoinedAssets;
 use crate::base::error::{Error, Result};
 use crate::base::money::{self, Amount, Currency, Fraction, whole};
 use crate::formats::document::{Folder, Node, Value};
@@ -46,7 +47,7 @@ impl Fill {
         if self == Self::Close { "close" } else { "next_open" }
     }
 
-    fn read(rules: &Node, record: &Record) -> Result<Self> {
+    fn read(rules: &Node, record: &JoinedAssets) -> Result<Self> {
         let lacking = record.assets.iter().find(|asset| !asset.has_open());
         let Some(node) = rules.get("fill") else {
             return Ok(if lacking.is_some() { Self::Close } else { Self::NextOpen });
@@ -81,7 +82,7 @@ impl Terms {
     /// they are written down.
     const OPEN_DEFAULTS: [&str; 3] = ["short", "maintenance", "borrow_rate"];
 
-    pub fn read(rules: &Node, record: &Record) -> Result<Self> {
+    pub fn read(rules: &Node, record: &JoinedAssets) -> Result<Self> {
         let cents = |key, least| rules.read(key, |node| node.cents(least));
         let mut exact = Vec::new();
         let mut number = |key, read: &dyn Fn(&Node) -> Result<Fraction>, default| {
@@ -115,7 +116,9 @@ impl Terms {
             maintenance: money::to_f64(&maintenance),
             cash_rate: money::to_f64(&cash_rate),
             borrow_rate: money::to_f64(&borrow_rate),
-            flow: flow.filter(|(_, flow)| !matches!(&flow.form, Form::Number(it) if it.is_zero())),
+            flow: flow.filter(
+                |(_, flow)| !matches!(&flow.form, Form::Number(number) if number.is_zero()),
+            ),
             exact,
             unchosen: Self::OPEN_DEFAULTS.into_iter().filter(|key| !is_chosen(key)).collect(),
         })
@@ -176,12 +179,12 @@ fn cost(node: &Node) -> Result<Fraction> {
 
 fn leverage(node: &Node) -> Result<Fraction> {
     let most = crate::base::text::grouped(MOST_LEVERAGE);
-    Some(node.number()?).filter(|it| it.is_positive() && *it <= whole(MOST_LEVERAGE)).ok_or_else(
-        || {
+    Some(node.number()?)
+        .filter(|number| number.is_positive() && *number <= whole(MOST_LEVERAGE))
+        .ok_or_else(|| {
             node.error("is out of range")
                 .help(format!("give more than 0 and at most {most}; 1 borrows nothing"))
-        },
-    )
+        })
 }
 
 fn maintenance(node: &Node, leverage: &Fraction) -> Result<Fraction> {
@@ -193,13 +196,4 @@ fn maintenance(node: &Node, leverage: &Fraction) -> Result<Fraction> {
     Err(node
         .error("would bring a margin call as soon as the leverage is used")
         .help(format!("give less than {most}, which is 1 / leverage")))
-}
-
-/// A rate of 100% or more is far likelier a percentage without its sign.
-pub fn interest(node: &Node) -> Result<Fraction> {
-    let rate = node.number()?;
-    if rate > whole(-1) && (rate < whole(1) || node.text()?.contains('%') && rate <= whole(100)) {
-        return Ok(rate);
-    }
-    Err(node.error("is out of range").help("give the rate for a year, such as \"2%\" or 0.02"))
 }

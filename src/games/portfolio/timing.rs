@@ -27,7 +27,7 @@ pub fn figures() -> [OwnFigure; 4] {
     })
 }
 
-pub struct Day<'a> {
+pub struct DayAccounts<'a> {
     pub morning: &'a Account<'a>,
     /// Once the day's orders are filled, at the `fill_prices`.
     pub filled: &'a Account<'a>,
@@ -39,7 +39,7 @@ pub struct Day<'a> {
 }
 
 /// Of the states: a value for each of [`figures`].
-pub fn values(day: &Day, market: &Market) -> [Id; 4] {
+pub fn values(day: &DayAccounts, market: &Market) -> [Id; 4] {
     let (g, game) = (day.morning.g, day.morning.game);
     let (_, days) = running(g, 0.0, Range::ANY, |days| g.add(days, g.flag(day.has_money)));
     let (mut terms, mut late_terms) = (Vec::new(), Vec::new());
@@ -78,8 +78,8 @@ pub fn values(day: &Day, market: &Market) -> [Id; 4] {
 
 /// The weights that the strategy last chose. Prices move the real ones, and so does investing a
 /// deposit, but neither is a decision on timing.
-fn chosen_weights(day: &Day) -> Vec<Id> {
-    let (g, Day { filled, .. }) = (day.filled.g, day);
+fn chosen_weights(day: &DayAccounts) -> Vec<Id> {
+    let (g, DayAccounts { filled, .. }) = (day.filled.g, day);
     let (purchases, sales) = (filled.turnover.purchases, filled.turnover.sales);
     let is_small = g.and(g.equal(sales, 0.0), g.at_most(purchases, day.new_money));
     let only_saves = g.and(is_small, day.morning.has_position());

@@ -8,8 +8,8 @@ use crate::sim::game::End;
 /// Follows the runs of a ledger, row by row.
 pub trait Referee {
     /// What it cannot do without, in a ledger that `has` some of the game's columns.
-    fn needs(&self, _has: &dyn Fn(&str) -> bool) -> Needs {
-        Needs::default()
+    fn needs(&self, _has: &dyn Fn(&str) -> bool) -> NeededColumns {
+        NeededColumns::default()
     }
 
     /// Goes back to the opening position.
@@ -29,13 +29,13 @@ pub trait Referee {
 
 /// The columns that a ledger must have, besides `day` and `cash`.
 #[derive(Default)]
-pub struct Needs {
+pub struct NeededColumns {
     pub columns: Vec<String>,
     /// Words that follow the list of them, if others would do as well.
     pub remark: &'static str,
 }
 
-impl Needs {
+impl NeededColumns {
     pub fn of<'a>(columns: impl IntoIterator<Item = &'a str>) -> Self {
         Self { columns: columns.into_iter().map(str::to_owned).collect(), remark: "" }
     }

@@ -1,13 +1,13 @@
 //! [`Counsel`]: what a game adds to its graph, so that its ledgers can be judged.
 
-use super::contract::Needs;
+use super::contract::NeededColumns;
 use super::row::{Breach, LedgerRow, Leeway};
 use crate::sim::game::{Bracket, Evening, GameGraph};
 
 /// A game's way to read a row, its words, and the leeway that it gives.
 pub trait Counsel {
     /// The columns of its orders that a ledger needs, if it `has` some of the game's.
-    fn needs(&self, game: &GameGraph, has: &dyn Fn(&str) -> bool) -> Needs;
+    fn needs(&self, game: &GameGraph, has: &dyn Fn(&str) -> bool) -> NeededColumns;
 
     /// What `row` says was ordered, on a day that began as `morning` shows.
     fn orders(&self, row: &LedgerRow, morning: &Evening) -> Result<RowOrders, Breach>;

@@ -5,14 +5,15 @@
 
 use rustc_hash::FxHashMap;
 
-use super::contract::{Needs, Referee};
+use super::contract::{NeededColumns, Referee};
 use super::counsel::{Case, Counsel};
 use super::luck::Luck;
 use super::row::{Breach, LedgerRow, OPENING};
 use crate::base::luck::WORDS;
 use crate::base::money::{Amount, CEILING_CENTS};
 use crate::sim::game::{
-    Bracket, CASH, DayInputs, Distribution, Draw, End, Evening, GameGraph, Position, Stepper, WORTH,
+    Bracket, CASH, DayInputs, Distribution, Draw, End, Evening, GameGraph, RunPosition, Stepper,
+    WORTH,
 };
 
 const FAULT: &str = "With these orders and this luck, an amount in the game's rules is infinite, \
@@ -28,7 +29,7 @@ pub struct GraphReferee<'a> {
     ways: FxHashMap<usize, Vec<Way>>,
     /// The worth on day 0, in cents.
     start: f64,
-    position: Position,
+    position: RunPosition,
     evening: Evening,
     /// Whether this run has rounded otherwise than the rules do.
     has_strayed: bool,
@@ -113,7 +114,7 @@ impl<'a> GraphReferee<'a> {
     }
 
     /// The position after `today`, on which the orders may overdraw the cash by `credit` cents.
-    fn play(&self, row: &LedgerRow, today: &DayInputs, credit: f64) -> Position {
+    fn play(&self, row: &LedgerRow, today: &DayInputs, credit: f64) -> RunPosition {
         let stepper = &self.stepper;
         let mut position;
         if credit > 0.0 {
@@ -135,7 +136,7 @@ impl<'a> GraphReferee<'a> {
     }
 
     /// Makes `position` that from which the next day starts, where the rules have left `evening`.
-    fn carry(&self, position: &mut Position, row: &LedgerRow, evening: &Evening) {
+    fn carry(&self, position: &mut RunPosition, row: &LedgerRow, evening: &Evening) {
         if let Some(rounding) = self.counsel.rounding() {
             let cash = row.own_cash(evening.ledger[CASH].low).min(rounding.most_cash);
             return self.stepper.set(position, CASH, cash);
@@ -191,7 +192,7 @@ impl<'a> GraphReferee<'a> {
 }
 
 impl Referee for GraphReferee<'_> {
-    fn needs(&self, has: &dyn Fn(&str) -> bool) -> Needs {
+    fn needs(&self, has: &dyn Fn(&str) -> bool) -> NeededColumns {
         let mut needs = self.counsel.needs(&self.stepper.game, has);
         needs.columns.extend(self.shown_draws().map(|(draw, _)| draw.name.clone()));
         needs

@@ -12,7 +12,7 @@ mod graph;
 mod luck;
 mod row;
 
-pub use contract::{Needs, Referee};
+pub use contract::{NeededColumns, Referee};
 pub use counsel::{Case, Counsel, Rounding, RowOrders};
 pub use graph::GraphReferee;
 pub use luck::{Luck, LuckCount};

@@ -59,6 +59,8 @@ impl Claim {
             Some(Decimal { value, blur, .. }) => {
                 (value, blur + NOISE_SHARE * value.abs() + LEAST_NOISE)
             }
+            // No amount comes near a number that is too large to hold.
+            None if self.value.to_f64().abs() > 1e300 => (self.value.to_f64(), 0.0),
             None => (self.value.to_f64(), self.slack.to_f64()),
         };
         Bracket::between(value - margin, value + margin)

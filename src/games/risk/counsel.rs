@@ -1,9 +1,11 @@
 //! What `risk` adds to the referee: its words, and the leeway of a gain that was not rounded down.
 
 use super::level::Level;
-use super::limits::Limits;
+use super::limits::{Limits, dollars};
 use crate::base::money::{Amount, CEILING_CENTS, fraction_text, to_f64, whole};
-use crate::games::referee::{Breach, Case, Counsel, LedgerRow, Leeway, Needs, Rounding, RowOrders};
+use crate::games::referee::{
+    Breach, Case, Counsel, LedgerRow, Leeway, NeededColumns, Rounding, RowOrders,
+};
 use crate::sim::game::{Bracket, CASH, Evening, GameGraph};
 
 pub struct RiskCounsel<'a> {
@@ -14,11 +16,9 @@ pub struct RiskCounsel<'a> {
 impl RiskCounsel<'_> {
     fn level(&self, row: &LedgerRow) -> Result<usize, Breach> {
         let (levels, typed) = (self.levels, row.choice.to_lowercase());
-        let is_meant = |level: &Level| {
-            level.key.iter().chain([&level.name]).any(|word| word.to_lowercase() == typed)
-        };
+        let named = levels.iter().position(|level| level.is_called(&typed));
         let needs_none = row.amount("stake").is_zero() || typed.is_empty() && levels.len() == 1;
-        levels.iter().position(is_meant).or(needs_none.then_some(0)).ok_or_else(|| {
+        named.or(needs_none.then_some(0)).ok_or_else(|| {
             let names = Vec::from_iter(levels.iter().map(|level| level.name.as_str())).join(", ");
             Breach::new("level", None, format!("A bet is made on one of these levels: {names}."))
         })
@@ -26,12 +26,11 @@ impl RiskCounsel<'_> {
 
     fn stake_rule(&self, row: &LedgerRow, cash: &Amount) -> String {
         let limits = self.limits;
-        let money = |cents: i64| row.money(&Amount::new(cents));
-        let most = limits.max_stake.map(|most| format!(" nor than {}", money(most)));
+        let most = limits.max_stake.map(|most| format!(" nor than {}", dollars(most)));
         format!(
             "A stake is 0, or at least {} in steps of {}, and no more than the cash of {}{}.",
-            money(limits.min_stake),
-            money(limits.stake_step),
+            dollars(limits.min_stake),
+            dollars(limits.stake_step),
             row.money(cash),
             most.unwrap_or_default()
         )
@@ -44,7 +43,7 @@ impl RiskCounsel<'_> {
             return format!("A day without a stake leaves the cash at {cash}.");
         }
         let results = ways.iter().take(8).map(|way| row.money(row.cell(&way.amounts(), "result")));
-        let cap = self.limits.cap.map(|cap| row.money(&Amount::new(cap)));
+        let cap = self.limits.cap.map(dollars);
         format!(
             "A stake of {} on {} adds {}{} to the cash of {cash}. A gain is rounded down to a cent{}.",
             row.money(&stake),
@@ -57,8 +56,8 @@ impl RiskCounsel<'_> {
 }
 
 impl Counsel for RiskCounsel<'_> {
-    fn needs(&self, _: &GameGraph, _: &dyn Fn(&str) -> bool) -> Needs {
-        Needs::of(["stake"].into_iter().chain((self.levels.len() > 1).then_some("level")))
+    fn needs(&self, _: &GameGraph, _: &dyn Fn(&str) -> bool) -> NeededColumns {
+        NeededColumns::of(["stake"].into_iter().chain((self.levels.len() > 1).then_some("level")))
     }
 
     fn orders(&self, row: &LedgerRow, _: &Evening) -> Result<RowOrders, Breach> {

@@ -5,14 +5,8 @@ use std::sync::Arc;
 use super::{Level, Limits, Risk};
 use crate::base::luck::Key;
 use crate::base::money::CEILING_CENTS;
-use crate::sim::game::{Draw, End, GameGraph, Given, OWN_COLUMNS};
+use crate::sim::game::{Draw, End, GameGraph, Given};
 use crate::sim::kernel::{Builder, Id, Range};
-
-pub const LAST_STAKE: usize = OWN_COLUMNS;
-pub const LAST_RESULT: usize = OWN_COLUMNS + 1;
-pub const STREAK: usize = OWN_COLUMNS + 2;
-/// The first of a column for each level, in a game with a cap.
-pub const STAKES_TO_CAP: usize = OWN_COLUMNS + 3;
 
 /// The level in the trace of a day sat out.
 const NO_LEVEL: f64 = -1.0;

@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::Risk;
 use super::level::Level;
-use super::report::dollars;
+use super::limits::dollars;
 use crate::base::money::{Fraction, percent_text, whole};
 use crate::players::person::Conversation;
 

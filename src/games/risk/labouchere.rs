@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::Risk;
-use super::day::LAST_RESULT;
+use super::rules::LAST_RESULT;
 use crate::base::error::Result;
 use crate::base::lanes::LANES;
 use crate::base::money;

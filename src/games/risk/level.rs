@@ -95,6 +95,11 @@ impl Level {
         })
     }
 
+    /// Whether its name or its key is this `word`, which is in small letters.
+    pub fn is_called(&self, word: &str) -> bool {
+        self.key.iter().chain([&self.name]).any(|own| own.to_lowercase() == word)
+    }
+
     pub fn resolved(&self) -> Node {
         let row = |payout: &Payout| {
             [

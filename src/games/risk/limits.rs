@@ -29,7 +29,7 @@ impl Limits {
                 cents if cents >= least => Ok(cents),
                 _ => Err(node
                     .error(format_args!("is below `{name}`"))
-                    .help(format!("give at least {}", pretty(least)))),
+                    .help(format!("give at least {}", dollars(least)))),
             })
         };
         let start = cents("start", 0)?.unwrap_or(100_000);
@@ -38,7 +38,7 @@ impl Limits {
             cents if cents % stake_step == 0 => Ok(cents),
             _ => Err(node
                 .error("is not a multiple of `stake_step`")
-                .help(format!("give a multiple of {}", pretty(stake_step)))),
+                .help(format!("give a multiple of {}", dollars(stake_step)))),
         })?;
         let min_stake = min_stake.unwrap_or(stake_step);
         let (max_stake, cap) =
@@ -125,6 +125,7 @@ pub struct Bet {
     pub is_corrected: Mask,
 }
 
-fn pretty(cents: i64) -> String {
+/// So many `cents`, as a sentence shows them.
+pub fn dollars(cents: i64) -> String {
     Currency::Cents.pretty(&Amount::new(cents))
 }

@@ -2,6 +2,7 @@
 
 use anstyle::Style;
 
+use super::limits::dollars;
 use crate::base::money::{Amount, Currency, whole};
 use crate::base::text;
 use crate::players::person::Conversation;
@@ -17,21 +18,16 @@ struct PlayedTurn {
     balance: i64,
 }
 
-pub struct Report {
+pub struct TurnsSoFar {
     start: i64,
     turns: Vec<PlayedTurn>,
-}
-
-/// So many `cents`, as a sentence shows them.
-pub fn dollars(cents: i64) -> String {
-    Currency::Cents.pretty(&Amount::new(cents))
 }
 
 fn change(cents: i64) -> String {
     signed(&Amount::new(cents), Currency::Cents)
 }
 
-impl Report {
+impl TurnsSoFar {
     pub fn new(start: i64) -> Self {
         Self { start, turns: Vec::new() }
     }

@@ -8,7 +8,8 @@ use num_traits::Signed;
 use super::Risk;
 use super::instructions;
 use super::level::Level;
-use super::report::{Report, dollars};
+use super::limits::dollars;
+use super::report::TurnsSoFar;
 use crate::base::money::{Amount, Currency, whole};
 use crate::base::text;
 use crate::players::person::amounts::{self, Typed};
@@ -22,7 +23,7 @@ const MENU: &str = "(P)lay  (I)nstructions  (D)isplay report  (S)how statistics 
 
 struct RiskScript {
     risk: Arc<Risk>,
-    report: Report,
+    report: TurnsSoFar,
 }
 
 impl Script for RiskScript {
@@ -86,7 +87,7 @@ impl Script for RiskScript {
 
 impl RiskScript {
     fn new(risk: Arc<Risk>) -> Self {
-        Self { report: Report::new(risk.limits.start), risk }
+        Self { report: TurnsSoFar::new(risk.limits.start), risk }
     }
 
     /// The turn's orders. `None` if the person has left.
@@ -152,12 +153,12 @@ impl RiskScript {
 
 /// The level with this key or name, or else the only one whose name starts so.
 fn find_level(levels: &[Level], typed: &str) -> Option<usize> {
-    let is_called = |level: &Level| {
-        level.key.iter().chain([&level.name]).any(|word| word.to_lowercase() == typed)
-    };
     let mut begun =
         (0..levels.len()).filter(|&at| levels[at].name.to_lowercase().starts_with(typed));
-    levels.iter().position(is_called).or(begun.next().filter(|_| begun.next().is_none()))
+    levels
+        .iter()
+        .position(|level| level.is_called(typed))
+        .or(begun.next().filter(|_| begun.next().is_none()))
 }
 
 /// For a replay.

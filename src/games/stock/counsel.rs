@@ -2,7 +2,9 @@
 
 use super::Stock;
 use crate::base::money::{CEILING_CENTS, to_f64};
-use crate::games::referee::{Breach, Case, Counsel, LedgerRow, Leeway, Needs, Rounding, RowOrders};
+use crate::games::referee::{
+    Breach, Case, Counsel, LedgerRow, Leeway, NeededColumns, Rounding, RowOrders,
+};
 use crate::sim::game::{Bracket, Evening, GameGraph, WORTH};
 
 pub struct StockCounsel<'a> {
@@ -70,8 +72,8 @@ impl StockCounsel<'_> {
 }
 
 impl Counsel for StockCounsel<'_> {
-    fn needs(&self, _: &GameGraph, _: &dyn Fn(&str) -> bool) -> Needs {
-        Needs::of(["traded"])
+    fn needs(&self, _: &GameGraph, _: &dyn Fn(&str) -> bool) -> NeededColumns {
+        NeededColumns::of(["traded"])
     }
 
     fn orders(&self, row: &LedgerRow, _: &Evening) -> Result<RowOrders, Breach> {

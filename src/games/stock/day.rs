@@ -4,13 +4,8 @@ use std::sync::Arc;
 
 use super::{Stock, moves};
 use crate::base::money::CEILING_CENTS;
-use crate::sim::game::{Draw, End, GameGraph, Given, OWN_COLUMNS};
+use crate::sim::game::{Draw, End, GameGraph, Given};
 use crate::sim::kernel::{Builder, Range};
-
-pub const PRICE: usize = OWN_COLUMNS;
-pub const LAST_CHANGE: usize = OWN_COLUMNS + 1;
-pub const SHARES: usize = OWN_COLUMNS + 2;
-pub const AFFORDABLE: usize = OWN_COLUMNS + 3;
 
 const CEILING: f64 = CEILING_CENTS as f64;
 

@@ -6,8 +6,8 @@ use anstyle::Style;
 use num_traits::Zero;
 
 use super::Stock;
-use super::day::AFFORDABLE;
 use super::market::Model;
+use super::rules::AFFORDABLE;
 use crate::base::money::{Amount, Currency, Fraction, fraction_text, percent_text, things, whole};
 use crate::base::text;
 use crate::players::person::{

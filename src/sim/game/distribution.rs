@@ -1,7 +1,7 @@
 //! [`Distribution`]: the kinds of draw, and all that is known of each.
 //!
 //! Its methods say how a game file spells it, how it is made of a word of luck, what its outcomes
-//! and their chances are, and which [`Trial`]s test a ledger's luck against them.
+//! and their chances are, and which [`LuckTrial`]s test a ledger's luck against them.
 
 use std::f64::consts::SQRT_2;
 use std::ops::Range as Span;
@@ -62,7 +62,7 @@ pub enum Distribution {
 }
 
 /// Something that a draw brought about, or did not.
-pub struct Trial {
+pub struct LuckTrial {
     /// As in "6 came up as `die`".
     pub what: String,
     pub chance: f64,
@@ -310,8 +310,8 @@ impl Distribution {
 
     /// What to count of the draw `name` that had this `value`. A continuous one lies on an edge only
     /// because it was rounded, from either side alike, so the caller says in turns that `ties_fall`.
-    pub fn trials(&self, name: &str, value: f64, ties_fall: bool) -> Vec<Trial> {
-        let below = |edge: f64, chance: f64, counts_tie: bool| Trial {
+    pub fn trials(&self, name: &str, value: f64, ties_fall: bool) -> Vec<LuckTrial> {
+        let below = |edge: f64, chance: f64, counts_tie: bool| LuckTrial {
             what: format!("a number below {edge} came up as `{name}`"),
             chance,
             came_about: value < edge || counts_tie && value == edge,
@@ -328,7 +328,7 @@ impl Distribution {
                 ends.map(|end| below(first + end as f64, self.chance_of(&(0..end)), false)).into()
             }
             Self::Integer { .. } | Self::Pick { .. } => {
-                let trial = |outcome: u64| Trial {
+                let trial = |outcome: u64| LuckTrial {
                     what: format!("{} came up as `{name}`", first + outcome as f64),
                     chance: self.chance_of(&(outcome..outcome + 1)),
                     came_about: value == first + outcome as f64,
@@ -346,7 +346,7 @@ impl Distribution {
     }
 
     /// What to count of a move of the price `name` between two quotes, in cents.
-    pub fn trials_of_move(&self, name: &str, before: f64, after: f64) -> Vec<Trial> {
+    pub fn trials_of_move(&self, name: &str, before: f64, after: f64) -> Vec<LuckTrial> {
         let (mean, sd, adds) = match *self {
             Self::Step { mean, sd } => (mean, sd, true),
             Self::Growth { drift, volatility, .. } if before * volatility >= LEAST_SPREAD => {
@@ -363,7 +363,7 @@ impl Distribution {
             let (chance, came_about) =
                 if deviations < 0.0 { (1.0 - above, after < edge) } else { (above, after > edge) };
             let what = format!("the {name} did {words}");
-            (0.0..=CEILING_CENTS as f64).contains(&edge).then_some(Trial {
+            (0.0..=CEILING_CENTS as f64).contains(&edge).then_some(LuckTrial {
                 what,
                 chance,
                 came_about,

@@ -45,7 +45,7 @@ pub use rows::{Bets, LuckCheck, Order, Rows};
 pub use schema::{
     Action, CASH, Choices, Field, FieldSet, Kind, OWN_COLUMNS, PEAK, Reading, Schema, WORTH,
 };
-pub use stepper::{DayInputs, Evening, Position, Stepper};
+pub use stepper::{DayInputs, Evening, RunPosition, Stepper};
 pub use trace::{Role, TraceColumn};
 pub use trade::{Reason, Trade};
 pub use turns::Turns;

@@ -1,6 +1,6 @@
 //! A game's graph worked out for one run, with luck that the caller chooses.
 //!
-//! A [`Stepper`] takes a [`Position`] through a day of [`DayInputs`], and tells the [`Evening`] that
+//! A [`Stepper`] takes a [`RunPosition`] through a day of [`DayInputs`], and tells the [`Evening`] that
 //! a position shows. Every value is a [`Bracket`], which stays exact as long as what it is given is.
 
 use super::bracket::Bracket;
@@ -23,11 +23,11 @@ pub struct Stepper {
 
 /// All that a run remembers between two days.
 #[derive(Clone)]
-pub struct Position {
+pub struct RunPosition {
     days_played: u32,
     states: Vec<Bracket>,
     /// One for each window of the day, in order.
-    windows: Vec<Past>,
+    windows: Vec<WindowPast>,
     /// The highest worth before this position's own.
     earlier_peak: Bracket,
     /// Whether the last day met one of the game's faults, which would have stopped the run.
@@ -81,13 +81,13 @@ impl Stepper {
     }
 
     /// The position before day 1.
-    pub fn opening(&self) -> Position {
+    pub fn opening(&self) -> RunPosition {
         let graph = &self.game.graph;
         let past = |&id: &Id| match graph.term(id) {
-            Term::Window(window, _) => Some(Past::new(window)),
+            Term::Window(window, _) => Some(WindowPast::new(window)),
             _ => None,
         };
-        Position {
+        RunPosition {
             days_played: 0,
             states: graph.states.iter().map(|state| Bracket::exactly(state.initial)).collect(),
             windows: self.of_day.iter().filter_map(past).collect(),
@@ -110,11 +110,11 @@ impl Stepper {
     }
 
     /// The position after one more day.
-    pub fn play(&self, morning: &Position, today: &DayInputs) -> Position {
+    pub fn play(&self, morning: &RunPosition, today: &DayInputs) -> RunPosition {
         let (peak, mut windows) = (self.peak(morning), morning.windows.clone());
         let values = self.work_out(&self.of_day, morning, peak, Some((today, &mut windows)));
         let mut faults = self.game.faults.iter().map(|fault| values[fault.when.0.index()]);
-        Position {
+        RunPosition {
             days_played: morning.days_played + 1,
             states: self.game.graph.states.iter().map(|state| values[state.next.index()]).collect(),
             windows,
@@ -124,7 +124,7 @@ impl Stepper {
     }
 
     /// What `position` shows.
-    pub fn evening(&self, position: &Position) -> Evening {
+    pub fn evening(&self, position: &RunPosition) -> Evening {
         let values = self.work_out(&self.of_evening, position, self.peak(position), None);
         let mut ends =
             self.game.ends.iter().map(|&(end, when)| (end, values[when.0.index()].holds()));
@@ -137,14 +137,14 @@ impl Stepper {
     }
 
     /// Sets the state that the ledger shows in `column`, if it shows one there.
-    pub fn set(&self, position: &mut Position, column: usize, value: f64) {
+    pub fn set(&self, position: &mut RunPosition, column: usize, value: f64) {
         if let Term::State(state) = self.game.graph.term(self.ledger[column]) {
             position.states[state] = Bracket::exactly(value);
         }
     }
 
     /// Takes in that the ledger's `column` lies within `known`, after a day that allows this.
-    pub fn narrow(&self, position: &mut Position, column: usize, known: Bracket) {
+    pub fn narrow(&self, position: &mut RunPosition, column: usize, known: Bracket) {
         let graph = &self.game.graph;
         let Term::State(shown) = graph.term(self.ledger[column]) else { return };
         if position.states[shown].is_exact() {
@@ -157,7 +157,7 @@ impl Stepper {
     }
 
     /// The highest worth so far.
-    fn peak(&self, position: &Position) -> Bracket {
+    fn peak(&self, position: &RunPosition) -> Bracket {
         let values = self.work_out(&self.of_worth, position, position.earlier_peak, None);
         let worth = values[self.game.worth.index()];
         Bracket::apply(Op::Max, [worth, position.earlier_peak, worth])
@@ -168,9 +168,9 @@ impl Stepper {
     fn work_out(
         &self,
         steps: &[Id],
-        position: &Position,
+        position: &RunPosition,
         peak: Bracket,
-        day: Option<(&DayInputs, &mut [Past])>,
+        day: Option<(&DayInputs, &mut [WindowPast])>,
     ) -> Vec<Bracket> {
         let (graph, days) = (&self.game.graph, position.days_played);
         let (today, windows) = day.unzip();
@@ -206,7 +206,7 @@ impl Stepper {
 
 /// What a window keeps of the days so far.
 #[derive(Clone)]
-struct Past {
+struct WindowPast {
     window: Window,
     /// The window's rows, over the lower end of each day's value.
     rows: Vec<f64>,
@@ -214,7 +214,7 @@ struct Past {
     widest: f64,
 }
 
-impl Past {
+impl WindowPast {
     fn new(window: Window) -> Self {
         Self { window, rows: vec![f64::NAN; window.rows()], widest: 0.0 }
     }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::finding::{Checked, Finding};
 use super::luck::LuckVerdict;
-use super::reader::{OwnEnds, Reader, Terms};
+use super::reader::{Demands, OwnEnds, Reader};
 use crate::base::error::{Error, ErrorKind, Place, Result};
 use crate::base::{limits, text};
 use crate::formats::spreadsheet::{SheetChoice, is_table_name};
@@ -15,7 +15,7 @@ use crate::study::scenario::{SCENARIO_FILE, Scenario};
 
 pub struct Checker<'a> {
     scenario: &'a Scenario,
-    terms: Terms,
+    demands: Demands,
 }
 
 impl<'a> Checker<'a> {
@@ -26,9 +26,10 @@ impl<'a> Checker<'a> {
         let unasked = (!game.reads_days_left()).then_some(limits::DAYS);
         let day_limit = game.day_limit(scenario.days.or(unasked));
         referee_of(game, day_limit)?;
+        // The ledgers of a game in Rust are held to that game's own ends.
         let endings = scenario.endings.as_deref().filter(|_| scenario.kind.file().is_some());
         let own_ends = endings.map(OwnEnds::of).unwrap_or_default();
-        Ok(Self { scenario, terms: Terms { day_limit, is_strict, own_ends } })
+        Ok(Self { scenario, demands: Demands { day_limit, is_strict, own_ends } })
     }
 
     /// Fails only if it is interrupted: a file that cannot be read is a finding.
@@ -59,8 +60,8 @@ impl<'a> Checker<'a> {
             .help("start the file with its headings, as trace.csv has them");
         let mut table =
             ResultTable::headed(path, sheet, Some(schema.currency), meter, &headings, headless)?;
-        let referee = referee_of(&*self.scenario.game, self.terms.day_limit)?;
-        let mut reader = Reader::new(&table, schema, referee, self.terms)?;
+        let referee = referee_of(&*self.scenario.game, self.demands.day_limit)?;
+        let mut reader = Reader::new(&table, schema, referee, self.demands)?;
         let (mut impossible, mut last_day) = (None, 0);
         let read = table.each(|cells| {
             impossible = reader.row(cells)?;

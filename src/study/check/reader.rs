@@ -14,7 +14,7 @@ use crate::study::analysis::{Cells, ResultTable};
 
 /// What a scenario and the flags ask of a ledger, beyond the game's rules.
 #[derive(Clone, Copy)]
-pub struct Terms {
+pub struct Demands {
     pub day_limit: u32,
     /// Whether money must be rounded just as the rules round it.
     pub is_strict: bool,
@@ -36,7 +36,7 @@ impl OwnEnds {
 }
 
 /// Where the columns that hold no amounts are in the file.
-struct Places {
+struct OtherColumns {
     day: usize,
     choice: Option<usize>,
     run: Option<usize>,
@@ -48,10 +48,10 @@ struct Places {
 pub struct Reader<'a> {
     schema: &'a Schema,
     referee: Box<dyn Referee + 'a>,
-    terms: Terms,
+    demands: Demands,
     /// Where each of the schema's columns is in the file.
     numbers: Vec<Option<usize>>,
-    places: Places,
+    others: OtherColumns,
     /// The cells `run` and `strategy` of the row before, and its day.
     last: Option<([String; 2], u32)>,
     /// For each run, the last day whose luck has been counted. Its strategies all meet the same.
@@ -69,7 +69,7 @@ impl<'a> Reader<'a> {
         table: &ResultTable,
         schema: &'a Schema,
         referee: Box<dyn Referee + 'a>,
-        terms: Terms,
+        demands: Demands,
     ) -> Result<Self> {
         let has = |name: &str| table.columns.contains(&text::slug(name));
         let find = |name: &str| has(name).then(|| table.column(&text::slug(name))).transpose();
@@ -90,7 +90,7 @@ impl<'a> Reader<'a> {
         };
         Ok(Self {
             numbers: judged.iter().map(place).collect::<Result<_>>()?,
-            places: Places {
+            others: OtherColumns {
                 day: table.column("day")?,
                 choice: schema.choices.as_ref().map_or(Ok(None), |choices| find(&choices.name))?,
                 run: find("run")?,
@@ -100,7 +100,7 @@ impl<'a> Reader<'a> {
             },
             schema,
             referee,
-            terms,
+            demands,
             last: None,
             counted: FxHashMap::default(),
             luck: Luck::default(),
@@ -118,7 +118,7 @@ impl<'a> Reader<'a> {
     /// An error means that the row cannot be read, and then nothing has changed.
     pub fn row(&mut self, cells: &Cells) -> Result<Option<Impossible>> {
         let cell = |column: Option<usize>| column.map_or("", |column| cells.row.cell(column));
-        let day = cells.count(self.places.day, limits::DAYS.into())? as u32;
+        let day = cells.count(self.others.day, limits::DAYS.into())? as u32;
         let read = |(at, column): (&Option<usize>, &TraceColumn)| match *at {
             Some(at) if !cells.row.cell(at).is_empty() || column.name == "cash" => {
                 claim(cells, at, column.kind, self.schema.currency).map(Some)
@@ -127,7 +127,7 @@ impl<'a> Reader<'a> {
         };
         let claims: Vec<_> =
             self.numbers.iter().zip(&self.schema.columns).map(read).collect::<Result<_>>()?;
-        let Places { choice, run, strategy, end, outcome, .. } = self.places;
+        let OtherColumns { choice, run, strategy, end, outcome, .. } = self.others;
         let end = end.filter(|_| !cell(end).is_empty()).map(|at| cells.end(at)).transpose()?;
         let outcome = outcome.filter(|_| end.is_some() && !cell(outcome).is_empty());
         let outcome = outcome.map(|at| cells.outcome(at)).transpose()?;
@@ -135,7 +135,7 @@ impl<'a> Reader<'a> {
         self.met_rounding |= claims.iter().flatten().any(|claim| !claim.slack.is_zero());
         self.rows += 1;
         let choice = text::from_cell(cell(choice));
-        let (schema, is_strict) = (self.schema, self.terms.is_strict);
+        let (schema, is_strict) = (self.schema, self.demands.is_strict);
         let row = LedgerRow { schema, day, claims: &claims, choice: &choice, is_strict };
         let judged = self.judge(&row, [cell(run), cell(strategy)]);
         let Err(breach) = judged.and_then(|()| self.check_ending(end, outcome)) else {
@@ -159,7 +159,7 @@ impl<'a> Reader<'a> {
     }
 
     fn judge(&mut self, row: &LedgerRow, names: [&str; 2]) -> Result<(), Breach> {
-        let (day, has_runs) = (row.day, self.places.run.is_some());
+        let (day, has_runs) = (row.day, self.others.run.is_some());
         let same = self.last.as_ref().filter(|(last, _)| *last == names).map(|(_, day)| *day);
         // Without a column of runs, only the days tell where the next one begins.
         let before = same.filter(|&before| day > 1 || day == 1 && (has_runs || before == 0));
@@ -178,16 +178,16 @@ impl<'a> Reader<'a> {
                 format!("The game was over after day {}, with the end `{}`.", day - 1, end.name());
             return Err(Breach::new("day", None, rule));
         }
-        if day > self.terms.day_limit {
+        if day > self.demands.day_limit {
             let rule = format!(
                 "The scenario's game ends after {}.",
-                text::counted(self.terms.day_limit.into(), "day")
+                text::counted(self.demands.day_limit.into(), "day")
             );
             return Err(Breach::new("day", None, rule));
         }
         self.luck.is_known = self.counted.get(names[0]).is_some_and(|&counted| day <= counted);
         self.referee.follow(row, &mut self.luck)?;
-        if std::mem::take(&mut self.luck.has_counted) && has_runs && self.places.strategy.is_some()
+        if std::mem::take(&mut self.luck.has_counted) && has_runs && self.others.strategy.is_some()
         {
             self.counted.insert(names[0].to_owned(), day);
         }
@@ -198,7 +198,7 @@ impl<'a> Reader<'a> {
     fn check_ending(&self, end: Option<End>, outcome: Option<Outcome>) -> Result<(), Breach> {
         let Some(end) = end.filter(|_| !self.referee.is_end_in_doubt()) else { return Ok(()) };
         let (worth, right) = self.referee.standing();
-        let OwnEnds { can_lose, can_win } = self.terms.own_ends;
+        let OwnEnds { can_lose, can_win } = self.demands.own_ends;
         let is_right = match end {
             End::Days | End::Quit => right.is_none(),
             End::Ruin if can_lose => true,

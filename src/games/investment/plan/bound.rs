@@ -5,8 +5,8 @@
 //! each amount stands for all those below it, and interval arithmetic on the scenario's own events
 //! finds the most that any of them can become.
 
-use super::Work;
 use super::layer::{Layer, after_action, phase_work, rehearse};
+use super::work::Work;
 use crate::base::money::Amount;
 use crate::games::investment::action::pay_loan;
 use crate::games::investment::event::{Event, Phase};

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use super::Work;
+use super::work::Work;
 use crate::base::money::Amount;
 use crate::games::investment::event::Phase;
 use crate::games::investment::game::DaySchedule;

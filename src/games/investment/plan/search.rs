@@ -5,7 +5,8 @@ use std::cmp::Reverse;
 use num_bigint::BigInt;
 
 use super::layer::{Layer, after_action, phase_work, rehearse};
-use super::{Move, Plan, Work};
+use super::moves::{Move, Plan};
+use super::work::Work;
 use crate::base::error::Result;
 use crate::base::money::Amount;
 use crate::games::investment::event::Phase;

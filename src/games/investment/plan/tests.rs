@@ -1,19 +1,28 @@
+use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use proptest::prelude::*;
 
+use super::fastest::BOUND_WORK;
 use super::layer::rehearse;
-use super::*;
+use super::work::Work;
+use super::{Solution, bound, fastest_plan};
+use crate::base::error::Error;
+use crate::base::money::Amount;
+use crate::games::investment::Action;
+use crate::games::investment::Investment;
 use crate::games::investment::game::DaySchedule;
 use crate::games::investment::state::State;
 use crate::games::investment::tests::{play, read};
+use crate::sim::game::End;
+use crate::sim::game::scalar::ScalarGame;
 
 /// Solves `rules`, and checks that the table wins on the promised day with any plan.
 fn solve(rules: &str, day_limit: u32) -> (Option<u32>, bool) {
     let game = read(rules).unwrap();
     let Solution { plan, exact } = fastest_plan(&game, day_limit, &|_| Ok(())).unwrap();
     if let Some(plan) = &plan {
-        let orders = plan.moves.iter().map(|it| (it.day, it.action, it.count.to_f64()));
+        let orders = plan.moves.iter().map(|step| (step.day, step.action, step.count.to_f64()));
         let sitting = play(&game, &orders.collect::<Vec<_>>(), day_limit);
         let result = sitting.result();
         assert_eq!((result.end, result.days, result.corrected), (End::Target, plan.days, 0));

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::base::error::Place;
-use crate::games::investment::fill_in;
+use crate::games::investment::defaults::fill_in;
 
 fn event(keys: &str) -> String {
     format!("[[events]]\nname = 'Audit'\nphase = 'evening'\n{keys}")
@@ -10,7 +10,8 @@ fn event(keys: &str) -> String {
 
 #[test]
 fn the_amounts_have_defaults_that_stay_out_of_the_tree() {
-    let amounts = |rules| read(rules).unwrap().goal.by_key().map(|(_, it)| it.to_i64().unwrap());
+    let amounts =
+        |rules| read(rules).unwrap().goal.by_key().map(|(_, amount)| amount.to_i64().unwrap());
     assert_eq!(amounts(""), [10_000_000, 1_000_000, 1_000_000_000]);
     assert_eq!(amounts("start = 1_000_001")[1], 1_000_000);
     assert_eq!(amounts("start = 1_000_000")[1], 100_000);

@@ -1,10 +1,11 @@
 //! A policy in sentences, in rows and as a picture.
 
-use super::BestPlay;
+use super::best_play::BestPlay;
 use super::grid::round_numbers;
 use super::menu::Bet;
 use crate::base::money::{Amount, Currency};
 use crate::base::text::{counted, grouped};
+use crate::games::risk::limits::dollars;
 use crate::sim::game::Objective;
 use crate::sim::stats::quoted;
 use crate::sim::strategy::{Picture, PolicyTable};
@@ -15,10 +16,6 @@ const MOST_STAGES: usize = 1000;
 
 /// The cells of a picture, up and across.
 const CELLS: u32 = 100;
-
-fn dollars(cents: i64) -> String {
-    Currency::Cents.pretty(&Amount::new(cents))
-}
 
 impl BestPlay {
     /// `None` where a run is over, or where the table holds no more than a guess, since no run has

@@ -1,11 +1,19 @@
 use std::collections::HashMap;
 
-use proptest::prelude::{Strategy, *};
+use proptest::prelude::*;
 
-use super::induction::Allowance;
-use super::*;
+use super::best_play::BestPlay;
+use super::budget::{BUDGET, Budget};
+use super::grid::Grid;
+use super::induction::{self, Allowance, Pass};
+use super::menu::Bet;
+use super::model::Model;
+use super::policy::Policy;
 use crate::base::lanes::VectorPath;
 use crate::formats::document::{Folder, Node};
+use crate::games::risk::Risk;
+use crate::sim::game::Optimum;
+use crate::sim::strategy::{Progress, Solution};
 
 /// A game of a few cents. A pay table has chances in tenths and rewards in quarters.
 #[derive(Clone, Debug)]
@@ -223,7 +231,7 @@ fn chance_to_rise(chance: f64, rise: usize, days: usize) -> f64 {
     let mut by_distance = vec![0.0; rise + days + 2];
     by_distance[0] = 1.0;
     for _ in 0..days {
-        let next = by_distance.windows(3).map(|it| chance * it[0] + (1.0 - chance) * it[2]);
+        let next = by_distance.windows(3).map(|near| chance * near[0] + (1.0 - chance) * near[2]);
         by_distance = [1.0].into_iter().chain(next).chain([0.0]).collect();
     }
     by_distance[rise]

@@ -1,0 +1,45 @@
+//! [`Meaning`]: what each of the game's own fields stands for.
+
+#[derive(Clone, Copy)]
+pub enum Meaning {
+    OfAsset(usize, Part),
+    Assets,
+    /// NaN, which as a weight or a stop changes nothing.
+    Unchanged,
+    LastFlow,
+    TotalDividend,
+    Year,
+    Month,
+    Weekday,
+    NewMonth,
+    NewYear,
+}
+
+#[derive(Clone, Copy)]
+pub enum Part {
+    Close,
+    Open,
+    High,
+    Low,
+    LastChange,
+    Units,
+    Affordable,
+    Weight,
+    EntryPrice,
+    StopLoss,
+    TakeProfit,
+    Lot,
+    LastDividend,
+    Column(usize),
+}
+
+impl Meaning {
+    /// Whether it is the same whatever the account holds of an asset.
+    pub fn is_of_market(self) -> bool {
+        use Part::*;
+        !matches!(
+            self,
+            Self::OfAsset(_, Units | Affordable | Weight | EntryPrice | StopLoss | TakeProfit)
+        )
+    }
+}
