@@ -38,7 +38,7 @@ pub trait Game: Send + Sync + 'static {
 
 /// One day of one run of a [`Game`]. The names are those of its [`Outline`].
 pub struct Day<'a, 'b> {
-    pub(super) inner: &'a mut scalar::Day<'b>,
+    pub(super) inner: &'a mut scalar::RunDay<'b>,
     pub(super) cash: &'a mut i64,
     pub(super) orders: &'a [i64],
     pub(super) actions: &'a [String],

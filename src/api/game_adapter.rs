@@ -20,7 +20,6 @@ pub const KIND: GameKind = GameKind {
     load: |rules| Err(no_rules(rules)),
     use_data: None,
     host: None,
-    words: None,
 };
 
 fn no_rules(rules: &Node) -> Error {
@@ -91,7 +90,7 @@ impl<G: Game> ScalarGame for GameAdapter<G> {
 
     fn schedule(&self, _number: u32, _agenda: &mut ()) {}
 
-    fn morning(&self, run: &mut Self::State, _: &(), _day: &mut scalar::Day) -> Result<()> {
+    fn morning(&self, run: &mut Self::State, _: &(), _day: &mut scalar::RunDay) -> Result<()> {
         run.orders.fill(0);
         Ok(())
     }
@@ -103,11 +102,17 @@ impl<G: Game> ScalarGame for GameAdapter<G> {
         })
     }
 
-    fn act(&self, run: &mut Self::State, action: usize, amount: &Amount, _day: &mut scalar::Day) {
+    fn act(
+        &self,
+        run: &mut Self::State,
+        action: usize,
+        amount: &Amount,
+        _day: &mut scalar::RunDay,
+    ) {
         run.orders[action] = amount.to_i64().unwrap_or(i64::MAX);
     }
 
-    fn evening(&self, run: &mut Self::State, _: &(), inner: &mut scalar::Day) -> Result<()> {
+    fn evening(&self, run: &mut Self::State, _: &(), inner: &mut scalar::RunDay) -> Result<()> {
         let (Run { state, cash, orders }, Outline { luck, flows, .. }) = (run, &self.outline);
         let mut day = Day { inner, cash, orders, actions: &self.actions, sources: luck, flows };
         self.game.play(state, &mut day)

@@ -7,17 +7,20 @@ use super::text;
 
 pub const GAP: &str = "  ";
 
-pub struct Column {
+pub struct TableColumn {
     pub width: usize,
     pub flush_right: bool,
     pub style: Style,
 }
 
 /// Each as wide as its widest cell.
-pub fn columns<R: AsRef<[String]>>(rows: &[R], flush_right: impl Fn(usize) -> bool) -> Vec<Column> {
+pub fn columns<R: AsRef<[String]>>(
+    rows: &[R],
+    flush_right: impl Fn(usize) -> bool,
+) -> Vec<TableColumn> {
     let column = |at: usize| {
         let widths = rows.iter().map(|row| text::printable(&row.as_ref()[at]).width());
-        Column {
+        TableColumn {
             width: widths.max().unwrap_or(0),
             flush_right: flush_right(at),
             style: Style::new(),
@@ -27,8 +30,8 @@ pub fn columns<R: AsRef<[String]>>(rows: &[R], flush_right: impl Fn(usize) -> bo
 }
 
 /// A cell that is too wide for its column pushes the rest along.
-pub fn line(cells: &[String], columns: &[Column]) -> String {
-    let padded = |(cell, Column { width, flush_right, style }): (&String, &Column)| {
+pub fn line(cells: &[String], columns: &[TableColumn]) -> String {
+    let padded = |(cell, TableColumn { width, flush_right, style }): (&String, &TableColumn)| {
         let cell = text::printable(cell);
         let room = " ".repeat(width.saturating_sub(cell.width()));
         let [before, after] = if *flush_right { [&room, ""] } else { ["", &room] };

@@ -3,7 +3,7 @@
 use maud::Markup;
 use serde::Serialize;
 
-use super::record::{self, Cell, Record};
+use super::record::{self, Cell, NamedCells};
 use super::report::section;
 use super::summary::{self, Document};
 use super::text_table::TextTable;
@@ -35,12 +35,15 @@ pub fn json(analysis: &Analysis) -> String {
         #[serde(flatten)]
         summary: Document<'a>,
         traced_runs: u64,
-        streaks: Vec<Record<'a>>,
-        totals: Vec<Record<'a>>,
+        streaks: Vec<NamedCells<'a>>,
+        totals: Vec<NamedCells<'a>>,
     }
     let Some(report) = DaysReport::of(analysis) else { return summary::json(&analysis.summary) };
     let records = |names: &[&'static str], lines: Vec<Vec<Cell>>| {
-        lines.into_iter().map(|cells| Record(names.iter().copied().zip(cells).collect())).collect()
+        lines
+            .into_iter()
+            .map(|cells| NamedCells(names.iter().copied().zip(cells).collect()))
+            .collect()
     };
     record::json(&WithDays {
         summary: Document::new(&analysis.summary),

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::record::{self, Cell, FORMAT, Record};
+use super::record::{self, Cell, FORMAT, NamedCells};
 use crate::base::text;
 use crate::study::check::{Checked, Finding, Fit, Impossible, LuckVerdict};
 
@@ -74,9 +74,9 @@ pub fn json(game: &str, files: &[Checked]) -> String {
     struct Document<'a> {
         format: u32,
         game: &'a str,
-        files: Vec<Record<'a>>,
+        files: Vec<NamedCells<'a>>,
     }
-    let record = |checked| Record(COLUMNS.into_iter().zip(cells(checked)).collect());
+    let record = |checked| NamedCells(COLUMNS.into_iter().zip(cells(checked)).collect());
     record::json(&Document { format: FORMAT, game, files: files.iter().map(record).collect() })
 }
 

@@ -3,19 +3,19 @@
 use serde::Serialize;
 
 use super::points::{self, AxisValues, currency, value_cell, with_interval};
-use super::record::{self, Cell, FORMAT, Record};
+use super::record::{self, Cell, FORMAT, NamedCells};
 use super::report::Page;
 use super::sentences::horizon;
 use super::{numbers, sentences, summary, terminal};
 use crate::base::text;
 use crate::sim::stats::{Context, Row, Summary, quoted};
-use crate::study::experiment::{Answer, Crossing, Goal, Grid};
+use crate::study::experiment::{Crossing, Goal, GoalAnswer, Grid};
 
 pub struct GoalReport<'a> {
     pub grid: &'a Grid,
     pub goal: &'a Goal,
     /// One at least.
-    pub answers: &'a [Answer],
+    pub answers: &'a [GoalAnswer],
 }
 
 #[derive(Serialize)]
@@ -37,14 +37,14 @@ struct Document<'a> {
 struct Found<'a> {
     strategy: &'a str,
     found: bool,
-    best: Option<Record<'a>>,
+    best: Option<NamedCells<'a>>,
     value: Option<Cell>,
     low: Option<Cell>,
     high: Option<Cell>,
     search_value: Option<Cell>,
     holdout_value: Option<Cell>,
     holdout_seed: Option<u64>,
-    holdout: Option<Record<'a>>,
+    holdout: Option<NamedCells<'a>>,
 }
 
 impl GoalReport<'_> {
@@ -59,7 +59,7 @@ impl GoalReport<'_> {
 
     pub fn page(&self, command: String) -> String {
         let (base, figure) = (&self.grid.base, self.goal.figure);
-        let chart = |answer: &Answer| {
+        let chart = |answer: &GoalAnswer| {
             let line = [AxisValues { key: 0, values: answer.rows.keys().copied().collect() }];
             let centre = [answer.crossing.as_ref().map_or(0, |crossing| crossing.value)];
             let series = [(answer.strategy, self.label(answer).to_owned())].into_iter();
@@ -87,7 +87,7 @@ impl GoalReport<'_> {
 
     pub fn json(&self) -> String {
         let (&Self { grid, goal, answers }, currency) = (self, currency(self.grid));
-        let found = |answer: &Answer| {
+        let found = |answer: &GoalAnswer| {
             let crossing = answer.crossing.as_ref();
             let cell = |value| value_cell(&self.value(value));
             let end = |side: usize| crossing.filter(|it| it.retest.is_some())?.ends[side].map(cell);
@@ -96,7 +96,7 @@ impl GoalReport<'_> {
             Found {
                 strategy: self.label(answer),
                 found: crossing.is_some(),
-                best: crossing.map(|it| Record(vec![(&grid.keys[0].key, cell(it.value))])),
+                best: crossing.map(|it| NamedCells(vec![(&grid.keys[0].key, cell(it.value))])),
                 value: crossing.map(|it| cell(it.value)),
                 low: end(0),
                 high: end(1),
@@ -122,7 +122,7 @@ impl GoalReport<'_> {
 
     /// Each value that was found, on fresh luck if there is any.
     pub fn summary(&self) -> Summary {
-        let row = |answer: &Answer| {
+        let row = |answer: &GoalAnswer| {
             let Crossing { value, retest, .. } = answer.crossing.as_ref()?;
             let mut row = retest.as_ref().map_or(&answer.rows[value], |(_, row)| row).clone();
             row.label = self.grid.name(&[*value], answer.strategy);
@@ -151,7 +151,7 @@ impl GoalReport<'_> {
         )
     }
 
-    fn label(&self, answer: &Answer) -> &str {
+    fn label(&self, answer: &GoalAnswer) -> &str {
         self.grid.labels()[answer.strategy]
     }
 
@@ -163,7 +163,7 @@ impl GoalReport<'_> {
         with_interval(self.goal.figure, row, currency(self.grid))
     }
 
-    fn lead(&self, answer: &Answer) -> String {
+    fn lead(&self, answer: &GoalAnswer) -> String {
         let (Goal { figure, level }, key) = (self.goal, &self.grid.keys[0]);
         let level = numbers::level(level, figure.unit(), currency(self.grid));
         let row = &answer.rows[&answer.crossing.as_ref().map_or(0, |crossing| crossing.value)];
@@ -195,7 +195,7 @@ impl GoalReport<'_> {
         format!("The {what} reaches {level}{within} at {setting}{interval}.")
     }
 
-    fn notes(&self, answer: &Answer) -> Vec<String> {
+    fn notes(&self, answer: &GoalAnswer) -> Vec<String> {
         let Some(Crossing { value, is_met_above, ends, another, retest }) = &answer.crossing else {
             let Some((value, is_clear)) = answer.nearest(self.goal) else { return Vec::new() };
             let (figure, value) = (self.figure(&answer.rows[&value]), self.value(value));

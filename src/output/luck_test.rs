@@ -2,7 +2,7 @@
 
 use super::bet_log;
 use super::numbers;
-use super::record::{Cell, Record};
+use super::record::{Cell, NamedCells};
 use crate::base::money::to_f64;
 use crate::base::text;
 use crate::sim::stats::{Claims, Edge, Finding, LuckTest, OnRecord, Rank, Summary, listed};
@@ -109,7 +109,7 @@ pub fn p_value(rank: Rank) -> Cell {
 }
 
 /// An entry of `luck_test`, for a test that is one of `claims`.
-pub fn record(LuckTest { strategy, finding }: &LuckTest, claims: Claims) -> Record<'static> {
+pub fn record(LuckTest { strategy, finding }: &LuckTest, claims: Claims) -> NamedCells<'static> {
     let is_edge = claims.on_record(finding).is_edge();
     let mut cells =
         vec![("strategy", Cell::Text(strategy.clone())), ("edge", Cell::literal(is_edge))];
@@ -129,23 +129,23 @@ pub fn record(LuckTest { strategy, finding }: &LuckTest, claims: Claims) -> Reco
             cells.extend([("p_value", p_value(rank)), ("shuffles", Cell::literal(rank.shuffles))]);
         }
     }
-    Record(cells)
+    NamedCells(cells)
 }
 
 /// `None` for a game that has no test, or whose luck is no record.
-pub fn records(summary: &Summary) -> Option<Vec<Record<'static>>> {
+pub fn records(summary: &Summary) -> Option<Vec<NamedCells<'static>>> {
     let record_of_game = summary.context.record.filter(|it| it.has_test);
     let record = |test| record(test, summary.luck_claims());
     record_of_game.map(|_| summary.luck_tests.iter().map(record).collect())
 }
 
 /// The record that the runs were played on.
-pub fn data(summary: &Summary) -> Option<Record<'static>> {
+pub fn data(summary: &Summary) -> Option<NamedCells<'static>> {
     let record = summary.context.record?;
     let spans = record.separate_spans().map(|spans| ("separate_spans", Cell::literal(spans)));
     let cells = [
         ("order", Cell::Text(record.rows.order.name().into())),
         ("rows", Cell::literal(record.rows.lines())),
     ];
-    Some(Record(cells.into_iter().chain(spans).chain(bet_log::cells(record)).collect()))
+    Some(NamedCells(cells.into_iter().chain(spans).chain(bet_log::cells(record)).collect()))
 }

@@ -4,7 +4,7 @@ use maud::Markup;
 use rayon::prelude::*;
 
 use super::numbers;
-use super::record::{self, Cell, Record};
+use super::record::{self, Cell, NamedCells};
 use super::report::{self, Series};
 use super::summary;
 use crate::base::money::{Currency, fraction_text, parse_number, to_f64};
@@ -37,7 +37,7 @@ impl<'a> Points<'a> {
         &self,
         trials: &[Trial],
         is_set: impl Fn(usize, &Trial) -> bool + Sync,
-    ) -> Vec<Record<'_>> {
+    ) -> Vec<NamedCells<'_>> {
         let record = |trial: &Trial| {
             let keys = self.grid.keys.iter().zip(&trial.point).enumerate();
             let keys = keys.map(|(key, (varied, &index))| match is_set(key, trial) {
@@ -45,14 +45,15 @@ impl<'a> Points<'a> {
                 false => Cell::Empty,
             });
             let cells = keys.chain(summary::cells(&trial.row, currency(self.grid)));
-            Record(self.names.iter().map(String::as_str).zip(cells).collect())
+            NamedCells(self.names.iter().map(String::as_str).zip(cells).collect())
         };
         trials.par_iter().map(record).collect()
     }
 }
 
-pub fn csv(records: &[Record]) -> Vec<u8> {
-    let cells = |Record(named): &Record| named.iter().map(|(_, cell)| cell.clone()).collect();
+pub fn csv(records: &[NamedCells]) -> Vec<u8> {
+    let cells =
+        |NamedCells(named): &NamedCells| named.iter().map(|(_, cell)| cell.clone()).collect();
     record::csv_rows(records.iter().map(cells))
 }
 
@@ -147,7 +148,7 @@ pub fn command(name: &str, grid: &Grid, more: &str) -> String {
 }
 
 /// The keys that affect a trial, with their values.
-pub(super) fn settings<'a>(grid: &'a Grid, trial: &Trial) -> Record<'a> {
+pub(super) fn settings<'a>(grid: &'a Grid, trial: &Trial) -> NamedCells<'a> {
     let settings = grid.settings(&trial.point, trial.strategy).into_iter();
-    Record(settings.map(|(key, value)| (key, value_cell(&value))).collect())
+    NamedCells(settings.map(|(key, value)| (key, value_cell(&value))).collect())
 }

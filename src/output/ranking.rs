@@ -8,7 +8,7 @@ use crate::sim::stats::{Context, Figure, Row, Summary, Unit};
 const MISSING: &str = "-";
 const UNRELIABLE: &str = "*";
 
-pub struct Column {
+pub struct RankingColumn {
     pub title: &'static str,
     /// `None` for the reach of the interval of the figure before it.
     pub figure: Option<Figure>,
@@ -17,7 +17,7 @@ pub struct Column {
 
 pub struct Ranking<'a> {
     pub rows: Vec<&'a Row>,
-    pub columns: Vec<Column>,
+    pub columns: Vec<RankingColumn>,
     /// How to read the table.
     pub note: String,
 }
@@ -42,10 +42,10 @@ impl<'a> Ranking<'a> {
         let mut columns = Vec::new();
         for figure in usual.into_iter().chain([last]) {
             let cells = rows.iter().map(|row| value(row, figure, currency)).collect();
-            columns.push(Column { title: title(figure), figure: Some(figure), cells });
+            columns.push(RankingColumn { title: title(figure), figure: Some(figure), cells });
             if matches!(figure, WinRate | MeanFinal | Figure::Own(_)) && summary.has_luck() {
                 let cells = rows.iter().map(|row| half_width(row, figure, currency)).collect();
-                columns.push(Column { title: "±", figure: None, cells });
+                columns.push(RankingColumn { title: "±", figure: None, cells });
             }
         }
         let mut note = String::new();
@@ -99,14 +99,18 @@ const HISTORY: &[(&str, &str)] = &[
 ];
 
 /// One run is won or not, which says little, and has no median or mean to tell apart.
-fn one_run_columns(summary: &Summary, rows: &[&Row], rank_by: Figure) -> Option<Vec<Column>> {
+fn one_run_columns(
+    summary: &Summary,
+    rows: &[&Row],
+    rank_by: Figure,
+) -> Option<Vec<RankingColumn>> {
     let Context { figures, currency, record, .. } = &summary.context;
     if summary.runs != 1 {
         return None;
     }
     let column = |figure, title| {
         let shown = |row: &&Row| value(row, figure, *currency).replace(UNRELIABLE, "");
-        Column { title, figure: Some(figure), cells: rows.iter().map(shown).collect() }
+        RankingColumn { title, figure: Some(figure), cells: rows.iter().map(shown).collect() }
     };
     // Of one run, the mean is the median.
     let plain = |name: &str| name.replacen("mean_", "median_", 1);

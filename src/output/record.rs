@@ -71,9 +71,9 @@ impl Serialize for Cell {
 
 /// Named cells, which serialise as a JSON object in their order.
 #[derive(Clone, Debug)]
-pub struct Record<'a>(pub Vec<(&'a str, Cell)>);
+pub struct NamedCells<'a>(pub Vec<(&'a str, Cell)>);
 
-impl Serialize for Record<'_> {
+impl Serialize for NamedCells<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.0.iter().map(|(name, cell)| (name, cell)))
     }

@@ -4,7 +4,7 @@ use num_traits::{Signed, Zero};
 use serde::Serialize;
 
 use super::numbers;
-use super::record::{Cell, Record};
+use super::record::{Cell, NamedCells};
 use crate::base::money::{Currency, Fraction, whole};
 use crate::base::text;
 use crate::games::Optimal;
@@ -112,7 +112,7 @@ fn sentence(Shortfall { row, gap }: &Shortfall, figure: Figure, currency: Curren
 pub struct Document<'a> {
     #[serde(flatten)]
     optimum: &'a Optimum,
-    shortfalls: Vec<Record<'static>>,
+    shortfalls: Vec<NamedCells<'static>>,
 }
 
 impl<'a> Document<'a> {
@@ -123,7 +123,12 @@ impl<'a> Document<'a> {
                 .map(|gap| Cell::estimate(&gap, optimum.figure().unit(), summary.context.currency));
             let [value, low, high] = cells.unwrap_or([const { Cell::Empty }; 3]);
             let strategy = Cell::Text(row.label.clone());
-            Record(vec![("strategy", strategy), ("shortfall", value), ("low", low), ("high", high)])
+            NamedCells(vec![
+                ("strategy", strategy),
+                ("shortfall", value),
+                ("low", low),
+                ("high", high),
+            ])
         };
         Some(Self { optimum, shortfalls: summary.shortfalls().into_iter().map(record).collect() })
     }

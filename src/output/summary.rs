@@ -4,14 +4,14 @@ use std::sync::LazyLock;
 
 use serde::Serialize;
 
-use super::record::{self, Cell, FORMAT, Record};
+use super::record::{self, Cell, FORMAT, NamedCells};
 use super::{luck_test, shortfall};
 use crate::base::money::Currency;
 use crate::sim::game::OwnFigure;
 use crate::sim::stats::{Comparison, Difference, Figure, NotableRun, Row, Summary, Unit};
 
 #[derive(Clone, Copy)]
-enum Column {
+enum SummaryColumn {
     Fact(fn(&Row) -> Cell),
     Value(Figure),
     /// The low (0) or the high (1) end of the interval.
@@ -19,8 +19,8 @@ enum Column {
 }
 
 /// Every figure has a column under its name, between the counts.
-static COLUMNS: LazyLock<Vec<(String, Column)>> = LazyLock::new(|| {
-    let fact = |name: &str, cell| (name.to_owned(), Column::Fact(cell));
+static COLUMNS: LazyLock<Vec<(String, SummaryColumn)>> = LazyLock::new(|| {
+    let fact = |name: &str, cell| (name.to_owned(), SummaryColumn::Fact(cell));
     let mut columns = vec![
         fact("strategy", |row| Cell::Text(row.label.clone())),
         fact("runs", |row| Cell::literal(row.runs)),
@@ -30,9 +30,10 @@ static COLUMNS: LazyLock<Vec<(String, Column)>> = LazyLock::new(|| {
         fact("ruined", |row| Cell::literal(row.ruined)),
     ];
     for &figure in Figure::ALL {
-        columns.push((figure.name().to_owned(), Column::Value(figure)));
+        columns.push((figure.name().to_owned(), SummaryColumn::Value(figure)));
         if matches!(figure, Figure::WinRate | Figure::RuinRate | Figure::MeanFinal) {
-            let end = |end, side| (format!("{}_{end}", figure.name()), Column::End(figure, side));
+            let end =
+                |end, side| (format!("{}_{end}", figure.name()), SummaryColumn::End(figure, side));
             columns.extend([end("low", 0), end("high", 1)]);
         }
         if figure == Figure::MeanFinal {
@@ -59,19 +60,19 @@ pub fn columns(own: &[OwnFigure]) -> Vec<&'static str> {
     COLUMNS.iter().map(|(name, _)| name.as_str()).chain(own).chain(LAST_COLUMNS).collect()
 }
 
-pub fn record(row: &Row, currency: Currency) -> Record<'static> {
+pub fn record(row: &Row, currency: Currency) -> NamedCells<'static> {
     let cell = |column| match column {
-        Column::Fact(cell) => cell(row),
-        Column::Value(figure) => Cell::value(figure, row, currency),
-        Column::End(figure, side) => {
+        SummaryColumn::Fact(cell) => cell(row),
+        SummaryColumn::Value(figure) => Cell::value(figure, row, currency),
+        SummaryColumn::End(figure, side) => {
             let end = row.get(figure).and_then(|measure| Some(&measure.interval.as_ref()?[side]));
             Cell::figure(end, figure.unit(), currency)
         }
     };
     let common = COLUMNS.iter().map(|(name, column)| (name.as_str(), *column));
-    let own = row.own.iter().map(|&(figure, _)| (figure.name(), Column::Value(figure)));
+    let own = row.own.iter().map(|&(figure, _)| (figure.name(), SummaryColumn::Value(figure)));
     let figures = common.chain(own).map(|(name, column)| (name, cell(column)));
-    Record(figures.chain(LAST_COLUMNS.into_iter().zip(last_cells(row, currency))).collect())
+    NamedCells(figures.chain(LAST_COLUMNS.into_iter().zip(last_cells(row, currency))).collect())
 }
 
 /// A cell for each of [`columns`].
@@ -93,16 +94,16 @@ pub struct Document<'a> {
     runs: u64,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     figures: &'a [OwnFigure],
-    strategies: Vec<Record<'a>>,
-    comparisons: Vec<Record<'a>>,
+    strategies: Vec<NamedCells<'a>>,
+    comparisons: Vec<NamedCells<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    data: Option<Record<'a>>,
+    data: Option<NamedCells<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    luck_test: Option<Vec<Record<'a>>>,
+    luck_test: Option<Vec<NamedCells<'a>>>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     notes: &'a [String],
     warnings: &'a [String],
-    notable_runs: Vec<Record<'a>>,
+    notable_runs: Vec<NamedCells<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     optimal: Option<shortfall::Document<'a>>,
 }
@@ -132,7 +133,7 @@ pub fn json(summary: &Summary) -> String {
     record::json(&Document::new(summary))
 }
 
-pub(super) fn comparisons(summary: &Summary) -> Vec<Record<'static>> {
+pub(super) fn comparisons(summary: &Summary) -> Vec<NamedCells<'static>> {
     let Summary { context, comparisons, .. } = summary;
     let compared = |pair: &Comparison| {
         let differences = pair.differences(context.rank_by).into_iter();
@@ -141,10 +142,14 @@ pub(super) fn comparisons(summary: &Summary) -> Vec<Record<'static>> {
     comparisons.iter().flat_map(compared).collect()
 }
 
-fn comparison(pair: &Comparison, difference: &Difference, currency: Currency) -> Record<'static> {
+fn comparison(
+    pair: &Comparison,
+    difference: &Difference,
+    currency: Currency,
+) -> NamedCells<'static> {
     let [value, low, high] =
         Cell::estimate(&difference.estimate, difference.figure.unit(), currency);
-    Record(vec![
+    NamedCells(vec![
         ("strategy", Cell::Text(pair.strategy.clone())),
         ("baseline", Cell::Text(pair.baseline.clone())),
         ("metric", Cell::Text(difference.figure.name().into())),
@@ -155,9 +160,9 @@ fn comparison(pair: &Comparison, difference: &Difference, currency: Currency) ->
     ])
 }
 
-fn notable_runs(row: &Row) -> Record<'static> {
+fn notable_runs(row: &Row) -> NamedCells<'static> {
     let number = |notable: &NotableRun| Cell::literal(notable.run);
-    Record(vec![
+    NamedCells(vec![
         ("strategy", Cell::Text(row.label.clone())),
         ("best", number(&row.best)),
         ("typical", number(&row.typical)),

@@ -4,8 +4,8 @@ use maud::Markup;
 use serde::Serialize;
 
 use super::points::{self, AxisValues, currency, with_interval};
-use super::ranking::{Column, Ranking};
-use super::record::{self, FORMAT, Record};
+use super::ranking::{Ranking, RankingColumn};
+use super::record::{self, FORMAT, NamedCells};
 use super::report::{Page, section};
 use super::sentences::horizon;
 use super::summary;
@@ -72,9 +72,9 @@ impl SweepReport<'_> {
             seed: u64,
             keys: Vec<&'a str>,
             figure: &'a str,
-            best: Option<Record<'a>>,
+            best: Option<NamedCells<'a>>,
             close_rivals: usize,
-            holdout: Option<Record<'a>>,
+            holdout: Option<NamedCells<'a>>,
             warnings: Vec<String>,
         }
         let Self { grid, swept } = *self;
@@ -165,7 +165,7 @@ impl SweepReport<'_> {
             names.chain((0..grid.keys.len()).map(value)).chain(figures).collect()
         };
         let keys = headings(&Vec::from_iter(grid.keys.iter().map(|varied| varied.key.as_str())));
-        let title = |column: &Column| match column.figure {
+        let title = |column: &RankingColumn| match column.figure {
             Some(figure) if keys.contains(&column.title) => figure.name(),
             _ => column.title,
         };
@@ -293,7 +293,7 @@ fn headings<'a>(keys: &[&'a str]) -> Vec<&'a str> {
 }
 
 /// Items of the list `points`, a line each. `is_first` says that none came before them.
-pub fn json_points(records: &[Record], is_first: bool) -> String {
+pub fn json_points(records: &[NamedCells], is_first: bool) -> String {
     let item = |(index, record)| {
         let comma = if is_first && index == 0 { "" } else { "," };
         format!("{comma}\n    {}", serde_json::to_string(record).expect("literals are valid JSON"))

@@ -9,7 +9,7 @@ use super::ranking::Ranking;
 use super::sentences::{self, answer, differences};
 use super::text_table::TextTable;
 use super::{luck_test, shortfall};
-use crate::base::table::{self, Column, GAP};
+use crate::base::table::{self, GAP, TableColumn};
 use crate::base::text;
 use crate::sim::stats::{Figure, Row, Summary};
 
@@ -112,7 +112,8 @@ impl TextTable {
         let lines = [&self.titles].into_iter().chain(&self.rows);
         let mut lines = Vec::from_iter(lines.map(|line| Vec::from_iter(line.iter().map(shown))));
         let mut columns = table::columns(&lines, |at| at >= self.names);
-        let taken = |rest: &[Column]| rest.iter().map(|it| it.width + GAP.len()).sum::<usize>();
+        let taken =
+            |rest: &[TableColumn]| rest.iter().map(|it| it.width + GAP.len()).sum::<usize>();
         let mut styles = Vec::from_iter((0..columns.len()).map(style));
         while columns.len() > self.names + 2 && taken(&columns[1..]) + lines[0][0].width() > WIDTH {
             let spare = styles.iter().rposition(|style| *style != ACCENT).unwrap_or(0);

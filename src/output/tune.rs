@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::points::{self, AxisValues, currency, with_interval};
 use super::ranking::Ranking;
-use super::record::{self, Cell, FORMAT, Record};
+use super::record::{self, Cell, FORMAT, NamedCells};
 use super::report::{self, Page};
 use super::sentences::{horizon, on_average};
 use super::summary;
@@ -35,24 +35,24 @@ struct Document<'a> {
     seed: u64,
     objective: &'a str,
     strategy: &'a str,
-    best: Record<'a>,
+    best: NamedCells<'a>,
     trials: usize,
     search_value: Cell,
     holdout_value: Cell,
     holdout_seed: Option<u64>,
-    holdout: Record<'a>,
-    baseline: Record<'a>,
+    holdout: NamedCells<'a>,
+    baseline: NamedCells<'a>,
     verdict: Option<&'a str>,
     edge: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    luck_test: Option<Vec<Record<'a>>>,
+    luck_test: Option<Vec<NamedCells<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     search_p_value: Option<Cell>,
     #[serde(skip_serializing_if = "Option::is_none")]
     shuffles: Option<u32>,
     #[serde(flatten)]
     walk: Option<walk_forward::Document<'a>>,
-    comparisons: Vec<Record<'a>>,
+    comparisons: Vec<NamedCells<'a>>,
     warnings: Vec<String>,
 }
 

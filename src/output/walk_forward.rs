@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::record::{Cell, Record};
+use super::record::{Cell, NamedCells};
 use super::text_table::TextTable;
 use super::{luck_test, numbers};
 use crate::base::money::{Amount, Currency, Fraction};
@@ -29,13 +29,13 @@ struct Joined {
     start: Cell,
     r#final: Cell,
     baseline_final: Cell,
-    luck_test: Option<Record<'static>>,
+    luck_test: Option<NamedCells<'static>>,
 }
 
 #[derive(Serialize)]
 struct FoldDocument<'a> {
     strategy: &'a str,
-    best: Record<'a>,
+    best: NamedCells<'a>,
     searched_rows: u32,
     played_rows: usize,
     from: Option<String>,
@@ -108,7 +108,7 @@ impl<'a> WalkReport<'a> {
     }
 
     /// `settings` gives the values of the keys in a trial.
-    pub fn document(self, settings: fn(&'a Grid, &'a Trial) -> Record<'a>) -> Document<'a> {
+    pub fn document(self, settings: fn(&'a Grid, &'a Trial) -> NamedCells<'a>) -> Document<'a> {
         let (grid, game) = (self.grid, &self.grid.base.game);
         let cell = |amount| Cell::figure(Some(&self.dollars(amount)), Unit::Money, self.currency());
         let (first, are_moves) = game.rows().map_or((0, false), |it| (it.first, it.are_moves));

@@ -9,14 +9,14 @@ use crate::sandbox::{Sandbox, column};
 const INVESTMENT: &str = "investment --set rules.start=7000000 --set rules.maintaining=100000";
 
 /// The exit status, and the row of the one file.
-fn check(sandbox: &Sandbox, arguments: &str) -> (i32, Value) {
+pub fn check(sandbox: &Sandbox, arguments: &str) -> (i32, Value) {
     let output = sandbox.run(&format!("check {arguments} --json"));
     let document: Value = serde_json::from_str(&output.stdout).expect(&output.stderr);
     (output.status.unwrap(), document["files"][0].clone())
 }
 
 #[track_caller]
-fn assert_passes(sandbox: &Sandbox, arguments: &str) -> Value {
+pub fn assert_passes(sandbox: &Sandbox, arguments: &str) -> Value {
     let (status, row) = check(sandbox, arguments);
     assert!(status == 0 && row["status"] == "ok" && row["luck"] != "suspect", "{arguments}: {row}");
     row
@@ -51,10 +51,7 @@ fn every_trace_that_wagerlab_writes_passes() {
     for command in commands().map(|it| it.replace("--runs 140", "--runs 4")).chain(changed) {
         let sandbox = Sandbox::new();
         sandbox.ok(&format!("{command} --out o"));
-        if ["risk", "stock", "investment"]
-            .iter()
-            .any(|it| sandbox.read("o/scenario.toml").starts_with(&format!("game = \"{it}\"")))
-        {
+        if !sandbox.read("o/scenario.toml").starts_with("game = \"portfolio\"") {
             assert_passes(&sandbox, "o o --strict");
             let row = assert_passes(&sandbox, "o o");
             assert_eq!(row["rows"], sandbox.rows("o/trace.csv").len(), "{command}");
@@ -296,4 +293,15 @@ fn a_class_gets_a_row_for_each_file_whatever_it_holds() {
     assert!(rows[5]["rule"].contains("line 2: `stake` is `five`"), "{:?}", rows[5]);
     let output = sandbox.run("check risk class/b.csv");
     assert!(output.status == Some(2) && output.stderr.contains("`level` is missing"));
+}
+
+#[test]
+fn a_run_that_the_scenarios_own_endings_stop_is_not_accused() {
+    let sandbox = Sandbox::new();
+    let ends = "--set 'rules.lose_when=worth < 0.98 * peak' --set 'rules.win_when=day > 9'";
+    for game in ["risk", "stock", "investment-shocks"] {
+        sandbox.ok(&format!("run {game} --runs 20 --days 30 --out of-{game} {ends}"));
+        assert!(column(&sandbox.rows(&format!("of-{game}/runs.csv")), "end").contains(&"target"));
+        assert_passes(&sandbox, &format!("of-{game} of-{game}"));
+    }
 }

@@ -23,7 +23,7 @@ pub struct Place {
 
 /// The date of an entry.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Day<'a> {
+pub enum BetDate<'a> {
     Known(Date),
     /// Such as "Week 3", which tells only which bets share it.
     Label(&'a str),
@@ -33,7 +33,7 @@ pub enum Day<'a> {
 #[derive(PartialEq, Eq, Hash)]
 enum Group<'a> {
     Name(&'a str),
-    Day(Day<'a>),
+    Day(BetDate<'a>),
     Alone(usize),
 }
 
@@ -42,12 +42,13 @@ enum Group<'a> {
 pub fn places(
     entries: &[&Entry],
     order: impl Iterator<Item = usize>,
-    days: &[Day],
+    days: &[BetDate],
     source: &Source,
 ) -> Vec<Place> {
     let are_settlements = source.heading(Role::Date).is_some_and(Heading::is_of_settlement);
     let are_far_apart = |earlier: usize, later: usize| {
-        let (Some(Day::Known(from)), Some(Day::Known(to))) = (days.get(earlier), days.get(later))
+        let (Some(BetDate::Known(from)), Some(BetDate::Known(to))) =
+            (days.get(earlier), days.get(later))
         else {
             return false;
         };

@@ -2,7 +2,7 @@
 
 use super::Source;
 use super::entry::Entry;
-use super::events::{Day, Place, places};
+use super::events::{BetDate, Place, places};
 use super::headings::Role;
 use super::settings::{answers, flag};
 use super::words;
@@ -30,7 +30,7 @@ pub fn of(entries: &[&Entry], source: &Source) -> Result<Order> {
         let warning =
             format!("{column} has no full dates, so the first row is taken as the oldest");
         let warning = Some(warning).filter(|_| !texts.is_empty());
-        let days = Vec::from_iter(texts.iter().map(|text| Day::Label(text)));
+        let days = Vec::from_iter(texts.iter().map(|text| BetDate::Label(text)));
         return Ok(Order { places: places(entries, as_written, &days, source), warning });
     }
     let in_order = |order| by_date(entries, source, &DateNotation::settle(data, order)?);
@@ -71,7 +71,7 @@ fn by_date(entries: &[&Entry], source: &Source, notation: &DateNotation) -> Resu
         order.reverse();
     }
     order.sort_by_key(|&entry| moments[entry].since(moments[0]));
-    let days = Vec::from_iter(moments.iter().map(|moment| Day::Known(moment.civil.date())));
+    let days = Vec::from_iter(moments.iter().map(|moment| BetDate::Known(moment.civil.date())));
     Ok(places(entries, order.into_iter(), &days, source))
 }
 

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::columns::PriceFile;
 use super::reader::Manner;
 use super::repair::{self, Reading, Wanted};
-use super::series::{Column, Role, Series, carry_forward};
+use super::series::{PriceColumn, Role, Series, carry_forward};
 use super::source::Source;
 use crate::base::error::{Error, Place, Result};
 use crate::formats::data::{Moment, NotedRows, quoted};
@@ -140,7 +140,7 @@ impl Bars {
                 .warnings
                 .extend(outside.warning("has", "whose open or close is beyond its high or low"));
         }
-        let other = |Column { role, place, values, fault }| {
+        let other = |PriceColumn { role, place, values, fault }| {
             let name = if let Role::Other(name) = role { name } else { "volume".into() };
             OtherColumn { name, values, fault, is_price: is_price[place] }
         };
@@ -167,8 +167,8 @@ impl Bars {
 
 /// An open, a high or a low, scaled to the adjusted close. The close stands in where one is missing.
 fn part_of_bar(
-    column: Column,
-    unadjusted: Option<&Column>,
+    column: PriceColumn,
+    unadjusted: Option<&PriceColumn>,
     series: &mut Series,
     prices: &PriceFile,
 ) -> Vec<f64> {

@@ -1,7 +1,7 @@
 //! Whether a file's dividends are paid beside its prices, or are in them already.
 
 use super::columns::{Chosen, PriceFile};
-use super::series::{Column, Role, Series};
+use super::series::{PriceColumn, Role, Series};
 use super::source::Source;
 use crate::base::error::{Error, Result};
 use crate::base::text;
@@ -72,7 +72,7 @@ impl<'a> Dividends<'a> {
         source: &Source,
     ) -> Result<Option<usize>> {
         let mut columns = Vec::from_iter(std::iter::from_fn(|| series.take(&Role::Dividends)));
-        let pays = |column: &Column| column.values.iter().any(|&amount| amount > 0.0);
+        let pays = |column: &PriceColumn| column.values.iter().any(|&amount| amount > 0.0);
         if !self.are_paid {
             columns.retain(|column| pays(column) || column.fault.is_some());
             if !columns.is_empty() {
@@ -106,7 +106,12 @@ impl<'a> Dividends<'a> {
         if paid.iter().all(|&amount| amount == 0.0) {
             return Ok(None);
         }
-        series.columns.push(Column { role: Role::Dividends, place, values: paid, fault: None });
+        series.columns.push(PriceColumn {
+            role: Role::Dividends,
+            place,
+            values: paid,
+            fault: None,
+        });
         Ok(Some(place))
     }
 }
@@ -149,13 +154,13 @@ fn years_between(earlier: Moment, later: Moment) -> f64 {
     if is_whole_months { months / 12.0 } else { days / DAYS_A_YEAR }
 }
 
-fn unsettled(columns: &[Column], series: &Series, file: &DataFile, source: &Source) -> Error {
+fn unsettled(columns: &[PriceColumn], series: &Series, file: &DataFile, source: &Source) -> Error {
     let places = Vec::from_iter(columns.iter().map(|column| file.describe(column.place)));
     let cause = format!(
         "the file has dividends in {}, and does not say whether its prices include them",
         text::shorten(&places.join(" and "), 300)
     );
-    let flags = |column: &Column| {
+    let flags = |column: &PriceColumn| {
         let heading = toml_text(&file.label(column.place));
         match may_be_yearly(&column.values, &series.dates) {
             true => per_flags(&heading, source),

@@ -1,7 +1,7 @@
 //! One walk through a file, which reads each row as a price, a row to skip, or a mistake.
 
 use super::columns::PriceFile;
-use super::series::{Column, Role, Series};
+use super::series::{PriceColumn, Role, Series};
 use crate::base::error::{Error, Place, Result};
 use crate::formats::data::headings;
 use crate::formats::data::{
@@ -65,7 +65,7 @@ pub fn read(
     let start = |request: &Request| {
         let column = |(role, place): &(Role, usize)| {
             let fault = doubt.clone().filter(|_| !role.is_like_a_price());
-            Column { role: role.clone(), place: *place, values: Vec::new(), fault }
+            PriceColumn { role: role.clone(), place: *place, values: Vec::new(), fault }
         };
         let mut found = Found::default();
         found.series.columns = request.columns.iter().map(column).collect();
@@ -147,7 +147,7 @@ impl Reader<'_> {
         };
         if price.is_nan() {
             self.found.priceless.add(row.line);
-            let pays = |column: &Column| {
+            let pays = |column: &PriceColumn| {
                 column.role == Role::Dividends && has_digit(row.cell(column.place))
             };
             if !self.found.series.columns.iter().any(pays) {

@@ -24,7 +24,7 @@ impl Role {
     }
 }
 
-pub struct Column {
+pub struct PriceColumn {
     pub role: Role,
     /// Its place in the file.
     pub place: usize,
@@ -37,7 +37,7 @@ pub struct Column {
 #[derive(Default)]
 pub struct Series {
     pub prices: Vec<f64>,
-    pub columns: Vec<Column>,
+    pub columns: Vec<PriceColumn>,
     /// One for each price, or none.
     pub dates: Vec<Moment>,
     pub lines: Vec<u32>,
@@ -45,11 +45,11 @@ pub struct Series {
 }
 
 impl Series {
-    pub fn column(&self, role: &Role) -> Option<&Column> {
+    pub fn column(&self, role: &Role) -> Option<&PriceColumn> {
         self.columns.iter().find(|column| column.role == *role)
     }
 
-    pub fn take(&mut self, role: &Role) -> Option<Column> {
+    pub fn take(&mut self, role: &Role) -> Option<PriceColumn> {
         let at = self.columns.iter().position(|column| column.role == *role)?;
         Some(self.columns.remove(at))
     }

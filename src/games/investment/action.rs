@@ -7,7 +7,7 @@ use super::terms::Prices;
 use crate::base::money::{Amount, Currency, things};
 use crate::base::text::grouped;
 use crate::sim::game::MOST;
-use crate::sim::game::scalar::Day;
+use crate::sim::game::scalar::RunDay;
 
 const ONE: Amount = Amount::new(1);
 
@@ -110,7 +110,7 @@ impl Action {
     }
 
     /// Does it `count` times over, or not at all if that is not allowed.
-    pub fn carry_out(self, count: &Amount, state: &mut State, prices: &Prices, day: &mut Day) {
+    pub fn carry_out(self, count: &Amount, state: &mut State, prices: &Prices, day: &mut RunDay) {
         if *count > self.most(state, prices) {
             return day.refuse(&state[CASH], || self.refusal(count, state, prices));
         }
@@ -146,7 +146,7 @@ impl Action {
 
 /// This morning's payment, if a loan is running.
 #[inline]
-pub fn pay_loan(state: &mut State, prices: &Prices, day: &mut Day) {
+pub fn pay_loan(state: &mut State, prices: &Prices, day: &mut RunDay) {
     if state[LOAN_LEFT].is_zero() {
         return;
     }

@@ -6,7 +6,7 @@ use crate::base::error::{Error, Result};
 use crate::base::money::Amount;
 use crate::base::text::grouped;
 use crate::formats::expr::exact::Formula;
-use crate::sim::game::scalar::Day;
+use crate::sim::game::scalar::RunDay;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Phase {
@@ -87,7 +87,7 @@ impl Event {
 
     /// Whether its chance comes up today.
     #[inline(always)]
-    pub fn is_drawn(&self, day: &mut Day) -> bool {
+    pub fn is_drawn(&self, day: &mut RunDay) -> bool {
         self.chance.as_ref().is_none_or(|it| u64::from(day.word(it.source)) < it.threshold)
     }
 
@@ -98,7 +98,7 @@ impl Event {
         sure: bool,
         state: &mut State,
         prices: &Prices,
-        day: &mut Day,
+        day: &mut RunDay,
     ) -> Result<()> {
         if self.reads_worth {
             state[WORTH] = state.worth(prices);
@@ -134,7 +134,7 @@ impl Event {
 
     /// Every effect reads the values from before the event.
     #[inline(never)]
-    fn change_all(&self, cash_change: &Amount, state: &mut State, day: &mut Day) -> Result<()> {
+    fn change_all(&self, cash_change: &Amount, state: &mut State, day: &mut RunDay) -> Result<()> {
         let mut changes = Vec::new();
         for effect in &self.effects {
             let before = &state[effect.slot];

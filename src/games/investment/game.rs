@@ -10,7 +10,7 @@ use crate::base::error::Result;
 use crate::base::luck::Key;
 use crate::base::money::{Amount, Currency};
 use crate::formats::document::Node;
-use crate::sim::game::scalar::{Day, MakeBatch, ScalarBatch, ScalarGame};
+use crate::sim::game::scalar::{MakeBatch, RunDay, ScalarBatch, ScalarGame};
 use crate::sim::game::{
     self, BatchConfig, BatchState, Dynamics, End, Field, Game, Kind, Reading, Role, Schema,
     TraceColumn, View,
@@ -75,7 +75,7 @@ impl Investment {
         phase: Phase,
         state: &mut State,
         schedule: &DaySchedule,
-        day: &mut Day,
+        day: &mut RunDay,
     ) -> Result<()> {
         state[DAY] = Amount::new(day.number().into());
         for due in schedule.due(phase) {
@@ -176,7 +176,7 @@ impl ScalarGame for Investment {
     }
 
     #[inline]
-    fn morning(&self, state: &mut State, schedule: &DaySchedule, day: &mut Day) -> Result<()> {
+    fn morning(&self, state: &mut State, schedule: &DaySchedule, day: &mut RunDay) -> Result<()> {
         self.pass(Phase::Morning, state, schedule, day)?;
         pay_loan(state, &self.prices, day);
         Ok(())
@@ -186,12 +186,12 @@ impl ScalarGame for Investment {
         Action::ALL[action].count(ordered, state, &self.prices)
     }
 
-    fn act(&self, state: &mut State, action: usize, count: &Amount, day: &mut Day) {
+    fn act(&self, state: &mut State, action: usize, count: &Amount, day: &mut RunDay) {
         Action::ALL[action].carry_out(count, state, &self.prices, day);
     }
 
     #[inline]
-    fn evening(&self, state: &mut State, schedule: &DaySchedule, day: &mut Day) -> Result<()> {
+    fn evening(&self, state: &mut State, schedule: &DaySchedule, day: &mut RunDay) -> Result<()> {
         self.pass(Phase::Evening, state, schedule, day)
     }
 }

@@ -29,7 +29,7 @@ impl Limits {
                 cents if cents >= least => Ok(cents),
                 _ => Err(node
                     .error(format_args!("is below `{name}`"))
-                    .help(format!("give at least {}", pretty(least)))),
+                    .help(format!("give at least {}", dollars(least)))),
             })
         };
         let start = cents("start", 0)?.unwrap_or(100_000);
@@ -38,7 +38,7 @@ impl Limits {
             cents if cents % stake_step == 0 => Ok(cents),
             _ => Err(node
                 .error("is not a multiple of `stake_step`")
-                .help(format!("give a multiple of {}", pretty(stake_step)))),
+                .help(format!("give a multiple of {}", dollars(stake_step)))),
         })?;
         let min_stake = min_stake.unwrap_or(stake_step);
         let (max_stake, cap) =
@@ -101,13 +101,13 @@ impl Limits {
         Some(g.select(g.less(0.0, room), g.divide(stake, 100.0), 0.0))
     }
 
-    /// The most that may be staked out of `cash`, for the solver.
+    /// The most that may be staked out of `cash`.
     pub fn largest_stake(&self, cash: i64) -> i64 {
         let most = self.most_stake().min(cash);
         if self.end(cash).is_some() { 0 } else { most - most % self.stake_step }
     }
 
-    /// How a run with `cash` ends, if it does, for the solver.
+    /// How a run with `cash` ends, if it does.
     pub fn end(&self, cash: i64) -> Option<End> {
         match self.target {
             _ if cash < self.min_stake => Some(End::Ruin),
@@ -125,6 +125,7 @@ pub struct Bet {
     pub is_corrected: Mask,
 }
 
-fn pretty(cents: i64) -> String {
+/// So many `cents`, as a sentence shows them.
+pub fn dollars(cents: i64) -> String {
     Currency::Cents.pretty(&Amount::new(cents))
 }

@@ -17,10 +17,10 @@ const MODELS: [&str; 4] = ["gauss", "lognormal", "history", "bootstrap"];
 pub struct Market {
     /// The first price in cents, unrounded.
     pub opening: f64,
-    pub model: Model,
+    pub model: PriceModel,
 }
 
-pub enum Model {
+pub enum PriceModel {
     /// In dollars a day.
     Gauss {
         mean: Fraction,
@@ -40,9 +40,9 @@ pub enum Model {
 impl Market {
     pub fn read(rules: &Node) -> Result<Self> {
         let default = Node::of_table::<Node>("market", []);
-        let model = Model::read(rules.get("market").unwrap_or(&default))?;
+        let model = PriceModel::read(rules.get("market").unwrap_or(&default))?;
         let opening = match (&model, rules.get("price")) {
-            (Model::Gauss { .. } | Model::Lognormal { .. }, _) => {
+            (PriceModel::Gauss { .. } | PriceModel::Lognormal { .. }, _) => {
                 rules.read("price", |price| price.cents(1))?.unwrap_or(5000) as f64
             }
             (_, Some(price)) => {
@@ -50,15 +50,17 @@ impl Market {
                     .error("cannot be set, since the price file gives it")
                     .help("remove it"));
             }
-            (Model::Record { history, .. }, None) => history.prices[0].min(CEILING_CENTS as f64),
+            (PriceModel::Record { history, .. }, None) => {
+                history.prices[0].min(CEILING_CENTS as f64)
+            }
         };
         Ok(Self { opening, model })
     }
 
     pub fn record(&self) -> Option<(&Arc<History>, Rows)> {
         match &self.model {
-            Model::Record { history, rows } => Some((history, *rows)),
-            Model::Gauss { .. } | Model::Lognormal { .. } => None,
+            PriceModel::Record { history, rows } => Some((history, *rows)),
+            PriceModel::Gauss { .. } | PriceModel::Lognormal { .. } => None,
         }
     }
 
@@ -78,21 +80,20 @@ impl Market {
         let can_play =
             rows.order == Order::History || rows.order.resamples() && has_returns(&history);
         let opening = history.prices[rows.first as usize].min(CEILING_CENTS as f64);
-        can_play.then_some(Self { opening, model: Model::Record { history, rows } })
+        can_play.then_some(Self { opening, model: PriceModel::Record { history, rows } })
     }
 
     /// Whether each day multiplies the price by a factor whose mean is at least 1.
     pub fn compounds_gains(&self) -> bool {
-        let Model::Lognormal { drift, volatility } = &self.model else { return false };
+        let PriceModel::Lognormal { drift, volatility } = &self.model else { return false };
         drift * whole(2) + volatility * volatility >= whole(0)
     }
 
     pub fn has_luck(&self) -> bool {
         match &self.model {
-            Model::Gauss { sd: spread, .. } | Model::Lognormal { volatility: spread, .. } => {
-                spread.is_positive()
-            }
-            Model::Record { rows, .. } => rows.has_luck(),
+            PriceModel::Gauss { sd: spread, .. }
+            | PriceModel::Lognormal { volatility: spread, .. } => spread.is_positive(),
+            PriceModel::Record { rows, .. } => rows.has_luck(),
         }
     }
 
@@ -100,11 +101,13 @@ impl Market {
     pub fn resolved(&self) -> impl Iterator<Item = Node> {
         let number = Node::of_number;
         let (name, keys) = match &self.model {
-            Model::Gauss { mean, sd } => ("gauss", vec![number("mean", mean), number("sd", sd)]),
-            Model::Lognormal { drift, volatility } => {
+            PriceModel::Gauss { mean, sd } => {
+                ("gauss", vec![number("mean", mean), number("sd", sd)])
+            }
+            PriceModel::Lognormal { drift, volatility } => {
                 ("lognormal", vec![number("drift", drift), number("volatility", volatility)])
             }
-            Model::Record { history, rows } => {
+            PriceModel::Record { history, rows } => {
                 (rows.order.name(), [&history.resolved(), &rows::resolved(*rows)[1..]].concat())
             }
         };
@@ -116,7 +119,7 @@ impl Market {
     }
 }
 
-impl Model {
+impl PriceModel {
     fn read(market: &Node) -> Result<Self> {
         let named = market.read("model", |model| {
             let name = model.text()?;

@@ -87,7 +87,7 @@ impl Recorder for RowFiles {
     }
 
     fn sink(&self) -> Box<dyn BlockSink + '_> {
-        Box::new(Rows {
+        Box::new(BlockRows {
             files: self,
             tile: TileRows::default(),
             loaded: None,
@@ -101,7 +101,7 @@ impl Recorder for RowFiles {
     }
 }
 
-struct Rows<'a> {
+struct BlockRows<'a> {
     files: &'a RowFiles,
     /// The cell `day` of the rows now being added.
     day: Vec<PackedCell>,
@@ -136,7 +136,7 @@ impl Trace {
     }
 }
 
-impl Rows<'_> {
+impl BlockRows<'_> {
     fn is_traced(&self) -> bool {
         self.block.start < self.files.traced_runs
     }
@@ -190,7 +190,7 @@ impl Rows<'_> {
     }
 }
 
-impl BlockSink for Rows<'_> {
+impl BlockSink for BlockRows<'_> {
     fn begin(&mut self, runs: Range<u64>) {
         let width = runs.clone().count();
         self.block = runs;
@@ -285,7 +285,7 @@ impl BlockSink for Rows<'_> {
     }
 }
 
-impl Drop for Rows<'_> {
+impl Drop for BlockRows<'_> {
     fn drop(&mut self) {
         if !self.block.is_empty() {
             self.files.runs.give_up(self.block.start);

@@ -17,7 +17,7 @@ use crate::sim::model::{Participant, Parts};
 use crate::sim::strategy::{Moves, OrderColumns, Snapshot};
 
 /// What stays the same while slots play.
-struct Table {
+struct Setup {
     game: Arc<dyn Game>,
     day_limit: u32,
     path: VectorPath,
@@ -26,7 +26,7 @@ struct Table {
     kernel: Option<(Box<GameGraph>, ModelKernel)>,
 }
 
-impl Table {
+impl Setup {
     /// The starts that fit a rolling record.
     fn most_runs(&self) -> Option<u64> {
         self.game.rows().and_then(|rows| rows.most_runs(self.day_limit))
@@ -75,7 +75,7 @@ type AnyBatch<'a> = Box<dyn BatchState + Send + 'a>;
 
 self_cell::self_cell!(
     struct Seated {
-        owner: Arc<Table>,
+        owner: Arc<Setup>,
         #[not_covariant]
         dependent: AnyBatch,
     }
@@ -113,12 +113,12 @@ impl Slots {
             kernel = Some((graph, compiled));
         }
         let table =
-            Table { game: game.clone(), day_limit, path, endings: endings.map(Arc::new), kernel };
+            Setup { game: game.clone(), day_limit, path, endings: endings.map(Arc::new), kernel };
         Self::start(table.into(), count, seed, 0, Arc::default())
     }
 
     fn start(
-        table: Arc<Table>,
+        table: Arc<Setup>,
         count: usize,
         seed: u64,
         started: u64,

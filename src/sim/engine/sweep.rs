@@ -151,7 +151,7 @@ fn play_family(
     for (batch, members) in family.members.chunks(at_once).enumerate() {
         state.play_points(batch * at_once, runs);
         let lanes = Vec::from_iter(members.iter().flat_map(|_| job.runs.clone()));
-        let observer = &mut Results { monitor: job.monitor, by_lane: vec![None; lanes.len()] };
+        let observer = &mut LaneResults { monitor: job.monitor, by_lane: vec![None; lanes.len()] };
         Batch { state: &mut state, player: &mut InKernel, observer, path, is_in_step: false }
             .play(lanes, day_limit)?;
         job.monitor.advance(observer.by_lane.len() as u64 * Monitor::STEPS_PER_RUN);
@@ -160,12 +160,12 @@ fn play_family(
     Ok(results)
 }
 
-struct Results<'a> {
+struct LaneResults<'a> {
     monitor: &'a Monitor,
     by_lane: Vec<Option<RunResult>>,
 }
 
-impl Observer for Results<'_> {
+impl Observer for LaneResults<'_> {
     fn end(&mut self, place: usize, _run: u64, result: RunResult) {
         self.by_lane[place] = Some(result);
     }

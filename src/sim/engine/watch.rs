@@ -36,14 +36,14 @@ fn keep(job: Job, onlooker: Option<Onlooker>) -> Result<Vec<(Score, Vec<RunResul
     Ok(by_entrant)
 }
 
-struct Kept {
+struct KeptRun {
     entrant: usize,
     run: u64,
     result: RunResult,
 }
 
 struct Keeper<'a> {
-    kept: Mutex<Vec<Kept>>,
+    kept: Mutex<Vec<KeptRun>>,
     onlooker: Option<Mutex<Onlooker<'a>>>,
 }
 
@@ -67,7 +67,7 @@ impl Recorder for Keeper<'_> {
 
 struct KeeperSink<'a, 'b> {
     keeper: &'a Keeper<'b>,
-    own: Vec<Kept>,
+    own: Vec<KeptRun>,
 }
 
 impl BlockSink for KeeperSink<'_, '_> {
@@ -78,7 +78,7 @@ impl BlockSink for KeeperSink<'_, '_> {
     }
 
     fn end(&mut self, entrant: usize, run: u64, result: &RunResult) {
-        self.own.push(Kept { entrant, run, result: result.clone() });
+        self.own.push(KeptRun { entrant, run, result: result.clone() });
     }
 
     fn finish(&mut self) -> Result<()> {

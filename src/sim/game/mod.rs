@@ -3,13 +3,20 @@
 //! A [`Game`] is a game with a scenario's rules filled in. Its [`Schema`] gives its names, and its
 //! [`Dynamics`] say how a day goes. The engine keeps runs in play in a [`BatchState`], of which a
 //! strategy sees only the [`View`].
+//!
+//! The dynamics are most often a [`GameGraph`], each of whose [`Draw`]s keeps its [`Distribution`].
+//! A [`Stepper`] plays such a graph for one run, with luck that its caller chooses.
 
 mod batch;
+mod bracket;
+mod distribution;
+mod draw;
 mod endings;
 mod fault;
 mod figures;
 mod graph;
 mod kind;
+mod normal;
 mod optimum;
 mod orders;
 mod outcome;
@@ -26,6 +33,9 @@ use std::any::Any;
 use std::sync::Arc;
 
 pub use batch::{BatchConfig, BatchState, Cells, DayEvent, Ledgers, Turn, View};
+pub use bracket::Bracket;
+pub use distribution::Distribution;
+pub use draw::Draw;
 pub use endings::{Endings, EndingsGraph};
 pub use fault::{Fault, FaultCheck};
 pub use figures::{Best, OwnFigure, OwnValues, Unit};
@@ -39,7 +49,7 @@ pub use rows::{Bets, LuckCheck, Order, Rows};
 pub use schema::{
     Action, CASH, Choices, Field, FieldSet, OWN_COLUMNS, PEAK, Reading, Schema, WORTH,
 };
-pub use stepper::{Evening, Stepper};
+pub use stepper::{DayInputs, Evening, RunPosition, Stepper};
 pub use trace::{Role, TraceColumn};
 pub use trade::{Reason, Trade};
 pub use turns::Turns;
@@ -96,6 +106,11 @@ pub trait Game: Any + Send + Sync {
     /// How that game's strategies keep step here, if a day need not settle their bet.
     fn turns(&self) -> Option<&Turns> {
         None
+    }
+
+    /// Whether its own rules read `days_left`, so that another day limit makes another game.
+    fn reads_days_left(&self) -> bool {
+        false
     }
 
     /// The day limit, given the one that the scenario asks for.

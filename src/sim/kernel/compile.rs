@@ -92,7 +92,7 @@ fn native(steps: &[Step], path: VectorPath) -> Result<Option<Vec<Segment>>> {
     else {
         return Ok(None);
     };
-    let segment = |pass: codegen::Pass| match pass.steps[0].work.is_native() {
+    let segment = |pass: codegen::LanePass| match pass.steps[0].work.is_native() {
         true => Ok(codegen::Code::new(&pass, extension)?.map(Segment::Native)),
         false => Ok(Some(Segment::Interpreted(pass.steps.to_vec()))),
     };

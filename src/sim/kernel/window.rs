@@ -84,7 +84,7 @@ impl Window {
     /// Takes in the values of `today`, at this [`Self::age`], and writes the results to `out`.
     /// `state` is [`Self::rows`] rows, each at least as long as `today`, that start `stride` apart.
     #[inline(always)]
-    pub(super) fn advance(
+    pub fn advance(
         self,
         cpu: Cpu,
         age: i64,
@@ -94,7 +94,7 @@ impl Window {
     ) {
         let Ok(age) = u32::try_from(age) else { return out.fill(f64::NAN) };
         let (slot, days) = ((age % self.days) as usize, f64::from(self.days));
-        let rows = Rows { state: &mut state[..self.rows() * stride], stride };
+        let rows = PastRows { state: &mut state[..self.rows() * stride], stride };
         match self.reduce {
             Reduce::Lag => {
                 for ((past, &new), out) in
@@ -190,7 +190,7 @@ impl Aggregate<2> for Spread {
     }
 }
 
-struct Rows<'a> {
+struct PastRows<'a> {
     state: &'a mut [f64],
     stride: usize,
 }
@@ -226,7 +226,7 @@ fn slide<const N: usize>(
     aggregate: impl Aggregate<N>,
     slot: usize,
     today: &[f64],
-    Rows { state, stride }: Rows,
+    PastRows { state, stride }: PastRows,
     out: &mut [f64],
 ) {
     let (lanes, slot_size) = (today.len(), N * stride);

@@ -4,7 +4,7 @@
 //! and learns what the state can become, so the last pass simplifies with ranges that always hold.
 
 use super::facts::GameFacts;
-use super::step::{Flows, Inputs, Model, PlayerInputs, counted};
+use super::step::{Flows, Model, OutsideStates, PlayerInputs, counted};
 use crate::base::money::CEILING_CENTS;
 use crate::sim::game::{End, EndingsGraph, Fault, GameGraph, Given, Schema};
 use crate::sim::kernel::{Builder, Copier, Id, Mask, Op, Range, Reduce, State, Term, Window};
@@ -47,7 +47,7 @@ struct Pass {
     staked: Id,
     corrected: Mask,
     faults: Vec<Fault>,
-    inputs: Inputs,
+    inputs: OutsideStates,
 }
 
 impl<'a> Parts<'a> {
@@ -207,7 +207,7 @@ fn decision_of_graph(
     strategy: &StrategyGraph,
     memory: &mut [State],
     mut column: impl FnMut(usize) -> Id,
-) -> (Decided, Inputs) {
+) -> (Decided, OutsideStates) {
     let mut copier = Copier::new(&strategy.graph, g);
     for read in strategy.columns() {
         copier.bind_parameter(StrategyGraph::parameter(read), column(read));
@@ -220,10 +220,10 @@ fn decision_of_graph(
     for (state, original) in memory.iter_mut().zip(&strategy.graph.states) {
         state.next = copier.copy(original.next);
     }
-    (decided, Inputs { point, player: None })
+    (decided, OutsideStates { point, player: None })
 }
 
-fn decision_from_outside(g: &Builder, schema: &Schema) -> (Decided, Inputs) {
+fn decision_from_outside(g: &Builder, schema: &Schema) -> (Decided, OutsideStates) {
     let choices = schema.choices.as_ref().map_or(1, |choices| choices.options.len()) as f64;
     // Ranges of more than one number keep these states from being taken for constants.
     let player = PlayerInputs {
@@ -237,7 +237,7 @@ fn decision_from_outside(g: &Builder, schema: &Schema) -> (Decided, Inputs) {
         orders: player.orders.clone(),
         faults: Vec::new(),
     };
-    (decided, Inputs { point: None, player: Some(player) })
+    (decided, OutsideStates { point: None, player: Some(player) })
 }
 
 /// A state that is set from outside, within `range`.

@@ -19,7 +19,7 @@ pub struct Model<'a> {
     /// The number of the end that `lose_when` or `win_when` has given.
     pub users_end: Id,
     pub flows: Flows,
-    pub inputs: Inputs,
+    pub inputs: OutsideStates,
 }
 
 /// What happens in the course of today.
@@ -38,7 +38,7 @@ pub struct Flows {
 
 /// The states that are set from outside the graph.
 #[derive(Default)]
-pub struct Inputs {
+pub struct OutsideStates {
     /// Which point of a sweep a lane plays, if the strategy stands for several.
     pub point: Option<Id>,
     pub player: Option<PlayerInputs<Id>>,

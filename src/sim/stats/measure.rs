@@ -6,7 +6,7 @@ use super::interval::{self, ALPHA, Estimate};
 use super::sample::Entry;
 use super::sketch::{self, Bucket};
 use super::sum::{Moments, Sum};
-use super::tally::Distribution;
+use super::tally::Spread;
 use super::unseen::Unseen;
 use super::{Contender, Context, Tally, rank};
 use crate::base::money::{Amount, Fraction, ratio, to_f64};
@@ -171,14 +171,14 @@ impl<'a> Runs<'a> {
         [self.mean_of(values, OwnValues::SCALE), median]
     }
 
-    fn mean_of(&self, Distribution { sample, .. }: &Distribution, scale: i64) -> Option<Measure> {
+    fn mean_of(&self, Spread { sample, .. }: &Spread, scale: i64) -> Option<Measure> {
         Some(self.measure(sample.moments.mean(ALPHA)?.over(scale), sample.is_reliable()))
     }
 
     /// Only the median has an interval. It reaches to the outer edges of its buckets.
     fn quantile_of(
         &self,
-        (values, buckets): (&Distribution, &[&Bucket]),
+        (values, buckets): (&Spread, &[&Bucket]),
         scale: i64,
         percent: u64,
     ) -> Option<Measure> {

@@ -11,14 +11,14 @@ use crate::sim::game::{End, Outcome, OwnValues, RunResult};
 
 /// A number from each run: what its mean and its quantiles need.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Distribution {
+pub struct Spread {
     /// Shards know it by the name that it has for final worth.
     #[serde(rename = "finals")]
     pub sample: Sample,
     pub sketch: Sketch,
 }
 
-impl Distribution {
+impl Spread {
     #[inline]
     fn add(&mut self, run: u64, value: &Amount) {
         self.sample.add(run, value);
@@ -61,7 +61,7 @@ pub struct Tally {
     endings: [Vec<u64>; End::ALL.len()],
     longest: u32,
     #[serde(flatten)]
-    pub(super) finals: Distribution,
+    pub(super) finals: Spread,
     pub(super) days_to_win: Moments,
     pub(super) drawdown: Sum,
     pub(super) staked: Sum,
@@ -69,7 +69,7 @@ pub struct Tally {
     pub(super) corrected: Sum,
     /// The game's own figures, times [`OwnValues::SCALE`], of the runs that have them.
     #[serde(default)]
-    pub(super) own: Vec<Distribution>,
+    pub(super) own: Vec<Spread>,
     #[serde(default)]
     products: Products,
 }
@@ -126,8 +126,8 @@ impl Tally {
         }
     }
 
-    fn own_up_to(&mut self, count: usize) -> &mut [Distribution] {
-        self.own.resize_with(self.own.len().max(count), Distribution::default);
+    fn own_up_to(&mut self, count: usize) -> &mut [Spread] {
+        self.own.resize_with(self.own.len().max(count), Spread::default);
         &mut self.own
     }
 
@@ -214,7 +214,7 @@ impl Tally {
     }
 
     pub fn is_all_alike(&self) -> bool {
-        self.own.iter().chain([&self.finals]).all(Distribution::is_all_alike)
+        self.own.iter().chain([&self.finals]).all(Spread::is_all_alike)
             && self.outcomes.contains(&self.runs())
     }
 

@@ -35,7 +35,7 @@ pub struct Charts {
 }
 
 /// A strategy that gets charts.
-struct Drawn<'a> {
+struct Charted<'a> {
     /// In the ranking.
     place: usize,
     row: &'a Row,
@@ -65,13 +65,13 @@ impl Charts {
             {
                 let entrants = std::slice::from_ref(*entrant);
                 let job = Job { entrants, ..scenario.job(VectorPath::fastest(), monitor) };
-                drawn.push(Drawn { place, row, score, job });
+                drawn.push(Charted { place, row, score, job });
             }
         }
         let history = history(&**game, &drawn, files)?;
         let mut charts = Self { history, game: Some(game.clone()), ..Self::default() };
         let is_rolling = summary.context.runs_overlap() && summary.runs > 1;
-        for Drawn { row, score, job, .. } in drawn {
+        for Charted { row, score, job, .. } in drawn {
             let (label, can_play) = (row.label.clone(), !job.entrants[0].strategy.needs().external);
             if is_rolling && can_play {
                 charts
@@ -95,9 +95,9 @@ impl Charts {
     }
 }
 
-fn history(game: &dyn Game, drawn: &[Drawn], files: &TraceFiles) -> Result<Option<Backtest>> {
+fn history(game: &dyn Game, drawn: &[Charted], files: &TraceFiles) -> Result<Option<Backtest>> {
     let Some(mut backtest) = Backtest::of(game) else { return Ok(None) };
-    for Drawn { place, row, job, .. } in drawn {
+    for Charted { place, row, job, .. } in drawn {
         let is_sample = row.best.final_worth != row.worst.final_worth;
         let label = row.label.clone() + if is_sample { " (run 0)" } else { "" };
         backtest.add(Traded { label, series: *place, ..Traded::default() }, job, files)?;

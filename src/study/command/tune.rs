@@ -7,7 +7,9 @@ use crate::base::error::{Error, Place, Result};
 use crate::base::limits;
 use crate::base::money::parse_count;
 use crate::sim::stats::Figure;
-use crate::study::experiment::{Answer, Checks, Goal, GoalSearch, Grid, RunContext, Tune, Tuned};
+use crate::study::experiment::{
+    Checks, Goal, GoalAnswer, GoalSearch, Grid, RunContext, Tune, Tuned,
+};
 use crate::study::scenario::check_can_shuffle;
 
 /// The flags of these names, as typed.
@@ -22,7 +24,7 @@ pub struct TuneOptions {
 /// What a search has found.
 pub enum Found {
     Best { tuned: Box<Tuned>, checks: Checks, charts: Charts },
-    Goal { goal: Goal, answers: Vec<Answer> },
+    Goal { goal: Goal, answers: Vec<GoalAnswer> },
 }
 
 /// Searches `grid`, whose ranges get their steps on the way.

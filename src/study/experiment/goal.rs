@@ -1,7 +1,7 @@
 //! The value of one key at which a figure reaches a level.
 //!
 //! A [`GoalSearch`] plays a coarse line of values on the same luck, and halves the step in which the
-//! figure passes the level of its [`Goal`]. Each strategy gets an [`Answer`], whose interval ends at
+//! figure passes the level of its [`Goal`]. Each strategy gets an [`GoalAnswer`], whose interval ends at
 //! the nearest values that are clearly on either side.
 
 use std::collections::BTreeMap;
@@ -59,7 +59,7 @@ impl Goal {
 }
 
 /// What was found for one strategy. A value of the key is given by its number.
-pub struct Answer {
+pub struct GoalAnswer {
     pub strategy: usize,
     /// Every value that was tried.
     pub rows: BTreeMap<usize, Row>,
@@ -80,7 +80,7 @@ pub struct Crossing {
     pub retest: Option<(u64, Row)>,
 }
 
-impl Answer {
+impl GoalAnswer {
     pub fn mark(&self, figure: Figure, value: usize) -> Option<FigureEstimate> {
         FigureEstimate::of(figure, self.rows.get(&value)?)
     }
@@ -130,7 +130,7 @@ impl<'a> GoalSearch<'a> {
     }
 
     /// An answer for each strategy that the key affects. `sink` gets every trial.
-    pub fn play(&self, sink: &mut Sink) -> Result<Vec<Answer>> {
+    pub fn play(&self, sink: &mut Sink) -> Result<Vec<GoalAnswer>> {
         let answer = |strategy| {
             let mut line = Line { search: self, strategy, rows: BTreeMap::new() };
             let crossing = line.crossing()?;
@@ -140,7 +140,7 @@ impl<'a> GoalSearch<'a> {
                 row: row.clone(),
             };
             sink(&Vec::from_iter(line.rows.iter().map(trial)))?;
-            Ok(Answer { strategy, rows: line.rows, crossing })
+            Ok(GoalAnswer { strategy, rows: line.rows, crossing })
         };
         self.grid.affected().0.into_iter().map(answer).collect()
     }

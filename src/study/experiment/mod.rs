@@ -24,7 +24,7 @@ mod tune;
 mod values;
 mod walk_forward;
 
-pub use goal::{Answer, Crossing, Goal, GoalSearch};
+pub use goal::{Crossing, Goal, GoalAnswer, GoalSearch};
 pub use grid::Grid;
 pub use luck_test::LuckTests;
 pub use precision::Precision;

@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use super::Work;
+use super::work::Work;
 use crate::base::money::Amount;
 use crate::games::investment::event::Phase;
 use crate::games::investment::game::DaySchedule;
 use crate::games::investment::state::{CASH, GOLD, State};
 use crate::games::investment::{Action, Investment};
-use crate::sim::game::scalar::{Day, Notes, ScalarGame};
+use crate::sim::game::scalar::{Notes, RunDay, ScalarGame};
 
 /// The work of copying and filing a position.
 const FILING_WORK: u64 = 8;
@@ -84,8 +84,8 @@ pub fn after_action<Trail: Clone>(
 }
 
 /// Plays a part of day `number` with nobody watching.
-pub fn rehearse<T>(number: u32, part: impl FnOnce(&mut Day) -> T) -> T {
-    part(&mut Day::rehearsal(number, &mut Notes::default()))
+pub fn rehearse<T>(number: u32, part: impl FnOnce(&mut RunDay) -> T) -> T {
+    part(&mut RunDay::rehearsal(number, &mut Notes::default()))
 }
 
 /// The work of taking a position through one phase of the day.

@@ -4,7 +4,7 @@ use super::*;
 use crate::games::investment::game::DaySchedule;
 use crate::games::investment::state::{CASH, GOLD, REAL_ESTATE};
 use crate::sim::game::DayEvent;
-use crate::sim::game::scalar::{Day, Notes, ScalarGame};
+use crate::sim::game::scalar::{Notes, RunDay, ScalarGame};
 
 /// The change that the event `name`, all alone, makes to cash and real estate on a day.
 fn change(name: &str, number: u32, [cash, real_estate, gold]: [i64; 3]) -> [i64; 2] {
@@ -14,7 +14,7 @@ fn change(name: &str, number: u32, [cash, real_estate, gold]: [i64; 3]) -> [i64;
         (game.start(), DaySchedule::default(), Notes::default());
     [state[CASH], state[REAL_ESTATE], state[GOLD]] = [cash, real_estate, gold].map(Amount::new);
     game.schedule(number, &mut schedule);
-    let mut day = Day::rehearsal(number, &mut notes);
+    let mut day = RunDay::rehearsal(number, &mut notes);
     game.morning(&mut state, &schedule, &mut day).unwrap();
     game.evening(&mut state, &schedule, &mut day).unwrap();
     [state[CASH].to_i64().unwrap() - cash, state[REAL_ESTATE].to_i64().unwrap() - real_estate]

@@ -5,7 +5,7 @@ use num_integer::Integer;
 use super::grid::Grid;
 use super::induction::{self, Allowance, Pass};
 use super::menu::Cost;
-use super::model::Model;
+use super::model::ChipGame;
 use super::policy::Stage;
 use crate::base::error::{Error, Result};
 use crate::sim::game::Objective;
@@ -31,7 +31,7 @@ pub const BUDGET: Budget = Budget {
 };
 
 /// The best pass that the budget allows, or a refusal if its answer would be of no use.
-pub fn best_affordable(model: &Model, budget: Budget, progress: Progress) -> Result<Pass> {
+pub fn best_affordable(model: &ChipGame, budget: Budget, progress: Progress) -> Result<Pass> {
     let mut best = finest_affordable(model, budget, progress)?;
     let is_settled =
         |pass: &Pass| pass.is_complete && pass.policy.grid.is_exact() || pass.is_perfect(model);
@@ -64,7 +64,7 @@ pub fn best_affordable(model: &Model, budget: Budget, progress: Progress) -> Res
 
 /// The best even grid that the first allowance able to pay for one allows.
 fn in_whole_stakes(
-    model: &Model,
+    model: &ChipGame,
     stake: i64,
     allowances: [Option<Allowance>; 2],
 ) -> Option<(Grid, Allowance)> {
@@ -102,7 +102,7 @@ fn in_whole_stakes(
 
 /// Solves the exact grid if it surely fits. If not, coarse grids show how many days matter and how
 /// many stakes can be ruled out, and so which finer grid will.
-fn finest_affordable(model: &Model, budget: Budget, progress: Progress) -> Result<Pass> {
+fn finest_affordable(model: &ChipGame, budget: Budget, progress: Progress) -> Result<Pass> {
     let exact = Grid::new(model, usize::MAX);
     let allowance = |grid: &Grid| if grid.is_exact() { budget.exact } else { budget.coarse };
     let solve = |grid: &Grid| induction::solve(model, grid.clone(), allowance(grid), progress);
@@ -138,14 +138,14 @@ impl Forecast {
         Self { days: days.into(), stages: days.into(), share_tried: 1.0 }
     }
 
-    fn after(model: &Model, pass: &Pass) -> Self {
+    fn after(model: &ChipGame, pass: &Pass) -> Self {
         let days = f64::from(pass.days_solved);
         let share_tried = pass.lookups / (days * Cost::of(model, &pass.policy.grid).lookups);
         Self { days, stages: pass.policy.stages.len() as f64, share_tried: share_tried.min(1.0) }
     }
 
     /// It leaves a fifth of the work to spare, so that a pass is seldom cut short.
-    fn fits(&self, model: &Model, grid: &Grid, allowance: Allowance) -> bool {
+    fn fits(&self, model: &ChipGame, grid: &Grid, allowance: Allowance) -> bool {
         let cost = Cost::of(model, grid);
         self.days * (cost.lookups * self.share_tried + cost.upkeep) <= 0.8 * allowance.work
             && cost.bytes + self.stages * Stage::bytes(grid) <= allowance.bytes

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::model::Model;
+use super::model::ChipGame;
 
 /// Evenly spaced amounts: `unit` times each of `steps`.
 #[derive(Clone)]
@@ -41,7 +41,7 @@ pub fn round_numbers() -> impl Iterator<Item = usize> {
 
 impl Grid {
     /// A grid that changes to a larger unit at `fineness` times the last, a multiple of 10.
-    pub fn new(model: &Model, fineness: usize) -> Self {
+    pub fn new(model: &ChipGame, fineness: usize) -> Self {
         let (divisor, mut bands) = (model.divisor(), Vec::new());
         let (mut covered, mut first) = (0, 0);
         for unit in round_numbers().map(|factor| divisor * factor as i64) {
@@ -57,7 +57,7 @@ impl Grid {
     }
 
     /// Steps of `unit` from `depth` below the start up to the top. Less cash counts as none.
-    pub fn even(model: &Model, unit: i64, depth: i64) -> Self {
+    pub fn even(model: &ChipGame, unit: i64, depth: i64) -> Self {
         let step = |cash: i64| usize::try_from(cash / unit).unwrap_or(usize::MAX);
         let steps = step((model.limits.start - depth).max(0))..step(model.top + unit - 1);
         let bottom = steps.start as i64 * unit;

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::grid::{Band, Grid};
 use super::menu::{self, Bet, Cost, Menu};
-use super::model::Model;
+use super::model::ChipGame;
 use super::policy::{Policy, Stage};
 use super::search::{CashGroup, MARGIN, TIE, WIDTH};
 use crate::base::error::Result;
@@ -35,7 +35,7 @@ pub struct Pass {
 
 impl Pass {
     /// Whether its value is the most that the game allows at all.
-    pub fn is_perfect(&self, model: &Model) -> bool {
+    pub fn is_perfect(&self, model: &ChipGame) -> bool {
         self.value >= model.final_value(model.top) * (1.0 - 1e-12)
     }
 }
@@ -49,7 +49,7 @@ struct Section {
 }
 
 impl Section {
-    fn new(model: &Model, grid: &Grid, band: &Band, bets: &mut Vec<Bet>) -> Self {
+    fn new(model: &ChipGame, grid: &Grid, band: &Band, bets: &mut Vec<Bet>) -> Self {
         let last = menu::horizon(model, band) - 1;
         let steps = (0..MARGIN + last + WIDTH).map(|at| at.saturating_sub(MARGIN).min(last));
         Self {
@@ -87,7 +87,12 @@ impl Section {
     }
 }
 
-pub fn solve(model: &Model, grid: Grid, allowance: Allowance, progress: Progress) -> Result<Pass> {
+pub fn solve(
+    model: &ChipGame,
+    grid: Grid,
+    allowance: Allowance,
+    progress: Progress,
+) -> Result<Pass> {
     let (cost, mut all_bets) = (Cost::of(model, &grid), vec![Bet::NONE]);
     let sections: Vec<Section> =
         grid.bands.iter().map(|band| Section::new(model, &grid, band, &mut all_bets)).collect();

@@ -1,7 +1,7 @@
 //! The bets that are tried in one band of the grid, and where each of them leads.
 
 use super::grid::{Band, Grid};
-use super::model::{Model, Odds};
+use super::model::{ChipGame, Odds};
 
 /// A band looks ahead to wins of this many times its cash. Larger ones count as that much.
 const FARTHEST_WIN: f64 = 1024.0;
@@ -30,7 +30,7 @@ pub struct Menu {
 
 impl Menu {
     /// Also adds its stakes to `bets`.
-    pub fn new(model: &Model, odds: &Odds, band: &Band, bets: &mut Vec<Bet>) -> Self {
+    pub fn new(model: &ChipGame, odds: &Odds, band: &Band, bets: &mut Vec<Bet>) -> Self {
         let (stakes, first_bet) = (stakes(model, band), bets.len());
         bets.extend(stakes.iter().map(|&stake| Bet { level: odds.level, stake }));
         let jumps = stakes.iter().flat_map(|&stake| {
@@ -53,12 +53,12 @@ impl Menu {
 }
 
 /// The distance between the stakes that `band` tries.
-fn stride(model: &Model, band: &Band) -> i64 {
+fn stride(model: &ChipGame, band: &Band) -> i64 {
     let step = model.limits.stake_step;
     (band.unit / step).max(1) * step
 }
 
-fn stakes(model: &Model, band: &Band) -> Vec<i64> {
+fn stakes(model: &ChipGame, band: &Band) -> Vec<i64> {
     let (least, stride) = (model.limits.min_stake, stride(model, band));
     let most = model.limits.largest_stake(band.cash(band.steps.end - 1));
     if most == 0 {
@@ -71,7 +71,7 @@ fn stakes(model: &Model, band: &Band) -> Vec<i64> {
 }
 
 /// How many of its steps, from 0, the bets of `band` can lead to.
-pub fn horizon(model: &Model, band: &Band) -> usize {
+pub fn horizon(model: &ChipGame, band: &Band) -> usize {
     let (end, unit) = (band.steps.end as f64, band.unit as f64);
     let stake = (model.limits.most_stake() as f64).min(end * unit);
     let farthest = end + (stake * model.largest_reward() / unit).ceil();
@@ -91,7 +91,7 @@ pub struct Cost {
 }
 
 impl Cost {
-    pub fn of(model: &Model, grid: &Grid) -> Self {
+    pub fn of(model: &ChipGame, grid: &Grid) -> Self {
         const SAMPLES: usize = 16;
         let mut cost = Self { lookups: 0.0, upkeep: 20_000.0, bytes: 0.0 };
         for band in &grid.bands {

@@ -39,7 +39,7 @@ impl Odds {
 }
 
 #[derive(Clone)]
-pub struct Model {
+pub struct ChipGame {
     pub limits: Limits,
     pub odds: Vec<Odds>,
     pub days: u32,
@@ -49,7 +49,7 @@ pub struct Model {
     pub is_open: bool,
 }
 
-impl Model {
+impl ChipGame {
     pub fn new(risk: &Risk, days: u32) -> Self {
         let limits = risk.limits;
         let odds = risk.levels.iter().enumerate().filter_map(Odds::new).collect();

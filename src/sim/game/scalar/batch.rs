@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use super::{Day, Notes, ScalarGame};
+use super::{Notes, RunDay, ScalarGame};
 use crate::base::error::Result;
 use crate::base::lanes::{Column, ColumnStore, LANES, locate};
 use crate::base::luck::TileLuck;
@@ -179,7 +179,7 @@ impl<'a, Game: ScalarGame> ScalarBatch<'a, Game> {
         let number = self.schedule_for(lane);
         let Run { state, notes, figures, .. } = &mut self.runs[lane];
         let (_, lane) = locate(lane);
-        let mut day = Day { number, turn: *turn, lane, luck: &mut self.luck, notes };
+        let mut day = RunDay { number, turn: *turn, lane, luck: &mut self.luck, notes };
         for action in 0..orders.actions.len() {
             let ordered = orders.amounts(action)[lane];
             if ordered > 0.0 {
@@ -282,7 +282,7 @@ impl<Game: ScalarGame> BatchState for ScalarBatch<'_, Game> {
                 news.retain(|happening| happening.day + 1 >= number);
             }
             let mut day =
-                Day { number, turn: *turn, lane: locate(lane).1, luck: &mut self.luck, notes };
+                RunDay { number, turn: *turn, lane: locate(lane).1, luck: &mut self.luck, notes };
             self.game
                 .morning(state, &self.schedule, &mut day)
                 .map_err(|error| day.locate(error))?;
@@ -295,7 +295,7 @@ impl<Game: ScalarGame> BatchState for ScalarBatch<'_, Game> {
         if *count > Amount::ZERO {
             let Run { state, notes, .. } = &mut self.runs[0];
             let mut day =
-                Day { number: turn.day, turn: *turn, lane: 0, luck: &mut self.luck, notes };
+                RunDay { number: turn.day, turn: *turn, lane: 0, luck: &mut self.luck, notes };
             self.game.act(state, action, count, &mut day);
             self.show(0);
         }

@@ -1,4 +1,4 @@
-//! [`Day`]: what a game in Rust is given to play one day of one run.
+//! [`RunDay`]: what a game in Rust is given to play one day of one run.
 
 use crate::base::error::Error;
 use crate::base::luck::{CHUNK_DAYS, TileLuck};
@@ -18,7 +18,7 @@ pub struct Notes {
 }
 
 /// One run's day: where a game draws its luck and reports what happens.
-pub struct Day<'a> {
+pub struct RunDay<'a> {
     pub(super) number: u32,
     pub(super) turn: Turn<'a>,
     /// Within the tile.
@@ -27,7 +27,7 @@ pub struct Day<'a> {
     pub(super) notes: &'a mut Notes,
 }
 
-impl<'a> Day<'a> {
+impl<'a> RunDay<'a> {
     /// A day away from any table, for trying out moves in a game that has no sources of luck.
     pub fn rehearsal(number: u32, notes: &'a mut Notes) -> Self {
         Self {

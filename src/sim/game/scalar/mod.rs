@@ -1,4 +1,4 @@
-//! Games written for one run at a time. A [`ScalarGame`] plays each [`Day`], and [`ScalarBatch`]
+//! Games written for one run at a time. A [`ScalarGame`] plays each [`RunDay`], and [`ScalarBatch`]
 //! keeps a batch of its runs.
 
 mod batch;
@@ -6,5 +6,5 @@ mod day;
 mod rules;
 
 pub use batch::ScalarBatch;
-pub use day::{Day, Notes};
+pub use day::{Notes, RunDay};
 pub use rules::{MakeBatch, ScalarGame};

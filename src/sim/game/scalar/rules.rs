@@ -1,6 +1,6 @@
 //! [`ScalarGame`]: the rules of a game that is written in Rust, for one run.
 
-use super::Day;
+use super::RunDay;
 use crate::base::error::Result;
 use crate::base::luck::Key;
 use crate::base::money::Amount;
@@ -8,14 +8,14 @@ use crate::sim::game::{BatchConfig, BatchState, End};
 
 /// The rules of one run. A day is `morning`, any number of `act`s, `evening` and `check`.
 ///
-/// Its own columns of the trace are first any of its fields, then the flows of [`Day::record`].
+/// Its own columns of the trace are first any of its fields, then the flows of [`RunDay::record`].
 pub trait ScalarGame {
     /// All that a run remembers.
     type State;
     /// What is the same for every run on one day, worked out once for them all.
     type DaySchedule: Default;
 
-    /// The sources of luck that [`Day::word`] numbers.
+    /// The sources of luck that [`RunDay::word`] numbers.
     fn luck(&self, seed: u64) -> Vec<Key>;
 
     fn start(&self) -> Self::State;
@@ -37,20 +37,20 @@ pub trait ScalarGame {
         &self,
         state: &mut Self::State,
         schedule: &Self::DaySchedule,
-        day: &mut Day,
+        day: &mut RunDay,
     ) -> Result<()>;
 
     /// The exact amount that a strategy means by `ordered`, which is above 0.
     fn amount(&self, state: &Self::State, action: usize, ordered: f64) -> Amount;
 
-    /// Does an action with an amount above 0, or calls [`Day::refuse`].
-    fn act(&self, state: &mut Self::State, action: usize, amount: &Amount, day: &mut Day);
+    /// Does an action with an amount above 0, or calls [`RunDay::refuse`].
+    fn act(&self, state: &mut Self::State, action: usize, amount: &Amount, day: &mut RunDay);
 
     fn evening(
         &self,
         state: &mut Self::State,
         schedule: &Self::DaySchedule,
-        day: &mut Day,
+        day: &mut RunDay,
     ) -> Result<()>;
 }
 

@@ -6,7 +6,7 @@
 use memmap2::{Mmap, MmapMut};
 
 use super::extent::Extent;
-use super::pass::Pass;
+use super::pass::LanePass;
 use super::x86::{Extension, assemble};
 use crate::base::error::{Error, Result};
 use crate::base::lanes::{Column, LANES};
@@ -29,7 +29,7 @@ pub struct Code {
 
 impl Code {
     /// The processor must have `extension`. `None` if the system gives no executable memory.
-    pub fn new(pass: &Pass, extension: Extension) -> Result<Option<Self>> {
+    pub fn new(pass: &LanePass, extension: Extension) -> Result<Option<Self>> {
         let (bytes, extent) = assemble(pass, extension).map_err(|cause| {
             Error::failure(format!("Wagerlab's code generator has a fault: {cause}"))
                 .help("set WAGERLAB_VECTOR=portable, which gives the same results more slowly")

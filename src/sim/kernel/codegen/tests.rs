@@ -5,7 +5,7 @@ use proptest::prelude::*;
 
 use super::extent::{Extent, INPUTS, LANE, OWN};
 use super::x86::assemble;
-use super::{Code, Extension, Pass, passes};
+use super::{Code, Extension, LanePass, passes};
 use crate::base::lanes::VectorPath;
 use crate::sim::kernel::Op;
 use crate::sim::kernel::layout::Layout;
@@ -13,8 +13,8 @@ use crate::sim::kernel::legalize::legalized;
 use crate::sim::kernel::step::{Slot, Step, Work};
 use crate::sim::kernel::tests::Case;
 
-fn pass_of(steps: &[Step]) -> Pass<'_> {
-    Pass { steps, read_later: Default::default() }
+fn pass_of(steps: &[Step]) -> LanePass<'_> {
+    LanePass { steps, read_later: Default::default() }
 }
 
 #[test]

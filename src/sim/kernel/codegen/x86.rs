@@ -6,7 +6,7 @@ use std::error::Error;
 use iced_x86::{Code, Encoder, IcedError, Instruction, MemoryOperand, Register};
 
 use super::extent::{Extent, INPUTS, LANE, LANE_COUNT, NARROW, OWN, SCALARS, TEMPORARIES};
-use super::pass::Pass;
+use super::pass::LanePass;
 use super::registers::{self, Action, Operand};
 use crate::base::lanes::{Column, VectorPath};
 use crate::sim::kernel::columns::GROUP;
@@ -44,7 +44,7 @@ impl Extension {
 }
 
 /// The bytes of the function that does `pass`, and the memory that it can touch.
-pub fn assemble(pass: &Pass, extension: Extension) -> Result<(Vec<u8>, Extent)> {
+pub fn assemble(pass: &LanePass, extension: Extension) -> Result<(Vec<u8>, Extent)> {
     let is_avx512 = extension == Extension::Avx512;
     let overwrites_third = |op| op == Op::MulAdd || op == Op::Select && is_avx512;
     let plan =
