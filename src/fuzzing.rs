@@ -94,7 +94,10 @@ pub fn table(bytes: &[u8]) {
         let sources = Sources { folder: PathBuf::from(path), ..Sources::find(path, [""; 2])? };
         let found =
             sources.analyze(SUMMARY_JSON, &Meter::new(&Monitor::default(), "reading", 0))?;
-        drop((analysis::json(&found), analysis::DaysReport::of(&found).map(|it| it.terminal())));
+        drop((
+            analysis::json(&found),
+            analysis::DaysReport::of(&found).map(|report| report.terminal()),
+        ));
         Ok(())
     });
 }
@@ -103,7 +106,7 @@ pub fn table(bytes: &[u8]) {
 pub fn answer(bytes: &[u8]) {
     thread_local! {
         static RULES: [std::sync::Arc<dyn crate::sim::game::Game>; 3] =
-            GAMES.map(|game| Draft::open(Path::new(game)).and_then(|it| it.load_rules()).unwrap());
+            GAMES.map(|game| Draft::open(Path::new(game)).and_then(|draft| draft.load_rules()).unwrap());
     }
     for rules in RULES.with(Clone::clone) {
         if let Ok(today) = read_answer(bytes, rules.schema()) {

@@ -53,8 +53,9 @@ impl<'a> Worker<'a> {
         shared: &'a SharedTallies,
         mode: Mode,
     ) -> Self {
-        let may_forfeit =
-            |it: &&Pairing| mode == Mode::Forfeits && it.entrant.strategy.needs().external;
+        let may_forfeit = |pairing: &&Pairing| {
+            mode == Mode::Forfeits && pairing.entrant.strategy.needs().external
+        };
         let reserves =
             pairings.iter().take(limits::FAILED_BASELINES).take_while(may_forfeit).count();
         let score = |(index, pairing): (usize, &Pairing)| Score {

@@ -17,7 +17,7 @@ pub fn crosses_above(g: &Builder, a: Number, b: Number) -> Number {
 /// The share of the recent moves that were rises, from 0 to 100; 50 where nothing has moved.
 pub fn rsi(g: &Builder, x: Id, average: Window) -> Id {
     let change = g.subtract(x, g.window(PREVIOUS, x));
-    let [rises, moves] = [g.max(0.0, change), g.abs(change)].map(|it| g.window(average, it));
+    let [rises, moves] = [g.max(0.0, change), g.abs(change)].map(|moves| g.window(average, moves));
     g.select(g.equal(moves, 0.0), 50.0, g.multiply(g.divide(rises, moves), 100.0))
 }
 

@@ -49,9 +49,9 @@ impl<'a> Lowering<'a> {
         let g = self.g;
         let number = match &expr.form {
             Form::Number(number) => Ok(Number::of_fraction(g, number)),
-            Form::Name(name) => {
-                names.number(name).and_then(|it| it.ok_or_else(|| unknown(name, &names.known())))
-            }
+            Form::Name(name) => names
+                .number(name)
+                .and_then(|known| known.ok_or_else(|| unknown(name, &names.known()))),
             Form::Negate(inner) => Ok(self.expr(inner, names)?.map(g, |value| g.negate(value))),
             Form::Not(inner) => Ok(Number::flag(g, g.not(self.condition(inner, names)?))),
             Form::Chain(first, rest) => {
@@ -67,7 +67,10 @@ impl<'a> Lowering<'a> {
     fn call(&self, name: &str, arguments: &[Expr], names: &dyn Names) -> Result<Number> {
         let (g, function) = (self.g, Dialect::Graph.function(name, arguments.len())?);
         let names = names.morning().filter(|_| function == Function::First).unwrap_or(names);
-        let inputs = arguments.iter().map(|it| self.expr(it, names)).collect::<Result<Vec<_>>>()?;
+        let inputs = arguments
+            .iter()
+            .map(|argument| self.expr(argument, names))
+            .collect::<Result<Vec<_>>>()?;
         let Some((&x, rest)) = inputs.split_first() else { return Ok(Number::inexact(g.random())) };
         let inexact =
             |op| Number::inexact(g.apply(op, &[x.float, rest.first().unwrap_or(&x).float]));
@@ -77,7 +80,7 @@ impl<'a> Lowering<'a> {
                 bad_length(reduce, "a window's length must be a constant or a parameter".into())
             });
             days.and_then(|days| self.window(reduce, x, days))
-                .map_err(|it| it.at(&arguments[at].place))
+                .map_err(|error| error.at(&arguments[at].place))
         };
         let window = |reduce| window_of(reduce, x, 1);
         let keeping = |window: Window| x.map(g, |value| g.window(window, value));
@@ -101,11 +104,15 @@ impl<'a> Lowering<'a> {
             Function::Ln => inexact(Op::Ln),
             Function::Exp => inexact(Op::Exp),
             Function::OneOf => Number::flag(g, x.is_one_of(g, rest)),
-            Function::Lag => Some(window(Reduce::Lag)?).filter(|it| it.days > 0).map_or(x, keeping),
+            Function::Lag => {
+                Some(window(Reduce::Lag)?).filter(|window| window.days > 0).map_or(x, keeping)
+            }
             Function::Highest => keeping(window(Reduce::Highest)?),
             Function::Lowest => keeping(window(Reduce::Lowest)?),
             Function::Sum => x.moving_sum(g, window(Reduce::Sum)?.days, 1),
-            Function::Sma => window(Reduce::Sum).map(|it| x.moving_sum(g, it.days, it.days))?,
+            Function::Sma => {
+                window(Reduce::Sum).map(|window| x.moving_sum(g, window.days, window.days))?
+            }
             Function::Ema => Number::inexact(g.window(window(Reduce::Ema)?, x.float)),
             Function::Stdev => Number::inexact(g.window(window(Reduce::Stdev)?, x.float)),
             Function::First => indicators::first(g, x),
@@ -121,7 +128,7 @@ impl<'a> Lowering<'a> {
                 };
                 let bar = [part("high")?, part("low")?, part("close")?];
                 let average = window_of(Reduce::Wilder, bar[2], 0)?;
-                Number::inexact(indicators::atr(g, bar.map(|it| it.float), average))
+                Number::inexact(indicators::atr(g, bar.map(|part| part.float), average))
             }
             Function::Negate | Function::Not | Function::Random | Function::OnlyDigits => {
                 unreachable!("no call with arguments gives {function:?}")
@@ -171,7 +178,8 @@ fn bad_length(reduce: Reduce, problem: String) -> Error {
 
 pub(super) fn unknown(name: &str, known: &[String]) -> Error {
     let error = Error::unknown("name", name, known);
-    let is_of_asset = |known: &&String| known.split_once('.').is_some_and(|it| it.1 == name);
+    let is_of_asset =
+        |known: &&String| known.split_once('.').is_some_and(|(_, field)| field == name);
     match (Dialect::Graph.usage(name), known.iter().find(is_of_asset)) {
         (Some(usage), _) => error.help(format!("it is a function: write {usage}")),
         (_, Some(full)) => error.help(format!("say of which asset, as in `{full}`")),

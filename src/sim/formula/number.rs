@@ -69,7 +69,7 @@ impl Number {
 
     /// What it is always a whole number over, if that is known.
     pub fn denominator(self) -> Option<u64> {
-        self.ratio.filter(|it| it.divisor.is_none()).map(|it| it.denominator)
+        self.ratio.filter(|ratio| ratio.divisor.is_none()).map(|ratio| ratio.denominator)
     }
 
     /// Its value, if that is finite and always the same.
@@ -96,7 +96,7 @@ impl Number {
 
     /// `round` is a way to a whole number, such as [`Builder::floor`].
     pub fn rounded(self, g: &Builder, round: impl Fn(&Builder, Id) -> Id) -> Self {
-        let is_whole = self.ratio.is_some_and(|it| it.denominator == 1 && it.divisor.is_none());
+        let is_whole = self.denominator() == Some(1);
         Self::whole(g, if is_whole { self.nearest } else { round(g, self.nearest) })
     }
 
@@ -180,9 +180,9 @@ impl Number {
 
     /// Whether it equals any of `others`. Small whole numbers are all tried at once.
     pub fn is_one_of(self, g: &Builder, others: &[Self]) -> Mask {
-        let is_whole = self.ratio.is_some_and(|it| it.denominator == 1 && it.divisor.is_none());
-        let is_small = |it: &f64| {
-            is_whole && others.len() > 2 && it.fract() == 0.0 && (0.0..63.0).contains(it)
+        let is_whole = self.denominator() == Some(1);
+        let is_small = |value: &f64| {
+            is_whole && others.len() > 2 && value.fract() == 0.0 && (0.0..63.0).contains(value)
         };
         let (mut set, mut found) = (0, g.mask(false));
         for &other in others {
@@ -197,10 +197,10 @@ impl Number {
     /// The sum of its last `days` values, over `divisor`.
     pub fn moving_sum(self, g: &Builder, days: u32, divisor: u32) -> Self {
         let sum = |value| g.window(Window::new(Reduce::Sum, days), value);
-        let fixed = self.ratio.filter(|it| it.divisor.is_none());
+        let fixed = self.ratio.filter(|ratio| ratio.divisor.is_none());
         let share = Ratio::new(g.constant(1.0), divisor.into());
-        let exact =
-            fixed.and_then(|it| Ratio::new(sum(it.numerator), it.denominator).times(g, share));
+        let exact = fixed
+            .and_then(|ratio| Ratio::new(sum(ratio.numerator), ratio.denominator).times(g, share));
         match exact {
             Some(exact) if fixed.is_some_and(Ratio::is_in_cents) => {
                 Self::new(g, exact.nearest(g), Some(exact))

@@ -26,8 +26,8 @@ impl Ratio {
     }
 
     pub fn of_fraction(g: &Builder, fraction: &Fraction) -> Option<Self> {
-        let numerator = fraction.numer().to_f64().filter(|it| it.abs() < EXACT)?;
-        let denominator = fraction.denom().to_u64().filter(|&it| it <= MOST_DENOMINATOR)?;
+        let numerator = fraction.numer().to_f64().filter(|above| above.abs() < EXACT)?;
+        let denominator = fraction.denom().to_u64().filter(|&below| below <= MOST_DENOMINATOR)?;
         Some(Self::new(g.constant(numerator), denominator))
     }
 
@@ -53,8 +53,8 @@ impl Ratio {
     /// The constant numerator, if it is one that can be reckoned with.
     fn constant(self, g: &Builder) -> Option<i64> {
         g.value(self.numerator)
-            .filter(|it| it.abs() < EXACT && self.divisor.is_none())
-            .map(|it| it as i64)
+            .filter(|value| value.abs() < EXACT && self.divisor.is_none())
+            .map(|value| value as i64)
     }
 
     fn reduced(self, g: &Builder) -> Self {
@@ -87,7 +87,7 @@ impl Ratio {
     }
 
     pub fn common_denominator(first: u64, second: u64) -> Option<u64> {
-        (first / first.gcd(&second)).checked_mul(second).filter(|&it| it <= MOST_DENOMINATOR)
+        (first / first.gcd(&second)).checked_mul(second).filter(|&below| below <= MOST_DENOMINATOR)
     }
 
     /// The two numerators over one fixed denominator, and that denominator.
@@ -117,12 +117,12 @@ impl Ratio {
         }
         // A constant above the line cancels with what is below it.
         let cancelled = |above: Self, below: u64| {
-            let common = above.constant(g).map_or(1, |it| it.unsigned_abs().gcd(&below));
+            let common = above.constant(g).map_or(1, |value| value.unsigned_abs().gcd(&below));
             (g.divide(above.numerator, common as f64), below / common)
         };
         let (a, second) = cancelled(self, other.denominator);
         let (b, first) = cancelled(other, self.denominator);
-        let denominator = first.checked_mul(second).filter(|&it| it <= MOST_DENOMINATOR)?;
+        let denominator = first.checked_mul(second).filter(|&below| below <= MOST_DENOMINATOR)?;
         Some(Self {
             numerator: g.multiply(a, b),
             denominator,

@@ -46,7 +46,8 @@ fn money() -> impl Strategy<Value = (String, Fraction)> {
         prop::sample::select(&["0.3", "1.1", "0.57", "3", "1000", "0.07"][..])
             .prop_map(|text| (text.to_owned(), parse_number(text).unwrap()))
     };
-    let named = (0..3usize).prop_map(|it| (NAMES[it].to_owned(), whole(CENTS[it]) / whole(100)));
+    let named =
+        (0..3usize).prop_map(|place| (NAMES[place].to_owned(), whole(CENTS[place]) / whole(100)));
     prop_oneof![2 => named, 1 => decimal()].prop_recursive(2, 6, 2, move |inner| {
         (inner.clone(), inner, decimal(), 0..6).prop_map(
             |((x, a), (y, b), (z, c), kind)| match kind {

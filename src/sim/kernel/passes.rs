@@ -34,13 +34,13 @@ pub fn cut(
     let made_of = |&(id, _): &(Id, Work)| {
         Vec::from_iter(
             operands(graph, id)
-                .filter_map(|it| steps.binary_search_by_key(&it, |step| step.0).ok()),
+                .filter_map(|operand| steps.binary_search_by_key(&operand, |step| step.0).ok()),
         )
     };
     let inputs: Vec<Vec<usize>> = steps.iter().map(made_of).collect();
     let mut done_at: Vec<u32> = Vec::new();
     for (inputs, &(_, work)) in inputs.iter().zip(&steps) {
-        done_at.push(cycles(work) + inputs.iter().map(|&it| done_at[it]).max().unwrap_or(0));
+        done_at.push(cycles(work) + inputs.iter().map(|&input| done_at[input]).max().unwrap_or(0));
     }
     let longest = done_at.iter().copied().max().unwrap_or(0);
     if longest <= LONGEST_CHAIN {

@@ -48,10 +48,10 @@ pub fn schedule(
             inputs[index..].fill(slots[operand.index()].expect("operands come first"));
         }
         // A native step reads a lane before it writes it, so it may overwrite one of its inputs.
-        let own =
-            column_of[id.index()].filter(|&it| work.is_native() && column_read[it as usize] <= at);
+        let own = column_of[id.index()]
+            .filter(|&column| work.is_native() && column_read[column as usize] <= at);
         let fresh = (!work.is_native()).then(|| pool.take());
-        for operand in operands(graph, id).filter(|it| last_read[it.index()] == at) {
+        for operand in operands(graph, id).filter(|operand| last_read[operand.index()] == at) {
             if let Some(Slot::Temporary(free)) = slots[operand.index()].take() {
                 pool.free.push(free);
             }
@@ -119,7 +119,7 @@ fn in_stages(
     // early as it can, and the rest as late as it can.
     let mut stage = vec![0u32; graph.len()];
     for &(id, work) in made.iter().rev() {
-        let earliest = operands(graph, id).map(|it| stage[it.index()]).max().unwrap_or(0);
+        let earliest = operands(graph, id).map(|operand| stage[operand.index()]).max().unwrap_or(0);
         stage[id.index()] = earliest + u32::from((earliest % 2 == 1) != work.is_native());
     }
     let mut latest = vec![stage.iter().max().unwrap_or(&0) | 1; graph.len()];

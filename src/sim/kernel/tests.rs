@@ -74,7 +74,7 @@ impl Case {
                 list[list.len() - 1 - usize::from(byte % 32) % list.len()]
             };
             let ([x, y], [p, q]) =
-                ([a, b].map(|it| among(&numbers, it)), [a, c].map(|it| among(&masks, it)));
+                ([a, b].map(|byte| among(&numbers, byte)), [a, c].map(|byte| among(&masks, byte)));
             let is_whole = g.range(ids[x]).is_whole;
             let pick = |ops: &[Op]| ops[usize::from(c) % ops.len()];
             use Op::*;
@@ -115,7 +115,9 @@ impl Case {
             ids.push(match new {
                 Written::Constant(number) => g.constant(number),
                 Written::Yesterday(of) => g.kept(1.0, ids[of]),
-                Written::Apply(op, inputs) => g.apply(op, &inputs.map(|it| ids[it])[..op.arity()]),
+                Written::Apply(op, inputs) => {
+                    g.apply(op, &inputs.map(|place| ids[place])[..op.arity()])
+                }
                 Written::Window(window, input) => g.window(window, ids[input]),
                 Written::Lookup(index) => g.lookup(&table(), ids[index]),
                 _ => g.day(),
@@ -138,7 +140,7 @@ impl Case {
         kept.push(ids.len() - 1);
         kept.extend(numbers.iter().rev().take(4).chain(masks.last()));
         let outputs =
-            given.into_iter().chain(kept.iter().map(|&it| g.kept(0.0, ids[it]))).collect();
+            given.into_iter().chain(kept.iter().map(|&place| g.kept(0.0, ids[place]))).collect();
         Self { written, graph: g.take(), outputs, kept }
     }
 
@@ -146,7 +148,8 @@ impl Case {
     pub fn given(run: u64) -> [f64; RANGES.len()] {
         let mut words = Key::of_strategy(SEED).words(run, 0);
         RANGES.map(|range| {
-            let is_within = |it: &f64| range == Range::ANY || range.union(Range::of(*it)) == range;
+            let is_within =
+                |number: &f64| range == Range::ANY || range.union(Range::of(*number)) == range;
             let allowed = Vec::from_iter(NUMBERS.into_iter().filter(is_within));
             allowed[words.next().unwrap_or(0) as usize % allowed.len()]
         })
@@ -170,7 +173,7 @@ impl Case {
                     Written::Given(index) => given[index],
                     Written::Yesterday(of) => yesterday[of],
                     Written::Apply(op, inputs) => {
-                        op.apply(Cpu::PORTABLE, inputs.map(|it| today[it]))
+                        op.apply(Cpu::PORTABLE, inputs.map(|place| today[place]))
                     }
                     Written::Lookup(index) => table().get(today[index]),
                     Written::Window(window, input) => {
@@ -188,7 +191,7 @@ impl Case {
                 });
             }
             yesterday = today;
-            self.kept.iter().map(|&it| yesterday[it]).collect()
+            self.kept.iter().map(|&place| yesterday[place]).collect()
         };
         (1..=days).map(day).collect()
     }
@@ -233,7 +236,7 @@ impl Case {
                     for (lane, days) in expected.iter().enumerate() {
                         self.assert_gives(
                             &days[day as usize - 1],
-                            |it| machine.output(0, it)[lane],
+                            |output| machine.output(0, output)[lane],
                             &who,
                         );
                     }

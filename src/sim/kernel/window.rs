@@ -382,7 +382,7 @@ mod tests {
     fn wilders_average_starts_as_a_plain_one_and_carries_on_over_a_gap() {
         let values = [f64::NAN, 2.0, f64::NAN, 4.0, 9.0, f64::NAN, 11.0];
         let average = results(Window::new(Reduce::Wilder, 3), &values);
-        assert!(average[..4].iter().all(|it| it.is_nan()));
+        assert!(average[..4].iter().all(|mean| mean.is_nan()));
         assert_eq!(average[4..], [5.0, 5.0, 7.0]);
     }
 

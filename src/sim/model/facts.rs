@@ -33,13 +33,16 @@ impl GameFacts {
         let (daily_states, is_daily) = daily_states(graph);
         let g = Builder::like(graph);
         let mut idle = Copier::new(graph, &g);
-        let states =
-            graph.states.iter().map(|it| g.state_in(it.initial, it.bounds, it.bounds).value);
+        let states = graph
+            .states
+            .iter()
+            .map(|state| g.state_in(state.initial, state.bounds, state.bounds).value);
         let states: Vec<_> = states.collect();
         states.iter().enumerate().for_each(|(state, &value)| idle.bind_state(state, value));
         idle.bind_parameter(Given::Acts.parameter(), g.mask(false).0);
-        let mut needs_holding =
-            |it: &State| seen[it.value.index()] && idle.copy(it.next) != states[it.index];
+        let mut needs_holding = |state: &State| {
+            seen[state.value.index()] && idle.copy(state.next) != states[state.index]
+        };
         let needs_holding = graph.states.iter().map(&mut needs_holding).collect();
         let ends: Vec<Mask> = game.ends.iter().map(|&(_, holds)| idle.copy_mask(holds)).collect();
         let live_bounds = live_bounds(&g.graph(), &ends);
@@ -98,7 +101,8 @@ fn daily_states(graph: &Graph) -> (Vec<usize>, Vec<bool>) {
                 || matches!(graph.term(id), Term::Apply(..) | Term::Assume(..) | Term::Lookup(..))
                     && graph.operands(id).all(|operand| is_daily[operand.index()]);
         }
-        let is_new = |it: &&State| !is_daily[it.value.index()] && is_daily[it.next.index()];
+        let is_new =
+            |state: &&State| !is_daily[state.value.index()] && is_daily[state.next.index()];
         let found: Vec<&State> = graph.states.iter().filter(is_new).collect();
         if found.is_empty() {
             break;

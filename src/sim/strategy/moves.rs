@@ -104,7 +104,10 @@ impl OrderColumns {
                     }
                 }
             } else if was_set {
-                self.amounts[at..].iter_mut().step_by(width).for_each(|it| it.fill(action.default));
+                self.amounts[at..]
+                    .iter_mut()
+                    .step_by(width)
+                    .for_each(|column| column.fill(action.default));
             }
         }
         let spread = |is_empty: bool, value: &dyn Fn(usize) -> f64| {
@@ -114,7 +117,7 @@ impl OrderColumns {
                     columns[tile][lane..]
                         .iter_mut()
                         .zip(places)
-                        .for_each(|(it, at)| *it = value(at));
+                        .for_each(|(lane, at)| *lane = value(at));
                 }
                 columns
             })
@@ -128,7 +131,10 @@ impl OrderColumns {
         Orders {
             columns: &self.amounts[tile * self.actions.len()..][..self.actions.len()],
             actions: &self.actions,
-            choice: self.choices.as_ref().map_or(Choice::Same(0), |it| Choice::Each(&it[tile])),
+            choice: self
+                .choices
+                .as_ref()
+                .map_or(Choice::Same(0), |choices| Choice::Each(&choices[tile])),
             quit: self.quits.as_ref().map(|quits| &quits[tile]),
         }
     }

@@ -62,7 +62,7 @@ impl Params {
                 |asset: &String| all.get(asset).cloned().unwrap_or(Node::of_number(asset, &part));
             of_assets.extend(schema.assets.iter().map(given));
             all.entries_mut()?
-                .retain(|it| it.key != Self::EACH && !schema.assets.contains(&it.key));
+                .retain(|param| param.key != Self::EACH && !schema.assets.contains(&param.key));
         }
         let mut choice = 0;
         if let Some(choices) = &schema.choices

@@ -1,5 +1,6 @@
 //! [`Snapshot`]: what a strategy may read of many runs, copied out of their batch.
 
+use std::convert::identity;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -85,21 +86,21 @@ impl Snapshot {
         match &field.reading {
             Reading::Constant(value) => vec![*value; self.len()],
             Reading::OfChoice(values) => vec![values[choice]; self.len()],
-            Reading::ColumnOfChoice(columns) => self.pick(&self.columns[columns[choice]], |it| it),
+            Reading::ColumnOfChoice(columns) => self.pick(&self.columns[columns[choice]], identity),
             Reading::Day => self.pick(&self.days, f64::from),
             Reading::DaysLeft => self.pick(&self.days, |day| (self.day_limit + 1 - day).into()),
             &Reading::Column(column) if field.kind == Kind::Money => {
                 let unit = self.game.schema().currency.per_dollar() as f64;
                 self.pick(&self.columns[column], |amount| amount / unit)
             }
-            &Reading::Column(column) => self.pick(&self.columns[column], |it| it),
+            &Reading::Column(column) => self.pick(&self.columns[column], identity),
         }
     }
 
     /// Each run's `call`th number of the day, from 0 to below 1. It comes from the luck of
     /// strategies, whatever runs are beside it.
     pub fn random(&self, call: u32) -> Vec<f64> {
-        let (runs, days) = (self.pick(&self.runs, |it| it), self.pick(&self.days, |it| it));
+        let (runs, days) = (self.pick(&self.runs, identity), self.pick(&self.days, identity));
         let (key, path) = (Key::of_strategy(self.seed), VectorPath::fastest());
         let (mut numbers, mut words) = (Vec::with_capacity(runs.len()), Box::default());
         for alike in days.chunk_by(|a, b| a == b).flat_map(|days| days.chunks(LANES)) {

@@ -160,7 +160,7 @@ impl Allocator<'_> {
     fn find(&self, slot: Slot) -> Option<Register> {
         let held = self.held.iter().map(|held| held.map(|held| held.slot));
         let mut all = held.chain(self.pinned.iter().copied().map(Some));
-        all.position(|it| it == Some(slot)).map(|register| register as Register)
+        all.position(|held| held == Some(slot)).map(|register| register as Register)
     }
 
     fn load(&mut self, slot: Slot, busy: &[Register]) -> Register {

@@ -84,7 +84,10 @@ impl<'a> Copier<'a> {
                 let before = open.len();
                 open.push(id);
                 open.extend(
-                    self.from.operands(id).rev().filter(|it| self.copies[it.index()].is_none()),
+                    self.from
+                        .operands(id)
+                        .rev()
+                        .filter(|operand| self.copies[operand.index()].is_none()),
                 );
                 if open.len() == before + 1 {
                     open.pop();
@@ -121,7 +124,9 @@ impl<'a> Copier<'a> {
             Term::Assume(input, [low, high]) => {
                 to.assume(self.copied(input), f64::from_bits(low), f64::from_bits(high))
             }
-            Term::Apply(op, inputs) => (self.apply)(to, op, inputs.map(|it| self.copied(it))),
+            Term::Apply(op, inputs) => {
+                (self.apply)(to, op, inputs.map(|operand| self.copied(operand)))
+            }
             Term::Window(mut window, input) => {
                 window.starts_on_day_zero |= self.starts_windows_on_day_zero;
                 to.window(window, self.copied(input))

@@ -125,7 +125,8 @@ fn rounding(g: &Builder, op: Op, a: Id) -> Option<Id> {
         // From cents to dollars and back.
         (Op::Round, Op::Multiply, Some((Op::Over(divisor), [units, ..]))) => {
             let factor = g.value(y).map(|times| times / divisor.value());
-            let factor = factor.filter(|it| it.fract() == 0.0 && (1.0..=100.0).contains(it))?;
+            let factor =
+                factor.filter(|factor| factor.fract() == 0.0 && (1.0..=100.0).contains(factor))?;
             let cents = g.multiply(units, factor);
             g.range(cents).fits(51).then_some(cents)
         }
@@ -182,7 +183,7 @@ fn comparison(g: &Builder, op: Op, a: Id, b: Id) -> Option<Id> {
         _ if constant.is_nan() => Some(g.mask(false).0),
         (Op::Over(_), [whole, ..]) if constant == 0.0 => Some(against(whole, 0.0)),
         (Op::Add, [x, y, _])
-            if [g.range(x), g.range(y), Range::of(constant)].iter().all(|it| it.fits(51)) =>
+            if [g.range(x), g.range(y), Range::of(constant)].iter().all(|range| range.fits(51)) =>
         {
             Some(against(x, constant - g.value(y)?))
         }

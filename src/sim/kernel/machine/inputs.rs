@@ -97,11 +97,14 @@ impl Inputs {
         columns: &mut Columns,
     ) {
         for (index, (source, fill)) in layout.narrow.iter().zip(&mut self.narrow).enumerate() {
-            let kept = cache.as_mut().and_then(|it| it.narrow.chunk(source, request, &mut it.room));
+            let kept = cache
+                .as_mut()
+                .and_then(|cache| cache.narrow.chunk(source, request, &mut cache.room));
             request.serve(fill, kept, &mut columns.narrow[index]);
         }
         for (index, (source, fill)) in layout.wide.iter().zip(&mut self.wide).enumerate() {
-            let kept = cache.as_mut().and_then(|it| it.wide.chunk(source, request, &mut it.room));
+            let kept =
+                cache.as_mut().and_then(|cache| cache.wide.chunk(source, request, &mut cache.room));
             request.serve(fill, kept, columns.wide_mut(index));
         }
     }
