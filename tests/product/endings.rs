@@ -83,3 +83,20 @@ fn mistakes_in_them_are_refused() {
         assert!(error.contains(words), "{error}");
     }
 }
+
+#[test]
+fn they_read_the_draws_that_the_next_morning_shows() {
+    let (sandbox, line) = (Sandbox::new(), "g.toml --runs 400 --days 41 --trace all");
+    let luck = "[luck]\ndie = 'integer(1, 20)'\nz = 'normal()'\n";
+    sandbox.write("g.toml", format!("[game]\nname = 'g'\nshown = ['die', 'z']\n{luck}"));
+    run_with(&sandbox, line, &[]);
+    let trace = sandbox.rows("o/trace.csv");
+    let days_before_it = |days: &[Row]| {
+        let is_met = |row: &Row| row["die"] == "11" || row["z"].parse::<f64>().unwrap() > 2.0;
+        days[1..].iter().position(is_met).map_or((40, "days"), |days| (days, "ruin"))
+    };
+    let line = line.replace("41", "40");
+    let runs = run_with(&sandbox, &line, &["lose_when=die == 11 or z > 2"]);
+    let ends = runs.iter().map(|run| (run["days"].parse().unwrap(), run["end"].as_str()));
+    assert_eq!(Vec::from_iter(ends), Vec::from_iter(trace.chunks(42).map(days_before_it)));
+}

@@ -13,7 +13,9 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 fn pages() -> Vec<(PathBuf, String)> {
     let docs = std::fs::read_dir(Path::new(ROOT).join("docs")).unwrap();
-    let paths = docs.map(|entry| entry.unwrap().path()).chain([Path::new(ROOT).join("README.md")]);
+    let paths = docs
+        .map(|entry| entry.unwrap().path())
+        .chain(["README.md", "CONTRIBUTING.md"].map(|name| Path::new(ROOT).join(name)));
     paths
         .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
         .map(|path| (path.clone(), std::fs::read_to_string(path).unwrap()))

@@ -1,7 +1,5 @@
 //! All the columns of a machine in one list, and where each slot is in it.
 
-use std::ops::Range;
-
 use super::layout::Layout;
 use super::source::Chunk;
 use super::step::Slot;
@@ -59,18 +57,13 @@ impl Columns {
 
     pub fn reset(&mut self, tiles: usize, initial: &[f64]) {
         self.all.truncate(self.first_own);
-        self.clear_inputs(0..CHUNK_DAYS);
+        // An input that is read before day 1 must not show what another batch has left.
+        self.all[self.first_input..].fill(Column::default());
+        self.narrow.fill(Chunk::default());
         self.all.reserve(tiles * self.width);
         for _ in 0..tiles {
             self.all.extend(initial.iter().map(|&value| Column::filled(value)));
         }
-    }
-
-    /// An input that is read before day 1 must not show what other runs have left on these `days`.
-    pub fn clear_inputs(&mut self, days: Range<usize>) {
-        let wide = self.all[self.first_input..self.first_own].chunks_mut(CHUNK_DAYS);
-        wide.for_each(|chunk| chunk[days.clone()].fill(Column::default()));
-        self.narrow.iter_mut().for_each(|chunk| chunk[days.clone()].fill(Column::default()));
     }
 
     /// Makes the slots stand for this `tile`, and for this `day` of the chunk.

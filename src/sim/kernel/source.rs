@@ -65,6 +65,22 @@ impl<T: 'static> Source<T> {
     }
 }
 
+impl<T: Copy + Default + Send + 'static> Source<T> {
+    /// The source whose value on each day is this one's of the next.
+    fn tomorrow(&self) -> Self {
+        let today = self.start.clone();
+        Self::new(format!("{} of tomorrow", self.name), self.range, move |seed, path| {
+            let (mut fill, mut next) = (today(seed, path), Box::<Chunk<T>>::default());
+            move |runs: &[u64], chunk: u32, out: &mut Chunk<T>| {
+                fill(runs, chunk, out);
+                fill(runs, chunk + 1, &mut next);
+                out.copy_within(1.., 0);
+                out[CHUNK_DAYS - 1] = next[0];
+            }
+        })
+    }
+}
+
 #[derive(Clone)]
 pub enum Input {
     /// The bits of an `i32`, which takes half the room.
@@ -84,6 +100,14 @@ impl Input {
         match self {
             Self::Narrow(source) => source.range,
             Self::Wide(source) => source.range,
+        }
+    }
+
+    /// The same values, a day early.
+    pub fn tomorrow(&self) -> Self {
+        match self {
+            Self::Narrow(source) => Self::Narrow(source.tomorrow()),
+            Self::Wide(source) => Self::Wide(source.tomorrow()),
         }
     }
 

@@ -180,6 +180,7 @@ impl<'a> Parts<'a> {
         }
         let mut users_end = g.constant(End::NONE);
         if let Some(endings) = self.endings {
+            bind_tomorrows_draws(&g, game, &mut evening);
             let column = |column| game.column(column).map_or(new_peak, |id| evening.copy(id));
             let met = end_met(&g, endings, acts, column);
             goes_on = g.and(goes_on, g.less(met.next, 0.0));
@@ -243,6 +244,16 @@ fn decision_from_outside(g: &Builder, schema: &Schema) -> (Decided, OutsideState
 /// A state that is set from outside, within `range`.
 fn input(g: &Builder, range: Range) -> Id {
     g.state_in(0.0, Range::ANY, range).value
+}
+
+/// Has `evening` read the draws that the next morning will show. Day 0 has those of day 1 already.
+fn bind_tomorrows_draws(g: &Builder, game: &GameGraph, evening: &mut Copier) {
+    for id in game.graph.ids() {
+        if let Term::Input(input) = game.graph.term(id) {
+            let input = &game.graph.inputs[input];
+            evening.bind(id, g.select(has_begun(g), g.input(&input.tomorrow()), g.input(input)));
+        }
+    }
 }
 
 /// The state that keeps the end that `endings` give on day 0, or after a day on which the run `acts`.

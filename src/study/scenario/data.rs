@@ -8,7 +8,7 @@ use crate::base::error::{Place, Result};
 use crate::formats::document::Node;
 use crate::players::program::ProgramOptions;
 use crate::sim::engine::Entrant;
-use crate::sim::game::{Game, Rows};
+use crate::sim::game::Rows;
 
 impl Draft {
     /// Makes the game play the file at `path`, which was typed at `place`.

@@ -1,6 +1,5 @@
 //! What is different in a scenario that names a folder of strategies.
 
-use std::io::Read;
 use std::path::PathBuf;
 
 use super::tournament::{entry, folder_of, names_in};

@@ -17,6 +17,8 @@ PRICES = MONTHS.with_name("synthetic-prices.csv")
 STUDIES = [(name, {}) for name in SCENARIOS] + [
     ("risk", {"rules": {"start": 12}}),
     ("risk", {"rules": {"lose_when": "worth < sma(worth, 5) - 3"}}),
+    (str(Path(__file__).with_name("shown-die.toml")), {"rules": {"win_when": "sum(die, 2) > 10"}}),
+    ("investment-shocks", {"rules": {"lose_when": "cash < lag(cash, 2)"}}),
     ("stock", {"rules": {"market": {"mean": -3}}}),
     ("portfolio", {"data": PRICES, "rules": {"data": {"order": "rolling"}}}),
     ("portfolio", {"data": PRICES, "rules": {"data": {"order": "bootstrap"}}}),

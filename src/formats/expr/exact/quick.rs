@@ -1,7 +1,5 @@
 //! Working out a formula in [`Small`] numbers, which gives up where they would overflow.
 
-use num_traits::ToPrimitive;
-
 use super::small::Small;
 use super::{Formula, Function, Term, settled};
 use crate::base::money::Amount;

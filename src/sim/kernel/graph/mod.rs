@@ -113,6 +113,7 @@ pub struct Graph {
     pub warm_up: u32,
     pub day_limit: u32,
     /// Whether day 0 is played even without a warm-up, for the checks that come before day 1.
+    /// It then has the inputs of day 1.
     pub has_day_zero: bool,
     /// Whether each lane is on a day of its own. Only constants are then daily.
     pub is_staggered: bool,

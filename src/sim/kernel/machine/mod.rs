@@ -79,7 +79,13 @@ impl Machine {
     pub fn warm_up(&mut self, runs: &[u64]) {
         for day in self.kernel.layout.first_day..=0 {
             self.set_day(day);
-            runs.chunks(LANES).enumerate().for_each(|(tile, runs)| self.play(tile, runs));
+            for (tile, runs) in runs.chunks(LANES).enumerate() {
+                let layout = &self.kernel.layout;
+                if day == 0 && layout.graph.has_day_zero {
+                    self.inputs.fetch(layout, (tile, 1), runs, None, &mut self.columns);
+                }
+                self.play(tile, runs);
+            }
         }
         self.set_day(1);
     }
@@ -112,11 +118,11 @@ impl Machine {
         for &lane in fresh {
             self.restart_lane(lane, runs[lane]);
         }
+        let staggered = self.staggered.as_mut().expect("only a staggered kernel restarts lanes");
+        staggered.advance(&mut self.inputs, runs, fresh);
         for fresh in fresh.chunk_by(|one, next| one / LANES == next / LANES) {
             self.warm_up_lanes(runs, fresh);
         }
-        let staggered = self.staggered.as_mut().expect("only a staggered kernel restarts lanes");
-        staggered.advance(&mut self.inputs, runs, fresh);
     }
 
     fn restart_lane(&mut self, lane: usize, run: u64) {
@@ -133,7 +139,7 @@ impl Machine {
         let tile = fresh[0] / LANES;
         let Some(day_column) = self.kernel.layout.day_column else { return };
         for day in self.kernel.layout.first_day..=0 {
-            self.columns.clear_inputs(0..1);
+            self.begin_day(1, tile, runs, None);
             let days = self.columns.own_mut(tile, day_column);
             days.fill(WAITING);
             fresh.iter().for_each(|lane| days[lane % LANES] = day as f64);
@@ -161,7 +167,7 @@ impl Machine {
 
     #[inline(always)]
     fn run(&mut self, program: impl Fn(&Kernel) -> &[Segment], tile: usize, runs: &[u64]) {
-        self.columns.select(tile, (self.day - 1).rem_euclid(CHUNK_DAYS as i64) as usize);
+        self.columns.select(tile, (self.day - 1).max(0) as usize % CHUNK_DAYS);
         let Self { kernel, columns, daily, luck, windows, day, .. } = self;
         for segment in program(kernel) {
             match segment {
