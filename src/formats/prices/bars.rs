@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::columns::PriceFile;
-use super::reader::Manner;
-use super::repair::{self, Reading, Wanted};
+use super::reader::{Manner, Wanted};
+use super::repair::{self, Reading};
 use super::series::{PriceColumn, Role, Series, carry_forward};
 use super::source::Source;
 use crate::base::error::{Error, Place, Result};

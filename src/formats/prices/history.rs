@@ -2,8 +2,8 @@
 
 use super::columns::PriceFile;
 use super::jumps::declared_splits;
-use super::reader::Manner;
-use super::repair::{self, Reading, Wanted};
+use super::reader::{Manner, Wanted};
+use super::repair::{self, Reading};
 use super::series::{Role, Series};
 use super::source::Source;
 use crate::base::error::{Error, Place, Result};

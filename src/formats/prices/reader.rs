@@ -1,7 +1,9 @@
 //! One walk through a file, which reads each row as a price, a row to skip, or a mistake.
 
-use super::columns::PriceFile;
+use super::columns::{Chosen, PriceFile};
+use super::dividends::Dividends;
 use super::series::{PriceColumn, Role, Series};
+use super::source::Source;
 use crate::base::error::{Error, Place, Result};
 use crate::formats::data::headings;
 use crate::formats::data::{
@@ -9,11 +11,27 @@ use crate::formats::data::{
 };
 use crate::formats::spreadsheet::{DecimalMark, Row, is_number};
 
-/// What to read of a file for one asset.
-pub struct Request {
-    pub price: usize,
-    /// The columns to read beside the prices.
+/// One asset that is read from a file.
+pub struct Wanted<'a> {
+    pub source: &'a Source<'a>,
+    pub chosen: Chosen,
+    pub dividends: Dividends<'a>,
+    /// The columns to read beside its prices and its dividends.
     pub columns: Vec<(Role, usize)>,
+}
+
+impl<'a> Wanted<'a> {
+    pub fn new(prices: &PriceFile, source: &'a Source<'a>) -> Result<Self> {
+        let chosen = prices.choose(source)?;
+        let dividends = Dividends::find(prices, &chosen, source)?;
+        Ok(Self { source, chosen, dividends, columns: Vec::new() })
+    }
+
+    /// Every column to read beside its prices, with those of the dividends last.
+    fn all_columns(&self) -> impl Iterator<Item = (Role, usize)> {
+        let dividends = self.dividends.columns.iter().map(|&column| (Role::Dividends, column));
+        self.columns.iter().cloned().chain(dividends)
+    }
 }
 
 /// How all the assets of a file are read.
@@ -44,14 +62,13 @@ pub struct Found {
     unless_footer: Option<Error>,
 }
 
-/// What each of `requests` finds, and how the dates were written.
+/// What is found for each asset that is `wanted`, and how the dates were written.
 pub fn read(
     prices: &PriceFile,
-    options: &Options,
     manner: Manner,
-    requests: &[Request],
+    wanted: &[Wanted],
 ) -> Result<(Vec<Found>, DateNotation)> {
-    let file = &prices.data;
+    let (file, options) = (&prices.data, &wanted[0].source.options);
     if let Some(bound) = options.bound.filter(|_| file.layout.date.is_empty()) {
         return Err(bound
             .error(format_args!("needs dates, and {} has none", file.name))
@@ -59,19 +76,19 @@ pub fn read(
     }
     let (mark, doubt) = match options.decimal {
         Some(mark) => (mark, None),
-        None => decimal_mark(file, requests)?,
+        None => decimal_mark(file, wanted)?,
     };
     let notation = DateNotation::settle(file, options.date_order)?;
-    let start = |request: &Request| {
-        let column = |(role, place): &(Role, usize)| {
+    let start = |asset: &Wanted| {
+        let column = |(role, place): (Role, usize)| {
             let fault = doubt.clone().filter(|_| !role.is_like_a_price());
-            PriceColumn { role: role.clone(), place: *place, values: Vec::new(), fault }
+            PriceColumn { role, place, values: Vec::new(), fault }
         };
         let mut found = Found::default();
-        found.series.columns = request.columns.iter().map(column).collect();
-        Reader { prices, price: request.price, mark, options, manner, found }
+        found.series.columns = asset.all_columns().map(column).collect();
+        Reader { prices, price: asset.chosen.price, mark, options, manner, found }
     };
-    let mut readers = Vec::from_iter(requests.iter().map(start));
+    let mut readers = Vec::from_iter(wanted.iter().map(start));
     file.walk(|row| {
         let moment = notation.moment(file, row)?;
         let mut has_values = false;
@@ -92,11 +109,11 @@ pub fn read(
 
 /// The file's decimal mark. Where only columns that are no prices leave it open, that doubt is given
 /// beside it, since nobody may need them.
-fn decimal_mark(file: &DataFile, requests: &[Request]) -> Result<(DecimalMark, Option<Error>)> {
+fn decimal_mark(file: &DataFile, wanted: &[Wanted]) -> Result<(DecimalMark, Option<Error>)> {
     let by = |counts: fn(&Role) -> bool| {
-        let beside = requests.iter().flat_map(|request| &request.columns);
-        let beside = beside.filter(|(role, _)| counts(role)).map(|(_, column)| *column);
-        let columns = requests.iter().map(|request| request.price).chain(beside);
+        let beside = wanted.iter().flat_map(Wanted::all_columns);
+        let beside = beside.filter(|(role, _)| counts(role)).map(|(_, column)| column);
+        let columns = wanted.iter().map(|asset| asset.chosen.price).chain(beside);
         data::decimal_mark(file, &Vec::from_iter(columns), "price")
     };
     match by(|_| true) {

@@ -1,31 +1,12 @@
 //! From the rows of a file to the prices that an investor would have met, oldest first.
 
-use super::columns::{Chosen, PriceFile};
-use super::dividends::Dividends;
-use super::reader::{self, Found, Manner, Request};
-use super::series::{Role, Series};
-use super::source::Source;
+use super::columns::PriceFile;
+use super::reader::{self, Found, Manner, Wanted};
+use super::series::Series;
 use super::{checks, jumps, order};
 use crate::base::error::{Error, Place, Result};
 use crate::base::text;
 use crate::formats::data::{DateNotation, NotedRows};
-
-/// One asset that is read from a file.
-pub struct Wanted<'a> {
-    source: &'a Source<'a>,
-    pub chosen: Chosen,
-    dividends: Dividends<'a>,
-    /// The columns to read beside its prices and its dividends.
-    pub columns: Vec<(Role, usize)>,
-}
-
-impl<'a> Wanted<'a> {
-    pub fn new(prices: &PriceFile, source: &'a Source<'a>) -> Result<Self> {
-        let chosen = prices.choose(source)?;
-        let dividends = Dividends::find(prices, &chosen, source)?;
-        Ok(Self { source, chosen, dividends, columns: Vec::new() })
-    }
-}
 
 /// A series, oldest first, and what was read in a sentence.
 pub struct Reading {
@@ -37,13 +18,7 @@ pub struct Reading {
 
 /// Reads the assets that are `wanted` of one file, whose sources differ only in their columns.
 pub fn read(prices: &PriceFile, manner: Manner, wanted: &[Wanted]) -> Result<Vec<Reading>> {
-    let request = |wanted: &Wanted| {
-        let dividends = wanted.dividends.columns.iter().map(|&column| (Role::Dividends, column));
-        let columns = wanted.columns.iter().cloned().chain(dividends).collect();
-        Request { price: wanted.chosen.price, columns }
-    };
-    let requests = Vec::from_iter(wanted.iter().map(request));
-    let (found, notation) = reader::read(prices, &wanted[0].source.options, manner, &requests)?;
+    let (found, notation) = reader::read(prices, manner, wanted)?;
     found
         .into_iter()
         .zip(wanted)
