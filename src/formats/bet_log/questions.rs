@@ -5,7 +5,7 @@ use super::evidence;
 use super::headings::{Heading, Role};
 use super::settings::{Settings, answers, flag_for_column};
 use super::words::{self, Outcome};
-use crate::base::error::{Error, Place, Result};
+use crate::base::error::Result;
 use crate::formats::data::{DataFile, quoted};
 
 /// A word for a result has no more letters than this.
@@ -18,7 +18,8 @@ impl Columns {
     pub fn check_is_enough(&self, data: &DataFile) -> Result<()> {
         if self.headings.iter().any(Heading::is_of_statement) {
             let cause = "this is the statement of an account, which has several rows for one bet";
-            return Err(whole_file(data, cause)
+            return Err(data
+                .file_error(cause)
                 .help("export the list of settled bets, or the profit and loss of each market"));
         }
         let has_result = self.has_any(&[Role::Result, Role::Status]);
@@ -52,7 +53,7 @@ impl Columns {
         offered.extend(offers(data, Role::Profit, &amounts));
         let cause = format!("the file has no column `{}`, and none of profits", role.name());
         let remedy = "give a log the columns Odds, Stake and Result, or else Profit";
-        Err(whole_file(data, cause).help(format!("{remedy}\n{}", answers(offered)).trim_end()))
+        Err(data.file_error(cause).help(format!("{remedy}\n{}", answers(offered)).trim_end()))
     }
 
     /// Where the gains would be worked out, asks about any column that might record them.
@@ -68,7 +69,7 @@ impl Columns {
         offered.extend(offers(data, Role::Return, &candidates));
         offered.push(("to work the gains out".into(), settings.flag_to_ignore(data, &candidates)));
         let cause = format!("{} may say what each bet paid", data.describe(first));
-        Err(whole_file(data, cause).help(answers(offered)))
+        Err(data.file_error(cause).help(answers(offered)))
     }
 
     /// Where the stakes have no column, asks about any that might be it.
@@ -101,7 +102,7 @@ impl Columns {
         } else if has_profit || self.imply_stakes() || self.of(Role::Return).is_none() {
             return Ok(());
         }
-        let error = whole_file(data, "no heading says which column holds the stakes");
+        let error = data.file_error("no heading says which column holds the stakes");
         Err(error.help(match offered.is_empty() {
             true => "add a column Stake, without which a return tells no profit".into(),
             false => answers(offered),
@@ -118,8 +119,4 @@ pub fn offers(data: &DataFile, role: Role, columns: &[usize]) -> Vec<(String, St
         (when, flag_for_column(data, name, column))
     };
     columns.iter().take(MOST_OFFERED).map(offer).collect()
-}
-
-pub fn whole_file(data: &DataFile, cause: impl Into<String>) -> Error {
-    Error::input(cause).at(&Place::named(&data.name))
 }

@@ -3,7 +3,7 @@
 use super::columns::is_counter;
 use super::columns::{Columns, cells, has_loss, is_likely_odds, most_of, odds};
 use super::headings::{Heading, ROLES, Role};
-use super::questions::{offers, whole_file};
+use super::questions::offers;
 use super::settings::{Settings, answers};
 use super::words::Outcome;
 use super::{evidence, words};
@@ -87,7 +87,7 @@ impl Columns {
                     let flag = settings.flag_to_ignore(data, &[one, other]);
                     offered.push(("if they are the prices of trades".into(), flag));
                 }
-                Err(whole_file(data, cause).help(answers(offered)))
+                Err(data.file_error(cause).help(answers(offered)))
             }
             _ => Ok(ranked.first().map(|(_, column)| *column)),
         }

@@ -3,7 +3,7 @@
 use super::columns::Columns;
 use super::headings::{Heading, Role};
 use super::settings::Settings;
-use crate::base::error::{Error, Place};
+use crate::base::error::Error;
 use crate::base::text;
 use crate::formats::data::DataFile;
 
@@ -32,8 +32,7 @@ impl Source<'_> {
 
     pub(super) fn no_settled_bet(&self, open_bets: u64) -> Error {
         let (open, read) = (text::counted(open_bets, "open bet"), self.columns.describe(self.data));
-        Error::input(format!("the log has no settled bet, and {open}"))
-            .at(&Place::named(&self.data.name))
-            .help(format!("fill in how the bets ended; this was read: {read}"))
+        let error = self.data.file_error(format!("the log has no settled bet, and {open}"));
+        error.help(format!("fill in how the bets ended; this was read: {read}"))
     }
 }

@@ -46,8 +46,19 @@ impl<'a> DataFile<'a> {
         Ok(())
     }
 
+    /// An error about one `line` of the file.
     pub fn error(&self, line: u64, cause: impl Into<String>) -> Error {
         Error::input(cause).at(&Place::line(&self.name, line))
+    }
+
+    /// An error that points at the headings, or at the first row if there are none.
+    pub fn heading_error(&self, cause: impl Into<String>) -> Error {
+        self.error(self.layout.heading_line.unwrap_or(self.layout.first_line), cause)
+    }
+
+    /// An error about the file as a whole.
+    pub fn file_error(&self, cause: impl Into<String>) -> Error {
+        Error::input(cause).at(&Place::named(&self.name))
     }
 
     /// Refuses a row whose cells may have slipped, or that has swallowed other rows.

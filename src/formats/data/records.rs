@@ -114,8 +114,8 @@ impl Records {
         }
         let described = Vec::from_iter(read.iter().map(|&it| data.describe(it))).join(", ");
         if lines.is_empty() {
-            let error = Error::input(format!("no row has a value in each of {described}"));
-            return Err(error.at(&Place::named(&data.name)).help("fill in the cells"));
+            let error = data.file_error(format!("no row has a value in each of {described}"));
+            return Err(error.help("fill in the cells"));
         }
         let is_guessed = keys[0].is_none() && data.headed(names[0]).is_empty();
         let numbering = (names.len() == 1 && is_guessed && data.layout.heading_line.is_some())
@@ -144,11 +144,10 @@ impl Records {
 
 /// The column of each name: the one that its key gives, else the one so headed, else the only one.
 fn locate(data: &DataFile, names: &[&str], keys: &[Option<&Node>]) -> Result<Vec<Option<usize>>> {
-    let place = Place::named(&data.name);
     let column = |(name, key): (&&str, &Option<&Node>)| match key {
         Some(key) => data.named(key).map(Some),
         None if data.headed(name).is_empty() => Ok(None),
-        None => data.find(name).map(Some).map_err(|error| error.at(&place)),
+        None => data.find(name).map(Some).map_err(|error| error.at(&Place::named(&data.name))),
     };
     let found = names.iter().zip(keys).map(column).collect::<Result<Vec<_>>>()?;
     if found.iter().any(Option::is_some) {
@@ -158,13 +157,13 @@ fn locate(data: &DataFile, names: &[&str], keys: &[Option<&Node>]) -> Result<Vec
     match (names, &others[..]) {
         ([_], _) if data.columns().len() == 1 => Ok(vec![Some(0)]),
         ([_], &[only]) => Ok(vec![Some(only)]),
-        _ => Err(Error::input(format!("no column is headed `{}`", names.join("` or `")))
-            .at(&place)
-            .help(format!(
+        _ => Err(data.file_error(format!("no column is headed `{}`", names.join("` or `"))).help(
+            format!(
                 "beside the key `file`, give its heading or position in columns = {{ {} = … }}:{}",
                 names.first().unwrap_or(&""),
                 data.first_cells(&others)
-            ))),
+            ),
+        )),
     }
 }
 

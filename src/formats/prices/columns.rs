@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::series::Role;
 use super::source::Source;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::text;
 use crate::formats::data::headings::{self, Meaning};
 use crate::formats::data::{DataFile, Options, Vocabulary, counts_rows, mostly, quantity, quoted};
@@ -104,12 +104,11 @@ impl<'a> PriceFile<'a> {
     fn in_place_of_a_close(&self, price: usize, source: &Source) -> Result<Option<String>> {
         let (heading, meaning) = (&self.data.layout.full_headings[price], self.meanings[price]);
         if meaning == Some(Meaning::Volume) || headings::is_no_price(heading) {
-            let line = self.data.layout.heading_line.unwrap_or(self.data.layout.first_line);
             let cause = format!("the file has no prices: its only numbers are {}", quoted(heading));
             let flag = source.flag("column", &(price + 1).to_string());
             let remedy =
                 format!("export a column such as Close, or if these are prices, add {flag}");
-            return source.refuse(self.data.error(line, cause).help(remedy)).map(Some);
+            return source.refuse(self.data.heading_error(cause).help(remedy)).map(Some);
         }
         let warning = || format!("no close, so {} is taken as the price", quoted(heading));
         Ok((meaning >= Some(Meaning::Open)).then(warning))
@@ -207,11 +206,10 @@ fn likeliest(data: &DataFile, meanings: &[Option<Meaning>]) -> Result<usize> {
             found.remove(0);
         }
     }
-    let line = data.layout.heading_line.unwrap_or(data.layout.first_line);
-    let error = |cause: String| -> Error { data.error(line, cause) };
     match found[..] {
         [column] => Ok(column),
-        [] => Err(error("no column holds prices".into())
+        [] => Err(data
+            .heading_error("no column holds prices")
             .help("give each price a cell of its own, below a heading such as Close")),
         _ => {
             // A share that was listed later has no numbers in the first rows.
@@ -222,7 +220,8 @@ fn likeliest(data: &DataFile, meanings: &[Option<Meaning>]) -> Result<usize> {
             let all = found.iter().copied().chain(data.columns().filter(starts_empty));
             let labels = Vec::from_iter(all.map(|column| data.label(column))).join(", ");
             let labels = text::shorten(&labels, 300);
-            Err(error(format!("several columns could be the price: {labels}")).help(format!(
+            let cause = format!("several columns could be the price: {labels}");
+            Err(data.heading_error(cause).help(format!(
                 "beside the key `file`, set `column` to the heading or position of the prices:{}",
                 data.first_cells(&found)
             )))

@@ -174,7 +174,7 @@ fn unsettled(columns: &[PriceColumn], series: &Series, file: &DataFile, source: 
         paid += "\nTake the column that is in the same money as the prices.";
     }
     let included = source.flag("dividends", "included");
-    file.error(heading_line(file), cause).help(format!(
+    file.heading_error(cause).help(format!(
         "give the asset's key `dividends`:\n{included}, if the prices are adjusted for them\n{paid}"
     ))
 }
@@ -183,7 +183,7 @@ fn yearly_or_not(place: usize, file: &DataFile, source: &Source) -> Error {
     let heading = file.label(place);
     let cause = format!("{} is filled on nearly every row, as a yearly rate is", quoted(&heading));
     let flags = per_flags(&toml_text(&heading), source);
-    file.error(heading_line(file), cause)
+    file.heading_error(cause)
         .help(format!("say with `per` in the asset's key `dividends` what it holds:\n{flags}"))
 }
 
@@ -198,8 +198,4 @@ fn per_flags(column: &str, source: &Source) -> String {
 
 fn toml_text(text: &str) -> String {
     serde_json::Value::from(text).to_string()
-}
-
-fn heading_line(file: &DataFile) -> u64 {
-    file.layout.heading_line.unwrap_or(file.layout.first_line)
 }

@@ -4,7 +4,7 @@ use super::columns::PriceFile;
 use super::reader::{self, Found, Manner, Wanted};
 use super::series::Series;
 use super::{checks, jumps, order};
-use crate::base::error::{Error, Place, Result};
+use crate::base::error::Result;
 use crate::base::text;
 use crate::formats::data::{DateNotation, NotedRows};
 
@@ -55,8 +55,8 @@ fn repair(
     let count = text::counted((series.prices.len() - first) as u64, "price");
     let column = file.describe(chosen.price);
     if series.prices.len() - first < 2 {
-        let error = Error::input(format!("found {count}, and a history needs at least two"));
-        return Err(error.at(&Place::named(&file.name)).help(match span {
+        let error = file.file_error(format!("found {count}, and a history needs at least two"));
+        return Err(error.help(match span {
             Some(span) if source.options.bound.is_some() => {
                 let [first, last] = span.map(|moment| moment.text(false));
                 format!("widen `from` and `to`: the file runs from {first} to {last}")
