@@ -59,14 +59,6 @@ impl Odds {
             (Self::Fractional(won, staked), _) => Ok(returned(won, staked)),
         }
     }
-
-    /// What each of a `column` returns for a stake of 1. An error comes with its row.
-    pub fn decimals(column: &[Self]) -> Result<Vec<f64>, (usize, Error)> {
-        let form = OddsForm::shown_by(column.iter().copied());
-        let decimal =
-            |(row, odds): (usize, &Self)| odds.decimal(form).map_err(|error| (row, error));
-        column.iter().enumerate().map(decimal).collect()
-    }
 }
 
 /// What a whole number of 100 or more without a sign is.

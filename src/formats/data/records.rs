@@ -4,7 +4,7 @@ use super::file::{DataFile, is_same_heading, quoted};
 use super::headings;
 use super::layout::Vocabulary;
 use super::numbers::{decimal_mark, quantity};
-use super::odds::Odds;
+use super::odds::{Odds, OddsForm};
 use super::options;
 use super::warnings::NotedRows;
 use crate::base::error::{Error, Place, Result};
@@ -76,11 +76,12 @@ impl Records {
         let mark = table.read("decimal", options::decimal)?;
         let mark = mark.map_or_else(|| decimal_mark(&data, &read, "value"), Ok)?;
 
-        let (mut values, mut lines) = (vec![Vec::new(); read.len()], Vec::new());
+        let (mut values, mut lines) = (vec![Vec::new(); read.len()], Vec::<u32>::new());
         let is_odds =
             names.iter().zip(&found).filter(|it| it.1.is_some()).map(|it| odds.contains(it.0));
         let mut written_odds = Vec::from_iter(is_odds.map(|is_odds| is_odds.then(Vec::new)));
         let [mut empty, mut totals]: [NotedRows; 2] = Default::default();
+        let in_line = |error: Error, line: u64| error.at(&Place::line(&data.name, line));
         data.walk(|row| {
             let is_missing = |&column: &usize| {
                 let cell = row.cell(column);
@@ -99,7 +100,7 @@ impl Records {
                         Some(odds) => Odds::read(unguarded(cell), mark).map(|it| odds.push(it)),
                         None => words.read(cell, mark).map(|it| values.push(it)),
                     }
-                    .map_err(|it| it.at(&Place::line(&data.name, row.line)))?;
+                    .map_err(|error| in_line(error, row.line))?;
                 }
                 lines.push(row.line as u32);
             }
@@ -107,10 +108,10 @@ impl Records {
         })?;
         for (values, odds) in values.iter_mut().zip(written_odds) {
             let Some(odds) = odds else { continue };
-            let in_line = |(row, error): (usize, Error)| {
-                error.at(&Place::line(&data.name, lines[row].into()))
-            };
-            *values = Odds::decimals(&odds).map_err(in_line)?;
+            let form = OddsForm::shown_by(odds.iter().copied());
+            for (odds, &line) in odds.iter().zip(&lines) {
+                values.push(odds.decimal(form).map_err(|error| in_line(error, line.into()))?);
+            }
         }
         let described = Vec::from_iter(read.iter().map(|&it| data.describe(it))).join(", ");
         if lines.is_empty() {
