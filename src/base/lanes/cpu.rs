@@ -147,47 +147,29 @@ impl Iterator for LaneSet {
     }
 }
 
-/// A small whole number to divide by, with its reciprocal to 105 bits.
+/// A small whole number to divide by, which gives its reciprocal to 105 bits.
 ///
 /// The quotient of an `f64` and such a number is never within 2^-34 of a last place of a rounding
 /// tie, so a product with that reciprocal rounds as the division does, in an eighth of the time.
-#[derive(Clone, Copy, Debug)]
-pub struct Divisor {
-    value: f64,
-    high: f64,
-    low: f64,
-}
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Divisor(u32);
 
 impl Divisor {
     pub fn new(divisor: u32) -> Self {
-        let value = f64::from(divisor);
-        // Below the reciprocal, so that `low` is positive and an infinite `x` stays infinite.
-        let high = (1.0 / value).next_down();
-        Self { value, high, low: libm::fma(-high, value, 1.0) / value }
+        Self(divisor)
     }
 
     #[inline(always)]
     pub fn value(self) -> f64 {
-        self.value
+        self.0.into()
     }
 
-    /// With these, `x / divisor` is `fma(x, high, x * low)` for a whole `x`.
+    /// `[high, low]`, with which `x / divisor` is `fma(x, high, x * low)` for a whole `x`.
     pub fn reciprocal(self) -> [f64; 2] {
-        [self.high, self.low]
-    }
-}
-
-impl PartialEq for Divisor {
-    fn eq(&self, other: &Self) -> bool {
-        self.value == other.value
-    }
-}
-
-impl Eq for Divisor {}
-
-impl std::hash::Hash for Divisor {
-    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        self.value.to_bits().hash(state);
+        let value = self.value();
+        // Below the reciprocal, so that `low` is positive and an infinite `x` stays infinite.
+        let high = (1.0 / value).next_down();
+        [high, libm::fma(-high, value, 1.0) / value]
     }
 }
 
