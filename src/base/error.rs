@@ -75,10 +75,12 @@ impl Error {
         Self::failure(message.to_string())
     }
 
+    /// Something that the user gave is wrong.
     pub(crate) fn input(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Input, message.into())
     }
 
+    /// Something went wrong while running.
     pub(crate) fn failure(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Failure, message.into())
     }
@@ -135,6 +137,7 @@ impl Error {
         self
     }
 
+    /// Says what to do about the error, in place of any earlier remedy.
     pub(crate) fn help(mut self, remedy: impl Into<String>) -> Self {
         self.0.help = Some(remedy.into());
         self

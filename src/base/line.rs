@@ -78,7 +78,7 @@ mod tests {
             for (day, value) in (0u32..).zip(&values) {
                 let reach = (2 * values.len() / SPANS) as u32;
                 let near = || points.iter().filter(|(at, _)| at.abs_diff(day) <= reach);
-                prop_assert!(near().any(|it| it.1 <= *value) && near().any(|it| it.1 >= *value));
+                prop_assert!(near().any(|point| point.1 <= *value) && near().any(|point| point.1 >= *value));
             }
         }
     }

@@ -13,7 +13,7 @@ pub struct TableColumn {
     pub style: Style,
 }
 
-/// Each as wide as its widest cell.
+/// The columns of `rows`, each as wide as its widest cell.
 pub fn columns<R: AsRef<[String]>>(
     rows: &[R],
     flush_right: impl Fn(usize) -> bool,

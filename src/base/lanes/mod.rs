@@ -1,7 +1,9 @@
 //! Runs side by side: columns of lanes, and the vector instructions that work on them.
 //!
 //! A batch of runs is cut into tiles of [`LANES`] runs. One tile's columns fit the first-level
-//! cache, and loops over them have a fixed length that the compiler vectorises.
+//! cache, and loops over them have a fixed length that the compiler vectorises. A
+//! [`ColumnStore`] holds each tile's [`Column`]s. A [`VectorPath`] runs a loop with its own
+//! instructions, and hands it a [`Cpu`] for the operations that differ between paths.
 
 mod columns;
 mod cpu;

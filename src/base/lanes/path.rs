@@ -86,6 +86,7 @@ impl VectorPath {
         cfg!(target_arch = "aarch64") || self.has_wide_vectors()
     }
 
+    /// The available path of that `name`, in any letter case.
     pub fn named(name: &str) -> Result<Self> {
         let paths = Self::available();
         let found = paths.iter().find(|path| path.name().eq_ignore_ascii_case(name));

@@ -7,7 +7,7 @@ use pulp::x86::V3;
 use super::CHUNK_DAYS;
 use crate::base::lanes::Column;
 
-type Words = [__m256i; CHUNK_DAYS];
+type Blocks = [__m256i; CHUNK_DAYS];
 
 #[inline(always)]
 pub fn draw(
@@ -18,8 +18,8 @@ pub fn draw(
     offset: u32,
     out: &mut [Column<u32>; CHUNK_DAYS],
 ) {
-    let (mut first, mut added): (Words, Words) =
-        pulp::cast::<_, [Words; 2]>([[0u32; 8 * CHUNK_DAYS]; 2]).into();
+    let (mut first, mut added): (Blocks, Blocks) =
+        pulp::cast::<_, [Blocks; 2]>([[0u32; 8 * CHUNK_DAYS]; 2]).into();
     for word in 0..CHUNK_DAYS {
         first[word] = pulp::cast([start[word]; 8]);
         added[word] = pulp::cast([start[word].wrapping_add(offset); 8]);
@@ -45,19 +45,19 @@ pub fn draw(
 }
 
 #[inline(always)]
-fn double_round(cpu: V3, x: &mut Words) {
+fn double_round(cpu: V3, x: &mut Blocks) {
     quarter_rounds(cpu, x, [[0, 4, 8, 12], [1, 5, 9, 13], [2, 6, 10, 14], [3, 7, 11, 15]]);
     diagonals(cpu, x);
 }
 
 #[inline(always)]
-fn diagonals(cpu: V3, x: &mut Words) {
+fn diagonals(cpu: V3, x: &mut Blocks) {
     quarter_rounds(cpu, x, [[0, 5, 10, 15], [1, 6, 11, 12], [2, 7, 8, 13], [3, 4, 9, 14]]);
 }
 
 /// Side by side, a step of each at a time, so that the processor has independent work at hand.
 #[inline(always)]
-fn quarter_rounds<const N: usize>(cpu: V3, x: &mut Words, places: [[usize; 4]; N]) {
+fn quarter_rounds<const N: usize>(cpu: V3, x: &mut Blocks, places: [[usize; 4]; N]) {
     let avx2 = cpu.avx2;
     macro_rules! step {
         ($sum:literal, $added:literal, $mixed:literal, $left:literal, $right:literal) => {

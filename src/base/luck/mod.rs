@@ -1,4 +1,7 @@
 //! Seeded luck. A run's words depend on the seed, the run and the day, never on a strategy.
+//!
+//! A [`Key`] defines the words of each run. [`TileLuck`] and [`draw`] give the same words for a whole
+//! tile at once, and [`normal`] turns words into normal draws.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;

@@ -37,6 +37,7 @@ impl Amount {
         }
     }
 
+    /// `None` if it does not fit.
     #[inline]
     pub fn to_i64(&self) -> Option<i64> {
         match self.0 {

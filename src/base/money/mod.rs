@@ -1,4 +1,5 @@
-//! Exact money: amounts of any size, fractions as people write them, and their text.
+//! Exact money. An [`Amount`] counts the smallest unit of a [`Currency`], which also writes it.
+//! Numbers that people type are read as a [`Fraction`], and a [`Rate`] is one that multiplies cents.
 
 mod amount;
 mod currency;

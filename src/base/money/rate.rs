@@ -4,6 +4,7 @@ use num_traits::ToPrimitive;
 
 use super::Fraction;
 
+/// A fraction in machine integers, with the nearest float as its `ratio`.
 #[derive(Clone, Copy, Debug)]
 pub struct Rate {
     pub numerator: i64,

@@ -1,7 +1,7 @@
 //! The cells of one row of a log, by their roles.
 
-use super::Source;
-use super::headings::Role;
+use super::LogFile;
+use super::headings::LogRole;
 use super::words;
 use crate::base::error::{Error, Result};
 use crate::base::money::CEILING_CENTS;
@@ -9,37 +9,37 @@ use crate::formats::data::{self, Odds, quoted};
 use crate::formats::spreadsheet::{DecimalMark, Row};
 
 #[derive(Clone, Copy)]
-pub struct Cells<'a> {
-    pub source: &'a Source<'a>,
+pub struct RowCells<'a> {
+    pub source: &'a LogFile<'a>,
     pub row: &'a Row,
     /// One for each column.
     pub marks: &'a [DecimalMark],
 }
 
-impl<'a> Cells<'a> {
+impl<'a> RowCells<'a> {
     /// The cell for `role`, if it holds anything.
-    pub fn cell(&self, role: Role) -> Option<&'a str> {
+    pub fn cell(&self, role: LogRole) -> Option<&'a str> {
         let cell = data::unguarded(self.row.cell(self.source.columns.of(role)?));
         (!words::is_missing(cell)).then_some(cell)
     }
 
     /// Whether the cell for one of `roles` holds anything.
-    pub fn has_any(&self, roles: &[Role]) -> bool {
+    pub fn has_any(&self, roles: &[LogRole]) -> bool {
         roles.iter().any(|&role| self.cell(role).is_some())
     }
 
     /// The cents in the cell for `role`.
-    pub fn amount(&self, role: Role) -> Result<Option<f64>> {
+    pub fn amount(&self, role: LogRole) -> Result<Option<f64>> {
         self.cell(role).map(|cell| self.cents(cell, self.mark(role), role.name())).transpose()
     }
 
     /// The odds in the cell for `role`.
-    pub fn odds(&self, role: Role) -> Option<Result<Odds>> {
+    pub fn odds(&self, role: LogRole) -> Option<Result<Odds>> {
         self.cell(role).map(|cell| Odds::read(cell, self.mark(role)))
     }
 
     /// The decimal mark of the column for `role`.
-    pub fn mark(&self, role: Role) -> DecimalMark {
+    pub fn mark(&self, role: LogRole) -> DecimalMark {
         self.source.columns.of(role).map_or(DecimalMark::Point, |column| self.marks[column])
     }
 
@@ -64,7 +64,7 @@ impl<'a> Cells<'a> {
     }
 
     /// The cell for `role`, unless it is empty, a no or a zero.
-    pub fn marked(&self, role: Role) -> Option<&'a str> {
+    pub fn marked(&self, role: LogRole) -> Option<&'a str> {
         self.cell(role).filter(|cell| !words::says_nothing(cell))
     }
 }

@@ -1,6 +1,6 @@
 //! Giving each column of a log its role.
 
-use super::headings::{Heading, ROLES, Role};
+use super::headings::{LogHeading, LogRole, ROLES};
 use super::words;
 use crate::formats::data::{DataFile, Odds};
 use crate::formats::spreadsheet::DecimalMark;
@@ -8,9 +8,10 @@ use crate::formats::spreadsheet::DecimalMark;
 /// Decimal odds under a vague heading are no longer than this, where a share's price may be.
 const LONGEST_VAGUE_ODDS: f64 = 1001.0;
 
-pub struct Columns {
+/// What each column of a log is read for.
+pub struct LogColumns {
     /// One for each column of the file.
-    pub headings: Vec<Heading>,
+    pub headings: Vec<LogHeading>,
     pub(super) by_role: [Option<usize>; ROLES.len()],
     /// The costs beside the commission.
     pub fees: Vec<usize>,
@@ -18,25 +19,26 @@ pub struct Columns {
     pub others: Vec<usize>,
 }
 
-impl Columns {
-    pub fn of(&self, role: Role) -> Option<usize> {
+impl LogColumns {
+    /// The column that has `role`.
+    pub fn of(&self, role: LogRole) -> Option<usize> {
         self.by_role[role as usize]
     }
 
-    pub fn has_any(&self, roles: &[Role]) -> bool {
+    pub fn has_any(&self, roles: &[LogRole]) -> bool {
         roles.iter().any(|&role| self.of(role).is_some())
     }
 
     /// Whether the file says what its bets gained or returned.
     pub fn has_money(&self) -> bool {
-        self.has_any(&[Role::Profit, Role::Return])
+        self.has_any(&[LogRole::Profit, LogRole::Return])
     }
 
     /// Whether the stakes can be worked out from other columns.
     pub fn imply_stakes(&self) -> bool {
         let has = |role| self.of(role).is_some();
-        has(Role::Odds) && self.has_any(&[Role::Profit, Role::ToWin])
-            || has(Role::Profit) && has(Role::Multiple)
+        has(LogRole::Odds) && self.has_any(&[LogRole::Profit, LogRole::ToWin])
+            || has(LogRole::Profit) && has(LogRole::Multiple)
     }
 
     /// Such as "odds in column 2 (`Price`), result in column 3 (`W/L`)".
@@ -52,19 +54,19 @@ impl Columns {
 
     /// Whether the file is a statement of MetaTrader's.
     pub fn are_metatraders(&self) -> bool {
-        self.headings.iter().any(Heading::is_metatraders_stop)
+        self.headings.iter().any(LogHeading::is_metatraders_stop)
             && self.headings.iter().any(|heading| heading.has("swap"))
     }
 
     /// Whether a heading is a trader's, or the rows buy and sell and no heading is a stake's.
     pub fn are_of_trades(&self, data: &DataFile) -> bool {
-        let has_sides = |(column, heading): (usize, &Heading)| {
+        let has_sides = |(column, heading): (usize, &LogHeading)| {
             let cells = || cells(data, column);
-            (heading.rank(Role::Side).is_some() || heading.is("action buysell"))
+            (heading.rank(LogRole::Side).is_some() || heading.is("action buysell"))
                 && !cells().is_empty()
                 && most_of(&cells(), &words::is_trade_side)
         };
-        self.headings.iter().any(Heading::is_of_trades)
+        self.headings.iter().any(LogHeading::is_of_trades)
             || self.headings.iter().enumerate().any(has_sides)
                 && !self.headings.iter().any(|heading| heading.has("stake wager"))
     }
@@ -85,10 +87,12 @@ pub fn cells<'a>(data: &'a DataFile, column: usize) -> Vec<&'a str> {
     rows.map(|row| row.cell(column)).filter(|cell| !words::is_missing(cell)).collect()
 }
 
+/// Whether one of the first cells of `column` is negative.
 pub fn has_loss(data: &DataFile, column: usize) -> bool {
     cells(data, column).iter().any(|cell| cell.starts_with(['-', '−', '(']))
 }
 
+/// Whether at least half of `cells` pass `test`, which is so if there are none.
 pub(super) fn most_of(cells: &[&str], test: &dyn Fn(&str) -> bool) -> bool {
     2 * cells.iter().filter(|cell| test(cell)).count() >= cells.len()
 }

@@ -1,17 +1,17 @@
 //! A bet whose result says one thing and whose amount says another, such as a loss that pays.
 
-use super::Source;
+use super::LogFile;
 use super::conventions::is_alike;
-use super::entry::Entry;
-use super::headings::Role;
+use super::entry::LogEntry;
+use super::headings::LogRole;
 use super::settings::{Trust, answers, flag, flag_for_column};
-use super::words::Outcome;
+use super::words::BetOutcome;
 use crate::base::error::Result;
 use crate::base::money::{Amount, Currency};
 
 /// An entry with its money, in cents.
-pub struct Reading<'a> {
-    pub entry: &'a Entry,
+pub struct PaidEntry<'a> {
+    pub entry: &'a LogEntry,
     /// What the file's amounts say that it gained.
     pub profit: f64,
     pub stake: f64,
@@ -19,27 +19,28 @@ pub struct Reading<'a> {
     pub win: Option<f64>,
 }
 
-impl Reading<'_> {
+impl PaidEntry<'_> {
     /// Which of the two to go by, or `None` if they agree.
-    pub fn trust(&self, source: &Source) -> Result<Option<Trust>> {
+    pub fn trust(&self, source: &LogFile) -> Result<Option<Trust>> {
         let Some(ended) = self.contradicted_result() else { return Ok(None) };
         let shown = self.is_plainly_lost().then_some(Trust::Result);
         source.settings.trust.or(shown).map(Some).ok_or_else(|| {
-            let roles = [Role::Profit, Role::Return, Role::Multiple];
+            let roles = [LogRole::Profit, LogRole::Return, LogRole::Multiple];
             let amounts = [self.entry.profit, self.entry.returned, self.entry.multiple];
-            let role = roles.into_iter().zip(amounts).find_map(|(role, it)| it.map(|_| role));
+            let role =
+                roles.into_iter().zip(amounts).find_map(|(role, amount)| amount.map(|_| role));
             let cause = format!(
                 "this bet is {ended}, but {} says that it {} {}",
-                source.describe(role.unwrap_or(Role::Profit)),
+                source.describe(role.unwrap_or(LogRole::Profit)),
                 if self.profit > 0.0 { "gained" } else { "lost" },
                 Currency::Cents.pretty(&Amount::new(self.profit.abs().round() as i64))
             );
             // Without odds, nothing has shown whether a return includes the stake.
-            let may_lack_stake = role == Some(Role::Return)
+            let may_lack_stake = role == Some(LogRole::Return)
                 && self.win.is_none()
                 && self.profit < 0.0
                 && self.entry.returned > Some(0.0);
-            let by_result = match source.columns.of(Role::Return).filter(|_| may_lack_stake) {
+            let by_result = match source.columns.of(LogRole::Return).filter(|_| may_lack_stake) {
                 Some(column) => (
                     "if the column is what a win gains beside its stake",
                     flag_for_column(source.data, "to_win", column),
@@ -52,12 +53,12 @@ impl Reading<'_> {
     }
 
     /// The entry without the amounts that contradict its result.
-    pub fn by_result(&self) -> Entry {
-        let mut entry = Entry { returned: None, ..self.entry.clone() };
+    pub fn by_result(&self) -> LogEntry {
+        let mut entry = LogEntry { returned: None, ..self.entry.clone() };
         let has_stake = entry.stake.or(entry.liability).is_some();
         let has_terms = has_stake && (self.win.is_some() || self.is_plainly_lost());
         // Where the terms cannot say how much, only the sign is taken to be wrong.
-        let is_kept = !has_terms && entry.outcome != Some(Outcome::Void);
+        let is_kept = !has_terms && entry.outcome != Some(BetOutcome::Void);
         let mend = |amount: Option<f64>| amount.filter(|_| is_kept).map(|amount| -amount);
         entry.profit = mend(entry.profit);
         entry.multiple = mend(entry.multiple).filter(|_| entry.profit.is_none());
@@ -87,7 +88,7 @@ impl Reading<'_> {
         let is_stake = entry.stake.or(entry.liability).is_some()
             && (self.profit - self.stake).abs() < 1.0
             && !self.win.is_some_and(|win| is_alike(self.profit, win));
-        let has_loss = entry.outcome == Some(Outcome::Lost) && entry.profit.is_some();
+        let has_loss = entry.outcome == Some(BetOutcome::Lost) && entry.profit.is_some();
         has_loss && (is_stake || entry.returned == Some(0.0))
     }
 }

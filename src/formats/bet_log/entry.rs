@@ -1,18 +1,18 @@
 //! A bet as its row gives it.
 
-use super::Source;
-use super::cells::Cells;
-use super::headings::Role;
+use super::LogFile;
+use super::cells::RowCells;
+use super::headings::LogRole;
 use super::settings::{answers, flag_for_column};
-use super::words::{self, Kind, Outcome};
+use super::words::{self, BetKind, BetOutcome};
 use crate::base::error::{Error, Result};
 
 /// What a row says of a bet that is over. Money is in cents, which need not be whole.
 #[derive(Clone, Default)]
-pub struct Entry {
+pub struct LogEntry {
     pub line: u32,
-    pub outcome: Option<Outcome>,
-    pub kind: Kind,
+    pub outcome: Option<BetOutcome>,
+    pub kind: BetKind,
     /// Decimal, and as the backer has them.
     pub odds: Option<f64>,
     pub closing_odds: Option<f64>,
@@ -44,43 +44,45 @@ pub struct Commission {
     pub has_currency: bool,
 }
 
-impl Entry {
+impl LogEntry {
     /// Whether its word or its money says that it lost.
     pub fn shows_loss(&self) -> bool {
         let short = self.returned.map(|returned| returned - self.stake.unwrap_or(0.0));
-        matches!(self.outcome, Some(Outcome::Lost | Outcome::HalfLost))
+        matches!(self.outcome, Some(BetOutcome::Lost | BetOutcome::HalfLost))
             || [self.profit, self.multiple, short].into_iter().flatten().any(|gain| gain < 0.0)
     }
 
     /// Takes in the money and the costs of a row.
-    pub fn read_amounts(&mut self, cells: Cells) -> Result<()> {
-        let (Source { data, columns, .. }, row) = (cells.source, cells.row);
-        self.stake = cells.amount(Role::Stake)?;
+    pub fn read_amounts(&mut self, cells: RowCells) -> Result<()> {
+        let (LogFile { data, columns, .. }, row) = (cells.source, cells.row);
+        self.stake = cells.amount(LogRole::Stake)?;
         if let Some(column) =
-            columns.of(Role::Stake).filter(|_| self.stake.is_some_and(|stake| stake < 0.0))
+            columns.of(LogRole::Stake).filter(|_| self.stake.is_some_and(|stake| stake < 0.0))
         {
             let answer = ("if the column holds profits", flag_for_column(data, "profit", column));
             let remedy = format!("correct it\n{}", answers([answer]));
             return Err(Error::input("a stake cannot be negative").help(remedy));
         }
-        self.liability = cells.amount(Role::Liability)?.map(f64::abs);
-        self.profit = cells.amount(Role::Profit)?;
-        self.returned = cells.amount(Role::Return)?;
-        self.to_win = cells.amount(Role::ToWin)?;
-        let multiple = cells.cell(Role::Multiple).map(words::without_unit);
-        let number = |cell, role: Role| Cells::number(cell, cells.mark(role), 0, role.name());
-        self.multiple = multiple.map(|cell| number(cell, Role::Multiple)).transpose()?;
-        match cells.marked(Role::CashOut) {
-            Some(cell) if words::answer(cell).is_some() => self.outcome = Some(Outcome::CashedOut),
+        self.liability = cells.amount(LogRole::Liability)?.map(f64::abs);
+        self.profit = cells.amount(LogRole::Profit)?;
+        self.returned = cells.amount(LogRole::Return)?;
+        self.to_win = cells.amount(LogRole::ToWin)?;
+        let multiple = cells.cell(LogRole::Multiple).map(words::without_unit);
+        let number = |cell, role: LogRole| RowCells::number(cell, cells.mark(role), 0, role.name());
+        self.multiple = multiple.map(|cell| number(cell, LogRole::Multiple)).transpose()?;
+        match cells.marked(LogRole::CashOut) {
+            Some(cell) if words::answer(cell).is_some() => {
+                self.outcome = Some(BetOutcome::CashedOut)
+            }
             Some(cell) => {
-                self.cash_out = Some(cells.cents(cell, cells.mark(Role::CashOut), "cash-out")?)
+                self.cash_out = Some(cells.cents(cell, cells.mark(LogRole::CashOut), "cash-out")?)
             }
             None => {}
         }
-        if let Some(cell) = cells.marked(Role::Commission) {
+        if let Some(cell) = cells.marked(LogRole::Commission) {
             let digits = cell.trim_end_matches('%').trim_end();
             self.commission = Some(Commission {
-                number: number(digits, Role::Commission)?.abs(),
+                number: number(digits, LogRole::Commission)?.abs(),
                 has_percent_sign: digits != cell,
                 has_currency: digits.contains(|c: char| c.is_alphabetic() || "$£€".contains(c)),
             });

@@ -3,9 +3,9 @@
 use jiff::civil::Date;
 use rustc_hash::FxHashMap;
 
-use super::Source;
-use super::entry::Entry;
-use super::headings::{Heading, Role};
+use super::LogFile;
+use super::entry::LogEntry;
+use super::headings::{LogHeading, LogRole};
 use super::words;
 
 /// After so many days without a bet on it, a match of the same name is another match.
@@ -14,7 +14,7 @@ const LONGEST_PAUSE: i64 = 30;
 const LONGEST_PAUSE_OF_OUTRIGHT: i64 = 180;
 
 #[derive(PartialEq, Eq)]
-pub struct Place {
+pub struct PlacedEntry {
     /// Its number among the entries.
     pub entry: usize,
     /// The same for all the bets of one event or, where they name none, of one date.
@@ -31,7 +31,7 @@ pub enum BetDate<'a> {
 
 /// What bets are grouped by.
 #[derive(PartialEq, Eq, Hash)]
-enum Group<'a> {
+enum EventKey<'a> {
     Name(&'a str),
     Day(BetDate<'a>),
     Alone(usize),
@@ -40,12 +40,12 @@ enum Group<'a> {
 /// The entries in `order`, but with the bets of each event together, where its last one stands: no
 /// result is known before then. `days` is empty without dates.
 pub fn places(
-    entries: &[&Entry],
+    entries: &[&LogEntry],
     order: impl Iterator<Item = usize>,
     days: &[BetDate],
-    source: &Source,
-) -> Vec<Place> {
-    let are_settlements = source.heading(Role::Date).is_some_and(Heading::is_of_settlement);
+    source: &LogFile,
+) -> Vec<PlacedEntry> {
+    let are_settlements = source.heading(LogRole::Date).is_some_and(LogHeading::is_of_settlement);
     let are_far_apart = |earlier: usize, later: usize| {
         let (Some(BetDate::Known(from)), Some(BetDate::Known(to))) =
             (days.get(earlier), days.get(later))
@@ -58,12 +58,12 @@ pub fn places(
     };
     // Each event's entries so far stand at the place of its latest.
     let mut events = Vec::<Vec<usize>>::with_capacity(entries.len());
-    let mut latest = FxHashMap::<Group, usize>::default();
+    let mut latest = FxHashMap::<EventKey, usize>::default();
     for entry in order {
         let group = match (entries[entry].event.as_str(), days.get(entry)) {
-            ("", Some(day)) => Group::Day(*day),
-            ("", None) => Group::Alone(entry),
-            (name, _) => Group::Name(name),
+            ("", Some(day)) => EventKey::Day(*day),
+            ("", None) => EventKey::Alone(entry),
+            (name, _) => EventKey::Name(name),
         };
         let goes_on = |event: &&mut Vec<usize>| {
             event.last().is_some_and(|&earlier| !are_far_apart(earlier, entry))
@@ -75,6 +75,6 @@ pub fn places(
     }
     let numbered = events.into_iter().filter(|event| !event.is_empty()).zip(0..);
     numbered
-        .flat_map(|(all, event)| all.into_iter().map(move |entry| Place { entry, event }))
+        .flat_map(|(all, event)| all.into_iter().map(move |entry| PlacedEntry { entry, event }))
         .collect()
 }

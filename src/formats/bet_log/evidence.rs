@@ -1,42 +1,43 @@
 //! Telling what a column holds from how its numbers go with the stakes and the results, whatever
 //! the language of its heading.
 
-use super::columns::Columns;
-use super::headings::Role;
-use super::words::{self, Outcome};
+use super::columns::LogColumns;
+use super::headings::LogRole;
+use super::words::{self, BetOutcome};
 use crate::formats::data::{self, DataFile};
 use crate::formats::spreadsheet::{DecimalMark, Row};
 
 /// The columns without a role that lose the stake of a lost bet, or that return more than the stake
 /// of a won bet and nothing of a lost one.
-pub fn payments(columns: &Columns, data: &DataFile) -> Vec<usize> {
+pub fn payments(columns: &LogColumns, data: &DataFile) -> Vec<usize> {
     let ended_in = |outcome| {
         let says = move |row: &Row, role| {
-            columns.of(role).and_then(|column| Outcome::of_cell(row.cell(column))) == Some(outcome)
+            columns.of(role).and_then(|column| BetOutcome::of_cell(row.cell(column)))
+                == Some(outcome)
         };
         let rows = data.sample.iter();
-        let rows = rows.filter(move |row| says(row, Role::Result) || says(row, Role::Status));
-        rows.filter_map(|row| Some((row, number(row, columns.of(Role::Stake)?)?)))
+        let rows = rows.filter(move |row| says(row, LogRole::Result) || says(row, LogRole::Status));
+        rows.filter_map(|row| Some((row, number(row, columns.of(LogRole::Stake)?)?)))
     };
     let is_payment = |&column: &usize| {
         let holds = |outcome, test: fn(f64, f64) -> bool| {
             let amount = |row| number(row, column).unwrap_or(0.0);
             mostly(ended_in(outcome).map(|(row, stake)| test(amount(row), stake)))
         };
-        holds(Outcome::Lost, |amount, stake| amount < 0.0 && is_near(-amount, stake))
-            || holds(Outcome::Lost, |amount, _| amount == 0.0)
-                && holds(Outcome::Won, |amount, stake| amount > stake)
+        holds(BetOutcome::Lost, |amount, stake| amount < 0.0 && is_near(-amount, stake))
+            || holds(BetOutcome::Lost, |amount, _| amount == 0.0)
+                && holds(BetOutcome::Won, |amount, stake| amount > stake)
     };
     columns.others.iter().copied().filter(is_payment).collect()
 }
 
 /// The columns without a role that hold the decimal odds at which the wins were paid.
-pub fn odds(columns: &Columns, data: &DataFile) -> Vec<usize> {
+pub fn odds(columns: &LogColumns, data: &DataFile) -> Vec<usize> {
     let paid_odds = |row: &Row| {
         let amount = |role| number(row, columns.of(role)?);
-        let stake = amount(Role::Stake).filter(|stake| *stake > 0.0)?;
+        let stake = amount(LogRole::Stake).filter(|stake| *stake > 0.0)?;
         let returned =
-            amount(Role::Profit).map(|profit| profit + stake).or(amount(Role::Return))?;
+            amount(LogRole::Profit).map(|profit| profit + stake).or(amount(LogRole::Return))?;
         Some(returned / stake).filter(|odds| *odds > 1.0)
     };
     let is_odds = |&column: &usize| {

@@ -4,7 +4,7 @@ use crate::base::text;
 
 /// What a column is read for. A column that could have two roles takes the earlier.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum LogRole {
     Date,
     Odds,
     Result,
@@ -30,11 +30,11 @@ pub enum Role {
     Currency,
 }
 
-/// Each role in the order of [`Role`], with its key in `columns` and its headings as
-/// [`Heading::key`] spells them, the best first.
-pub const ROLES: [(Role, &str, &str); 20] = [
+/// Each role in the order of [`LogRole`], with its key in `columns` and its headings as
+/// [`LogHeading::key`] spells them, the best first.
+pub const ROLES: [(LogRole, &str, &str); 20] = [
     (
-        Role::Date,
+        LogRole::Date,
         "date",
         "settled settleddate datesettled settledat settledtime timesettlediso timesettled \
          settlementdate chiuse resolvida resuelta closed closedat closedate dateclosed closedatetime closetime closingtime \
@@ -43,7 +43,7 @@ pub const ROLES: [(Role, &str, &str); 20] = [
          dateplaced betplaced betdate accepted dateaccepted createdat timestamp piazzata realizada",
     ),
     (
-        Role::Odds,
+        LogRole::Odds,
         "odds",
         "avgoddsmatched matchedodds oddsmatched pricematched averageodds avgodds odds oddstaken \
          betodds totalodds decimalodds oddsdecimal oddsdec decodds americanodds oddsamerican usodds \
@@ -51,14 +51,14 @@ pub const ROLES: [(Role, &str, &str); 20] = [
          quota cotação cotações coeff coef coefficient kurs pricetaken avgprice price line moneyline",
     ),
     (
-        Role::Result,
+        LogRole::Result,
         "result",
         "result betresult wl wlp wlv winloss winlose wonlost winlosspush outcome betoutcome grade \
          settledstatus won win ergebnis résultat resultat resultado esito risultato uitslag",
     ),
-    (Role::Status, "status", "status betstatus state statut état estado stato"),
+    (LogRole::Status, "status", "status betstatus state statut état estado stato"),
     (
-        Role::Stake,
+        LogRole::Stake,
         "stake",
         "totalstake stake stakes staked stakeamount betstake unitstake wager wagered wageramount \
          amountwagered amountstaked totalwager betamount amountbet betsize risk risked torisk atrisk \
@@ -68,12 +68,12 @@ pub const ROLES: [(Role, &str, &str); 20] = [
          invested amountinvested costbasis",
     ),
     (
-        Role::Liability,
+        LogRole::Liability,
         "liability",
         "liability layliability responsabilità responsabilidad responsabilidade risco haftung",
     ),
     (
-        Role::Profit,
+        LogRole::Profit,
         "profit",
         "netpl netpnl netprofit netprofitloss netresult netgain netwin netwinnings netreturn net \
          profitaftercommission profit profitloss profitandloss profitorloss pl pnl pandl realizedpl \
@@ -82,55 +82,55 @@ pub const ROLES: [(Role, &str, &str); 20] = [
          bénéfice beneficio profitto lucro winst grosspl grosspnl grossprofit",
     ),
     (
-        Role::Return,
+        LogRole::Return,
         "return",
         "return returns returned totalreturn totalreturns amountreturned payout totalpayout paid \
          paidout winnings amountwon won gain gains gewinn auszahlung retour retorno ganancia vincita",
     ),
     (
-        Role::Multiple,
+        LogRole::Multiple,
         "multiple",
         "rmultiple rmultiples multiple plr pnlr profitr resultr netr realizedr realisedr rvalue r",
     ),
     (
-        Role::ToWin,
+        LogRole::ToWin,
         "to_win",
         "towin towinamount potentialwin potentialwinamount potentialprofit win",
     ),
-    (Role::CashOut, "cash_out", "cashout cashedout cashoutamount cashoutvalue"),
+    (LogRole::CashOut, "cash_out", "cashout cashedout cashoutamount cashoutvalue"),
     (
-        Role::Commission,
+        LogRole::Commission,
         "commission",
         "commission commissions comm commissionrate commrate commissionpaid \
          exchangecommission provision comisión",
     ),
     (
-        Role::Side,
+        LogRole::Side,
         "side",
         "backlay backorlay layback bl bidtype side betside type bettype wagertype direction tipo",
     ),
-    (Role::Lay, "lay", "lay islay laybet"),
-    (Role::EachWay, "each_way", "eachway ew iseachway"),
+    (LogRole::Lay, "lay", "lay islay laybet"),
+    (LogRole::EachWay, "each_way", "eachway ew iseachway"),
     (
-        Role::PlaceTerms,
+        LogRole::PlaceTerms,
         "place_terms",
         "placeterms ewterms eachwayterms terms placefraction ewfraction",
     ),
-    (Role::FreeBet, "free_bet", "freebet free isfreebet bonusbet freeplay fb"),
+    (LogRole::FreeBet, "free_bet", "freebet free isfreebet bonusbet freeplay fb"),
     (
-        Role::ClosingOdds,
+        LogRole::ClosingOdds,
         "closing_odds",
         "closingodds closeodds oddsclose oddsclosing closingdecimalodds closecoeff closingcoeff \
          closecoef closingcoef closingprice pinnacleclose \
          pinnacleclosingodds closingline closing close bsp sp startingprice",
     ),
     (
-        Role::Event,
+        LogRole::Event,
         "event",
         "eventid matchid gameid event eventname eventmatch match matchup gamematchup fixture game \
          spiel partido partita jogo evento marketid race market marketname",
     ),
-    (Role::Currency, "currency", "currency ccy"),
+    (LogRole::Currency, "currency", "currency ccy"),
 ];
 
 const CURRENCIES: &str = "usd eur gbp chf cad aud nzd jpy inr sek nok dkk pln brl money";
@@ -156,7 +156,7 @@ const NOT_PAID: &str = "cumulative cum running total overall daily monthly poten
     expected est estimated max target take to if flat level";
 
 /// A heading, in lower case and without punctuation.
-pub struct Heading {
+pub struct LogHeading {
     words: Vec<String>,
     /// Its words in one, but for those that name a currency or units.
     pub key: String,
@@ -165,7 +165,7 @@ pub struct Heading {
     pub is_in_money: bool,
 }
 
-impl Heading {
+impl LogHeading {
     pub fn of(heading: &str) -> Self {
         let short = text::shorten(heading, 80).into_owned();
         let slug = text::slug(&DOLLARS.iter().fold(short, |text, sign| text.replace(sign, "")));
@@ -188,7 +188,7 @@ impl Heading {
     }
 
     /// Its place among the headings of `role`, if it is one. Money comes before units.
-    pub fn rank(&self, role: Role) -> Option<(bool, usize)> {
+    pub fn rank(&self, role: LogRole) -> Option<(bool, usize)> {
         let (_, _, headings) = ROLES[role as usize];
         Some((self.is_in_units, headings.split(' ').position(|known| known == self.key)?))
     }
@@ -263,7 +263,7 @@ impl Heading {
     }
 }
 
-impl Role {
+impl LogRole {
     /// Its key in `columns`.
     pub fn name(self) -> &'static str {
         ROLES[self as usize].1

@@ -1,29 +1,29 @@
 //! The decimal mark of each column of a log. Betfair Italy writes odds as `1.62`, and money as `4,50`.
 
-use super::Source;
-use super::headings::Role;
+use super::LogFile;
+use super::headings::LogRole;
 use super::settings::{answers, flag};
 use crate::base::error::Result;
 use crate::formats::data;
 use crate::formats::spreadsheet::{DecimalMark, MarkSurvey};
 
 /// The columns of numbers, with first those that best show the decimal mark of money.
-pub const NUMBERS: [Role; 9] = [
-    Role::Profit,
-    Role::Stake,
-    Role::Return,
-    Role::Multiple,
-    Role::Liability,
-    Role::ToWin,
-    Role::CashOut,
-    Role::Odds,
-    Role::Commission,
+pub const NUMBERS: [LogRole; 9] = [
+    LogRole::Profit,
+    LogRole::Stake,
+    LogRole::Return,
+    LogRole::Multiple,
+    LogRole::Liability,
+    LogRole::ToWin,
+    LogRole::CashOut,
+    LogRole::Odds,
+    LogRole::Commission,
 ];
 
 /// For each column of the file, the mark that its own cells prove, or else that of the money.
-pub fn of_columns(source: &Source) -> Result<Vec<DecimalMark>> {
-    let Source { data, columns, settings } = source;
-    let odds = [Role::Odds, Role::ClosingOdds].map(|role| columns.of(role));
+pub fn of_columns(source: &LogFile) -> Result<Vec<DecimalMark>> {
+    let LogFile { data, columns, settings } = source;
+    let odds = [LogRole::Odds, LogRole::ClosingOdds].map(|role| columns.of(role));
     let numbers = Vec::from_iter(NUMBERS.iter().filter_map(|&role| columns.of(role)));
     let read = Vec::from_iter(numbers.iter().chain(&columns.fees).chain(&odds[1]).copied());
     let mut surveys = Vec::from_iter(data.columns().map(|_| MarkSurvey::default()));
@@ -46,7 +46,7 @@ pub fn of_columns(source: &Source) -> Result<Vec<DecimalMark>> {
 }
 
 /// The mark where none of the columns of `numbers` proves one.
-fn of_file(source: &Source, numbers: &[usize]) -> Result<DecimalMark> {
+fn of_file(source: &LogFile, numbers: &[usize]) -> Result<DecimalMark> {
     data::decimal_mark(source.data, numbers, "value").map_err(|error| {
         let answer = |mark| (format!("if the decimals follow a {mark}"), flag("decimal", mark));
         match error.message().contains("ambiguous") {

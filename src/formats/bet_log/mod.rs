@@ -5,8 +5,8 @@
 //! With their decimal `marks`, the `reader` makes an `entry` of the `cells` of each row, with its
 //! `outcome` and its `kind`. `conventions` works out what only a whole column shows, and `settle`
 //! turns each entry into money, once any `contradiction` in it is resolved. `order` puts them
-//! oldest first, and `events` groups them.
-//! The result is a [`BetLog`], in which every kind of bet has one form.
+//! oldest first, and `events` groups them. Each step reads the file through a `LogFile`.
+//! The result is a [`BetLog`], in which every kind of bet has the one form of a [`Bet`].
 
 mod bet;
 mod cells;
@@ -35,13 +35,13 @@ use crate::base::{limits, text};
 use crate::formats::data::{DataFile, NotedRows, Vocabulary};
 use crate::formats::document::{File, Node};
 pub use bet::Bet;
-use columns::Columns;
+use columns::LogColumns;
 use conventions::Conventions;
-use headings::Heading;
-use reader::Entries;
+use headings::LogHeading;
+use reader::LogEntries;
 use settings::Settings;
 use settle::Settled;
-use source::Source;
+use source::LogFile;
 
 /// The settled bets of a file, oldest first and with those of each event together. There is at
 /// least one.
@@ -67,7 +67,7 @@ impl BetLog {
         let settings = Settings::read(table)?;
         let is_word = |cell: &str| words::is_value(cell);
         let is_heading = |cell: &str| {
-            !is_word(cell) && (Heading::of(cell).is_known() || settings.names_column(cell))
+            !is_word(cell) && (LogHeading::of(cell).is_known() || settings.names_column(cell))
         };
         let vocabulary = Vocabulary {
             is_heading: &is_heading,
@@ -76,10 +76,10 @@ impl BetLog {
             example: "2024-03-02,2.50,10,won",
         };
         let mut data = DataFile::open(&file, &settings.options.sheet, vocabulary)?;
-        let columns = Columns::find(&mut data, &settings)?;
-        let source = Source { data: &data, columns: &columns, settings: &settings };
+        let columns = LogColumns::find(&mut data, &settings)?;
+        let source = LogFile { data: &data, columns: &columns, settings: &settings };
 
-        let Entries { list, open_bets, legs, openings, transfers, remarks } =
+        let LogEntries { list, open_bets, legs, openings, transfers, remarks } =
             reader::read_all(&source)?;
         let conventions = Conventions::of(&list, &source)?;
         let (mut settled, mut incomplete) = (Vec::new(), NotedRows::default());

@@ -1,42 +1,42 @@
 //! Putting the bets of a log oldest first.
 
-use super::Source;
-use super::entry::Entry;
-use super::events::{BetDate, Place, places};
-use super::headings::Role;
+use super::LogFile;
+use super::entry::LogEntry;
+use super::events::{BetDate, PlacedEntry, places};
+use super::headings::LogRole;
 use super::settings::{answers, flag};
 use super::words;
 use crate::base::error::Result;
 use crate::formats::data::{DataFile, DateNotation, DateOrder, Moment, is_day, quoted};
 use crate::formats::spreadsheet::Row;
 
-pub struct Order {
+pub struct BetOrder {
     /// Oldest first.
-    pub places: Vec<Place>,
+    pub places: Vec<PlacedEntry>,
     pub warning: Option<String>,
 }
 
 /// The order of `entries`, which are in that of the file.
-pub fn of(entries: &[&Entry], source: &Source) -> Result<Order> {
+pub fn of(entries: &[&LogEntry], source: &LogFile) -> Result<BetOrder> {
     let data = source.data;
     let as_written = 0..entries.len();
     if data.layout.date.is_empty() {
-        return Ok(Order { places: places(entries, as_written, &[], source), warning: None });
+        return Ok(BetOrder { places: places(entries, as_written, &[], source), warning: None });
     }
     let texts = dates(entries, data, |row| Ok(data.layout.date_text(row).into_owned()))?;
     let given = source.settings.options.date_order;
     if given.is_none() && !texts.iter().any(|text| is_day(text)) {
-        let column = source.describe(Role::Date);
+        let column = source.describe(LogRole::Date);
         let warning =
             format!("{column} has no full dates, so the first row is taken as the oldest");
         let warning = Some(warning).filter(|_| !texts.is_empty());
         let days = Vec::from_iter(texts.iter().map(|text| BetDate::Label(text)));
-        return Ok(Order { places: places(entries, as_written, &days, source), warning });
+        return Ok(BetOrder { places: places(entries, as_written, &days, source), warning });
     }
     let in_order = |order| by_date(entries, source, &DateNotation::settle(data, order)?);
     let doubt = match DateNotation::settle(data, given) {
         Ok(notation) => {
-            return Ok(Order { places: by_date(entries, source, &notation)?, warning: None });
+            return Ok(BetOrder { places: by_date(entries, source, &notation)?, warning: None });
         }
         Err(doubt) => doubt,
     };
@@ -45,7 +45,7 @@ pub fn of(entries: &[&Entry], source: &Source) -> Result<Order> {
     let readings = readings.filter_map(|order| Some((order, in_order(Some(order)).ok()?)));
     let mut readings = Vec::from_iter(readings);
     if !readings.is_empty() && readings.iter().all(|(_, places)| *places == readings[0].1) {
-        return Ok(Order { places: readings.remove(0).1, warning: None });
+        return Ok(BetOrder { places: readings.remove(0).1, warning: None });
     }
     let first_part = |order| ["day", "month", "year"][order as usize];
     let answer = |&(order, _): &(DateOrder, _)| {
@@ -54,7 +54,11 @@ pub fn of(entries: &[&Entry], source: &Source) -> Result<Order> {
     Err(if readings.is_empty() { doubt } else { doubt.help(answers(readings.iter().map(answer))) })
 }
 
-fn by_date(entries: &[&Entry], source: &Source, notation: &DateNotation) -> Result<Vec<Place>> {
+fn by_date(
+    entries: &[&LogEntry],
+    source: &LogFile,
+    notation: &DateNotation,
+) -> Result<Vec<PlacedEntry>> {
     let data = source.data;
     let moments: Vec<Moment> = dates(entries, data, |row| {
         notation.moment(data, row)?.ok_or_else(|| {
@@ -78,7 +82,7 @@ fn by_date(entries: &[&Entry], source: &Source, notation: &DateNotation) -> Resu
 /// What `read` makes of each entry's date, or nothing if none has one. An entry without a date has
 /// that of the one above, as in a spreadsheet that names each day once.
 fn dates<T: Clone>(
-    entries: &[&Entry],
+    entries: &[&LogEntry],
     data: &DataFile,
     read: impl Fn(&Row) -> Result<T>,
 ) -> Result<Vec<T>> {

@@ -1,6 +1,6 @@
 //! The keys of `[rules.data]` that say how to read a log, and the flags that set them.
 
-use super::words::{self, Outcome};
+use super::words::{self, BetOutcome};
 use crate::base::error::{Error, Place, Result};
 use crate::base::{money, text};
 use crate::formats::data::{DataFile, OddsForm, Options, is_same_heading};
@@ -30,7 +30,7 @@ pub struct Settings<'a> {
     /// The columns to leave unread.
     pub ignored: &'a [Node],
     /// The user's own words for results, each as [`words::key`] spells it.
-    pub words: Vec<(String, Outcome)>,
+    pub words: Vec<(String, BetOutcome)>,
     pub odds: Option<OddsForm>,
     /// The dollars for which 1 in the file stands.
     pub unit: Option<f64>,
@@ -63,7 +63,7 @@ impl<'a> Settings<'a> {
     pub fn read(table: &'a Node) -> Result<Self> {
         use CommissionForm::{Amount, Percent, Share};
         let one_or_more = |node: &'a Node| node.items().unwrap_or(std::slice::from_ref(node));
-        let word = |entry: &Node| Ok((words::key(&entry.key), one_of(entry, &Outcome::NAMED)?));
+        let word = |entry: &Node| Ok((words::key(&entry.key), one_of(entry, &BetOutcome::NAMED)?));
         let own_words = table.read("words", Node::entries)?.unwrap_or_default();
         let odds = [("american", OddsForm::American), ("decimal", OddsForm::Decimal)];
         let commission = [("percent", Percent), ("share", Share), ("amount", Amount)];

@@ -1,13 +1,13 @@
 //! What an entry risked and gained. The file's own money comes first, and odds only in its absence.
 
-use super::contradiction::Reading;
+use super::contradiction::PaidEntry;
 use super::conventions::{Conventions, Returns};
-use super::entry::Entry;
-use super::headings::Role;
+use super::entry::LogEntry;
+use super::headings::LogRole;
 use super::questions::offers;
 use super::settings::{CommissionForm, Trust, answers, flag, flag_for_column};
-use super::words::{self, Outcome};
-use super::{Bet, Source};
+use super::words::{self, BetOutcome};
+use super::{Bet, LogFile};
 use crate::base::error::{Error, Result};
 use crate::base::money::CEILING_CENTS;
 use crate::formats::data::quoted;
@@ -34,11 +34,11 @@ pub struct Settled {
     pub is_mended: bool,
 }
 
-/// `None` if a value is missing.
+/// The money of `entry`, or `None` if a value is missing.
 pub fn settle(
-    entry: &Entry,
+    entry: &LogEntry,
     conventions: &Conventions,
-    source: &Source,
+    source: &LogFile,
 ) -> Result<Option<Settled>> {
     let bet = Unsettled { entry, conventions, source };
     let Some(at_risk) = bet.at_risk()? else { return Ok(None) };
@@ -46,14 +46,14 @@ pub fn settle(
     let is_free = entry.kind.is_free || entry.stake == Some(0.0) && entry.profit > Some(0.0);
     let free =
         if is_free { entry.free_stake.map_or(stake, |free| free.round().min(stake)) } else { 0.0 };
-    let mut share = entry.outcome.and_then(Outcome::share).filter(|_| entry.cash_out.is_none());
+    let mut share = entry.outcome.and_then(BetOutcome::share).filter(|_| entry.cash_out.is_none());
 
     let recorded = bet.recorded_profit(stake, free);
     if let Some(profit) = recorded {
-        let reading = Reading { entry, profit, stake, win: bet.win(stake) };
-        match reading.trust(source)? {
+        let paid = PaidEntry { entry, profit, stake, win: bet.win(stake) };
+        match paid.trust(source)? {
             Some(Trust::Result) => {
-                let mended = settle(&reading.by_result(), conventions, source)?;
+                let mended = settle(&paid.by_result(), conventions, source)?;
                 return Ok(mended.map(|money| Settled { is_mended: true, ..money }));
             }
             Some(Trust::Amount) => share = None,
@@ -95,9 +95,9 @@ pub fn settle(
 }
 
 struct Unsettled<'a> {
-    entry: &'a Entry,
+    entry: &'a LogEntry,
     conventions: &'a Conventions,
-    source: &'a Source<'a>,
+    source: &'a LogFile<'a>,
 }
 
 impl Unsettled<'_> {
@@ -121,7 +121,7 @@ impl Unsettled<'_> {
 
     /// Whether the file's stake of a lay is that of the backer on the other side.
     fn has_backers_stake(&self) -> bool {
-        let heading = self.source.heading(Role::Stake);
+        let heading = self.source.heading(LogRole::Stake);
         self.entry.kind.is_lay && !heading.is_some_and(|heading| heading.is_of_risk())
     }
 
@@ -164,14 +164,14 @@ impl Unsettled<'_> {
     fn implied_stake(&self) -> Option<f64> {
         let entry = self.entry;
         let reward = self.odds_at_risk(entry.odds).map(|odds| odds - 1.0);
-        let part = entry.outcome.and_then(Outcome::share).map_or(1.0, f64::abs);
+        let part = entry.outcome.and_then(BetOutcome::share).map_or(1.0, f64::abs);
         let by_profit = entry.profit.and_then(|profit| {
             let by_odds = reward.map(|reward| part * if profit > 0.0 { reward } else { -1.0 });
             Some(profit / entry.multiple.or(by_odds)?)
         });
         let by_win = entry.to_win.zip(reward).map(|(win, reward)| win / reward);
         let implied = [by_win, by_profit].into_iter().flatten();
-        let has_stakes = self.source.columns.has_any(&[Role::Stake, Role::Liability]);
+        let has_stakes = self.source.columns.has_any(&[LogRole::Stake, LogRole::Liability]);
         let needs_one = !has_stakes || entry.profit.is_some_and(|profit| profit != 0.0);
         (implied.into_iter().find(|stake| stake.is_finite() && *stake >= 1.0))
             .or(needs_one.then_some(self.conventions.usual_stake))
@@ -183,11 +183,13 @@ impl Unsettled<'_> {
         let (entry, own_stake) = (self.entry, stake - free);
         let returned = entry.returned.and_then(|returned| match self.conventions.returns {
             // Some bookmakers show nothing returned on a void bet.
-            Returns::WithStake if returned == 0.0 && entry.outcome == Some(Outcome::Void) => None,
+            Returns::WithStake if returned == 0.0 && entry.outcome == Some(BetOutcome::Void) => {
+                None
+            }
             Returns::WithStake => Some(returned - own_stake),
             Returns::Winnings => Some(returned).filter(|winnings| *winnings > 0.0),
             Returns::Profit => Some(returned),
-            Returns::Potential { has_stake } => (entry.outcome == Some(Outcome::Won))
+            Returns::Potential { has_stake } => (entry.outcome == Some(BetOutcome::Won))
                 .then_some(if has_stake { returned - own_stake } else { returned }),
         });
         let cashed_out = entry.cash_out.map(|amount| amount - own_stake);
@@ -212,10 +214,12 @@ impl Unsettled<'_> {
             return Err(self.doubt(column));
         }
         let win = self.win(stake);
-        let gain = match (entry.outcome, entry.outcome.and_then(Outcome::share)) {
-            (Some(outcome @ (Outcome::Won | Outcome::Placed)), _) if entry.kind.is_each_way => {
+        let gain = match (entry.outcome, entry.outcome.and_then(BetOutcome::share)) {
+            (Some(outcome @ (BetOutcome::Won | BetOutcome::Placed)), _)
+                if entry.kind.is_each_way =>
+            {
                 let terms = self.place_terms()?;
-                let on_win = |win: f64| if outcome == Outcome::Won { win } else { -stake };
+                let on_win = |win: f64| if outcome == BetOutcome::Won { win } else { -stake };
                 win.map(|win| (on_win(win) + win * terms) / 2.0)
             }
             (_, Some(share)) if share > 0.0 => win.map(|win| share * win),
@@ -274,7 +278,7 @@ impl Unsettled<'_> {
 
     /// The question about a `column` that may change what the bet paid.
     fn doubt(&self, column: usize) -> Error {
-        let Source { data, columns, .. } = self.source;
+        let LogFile { data, columns, .. } = self.source;
         let mut offered = vec![("if it changes nothing", self.source.flag_to_ignore(column))];
         if columns.headings[column].has("bonus promo promotion free freebet") {
             offered.push(("if it marks free bets", flag_for_column(data, "free_bet", column)));
@@ -288,10 +292,10 @@ impl Unsettled<'_> {
 
     /// The error about a bet that is over, for an amount that the row does not give.
     fn no_amount(&self) -> Error {
-        let Source { data, columns, .. } = self.source;
+        let LogFile { data, columns, .. } = self.source;
         let amounts = columns.others_with(data, &words::is_amount);
-        let mut offered = offers(data, Role::Return, &amounts);
-        offered.extend(offers(data, Role::Profit, &amounts));
+        let mut offered = offers(data, LogRole::Return, &amounts);
+        offered.extend(offers(data, LogRole::Profit, &amounts));
         let word = &self.entry.word;
         if !word.is_empty() {
             let key = format!("words.{}", words::key(word));

@@ -1,27 +1,27 @@
-//! [`Source`]: the file of a log, with what is known of its columns.
+//! [`LogFile`]: the file of a log, with what is known of its columns.
 
-use super::columns::Columns;
-use super::headings::{Heading, Role};
+use super::columns::LogColumns;
+use super::headings::{LogHeading, LogRole};
 use super::settings::Settings;
 use crate::base::error::Error;
 use crate::base::text;
 use crate::formats::data::DataFile;
 
 /// A file whose columns have their roles.
-pub(super) struct Source<'a> {
+pub(super) struct LogFile<'a> {
     pub data: &'a DataFile<'a>,
-    pub columns: &'a Columns,
+    pub columns: &'a LogColumns,
     pub settings: &'a Settings<'a>,
 }
 
-impl Source<'_> {
+impl LogFile<'_> {
     /// The heading of the column that has `role`.
-    pub(super) fn heading(&self, role: Role) -> Option<&Heading> {
+    pub(super) fn heading(&self, role: LogRole) -> Option<&LogHeading> {
         Some(&self.columns.headings[self.columns.of(role)?])
     }
 
     /// Such as "column 5 (`Stake`)", for a role that has a column.
-    pub(super) fn describe(&self, role: Role) -> String {
+    pub(super) fn describe(&self, role: LogRole) -> String {
         self.columns.of(role).map(|column| self.data.describe(column)).unwrap_or_default()
     }
 

@@ -6,7 +6,7 @@ use crate::formats::spreadsheet::is_number;
 
 /// How a bet ended, for the one who made it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum BetOutcome {
     Won,
     Lost,
     Void,
@@ -21,40 +21,40 @@ pub enum Outcome {
 }
 
 /// As [`key`] spells them.
-const OUTCOMES: [(Outcome, &str); 9] = [
+const OUTCOMES: [(BetOutcome, &str); 9] = [
     (
-        Outcome::Won,
+        BetOutcome::Won,
         "won win w winner winning hit green gewonnen gagné gagne gagnant ganada ganado vinta vinto \
          ganha ganhas ganho ganhou ganadas vinte ✓ ✔ ✅",
     ),
     (
-        Outcome::Lost,
+        BetOutcome::Lost,
         "lost loss lose l loser losing miss red unplaced verloren perdu perdant perdida perdido \
          perdidas perdeu persa perse perso ✗ ✘ ❌",
     ),
     (
-        Outcome::Void,
+        BetOutcome::Void,
         "push pushed p void voided v refund refunded r returned cancelled canceled cancel tie tied \
          draw nr nonrunner noaction rejected notaccepted lapsed breakeven be scratch storniert \
          remboursé rembourse annulé nula anulada anuladas rimborsata annullata reembolsada",
     ),
     (
-        Outcome::HalfWon,
+        BetOutcome::HalfWon,
         "halfwon halfwin wonhalf winhalf winpush hw halfwonhalfpushed ½win ½won 12win 12won",
     ),
     (
-        Outcome::HalfLost,
+        BetOutcome::HalfLost,
         "halflost halfloss halflose losthalf losehalf losshalf losepush losspush hl halflosthalfpushed ½loss ½lost \
          ½lose 12loss 12lost 12lose",
     ),
-    (Outcome::Placed, "placed place plc"),
-    (Outcome::CashedOut, "cashout cashedout cash co partialcashout sold"),
+    (BetOutcome::Placed, "placed place plc"),
+    (BetOutcome::CashedOut, "cashout cashedout cash co partialcashout sold"),
     (
-        Outcome::Open,
+        BetOutcome::Open,
         "open pending unsettled active running live inplay inprogress accepted pendingacceptance \
          matched unmatched upcoming tbd offen encours enattente pendiente pendente aberta aperta ?",
     ),
-    (Outcome::Settled, "settled closed graded complete completed"),
+    (BetOutcome::Settled, "settled closed graded complete completed"),
 ];
 
 const YES: &str = "yes y true 1 x ✓ ✔ ✅ ja oui sí si sim wahr vrai";
@@ -74,7 +74,7 @@ const BET_KINDS: &str = "single singles straight parlay parlays sgp teaser accum
 const FILLERS: &str = "bet leg legs team pick picks way same game x";
 const UNIT_SUFFIXES: [&str; 6] = ["units", "unit", "pts", "pt", "u", "r"];
 
-impl Outcome {
+impl BetOutcome {
     /// What a word of the user's own may stand for.
     pub const NAMED: [(&str, Self); 9] = [
         ("won", Self::Won),
@@ -124,13 +124,13 @@ impl Outcome {
 
 /// The ways in which a bet differs from a plain one.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Kind {
+pub struct BetKind {
     pub is_lay: bool,
     pub is_each_way: bool,
     pub is_free: bool,
 }
 
-impl Kind {
+impl BetKind {
     /// What `cell` says if it says nothing else.
     pub fn named_by(cell: &str) -> Self {
         let key = key(cell);
@@ -230,7 +230,7 @@ pub fn is_multiple(cell: &str) -> bool {
 
 /// Whether `cell` is a value, and so no heading.
 pub fn is_value(cell: &str) -> bool {
-    let is_result = Outcome::of_word(cell).is_some_and(|outcome| outcome.share().is_some());
+    let is_result = BetOutcome::of_word(cell).is_some_and(|outcome| outcome.share().is_some());
     is_amount(cell) || is_result && !cell.eq_ignore_ascii_case("r")
 }
 

@@ -1,4 +1,5 @@
-//! Talking with a person, a line at a time.
+//! Talking with a person, a line at a time. A [`Console`] asks and gets an [`Answer`]; [`standard`]
+//! and [`aside`] open one, with line editing on a `terminal` and as `plain` text elsewhere.
 
 mod open;
 mod plain;

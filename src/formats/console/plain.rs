@@ -12,7 +12,7 @@ use super::{Answer, Console, LINE_BYTES, PATIENCE, TOO_LONG};
 use crate::base::error::{Error, Result};
 use crate::base::text;
 
-enum Input {
+enum Received {
     Line(String),
     TooLong,
     Failed(io::Error),
@@ -21,7 +21,7 @@ enum Input {
 /// The console for pipes and tests.
 pub struct Plain<W> {
     /// A read cannot be interrupted, so it waits on a thread of its own.
-    input: Receiver<Input>,
+    input: Receiver<Received>,
     output: W,
     stop: &'static AtomicBool,
     /// Whether to print each answer after its prompt, as a terminal would have.
@@ -33,7 +33,7 @@ impl<W: Write> Plain<W> {
         let (sender, input) = mpsc::sync_channel(0);
         std::thread::spawn(move || {
             if let Err(cause) = send_lines(reader, &sender) {
-                let _ = sender.send(Input::Failed(cause));
+                let _ = sender.send(Received::Failed(cause));
             }
         });
         Self { input, output, stop, echo: true }
@@ -48,9 +48,9 @@ impl<W: Write> Plain<W> {
     fn wait(&self) -> Result<Option<Answer>> {
         while !self.stop.load(Ordering::Relaxed) {
             match self.input.recv_timeout(PATIENCE) {
-                Ok(Input::Line(line)) => return Ok(Some(Answer::Line(line))),
-                Ok(Input::TooLong) => return Ok(None),
-                Ok(Input::Failed(cause)) => {
+                Ok(Received::Line(line)) => return Ok(Some(Answer::Line(line))),
+                Ok(Received::TooLong) => return Ok(None),
+                Ok(Received::Failed(cause)) => {
                     return Err(Error::failure(format!("cannot read standard input: {cause}")));
                 }
                 Err(RecvTimeoutError::Disconnected) => return Ok(Some(Answer::Ended)),
@@ -84,7 +84,7 @@ impl<W: Write + Send> Console for Plain<W> {
 }
 
 /// Sends each line until the input ends or nobody listens.
-fn send_lines(reader: impl Read, sender: &SyncSender<Input>) -> io::Result<()> {
+fn send_lines(reader: impl Read, sender: &SyncSender<Received>) -> io::Result<()> {
     let mut raw = BufReader::new(reader);
     let mut reader: Box<dyn BufRead> = match raw.fill_buf()? {
         [] => return Ok(()),
@@ -101,9 +101,9 @@ fn send_lines(reader: impl Read, sender: &SyncSender<Input>) -> io::Result<()> {
             None => return Ok(()),
             Some(last) if *last != b'\n' && bytes.len() == LINE_BYTES => {
                 reader.skip_until(b'\n')?;
-                Input::TooLong
+                Received::TooLong
             }
-            Some(_) => Input::Line(text::decode(&bytes).trim().to_owned()),
+            Some(_) => Received::Line(text::decode(&bytes).trim().to_owned()),
         };
         if sender.send(input).is_err() {
             return Ok(());

@@ -108,13 +108,13 @@ impl Written {
 
     /// The date, if the order makes no difference.
     pub fn evident(&self) -> Option<Date> {
-        self.readings[0].filter(|_| self.readings.iter().all(|it| *it == self.readings[0]))
+        self.readings[0].filter(|_| self.readings.iter().all(|date| *date == self.readings[0]))
     }
 
     /// Days since the end of 1899, as Excel counts them.
     pub fn of_spreadsheet_days(text: &str) -> Option<Self> {
         let days =
-            text.replace(',', ".").parse::<f64>().ok().filter(|it| (1.0..1e5).contains(it))?;
+            text.replace(',', ".").parse::<f64>().ok().filter(|days| (1.0..1e5).contains(days))?;
         // Excel has a 29 February 1900, which never was.
         let epoch = date(1899, 12, if days < 60.0 { 31 } else { 30 });
         // A fraction of a day is saved with too few digits to give more than the second.
@@ -127,6 +127,7 @@ impl Written {
         [1, 1000, 1_000_000].into_iter().find(fits).unwrap_or(1_000_000_000)
     }
 
+    /// The time since 1970, counted with so many `ticks` in a second.
     pub fn of_unix_time(text: &str, ticks: i64) -> Option<Self> {
         let since = match text.parse::<i64>() {
             Ok(count) => {
@@ -149,8 +150,8 @@ impl Written {
     /// A date that is not a count of days or seconds. It may have no reading.
     pub fn spelled(text: &str) -> Option<Self> {
         let (day, time, after) = split_time(text)?;
-        let is_year = |it: &&str| it.len() == 4 && it.bytes().all(|it| it.is_ascii_digit());
-        let mut parts = Parts::default();
+        let is_year = |word: &&str| word.len() == 4 && word.bytes().all(|b| b.is_ascii_digit());
+        let mut parts = DateParts::default();
         for token in tokens(day).chain(after.split(' ').next_back().filter(is_year)) {
             parts.push(token)?;
         }
@@ -195,27 +196,29 @@ fn split_time(text: &str) -> Option<(&str, Option<Time>, &str)> {
     let mut fields = clock.split(':').map(|field| field.parse::<i8>().ok());
     let (hour, minute, second) =
         (fields.next()??, fields.next()??, fields.next().unwrap_or(Some(0))?);
-    let is =
-        |word: &str, spellings: [&str; 2]| spellings.iter().any(|it| word.eq_ignore_ascii_case(it));
+    let is = |word: &str, spellings: [&str; 2]| {
+        spellings.iter().any(|spelling| word.eq_ignore_ascii_case(spelling))
+    };
     let hour = match tokens(after).next() {
         Some(word) if is(word, ["am", "a"]) => hour % 12,
         Some(word) if is(word, ["pm", "p"]) => hour % 12 + 12,
         _ => hour,
     };
     let padded = decimals.chars().chain(std::iter::repeat('0')).take(9);
-    let nanosecond = padded.map(|c| c.to_digit(10)).try_fold(0, |sum, it| Some(sum * 10 + it?))?;
+    let nanosecond =
+        padded.map(|c| c.to_digit(10)).try_fold(0, |sum, digit| Some(sum * 10 + digit?))?;
     Some((day, Some(Time::new(hour, minute, second, nanosecond as i32).ok()?), after))
 }
 
 /// The numbers of a date, and the name of its month.
 #[derive(Default)]
-struct Parts<'a> {
+struct DateParts<'a> {
     numbers: [&'a str; 4],
     count: usize,
     month: Option<i8>,
 }
 
-impl<'a> Parts<'a> {
+impl<'a> DateParts<'a> {
     fn push(&mut self, token: &'a str) -> Option<()> {
         if token.starts_with(|c: char| c.is_ascii_digit()) {
             *self.numbers.get_mut(self.count)? = token;
@@ -236,7 +239,7 @@ impl<'a> Parts<'a> {
         let ymd = |year: &str, month: Option<i8>, day: &str| {
             Date::new(full_year(year)?, month?, number(day)?).ok()
         };
-        let packed = |it: &str| ymd(&it[..4], number(&it[4..6]), &it[6..8]);
+        let packed = |digits: &str| ymd(&digits[..4], number(&digits[4..6]), &digits[6..8]);
         let mut numbers = &self.numbers[..self.count];
         if let ([_, clock] | [_, _, _, clock], None) = (numbers, self.month)
             && (numbers.len() == 4 || matches!(numbers[0].len(), 6 | 8))
@@ -279,7 +282,8 @@ impl<'a> Parts<'a> {
         // A year of four digits at the end leaves nothing to ask of a date such as 01/01/2024.
         let [day_first, month_first, year_first] = readings;
         let alike = day_first.filter(|_| day_first == month_first);
-        let year_first = year_first.or(alike.filter(|_| numbers.iter().any(|it| it.len() == 4)));
+        let year_first =
+            year_first.or(alike.filter(|_| numbers.iter().any(|part| part.len() == 4)));
         Some(Written {
             readings: [day_first, month_first, year_first],
             has_day: true,

@@ -5,7 +5,7 @@ use jiff::civil::Date;
 use super::date::{DateOrder, Written};
 use super::date_number::{NumberSurvey, Numbering};
 use super::file::{DataFile, quoted};
-use super::headings::{self, Meaning};
+use super::headings::{self, Headed};
 use super::moment::Moment;
 use crate::base::error::{Error, Result};
 use crate::formats::spreadsheet::Row;
@@ -13,6 +13,7 @@ use crate::formats::spreadsheet::Row;
 /// Up to here the survey goes on though it is settled, to show both sides of a contradiction.
 const THOROUGH_LINES: u64 = 100_000;
 
+/// How the dates of one file are to be read.
 pub struct DateNotation {
     numbering: Numbering,
     order: DateOrder,
@@ -21,12 +22,13 @@ pub struct DateNotation {
 }
 
 impl DateNotation {
+    /// Surveys the dates of `file`. Refuses them if their order is in doubt and is not `given`.
     pub fn settle(file: &DataFile, given: Option<DateOrder>) -> Result<Self> {
         let (mut numbers, mut orders) = (NumberSurvey::default(), OrderSurvey::default());
         let date = &file.layout.date;
         // Columns of year and month are numbers too, but say what they are.
         let is_year =
-            |it: usize| headings::meaning(&file.layout.headings[it]) == Some(Meaning::Year);
+            |column: usize| headings::meaning(&file.layout.headings[column]) == Some(Headed::Year);
         if let Some(&column) = date.first().filter(|&&column| !is_year(column)) {
             file.walk(|row| {
                 numbers.see(row.cell(column));
@@ -64,8 +66,12 @@ impl DateNotation {
     }
 }
 
-/// A date with its line and its text.
-struct DateExample(u64, String, Written);
+/// A date for an error to show.
+struct DateExample {
+    line: u64,
+    text: String,
+    written: Written,
+}
 
 /// What the dates of a column show about their order.
 #[derive(Default)]
@@ -91,10 +97,10 @@ impl OrderSurvey {
         if digits >= 4 && digits != 6 && numbering == Numbering::ByCell {
             return;
         }
-        let Some(written) = numbering.read(text).filter(|it| it.evident().is_none()) else {
+        let Some(written) = numbering.read(text).filter(|date| date.evident().is_none()) else {
             return;
         };
-        let witness = || DateExample(line, text.to_owned(), written);
+        let witness = || DateExample { line, text: text.to_owned(), written };
         self.unclear.get_or_insert_with(witness);
         let readings = DateOrder::ALL.map(|order| written.date(order));
         if readings[0] != readings[1] {
@@ -121,7 +127,7 @@ impl OrderSurvey {
         let Some(unclear) = &self.unclear else { return Ok(Dmy) };
         // Nearly any 31/01/24 can be read year first. That is a real doubt only where it brings
         // the dates much closer together.
-        let year_last = [Dmy, Mdy].into_iter().filter_map(|it| self.span(it)).min();
+        let year_last = [Dmy, Mdy].into_iter().filter_map(|order| self.span(order)).min();
         if self.span(Ymd).is_some_and(|span| year_last.is_none_or(|other| 2 * span < other)) {
             return Err(ambiguous(file, unclear, &DateOrder::ALL));
         }
@@ -136,7 +142,7 @@ impl OrderSurvey {
 
 fn ambiguous(
     file: &DataFile,
-    DateExample(line, text, written): &DateExample,
+    DateExample { line, text, written }: &DateExample,
     orders: &[DateOrder],
 ) -> Error {
     let choice = |&order: &DateOrder| {
@@ -149,12 +155,12 @@ fn ambiguous(
 }
 
 fn conflict(file: &DataFile, one: &DateExample, other: &DateExample) -> Error {
-    let (earlier, later) = if one.0 < other.0 { (one, other) } else { (other, one) };
-    let cause = if earlier.0 == later.0 {
-        format!("{} is not a date", quoted(&later.1))
+    let (earlier, later) = if one.line < other.line { (one, other) } else { (other, one) };
+    let cause = if earlier.line == later.line {
+        format!("{} is not a date", quoted(&later.text))
     } else {
-        let (this, that, line) = (quoted(&later.1), quoted(&earlier.1), earlier.0);
+        let (this, that, line) = (quoted(&later.text), quoted(&earlier.text), earlier.line);
         format!("no one order of day and month reads both {this} and {that} on line {line}")
     };
-    file.error(later.0, cause).help("write every date the same way, best as 2024-01-31")
+    file.error(later.line, cause).help("write every date the same way, best as 2024-01-31")
 }

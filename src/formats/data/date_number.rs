@@ -28,10 +28,10 @@ impl Numbering {
     /// Reads a date, which a time of day may follow.
     pub fn read(self, text: &str) -> Option<Written> {
         let (cell, clock) = text.split_once(' ').unwrap_or((text, ""));
-        let Some(number) = Number::parse(cell).filter(|_| self != Self::ByCell) else {
+        let Some(number) = DateNumber::parse(cell).filter(|_| self != Self::ByCell) else {
             return Written::parse(text);
         };
-        let Number { whole, decimals, .. } = number;
+        let DateNumber { whole, decimals, .. } = number;
         let date = match self {
             Self::SixDigits if decimals.is_empty() => Written::parse(&format!("{whole:06}")),
             Self::PackedMonths => Written::parse(&format!("{}-{}", whole / 100, whole % 100)),
@@ -49,18 +49,18 @@ impl Numbering {
 
 /// A number without its sign.
 #[derive(Clone, Copy)]
-struct Number<'a> {
+struct DateNumber<'a> {
     negative: bool,
     digits: usize,
     whole: u64,
     decimals: &'a str,
 }
 
-impl<'a> Number<'a> {
+impl<'a> DateNumber<'a> {
     fn parse(cell: &'a str) -> Option<Self> {
         let unsigned = cell.strip_prefix('-').unwrap_or(cell);
         let (whole, decimals) = unsigned.split_once(['.', ',']).unwrap_or((unsigned, ""));
-        whole.bytes().chain(decimals.bytes()).all(|it| it.is_ascii_digit()).then_some(())?;
+        whole.bytes().chain(decimals.bytes()).all(|byte| byte.is_ascii_digit()).then_some(())?;
         let negative = unsigned.len() < cell.len();
         Some(Self { negative, digits: whole.len(), whole: whole.parse().ok()?, decimals })
     }
@@ -100,9 +100,10 @@ impl NumberSurvey {
         self.count == 0
     }
 
+    /// Counts `cell`, if it is a number.
     pub fn see(&mut self, cell: &str) {
-        let Some(number) = Number::parse(cell) else { return };
-        let Number { negative, digits, whole, decimals } = number;
+        let Some(number) = DateNumber::parse(cell) else { return };
+        let DateNumber { negative, digits, whole, decimals } = number;
         self.count += 1;
         self.largest = self.largest.max(whole);
         self.recent += u64::from(!negative && matches!(digits, 10 | 13 | 16 | 19));
@@ -123,7 +124,7 @@ impl NumberSurvey {
             if YEARS.contains(&(whole / 100)) && (1..=12).contains(&(whole % 100)) {
                 self.packed_months += 1;
                 self.days_too +=
-                    u64::from(spelled.and_then(|it| it.date(DateOrder::Ymd)).is_some());
+                    u64::from(spelled.and_then(|day| day.date(DateOrder::Ymd)).is_some());
             }
         }
     }

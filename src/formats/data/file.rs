@@ -97,7 +97,7 @@ impl<'a> DataFile<'a> {
     /// The one column that has the heading `name`, or that position.
     pub fn find(&self, name: &str) -> Result<usize> {
         let position = name.parse::<usize>().ok().and_then(|position| position.checked_sub(1));
-        match (&self.headed(name)[..], position.filter(|it| self.columns().contains(it))) {
+        match (&self.headed(name)[..], position.filter(|column| self.columns().contains(column))) {
             (&[column], _) | ([], Some(column)) => Ok(column),
             ([], None) => {
                 let known = self.columns().take(40).map(|column| self.label(column));
@@ -133,7 +133,8 @@ impl<'a> DataFile<'a> {
     /// What each of `columns` starts with, for a user to choose by. It favours none of them.
     pub fn first_cells(&self, columns: &[usize]) -> String {
         let show = |&column: &usize| {
-            let first = self.sample.iter().map(|row| row.cell(column)).find(|it| !it.is_empty());
+            let first =
+                self.sample.iter().map(|row| row.cell(column)).find(|cell| !cell.is_empty());
             format!("\n{} starts with {}", self.describe(column), quoted(first.unwrap_or("")))
         };
         columns.iter().take(12).map(show).collect()

@@ -2,9 +2,9 @@
 
 use crate::base::text;
 
-/// The kinds of price come first, the best at the top.
+/// What a column is headed as. The kinds of price come first, the best at the top.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Meaning {
+pub enum Headed {
     AdjustedClose,
     Close,
     /// A close with more words around it, such as `AAPL.Close`.
@@ -27,54 +27,54 @@ pub enum Meaning {
 
 /// Headings in lower case, without spaces and punctuation. A Polish or Turkish file from Windows is
 /// read as Western, so those headings are also here as they then look.
-const HEADINGS: [(Meaning, &str); 15] = [
-    (Meaning::AdjustedClose, "adjclose adjustedclose closeadj closeadjusted adjusted adjclosing"),
+const HEADINGS: [(Headed, &str); 15] = [
+    (Headed::AdjustedClose, "adjclose adjustedclose closeadj closeadjusted adjusted adjclosing"),
     (
-        Meaning::Close,
+        Headed::Close,
         "close closing closelast schluss schlusskurs clôture cloture coursdeclôture fermeture \
          cierre chiusura fechamento slot slotkoers zamkniecie zamknięcie kapanış stängning \
          zamkniêcie kapanýþ закрытие ценазакрытия закр 終値 收盘 收盘价 收盤 收盤價 收市價 종가",
     ),
     (
-        Meaning::Last,
+        Headed::Last,
         "last pxlast zuletzt letzter letzterkurs dernier derniercours último ultimo laatste \
          ostatnio senaste şimdi þimdi посл последняя 最新价",
     ),
     (
-        Meaning::Price,
+        Headed::Price,
         "price share stock nav kurs preis cours prix precio prezzo preço koers cena fiyat цена \
          курс 价格 價格 価格 基準価額 单位净值 가격",
     ),
     (
-        Meaning::Date,
+        Headed::Date,
         "date datetime timestamp tradedate tradingdate datum fecha data dtyyyymmdd tarih дата \
          日付 年月日 日期 交易日期 날짜 일자",
     ),
     (
-        Meaning::Time,
+        Headed::Time,
         "time opentime unix unixtime epoch zeit uhrzeit heure hora ora czas время 时间 時間 時刻 시간",
     ),
-    (Meaning::Year, "year jahr année"),
-    (Meaning::Month, "month monat mois"),
-    (Meaning::Day, "day tag jour"),
-    (Meaning::Counter, "index row id no nr n t step period week unnamed"),
+    (Headed::Year, "year jahr année"),
+    (Headed::Month, "month monat mois"),
+    (Headed::Day, "day tag jour"),
+    (Headed::Counter, "index row id no nr n t step period week unnamed"),
     (
-        Meaning::Open,
+        Headed::Open,
         "open opening pxopen eröffnung eröffnungskurs erster ouverture ouv apertura abertura \
          otwarcie açılış açýlýþ откр открытие 始値 开盘 开盘价 開盤 開盤價 시가",
     ),
     (
-        Meaning::High,
+        Headed::High,
         "high pxhigh hoch höchstkurs haut plushaut máximo máxima massimo hoog najwyzszy najwyższy najwyszy \
          yüksek макс максимум 高値 最高 最高价 最高價 고가",
     ),
     (
-        Meaning::Low,
+        Headed::Low,
         "low pxlow tief tiefstkurs bas plusbas mínimo mínima minimo laag najnizszy najniższy najniszy düşük düþük \
          мин минимум 安値 最低 最低价 最低價 저가",
     ),
-    (Meaning::Volume, "volume vol volumen wolumen объём объем 出来高 成交量 거래량"),
-    (Meaning::Other, "ticker symbol 股票代码 代码"),
+    (Headed::Volume, "volume vol volumen wolumen объём объем 出来高 成交量 거래량"),
+    (Headed::Other, "ticker symbol 股票代码 代码"),
 ];
 
 /// How "adjusted" starts in the languages of the headings.
@@ -90,19 +90,20 @@ const DIVIDEND: &str = "dividend dividends div divcash dividendamount dividende 
 const CURRENCIES: [&str; 8] = ["usd", "eur", "gbp", "chf", "jpy", "cad", "aud", "inr"];
 const NOT_THE_CLOSE: [&str; 7] = ["prev", "previous", "prior", "time", "date", "change", "return"];
 
-pub fn meaning(heading: &str) -> Option<Meaning> {
+/// What `heading` stands for in any of the languages, if it is known.
+pub fn meaning(heading: &str) -> Option<Headed> {
     // Every cell of the first rows is asked, and most are numbers.
-    heading.chars().find(|it| it.is_alphabetic())?;
+    heading.chars().find(|c| c.is_alphabetic())?;
     let slug = text::slug(&text::shorten(heading, 80));
     let is_noise = |word: &&str| {
-        *word == "in" || CURRENCIES.contains(word) || word.bytes().all(|it| it.is_ascii_digit())
+        *word == "in" || CURRENCIES.contains(word) || word.bytes().all(|byte| byte.is_ascii_digit())
     };
     let words: Vec<&str> = slug.split('_').filter(|word| !is_noise(word)).collect();
     if let Some(meaning) = listed(&words.concat()) {
         return Some(meaning);
     }
     if is_adjusted_price(&words) {
-        return Some(Meaning::AdjustedClose);
+        return Some(Headed::AdjustedClose);
     }
     // More words than these make a title, not a heading.
     if words.len() > 3 || words.iter().any(|word| NOT_THE_CLOSE.contains(word)) {
@@ -110,23 +111,23 @@ pub fn meaning(heading: &str) -> Option<Meaning> {
     }
     match words[..] {
         [_, "adjusted"] | [_, "adj" | "adjusted", "close"] | ["adj" | "adjusted", "close", _] => {
-            Some(Meaning::AdjustedClose)
+            Some(Headed::AdjustedClose)
         }
         // As R's quantmod writes them. An adjusted open does not belong to the plain close.
         ["adj" | "adjusted", "open" | "high" | "low" | "volume"] => None,
-        [_, "open"] if heading.contains('.') => Some(Meaning::Open),
-        [_, "high"] if heading.contains('.') => Some(Meaning::High),
-        [_, "low"] if heading.contains('.') => Some(Meaning::Low),
-        [_, "volume"] if heading.contains('.') => Some(Meaning::Volume),
-        _ => words.contains(&"close").then_some(Meaning::NamedClose),
+        [_, "open"] if heading.contains('.') => Some(Headed::Open),
+        [_, "high"] if heading.contains('.') => Some(Headed::High),
+        [_, "low"] if heading.contains('.') => Some(Headed::Low),
+        [_, "volume"] if heading.contains('.') => Some(Headed::Volume),
+        _ => words.contains(&"close").then_some(Headed::NamedClose),
     }
 }
 
-fn listed(joined: &str) -> Option<Meaning> {
+fn listed(joined: &str) -> Option<Headed> {
     let name = joined.strip_suffix("price").filter(|rest| !rest.is_empty()).unwrap_or(joined);
     HEADINGS
         .iter()
-        .find(|(_, all)| all.split(' ').any(|it| it == name))
+        .find(|(_, all)| all.split(' ').any(|known| known == name))
         .map(|(meaning, _)| *meaning)
 }
 
@@ -138,7 +139,7 @@ fn is_adjusted_price(words: &[&str]) -> bool {
     let plain = String::from_iter(words.iter().copied().filter(|word| !says_adjusted(word)));
     let marks = ADJUSTED_MARKS.split(' ');
     let plain = marks.fold(plain, |plain, mark| plain.replace(mark, ""));
-    plain != words.concat() && listed(&plain).is_some_and(|meaning| meaning <= Meaning::Price)
+    plain != words.concat() && listed(&plain).is_some_and(|meaning| meaning <= Headed::Price)
 }
 
 fn has_word(heading: &str, among: &str) -> bool {
@@ -169,7 +170,7 @@ pub fn is_index(heading: &str) -> bool {
     let is_a_rate = has_word(heading, "rate change yoy mom inflation pct");
     let is_of_consumers = has_word(heading, "cpi cpiaucsl cpiaucns hicp rpi vpi")
         || text::slug(heading).contains("price_index");
-    is_of_consumers && !is_a_rate || meaning(heading).is_some_and(|it| it <= Meaning::NamedClose)
+    is_of_consumers && !is_a_rate || meaning(heading).is_some_and(|kind| kind <= Headed::NamedClose)
 }
 
 pub fn is_known(heading: &str) -> bool {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::date::Written;
-use super::headings::{self, Meaning};
+use super::headings::{self, Headed};
 use crate::formats::spreadsheet::{Row, is_number};
 
 /// What a reader expects of a file, by which its headings are told from its values.
@@ -123,7 +123,7 @@ impl Vocabulary<'_> {
 /// yfinance follows its headings with a row of tickers and a row that names the dates.
 fn more_headings(below: &[Row]) -> usize {
     let continues = |row: &&Row| match headings::meaning(row.cell(0)) {
-        Some(Meaning::Date) => !row.overflows(1),
+        Some(Headed::Date) => !row.overflows(1),
         _ => row.cell(0) == "Ticker",
     };
     below.iter().take_while(continues).count()
@@ -132,7 +132,8 @@ fn more_headings(below: &[Row]) -> usize {
 /// Whether `test` holds for at least half of the column's cells that have a digit.
 pub fn mostly(body: &[Row], column: usize, test: impl Fn(&str) -> bool) -> bool {
     let cells = body.iter().map(|row| row.cell(column));
-    let cells: Vec<&str> = cells.filter(|it| it.contains(|c: char| c.is_ascii_digit())).collect();
+    let cells: Vec<&str> =
+        cells.filter(|cell| cell.contains(|c: char| c.is_ascii_digit())).collect();
     !cells.is_empty() && 2 * cells.iter().filter(|cell| test(cell)).count() >= cells.len()
 }
 
@@ -157,9 +158,9 @@ fn counts_time(body: &[Row], column: usize) -> bool {
 }
 
 fn date_columns(headings: &[String], body: &[Row]) -> Vec<usize> {
-    use Meaning::{Date, Day, Month, Time, Year};
-    let meanings = Vec::from_iter(headings.iter().map(|it| headings::meaning(it)));
-    let headed = |meaning| meanings.iter().position(|it| *it == Some(meaning));
+    use Headed::{Date, Day, Month, Time, Year};
+    let meanings = Vec::from_iter(headings.iter().map(|heading| headings::meaning(heading)));
+    let headed = |meaning| meanings.iter().position(|found| *found == Some(meaning));
     let is_date = |cell: &str| Written::parse(cell).is_some();
     let is_packed = |cell: &str| cell.len() == 8 && cell.parse::<u32>().is_ok() && is_date(cell);
     // Six digits are a time of day as often as a date.
@@ -168,7 +169,8 @@ fn date_columns(headings: &[String], body: &[Row]) -> Vec<usize> {
             || counts_time(body, column)
     };
     let parts: Vec<usize> = [Year, Month, Day].into_iter().map_while(headed).collect();
-    let may_be_time = headings.len() > 1 && meanings[0].is_none_or(|it| it == Meaning::Counter);
+    let may_be_time =
+        headings.len() > 1 && meanings[0].is_none_or(|first| first == Headed::Counter);
     let column = (headed(Date).filter(|&column| !counts_rows(body, column)))
         .or_else(|| (0..headings.len()).find(|&column| mostly(body, column, is_spelled_date)))
         .or_else(|| [Time, Day].into_iter().filter_map(headed).find(holds_dates))
@@ -176,7 +178,8 @@ fn date_columns(headings: &[String], body: &[Row]) -> Vec<usize> {
         .or_else(|| (may_be_time && counts_time(body, 0)).then_some(0));
     let Some(column) = column else {
         let month = headed(Month).filter(|_| parts.is_empty());
-        let month = month.filter(|&it| mostly(body, it, |it| it.len() > 5 && is_date(it)));
+        let is_month = |cell: &str| cell.len() > 5 && is_date(cell);
+        let month = month.filter(|&column| mostly(body, column, is_month));
         return if parts.first().is_some_and(holds_dates) { parts } else { Vec::from_iter(month) };
     };
     let is_time = |cell: &str| Written::parse(&format!("2000-01-01 {cell}")).is_some();

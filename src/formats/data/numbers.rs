@@ -8,8 +8,8 @@ use crate::formats::spreadsheet::{DecimalMark, MarkSurvey, is_number};
 const SUFFIXES: [(&str, i32); 7] =
     [("%", -2), ("K", 3), ("k", 3), ("M", 6), ("B", 9), ("万", 4), ("亿", 8)];
 
-/// By the `columns` to be read, else by the other cells, else by the habit of files with commas
-/// between their cells. `noun` is what an error calls a value.
+/// The mark that the `columns` to be read show, else the other cells, else the habit of files with
+/// commas between their cells. `noun` is what an error calls a value.
 pub fn decimal_mark(file: &DataFile, columns: &[usize], noun: &str) -> Result<DecimalMark> {
     let (mut first, mut all) = (MarkSurvey::default(), MarkSurvey::default());
     file.walk(|row| {
@@ -22,7 +22,9 @@ pub fn decimal_mark(file: &DataFile, columns: &[usize], noun: &str) -> Result<De
         return Ok(proven.unwrap_or(DecimalMark::Point));
     };
     let mut others = MarkSurvey::default();
-    for row in file.sample.iter().filter(|row| columns.iter().any(|&it| is_number(row.cell(it)))) {
+    for row in
+        file.sample.iter().filter(|row| columns.iter().any(|&column| is_number(row.cell(column))))
+    {
         let cells = row.cells().enumerate().filter(|(at, _)| !file.layout.date.contains(at));
         cells.for_each(|(_, cell)| others.see(row.line, split_suffix(cell).0));
     }
@@ -68,7 +70,7 @@ pub fn number(cell: &str, mark: DecimalMark, power: i32, noun: &str) -> Result<f
 /// A finite number, which may also be written as `1.2M` or `5%`.
 pub fn quantity(cell: &str, mark: DecimalMark) -> Result<f64> {
     let (digits, power) =
-        Some(split_suffix(cell)).filter(|it| is_number(it.0)).unwrap_or((cell, 0));
+        Some(split_suffix(cell)).filter(|(digits, _)| is_number(digits)).unwrap_or((cell, 0));
     match number(digits, mark, power, "value")? {
         value if value.is_finite() => Ok(value),
         _ => {

@@ -19,6 +19,7 @@ pub enum Odds {
 }
 
 impl Odds {
+    /// Reads `2.5`, `+150`, `-110`, `6/4` or `evens`.
     pub fn read(cell: &str, mark: DecimalMark) -> Result<Self> {
         if ["evens", "even", "evs", "ev"].iter().any(|word| word.eq_ignore_ascii_case(cell)) {
             return Ok(Self::Fractional(1.0, 1.0));

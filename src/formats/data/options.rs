@@ -41,7 +41,7 @@ impl<'a> Options<'a> {
 /// A date, at `time` unless it gives its own.
 fn bound(node: &Node, time: Time) -> Result<DateTime> {
     let written = Written::parse(node.text()?).filter(|written| written.has_day);
-    let moment = written.and_then(|it| Some(it.evident()?.to_datetime(it.time.unwrap_or(time))));
+    let moment = written.and_then(|day| Some(day.evident()?.to_datetime(day.time.unwrap_or(time))));
     moment.ok_or_else(|| {
         node.error("must be a date that reads only one way")
             .help("write year, month and day, such as \"2024-01-31\"")

@@ -34,9 +34,14 @@ impl Records {
     /// Reads the columns `names` of the file that `table` names, at least one of which must be
     /// there. A cell is one of `words`, in any letter case, or else a number. The columns that are
     /// among `odds` hold betting odds.
-    pub fn read(table: &Node, [names, odds]: [&[&str]; 2], words: &[(&str, f64)]) -> Result<Self> {
+    pub fn read(
+        table: &Node,
+        names: &[&str],
+        odds: &[&str],
+        words: &[(&str, f64)],
+    ) -> Result<Self> {
         let file = table.require("file", "\"data.csv\"")?.file(limits::PRICE_FILE_BYTES)?;
-        Self::of_file(file, table, [names, odds], words)
+        Self::of_file(file, table, names, odds, words)
     }
 
     /// Where `row` is, for an error about its value.
@@ -47,7 +52,8 @@ impl Records {
     fn of_file(
         file: File,
         table: &Node,
-        [names, odds]: [&[&str]; 2],
+        names: &[&str],
+        odds: &[&str],
         words: &[(&str, f64)],
     ) -> Result<Self> {
         let renamed = table.get("columns");
@@ -57,12 +63,13 @@ impl Records {
             key.map_or(Ok(*name), Node::text).map(str::to_owned)
         };
         let expected = names.iter().zip(&keys).map(heading).collect::<Result<Vec<_>>>()?;
-        let words = Words(words.iter().map(|(word, it)| (word.to_lowercase(), *it)).collect());
+        let words =
+            KnownWords(words.iter().map(|(word, value)| (word.to_lowercase(), *value)).collect());
         let is_word = |cell: &str| words.value(cell).is_some();
         let is_heading = |cell: &str| {
             !is_number(cell)
                 && !is_word(cell)
-                && expected.iter().any(|it| is_same_heading(it, cell))
+                && expected.iter().any(|name| is_same_heading(name, cell))
         };
         let vocabulary = Vocabulary {
             is_heading: &is_heading,
@@ -77,15 +84,15 @@ impl Records {
         let mark = mark.map_or_else(|| decimal_mark(&data, &read, "value"), Ok)?;
 
         let (mut values, mut lines) = (vec![Vec::new(); read.len()], Vec::<u32>::new());
-        let is_odds =
-            names.iter().zip(&found).filter(|it| it.1.is_some()).map(|it| odds.contains(it.0));
+        let present = names.iter().zip(&found).filter(|(_, column)| column.is_some());
+        let is_odds = present.map(|(name, _)| odds.contains(name));
         let mut written_odds = Vec::from_iter(is_odds.map(|is_odds| is_odds.then(Vec::new)));
         let [mut empty, mut totals]: [NotedRows; 2] = Default::default();
         let in_line = |error: Error, line: u64| error.at(&Place::line(&data.name, line));
         data.walk(|row| {
             let is_missing = |&column: &usize| {
                 let cell = row.cell(column);
-                MISSING.iter().any(|it| it.eq_ignore_ascii_case(cell)) && !is_word(cell)
+                MISSING.iter().any(|word| word.eq_ignore_ascii_case(cell)) && !is_word(cell)
             };
             if headings::is_summary(row.cell(0)) && !is_word(row.cell(0)) {
                 totals.add(row.line);
@@ -97,8 +104,8 @@ impl Records {
                 {
                     let cell = row.cell(column);
                     match odds {
-                        Some(odds) => Odds::read(unguarded(cell), mark).map(|it| odds.push(it)),
-                        None => words.read(cell, mark).map(|it| values.push(it)),
+                        Some(odds) => Odds::read(unguarded(cell), mark).map(|read| odds.push(read)),
+                        None => words.read(cell, mark).map(|read| values.push(read)),
                     }
                     .map_err(|error| in_line(error, row.line))?;
                 }
@@ -113,7 +120,7 @@ impl Records {
                 values.push(odds.decimal(form).map_err(|error| in_line(error, line.into()))?);
             }
         }
-        let described = Vec::from_iter(read.iter().map(|&it| data.describe(it))).join(", ");
+        let described = Vec::from_iter(read.iter().map(|&column| data.describe(column))).join(", ");
         if lines.is_empty() {
             let error = data.file_error(format!("no row has a value in each of {described}"));
             return Err(error.help("fill in the cells"));
@@ -154,7 +161,7 @@ fn locate(data: &DataFile, names: &[&str], keys: &[Option<&Node>]) -> Result<Vec
     if found.iter().any(Option::is_some) {
         return Ok(found);
     }
-    let others = Vec::from_iter(data.columns().filter(|it| !data.layout.date.contains(it)));
+    let others = Vec::from_iter(data.columns().filter(|column| !data.layout.date.contains(column)));
     match (names, &others[..]) {
         ([_], _) if data.columns().len() == 1 => Ok(vec![Some(0)]),
         ([_], &[only]) => Ok(vec![Some(only)]),
@@ -178,9 +185,9 @@ fn only_numbers_the_rows(values: &[f64], name: &str, column: &str) -> Option<Err
 }
 
 /// In lower case, each with the value that it stands for.
-struct Words(Vec<(String, f64)>);
+struct KnownWords(Vec<(String, f64)>);
 
-impl Words {
+impl KnownWords {
     fn value(&self, cell: &str) -> Option<f64> {
         let cell = unguarded(cell);
         let is_same = |word: &str| word.chars().eq(cell.chars().flat_map(char::to_lowercase));
@@ -189,7 +196,8 @@ impl Words {
 
     fn read(&self, cell: &str, mark: DecimalMark) -> Result<f64> {
         // A wheel's `00` is a pocket of its own.
-        let is_zeros = unguarded(cell).len() > 1 && unguarded(cell).bytes().all(|it| it == b'0');
+        let is_zeros =
+            unguarded(cell).len() > 1 && unguarded(cell).bytes().all(|byte| byte == b'0');
         match self.value(cell) {
             Some(value) => Ok(value),
             None if cell.contains(|c: char| c.is_ascii_digit()) && !is_zeros => {
@@ -225,7 +233,7 @@ mod tests {
         let table = Node::parse("s.toml", keys, &Folder::Current)?;
         let file =
             File { path: "d.csv".into(), folder: Folder::Current, bytes: text.as_bytes().into() };
-        Records::of_file(file, &table, [names, &[]], &WORDS)
+        Records::of_file(file, &table, names, &[], &WORDS)
     }
 
     #[test]

@@ -1,5 +1,6 @@
-//! TOML files as trees whose every value knows where it was written, so that any later check can
-//! show the line. Numbers keep their text and so stay exact.
+//! TOML files as trees of [`Node`]s, each a [`Value`] that knows where it was written, so that any
+//! later check can show the line. Numbers keep their text and so stay exact. A path in a node starts
+//! from its [`Folder`], which reads the [`File`].
 
 mod edit;
 mod folder;

@@ -20,7 +20,7 @@ impl Node {
         let text = without_fence(text.replace("\r\n", "\n").replace('\r', "\n"));
         let source = Arc::new(Source { name: name.to_owned(), text });
         let table = DeTable::parse(&source.text).map_err(|error| syntax_error(&error, &source))?;
-        let builder = Builder { place: &|span| Place::Span(source.clone(), span), folder };
+        let builder = NodeBuilder { place: &|span| Place::Span(source.clone(), span), folder };
         let mut root =
             builder.node("", 0..0, &Spanned::new(0..0, DeValue::Table(table.into_inner())));
         root.place = Place::named(name);
@@ -29,7 +29,7 @@ impl Node {
 
     /// Reads a value typed on the command line: TOML if it is TOML, else plain text.
     pub fn typed(key: &str, typed: &str, place: &Place) -> Self {
-        let builder = Builder { place: &|_| place.clone(), folder: &Folder::Current };
+        let builder = NodeBuilder { place: &|_| place.clone(), folder: &Folder::Current };
         let typed = typed.trim();
         let plain = || Spanned::new(0..0, DeValue::String(typed.into()));
         let value = DeValue::parse(typed).ok().filter(|value| value.span().len() == typed.len());
@@ -48,12 +48,12 @@ fn without_fence(text: String) -> String {
     format!("{before}\n{}\n", closed.map_or(inside, |(body, _)| body))
 }
 
-struct Builder<'a> {
+struct NodeBuilder<'a> {
     place: &'a dyn Fn(Range<usize>) -> Place,
     folder: &'a Folder,
 }
 
-impl Builder<'_> {
+impl NodeBuilder<'_> {
     fn node(&self, key: &str, key_span: Range<usize>, parsed: &Spanned<DeValue>) -> Node {
         let value = match parsed.get_ref() {
             DeValue::String(text) => Value::Text(text.to_string()),

@@ -1,5 +1,6 @@
-//! The syntax of expressions, shared by rule files and by events. [`parse`] gives an [`Expr`], whose calls
-//! are of a [`Function`]. Names get their meaning from the code that compiles the expression.
+//! The syntax of expressions, shared by rule files, game files and events. [`parse`] gives an
+//! [`Expr`], whose calls are each of a [`Function`] that its [`Dialect`] has. Names get their meaning
+//! from the code that compiles the expression.
 
 pub mod exact;
 mod function;

@@ -38,7 +38,7 @@ fn name_length(text: &str) -> usize {
     let goes_on = |&(at, c): &(usize, char)| {
         text::continues_name(c) || c == '.' && text[at + 1..].starts_with(is_name_start)
     };
-    text.char_indices().find(|it| !goes_on(it)).map_or(text.len(), |(at, _)| at)
+    text.char_indices().find(|next| !goes_on(next)).map_or(text.len(), |(at, _)| at)
 }
 
 fn number_length(text: &str) -> usize {

@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::columns::PriceFile;
 use super::reader::{Manner, Wanted};
-use super::repair::{self, Reading};
-use super::series::{PriceColumn, Role, Series, carry_forward};
+use super::repair::{self, Repaired};
+use super::series::{BarRole, PriceColumn, PriceSeries, carry_forward};
 use super::source::Source;
 use crate::base::error::{Error, Place, Result};
 use crate::formats::data::{Moment, NotedRows, quoted};
@@ -116,16 +116,16 @@ impl Bars {
         wanted[0].columns.extend(prices.other_columns());
         let mut is_price = vec![false; prices.data.columns().len()];
         wanted.iter().for_each(|asset| is_price[asset.chosen.price] = true);
-        let readings = repair::read(&prices, Manner { power: 0, keeps_earlier: true }, &wanted)?;
-        readings.into_iter().map(|reading| Self::new(reading, &prices, &is_price, file)).collect()
+        let assets = repair::read(&prices, Manner { power: 0, keeps_earlier: true }, &wanted)?;
+        assets.into_iter().map(|repaired| Self::new(repaired, &prices, &is_price, file)).collect()
     }
 
-    fn new(reading: Reading, prices: &PriceFile, is_price: &[bool], file: &File) -> Result<Self> {
-        let Reading { mut series, first, note } = reading;
+    fn new(repaired: Repaired, prices: &PriceFile, is_price: &[bool], file: &File) -> Result<Self> {
+        let Repaired { mut series, first, note } = repaired;
         let mut parts = series.columns.iter().filter(|column| column.role.is_like_a_price());
         parts.find_map(|column| column.fault.clone()).map_or(Ok(()), Err)?;
-        let unadjusted = series.take(&Role::Unadjusted);
-        let [open, high, low] = [Role::Open, Role::High, Role::Low].map(|role| {
+        let unadjusted = series.take(&BarRole::Unadjusted);
+        let [open, high, low] = [BarRole::Open, BarRole::High, BarRole::Low].map(|role| {
             let column = series.take(&role)?;
             Some(part_of_bar(column, unadjusted.as_ref(), &mut series, prices))
         });
@@ -141,7 +141,7 @@ impl Bars {
                 .extend(outside.warning("has", "whose open or close is beyond its high or low"));
         }
         let other = |PriceColumn { role, place, values, fault }| {
-            let name = if let Role::Other(name) = role { name } else { "volume".into() };
+            let name = if let BarRole::Other(name) = role { name } else { "volume".into() };
             OtherColumn { name, values, fault, is_price: is_price[place] }
         };
         let named = |text: &String| format!("{}: {text}", file.name());
@@ -149,8 +149,8 @@ impl Bars {
             note: named(&note),
             warnings: series.warnings.iter().map(named).collect(),
             intraday: series.is_intraday(),
-            dividends: series.take(&Role::Dividends).map(|column| column.values),
-            volume: series.take(&Role::Volume).map(other),
+            dividends: series.take(&BarRole::Dividends).map(|column| column.values),
+            volume: series.take(&BarRole::Volume).map(other),
             others: series.columns.into_iter().map(other).collect(),
             leader: 0,
             dates: series.dates,
@@ -169,7 +169,7 @@ impl Bars {
 fn part_of_bar(
     column: PriceColumn,
     unadjusted: Option<&PriceColumn>,
-    series: &mut Series,
+    series: &mut PriceSeries,
     prices: &PriceFile,
 ) -> Vec<f64> {
     let (mut values, mut missing) = (column.values, NotedRows::default());

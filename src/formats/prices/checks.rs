@@ -1,12 +1,12 @@
 //! Warnings of prices that were read as written, but are likely a fault of the data.
 
-use super::series::Series;
+use super::series::PriceSeries;
 use crate::base::text;
 
 const DAY: f64 = 86_400.0;
 
-/// Of the rows from `first` on.
-pub fn warnings(series: &Series, first: usize) -> Vec<String> {
+/// The warnings of gaps and of a price that never changes, in the rows from `first` on.
+pub fn warnings(series: &PriceSeries, first: usize) -> Vec<String> {
     let prices = &series.prices[first..];
     let is_flat = prices.len() > 2 && prices.iter().all(|price| *price == prices[0]);
     let flat =
@@ -30,7 +30,7 @@ pub fn median(mut values: Vec<f64>) -> Option<f64> {
 }
 
 /// Spans without a price that are longer than holidays, and than four of the file's usual steps.
-fn gaps(Series { dates, lines, .. }: &Series, first: usize) -> Vec<String> {
+fn gaps(PriceSeries { dates, lines, .. }: &PriceSeries, first: usize) -> Vec<String> {
     let days = |row: usize| dates[row].since(dates[row - 1]).as_secs_f64() / DAY;
     let usual = median((1..dates.len()).map(days).collect()).unwrap_or(0.0);
     let longest = if usual < 0.5 { 6.0 } else { (4.0 * usual).max(12.0) };

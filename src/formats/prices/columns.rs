@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::series::Role;
+use super::series::BarRole;
 use super::source::Source;
 use crate::base::error::Result;
 use crate::base::text;
-use crate::formats::data::headings::{self, Meaning};
+use crate::formats::data::headings::{self, Headed};
 use crate::formats::data::{DataFile, Options, Vocabulary, counts_rows, mostly, quantity, quoted};
 use crate::formats::document::File;
 use crate::formats::spreadsheet::{DecimalMark, Row, is_number};
@@ -25,7 +25,7 @@ pub struct PriceFile<'a> {
     pub ends_in_a_digit: bool,
     /// What was assumed of a file without headings.
     bare_warning: Option<String>,
-    meanings: Vec<Option<Meaning>>,
+    meanings: Vec<Option<Headed>>,
 }
 
 /// The column of one asset's prices, and what the file says of them.
@@ -51,7 +51,7 @@ impl<'a> PriceFile<'a> {
         let (headings, full_headings) = (&data.layout.headings, &data.layout.full_headings);
         // `Price` below `Real` is some other figure, but a close below a ticker is still a close.
         let meaning = |column: usize| match headings::meaning(&headings[column]) {
-            Some(Meaning::Last | Meaning::Price) => headings::meaning(&full_headings[column]),
+            Some(Headed::Last | Headed::Price) => headings::meaning(&full_headings[column]),
             meaning => meaning,
         };
         let has_dividends = |&column: &usize| headings::is_dividend(&full_headings[column]);
@@ -88,8 +88,8 @@ impl<'a> PriceFile<'a> {
             warnings.extend(self.bare_warning.clone());
             warnings.extend(self.in_place_of_a_close(price, source)?);
         }
-        let is_adjusted = self.meanings[price] == Some(Meaning::AdjustedClose);
-        let has_adjusted = self.meanings.contains(&Some(Meaning::AdjustedClose));
+        let is_adjusted = self.meanings[price] == Some(Headed::AdjustedClose);
+        let has_adjusted = self.meanings.contains(&Some(Headed::AdjustedClose));
         // With `back_adjust`, yfinance adjusts all of the bar but its close, which then lies above it.
         let is_auto_adjusted = self.is_from_yfinance && !has_adjusted && !self.closes_above_high();
         Ok(Chosen {
@@ -103,7 +103,7 @@ impl<'a> PriceFile<'a> {
     /// Refuses the only column of numbers if its heading says that it holds no prices.
     fn in_place_of_a_close(&self, price: usize, source: &Source) -> Result<Option<String>> {
         let (heading, meaning) = (&self.data.layout.full_headings[price], self.meanings[price]);
-        if meaning == Some(Meaning::Volume) || headings::is_no_price(heading) {
+        if meaning == Some(Headed::Volume) || headings::is_no_price(heading) {
             let cause = format!("the file has no prices: its only numbers are {}", quoted(heading));
             let flag = source.flag("column", &(price + 1).to_string());
             let remedy =
@@ -111,12 +111,12 @@ impl<'a> PriceFile<'a> {
             return source.refuse(self.data.heading_error(cause).help(remedy)).map(Some);
         }
         let warning = || format!("no close, so {} is taken as the price", quoted(heading));
-        Ok((meaning >= Some(Meaning::Open)).then(warning))
+        Ok((meaning >= Some(Headed::Open)).then(warning))
     }
 
     /// Whether the close is above the high in most of the first rows.
     fn closes_above_high(&self) -> bool {
-        let Some((close, high)) = self.only(Meaning::Close).zip(self.only(Meaning::High)) else {
+        let Some((close, high)) = self.only(Headed::Close).zip(self.only(Headed::High)) else {
             return false;
         };
         let value = |row: &Row, column| quantity(row.cell(column), DecimalMark::Point).ok();
@@ -126,37 +126,37 @@ impl<'a> PriceFile<'a> {
         2 * self.data.sample.iter().filter(is_above).count() > self.data.sample.len()
     }
 
-    pub fn meaning(&self, column: usize) -> Option<Meaning> {
+    pub fn meaning(&self, column: usize) -> Option<Headed> {
         self.meanings[column]
     }
 
     /// The column with that meaning, if just one has it.
-    pub fn only(&self, meaning: Meaning) -> Option<usize> {
+    pub fn only(&self, meaning: Headed) -> Option<usize> {
         let mut found =
             self.data.columns().filter(|&column| self.meanings[column] == Some(meaning));
         found.next().filter(|_| found.next().is_none())
     }
 
     /// The other columns of the bar whose close is the column `price`.
-    pub fn bar_columns(&self, price: usize) -> Vec<(Role, usize)> {
-        use Meaning::{AdjustedClose, Close, High, Low, Open, Price, Volume};
+    pub fn bar_columns(&self, price: usize) -> Vec<(BarRole, usize)> {
+        use Headed::{AdjustedClose, Close, High, Low, Open, Price, Volume};
         // A column such as `CPI` or `Open`, chosen by name, is not what the others are the bar of.
-        let meaning = self.meanings[price].filter(|&it| it <= Price && self.only(it).is_some());
-        let found = |(role, meaning): (Role, Meaning)| Some((role, self.only(meaning)?));
-        let parts = [(Role::Open, Open), (Role::High, High), (Role::Low, Low)];
+        let meaning = self.meanings[price].filter(|&own| own <= Price && self.only(own).is_some());
+        let found = |(role, meaning): (BarRole, Headed)| Some((role, self.only(meaning)?));
+        let parts = [(BarRole::Open, Open), (BarRole::High, High), (BarRole::Low, Low)];
         let mut bar = Vec::from_iter(parts.into_iter().filter_map(found));
-        match (meaning, found((Role::Unadjusted, Close))) {
+        match (meaning, found((BarRole::Unadjusted, Close))) {
             (None, _) => return Vec::new(),
             (Some(AdjustedClose), Some(plain)) if !bar.is_empty() => bar.push(plain),
             (Some(AdjustedClose), _) => bar.clear(),
             _ => {}
         }
-        bar.extend(found((Role::Volume, Volume)));
+        bar.extend(found((BarRole::Volume, Volume)));
         bar
     }
 
     /// The columns of numbers whose headings have a slug of their own, which no part of a bar has.
-    pub fn other_columns(&self) -> Vec<(Role, usize)> {
+    pub fn other_columns(&self) -> Vec<(BarRole, usize)> {
         let data = &self.data;
         let is_quantity = |cell: &str| {
             [DecimalMark::Point, DecimalMark::Comma]
@@ -178,20 +178,20 @@ impl<'a> PriceFile<'a> {
         data.columns()
             .filter(|&column| is_free(&slugs[column]) && !data.layout.date.contains(&column))
             .filter(|&column| mostly(&data.sample, column, is_quantity) || starts_empty(column))
-            .map(|column| (Role::Other(slugs[column].clone()), column))
+            .map(|column| (BarRole::Other(slugs[column].clone()), column))
             .collect()
     }
 }
 
 /// The best kind of price by its heading, else the only column of numbers.
-fn likeliest(data: &DataFile, meanings: &[Option<Meaning>]) -> Result<usize> {
+fn likeliest(data: &DataFile, meanings: &[Option<Headed>]) -> Result<usize> {
     let others = data.columns().filter(|column| !data.layout.date.contains(column));
     let has_numbers = |column: usize| mostly(&data.sample, column, is_number);
     // A heading such as `Stock` or `Last` may stand above words. A close never does.
     let kinds = others.clone().filter_map(|column| {
-        meanings[column].filter(|it| *it < Meaning::Last || has_numbers(column))
+        meanings[column].filter(|meaning| *meaning < Headed::Last || has_numbers(column))
     });
-    let mut found: Vec<usize> = match kinds.min().filter(|best| *best <= Meaning::Price) {
+    let mut found: Vec<usize> = match kinds.min().filter(|best| *best <= Headed::Price) {
         Some(best) => others.filter(|&column| meanings[column] == Some(best)).collect(),
         None => others.filter(|&column| has_numbers(column)).collect(),
     };
@@ -201,7 +201,7 @@ fn likeliest(data: &DataFile, meanings: &[Option<Meaning>]) -> Result<usize> {
         found.retain(may_be_a_price);
     }
     if found.len() > 1 && counts_rows(&data.sample, found[0]) {
-        let is_no_price = meanings[found[0]] > Some(Meaning::Price);
+        let is_no_price = meanings[found[0]] > Some(Headed::Price);
         if data.layout.headings[found[0]].is_empty() || is_no_price {
             found.remove(0);
         }

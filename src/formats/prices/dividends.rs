@@ -1,17 +1,18 @@
 //! Whether a file's dividends are paid beside its prices, or are in them already.
 
 use super::columns::{Chosen, PriceFile};
-use super::series::{PriceColumn, Role, Series};
+use super::series::{BarRole, PriceColumn, PriceSeries};
 use super::source::Source;
 use crate::base::error::{Error, Result};
 use crate::base::text;
-use crate::formats::data::headings::{self, Meaning};
+use crate::formats::data::headings::{self, Headed};
 use crate::formats::data::{DataFile, Moment, NotedRows, quoted};
 use crate::formats::document::{Node, Value};
 
 /// A column that is filled on this share of the rows may be a yearly rate.
 const NEARLY_ALL: f64 = 0.8;
 
+/// Where a file has the dividends of one asset, and what is known of them.
 pub struct Dividends<'a> {
     /// The columns that may hold them.
     pub columns: Vec<usize>,
@@ -29,13 +30,14 @@ enum Period {
 }
 
 impl<'a> Dividends<'a> {
+    /// By the key `dividends` of `source`, or else by the headings.
     pub fn find(prices: &PriceFile, chosen: &Chosen, source: &'a Source) -> Result<Self> {
         let Some(key) = source.table.get("dividends") else {
             let mut columns = prices.dividends.clone();
             columns.retain(|&column| column != chosen.price && !chosen.includes_dividends);
             // Beside an adjusted close, the plain one is known to leave them out.
-            let is_plain = prices.meaning(chosen.price) == Some(Meaning::Close)
-                && prices.only(Meaning::AdjustedClose).is_some();
+            let is_plain = prices.meaning(chosen.price) == Some(Headed::Close)
+                && prices.only(Headed::AdjustedClose).is_some();
             let are_paid = is_plain && columns.len() == 1;
             if are_paid && prices.is_from_yfinance {
                 columns.extend(prices.data.headed("Capital Gains"));
@@ -67,11 +69,11 @@ impl<'a> Dividends<'a> {
     /// Leaves in `series` one column of what each row pays, or none. Gives its place in the file.
     pub fn settle(
         &self,
-        series: &mut Series,
+        series: &mut PriceSeries,
         file: &DataFile,
         source: &Source,
     ) -> Result<Option<usize>> {
-        let mut columns = Vec::from_iter(std::iter::from_fn(|| series.take(&Role::Dividends)));
+        let mut columns = Vec::from_iter(std::iter::from_fn(|| series.take(&BarRole::Dividends)));
         let pays = |column: &PriceColumn| column.values.iter().any(|&amount| amount > 0.0);
         if !self.are_paid {
             columns.retain(|column| pays(column) || column.fault.is_some());
@@ -107,7 +109,7 @@ impl<'a> Dividends<'a> {
             return Ok(None);
         }
         series.columns.push(PriceColumn {
-            role: Role::Dividends,
+            role: BarRole::Dividends,
             place,
             values: paid,
             fault: None,
@@ -135,7 +137,7 @@ fn may_be_yearly(amounts: &[f64], dates: &[Moment]) -> bool {
 }
 
 /// Turns yearly rates into what each row pays for the time since the one before.
-fn spread_over_the_year(rates: &mut [f64], series: &mut Series, source: &Source) {
+fn spread_over_the_year(rates: &mut [f64], series: &mut PriceSeries, source: &Source) {
     let played = series.first_from(source.options.from) + 1..rates.len();
     let lacking: NotedRows =
         played.filter(|&row| rates[row] == 0.0).map(|row| series.lines[row]).collect();
@@ -154,7 +156,12 @@ fn years_between(earlier: Moment, later: Moment) -> f64 {
     if is_whole_months { months / 12.0 } else { days / DAYS_A_YEAR }
 }
 
-fn unsettled(columns: &[PriceColumn], series: &Series, file: &DataFile, source: &Source) -> Error {
+fn unsettled(
+    columns: &[PriceColumn],
+    series: &PriceSeries,
+    file: &DataFile,
+    source: &Source,
+) -> Error {
     let places = Vec::from_iter(columns.iter().map(|column| file.describe(column.place)));
     let cause = format!(
         "the file has dividends in {}, and does not say whether its prices include them",

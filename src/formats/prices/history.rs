@@ -3,8 +3,8 @@
 use super::columns::PriceFile;
 use super::jumps::declared_splits;
 use super::reader::{Manner, Wanted};
-use super::repair::{self, Reading};
-use super::series::{Role, Series};
+use super::repair::{self, Repaired};
+use super::series::{BarRole, PriceSeries};
 use super::source::Source;
 use crate::base::error::{Error, Place, Result};
 use crate::formats::data::{Moment, NotedRows};
@@ -46,9 +46,9 @@ impl History {
         // The open shows a split best.
         wanted.columns = prices.bar_columns(wanted.chosen.price);
         wanted.columns.extend(prices.other_columns());
-        wanted.columns.retain(|(role, _)| [Role::Open, declared_splits()].contains(role));
+        wanted.columns.retain(|(role, _)| [BarRole::Open, declared_splits()].contains(role));
         let manner = Manner { power: 2, keeps_earlier: false };
-        let Reading { mut series, note, .. } = repair::read(&prices, manner, &[wanted])?.remove(0);
+        let Repaired { mut series, note, .. } = repair::read(&prices, manner, &[wanted])?.remove(0);
         drop(prices);
         reinvest_dividends(&mut series);
         if let Some(doubt) = hidden_moves(&series.prices) {
@@ -81,8 +81,8 @@ impl History {
 }
 
 /// Makes the prices those of a share that has reinvested its dividends since the first row.
-fn reinvest_dividends(series: &mut Series) {
-    let Some(dividends) = series.take(&Role::Dividends) else { return };
+fn reinvest_dividends(series: &mut PriceSeries) {
+    let Some(dividends) = series.take(&BarRole::Dividends) else { return };
     let mut shares = 1.0;
     for (price, dividend) in series.prices.iter_mut().zip(dividends.values).skip(1) {
         if *price > 0.0 {
@@ -109,7 +109,7 @@ fn hidden_moves(prices: &[f64]) -> Option<Error> {
     })
 }
 
-fn vanishing(Series { prices, lines, .. }: &Series) -> Option<String> {
+fn vanishing(PriceSeries { prices, lines, .. }: &PriceSeries) -> Option<String> {
     let rows = prices.iter().zip(lines).filter(|(cents, _)| **cents > 0.0 && **cents <= 0.5);
     let rows: NotedRows = rows.map(|(_, line)| *line).collect();
     rows.warning("has", "whose price is not 0 but rounds to 0 cents, which ends the run")

@@ -6,7 +6,7 @@
 use jiff::civil::Date;
 
 use super::checks::{first_of, median};
-use super::series::{Role, Series};
+use super::series::{BarRole, PriceSeries};
 use super::source::Source;
 use crate::base::error::{Error, Result};
 use crate::base::{money, text};
@@ -38,7 +38,7 @@ struct Jump {
 
 /// Undoes the named splits and gives their number, leaves out slips, and refuses what may be a split.
 pub fn settle(
-    series: &mut Series,
+    series: &mut PriceSeries,
     file: &DataFile,
     source: &Source,
     is_adjusted: bool,
@@ -95,7 +95,7 @@ pub fn settle(
 }
 
 /// Puts all rows in the units of the last. Gives the row and the ratio of each split within them.
-fn undo_splits(series: &mut Series, key: &Node) -> Result<Vec<(usize, f64)>> {
+fn undo_splits(series: &mut PriceSeries, key: &Node) -> Result<Vec<(usize, f64)>> {
     let Value::Table(entries) = &key.value else {
         return Err(key
             .error("must be a table of dates, or \"none\"")
@@ -133,7 +133,7 @@ fn undo_splits(series: &mut Series, key: &Node) -> Result<Vec<(usize, f64)>> {
         series.prices[row] /= ratio;
         for column in &mut series.columns {
             match &column.role {
-                Role::Volume => column.values[row] *= ratio,
+                BarRole::Volume => column.values[row] *= ratio,
                 role if role.is_like_a_price() => column.values[row] /= ratio,
                 _ => {}
             }
@@ -177,8 +177,8 @@ fn jumps(prices: &[f64]) -> Vec<Jump> {
 
 /// The ratio of the split that the move to `row` may be, as TOML. The open shows it before the day's
 /// own move does. Adjusted prices have no splits, but may still change from pounds to pence.
-fn split_ratio(series: &Series, row: usize, is_adjusted: bool) -> Option<String> {
-    let open = series.column(&Role::Open).filter(|_| !is_adjusted).map(|open| open.values[row]);
+fn split_ratio(series: &PriceSeries, row: usize, is_adjusted: bool) -> Option<String> {
+    let open = series.column(&BarRole::Open).filter(|_| !is_adjusted).map(|open| open.values[row]);
     let whole = |price: f64| {
         let ratio = series.prices[row - 1] / price;
         let factor = ratio.max(1.0 / ratio);
@@ -194,7 +194,7 @@ fn split_ratio(series: &Series, row: usize, is_adjusted: bool) -> Option<String>
 
 /// The ratio of a split that the file itself lists near the jump to `row`. yfinance lists those that
 /// it has adjusted for, but at times it misses one, or puts it on another day.
-fn declared_split(series: &Series, row: usize) -> Option<String> {
+fn declared_split(series: &PriceSeries, row: usize) -> Option<String> {
     let listed = &series.column(&declared_splits())?.values;
     let near = &listed[row.saturating_sub(NEAR_ROWS)..listed.len().min(row + NEAR_ROWS + 1)];
     let factors = near.iter().filter(|&&ratio| ratio > 0.0).map(|&ratio| ratio.max(1.0 / ratio));
@@ -203,8 +203,8 @@ fn declared_split(series: &Series, row: usize) -> Option<String> {
 }
 
 /// The column in which a file lists its splits.
-pub fn declared_splits() -> Role {
-    Role::Other("stock_splits".into())
+pub fn declared_splits() -> BarRole {
+    BarRole::Other("stock_splits".into())
 }
 
 fn as_toml(factor: f64, is_fall: bool) -> String {
@@ -212,7 +212,7 @@ fn as_toml(factor: f64, is_fall: bool) -> String {
 }
 
 fn likely_splits(
-    series: &Series,
+    series: &PriceSeries,
     splits: &[(usize, String)],
     file: &DataFile,
     source: &Source,

@@ -1,8 +1,8 @@
 //! Price files, as [`Bars`] with every digit or as a [`History`] in cents.
 //!
 //! The `columns` of prices are chosen in a `data::DataFile`. The `reader` walks it once and gives a
-//! `Series` for each. `repair` then makes that what an investor would have met: it is put in `order`,
-//! its `dividends` are settled, missing prices go, and its `jumps` are told from splits.
+//! `PriceSeries` for each. `repair` then makes that what an investor would have met: it is put in
+//! `order`, its `dividends` are settled, missing prices go, and its `jumps` are told from splits.
 
 mod bars;
 mod checks;

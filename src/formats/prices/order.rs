@@ -1,17 +1,23 @@
 //! Putting prices oldest first, with one for each date.
 
-use super::series::Series;
+use super::series::PriceSeries;
 use crate::base::error::Result;
 use crate::formats::data::{DataFile, DateNotation, NotedRows};
 
-pub fn oldest_first(series: &mut Series, file: &DataFile, notation: &DateNotation) -> Result<()> {
-    let Series { prices, dates, lines, warnings, .. } = series;
+/// Sorts `series` and drops repeated rows. Refuses two prices for one date.
+pub fn oldest_first(
+    series: &mut PriceSeries,
+    file: &DataFile,
+    notation: &DateNotation,
+) -> Result<()> {
+    let PriceSeries { prices, dates, lines, warnings, .. } = series;
     let steps = || dates.windows(2).map(|pair| pair[1].since(pair[0]).signum());
     if steps().all(|step| step > 0) {
         return Ok(());
     }
     let newest_first = steps().map(i64::from).sum::<i64>() < 0;
-    let stray = steps().position(|step| step != 0 && (step < 0) != newest_first).map(|it| it + 1);
+    let stray =
+        steps().position(|step| step != 0 && (step < 0) != newest_first).map(|pair| pair + 1);
     if let Some(row) = stray {
         warnings.push(format!("sorted the rows by date: line {} is out of order", lines[row]));
     }

@@ -2,7 +2,7 @@
 
 use super::columns::{Chosen, PriceFile};
 use super::dividends::Dividends;
-use super::series::{PriceColumn, Role, Series};
+use super::series::{BarRole, PriceColumn, PriceSeries};
 use super::source::Source;
 use crate::base::error::{Error, Place, Result};
 use crate::formats::data::headings;
@@ -17,10 +17,11 @@ pub struct Wanted<'a> {
     pub chosen: Chosen,
     pub dividends: Dividends<'a>,
     /// The columns to read beside its prices and its dividends.
-    pub columns: Vec<(Role, usize)>,
+    pub columns: Vec<(BarRole, usize)>,
 }
 
 impl<'a> Wanted<'a> {
+    /// Chooses the columns of its prices and of its dividends.
     pub fn new(prices: &PriceFile, source: &'a Source<'a>) -> Result<Self> {
         let chosen = prices.choose(source)?;
         let dividends = Dividends::find(prices, &chosen, source)?;
@@ -28,8 +29,8 @@ impl<'a> Wanted<'a> {
     }
 
     /// Every column to read beside its prices, with those of the dividends last.
-    fn all_columns(&self) -> impl Iterator<Item = (Role, usize)> {
-        let dividends = self.dividends.columns.iter().map(|&column| (Role::Dividends, column));
+    fn all_columns(&self) -> impl Iterator<Item = (BarRole, usize)> {
+        let dividends = self.dividends.columns.iter().map(|&column| (BarRole::Dividends, column));
         self.columns.iter().cloned().chain(dividends)
     }
 }
@@ -45,9 +46,9 @@ pub struct Manner {
 
 /// One asset's rows, in the order of the file.
 #[derive(Default)]
-pub struct Found {
+pub struct FoundRows {
     /// A row that has a dividend and no price has NaN.
-    pub series: Series,
+    pub series: PriceSeries,
     pub priceless: NotedRows,
     pub notes: NotedRows,
     /// The earliest and the latest date, in or out of the range asked for.
@@ -67,7 +68,7 @@ pub fn read(
     prices: &PriceFile,
     manner: Manner,
     wanted: &[Wanted],
-) -> Result<(Vec<Found>, DateNotation)> {
+) -> Result<(Vec<FoundRows>, DateNotation)> {
     let (file, options) = (&prices.data, &wanted[0].source.options);
     if let Some(bound) = options.bound.filter(|_| file.layout.date.is_empty()) {
         return Err(bound
@@ -80,13 +81,13 @@ pub fn read(
     };
     let notation = DateNotation::settle(file, options.date_order)?;
     let start = |asset: &Wanted| {
-        let column = |(role, place): (Role, usize)| {
+        let column = |(role, place): (BarRole, usize)| {
             let fault = doubt.clone().filter(|_| !role.is_like_a_price());
             PriceColumn { role, place, values: Vec::new(), fault }
         };
-        let mut found = Found::default();
+        let mut found = FoundRows::default();
         found.series.columns = asset.all_columns().map(column).collect();
-        Reader { prices, price: asset.chosen.price, mark, options, manner, found }
+        SeriesReader { prices, price: asset.chosen.price, mark, options, manner, found }
     };
     let mut readers = Vec::from_iter(wanted.iter().map(start));
     file.walk(|row| {
@@ -110,7 +111,7 @@ pub fn read(
 /// The file's decimal mark. Where only columns that are no prices leave it open, that doubt is given
 /// beside it, since nobody may need them.
 fn decimal_mark(file: &DataFile, wanted: &[Wanted]) -> Result<(DecimalMark, Option<Error>)> {
-    let by = |counts: fn(&Role) -> bool| {
+    let by = |counts: fn(&BarRole) -> bool| {
         let beside = wanted.iter().flat_map(Wanted::all_columns);
         let beside = beside.filter(|(role, _)| counts(role)).map(|(_, column)| column);
         let columns = wanted.iter().map(|asset| asset.chosen.price).chain(beside);
@@ -118,20 +119,20 @@ fn decimal_mark(file: &DataFile, wanted: &[Wanted]) -> Result<(DecimalMark, Opti
     };
     match by(|_| true) {
         Ok(mark) => Ok((mark, None)),
-        Err(doubt) => Ok((by(Role::is_like_a_price)?, Some(doubt))),
+        Err(doubt) => Ok((by(BarRole::is_like_a_price)?, Some(doubt))),
     }
 }
 
-struct Reader<'a> {
+struct SeriesReader<'a> {
     prices: &'a PriceFile<'a>,
     price: usize,
     mark: DecimalMark,
     options: &'a Options<'a>,
     manner: Manner,
-    found: Found,
+    found: FoundRows,
 }
 
-impl Reader<'_> {
+impl SeriesReader<'_> {
     fn is_note(&self, row: &Row, moment: Option<Moment>) -> bool {
         let is_dated = !self.prices.data.layout.date.is_empty();
         moment.is_none()
@@ -165,7 +166,7 @@ impl Reader<'_> {
         if price.is_nan() {
             self.found.priceless.add(row.line);
             let pays = |column: &PriceColumn| {
-                column.role == Role::Dividends && has_digit(row.cell(column.place))
+                column.role == BarRole::Dividends && has_digit(row.cell(column.place))
             };
             if !self.found.series.columns.iter().any(pays) {
                 return Ok(());
@@ -235,7 +236,7 @@ impl Reader<'_> {
             self.found.unless_footer.get_or_insert_with(error);
         }
         if !file.layout.is_repeated_by(row) {
-            let Found { priceless, notes, .. } = &mut self.found;
+            let FoundRows { priceless, notes, .. } = &mut self.found;
             if file.layout.date.is_empty() { priceless } else { notes }.add(row.line);
         }
         Ok(())

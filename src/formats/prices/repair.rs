@@ -1,23 +1,23 @@
 //! From the rows of a file to the prices that an investor would have met, oldest first.
 
 use super::columns::PriceFile;
-use super::reader::{self, Found, Manner, Wanted};
-use super::series::Series;
+use super::reader::{self, FoundRows, Manner, Wanted};
+use super::series::PriceSeries;
 use super::{checks, jumps, order};
 use crate::base::error::Result;
 use crate::base::text;
 use crate::formats::data::{DateNotation, NotedRows};
 
 /// A series, oldest first, and what was read in a sentence.
-pub struct Reading {
-    pub series: Series,
+pub struct Repaired {
+    pub series: PriceSeries,
     /// The first row that is not before `from`. At least one more follows it.
     pub first: usize,
     pub note: String,
 }
 
 /// Reads the assets that are `wanted` of one file, whose sources differ only in their columns.
-pub fn read(prices: &PriceFile, manner: Manner, wanted: &[Wanted]) -> Result<Vec<Reading>> {
+pub fn read(prices: &PriceFile, manner: Manner, wanted: &[Wanted]) -> Result<Vec<Repaired>> {
     let (found, notation) = reader::read(prices, manner, wanted)?;
     found
         .into_iter()
@@ -29,11 +29,11 @@ pub fn read(prices: &PriceFile, manner: Manner, wanted: &[Wanted]) -> Result<Vec
 fn repair(
     prices: &PriceFile,
     wanted: &Wanted,
-    found: Found,
+    found: FoundRows,
     notation: &DateNotation,
-) -> Result<Reading> {
+) -> Result<Repaired> {
     let (file, Wanted { source, chosen, dividends, .. }) = (&prices.data, wanted);
-    let Found { mut series, priceless, notes, span, goes_on, may_be_cut_off, .. } = found;
+    let FoundRows { mut series, priceless, notes, span, goes_on, may_be_cut_off, .. } = found;
     series.warnings.extend(chosen.warnings.iter().cloned());
     series.warnings.extend(priceless.warning("skipped", "with no price"));
     series.warnings.extend(notes.warning("skipped", "of notes or totals"));
@@ -76,12 +76,12 @@ fn repair(
         paid_from.map(|column| format!("with the dividends of {}", file.describe(column))),
     ];
     let note = Vec::from_iter(parts.into_iter().flatten()).join(", ");
-    Ok(Reading { series, first, note })
+    Ok(Repaired { series, first, note })
 }
 
 /// A 0 stands for a missing price, unless two or more end the file: then the asset became worthless.
-fn drop_missing(series: &mut Series, goes_on: bool) {
-    let Series { prices, lines, warnings, .. } = series;
+fn drop_missing(series: &mut PriceSeries, goes_on: bool) {
+    let PriceSeries { prices, lines, warnings, .. } = series;
     let tail = prices.iter().rposition(|&price| price > 0.0).map_or(0, |last| last + 1);
     let zeros_at_end = prices[tail..].iter().filter(|&&price| price == 0.0).count();
     let is_lost = zeros_at_end >= 2 && tail > 0 && !goes_on;

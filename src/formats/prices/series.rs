@@ -5,7 +5,7 @@ use crate::formats::data::Moment;
 
 /// What a column beside the prices is read for.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum BarRole {
     Open,
     High,
     Low,
@@ -17,7 +17,7 @@ pub enum Role {
     Other(String),
 }
 
-impl Role {
+impl BarRole {
     /// Whether it is money for each unit of the asset, as the price is.
     pub fn is_like_a_price(&self) -> bool {
         !matches!(self, Self::Volume | Self::Other(_))
@@ -25,7 +25,7 @@ impl Role {
 }
 
 pub struct PriceColumn {
-    pub role: Role,
+    pub role: BarRole,
     /// Its place in the file.
     pub place: usize,
     /// NaN where a value is missing.
@@ -35,7 +35,7 @@ pub struct PriceColumn {
 }
 
 #[derive(Default)]
-pub struct Series {
+pub struct PriceSeries {
     pub prices: Vec<f64>,
     pub columns: Vec<PriceColumn>,
     /// One for each price, or none.
@@ -44,12 +44,13 @@ pub struct Series {
     pub warnings: Vec<String>,
 }
 
-impl Series {
-    pub fn column(&self, role: &Role) -> Option<&PriceColumn> {
+impl PriceSeries {
+    pub fn column(&self, role: &BarRole) -> Option<&PriceColumn> {
         self.columns.iter().find(|column| column.role == *role)
     }
 
-    pub fn take(&mut self, role: &Role) -> Option<PriceColumn> {
+    /// Removes the first column that has `role`, and gives it.
+    pub fn take(&mut self, role: &BarRole) -> Option<PriceColumn> {
         let at = self.columns.iter().position(|column| column.role == *role)?;
         Some(self.columns.remove(at))
     }
@@ -72,7 +73,7 @@ impl Series {
         if kept.iter().all(|&is_kept| is_kept) {
             return;
         }
-        for column in self.columns.iter_mut().filter(|column| column.role == Role::Dividends) {
+        for column in self.columns.iter_mut().filter(|column| column.role == BarRole::Dividends) {
             carry_forward(&mut column.values, kept);
         }
         let rows = (0..kept.len() as u32).filter(|&row| kept[row as usize]);

@@ -12,23 +12,24 @@ const SAMPLE_ROWS: usize = 200;
 
 /// How the cells of a row are set apart.
 #[derive(Clone, Copy, Debug)]
-pub struct Dialect {
+pub struct CsvDialect {
     /// A space stands for any run of spaces.
     pub separator: u8,
     /// Whether the first line is Excel's `sep=;`.
     pub declared: bool,
 }
 
-impl Dialect {
+impl CsvDialect {
     /// The separator that `head` declares, else the one that reveals a row of known headings,
     /// else the one that gives most rows the same width.
     pub fn of(head: &str, is_heading: &dyn Fn(&str) -> bool) -> Self {
         if let Some(separator) = declared(head) {
             return Self { separator, declared: true };
         }
-        let fits = SEPARATORS.map(|separator| (Fit::of(head, separator, is_heading), separator));
+        let fits =
+            SEPARATORS.map(|separator| (SeparatorFit::of(head, separator, is_heading), separator));
         let (fit, best) = fits.into_iter().max_by_key(|(fit, _)| *fit).unwrap_or_default();
-        let spaced = Fit::of(head, b' ', is_heading);
+        let spaced = SeparatorFit::of(head, b' ', is_heading);
         let separator = match fit.headings {
             0 if spaced.headings > 0 && spaced.evenness > fit.evenness => b' ',
             0 if is_one_column_with_commas(head, is_heading) => b';',
@@ -56,14 +57,14 @@ fn is_one_column_with_commas(head: &str, is_heading: &dyn Fn(&str) -> bool) -> b
 
 /// How well a separator suits a table. Greater is better.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Fit {
+struct SeparatorFit {
     /// The most known headings in one row, if that is two or more.
     headings: usize,
     /// Grows with the number of rows that share one width.
     evenness: usize,
 }
 
-impl Fit {
+impl SeparatorFit {
     fn of(head: &str, separator: u8, is_heading: &dyn Fn(&str) -> bool) -> Self {
         let mut builder = csv::ReaderBuilder::new();
         builder.delimiter(separator).has_headers(false).flexible(true);
@@ -103,7 +104,7 @@ mod tests {
             ("date   close\n1  2\n", ' '),
             ("close\n1.5\n", ','),
         ] {
-            let dialect = Dialect::of(head, &|cell| matches!(cell, "date" | "close"));
+            let dialect = CsvDialect::of(head, &|cell| matches!(cell, "date" | "close"));
             assert_eq!(char::from(dialect.separator), separator, "{head}");
         }
     }

@@ -124,6 +124,7 @@ pub struct MarkSurvey {
 }
 
 impl MarkSurvey {
+    /// Notes which marks can read `cell`.
     pub fn see(&mut self, line: u64, cell: &str) {
         match (DecimalMark::Point.plain(cell), DecimalMark::Comma.plain(cell)) {
             (Some(_), None) => self.point = true,

@@ -7,7 +7,7 @@ use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::cell::{is_failed_formula, is_unit};
-use super::dialect::Dialect;
+use super::dialect::CsvDialect;
 use crate::base::error::{Error, Place, Result};
 use crate::base::text;
 
@@ -88,8 +88,8 @@ fn trim(cell: &str) -> &str {
 /// A reader of rows. Blank rows, a Markdown fence and a `sep=` line are passed over.
 pub struct Rows<'a> {
     name: String,
-    dialect: Dialect,
-    csv: csv::Reader<Lines<Box<dyn Read + 'a>>>,
+    dialect: CsvDialect,
+    csv: csv::Reader<UnifiedLines<Box<dyn Read + 'a>>>,
 }
 
 impl<'a> Rows<'a> {
@@ -98,7 +98,7 @@ impl<'a> Rows<'a> {
         name: &str,
         source: impl Read + 'a,
         encoding: &'static Encoding,
-        dialect: Dialect,
+        dialect: CsvDialect,
     ) -> Result<Self> {
         // UTF-8 goes through untouched, and is checked row by row.
         let decoded = DecodeReaderBytesBuilder::new()
@@ -106,7 +106,7 @@ impl<'a> Rows<'a> {
             .utf8_passthru(true)
             .strip_bom(true)
             .build(source);
-        let mut lines = Lines::new(Box::new(decoded) as Box<dyn Read>);
+        let mut lines = UnifiedLines::new(Box::new(decoded) as Box<dyn Read>);
         if dialect.declared {
             lines.skip_first().map_err(|cause| Error::cannot_read(name.as_ref(), &cause))?;
         }
@@ -186,7 +186,7 @@ fn decode(record: ByteRecord) -> StringRecord {
 }
 
 /// Text in which every line, the last included, ends in one line feed.
-struct Lines<R> {
+struct UnifiedLines<R> {
     source: BufReader<R>,
     /// The last byte taken from the source.
     last: u8,
@@ -195,7 +195,7 @@ struct Lines<R> {
     row_bytes: usize,
 }
 
-impl<R: Read> Lines<R> {
+impl<R: Read> UnifiedLines<R> {
     fn new(source: R) -> Self {
         let source = BufReader::with_capacity(BUFFER_BYTES, source);
         Self { source, last: b'\n', ended: false, row_bytes: 0 }
@@ -229,7 +229,7 @@ impl<R: Read> Lines<R> {
     }
 }
 
-impl<R: Read> Read for Lines<R> {
+impl<R: Read> Read for UnifiedLines<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.row_bytes > ROW_BYTES {
             return Err(io::ErrorKind::InvalidData.into());

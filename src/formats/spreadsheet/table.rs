@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, Cursor, Read};
 
 use encoding_rs::{Encoding, UTF_8};
 
-use super::dialect::Dialect;
+use super::dialect::CsvDialect;
 use super::rows::Rows;
 use super::workbook::{self, SheetChoice};
 use crate::base::error::{Error, Place, Result};
@@ -20,7 +20,7 @@ pub struct Table<'a> {
     name: String,
     bytes: Cow<'a, [u8]>,
     pub encoding: &'static Encoding,
-    dialect: Dialect,
+    dialect: CsvDialect,
 }
 
 impl<'a> Table<'a> {
@@ -36,7 +36,7 @@ impl<'a> Table<'a> {
             return Self::of_text(name, bytes, is_heading);
         }
         let csv = workbook::to_csv(bytes, sheet).map_err(|error| error.at(&Place::named(name)))?;
-        let dialect = Dialect { separator: b',', declared: false };
+        let dialect = CsvDialect { separator: b',', declared: false };
         Ok(Self { name: name.to_owned(), bytes: csv.into(), encoding: UTF_8, dialect })
     }
 
@@ -46,7 +46,7 @@ impl<'a> Table<'a> {
         let head = &bytes[..bytes.len().min(HEAD_BYTES)];
         let sample = encoding.decode(head).0.replace('\r', "\n");
         refuse_other_formats(head, &sample).map_err(|error| error.at(&Place::named(name)))?;
-        let dialect = Dialect::of(&sample, is_heading);
+        let dialect = CsvDialect::of(&sample, is_heading);
         Ok(Self { name: name.to_owned(), bytes: bytes.into(), encoding, dialect })
     }
 

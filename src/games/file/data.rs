@@ -58,7 +58,7 @@ impl Data {
         let records = match &log {
             Some(log) => log::records(log, &names),
             None => {
-                let mut records = Records::read(table, [&names, &odds], &words)?;
+                let mut records = Records::read(table, &names, &odds, &words)?;
                 records.warnings.extend(log::misreading(file, table, &records));
                 records
             }

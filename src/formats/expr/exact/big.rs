@@ -3,7 +3,7 @@
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive, Zero};
 
-use super::{Formula, Function, Term, settled};
+use super::{ExactTerm, Formula, Function, settled};
 use crate::base::error::{Error, Result};
 use crate::base::money::{Amount, Fraction, whole};
 use crate::formats::expr::Operator;
@@ -27,11 +27,13 @@ impl Formula {
 
     pub(super) fn big(&self, slots: &[Amount]) -> Result<Fraction> {
         let value = match &self.term {
-            Term::Slot(slot) => Ok(whole(slots[*slot].to_big())),
-            Term::Small(value) => Ok(value.to_fraction()),
-            Term::Big(value) => Ok((**value).clone()),
-            Term::Chain(first, rest) => chain(first, rest, slots),
-            Term::Call(function, arguments) => call(*function, arguments, slots).and_then(bounded),
+            ExactTerm::Slot(slot) => Ok(whole(slots[*slot].to_big())),
+            ExactTerm::Small(value) => Ok(value.to_fraction()),
+            ExactTerm::Big(value) => Ok((**value).clone()),
+            ExactTerm::Chain(first, rest) => chain(first, rest, slots),
+            ExactTerm::Call(function, arguments) => {
+                call(*function, arguments, slots).and_then(bounded)
+            }
         };
         value.map_err(|error| error.at(&self.place))
     }

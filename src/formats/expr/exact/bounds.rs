@@ -3,7 +3,7 @@
 //! Bounds may be loose but are never wrong. `None` means that none are known, or that the formula
 //! might fail.
 
-use super::{Formula, Function, Small, Term, settled};
+use super::{ExactTerm, Formula, Function, Small, settled};
 use crate::base::money::Amount;
 use crate::formats::expr::Operator;
 
@@ -104,8 +104,8 @@ impl Formula {
     fn span(&self, low: &[Amount], high: &[Amount]) -> Option<Span> {
         let ends = || Some(Span { low: self.small(low)?, high: self.small(high)? });
         match &self.term {
-            Term::Slot(_) | Term::Small(_) | Term::Big(_) => ends(),
-            Term::Chain(first, rest) => {
+            ExactTerm::Slot(_) | ExactTerm::Small(_) | ExactTerm::Big(_) => ends(),
+            ExactTerm::Chain(first, rest) => {
                 rest.iter().try_fold(first.span(low, high)?, |left, (operator, right)| {
                     match left.truth().and_then(|holds| settled(*operator, holds)) {
                         Some(holds) => Some(Span::of_truth(Some(holds))),
@@ -113,11 +113,11 @@ impl Formula {
                     }
                 })
             }
-            Term::Call(Function::Sqrt | Function::Pow | Function::OnlyDigits, _) => {
+            ExactTerm::Call(Function::Sqrt | Function::Pow | Function::OnlyDigits, _) => {
                 let varies = self.reads(&|slot| low[slot] != high[slot]);
                 if varies { None } else { Small::of(&self.big(low).ok()?).map(Span::point) }
             }
-            Term::Call(function, arguments) => call(*function, arguments, low, high),
+            ExactTerm::Call(function, arguments) => call(*function, arguments, low, high),
         }
     }
 }

@@ -1,44 +1,45 @@
 //! From an expression to a formula: names resolved, and calls checked.
 
-use super::{Formula, Function, Meaning, Shortcut, Small, Term};
+use super::{ExactTerm, Formula, Function, Meaning, Shortcut, Small};
 use crate::base::error::{Error, Result};
 use crate::base::money::{Fraction, whole};
 use crate::formats::expr::{Dialect, Expr, Form};
 
 impl Formula {
+    /// Checks `expr`, which may use `names` and the functions of [`Dialect::Exact`].
     pub fn new(expr: &Expr, names: &[(String, Meaning)]) -> Result<Self> {
         let term = term(&expr.form, names).map_err(|error| error.at(&expr.place))?;
         Ok(Self { shortcut: Shortcut::of(&term), term, place: expr.place.clone() })
     }
 }
 
-fn term(form: &Form, names: &[(String, Meaning)]) -> Result<Term> {
+fn term(form: &Form, names: &[(String, Meaning)]) -> Result<ExactTerm> {
     let inner = |expr: &Expr| Formula::new(expr, names);
     Ok(match form {
         Form::Number(number) => constant(number),
         Form::Name(name) => match names.iter().find(|(known, _)| known == name) {
-            Some((_, Meaning::Slot(slot))) => Term::Slot(*slot),
+            Some((_, Meaning::Slot(slot))) => ExactTerm::Slot(*slot),
             Some((_, Meaning::Constant(amount))) => constant(&whole(amount.to_big())),
             None => return Err(Error::unknown("name", name, names.iter().map(|(name, _)| name))),
         },
         Form::Negate(operand) => match &operand.form {
             Form::Number(number) => constant(&-number),
-            _ => Term::Call(Function::Negate, [inner(operand)?].into()),
+            _ => ExactTerm::Call(Function::Negate, [inner(operand)?].into()),
         },
-        Form::Not(operand) => Term::Call(Function::Not, [inner(operand)?].into()),
+        Form::Not(operand) => ExactTerm::Call(Function::Not, [inner(operand)?].into()),
         Form::Chain(first, rest) => {
             let rest = rest.iter().map(|(operator, right)| Ok((*operator, inner(right)?)));
-            Term::Chain(inner(first)?.into(), rest.collect::<Result<_>>()?)
+            ExactTerm::Chain(inner(first)?.into(), rest.collect::<Result<_>>()?)
         }
-        Form::Call(name, arguments) => Term::Call(
+        Form::Call(name, arguments) => ExactTerm::Call(
             function(name, arguments.len())?,
             arguments.iter().map(inner).collect::<Result<_>>()?,
         ),
     })
 }
 
-fn constant(number: &Fraction) -> Term {
-    Small::of(number).map_or_else(|| Term::Big(number.clone().into()), Term::Small)
+fn constant(number: &Fraction) -> ExactTerm {
+    Small::of(number).map_or_else(|| ExactTerm::Big(number.clone().into()), ExactTerm::Small)
 }
 
 fn function(name: &str, arguments: usize) -> Result<Function> {

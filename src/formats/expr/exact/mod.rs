@@ -1,4 +1,8 @@
 //! Expressions worked out exactly: in machine integers while they fit, else in big fractions.
+//!
+//! `check` makes a [`Formula`] of an expression and the [`Meaning`] of each name. Its value comes from
+//! a `Shortcut` or from the `quick` walk in `Small` numbers, and from `big` where those give up.
+//! `bounds` says what it can come to over ranges of values.
 
 mod big;
 mod bounds;
@@ -25,13 +29,13 @@ pub enum Meaning {
 /// An expression whose names and calls have been checked.
 #[derive(Debug)]
 pub struct Formula {
-    term: Term,
+    term: ExactTerm,
     shortcut: Option<Shortcut>,
     place: Place,
 }
 
 #[derive(Debug)]
-enum Term {
+enum ExactTerm {
     Slot(usize),
     Small(Small),
     Big(Box<Fraction>),
@@ -69,23 +73,25 @@ impl Formula {
     /// Whether it reads a slot that `wanted` picks.
     pub fn reads(&self, wanted: &impl Fn(usize) -> bool) -> bool {
         match &self.term {
-            Term::Slot(slot) => wanted(*slot),
-            Term::Small(_) | Term::Big(_) => false,
-            Term::Chain(first, rest) => {
+            ExactTerm::Slot(slot) => wanted(*slot),
+            ExactTerm::Small(_) | ExactTerm::Big(_) => false,
+            ExactTerm::Chain(first, rest) => {
                 first.reads(wanted) || rest.iter().any(|(_, right)| right.reads(wanted))
             }
-            Term::Call(_, arguments) => arguments.iter().any(|argument| argument.reads(wanted)),
+            ExactTerm::Call(_, arguments) => {
+                arguments.iter().any(|argument| argument.reads(wanted))
+            }
         }
     }
 
     /// How many numbers, names and operations it has.
     pub fn terms(&self) -> u64 {
         1 + match &self.term {
-            Term::Slot(_) | Term::Small(_) | Term::Big(_) => 0,
-            Term::Chain(first, rest) => {
+            ExactTerm::Slot(_) | ExactTerm::Small(_) | ExactTerm::Big(_) => 0,
+            ExactTerm::Chain(first, rest) => {
                 first.terms() + rest.iter().map(|(_, right)| right.terms()).sum::<u64>()
             }
-            Term::Call(_, arguments) => arguments.iter().map(Self::terms).sum(),
+            ExactTerm::Call(_, arguments) => arguments.iter().map(Self::terms).sum(),
         }
     }
 
@@ -105,15 +111,17 @@ fn settled(operator: Operator, left_holds: bool) -> Option<bool> {
 
 impl Shortcut {
     /// The shortcut for `term`, if it has such a shape.
-    fn of(term: &Term) -> Option<Self> {
+    fn of(term: &ExactTerm) -> Option<Self> {
         let (left, operator, right) = match term {
-            Term::Small(value) => return value.as_whole().map(Self::Constant),
-            Term::Chain(left, rest) if rest.len() == 1 => (&left.term, rest[0].0, &rest[0].1.term),
+            ExactTerm::Small(value) => return value.as_whole().map(Self::Constant),
+            ExactTerm::Chain(left, rest) if rest.len() == 1 => {
+                (&left.term, rest[0].0, &rest[0].1.term)
+            }
             _ => return None,
         };
         let (slot, number) = match (left, operator, right) {
-            (Term::Slot(slot), _, Term::Small(number))
-            | (Term::Small(number), Operator::Multiply, Term::Slot(slot)) => {
+            (ExactTerm::Slot(slot), _, ExactTerm::Small(number))
+            | (ExactTerm::Small(number), Operator::Multiply, ExactTerm::Slot(slot)) => {
                 (*slot, number.as_whole()?)
             }
             _ => return None,

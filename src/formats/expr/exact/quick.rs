@@ -1,9 +1,7 @@
 //! Working out a formula in [`Small`] numbers, which gives up where they would overflow.
 
-use num_traits::ToPrimitive;
-
 use super::small::Small;
-use super::{Formula, Function, Term, settled};
+use super::{ExactTerm, Formula, Function, settled};
 use crate::base::money::Amount;
 use crate::formats::expr::Operator;
 
@@ -11,11 +9,11 @@ impl Formula {
     #[inline(always)]
     pub(super) fn small(&self, slots: &[Amount]) -> Option<Small> {
         match &self.term {
-            Term::Slot(slot) => slots[*slot].to_i64().map(Small::whole),
-            Term::Small(value) => Some(*value),
-            Term::Big(_) => None,
-            Term::Chain(first, rest) => chain(first, rest, slots),
-            Term::Call(function, arguments) => call(*function, arguments, slots),
+            ExactTerm::Slot(slot) => slots[*slot].to_i64().map(Small::whole),
+            ExactTerm::Small(value) => Some(*value),
+            ExactTerm::Big(_) => None,
+            ExactTerm::Chain(first, rest) => chain(first, rest, slots),
+            ExactTerm::Call(function, arguments) => call(*function, arguments, slots),
         }
     }
 }

@@ -18,7 +18,10 @@ fn a_bar_is_scaled_to_its_adjusted_close() {
     assert_eq!(bars.close, [11.0, 11.5]);
     let expected = [[10.0, 11.0], [12.0, 12.0], [9.0, 10.0], [500.0, 1.2e6]];
     let volume = bars.volume.map(|volume| volume.values);
-    assert_eq!([bars.open, bars.high, bars.low, volume], expected.map(|it| Some(it.into())));
+    assert_eq!(
+        [bars.open, bars.high, bars.low, volume],
+        expected.map(|values| Some(values.into()))
+    );
     assert_eq!(bars.warnings, [""; 0]);
     assert_eq!(read(text, "column = 'close'").unwrap().open.unwrap(), [20.0, 11.0]);
     assert_eq!(read(text, "column = 'low'").unwrap().open, None);

@@ -8,7 +8,7 @@ fn dates(cells: &str, keys: &str) -> String {
     let rows = cells.split('|').enumerate().map(|(at, cell)| format!("{cell};{}\n", 100 + at));
     match read(format!("Date;Close\n{}", String::from_iter(rows)), keys) {
         Ok(history) => {
-            Vec::from_iter((0..history.prices.len()).map(|it| history.date(it))).join("|")
+            Vec::from_iter((0..history.prices.len()).map(|row| history.date(row))).join("|")
         }
         Err(error) => error.message().to_owned(),
     }
@@ -16,7 +16,7 @@ fn dates(cells: &str, keys: &str) -> String {
 
 fn warnings(prices: &str) -> String {
     let rows =
-        prices.split(' ').enumerate().map(|(at, it)| format!("2024-01-{:02},{it}\n", at + 1));
+        prices.split(' ').enumerate().map(|(at, price)| format!("2024-01-{:02},{price}\n", at + 1));
     read(format!("Date,Close\n{}", String::from_iter(rows)), "").unwrap().warnings.join("\n")
 }
 

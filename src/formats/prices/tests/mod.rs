@@ -17,7 +17,12 @@ fn file(bytes: impl AsRef<[u8]>) -> File {
 }
 
 fn days(history: &History) -> Vec<String> {
-    history.prices.iter().enumerate().map(|(at, it)| format!("{} {it}", history.date(at))).collect()
+    history
+        .prices
+        .iter()
+        .enumerate()
+        .map(|(at, price)| format!("{} {price}", history.date(at)))
+        .collect()
 }
 
 const CLEAN: [&str; 2] = ["2024-01-12 99810", "2024-01-15 123456"];
@@ -161,7 +166,7 @@ proptest! {
     ) {
         if let Ok(history) = read(&file, "") {
             prop_assert!(history.prices.len() >= 2 && history.dates.is_sorted_by(|a, b| b.since(*a).is_positive()));
-            prop_assert!(history.prices.iter().all(|it| it.is_finite() && it.is_sign_positive()));
+            prop_assert!(history.prices.iter().all(|price| price.is_finite() && price.is_sign_positive()));
         }
     }
 }

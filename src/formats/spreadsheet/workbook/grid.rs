@@ -23,7 +23,7 @@ pub enum Content {
 }
 
 /// A cell that is not empty. Rows and columns count from 0.
-struct Cell {
+struct SheetCell {
     row: u32,
     column: u32,
     /// Its part of the grid's text.
@@ -31,15 +31,15 @@ struct Cell {
 }
 
 #[derive(Default)]
-pub struct Grid {
-    cells: Vec<Cell>,
+pub struct SheetGrid {
+    cells: Vec<SheetCell>,
     text: String,
     height: u64,
     width: u64,
     has_numbers: bool,
 }
 
-impl Grid {
+impl SheetGrid {
     /// Takes in a cell, unless that would pass a limit.
     pub fn add(&mut self, row: u32, column: u32, value: &Data) -> Result<()> {
         let text = spell(value);
@@ -53,7 +53,7 @@ impl Grid {
         size::check_bytes((start + text.len()) as u64)?;
         self.has_numbers = self.has_numbers || is_number(text.trim());
         self.text.push_str(&text);
-        self.cells.push(Cell { row, column, span: start as u32..self.text.len() as u32 });
+        self.cells.push(SheetCell { row, column, span: start as u32..self.text.len() as u32 });
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! One sheet of an `.xlsx`, `.xls` or `.ods` file, as the CSV that holds the same table.
 //!
 //! `size` refuses a workbook that would unpack to too much. `calamine` reads it, a [`SheetChoice`]
-//! picks the sheet, and a `Grid` collects its cells as text.
+//! picks the sheet, and a `SheetGrid` collects its cells as text.
 
 mod grid;
 mod size;
@@ -16,7 +16,7 @@ use calamine::{
 use crate::base::error::{Error, Place, Result};
 use crate::base::{limits, text};
 use crate::formats::document::Node;
-use grid::Grid;
+use grid::SheetGrid;
 
 const ZIP: &[u8] = b"PK\x03\x04";
 const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0";
@@ -109,9 +109,9 @@ fn open(bytes: &[u8]) -> Result<Workbook<'_>> {
 }
 
 /// The one visible sheet that holds data. Notes count only where there is nothing else.
-fn only_sheet(workbook: &mut Workbook, remedy: &str) -> Result<Grid> {
+fn only_sheet(workbook: &mut Workbook, remedy: &str) -> Result<SheetGrid> {
     let sheets = workbook.sheets_metadata().to_vec();
-    let (mut best, mut names) = (Grid::default(), Vec::new());
+    let (mut best, mut names) = (SheetGrid::default(), Vec::new());
     for sheet in sheets {
         if sheet.typ != SheetType::WorkSheet || sheet.visible != SheetVisible::Visible {
             continue;
@@ -131,8 +131,8 @@ fn only_sheet(workbook: &mut Workbook, remedy: &str) -> Result<Grid> {
     Ok(best)
 }
 
-fn read_sheet(workbook: &mut Workbook, name: &str) -> Result<Grid> {
-    let mut grid = Grid::default();
+fn read_sheet(workbook: &mut Workbook, name: &str) -> Result<SheetGrid> {
+    let mut grid = SheetGrid::default();
     if let Sheets::Xlsx(xlsx) = workbook {
         // Cell by cell, since a range takes memory for every empty cell between two others.
         let mut cells = xlsx.worksheet_cells_reader(name).map_err(unreadable)?;

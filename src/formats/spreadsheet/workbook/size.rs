@@ -50,7 +50,7 @@ pub fn check_repeats(content: impl Read) -> Result<()> {
     let mut reader = quick_xml::Reader::from_reader(BufReader::new(content));
     let config = reader.config_mut();
     (config.expand_empty_elements, config.check_end_names) = (true, false);
-    let (mut extent, mut buffer) = (Extent::default(), Vec::new());
+    let (mut extent, mut buffer) = (OdsExtent::default(), Vec::new());
     loop {
         buffer.clear();
         match reader.read_event_into(&mut buffer) {
@@ -67,7 +67,7 @@ pub fn check_repeats(content: impl Read) -> Result<()> {
 
 /// How far the cells of an `.ods` file reach, so far.
 #[derive(Default)]
-struct Extent {
+struct OdsExtent {
     /// Of the sheets before this one.
     earlier_cells: u64,
     /// Up to the last row and column of this sheet that hold something.
@@ -82,7 +82,7 @@ struct Extent {
     text_bytes: u64,
 }
 
-impl Extent {
+impl OdsExtent {
     fn cells(&self) -> u64 {
         self.earlier_cells.saturating_add(self.height.saturating_mul(self.width))
     }
