@@ -46,8 +46,19 @@ impl<'a> DataFile<'a> {
         Ok(())
     }
 
+    /// An error about one `line` of the file.
     pub fn error(&self, line: u64, cause: impl Into<String>) -> Error {
         Error::input(cause).at(&Place::line(&self.name, line))
+    }
+
+    /// An error that points at the headings, or at the first row if there are none.
+    pub fn heading_error(&self, cause: impl Into<String>) -> Error {
+        self.error(self.layout.heading_line.unwrap_or(self.layout.first_line), cause)
+    }
+
+    /// An error about the file as a whole.
+    pub fn file_error(&self, cause: impl Into<String>) -> Error {
+        Error::input(cause).at(&Place::named(&self.name))
     }
 
     /// Refuses a row whose cells may have slipped, or that has swallowed other rows.
@@ -86,7 +97,7 @@ impl<'a> DataFile<'a> {
     /// The one column that has the heading `name`, or that position.
     pub fn find(&self, name: &str) -> Result<usize> {
         let position = name.parse::<usize>().ok().and_then(|position| position.checked_sub(1));
-        match (&self.headed(name)[..], position.filter(|it| self.columns().contains(it))) {
+        match (&self.headed(name)[..], position.filter(|column| self.columns().contains(column))) {
             (&[column], _) | ([], Some(column)) => Ok(column),
             ([], None) => {
                 let known = self.columns().take(40).map(|column| self.label(column));
@@ -122,7 +133,8 @@ impl<'a> DataFile<'a> {
     /// What each of `columns` starts with, for a user to choose by. It favours none of them.
     pub fn first_cells(&self, columns: &[usize]) -> String {
         let show = |&column: &usize| {
-            let first = self.sample.iter().map(|row| row.cell(column)).find(|it| !it.is_empty());
+            let first =
+                self.sample.iter().map(|row| row.cell(column)).find(|cell| !cell.is_empty());
             format!("\n{} starts with {}", self.describe(column), quoted(first.unwrap_or("")))
         };
         columns.iter().take(12).map(show).collect()

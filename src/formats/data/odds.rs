@@ -19,6 +19,7 @@ pub enum Odds {
 }
 
 impl Odds {
+    /// Reads `2.5`, `+150`, `-110`, `6/4` or `evens`.
     pub fn read(cell: &str, mark: DecimalMark) -> Result<Self> {
         if ["evens", "even", "evs", "ev"].iter().any(|word| word.eq_ignore_ascii_case(cell)) {
             return Ok(Self::Fractional(1.0, 1.0));
@@ -58,14 +59,6 @@ impl Odds {
             (Self::American(value) | Self::Unsigned(value), _) => Ok(returned(value, EVEN_MONEY)),
             (Self::Fractional(won, staked), _) => Ok(returned(won, staked)),
         }
-    }
-
-    /// What each of a `column` returns for a stake of 1. An error comes with its row.
-    pub fn decimals(column: &[Self]) -> Result<Vec<f64>, (usize, Error)> {
-        let form = OddsForm::shown_by(column.iter().copied());
-        let decimal =
-            |(row, odds): (usize, &Self)| odds.decimal(form).map_err(|error| (row, error));
-        column.iter().enumerate().map(decimal).collect()
     }
 }
 

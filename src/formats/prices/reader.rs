@@ -1,7 +1,9 @@
 //! One walk through a file, which reads each row as a price, a row to skip, or a mistake.
 
-use super::columns::PriceFile;
-use super::series::{PriceColumn, Role, Series};
+use super::columns::{Chosen, PriceFile};
+use super::dividends::Dividends;
+use super::series::{BarRole, PriceColumn, PriceSeries};
+use super::source::Source;
 use crate::base::error::{Error, Place, Result};
 use crate::formats::data::headings;
 use crate::formats::data::{
@@ -9,11 +11,28 @@ use crate::formats::data::{
 };
 use crate::formats::spreadsheet::{DecimalMark, Row, is_number};
 
-/// What to read of a file for one asset.
-pub struct Request {
-    pub price: usize,
-    /// The columns to read beside the prices.
-    pub columns: Vec<(Role, usize)>,
+/// One asset that is read from a file.
+pub struct Wanted<'a> {
+    pub source: &'a Source<'a>,
+    pub chosen: Chosen,
+    pub dividends: Dividends<'a>,
+    /// The columns to read beside its prices and its dividends.
+    pub columns: Vec<(BarRole, usize)>,
+}
+
+impl<'a> Wanted<'a> {
+    /// Chooses the columns of its prices and of its dividends.
+    pub fn new(prices: &PriceFile, source: &'a Source<'a>) -> Result<Self> {
+        let chosen = prices.choose(source)?;
+        let dividends = Dividends::find(prices, &chosen, source)?;
+        Ok(Self { source, chosen, dividends, columns: Vec::new() })
+    }
+
+    /// Every column to read beside its prices, with those of the dividends last.
+    fn all_columns(&self) -> impl Iterator<Item = (BarRole, usize)> {
+        let dividends = self.dividends.columns.iter().map(|&column| (BarRole::Dividends, column));
+        self.columns.iter().cloned().chain(dividends)
+    }
 }
 
 /// How all the assets of a file are read.
@@ -27,9 +46,9 @@ pub struct Manner {
 
 /// One asset's rows, in the order of the file.
 #[derive(Default)]
-pub struct Found {
+pub struct FoundRows {
     /// A row that has a dividend and no price has NaN.
-    pub series: Series,
+    pub series: PriceSeries,
     pub priceless: NotedRows,
     pub notes: NotedRows,
     /// The earliest and the latest date, in or out of the range asked for.
@@ -44,14 +63,13 @@ pub struct Found {
     unless_footer: Option<Error>,
 }
 
-/// What each of `requests` finds, and how the dates were written.
+/// What is found for each asset that is `wanted`, and how the dates were written.
 pub fn read(
     prices: &PriceFile,
-    options: &Options,
     manner: Manner,
-    requests: &[Request],
-) -> Result<(Vec<Found>, DateNotation)> {
-    let file = &prices.data;
+    wanted: &[Wanted],
+) -> Result<(Vec<FoundRows>, DateNotation)> {
+    let (file, options) = (&prices.data, &wanted[0].source.options);
     if let Some(bound) = options.bound.filter(|_| file.layout.date.is_empty()) {
         return Err(bound
             .error(format_args!("needs dates, and {} has none", file.name))
@@ -59,19 +77,19 @@ pub fn read(
     }
     let (mark, doubt) = match options.decimal {
         Some(mark) => (mark, None),
-        None => decimal_mark(file, requests)?,
+        None => decimal_mark(file, wanted)?,
     };
     let notation = DateNotation::settle(file, options.date_order)?;
-    let start = |request: &Request| {
-        let column = |(role, place): &(Role, usize)| {
+    let start = |asset: &Wanted| {
+        let column = |(role, place): (BarRole, usize)| {
             let fault = doubt.clone().filter(|_| !role.is_like_a_price());
-            PriceColumn { role: role.clone(), place: *place, values: Vec::new(), fault }
+            PriceColumn { role, place, values: Vec::new(), fault }
         };
-        let mut found = Found::default();
-        found.series.columns = request.columns.iter().map(column).collect();
-        Reader { prices, price: request.price, mark, options, manner, found }
+        let mut found = FoundRows::default();
+        found.series.columns = asset.all_columns().map(column).collect();
+        SeriesReader { prices, price: asset.chosen.price, mark, options, manner, found }
     };
-    let mut readers = Vec::from_iter(requests.iter().map(start));
+    let mut readers = Vec::from_iter(wanted.iter().map(start));
     file.walk(|row| {
         let moment = notation.moment(file, row)?;
         let mut has_values = false;
@@ -92,29 +110,29 @@ pub fn read(
 
 /// The file's decimal mark. Where only columns that are no prices leave it open, that doubt is given
 /// beside it, since nobody may need them.
-fn decimal_mark(file: &DataFile, requests: &[Request]) -> Result<(DecimalMark, Option<Error>)> {
-    let by = |counts: fn(&Role) -> bool| {
-        let beside = requests.iter().flat_map(|request| &request.columns);
-        let beside = beside.filter(|(role, _)| counts(role)).map(|(_, column)| *column);
-        let columns = requests.iter().map(|request| request.price).chain(beside);
+fn decimal_mark(file: &DataFile, wanted: &[Wanted]) -> Result<(DecimalMark, Option<Error>)> {
+    let by = |counts: fn(&BarRole) -> bool| {
+        let beside = wanted.iter().flat_map(Wanted::all_columns);
+        let beside = beside.filter(|(role, _)| counts(role)).map(|(_, column)| column);
+        let columns = wanted.iter().map(|asset| asset.chosen.price).chain(beside);
         data::decimal_mark(file, &Vec::from_iter(columns), "price")
     };
     match by(|_| true) {
         Ok(mark) => Ok((mark, None)),
-        Err(doubt) => Ok((by(Role::is_like_a_price)?, Some(doubt))),
+        Err(doubt) => Ok((by(BarRole::is_like_a_price)?, Some(doubt))),
     }
 }
 
-struct Reader<'a> {
+struct SeriesReader<'a> {
     prices: &'a PriceFile<'a>,
     price: usize,
     mark: DecimalMark,
     options: &'a Options<'a>,
     manner: Manner,
-    found: Found,
+    found: FoundRows,
 }
 
-impl Reader<'_> {
+impl SeriesReader<'_> {
     fn is_note(&self, row: &Row, moment: Option<Moment>) -> bool {
         let is_dated = !self.prices.data.layout.date.is_empty();
         moment.is_none()
@@ -148,7 +166,7 @@ impl Reader<'_> {
         if price.is_nan() {
             self.found.priceless.add(row.line);
             let pays = |column: &PriceColumn| {
-                column.role == Role::Dividends && has_digit(row.cell(column.place))
+                column.role == BarRole::Dividends && has_digit(row.cell(column.place))
             };
             if !self.found.series.columns.iter().any(pays) {
                 return Ok(());
@@ -218,7 +236,7 @@ impl Reader<'_> {
             self.found.unless_footer.get_or_insert_with(error);
         }
         if !file.layout.is_repeated_by(row) {
-            let Found { priceless, notes, .. } = &mut self.found;
+            let FoundRows { priceless, notes, .. } = &mut self.found;
             if file.layout.date.is_empty() { priceless } else { notes }.add(row.line);
         }
         Ok(())
