@@ -1,13 +1,13 @@
 //! What a sweep, a search, the solver or an analysis has found.
 
 use std::fmt;
-use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::execution::{self, Execution};
 use super::kept::Kept;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
+use crate::base::sync::lock;
 use crate::output::folder::{Destination, RESULT_FILES};
 use crate::output::writer::{self, Answer};
 use crate::study::experiment::RunContext;
@@ -43,9 +43,11 @@ impl Report {
 
     /// What the command prints with `--json`. That of a large sweep is read from the disk.
     pub fn to_json(&self) -> Result<String> {
-        let (mut json, mut bytes) =
-            (self.json.lock().unwrap_or_else(PoisonError::into_inner), vec![]);
-        json.read(|piece| bytes.write_all(piece).map_err(Error::other))?;
+        let mut bytes = Vec::new();
+        lock(&self.json).read(|piece| {
+            bytes.extend_from_slice(piece);
+            Ok(())
+        })?;
         Ok(String::from_utf8_lossy(&bytes).into_owned())
     }
 

@@ -7,6 +7,7 @@ use super::text_table::TextTable;
 use super::{luck_test, numbers};
 use crate::base::money::{Amount, Currency, Fraction};
 use crate::base::text;
+use crate::sim::game::Game;
 use crate::sim::stats::{Claims, LuckTest, Unit};
 use crate::study::experiment::{Fold, Grid, Trial, WalkForward};
 
@@ -81,21 +82,12 @@ impl<'a> WalkReport<'a> {
         Some(luck_test::sentence(self.walk.finding.as_ref()?, self.claims, "the winners"))
     }
 
-    /// The date on which `row` begins, or else its number from 1.
-    pub fn when(self, row: u32) -> String {
-        self.grid
-            .base
-            .game
-            .date_of(row)
-            .unwrap_or_else(|| format!("row {}", text::grouped(row + 1)))
-    }
-
     pub fn table(self) -> TextTable {
         let row = |Fold { best, rows, accounts }: &Fold| {
             let [winners, baseline] = accounts.each_ref().map(|it| self.money(&it.worth));
             vec![
                 self.grid.name(&best.point, best.strategy),
-                self.when(rows.start),
+                when(&*self.grid.base.game, rows.start),
                 winners,
                 baseline,
             ]
@@ -131,4 +123,9 @@ impl<'a> WalkReport<'a> {
             folds: self.walk.folds.iter().map(fold).collect(),
         }
     }
+}
+
+/// The date on which `row` begins, or else its number from 1.
+pub fn when(game: &dyn Game, row: u32) -> String {
+    game.date_of(row).unwrap_or_else(|| format!("row {}", text::grouped(row + 1)))
 }

@@ -1,9 +1,10 @@
 //! Lets workers at a resource in the order of their runs. One that is early waits, which bounds
 //! the memory of what is not yet written.
 
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, PoisonError};
 
 use crate::base::error::{Error, Result};
+use crate::base::sync::lock;
 
 pub struct OrderedWriter<T> {
     state: Mutex<State<T>>,
@@ -26,15 +27,13 @@ impl<T> OrderedWriter<T> {
         }
     }
 
-    fn lock(&self) -> MutexGuard<'_, State<T>> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Waits until the runs before `run` have passed, does `work`, and makes it the turn of `next`.
     pub fn pass(&self, run: u64, next: u64, work: impl FnOnce(&mut T) -> Result<()>) -> Result<()> {
         let is_early = |state: &mut State<T>| state.next < run && run <= state.stuck_at;
-        let mut state =
-            self.moved.wait_while(self.lock(), is_early).unwrap_or_else(PoisonError::into_inner);
+        let mut state = self
+            .moved
+            .wait_while(lock(&self.state), is_early)
+            .unwrap_or_else(PoisonError::into_inner);
         if state.next < run {
             return Err(Error::interrupted());
         }
@@ -46,7 +45,7 @@ impl<T> OrderedWriter<T> {
 
     /// `run` will never pass, so those behind it stop waiting.
     pub fn give_up(&self, run: u64) {
-        let mut state = self.lock();
+        let mut state = lock(&self.state);
         state.stuck_at = state.stuck_at.min(run);
         self.moved.notify_all();
     }

@@ -10,7 +10,7 @@ use crate::base::money::{Currency, Fraction};
 use crate::base::text;
 use crate::output::numbers;
 use crate::output::text_table::TextTable;
-use crate::sim::stats::{Unit, quoted};
+use crate::sim::stats::{Unit, exactly, quoted};
 use crate::study::command::{Backtest, Fill, Traded};
 
 const BENCHMARK: &str = "buy and hold";
@@ -102,9 +102,9 @@ impl Backtest {
             let slot = |fill: &Fill| fill.day * MARKS_ACROSS / self.prices.len();
             for crowd in own.chunk_by(|a, b| slot(a) == slot(b)) {
                 let Fill { day, units, price, .. } = *crowd[0];
-                let point = (self.across(day), y.place(&fraction(price)));
+                let point = (self.across(day), y.place(&exactly(price)));
                 let (units, price) =
-                    (text::grouped(units.abs()), exact(&fraction(price), Unit::Money));
+                    (text::grouped(units.abs()), exact(&exactly(price), Unit::Money));
                 let more = (crowd.len() > 1).then(|| format!(", and {} more", crowd.len() - 1));
                 let tip = format!("{}: {verb} {units} at {price}", self.date(day));
                 plot.text(point, "middle", class, sign);
@@ -116,10 +116,10 @@ impl Backtest {
 
     fn table(&self) -> TextTable {
         let rate = |share: f64| match share.is_finite() {
-            true => text::grouped(numbers::decimal(&fraction(share * 100.0), 1, 1)) + "%",
+            true => text::grouped(numbers::decimal(&exactly(share * 100.0), 1, 1)) + "%",
             false => "-".to_owned(),
         };
-        let money = |dollars| numbers::money(&fraction(dollars), Currency::Cents);
+        let money = |dollars| numbers::money(&exactly(dollars), Currency::Cents);
         let date = |day: usize| self.dates.get(day)?.get(..10)?.parse::<jiff::civil::Date>().ok();
         let days =
             date(0).zip(date(self.prices.len() - 1)).map(|(from, to)| (to - from).get_days());
@@ -162,9 +162,5 @@ fn falls(worth: &[f64]) -> Vec<f64> {
 }
 
 fn thinned(values: Vec<f64>) -> Vec<(u32, Fraction)> {
-    Line::of(values).points().into_iter().map(|(day, value)| (day, fraction(value))).collect()
-}
-
-fn fraction(number: f64) -> Fraction {
-    Fraction::from_float(number).unwrap_or_default()
+    Line::of(values).points().into_iter().map(|(day, value)| (day, exactly(value))).collect()
 }

@@ -3,6 +3,7 @@
 use maud::{Markup, html};
 
 use super::{Axis, Plot};
+use crate::study::experiment::spaced;
 
 /// Five stops of the viridis ramp.
 const STOPS: [[f64; 3]; 5] = [
@@ -53,8 +54,7 @@ pub fn ramp_legend(axis: &Axis) -> Markup {
 
 /// An axis of `count` equal cells, of which a few are named.
 pub fn cells(title: &str, count: usize, name: impl Fn(usize) -> String) -> Axis {
-    let named = count.min(5);
-    let indices = (0..named).map(|tick| tick * (count - 1) / (named - 1).max(1));
+    let indices = spaced(count, 5).into_iter();
     let tick = |index| ((index as f64 + 0.5) / count as f64, name(index));
     Axis::of_ticks(title, indices.map(tick).collect())
 }

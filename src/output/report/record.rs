@@ -8,17 +8,13 @@ use super::runs::Drawn;
 use super::{Axis, MOST_DRAWN, Plot, legend, only, panel, panels, prose, section};
 use crate::base::money::Fraction;
 use crate::base::text;
-use crate::output::walk_forward::WalkReport;
+use crate::output::walk_forward::{WalkReport, when};
 use crate::output::{luck_test, numbers};
 use crate::sim::game::Game;
-use crate::sim::stats::{Finding, LuckTest, Scores, Summary, Timing, Unit};
+use crate::sim::stats::{Finding, LuckTest, Scores, Summary, Timing, Unit, exactly};
 use crate::study::command::Charts;
 
 const BINS: usize = 40;
-
-fn exactly(dollars: f64) -> Fraction {
-    Fraction::from_float(dollars).unwrap_or_default()
-}
 
 /// Each finding in words, and each test of timing as a chart.
 pub fn luck_tests(summary: &Summary) -> Option<Markup> {
@@ -56,7 +52,7 @@ fn among_shuffles(timing: &Timing, series: usize) -> Markup {
     for &score in &sorted {
         bins[((x.place(&exactly(score)) * BINS as f64) as usize).min(BINS - 1)].push(score);
     }
-    let (y, most) = (Axis::of_ticks("", Vec::new()), bins.iter().map(Vec::len).max().unwrap_or(1));
+    let (y, most) = (Axis::blank(), bins.iter().map(Vec::len).max().unwrap_or(1));
     let mut plot = Plot::new(&x, &y);
     for (bin, scores) in bins.iter().enumerate().filter(|(_, scores)| !scores.is_empty()) {
         let [left, right] = [bin, bin + 1].map(|edge| edge as f64 / BINS as f64);
@@ -78,10 +74,6 @@ fn row_axis(title: &str, game: &dyn Game, [first, last]: [u32; 2]) -> Axis {
         (f64::from(along) / f64::from((last - first).max(1)), when(game, first + along))
     };
     Axis::of_ticks(title, (0..=steps.min(last - first)).map(tick).collect())
-}
-
-fn when(game: &dyn Game, row: u32) -> String {
-    game.date_of(row).unwrap_or_else(|| format!("row {}", text::grouped(row + 1)))
 }
 
 /// For rolling runs: where each ended, by the row on which it began.

@@ -12,6 +12,7 @@ use crate::base::money::{Currency, Fraction, parse_number, whole};
 use crate::base::text;
 use crate::output::numbers;
 use crate::sim::stats::{Estimate, Figure, Unit};
+use crate::study::experiment::spaced;
 
 /// A larger grid is drawn from evenly spaced values, which keeps the page small.
 const MOST_ALONG_A_LINE: usize = 200;
@@ -50,7 +51,10 @@ impl Sweep<'_> {
         order.sort_by(|&a, &b| places[a].total_cmp(&places[b]));
         let is_drawn = |series: &Series| {
             let best = self.best(series).and_then(|best| order.iter().position(|&at| at == best));
-            spaced(order.len(), MOST_ALONG_A_LINE, best).into_iter().map(|at| order[at]).collect()
+            spaced_keeping(order.len(), MOST_ALONG_A_LINE, best)
+                .into_iter()
+                .map(|at| order[at])
+                .collect()
         };
         let picks: Vec<Vec<usize>> = self.drawn().iter().map(is_drawn).collect();
         let estimates = self
@@ -87,7 +91,7 @@ impl Sweep<'_> {
                     estimate,
                 })
             };
-            let picks = spaced(varied.values.len(), MOST_BARS, best).into_iter();
+            let picks = spaced_keeping(varied.values.len(), MOST_BARS, best).into_iter();
             let rows = Vec::from_iter(picks.filter_map(bar));
             panel(&series.label, bars(self.figure.title(), self.figure.unit(), &rows))
         };
@@ -188,7 +192,7 @@ impl Sweep<'_> {
     ) -> Markup {
         let [(rows, y), (columns, x)] = [0, 1].map(|side| {
             let Varied { key, values } = keys[side];
-            let picks = spaced(values.len(), MOST_ALONG_A_MAP, best.map(|best| best[side]));
+            let picks = spaced_keeping(values.len(), MOST_ALONG_A_MAP, best.map(|best| best[side]));
             let axis = heat::cells(&label(key), picks.len(), |at| label(&values[picks[at]]));
             (picks, axis)
         });
@@ -263,10 +267,8 @@ fn key_axis(varied: &Varied) -> Option<(Axis, Vec<f64>)> {
 }
 
 /// Up to `most` indices below `count`, evenly spaced from end to end, and `kept` among them.
-fn spaced(count: usize, most: usize, kept: Option<usize>) -> Vec<usize> {
-    let shown = count.min(most);
-    let mut picks: Vec<usize> =
-        (0..shown).map(|at| at * (count - 1) / (shown - 1).max(1)).collect();
+fn spaced_keeping(count: usize, most: usize, kept: Option<usize>) -> Vec<usize> {
+    let mut picks = spaced(count, most);
     let nearest =
         kept.and_then(|kept| Some((picks.iter_mut().min_by_key(|at| at.abs_diff(kept))?, kept)));
     if let Some((pick, kept)) = nearest.filter(|&(_, kept)| kept < count) {

@@ -41,7 +41,7 @@ pub use context::{Contender, Context};
 pub use edge::{Edge, Event};
 pub use figure::Figure;
 pub use forfeit::Forfeit;
-pub use interval::Estimate;
+pub use interval::{Estimate, exactly};
 pub use luck_test::{Finding, LuckTest};
 pub use measure::Measure;
 pub use paired::Paired;
