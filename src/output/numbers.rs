@@ -6,6 +6,7 @@ use num_traits::{Signed, Zero};
 use crate::base::money::{Amount, Currency, Fraction, whole};
 use crate::base::text;
 use crate::sim::game::{OwnValues, Unit};
+use crate::sim::stats::Estimate;
 
 /// Plain decimal, rounded to `most` places and without trailing zeros beyond `least`.
 pub fn decimal(value: &Fraction, least: usize, most: usize) -> String {
@@ -91,10 +92,20 @@ pub fn level(value: &Fraction, unit: Unit, currency: Currency) -> String {
     }
 }
 
-/// A difference with its sign. That of two rates is in points, without the word.
+/// Like [`figure`], for a gap between two figures. That of two rates is in points, without the word.
+pub fn gap(value: &Fraction, unit: Unit, currency: Currency) -> String {
+    if unit == Unit::Rate { points(value) } else { figure(value, unit, currency) }
+}
+
+/// A [`gap`] with its sign.
 pub fn signed(value: &Fraction, unit: Unit, currency: Currency) -> String {
-    let digits = figure(value, unit, currency);
-    format!("{}{}", if value.is_positive() { "+" } else { "" }, digits.trim_end_matches('%'))
+    format!("{}{}", if value.is_positive() { "+" } else { "" }, gap(value, unit, currency))
+}
+
+/// How far the interval of `estimate` reaches from its value, if it has one.
+pub fn reach(estimate: &Estimate, unit: Unit, currency: Currency) -> Option<String> {
+    let [low, high] = estimate.interval.as_ref()?;
+    Some(gap(&(&estimate.value - low).max(high - &estimate.value), unit, currency))
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use super::numbers;
 use crate::base::money::Currency;
 use crate::base::text;
-use crate::sim::stats::{Context, Figure, Row, Summary, Unit};
+use crate::sim::stats::{Context, Figure, Row, Summary};
 
 const MISSING: &str = "-";
 const UNRELIABLE: &str = "*";
@@ -151,12 +151,6 @@ fn value(row: &Row, figure: Figure, currency: Currency) -> String {
 }
 
 fn half_width(row: &Row, figure: Figure, currency: Currency) -> String {
-    let half_width = figure.of(row).and_then(|estimate| {
-        let [low, high] = estimate.interval?;
-        Some((&estimate.value - low).max(high - &estimate.value))
-    });
-    half_width.map_or(MISSING.to_owned(), |half_width| match figure.unit() {
-        Unit::Rate => numbers::points(&half_width),
-        unit => numbers::figure(&half_width, unit, currency),
-    })
+    let reach = figure.of(row).and_then(|own| numbers::reach(&own, figure.unit(), currency));
+    reach.unwrap_or_else(|| MISSING.to_owned())
 }

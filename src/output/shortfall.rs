@@ -84,7 +84,7 @@ fn sentence(Shortfall { row, gap }: &Shortfall, figure: Figure, currency: Curren
     let Some(Estimate { value, interval }) = gap else {
         return format!("{label} never reaches the target.");
     };
-    let plain = |size: &Fraction| numbers::figure(size, figure.unit(), currency).replace('%', "");
+    let plain = |size: &Fraction| numbers::gap(size, figure.unit(), currency);
     let size = match figure.unit() {
         Unit::Rate => format!("{} points", plain(&value.abs())),
         Unit::Money | Unit::Count | Unit::Number => plain(&value.abs()),

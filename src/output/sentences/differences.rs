@@ -22,10 +22,7 @@ pub fn table(summary: &Summary, ranked_by: Figure) -> Option<(String, TextTable,
     };
     let cells = |Difference { figure, estimate, reliable, verdict }: Difference| {
         let size = numbers::signed(&estimate.value, figure.unit(), currency);
-        let reach = estimate.interval.as_ref().map_or("-".into(), |[low, high]| {
-            let reach = (&estimate.value - low).max(high - &estimate.value);
-            numbers::figure(&reach, figure.unit(), currency).replace('%', "")
-        });
+        let reach = numbers::reach(&estimate, figure.unit(), currency).unwrap_or("-".into());
         [
             size,
             if reliable { reach } else { "*".into() },
