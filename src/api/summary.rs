@@ -97,11 +97,7 @@ impl Summary {
             monitor.expect(scenario.runs);
             Ok(play_keeping(Job { entrants: &entrants, ..scenario.job(path, monitor) })?.remove(0))
         })?;
-        let cells = |row: &Row| {
-            Vec::from_iter(
-                summary::cells(row, context.currency).iter().map(|it| it.field().to_string()),
-            )
-        };
+        let cells = |row: &Row| summary::cells(row, context.currency);
         let claims = Claims::among(self.results.summary.rows.len());
         if Row::new(&score, context, claims).is_none_or(|again| cells(&again) != cells(row)) {
             return Err(Error::failure(format!("{} has played its runs otherwise", quoted(label)))

@@ -40,10 +40,7 @@ pub fn json(analysis: &Analysis) -> String {
     }
     let Some(report) = DaysReport::of(analysis) else { return summary::json(&analysis.summary) };
     let records = |names: &[&'static str], lines: Vec<Vec<Cell>>| {
-        lines
-            .into_iter()
-            .map(|cells| NamedCells(names.iter().copied().zip(cells).collect()))
-            .collect()
+        lines.into_iter().map(|cells| NamedCells::of(names, cells)).collect()
     };
     record::json(&WithDays {
         summary: Document::new(&analysis.summary),
@@ -96,24 +93,20 @@ impl<'a> DaysReport<'a> {
     }
 
     fn streaks(&self) -> Vec<Vec<Cell>> {
-        let cells = |trace_stats: &TraceStats, (name, spell): (&str, Streak)| {
-            let place = [spell.run, spell.first_day.into(), spell.last_day.into()];
-            let place = place
-                .map(|number| if spell.days > 0 { Cell::literal(number) } else { Cell::Empty });
-            [
-                [
-                    Cell::Text(trace_stats.label.clone()),
-                    Cell::Text(name.into()),
-                    Cell::literal(spell.days),
-                ],
-                place,
-            ]
-            .concat()
-        };
-        let of = |trace_stats: &'a TraceStats| {
-            Streak::NAMES.into_iter().zip(trace_stats.longest).map(move |it| cells(trace_stats, it))
-        };
-        self.days.diaries.iter().flat_map(of).collect()
+        let mut rows = Vec::new();
+        for TraceStats { label, longest, .. } in &self.days.diaries {
+            for (name, streak) in Streak::NAMES.into_iter().zip(longest) {
+                let mut cells =
+                    vec![Cell::Text(label.clone()), Cell::words(name), Cell::literal(streak.days)];
+                let cell =
+                    |number| if streak.days > 0 { Cell::literal(number) } else { Cell::Empty };
+                cells.extend(
+                    [streak.run, streak.first_day.into(), streak.last_day.into()].map(cell),
+                );
+                rows.push(cells);
+            }
+        }
+        rows
     }
 
     fn lines(&self) -> Vec<Line<'a>> {
@@ -138,18 +131,17 @@ impl<'a> DaysReport<'a> {
     }
 
     fn totals(&self) -> Vec<Vec<Cell>> {
-        let word = |word: &str| if word.is_empty() { Cell::Empty } else { Cell::Text(word.into()) };
         let cells = |Line { trace_stats, kind, group, flow: (column, is_money), total }: Line| {
             let sum = |sum: &Amount| match is_money {
                 true => Cell::Literal(self.currency.plain(sum)),
                 false => Cell::Literal(numbers::decimal(&self.currency.dollars(sum), 0, 2)),
             };
             let mut cells = vec![
-                word(&trace_stats.label),
-                word(kind),
-                word(&group.name),
+                Cell::words(&trace_stats.label),
+                Cell::words(kind),
+                Cell::words(&group.name),
                 Cell::literal(group.days),
-                word(column),
+                Cell::words(column),
             ];
             cells.extend(total.days.map(Cell::literal));
             cells.extend([&total.sums[0], &total.sums[1], &total.net()].map(sum));

@@ -24,11 +24,10 @@ const COLUMNS: [&str; 14] = [
 ];
 
 fn cells(checked: &Checked) -> Vec<Cell> {
-    let words = |text: &str| if text.is_empty() { Cell::Empty } else { Cell::Text(text.into()) };
     // A plain number is no formula, and needs no apostrophe before its minus.
     let typed = |text: &str| match serde_json::from_str::<&serde_json::value::RawValue>(text) {
         Ok(_) if text.ends_with(|c: char| c.is_ascii_digit()) => Cell::literal(text),
-        _ => words(text),
+        _ => Cell::words(text),
     };
     let mut details = [const { Cell::Empty }; 7];
     let status = match &checked.finding {
@@ -39,15 +38,15 @@ fn cells(checked: &Checked) -> Vec<Cell> {
                 line,
                 typed(run),
                 day,
-                words(column),
+                Cell::words(column),
                 typed(found),
                 typed(right.unwrap_or("")),
-                words(rule),
+                Cell::words(rule),
             ];
             "impossible"
         }
         Finding::Unreadable(error) => {
-            details[6] = words(&error.located());
+            details[6] = Cell::words(&error.located());
             "unreadable"
         }
     };
@@ -57,12 +56,12 @@ fn cells(checked: &Checked) -> Vec<Cell> {
         Fit::Untested => ["untested", &luck.reason],
     });
     let file = [
-        words(&checked.file),
-        words(status),
+        Cell::words(&checked.file),
+        Cell::words(status),
         Cell::literal(checked.rows),
         Cell::literal(checked.runs),
     ];
-    [&file[..], &details, &luck.map(words), &[Cell::literal(checked.met_rounding)]].concat()
+    [&file[..], &details, &luck.map(Cell::words), &[Cell::literal(checked.met_rounding)]].concat()
 }
 
 pub fn csv(files: &[Checked]) -> Vec<u8> {
@@ -76,7 +75,7 @@ pub fn json(game: &str, files: &[Checked]) -> String {
         game: &'a str,
         files: Vec<NamedCells<'a>>,
     }
-    let record = |checked| NamedCells(COLUMNS.into_iter().zip(cells(checked)).collect());
+    let record = |checked| NamedCells::of(&COLUMNS, cells(checked));
     record::json(&Document { format: FORMAT, game, files: files.iter().map(record).collect() })
 }
 

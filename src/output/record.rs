@@ -29,6 +29,12 @@ impl Cell {
         Self::Literal(value.to_string())
     }
 
+    /// Empty if there are no `words`.
+    pub fn words(words: &str) -> Self {
+        if words.is_empty() { Self::Empty } else { Self::Text(words.into()) }
+    }
+
+    /// A rate has all its digits, and any other figure up to six decimals.
     pub fn figure(value: Option<&Fraction>, unit: Unit, currency: Currency) -> Self {
         value.map_or(Self::Empty, |value| match (unit, currency) {
             (Unit::Rate, _) => Self::literal(to_f64(value)),
@@ -41,10 +47,11 @@ impl Cell {
         Self::figure(row.get(figure).map(|measure| &measure.value), figure.unit(), currency)
     }
 
-    /// The value, the low end and the high end.
-    pub fn estimate(estimate: &Estimate, unit: Unit, currency: Currency) -> [Self; 3] {
-        let end = |side: usize| estimate.interval.as_ref().map(|ends| &ends[side]);
-        [Some(&estimate.value), end(0), end(1)].map(|value| Self::figure(value, unit, currency))
+    /// The value, the low end and the high end, each empty if there is none.
+    pub fn estimate(estimate: Option<&Estimate>, unit: Unit, currency: Currency) -> [Self; 3] {
+        let end = |side: usize| Some(&estimate?.interval.as_ref()?[side]);
+        let value = estimate.map(|estimate| &estimate.value);
+        [value, end(0), end(1)].map(|value| Self::figure(value, unit, currency))
     }
 
     /// The text for a CSV writer.
@@ -72,6 +79,13 @@ impl Serialize for Cell {
 /// Named cells, which serialise as a JSON object in their order.
 #[derive(Clone, Debug)]
 pub struct NamedCells<'a>(pub Vec<(&'a str, Cell)>);
+
+impl<'a> NamedCells<'a> {
+    /// A row under its `columns`.
+    pub fn of(columns: &[&'a str], cells: Vec<Cell>) -> Self {
+        Self(columns.iter().copied().zip(cells).collect())
+    }
+}
 
 impl Serialize for NamedCells<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

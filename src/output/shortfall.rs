@@ -118,10 +118,9 @@ pub struct Document<'a> {
 impl<'a> Document<'a> {
     pub fn new(summary: &'a Summary) -> Option<Self> {
         let optimum = summary.context.optimum.as_ref()?;
+        let (unit, currency) = (optimum.figure().unit(), summary.context.currency);
         let record = |Shortfall { row, gap }: Shortfall| {
-            let cells = gap
-                .map(|gap| Cell::estimate(&gap, optimum.figure().unit(), summary.context.currency));
-            let [value, low, high] = cells.unwrap_or([const { Cell::Empty }; 3]);
+            let [value, low, high] = Cell::estimate(gap.as_ref(), unit, currency);
             let strategy = Cell::Text(row.label.clone());
             NamedCells(vec![
                 ("strategy", strategy),

@@ -49,8 +49,7 @@ static COLUMNS: LazyLock<Vec<(String, SummaryColumn)>> = LazyLock::new(|| {
 const LAST_COLUMNS: [&str; 5] = ["on_average", "yield", "yield_low", "yield_high", "unfinished"];
 
 fn last_cells(row: &Row, currency: Currency) -> [Cell; LAST_COLUMNS.len()] {
-    let cells = row.yield_on_stakes.as_ref().map(|own| Cell::estimate(own, Unit::Number, currency));
-    let [value, low, high] = cells.unwrap_or([const { Cell::Empty }; 3]);
+    let [value, low, high] = Cell::estimate(row.yield_on_stakes.as_ref(), Unit::Number, currency);
     [Cell::Text(row.on_average.name().into()), value, low, high, Cell::literal(row.unfinished)]
 }
 
@@ -148,7 +147,7 @@ fn comparison(
     currency: Currency,
 ) -> NamedCells<'static> {
     let [value, low, high] =
-        Cell::estimate(&difference.estimate, difference.figure.unit(), currency);
+        Cell::estimate(Some(&difference.estimate), difference.figure.unit(), currency);
     NamedCells(vec![
         ("strategy", Cell::Text(pair.strategy.clone())),
         ("baseline", Cell::Text(pair.baseline.clone())),
