@@ -1,19 +1,18 @@
-//! What `solve` tells: text for a terminal, JSON and `policy.csv`.
+//! What `solve` tells: text for a terminal, JSON, a page and `policy.csv`.
 
-use anstyle::Style;
 use serde::Serialize;
 
 use super::record::{self, Cell, FORMAT};
+use super::report::{self, Page};
 use super::{numbers, shortfall, terminal};
 use crate::base::text;
 use crate::sim::game::{Optimum, Schema};
 use crate::sim::strategy::{PolicyTable, Solution};
+use crate::study::scenario::Scenario;
 
 /// A solution, with the scenario that it solves.
 pub struct Solved<'a> {
-    pub about: Option<&'a str>,
-    pub schema: &'a Schema,
-    pub day_limit: u32,
+    pub scenario: &'a Scenario,
     pub solution: &'a dyn Solution,
 }
 
@@ -28,32 +27,52 @@ struct Document<'a> {
 }
 
 impl Solved<'_> {
+    fn schema(&self) -> &Schema {
+        self.scenario.game.schema()
+    }
+
+    fn day_limit(&self) -> u32 {
+        self.scenario.entrants[0].day_limit
+    }
+
     /// `risk: start $25.00, up to 300 days`.
-    pub fn setting(&self) -> String {
-        let Schema { game, currency, start, target, .. } = self.schema;
+    fn setting(&self) -> String {
+        let Schema { game, currency, start, target, .. } = self.schema();
         let money = |amount| numbers::money(&currency.dollars(amount), *currency);
         let target = target.as_ref().map(|target| format!(", target {}", money(target)));
-        let days = text::counted(self.day_limit.into(), "day");
+        let days = text::counted(self.day_limit().into(), "day");
         format!("{game}: start {}{}, up to {days}", money(start), target.unwrap_or_default())
     }
 
-    pub fn headline(&self) -> String {
-        shortfall::headline(&self.solution.optimum(), self.schema.currency)
+    fn headline(&self) -> String {
+        shortfall::headline(&self.solution.optimum(), self.schema().currency)
     }
 
     pub fn terminal(&self) -> String {
-        let bold = |words| terminal::paragraph(words, Style::new().bold());
-        let (headline, sentences) = (self.headline(), self.solution.sentences());
-        let setting = terminal::paragraph(&self.setting(), Style::new().dimmed());
-        let about = self.about.map(bold).unwrap_or_default();
-        format!("{about}{setting}\n{}{}", bold(&headline), terminal::bullets(&sentences))
+        let heading = terminal::heading(self.scenario.about.as_deref(), &self.setting());
+        let headline = terminal::paragraph(&self.headline(), terminal::BOLD);
+        format!("{heading}\n{headline}{}", terminal::bullets(&self.solution.sentences()))
+    }
+
+    /// The text of `report.html`, which `command` reproduces.
+    pub fn page(&self, command: &str) -> String {
+        let mut page = Page {
+            title: self.scenario.about.as_ref().unwrap_or(&self.schema().game).clone(),
+            setting: self.setting(),
+            lead: self.headline(),
+            sections: Vec::from_iter(report::policy(self.solution, self.schema())),
+            command: command.to_owned(),
+            ..Page::default()
+        };
+        page.add_rules(self.scenario, &[]);
+        page.html()
     }
 
     pub fn json(&self) -> String {
         let document = Document {
             format: FORMAT,
-            game: &self.schema.game,
-            day_limit: self.day_limit,
+            game: &self.schema().game,
+            day_limit: self.day_limit(),
             optimum: self.solution.optimum(),
             policy: self.solution.sentences(),
         };

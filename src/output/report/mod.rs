@@ -13,7 +13,6 @@ mod plot;
 mod record;
 mod rules;
 mod runs;
-mod solution_page;
 mod survival;
 mod sweep;
 
@@ -23,6 +22,7 @@ use sha2::{Digest, Sha256};
 use axis::Axis;
 pub use markup::section;
 use markup::{label, only, prose};
+pub use optimal::policy;
 use plot::{Plot, legend, panel, panels};
 pub use record::walk_forward;
 pub use sweep::{Series, Sweep, Varied};

@@ -25,7 +25,8 @@ fn bullets(sentences: &[String]) -> Markup {
     html! { ul { @for sentence in sentences { li { (prose(&text::shorten(sentence, 2000))) } } } }
 }
 
-pub(super) fn policy(solution: &dyn Solution, schema: &Schema) -> Option<Markup> {
+/// How `optimal` plays, if the solver has words for it.
+pub fn policy(solution: &dyn Solution, schema: &Schema) -> Option<Markup> {
     let sentences = solution.sentences();
     let picture = solution.picture().map(|picture| match picture {
         Picture::Stakes { days, cash, bets } => stakes(&days, &cash, &bets, schema),

@@ -7,7 +7,7 @@ use crate::output::folder::{
     ENTRANTS_CSV, OutputFolder, POLICY_CSV, REPORT_HTML, RESULT_FILES, SUMMARY_CSV, SUMMARY_JSON,
     TRACE_CSV, TRADES_CSV,
 };
-use crate::output::report::Page;
+use crate::output::report::{Page, policy};
 use crate::output::{entrants, shard, solution, summary};
 use crate::sim::engine::{Job, Monitor, Recorder};
 use crate::sim::stats::Score;
@@ -90,7 +90,7 @@ impl RowSink for RunFiles {
 pub fn results_page(scenario: &Scenario, results: &Results, charts: &Charts) -> String {
     let mut page = Page::of(&results.summary, &results.scores, charts, scenario.rank_by, AGAIN);
     if let Some(best) = scenario.solution() {
-        page.add_policy(best, scenario.game.schema());
+        page.sections.extend(policy(best, scenario.game.schema()));
     }
     page.add_rules(scenario, &[]);
     page.html()

@@ -5,7 +5,6 @@ use crate::base::error::Result;
 use crate::output::folder::{
     Destination, OutputFolder, POLICY_CSV, REPORT_HTML, RESULT_FILES, SOLUTION_JSON,
 };
-use crate::output::report::Page;
 use crate::output::solution::{self, Solved};
 use crate::sim::strategy::Solution;
 use crate::study::scenario::Scenario;
@@ -27,21 +26,14 @@ impl SolutionFiles {
 
     /// Writes the policy and the page of `solution`.
     pub fn complete(self, scenario: &Scenario, solution: &dyn Solution) -> Result<Answer> {
-        let solved = Solved {
-            about: scenario.about.as_deref(),
-            schema: scenario.game.schema(),
-            day_limit: scenario.entrants[0].day_limit,
-            solution,
-        };
+        let solved = Solved { scenario, solution };
         let (json, mut warnings) = (solved.json(), Vec::new());
         if let Some(mut folder) = self.0 {
-            let table = solved.solution.table();
+            let table = solution.table();
             warnings.extend(table.thinned.then(|| THINNED.to_owned()));
             folder.write(POLICY_CSV, solution::csv(&table))?;
             folder.write(SOLUTION_JSON, &json)?;
-            let mut page = Page::of_solution(&solved, AGAIN);
-            page.add_rules(scenario, &[]);
-            folder.write(REPORT_HTML, page.html())?;
+            folder.write(REPORT_HTML, solved.page(AGAIN))?;
             folder.commit()?;
         }
         Ok(Answer { terminal: solved.terminal(), json: Json::of(json), warnings })
