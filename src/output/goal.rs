@@ -6,8 +6,7 @@ use super::points::{self, AxisValues, currency, value_cell, with_interval};
 use super::record::{self, Cell, FORMAT, NamedCells};
 use super::report::Page;
 use super::sentences::horizon;
-use super::{numbers, sentences, summary, terminal};
-use crate::base::text;
+use super::{numbers, summary, terminal};
 use crate::sim::stats::{Context, Row, Summary, quoted};
 use crate::study::experiment::{Crossing, Goal, GoalAnswer, Grid};
 
@@ -144,11 +143,7 @@ impl GoalReport<'_> {
     }
 
     fn setting(&self) -> String {
-        format!(
-            "{}, {}",
-            sentences::setting(&self.summary()),
-            text::counted(self.trials() as u64, "trial")
-        )
+        points::setting(&self.summary(), self.trials(), "trial")
     }
 
     fn label(&self, answer: &GoalAnswer) -> &str {

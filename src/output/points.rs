@@ -3,13 +3,12 @@
 use maud::Markup;
 use rayon::prelude::*;
 
-use super::numbers;
 use super::record::{self, Cell, NamedCells};
 use super::report::{self, Series};
-use super::summary;
+use super::{numbers, sentences, summary};
 use crate::base::money::{Currency, fraction_text, parse_number, to_f64};
 use crate::base::text;
-use crate::sim::stats::{Context, Figure, Measure, Row};
+use crate::sim::stats::{Context, Figure, Measure, Row, Summary};
 use crate::study::experiment::{FigureEstimate, Grid, Trial};
 
 /// The rows of `sweep.csv` and `tune.csv`: the varied keys, then a summary row.
@@ -79,6 +78,11 @@ pub(super) fn context(grid: &Grid) -> Context {
 
 pub(super) fn currency(grid: &Grid) -> Currency {
     grid.base.game.schema().currency
+}
+
+/// The setting of `summary`, and then how many points or trials were played.
+pub(super) fn setting(summary: &Summary, count: usize, noun: &str) -> String {
+    format!("{}, {}", sentences::setting(summary), text::counted(count as u64, noun))
 }
 
 /// `48.6% (47.6% to 49.6%)`.

@@ -8,9 +8,8 @@ use super::ranking::{Ranking, RankingColumn};
 use super::record::{self, FORMAT, NamedCells};
 use super::report::{Page, section};
 use super::sentences::horizon;
-use super::summary;
 use super::text_table::TextTable;
-use super::{numbers, sentences, terminal};
+use super::{numbers, summary, terminal};
 use crate::base::text;
 use crate::sim::stats::{Figure, NO_BET_GAINS, Summary, quoted};
 use crate::study::experiment::{Grid, Swept, Trial, spaced};
@@ -134,8 +133,8 @@ impl SweepReport<'_> {
     }
 
     fn setting(&self) -> String {
-        let setting = sentences::setting(&self.summary(&Vec::from_iter(&self.swept.leaders)));
-        format!("{setting}, {}", text::counted(self.swept.points as u64, "point"))
+        let summary = self.summary(&Vec::from_iter(&self.swept.leaders));
+        points::setting(&summary, self.swept.points, "point")
     }
 
     /// All trials in the order of the grid if they are few, and else the best.
@@ -193,20 +192,21 @@ impl SweepReport<'_> {
             + &horizon::within(figure, &best.row);
         let (name, title) = (quoted(&self.grid.name(&best.point, best.strategy)), figure.title());
         let others = text::counted(close as u64, "other");
+        let hindsight = match self.grid.base.game.rows().is_some() {
+            true => " That is hindsight: `wagerlab tune` re-tests on days that it has not seen.",
+            false => "",
+        };
         let lead = match (has_luck, close) {
             _ if trials == 1 => format!("{name} has a {title} of {value}."),
-            (false, 0) => format!("{name} has the best {title}, {value}.{}", self.hindsight()),
-            (false, _) => format!(
-                "{name} shares the best {title}, {value}, with {others}.{}",
-                self.hindsight()
-            ),
+            (false, 0) => format!("{name} has the best {title}, {value}.{hindsight}"),
+            (false, _) => {
+                format!("{name} shares the best {title}, {value}, with {others}.{hindsight}")
+            }
             (true, 0) => format!(
-                "{name} has the best {title}, {value}, and its interval is clear of all the others.{}",
-                self.hindsight()
+                "{name} has the best {title}, {value}, and its interval is clear of all the others.{hindsight}"
             ),
             (true, _) => format!(
-                "{name} has the best {title} in these runs, {value}, but its lead over {others} may be luck.{}",
-                self.hindsight()
+                "{name} has the best {title} in these runs, {value}, but its lead over {others} may be luck.{hindsight}"
             ),
         };
         match figure == Figure::MeanFinal && self.swept.no_bet_gains {
@@ -227,13 +227,6 @@ impl SweepReport<'_> {
             .into_iter()
             .chain(record.and_then(|record| record.caution(swept.has_luck)))
             .collect()
-    }
-
-    fn hindsight(&self) -> &'static str {
-        match self.grid.base.game.rows().is_some() {
-            true => " That is hindsight: `wagerlab tune` re-tests on days that it has not seen.",
-            false => "",
-        }
     }
 
     fn retest(&self) -> Option<String> {

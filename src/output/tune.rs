@@ -10,9 +10,8 @@ use super::ranking::Ranking;
 use super::record::{self, Cell, FORMAT, NamedCells};
 use super::report::{self, Page};
 use super::sentences::{horizon, on_average};
-use super::summary;
 use super::walk_forward::{self, WalkReport};
-use super::{luck_test, numbers, sentences, terminal};
+use super::{luck_test, numbers, summary, terminal};
 use crate::base::text;
 use crate::sim::stats::{
     Figure, Finding, Grounds, LuckTest, NO_BET_GAINS, OnAverage, OnRecord, Row, Verdict, quoted,
@@ -119,11 +118,7 @@ impl TuneReport<'_> {
     fn setting(&self) -> String {
         let mut summary = self.tuned.retest.summary.clone();
         summary.context.seed = Some(self.grid.base.seed);
-        format!(
-            "{}, {}",
-            sentences::setting(&summary),
-            text::counted(self.tuned.trials as u64, "trial")
-        )
+        points::setting(&summary, self.tuned.trials, "trial")
     }
 
     fn figure(&self, row: &Row) -> String {

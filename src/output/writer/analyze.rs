@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::answer::{Answer, Json};
+use super::answer::Answer;
 use crate::base::error::{Error, Result};
 use crate::base::text;
 use crate::formats::spreadsheet::SheetChoice;
@@ -49,11 +49,8 @@ impl<'a> AnalysisFiles<'a> {
             write(folder, &analysis, self.with_summary, &command)?;
         }
         let days = DaysReport::of(&analysis).map(|report| report.terminal()).unwrap_or_default();
-        Ok(Answer {
-            terminal: terminal::summary(&analysis.summary, analysis.rank_by, None) + &days,
-            json: Json::of(analysis::json(&analysis)),
-            warnings: analysis.summary.warnings,
-        })
+        let text = terminal::summary(&analysis.summary, analysis.rank_by, None) + &days;
+        Ok(Answer::new(text, analysis::json(&analysis), analysis.summary.warnings))
     }
 }
 

@@ -16,6 +16,12 @@ pub struct Answer {
     pub warnings: Vec<String>,
 }
 
+impl Answer {
+    pub(super) fn new(terminal: String, json: String, warnings: Vec<String>) -> Self {
+        Self { terminal, json: Json::of(json), warnings }
+    }
+}
+
 /// A text whose middle may be too long for memory, as the points of a sweep are.
 pub struct Json {
     frame: [String; 2],

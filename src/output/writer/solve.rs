@@ -1,6 +1,6 @@
 //! [`SolutionFiles`]: the folder and the answer of the solver.
 
-use super::answer::{Answer, Json};
+use super::answer::Answer;
 use crate::base::error::Result;
 use crate::output::folder::{
     Destination, OutputFolder, POLICY_CSV, REPORT_HTML, RESULT_FILES, SOLUTION_JSON,
@@ -36,6 +36,6 @@ impl SolutionFiles {
             folder.write(REPORT_HTML, solved.page(AGAIN))?;
             folder.commit()?;
         }
-        Ok(Answer { terminal: solved.terminal(), json: Json::of(json), warnings })
+        Ok(Answer::new(solved.terminal(), json, warnings))
     }
 }

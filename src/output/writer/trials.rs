@@ -79,22 +79,14 @@ impl<'a> TrialFiles<'a> {
                 self.write_search(&tuned.retest.summary, &json, || {
                     report.page(&command(flags), charts)
                 })?;
-                Ok(Answer {
-                    terminal: report.terminal(),
-                    json: Json::of(json),
-                    warnings: report.warnings(),
-                })
+                Ok(Answer::new(report.terminal(), json, report.warnings()))
             }
             Found::Goal { goal, answers } => {
                 let flag = format!(" --goal {}", text::shell_word(typed_goal.unwrap_or_default()));
                 let report = GoalReport { grid, goal, answers };
                 let (summary, json) = (report.summary(), report.json());
                 self.write_search(&summary, &json, || report.page(command(flag)))?;
-                Ok(Answer {
-                    terminal: report.terminal(),
-                    json: Json::of(json),
-                    warnings: summary.warnings,
-                })
+                Ok(Answer::new(report.terminal(), json, summary.warnings))
             }
         }
     }
