@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::observations::{field_named, option_named};
 use crate::base::error::{Error, Result};
 use crate::base::lanes::LANES;
 use crate::base::luck::Key;
@@ -47,9 +48,8 @@ impl Today<'_> {
     /// A field, such as `cash`. A limit that is not set is infinite. A field that depends on the
     /// level, such as `chance`, is that of the one chosen so far today.
     pub fn read(&self, field: &str) -> Result<f64> {
-        let schema = self.observation.schema;
-        let unknown = || Error::unknown("field", field, schema.fields.iter().map(|it| &it.name));
-        Ok(self.observation.number(schema.field(field).ok_or_else(unknown)?, self.planned.choice))
+        let field = field_named(self.observation.schema, field)?;
+        Ok(self.observation.number(field, self.planned.choice))
     }
 
     /// Sets the amount of an action, such as `stake`. It must be finite and, but for a `weight`,
@@ -67,9 +67,7 @@ impl Today<'_> {
 
     /// Picks one of the game's options by name, such as a level of `risk`, in place of the first.
     pub fn choose(&mut self, option: &str) -> Result<()> {
-        let none = || Error::unknown::<&str>("option", option, []);
-        self.planned.choice =
-            self.observation.schema.choices.as_ref().ok_or_else(none)?.index(option)?;
+        self.planned.choice = option_named(self.observation.schema, option)?;
         Ok(())
     }
 

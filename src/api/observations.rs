@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use crate::base::error::{Error, Result};
-use crate::sim::game::{Game, Kind, Reading, Schema};
+use crate::sim::game::{Action, Field, Game, Kind, Reading, Schema};
 use crate::sim::strategy::{self, Snapshot};
 
 /// What many runs see in the morning, by the names of a rule file. Every list that it gives has a
@@ -44,10 +44,8 @@ impl Observations {
     /// A field, such as `cash`, with money in dollars. One that depends on the option is read for
     /// `option`, or else for the first.
     pub fn read(&self, field: &str, option: Option<&str>) -> Result<Vec<f64>> {
-        let schema = self.schema();
-        let unknown = || Error::unknown("field", field, schema.fields.iter().map(|it| &it.name));
         let choice = option.map_or(Ok(0), |option| self.option(option))?;
-        Ok(self.0.numbers(schema.field(field).ok_or_else(unknown)?, choice))
+        Ok(self.0.numbers(field_named(self.schema(), field)?, choice))
     }
 
     /// A number from 0 to below 1, which depends only on the seed, the run, the day and `draw`.
@@ -58,7 +56,7 @@ impl Observations {
     /// All that can be read.
     pub fn fields(&self) -> Vec<Quantity> {
         let last = f64::from(self.0.day_limit);
-        let describe = |field: &crate::sim::game::Field| Quantity {
+        let describe = |field: &Field| Quantity {
             name: field.name.clone(),
             is_money: field.kind == Kind::Money,
             range: match field.reading {
@@ -77,7 +75,7 @@ impl Observations {
 
     /// All that can be given an amount.
     pub fn actions(&self) -> Vec<Quantity> {
-        let describe = |action: &crate::sim::game::Action| Quantity {
+        let describe = |action: &Action| Quantity {
             name: action.name.clone(),
             is_money: action.kind == Kind::Money,
             range: action.allowed.low..=if action.takes_max {
@@ -97,8 +95,7 @@ impl Observations {
 
     /// The place of an option among those.
     pub fn option(&self, name: &str) -> Result<usize> {
-        let none = || Error::unknown::<&str>("option", name, []);
-        self.schema().choices.as_ref().ok_or_else(none)?.index(name)
+        option_named(self.schema(), name)
     }
 
     /// Moves for these runs, in which each lets the day pass.
@@ -152,4 +149,15 @@ impl Moves {
         }
         Ok(self.own)
     }
+}
+
+pub(super) fn field_named<'a>(schema: &'a Schema, name: &str) -> Result<&'a Field> {
+    let known = schema.fields.iter().map(|field| &field.name);
+    schema.field(name).ok_or_else(|| Error::unknown("field", name, known))
+}
+
+/// The place of an option among those of the game.
+pub(super) fn option_named(schema: &Schema, name: &str) -> Result<usize> {
+    let none = || Error::unknown::<&str>("option", name, []);
+    schema.choices.as_ref().ok_or_else(none)?.index(name)
 }

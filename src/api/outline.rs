@@ -17,6 +17,12 @@ pub enum Unit {
     Count,
 }
 
+impl Unit {
+    fn kind(self) -> Kind {
+        if self == Self::Money { Kind::Money } else { Kind::Count }
+    }
+}
+
 /// The names and numbers of a [`Game`](crate::Game) whose runs remember a `State`.
 ///
 /// A name is made of small letters, digits and `_`, and starts with a letter.
@@ -87,24 +93,19 @@ impl<State> Outline<State> {
         let mut fields = Schema::common_fields(currency, &start, target.as_ref());
         let mut columns = Vec::new();
         for (field, column) in self.fields.iter().zip(OWN_COLUMNS..) {
-            let kind = if field.unit == Unit::Money { Kind::Money } else { Kind::Count };
+            let kind = field.unit.kind();
             fields.push(Field::new(&field.name, kind, Reading::Column(column)));
             columns.push(TraceColumn::new(&field.name, kind, Role::Position));
         }
         columns.extend(self.flows.iter().map(|flow| TraceColumn::money(flow, Role::Flow)));
+        let actions = self.actions.iter().map(|(name, unit)| Action::new(name, unit.kind()));
         let schema = Schema {
             game: self.name.clone(),
             currency,
             start,
             target,
             fields,
-            actions: self
-                .actions
-                .iter()
-                .map(|(name, unit)| {
-                    Action::new(name, if *unit == Unit::Money { Kind::Money } else { Kind::Count })
-                })
-                .collect(),
+            actions: actions.collect(),
             choices: None,
             columns: TraceColumn::ledger(columns),
             figures: Vec::new(),
