@@ -56,7 +56,8 @@ impl Today<'_> {
     /// not negative. One that the rules do not allow is corrected by the game, and the day is counted as such.
     pub fn act(&mut self, action: &str, amount: f64) -> Result<()> {
         let schema = self.observation.schema;
-        let unknown = || Error::unknown("action", action, schema.actions.iter().map(|it| &it.name));
+        let unknown =
+            || Error::unknown("action", action, schema.actions.iter().map(|known| &known.name));
         let index = schema.action(action).ok_or_else(unknown)?;
         self.planned.amounts[index] = schema.actions[index].check(amount).map_err(|allowed| {
             Error::failure(format!("`{action}` is {amount}"))

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::kept::Kept;
+use super::kept::KeptFolder;
 use crate::base::error::{Error, Result};
 use crate::base::lanes::VectorPath;
 use crate::output::folder::Destination;
@@ -41,9 +41,14 @@ impl Execution {
             };
             let pool = builder.spawn_handler(take).build();
             let pool = pool.map_err(cannot_start)?;
+            let remind = || {
+                if self.watcher.is_some() {
+                    monitor.remind();
+                }
+            };
             std::thread::scope(|scope| {
                 let supervisor = std::thread::Builder::new()
-                    .spawn_scoped(scope, move || supervise(&pool, work, || remind(monitor, self)))
+                    .spawn_scoped(scope, move || supervise(&pool, work, remind))
                     .map_err(cannot_start)?;
                 worker.into_iter().for_each(rayon::ThreadBuilder::run);
                 supervisor.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
@@ -55,8 +60,8 @@ impl Execution {
     }
 
     /// Where a job's files go. If it `is_kept`, they also go to the folder that is given.
-    pub fn destination(&self, is_kept: bool) -> Result<(Destination, Option<Kept>)> {
-        let kept = (self.keeps && is_kept).then(Kept::new).transpose()?;
+    pub fn destination(&self, is_kept: bool) -> Result<(Destination, Option<KeptFolder>)> {
+        let kept = (self.keeps && is_kept).then(KeptFolder::new).transpose()?;
         let mirror = kept.as_ref().map(|folder| folder.path().to_owned());
         Ok((Destination { mirror, ..self.destination.clone() }, kept))
     }
@@ -68,10 +73,6 @@ pub(super) fn destination(folder: &Path, force: bool) -> Destination {
 
 pub(super) fn not_kept() -> Error {
     Error::input("the files of this result were not kept").help("call `keep(true)` beforehand")
-}
-
-fn remind(monitor: &Monitor, execution: &Execution) {
-    execution.watcher.iter().for_each(|_| monitor.remind());
 }
 
 /// Has `pool` do `work`, and calls `tick` now and then until that is done.

@@ -92,5 +92,5 @@ impl Day<'_, '_> {
 }
 
 fn find(what: &str, name: &str, known: &[String]) -> Result<usize> {
-    known.iter().position(|it| it == name).ok_or_else(|| Error::unknown(what, name, known))
+    known.iter().position(|own| own == name).ok_or_else(|| Error::unknown(what, name, known))
 }

@@ -33,7 +33,7 @@ pub struct GameAdapter<G: Game> {
     schema: Schema,
 }
 
-pub struct Run<State> {
+pub struct RunState<State> {
     state: State,
     cash: i64,
     /// Today's, for each action.
@@ -49,13 +49,13 @@ impl<G: Game> GameAdapter<G> {
         Ok(Self { game, outline, actions, schema })
     }
 
-    fn cents(&self, run: &Run<G::State>) -> i64 {
+    fn cents(&self, run: &RunState<G::State>) -> i64 {
         run.cash.saturating_add(self.game.holdings(&run.state)).min(CEILING_CENTS)
     }
 }
 
 impl<G: Game> ScalarGame for GameAdapter<G> {
-    type State = Run<G::State>;
+    type State = RunState<G::State>;
     type DaySchedule = ();
 
     fn luck(&self, seed: u64) -> Vec<Key> {
@@ -64,7 +64,7 @@ impl<G: Game> ScalarGame for GameAdapter<G> {
 
     fn start(&self) -> Self::State {
         let orders = vec![0; self.actions.len()];
-        Run { state: self.game.start(), cash: self.outline.start, orders }
+        RunState { state: self.game.start(), cash: self.outline.start, orders }
     }
 
     fn cash(&self, run: &Self::State) -> Amount {
@@ -113,7 +113,7 @@ impl<G: Game> ScalarGame for GameAdapter<G> {
     }
 
     fn evening(&self, run: &mut Self::State, _: &(), inner: &mut scalar::RunDay) -> Result<()> {
-        let (Run { state, cash, orders }, Outline { luck, flows, .. }) = (run, &self.outline);
+        let (RunState { state, cash, orders }, Outline { luck, flows, .. }) = (run, &self.outline);
         let mut day = Day { inner, cash, orders, actions: &self.actions, sources: luck, flows };
         self.game.play(state, &mut day)
     }

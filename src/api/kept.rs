@@ -1,4 +1,4 @@
-//! [`Kept`]: a temporary folder of results.
+//! [`KeptFolder`]: a temporary folder of results.
 
 use std::path::Path;
 
@@ -7,12 +7,12 @@ use tempfile::TempDir;
 use crate::base::error::{Error, Result};
 
 /// It is removed when it is dropped, but not by a forked copy of the process that made it.
-pub(super) struct Kept {
+pub(super) struct KeptFolder {
     folder: TempDir,
     process: u32,
 }
 
-impl Kept {
+impl KeptFolder {
     pub fn new() -> Result<Self> {
         let mut builder = tempfile::Builder::new();
         // It may hold a table from memory, among the temporary files of all users.
@@ -28,7 +28,7 @@ impl Kept {
     }
 }
 
-impl Drop for Kept {
+impl Drop for KeptFolder {
     fn drop(&mut self) {
         self.folder.disable_cleanup(self.process != std::process::id());
     }
@@ -40,7 +40,7 @@ mod tests {
 
     #[test]
     fn nobody_else_may_look_into_it() {
-        let kept = super::Kept::new().unwrap();
+        let kept = super::KeptFolder::new().unwrap();
         assert_eq!(kept.path().metadata().unwrap().mode() & 0o077, 0);
     }
 }

@@ -1,5 +1,9 @@
 //! The library's public face. A program that follows the manual must keep working, so it is a thin,
 //! opaque layer.
+//!
+//! A [`Scenario`] is played to a [`Summary`] of [`Run`]s, or swept, tuned or solved to a [`Report`].
+//! Both go through `commands`, as the command line does. A user's [`Bot`], [`BatchBot`] or [`Game`]
+//! gets an adapter to the engine's own traits.
 
 mod analysis;
 mod batch;

@@ -122,8 +122,8 @@ impl Moves {
     /// that the rules do not allow is corrected by the game.
     pub fn amounts(&mut self, action: &str) -> Result<&mut [f64]> {
         let schema = self.game.schema();
-        let choice = schema.choices.iter().map(|it| &*it.name);
-        let known = schema.actions.iter().map(|it| &*it.name).chain(choice).chain(["quit"]);
+        let choice = schema.choices.iter().map(|choices| &*choices.name);
+        let known = schema.actions.iter().map(|action| &*action.name).chain(choice).chain(["quit"]);
         let index = schema.action(action).ok_or_else(|| Error::unknown("action", action, known))?;
         self.own.amounts[index].resize(self.count, schema.actions[index].default);
         Ok(&mut self.own.amounts[index])

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use super::execution::{self, Execution};
-use super::kept::Kept;
+use super::kept::KeptFolder;
 use crate::base::error::Result;
 use crate::base::sync::lock;
 use crate::output::folder::{Destination, RESULT_FILES};
-use crate::output::writer::{self, Answer};
+use crate::output::writer::{self, Printout};
 use crate::study::experiment::RunContext;
 
 /// What a sweep, a search, the solver or an analysis has found. It displays as the command's text.
@@ -17,7 +17,7 @@ pub struct Report {
     text: String,
     warnings: Vec<String>,
     json: Mutex<writer::Json>,
-    kept: Option<Kept>,
+    kept: Option<KeptFolder>,
     /// What an analysis has read, which saving it must not replace.
     pub(super) source: Option<PathBuf>,
     execution: Execution,
@@ -26,10 +26,10 @@ pub struct Report {
 impl Report {
     pub(super) fn of(
         execution: &Execution,
-        work: impl FnOnce(&Destination, RunContext) -> Result<Answer> + Send,
+        work: impl FnOnce(&Destination, RunContext) -> Result<Printout> + Send,
     ) -> Result<Self> {
         let (destination, kept) = execution.destination(true)?;
-        let Answer { terminal, json, warnings } =
+        let Printout { terminal, json, warnings } =
             execution.perform(|context| work(&destination, context))?;
         let text = anstream::adapter::strip_str(&terminal).to_string();
         let (json, execution) = (json.into(), execution.clone());
@@ -53,7 +53,7 @@ impl Report {
 
     /// With [`keep`](crate::Scenario::keep), a folder that holds the files as long as this lives.
     pub fn kept(&self) -> Option<&Path> {
-        self.kept.as_ref().map(Kept::path)
+        self.kept.as_ref().map(KeptFolder::path)
     }
 
     /// Writes the kept files to `folder`, as `--out` and `--force` would have.

@@ -44,14 +44,12 @@ impl Run {
             ("corrected", &|| result.corrected.into()),
         ];
         let own = schema.figures.iter().map(|figure| &*figure.name);
-        let found = common.iter().find(|it| it.0 == column).map(|it| it.1());
-        found
-            .or_else(|| {
-                own.clone().position(|name| name == column).map(|at| result.figures.get(at))
-            })
-            .ok_or_else(|| {
-                Error::unknown("figure", column, common.iter().map(|it| it.0).chain(own))
-            })
+        if let Some((_, value)) = common.iter().find(|(name, _)| *name == column) {
+            return Ok(value());
+        }
+        let known = common.iter().map(|(name, _)| *name).chain(own.clone());
+        let place = own.clone().position(|name| name == column);
+        Ok(result.figures.get(place.ok_or_else(|| Error::unknown("figure", column, known))?))
     }
 }
 

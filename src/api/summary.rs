@@ -7,7 +7,7 @@ use std::path::Path;
 use super::Run;
 use super::commands;
 use super::execution::{self, Execution};
-use super::kept::Kept;
+use super::kept::KeptFolder;
 use crate::base::error::{Error, Result};
 use crate::output::folder::{REPORT_HTML, RESULT_FILES};
 use crate::output::writer::results_page;
@@ -23,7 +23,7 @@ pub struct Summary {
     results: Results,
     /// Besides those of `summary.json`.
     warnings: Vec<String>,
-    kept: Option<Kept>,
+    kept: Option<KeptFolder>,
     /// With its files in memory and its seed drawn, so that it can be played again.
     scenario: AssertUnwindSafe<Scenario>,
     execution: AssertUnwindSafe<Execution>,
@@ -91,8 +91,9 @@ impl Summary {
     pub fn runs(&self, label: &str) -> Result<Vec<Run>> {
         let (row, scenario, context) =
             (self.row(label)?, &*self.scenario, &self.results.summary.context);
-        let entrants =
-            Vec::from_iter(scenario.entrants.iter().filter(|it| it.label == label).cloned());
+        let entrants = Vec::from_iter(
+            scenario.entrants.iter().filter(|entrant| entrant.label == label).cloned(),
+        );
         let (score, results) = self.execution.perform(|RunContext { path, monitor }| {
             monitor.expect(scenario.runs);
             Ok(play_keeping(Job { entrants: &entrants, ..scenario.job(path, monitor) })?.remove(0))
@@ -131,7 +132,7 @@ impl Summary {
     pub fn to_html(&self) -> Result<String> {
         match self.kept().map(|kept| kept.join(REPORT_HTML)) {
             Some(path) => {
-                std::fs::read_to_string(&path).map_err(|it| Error::cannot_read(&path, &it))
+                std::fs::read_to_string(&path).map_err(|cause| Error::cannot_read(&path, &cause))
             }
             None => self.execution.perform(|context| {
                 let charts =
@@ -144,7 +145,7 @@ impl Summary {
     /// The folder in which [`keep`](crate::Scenario::keep) has had to put the files. It lasts as
     /// long as this summary.
     pub fn kept(&self) -> Option<&Path> {
-        self.kept.as_ref().map(Kept::path)
+        self.kept.as_ref().map(KeptFolder::path)
     }
 
     /// Writes the files to `folder`, as `--out` and `--force` would have. Unless they were kept, the

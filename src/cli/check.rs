@@ -62,11 +62,8 @@ impl Check {
         let files = files.collect::<Result<Vec<_>>>()?.concat();
         let monitor = Monitor::stopped_by(streams::catch_interrupts());
         let folder = output.destination().open(&[CHECK_CSV], &files)?;
-        let meter = Meter::new(
-            &monitor,
-            "checking",
-            files.iter().flat_map(|file| file.metadata()).map(|metadata| metadata.len()).sum(),
-        );
+        let sizes = files.iter().flat_map(|file| file.metadata()).map(|metadata| metadata.len());
+        let meter = Meter::new(&monitor, "checking", sizes.sum());
         let check_all =
             || files.iter().map(|file| checker.check(file, &sheet, &meter)).collect::<Result<_>>();
         let checked: Vec<Checked> = progress::with_bar(&monitor, check_all)?;

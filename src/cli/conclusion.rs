@@ -7,7 +7,7 @@ use crate::study::command::Results;
 use crate::study::scenario::Scenario;
 
 /// How a result is printed.
-pub enum Form<'a> {
+pub enum PrintAs<'a> {
     Json,
     /// With the command that replays the strategy of a label.
     Table(&'a dyn Fn(&str) -> String),
@@ -16,13 +16,13 @@ pub enum Form<'a> {
 }
 
 /// Prints the result, and fails if a strategy did.
-pub fn conclude(scenario: &Scenario, results: &Results, form: Form) -> Result<()> {
+pub fn conclude(scenario: &Scenario, results: &Results, form: PrintAs) -> Result<()> {
     let table = |replay| terminal::summary(&results.summary, scenario.rank_by, replay);
     let printed = match form {
-        Form::Json => streams::print_bytes(summary::json(&results.summary).as_bytes()),
-        Form::Table(replay) => streams::print(&table(Some(replay))),
-        Form::AfterPlay if scenario.runs > 1 => streams::print(&format!("\n{}", table(None))),
-        Form::AfterPlay => Ok(()),
+        PrintAs::Json => streams::print_bytes(summary::json(&results.summary).as_bytes()),
+        PrintAs::Table(replay) => streams::print(&table(Some(replay))),
+        PrintAs::AfterPlay if scenario.runs > 1 => streams::print(&format!("\n{}", table(None))),
+        PrintAs::AfterPlay => Ok(()),
     };
     // A closed pipe ends the command quietly, but must not hide a failure.
     if printed.is_ok() || !results.failed.is_empty() {

@@ -10,7 +10,7 @@ use crate::base::error::{Error, Place, Result};
 use crate::base::lanes::VectorPath;
 use crate::base::money::parse_count;
 use crate::output::folder::Destination;
-use crate::output::writer::Answer;
+use crate::output::writer::Printout;
 use crate::sim::engine::Monitor;
 use crate::study::experiment::RunContext;
 use crate::study::scenario::Draft;
@@ -96,11 +96,8 @@ impl ScenarioFlags {
         ];
         for (key, typed) in keys {
             if let Some(typed) = typed {
-                draft.set(
-                    key,
-                    typed,
-                    &Place::named(format!("--{} {typed}", key.replace('_', "-"))),
-                )?;
+                let place = Place::named(format!("--{} {typed}", key.replace('_', "-")));
+                draft.set(key, typed, &place)?;
             }
         }
         if !self.strategies.is_empty() {
@@ -135,12 +132,12 @@ impl OutputFlags {
     }
 
     /// Prints the JSON or the text, as asked, and then the warnings.
-    pub fn tell(&self, mut answer: Answer) -> Result<()> {
+    pub fn tell(&self, mut printout: Printout) -> Result<()> {
         match self.json {
-            true => answer.json.read(streams::print_bytes)?,
-            false => streams::print(&answer.terminal)?,
+            true => printout.json.read(streams::print_bytes)?,
+            false => streams::print(&printout.terminal)?,
         }
-        answer.warnings.iter().for_each(|warning| streams::warn(warning));
+        printout.warnings.iter().for_each(|warning| streams::warn(warning));
         Ok(())
     }
 }
@@ -154,14 +151,14 @@ pub struct MachineFlags {
 }
 
 /// The vector path and the monitor, set up once, before anything is written.
-pub struct Machine {
+pub struct LocalMachine {
     pub path: VectorPath,
     pub monitor: Monitor,
 }
 
 impl MachineFlags {
     /// Starts rayon's threads and catches Ctrl-C.
-    pub fn start(&self) -> Result<Machine> {
+    pub fn start(&self) -> Result<LocalMachine> {
         let count = |typed: &String| {
             parse_count(typed, 1, MOST_THREADS)
                 .map_err(|error| error.at(&Place::named(format!("--threads {typed}"))))
@@ -175,11 +172,11 @@ impl MachineFlags {
             Error::failure(format!("cannot start the threads: {cause}"))
                 .help("ask for fewer with --threads")
         })?;
-        Ok(Machine { path, monitor: Monitor::stopped_by(streams::catch_interrupts()) })
+        Ok(LocalMachine { path, monitor: Monitor::stopped_by(streams::catch_interrupts()) })
     }
 }
 
-impl Machine {
+impl LocalMachine {
     /// Does `work` under a bar that follows the monitor.
     pub fn watch<T>(&self, work: impl FnOnce(RunContext) -> T) -> T {
         let context = RunContext { path: self.path, monitor: &self.monitor };

@@ -53,7 +53,8 @@ fn describe(game: &GameSource, with_names: bool, page: &mut String) -> Result<()
     }
     for file in catalog::scenarios() {
         let scenario = Node::from_file(&file)?;
-        if scenario.get("game").is_some_and(|key| key.text().is_ok_and(|it| it == game.name())) {
+        if scenario.get("game").is_some_and(|key| key.text().is_ok_and(|name| name == game.name()))
+        {
             entry(&file.stem(), scenario.read("about", Node::text)?.unwrap_or_default(), page);
         }
     }
@@ -89,16 +90,9 @@ fn describe(game: &GameSource, with_names: bool, page: &mut String) -> Result<()
         page.push_str("\n Rule files and programs\n");
         let fields: Vec<&str> = schema.fields.iter().map(|field| field.name.as_str()).collect();
         entry("read", &fields.join(", "), page);
-        let actions = schema
-            .actions
-            .iter()
-            .map(|action| &action.name)
-            .chain(schema.choices.iter().map(|choices| &choices.name));
-        entry(
-            "act with",
-            &actions.map(String::as_str).chain(["quit"]).collect::<Vec<_>>().join(", "),
-            page,
-        );
+        let actions = schema.actions.iter().map(|action| action.name.as_str());
+        let choice = schema.choices.iter().map(|choices| choices.name.as_str());
+        entry("act with", &Vec::from_iter(actions.chain(choice).chain(["quit"])).join(", "), page);
     }
     page.push('\n');
     Ok(())

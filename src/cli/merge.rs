@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::conclusion::{Form, conclude};
+use super::conclusion::{PrintAs, conclude};
 use super::{progress, replay_command, streams};
 use crate::base::error::Result;
 use crate::base::lanes::VectorPath;
@@ -61,7 +61,7 @@ impl Merge {
         let charts = results.charts(&scenario, &files.drafts(), &monitor)?;
         files.complete(&scenario, &results, Some(charts))?;
         let replay = |label: &str| replay_command::replay_saved(&self.out, &scenario, label);
-        let form = if self.json { Form::Json } else { Form::Table(&replay) };
+        let form = if self.json { PrintAs::Json } else { PrintAs::Table(&replay) };
         conclude(&scenario, &results, form)
     }
 }

@@ -1,4 +1,7 @@
 //! The command line: it parses the arguments, calls the rest, and prints what comes back.
+//!
+//! Each [`Command`] is a file with its flags and an `execute`. `flags` has those that they share, and
+//! `streams` does the printing.
 
 mod analyze;
 mod check;

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 
 use anstyle::{AnsiColor, Style};
 
-use super::flags::{Machine, ScenarioFlags};
+use super::flags::{LocalMachine, ScenarioFlags};
 use super::{replay_command, streams};
 use crate::base::error::{ErrorKind, Place, Result};
 use crate::base::money::Amount;
@@ -68,7 +68,7 @@ impl HumanSession {
     pub fn play(
         &mut self,
         preview: &Scenario,
-        machine: &Machine,
+        machine: &LocalMachine,
         folder: Option<&mut OutputFolder>,
     ) -> Result<Scenario> {
         folder.map(|folder| claim_names(folder, preview)).transpose()?;
@@ -122,7 +122,12 @@ impl HumanSession {
     }
 
     /// Once the results are safe: the comparison, what to do next, and any interrupt.
-    pub fn close(self, scenario: &Scenario, machine: &Machine, out: Option<&Path>) -> Result<()> {
+    pub fn close(
+        self,
+        scenario: &Scenario,
+        machine: &LocalMachine,
+        out: Option<&Path>,
+    ) -> Result<()> {
         let Some(days) = self.days else {
             self.talk.say("You have quit before the first day.");
             return self.talk.close();
@@ -147,7 +152,8 @@ impl HumanSession {
         }
         if let Some(best) = bots.first().filter(|_| days > 0) {
             let unnamed = ScenarioFlags { strategies: Vec::new(), ..self.flags.clone() };
-            let (flags, bots) = usual.as_ref().map_or((&self.flags, scenario), |it| (&unnamed, it));
+            let (flags, bots) =
+                usual.as_ref().map_or((&self.flags, scenario), |usual| (&unnamed, usual));
             let replay = replay_command::replay(flags, None, bots, &best.label);
             self.offer("To see what the leading bot did:", &format!("{replay} --run {run}"));
         }

@@ -36,11 +36,10 @@ impl ProgramFlags {
 
 fn timeout(typed: &str) -> Result<Duration> {
     let seconds = parse_number(typed).ok().map(|seconds| to_f64(&seconds));
-    seconds.filter(|seconds| SECONDS.contains(seconds)).map(Duration::from_secs_f64).ok_or_else(
-        || {
-            Error::input("this is no time to wait")
-                .at(&Place::named(format!("--bot-timeout {typed}")))
-                .help("give seconds from 0.001 to 1e9, such as 30 or 0.5")
-        },
-    )
+    let seconds = seconds.filter(|seconds| SECONDS.contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or_else(|| {
+        Error::input("this is no time to wait")
+            .at(&Place::named(format!("--bot-timeout {typed}")))
+            .help("give seconds from 0.001 to 1e9, such as 30 or 0.5")
+    })
 }

@@ -76,8 +76,10 @@ fn setting(flags: &ScenarioFlags, seed: u64) -> String {
 /// A folder as a word that is taken neither for a flag nor for a built-in scenario.
 fn folder_word(folder: &Path) -> String {
     let (name, stem) = (folder.to_string_lossy(), folder.file_stem().unwrap_or_default());
-    let is_built_in =
-        catalog::scenarios().iter().map(File::stem).any(|it| stem.eq_ignore_ascii_case(it));
+    let is_built_in = catalog::scenarios()
+        .iter()
+        .map(File::stem)
+        .any(|built_in| stem.eq_ignore_ascii_case(built_in));
     match is_built_in || name.starts_with('-') {
         true => shell_word(&Path::new(".").join(folder).to_string_lossy()),
         false => shell_word(&name),

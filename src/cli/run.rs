@@ -2,13 +2,14 @@
 
 use clap::Args;
 
-use super::conclusion::{Form, conclude};
+use super::conclusion::{PrintAs, conclude};
 use super::flags::{MachineFlags, OutputFlags, ScenarioFlags};
 use super::person::HumanSession;
 use super::precision::PrecisionFlag;
 use super::{replay_command, streams};
 use crate::api::commands;
 use crate::base::error::{Place, Result};
+use crate::formats::document::Node;
 use crate::output::folder::RESULT_FILES;
 use crate::study::command::{RunOptions, Shard};
 use crate::study::scenario::Draft;
@@ -61,28 +62,26 @@ impl Run {
         let results = machine.watch(|context| {
             commands::run(&scenario, RunOptions { precision, shard }, folder, context)
         });
+        let is_random = |seed: &Node| seed.text().is_ok_and(|seed| seed == "random");
         // Told only now, since the entries could read a file that this is sent to.
-        if scenario.is_tournament()
-            && draft
-                .root
-                .get("seed")
-                .is_some_and(|seed| seed.text().is_ok_and(|seed| seed == "random"))
-        {
+        if scenario.is_tournament() && draft.root.get("seed").is_some_and(is_random) {
             let seed = scenario.seed;
             streams::remark(&format!("Drew the seed {seed}. To play it again, add --seed {seed}"));
         }
         let saved = self.output.out.as_deref();
-        let strategies = self.scenario.strategies.iter().map(|it| draft.unambiguous(it)).collect();
+        let strategies =
+            self.scenario.strategies.iter().map(|typed| draft.unambiguous(typed)).collect();
         let flags = ScenarioFlags { strategies, ..self.scenario.clone() };
         let replay = |label: &str| replay_command::replay(&flags, saved, &scenario, label);
         let form = match &session {
-            _ if self.output.json => Form::Json,
-            None => Form::Table(&replay),
-            Some(_) => Form::AfterPlay,
+            _ if self.output.json => PrintAs::Json,
+            None => PrintAs::Table(&replay),
+            Some(_) => PrintAs::AfterPlay,
         };
         let concluded = results.and_then(|results| {
             conclude(&scenario, &results, form)?;
-            let missed = precision.and_then(|it| it.warning(&scenario, &results.scores));
+            let missed =
+                precision.and_then(|precision| precision.warning(&scenario, &results.scores));
             missed.into_iter().for_each(streams::warn);
             Ok(())
         });

@@ -59,18 +59,14 @@ fn short_name(file: &File) -> String {
 }
 
 fn unknown(name: &str, files: &[(String, File)]) -> Error {
-    if let Some(bot) =
-        games::ALL.iter().flat_map(|game| game.bots).find(|bot| name.ends_with(bot.name))
-    {
+    let mut bots = games::ALL.iter().flat_map(|game| game.bots);
+    if let Some(bot) = bots.find(|bot| name.ends_with(bot.name)) {
         let error =
             Error::input(format!("`{}` is written in Rust, so it has no file to copy", bot.name));
         return error.help(format!("it plays like this: {}", bot.about));
     }
-    Error::unknown(
-        "built-in file",
-        name,
-        files
-            .iter()
-            .map(|(full, file)| if name.contains('/') { full.clone() } else { short_name(file) }),
-    )
+    let spelt_alike = |(full, file): &(String, File)| {
+        if name.contains('/') { full.clone() } else { short_name(file) }
+    };
+    Error::unknown("built-in file", name, files.iter().map(spelt_alike))
 }

@@ -37,7 +37,8 @@ impl Solve {
         let Self { scenario, days, set, output, machine } = self;
         let draft = ScenarioFlags { scenario, days, set, ..Default::default() }.draft()?;
         let machine = machine.start()?;
-        output
-            .tell(machine.watch(|context| commands::solve(draft, &output.destination(), context))?)
+        let solved =
+            machine.watch(|context| commands::solve(draft, &output.destination(), context))?;
+        output.tell(solved)
     }
 }

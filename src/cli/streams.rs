@@ -32,6 +32,7 @@ pub fn remark(styled: &str) {
     let _ = writeln!(anstream::stderr().lock(), "{styled}");
 }
 
+/// A warning on standard error, wrapped to 80 columns.
 pub fn warn(warning: &str) {
     let style = AnsiColor::Yellow.on_default().bold();
     let line = format!("warning: {}", text::printable(warning));

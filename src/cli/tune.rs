@@ -48,6 +48,8 @@ impl Tune {
         let Self { objective, goal, folds, shuffles, output, .. } = self;
         let (options, destination) =
             (TuneOptions { objective, goal, folds, shuffles }, output.destination());
-        output.tell(machine.watch(|it| commands::tune(&mut grid, &options, &destination, it))?)
+        let found =
+            machine.watch(|context| commands::tune(&mut grid, &options, &destination, context))?;
+        output.tell(found)
     }
 }

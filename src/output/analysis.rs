@@ -3,10 +3,10 @@
 use maud::Markup;
 use serde::Serialize;
 
-use super::record::{self, Cell, NamedCells};
 use super::report::section;
-use super::summary::{self, Document};
-use super::text_table::TextTable;
+use super::summary::{self, SummaryJson};
+use super::tabular::{self, Cell, NamedCells};
+use super::text_table::{TextTable, TitledTable};
 use super::{numbers, terminal};
 use crate::base::money::{Amount, Currency};
 use crate::base::text;
@@ -26,14 +26,14 @@ const TOTAL_COLUMNS: [&str; 10] = [
     "total",
 ];
 
-/// The most rows of a table in the terminal and in the report.
-const MOST_SHOWN: [usize; 2] = [60, 500];
+const MOST_ROWS_IN_TERMINAL: usize = 60;
+const MOST_ROWS_ON_PAGE: usize = 500;
 
 pub fn json(analysis: &Analysis) -> String {
     #[derive(Serialize)]
     struct WithDays<'a> {
         #[serde(flatten)]
-        summary: Document<'a>,
+        summary: SummaryJson<'a>,
         traced_runs: u64,
         streaks: Vec<NamedCells<'a>>,
         totals: Vec<NamedCells<'a>>,
@@ -42,14 +42,15 @@ pub fn json(analysis: &Analysis) -> String {
     let records = |names: &[&'static str], lines: Vec<Vec<Cell>>| {
         lines.into_iter().map(|cells| NamedCells::of(names, cells)).collect()
     };
-    record::json(&WithDays {
-        summary: Document::new(&analysis.summary),
+    tabular::json(&WithDays {
+        summary: SummaryJson::new(&analysis.summary),
         traced_runs: report.days.runs,
         streaks: records(&STREAK_COLUMNS, report.streaks()),
         totals: records(&TOTAL_COLUMNS, report.totals()),
     })
 }
 
+/// The streaks and the totals of the days that a trace holds.
 pub struct DaysReport<'a> {
     days: &'a TracedDays,
     currency: Currency,
@@ -58,7 +59,7 @@ pub struct DaysReport<'a> {
 }
 
 /// A flow of one group of days. `kind` is empty for all days.
-struct Line<'a> {
+struct FlowTotal<'a> {
     trace_stats: &'a TraceStats,
     kind: &'a str,
     group: &'a Group,
@@ -67,29 +68,30 @@ struct Line<'a> {
 }
 
 impl<'a> DaysReport<'a> {
+    /// `None` if no trace was read.
     pub fn of(Analysis { summary, days, .. }: &'a Analysis) -> Option<Self> {
         Some(Self { days: days.as_ref()?, currency: summary.context.currency, runs: summary.runs })
     }
 
     pub fn terminal(&self) -> String {
-        let block = |(title, note, table): (&str, String, TextTable)| {
-            let [title, note] = [(title, terminal::BOLD), (&note, terminal::DIM)]
-                .map(|(words, style)| terminal::paragraph(words, style));
+        let block = |TitledTable { title, table, note }| {
+            let title = terminal::paragraph(&title, terminal::BOLD);
+            let note = terminal::paragraph(&note, terminal::DIM);
             format!("\n{title}{}{note}", table.text())
         };
-        self.tables(MOST_SHOWN[0]).map(block).collect()
+        self.tables(MOST_ROWS_IN_TERMINAL).map(block).collect()
     }
 
     pub fn sections(&self) -> impl Iterator<Item = Markup> {
-        self.tables(MOST_SHOWN[1]).map(|(title, note, table)| section(title, &note, table.html()))
+        self.tables(MOST_ROWS_ON_PAGE).map(|own| section(&own.title, &own.note, own.table.html()))
     }
 
     pub fn streaks_csv(&self) -> Vec<u8> {
-        record::csv(&STREAK_COLUMNS, self.streaks())
+        tabular::csv(&STREAK_COLUMNS, self.streaks())
     }
 
     pub fn totals_csv(&self) -> Vec<u8> {
-        record::csv(&TOTAL_COLUMNS, self.totals())
+        tabular::csv(&TOTAL_COLUMNS, self.totals())
     }
 
     fn streaks(&self) -> Vec<Vec<Cell>> {
@@ -109,7 +111,7 @@ impl<'a> DaysReport<'a> {
         rows
     }
 
-    fn lines(&self) -> Vec<Line<'a>> {
+    fn lines(&self) -> Vec<FlowTotal<'a>> {
         let mut lines = Vec::new();
         for trace_stats in &self.days.diaries {
             let mut groups = vec![("", &trace_stats.all)];
@@ -118,7 +120,7 @@ impl<'a> DaysReport<'a> {
             }
             for (kind, group) in groups {
                 let flows = self.days.flows.iter().zip(&group.totals);
-                lines.extend(flows.map(|(flow, total)| Line {
+                lines.extend(flows.map(|(flow, total)| FlowTotal {
                     trace_stats,
                     kind,
                     group,
@@ -131,7 +133,8 @@ impl<'a> DaysReport<'a> {
     }
 
     fn totals(&self) -> Vec<Vec<Cell>> {
-        let cells = |Line { trace_stats, kind, group, flow: (column, is_money), total }: Line| {
+        let cells = |line: FlowTotal| {
+            let FlowTotal { trace_stats, kind, group, flow: (column, is_money), total } = line;
             let sum = |sum: &Amount| match is_money {
                 true => Cell::Literal(self.currency.plain(sum)),
                 false => Cell::Literal(numbers::decimal(&self.currency.dollars(sum), 0, 2)),
@@ -150,8 +153,8 @@ impl<'a> DaysReport<'a> {
         self.lines().into_iter().map(cells).collect()
     }
 
-    /// Each with its title and its note.
-    fn tables(&self, most: usize) -> impl Iterator<Item = (&'static str, String, TextTable)> {
+    /// Those that have any rows, each cut to the first `most`.
+    fn tables(&self, most: usize) -> impl Iterator<Item = TitledTable> {
         let traced = text::counted(self.days.runs, "traced run");
         let scope = match self.days.runs < self.runs {
             true => format!("Of the {traced} only."),
@@ -161,22 +164,17 @@ impl<'a> DaysReport<'a> {
             "{scope} Days in a row on which worth rose, fell or stood below its peak; an unchanged day breaks no streak."
         );
         let totals = format!("{scope} Days are those on which the column is not 0.");
-        let tables = [
-            ("Longest streaks", streaks, self.streak_table()),
-            ("Totals", totals, self.total_table()),
-        ];
-        tables.into_iter().filter(|(.., table)| !table.rows.is_empty()).map(
-            move |(title, mut note, mut table)| {
-                if table.rows.len() > most {
-                    note += &format!(
-                        " The first {most} of {} rows; --out and --json give them all.",
-                        text::grouped(table.rows.len())
-                    );
-                    table.rows.truncate(most);
-                }
-                (title, note, table)
-            },
-        )
+        let titled = |title: &str, mut note: String, mut table: TextTable| {
+            if table.rows.len() > most {
+                let all = text::grouped(table.rows.len());
+                note +=
+                    &format!(" The first {most} of {all} rows; --out and --json give them all.");
+                table.rows.truncate(most);
+            }
+            (!table.rows.is_empty()).then(|| TitledTable { title: title.into(), table, note })
+        };
+        let streaks = titled("Longest streaks", streaks, self.streak_table());
+        streaks.into_iter().chain(titled("Totals", totals, self.total_table()))
     }
 
     fn streak_table(&self) -> TextTable {
@@ -193,12 +191,13 @@ impl<'a> DaysReport<'a> {
 
     /// Without the flows that never happened, and without a whole that its one group repeats.
     fn total_table(&self) -> TextTable {
-        let is_shown = |line: &Line| {
+        let is_shown = |line: &FlowTotal| {
             let is_repeated =
                 || line.trace_stats.groups.iter().flatten().any(|groups| groups.len() == 1);
             line.total.days != [0, 0] && !(line.kind.is_empty() && is_repeated())
         };
-        let row = |Line { trace_stats, kind, group, flow: (column, is_money), total }: Line| {
+        let row = |line: FlowTotal| {
+            let FlowTotal { trace_stats, kind, group, flow: (column, is_money), total } = line;
             let sum = |sum: &Amount| match (sum.is_zero(), is_money) {
                 (true, _) => "-".to_owned(),
                 (_, true) => numbers::money(&self.currency.dollars(sum), self.currency),

@@ -1,7 +1,7 @@
 //! What is said of a log of bets beside the test of its edge.
 
 use super::numbers;
-use super::record::Cell;
+use super::tabular::Cell;
 use crate::base::money::Fraction;
 use crate::base::text;
 use crate::sim::stats::{ClosingLine, Record};

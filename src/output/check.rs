@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::record::{self, Cell, FORMAT, NamedCells};
+use super::tabular::{self, Cell, FORMAT, NamedCells};
 use crate::base::text;
 use crate::study::check::{Checked, Finding, Fit, Impossible, LuckVerdict};
 
@@ -65,18 +65,18 @@ fn cells(checked: &Checked) -> Vec<Cell> {
 }
 
 pub fn csv(files: &[Checked]) -> Vec<u8> {
-    record::csv(&COLUMNS, files.iter().map(cells))
+    tabular::csv(&COLUMNS, files.iter().map(cells))
 }
 
 pub fn json(game: &str, files: &[Checked]) -> String {
     #[derive(Serialize)]
-    struct Document<'a> {
+    struct CheckJson<'a> {
         format: u32,
         game: &'a str,
         files: Vec<NamedCells<'a>>,
     }
     let record = |checked| NamedCells::of(&COLUMNS, cells(checked));
-    record::json(&Document { format: FORMAT, game, files: files.iter().map(record).collect() })
+    tabular::json(&CheckJson { format: FORMAT, game, files: files.iter().map(record).collect() })
 }
 
 /// A line for each file, with the reasons indented below it.

@@ -1,7 +1,7 @@
 //! `entrants.csv`: a row for every strategy, from the first rank to the last, then those that failed.
 
-use super::record::{self, Cell};
 use super::summary;
+use super::tabular::{self, Cell};
 use crate::base::text;
 use crate::sim::stats::{Figure, Summary};
 
@@ -25,5 +25,5 @@ pub fn csv(summary: &Summary, rank_by: Option<Figure>, failed: &[(String, String
         cells.resize(columns.len(), Cell::Empty);
         rows.push(cells);
     }
-    record::csv(&columns, rows)
+    tabular::csv(&columns, rows)
 }

@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use super::points::{self, AxisValues, currency, value_cell, with_interval};
-use super::record::{self, Cell, FORMAT, NamedCells};
 use super::report::Page;
 use super::sentences::horizon;
+use super::tabular::{self, Cell, FORMAT, NamedCells};
 use super::{numbers, summary, terminal};
 use crate::sim::stats::{Context, Row, Summary, quoted};
 use crate::study::experiment::{Crossing, Goal, GoalAnswer, Grid};
@@ -18,7 +18,7 @@ pub struct GoalReport<'a> {
 }
 
 #[derive(Serialize)]
-struct Document<'a> {
+struct GoalJson<'a> {
     format: u32,
     game: &'a str,
     seed: u64,
@@ -27,13 +27,13 @@ struct Document<'a> {
     key: &'a str,
     trials: usize,
     #[serde(flatten)]
-    first: Found<'a>,
-    others: Vec<Found<'a>>,
+    first: FoundJson<'a>,
+    others: Vec<FoundJson<'a>>,
     warnings: Vec<String>,
 }
 
 #[derive(Serialize)]
-struct Found<'a> {
+struct FoundJson<'a> {
     strategy: &'a str,
     found: bool,
     best: Option<NamedCells<'a>>,
@@ -61,10 +61,9 @@ impl GoalReport<'_> {
         let chart = |answer: &GoalAnswer| {
             let line = [AxisValues { key: 0, values: answer.rows.keys().copied().collect() }];
             let centre = [answer.crossing.as_ref().map_or(0, |crossing| crossing.value)];
-            let series = [(answer.strategy, self.label(answer).to_owned())].into_iter();
-            points::chart(self.grid, figure, (&line, &centre), series, |_, at| {
-                answer.mark(figure, at[0])
-            })
+            let series = [(answer.strategy, self.label(answer).to_owned())];
+            let mark = |_, point: &[usize]| answer.mark(figure, point[0]);
+            points::chart(self.grid, figure, &line, &centre, series, mark)
         };
         let mut notes = self.notes(&self.answers[0]);
         for answer in &self.answers[1..] {
@@ -89,23 +88,26 @@ impl GoalReport<'_> {
         let found = |answer: &GoalAnswer| {
             let crossing = answer.crossing.as_ref();
             let cell = |value| value_cell(&self.value(value));
-            let end = |side: usize| crossing.filter(|it| it.retest.is_some())?.ends[side].map(cell);
-            let retest = crossing.and_then(|it| it.retest.as_ref());
+            let end = |side: usize| {
+                crossing.filter(|crossing| crossing.retest.is_some())?.ends[side].map(cell)
+            };
+            let retest = crossing.and_then(|crossing| crossing.retest.as_ref());
             let figure = |row: &Row| Cell::value(goal.figure, row, currency);
-            Found {
+            FoundJson {
                 strategy: self.label(answer),
                 found: crossing.is_some(),
-                best: crossing.map(|it| NamedCells(vec![(&grid.keys[0].key, cell(it.value))])),
-                value: crossing.map(|it| cell(it.value)),
+                best: crossing
+                    .map(|crossing| NamedCells(vec![(&grid.keys[0].key, cell(crossing.value))])),
+                value: crossing.map(|crossing| cell(crossing.value)),
                 low: end(0),
                 high: end(1),
-                search_value: crossing.map(|it| figure(&answer.rows[&it.value])),
+                search_value: crossing.map(|crossing| figure(&answer.rows[&crossing.value])),
                 holdout_value: retest.map(|(_, row)| figure(row)),
                 holdout_seed: retest.map(|(seed, _)| *seed),
                 holdout: retest.map(|(_, row)| summary::record(row, currency)),
             }
         };
-        record::json(&Document {
+        tabular::json(&GoalJson {
             format: FORMAT,
             game: grid.base.kind.name(),
             seed: grid.base.seed,
@@ -209,11 +211,9 @@ impl GoalReport<'_> {
                 self.figure(row)
             ));
             let figure = self.goal.figure;
-            if answer
-                .rows
-                .values()
-                .all(|row| row.get(figure).is_none_or(|it| it.interval.is_none()))
-            {
+            let has_interval =
+                |row: &Row| row.get(figure).is_some_and(|measure| measure.interval.is_some());
+            if !answer.rows.values().any(has_interval) {
                 notes.push(format!(
                     "The {} has no interval, so neither has this value.",
                     figure.title()
@@ -232,9 +232,8 @@ impl GoalReport<'_> {
             let [low, high] = ends.map(|value| self.value(value));
             format!("It passes that level again between {low} and {high}.")
         }));
-        notes.extend(
-            points::context(self.grid).record.and_then(|record| record.caution(there.has_luck)),
-        );
+        let record = points::context(self.grid).record;
+        notes.extend(record.and_then(|record| record.caution(there.has_luck)));
         notes
     }
 }

@@ -2,7 +2,7 @@
 
 use super::bet_log;
 use super::numbers;
-use super::record::{Cell, NamedCells};
+use super::tabular::{Cell, NamedCells};
 use crate::base::money::to_f64;
 use crate::base::text;
 use crate::sim::stats::{Claims, Edge, Finding, LuckTest, OnRecord, Rank, Summary, listed};
@@ -18,7 +18,7 @@ pub fn sentences(summary: &Summary) -> Vec<String> {
     let mut told: Vec<(bool, [String; 2], Vec<&str>)> = Vec::new();
     for LuckTest { strategy, finding } in tests {
         let (is_shown, around) = (claims.on_record(finding).is_edge(), around(finding, claims));
-        match told.iter_mut().find(|it| it.1 == around) {
+        match told.iter_mut().find(|(_, words, _)| *words == around) {
             Some((.., alike)) => alike.push(strategy),
             None => told.push((is_shown, around, vec![strategy])),
         }
@@ -134,7 +134,7 @@ pub fn record(LuckTest { strategy, finding }: &LuckTest, claims: Claims) -> Name
 
 /// `None` for a game that has no test, or whose luck is no record.
 pub fn records(summary: &Summary) -> Option<Vec<NamedCells<'static>>> {
-    let record_of_game = summary.context.record.filter(|it| it.has_test);
+    let record_of_game = summary.context.record.filter(|record| record.has_test);
     let record = |test| record(test, summary.luck_claims());
     record_of_game.map(|_| summary.luck_tests.iter().map(record).collect())
 }

@@ -1,4 +1,7 @@
 //! Results as text: terminal, CSV, JSON and HTML. It only writes: start at `writer`.
+//!
+//! `writer` puts each command's files in a `folder`. `terminal` and `report` lay out what `sentences`
+//! and `ranking` say, `tabular` writes small tables as CSV and JSON, and `csv` the rows of every run.
 
 pub mod analysis;
 mod bet_log;
@@ -11,7 +14,6 @@ mod luck_test;
 pub mod numbers;
 pub mod points;
 mod ranking;
-mod record;
 pub mod report;
 pub mod sentences;
 pub mod shard;
@@ -20,6 +22,7 @@ pub mod solution;
 pub mod standings;
 pub mod summary;
 pub mod sweep;
+mod tabular;
 pub mod terminal;
 #[cfg(test)]
 mod tests;

@@ -3,8 +3,8 @@
 use maud::Markup;
 use rayon::prelude::*;
 
-use super::record::{self, Cell, NamedCells};
-use super::report::{self, Series};
+use super::report::{self, GridSeries};
+use super::tabular::{self, Cell, NamedCells};
 use super::{numbers, sentences, summary};
 use crate::base::money::{Currency, fraction_text, parse_number, to_f64};
 use crate::base::text;
@@ -28,7 +28,7 @@ impl<'a> Points<'a> {
     }
 
     pub fn header(&self) -> Vec<u8> {
-        record::csv(&self.names, [])
+        tabular::csv(&self.names, [])
     }
 
     /// `is_set` says whether a key has a value in a trial.
@@ -50,10 +50,11 @@ impl<'a> Points<'a> {
     }
 }
 
+/// The rows without their header.
 pub fn csv(records: &[NamedCells]) -> Vec<u8> {
     let cells =
         |NamedCells(named): &NamedCells| named.iter().map(|(_, cell)| cell.clone()).collect();
-    record::csv_rows(records.iter().map(cells))
+    tabular::csv_rows(records.iter().map(cells))
 }
 
 /// A number in plain decimals however it was typed, so that other programs read it as one.
@@ -112,8 +113,9 @@ pub(super) struct AxisValues {
 pub(super) fn chart(
     grid: &Grid,
     figure: Figure,
-    (stretches, centre): (&[AxisValues], &[usize]),
-    strategies: impl Iterator<Item = (usize, String)>,
+    stretches: &[AxisValues],
+    centre: &[usize],
+    strategies: impl IntoIterator<Item = (usize, String)>,
     mark: impl Fn(usize, &[usize]) -> Option<FigureEstimate>,
 ) -> Markup {
     let mut points = vec![centre.to_vec()];
@@ -129,15 +131,15 @@ pub(super) fn chart(
         let held: String = held.map(|(key, value)| format!(", {key}={value}")).collect();
         let estimates =
             points.iter().map(|point| mark(strategy, point).map(FigureEstimate::estimate));
-        Series { label: label + &held, estimates: estimates.collect() }
+        GridSeries { label: label + &held, estimates: estimates.collect() }
     };
-    let axis = |AxisValues { key, values }: &AxisValues| report::Varied {
+    let axis = |AxisValues { key, values }: &AxisValues| report::ChartKey {
         key: grid.keys[*key].key.clone(),
         values: values.iter().map(|&index| grid.keys[*key].value(index)).collect(),
     };
-    let series: Vec<Series> = strategies.map(series).collect();
+    let series: Vec<GridSeries> = strategies.into_iter().map(series).collect();
     let favourite = points.iter().position(|point| point == centre).unwrap_or(0);
-    let chart = report::Sweep { figure, currency: currency(grid), series: &series, favourite };
+    let chart = report::GridChart { figure, currency: currency(grid), series: &series, favourite };
     match &stretches.iter().map(axis).collect::<Vec<_>>()[..] {
         [first, second] => chart.heat_maps(first, second),
         axes => chart.lines(&axes[0]),

@@ -4,7 +4,7 @@ use num_traits::{Signed, Zero};
 use serde::Serialize;
 
 use super::numbers;
-use super::record::{Cell, NamedCells};
+use super::tabular::{Cell, NamedCells};
 use crate::base::money::{Currency, Fraction, whole};
 use crate::base::text;
 use crate::games::Optimal;
@@ -57,7 +57,8 @@ pub fn sentences(summary: &Summary) -> Option<(String, Vec<String>)> {
     shortfalls.retain(|_| optimum.value.is_some());
     shortfalls.sort_by(|a, b| optimum.figure().best_first(a.row, b.row));
     let told = shortfalls.iter().take(MOST_TOLD);
-    let mut points: Vec<String> = told.map(|it| sentence(it, optimum.figure(), currency)).collect();
+    let mut points: Vec<String> =
+        told.map(|shortfall| sentence(shortfall, optimum.figure(), currency)).collect();
     if shortfalls.len() > MOST_TOLD {
         let others = text::counted((shortfalls.len() - MOST_TOLD) as u64, "other");
         points.push(format!("See summary.json or --json for {others}."));
@@ -68,8 +69,8 @@ pub fn sentences(summary: &Summary) -> Option<(String, Vec<String>)> {
 
 /// Says so if a strategy did better than a solution that is not exact. The best comes first.
 fn defeat(optimum: &Optimum, shortfalls: &[Shortfall]) -> Option<String> {
-    let gap = |it: &Shortfall| it.gap.as_ref().map(|gap| gap.value.clone());
-    let own = shortfalls.iter().find(|it| it.row.label == Optimal::NAME);
+    let gap = |shortfall: &Shortfall| shortfall.gap.as_ref().map(|gap| gap.value.clone());
+    let own = shortfalls.iter().find(|shortfall| shortfall.row.label == Optimal::NAME);
     let (best, to_beat) = (shortfalls.first()?, own.and_then(gap).unwrap_or_default());
     (!optimum.exact && gap(best)? < to_beat).then(|| {
         format!(
@@ -109,13 +110,13 @@ fn sentence(Shortfall { row, gap }: &Shortfall, figure: Figure, currency: Curren
 
 /// What `summary.json` has under `optimal`.
 #[derive(Serialize)]
-pub struct Document<'a> {
+pub struct OptimumJson<'a> {
     #[serde(flatten)]
     optimum: &'a Optimum,
     shortfalls: Vec<NamedCells<'static>>,
 }
 
-impl<'a> Document<'a> {
+impl<'a> OptimumJson<'a> {
     pub fn new(summary: &'a Summary) -> Option<Self> {
         let optimum = summary.context.optimum.as_ref()?;
         let (unit, currency) = (optimum.figure().unit(), summary.context.currency);

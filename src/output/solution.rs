@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::record::{self, Cell, FORMAT};
 use super::report::{self, Page};
+use super::tabular::{self, Cell, FORMAT};
 use super::{numbers, shortfall, terminal};
 use crate::base::text;
 use crate::sim::game::{Optimum, Schema};
@@ -17,7 +17,7 @@ pub struct Solved<'a> {
 }
 
 #[derive(Serialize)]
-struct Document<'a> {
+struct SolutionJson<'a> {
     format: u32,
     game: &'a str,
     day_limit: u32,
@@ -69,18 +69,18 @@ impl Solved<'_> {
     }
 
     pub fn json(&self) -> String {
-        let document = Document {
+        let document = SolutionJson {
             format: FORMAT,
             game: &self.schema().game,
             day_limit: self.day_limit(),
             optimum: self.solution.optimum(),
             policy: self.solution.sentences(),
         };
-        record::json(&document)
+        tabular::json(&document)
     }
 }
 
 pub fn csv(table: &PolicyTable) -> Vec<u8> {
     let rows = table.rows.iter().map(|row| row.iter().cloned().map(Cell::Text).collect());
-    record::csv(table.columns, rows)
+    tabular::csv(table.columns, rows)
 }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use serde::Serialize;
 
-use super::record::{self, Cell, FORMAT, NamedCells};
+use super::tabular::{self, Cell, FORMAT, NamedCells};
 use super::{luck_test, shortfall};
 use crate::base::money::Currency;
 use crate::sim::game::OwnFigure;
@@ -59,6 +59,7 @@ pub fn columns(own: &[OwnFigure]) -> Vec<&'static str> {
     COLUMNS.iter().map(|(name, _)| name.as_str()).chain(own).chain(LAST_COLUMNS).collect()
 }
 
+/// The cells of `row` under the names of their [`columns`].
 pub fn record(row: &Row, currency: Currency) -> NamedCells<'static> {
     let cell = |column| match column {
         SummaryColumn::Fact(cell) => cell(row),
@@ -81,12 +82,12 @@ pub fn cells(row: &Row, currency: Currency) -> Vec<Cell> {
 
 pub fn csv(summary: &Summary) -> String {
     let rows = summary.rows.iter().map(|row| cells(row, summary.context.currency));
-    String::from_utf8_lossy(&record::csv(&columns(&summary.context.figures), rows)).into_owned()
+    String::from_utf8_lossy(&tabular::csv(&columns(&summary.context.figures), rows)).into_owned()
 }
 
 /// What `summary.json` holds. A command with more to say flattens it into its own.
 #[derive(Serialize)]
-pub struct Document<'a> {
+pub struct SummaryJson<'a> {
     format: u32,
     game: &'a str,
     seed: Option<u64>,
@@ -104,10 +105,10 @@ pub struct Document<'a> {
     warnings: &'a [String],
     notable_runs: Vec<NamedCells<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    optimal: Option<shortfall::Document<'a>>,
+    optimal: Option<shortfall::OptimumJson<'a>>,
 }
 
-impl<'a> Document<'a> {
+impl<'a> SummaryJson<'a> {
     pub fn new(summary: &'a Summary) -> Self {
         let currency = summary.context.currency;
         Self {
@@ -123,13 +124,13 @@ impl<'a> Document<'a> {
             notes: &summary.context.notes,
             warnings: &summary.warnings,
             notable_runs: summary.rows.iter().map(notable_runs).collect(),
-            optimal: shortfall::Document::new(summary),
+            optimal: shortfall::OptimumJson::new(summary),
         }
     }
 }
 
 pub fn json(summary: &Summary) -> String {
-    record::json(&Document::new(summary))
+    tabular::json(&SummaryJson::new(summary))
 }
 
 pub(super) fn comparisons(summary: &Summary) -> Vec<NamedCells<'static>> {

@@ -5,9 +5,9 @@ use serde::Serialize;
 
 use super::points::{self, AxisValues, currency, with_interval};
 use super::ranking::{Ranking, RankingColumn};
-use super::record::{self, FORMAT, NamedCells};
 use super::report::{Page, section};
 use super::sentences::horizon;
+use super::tabular::{self, FORMAT, NamedCells};
 use super::text_table::TextTable;
 use super::{numbers, summary, terminal};
 use crate::base::text;
@@ -16,8 +16,10 @@ use crate::study::experiment::{Grid, Swept, Trial, spaced};
 
 /// The best trials that are listed, where not all can be.
 const LISTED: usize = 15;
-/// The values of a key that are handed to a line and to a heat map, which may draw fewer.
-const MOST_CHARTED: [usize; 2] = [400, 100];
+/// The values of a key that are handed to a line, which may draw fewer.
+const MOST_FOR_A_LINE: usize = 400;
+/// The same for a heat map.
+const MOST_FOR_A_MAP: usize = 100;
 
 pub struct SweepReport<'a> {
     pub grid: &'a Grid,
@@ -88,7 +90,7 @@ impl SweepReport<'_> {
             holdout: swept.retest.as_ref().map(|row| summary::record(row, currency(grid))),
             warnings: self.warnings(),
         };
-        let head = record::json(&frame);
+        let head = tabular::json(&frame);
         [
             format!("{},\n  \"points\": [", head.trim_end_matches(['\n', '}'])),
             "\n  ]\n}\n".to_owned(),
@@ -137,7 +139,7 @@ impl SweepReport<'_> {
         points::setting(&summary, self.swept.points, "point")
     }
 
-    /// All trials in the order of the grid if they are few, and else the best.
+    /// All trials in the order of the grid if they are few, and else the best; with the note.
     fn table(&self) -> (TextTable, String) {
         let Self { grid, swept } = *self;
         let mut trials: Vec<&Trial> = swept.leaders.iter().collect();
@@ -170,15 +172,9 @@ impl SweepReport<'_> {
         };
         let titles =
             ["strategy"].into_iter().chain(keys.clone()).chain(ranking.columns.iter().map(title));
+        let titles = titles.map(String::from).collect();
         let rows = trials.iter().enumerate().map(row).collect();
-        (
-            TextTable {
-                titles: titles.map(String::from).collect(),
-                rows,
-                names: 1 + grid.keys.len(),
-            },
-            note.trim().to_owned(),
-        )
+        (TextTable { titles, rows, names: 1 + grid.keys.len() }, note.trim().to_owned())
     }
 
     fn lead(&self) -> String {
@@ -222,11 +218,9 @@ impl SweepReport<'_> {
             .best()
             .map(|best| best.row.clone().labelled(grid.name(&best.point, best.strategy)));
         let stopped = best.and_then(|best| horizon::stopped(&[&best], swept.figure));
-        let record = points::context(grid).record;
-        stopped
-            .into_iter()
-            .chain(record.and_then(|record| record.caution(swept.has_luck)))
-            .collect()
+        let of_record =
+            points::context(grid).record.and_then(|record| record.caution(swept.has_luck));
+        stopped.into_iter().chain(of_record).collect()
     }
 
     fn retest(&self) -> Option<String> {
@@ -250,8 +244,9 @@ impl SweepReport<'_> {
             *swept.marks[strategy].get(index).or(swept.marks[strategy].first())?
         };
         let chart = |keys: &[usize]| {
+            let most = if keys.len() == 1 { MOST_FOR_A_LINE } else { MOST_FOR_A_MAP };
             let stretch = |&key: &usize| {
-                let mut values = spaced(counts[key], MOST_CHARTED[keys.len() - 1]);
+                let mut values = spaced(counts[key], most);
                 if let Err(place) = values.binary_search(&centre[key]) {
                     values.insert(place, centre[key]);
                 }
@@ -262,13 +257,8 @@ impl SweepReport<'_> {
             };
             let labels = grid.labels().into_iter().map(str::to_owned).enumerate();
             let strategies = labels.filter(|(strategy, _)| is_drawn(strategy));
-            points::chart(
-                grid,
-                swept.figure,
-                (&Vec::from_iter(keys.iter().map(stretch)), &centre),
-                strategies,
-                mark,
-            )
+            let stretches = Vec::from_iter(keys.iter().map(stretch));
+            points::chart(grid, swept.figure, &stretches, &centre, strategies, mark)
         };
         let mut keys: Vec<usize> = (0..counts.len()).filter(|&key| counts[key] > 1).collect();
         keys.extend(keys.is_empty().then_some(0));

@@ -7,7 +7,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::ranking::Ranking;
 use super::sentences::{self, answer, differences};
-use super::text_table::TextTable;
+use super::text_table::{TextTable, TitledTable};
 use super::{luck_test, shortfall};
 use crate::base::table::{self, GAP, TableColumn};
 use crate::base::text;
@@ -21,9 +21,14 @@ pub(super) const DIM: Style = Style::new().dimmed();
 const ACCENT: Style = AnsiColor::Cyan.on_default();
 
 /// Gives the command that replays the strategy with a label, short of the run.
-pub type Replay<'a> = &'a dyn Fn(&str) -> String;
+pub type ReplayCommand<'a> = &'a dyn Fn(&str) -> String;
 
-pub fn summary(summary: &Summary, rank_by: Option<Figure>, replay: Option<Replay>) -> String {
+/// All that `run` prints. With `replay`, it ends with the command that shows a typical run.
+pub fn summary(
+    summary: &Summary,
+    rank_by: Option<Figure>,
+    replay: Option<ReplayCommand>,
+) -> String {
     let figure = rank_by.unwrap_or(summary.usual_figure());
     let ranking = Ranking::new(summary, figure);
     let mut blocks = vec![
@@ -31,8 +36,9 @@ pub fn summary(summary: &Summary, rank_by: Option<Figure>, replay: Option<Replay
             + &notes(&summary.context.notes),
     ];
     let answer = answer::sentences(summary, figure).into_iter().enumerate();
-    blocks
-        .push(answer.map(|(at, it)| paragraph(&it, if at == 0 { BOLD } else { PLAIN })).collect());
+    let styled =
+        |(at, sentence): (usize, String)| paragraph(&sentence, if at == 0 { BOLD } else { PLAIN });
+    blocks.push(answer.map(styled).collect());
     if !ranking.rows.is_empty() {
         blocks.push(table(&ranking, figure) + &paragraph(&ranking.note, DIM));
     }
@@ -40,8 +46,8 @@ pub fn summary(summary: &Summary, rank_by: Option<Figure>, replay: Option<Replay
         let findings = luck_test::sentences(summary);
         blocks.push(paragraph(luck_test::QUESTION, BOLD) + &bullets(&findings));
     }
-    if let Some((opening, table, note)) = differences::table(summary, figure) {
-        blocks.push(paragraph(&opening, PLAIN) + &table.text() + &paragraph(&note, DIM));
+    if let Some(TitledTable { title, table, note }) = differences::table(summary, figure) {
+        blocks.push(paragraph(&title, PLAIN) + &table.text() + &paragraph(&note, DIM));
     }
     if let Some((opening, items)) = shortfall::sentences(summary) {
         blocks.push(paragraph(&opening, PLAIN) + &bullets(&items));
@@ -85,7 +91,7 @@ fn wrapped(words: &str, bullet: &str, style: Style) -> String {
 }
 
 /// On one line however long, so that it can be pasted.
-fn replay_command(replay: Replay, row: &Row) -> String {
+fn replay_command(replay: ReplayCommand, row: &Row) -> String {
     let (command, run) = (text::printable(&replay(&row.label)), row.typical.run);
     format!("To see it day by day:\n  {ACCENT}{command} --run {run}{ACCENT:#}\n")
 }
@@ -112,8 +118,9 @@ impl TextTable {
         let lines = [&self.titles].into_iter().chain(&self.rows);
         let mut lines = Vec::from_iter(lines.map(|line| Vec::from_iter(line.iter().map(shown))));
         let mut columns = table::columns(&lines, |at| at >= self.names);
-        let taken =
-            |rest: &[TableColumn]| rest.iter().map(|it| it.width + GAP.len()).sum::<usize>();
+        let taken = |rest: &[TableColumn]| {
+            rest.iter().map(|column| column.width + GAP.len()).sum::<usize>()
+        };
         let mut styles = Vec::from_iter((0..columns.len()).map(style));
         while columns.len() > self.names + 2 && taken(&columns[1..]) + lines[0][0].width() > WIDTH {
             let spare = styles.iter().rposition(|style| *style != ACCENT).unwrap_or(0);

@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 use serde_json::Value;
 use unicode_width::UnicodeWidthStr;
 
-use super::report::{Series, Sweep, Varied};
+use super::report::{ChartKey, GridChart, GridSeries};
 use super::{report, sentences, summary, terminal};
 use crate::base::money::{Amount, Currency, whole};
 use crate::sim::stats::tests::{self as made_up, context, scores};
@@ -116,14 +116,15 @@ fn the_largest_sweep_stays_small_and_keeps_its_best_point() {
     let estimate = |at: i64| {
         (at % 1000 != 1).then(|| Estimate::bare(whole(at % 7 + i64::from(at == 7777) * 9)))
     };
-    let series = [Series { label: SCRIPT.into(), estimates: (0..100_000).map(estimate).collect() }];
-    let sweep = Sweep {
+    let series =
+        [GridSeries { label: SCRIPT.into(), estimates: (0..100_000).map(estimate).collect() }];
+    let sweep = GridChart {
         figure: Figure::MeanFinal,
         currency: Currency::Cents,
         series: &series,
         favourite: 0,
     };
-    let varied = |count: u32| Varied {
+    let varied = |count: u32| ChartKey {
         key: SCRIPT.into(),
         values: (0..count).map(|v| v.to_string()).collect(),
     };

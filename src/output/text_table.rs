@@ -9,6 +9,13 @@ pub struct TextTable {
     pub names: usize,
 }
 
+/// A table with the line above it, and a note on how to read it.
+pub struct TitledTable {
+    pub title: String,
+    pub table: TextTable,
+    pub note: String,
+}
+
 impl TextTable {
     /// `joint` stands between a strategy's place and its label.
     pub fn ranked(Ranking { rows, columns, .. }: &Ranking, joint: &str) -> Self {

@@ -7,9 +7,9 @@ use serde::Serialize;
 
 use super::points::{self, AxisValues, currency, with_interval};
 use super::ranking::Ranking;
-use super::record::{self, Cell, FORMAT, NamedCells};
 use super::report::{self, Page};
 use super::sentences::{horizon, on_average};
+use super::tabular::{self, Cell, FORMAT, NamedCells};
 use super::walk_forward::{self, WalkReport};
 use super::{luck_test, numbers, summary, terminal};
 use crate::base::text;
@@ -28,7 +28,7 @@ pub struct TuneReport<'a> {
 }
 
 #[derive(Serialize)]
-struct Document<'a> {
+struct TuneJson<'a> {
     format: u32,
     game: &'a str,
     seed: u64,
@@ -50,7 +50,7 @@ struct Document<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     shuffles: Option<u32>,
     #[serde(flatten)]
-    walk: Option<walk_forward::Document<'a>>,
+    walk: Option<walk_forward::WalkJson<'a>>,
     comparisons: Vec<NamedCells<'a>>,
     warnings: Vec<String>,
 }
@@ -85,7 +85,7 @@ impl TuneReport<'_> {
     pub fn json(&self) -> String {
         let (grid, Tuned { objective, best, trials, retest, .. }) = (self.grid, self.tuned);
         let value = |row| Cell::value(*objective, row, currency(grid));
-        record::json(&Document {
+        tabular::json(&TuneJson {
             format: FORMAT,
             game: grid.base.kind.name(),
             seed: grid.base.seed,
@@ -111,7 +111,9 @@ impl TuneReport<'_> {
 
     pub fn warnings(&self) -> Vec<String> {
         let mut warnings = self.tuned.retest.summary.warnings.clone();
-        warnings.extend(self.tuned.search_warning.clone().filter(|it| !warnings.contains(it)));
+        warnings.extend(
+            self.tuned.search_warning.clone().filter(|warning| !warnings.contains(warning)),
+        );
         warnings
     }
 
@@ -321,14 +323,9 @@ impl TuneReport<'_> {
             let by_value: BTreeMap<_, _> = on_it.map(|(point, mark)| (point[key], *mark)).collect();
             let stretch = [AxisValues { key, values: by_value.keys().copied().collect() }];
             let mark = |_, point: &[usize]| by_value[&point[key]];
-            points::chart(
-                self.grid,
-                *objective,
-                (&stretch, &best.point),
-                [(best.strategy, format!("{}, in the search", self.grid.labels()[best.strategy]))]
-                    .into_iter(),
-                mark,
-            )
+            let label = format!("{}, in the search", self.grid.labels()[best.strategy]);
+            let series = [(best.strategy, label)];
+            points::chart(self.grid, *objective, &stretch, &best.point, series, mark)
         };
         let keys = (0..best.point.len()).filter(|&key| self.grid.affects(key, best.strategy));
         keys.take(8).map(line).collect()

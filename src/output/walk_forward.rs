@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::record::{Cell, NamedCells};
+use super::tabular::{Cell, NamedCells};
 use super::text_table::TextTable;
 use super::{luck_test, numbers};
 use crate::base::money::{Amount, Currency, Fraction};
@@ -20,13 +20,13 @@ pub struct WalkReport<'a> {
 }
 
 #[derive(Serialize)]
-pub struct Document<'a> {
-    joined: Joined,
-    folds: Vec<FoldDocument<'a>>,
+pub struct WalkJson<'a> {
+    joined: JoinedJson,
+    folds: Vec<FoldJson<'a>>,
 }
 
 #[derive(Serialize)]
-struct Joined {
+struct JoinedJson {
     start: Cell,
     r#final: Cell,
     baseline_final: Cell,
@@ -34,7 +34,7 @@ struct Joined {
 }
 
 #[derive(Serialize)]
-struct FoldDocument<'a> {
+struct FoldJson<'a> {
     strategy: &'a str,
     best: NamedCells<'a>,
     searched_rows: u32,
@@ -84,13 +84,9 @@ impl<'a> WalkReport<'a> {
 
     pub fn table(self) -> TextTable {
         let row = |Fold { best, rows, accounts }: &Fold| {
-            let [winners, baseline] = accounts.each_ref().map(|it| self.money(&it.worth));
-            vec![
-                self.grid.name(&best.point, best.strategy),
-                when(&*self.grid.base.game, rows.start),
-                winners,
-                baseline,
-            ]
+            let [winners, baseline] = accounts.each_ref().map(|account| self.money(&account.worth));
+            let winner = self.grid.name(&best.point, best.strategy);
+            vec![winner, when(&*self.grid.base.game, rows.start), winners, baseline]
         };
         TextTable {
             titles: ["winner", "played from", "worth after", "as given"].map(String::from).into(),
@@ -100,11 +96,12 @@ impl<'a> WalkReport<'a> {
     }
 
     /// `settings` gives the values of the keys in a trial.
-    pub fn document(self, settings: fn(&'a Grid, &'a Trial) -> NamedCells<'a>) -> Document<'a> {
+    pub fn document(self, settings: fn(&'a Grid, &'a Trial) -> NamedCells<'a>) -> WalkJson<'a> {
         let (grid, game) = (self.grid, &self.grid.base.game);
         let cell = |amount| Cell::figure(Some(&self.dollars(amount)), Unit::Money, self.currency());
-        let (first, are_moves) = game.rows().map_or((0, false), |it| (it.first, it.are_moves));
-        let fold = |Fold { best, rows, accounts }: &'a Fold| FoldDocument {
+        let (first, are_moves) =
+            game.rows().map_or((0, false), |rows| (rows.first, rows.are_moves));
+        let fold = |Fold { best, rows, accounts }: &'a Fold| FoldJson {
             strategy: grid.labels()[best.strategy],
             best: settings(grid, best),
             searched_rows: rows.start - first,
@@ -117,9 +114,9 @@ impl<'a> WalkReport<'a> {
         let test = |finding| LuckTest { strategy: "the winners".into(), finding };
         let [r#final, baseline_final] = self.finals().map(cell);
         let luck_test =
-            self.walk.finding.clone().map(|it| luck_test::record(&test(it), self.claims));
-        Document {
-            joined: Joined { start: cell(self.start()), r#final, baseline_final, luck_test },
+            self.walk.finding.clone().map(|finding| luck_test::record(&test(finding), self.claims));
+        WalkJson {
+            joined: JoinedJson { start: cell(self.start()), r#final, baseline_final, luck_test },
             folds: self.walk.folds.iter().map(fold).collect(),
         }
     }

@@ -1,4 +1,7 @@
 //! The grade book: a dialogue with an instructor who is marking a class.
+//!
+//! [`Marking`] asks for the grades. A [`ClassRegister`] enters them in a [`Book`], which `original`
+//! turns back into the bytes of its file and `store` saves.
 
 mod book;
 mod headings;
@@ -16,7 +19,7 @@ use crate::base::error::{Error, Result};
 use crate::base::{table, text};
 use crate::formats::console::{Answer, Console};
 use book::Book;
-use register::Register;
+use register::ClassRegister;
 
 const NOTICE: Style = AnsiColor::Yellow.on_default();
 const WIDEST_NAME: usize = 40;
@@ -24,12 +27,12 @@ const WIDEST_NAME: usize = 40;
 /// Asks for names and grades until an empty name, then prints the class.
 pub fn run(console: &mut dyn Console, file: Option<&Path>) -> Result<()> {
     file.map_or(Ok(()), check_name)?;
-    let mut dialogue = Dialogue { console, register: Register::open(file)?, interrupted: false };
-    let talked = dialogue.greet(file).and_then(|()| dialogue.take_grades());
-    let saved = dialogue.register.close();
-    let shown = dialogue.pass_on_notices().and_then(|()| dialogue.print_class());
+    let mut marking = Marking { console, register: ClassRegister::open(file)?, interrupted: false };
+    let talked = marking.greet(file).and_then(|()| marking.take_grades());
+    let saved = marking.register.close();
+    let shown = marking.pass_on_notices().and_then(|()| marking.print_class());
     saved.and(talked).and(shown)?;
-    if dialogue.interrupted { Err(Error::walked_out()) } else { Ok(()) }
+    if marking.interrupted { Err(Error::walked_out()) } else { Ok(()) }
 }
 
 /// A spreadsheet would refuse a CSV file that has the name of a workbook.
@@ -42,14 +45,14 @@ fn check_name(file: &Path) -> Result<()> {
     Ok(())
 }
 
-struct Dialogue<'a> {
+struct Marking<'a> {
     console: &'a mut dyn Console,
-    register: Register,
+    register: ClassRegister,
     interrupted: bool,
 }
 
 /// Throughout, `None` means that the input is over.
-impl Dialogue<'_> {
+impl Marking<'_> {
     fn greet(&mut self, file: Option<&Path>) -> Result<()> {
         let students = text::counted(self.register.book.students().count() as u64, "student");
         self.console.say(&match file {

@@ -9,7 +9,7 @@ use super::store::Store;
 use crate::base::error::{Error, Result};
 
 /// A grade that was typed.
-struct Entry {
+struct TypedGrade {
     name: String,
     /// Which of the students of this name, from 0.
     namesake: usize,
@@ -20,7 +20,7 @@ struct Entry {
 }
 
 #[derive(Default)]
-pub struct Register {
+pub struct ClassRegister {
     pub book: Book,
     /// What the instructor has yet to be told.
     pub notices: Vec<String>,
@@ -28,10 +28,10 @@ pub struct Register {
     store: Option<Store>,
     /// The file as last read or written.
     seen: Arc<[u8]>,
-    entries: Vec<Entry>,
+    entries: Vec<TypedGrade>,
 }
 
-impl Register {
+impl ClassRegister {
     pub fn open(file: Option<&Path>) -> Result<Self> {
         let mut register = Self { store: file.map(Store::new).transpose()?, ..Self::default() };
         register.reload()?;
@@ -54,11 +54,18 @@ impl Register {
             Some(&row) => self.book.set_grade(row, grade),
             None => self.book.add(&name, grade),
         }
-        let is_same = |entry: &Entry| entry.namesake == namesake && same_name(&entry.name, &name);
+        let is_same =
+            |entry: &TypedGrade| entry.namesake == namesake && same_name(&entry.name, &name);
         let before = self.entries.iter().position(is_same).map(|at| self.entries.remove(at));
         let mut earlier = before.map_or_else(Vec::new, |entry| entry.earlier);
         earlier.push(old);
-        self.entries.push(Entry { name, namesake, grade: grade.to_owned(), earlier, saved: false });
+        self.entries.push(TypedGrade {
+            name,
+            namesake,
+            grade: grade.to_owned(),
+            earlier,
+            saved: false,
+        });
         if let Err(error) = self.save() {
             let (cause, refuge) = (error.message(), self.keep_spare());
             self.notices.push(format!("Not saved: {cause}.\nFor now, {refuge}."));
@@ -114,7 +121,8 @@ impl Register {
             self.entries.iter_mut().for_each(|entry| entry.saved = false);
         } else {
             (self.original, self.book) = Original::read(&store.path.display().to_string(), &bytes)?;
-            let notices = self.entries.iter_mut().filter_map(|it| it.merge_into(&mut self.book));
+            let notices =
+                self.entries.iter_mut().filter_map(|entry| entry.merge_into(&mut self.book));
             self.notices.extend(notices);
         }
         self.seen = bytes;
@@ -122,7 +130,7 @@ impl Register {
     }
 }
 
-impl Entry {
+impl TypedGrade {
     /// Makes sure that a book changed by someone else has this entry. Gives what to say about it.
     fn merge_into(&mut self, book: &mut Book) -> Option<String> {
         let rows = book.rows_of(&self.name);

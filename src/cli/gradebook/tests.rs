@@ -56,7 +56,10 @@ impl Class {
 
     fn other_files(&self) -> Vec<String> {
         let paths = fs::read_dir(self.0.path()).unwrap().map(|entry| entry.unwrap().path());
-        paths.filter(|it| *it != self.file()).map(|it| fs::read_to_string(it).unwrap()).collect()
+        paths
+            .filter(|path| *path != self.file())
+            .map(|path| fs::read_to_string(path).unwrap())
+            .collect()
     }
 }
 

@@ -6,14 +6,14 @@ use crate::base::text;
 use crate::sim::game::Cells;
 
 /// Rows being written. Each cell is followed by a comma.
-pub struct Lines {
+pub struct CsvLines {
     /// The first `length` count. The rest is room, so that a piece is written without a call.
     bytes: Vec<u8>,
     length: usize,
     currency: Currency,
 }
 
-impl Lines {
+impl CsvLines {
     pub fn new(currency: Currency) -> Self {
         Self { bytes: Vec::new(), length: 0, currency }
     }
@@ -43,12 +43,12 @@ impl Lines {
 
     /// Room for `count` pieces, to fill with the length held in a register.
     #[inline(always)]
-    pub fn push_many(&mut self, count: usize, fill: impl FnOnce(&mut Room)) {
+    pub fn push_many(&mut self, count: usize, fill: impl FnOnce(&mut ReservedBytes)) {
         let needed = self.length + count * PackedCell::ROOM;
         if self.bytes.len() < needed {
             self.bytes.resize(needed, 0);
         }
-        let mut room = Room { bytes: &mut self.bytes, length: self.length };
+        let mut room = ReservedBytes { bytes: &mut self.bytes, length: self.length };
         fill(&mut room);
         self.length = room.length;
     }
@@ -90,12 +90,12 @@ impl Lines {
     }
 }
 
-pub struct Room<'a> {
+pub struct ReservedBytes<'a> {
     bytes: &'a mut [u8],
     length: usize,
 }
 
-impl Room<'_> {
+impl ReservedBytes<'_> {
     #[inline(always)]
     pub fn extend(&mut self, pieces: impl IntoIterator<Item = PackedCell>) {
         for piece in pieces {
@@ -105,7 +105,7 @@ impl Room<'_> {
     }
 }
 
-impl Cells for Lines {
+impl Cells for CsvLines {
     #[inline]
     fn money(&mut self, amount: &Amount) {
         match (amount.to_i64().map(PackedCell::cents), self.currency) {
@@ -136,13 +136,13 @@ impl Cells for Lines {
         if text.bytes().all(is_plain) && !text.starts_with('-') {
             self.raw(text)
         } else {
-            self.raw(&quoted(text))
+            self.raw(&text_cell(text))
         }
     }
 }
 
 /// A user's `text` as a cell that stays text.
-pub fn quoted(text: &str) -> String {
+pub fn text_cell(text: &str) -> String {
     if text.is_empty() {
         // Alone in its record, it would be written as two quotes.
         return String::new();
@@ -165,7 +165,7 @@ mod tests {
         #![proptest_config(crate::testing::seeded(20_000))]
         #[test]
         fn numbers_are_written_as_the_standard_library_writes_them(bits in any::<i64>(), shift in 0..64) {
-            let (number, mut line) = (bits >> shift, Lines::new(Currency::Cents));
+            let (number, mut line) = (bits >> shift, CsvLines::new(Currency::Cents));
             line.count(&Amount::new(number));
             line.money(&Amount::new(number));
             line.end();
@@ -176,7 +176,7 @@ mod tests {
 
     #[test]
     fn text_is_quoted_and_cannot_be_a_formula() {
-        assert_eq!(quoted("a,\"b\""), "\"a,\"\"b\"\"\"");
-        assert_eq!(quoted("=1+1"), "'=1+1");
+        assert_eq!(text_cell("a,\"b\""), "\"a,\"\"b\"\"\"");
+        assert_eq!(text_cell("=1+1"), "'=1+1");
     }
 }

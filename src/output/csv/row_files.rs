@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::line::{Lines, quoted};
+use super::line::{CsvLines, text_cell};
 use super::ordered_writer::OrderedWriter;
 use super::packed_cell::PackedCell;
 use super::tile_rows::TileRows;
@@ -11,7 +11,7 @@ use super::trade_rows;
 use crate::base::error::Result;
 use crate::base::lanes::{VectorPath, locate};
 use crate::base::money::Currency;
-use crate::output::folder::{OutputFolder, RUNS_CSV, TRACE_CSV, TRADES_CSV, Unfinished};
+use crate::output::folder::{OutputFolder, RUNS_CSV, TRACE_CSV, TRADES_CSV};
 use crate::output::numbers;
 use crate::sim::engine::{BlockSink, Job, Recorder};
 use crate::sim::game::{Cells, Kind, RunResult, View};
@@ -27,10 +27,10 @@ const WRITE_BYTES: usize = 128 << 10;
 const NO_END: PackedCell = PackedCell::of_pair(*b",\n");
 
 pub struct RowFiles {
-    runs: OrderedWriter<Unfinished>,
-    trace: OrderedWriter<Unfinished>,
+    runs: OrderedWriter,
+    trace: OrderedWriter,
     /// Only for a game that has `assets`.
-    trades: Option<OrderedWriter<Unfinished>>,
+    trades: Option<OrderedWriter>,
     assets: Vec<String>,
     /// As cells.
     labels: Vec<String>,
@@ -50,9 +50,10 @@ impl RowFiles {
     pub fn create(folder: &mut OutputFolder, job: &Job, traced_runs: u64) -> Result<Self> {
         let schema = job.game.schema();
         let (mut runs, mut trace) = (folder.create(RUNS_CSV)?, folder.create(TRACE_CSV)?);
-        let own = schema.figures.iter().map(|figure| format!(",{}", quoted(&figure.name)));
+        let own = schema.figures.iter().map(|figure| format!(",{}", text_cell(&figure.name)));
         runs.write(format!("{RUNS_HEADER}{}\n", String::from_iter(own)).as_bytes())?;
-        let ledger: String = schema.columns.iter().map(|it| quoted(&it.name) + ",").collect();
+        let ledger: String =
+            schema.columns.iter().map(|column| text_cell(&column.name) + ",").collect();
         trace.write(format!("run,strategy,day,{ledger}end,outcome\n").as_bytes())?;
         let mut trades =
             (!schema.assets.is_empty()).then(|| folder.create(TRADES_CSV)).transpose()?;
@@ -66,7 +67,7 @@ impl RowFiles {
             trace: OrderedWriter::new(trace, job.runs.start),
             trades: trades.map(|file| OrderedWriter::new(file, job.runs.start)),
             assets: schema.assets.clone(),
-            labels: job.entrants.iter().map(|entrant| quoted(&entrant.label)).collect(),
+            labels: job.entrants.iter().map(|entrant| text_cell(&entrant.label)).collect(),
             kinds: schema.columns.iter().map(|column| column.kind).collect(),
             currency: schema.currency,
             path: job.path,
@@ -92,7 +93,7 @@ impl Recorder for RowFiles {
             tile: TileRows::default(),
             loaded: None,
             day: Vec::new(),
-            results_csv: Lines::new(self.currency),
+            results_csv: CsvLines::new(self.currency),
             block: 0..0,
             results: Vec::new(),
             traces: Vec::new(),
@@ -105,7 +106,7 @@ struct BlockRows<'a> {
     files: &'a RowFiles,
     /// The cell `day` of the rows now being added.
     day: Vec<PackedCell>,
-    results_csv: Lines,
+    results_csv: CsvLines,
     tile: TileRows,
     /// The day and the tile that `day` and `tile` hold. A run that ends makes it stale: others take its lane.
     loaded: Option<(u32, usize)>,
@@ -122,16 +123,16 @@ struct Trace {
     /// The cells `run` and `strategy` of the rows now being added.
     opening: Vec<PackedCell>,
     /// The last few rows. Each day adds to every run, so this much of each has to stay in the cache.
-    recent: Lines,
+    recent: CsvLines,
     earlier: Vec<u8>,
-    trades: Lines,
+    trades: CsvLines,
 }
 
 impl Trace {
     const RECENT_BYTES: usize = 1 << 10;
 
     fn new(currency: Currency) -> Self {
-        let [recent, trades] = [currency; 2].map(Lines::new);
+        let [recent, trades] = [currency; 2].map(CsvLines::new);
         Self { opening: Vec::new(), recent, earlier: Vec::new(), trades }
     }
 }
@@ -220,13 +221,8 @@ impl BlockSink for BlockRows<'_> {
             }
         }
         if let Some(file) = &self.files.trades {
-            trade_rows::add(
-                trades,
-                (run, &self.files.labels[entrant]),
-                &self.files.assets,
-                view,
-                lane,
-            );
+            let label = &self.files.labels[entrant];
+            trade_rows::add(trades, run, label, &self.files.assets, view, lane);
             if width == 1 && trades.len() > self.files.share {
                 file.pass(run, run, |file| file.write(trades.take()))?;
             }

@@ -4,17 +4,18 @@ use std::io::{self, BufRead, BufReader};
 
 use rustc_hash::FxHashSet;
 
-use super::line::quoted;
+use super::line::text_cell;
 use crate::base::error::{Error, Result};
 use crate::output::folder::OutputFolder;
 
 const WRITE_BYTES: usize = 128 << 10;
 
+/// Writes each file of rows again, without those of the strategies with these `labels`.
 pub fn remove_rows(folder: &mut OutputFolder, labels: &[String]) -> Result<()> {
     if labels.is_empty() {
         return Ok(());
     }
-    let cells = FxHashSet::from_iter(labels.iter().map(|label| quoted(label).into_bytes()));
+    let cells = FxHashSet::from_iter(labels.iter().map(|label| text_cell(label).into_bytes()));
     let is_theirs = |row: &[u8]| {
         let run = row.iter().take_while(|byte| byte.is_ascii_digit()).count();
         run > 0 && cells.contains(first_cell(&row[run + 1..]))

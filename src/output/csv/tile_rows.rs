@@ -1,11 +1,11 @@
 //! A day's rows of the trace for a whole tile, with the digits worked out a column at a time.
 //!
-//! `Lines` alone would write the same bytes. With `itoa` in place of this and of `PackedCell`, a full
-//! trace took 1.6 to 2.0 times the processor's time, and only drew level with Polars.
+//! `CsvLines` alone would write the same bytes. With `itoa` in place of this and of `PackedCell`, a
+//! full trace took 1.6 to 2.0 times the processor's time, and only drew level with Polars.
 
 use rustc_hash::FxHashMap;
 
-use super::line::quoted;
+use super::line::text_cell;
 use super::packed_cell::{Digits, PackedCell, narrowed};
 use crate::base::lanes::{Column, LANES, VectorPath, whole};
 use crate::sim::game::{Kind, Ledgers};
@@ -85,7 +85,7 @@ impl TileRows {
         let (mut first, mut widest) = (0, 0);
         for alike in self.values[column][..lanes].chunk_by(|one, next| one == next) {
             let (number, stretch) = (alike[0], first..first + alike.len());
-            let cell = || PackedCell::of_text(&quoted(&ledgers.text(number)), b",").collect();
+            let cell = || PackedCell::of_text(&text_cell(&ledgers.text(number)), b",").collect();
             let cell = self.texts.entry(whole(number)).or_insert_with(cell);
             first = stretch.end;
             if cell.len() > MOST_TEXT_PIECES {

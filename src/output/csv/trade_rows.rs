@@ -1,6 +1,6 @@
 //! The rows of `trades.csv`: one for each fill of a traced run.
 
-use super::line::{Lines, quoted};
+use super::line::{CsvLines, text_cell};
 use crate::base::money::Amount;
 use crate::sim::game::{Cells, Reason, View};
 
@@ -8,8 +8,9 @@ pub const HEADER: &str = "run,strategy,date,asset,units,price,fee,reason\n";
 
 /// Adds the fills of the day that `lane` has just played. `label` is a cell already.
 pub fn add(
-    lines: &mut Lines,
-    (run, label): (u64, &str),
+    lines: &mut CsvLines,
+    run: u64,
+    label: &str,
     assets: &[String],
     view: &dyn View,
     lane: usize,
@@ -18,7 +19,7 @@ pub fn add(
         lines.number(run);
         lines.raw(label);
         lines.text(&view.ledgers().map(|ledgers| ledgers.text(trade.date)).unwrap_or_default());
-        lines.raw(&quoted(&assets[trade.asset]));
+        lines.raw(&text_cell(&assets[trade.asset]));
         lines.decimal(trade.units);
         lines.decimal(trade.shown_price());
         lines.money(&Amount::truncated(trade.fee));

@@ -33,7 +33,7 @@ impl Destination {
         let entries = entries.map_err(unreadable)?;
         let sources = Vec::from_iter(entries.iter().map(fs::DirEntry::path));
         let Some(mut folder) = self.open(replaces, &sources)? else { return Ok(()) };
-        let bytes = entries.iter().flat_map(fs::DirEntry::metadata).map(|it| it.len()).sum();
+        let bytes = entries.iter().flat_map(fs::DirEntry::metadata).map(|file| file.len()).sum();
         let meter = Meter::new(monitor, "saving", bytes);
         for entry in entries {
             let name = &*entry.file_name().to_string_lossy().into_owned();

@@ -1,5 +1,8 @@
 //! [`OutputFolder`]: a folder of results. Files are written in its `staging` subfolder and get
 //! their names together, once all are whole. They replace only files that Wagerlab wrote.
+//!
+//! A [`Destination`] opens one. [`Ownership`] says what it may replace, [`Access`] who may read the
+//! new files, and [`Staging`] exchanges them for the old.
 
 mod access;
 mod destination;
@@ -119,6 +122,7 @@ impl OutputFolder {
         Ok(folder)
     }
 
+    /// Refuses a `name` under which the folder holds something that may not be replaced.
     pub fn check_is_free(&self, name: &str) -> Result<()> {
         let (problem, remedy) = match self.path.join(name).symlink_metadata() {
             Ok(found) if found.is_dir() => {
@@ -161,6 +165,7 @@ impl OutputFolder {
         Ok((old, self.create(name)?))
     }
 
+    /// Starts a file that is written a piece at a time.
     pub fn create(&mut self, name: &str) -> Result<Unfinished> {
         let file = self.start(name, false)?;
         self.unsynced.push(file.clone());
@@ -178,6 +183,7 @@ impl OutputFolder {
         Ok(Unfinished { file: file.into(), path })
     }
 
+    /// Writes a whole file, which gets its name at [`Self::commit`].
     pub fn write(&mut self, name: &str, bytes: impl AsRef<[u8]>) -> Result<()> {
         if name == SCENARIO_FILE {
             self.scenario = Some(bytes.as_ref().to_vec());

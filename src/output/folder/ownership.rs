@@ -164,7 +164,7 @@ fn is_result(folder: &Path, name: &str) -> bool {
         STREAKS_CSV => heading.starts_with("strategy,streak,days,run,"),
         TOTALS_CSV => heading.starts_with("strategy,by,group,days,"),
         POLICY_CSV => {
-            ["first_day,last_day,", "day,action,"].iter().any(|it| heading.starts_with(it))
+            ["first_day,last_day,", "day,action,"].iter().any(|start| heading.starts_with(start))
         }
         _ => false,
     }

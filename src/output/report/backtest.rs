@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::markup::exact;
-use super::plot::{self, Point};
+use super::plot::{self, Spot};
 use super::{Axis, Plot, legend, panel, panels, section};
 use crate::base::line::Line;
 use crate::base::money::{Currency, Fraction};
@@ -39,15 +39,14 @@ impl Backtest {
             section("Worth against buy and hold", "", worth),
             section("Drawdown", "", falls),
         ];
-        let traders = Vec::from_iter(self.strategies.iter().filter(|it| !it.fills.is_empty()));
-        let charts = traders.iter().map(|it| panel(&it.label, self.price(&x, &it.fills)));
+        let traders =
+            Vec::from_iter(self.strategies.iter().filter(|traded| !traded.fills.is_empty()));
+        let charts =
+            traders.iter().map(|traded| panel(&traded.label, self.price(&x, &traded.fills)));
         let charts = charts.chain(traders.is_empty().then(|| panel("", self.price(&x, &[]))));
         let note = "▲ is a purchase and ▼ a sale. Where they crowd, one mark stands for several.";
-        sections.push(section(
-            "The price and the trades",
-            note,
-            html! { .wide { (panels(charts)) } },
-        ));
+        let charts = html! { .wide { (panels(charts)) } };
+        sections.push(section("The price and the trades", note, charts));
         sections
     }
 
@@ -60,7 +59,7 @@ impl Backtest {
         day as f64 / (self.prices.len() - 1) as f64
     }
 
-    fn placed(&self, days: &[(u32, Fraction)], y: &Axis, unit: Unit) -> Vec<(Point, String)> {
+    fn placed(&self, days: &[(u32, Fraction)], y: &Axis, unit: Unit) -> Vec<(Spot, String)> {
         let point = |(day, value): &(u32, Fraction)| {
             let tip = format!("{}: {}", self.date(*day as usize), exact(value, unit));
             ((self.across(*day as usize), y.place(value)), tip)
@@ -77,10 +76,13 @@ impl Backtest {
         of: fn(&[f64]) -> Vec<f64>,
         height: usize,
     ) -> Markup {
-        let own = self.strategies.iter().map(|it| (plot::solid(it.series), &*it.label, &it.worth));
+        let own = self
+            .strategies
+            .iter()
+            .map(|traded| (plot::solid(traded.series), &*traded.label, &traded.worth));
         let all = own.chain([("line plain d2".to_owned(), BENCHMARK, &self.benchmark)]);
         let all = Vec::from_iter(all.map(|(class, name, worth)| (class, name, thinned(of(worth)))));
-        let values = Vec::from_iter(all.iter().flat_map(|it| &it.2).map(|(_, value)| value));
+        let values = Vec::from_iter(all.iter().flat_map(|(.., days)| days).map(|(_, value)| value));
         let y = Axis::fitting(title, Some(unit), &values, values[0]);
         let mut plot = Plot::new(x, &y);
         for (class, name, days) in all.iter().rev() {
@@ -98,7 +100,7 @@ impl Backtest {
         plot.series("line plain", "", &self.placed(&days, &y, Unit::Money));
         for (class, sign, verb) in [("buy", "▲", "bought"), ("sell", "▼", "sold")] {
             let own =
-                Vec::from_iter(fills.iter().filter(|it| (it.units > 0.0) == (class == "buy")));
+                Vec::from_iter(fills.iter().filter(|fill| (fill.units > 0.0) == (class == "buy")));
             let slot = |fill: &Fill| fill.day * MARKS_ACROSS / self.prices.len();
             for crowd in own.chunk_by(|a, b| slot(a) == slot(b)) {
                 let Fill { day, units, price, .. } = *crowd[0];
@@ -124,7 +126,8 @@ impl Backtest {
         let days =
             date(0).zip(date(self.prices.len() - 1)).map(|(from, to)| (to - from).get_days());
         // Compounding a few weeks to a year would mislead.
-        let years = days.filter(|&days| days >= 365).map_or(f64::NAN, |it| f64::from(it) / 365.25);
+        let years =
+            days.filter(|&days| days >= 365).map_or(f64::NAN, |days| f64::from(days) / 365.25);
         let row = |label: &str, worth: &[f64], trading: [String; 4]| {
             let (last, deepest) =
                 (worth[worth.len() - 1], falls(worth).into_iter().fold(0.0, f64::min));
@@ -139,11 +142,8 @@ impl Backtest {
                 let buys = fills.iter().filter(|fill| fill.units > 0.0).count();
                 let fees = money(fills.iter().map(|fill| fill.fee).sum());
                 let held = rate(*days_held as f64 / (self.prices.len() - 1) as f64);
-                row(
-                    label,
-                    worth,
-                    [text::grouped(buys), text::grouped(fills.len() - buys), fees, held],
-                )
+                let sales = fills.len() - buys;
+                row(label, worth, [text::grouped(buys), text::grouped(sales), fees, held])
             });
         let titles = "strategy,final worth,return,a year,deepest fall,buys,sales,fees,days held";
         let benchmark = row(BENCHMARK, &self.benchmark, ["-"; 4].map(String::from));

@@ -43,10 +43,10 @@ pub fn bars(title: &str, unit: Unit, bars: &[Bar]) -> Markup {
 /// A panel for each of `figures` that is not 0 throughout.
 fn of(summary: &Summary, drawn: &[Drawn], title: &str, figures: &[Figure]) -> Option<Markup> {
     let chart = |&figure: &Figure| {
-        let bar = |it: &Drawn| {
-            let estimate = figure.of(it.row)?;
+        let bar = |strategy: &Drawn| {
+            let estimate = figure.of(strategy.row)?;
             let shown = numbers::figure(&estimate.value, figure.unit(), summary.context.currency);
-            Some(Bar { name: it.row.label.clone(), series: it.place, estimate, shown })
+            Some(Bar { name: strategy.row.label.clone(), series: strategy.place, estimate, shown })
         };
         let rows = Vec::from_iter(drawn.iter().filter_map(bar));
         let says_something = rows.iter().any(|bar| !bar.estimate.value.is_zero());
@@ -59,7 +59,7 @@ fn of(summary: &Summary, drawn: &[Drawn], title: &str, figures: &[Figure]) -> Op
 }
 
 pub fn rates(summary: &Summary, drawn: &[Drawn]) -> Option<Markup> {
-    drawn.iter().find(|it| !it.is_one_run())?;
+    drawn.iter().find(|strategy| !strategy.is_one_run())?;
     of(summary, drawn, "Wins and ruin", &[Figure::WinRate, Figure::RuinRate])
 }
 
@@ -71,9 +71,10 @@ pub fn own(summary: &Summary, drawn: &[Drawn]) -> Option<Markup> {
 }
 
 pub fn differences(summary: &Summary, drawn: &[Drawn], ranked_by: Figure) -> Option<Markup> {
-    drawn.iter().find(|it| !it.is_one_run())?;
-    let of = |it: &Drawn| {
-        Some((it.place, summary.comparisons.iter().find(|own| own.strategy == it.row.label)?))
+    drawn.iter().find(|strategy| !strategy.is_one_run())?;
+    let of = |strategy: &Drawn| {
+        let comparison = summary.comparisons.iter().find(|own| own.strategy == strategy.row.label);
+        Some((strategy.place, comparison?))
     };
     let compared: Vec<(usize, &Comparison)> = drawn.iter().filter_map(of).collect();
     let first = compared.first()?.1;
@@ -100,7 +101,7 @@ pub fn differences(summary: &Summary, drawn: &[Drawn], ranked_by: Figure) -> Opt
         quoted(&first.baseline),
         crate::output::sentences::scope(summary)
     );
-    if compared.iter().any(|(_, it)| !it.mean_final.reliable) {
+    if compared.iter().any(|(_, comparison)| !comparison.mean_final.reliable) {
         note += " * A few runs decide this figure, so do not trust it.";
     }
     note += &only("best", compared.len(), summary.comparisons.len());

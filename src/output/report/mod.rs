@@ -1,7 +1,7 @@
 //! `report.html`: one page of text and inline SVG, which makes no request.
 //!
-//! [`Page::of`] lays out a summary and its charts. A
-//! command with more to show adds a [`section`], drawn on a [`Plot`] with two of [`Axis`].
+//! [`Page::of`] lays out a summary and its charts. A command with more to show adds a [`section`],
+//! drawn on a [`Plot`] with two of [`Axis`]. A [`GridChart`] draws those of a sweep or a search.
 
 mod axis;
 mod backtest;
@@ -25,7 +25,7 @@ use markup::{label, only, prose};
 pub use optimal::policy;
 use plot::{Plot, legend, panel, panels};
 pub use record::walk_forward;
-pub use sweep::{Series, Sweep, Varied};
+pub use sweep::{ChartKey, GridChart, GridSeries};
 
 use super::ranking::Ranking;
 use super::sentences::{self, answer};

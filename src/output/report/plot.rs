@@ -8,7 +8,7 @@ use super::markup::{breakable, label, name};
 use crate::base::text::printable;
 
 /// Places on the two axes, from the bottom left.
-pub type Point = (f64, f64);
+pub type Spot = (f64, f64);
 
 const COLOURS: usize = 7;
 const DASHES: usize = 4;
@@ -21,7 +21,7 @@ pub struct Plot<'a> {
     /// Placed by percent, and never stretched.
     overlays: Vec<Markup>,
     /// What pointing near a place shows.
-    tips: Vec<(Point, String)>,
+    tips: Vec<(Spot, String)>,
 }
 
 impl<'a> Plot<'a> {
@@ -30,7 +30,7 @@ impl<'a> Plot<'a> {
     }
 
     /// A line of the `class` that [`solid`] or [`dashed`] gives, with a tip for each point.
-    pub fn series(&mut self, class: &str, name: &str, points: &[(Point, String)]) {
+    pub fn series(&mut self, class: &str, name: &str, points: &[(Spot, String)]) {
         let tips = Vec::from_iter(points.iter().map(|(_, tip)| printable(tip))).join("\n");
         let outline = path(&Vec::from_iter(points.iter().map(|(point, _)| *point)));
         let name = Some(label(name)).filter(|name| !name.is_empty());
@@ -38,29 +38,29 @@ impl<'a> Plot<'a> {
             .push(html! { path class=(class) d=(outline) data-name=[name] data-tips=(tips) {} });
     }
 
-    pub fn tip(&mut self, point: Point, words: String) {
+    pub fn tip(&mut self, point: Spot, words: String) {
         self.tips.push((point, words));
     }
 
     /// The area between two lines that run the same way.
-    pub fn band(&mut self, series: usize, opacity: f64, lower: &[Point], upper: &[Point]) {
-        let outline: Vec<Point> = lower.iter().chain(upper.iter().rev()).copied().collect();
+    pub fn band(&mut self, series: usize, opacity: f64, lower: &[Spot], upper: &[Spot]) {
+        let outline: Vec<Spot> = lower.iter().chain(upper.iter().rev()).copied().collect();
         let class = format!("area {}", colour(series));
         self.shapes.push(html! { path class=(class) opacity=(opacity) d=(path(&outline)) {} });
     }
 
     /// A box between two corners.
-    pub fn bar(&mut self, series: usize, (left, bottom): Point, (right, top): Point) {
+    pub fn bar(&mut self, series: usize, (left, bottom): Spot, (right, top): Spot) {
         self.band(series, 0.85, &[(left, bottom), (right, bottom)], &[(left, top), (right, top)]);
     }
 
-    pub fn dot(&mut self, series: usize, (x, y): Point) {
+    pub fn dot(&mut self, series: usize, (x, y): Spot) {
         let class = format!("dot {}", colour(series));
         self.overlays.push(html! { circle class=(class) cx=(across(x)) cy=(down(y)) r="3" {} });
     }
 
     /// Singles out a point.
-    pub fn ring(&mut self, (x, y): Point) {
+    pub fn ring(&mut self, (x, y): Spot) {
         self.overlays.push(html! { circle.ring cx=(across(x)) cy=(down(y)) r="7" {} });
     }
 
@@ -86,7 +86,7 @@ impl<'a> Plot<'a> {
     }
 
     /// `anchor` is `start`, `middle` or `end`.
-    pub fn text(&mut self, (x, y): Point, anchor: &str, class: &str, words: &str) {
+    pub fn text(&mut self, (x, y): Spot, anchor: &str, class: &str, words: &str) {
         self.overlays.push(html! {
             text class=(class) x=(across(x)) y=(down(y)) dy="4" text-anchor=(anchor) { (words) }
         });
@@ -199,8 +199,8 @@ pub fn dashed(series: usize) -> String {
     format!("line {} d{}", colour(series), series % DASHES)
 }
 
-fn path(points: &[Point]) -> String {
-    let step = |(index, (x, y)): (usize, &Point)| {
+fn path(points: &[Spot]) -> String {
+    let step = |(index, (x, y)): (usize, &Spot)| {
         let verb = if index == 0 { 'M' } else { 'L' };
         format!("{verb}{:.1} {:.1}", x * 1000.0, (1.0 - y) * 1000.0)
     };

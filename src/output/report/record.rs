@@ -3,7 +3,7 @@
 
 use maud::{Markup, html};
 
-use super::plot::{self, Point};
+use super::plot::{self, Spot};
 use super::runs::Drawn;
 use super::{Axis, MOST_DRAWN, Plot, legend, only, panel, panels, prose, section};
 use crate::base::money::Fraction;
@@ -89,29 +89,23 @@ pub fn by_start(charts: &Charts, summary: &Summary, drawn: &[Drawn]) -> Option<M
     let start = context.start.as_ref().filter(|_| !lines.is_empty())?;
     let start = context.currency.dollars(start);
     let worths = lines.iter().flat_map(|(_, points)| points).map(|(_, worth)| worth);
-    let y = Axis::fitting(
-        "final worth",
-        Some(Unit::Money),
-        &Vec::from_iter(worths.chain([&start])),
-        &start,
-    );
+    let worths = Vec::from_iter(worths.chain([&start]));
+    let y = Axis::fitting("final worth", Some(Unit::Money), &worths, &start);
     let (first, last_run) = (record.rows.first, summary.runs as u32 - 1);
     let x = row_axis("start of the run", game, [first, first + last_run]);
     let mut plot = Plot::new(&x, &y);
     plot.level(y.place(&start), "start");
-    for (it, points) in &lines {
-        let point = |(run, worth): &(u32, Fraction)| -> (Point, String) {
+    for (strategy, points) in &lines {
+        let point = |(run, worth): &(u32, Fraction)| -> (Spot, String) {
             let (from, money) = (when(game, first + run), numbers::money(worth, context.currency));
             let place = (f64::from(*run) / f64::from(last_run), y.place(worth));
             (place, format!("Run {run}, from {from}: {money}"))
         };
-        plot.series(
-            &plot::dashed(it.place),
-            &it.row.label,
-            &Vec::from_iter(points.iter().map(point)),
-        );
+        let points = Vec::from_iter(points.iter().map(point));
+        plot.series(&plot::dashed(strategy.place), &strategy.row.label, &points);
     }
-    let names = lines.iter().map(|(it, _)| (plot::dashed(it.place), &*it.row.label));
+    let names =
+        lines.iter().map(|(strategy, _)| (plot::dashed(strategy.place), &*strategy.row.label));
     let chart = html! { figure { (plot.draw("Final worth by start date", 260)) (legend(names)) } };
     let note = "Runs that start close together share most of their days.";
     Some(section("By start date", note, chart))
@@ -122,7 +116,8 @@ pub fn walk_forward(report: WalkReport) -> Option<Markup> {
     let (first, last) = (folds.first()?.rows.start, folds.last()?.rows.end);
     let (start, currency) = (report.dollars(report.start()), game.schema().currency);
     let lines = [0, 1].map(|side| {
-        let ends = folds.iter().map(|it| (it.rows.end, report.dollars(&it.accounts[side].worth)));
+        let ends =
+            folds.iter().map(|fold| (fold.rows.end, report.dollars(&fold.accounts[side].worth)));
         Vec::from_iter([(first, start.clone())].into_iter().chain(ends))
     });
     let worths = Vec::from_iter(lines.iter().flatten().map(|(_, worth)| worth));
@@ -130,7 +125,7 @@ pub fn walk_forward(report: WalkReport) -> Option<Markup> {
     let y = Axis::fitting("worth", Some(Unit::Money), &worths, &start);
     let (mut plot, names) = (Plot::new(&x, &y), ["the winners", "the starting parameters"]);
     for (side, line) in lines.iter().enumerate() {
-        let point = |(row, worth): &(u32, Fraction)| -> (Point, String) {
+        let point = |(row, worth): &(u32, Fraction)| -> (Spot, String) {
             let place = (f64::from(row - first) / f64::from(last - first), y.place(worth));
             (place, format!("{}: {}", when(game, *row), numbers::money(worth, currency)))
         };

@@ -49,8 +49,8 @@ fn list(path: &str, node: &Node, lines: &mut Vec<(String, String)>) {
             for item in items {
                 let entries = item.entries().unwrap_or_default().iter();
                 let rest = entries.filter(|entry| entry.key != "name");
-                let pairs =
-                    Vec::from_iter(rest.map(|it| format!("{}={}", it.key, heading::shown(it))));
+                let pair = |entry: &Node| format!("{}={}", entry.key, heading::shown(entry));
+                let pairs = Vec::from_iter(rest.map(pair));
                 let key = format!("{path}.{}", item_name(item).unwrap_or_default());
                 lines.push((key, pairs.join(", ")));
             }

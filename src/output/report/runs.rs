@@ -3,7 +3,7 @@
 use maud::Markup;
 
 use super::markup::exact;
-use super::plot::{self, Point};
+use super::plot::{self, Spot};
 use super::{Axis, MOST_DRAWN, Plot, only, panel, panels, section};
 use crate::base::money::{Fraction, whole};
 use crate::base::text;
@@ -31,7 +31,8 @@ impl<'a> Drawn<'a> {
         figure: Figure,
     ) -> Vec<Self> {
         let drawn = |(place, row): (usize, &'a Row)| {
-            let Score { tally, paths, .. } = scores.iter().find(|it| it.label == row.label)?;
+            let Score { tally, paths, .. } =
+                scores.iter().find(|score| score.label == row.label)?;
             Some(Self { place, row, tally, paths: charts.paths.get(&row.label).unwrap_or(paths) })
         };
         summary.ranked(figure).into_iter().take(MOST_DRAWN).enumerate().filter_map(drawn).collect()
@@ -49,7 +50,8 @@ impl<'a> Drawn<'a> {
         if !line.is_empty() && (self.is_one_run() || self.paths.runs() == 1) {
             return line.into_iter().map(|(day, worth)| (day, vec![dollars(worth)])).collect();
         }
-        self.paths.bands().into_iter().map(|it| (it.day, it.worths.map(dollars).into())).collect()
+        let bands = self.paths.bands().into_iter();
+        bands.map(|band| (band.day, band.worths.map(dollars).into())).collect()
     }
 }
 
@@ -63,19 +65,19 @@ fn worth_axis(title: &str, context: &Context, worths: &[&Fraction], usual: &Frac
 /// The start, and the target if it lies within `worths`, with their places.
 fn marks(context: &Context, axis: &Axis, worths: &[&Fraction]) -> Vec<(&'static str, f64)> {
     let dollars = |at: &Option<_>| at.as_ref().map(|at| context.currency.dollars(at));
-    let is_reached = |at: &Fraction| worths.iter().any(|&it| it * whole(101) >= at * whole(100));
+    let is_reached =
+        |at: &Fraction| worths.iter().any(|&worth| worth * whole(101) >= at * whole(100));
     let start = dollars(&context.start).map(|at| axis.place(&at));
     let target = dollars(&context.target).filter(is_reached).map(|at| axis.place(&at));
     let target = target.filter(|at| start.is_none_or(|start| (at - start).abs() > 0.1));
-    [("start", start), ("target", target)]
-        .into_iter()
-        .filter_map(|it| Some((it.0, it.1?)))
-        .collect()
+    let marks = [("start", start), ("target", target)].into_iter();
+    marks.filter_map(|(name, place)| Some((name, place?))).collect()
 }
 
 /// Logarithmic where most strategies are done long before `last`.
 pub fn day_axis<'a>(last: u32, drawn: impl Iterator<Item = &'a Drawn<'a>>) -> Axis {
-    let mut lengths: Vec<Fraction> = drawn.map(|it| it.row.mean_days.value.clone()).collect();
+    let mut lengths: Vec<Fraction> =
+        drawn.map(|strategy| strategy.row.mean_days.value.clone()).collect();
     lengths.sort();
     let days = [whole(0), whole(1), whole(last)];
     let usual = lengths.get(lengths.len() / 2).cloned().unwrap_or_default().max(whole(1));
@@ -84,23 +86,23 @@ pub fn day_axis<'a>(last: u32, drawn: impl Iterator<Item = &'a Drawn<'a>>) -> Ax
 
 pub fn worth(summary: &Summary, drawn: &[Drawn]) -> Option<Markup> {
     let context = &summary.context;
-    let all = drawn.iter().map(|it| (it, it.days(context)));
+    let all = drawn.iter().map(|strategy| (strategy, strategy.days(context)));
     let all = Vec::from_iter(all.filter(|(_, days)| !days.is_empty()));
     let days = || all.iter().flat_map(|(_, days)| days);
     let last = days().map(|(day, _)| *day).max().filter(|&last| last > 0)?;
     let worths: Vec<&Fraction> = days().flat_map(|(_, worths)| worths).collect();
-    let x = day_axis(last, all.iter().map(|(it, _)| *it));
+    let x = day_axis(last, all.iter().map(|(strategy, _)| *strategy));
     let y = worth_axis("worth", context, &worths, worths[0]);
     let marks = marks(context, &y, &worths);
-    let chart = |(it, days): &(&Drawn, Vec<(u32, Vec<Fraction>)>)| {
+    let chart = |(strategy, days): &(&Drawn, Vec<(u32, Vec<Fraction>)>)| {
         let mut days = Vec::from_iter(days.iter().map(|(day, worths)| (*day, worths)));
         days.extend(days.last().filter(|end| end.0 < last).map(|end| (last, end.1)));
-        let line = |which: usize| -> Vec<Point> {
+        let line = |which: usize| -> Vec<Spot> {
             days.iter().map(|(day, at)| (x.place(&whole(*day)), y.place(&at[which]))).collect()
         };
         let (mut plot, middle) = (Plot::new(&x, &y), days[0].1.len() / 2);
         for (which, opacity) in [0.16, 0.28].into_iter().enumerate().take(middle) {
-            plot.band(it.place, opacity, &line(which), &line(4 - which));
+            plot.band(strategy.place, opacity, &line(which), &line(4 - which));
         }
         marks.iter().for_each(|(name, at)| plot.level(*at, name));
         let tips = days.iter().map(|(day, worths)| {
@@ -111,12 +113,9 @@ pub fn worth(summary: &Summary, drawn: &[Drawn]) -> Option<Markup> {
             };
             format!("Day {}: {worth}", text::grouped(day))
         });
-        plot.series(
-            &plot::solid(it.place),
-            "",
-            &Vec::from_iter(line(middle).into_iter().zip(tips)),
-        );
-        panel(&it.row.label, plot.draw("Worth over the days", 170))
+        let points = Vec::from_iter(line(middle).into_iter().zip(tips));
+        plot.series(&plot::solid(strategy.place), "", &points);
+        panel(&strategy.row.label, plot.draw("Worth over the days", 170))
     };
     let note = match (worths.len() == days().count(), all[0].0.paths.runs()) {
         (true, _) => "Worth at the end of the day. A long run keeps its peaks and troughs.".into(),
@@ -129,8 +128,9 @@ pub fn worth(summary: &Summary, drawn: &[Drawn]) -> Option<Markup> {
         ),
     };
     let mut note = note + &only("best", drawn.len(), summary.rows.len());
-    let lacking = drawn.iter().filter(|it| all.iter().all(|(own, _)| own.place != it.place));
-    let lacking = Vec::from_iter(lacking.map(|it| &*it.row.label));
+    let lacking =
+        drawn.iter().filter(|strategy| all.iter().all(|(own, _)| own.place != strategy.place));
+    let lacking = Vec::from_iter(lacking.map(|strategy| &*strategy.row.label));
     if !lacking.is_empty() {
         note += &format!(" The days of {} were not kept.", listed(&lacking));
     }
@@ -140,16 +140,16 @@ pub fn worth(summary: &Summary, drawn: &[Drawn]) -> Option<Markup> {
 /// Histograms, of the strategies whose runs differ.
 pub fn spread(summary: &Summary, drawn: &[Drawn]) -> Option<Markup> {
     let context = &summary.context;
-    let (varied, alike): (Vec<&Drawn>, Vec<_>) =
-        drawn.iter().partition(|it| it.row.best.final_worth != it.row.worst.final_worth);
-    let usual = varied.iter().map(|it| &it.row.median_final.value).max()?;
-    let bulk = Vec::from_iter(varied.iter().flat_map(|it| bulk(context, it.tally)));
+    let differs = |Drawn { row, .. }: &&Drawn| row.best.final_worth != row.worst.final_worth;
+    let (varied, alike): (Vec<&Drawn>, Vec<_>) = drawn.iter().partition(differs);
+    let usual = varied.iter().map(|strategy| &strategy.row.median_final.value).max()?;
+    let bulk = Vec::from_iter(varied.iter().flat_map(|strategy| bulk(context, strategy.tally)));
     let worths = Vec::from_iter(&bulk);
     let x = worth_axis("final worth", context, &worths, usual);
     let marks = marks(context, &x, &worths);
-    let chart = |it: &&Drawn| {
-        let bins = histogram(context, it.tally, &x);
-        let share = |bin: &Bin| whole(bin.runs) / whole(it.tally.runs());
+    let chart = |strategy: &&Drawn| {
+        let bins = histogram(context, strategy.tally, &x);
+        let share = |bin: &Bin| whole(bin.runs) / whole(strategy.tally.runs());
         let shares = Vec::from_iter(bins.iter().map(share).chain([whole(0)]));
         let y = Axis::linear("runs", Some(Unit::Rate), &Vec::from_iter(&shares));
         let mut plot = Plot::new(&x, &y);
@@ -157,20 +157,20 @@ pub fn spread(summary: &Summary, drawn: &[Drawn]) -> Option<Markup> {
             let edge = |part: f64| (*number as f64 + part) / BINS as f64;
             // Even one run in a million leaves a mark.
             let top = y.place(share).max(0.012);
-            plot.bar(it.place, (edge(0.06), 0.0), (edge(0.94), top));
+            plot.bar(strategy.place, (edge(0.06), 0.0), (edge(0.94), top));
             let [low, high] = ends.each_ref().map(|end| numbers::money(end, context.currency));
             let range = if low == high { low } else { format!("{low} to {high}") };
             let (runs, share) = (text::counted(*runs, "run"), exact(share, Unit::Rate));
             plot.tip((edge(0.5), top), format!("{runs} ({share}): about {range}"));
         }
         marks.iter().take(1).for_each(|(name, at)| plot.upright(*at, name));
-        panel(&it.row.label, plot.draw("The spread of final worth", 130))
+        panel(&strategy.row.label, plot.draw("The spread of final worth", 130))
     };
     let mut note = "The share of all runs that ended with each worth. The outermost bars take in \
         any runs beyond the axis, which are 1% at most."
         .to_owned();
     if !alike.is_empty() {
-        let labels = Vec::from_iter(alike.iter().map(|it| &*it.row.label));
+        let labels = Vec::from_iter(alike.iter().map(|strategy| &*strategy.row.label));
         note += &format!(" All runs of {} end alike.", listed(&labels));
     }
     note += &only("best", drawn.len(), summary.rows.len());
@@ -185,12 +185,8 @@ fn bulk(context: &Context, tally: &Tally) -> Vec<Fraction> {
         below += runs;
         below > spared && below - runs < tally.runs() - spared
     });
-    inside
-        .first()
-        .into_iter()
-        .chain(inside.last())
-        .map(|it| context.currency.dollars(it.0))
-        .collect()
+    let ends = inside.first().into_iter().chain(inside.last());
+    ends.map(|(worth, _)| context.currency.dollars(worth)).collect()
 }
 
 struct Bin {
@@ -206,8 +202,9 @@ fn histogram(context: &Context, tally: &Tally, x: &Axis) -> Vec<Bin> {
     let bin = |number: usize| {
         let edge = (number + 1) as f64 / BINS as f64 + if number + 1 == BINS { 1.0 } else { -1e-9 };
         let inside;
-        (inside, rest) = rest.split_at(rest.partition_point(|it| x.place(&dollars(it.0)) < edge));
-        let ends = [inside.first()?, inside.last()?].map(|it| dollars(it.0));
+        (inside, rest) =
+            rest.split_at(rest.partition_point(|&(worth, _)| x.place(&dollars(worth)) < edge));
+        let ends = [inside.first()?, inside.last()?].map(|&(worth, _)| dollars(worth));
         Some(Bin { number, runs: inside.iter().map(|(_, runs)| runs).sum(), ends })
     };
     (0..BINS).filter_map(bin).collect()

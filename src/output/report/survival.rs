@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::plot::Point;
+use super::plot::Spot;
 use super::runs::{Drawn, day_axis};
 use super::{Axis, Plot, legend, only, panel, panels};
 use crate::base::money::whole;
@@ -19,16 +19,18 @@ const FEW: f64 = 0.05;
 type Curve = Vec<(u32, f64)>;
 
 pub fn section(summary: &Summary, drawn: &[Drawn]) -> Option<Markup> {
-    drawn.iter().find(|it| !it.is_one_run())?;
-    let last = drawn.iter().map(|it| it.tally.longest()).max()?;
+    drawn.iter().find(|strategy| !strategy.is_one_run())?;
+    let last = drawn.iter().map(|strategy| strategy.tally.longest()).max()?;
     let x = day_axis(last, drawn.iter());
     let early = Vec::from_iter(End::ALL.into_iter().filter(|&end| end != End::Days));
-    let [unruined, playing] = [&[End::Ruin][..], &early]
-        .map(|ends| Vec::from_iter(drawn.iter().map(|it| spared(it.tally, ends, last))));
+    let [unruined, playing] = [&[End::Ruin][..], &early].map(|ends| {
+        Vec::from_iter(drawn.iter().map(|strategy| spared(strategy.tally, ends, last)))
+    });
     let is_new = !unruined.iter().zip(&playing).all(|(a, b)| are_alike(a, b));
     let charts = [Some(("Not ruined", unruined)), is_new.then_some(("Still playing", playing))];
     let charts = charts.into_iter().flatten();
-    let charts = Vec::from_iter(charts.filter_map(|(it, curves)| chart(it, &curves, drawn, &x)));
+    let charts =
+        Vec::from_iter(charts.filter_map(|(caption, curves)| chart(caption, &curves, drawn, &x)));
     let some = only("best", drawn.len(), summary.rows.len());
     let note = format!("The share of all runs, by day.{some}");
     (!charts.is_empty()).then(|| super::section("Survival", &note, panels(charts)))
@@ -37,10 +39,10 @@ pub fn section(summary: &Summary, drawn: &[Drawn]) -> Option<Markup> {
 /// `None` where hardly a run ends, or the strategies make no difference.
 fn chart(caption: &str, curves: &[Curve], drawn: &[Drawn], x: &Axis) -> Option<Markup> {
     let mut groups: Vec<(usize, String)> = Vec::new();
-    for (at, it) in drawn.iter().enumerate() {
+    for (at, strategy) in drawn.iter().enumerate() {
         match groups.iter_mut().find(|(first, _)| are_alike(&curves[*first], &curves[at])) {
-            Some((_, names)) => *names += &format!("; {}", it.row.label),
-            None => groups.push((at, it.row.label.clone())),
+            Some((_, names)) => *names += &format!("; {}", strategy.row.label),
+            None => groups.push((at, strategy.row.label.clone())),
         }
     }
     curves.iter().flatten().find(|(_, share)| *share < 1.0 - FEW)?;
@@ -50,7 +52,7 @@ fn chart(caption: &str, curves: &[Curve], drawn: &[Drawn], x: &Axis) -> Option<M
     let y = Axis::linear("runs", Some(Unit::Rate), &[&whole(0), &whole(1)]);
     let mut plot = Plot::new(x, &y);
     for (series, _) in groups.iter().rev() {
-        let point = |&(day, share): &(u32, f64)| -> (Point, String) {
+        let point = |&(day, share): &(u32, f64)| -> (Spot, String) {
             let tip = format!("Day {}: {:.2}%", text::grouped(day), share * 100.0);
             ((x.place(&whole(day)), share), tip)
         };
@@ -62,7 +64,9 @@ fn chart(caption: &str, curves: &[Curve], drawn: &[Drawn], x: &Axis) -> Option<M
 }
 
 fn are_alike(a: &Curve, b: &Curve) -> bool {
-    let on = |curve: &Curve, day| curve.iter().find(|it| it.0 >= day).map_or(0.0, |it| it.1);
+    let on = |curve: &Curve, day| {
+        curve.iter().find(|(own, _)| *own >= day).map_or(0.0, |(_, share)| *share)
+    };
     a.iter().chain(b).all(|&(day, _)| (on(a, day) - on(b, day)).abs() < ALIKE)
 }
 

@@ -6,7 +6,7 @@ use num_traits::{Signed, Zero};
 use super::figures::{Bar, bars};
 use super::heat::{self, HeatMap, ramp_legend};
 use super::markup::{exact_estimate, name};
-use super::plot::{self, Point};
+use super::plot::{self, Spot};
 use super::{Axis, MOST_DRAWN, Plot, label, legend, only, panel, panels, section};
 use crate::base::money::{Currency, Fraction, parse_number, whole};
 use crate::base::text;
@@ -24,32 +24,33 @@ const MOST_CELLS: usize = 3000;
 const COLUMNS_A_TABLE: usize = 7;
 
 /// A key and its values, as typed.
-pub struct Varied {
+pub struct ChartKey {
     pub key: String,
     pub values: Vec<String>,
 }
 
-pub struct Series {
+pub struct GridSeries {
     pub label: String,
     /// One for each point of the grid, with the last key changing fastest.
     pub estimates: Vec<Option<Estimate>>,
 }
 
-pub struct Sweep<'a> {
+/// One figure of several series over a grid.
+pub struct GridChart<'a> {
     pub figure: Figure,
     pub currency: Currency,
-    pub series: &'a [Series],
+    pub series: &'a [GridSeries],
     /// The point that gets the ring where others are just as good.
     pub favourite: usize,
 }
 
-impl Sweep<'_> {
+impl GridChart<'_> {
     /// A section with a line and its interval for each series.
-    pub fn lines(&self, varied: &Varied) -> Markup {
+    pub fn lines(&self, varied: &ChartKey) -> Markup {
         let Some((x, places)) = key_axis(varied) else { return self.bars(varied) };
         let mut order: Vec<usize> = (0..places.len()).collect();
         order.sort_by(|&a, &b| places[a].total_cmp(&places[b]));
-        let is_drawn = |series: &Series| {
+        let is_drawn = |series: &GridSeries| {
             let best = self.best(series).and_then(|best| order.iter().position(|&at| at == best));
             spaced_keeping(order.len(), MOST_ALONG_A_LINE, best)
                 .into_iter()
@@ -67,11 +68,12 @@ impl Sweep<'_> {
         for (number, (series, picks)) in self.drawn().iter().zip(&picks).enumerate() {
             let point =
                 |&at: &usize| (places[at], series.at(at), self.tip(series, at, &[(varied, at)]));
-            trace(&mut plot, (number, &series.label), &Vec::from_iter(picks.iter().map(point)), &y);
+            trace(&mut plot, number, &series.label, &Vec::from_iter(picks.iter().map(point)), &y);
             let best = self.best(series).and_then(|at| Some((*places.get(at)?, series.at(at)?)));
             best.into_iter().for_each(|(x, best)| plot.ring((x, y.place(&best.value))));
         }
-        let names = legend((0..).map(plot::dashed).zip(self.drawn().iter().map(|it| &*it.label)));
+        let names =
+            legend((0..).map(plot::dashed).zip(self.drawn().iter().map(|series| &*series.label)));
         let chart = plot.draw(&self.title(&[varied]), 300);
         let is_thinned = places.len() > MOST_ALONG_A_LINE;
         let note = self.note("Bands are 95% intervals, where the figure has them. ", is_thinned);
@@ -79,17 +81,13 @@ impl Sweep<'_> {
     }
 
     /// For values that are words, and so lie on no line.
-    fn bars(&self, varied: &Varied) -> Markup {
-        let chart = |(number, series): (usize, &Series)| {
+    fn bars(&self, varied: &ChartKey) -> Markup {
+        let chart = |(number, series): (usize, &GridSeries)| {
             let best = self.best(series);
             let bar = |at: usize| {
                 let (name, estimate) = (varied.values[at].clone(), series.at(at)?.clone());
-                Some(Bar {
-                    name,
-                    series: number,
-                    shown: self.shown(&estimate, best == Some(at)),
-                    estimate,
-                })
+                let shown = self.shown(&estimate, best == Some(at));
+                Some(Bar { name, series: number, estimate, shown })
             };
             let picks = spaced_keeping(varied.values.len(), MOST_BARS, best).into_iter();
             let rows = Vec::from_iter(picks.filter_map(bar));
@@ -104,8 +102,8 @@ impl Sweep<'_> {
         ring.to_owned() + &numbers::figure(&estimate.value, self.figure.unit(), self.currency)
     }
 
-    fn tip(&self, series: &Series, index: usize, keys: &[(&Varied, usize)]) -> String {
-        let setting = |(Varied { key, values }, at): &(&Varied, usize)| {
+    fn tip(&self, series: &GridSeries, index: usize, keys: &[(&ChartKey, usize)]) -> String {
+        let setting = |(ChartKey { key, values }, at): &(&ChartKey, usize)| {
             format!("{}={}", text::shorten(key, 40), text::shorten(&values[*at], 40))
         };
         let figure = series.at(index).map(|Estimate { value, interval }| {
@@ -116,12 +114,12 @@ impl Sweep<'_> {
     }
 
     /// A section with the figures of each series over two keys.
-    pub fn heat_maps(&self, first: &Varied, second: &Varied) -> Markup {
+    pub fn heat_maps(&self, first: &ChartKey, second: &ChartKey) -> Markup {
         let estimates = self.drawn().iter().flat_map(|series| series.estimates.iter().flatten());
         let ramp = self.axis(estimates.map(|estimate| &estimate.value).collect());
         let (keys, counts) = ([first, second], [first, second].map(|key| key.values.len()));
         let is_large = counts[0] * counts[1] * self.drawn().len() > MOST_CELLS;
-        let chart = |series: &Series| {
+        let chart = |series: &GridSeries| {
             let best = self.best(series).map(|best| [best / counts[1], best % counts[1]]);
             let shown = [0, 1].map(|side| {
                 let count = if is_large { counts[side].min(COLUMNS_A_TABLE) } else { counts[side] };
@@ -134,18 +132,15 @@ impl Sweep<'_> {
         };
         let opening = if is_large { "The table holds the points around the best. " } else { "" };
         let note = self.note(opening, is_large && counts[0].max(counts[1]) > MOST_ALONG_A_MAP);
-        section(
-            &self.title(&keys),
-            &note,
-            html! { @for series in self.drawn() { (chart(series)) } },
-        )
+        let charts = html! { @for series in self.drawn() { (chart(series)) } };
+        section(&self.title(&keys), &note, charts)
     }
 
     /// The figures at the `shown` values of each key. The key with fewer of them runs across.
     fn tables(
         &self,
-        series: &Series,
-        keys: [&Varied; 2],
+        series: &GridSeries,
+        keys: [&ChartKey; 2],
         shown: [Vec<usize>; 2],
         ramp: &Axis,
     ) -> Markup {
@@ -185,44 +180,42 @@ impl Sweep<'_> {
     /// The `first` key upward and the second across.
     fn map(
         &self,
-        series: &Series,
-        keys: [&Varied; 2],
+        series: &GridSeries,
+        keys: [&ChartKey; 2],
         best: Option<[usize; 2]>,
         ramp: &Axis,
     ) -> Markup {
         let [(rows, y), (columns, x)] = [0, 1].map(|side| {
-            let Varied { key, values } = keys[side];
+            let ChartKey { key, values } = keys[side];
             let picks = spaced_keeping(values.len(), MOST_ALONG_A_MAP, best.map(|best| best[side]));
             let axis = heat::cells(&label(key), picks.len(), |at| label(&values[picks[at]]));
             (picks, axis)
         });
         let width = keys[1].values.len();
         let indices = rows.iter().flat_map(|row| columns.iter().map(move |at| row * width + at));
-        let cells = indices.map(|index| series.at(index).map(|it| ramp.place(&it.value)));
+        let cells =
+            indices.map(|index| series.at(index).map(|estimate| ramp.place(&estimate.value)));
         let mut plot = Plot::new(&x, &y);
         HeatMap { columns: columns.len(), cells: cells.collect() }.paint(&mut plot);
         if let Some([row, column]) = best {
             let centre = |picks: &[usize], at| {
-                (picks.partition_point(|it| *it < at) as f64 + 0.5) / picks.len() as f64
+                (picks.partition_point(|pick| *pick < at) as f64 + 0.5) / picks.len() as f64
             };
             plot.ring((centre(&columns, column), centre(&rows, row)));
         }
         html! { (plot.draw(&self.title(&keys), 280)) (ramp_legend(ramp)) }
     }
 
-    fn drawn(&self) -> &[Series] {
+    fn drawn(&self) -> &[GridSeries] {
         &self.series[..self.series.len().min(MOST_DRAWN)]
     }
 
     /// The favourite or else the first of the best points.
-    fn best(&self, series: &Series) -> Option<usize> {
+    fn best(&self, series: &GridSeries) -> Option<usize> {
         let indices = [self.favourite].into_iter().chain(0..series.estimates.len());
         let points = indices.filter_map(|at| Some((at, &series.at(at)?.value)));
-        let best = points.min_by(
-            |(_, a), (_, b)| {
-                if self.figure.higher_is_better() { b.cmp(a) } else { a.cmp(b) }
-            },
-        );
+        let is_high_best = self.figure.higher_is_better();
+        let best = points.min_by(|(_, a), (_, b)| if is_high_best { b.cmp(a) } else { a.cmp(b) });
         best.map(|(index, _)| index)
     }
 
@@ -238,7 +231,7 @@ impl Sweep<'_> {
         Axis::fitting(title, Some(unit), &values, sizes.get(sizes.len() / 2).unwrap_or(&whole(0)))
     }
 
-    fn title(&self, keys: &[&Varied]) -> String {
+    fn title(&self, keys: &[&ChartKey]) -> String {
         let keys: Vec<String> = keys.iter().map(|varied| label(&varied.key)).collect();
         format!("The {} by {}", self.figure.title(), keys.join(" and "))
     }
@@ -250,14 +243,14 @@ impl Sweep<'_> {
     }
 }
 
-impl Series {
+impl GridSeries {
     fn at(&self, index: usize) -> Option<&Estimate> {
         self.estimates.get(index)?.as_ref()
     }
 }
 
 /// An axis and the place of each value on it, if all the values are numbers.
-fn key_axis(varied: &Varied) -> Option<(Axis, Vec<f64>)> {
+fn key_axis(varied: &ChartKey) -> Option<(Axis, Vec<f64>)> {
     let numbers: Vec<Fraction> =
         varied.values.iter().map(|value| parse_number(value).ok()).collect::<Option<_>>()?;
     let middle = numbers.get(numbers.len().saturating_sub(1) / 2)?;
@@ -280,18 +273,17 @@ fn spaced_keeping(count: usize, most: usize, kept: Option<usize>) -> Vec<usize> 
 /// Draws a series, broken where it has no figure.
 fn trace(
     plot: &mut Plot,
-    (series, name): (usize, &str),
+    series: usize,
+    name: &str,
     points: &[(f64, Option<&Estimate>, String)],
     y: &Axis,
 ) {
     for stretch in points.split(|(_, estimate, _)| estimate.is_none()).filter(|s| !s.is_empty()) {
-        let line = |side: Option<usize>| -> Vec<Point> {
+        let line = |side: Option<usize>| -> Vec<Spot> {
             let point = |&(x, estimate, _): &(f64, Option<&Estimate>, String)| {
                 let Estimate { value, interval } = estimate?;
-                Some((
-                    x,
-                    y.place(interval.as_ref().zip(side).map_or(value, |(ends, at)| &ends[at])),
-                ))
+                let value = interval.as_ref().zip(side).map_or(value, |(ends, at)| &ends[at]);
+                Some((x, y.place(value)))
             };
             stretch.iter().filter_map(point).collect()
         };

@@ -1,12 +1,12 @@
 //! Each strategy less the first, as a table with its verdicts.
 
 use crate::output::numbers;
-use crate::output::text_table::TextTable;
+use crate::output::text_table::{TextTable, TitledTable};
 use crate::sim::stats::{Comparison, Difference, Figure, Summary, Verdict, quoted};
 
-/// An opening line, the table and a note. `None` if nothing was compared, or if the ranking shows
-/// as much because there is no luck to allow for.
-pub fn table(summary: &Summary, ranked_by: Figure) -> Option<(String, TextTable, String)> {
+/// `None` if nothing was compared, or if the ranking shows as much because there is no luck to
+/// allow for.
+pub fn table(summary: &Summary, ranked_by: Figure) -> Option<TitledTable> {
     let (all, currency) = (&summary.comparisons, summary.context.currency);
     let first = all.first().filter(|_| summary.has_luck() && summary.runs > 1)?;
     // A terminal has room for one figure beside the mean.
@@ -16,18 +16,14 @@ pub fn table(summary: &Summary, ranked_by: Figure) -> Option<(String, TextTable,
         _ => (Figure::WinRate, "won", "the win rate, in points,"),
     };
     let shown = |pair: &Comparison| {
-        Vec::from_iter(
-            [figure, Figure::MeanFinal].into_iter().filter_map(|figure| pair.of(figure).cloned()),
-        )
+        let figures = [figure, Figure::MeanFinal].into_iter();
+        Vec::from_iter(figures.filter_map(|figure| pair.of(figure).cloned()))
     };
     let cells = |Difference { figure, estimate, reliable, verdict }: Difference| {
         let size = numbers::signed(&estimate.value, figure.unit(), currency);
         let reach = numbers::reach(&estimate, figure.unit(), currency).unwrap_or("-".into());
-        [
-            size,
-            if reliable { reach } else { "*".into() },
-            verdict.map_or("-", Verdict::name).to_owned(),
-        ]
+        let reach = if reliable { reach } else { "*".into() };
+        [size, reach, verdict.map_or("-", Verdict::name).to_owned()]
     };
     let row = |pair: &Comparison| {
         [pair.strategy.clone()].into_iter().chain(shown(pair).into_iter().flat_map(cells)).collect()
@@ -40,5 +36,6 @@ pub fn table(summary: &Summary, ranked_by: Figure) -> Option<(String, TextTable,
     }
     let opening =
         format!("Against {}, on the same luck{}:", quoted(&first.baseline), super::scope(summary));
-    Some((opening, TextTable { titles, rows: all.iter().map(row).collect(), names: 1 }, note))
+    let table = TextTable { titles, rows: all.iter().map(row).collect(), names: 1 };
+    Some(TitledTable { title: opening, table, note })
 }

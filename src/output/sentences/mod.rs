@@ -11,8 +11,7 @@ use super::numbers;
 use crate::base::money::Currency;
 use crate::base::text;
 use crate::sim::stats::{Figure, NO_BET_GAINS, Row, Summary, joined, quoted};
-use names::named;
-use names::named_with;
+use names::{named, named_with};
 
 /// `risk: 10,000 runs, start $1,000.00, seed 1`.
 pub fn setting(summary: &Summary) -> String {

@@ -32,19 +32,15 @@ impl ShardSet {
     pub fn gather(folders: &[PathBuf], out: &Path) -> Result<Self> {
         let member = |folder: PathBuf| {
             let Manifest { shard, inputs, rows, .. } = Manifest::read(&folder)?;
-            if out.canonicalize().is_ok_and(|out| folder.canonicalize().is_ok_and(|it| it == out)) {
+            if out.canonicalize().is_ok_and(|out| folder.canonicalize().is_ok_and(|own| own == out))
+            {
                 return Err(Error::input(format!("--out {} is one of the shards", out.display()))
                     .help("name another folder"));
             }
             Ok(Member { folder, shard, inputs, rows })
         };
-        let mut set = Self(
-            folders
-                .iter()
-                .flat_map(|folder| shards_at(folder))
-                .map(member)
-                .collect::<Result<_>>()?,
-        );
+        let folders = folders.iter().flat_map(|folder| shards_at(folder));
+        let mut set = Self(folders.map(member).collect::<Result<_>>()?);
         set.0.sort_by_key(|member| member.shard.index);
         set.refuse_strangers()?;
         set.refuse_repeats()?;
@@ -170,10 +166,8 @@ fn shards_at(folder: &Path) -> Vec<PathBuf> {
 
 impl Member {
     fn check(&self, meter: &Meter) -> Result<Manifest> {
-        self.inputs
-            .iter()
-            .chain(&self.rows)
-            .try_for_each(|file| file.check(&self.folder, meter))?;
+        let mut files = self.inputs.iter().chain(&self.rows);
+        files.try_for_each(|file| file.check(&self.folder, meter))?;
         Manifest::read(&self.folder)
     }
 

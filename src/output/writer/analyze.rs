@@ -1,8 +1,8 @@
-//! [`AnalysisFiles`]: the folder and the answer of an analysis.
+//! [`AnalysisFiles`]: the folder and the printout of an analysis.
 
 use std::path::{Path, PathBuf};
 
-use super::answer::Answer;
+use super::printout::Printout;
 use crate::base::error::{Error, Result};
 use crate::base::text;
 use crate::formats::spreadsheet::SheetChoice;
@@ -43,14 +43,14 @@ impl<'a> AnalysisFiles<'a> {
     }
 
     /// Writes the files of `analysis`, whose ranking `is_chosen` by a flag or else by its sources.
-    pub fn complete(self, analysis: Analysis, is_chosen: bool) -> Result<Answer> {
+    pub fn complete(self, analysis: Analysis, is_chosen: bool) -> Result<Printout> {
         if let Some(folder) = self.folder {
             let command = command(self.path, self.sheet, analysis.rank_by.filter(|_| is_chosen));
             write(folder, &analysis, self.with_summary, &command)?;
         }
         let days = DaysReport::of(&analysis).map(|report| report.terminal()).unwrap_or_default();
         let text = terminal::summary(&analysis.summary, analysis.rank_by, None) + &days;
-        Ok(Answer::new(text, analysis::json(&analysis), analysis.summary.warnings))
+        Ok(Printout::new(text, analysis::json(&analysis), analysis.summary.warnings))
     }
 }
 
@@ -92,13 +92,8 @@ fn write(
     with_summary: bool,
     command: &str,
 ) -> Result<()> {
-    let mut page = Page::of(
-        &analysis.summary,
-        &analysis.scores,
-        &Charts::default(),
-        analysis.rank_by,
-        command,
-    );
+    let Analysis { summary, scores, rank_by, .. } = analysis;
+    let mut page = Page::of(summary, scores, &Charts::default(), *rank_by, command);
     page.directions = Some("From the folder that holds the data:");
     if let Some(report) = DaysReport::of(analysis) {
         folder.write(STREAKS_CSV, report.streaks_csv())?;
@@ -106,8 +101,8 @@ fn write(
         page.sections.extend(report.sections());
     }
     if with_summary {
-        folder.write(SUMMARY_CSV, summary::csv(&analysis.summary))?;
-        folder.write(SUMMARY_JSON, summary::json(&analysis.summary))?;
+        folder.write(SUMMARY_CSV, summary::csv(summary))?;
+        folder.write(SUMMARY_JSON, summary::json(summary))?;
     }
     folder.write(REPORT_HTML, page.html())?;
     folder.commit()

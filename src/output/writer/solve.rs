@@ -1,6 +1,6 @@
-//! [`SolutionFiles`]: the folder and the answer of the solver.
+//! [`SolutionFiles`]: the folder and the printout of the solver.
 
-use super::answer::Answer;
+use super::printout::Printout;
 use crate::base::error::Result;
 use crate::output::folder::{
     Destination, OutputFolder, POLICY_CSV, REPORT_HTML, RESULT_FILES, SOLUTION_JSON,
@@ -25,7 +25,7 @@ impl SolutionFiles {
     }
 
     /// Writes the policy and the page of `solution`.
-    pub fn complete(self, scenario: &Scenario, solution: &dyn Solution) -> Result<Answer> {
+    pub fn complete(self, scenario: &Scenario, solution: &dyn Solution) -> Result<Printout> {
         let solved = Solved { scenario, solution };
         let (json, mut warnings) = (solved.json(), Vec::new());
         if let Some(mut folder) = self.0 {
@@ -36,6 +36,6 @@ impl SolutionFiles {
             folder.write(REPORT_HTML, solved.page(AGAIN))?;
             folder.commit()?;
         }
-        Ok(Answer::new(solved.terminal(), json, warnings))
+        Ok(Printout::new(solved.terminal(), json, warnings))
     }
 }

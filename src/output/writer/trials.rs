@@ -1,6 +1,6 @@
-//! [`TrialFiles`]: the folder and the answer of a sweep or of a search.
+//! [`TrialFiles`]: the folder and the printout of a sweep or of a search.
 
-use super::answer::{Answer, Json};
+use super::printout::{Json, Printout};
 use crate::base::error::Result;
 use crate::base::text;
 use crate::output::folder::{
@@ -27,7 +27,7 @@ pub struct TrialFiles<'a> {
 }
 
 impl<'a> TrialFiles<'a> {
-    /// Unless it `wants_json`, the answer has none.
+    /// Unless it `wants_json`, the printout has none.
     pub fn of_sweep(destination: &'a Destination, wants_json: bool) -> Self {
         let json = wants_json.then(|| (Json::of(String::new()), false));
         Self { destination, is_sweep: true, files: None, json }
@@ -43,7 +43,7 @@ impl<'a> TrialFiles<'a> {
         grid: &Grid,
         swept: &Swept,
         precision: Option<(Precision, &str)>,
-    ) -> Result<Answer> {
+    ) -> Result<Printout> {
         let report = SweepReport { grid, swept };
         if let Some(mut folder) = self.files.map(|(_, folder)| folder) {
             let flags = precision.map(|(precision, typed)| {
@@ -58,7 +58,7 @@ impl<'a> TrialFiles<'a> {
             Some((points, _)) => points.framed(report.json_frame()),
             None => Json::of(String::new()),
         };
-        Ok(Answer { terminal: report.terminal(), json, warnings: report.warnings() })
+        Ok(Printout { terminal: report.terminal(), json, warnings: report.warnings() })
     }
 
     /// Completes those of a search. `typed_goal` is the text that a goal was read from.
@@ -67,7 +67,7 @@ impl<'a> TrialFiles<'a> {
         grid: &Grid,
         found: &Found,
         typed_goal: Option<&str>,
-    ) -> Result<Answer> {
+    ) -> Result<Printout> {
         let command = |flags: String| points::command("tune", grid, &flags);
         match found {
             Found::Best { tuned, checks, charts } => {
@@ -79,14 +79,14 @@ impl<'a> TrialFiles<'a> {
                 self.write_search(&tuned.retest.summary, &json, || {
                     report.page(&command(flags), charts)
                 })?;
-                Ok(Answer::new(report.terminal(), json, report.warnings()))
+                Ok(Printout::new(report.terminal(), json, report.warnings()))
             }
             Found::Goal { goal, answers } => {
                 let flag = format!(" --goal {}", text::shell_word(typed_goal.unwrap_or_default()));
                 let report = GoalReport { grid, goal, answers };
                 let (summary, json) = (report.summary(), report.json());
                 self.write_search(&summary, &json, || report.page(command(flag)))?;
-                Ok(Answer::new(report.terminal(), json, summary.warnings))
+                Ok(Printout::new(report.terminal(), json, summary.warnings))
             }
         }
     }

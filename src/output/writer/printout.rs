@@ -1,4 +1,4 @@
-//! [`Answer`]: what a command has to tell.
+//! [`Printout`]: what a command has to tell.
 
 use std::io::{Read, Seek, Write};
 
@@ -9,14 +9,14 @@ use crate::base::error::{Error, Result};
 /// JSON beyond this waits on disk.
 const HELD_BYTES: usize = 8 << 20;
 
-pub struct Answer {
+pub struct Printout {
     /// It may hold colours.
     pub terminal: String,
     pub json: Json,
     pub warnings: Vec<String>,
 }
 
-impl Answer {
+impl Printout {
     pub(super) fn new(terminal: String, json: String, warnings: Vec<String>) -> Self {
         Self { terminal, json: Json::of(json), warnings }
     }
