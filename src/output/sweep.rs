@@ -5,20 +5,21 @@ use serde::Serialize;
 
 use super::points::{self, AxisValues, currency, with_interval};
 use super::ranking::{Ranking, RankingColumn};
-use super::record::{self, FORMAT, NamedCells};
 use super::report::{Page, section};
 use super::sentences::horizon;
-use super::summary;
+use super::tabular::{self, FORMAT, NamedCells};
 use super::text_table::TextTable;
-use super::{numbers, sentences, terminal};
+use super::{numbers, summary, terminal};
 use crate::base::text;
 use crate::sim::stats::{Figure, NO_BET_GAINS, Summary, quoted};
 use crate::study::experiment::{Grid, Swept, Trial, spaced};
 
 /// The best trials that are listed, where not all can be.
 const LISTED: usize = 15;
-/// The values of a key that are handed to a line and to a heat map, which may draw fewer.
-const MOST_CHARTED: [usize; 2] = [400, 100];
+/// The values of a key that are handed to a line, which may draw fewer.
+const MOST_FOR_A_LINE: usize = 400;
+/// The same for a heat map.
+const MOST_FOR_A_MAP: usize = 100;
 
 pub struct SweepReport<'a> {
     pub grid: &'a Grid,
@@ -89,7 +90,7 @@ impl SweepReport<'_> {
             holdout: swept.retest.as_ref().map(|row| summary::record(row, currency(grid))),
             warnings: self.warnings(),
         };
-        let head = record::json(&frame);
+        let head = tabular::json(&frame);
         [
             format!("{},\n  \"points\": [", head.trim_end_matches(['\n', '}'])),
             "\n  ]\n}\n".to_owned(),
@@ -134,11 +135,11 @@ impl SweepReport<'_> {
     }
 
     fn setting(&self) -> String {
-        let setting = sentences::setting(&self.summary(&Vec::from_iter(&self.swept.leaders)));
-        format!("{setting}, {}", text::counted(self.swept.points as u64, "point"))
+        let summary = self.summary(&Vec::from_iter(&self.swept.leaders));
+        points::setting(&summary, self.swept.points, "point")
     }
 
-    /// All trials in the order of the grid if they are few, and else the best.
+    /// All trials in the order of the grid if they are few, and else the best; with the note.
     fn table(&self) -> (TextTable, String) {
         let Self { grid, swept } = *self;
         let mut trials: Vec<&Trial> = swept.leaders.iter().collect();
@@ -171,15 +172,9 @@ impl SweepReport<'_> {
         };
         let titles =
             ["strategy"].into_iter().chain(keys.clone()).chain(ranking.columns.iter().map(title));
+        let titles = titles.map(String::from).collect();
         let rows = trials.iter().enumerate().map(row).collect();
-        (
-            TextTable {
-                titles: titles.map(String::from).collect(),
-                rows,
-                names: 1 + grid.keys.len(),
-            },
-            note.trim().to_owned(),
-        )
+        (TextTable { titles, rows, names: 1 + grid.keys.len() }, note.trim().to_owned())
     }
 
     fn lead(&self) -> String {
@@ -193,20 +188,21 @@ impl SweepReport<'_> {
             + &horizon::within(figure, &best.row);
         let (name, title) = (quoted(&self.grid.name(&best.point, best.strategy)), figure.title());
         let others = text::counted(close as u64, "other");
+        let hindsight = match self.grid.base.game.rows().is_some() {
+            true => " That is hindsight: `wagerlab tune` re-tests on days that it has not seen.",
+            false => "",
+        };
         let lead = match (has_luck, close) {
             _ if trials == 1 => format!("{name} has a {title} of {value}."),
-            (false, 0) => format!("{name} has the best {title}, {value}.{}", self.hindsight()),
-            (false, _) => format!(
-                "{name} shares the best {title}, {value}, with {others}.{}",
-                self.hindsight()
-            ),
+            (false, 0) => format!("{name} has the best {title}, {value}.{hindsight}"),
+            (false, _) => {
+                format!("{name} shares the best {title}, {value}, with {others}.{hindsight}")
+            }
             (true, 0) => format!(
-                "{name} has the best {title}, {value}, and its interval is clear of all the others.{}",
-                self.hindsight()
+                "{name} has the best {title}, {value}, and its interval is clear of all the others.{hindsight}"
             ),
             (true, _) => format!(
-                "{name} has the best {title} in these runs, {value}, but its lead over {others} may be luck.{}",
-                self.hindsight()
+                "{name} has the best {title} in these runs, {value}, but its lead over {others} may be luck.{hindsight}"
             ),
         };
         match figure == Figure::MeanFinal && self.swept.no_bet_gains {
@@ -222,18 +218,9 @@ impl SweepReport<'_> {
             .best()
             .map(|best| best.row.clone().labelled(grid.name(&best.point, best.strategy)));
         let stopped = best.and_then(|best| horizon::stopped(&[&best], swept.figure));
-        let record = points::context(grid).record;
-        stopped
-            .into_iter()
-            .chain(record.and_then(|record| record.caution(swept.has_luck)))
-            .collect()
-    }
-
-    fn hindsight(&self) -> &'static str {
-        match self.grid.base.game.rows().is_some() {
-            true => " That is hindsight: `wagerlab tune` re-tests on days that it has not seen.",
-            false => "",
-        }
+        let of_record =
+            points::context(grid).record.and_then(|record| record.caution(swept.has_luck));
+        stopped.into_iter().chain(of_record).collect()
     }
 
     fn retest(&self) -> Option<String> {
@@ -257,8 +244,9 @@ impl SweepReport<'_> {
             *swept.marks[strategy].get(index).or(swept.marks[strategy].first())?
         };
         let chart = |keys: &[usize]| {
+            let most = if keys.len() == 1 { MOST_FOR_A_LINE } else { MOST_FOR_A_MAP };
             let stretch = |&key: &usize| {
-                let mut values = spaced(counts[key], MOST_CHARTED[keys.len() - 1]);
+                let mut values = spaced(counts[key], most);
                 if let Err(place) = values.binary_search(&centre[key]) {
                     values.insert(place, centre[key]);
                 }
@@ -269,13 +257,8 @@ impl SweepReport<'_> {
             };
             let labels = grid.labels().into_iter().map(str::to_owned).enumerate();
             let strategies = labels.filter(|(strategy, _)| is_drawn(strategy));
-            points::chart(
-                grid,
-                swept.figure,
-                (&Vec::from_iter(keys.iter().map(stretch)), &centre),
-                strategies,
-                mark,
-            )
+            let stretches = Vec::from_iter(keys.iter().map(stretch));
+            points::chart(grid, swept.figure, &stretches, &centre, strategies, mark)
         };
         let mut keys: Vec<usize> = (0..counts.len()).filter(|&key| counts[key] > 1).collect();
         keys.extend(keys.is_empty().then_some(0));

@@ -7,12 +7,11 @@ use serde::Serialize;
 
 use super::points::{self, AxisValues, currency, with_interval};
 use super::ranking::Ranking;
-use super::record::{self, Cell, FORMAT, NamedCells};
 use super::report::{self, Page};
 use super::sentences::{horizon, on_average};
-use super::summary;
+use super::tabular::{self, Cell, FORMAT, NamedCells};
 use super::walk_forward::{self, WalkReport};
-use super::{luck_test, numbers, sentences, terminal};
+use super::{luck_test, numbers, summary, terminal};
 use crate::base::text;
 use crate::sim::stats::{
     Figure, Finding, Grounds, LuckTest, NO_BET_GAINS, OnAverage, OnRecord, Row, Verdict, quoted,
@@ -29,7 +28,7 @@ pub struct TuneReport<'a> {
 }
 
 #[derive(Serialize)]
-struct Document<'a> {
+struct TuneJson<'a> {
     format: u32,
     game: &'a str,
     seed: u64,
@@ -51,7 +50,7 @@ struct Document<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     shuffles: Option<u32>,
     #[serde(flatten)]
-    walk: Option<walk_forward::Document<'a>>,
+    walk: Option<walk_forward::WalkJson<'a>>,
     comparisons: Vec<NamedCells<'a>>,
     warnings: Vec<String>,
 }
@@ -86,7 +85,7 @@ impl TuneReport<'_> {
     pub fn json(&self) -> String {
         let (grid, Tuned { objective, best, trials, retest, .. }) = (self.grid, self.tuned);
         let value = |row| Cell::value(*objective, row, currency(grid));
-        record::json(&Document {
+        tabular::json(&TuneJson {
             format: FORMAT,
             game: grid.base.kind.name(),
             seed: grid.base.seed,
@@ -112,18 +111,16 @@ impl TuneReport<'_> {
 
     pub fn warnings(&self) -> Vec<String> {
         let mut warnings = self.tuned.retest.summary.warnings.clone();
-        warnings.extend(self.tuned.search_warning.clone().filter(|it| !warnings.contains(it)));
+        warnings.extend(
+            self.tuned.search_warning.clone().filter(|warning| !warnings.contains(warning)),
+        );
         warnings
     }
 
     fn setting(&self) -> String {
         let mut summary = self.tuned.retest.summary.clone();
         summary.context.seed = Some(self.grid.base.seed);
-        format!(
-            "{}, {}",
-            sentences::setting(&summary),
-            text::counted(self.tuned.trials as u64, "trial")
-        )
+        points::setting(&summary, self.tuned.trials, "trial")
     }
 
     fn figure(&self, row: &Row) -> String {
@@ -326,14 +323,9 @@ impl TuneReport<'_> {
             let by_value: BTreeMap<_, _> = on_it.map(|(point, mark)| (point[key], *mark)).collect();
             let stretch = [AxisValues { key, values: by_value.keys().copied().collect() }];
             let mark = |_, point: &[usize]| by_value[&point[key]];
-            points::chart(
-                self.grid,
-                *objective,
-                (&stretch, &best.point),
-                [(best.strategy, format!("{}, in the search", self.grid.labels()[best.strategy]))]
-                    .into_iter(),
-                mark,
-            )
+            let label = format!("{}, in the search", self.grid.labels()[best.strategy]);
+            let series = [(best.strategy, label)];
+            points::chart(self.grid, *objective, &stretch, &best.point, series, mark)
         };
         let keys = (0..best.point.len()).filter(|&key| self.grid.affects(key, best.strategy));
         keys.take(8).map(line).collect()
