@@ -1,12 +1,13 @@
 //! A conversation that cannot fail. Whatever ends it counts as quitting, so the game is kept.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use anstyle::{AnsiColor, Style};
 
 use super::amounts::{self, Question};
 use crate::base::error::{Error, Result};
 use crate::base::money::{Amount, Currency, brief};
+use crate::base::sync::lock;
 use crate::base::{limits, table, text};
 use crate::formats::console::{Answer, Console};
 use crate::players::replay::{HEADING, tone};
@@ -39,13 +40,9 @@ impl Conversation {
         Self(Arc::new(Mutex::new(Line { console, has_left: false, trouble: None })))
     }
 
-    fn line(&self) -> MutexGuard<'_, Line> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Prints `text` with its lines as they are.
     pub fn show(&self, style: Style, text: &str) {
-        let mut line = self.line();
+        let mut line = lock(&self.0);
         if let Err(error) = line.console.say_in(style, text) {
             line.cut(Some(error));
         }
@@ -84,7 +81,7 @@ impl Conversation {
 
     /// `None` once the person has left.
     pub fn ask(&self, prompt: &str) -> Option<String> {
-        let mut line = self.line();
+        let mut line = lock(&self.0);
         if !line.has_left {
             match line.console.ask(prompt) {
                 Ok(Answer::Line(typed)) => return Some(typed),
@@ -159,16 +156,16 @@ impl Conversation {
 
     /// Whether the input has ended or was interrupted.
     pub fn has_left(&self) -> bool {
-        self.line().has_left
+        lock(&self.0).has_left
     }
 
     /// Ends the conversation as Ctrl-C does.
     pub fn interrupt(&self) {
-        self.line().cut(Some(Error::walked_out()));
+        lock(&self.0).cut(Some(Error::walked_out()));
     }
 
     /// The interrupt or the failure that ended the conversation, if one did.
     pub fn close(self) -> Result<()> {
-        self.line().trouble.take().map_or(Ok(()), Err)
+        lock(&self.0).trouble.take().map_or(Ok(()), Err)
     }
 }

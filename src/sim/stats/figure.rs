@@ -1,10 +1,11 @@
 //! [`Figure`]: something to rank and tune by. Those of every game come from the `figure_table`, and
 //! each [`OwnFigure`] of a game adds two more, its mean and its median.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::figure_table::figure_table;
 use crate::base::error::{Error, Result};
+use crate::base::sync::lock;
 use crate::sim::game::{Best, End, Outcome, OwnFigure, RunResult, Unit};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,7 +60,7 @@ impl Figure {
     pub fn own(figures: &[OwnFigure]) -> Vec<Self> {
         // Each definition is made once and kept for good, so that a figure stays a plain value.
         static KEPT: Mutex<Vec<&Definition>> = Mutex::new(Vec::new());
-        let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = lock(&KEPT);
         let pairs = figures.iter().flat_map(|figure| [("mean", figure), ("median", figure)]);
         let define = |(statistic, &OwnFigure { ref name, unit, best }): (&str, &OwnFigure)| {
             let name = format!("{statistic}_{name}");

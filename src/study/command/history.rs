@@ -42,7 +42,7 @@ impl Backtest {
     pub(super) fn of(game: &dyn Game) -> Option<Self> {
         // The page has one price, and takes every change of worth for a return.
         let is_fractional = game.schema().assets.len() == 1 && !game.has_flows();
-        let has_shares = SHARE_COLUMNS.iter().all(|name| place_of(game, name).is_some());
+        let has_shares = SHARE_COLUMNS.iter().all(|name| game.schema().column(name).is_some());
         let source = game.files().first().map(|file| file.name()).unwrap_or_default();
         let (dates, prices, benchmark, strategies) = Default::default();
         (game.follows_history() && (is_fractional || has_shares)).then_some(Self {
@@ -58,8 +58,8 @@ impl Backtest {
     /// Fills in `traded` with the first run of `job`, and adds it.
     pub(super) fn add(&mut self, mut traded: Traded, job: &Job, files: &TraceFiles) -> Result<()> {
         let per_dollar = job.game.schema().currency.per_dollar() as f64;
-        let of_shares = SHARE_COLUMNS.map(|name| place_of(job.game, name));
-        let of_asset = ["close", "units"].map(|name| place_of(job.game, name));
+        let of_shares = SHARE_COLUMNS.map(|name| job.game.schema().column(name));
+        let of_asset = ["close", "units"].map(|name| job.game.schema().column(name));
         first_run(job, files, |TracedDay { worth, ledger, fills }| {
             let cell = |place: Option<usize>| place.map_or(0.0, |place| ledger.cells[place]);
             let [price, shares, units, fill_price, fee] = of_shares.map(cell);
@@ -94,8 +94,4 @@ impl Backtest {
         };
         Some(Self { benchmark: self.prices.iter().map(held).collect(), ..self })
     }
-}
-
-fn place_of(game: &dyn Game, column: &str) -> Option<usize> {
-    game.schema().columns.iter().position(|own| own.name == column)
 }

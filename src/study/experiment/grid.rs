@@ -1,7 +1,7 @@
 //! A scenario with keys that vary, and the scenario that each point of them gives.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use rayon::prelude::*;
 
@@ -10,6 +10,7 @@ use super::{Part, RunContext, Varied};
 use crate::base::error::{Error, Place, Result};
 use crate::base::limits;
 use crate::base::money::whole;
+use crate::base::sync::lock;
 use crate::formats::document::Node;
 use crate::sim::engine::can_share;
 use crate::sim::game::{Game, Rows};
@@ -195,19 +196,22 @@ impl Grid {
         let Some((rows, days)) = part.of(&*game, draft.days()?)? else {
             return draft.resolve_with(game, specs);
         };
-        let parts = || self.parts.lock().unwrap_or_else(PoisonError::into_inner);
         let game = match is_base {
             false => on_rows(&*game, rows)?,
-            true => {
-                let mut parts = parts();
-                let known = parts.iter().find(|(known, _)| *known == rows);
-                let game = known.map_or_else(|| on_rows(&*game, rows), |it| Ok(it.1.clone()))?;
-                parts.retain(|(known, _)| *known != rows);
-                parts.push((rows, game.clone()));
-                game
-            }
+            true => self.base_on_rows(rows)?,
         };
         draft.resolve_for(Some(days), game, specs)
+    }
+
+    /// The base's game on `rows`, which is made only once.
+    fn base_on_rows(&self, rows: Rows) -> Result<Arc<dyn Game>> {
+        let mut parts = lock(&self.parts);
+        if let Some((_, game)) = parts.iter().find(|(known, _)| *known == rows) {
+            return Ok(game.clone());
+        }
+        let game = on_rows(&*self.base.game, rows)?;
+        parts.push((rows, game.clone()));
+        Ok(game)
     }
 
     pub(super) fn locate(&self, error: Error, point: &[usize]) -> Error {
@@ -242,7 +246,7 @@ impl Grid {
         const FEW_DAYS: u64 = 10_000;
         let days = self.base.runs.saturating_mul(self.base.game.day_limit(self.base.days).into());
         let has_one_game = (0..self.keys.len()).all(|key| !self.is_scenario_key(key));
-        days <= FEW_DAYS && has_one_game && can_share(&self.base.job(context.path, context.monitor))
+        days <= FEW_DAYS && has_one_game && can_share(&context.job(&self.base))
     }
 
     /// The scenario to keep with the results, and its files. Where scenario keys vary, defaults

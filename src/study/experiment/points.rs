@@ -29,7 +29,7 @@ impl RunContext<'_> {
         let begin = |point: &Vec<usize>| match scenario(point) {
             Ok(scenario) if self.can_share(&scenario) => Point::Waiting(scenario.into()),
             scenario => Point::Played(scenario.and_then(|scenario| {
-                let scores = engine::play(&scenario.job(self.path, self.monitor));
+                let scores = engine::play(&self.job(&scenario));
                 Ok(finish(point, &scenario, &scores.map_err(|error| grid.locate(error, point))?))
             })),
         };
@@ -39,7 +39,7 @@ impl RunContext<'_> {
                 Point::Waiting(scenario) => Some((point, &**scenario)),
                 Point::Played(_) => None,
             }));
-        let jobs = Vec::from_iter(waiting.iter().map(|(_, it)| it.job(self.path, self.monitor)));
+        let jobs = Vec::from_iter(waiting.iter().map(|(_, scenario)| self.job(scenario)));
         let played = engine::play_each(&jobs, |index, scores| {
             finish(waiting[index].0, waiting[index].1, &scores)
         });
@@ -53,7 +53,7 @@ impl RunContext<'_> {
 
     fn can_share(self, scenario: &Scenario) -> bool {
         let mut files = scenario.entries.iter().filter_map(|entry| entry.file.as_ref());
-        engine::can_share(&scenario.job(self.path, self.monitor))
+        engine::can_share(&self.job(scenario))
             && files.all(|file| file.bytes.len() <= SMALL_FILE_BYTES)
     }
 }

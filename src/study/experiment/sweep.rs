@@ -163,12 +163,12 @@ impl<'a> Sweep<'a> {
         };
         // Each point takes as many runs as it needs, so they play apart.
         let stage = |job: &Job, earlier: &[Score]| {
-            job.monitor.expect((job.runs.end - job.runs.start) * earlier.len() as u64);
+            job.monitor.expect(job.run_count() * earlier.len() as u64);
             engine::play(job)
         };
         let alone = |point: &Vec<usize>| {
             let scenario = scenario(point)?;
-            let job = scenario.job(self.context.path, self.context.monitor);
+            let job = self.context.job(&scenario);
             let scores = precision.play(&job, scenario.has_luck(), stage);
             Ok(played(point, &scenario, &scores.map_err(|error| self.grid.locate(error, point))?.0))
         };

@@ -57,7 +57,7 @@ pub(super) fn obstacle(scenario: &Scenario) -> Result<Option<String>> {
 /// The dollars that run 0 of `history` gains, deposits and withdrawals aside.
 pub(super) fn profit(history: &Scenario, context: RunContext) -> Result<f64> {
     let schema = history.game.schema();
-    let flow = schema.columns.iter().position(|it| it.name == "flow" && history.game.has_flows());
+    let flow = schema.column("flow").filter(|_| history.game.has_flows());
     let (mut paid_in, mut row) = (schema.start.to_f64(), LedgerNumbers::default());
     let result = context.watch(history, |_, view, lane| {
         if let Some(flow) = flow {
