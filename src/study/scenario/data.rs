@@ -1,12 +1,11 @@
 //! A scenario whose luck is a record of the past: giving it a file, and playing it on other rows.
 
 use super::catalog::StrategySource;
-use super::entry::{EntryContext, recipe};
+use super::entry::{build, recipe};
 use super::rows::on_rows;
 use super::{Draft, Scenario};
 use crate::base::error::{Place, Result};
 use crate::formats::document::Node;
-use crate::players::program::ProgramOptions;
 use crate::sim::engine::Entrant;
 use crate::sim::game::{Game, Rows};
 
@@ -36,16 +35,7 @@ impl Scenario {
                 Some(file) => StrategySource::RuleFile(file.clone()),
                 None => recipe(&self.kind, &entry.spec)?.0,
             };
-            let programs = &ProgramOptions::default();
-            let context = EntryContext {
-                kind: &self.kind,
-                game: &game,
-                days,
-                programs,
-                moves: None,
-                bots: &[],
-            };
-            entrant.strategy = context.build(&source, &entry.spec, day_limit)?;
+            entrant.strategy = build(&source, &entry.spec, &game, day_limit)?;
         }
         let (entries, entrants) = (vec![entry], vec![entrant]);
         Ok(Self { game, days, runs: 1, entries, entrants, ..self.clone() })

@@ -57,53 +57,46 @@ impl EntryContext<'_> {
             return Ok((Entry { spec, file: Some(file) }, entrant));
         }
         let day_limit = self.game.day_limit(self.days);
-        if let Some(bot) = OwnBot::find(self.bots, &spec) {
-            let strategy = (bot.make)(self.game, &spec)?;
-            let entrant = Entrant { label: spec.label.clone(), strategy, day_limit };
-            return Ok((Entry { spec, file: None }, entrant));
-        }
-        if tournament::leads_elsewhere(&spec) {
-            let error = Error::input(
-                "it is a link or lies outside its folder, so it could be anybody's file",
-            );
-            let strategy = Arc::new(Forfeiting(Err(error)));
-            let entrant = Entrant { label: spec.label.clone(), strategy, day_limit };
-            return Ok((Entry { spec, file: None }, entrant));
-        }
-        if spec.name == EXEC {
-            let strategy = Arc::new(Program::new(&spec, self.game, self.programs)?);
-            let entrant = Entrant { label: spec.label.clone(), strategy, day_limit };
-            return Ok((Entry { file: CommandLine::of(&spec)?.script(), spec }, entrant));
-        }
-        if optimal::is_named(&spec) {
-            let entrant = optimal::entrant(self.kind, self.game, day_limit, &spec)?;
-            return Ok((Entry { spec, file: None }, entrant));
-        }
-        let found = recipe(self.kind, &spec).map_err(|error| error.at(&spec.place));
-        let file = found.as_ref().ok().and_then(|(_, file)| file.clone());
-        let strategy = found.and_then(|(recipe, _)| self.build(&recipe, &spec, day_limit));
-        let strategy = if spec.may_fail { Arc::new(Forfeiting(strategy)) } else { strategy? };
+        let mut file = None;
+        let strategy: Arc<dyn Strategy> = if let Some(bot) = OwnBot::find(self.bots, &spec) {
+            (bot.make)(self.game, &spec)?
+        } else if tournament::leads_elsewhere(&spec) {
+            let problem = "it is a link or lies outside its folder, so it could be anybody's file";
+            Arc::new(Forfeiting(Err(Error::input(problem))))
+        } else if spec.name == EXEC {
+            let program = Program::new(&spec, self.game, self.programs)?;
+            file = CommandLine::of(&spec)?.script();
+            Arc::new(program)
+        } else if optimal::is_named(&spec) {
+            Arc::new(optimal::strategy(self.kind, self.game, day_limit, &spec)?)
+        } else {
+            let found = recipe(self.kind, &spec).map_err(|error| error.at(&spec.place));
+            file = found.as_ref().ok().and_then(|(_, file)| file.clone());
+            let built = found.and_then(|(recipe, _)| build(&recipe, &spec, self.game, day_limit));
+            if spec.may_fail { Arc::new(Forfeiting(built)) } else { built? }
+        };
         let entrant = Entrant { label: spec.label.clone(), strategy, day_limit };
         Ok((Entry { spec, file }, entrant))
     }
+}
 
-    pub(super) fn build(
-        &self,
-        recipe: &StrategySource,
-        spec: &Spec,
-        day_limit: u32,
-    ) -> Result<Arc<dyn Strategy>> {
-        let (given, schema) = (spec.params()?, self.game.schema());
-        Ok(match recipe {
-            StrategySource::RuleFile(file) => {
-                Arc::new(RuleStrategy::new(file, given, self.game, day_limit)?)
-            }
-            StrategySource::Rust(bot) => Arc::new((bot.make)(
-                self.game,
-                Params::new(&recipe.describe()?.1, &given, schema)?,
-            )?),
-        })
-    }
+/// The strategy of `source`, with the parameters that `spec` gives.
+pub(super) fn build(
+    source: &StrategySource,
+    spec: &Spec,
+    game: &Arc<dyn Game>,
+    day_limit: u32,
+) -> Result<Arc<dyn Strategy>> {
+    let given = spec.params()?;
+    Ok(match source {
+        StrategySource::RuleFile(file) => {
+            Arc::new(RuleStrategy::new(file, given, game, day_limit)?)
+        }
+        StrategySource::Rust(bot) => {
+            let (_, defaults) = source.describe()?;
+            Arc::new((bot.make)(game, Params::new(&defaults, &given, game.schema())?)?)
+        }
+    })
 }
 
 /// Lets `optimal` under several labels have one solution.

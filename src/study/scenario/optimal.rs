@@ -4,9 +4,7 @@ use std::sync::Arc;
 
 use crate::base::error::{Error, Result};
 use crate::games::{GameSource, Optimal};
-use crate::sim::engine::Entrant;
-use crate::sim::game::Endings;
-use crate::sim::game::Game;
+use crate::sim::game::{Endings, Game};
 use crate::sim::strategy::Spec;
 
 pub fn is_named(spec: &Spec) -> bool {
@@ -14,19 +12,19 @@ pub fn is_named(spec: &Spec) -> bool {
 }
 
 /// Checks `spec`, and leaves the solving until the whole scenario has been checked.
-pub fn entrant(
+pub fn strategy(
     kind: &GameSource,
     game: &Arc<dyn Game>,
     day_limit: u32,
     spec: &Spec,
-) -> Result<Entrant> {
+) -> Result<Optimal> {
     let optimal =
         Optimal::new(kind.solver(), game, day_limit).map_err(|error| error.at(&spec.place))?;
     if !spec.arguments.is_empty() {
         let error = Error::input("`optimal` takes no parameters").at(&spec.place);
         return Err(error.help("it makes every choice itself; write just `optimal`"));
     }
-    Ok(Entrant { label: spec.label.clone(), strategy: Arc::new(optimal), day_limit })
+    Ok(optimal)
 }
 
 /// The solvers know only a game's own ends, so with others their answer would not be the best.
