@@ -1,5 +1,5 @@
-//! The kinds of strategy that users bring: a [`rulefile`], a [`program`] or a [`person`]. A
-//! [`replay`] tells any one's run day by day.
+//! The kinds of strategy that users bring: a [`rulefile`], a [`program`] or a [`person`]. An entry of a
+//! tournament is [`forfeiting`], and a [`replay`] tells any one's run day by day.
 
 pub mod forfeiting;
 pub mod person;

@@ -17,16 +17,16 @@ const NOTICE: Style = AnsiColor::Yellow.on_default();
 
 /// Its clones share one console.
 #[derive(Clone)]
-pub struct Conversation(Arc<Mutex<Line>>);
+pub struct Conversation(Arc<Mutex<Connection>>);
 
-struct Line {
+struct Connection {
     console: Box<dyn Console>,
     has_left: bool,
     /// An interrupt or a broken stream, to report once the results are safe.
     trouble: Option<Error>,
 }
 
-impl Line {
+impl Connection {
     fn cut(&mut self, trouble: Option<Error>) {
         self.has_left = true;
         self.trouble = self.trouble.take().or(trouble);
@@ -36,8 +36,9 @@ impl Line {
 impl Conversation {
     pub const WIDTH: usize = 80;
 
+    /// Takes over `console` until [`Self::close`].
     pub fn new(console: Box<dyn Console>) -> Self {
-        Self(Arc::new(Mutex::new(Line { console, has_left: false, trouble: None })))
+        Self(Arc::new(Mutex::new(Connection { console, has_left: false, trouble: None })))
     }
 
     /// Prints `text` with its lines as they are.

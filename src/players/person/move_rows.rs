@@ -17,8 +17,9 @@ pub struct MoveCells<'a> {
 }
 
 /// Where each of [`HEADINGS`] is.
-type Columns = [usize; 5];
+type MoveColumns = [usize; 5];
 
+/// Whether `cell` is one of [`HEADINGS`], in any case.
 pub fn is_heading(cell: &str) -> bool {
     HEADINGS.iter().any(|heading| heading.eq_ignore_ascii_case(cell))
 }
@@ -63,7 +64,7 @@ fn decimal_mark(name: &str, table: &Table) -> Result<DecimalMark> {
 fn walk(
     name: &str,
     table: &Table,
-    mut visit: impl FnMut(&Row, Columns) -> Result<()>,
+    mut visit: impl FnMut(&Row, MoveColumns) -> Result<()>,
 ) -> Result<()> {
     let (mut rows, mut row) = (table.rows()?, Row::default());
     let columns = loop {
@@ -86,7 +87,7 @@ fn walk(
     Ok(())
 }
 
-fn columns_of(row: &Row) -> Option<Columns> {
+fn columns_of(row: &Row) -> Option<MoveColumns> {
     let position = |heading: &str| row.cells().position(|cell| cell.eq_ignore_ascii_case(heading));
     let positions: Option<Vec<usize>> = HEADINGS.into_iter().map(position).collect();
     positions?.try_into().ok()

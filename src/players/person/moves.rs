@@ -30,10 +30,12 @@ pub struct ChosenAction {
     pub choice: usize,
 }
 
-/// One run. A day with no deed passes with no action.
+/// One run of a person's. A day with no deed passes with no action.
 #[derive(Default)]
 pub struct Moves {
+    /// Each with its day, in the order in which they were given.
     pub deeds: Vec<(u32, ChosenAction)>,
+    /// The days that were played.
     pub days: u32,
 }
 
@@ -98,7 +100,7 @@ pub fn strategy(
     in_steps: bool,
 ) -> Result<BotStrategy> {
     let name = file.path.display().to_string();
-    let runs = Reader { schema: game.schema(), in_steps, runs: BTreeMap::new(), open: None };
+    let runs = MovesReader { schema: game.schema(), in_steps, runs: BTreeMap::new(), open: None };
     let table = Table::open(&name, &file.bytes, sheet, &is_heading)?;
     let runs = runs.read(&name, &table)?;
     Ok(BotStrategy {
@@ -123,7 +125,7 @@ pub fn strategy(
     })
 }
 
-struct Reader<'a> {
+struct MovesReader<'a> {
     schema: &'a Schema,
     in_steps: bool,
     runs: BTreeMap<u64, Arc<Moves>>,
@@ -131,7 +133,7 @@ struct Reader<'a> {
     open: Option<(u64, Moves)>,
 }
 
-impl Reader<'_> {
+impl MovesReader<'_> {
     fn read(mut self, name: &str, table: &Table) -> Result<BTreeMap<u64, Arc<Moves>>> {
         each_row(name, table, |cells| self.take(cells))?;
         match self.open {

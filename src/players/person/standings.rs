@@ -1,4 +1,4 @@
-//! How a player stood on a given day of a run, and how it ended.
+//! [`Standing`]: how a player stood on a given day of a run, and how it ended.
 
 use std::cmp::Reverse;
 

@@ -8,6 +8,9 @@ use crate::base::limits;
 use crate::formats::document::{File, Folder};
 use crate::sim::strategy::Spec;
 
+/// The name in the spec of a program.
+pub const EXEC: &str = "exec";
+
 /// What runs a script, by the ending of its name.
 const INTERPRETERS: [(&str, &str); 4] = [
     (".py", if cfg!(windows) { "python" } else { "python3" }),
@@ -18,7 +21,8 @@ const INTERPRETERS: [(&str, &str); 4] = [
 
 /// The command that runs the script at `path`, if its ending tells.
 pub fn interpreted(path: &str) -> Option<String> {
-    let (_, interpreter) = INTERPRETERS.iter().find(|it| path.to_lowercase().ends_with(it.0))?;
+    let lower = path.to_lowercase();
+    let (_, interpreter) = INTERPRETERS.iter().find(|(ending, _)| lower.ends_with(ending))?;
     let dot = if path.starts_with('-') { "./" } else { "" };
     Some(joined(&[interpreter, &format!("{dot}{path}")]))
 }
@@ -49,6 +53,7 @@ pub struct CommandLine {
 }
 
 impl CommandLine {
+    /// Splits the arguments of an `exec:` spec into words.
     pub fn of(spec: &Spec) -> Result<Self> {
         // On Windows a backslash parts a path, and must not be taken for an escape.
         let typed = &spec.arguments;
@@ -65,6 +70,7 @@ impl CommandLine {
         Err(Error::input(problem).at(&spec.place).help(remedy))
     }
 
+    /// The first word.
     pub fn name(&self) -> &str {
         &self.words[0]
     }
@@ -85,6 +91,7 @@ impl CommandLine {
         !self.is_path(0) && self.folder.join(self.name()).is_file()
     }
 
+    /// The command with its folder and its environment, ready to be started.
     pub fn prepare(&self) -> Command {
         let directory = self.directory();
         let program =
@@ -146,6 +153,3 @@ impl CommandLine {
         Some(joined(&Vec::from_iter(self.words.iter().map(String::as_str))))
     }
 }
-
-/// The name in the spec of a program.
-pub const EXEC: &str = "exec";

@@ -1,27 +1,25 @@
-//! [`ProgramPlayer`]: one process on one worker. It asks it, waits for it, and tells how it failed.
+//! A [`Program`] as a strategy, and its [`ProgramPlayer`]: one process on one worker. The player asks
+//! the process, waits for it, and tells how it failed.
 
 use std::io::ErrorKind;
 use std::ops::Range;
 use std::path::MAIN_SEPARATOR;
-use std::time::{Duration, Instant};
-
-use super::pipes::{Buffers, Pipes};
-use super::process::Process;
-use super::protocol;
-use super::stderr::Stderr;
-use crate::base::error::{Error, Result};
-use crate::base::lanes::Column;
-use crate::base::{limits, text};
-use crate::sim::game::{Choice, Orders, RunResult, Turn, View};
-use crate::sim::game::{FieldSet, Game};
-use crate::sim::strategy::{Decision, Move, Observation, Player, PlayerConfig};
-use crate::sim::strategy::{Needs, Strategy};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use super::command::CommandLine;
 use super::options::ProgramOptions;
-use super::stderr::Relay;
-use crate::sim::strategy::Spec;
+use super::pipes::{Buffers, Pipes};
+use super::process::Process;
+use super::protocol;
+use super::stderr::{Relay, Stderr};
+use crate::base::error::{Error, Result};
+use crate::base::lanes::Column;
+use crate::base::{limits, text};
+use crate::sim::game::{Choice, FieldSet, Game, Orders, RunResult, Turn, View};
+use crate::sim::strategy::{
+    Decision, Move, Needs, Observation, Player, PlayerConfig, Spec, Strategy,
+};
 
 /// The longest wait between two looks at whether the work has been stopped.
 const GLANCE: Duration = Duration::from_millis(50);
@@ -29,6 +27,51 @@ const GLANCE: Duration = Duration::from_millis(50);
 const GRACE: Duration = Duration::from_secs(2);
 /// Runs that end before their first day ask nothing, so their messages would pile up.
 const MOST_UNSENT: usize = 64 << 10;
+
+/// A program as a strategy. Nothing is started until a worker asks for a player.
+pub struct Program {
+    command: CommandLine,
+    game: Arc<dyn Game>,
+    timeout: Duration,
+    relay: Relay,
+}
+
+impl Program {
+    /// Refuses a program that `options` do not allow.
+    pub fn new(spec: &Spec, game: &Arc<dyn Game>, options: &ProgramOptions) -> Result<Self> {
+        let command = CommandLine::of(spec)?;
+        if !options.allows(spec) {
+            let (who, which) = if spec.may_fail {
+                ("the tournament", "every entry")
+            } else {
+                ("the scenario", "this one")
+            };
+            let error = Error::input(format!("{who} would start `{}`", spec.arguments));
+            return Err(error.at(&spec.place).help(format!(
+                "a program can do all that you can; if you trust {which}, add --allow-exec"
+            )));
+        }
+        let relay = Relay::new(&spec.label, options.listener);
+        Ok(Self { command, game: game.clone(), timeout: options.timeout, relay })
+    }
+}
+
+impl Strategy for Program {
+    fn needs(&self) -> Needs {
+        Needs {
+            has_graph: false,
+            reads: FieldSet::ALL,
+            most_lanes: 1,
+            has_luck: false,
+            narrated: false,
+            external: true,
+        }
+    }
+
+    fn player(&self, config: &PlayerConfig) -> Result<Box<dyn Player + '_>> {
+        Ok(Box::new(ProgramPlayer::start(self, config)?))
+    }
+}
 
 /// The time spent waiting for a program. No wait is longer than a glance, so whatever goes beyond
 /// it was lost to a suspension or a busy machine, and is not the program's fault.
@@ -277,49 +320,4 @@ fn unasked(output: &[u8]) -> String {
 fn excerpt(output: &[u8]) -> String {
     let start = String::from_utf8_lossy(&output[..output.len().min(400)]);
     format!("`{}`", text::shorten(start.lines().next().unwrap_or_default(), 80))
-}
-
-impl Strategy for Program {
-    fn needs(&self) -> Needs {
-        let reads = FieldSet::ALL;
-        Needs {
-            has_graph: false,
-            reads,
-            most_lanes: 1,
-            has_luck: false,
-            narrated: false,
-            external: true,
-        }
-    }
-
-    fn player(&self, config: &PlayerConfig) -> Result<Box<dyn Player + '_>> {
-        Ok(Box::new(ProgramPlayer::start(self, config)?))
-    }
-}
-
-/// A program as a strategy. Nothing is started until a worker asks for a player.
-pub struct Program {
-    command: CommandLine,
-    game: Arc<dyn Game>,
-    timeout: Duration,
-    relay: Relay,
-}
-
-impl Program {
-    pub fn new(spec: &Spec, game: &Arc<dyn Game>, terms: &ProgramOptions) -> Result<Self> {
-        let command = CommandLine::of(spec)?;
-        if !terms.allows(spec) {
-            let (who, which) = if spec.may_fail {
-                ("the tournament", "every entry")
-            } else {
-                ("the scenario", "this one")
-            };
-            let error = Error::input(format!("{who} would start `{}`", spec.arguments));
-            return Err(error.at(&spec.place).help(format!(
-                "a program can do all that you can; if you trust {which}, add --allow-exec"
-            )));
-        }
-        let relay = Relay::new(&spec.label, terms.listener);
-        Ok(Self { command, game: game.clone(), timeout: terms.timeout, relay })
-    }
 }

@@ -7,13 +7,14 @@ use super::pipes::Pipes;
 
 pub struct Process {
     child: Child,
-    group: group::Group,
+    group: group::ProcessGroup,
 }
 
 impl Process {
+    /// Starts `command` in a process group of its own, with all three streams piped.
     pub fn start(mut command: Command) -> io::Result<(Self, Pipes)> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut group = group::Group::new();
+        let mut group = group::ProcessGroup::new();
         let mut process = Self { child: group.spawn(&mut command)?, group };
         let pipes = Pipes::take_from(&mut process.child)?;
         Ok((process, pipes))
@@ -53,12 +54,12 @@ mod group {
     const WARDEN: &str = "trap '' HUP INT QUIT TERM; read line; kill -s KILL 0";
 
     /// A process group, led by a warden or, on a system with no shell, by the program.
-    pub struct Group {
+    pub struct ProcessGroup {
         warden: Option<Child>,
         leader: Option<i32>,
     }
 
-    impl Group {
+    impl ProcessGroup {
         pub fn new() -> Self {
             allow_many_pipes();
             let mut command = Command::new("/bin/sh");
@@ -82,7 +83,7 @@ mod group {
         }
     }
 
-    impl Drop for Group {
+    impl Drop for ProcessGroup {
         fn drop(&mut self) {
             self.kill();
         }
@@ -106,9 +107,9 @@ mod group {
 mod group {
     use super::{Child, Command, io};
 
-    pub struct Group;
+    pub struct ProcessGroup;
 
-    impl Group {
+    impl ProcessGroup {
         pub fn new() -> Self {
             Self
         }

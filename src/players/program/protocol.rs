@@ -1,4 +1,5 @@
-//! The messages that a program gets, and the reading of its answers.
+//! The messages that a program gets, and the reading of its answers. Each function that is named
+//! after a message appends it to `out`, as one line.
 
 use std::io::Write;
 

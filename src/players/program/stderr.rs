@@ -58,6 +58,7 @@ impl<'a> Stderr<'a> {
         bytes.drain(..bytes.len() - rest.len());
     }
 
+    /// Passes on one line, and keeps it if it may tell why the program failed.
     pub fn take(&mut self, line: &[u8]) {
         if line.is_empty() {
             return;

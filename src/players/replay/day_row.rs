@@ -1,4 +1,4 @@
-//! One day of a run's ledger, by column name.
+//! [`DayRow`]: one day of a run's ledger, by column name.
 
 use anstyle::Style;
 
@@ -10,7 +10,7 @@ use crate::sim::game::{Cells, DayEvent, Schema, Trade, View};
 /// A game's words for one day, as lines. [`describe_plainly`] suits any game.
 pub type DescribeDay = fn(&DayRow) -> Vec<(Style, String)>;
 
-enum Cell {
+enum LedgerCell {
     Money(Amount),
     Count(Amount),
     Text(String),
@@ -24,21 +24,21 @@ pub struct DayRow<'a> {
     pub trades: Vec<(Trade, String)>,
     /// In a replay, the `date` of the row before: that on which this day's orders were given.
     pub morning: String,
-    cells: Vec<Cell>,
+    cells: Vec<LedgerCell>,
     news: &'a [DayEvent],
 }
 
 impl Cells for DayRow<'_> {
     fn money(&mut self, amount: &Amount) {
-        self.cells.push(Cell::Money(amount.clone()));
+        self.cells.push(LedgerCell::Money(amount.clone()));
     }
 
     fn count(&mut self, count: &Amount) {
-        self.cells.push(Cell::Count(count.clone()));
+        self.cells.push(LedgerCell::Count(count.clone()));
     }
 
     fn text(&mut self, text: &str) {
-        self.cells.push(Cell::Text(text.to_owned()));
+        self.cells.push(LedgerCell::Text(text.to_owned()));
     }
 }
 
@@ -55,18 +55,18 @@ impl<'a> DayRow<'a> {
         row
     }
 
-    fn named(&self) -> impl Iterator<Item = (&str, &Cell)> {
+    fn named(&self) -> impl Iterator<Item = (&str, &LedgerCell)> {
         self.schema.columns.iter().map(|column| column.name.as_str()).zip(&self.cells)
     }
 
-    fn cell(&self, column: &str) -> Option<&Cell> {
+    fn cell(&self, column: &str) -> Option<&LedgerCell> {
         self.named().find_map(|(name, cell)| (name == column).then_some(cell))
     }
 
     /// Zero where the column holds no number.
     pub fn amount(&self, column: &str) -> Amount {
         match self.cell(column) {
-            Some(Cell::Money(amount) | Cell::Count(amount)) => amount.clone(),
+            Some(LedgerCell::Money(amount) | LedgerCell::Count(amount)) => amount.clone(),
             _ => Amount::ZERO,
         }
     }
@@ -76,11 +76,11 @@ impl<'a> DayRow<'a> {
         self.cell(column).map(|cell| self.show(cell)).unwrap_or_default()
     }
 
-    fn show(&self, cell: &Cell) -> String {
+    fn show(&self, cell: &LedgerCell) -> String {
         match cell {
-            Cell::Money(amount) => self.schema.currency.pretty(amount),
-            Cell::Count(count) => text::grouped(count),
-            Cell::Text(text) => text.clone(),
+            LedgerCell::Money(amount) => self.schema.currency.pretty(amount),
+            LedgerCell::Count(count) => text::grouped(count),
+            LedgerCell::Text(text) => text.clone(),
         }
     }
 
@@ -103,9 +103,9 @@ impl<'a> DayRow<'a> {
 
 /// For a game with no words of its own: cash, worth and each cell that has something in it.
 pub fn describe_plainly(row: &DayRow) -> Vec<(Style, String)> {
-    let is_blank = |cell: &Cell| match cell {
-        Cell::Money(amount) | Cell::Count(amount) => amount.is_zero(),
-        Cell::Text(text) => text.is_empty(),
+    let is_blank = |cell: &LedgerCell| match cell {
+        LedgerCell::Money(amount) | LedgerCell::Count(amount) => amount.is_zero(),
+        LedgerCell::Text(text) => text.is_empty(),
     };
     let told = row.named().enumerate().filter(|(at, (_, cell))| *at < 2 || !is_blank(cell));
     let told: Vec<_> = told.map(|(_, (name, cell))| format!("{name} {}", row.show(cell))).collect();

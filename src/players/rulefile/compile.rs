@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::RuleFile;
-use super::rule::{Effects, Order, Rule, amounts};
+use super::rule::{Effects, Rule, RuleOrder, amounts};
 use crate::base::error::{Error, Result};
 use crate::base::money;
 use crate::formats::document::Node;
@@ -36,7 +36,7 @@ pub fn compile(
     let turns = game.turns().filter(|_| !is_named(&schema.game));
     let graph = with_variables(file.memory.len(), |exactness| {
         let g = StrategyGraph::builder(day_limit);
-        let mut compiler = Compiler {
+        let mut compiler = RuleCompiler {
             g: &g,
             file,
             schema,
@@ -50,9 +50,10 @@ pub fn compile(
             asset: Cell::new(None),
         };
         let memory = compiler.define_names(exactness)?;
-        let (orders, choice, quit, faults, next) = compiler.decide(&memory)?;
-        let found =
-            memory.iter().zip(next).map(|(it, next)| [it.exactness(), it.set(&g, next)]).collect();
+        let Lowered { orders, choice, quit, faults, next_memory } = compiler.decide(&memory)?;
+        let assign =
+            |(variable, next): (&Variable, Number)| [variable.exactness(), variable.set(&g, next)];
+        let found = memory.iter().zip(next_memory).map(assign).collect();
         Ok((StrategyGraph { graph: g.take(), orders, choice, quit, faults }, found))
     })?;
     Ok(match turns {
@@ -61,7 +62,17 @@ pub fn compile(
     })
 }
 
-struct Compiler<'a> {
+/// What the rules decide on a day, as values of a graph that is not yet finished.
+struct Lowered {
+    /// One for each action.
+    orders: Vec<Id>,
+    choice: Id,
+    quit: Mask,
+    faults: Vec<Fault>,
+    next_memory: Vec<Number>,
+}
+
+struct RuleCompiler<'a> {
     g: &'a Builder,
     file: &'a RuleFile,
     schema: &'a Schema,
@@ -80,7 +91,7 @@ struct Compiler<'a> {
     asset: Cell<Option<usize>>,
 }
 
-impl Names for Compiler<'_> {
+impl Names for RuleCompiler<'_> {
     fn number(&self, name: &str) -> Result<Option<Number>> {
         if let Some(written_out) = self.lets.number(name, &self.lowering, self)? {
             return Ok(Some(written_out));
@@ -126,7 +137,7 @@ impl Names for Compiler<'_> {
     }
 }
 
-impl<'a> Compiler<'a> {
+impl<'a> RuleCompiler<'a> {
     /// Defines the parameters, and gives the memory.
     fn define_names(&mut self, exactness: &[Exactness]) -> Result<Vec<Variable>> {
         for param in self.params.numbers() {
@@ -176,9 +187,7 @@ impl<'a> Compiler<'a> {
         self.lowering.expr(&*self.file.expression(entry)?, self)
     }
 
-    /// The orders, the choice, the quit and the faults of the day, and what becomes of the memory.
-    #[expect(clippy::type_complexity, reason = "the parts of a graph that is not yet finished")]
-    fn decide(&self, memory: &[Variable]) -> Result<(Vec<Id>, Id, Mask, Vec<Fault>, Vec<Number>)> {
+    fn decide(&self, memory: &[Variable]) -> Result<Lowered> {
         let (g, actions) = (self.g, &self.schema.actions);
         let idle = Effects {
             memory: memory.iter().map(|variable| variable.value).collect(),
@@ -205,28 +214,28 @@ impl<'a> Compiler<'a> {
                 g.assume(order, action.allowed.low, action.allowed.high)
             }
         };
+        let faults = self.faults(&rules);
+        let orders = amounts(g, &rules, actions).into_iter().zip(actions).map(order).collect();
+        let choice = decided(&|effects| Number::of_float(g, effects.choice as f64)).float;
+        let next = |slot: usize| decided(&|effects| effects.memory[slot]);
+        let next_memory = (0..memory.len()).map(next).collect();
+        Ok(Lowered { orders, choice, quit, faults, next_memory })
+    }
+
+    /// One for each order that may have an illegal amount on a day when its rule decides.
+    fn faults(&self, rules: &[Rule]) -> Vec<Fault> {
+        let g = self.g;
         let (mut faults, mut is_open) = (Vec::new(), g.mask(true));
-        for rule in &rules {
-            for &Order { action: index, amount, source } in &rule.orders {
-                let value = handed_over(amount, &actions[index]);
-                faults.push(illegal_amount(
-                    g,
-                    g.and(is_open, rule.when),
-                    value,
-                    &actions[index],
-                    source,
-                ));
+        for rule in rules {
+            for &RuleOrder { action, amount, source } in &rule.orders {
+                let action = &self.schema.actions[action];
+                let (is_chosen, value) = (g.and(is_open, rule.when), handed_over(amount, action));
+                faults.push(illegal_amount(g, is_chosen, value, action, source));
             }
             is_open = g.and(is_open, g.not(rule.when));
         }
         faults.retain(|fault| fault.when != g.mask(false));
-        Ok((
-            amounts(g, &rules, actions).into_iter().zip(actions).map(order).collect(),
-            decided(&|it| Number::of_float(g, it.choice as f64)).float,
-            quit,
-            faults,
-            (0..memory.len()).map(|slot| decided(&|it| it.memory[slot])).collect(),
-        ))
+        faults
     }
 
     /// `quit`, or that worth has reached `quit_down` or `quit_up`.
@@ -235,12 +244,8 @@ impl<'a> Compiler<'a> {
         let stops = [(quit_below, Operator::AtMost), (quit_above, Operator::AtLeast)];
         let reached = |(bound, beyond): (&Option<money::Amount>, Operator)| {
             let bound = Number::of_fraction(g, &self.schema.currency.dollars(bound.as_ref()?));
-            Some(
-                StrategyGraph::field(g, self.schema, "worth", 0)
-                    .ok()??
-                    .binary(g, beyond, bound)
-                    .truth(g),
-            )
+            let worth = StrategyGraph::field(g, self.schema, "worth", 0).ok()??;
+            Some(worth.binary(g, beyond, bound).truth(g))
         };
         stops.into_iter().filter_map(reached).fold(quit, |quit, reached| g.or(quit, reached))
     }
@@ -264,7 +269,7 @@ impl<'a> Compiler<'a> {
                 ("set", _) => self.assignments(entry, &mut rule.effects.memory)?,
                 (_, Some(action)) => {
                     let amount = self.amount(entry, &actions[action])?;
-                    rule.orders.push(Order { action, amount, source: entry });
+                    rule.orders.push(RuleOrder { action, amount, source: entry });
                 }
                 _ => self.asset_orders(entry, &mut rule)?,
             }
@@ -290,7 +295,7 @@ impl<'a> Compiler<'a> {
                         Error::unknown("action", &entry.key, known).at(&entry.key_place)
                     })?;
                 let amount = self.amount(entry, &actions[action])?;
-                rule.orders.push(Order { action, amount, source: entry });
+                rule.orders.push(RuleOrder { action, amount, source: entry });
             }
         }
         self.asset.set(None);
@@ -328,13 +333,15 @@ impl<'a> Compiler<'a> {
 }
 
 fn check_keys(rule: &Node, Schema { actions, choices, assets, .. }: &Schema) -> Result<()> {
-    let own = actions.iter().map(|it| &it.name).chain(choices.iter().map(|it| &it.name));
+    let choice = choices.iter().map(|choices| &choices.name);
+    let own = actions.iter().map(|action| &action.name).chain(choice);
     let each = assets.first().map(|_| Params::EACH);
     let keys = own.chain(assets).map(String::as_str).chain(each).chain(["when", "quit", "set"]);
     let keys = Vec::from_iter(keys);
     rule.allow_keys(&keys).map_err(|error| {
-        let lacks_asset =
-            |name: &&String| name.split_once('.').is_some_and(|it| rule.get(it.1).is_some());
+        let lacks_asset = |name: &&String| {
+            name.split_once('.').is_some_and(|(_, action)| rule.get(action).is_some())
+        };
         match actions.iter().map(|action| &action.name).find(lacks_asset) {
             Some(name) => error.help(format!("say of which asset, as in `{name}`")),
             None => error,

@@ -18,11 +18,11 @@ pub struct Effects {
 pub struct Rule<'a> {
     pub when: Mask,
     pub effects: Effects,
-    pub orders: Vec<Order<'a>>,
+    pub orders: Vec<RuleOrder<'a>>,
 }
 
 /// What a rule gives one of the game's actions.
-pub struct Order<'a> {
+pub struct RuleOrder<'a> {
     pub action: usize,
     pub amount: Number,
     pub source: &'a Node,
@@ -43,7 +43,7 @@ pub fn amounts(g: &Builder, rules: &[Rule], actions: &[Action]) -> Vec<Number> {
     // For each action, its amount if no rule before the one of this number holds.
     let mut from = Vec::from_iter(defaults.iter().map(|&default| (rules.len(), default)));
     for (number, rule) in rules.iter().enumerate().rev() {
-        for &Order { action, amount, .. } in &rule.orders {
+        for &RuleOrder { action, amount, .. } in &rule.orders {
             let (next, later) = from[action];
             let later = after(number + 1..next, action, later);
             from[action] = (number, Number::select(g, rule.when, amount, later));
@@ -65,7 +65,7 @@ mod tests {
         let source = &Node::of_text("", "");
         let rule = |(number, (when, named)): (usize, &(Mask, Vec<usize>))| {
             let amount = Number::of_float(g, 1.0 + number as f64);
-            let orders = named.iter().map(|&action| Order { action, amount, source }).collect();
+            let orders = named.iter().map(|&action| RuleOrder { action, amount, source }).collect();
             let effects = Effects { memory: Vec::new(), quit: g.mask(false), choice: 0 };
             Rule { when: *when, effects, orders }
         };

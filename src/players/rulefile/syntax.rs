@@ -55,6 +55,7 @@ impl RuleFile {
         })
     }
 
+    /// Checks the keys and the size of `file`. Its expressions are parsed when they are first needed.
     pub fn read(file: &File) -> Result<Self> {
         let root = Node::from_file(file)?;
         let is_game = root.get("game").is_some_and(|game| game.entries().is_ok());

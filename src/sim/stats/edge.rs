@@ -1,6 +1,6 @@
 //! The evidence that a record of bets gives about its yield: all its gains over all its stakes.
 //!
-//! Bets that may have shared their luck count as one [`Event`]. The bounds are Gaffke's, taken on
+//! Bets that may have shared their luck count as one [`Wager`]. The bounds are Gaffke's, taken on
 //! money: the events get uniformly random weights, beside one more that the record may have missed.
 
 use std::collections::BTreeMap;
@@ -14,7 +14,7 @@ const UNLIMITED_STAKES: f64 = 10.0;
 
 /// The money of a bet, or of several that count as one.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Event {
+pub struct Wager {
     pub staked: f64,
     pub gained: f64,
     /// The least and the most that it could have gained by its terms.
@@ -24,7 +24,7 @@ pub struct Event {
 /// What a strategy staked and gained on each event of a record.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Edge {
-    events: BTreeMap<u32, Event>,
+    events: BTreeMap<u32, Wager>,
     bets: u64,
     /// The largest stake whose gain or loss had no limit.
     unlimited_stake: f64,
@@ -32,7 +32,7 @@ pub struct Edge {
 
 impl Edge {
     /// Adds a `bet` to the `event` of that number. It `is_unlimited` if it could pass its extremes.
-    pub fn add(&mut self, event: u32, bet: Event, is_unlimited: bool) {
+    pub fn add(&mut self, event: u32, bet: Wager, is_unlimited: bool) {
         self.events.entry(event).or_default().add(bet);
         self.bets += 1;
         if is_unlimited {
@@ -54,6 +54,7 @@ impl Edge {
         self.unlimited_stake = self.unlimited_stake.max(later.unlimited_stake);
     }
 
+    /// How many were made, whether or not they shared an event.
     pub fn bets(&self) -> u64 {
         self.bets
     }
@@ -65,7 +66,7 @@ impl Edge {
 
     /// The yield. There must be a bet.
     pub fn mean(&self) -> f64 {
-        let mut total = Event::default();
+        let mut total = Wager::default();
         self.events.values().for_each(|event| total.add(*event));
         total.gained / total.staked
     }
@@ -84,7 +85,7 @@ impl Edge {
     }
 }
 
-impl Event {
+impl Wager {
     fn add(&mut self, other: Self) {
         self.staked += other.staked;
         self.gained += other.gained;
@@ -116,10 +117,10 @@ impl Gain {
 impl Side {
     /// The bettor's for a `sign` of 1, and the bookmaker's for -1.
     fn new(edge: &Edge, sign: f64) -> Self {
-        let gain = |event: &Event| Gain { staked: event.staked, gained: sign * event.gained };
+        let gain = |event: &Wager| Gain { staked: event.staked, gained: sign * event.gained };
         let mut gains = Vec::from_iter(edge.events.values().map(gain));
         gains.sort_by(|a, b| a.staked.total_cmp(&b.staked).then(a.gained.total_cmp(&b.gained)));
-        let disaster = |event: &Event| {
+        let disaster = |event: &Wager| {
             let worst =
                 event.extremes.iter().fold(sign * event.gained, |worst, end| worst.min(sign * end));
             Gain { staked: event.staked, gained: worst }
@@ -157,13 +158,13 @@ mod tests {
 
     use super::*;
 
-    fn bet(staked: f64, odds: f64, is_won: bool) -> Event {
+    fn bet(staked: f64, odds: f64, is_won: bool) -> Wager {
         let extremes = [-staked, staked * (odds - 1.0)];
-        Event { staked, gained: extremes[usize::from(is_won)], extremes }
+        Wager { staked, gained: extremes[usize::from(is_won)], extremes }
     }
 
     /// Each bet on an event of its own.
-    fn of(bets: impl IntoIterator<Item = Event>, is_unlimited: bool) -> Edge {
+    fn of(bets: impl IntoIterator<Item = Wager>, is_unlimited: bool) -> Edge {
         let mut edge = Edge::default();
         (0..).zip(bets).for_each(|(event, bet)| edge.add(event, bet, is_unlimited));
         edge

@@ -64,7 +64,8 @@ impl Figure {
         let pairs = figures.iter().flat_map(|figure| [("mean", figure), ("median", figure)]);
         let define = |(statistic, &OwnFigure { ref name, unit, best }): (&str, &OwnFigure)| {
             let name = format!("{statistic}_{name}");
-            let found = kept.iter().find(|it| (it.name, it.unit, it.best) == (&*name, unit, best));
+            let wanted = (&*name, unit, best);
+            let found = kept.iter().find(|known| (known.name, known.unit, known.best) == wanted);
             Self::Own(found.copied().unwrap_or_else(|| {
                 let (title, name) = (name.replace('_', " ").leak(), name.leak());
                 let definition = &*Box::leak(Box::new(Definition { name, title, unit, best }));
@@ -95,6 +96,7 @@ impl Figure {
         common.chain(Self::own(own)).collect()
     }
 
+    /// Whether it is the mean or the median of a game's own figure.
     pub fn is_own(self) -> bool {
         matches!(self, Self::Own(_))
     }

@@ -37,6 +37,7 @@ impl Estimate {
     }
 }
 
+/// The fraction that `finite` is, to the last bit.
 pub fn exactly(finite: f64) -> Fraction {
     Fraction::from_float(finite).unwrap_or_default()
 }

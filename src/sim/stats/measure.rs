@@ -3,7 +3,7 @@
 use num_traits::Zero;
 
 use super::interval::{self, ALPHA, Estimate};
-use super::sample::Entry;
+use super::sample::RunAmount;
 use super::sketch::{self, Bucket};
 use super::sum::{Moments, Sum};
 use super::tally::Spread;
@@ -39,6 +39,7 @@ impl Measure {
     }
 }
 
+/// A tally with all that is known of its game and its strategy.
 pub struct Runs<'a> {
     pub tally: &'a Tally,
     pub context: &'a Context,
@@ -82,6 +83,7 @@ impl<'a> Runs<'a> {
         self.context.currency.per_dollar()
     }
 
+    /// A figure that has no interval.
     pub fn bare(&self, value: Fraction) -> Measure {
         self.measure(Estimate::bare(value), true)
     }
@@ -92,14 +94,16 @@ impl<'a> Runs<'a> {
         self.bare(ratio(above, below * self.per_dollar()))
     }
 
-    pub fn worth(&self, (_, worth): &Entry) -> Measure {
+    pub fn worth(&self, (_, worth): &RunAmount) -> Measure {
         self.bare(self.context.currency.dollars(worth))
     }
 
+    /// `sum` over the number of runs.
     pub fn mean(&self, sum: &Sum) -> Fraction {
         ratio(sum.total(), self.tally.runs())
     }
 
+    /// The share of the runs that `hits` are, with Wilson's interval.
     pub fn rate(&self, hits: u64) -> Measure {
         let runs = self.tally.runs();
         let interval = self.has_luck.then(|| interval::wilson(hits, runs).map(interval::exactly));
@@ -160,14 +164,15 @@ impl<'a> Runs<'a> {
         Some(self.measure(self.tally.days_to_win.mean(ALPHA)?, self.won >= FEWEST_WINS))
     }
 
+    /// Of final worth.
     pub fn quantile(&self, percent: u64) -> Option<Measure> {
-        self.quantile_of((&self.tally.finals, &self.buckets), self.per_dollar(), percent)
+        self.quantile_of(&self.tally.finals, &self.buckets, self.per_dollar(), percent)
     }
 
     /// The mean and the median of the game's own figure number `index`.
     pub fn own(&self, index: usize) -> [Option<Measure>; 2] {
         let Some(values) = self.tally.own.get(index) else { return [None, None] };
-        let median = self.quantile_of((values, &values.sketch.buckets()), OwnValues::SCALE, 50);
+        let median = self.quantile_of(values, &values.sketch.buckets(), OwnValues::SCALE, 50);
         [self.mean_of(values, OwnValues::SCALE), median]
     }
 
@@ -178,7 +183,8 @@ impl<'a> Runs<'a> {
     /// Only the median has an interval. It reaches to the outer edges of its buckets.
     fn quantile_of(
         &self,
-        (values, buckets): (&Spread, &[&Bucket]),
+        values: &Spread,
+        buckets: &[&Bucket],
         scale: i64,
         percent: u64,
     ) -> Option<Measure> {

@@ -1,8 +1,10 @@
 //! Exact, mergeable tallies of runs, and the figures that follow from them.
 //!
 //! A [`Score`] gathers a strategy's runs in whole numbers, so neither their order nor their split
-//! among threads and shards can show. A [`Summary`] is what the scores say, and
-//! [`Claims`] decide which of it is more than luck.
+//! among threads and shards can show: its [`Tally`], its [`Paired`] differences and its [`Paths`].
+//! A [`Summary`] is what the scores say in their [`Context`]. It has a [`Row`] for each strategy, with a
+//! [`Measure`] of each [`Figure`], and a [`Comparison`] of each with the first. A [`LuckTest`] is the
+//! evidence of a record of the past, and [`Claims`] decide which of all this is more than luck.
 
 mod checkpoint;
 mod claims;
@@ -13,7 +15,6 @@ mod edge;
 mod figure;
 mod figure_table;
 mod figures;
-mod forfeit;
 mod gaffke;
 mod interval;
 mod luck_test;
@@ -38,9 +39,8 @@ pub use claims::{Claims, Grounds, OnAverage, OnRecord, Verdict};
 pub use closing_line::ClosingLine;
 pub use comparison::{Comparison, Difference};
 pub use context::{Contender, Context};
-pub use edge::{Edge, Event};
+pub use edge::{Edge, Wager};
 pub use figure::Figure;
-pub use forfeit::Forfeit;
 pub use interval::Estimate;
 pub use luck_test::{Finding, LuckTest};
 pub use measure::Measure;
@@ -48,9 +48,7 @@ pub use paired::Paired;
 pub use paths::Paths;
 pub use record::Record;
 pub use row::{NotableRun, Row};
-pub use score::Score;
-pub use score::settle;
-pub use score::widest_half_width;
+pub use score::{Forfeit, Score, settle, widest_half_width};
 pub use shortfall::Shortfall;
 use sketch::rank;
 pub use summary::Summary;

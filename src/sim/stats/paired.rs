@@ -29,6 +29,7 @@ pub(super) struct Discordant {
 }
 
 impl Paired {
+    /// Takes the results of the two on one run.
     #[inline]
     pub fn add(&mut self, own: &RunResult, baseline: &RunResult) {
         let [own_won, baseline_won] = [own, baseline].map(|run| run.outcome == Outcome::Won);

@@ -27,7 +27,7 @@ struct Track {
 
 /// The 5th, 25th, 50th, 75th and 95th percentiles of worth at the end of a day.
 #[derive(Clone, Debug)]
-pub struct Band {
+pub struct WorthBand {
     pub day: u32,
     pub worths: [Amount; 5],
 }
@@ -38,6 +38,7 @@ impl Paths {
     /// Only this many strategies, the first, are recorded as they play.
     pub const STRATEGIES: usize = 12;
 
+    /// Whether worth is to be recorded on `day`.
     #[inline]
     pub fn is_checkpoint(day: u32) -> bool {
         checkpoint::day(checkpoint::index(day)) == u64::from(day)
@@ -81,7 +82,7 @@ impl Paths {
     }
 
     /// From day 0 to the last day of the longest run. A run that has ended keeps its final worth.
-    pub fn bands(&self) -> Vec<Band> {
+    pub fn bands(&self) -> Vec<WorthBand> {
         let last = self.tracks.iter().filter_map(|track| Some(track.end?.0)).max();
         let band = |(index, day)| {
             let worth = |track: &Track| Some(*track.worths.get(index).unwrap_or(&track.end?.1));
@@ -89,7 +90,7 @@ impl Paths {
             keys.sort_unstable();
             let quantile =
                 |percent| keys[rank(percent, keys.len() as u64) as usize - 1].middle(FEWEST_BITS);
-            Band { day, worths: PERCENTILES.map(quantile) }
+            WorthBand { day, worths: PERCENTILES.map(quantile) }
         };
         last.into_iter().flat_map(checkpoint::days_to).enumerate().map(band).collect()
     }

@@ -19,6 +19,7 @@ pub struct Record {
 }
 
 impl Record {
+    /// `None` unless the luck of `game` is a record.
     pub fn of(game: &dyn Game, day_limit: u32) -> Option<Self> {
         let rows = game.rows()?;
         let (has_test, advice) = match game.luck_check() {

@@ -1,17 +1,16 @@
-//! The figures of one strategy.
+//! [`Row`]: the figures of one strategy, and the order in which a [`Figure`] puts two rows.
+
+use std::cmp::Ordering;
 
 use num_bigint::BigInt;
 
 use super::figures::Figures;
-use super::measure::Runs;
+use super::measure::{Measure, Runs};
 use super::tally::Tally;
 use super::unseen::Unseen;
 use super::{Claims, Context, Estimate, Figure, Grounds, OnAverage, Score, rank, sketch};
 use crate::base::money::{Amount, Fraction, whole};
 use crate::sim::game::{End, Expected, Outcome};
-use std::cmp::Ordering;
-
-use super::measure::Measure;
 
 /// A run that is worth replaying.
 #[derive(Clone, Debug, PartialEq, Eq)]

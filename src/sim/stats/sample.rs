@@ -10,15 +10,15 @@ use crate::base::money::Amount;
 const FEW: usize = 10;
 
 /// A run's number and its amount.
-pub type Entry = (u64, Amount);
+pub type RunAmount = (u64, Amount);
 
 /// The [`FEW`] highest or lowest entries, the most extreme first. Ties go to the lowest run.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-struct Extremes<const HIGHEST: bool>(Vec<Entry>);
+struct Extremes<const HIGHEST: bool>(Vec<RunAmount>);
 
 impl<const HIGHEST: bool> Extremes<HIGHEST> {
     #[inline]
-    fn beats(run: u64, value: &Amount, (held_run, held): &Entry) -> bool {
+    fn beats(run: u64, value: &Amount, (held_run, held): &RunAmount) -> bool {
         let (a, b) = if HIGHEST { (value, held) } else { (held, value) };
         match a.to_i64().zip(b.to_i64()) {
             // Half of all runs may tie at 0 or at the target, so a branch on that would miss.
@@ -67,11 +67,11 @@ impl Sample {
         self.lowest.merge(&other.lowest);
     }
 
-    pub fn highest(&self) -> Option<&Entry> {
+    pub fn highest(&self) -> Option<&RunAmount> {
         self.highest.0.first()
     }
 
-    pub fn lowest(&self) -> Option<&Entry> {
+    pub fn lowest(&self) -> Option<&RunAmount> {
         self.lowest.0.first()
     }
 

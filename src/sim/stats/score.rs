@@ -1,8 +1,7 @@
-//! [`Score`]: all that is kept of one strategy's runs.
+//! [`Score`]: all that is kept of one strategy's runs, or the [`Forfeit`] that leaves it none.
 
 use serde::{Deserialize, Serialize};
 
-use super::forfeit::Forfeit;
 use super::paired::Paired;
 use super::paths::Paths;
 use super::tally::Tally;
@@ -20,6 +19,14 @@ pub struct Score {
     pub paths: Paths,
     /// Once this is set, the rest means nothing: see [`settle`].
     pub forfeit: Option<Forfeit>,
+}
+
+/// Why a strategy has no figures.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Forfeit {
+    /// No run before this one failed. Of several forfeits the earliest is told.
+    pub from_run: u64,
+    pub reason: String,
 }
 
 impl Score {

@@ -22,6 +22,7 @@ impl Optimum {
         }
     }
 
+    /// The solver's value as an exact number.
     pub fn fraction(&self) -> Option<Fraction> {
         self.value.map(exactly)
     }

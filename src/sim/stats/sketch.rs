@@ -89,6 +89,7 @@ impl Default for Sketch {
 }
 
 impl Sketch {
+    /// Counts `count` runs that have `value`, of which `run` is the first.
     #[inline]
     pub fn add(&mut self, run: u64, value: &Amount, count: u64) {
         let key = Key::of(value, self.bits);
@@ -136,6 +137,7 @@ impl Sketch {
         other.buckets.values().for_each(|bucket| self.add(bucket.run, &bucket.value, bucket.count));
     }
 
+    /// The number of buckets.
     pub fn size(&self) -> usize {
         self.buckets.len()
     }

@@ -20,6 +20,7 @@ pub struct Summary {
 }
 
 impl Summary {
+    /// A row for each of `scores` that has runs, compared with the first.
     pub fn new(context: Context, scores: &[Score]) -> Self {
         let claims = Claims::among(scores.iter().filter(|score| score.tally.runs() > 0).count());
         let rows = scores.iter().map(|score| Row::new(score, &context, claims)).collect();
@@ -84,6 +85,7 @@ impl Summary {
         Claims::among(self.luck_tests.len() + self.other_luck_tests)
     }
 
+    /// Whether any row has luck to allow for.
     pub fn has_luck(&self) -> bool {
         self.rows.iter().any(|row| row.has_luck)
     }

@@ -155,10 +155,8 @@ impl Tally {
         self.days.merge(other.days);
         self.corrected.merge(other.corrected);
         self.products.merge(other.products);
-        self.own_up_to(other.own.len())
-            .iter_mut()
-            .zip(other.own)
-            .for_each(|(own, more)| own.merge(more));
+        let spreads = self.own_up_to(other.own.len());
+        spreads.iter_mut().zip(other.own).for_each(|(own, more)| own.merge(more));
     }
 
     /// The buckets of its sketches, which take nearly all of its memory.
@@ -170,10 +168,12 @@ impl Tally {
         self.finals.sample.moments.count
     }
 
+    /// The number of runs with `outcome`.
     pub fn with_outcome(&self, outcome: Outcome) -> u64 {
         self.outcomes[outcome as usize]
     }
 
+    /// The number of runs that met `end`.
     pub fn with_end(&self, end: End) -> u64 {
         self.endings[end as usize].iter().sum()
     }
@@ -200,12 +200,8 @@ impl Tally {
 
     /// Final worths in rising order, each with the number of runs within 0.1% of it.
     pub fn spread(&self) -> Vec<(&Amount, u64)> {
-        self.finals
-            .sketch
-            .buckets()
-            .into_iter()
-            .map(|bucket| (&bucket.value, bucket.count))
-            .collect()
+        let buckets = self.finals.sketch.buckets();
+        buckets.into_iter().map(|bucket| (&bucket.value, bucket.count)).collect()
     }
 
     /// `None` unless every run is in them.
@@ -213,6 +209,7 @@ impl Tally {
         Some(&self.products).filter(|products| products.runs == self.runs())
     }
 
+    /// Whether all runs agree in final worth, in outcome and in the game's own figures.
     pub fn is_all_alike(&self) -> bool {
         self.own.iter().chain([&self.finals]).all(Spread::is_all_alike)
             && self.outcomes.contains(&self.runs())

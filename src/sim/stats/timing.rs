@@ -9,15 +9,15 @@ const MARKED_LOSS: f64 = 2.5;
 
 /// The score of one run: as it was played, and with each order a bar late.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct TimingScore([Terms; 2]);
+pub struct TimingScore([TermSums; 2]);
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Terms {
+struct TermSums {
     sum: f64,
     squares: f64,
 }
 
-impl Terms {
+impl TermSums {
     /// About standard normal where returns cannot be foreseen, and 0 if nothing was timed.
     fn studentised(self) -> f64 {
         if self.squares > 0.0 { self.sum / self.squares.sqrt() } else { 0.0 }
@@ -28,7 +28,7 @@ impl TimingScore {
     /// Of a run on rows that test timing, whose last four figures it is.
     pub fn of(result: &RunResult) -> Self {
         let figure = |from_the_end: usize| result.figures.get(result.figures.len() - from_the_end);
-        Self([4, 2].map(|at| Terms { sum: figure(at), squares: figure(at - 1) }))
+        Self([4, 2].map(|at| TermSums { sum: figure(at), squares: figure(at - 1) }))
     }
 
     /// Whether the strategy ever chose to hold more or less than usual.
@@ -47,7 +47,7 @@ impl TimingScore {
 
     fn add(&mut self, later: Self) {
         for (own, later) in self.0.iter_mut().zip(later.0) {
-            *own = Terms { sum: own.sum + later.sum, squares: own.squares + later.squares };
+            *own = TermSums { sum: own.sum + later.sum, squares: own.squares + later.squares };
         }
     }
 }
@@ -81,6 +81,7 @@ impl Timing {
         if late.rank().as_good > prompt.rank().as_good { late } else { prompt }
     }
 
+    /// Where the record stands among its shuffles, by the [`Self::deciding`] scores.
     pub fn rank(&self) -> Rank {
         self.deciding().rank()
     }
@@ -121,7 +122,7 @@ mod tests {
     use super::*;
 
     fn timing(actual: [f64; 2], shuffled: [[f64; 2]; 3]) -> Timing {
-        let score = |sums: [f64; 2]| TimingScore(sums.map(|sum| Terms { sum, squares: 8.0 }));
+        let score = |sums: [f64; 2]| TimingScore(sums.map(|sum| TermSums { sum, squares: 8.0 }));
         Timing { actual: score(actual), shuffled: shuffled.map(score).into(), profit: 0.0 }
     }
 

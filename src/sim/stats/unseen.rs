@@ -45,7 +45,8 @@ impl Unseen {
             (ratio(sample.moments.sum.total(), tally.runs()), context.currency.per_dollar());
         let share = whole(tally.runs()) * whole(per_dollar);
         let one_run = [(&mean - &floor) / &share, (ceiling - &mean) / &share];
-        let expected = prospects.expected.filter(|it| context.start.is_some() && !it.rides);
+        let expected =
+            prospects.expected.filter(|expected| context.start.is_some() && !expected.rides);
         let gap =
             expected.map(|expected| Gap::new(&expected, tally, to_f64(&mean) - start.to_f64()));
         let most = [0, 1].map(|side| Some(exactly(gap?.most[side]? / per_dollar as f64)));

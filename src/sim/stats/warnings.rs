@@ -13,6 +13,7 @@ pub const NO_BET_GAINS: &str = "No bet in this game gains on average, so no syst
 /// The built-in strategies whose whole point is to stay out.
 const STAY_OUT: [&str; 2] = ["cash", "idle"];
 
+/// The warnings that `rows` call for, in the order in which they are told.
 pub fn about(rows: &[Row], context: &Context) -> impl Iterator<Item = String> {
     let ceiling = those(rows, |row| row.at_ceiling > 0).map(|who| {
         let runs = text::counted(rows.iter().map(|row| row.at_ceiling).sum(), "run");

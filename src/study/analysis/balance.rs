@@ -23,6 +23,7 @@ pub struct CashDay {
 }
 
 impl Balance {
+    /// Takes the next row, which is in `line` of the file. Day 0 begins a run.
     #[inline]
     pub fn add(&mut self, day: u32, today: CashDay, line: u64, currency: Currency) {
         let before = std::mem::replace(&mut self.cash, today.cash);

@@ -23,6 +23,7 @@ pub struct CellStyle {
 }
 
 impl CellStyle {
+    /// Judges by the first rows, which also suggest the `currency` if none is given.
     pub fn of(head: &[Row], columns: &[String], separator: u8, currency: Option<Currency>) -> Self {
         let is_money = |&column: &usize| {
             ["cash", "worth", "final", "peak", "drawdown", "staked"].contains(&&*columns[column])
@@ -44,6 +45,7 @@ impl CellStyle {
         }
     }
 
+    /// Whether an amount such as `1.23E+30` was read, which has lost its last digits.
     pub fn has_met_rounding(&self) -> bool {
         self.met_rounding.get()
     }
@@ -71,13 +73,13 @@ impl CellStyle {
     }
 }
 
-pub struct Cells<'a> {
+pub struct ResultCells<'a> {
     pub row: &'a Row,
     pub columns: &'a [String],
     pub format: &'a CellStyle,
 }
 
-impl Cells<'_> {
+impl ResultCells<'_> {
     pub fn check_width(&self) -> Result<()> {
         if self.row.overflows(self.columns.len()) {
             return Err(Error::input("the row has more cells than the header")
@@ -86,6 +88,7 @@ impl Cells<'_> {
         Ok(())
     }
 
+    /// The refusal of the cell in `column`. `problem` follows the word "which".
     #[cold]
     pub fn error(&self, column: usize, problem: &str) -> Error {
         let name = &self.columns[column];
@@ -119,7 +122,8 @@ impl Cells<'_> {
         // It may have three decimals, so an open mark is taken for a decimal one.
         let open =
             if cell.rfind(',') > cell.rfind('.') { DecimalMark::Comma } else { DecimalMark::Point };
-        let (digits, scale) = cell.strip_suffix('%').map_or((cell, 1.0), |it| (it.trim(), 100.0));
+        let (digits, scale) =
+            cell.strip_suffix('%').map_or((cell, 1.0), |percent| (percent.trim(), 100.0));
         let plain = self.format.mark.unwrap_or(open).plain(digits);
         match plain.and_then(|plain| plain.parse::<f64>().ok()) {
             None if cell.is_empty() => Ok(f64::NAN),
@@ -155,12 +159,8 @@ impl Cells<'_> {
     #[cold]
     fn respelled(&self, column: usize, scale: i64) -> Result<Amount> {
         let cell = self.row.cell(column);
-        if let Some(integer) = cell
-            .bytes()
-            .all(|byte| byte.is_ascii_digit())
-            .then(|| cell.parse::<i128>().ok())
-            .flatten()
-        {
+        let is_digits = cell.bytes().all(|byte| byte.is_ascii_digit());
+        if is_digits && let Ok(integer) = cell.parse::<i128>() {
             return Ok((num_bigint::BigInt::from(integer) * scale).into());
         }
         let number =

@@ -15,7 +15,7 @@ const COMMON: [&str; 8] =
 
 pub type KnownGame = (GameSource, Arc<dyn Game>);
 
-pub struct Columns {
+pub struct TraceLayout {
     pub game: Option<GameSource>,
     pub run: usize,
     pub strategy: usize,
@@ -39,7 +39,7 @@ pub struct Flow {
     pub price: Option<usize>,
 }
 
-impl Columns {
+impl TraceLayout {
     /// Also gives `table` the currency of the game that it shows: the one `beside` it, if the columns fit.
     pub fn of(table: &mut ResultTable, beside: Option<KnownGame>) -> Result<Self> {
         let [run, strategy, day, cash, worth, corrected, end, outcome] = table.find(COMMON)?;
@@ -50,14 +50,16 @@ impl Columns {
         table.format.currency = schema.map_or(table.format.currency, |schema| schema.currency);
         let declared = schema.map_or(&[][..], |schema| schema.own_columns());
         // Only money and counts are added up.
-        let is_plain =
-            |name: &str| declared.iter().any(|it| it.name == name && it.kind == Kind::Number);
+        let is_plain = |name: &str| {
+            declared.iter().any(|column| column.name == name && column.kind == Kind::Number)
+        };
         let is_summed = |column: &TraceColumn| {
             !is_plain(&column.name)
                 && !matches!(&column.role, Role::Trade(price) if is_plain(price))
         };
         let mut moves_cash = declared.iter().filter(|column| column.role.cash_sign() != 0);
-        let balances = known.is_some() && moves_cash.all(|it| is_there(it) && is_summed(it));
+        let balances =
+            known.is_some() && moves_cash.all(|column| is_there(column) && is_summed(column));
         for staked in declared.iter().filter(|column| column.role.stake_sign() != 0) {
             table.column(&slug(&staked.name))?;
         }
@@ -88,7 +90,7 @@ impl Columns {
 fn guess(table: &ResultTable, at: usize, is_known_game: bool) -> TraceColumn {
     let is_number = table.head.iter().all(|row| table.format.number(row.cell(at)).is_some());
     let mut numbers = table.head.iter().filter_map(|row| table.format.number(row.cell(at)));
-    let is_finer_than_money = numbers.any(|it| Currency::Cents.amount(&it).is_none());
+    let is_finer_than_money = numbers.any(|number| Currency::Cents.amount(&number).is_none());
     let is_of_asset = |name: &str| {
         let has_part = |asset, part| table.columns.contains(&format!("{asset}_{part}"));
         name.rsplit_once('_')
@@ -124,11 +126,11 @@ fn recognise(names: &[String]) -> Option<KnownGame> {
     let mut all =
         GameSource::all().into_iter().filter_map(|kind| Some((kind.clone(), kind.default_game()?)));
     all.find(|(kind, game)| {
-        let (own, is_there) =
-            (game.schema().own_columns(), |it: &TraceColumn| names.contains(&slug(&it.name)));
+        let own = game.schema().own_columns();
+        let is_there = |column: &TraceColumn| names.contains(&slug(&column.name));
         match kind.file() {
             Some(_) => own.iter().all(is_there),
-            None => own.iter().take(3).filter(|it| is_there(it)).count() >= 2,
+            None => own.iter().take(3).filter(|column| is_there(column)).count() >= 2,
         }
     })
 }

@@ -1,6 +1,6 @@
 //! The figures of a `runs.csv` or a `trace.csv`, read as a stream. It plays nothing.
 //!
-//! A [`ResultTable`] gives the [`Cells`], whatever a spreadsheet made of them. `runs` and `trace` turn
+//! A [`ResultTable`] gives the [`ResultCells`], whatever a spreadsheet made of them. `runs` and `trace` turn
 //! rows into results for a [`Scoreboard`], and a trace also fills [`TraceStats`] and has its `balance`
 //! checked. The [`Sidecar`] files tell what the rows cannot.
 
@@ -17,7 +17,8 @@ mod trace_stats;
 
 use std::path::{Path, PathBuf};
 
-pub use cells::Cells;
+pub use cells::ResultCells;
+pub use reading::Analysis;
 pub use result_table::ResultTable;
 pub use trace_stats::{Group, Streak, Total, TraceStats, TracedDays};
 
@@ -25,7 +26,6 @@ use crate::base::error::{Error, Place, Result};
 use crate::base::money::Currency;
 use crate::formats::spreadsheet::SheetChoice;
 use crate::study::meter::Meter;
-pub use reading::Analysis;
 use reading::FileContents;
 use scoreboard::Scoreboard;
 use sidecar::Sidecar;
@@ -52,7 +52,7 @@ impl Sources {
             });
         }
         let tables: Vec<PathBuf> =
-            names.iter().map(|name| path.join(name)).filter(|it| it.exists()).collect();
+            names.iter().map(|name| path.join(name)).filter(|table| table.exists()).collect();
         if tables.is_empty() {
             let [runs, trace] = names;
             return Err(Error::input(format!("{} holds no {runs} and no {trace}", path.display()))
@@ -61,6 +61,7 @@ impl Sources {
         Ok(Self { tables, folder: path.to_owned(), sheet: SheetChoice::default() })
     }
 
+    /// The size of the tables together.
     pub fn bytes(&self) -> u64 {
         self.tables.iter().filter_map(|path| path.metadata().ok()).map(|found| found.len()).sum()
     }
@@ -68,24 +69,16 @@ impl Sources {
     /// `summary_name` is the file in which a run leaves its figures.
     pub fn analyze(&self, summary_name: &str, meter: &Meter) -> Result<Analysis> {
         let mut sidecar = Sidecar::read(&self.folder, summary_name);
-        let trace = self
-            .tables
-            .get(1)
-            .map(|path| read(path, &self.sheet, None, &[], sidecar.as_ref(), meter))
-            .transpose()?;
+        let read_trace =
+            |path: &PathBuf| read(path, &self.sheet, None, &[], sidecar.as_ref(), meter);
+        let trace = self.tables.get(1).map(read_trace).transpose()?;
         let currency = trace.as_ref().map(|trace| trace.currency);
         let read_first = |sidecar: Option<&Sidecar>, order: &[String]| {
-            read(
-                &self.tables[0],
-                &self.sheet,
-                sidecar.map(|it| it.context.currency).or(currency),
-                order,
-                sidecar,
-                meter,
-            )
+            let currency = sidecar.map(|study| study.context.currency).or(currency);
+            read(&self.tables[0], &self.sheet, currency, order, sidecar, meter)
         };
-        let mut first =
-            read_first(sidecar.as_ref(), sidecar.as_ref().map_or(&[], |it| &it.labels))?;
+        let labels = sidecar.as_ref().map_or(&[][..], |study| &study.labels);
+        let mut first = read_first(sidecar.as_ref(), labels)?;
         if let Some(stranger) = sidecar.take_if(|sidecar| !first.fits(sidecar)) {
             first = read_first(None, &[])?;
             first.warnings.push(format!(
@@ -93,10 +86,8 @@ impl Sources {
                 first.name, stranger.name
             ));
         } else if first.scores.first().is_some_and(|baseline| baseline.tally.runs() == 0) {
-            first = read_first(
-                sidecar.as_ref(),
-                &Vec::from_iter(first.played().map(|score| score.label.clone())),
-            )?;
+            let played = Vec::from_iter(first.played().map(|score| score.label.clone()));
+            first = read_first(sidecar.as_ref(), &played)?;
         }
         if first.played().next().is_none() {
             return Err(Error::input("there is no whole run in it")
@@ -120,24 +111,21 @@ fn read(
     sidecar: Option<&Sidecar>,
     meter: &Meter,
 ) -> Result<FileContents> {
-    let own = sidecar.map_or(&[][..], |it| &it.context.figures);
+    let own = sidecar.map_or(&[][..], |study| &study.context.figures);
     let mut sorts = false;
     loop {
         let (mut table, mut board) =
             (ResultTable::open(path, sheet, currency, meter)?, Scoreboard::new(order, sorts));
         let reading = match table.is_trace() {
-            true => trace::read(&mut table, &mut board, sidecar.and_then(|it| it.game.clone())),
+            true => {
+                trace::read(&mut table, &mut board, sidecar.and_then(|study| study.game.clone()))
+            }
             false => runs::read(&mut table, &mut board, own),
         };
+        let lacks_cents = table.format.wants_cents() && currency != Some(Currency::Cents);
         match reading {
             Err(_) if path.is_file() && board.is_out_of_order && !sorts => sorts = true,
-            Err(_)
-                if path.is_file()
-                    && table.format.wants_cents()
-                    && currency != Some(Currency::Cents) =>
-            {
-                currency = Some(Currency::Cents);
-            }
+            Err(_) if path.is_file() && lacks_cents => currency = Some(Currency::Cents),
             reading => return reading,
         }
     }

@@ -1,4 +1,4 @@
-//! What one file holds, and how much of a study that is.
+//! [`FileContents`]: what one file holds, how much of a study that is, and the [`Analysis`] that it gives.
 
 use std::ops::Range;
 
@@ -48,6 +48,7 @@ impl FileContents {
         })
     }
 
+    /// The scores that have runs.
     pub fn played(&self) -> impl Iterator<Item = &Score> {
         self.scores.iter().filter(|score| score.tally.runs() > 0)
     }
@@ -103,6 +104,7 @@ impl FileContents {
         [cut, only_some, gaps].into_iter().flatten().collect()
     }
 
+    /// Adds what `trace` tells of the days, or a warning if it is of another study.
     pub fn take_days_of(&mut self, trace: Self) {
         let is_ours = |theirs: &Score| self.played().any(|own| own.label == theirs.label);
         if !trace.played().all(is_ours) || trace.currency != self.currency {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::cells::{CellStyle, Cells};
+use super::cells::{CellStyle, ResultCells};
 use crate::base::error::{Error, Place, Result};
 use crate::base::money::Currency;
 use crate::base::text;
@@ -78,6 +78,7 @@ impl<'a> ResultTable<'a> {
         self.columns.iter().any(|name| name == "day" || name == "worth")
     }
 
+    /// The [`Self::column`] of each of `names`.
     pub fn find<const N: usize>(&self, names: [&str; N]) -> Result<[usize; N]> {
         let mut found = [0; N];
         for (slot, name) in found.iter_mut().zip(names) {
@@ -86,6 +87,7 @@ impl<'a> ResultTable<'a> {
         Ok(found)
     }
 
+    /// Where the column `name` is. It must be there just once.
     pub fn column(&self, name: &str) -> Result<usize> {
         let mut found = (0..self.columns.len()).filter(|&column| self.columns[column] == name);
         let (problem, remedy) = match (found.next(), found.next()) {
@@ -100,16 +102,19 @@ impl<'a> ResultTable<'a> {
     }
 
     /// Gives each row to `take`, which must change nothing if it refuses a cell.
-    pub fn each(&mut self, mut take: impl FnMut(&Cells) -> Result<()>) -> Result<()> {
+    pub fn each(&mut self, mut take: impl FnMut(&ResultCells) -> Result<()>) -> Result<()> {
         let (mut head, mut row) = (std::mem::take(&mut self.head).into_iter(), Row::default());
         let mut next = |rows: &mut Rows, row: &mut Row| match head.next() {
-            Some(early) => Ok((*row = early, true).1),
+            Some(early) => {
+                *row = early;
+                Ok(true)
+            }
             None => rows.read(row),
         };
         while next(&mut self.rows, &mut row)? {
             self.monitor.check()?;
             self.lines = row.line;
-            let cells = Cells { row: &row, columns: &self.columns, format: &self.format };
+            let cells = ResultCells { row: &row, columns: &self.columns, format: &self.format };
             let Err(error) = cells.check_width().and_then(|()| take(&cells)) else { continue };
             // Files that were joined repeat their header.
             if row.cells().eq(self.header.cells()) {

@@ -2,7 +2,7 @@
 
 use super::reading::FileContents;
 use super::result_table::ResultTable;
-use super::scoreboard::{Entry, Scoreboard};
+use super::scoreboard::{RunRow, Scoreboard};
 use crate::base::error::Result;
 use crate::base::{limits, text};
 use crate::sim::game::{OwnFigure, RunResult};
@@ -35,7 +35,7 @@ pub fn read(
             figures: own.iter().map(|&column| cells.figure(column)).collect::<Result<_>>()?,
         };
         let strategy = board.strategy(&cells.label(strategy)?)?;
-        board.add(Entry { run, strategy, line: cells.row.line, result })
+        board.add(RunRow { run, strategy, line: cells.row.line, result })
     })?;
     let mut contents = FileContents::new(table, board)?;
     contents.figures = figures;

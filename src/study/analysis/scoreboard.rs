@@ -12,7 +12,7 @@ use crate::sim::stats::{Paths, Score, quoted};
 /// As many results as a spreadsheet can have sorted.
 const MOST_SORTED: usize = 1 << 20;
 
-pub struct Entry {
+pub struct RunRow {
     pub run: u64,
     pub strategy: usize,
     pub line: u64,
@@ -27,9 +27,9 @@ pub struct Scoreboard {
     last_runs: Vec<Option<u64>>,
     first_run: Option<u64>,
     /// The results of the latest run.
-    group: Vec<Entry>,
+    group: Vec<RunRow>,
     /// All results, if they are to be sorted first.
-    held: Option<Vec<Entry>>,
+    held: Option<Vec<RunRow>>,
     pub is_out_of_order: bool,
 }
 
@@ -41,6 +41,7 @@ impl Scoreboard {
         board
     }
 
+    /// The number of the strategy with `label`, which gets a score if it is new.
     pub fn strategy(&mut self, label: &str) -> Result<usize> {
         if let Some(&strategy) = self.by_label.get(label) {
             return Ok(strategy);
@@ -64,7 +65,7 @@ impl Scoreboard {
         &mut self.scores[strategy].paths
     }
 
-    pub fn add(&mut self, entry: Entry) -> Result<()> {
+    pub fn add(&mut self, entry: RunRow) -> Result<()> {
         let latest = self.group.last().map_or(0, |latest| latest.run);
         match &mut self.held {
             Some(held) if held.len() < MOST_SORTED => held.push(entry),
@@ -78,7 +79,7 @@ impl Scoreboard {
         Ok(())
     }
 
-    fn score(&mut self, entry: Entry) -> Result<()> {
+    fn score(&mut self, entry: RunRow) -> Result<()> {
         if self.last_runs[entry.strategy].replace(entry.run) == Some(entry.run) {
             let label = quoted(&self.scores[entry.strategy].label);
             return Err(Error::input(format!("run {} of {label} is there twice", entry.run))

@@ -32,7 +32,7 @@ pub struct Sidecar {
 }
 
 #[derive(Deserialize)]
-struct Stored {
+struct StoredSummary {
     game: String,
     seed: Option<u64>,
     runs: u64,
@@ -54,10 +54,12 @@ struct StoredRow {
 }
 
 impl Sidecar {
+    /// `None` if neither file in `folder` can be used.
     pub fn read(folder: &Path, summary_name: &str) -> Option<Self> {
         let file = Folder::Current.read(folder.join(summary_name), SUMMARY_BYTES).ok();
-        let stored =
-            file.and_then(|file| serde_json::from_str::<Stored>(&text::decode(&file.bytes)).ok());
+        let stored = file.and_then(|file| {
+            serde_json::from_str::<StoredSummary>(&text::decode(&file.bytes)).ok()
+        });
         let scenario = read_scenario(folder);
         let game =
             scenario.as_ref().map(|(scenario, _)| (scenario.kind.clone(), scenario.game.clone()));

@@ -1,11 +1,11 @@
 //! `trace.csv`: the days of each run, which add up to its result.
 
 use super::balance::{Balance, CashDay};
-use super::cells::Cells;
-use super::columns::{Columns, Flow, KnownGame, value};
+use super::cells::ResultCells;
+use super::columns::{Flow, KnownGame, TraceLayout, value};
 use super::reading::FileContents;
 use super::result_table::ResultTable;
-use super::scoreboard::{Entry, Scoreboard};
+use super::scoreboard::{RunRow, Scoreboard};
 use super::trace_stats::{Streak, TraceStats, TracedDays};
 use crate::base::error::{Error, Result};
 use crate::base::money::Amount;
@@ -26,28 +26,29 @@ struct OpenRun {
     drawdown: Amount,
     staked: Amount,
     corrected: u32,
-    spells: [Streak; 3],
+    streaks: [Streak; 3],
 }
 
-struct Reader<'a> {
-    columns: Columns,
+struct TraceReader<'a> {
+    columns: TraceLayout,
     board: &'a mut Scoreboard,
-    /// By strategy, with the runs that have ended.
-    diaries: Vec<(TraceStats, u64)>,
+    /// By strategy.
+    diaries: Vec<TraceStats>,
     going: Option<OpenRun>,
     start: Option<Amount>,
     balance: Balance,
-    /// The cells of [`Columns::flows`] in the current row, all read as money.
+    /// The cells of [`TraceLayout::flows`] in the current row, all read as money.
     numbers: Vec<Amount>,
 }
 
+/// Gives `board` the result of each whole run. `game` is that of the scenario beside the file.
 pub fn read(
     table: &mut ResultTable,
     board: &mut Scoreboard,
     game: Option<KnownGame>,
 ) -> Result<FileContents> {
-    let columns = Columns::of(table, game)?;
-    let mut reader = Reader {
+    let columns = TraceLayout::of(table, game)?;
+    let mut reader = TraceReader {
         columns,
         board,
         diaries: Vec::new(),
@@ -57,41 +58,34 @@ pub fn read(
         numbers: Vec::new(),
     };
     table.each(|cells| reader.row(cells))?;
-    let Reader { columns, board, diaries, going, start, balance, .. } = reader;
+    let TraceReader { columns, board, diaries, going, start, balance, .. } = reader;
     let mut reading = FileContents::new(table, board)?;
-    reading
-        .warnings
-        .extend(balance.warning(&reading.name).filter(|_| !table.format.has_met_rounding()));
+    let imbalance = balance.warning(&reading.name).filter(|_| !table.format.has_met_rounding());
+    reading.warnings.extend(imbalance);
     reading.warnings.extend(going.map(|OpenRun { run, strategy, day, .. }| {
-        let (name, label) = (&reading.name, quoted(&diaries[strategy].0.label));
+        let (name, label) = (&reading.name, quoted(&diaries[strategy].label));
         format!("{name} is cut short after day {day} of run {run} of {label}. That run counts only in the streaks and totals.")
     }));
-    reading.warnings.extend(
-        columns.flows.iter().all(|flow| flow.column.role.stake_sign() == 0).then(|| {
-            format!(
-                "{} is of a game that does not say what was staked, so that figure is 0.",
-                reading.name
-            )
-        }),
-    );
+    if columns.flows.iter().all(|flow| flow.column.role.stake_sign() == 0) {
+        let name = &reading.name;
+        reading.warnings.push(format!(
+            "{name} is of a game that does not say what was staked, so that figure is 0."
+        ));
+    }
     let name = |&column: &usize| table.columns[column].clone();
     let flow = |flow: &Flow| (flow.column.name.clone(), flow.column.kind == Kind::Money);
     let days = TracedDays {
         runs: reading.runs()[1],
         flows: columns.flows.iter().map(flow).collect(),
         kinds: columns.kinds.iter().map(name).collect(),
-        diaries: diaries
-            .into_iter()
-            .filter(|(_, runs)| *runs > 0)
-            .map(|(trace_stats, _)| trace_stats)
-            .collect(),
+        diaries: diaries.into_iter().filter(|diary| diary.runs > 0).collect(),
     };
     (reading.game, reading.start, reading.days) = (columns.game, start, Some(days));
     Ok(reading)
 }
 
-impl Reader<'_> {
-    fn row(&mut self, cells: &Cells) -> Result<()> {
+impl TraceReader<'_> {
+    fn row(&mut self, cells: &ResultCells) -> Result<()> {
         let at = &self.columns;
         let (run, label) = (cells.count(at.run, limits::RUNS)?, &*cells.label(at.strategy)?);
         let (day, worth) =
@@ -113,9 +107,10 @@ impl Reader<'_> {
                 staked += &(&money * &Amount::new(role.stake_sign())).max(Amount::ZERO);
                 match role {
                     // A game file's stake may have ridden from an earlier day, or come from a step.
-                    Role::Stake if at.game.as_ref().is_some_and(|it| it.file().is_some()) => {}
+                    Role::Stake if at.game.as_ref().is_some_and(|game| game.file().is_some()) => {}
                     // A portfolio may buy with the day's sales, a deposit or a loan.
-                    Role::Stake if at.game.as_ref().is_some_and(|it| it.name() == "portfolio") => {}
+                    Role::Stake
+                        if at.game.as_ref().is_some_and(|game| game.name() == "portfolio") => {}
                     Role::Stake => today.stakes += &money,
                     _ => today.change += &(&money * &Amount::new(role.cash_sign())),
                 }
@@ -126,7 +121,7 @@ impl Reader<'_> {
             None if day == 0 => self.begin(run, label, worth)?,
             Some(going)
                 if (going.run, going.day + 1) == (run, day)
-                    && self.diaries[going.strategy].0.label == label =>
+                    && self.diaries[going.strategy].label == label =>
             {
                 self.pass(cells, worth, &staked, corrected);
             }
@@ -143,10 +138,8 @@ impl Reader<'_> {
         if let Some(paths) = paths.as_mut().filter(|_| Paths::is_checkpoint(day)) {
             paths.record(going.place, day, &going.worth);
         }
-        let Some(((end, outcome), going)) = ending.and_then(|it| Some((it, self.going.take()?)))
-        else {
-            return Ok(());
-        };
+        let Some((end, outcome)) = ending else { return Ok(()) };
+        let Some(going) = self.going.take() else { return Ok(()) };
         let OpenRun { strategy, worth: final_worth, peak, drawdown, staked, corrected, .. } = going;
         let result = RunResult {
             outcome,
@@ -160,26 +153,26 @@ impl Reader<'_> {
             figures: Default::default(),
         };
         paths.into_iter().for_each(|paths| paths.end(going.place, &result));
-        self.diaries[strategy].1 += 1;
-        self.board.add(Entry { run, strategy, line: cells.row.line, result })
+        self.diaries[strategy].runs += 1;
+        self.board.add(RunRow { run, strategy, line: cells.row.line, result })
     }
 
     fn begin(&mut self, run: u64, label: &str, worth: Amount) -> Result<()> {
         let strategy = self.board.strategy(label)?;
         let trace_stats =
-            |label| (TraceStats::new(label, self.columns.flows.len(), self.columns.kinds.len()), 0);
+            |label| TraceStats::new(label, self.columns.flows.len(), self.columns.kinds.len());
         while self.diaries.len() <= strategy {
             self.diaries.push(trace_stats(self.board.label(self.diaries.len())));
         }
         self.start.get_or_insert_with(|| worth.clone());
-        let (place, peak) = (self.diaries[strategy].1, worth.clone());
+        let (place, peak) = (self.diaries[strategy].runs, worth.clone());
         self.going = Some(OpenRun { run, strategy, place, worth, peak, ..OpenRun::default() });
         Ok(())
     }
 
-    fn pass(&mut self, cells: &Cells, worth: Amount, staked: &Amount, corrected: u32) {
+    fn pass(&mut self, cells: &ResultCells, worth: Amount, staked: &Amount, corrected: u32) {
         let Some(going) = &mut self.going else { return };
-        let (trace_stats, change) = (&mut self.diaries[going.strategy].0, worth.cmp(&going.worth));
+        let (trace_stats, change) = (&mut self.diaries[going.strategy], worth.cmp(&going.worth));
         going.day += 1;
         going.corrected += corrected;
         going.staked += staked;
@@ -192,7 +185,7 @@ impl Reader<'_> {
             going.drawdown = fall;
         }
         going.worth = worth;
-        trace_stats.follow(&mut going.spells, holds, going.run, going.day);
+        trace_stats.follow(&mut going.streaks, holds, going.run, going.day);
         let names =
             self.columns.kinds.iter().map(|&column| text::from_cell(cells.row.cell(column)));
         trace_stats.add(&self.numbers, names);
@@ -200,7 +193,7 @@ impl Reader<'_> {
 
     fn out_of_turn(&self, run: u64, label: &str, day: u32) -> Error {
         let expected = self.going.as_ref().map_or("day 0 of a run".to_owned(), |going| {
-            let label = quoted(&self.diaries[going.strategy].0.label);
+            let label = quoted(&self.diaries[going.strategy].label);
             format!("day {} of run {} of {label}", going.day + 1, going.run)
         });
         Error::input(format!("day {day} of run {run} of {} stands where {expected} should", quoted(label)))

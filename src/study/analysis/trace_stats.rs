@@ -20,6 +20,8 @@ pub struct TracedDays {
 
 pub struct TraceStats {
     pub label: String,
+    /// The runs that have ended.
+    pub(super) runs: u64,
     /// The longest of each of [`Streak::NAMES`].
     pub longest: [Streak; 3],
     pub all: Group,
@@ -79,7 +81,7 @@ impl Group {
 impl TraceStats {
     pub(super) fn new(label: &str, flows: usize, kinds: usize) -> Self {
         let (all, groups) = (Group::new("", flows), (0..kinds).map(|_| Some(Vec::new())).collect());
-        Self { label: label.to_owned(), longest: Default::default(), all, groups }
+        Self { label: label.to_owned(), runs: 0, longest: Default::default(), all, groups }
     }
 
     /// Adds a day's `flows` to the whole, and to the group that it has of each kind.
@@ -100,7 +102,7 @@ impl TraceStats {
         }
     }
 
-    /// Carries the `current` spells of `run` over `day`. For each, `holds` is `None` to let it rest.
+    /// Carries the `current` streaks of `run` over `day`. For each, `holds` is `None` to let it rest.
     #[inline]
     pub(super) fn follow(
         &mut self,
@@ -109,13 +111,17 @@ impl TraceStats {
         run: u64,
         day: u32,
     ) {
-        for ((spell, longest), holds) in current.iter_mut().zip(&mut self.longest).zip(holds) {
+        for ((streak, longest), holds) in current.iter_mut().zip(&mut self.longest).zip(holds) {
             let Some(holds) = holds else { continue };
-            let first_day = if spell.days == 0 { day } else { spell.first_day };
-            *spell =
-                Streak { days: (spell.days + 1) * u32::from(holds), run, first_day, last_day: day };
-            if spell.days > longest.days {
-                *longest = *spell;
+            let first_day = if streak.days == 0 { day } else { streak.first_day };
+            *streak = Streak {
+                days: (streak.days + 1) * u32::from(holds),
+                run,
+                first_day,
+                last_day: day,
+            };
+            if streak.days > longest.days {
+                *longest = *streak;
             }
         }
     }

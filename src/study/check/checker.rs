@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::finding::{Checked, Finding};
 use super::luck::LuckVerdict;
-use super::reader::{Demands, OwnEnds, Reader};
+use super::reader::{Demands, LedgerReader, OwnEnds};
 use crate::base::error::{Error, ErrorKind, Place, Result};
 use crate::base::{limits, text};
 use crate::formats::spreadsheet::{SheetChoice, is_table_name};
@@ -59,7 +59,7 @@ impl<'a> Checker<'a> {
         let mut table =
             ResultTable::headed(path, sheet, Some(schema.currency), meter, &headings, headless)?;
         let referee = referee_of(&*self.scenario.game, self.demands.day_limit)?;
-        let mut reader = Reader::new(&table, schema, referee, self.demands)?;
+        let mut reader = LedgerReader::new(&table, schema, referee, self.demands)?;
         let (mut impossible, mut last_day) = (None, 0);
         let read = table.each(|cells| {
             impossible = reader.row(cells)?;

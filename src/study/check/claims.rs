@@ -6,7 +6,7 @@ use crate::base::error::Result;
 use crate::base::money::{Amount, Currency, Fraction, whole};
 use crate::games::referee::{Claim, Decimal};
 use crate::sim::game::Kind;
-use crate::study::analysis::Cells;
+use crate::study::analysis::ResultCells;
 
 /// The digits that a spreadsheet keeps of a number.
 const KEPT_DIGITS: usize = 15;
@@ -14,7 +14,7 @@ const KEPT_DIGITS: usize = 15;
 const LONG_DIGITS: usize = 6;
 
 /// What the cell at this place says, in a column of that `kind`.
-pub fn claim(cells: &Cells, at: usize, kind: Kind, currency: Currency) -> Result<Claim> {
+pub fn claim(cells: &ResultCells, at: usize, kind: Kind, currency: Currency) -> Result<Claim> {
     if kind == Kind::Number {
         return Ok(Claim { decimal: Some(decimal(cells, at)?), ..Claim::default() });
     }
@@ -48,18 +48,15 @@ fn slack(cell: &str, value: &Fraction) -> Amount {
     let (given, has_exponent) =
         (digits.trim_end_matches('0').len(), ["E+", "e+"].iter().any(|mark| cell.contains(mark)));
     let kept = if has_exponent { given.clamp(3, KEPT_DIGITS) } else { KEPT_DIGITS };
-    match digits
-        .len()
-        .checked_sub(kept)
-        .filter(|&dropped| dropped > 0 && (has_exponent || given <= kept))
-    {
+    let dropped = digits.len().checked_sub(kept);
+    match dropped.filter(|&dropped| dropped > 0 && (has_exponent || given <= kept)) {
         Some(dropped) => num_bigint::BigInt::from(10).pow(dropped as u32).into(),
         None => Amount::ZERO,
     }
 }
 
 /// A plain number, which is known to half a unit of its last digit.
-fn decimal(cells: &Cells, at: usize) -> Result<Decimal> {
+fn decimal(cells: &ResultCells, at: usize) -> Result<Decimal> {
     let cell = cells.row.cell(at);
     // A state may be NaN or infinite.
     let value = match cell.parse::<f64>() {

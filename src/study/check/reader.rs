@@ -1,4 +1,4 @@
-//! [`Reader`]: parts a ledger's rows into runs, reads their numbers, and hands them to the referee.
+//! [`LedgerReader`]: parts a ledger's rows into runs, reads their numbers, and hands them to the referee.
 
 use rustc_hash::FxHashMap;
 
@@ -8,9 +8,8 @@ use crate::base::error::{Error, Place, Result};
 use crate::base::money::{Amount, Currency};
 use crate::base::{limits, text};
 use crate::games::referee::{Breach, LedgerRow, Luck, Referee, Right};
-use crate::sim::game::Endings;
-use crate::sim::game::{End, Kind, Outcome, Schema, TraceColumn};
-use crate::study::analysis::{Cells, ResultTable};
+use crate::sim::game::{End, Endings, Kind, Outcome, Schema, TraceColumn};
+use crate::study::analysis::{ResultCells, ResultTable};
 
 /// What a scenario and the flags ask of a ledger, beyond the game's rules.
 #[derive(Clone, Copy)]
@@ -45,7 +44,7 @@ struct OtherColumns {
     outcome: Option<usize>,
 }
 
-pub struct Reader<'a> {
+pub struct LedgerReader<'a> {
     schema: &'a Schema,
     referee: Box<dyn Referee + 'a>,
     demands: Demands,
@@ -63,7 +62,7 @@ pub struct Reader<'a> {
     pub met_rounding: bool,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> LedgerReader<'a> {
     /// Fails if the `table` lacks a column that the `referee` needs.
     pub fn new(
         table: &ResultTable,
@@ -116,7 +115,7 @@ impl<'a> Reader<'a> {
     }
 
     /// An error means that the row cannot be read, and then nothing has changed.
-    pub fn row(&mut self, cells: &Cells) -> Result<Option<Impossible>> {
+    pub fn row(&mut self, cells: &ResultCells) -> Result<Option<Impossible>> {
         let cell = |column: Option<usize>| column.map_or("", |column| cells.row.cell(column));
         let day = cells.count(self.others.day, limits::DAYS.into())? as u32;
         let read = |(at, column): (&Option<usize>, &TraceColumn)| match *at {
@@ -207,21 +206,15 @@ impl<'a> Reader<'a> {
         };
         if !is_right {
             let right = right.map_or("`days` or `quit`".into(), |end| format!("`{}`", end.name()));
-            return Err(Breach::new(
-                "end",
-                None,
-                format!("In this position a run ends as {right}."),
-            ));
+            let rule = format!("In this position a run ends as {right}.");
+            return Err(Breach::new("end", None, rule));
         }
         let right =
             Outcome::of(end, &worth, &self.schema.start, can_win || self.schema.target.is_some());
-        match outcome.is_none_or(|outcome| outcome == right) {
-            true => Ok(()),
-            false => Err(Breach::new(
-                "outcome",
-                None,
-                format!("A run that ends so is {}.", right.name()),
-            )),
+        if outcome.is_some_and(|outcome| outcome != right) {
+            let rule = format!("A run that ends so is {}.", right.name());
+            return Err(Breach::new("outcome", None, rule));
         }
+        Ok(())
     }
 }

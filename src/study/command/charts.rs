@@ -34,6 +34,14 @@ pub struct Charts {
     pub game: Option<Arc<dyn Game>>,
 }
 
+/// A strategy of a summary, with what is needed to play it again.
+pub(super) struct Replayable<'a> {
+    /// As the summary has it, which may not be the entrant's own.
+    pub label: &'a str,
+    pub scenario: &'a Scenario,
+    pub entrant: &'a Entrant,
+}
+
 /// A strategy that gets charts.
 struct Charted<'a> {
     /// In the ranking.
@@ -45,23 +53,23 @@ struct Charted<'a> {
 }
 
 impl Charts {
-    /// Those of the best strategies by `figure`. Each of `players` is a label in the summary, with
-    /// its scenario and its entrant there.
+    /// Those of the best of `players` by `figure`.
     pub(super) fn play(
-        players: &[(&str, &Scenario, &Entrant)],
-        (summary, scores): (&Summary, &[Score]),
+        players: &[Replayable],
+        summary: &Summary,
+        scores: &[Score],
         figure: Figure,
         files: &TraceFiles,
         monitor: &Monitor,
     ) -> Result<Self> {
-        let Some((_, Scenario { game, .. }, _)) = players.last() else {
+        let Some(Replayable { scenario: Scenario { game, .. }, .. }) = players.last() else {
             return Ok(Self::default());
         };
         let mut drawn = Vec::new();
         for (place, row) in summary.ranked(figure).into_iter().take(MOST_DRAWN).enumerate() {
             if let Some(score) = scores.iter().find(|score| score.label == row.label)
-                && let Some((_, scenario, entrant)) =
-                    players.iter().find(|player| player.0 == row.label)
+                && let Some(Replayable { scenario, entrant, .. }) =
+                    players.iter().find(|player| player.label == row.label)
             {
                 let entrants = std::slice::from_ref(*entrant);
                 let job = Job { entrants, ..scenario.job(VectorPath::fastest(), monitor) };
@@ -74,9 +82,8 @@ impl Charts {
         for Charted { row, score, job, .. } in drawn {
             let (label, can_play) = (row.label.clone(), !job.entrants[0].strategy.needs().external);
             if is_rolling && can_play {
-                charts
-                    .by_start
-                    .insert(label.clone(), finals(Job { runs: 0..row.runs, ..job.clone() })?);
+                let all_runs = Job { runs: 0..row.runs, ..job.clone() };
+                charts.by_start.insert(label.clone(), finals(all_runs)?);
             }
             if charts.history.is_some() {
                 continue;
@@ -115,9 +122,8 @@ fn finals(job: Job) -> Result<Vec<(u32, f64)>> {
     let stretch = if all.len() <= MOST_POINTS { 1 } else { all.len().div_ceil(MOST_POINTS / 2) };
     let mut kept = Vec::new();
     for first in (0..all.len()).step_by(stretch) {
-        let (runs, order) = (first..all.len().min(first + stretch), |a: &usize, b: &usize| {
-            all[*a].total_cmp(&all[*b])
-        });
+        let runs = first..all.len().min(first + stretch);
+        let order = |a: &usize, b: &usize| all[*a].total_cmp(&all[*b]);
         kept.extend(runs.clone().min_by(order).into_iter().chain(runs.max_by(order)));
     }
     kept.sort_unstable();

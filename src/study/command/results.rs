@@ -1,6 +1,6 @@
 //! [`Results`]: the summary and scores of a scenario, from a run or from a merge.
 
-use super::charts::Charts;
+use super::charts::{Charts, Replayable};
 use super::first_run::TraceFiles;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
@@ -19,6 +19,7 @@ pub struct Results {
 }
 
 impl Results {
+    /// Sets the strategies that failed apart, each with a warning, and sums up the others.
     pub fn new(mut context: Context, scores: Vec<Score>) -> Self {
         let baseline = scores.iter().position(|score| score.forfeit.is_none());
         let (scores, forfeits) = stats::settle(scores);
@@ -62,11 +63,14 @@ impl Results {
         files: &TraceFiles,
         monitor: &Monitor,
     ) -> Result<Charts> {
-        let players = Vec::from_iter(
-            scenario.entrants.iter().map(|entrant| (&*entrant.label, scenario, entrant)),
-        );
+        let entrants = scenario.entrants.iter();
+        let players = Vec::from_iter(entrants.map(|entrant| Replayable {
+            label: &entrant.label,
+            scenario,
+            entrant,
+        }));
         let figure = scenario.rank_by.unwrap_or(self.summary.usual_figure());
-        Charts::play(&players, (&self.summary, &self.scores), figure, files, monitor)
+        Charts::play(&players, &self.summary, &self.scores, figure, files, monitor)
     }
 
     /// The warnings that tell of the strategies that failed.

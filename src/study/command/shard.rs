@@ -19,6 +19,7 @@ pub struct Shard {
 }
 
 impl Shard {
+    /// Reads `I/N`.
     pub fn parse(typed: &str) -> Result<Self> {
         let read = || {
             let (index, count) = typed.split_once('/')?;

@@ -1,6 +1,6 @@
 //! `tune`: searching for the best parameters and re-testing them, or for the value that reaches a goal.
 
-use super::charts::Charts;
+use super::charts::{Charts, Replayable};
 use super::first_run::TraceFiles;
 use super::sweep::TrialSink;
 use crate::base::error::{Error, Place, Result};
@@ -41,16 +41,19 @@ pub fn tune(
     }
     let (objective, checks) = (options.objective(grid)?, options.checks(grid)?);
     let tune = Tune::new(grid, objective, checks, context)?;
-    sink.start(tune.grid())?;
-    let tuned = tune.play(&mut |trials| sink.add(tune.grid(), trials))?;
+    sink.start(tune.grid)?;
+    let tuned = tune.play(&mut |trials| sink.add(tune.grid, trials))?;
     let (retest, mut charts) = (&tuned.retest, Charts::default());
     if sink.wants_charts() {
         let players = retest.scores.iter().zip(&retest.scenarios);
-        let players =
-            Vec::from_iter(players.map(|(score, own)| (&*score.label, own, &own.entrants[0])));
-        let figures = (&retest.summary, &retest.scores[..]);
+        let players = Vec::from_iter(players.map(|(score, scenario)| Replayable {
+            label: &score.label,
+            scenario,
+            entrant: &scenario.entrants[0],
+        }));
+        let (summary, files) = (&retest.summary, &TraceFiles::default());
         charts =
-            Charts::play(&players, figures, objective, &TraceFiles::default(), context.monitor)?;
+            Charts::play(&players, summary, &retest.scores, objective, files, context.monitor)?;
     }
     Ok(Found::Best { tuned: tuned.into(), checks, charts })
 }

@@ -3,7 +3,7 @@
 use super::RunContext;
 use crate::base::error::Result;
 use crate::sim::game::{Bets, View};
-use crate::sim::stats::{Edge, Event, Finding};
+use crate::sim::stats::{Edge, Finding, Wager};
 use crate::study::ledger_numbers::LedgerNumbers;
 use crate::study::scenario::Scenario;
 
@@ -32,7 +32,7 @@ pub(super) fn edge(
             return edge.settle(event, gained);
         }
         let payouts = logged.map_or(bets.payouts, |bet| [-1.0, bet.shown_odds() - 1.0]);
-        let bet = Event { staked, gained, extremes: payouts.map(|payout| payout * staked) };
+        let bet = Wager { staked, gained, extremes: payouts.map(|payout| payout * staked) };
         let is_unlimited = log.is_some_and(|log| log.has_unlimited_losses);
         edge.add(event, bet, is_unlimited);
     };

@@ -1,14 +1,14 @@
 //! The value of one key at which a figure reaches a level.
 //!
 //! A [`GoalSearch`] plays a coarse line of values on the same luck, and halves the step in which the
-//! figure passes the level of its [`Goal`]. Each strategy gets an [`GoalAnswer`], whose interval ends at
+//! figure passes the level of its [`Goal`]. Each strategy gets a [`GoalAnswer`], whose interval ends at
 //! the nearest values that are clearly on either side.
 
 use std::collections::BTreeMap;
 
 use super::retest::with_fresh_luck;
 use super::tune::settle_step;
-use super::{FigureEstimate, Grid, Part, RunContext, Sink, Trial, spaced};
+use super::{FigureEstimate, Grid, RecordPart, RunContext, Sink, Trial, spaced};
 use crate::base::error::{Error, Result};
 use crate::base::money::{Fraction, fraction_text, parse_number, whole};
 use crate::sim::game::{OwnFigure, Unit};
@@ -81,6 +81,7 @@ pub struct Crossing {
 }
 
 impl GoalAnswer {
+    /// What `figure` was at the value of that number, if that was tried.
     pub fn mark(&self, figure: Figure, value: usize) -> Option<FigureEstimate> {
         FigureEstimate::of(figure, self.rows.get(&value)?)
     }
@@ -123,7 +124,7 @@ impl<'a> GoalSearch<'a> {
                 .help("take longer ones"));
         }
         let (coarse, strategies) = (spaced(key.count(), COARSE), grid.affected().0);
-        let scenario = |index: usize| grid.at(&[coarse[index]], &strategies, Part::Whole);
+        let scenario = |index: usize| grid.at(&[coarse[index]], &strategies, RecordPart::Whole);
         grid.check(coarse.len(), scenario, context)?;
         context.monitor.expect(grid.base.runs * (coarse.len() * strategies.len()) as u64);
         Ok(Self { grid, goal, coarse, context })
@@ -132,7 +133,7 @@ impl<'a> GoalSearch<'a> {
     /// An answer for each strategy that the key affects. `sink` gets every trial.
     pub fn play(&self, sink: &mut Sink) -> Result<Vec<GoalAnswer>> {
         let answer = |strategy| {
-            let mut line = Line { search: self, strategy, rows: BTreeMap::new() };
+            let mut line = LineSearch { search: self, strategy, rows: BTreeMap::new() };
             let crossing = line.crossing()?;
             let trial = |(&value, row): (&usize, &Row)| Trial {
                 point: vec![value],
@@ -147,19 +148,20 @@ impl<'a> GoalSearch<'a> {
 }
 
 /// One strategy's search so far.
-struct Line<'s, 'a> {
+struct LineSearch<'s, 'a> {
     search: &'s GoalSearch<'a>,
     strategy: usize,
     rows: BTreeMap<usize, Row>,
 }
 
-impl Line<'_, '_> {
+impl LineSearch<'_, '_> {
     fn crossing(&mut self) -> Result<Option<Crossing>> {
         let GoalSearch { goal, coarse, .. } = self.search;
         coarse.iter().try_for_each(|&value| self.row(value).map(drop))?;
         // Luck may carry a figure near the level back and forth, so clear changes of side come first.
         let clear = self.changes(|row| goal.is_clearly_met_by(row));
-        let is_in_the_first = |step: &[usize; 2]| clear.first().is_none_or(|it| step[0] >= it[0]);
+        let is_in_the_first =
+            |step: &[usize; 2]| clear.first().is_none_or(|first| step[0] >= first[0]);
         let steps = self.changes(|row| Some(goal.is_met_by(row)));
         let Some([below, above]) = steps.into_iter().find(is_in_the_first) else { return Ok(None) };
         let is_met_above = goal.is_met_by(&self.rows[&above]);
@@ -183,11 +185,8 @@ impl Line<'_, '_> {
     fn changes(&self, side: impl Fn(&Row) -> Option<bool>) -> Vec<[usize; 2]> {
         let sides: Vec<_> =
             self.rows.iter().filter_map(|(&at, row)| Some((at, side(row)?))).collect();
-        sides
-            .windows(2)
-            .filter(|two| two[0].1 != two[1].1)
-            .map(|two| [two[0].0, two[1].0])
-            .collect()
+        let differing = sides.windows(2).filter(|two| two[0].1 != two[1].1);
+        differing.map(|two| [two[0].0, two[1].0]).collect()
     }
 
     /// From a value where `holds` does and one where it does not, to two such that are neighbours.
@@ -207,7 +206,7 @@ impl Line<'_, '_> {
     fn row(&mut self, value: usize) -> Result<&Row> {
         let GoalSearch { grid, context, coarse, .. } = self.search;
         if !self.rows.contains_key(&value) {
-            let scenario = grid.at(&[value], &[self.strategy], Part::Whole)?;
+            let scenario = grid.at(&[value], &[self.strategy], RecordPart::Whole)?;
             context.monitor.expect(if coarse.contains(&value) { 0 } else { scenario.runs });
             let row = context
                 .row(&scenario, grid.claims())
@@ -219,7 +218,7 @@ impl Line<'_, '_> {
 
     fn retest(&self, value: usize) -> Result<Option<(u64, Row)>> {
         let GoalSearch { grid, context, .. } = self.search;
-        let scenario = grid.at(&[value], &[self.strategy], Part::Whole)?;
+        let scenario = grid.at(&[value], &[self.strategy], RecordPart::Whole)?;
         if !scenario.has_luck() || scenario.context().runs_overlap() {
             return Ok(None);
         }

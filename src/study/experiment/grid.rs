@@ -1,4 +1,4 @@
-//! A scenario with keys that vary, and the scenario that each point of them gives.
+//! [`Grid`]: a scenario with keys that vary, and the scenario that each point of them gives.
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use rayon::prelude::*;
 
 use super::grid_strategy::{GridStrategy, has_no_label, without};
-use super::{Part, RunContext, Varied};
+use super::{RecordPart, RunContext, Varied};
 use crate::base::error::{Error, Place, Result};
 use crate::base::limits;
 use crate::base::money::whole;
@@ -29,6 +29,7 @@ pub struct Grid {
 }
 
 impl Grid {
+    /// Resolves `draft`, and checks that each of `keys` is one that can vary.
     pub fn new(mut draft: Draft, keys: Vec<Varied>) -> Result<Self> {
         let base = draft.resolve()?;
         // `random` must give one seed to all points.
@@ -158,7 +159,12 @@ impl Grid {
     }
 
     /// `strategies` at `point`.
-    pub(super) fn at(&self, point: &[usize], strategies: &[usize], part: Part) -> Result<Scenario> {
+    pub(super) fn at(
+        &self,
+        point: &[usize],
+        strategies: &[usize],
+        part: RecordPart,
+    ) -> Result<Scenario> {
         let settle = || {
             let (mut draft, mut rules) = (self.draft.clone(), Some(self.base.game.clone()));
             for key in (0..self.keys.len()).filter(|&key| self.is_scenario_key(key)) {
@@ -174,7 +180,7 @@ impl Grid {
     }
 
     /// `strategy` as the scenario gives it.
-    pub(super) fn as_given(&self, strategy: usize, part: Part) -> Result<Scenario> {
+    pub(super) fn as_given(&self, strategy: usize, part: RecordPart) -> Result<Scenario> {
         let specs = vec![self.contenders[strategy].given.clone()];
         self.resolve(self.draft.clone(), Some(self.base.game.clone()), specs, part)
     }
@@ -185,7 +191,7 @@ impl Grid {
         mut draft: Draft,
         mut game: Option<Arc<dyn Game>>,
         specs: Vec<Spec>,
-        part: Part,
+        part: RecordPart,
     ) -> Result<Scenario> {
         if let Some(start) = part.start() {
             draft.root.set("rules.start", Node::of_cents("start", start))?;
@@ -214,6 +220,7 @@ impl Grid {
         Ok(game)
     }
 
+    /// `error`, with the settings of the `point` at which it came up.
     pub(super) fn locate(&self, error: Error, point: &[usize]) -> Error {
         let settings: Vec<String> = (0..point.len()).map(|key| self.setting(point, key)).collect();
         error.within(format_args!("with {}", settings.join(" and ")))

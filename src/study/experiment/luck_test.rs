@@ -50,7 +50,7 @@ impl LuckTests {
                 };
                 let shuffles = scenario.shuffles.unwrap_or_else(usual);
                 chosen.retain(|_| shuffles > 0);
-                let test = |&at: &usize| timing::test(scenario, (rows, shuffles), at, context);
+                let test = |&at: &usize| timing::test(scenario, rows, shuffles, at, context);
                 let tested = chosen.par_iter().map(test).collect::<Vec<_>>();
                 let finding = |(&at, tested): (&usize, Result<Tested>)| match tested? {
                     Tested::Timing(timing) => Ok(Some(Finding::Timing(timing))),
@@ -92,7 +92,8 @@ impl LuckTests {
     fn usual_shuffles(&mut self, scenario: &Scenario, rows: Rows, strategies: usize) -> u32 {
         let bars =
             u64::from(rows.count) * (strategies * scenario.game.schema().assets.len()) as u64;
-        let fitting = USUAL_SHUFFLES.into_iter().find(|&it| u64::from(it) * bars <= MOST_BARS);
+        let fitting =
+            USUAL_SHUFFLES.into_iter().find(|&shuffles| u64::from(shuffles) * bars <= MOST_BARS);
         if fitting.is_none() {
             self.warnings.push(format!(
                 "Luck was not tested, since shuffles of {} would take long. Ask with --shuffles 199.",

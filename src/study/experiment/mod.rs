@@ -41,7 +41,7 @@ use crate::sim::engine::{self, Job, Monitor};
 use crate::sim::game::{RunResult, View};
 use crate::sim::stats::{Claims, Row, Score};
 use crate::study::scenario::Scenario;
-use record_split::{Part, Split};
+use record_split::{RecordPart, Split};
 
 /// What playing needs besides a scenario: the vector path, and the monitor of progress.
 #[derive(Clone, Copy)]

@@ -11,7 +11,8 @@ use crate::study::scenario::Scenario;
 /// The scenarios that wait to be played together each hold a copy of their rule files.
 const SMALL_FILE_BYTES: usize = 16 << 10;
 
-enum Point<T> {
+/// A point that has been played alone, or that waits to be played with others.
+enum Begun<T> {
     Played(Result<T>),
     Waiting(Box<Scenario>),
 }
@@ -27,26 +28,26 @@ impl RunContext<'_> {
     ) -> Vec<Result<T>> {
         // One that cannot share is played and dropped at once, since it may hold a solver's answer.
         let begin = |point: &Vec<usize>| match scenario(point) {
-            Ok(scenario) if self.can_share(&scenario) => Point::Waiting(scenario.into()),
-            scenario => Point::Played(scenario.and_then(|scenario| {
+            Ok(scenario) if self.can_share(&scenario) => Begun::Waiting(scenario.into()),
+            scenario => Begun::Played(scenario.and_then(|scenario| {
                 let scores = engine::play(&self.job(&scenario));
                 Ok(finish(point, &scenario, &scores.map_err(|error| grid.locate(error, point))?))
             })),
         };
-        let begun: Vec<Point<T>> = points.par_iter().with_max_len(1).map(begin).collect();
+        let begun: Vec<Begun<T>> = points.par_iter().with_max_len(1).map(begin).collect();
         let waiting =
             Vec::from_iter(points.iter().zip(&begun).filter_map(|(point, begun)| match begun {
-                Point::Waiting(scenario) => Some((point, &**scenario)),
-                Point::Played(_) => None,
+                Begun::Waiting(scenario) => Some((point, &**scenario)),
+                Begun::Played(_) => None,
             }));
         let jobs = Vec::from_iter(waiting.iter().map(|(_, scenario)| self.job(scenario)));
         let played = engine::play_each(&jobs, |index, scores| {
             finish(waiting[index].0, waiting[index].1, &scores)
         });
         let mut played = played.into_iter();
-        let result = |(point, begun): (&Vec<usize>, Point<T>)| match begun {
-            Point::Played(result) => Some(result),
-            Point::Waiting(_) => Some(played.next()?.map_err(|error| grid.locate(error, point))),
+        let result = |(point, begun): (&Vec<usize>, Begun<T>)| match begun {
+            Begun::Played(result) => Some(result),
+            Begun::Waiting(_) => Some(played.next()?.map_err(|error| grid.locate(error, point))),
         };
         points.iter().zip(begun).filter_map(result).collect()
     }

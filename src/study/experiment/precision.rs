@@ -24,6 +24,7 @@ impl Precision {
     /// The win rates are looked at after this many runs, and then after each doubling.
     pub(super) const FIRST_LOOK: u64 = 1000;
 
+    /// Reads a share such as `0.5%`.
     pub fn parse(typed: &str, is_capped: bool) -> Result<Self> {
         let half_width = parse_number(typed)?;
         if !half_width.is_positive() || half_width >= whole(1) {
@@ -89,6 +90,7 @@ impl Precision {
         )
     }
 
+    /// Whether any win rate of `scores` is still too uncertain.
     pub fn is_missed_by(self, scores: &[Score]) -> bool {
         widest_half_width(scores) > self.half_width
     }

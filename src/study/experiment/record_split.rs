@@ -9,7 +9,7 @@ const SEARCHED_PERCENT: u64 = 70;
 
 /// What is played of a game whose luck is a record. Any other game is played whole.
 #[derive(Clone, Copy)]
-pub enum Part {
+pub enum RecordPart {
     Whole,
     Searched(Split),
     HeldOut(Split),
@@ -27,7 +27,7 @@ pub struct Split {
     pub start: Option<i64>,
 }
 
-impl Part {
+impl RecordPart {
     pub(super) fn start(self) -> Option<i64> {
         match self {
             Self::Whole => None,

@@ -1,10 +1,9 @@
 //! The winner of a search beside the parameters that it started from, on luck that it never saw.
 
-use super::{Grid, LuckTests, Part, RunContext, Split, Trial};
+use super::{Grid, LuckTests, RecordPart, RunContext, Split, Trial};
 use crate::base::error::Result;
 use crate::base::money::Fraction;
-use crate::sim::engine::Job;
-use crate::sim::engine::play_keeping;
+use crate::sim::engine::{Job, play_keeping};
 use crate::sim::stats::{Claims, Context, Figure, OnAverage, Row, Score, Summary, Verdict};
 use crate::study::scenario::Scenario;
 
@@ -44,8 +43,9 @@ impl Retest {
         context: RunContext,
     ) -> Result<Self> {
         let at = |part| grid.at(&best.point, &[best.strategy], part);
-        let (searched, winner) = (at(Part::Searched(split))?, at(Part::HeldOut(split))?);
-        let start = grid.as_given(best.strategy, Part::HeldOut(split))?;
+        let (searched, winner) =
+            (at(RecordPart::Searched(split))?, at(RecordPart::HeldOut(split))?);
+        let start = grid.as_given(best.strategy, RecordPart::HeldOut(split))?;
         let runs = match winner.context().runs_overlap() {
             true => winner.runs.min(start.runs),
             false => winner.runs.max(start.runs),

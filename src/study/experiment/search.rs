@@ -15,7 +15,15 @@ const MOST_ROUNDS: usize = 3;
 
 type Point = Vec<usize>;
 
-pub struct Search {
+/// The values that one key has.
+#[derive(Clone, Copy)]
+pub struct KeyValues {
+    pub count: usize,
+    /// Whether they are searched, and not all tried.
+    pub is_searched: bool,
+}
+
+pub struct PointSearch {
     /// The values of each key.
     counts: Vec<usize>,
     /// The keys whose values are searched. Those of the others are all tried.
@@ -24,19 +32,20 @@ pub struct Search {
     coarse: Vec<Vec<usize>>,
 }
 
-impl Search {
-    /// `keys` holds each key's count of values, and whether it is searched.
-    pub fn new(keys: &[(usize, bool)]) -> Result<Self> {
-        let searched: Vec<usize> = (0..keys.len()).filter(|&key| keys[key].1).collect();
+impl PointSearch {
+    /// Refuses `keys` whose first grid has too many points.
+    pub fn new(keys: &[KeyValues]) -> Result<Self> {
+        let searched: Vec<usize> = (0..keys.len()).filter(|&key| keys[key].is_searched).collect();
         let most = COARSE[searched.len().clamp(1, COARSE.len()) - 1];
-        let shown = |&(count, is_searched): &(usize, bool)| {
+        let shown = |&KeyValues { count, is_searched }: &KeyValues| {
             if is_searched { count.min(most) } else { count }
         };
         count_points(keys.iter().map(shown))?;
-        let coarse = keys.iter().map(|key| spaced(key.0, shown(key))).collect();
-        Ok(Self { counts: keys.iter().map(|key| key.0).collect(), searched, coarse })
+        let coarse = keys.iter().map(|key| spaced(key.count, shown(key))).collect();
+        Ok(Self { counts: keys.iter().map(|key| key.count).collect(), searched, coarse })
     }
 
+    /// The coarse grid that every search starts with.
     pub fn first_points(&self) -> Vec<Point> {
         product(&self.coarse)
     }
@@ -147,7 +156,8 @@ mod tests {
                 (0..keys.len()).map(|key| keys[key].2 * point[key].abs_diff(bottom[key]).pow(2)).sum()
             };
             let mut tried: Vec<Point> = Vec::new();
-            Search::new(&Vec::from_iter(keys.iter().map(|key| (key.0, true))))?.run(|points| {
+            let values = keys.iter().map(|&(count, ..)| KeyValues { count, is_searched: true });
+            PointSearch::new(&Vec::from_iter(values))?.run(|points| {
                 tried.extend_from_slice(points);
                 Ok(tried.iter().min_by_key(|point| height(point)).unwrap().clone())
             })?;

@@ -10,12 +10,11 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::search::Search;
+use super::search::PointSearch;
 use super::timing::shuffle_runs;
-use super::{Grid, Part, RunContext, Split};
+use super::{Grid, RecordPart, RunContext, Split};
 use crate::base::error::Result;
-use crate::sim::engine::Job;
-use crate::sim::engine::play_keeping;
+use crate::sim::engine::{Job, play_keeping};
 use crate::sim::game::{Order, RunResult};
 use crate::sim::stats::{Figure, Rank, Timing, TimingScore};
 use crate::study::scenario::Scenario;
@@ -49,12 +48,13 @@ pub struct SearchTest<'a> {
     pub grid: &'a Grid,
     pub objective: Figure,
     /// Each with the number of its strategy.
-    pub searches: &'a [(usize, Search)],
+    pub searches: &'a [(usize, PointSearch)],
     pub split: Split,
     pub context: RunContext<'a>,
 }
 
 impl SearchTest<'_> {
+    /// Where the best of the search on the record stands among the best on each of `shuffles`.
     pub fn play(&self, shuffles: u32) -> Result<Rank> {
         let actual = self.best(Order::History, 0..1)?[0].timing;
         let (all, mut shuffled) = (shuffle_runs(shuffles), Vec::new());
@@ -116,16 +116,17 @@ impl SearchTest<'_> {
         points: &[Vec<usize>],
         runs: Range<u64>,
     ) -> Result<Vec<Vec<Merit>>> {
-        let part = Part::Searched(Split { order: Some(order), tests_timing: true, ..self.split });
+        let part =
+            RecordPart::Searched(Split { order: Some(order), tests_timing: true, ..self.split });
         self.context.monitor.expect((runs.end - runs.start) * points.len() as u64);
         let play = |points: &[Vec<usize>]| {
             let scenarios = points.iter().map(|point| self.grid.at(point, &[strategy], part));
             let (scenarios, mut merits) = (scenarios.collect::<Result<Vec<_>>>()?, Vec::new());
             for alike in scenarios.chunk_by(|a, b| Arc::ptr_eq(&a.game, &b.game)) {
-                let entrants = alike.iter().map(|it| it.entrants[0].clone()).collect();
+                let entrants = alike.iter().map(|scenario| scenario.entrants[0].clone()).collect();
                 let all = Scenario { entrants, ..alike[0].clone() };
                 let played = play_keeping(Job { runs: runs.clone(), ..self.context.job(&all) })?;
-                let of_runs = |runs: &[RunResult]| runs.iter().map(|it| self.merit(it)).collect();
+                let of_runs = |runs: &[RunResult]| runs.iter().map(|run| self.merit(run)).collect();
                 merits.extend(played.iter().map(|(_, results)| of_runs(results)));
             }
             Ok(merits)

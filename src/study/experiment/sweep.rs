@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::retest::with_fresh_luck;
 use super::values::{count_points, point_at};
-use super::{BATCH, Grid, Part, Precision, RunContext, Sink, Trial, rows};
+use super::{BATCH, Grid, Precision, RecordPart, RunContext, Sink, Trial, rows};
 use crate::base::error::{Error, Result};
 use crate::base::money::{Fraction, parse_number, to_f64};
 use crate::sim::engine::{self, Job};
@@ -35,6 +35,7 @@ impl FigureEstimate {
         Some(Self { value, ends: both(interval).unwrap_or([value; 2]), bounds: both(bounds) })
     }
 
+    /// The same in exact numbers.
     pub fn estimate(self) -> Estimate {
         // By its shortest decimal, so that 41.15% is rounded here as it is in the tables.
         let exactly = |finite: f64| {
@@ -105,13 +106,12 @@ impl<'a> Sweep<'a> {
         let counts: Vec<usize> = grid.keys.iter().map(|varied| varied.count()).collect();
         let points = count_points(counts.iter().copied())?;
         let (affected, others) = grid.affected();
-        let scenario = |index| grid.at(&point_at(&counts, index), &affected, Part::Whole);
+        let scenario = |index| grid.at(&point_at(&counts, index), &affected, RecordPart::Whole);
         let runs = grid.check(points, scenario, context)?;
         let least =
             precision.map_or(runs, |_| (points * affected.len()) as u64 * Precision::FIRST_LOOK);
-        context
-            .monitor
-            .expect(least + precision.map_or(grid.base.runs, |_| 0) * (others.len() as u64 + 1));
+        let runs_of_others = precision.map_or(grid.base.runs, |_| 0) * (others.len() as u64 + 1);
+        context.monitor.expect(least + runs_of_others);
         Ok(Self { grid, counts, points, precision, context })
     }
 
@@ -143,7 +143,7 @@ impl<'a> Sweep<'a> {
 
     fn points(&self, indices: Range<usize>, strategies: &[usize]) -> Vec<Result<Played>> {
         let points = Vec::from_iter(indices.map(|index| point_at(&self.counts, index)));
-        let scenario = |point: &[usize]| self.grid.at(point, strategies, Part::Whole);
+        let scenario = |point: &[usize]| self.grid.at(point, strategies, RecordPart::Whole);
         let played = |point: &[usize], scenario: &Scenario, scores: &[Score]| {
             let trial = |(&strategy, row)| Trial { point: point.to_vec(), strategy, row };
             let is_missed = |precision: Precision| precision.is_missed_by(scores);
@@ -184,7 +184,7 @@ impl<'a> Sweep<'a> {
             Verdict::of(swept.figure, mark.bounds.as_ref(), other.bounds.as_ref())
         };
         swept.close = marks.filter(|other| verdict(other) == Verdict::Undecided).count() - 1;
-        let scenario = self.grid.at(&best.point, &[best.strategy], Part::Whole)?;
+        let scenario = self.grid.at(&best.point, &[best.strategy], RecordPart::Whole)?;
         // New resamples of the same rows would flatter it just as much.
         let has_fresh_luck = scenario.has_luck() && scenario.game.rows().is_none();
         if best.row.has_luck && has_fresh_luck && swept.trials > 1 {

@@ -15,9 +15,11 @@ pub(super) enum Tested {
     Void(String),
 }
 
+/// Tests the strategy of that number on `rows`, and on so many `shuffles` of them.
 pub(super) fn test(
     scenario: &Scenario,
-    (rows, shuffles): (Rows, u32),
+    rows: Rows,
+    shuffles: u32,
     strategy: usize,
     context: RunContext,
 ) -> Result<Tested> {

@@ -1,10 +1,10 @@
 //! The best point of a grid, and what is left of its lead on luck that the search never saw.
 
-use super::search::Search;
+use super::search::{KeyValues, PointSearch};
 use super::search_test::SearchTest;
 use super::timing::obstacle;
 use super::{
-    BATCH, FigureEstimate, Grid, Part, Retest, RunContext, Sink, Split, Trial, WalkForward,
+    BATCH, FigureEstimate, Grid, RecordPart, Retest, RunContext, Sink, Split, Trial, WalkForward,
 };
 use crate::base::error::{Error, Result};
 use crate::sim::game::OwnFigure;
@@ -32,11 +32,11 @@ impl Checks {
 }
 
 pub struct Tune<'a> {
-    grid: &'a Grid,
+    pub grid: &'a Grid,
     objective: Figure,
     checks: Checks,
     /// One for each strategy that a key affects.
-    searches: Vec<(usize, Search)>,
+    searches: Vec<(usize, PointSearch)>,
     context: RunContext<'a>,
 }
 
@@ -88,7 +88,17 @@ struct SearchState {
     marks: Marks,
 }
 
+/// What the searches of all strategies have found.
+struct Searched {
+    best: Trial,
+    /// Those of the best strategy.
+    marks: Marks,
+    /// The trials of all strategies.
+    trials: usize,
+}
+
 impl<'a> Tune<'a> {
+    /// The figure called `name`, if a search can make it best in a game that has `own` figures.
     pub fn objective(name: &str, own: &[OwnFigure]) -> Result<Figure> {
         let all = Figure::objectives(own);
         let figure = Figure::named(name, own).ok().filter(|figure| all.contains(figure));
@@ -107,14 +117,15 @@ impl<'a> Tune<'a> {
         let (grid, mut searches) = (&*grid, Vec::new());
         for strategy in grid.affected().0 {
             let key = |(key, varied): (usize, &super::Varied)| match grid.affects(key, strategy) {
-                true => (varied.count(), varied.is_searched()),
-                false => (1, false),
+                true => KeyValues { count: varied.count(), is_searched: varied.is_searched() },
+                false => KeyValues { count: 1, is_searched: false },
             };
-            let search = Search::new(&grid.keys.iter().enumerate().map(key).collect::<Vec<_>>())?;
+            let search =
+                PointSearch::new(&grid.keys.iter().enumerate().map(key).collect::<Vec<_>>())?;
             let points = search.first_points();
             let first = checks.earlier_splits().next().unwrap_or(checks.last_split());
             let scenario =
-                |index: usize| grid.at(&points[index], &[strategy], Part::Searched(first));
+                |index: usize| grid.at(&points[index], &[strategy], RecordPart::Searched(first));
             let runs = grid.check(points.len(), scenario, context)?;
             context.monitor.expect(runs.saturating_mul(checks.folds.unwrap_or(1).into()));
             searches.push((strategy, search));
@@ -125,28 +136,24 @@ impl<'a> Tune<'a> {
         Ok(Self { grid, objective, checks, searches, context })
     }
 
-    pub fn grid(&self) -> &'a Grid {
-        self.grid
-    }
-
     /// Gives `sink` every trial of the last search.
     pub fn play(&self, sink: &mut Sink) -> Result<Tuned> {
         let &Self { grid, objective, checks, ref searches, context } = self;
-        let earlier = |split| Ok((self.search(split, &mut |_| Ok(()))?.0, split));
+        let earlier = |split| Ok((self.search(split, &mut |_| Ok(()))?.best, split));
         let earlier = checks.earlier_splits().map(earlier).collect::<Result<Vec<_>>>()?;
         let split = checks.last_split();
-        let (best, marks, trials) = self.search(split, sink)?;
+        let Searched { best, marks, trials } = self.search(split, sink)?;
         let mut retest = Retest::play(grid, &best, objective, split, context)?;
         let mut walk = checks.folds.map(|_| WalkForward::default());
         if let Some(walk) = &mut walk {
             for (winner, split) in earlier.into_iter().chain([(best.clone(), split)]) {
-                walk.add(grid, (winner, best.strategy), split, context)?;
+                walk.add(grid, winner, best.strategy, split, context)?;
             }
         }
         let test = SearchTest { grid, objective, searches, split, context };
         let (mut search_rank, mut search_warning) = (None, None);
         if let Some(shuffles) = checks.shuffles {
-            match obstacle(&grid.at(&best.point, &[best.strategy], Part::Searched(split))?)? {
+            match obstacle(&grid.at(&best.point, &[best.strategy], RecordPart::Searched(split))?)? {
                 Some(reason) => {
                     search_warning = Some(format!("The search gets no verdict: {reason}."))
                 }
@@ -159,13 +166,11 @@ impl<'a> Tune<'a> {
         Ok(Tuned { objective, best, trials, marks, retest, walk, search_rank, search_warning })
     }
 
-    /// Gives the best trial, the marks of its strategy, and the number of all trials.
-    fn search(&self, split: Split, sink: &mut Sink) -> Result<(Trial, Marks, usize)> {
+    fn search(&self, split: Split, sink: &mut Sink) -> Result<Searched> {
         let (mut leader, mut trials) = (SearchState::default(), 0);
         for (strategy, search) in &self.searches {
             let mut progress = SearchState::default();
-            search
-                .run(|points| self.try_points((*strategy, split), points, &mut progress, sink))?;
+            search.run(|points| self.try_points(*strategy, split, points, &mut progress, sink))?;
             trials += progress.marks.len();
             if progress.best.as_ref().is_some_and(|best| self.beats(best, &leader)) {
                 leader = progress;
@@ -180,12 +185,13 @@ impl<'a> Tune<'a> {
             Error::failure(format!("no point that was tried {lack}"))
                 .help("tune for median_final, or allow more --days")
         })?;
-        Ok((best, leader.marks, trials))
+        Ok(Searched { best, marks: leader.marks, trials })
     }
 
     fn try_points(
         &self,
-        (strategy, split): (usize, Split),
+        strategy: usize,
+        split: Split,
         points: &[Vec<usize>],
         progress: &mut SearchState,
         sink: &mut Sink,
@@ -195,7 +201,7 @@ impl<'a> Tune<'a> {
         }
         for batch in points.chunks(BATCH) {
             let scenario =
-                |point: &[usize]| self.grid.at(point, &[strategy], Part::Searched(split));
+                |point: &[usize]| self.grid.at(point, &[strategy], RecordPart::Searched(split));
             let trial = |point: &[usize], scenario: &_, scores: &[_]| Trial {
                 point: point.to_vec(),
                 strategy,
@@ -205,9 +211,8 @@ impl<'a> Tune<'a> {
             let trials = trials.into_iter().collect::<Result<Vec<_>>>()?;
             sink(&trials)?;
             for trial in trials {
-                progress
-                    .marks
-                    .push((trial.point.clone(), FigureEstimate::of(self.objective, &trial.row)));
+                let mark = FigureEstimate::of(self.objective, &trial.row);
+                progress.marks.push((trial.point.clone(), mark));
                 if self.beats(&trial, progress) {
                     progress.best = Some(trial);
                 }
@@ -231,7 +236,7 @@ pub(super) fn settle_step(grid: &mut Grid, key: usize) {
         grid.keys[key] = grain;
         let mut point = vec![0; grid.keys.len()];
         point[key] = 1.min(grid.keys[key].count() - 1);
-        if grid.at(&point, &strategies, Part::Whole).is_ok() {
+        if grid.at(&point, &strategies, RecordPart::Whole).is_ok() {
             return;
         }
     }

@@ -45,6 +45,7 @@ impl Varied {
         Ok(Self { key: key.trim().to_owned(), typed: typed.to_owned(), values })
     }
 
+    /// The flag as it was typed, for an error.
     pub fn place(&self) -> Place {
         place(&self.typed)
     }

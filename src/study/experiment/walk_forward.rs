@@ -6,11 +6,10 @@ use std::ops::Range;
 
 use super::luck_test::LuckTests;
 use super::timing::profit;
-use super::{Grid, Part, RunContext, Split, Trial};
+use super::{Grid, RecordPart, RunContext, Split, Trial};
 use crate::base::error::Result;
 use crate::base::money::Amount;
-use crate::sim::engine::Job;
-use crate::sim::engine::play_keeping;
+use crate::sim::engine::{Job, play_keeping};
 use crate::sim::game::{End, Order};
 use crate::sim::stats::Finding;
 use crate::study::scenario::Scenario;
@@ -30,11 +29,11 @@ pub struct Fold {
     /// The rows that were played, among all of the record.
     pub rows: Range<u32>,
     /// At the end of the span: of the winners, and of the starting parameters.
-    pub accounts: [Account; 2],
+    pub accounts: [Bankroll; 2],
 }
 
 #[derive(Clone)]
-pub struct Account {
+pub struct Bankroll {
     pub worth: Amount,
     /// Whether the game has ended, so that no later span is played.
     pub is_over: bool,
@@ -45,12 +44,13 @@ impl WalkForward {
     pub(super) fn add(
         &mut self,
         grid: &Grid,
-        (best, baseline): (Trial, usize),
+        best: Trial,
+        baseline: usize,
         split: Split,
         context: RunContext,
     ) -> Result<()> {
         let split = Split { order: Some(Order::History), ..split };
-        let span = grid.at(&best.point, &[best.strategy], Part::HeldOut(split))?.game.rows();
+        let span = grid.at(&best.point, &[best.strategy], RecordPart::HeldOut(split))?.game.rows();
         let earlier = self.folds.last().map(|fold| fold.accounts.clone());
         let seed = grid.base.seed.wrapping_add(1_000_000 + self.folds.len() as u64);
         let mut play = |side: usize| {
@@ -59,7 +59,7 @@ impl WalkForward {
                 return Ok(over.clone());
             }
             let start = earlier.and_then(|account| account.worth.to_i64());
-            let part = Part::HeldOut(Split { start, ..split });
+            let part = RecordPart::HeldOut(Split { start, ..split });
             let scenario = match side {
                 0 => grid.at(&best.point, &[best.strategy], part)?,
                 _ => grid.as_given(baseline, part)?,
@@ -70,7 +70,7 @@ impl WalkForward {
             if side == 0 {
                 self.test(&scenario, context)?;
             }
-            Ok(Account { is_over: result.end != End::Days, worth: result.final_worth })
+            Ok(Bankroll { is_over: result.end != End::Days, worth: result.final_worth })
         };
         let accounts = [play(0)?, play(1)?];
         let rows = span.map_or(0..0, |span| span.first..span.first + span.count);

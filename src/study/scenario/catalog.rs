@@ -55,6 +55,7 @@ pub fn strategies(kind: &GameSource) -> Vec<StrategySource> {
     strategies_where(kind, |_| true)
 }
 
+/// The built-in strategy of `kind` that is called `name`, in any case.
 pub fn strategy(kind: &GameSource, name: &str) -> Option<StrategySource> {
     strategies_where(kind, |own| own.eq_ignore_ascii_case(name)).pop()
 }
@@ -64,10 +65,10 @@ fn strategies_where(kind: &GameSource, test: impl Fn(&str) -> bool) -> Vec<Strat
     let files = games.flat_map(|game| toml_files(&format!("strategies/{game}"), &test));
     let idle = kind.file().filter(|_| test(GameSource::IDLE)).map(|_| idle(kind));
     let bots = kind.bots().iter().filter(|bot| test(bot.name)).map(StrategySource::Rust);
-    let mut recipes = Vec::from_iter(files.chain(idle).map(StrategySource::RuleFile).chain(bots));
-    recipes.sort_by_cached_key(StrategySource::name);
-    recipes.dedup_by_key(|recipe| recipe.name());
-    recipes
+    let mut sources = Vec::from_iter(files.chain(idle).map(StrategySource::RuleFile).chain(bots));
+    sources.sort_by_cached_key(StrategySource::name);
+    sources.dedup_by_key(|source| source.name());
+    sources
 }
 
 /// The rule file without a rule.

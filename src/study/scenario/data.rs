@@ -1,13 +1,13 @@
 //! A scenario whose luck is a record of the past: giving it a file, and playing it on other rows.
 
 use super::catalog::StrategySource;
-use super::entry::{build, recipe};
+use super::entry::{build, find_source};
 use super::rows::on_rows;
 use super::{Draft, Scenario};
 use crate::base::error::{Place, Result};
 use crate::formats::document::Node;
 use crate::sim::engine::Entrant;
-use crate::sim::game::{Game, Rows};
+use crate::sim::game::Rows;
 
 impl Draft {
     /// Makes the game play the file at `path`, which was typed at `place`.
@@ -16,9 +16,10 @@ impl Draft {
         let rules = self.root.get_or_insert(Node::of_table::<Node>("rules", []))?;
         self.kind.use_data(rules, file).map_err(|error| error.at(place))?;
         let tables = [("assets", "rules.assets.1"), ("market", "rules.market")];
-        let own =
-            tables.into_iter().find(|it| self.kind.file().is_none() && rules.get(it.0).is_some());
-        self.data_table = Some(own.map_or("rules.data", |it| it.1));
+        let is_there =
+            |(key, _): &(&str, &str)| self.kind.file().is_none() && rules.get(key).is_some();
+        let own = tables.into_iter().find(is_there);
+        self.data_table = Some(own.map_or("rules.data", |(_, table)| table));
         Ok(())
     }
 }
@@ -33,7 +34,7 @@ impl Scenario {
         if entrant.strategy.needs().has_graph {
             let source = match &entry.file {
                 Some(file) => StrategySource::RuleFile(file.clone()),
-                None => recipe(&self.kind, &entry.spec)?.0,
+                None => find_source(&self.kind, &entry.spec)?.0,
             };
             entrant.strategy = build(&source, &entry.spec, &game, day_limit)?;
         }

@@ -15,8 +15,7 @@ use crate::formats::document::{File, Folder, Node};
 use crate::formats::spreadsheet::is_table_name;
 use crate::games::{GameFile, GameSource};
 use crate::players::program::ProgramOptions;
-use crate::sim::game::Endings;
-use crate::sim::game::Game;
+use crate::sim::game::{Endings, Game};
 use crate::sim::stats::Figure;
 use crate::sim::strategy::Spec;
 
@@ -94,6 +93,7 @@ impl Draft {
         Ok(Self { source: Some(folder.join(SCENARIO_FILE)), ..draft })
     }
 
+    /// The scenario whose keys are `root`, which names its game.
     pub fn new(root: Node) -> Result<Self> {
         if root.get("rule").is_some_and(|rule| rule.items().is_ok()) {
             let error = Error::input("this is a rule file, not a scenario").at(&root.place);
@@ -104,6 +104,7 @@ impl Draft {
         Self::of_game(GameSource::of_key(root.require("game", "\"risk\"")?)?, root)
     }
 
+    /// A scenario of the game `kind`, whatever `root` names.
     pub fn of_game(kind: GameSource, mut root: Node) -> Result<Self> {
         let no_rules = Node { place: root.place.clone(), ..Node::of_table::<Node>("rules", []) };
         kind.fill_in(root.get_or_insert(no_rules)?)?;
@@ -199,6 +200,7 @@ impl Draft {
         Ok(specs)
     }
 
+    /// The game as the rules now stand.
     pub fn load_rules(&self) -> Result<Arc<dyn Game>> {
         if let Some(game) = &self.own_game
             && self.rules()?.entries()?.is_empty()
@@ -216,11 +218,12 @@ impl Draft {
         })
     }
 
+    /// Checks everything, and sets up the game and its strategies.
     pub fn resolve(&self) -> Result<Scenario> {
         self.resolve_with(self.load_rules()?, self.specs()?)
     }
 
-    /// Like [`Self::resolve`], with `rules` and `specs` in place of the draft's own.
+    /// Like [`Self::resolve`], with `game` and `specs` in place of the draft's own.
     pub fn resolve_with(&self, game: Arc<dyn Game>, specs: Vec<Spec>) -> Result<Scenario> {
         self.resolve_for(self.days()?, game, specs)
     }
@@ -253,12 +256,12 @@ impl Draft {
                 .map_err(|error| error.at(&figure.place))
         })?;
         let (programs, moves, bots) = (&self.programs, self.moves.as_ref(), &self.bots[..]);
-        let contest = EntryContext { kind: &self.kind, game: &game, days, programs, moves, bots };
+        let context = EntryContext { kind: &self.kind, game: &game, days, programs, moves, bots };
         let endings = Endings::read(self.rules()?, game.schema(), game.day_limit(days))?;
         super::optimal::check_endings(&specs, endings.as_ref())?;
-        let rank_by =
-            rank_by.or(endings.iter().find(|it| it.has_target()).map(|_| Figure::WinRate));
-        let (entries, entrants) = contest.enter_all(specs)?;
+        let has_own_target = endings.as_ref().is_some_and(Endings::has_target);
+        let rank_by = rank_by.or(has_own_target.then_some(Figure::WinRate));
+        let (entries, entrants) = context.enter_all(specs)?;
         let usual = if game.has_luck() || have_luck(&entrants) { DEFAULT_RUNS } else { 1 };
         let runs = match game.rows().and_then(|rows| rows.most_runs(game.day_limit(days))) {
             Some(most) => runs.unwrap_or(most).min(most),

@@ -17,13 +17,13 @@ use crate::sim::strategy::{Params, Spec, Strategy};
 
 /// How a strategy was named, for saving the scenario.
 #[derive(Clone)]
-pub struct Entry {
+pub struct StrategyEntry {
     pub spec: Spec,
     /// The user's file that the spec names.
     pub file: Option<File>,
 }
 
-impl Entry {
+impl StrategyEntry {
     /// Whether it is a person, now or in a saved game.
     pub fn is_person(&self) -> bool {
         person::is_or_was(&self.spec)
@@ -43,18 +43,19 @@ pub struct EntryContext<'a> {
 }
 
 impl EntryContext<'_> {
-    pub fn enter_all(&self, specs: Vec<Spec>) -> Result<(Vec<Entry>, Vec<Entrant>)> {
+    /// An entry and an entrant for each of `specs`, in their order.
+    pub fn enter_all(&self, specs: Vec<Spec>) -> Result<(Vec<StrategyEntry>, Vec<Entrant>)> {
         let (entries, mut entrants): (Vec<_>, Vec<_>) =
             specs.into_iter().map(|spec| self.enter(spec)).collect::<Result<_>>()?;
         share_solution(&entries, &mut entrants);
         Ok((entries, entrants))
     }
 
-    fn enter(&self, spec: Spec) -> Result<(Entry, Entrant)> {
+    fn enter(&self, spec: Spec) -> Result<(StrategyEntry, Entrant)> {
         if person::is_or_was(&spec) {
             let (entrant, file) =
                 person::entrant(self.kind, self.game, self.days, &spec, self.moves)?;
-            return Ok((Entry { spec, file: Some(file) }, entrant));
+            return Ok((StrategyEntry { spec, file: Some(file) }, entrant));
         }
         let day_limit = self.game.day_limit(self.days);
         let mut file = None;
@@ -70,13 +71,13 @@ impl EntryContext<'_> {
         } else if optimal::is_named(&spec) {
             Arc::new(optimal::strategy(self.kind, self.game, day_limit, &spec)?)
         } else {
-            let found = recipe(self.kind, &spec).map_err(|error| error.at(&spec.place));
+            let found = find_source(self.kind, &spec).map_err(|error| error.at(&spec.place));
             file = found.as_ref().ok().and_then(|(_, file)| file.clone());
-            let built = found.and_then(|(recipe, _)| build(&recipe, &spec, self.game, day_limit));
+            let built = found.and_then(|(source, _)| build(&source, &spec, self.game, day_limit));
             if spec.may_fail { Arc::new(Forfeiting(built)) } else { built? }
         };
         let entrant = Entrant { label: spec.label.clone(), strategy, day_limit };
-        Ok((Entry { spec, file }, entrant))
+        Ok((StrategyEntry { spec, file }, entrant))
     }
 }
 
@@ -100,7 +101,7 @@ pub(super) fn build(
 }
 
 /// Lets `optimal` under several labels have one solution.
-fn share_solution(entries: &[Entry], entrants: &mut [Entrant]) {
+fn share_solution(entries: &[StrategyEntry], entrants: &mut [Entrant]) {
     let mut named =
         entrants.iter_mut().zip(entries).filter(|(_, entry)| optimal::is_named(&entry.spec));
     if let Some((first, _)) = named.next() {
@@ -108,12 +109,12 @@ fn share_solution(entries: &[Entry], entrants: &mut [Entrant]) {
     }
 }
 
-/// The built-in strategy or the user's rule file that `spec` names.
-pub fn recipe(kind: &GameSource, spec: &Spec) -> Result<(StrategySource, Option<File>)> {
+/// The built-in strategy or the user's rule file that `spec` names, and the file if it is the user's.
+pub fn find_source(kind: &GameSource, spec: &Spec) -> Result<(StrategySource, Option<File>)> {
     let name = spec.name.as_str();
-    let is_named = |recipe: &StrategySource| recipe.name().eq_ignore_ascii_case(name);
-    if let Some(recipe) = catalog::strategy(kind, name) {
-        return Ok((recipe, None));
+    let is_named = |source: &StrategySource| source.name().eq_ignore_ascii_case(name);
+    if let Some(source) = catalog::strategy(kind, name) {
+        return Ok((source, None));
     }
     if name.contains(['.', '/', '\\']) || spec.folder.join(name).is_file() {
         let file = spec.folder.read(name, limits::TOML_BYTES)?;
@@ -124,27 +125,18 @@ pub fn recipe(kind: &GameSource, spec: &Spec) -> Result<(StrategySource, Option<
         return Err(Error::input(problem)
             .help("run the Python or Rust program that has it, or name other strategies"));
     }
-    let error = Error::unknown(
-        "strategy",
-        name,
-        catalog::strategies(kind)
-            .iter()
-            .map(StrategySource::name)
-            .chain(kind.solver().iter().map(|_| games::Optimal::NAME.into()))
-            .chain([Spec::PERSON.into()]),
-    );
-    Err(
-        match GameSource::all().iter().find(|other| catalog::strategies(other).iter().any(is_named))
-        {
-            Some(other) => error.help(format!(
-                "it plays `{}`; see `wagerlab list {}`",
-                other.name(),
-                kind.name()
-            )),
-            None if spec.folder.join(format!("{name}.toml")).is_file() => {
-                error.help(format!("did you mean `{name}.toml`?"))
-            }
-            None => error,
-        },
-    )
+    let built_in = catalog::strategies(kind).into_iter().map(|source| source.name());
+    let optimal = kind.solver().map(|_| games::Optimal::NAME.into());
+    let error =
+        Error::unknown("strategy", name, built_in.chain(optimal).chain([Spec::PERSON.into()]));
+    let has_it = |other: &&GameSource| catalog::strategies(other).iter().any(is_named);
+    Err(match GameSource::all().iter().find(has_it) {
+        Some(other) => {
+            error.help(format!("it plays `{}`; see `wagerlab list {}`", other.name(), kind.name()))
+        }
+        None if spec.folder.join(format!("{name}.toml")).is_file() => {
+            error.help(format!("did you mean `{name}.toml`?"))
+        }
+        None => error,
+    })
 }

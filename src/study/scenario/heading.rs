@@ -36,7 +36,7 @@ pub(super) fn of(game: &str, written: &Node, played: &Node) -> Option<String> {
     if changes.is_empty() && moved.is_none() {
         return about;
     }
-    let mut heading = Heading::read(game, about.as_deref(), written);
+    let mut heading = Description::read(game, about.as_deref(), written);
     if moved.is_some() {
         heading.changes.retain(|key, value| !names_a_file(key, value));
         heading.record = record(played).map(shown);
@@ -54,18 +54,18 @@ pub fn with_changes(
     if changes.is_empty() {
         return about.map(str::to_owned);
     }
-    Some(Heading::read(game, about, root).with(changes))
+    Some(Description::read(game, about, root).with(changes))
 }
 
 /// What of a description outlasts a change.
-struct Heading<'a> {
+struct Description<'a> {
     title: &'a str,
     /// The name of the file that is played in place of the scenario's own luck.
     record: Option<String>,
     changes: Changes,
 }
 
-impl<'a> Heading<'a> {
+impl<'a> Description<'a> {
     /// `about` describes the scenario `root`.
     fn read(game: &'a str, about: Option<&'a str>, root: &Node) -> Self {
         let about = about.unwrap_or_default();
@@ -135,11 +135,15 @@ fn on_record_of(played: &Node, written: &Node) -> Option<Node> {
 
 fn compare(path: &str, old: Option<&Node>, new: Option<&Node>, changes: &mut Changes) {
     let mut below = |step: &str, old, new| compare(&format!("{path}.{step}"), old, new, changes);
-    match (old.map(|it| &it.value), new.map(|it| &it.value)) {
+    match (old.map(|node| &node.value), new.map(|node| &node.value)) {
         (None | Some(Value::Table(_)), Some(Value::Table(entries))) => {
             let earlier = old.and_then(|old| old.entries().ok()).unwrap_or_default();
             for Node { key, .. } in earlier.iter().chain(entries) {
-                below(key, old.and_then(|it| it.get(key)), new.and_then(|it| it.get(key)));
+                below(
+                    key,
+                    old.and_then(|table| table.get(key)),
+                    new.and_then(|table| table.get(key)),
+                );
             }
         }
         (Some(Value::List(old)), Some(Value::List(new))) if steps(old) == steps(new) => {

@@ -7,6 +7,7 @@ use crate::games::{GameSource, Optimal};
 use crate::sim::game::{Endings, Game};
 use crate::sim::strategy::Spec;
 
+/// Whether `spec` is `optimal`.
 pub fn is_named(spec: &Spec) -> bool {
     spec.name.eq_ignore_ascii_case(Optimal::NAME)
 }

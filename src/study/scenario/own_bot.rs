@@ -22,10 +22,12 @@ impl OwnBot {
     pub const OF_ONE_RUN: &str = "rust-bot";
     pub const OF_A_BATCH: &str = "batch-bot";
 
+    /// Whether `spec` stands for a bot of either kind.
     pub fn is_named(spec: &Spec) -> bool {
         [Self::OF_ONE_RUN, Self::OF_A_BATCH].contains(&&*spec.name)
     }
 
+    /// The one of `bots` that `spec` stands for.
     pub fn find<'a>(bots: &'a [Self], spec: &Spec) -> Option<&'a Self> {
         bots.iter().find(|bot| Self::is_named(spec) && bot.label == spec.label)
     }

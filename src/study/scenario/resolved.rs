@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::entry::Entry;
+use super::entry::StrategyEntry;
 use crate::base::lanes::VectorPath;
 use crate::games::GameSource;
 use crate::sim::engine::{Entrant, Job, Monitor};
@@ -32,7 +32,7 @@ pub struct Scenario {
     /// The shuffles that timing is tested on, if a number was asked for.
     pub shuffles: Option<u32>,
     /// How each entrant was named, in the same order.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<StrategyEntry>,
     pub entrants: Vec<Entrant>,
 }
 

@@ -13,6 +13,7 @@ use crate::sim::strategy::Spec;
 
 pub const SCENARIO_FILE: &str = "scenario.toml";
 
+/// The scenario file in a `folder` of results.
 pub fn read_saved(folder: &Path) -> Result<File> {
     Folder::Current.read(folder.join(SCENARIO_FILE), limits::SAVED_SCENARIO_BYTES)
 }
@@ -117,10 +118,8 @@ impl Scenario {
             Some(Node::of_list("strategies", specs)),
             Some(rules),
         ];
-        names.files.insert(
-            0,
-            (SCENARIO_FILE.into(), Node::of_table("", entries).to_toml().into_bytes().into()),
-        );
+        let toml = Node::of_table("", entries).to_toml();
+        names.files.insert(0, (SCENARIO_FILE.into(), toml.into_bytes().into()));
         names.files
     }
 
@@ -158,16 +157,11 @@ impl FileNames<'_> {
         let mut candidate = name.clone();
         for number in 2.. {
             let is_candidate = |other: &str| other.eq_ignore_ascii_case(&candidate);
+            let is_taken =
+                self.taken.iter().chain([&SCENARIO_FILE]).any(|other| is_candidate(other));
             match self.files.iter().find(|(other, _)| is_candidate(other)) {
                 Some((other, bytes)) if *bytes == file.bytes => return other.clone(),
-                None if !self
-                    .taken
-                    .iter()
-                    .chain([&SCENARIO_FILE])
-                    .any(|other| is_candidate(other)) =>
-                {
-                    break;
-                }
+                None if !is_taken => break,
                 _ => candidate = format!("{number}-{name}"),
             }
         }

@@ -86,7 +86,7 @@ pub(super) fn expand(kind: &GameSource, specs: Vec<Spec>) -> Result<Vec<Spec>> {
         }
         let names = names_in(&folder).map_err(|error| error.at(&spec.place))?;
         let entries: Vec<_> =
-            names.iter().filter_map(|it| Some((it, entry(&folder, it)?))).collect();
+            names.iter().filter_map(|file| Some((file, entry(&folder, file)?))).collect();
         if entries.is_empty() {
             return refusal("holds no strategy", "put .toml rule files or .py programs into it");
         }
@@ -98,8 +98,8 @@ pub(super) fn expand(kind: &GameSource, specs: Vec<Spec>) -> Result<Vec<Spec>> {
         for (file, (name, arguments)) in &entries {
             let (is_alone, file) = (namesakes[&stem(file)] == 1, &text::printable(file));
             let short = [is_alone.then(|| stem(file)), Some(file.trim().to_owned())];
-            let label =
-                short.into_iter().flatten().find(|it| !it.is_empty() && !taken.contains(it));
+            let is_free = |label: &String| !label.is_empty() && !taken.contains(label);
+            let label = short.into_iter().flatten().find(is_free);
             let label = label.unwrap_or(format!("{}/{file}", spec.name.trim_end_matches('/')));
             taken.insert(label.clone());
             expanded.push(Spec {

@@ -1,6 +1,5 @@
 //! What is different in a scenario that names a folder of strategies.
 
-use std::io::Read;
 use std::path::PathBuf;
 
 use super::tournament::{entry, folder_of, names_in};
@@ -48,6 +47,7 @@ impl Draft {
 }
 
 impl Scenario {
+    /// Whether any strategy is an entry of a folder.
     pub fn is_tournament(&self) -> bool {
         self.entries.iter().any(|entry| entry.spec.may_fail)
     }

@@ -34,7 +34,7 @@ proptest! {
         millionths in prop::collection::vec(prop::option::of(-1000..1000i64), 1..80),
         parts in 1..5u64,
     ) {
-        let value = |run: u64| millionths[run as usize].map_or(f64::NAN, |it| it as f64 / 1e6);
+        let value = |run: u64| millionths[run as usize].map_or(f64::NAN, |value| value as f64 / 1e6);
         let runs = || (0..millionths.len() as u64).map(|run| (run, [value(run), f64::INFINITY]));
         let stored = |score: &Score| serde_json::to_string(score).unwrap();
         let mut merged = Score::new("a");
