@@ -1,10 +1,11 @@
 //! [`Figure`]: something to rank and tune by. Those of every game come from the `figure_table`, and
 //! each [`OwnFigure`] of a game adds two more, its mean and its median.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::figure_table::figure_table;
 use crate::base::error::{Error, Result};
+use crate::base::sync::lock;
 use crate::sim::game::{Best, End, Outcome, OwnFigure, RunResult, Unit};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,11 +60,12 @@ impl Figure {
     pub fn own(figures: &[OwnFigure]) -> Vec<Self> {
         // Each definition is made once and kept for good, so that a figure stays a plain value.
         static KEPT: Mutex<Vec<&Definition>> = Mutex::new(Vec::new());
-        let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = lock(&KEPT);
         let pairs = figures.iter().flat_map(|figure| [("mean", figure), ("median", figure)]);
         let define = |(statistic, &OwnFigure { ref name, unit, best }): (&str, &OwnFigure)| {
             let name = format!("{statistic}_{name}");
-            let found = kept.iter().find(|it| (it.name, it.unit, it.best) == (&*name, unit, best));
+            let wanted = (&*name, unit, best);
+            let found = kept.iter().find(|known| (known.name, known.unit, known.best) == wanted);
             Self::Own(found.copied().unwrap_or_else(|| {
                 let (title, name) = (name.replace('_', " ").leak(), name.leak());
                 let definition = &*Box::leak(Box::new(Definition { name, title, unit, best }));
@@ -94,6 +96,7 @@ impl Figure {
         common.chain(Self::own(own)).collect()
     }
 
+    /// Whether it is the mean or the median of a game's own figure.
     pub fn is_own(self) -> bool {
         matches!(self, Self::Own(_))
     }

@@ -1,15 +1,16 @@
-//! A scenario with keys that vary, and the scenario that each point of them gives.
+//! [`Grid`]: a scenario with keys that vary, and the scenario that each point of them gives.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use rayon::prelude::*;
 
 use super::grid_strategy::{GridStrategy, has_no_label, without};
-use super::{Part, RunContext, Varied};
+use super::{RecordPart, RunContext, Varied};
 use crate::base::error::{Error, Place, Result};
 use crate::base::limits;
 use crate::base::money::whole;
+use crate::base::sync::lock;
 use crate::formats::document::Node;
 use crate::sim::engine::can_share;
 use crate::sim::game::{Game, Rows};
@@ -28,6 +29,7 @@ pub struct Grid {
 }
 
 impl Grid {
+    /// Resolves `draft`, and checks that each of `keys` is one that can vary.
     pub fn new(mut draft: Draft, keys: Vec<Varied>) -> Result<Self> {
         let base = draft.resolve()?;
         // `random` must give one seed to all points.
@@ -157,7 +159,12 @@ impl Grid {
     }
 
     /// `strategies` at `point`.
-    pub(super) fn at(&self, point: &[usize], strategies: &[usize], part: Part) -> Result<Scenario> {
+    pub(super) fn at(
+        &self,
+        point: &[usize],
+        strategies: &[usize],
+        part: RecordPart,
+    ) -> Result<Scenario> {
         let settle = || {
             let (mut draft, mut rules) = (self.draft.clone(), Some(self.base.game.clone()));
             for key in (0..self.keys.len()).filter(|&key| self.is_scenario_key(key)) {
@@ -173,7 +180,7 @@ impl Grid {
     }
 
     /// `strategy` as the scenario gives it.
-    pub(super) fn as_given(&self, strategy: usize, part: Part) -> Result<Scenario> {
+    pub(super) fn as_given(&self, strategy: usize, part: RecordPart) -> Result<Scenario> {
         let specs = vec![self.contenders[strategy].given.clone()];
         self.resolve(self.draft.clone(), Some(self.base.game.clone()), specs, part)
     }
@@ -184,7 +191,7 @@ impl Grid {
         mut draft: Draft,
         mut game: Option<Arc<dyn Game>>,
         specs: Vec<Spec>,
-        part: Part,
+        part: RecordPart,
     ) -> Result<Scenario> {
         if let Some(start) = part.start() {
             draft.root.set("rules.start", Node::of_cents("start", start))?;
@@ -195,21 +202,25 @@ impl Grid {
         let Some((rows, days)) = part.of(&*game, draft.days()?)? else {
             return draft.resolve_with(game, specs);
         };
-        let parts = || self.parts.lock().unwrap_or_else(PoisonError::into_inner);
         let game = match is_base {
             false => on_rows(&*game, rows)?,
-            true => {
-                let mut parts = parts();
-                let known = parts.iter().find(|(known, _)| *known == rows);
-                let game = known.map_or_else(|| on_rows(&*game, rows), |it| Ok(it.1.clone()))?;
-                parts.retain(|(known, _)| *known != rows);
-                parts.push((rows, game.clone()));
-                game
-            }
+            true => self.base_on_rows(rows)?,
         };
         draft.resolve_for(Some(days), game, specs)
     }
 
+    /// The base's game on `rows`, which is made only once.
+    fn base_on_rows(&self, rows: Rows) -> Result<Arc<dyn Game>> {
+        let mut parts = lock(&self.parts);
+        if let Some((_, game)) = parts.iter().find(|(known, _)| *known == rows) {
+            return Ok(game.clone());
+        }
+        let game = on_rows(&*self.base.game, rows)?;
+        parts.push((rows, game.clone()));
+        Ok(game)
+    }
+
+    /// `error`, with the settings of the `point` at which it came up.
     pub(super) fn locate(&self, error: Error, point: &[usize]) -> Error {
         let settings: Vec<String> = (0..point.len()).map(|key| self.setting(point, key)).collect();
         error.within(format_args!("with {}", settings.join(" and ")))
@@ -242,7 +253,7 @@ impl Grid {
         const FEW_DAYS: u64 = 10_000;
         let days = self.base.runs.saturating_mul(self.base.game.day_limit(self.base.days).into());
         let has_one_game = (0..self.keys.len()).all(|key| !self.is_scenario_key(key));
-        days <= FEW_DAYS && has_one_game && can_share(&self.base.job(context.path, context.monitor))
+        days <= FEW_DAYS && has_one_game && can_share(&context.job(&self.base))
     }
 
     /// The scenario to keep with the results, and its files. Where scenario keys vary, defaults

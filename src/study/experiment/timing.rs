@@ -15,9 +15,11 @@ pub(super) enum Tested {
     Void(String),
 }
 
+/// Tests the strategy of that number on `rows`, and on so many `shuffles` of them.
 pub(super) fn test(
     scenario: &Scenario,
-    (rows, shuffles): (Rows, u32),
+    rows: Rows,
+    shuffles: u32,
     strategy: usize,
     context: RunContext,
 ) -> Result<Tested> {
@@ -57,7 +59,7 @@ pub(super) fn obstacle(scenario: &Scenario) -> Result<Option<String>> {
 /// The dollars that run 0 of `history` gains, deposits and withdrawals aside.
 pub(super) fn profit(history: &Scenario, context: RunContext) -> Result<f64> {
     let schema = history.game.schema();
-    let flow = schema.columns.iter().position(|it| it.name == "flow" && history.game.has_flows());
+    let flow = schema.column("flow").filter(|_| history.game.has_flows());
     let (mut paid_in, mut row) = (schema.start.to_f64(), LedgerNumbers::default());
     let result = context.watch(history, |_, view, lane| {
         if let Some(flow) = flow {

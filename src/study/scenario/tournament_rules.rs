@@ -47,6 +47,7 @@ impl Draft {
 }
 
 impl Scenario {
+    /// Whether any strategy is an entry of a folder.
     pub fn is_tournament(&self) -> bool {
         self.entries.iter().any(|entry| entry.spec.may_fail)
     }
