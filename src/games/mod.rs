@@ -5,6 +5,7 @@ mod built_in;
 mod file;
 pub mod investment;
 mod kind;
+mod options;
 pub mod portfolio;
 pub mod referee;
 mod referees;

@@ -2,7 +2,8 @@
 //!
 //! A game [`read`]s its [`Rows`] from `[rules.data]`, and looks its columns up at [`today`].
 
-use crate::base::error::{Error, Result};
+use super::options::one_of;
+use crate::base::error::Result;
 use crate::base::lanes::{Column, LANES, pick};
 use crate::base::limits;
 use crate::base::luck::{self, CHUNK_DAYS, Key, TileLuck};
@@ -20,12 +21,8 @@ pub fn read(data: Option<&Node>, count: usize, usual_block: u32) -> Result<Rows>
     let block = data.read("block", |block| block.count(1, limits::DAYS.into()))?;
     let block = block.map_or(usual_block, |block| block as u32);
     let all = [Order::History, Order::Rolling, Order::Shuffle, Order::Bootstrap { block }];
-    let order = data.read("order", |node| {
-        let name = node.text()?.trim();
-        let known = all.into_iter().find(|order| order.name().eq_ignore_ascii_case(name));
-        known.ok_or_else(|| Error::unknown("order", name, all.map(Order::name)).at(&node.place))
-    })?;
-    let order = order.unwrap_or(Order::History);
+    let all = all.map(|order| (order.name(), order));
+    let order = data.read("order", |node| one_of(node, "order", &all))?.unwrap_or(Order::History);
     match data.get("block") {
         Some(block) if !matches!(order, Order::Bootstrap { .. }) => Err(block
             .error(format_args!("means nothing in the order `{}`", order.name()))

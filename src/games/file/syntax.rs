@@ -6,6 +6,7 @@ use crate::base::money::Fraction;
 use crate::base::{limits, text};
 use crate::formats::document::{File, Node, Value};
 use crate::formats::expr::{self, Expr};
+use crate::games::options::one_of;
 use crate::sim::formula::Lets;
 use crate::sim::game::{Best, Kind, OwnFigure, Unit};
 
@@ -297,14 +298,6 @@ fn main_key<'a>(entry: &'a Node, keys: &[&str], example: &str) -> Result<&'a Nod
     let Value::Table(_) = entry.value else { return Ok(entry) };
     entry.allow_keys(keys)?;
     entry.require(keys[0], example)
-}
-
-fn one_of<T: Copy>(node: &Node, what: &str, options: &[(&str, T)]) -> Result<T> {
-    let typed = node.text()?.trim();
-    let found = options.iter().find(|(name, _)| name.eq_ignore_ascii_case(typed));
-    let unknown =
-        || Error::unknown(what, typed, options.iter().map(|option| option.0)).at(&node.place);
-    found.map(|(_, option)| *option).ok_or_else(unknown)
 }
 
 fn about(table: &Node) -> Result<String> {

@@ -5,9 +5,10 @@ use std::sync::OnceLock;
 use jiff::civil::{DateTime, date};
 use jiff::{SignedDuration, Span};
 
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::formats::data::Moment;
 use crate::formats::document::Node;
+use crate::games::options::one_of;
 use crate::sim::kernel::Table;
 
 const DAY_SECONDS: f64 = 86_400.0;
@@ -33,10 +34,7 @@ impl Interval {
     ];
 
     pub fn read(node: &Node) -> Result<Self> {
-        let name = node.text()?.trim();
-        let found = Self::NAMED.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-        let unknown = || Error::unknown("interval", name, Self::NAMED.map(|(name, _)| name));
-        found.map(|(_, interval)| *interval).ok_or_else(|| unknown().at(&node.place))
+        one_of(node, "interval", &Self::NAMED)
     }
 
     /// The one that goes on at the pace of a file.

@@ -4,10 +4,11 @@ use num_traits::{Signed, Zero};
 
 use super::asset::interest;
 use super::record::JoinedAssets;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::money::{self, Amount, Currency, Fraction, whole};
 use crate::formats::document::{Folder, Node, Value};
 use crate::formats::expr::{self, Expr, Form};
+use crate::games::options::one_of;
 
 const MOST_LEVERAGE: u32 = 1000;
 
@@ -52,13 +53,12 @@ impl Fill {
         let Some(node) = rules.get("fill") else {
             return Ok(if lacking.is_some() { Self::Close } else { Self::NextOpen });
         };
-        let (name, all) = (node.text()?.trim(), [Self::NextOpen, Self::Close]);
-        match (all.into_iter().find(|fill| fill.name().eq_ignore_ascii_case(name)), lacking) {
-            (None, _) => Err(Error::unknown("fill", name, all.map(Self::name)).at(&node.place)),
-            (Some(Self::NextOpen), Some(asset)) => Err(node
+        let all = [Self::NextOpen, Self::Close].map(|fill| (fill.name(), fill));
+        match (one_of(node, "fill", &all)?, lacking) {
+            (Self::NextOpen, Some(asset)) => Err(node
                 .error(format_args!("needs opening prices, and `{}` has none", asset.name))
                 .help("write `fill = \"close\"`, or use a file with a column headed Open")),
-            (Some(fill), _) => Ok(fill),
+            (fill, _) => Ok(fill),
         }
     }
 }
