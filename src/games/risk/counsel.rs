@@ -1,21 +1,21 @@
 //! What `risk` adds to the referee: its words, and the leeway of a gain that was not rounded down.
 
-use super::level::Level;
-use super::limits::{Limits, dollars};
+use super::limits::dollars;
+use super::{Risk, day};
 use crate::base::money::{Amount, CEILING_CENTS, fraction_text, to_f64, whole};
 use crate::games::referee::{
-    Breach, Case, Counsel, LedgerRow, Leeway, NeededColumns, Rounding, RowOrders,
+    Breach, Case, Counsel, GraphReferee, LedgerRow, Leeway, NeededColumns, Rounding, RowOrders,
 };
 use crate::sim::game::{Bracket, CASH, Evening, GameGraph};
 
-pub struct RiskCounsel<'a> {
-    pub limits: &'a Limits,
-    pub levels: &'a [Level],
-}
+impl Risk {
+    /// The judge of its ledgers.
+    pub fn referee(&self, day_limit: u32) -> GraphReferee<'_> {
+        GraphReferee::new(day::graph(self, day_limit), self)
+    }
 
-impl RiskCounsel<'_> {
-    fn level(&self, row: &LedgerRow) -> Result<usize, Breach> {
-        let (levels, typed) = (self.levels, row.choice.to_lowercase());
+    fn level_of(&self, row: &LedgerRow) -> Result<usize, Breach> {
+        let (levels, typed) = (&self.levels, row.choice.to_lowercase());
         let named = levels.iter().position(|level| level.is_called(&typed));
         let needs_none = row.amount("stake").is_zero() || typed.is_empty() && levels.len() == 1;
         named.or(needs_none.then_some(0)).ok_or_else(|| {
@@ -25,7 +25,7 @@ impl RiskCounsel<'_> {
     }
 
     fn stake_rule(&self, row: &LedgerRow, cash: &Amount) -> String {
-        let limits = self.limits;
+        let limits = &self.limits;
         let most = limits.max_stake.map(|most| format!(" nor than {}", dollars(most)));
         format!(
             "A stake is 0, or at least {} in steps of {}, and no more than the cash of {}{}.",
@@ -55,14 +55,14 @@ impl RiskCounsel<'_> {
     }
 }
 
-impl Counsel for RiskCounsel<'_> {
+impl Counsel for &Risk {
     fn needs(&self, _: &GameGraph, _: &dyn Fn(&str) -> bool) -> NeededColumns {
         NeededColumns::of(["stake"].into_iter().chain((self.levels.len() > 1).then_some("level")))
     }
 
     fn orders(&self, row: &LedgerRow, _: &Evening) -> Result<RowOrders, Breach> {
         let stake = Bracket::exactly(row.amount("stake").to_f64().max(0.0) / 100.0);
-        Ok(RowOrders { choice: self.level(row)?, amounts: vec![stake], credit: 0.0 })
+        Ok(RowOrders { choice: self.level_of(row)?, amounts: vec![stake], credit: 0.0 })
     }
 
     fn compare(&self, case: &Case) -> Result<(), Breach> {

@@ -2,13 +2,11 @@
 
 use std::sync::Arc;
 
-use super::counsel::RiskCounsel;
 use super::level::Level;
 use super::rules::{NAME, Risk, fill_in};
 use super::{day, labouchere, prospects, script, solver};
 use crate::formats::document::Node;
 use crate::games::kind::GameKind;
-use crate::games::referee::GraphReferee;
 use crate::sim::game::{Dynamics, Game, OrderRanges, Prospects, Schema};
 
 pub const KIND: GameKind = GameKind {
@@ -24,14 +22,6 @@ pub const KIND: GameKind = GameKind {
 };
 
 const DEFAULT_DAYS: u32 = 100;
-
-impl Risk {
-    /// The judge of its ledgers.
-    pub fn referee(&self, day_limit: u32) -> GraphReferee<'_> {
-        let counsel = RiskCounsel { limits: &self.limits, levels: &self.levels };
-        GraphReferee::new(day::graph(self, day_limit), counsel)
-    }
-}
 
 impl Game for Risk {
     fn schema(&self) -> &Schema {

@@ -1,15 +1,11 @@
 //! What `stock` adds to the referee: its words, and the leeway of a price that was not rounded.
 
-use super::Stock;
+use super::{Stock, day};
 use crate::base::money::{CEILING_CENTS, to_f64};
 use crate::games::referee::{
-    Breach, Case, Counsel, LedgerRow, Leeway, NeededColumns, Rounding, RowOrders,
+    Breach, Case, Counsel, GraphReferee, LedgerRow, Leeway, NeededColumns, Rounding, RowOrders,
 };
 use crate::sim::game::{Bracket, Evening, GameGraph, WORTH};
-
-pub struct StockCounsel<'a> {
-    pub stock: &'a Stock,
-}
 
 /// How far the money of a day's trade may stray.
 struct TradeLeeway {
@@ -22,13 +18,18 @@ fn traded(row: &LedgerRow) -> f64 {
     row.amount("traded").to_f64().clamp(-1e30, 1e30)
 }
 
-impl StockCounsel<'_> {
+impl Stock {
+    /// The judge of its ledgers.
+    pub fn referee(&self, day_limit: u32) -> GraphReferee<'_> {
+        GraphReferee::new(day::graph(self, day_limit), self)
+    }
+
     fn trade_leeway(&self, row: &LedgerRow) -> TradeLeeway {
-        let is_price_exact = row.day == 1 && self.stock.market.opening.fract() == 0.0;
+        let is_price_exact = row.day == 1 && self.market.opening.fract() == 0.0;
         // Nobody trades more shares than there are cents, so a wild order earns no wild leeway.
         let uncertain =
             if is_price_exact { 0.0 } else { traded(row).abs().min(CEILING_CENTS as f64) };
-        let rate = to_f64(&self.stock.fees.rate());
+        let rate = to_f64(&self.fees.rate());
         let rounded_up = if rate > 0.0 && uncertain != 0.0 { 1.0 } else { 0.0 };
         let [of_fee, of_cash] =
             [rate, 1.0 + rate].map(|share| Leeway::of_product(uncertain * share, rounded_up));
@@ -38,7 +39,7 @@ impl StockCounsel<'_> {
     }
 
     fn worth_leeway(&self, evening: &Evening) -> Leeway {
-        let shares = self.stock.schema.column("shares").map_or(0.0, |at| evening.ledger[at].low);
+        let shares = self.schema.column("shares").map_or(0.0, |at| evening.ledger[at].low);
         Leeway::of_product(shares, 0.0)
     }
 
@@ -62,7 +63,7 @@ impl StockCounsel<'_> {
                  day's move, and a fee of {}.",
                 row.money(row.cell(ledger, "fee"))
             ),
-            "price" if self.stock.market.has_luck() => {
+            "price" if self.market.has_luck() => {
                 "A price is in whole cents, and never below 0.".into()
             }
             "price" => "The scenario leaves nothing about the price to luck.".into(),
@@ -71,7 +72,7 @@ impl StockCounsel<'_> {
     }
 }
 
-impl Counsel for StockCounsel<'_> {
+impl Counsel for &Stock {
     fn needs(&self, _: &GameGraph, _: &dyn Fn(&str) -> bool) -> NeededColumns {
         NeededColumns::of(["traded"])
     }
@@ -111,7 +112,7 @@ impl Counsel for StockCounsel<'_> {
 
     fn is_near_end(&self, evening: &Evening) -> bool {
         let (worth, leeway) = (evening.ledger[WORTH].low, self.worth_leeway(evening).cents());
-        let mut bounds = self.stock.target.into_iter().chain([self.stock.ruin_at]);
+        let mut bounds = self.target.into_iter().chain([self.ruin_at]);
         bounds.any(|bound| (worth - bound as f64).abs() <= leeway)
     }
 }

@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
-use super::counsel::StockCounsel;
 use super::rules::{NAME, Stock, schema};
 use super::{day, market, script};
 use crate::formats::document::{File, Node};
 use crate::games::kind::GameKind;
-use crate::games::referee::GraphReferee;
 use crate::sim::game::{Dynamics, Game, LuckCheck, Order, OrderRanges, Prospects, Rows, Schema};
 
 pub const KIND: GameKind = GameKind {
@@ -23,13 +21,6 @@ pub const KIND: GameKind = GameKind {
 };
 
 const DEFAULT_DAYS: u32 = 250;
-
-impl Stock {
-    /// The judge of its ledgers.
-    pub fn referee(&self, day_limit: u32) -> GraphReferee<'_> {
-        GraphReferee::new(day::graph(self, day_limit), StockCounsel { stock: self })
-    }
-}
 
 impl Game for Stock {
     fn schema(&self) -> &Schema {
