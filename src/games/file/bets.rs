@@ -214,7 +214,7 @@ impl<'a> Bets<'a> {
                 is_open: g.flag(is_open),
                 stays: g.flag(stays),
             });
-            let gain = gain(g, rate, settled, is_settled, ledger);
+            let gain = gain(g, rate, settled, is_settled);
             // Until its event is over, a bet of a log looks like a push.
             let (gain, has_result) = self.pending.as_ref().map_or((gain, is_settled), |pending| {
                 let (known, ends_event) = pending.pass(level, settled, gain);
@@ -251,11 +251,10 @@ impl<'a> Bets<'a> {
 }
 
 /// What the stake that is `settled` today gains.
-fn gain(g: &Builder, rate: Number, settled: Id, counts: Mask, ledger: &mut Ledger) -> Id {
+fn gain(g: &Builder, rate: Number, settled: Id, counts: Mask) -> Id {
     let gain = rounded_down(g, Number::whole(g, settled).binary(g, Operator::Multiply, rate));
     // No stake gains nothing, unless the rate is no number.
     let range = g.range(rate.nearest);
-    ledger.payouts.push(range);
     let is_finite = !range.has_nan && range.magnitude().is_finite();
     if is_finite { gain } else { g.select(counts, gain, 0.0) }
 }

@@ -34,8 +34,6 @@ const TODAY: &str = "the actions come first, then the bets: each reads only thos
 pub struct Compiled {
     pub schema: Schema,
     pub graph: GameGraph,
-    /// What a dollar may gain on each bet.
-    pub payouts: Vec<Range>,
     pub flows: Flows,
     pub turns: Option<Turns>,
     pub reads_days_left: bool,
@@ -210,8 +208,8 @@ impl<'a> DayBuilder<'a> {
             faults: ledger.faults,
             graph: g.take(),
         };
-        let (payouts, reads_days_left) = (ledger.payouts, today.has_read_days_left());
-        Ok((Compiled { schema, graph, payouts, turns, flows, reads_days_left }, found))
+        let reads_days_left = today.has_read_days_left();
+        Ok((Compiled { schema, graph, turns, flows, reads_days_left }, found))
     }
 
     /// The names that the checks read, and the worth in cents.

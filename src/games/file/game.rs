@@ -42,11 +42,11 @@ impl FileGame {
         // The longest game leaves nothing out, so what compiles for it compiles for any.
         let mut in_order = rules.clone();
         in_order.data.iter_mut().for_each(|data| data.rows.order = Order::History);
-        let day::Compiled { schema, graph, payouts, turns, reads_days_left, .. } =
+        let day::Compiled { schema, graph, flows, turns, reads_days_left } =
             day::compile(file, &in_order, limits::DAYS)?;
         // The stake may always be lost. Where a range has no end, the gains that were seen stand in.
-        let ends =
-            payouts.iter().flat_map(|range| [range.low, range.high]).filter(|end| end.abs() < 1e9);
+        let ranges = flows.wagers.iter().map(|wager| graph.graph.range(wager.pays));
+        let ends = ranges.flat_map(|range| [range.low, range.high]).filter(|end| end.abs() < 1e9);
         let payouts = ends.fold([-1.0, 0.0], |[low, high], end| [end.min(low), end.max(high)]);
         let has_draws = !graph.draws.is_empty();
         Ok(Self {

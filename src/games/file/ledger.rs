@@ -7,7 +7,7 @@ use crate::base::money::CEILING_CENTS;
 use crate::formats::expr::{Expr, Operator};
 use crate::sim::formula::Number;
 use crate::sim::game::{Fault, Kind, Role, TraceColumn};
-use crate::sim::kernel::{Builder, Id, Mask, Range};
+use crate::sim::kernel::{Builder, Id, Mask};
 
 pub const CEILING: f64 = CEILING_CENTS as f64;
 /// Within this of a whole cent, an amount counts as that cent.
@@ -23,8 +23,6 @@ pub struct Ledger<'a> {
     pub corrected: Mask,
     pub faults: Vec<Fault>,
     pub columns: Vec<(TraceColumn, Id)>,
-    /// What a dollar may gain on each bet.
-    pub payouts: Vec<Range>,
     pub wagers: Vec<Wager>,
     /// What the steps have added to the cash, before the ceiling.
     pub from_steps: Id,
@@ -52,7 +50,6 @@ impl<'a> Ledger<'a> {
             corrected,
             faults: Vec::new(),
             columns: Vec::new(),
-            payouts: Vec::new(),
             wagers: Vec::new(),
             from_steps: staked,
         }
