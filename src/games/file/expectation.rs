@@ -20,6 +20,13 @@ pub struct Unseen<'a> {
     pub distribution: &'a Distribution,
 }
 
+impl Unseen<'_> {
+    /// The same `draws` in another graph, where their values are `inputs`.
+    pub fn moved(draws: &[Self], inputs: &[Id]) -> Vec<Self> {
+        draws.iter().zip(inputs).map(|(&draw, &input)| Self { input, ..draw }).collect()
+    }
+}
+
 pub struct Expectation {
     /// The least and the most that the mean may be, whatever else the value reads.
     pub mean: [f64; 2],
@@ -74,14 +81,13 @@ impl Expectation {
     /// That of `value`, for about as much `work` as copying so many terms.
     pub fn of(graph: &Graph, value: Id, draws: &[Unseen], work: usize) -> Self {
         let read = unknowns(graph, &[value]);
-        let draws = Vec::from_iter(draws.iter().filter(|draw| read.contains(&draw.input)));
+        let draws = Vec::from_iter(draws.iter().filter(|draw| read.contains(&draw.input)).copied());
         let most_pieces = MOST_PIECES[usize::from(draws.len() < read.len())];
 
         let inputs = draws.iter().map(|draw| draw.input);
         let alone =
             Narrowed::new(graph, &Vec::from_iter([value].into_iter().chain(inputs)), |_| None);
-        let moved = draws.iter().zip(&alone.values[1..]);
-        let draws = Vec::from_iter(moved.map(|(&&draw, &input)| Unseen { input, ..draw }));
+        let draws = Unseen::moved(&draws, &alone.values[1..]);
         let piece = |spans| Piece::new(&alone.graph, alone.values[0], &draws, spans);
 
         let mut pieces =

@@ -228,21 +228,18 @@ impl Play<'_> {
         let unseen = graph.ids().filter_map(|id| match graph.term(id) {
             Term::Input(input) => {
                 let draw = self.draws.iter().find(|draw| draw.input == input && !draw.is_shown)?;
-                Some((id, &draw.distribution))
+                Some(Unseen { input: id, distribution: &draw.distribution })
             }
             _ => None,
         });
-        let (inputs, distributions): (Vec<_>, Vec<_>) = unseen.unzip();
+        let draws = Vec::from_iter(unseen);
+        let inputs = Vec::from_iter(draws.iter().map(|draw| draw.input));
         let stakes = Vec::from_iter(flows.wagers.iter().map(|wager| wager.stake));
         if unknowns(graph, &stakes).iter().any(|read| inputs.contains(read)) {
             return None;
         }
-        let draws = |inputs: &[Id]| {
-            let pairs = inputs.iter().zip(&distributions);
-            Vec::from_iter(pairs.map(|(&input, &distribution)| Unseen { input, distribution }))
-        };
         let mut day = self.narrowed(ever, &[&self.money()[..], &inputs].concat());
-        let narrowed_draws = draws(&day.values.split_off(1 + 2 * stakes.len()));
+        let narrowed_draws = Unseen::moved(&draws, &day.values.split_off(1 + 2 * stakes.len()));
 
         let made =
             Vec::from_iter((0..stakes.len()).filter(|&bet| day.range(1 + 2 * bet).high > 0.0));
@@ -254,9 +251,9 @@ impl Play<'_> {
         let expectation = |value| Expectation::of(&day.graph, value, &narrowed_draws, work);
         let can_ride = |&bet: &usize| file.bets[bet].stays.is_some();
         let edge = |bet: &usize| match can_ride(bet) {
-            true => riding::edge(graph, flows.wagers[*bet], &draws(&inputs), work),
+            true => riding::edge(graph, flows.wagers[*bet], &draws, work),
             false => self
-                .by_placement(ever, flows.wagers[*bet], &draws(&inputs), work)
+                .by_placement(ever, flows.wagers[*bet], &draws, work)
                 .or_else(|| Some(expectation(day.values[2 + 2 * bet]))),
         };
         Some(DayMeans {
@@ -297,8 +294,7 @@ impl Play<'_> {
                 rest = (rest / choices).floor();
             }
             let day = Play { orders: &orders, ..*self }.narrowed(ever, &values);
-            let moved = draws.iter().zip(&day.values[2..]);
-            let draws = Vec::from_iter(moved.map(|(&draw, &input)| Unseen { input, ..draw }));
+            let draws = Unseen::moved(draws, &day.values[2..]);
             (day.range(0).high > 0.0)
                 .then(|| Expectation::of(&day.graph, day.values[1], &draws, work))
         };
