@@ -11,6 +11,7 @@ pub mod referee;
 mod referees;
 pub mod risk;
 pub mod rows;
+mod running;
 mod solver;
 mod source;
 pub mod stock;

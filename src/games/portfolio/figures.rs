@@ -2,8 +2,9 @@
 
 use super::account::{Account, COUNTS, RoundTrips};
 use super::market::Market;
+use crate::games::running::running;
 use crate::sim::game::{Best, Given, OwnFigure, Unit};
-use crate::sim::kernel::{Builder, Id, Mask, Op, Range};
+use crate::sim::kernel::{Id, Mask, Op, Range};
 
 const FIGURES: [(&str, Unit, Best); 9] = [
     ("cagr", Unit::Rate, Best::High),
@@ -30,18 +31,10 @@ pub struct WorthChange {
     pub had_position: Mask,
 }
 
-/// A state that `next` takes from day to day.
-pub fn running(g: &Builder, initial: f64, bounds: Range, next: impl FnOnce(Id) -> Id) -> (Id, Id) {
-    let state = g.state(initial, bounds);
-    let next = next(state.value);
-    g.set(state, next);
-    (state.value, next)
-}
-
 /// Of the states: a value for each of [`all`]. `morning` is the account as the day finds it.
 pub fn values(morning: &Account, market: &Market, day: &WorthChange) -> Vec<Id> {
     let (g, terms) = (morning.g, morning.terms);
-    let sum = |term| running(g, 0.0, Range::ANY, |sum| g.add(sum, term)).0;
+    let sum = |term| running(g, 0.0, Range::ANY, |sum| g.add(sum, term)).value;
     // Only a flow can leave an account empty while its run goes on. Such days do not count.
     let has_money = g.less(0.0, day.before);
     let is_empty = if terms.flow.is_some() { g.not(has_money) } else { g.mask(false) };
@@ -51,12 +44,10 @@ pub fn values(morning: &Account, market: &Market, day: &WorthChange) -> Vec<Id> 
     let loss = g.min(excess, 0.0);
     let [total, squares, loss_squares] =
         [excess, g.multiply(excess, excess), g.multiply(loss, loss)].map(sum);
-    let (growth, next_growth) =
-        running(g, 1.0, Range::ANY, |growth| g.multiply(growth, g.max(factor, 0.0)));
-    let (_, peak) = running(g, 1.0, Range::ANY, |peak| g.max(peak, next_growth));
-    let (trough, _) =
-        running(g, 1.0, Range::ANY, |least| g.min(least, g.divide(next_growth, peak)));
-    let count = |days: Mask| running(g, 0.0, COUNTS, |count| g.add(count, g.flag(days))).0;
+    let growth = running(g, 1.0, Range::ANY, |growth| g.multiply(growth, g.max(factor, 0.0)));
+    let peak = running(g, 1.0, Range::ANY, |peak| g.max(peak, growth.next)).next;
+    let trough = running(g, 1.0, Range::ANY, |least| g.min(least, g.divide(growth.next, peak)));
+    let count = |days: Mask| running(g, 0.0, COUNTS, |count| g.add(count, g.flag(days))).value;
     let exposed = count(g.and(day.had_position, g.not(is_empty)));
 
     let record = &morning.game.record;
@@ -76,14 +67,14 @@ pub fn values(morning: &Account, market: &Market, day: &WorthChange) -> Vec<Id> 
     );
     // The returns of cash differ from its rate only by the rounding of cents.
     let per_risk = |risk| g.select(g.less(0.0, exposed), yearly(g.divide(mean, risk)), f64::NAN);
-    let yearly_growth = g.apply(Op::Pow, &[growth, g.divide(1.0, years)]);
+    let yearly_growth = g.apply(Op::Pow, &[growth.value, g.divide(1.0, years)]);
     let RoundTrips { count: trades, wins, won, lost } = morning.trips;
     vec![
         g.select(g.less(0.0, days), g.subtract(yearly_growth, 1.0), f64::NAN),
         yearly(spread),
         per_risk(spread),
         per_risk(root(g.divide(loss_squares, days))),
-        g.subtract(1.0, trough),
+        g.subtract(1.0, trough.value),
         trades,
         g.divide(wins, trades),
         g.divide(won, lost),

@@ -10,8 +10,9 @@ use super::calendar::Tables;
 use super::columns::{BarValues, Motion};
 use crate::base::luck::Key;
 use crate::games::rows;
+use crate::games::running::running;
 use crate::sim::game::{Distribution, Draw, Given, Rows};
-use crate::sim::kernel::{Builder, Id, Input, Range, Table};
+use crate::sim::kernel::{Builder, Id, Input, Range, State, Table};
 
 const SIZES: Range = Range { has_negative_zero: false, ..Range::between(0.0, 1e100) };
 
@@ -126,7 +127,8 @@ impl<'a> Market<'a> {
                 // Each asset has luck of its own, so adding one changes no other.
                 let name = asset.name.clone();
                 let factor = growth.drawn(g, move |seed| Key::of_event(seed, &name));
-                let (last, next) = self.level(first, factor.expect("growth is drawn").float);
+                let factor = factor.expect("growth is drawn").float;
+                let State { value: last, next, .. } = self.level(first, factor);
                 let opening = g.select(g.equal(g.day(), 0.0), first, f64::NAN);
                 let close =
                     self.after_warm_up(Series([g.constant(f64::NAN), opening]), [last, next]);
@@ -211,16 +213,14 @@ impl<'a> Market<'a> {
     /// A column that moves by its returns where the rows are resampled, and then its level too.
     fn index(&self, values: &Table) -> (Series, Option<Id>) {
         let Some(ratio) = self.ratio(values, values) else { return (self.in_place(values), None) };
-        let (level, next) = self.level(self.opening(values), ratio);
+        let State { value: level, next, .. } = self.level(self.opening(values), ratio);
         (self.after_warm_up(self.in_place(values), [level, next]), Some(level))
     }
 
-    /// A state that each day multiplies by `factor`, and what it becomes.
-    fn level(&self, first: f64, factor: Id) -> (Id, Id) {
-        let level = self.g.state(first, SIZES);
-        let next = self.g.min(self.g.multiply(level.value, factor), MOST_PRICE.max(first));
-        self.g.set(level, next);
-        (level.value, next)
+    /// A state that each day multiplies by `factor`.
+    fn level(&self, first: f64, factor: Id) -> State {
+        let g = self.g;
+        running(g, first, SIZES, |level| g.min(g.multiply(level, factor), MOST_PRICE.max(first)))
     }
 
     /// `values` at the end of today's resampled row, over `bases` at its start.

@@ -8,9 +8,9 @@
 
 use super::account::Account;
 use super::asset::{Asset, Prices};
-use super::figures::running;
 use super::market::{Market, Time};
 use super::terms::Fill;
+use crate::games::running::running;
 use crate::sim::game::{Best, OwnFigure, Rows, Unit};
 use crate::sim::kernel::{Id, Mask, Range};
 
@@ -41,14 +41,14 @@ pub struct DayAccounts<'a> {
 /// Of the states: a value for each of [`figures`].
 pub fn values(day: &DayAccounts, market: &Market) -> [Id; 4] {
     let (g, game) = (day.morning.g, day.morning.game);
-    let (_, days) = running(g, 0.0, Range::ANY, |days| g.add(days, g.flag(day.has_money)));
+    let days = running(g, 0.0, Range::ANY, |days| g.add(days, g.flag(day.has_money))).next;
     let (mut terms, mut late_terms) = (Vec::new(), Vec::new());
     for (asset, weight) in chosen_weights(day).into_iter().enumerate() {
-        let (_, usual) = running(g, 0.0, Range::ANY, |usual| {
+        let usual = running(g, 0.0, Range::ANY, |usual| {
             let step = g.divide(g.subtract(weight, usual), g.max(days, 1.0));
             g.select(day.has_money, g.add(usual, step), usual)
         });
-        let lean = g.select(day.has_money, g.subtract(weight, usual), 0.0);
+        let lean = g.select(day.has_money, g.subtract(weight, usual.next), 0.0);
         let last_lean = g.kept(0.0, lean);
         let quotes = &market.quotes[asset];
         let means = MeanReturns::of(&game.record.assets[asset], game.rows);
@@ -73,7 +73,7 @@ pub fn values(day: &DayAccounts, market: &Market) -> [Id; 4] {
         && game.record.assets.iter().all(|asset| opens_afresh(asset, game.rows));
     let late = if is_at_a_new_price { term } else { day.morning.sum(late_terms) };
     [term, g.multiply(term, term), late, g.multiply(late, late)]
-        .map(|term| running(g, 0.0, Range::ANY, |sum| g.add(sum, term)).0)
+        .map(|term| running(g, 0.0, Range::ANY, |sum| g.add(sum, term)).value)
 }
 
 /// The weights that the strategy last chose. Prices move the real ones, and so does investing a

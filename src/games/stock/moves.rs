@@ -7,6 +7,7 @@ use crate::base::luck::Key;
 use crate::base::money::{CEILING_CENTS, to_f64, whole};
 use crate::formats::prices::History;
 use crate::games::rows;
+use crate::games::running::running;
 use crate::sim::game::{Distribution, Rows};
 use crate::sim::kernel::{Builder, Id, Input, Range, Source, Table};
 
@@ -32,10 +33,8 @@ pub fn distribution(model: &PriceModel) -> Distribution {
 pub fn next_price(g: &Builder, market: &Market, price: Id) -> Id {
     let quote = |unrounded| g.round_ties_even(g.min(g.max(unrounded, 0.0), CEILING));
     let multiplied = |factor: &dyn Fn() -> Id| {
-        let unrounded = g.state(market.opening, Range::between(0.0, CEILING));
-        let next = g.min(g.multiply(unrounded.value, factor()), CEILING);
-        g.set(unrounded, next);
-        quote(next)
+        let next = |unrounded| g.min(g.multiply(unrounded, factor()), CEILING);
+        quote(running(g, market.opening, Range::between(0.0, CEILING), next).next)
     };
     let drawn = || {
         let number = distribution(&market.model).drawn(g, Key::of_game);
