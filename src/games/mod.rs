@@ -2,6 +2,7 @@
 //! [`GameFile`]. A [`GameSource`] is either, before a scenario has set it up.
 
 mod built_in;
+mod common;
 mod file;
 pub mod investment;
 mod kind;

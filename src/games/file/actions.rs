@@ -1,11 +1,12 @@
 //! From a strategy's order to the value of an action: rounded for its kind, and within its limits.
 
-use super::ledger::{CEILING, Ledger, TOLERANCE, in_cents, rounded_down};
+use super::ledger::{Ledger, TOLERANCE, in_cents, rounded_down};
 use super::scope::Scope;
 use super::syntax::Action;
 use crate::base::error::{Error, Result};
 use crate::base::money;
 use crate::formats::expr::Expr;
+use crate::games::common::CEILING;
 use crate::sim::formula::Number;
 use crate::sim::game::{self, Kind, Role};
 use crate::sim::kernel::{Id, Range};

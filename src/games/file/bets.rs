@@ -2,7 +2,7 @@
 //!
 //! A stake is a plain function of its orders, so a bet that a strategy never makes folds away.
 
-use super::ledger::{CEILING, Ledger, Wager, in_cents, rounded_down};
+use super::ledger::{Ledger, Wager, in_cents, rounded_down};
 use super::names::{LEVEL, STAKE, TO_TABLE};
 use super::pending::Pending;
 use super::rules::Rules;
@@ -10,6 +10,7 @@ use super::scope::Scope;
 use super::syntax::Bet;
 use crate::base::error::Result;
 use crate::formats::expr::{Expr, Operator};
+use crate::games::common::CEILING;
 use crate::games::risk::Limits;
 use crate::sim::formula::Number;
 use crate::sim::game::{Action, Choices, Given, Kind, Role, Turns};

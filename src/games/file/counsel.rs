@@ -7,6 +7,7 @@ use super::narrow::{Narrowed, unknowns};
 use super::rules::Rules;
 use super::syntax::GameFile;
 use crate::base::money::Amount;
+use crate::games::common::dollars;
 use crate::games::referee::{Breach, Case, Counsel, LedgerRow, NeededColumns, RowOrders};
 use crate::sim::game::{Bracket, CASH, Evening, GameGraph, Given, Kind, Role, Schema, WORTH};
 use crate::sim::kernel::{Id, Op, Range, Term};
@@ -183,8 +184,7 @@ fn column_rules(file: &GameFile, rules: &Rules, schema: &Schema) -> Vec<(usize, 
     for action in &file.actions {
         add(&action.name.text, "An action is rounded for its kind, and kept within its limits.");
     }
-    let [least, step] = [rules.limits.min_stake, rules.limits.stake_step]
-        .map(|cents| schema.currency.pretty(&Amount::new(cents)));
+    let [least, step] = [rules.limits.min_stake, rules.limits.stake_step].map(dollars);
     let stake = format!(
         "A stake is 0, or at least {least} in steps of {step}. It is placed while its bet is open, \
          within the limits and the cash that is not yet staked."

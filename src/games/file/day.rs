@@ -9,7 +9,7 @@ use num_traits::Zero;
 
 use super::bets::Bets;
 use super::draws;
-use super::ledger::{CEILING, Ledger, within_ceiling};
+use super::ledger::{Ledger, within_ceiling};
 use super::names::STAKED;
 use super::prospects::Flows;
 use super::rules::Rules;
@@ -17,6 +17,7 @@ use super::scope::{Compiler, Scope};
 use super::syntax::{Declared, GameFile};
 use crate::base::error::{Error, Result};
 use crate::base::money::{self, Amount, Currency};
+use crate::games::common::CEILING;
 use crate::games::risk::Risk;
 use crate::sim::formula::{Exactness, Number, Variable, with_variables};
 use crate::sim::game::{

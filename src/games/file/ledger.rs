@@ -3,13 +3,12 @@
 use std::sync::Arc;
 
 use crate::base::error::Error;
-use crate::base::money::CEILING_CENTS;
 use crate::formats::expr::{Expr, Operator};
+use crate::games::common::CEILING;
 use crate::sim::formula::Number;
 use crate::sim::game::{Fault, Kind, Role, TraceColumn};
 use crate::sim::kernel::{Builder, Id, Mask};
 
-pub const CEILING: f64 = CEILING_CENTS as f64;
 /// Within this of a whole cent, an amount counts as that cent.
 pub const TOLERANCE: f64 = 1e-6;
 

@@ -4,6 +4,7 @@ use super::syntax::GameFile;
 use crate::formats::bet_log::{Bet, BetLog};
 use crate::formats::data::Records;
 use crate::formats::document::Node;
+use crate::games::common::CEILING;
 use crate::sim::game::Order;
 
 /// The cents to start with, where the log needs no more.
@@ -56,7 +57,7 @@ pub fn bankroll(log: &BetLog, order: Order) -> i64 {
         let deviation = profits().map(|profit| profit * profit).sum::<f64>().sqrt();
         needed = needed.max(loss + DEEPEST_DIP * deviation + largest_stake);
     }
-    let needed = needed.clamp(USUAL_START, crate::base::money::CEILING_CENTS as f64).ceil() as u64;
+    let needed = needed.clamp(USUAL_START, CEILING).ceil() as u64;
     needed.next_multiple_of(10_u64.pow(needed.ilog10())) as i64
 }
 

@@ -7,6 +7,7 @@ use super::syntax::{Bet, GameFile};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::formats::document::{File, Node};
+use crate::games::common::{COLUMNS, FIELDS};
 
 /// The action that stakes on the bet which [`LEVEL`] names.
 pub const STAKE: &str = "stake";
@@ -16,13 +17,10 @@ pub const STAKED: &str = "staked";
 /// The column for what has gone from the cash to riding stakes.
 pub const TO_TABLE: &str = "to_table";
 
-const COMMON: [&str; 7] = ["day", "days_left", "start", "target", "cash", "worth", "peak"];
 const OF_BETS: [&str; 6] =
     ["last_stake", "last_result", "streak", "min_stake", "max_stake", "stake_step"];
 /// The words of expressions, and the key that tells a program what kind of message it has.
 const WORDS: [&str; 6] = ["and", "or", "not", "true", "false", "type"];
-const COLUMNS: [&str; 8] =
-    ["run", "strategy", "day", "cash", "worth", "corrected", "end", "outcome"];
 const RULE_KEYS: [&str; 3] = ["when", "set", "quit"];
 /// The keys of `[rules]` that are not numbers, and are not the file's to read.
 const PASSED_ON: [&str; 3] = ["lose_when", "win_when", "data"];
@@ -88,7 +86,7 @@ impl Namespace {
 /// Checks every name of `file`, and gives those that its expressions can read.
 fn check(file: &GameFile) -> Result<Vec<String>> {
     let of_bets = |names: &'static [&str]| if file.has_bets() { names } else { &[] };
-    let given = [&COMMON[..], of_bets(&OF_BETS)].concat();
+    let given = [&FIELDS[..], of_bets(&OF_BETS)].concat();
     let mut readable = Vec::from_iter(given.iter().map(|&name| name.to_owned()));
     let mut in_expressions = Namespace::new(&[&given, &WORDS[..]].concat(), "a name of Wagerlab's");
     let mut read = |name: &Name, meaning: &str| {

@@ -4,7 +4,8 @@
 //! ended while it can still bet on it. Their stakes stay in the cash, but cannot be staked again.
 
 use super::data::Data;
-use super::ledger::{CEILING, within_ceiling};
+use super::ledger::within_ceiling;
+use crate::games::common::CEILING;
 use crate::games::rows;
 use crate::sim::game::Order;
 use crate::sim::kernel::{Builder, Id, Mask, Range, State, Table};

@@ -5,11 +5,12 @@
 //! memory, the early one is the largest prize or debt that a claim allows for.
 
 use super::expectation::{Expectation, Unseen};
-use super::ledger::{CEILING, Wager};
+use super::ledger::Wager;
 use super::narrow::{Narrowed, unknowns};
 use super::riding;
 use super::rules::Rules;
 use super::syntax::GameFile;
+use crate::games::common::CEILING;
 use crate::sim::game::{Draw, Expected, Given, OrderRanges, Prospects};
 use crate::sim::kernel::{Graph, Id, Range, State, Term};
 

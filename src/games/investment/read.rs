@@ -11,13 +11,10 @@ use crate::base::{limits, luck};
 use crate::formats::document::Node;
 use crate::formats::expr;
 use crate::formats::expr::exact::{Formula, Meaning};
+use crate::games::common::COLUMNS;
 
 const KEYS: [&str; 10] =
     ["name", "phase", "enabled", "every", "when", "chance", "cash", "real_estate", "gold", "set"];
-
-/// The columns that every trace has.
-const COMMON_COLUMNS: [&str; 8] =
-    ["run", "strategy", "day", "cash", "worth", "corrected", "end", "outcome"];
 
 const RESERVED_WORDS: [&str; 5] = ["and", "or", "not", "true", "false"];
 
@@ -124,7 +121,7 @@ fn event(node: &Node, names: &Names) -> Result<Event> {
 
 fn column(event: &Node) -> Result<String> {
     let (name, column) = (defaults::name(event)?, defaults::column(event)?);
-    let mut taken = COMMON_COLUMNS.into_iter().chain(HOLDINGS.map(|(name, _)| name)).chain(FLOWS);
+    let mut taken = COLUMNS.into_iter().chain(HOLDINGS.map(|(name, _)| name)).chain(FLOWS);
     let problem = if column.is_empty() {
         "has no letter or digit".to_owned()
     } else if taken.any(|taken| taken == column) {

@@ -11,11 +11,9 @@ use super::terms::Fill;
 use super::{Portfolio, figures, flows, orders, stops, timing};
 use crate::base::error::Result;
 use crate::base::limits;
-use crate::base::money::CEILING_CENTS;
+use crate::games::common::CEILING;
 use crate::sim::game::{Draw, End, GameGraph, Kind, Role, TraceColumn};
 use crate::sim::kernel::{Builder, Range};
-
-const CEILING: f64 = CEILING_CENTS as f64;
 
 /// The cash changes by the sales, less the purchases and the fees, plus the interest, the flow and
 /// any dividends. The worth is the cash and the values.

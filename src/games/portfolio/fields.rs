@@ -9,12 +9,10 @@ use super::market::{Market, Time};
 use super::meaning::{Meaning, Part};
 use super::record::JoinedAssets;
 use crate::base::error::Result;
+use crate::games::common::FIELDS;
 use crate::sim::formula::{Names, Number};
 use crate::sim::game::{CASH, Field, Given, Kind, OWN_COLUMNS, Reading, WORTH};
 use crate::sim::kernel::Id;
-
-/// The names of every game, which no column of a file can take.
-const COMMON: [&str; 7] = ["day", "days_left", "start", "target", "cash", "worth", "peak"];
 
 /// A name, its kind, its denominator and what it stands for.
 type Entry<'a, T> = (&'a str, Kind, Option<u64>, T);
@@ -22,7 +20,8 @@ type Entry<'a, T> = (&'a str, Kind, Option<u64>, T);
 /// The game's own fields, in the order of their columns.
 pub fn all(record: &JoinedAssets) -> Vec<(Field, Meaning)> {
     let mut fields: Vec<(Field, Meaning)> = Vec::new();
-    let mut taken = FxHashSet::from_iter(COMMON.map(String::from));
+    // No column of a file can take a name that every game has.
+    let mut taken = FxHashSet::from_iter(FIELDS.map(String::from));
     let mut add = |(name, kind, denominator, meaning): Entry<Meaning>| {
         if taken.insert(name.to_owned()) {
             let field = Field::new(name, kind, Reading::Column(OWN_COLUMNS + fields.len()));

@@ -6,9 +6,9 @@ use super::Portfolio;
 use super::account::{Account, NUDGE};
 use super::market::{Market, Time};
 use crate::base::error::{Error, Result};
-use crate::base::money::CEILING_CENTS;
 use crate::formats::document::Node;
 use crate::formats::expr::Expr;
+use crate::games::common::CEILING;
 use crate::sim::formula::{Lowering, Names};
 use crate::sim::game::{Fault, Game, Order, Reason};
 use crate::sim::kernel::{Builder, Id, Mask, Range};
@@ -50,7 +50,7 @@ pub fn interest(account: &mut Account, market: &Market, closes: &[Id]) -> Id {
 }
 
 pub fn within_ceiling(g: &Builder, cents: Id) -> Id {
-    g.max(g.min(cents, CEILING_CENTS as f64), -CEILING_CENTS as f64)
+    g.max(g.min(cents, CEILING), -CEILING)
 }
 
 /// What `flow` asks for on one day.

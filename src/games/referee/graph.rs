@@ -10,7 +10,8 @@ use super::counsel::{Case, Counsel};
 use super::luck::Luck;
 use super::row::{Breach, LedgerRow, OPENING};
 use crate::base::luck::WORDS;
-use crate::base::money::{Amount, CEILING_CENTS};
+use crate::base::money::Amount;
+use crate::games::common::CEILING;
 use crate::sim::game::{
     Bracket, CASH, DayInputs, Distribution, Draw, End, Evening, GameGraph, RunPosition, Stepper,
     WORTH,
@@ -130,7 +131,7 @@ impl<'a> GraphReferee<'a> {
         for (_, column) in self.shown_draws().filter(|(draw, _)| draw.distribution.moves_a_price())
         {
             let price = row.claims[column].as_ref().map_or(0.0, |claim| claim.value.to_f64());
-            stepper.set(&mut position, column, price.clamp(0.0, CEILING_CENTS as f64));
+            stepper.set(&mut position, column, price.clamp(0.0, CEILING));
         }
         position
     }

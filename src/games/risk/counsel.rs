@@ -1,8 +1,8 @@
 //! What `risk` adds to the referee: its words, and the leeway of a gain that was not rounded down.
 
-use super::limits::dollars;
 use super::{Risk, day};
 use crate::base::money::{Amount, CEILING_CENTS, fraction_text, to_f64, whole};
+use crate::games::common::dollars;
 use crate::games::referee::{
     Breach, Case, Counsel, GraphReferee, LedgerRow, Leeway, NeededColumns, Rounding, RowOrders,
 };

@@ -4,13 +4,12 @@ use std::sync::Arc;
 
 use super::{Level, Limits, Risk};
 use crate::base::luck::Key;
-use crate::base::money::CEILING_CENTS;
+use crate::games::common::CEILING;
 use crate::sim::game::{Draw, End, GameGraph, Given};
 use crate::sim::kernel::{Builder, Id, Range};
 
 /// The level in the trace of a day sat out.
 const NO_LEVEL: f64 = -1.0;
-const CEILING: f64 = CEILING_CENTS as f64;
 
 pub fn graph(Risk { limits, levels, .. }: &Risk, day_limit: u32) -> GameGraph {
     let g = &Builder::new(day_limit, 0);

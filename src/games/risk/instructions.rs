@@ -6,8 +6,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::Risk;
 use super::level::Level;
-use super::limits::dollars;
 use crate::base::money::{Fraction, percent_text, whole};
+use crate::games::common::dollars;
 use crate::players::person::Conversation;
 
 /// Explains the game and its levels.

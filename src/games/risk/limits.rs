@@ -3,8 +3,9 @@
 
 use super::Level;
 use crate::base::error::Result;
-use crate::base::money::{Amount, CEILING_CENTS, Currency, Rate};
+use crate::base::money::{CEILING_CENTS, Rate};
 use crate::formats::document::Node;
+use crate::games::common::dollars;
 use crate::sim::game::{End, Given};
 use crate::sim::kernel::{Builder, Id, Mask, Op};
 
@@ -123,9 +124,4 @@ pub struct Bet {
     /// In cents, and 0 if none is placed.
     pub stake: Id,
     pub is_corrected: Mask,
-}
-
-/// So many `cents`, as a sentence shows them.
-pub fn dollars(cents: i64) -> String {
-    Currency::Cents.pretty(&Amount::new(cents))
 }

@@ -2,6 +2,7 @@
 
 use super::{Level, Risk};
 use crate::base::money::{CEILING_CENTS, to_f64, whole};
+use crate::games::common::CEILING;
 use crate::sim::game::{Expected, OrderRanges, Prospects};
 
 pub fn of(Risk { limits, levels, .. }: &Risk, orders: &OrderRanges, day_limit: u32) -> Prospects {
@@ -39,7 +40,7 @@ pub fn of(Risk { limits, levels, .. }: &Risk, orders: &OrderRanges, day_limit: u
     Prospects {
         expected: Some(expected),
         floor: Some((start - days * stake).max(0.0)),
-        ceiling: Some(cap.unwrap_or(uncapped).min(CEILING_CENTS as f64)),
+        ceiling: Some(cap.unwrap_or(uncapped).min(CEILING)),
         ..Prospects::default()
     }
 }

@@ -2,9 +2,9 @@
 
 use anstyle::Style;
 
-use super::limits::dollars;
 use crate::base::money::{Amount, Currency, whole};
 use crate::base::text;
+use crate::games::common::dollars;
 use crate::players::person::Conversation;
 use crate::players::replay::{DayRow, signed, tone};
 

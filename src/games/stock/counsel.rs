@@ -1,7 +1,8 @@
 //! What `stock` adds to the referee: its words, and the leeway of a price that was not rounded.
 
 use super::{Stock, day};
-use crate::base::money::{CEILING_CENTS, to_f64};
+use crate::base::money::to_f64;
+use crate::games::common::CEILING;
 use crate::games::referee::{
     Breach, Case, Counsel, GraphReferee, LedgerRow, Leeway, NeededColumns, Rounding, RowOrders,
 };
@@ -27,8 +28,7 @@ impl Stock {
     fn trade_leeway(&self, row: &LedgerRow) -> TradeLeeway {
         let is_price_exact = row.day == 1 && self.market.opening.fract() == 0.0;
         // Nobody trades more shares than there are cents, so a wild order earns no wild leeway.
-        let uncertain =
-            if is_price_exact { 0.0 } else { traded(row).abs().min(CEILING_CENTS as f64) };
+        let uncertain = if is_price_exact { 0.0 } else { traded(row).abs().min(CEILING) };
         let rate = to_f64(&self.fees.rate());
         let rounded_up = if rate > 0.0 && uncertain != 0.0 { 1.0 } else { 0.0 };
         let [of_fee, of_cash] =
@@ -107,7 +107,7 @@ impl Counsel for &Stock {
     }
 
     fn rounding(&self) -> Option<Rounding> {
-        Some(Rounding { columns: &["cash", "price", "worth"], most_cash: CEILING_CENTS as f64 })
+        Some(Rounding { columns: &["cash", "price", "worth"], most_cash: CEILING })
     }
 
     fn is_near_end(&self, evening: &Evening) -> bool {

@@ -3,11 +3,9 @@
 use std::sync::Arc;
 
 use super::{Stock, moves};
-use crate::base::money::CEILING_CENTS;
+use crate::games::common::CEILING;
 use crate::sim::game::{Draw, End, GameGraph, Given};
 use crate::sim::kernel::{Builder, Range};
-
-const CEILING: f64 = CEILING_CENTS as f64;
 
 pub fn graph(stock: &Stock, day_limit: u32) -> GameGraph {
     let g = &Builder::new(day_limit, 0);

@@ -6,9 +6,10 @@ use num_traits::Signed;
 
 use crate::base::error::{Error, Result};
 use crate::base::limits;
-use crate::base::money::{self, CEILING_CENTS, Fraction, whole};
+use crate::base::money::{self, Fraction, whole};
 use crate::formats::document::Node;
 use crate::formats::prices::History;
+use crate::games::common::CEILING;
 use crate::games::rows;
 use crate::sim::game::{Order, Rows};
 
@@ -50,9 +51,7 @@ impl Market {
                     .error("cannot be set, since the price file gives it")
                     .help("remove it"));
             }
-            (PriceModel::Record { history, .. }, None) => {
-                history.prices[0].min(CEILING_CENTS as f64)
-            }
+            (PriceModel::Record { history, .. }, None) => history.prices[0].min(CEILING),
         };
         Ok(Self { opening, model })
     }
@@ -79,7 +78,7 @@ impl Market {
         let history = self.record()?.0.clone();
         let can_play =
             rows.order == Order::History || rows.order.resamples() && has_returns(&history);
-        let opening = history.prices[rows.first as usize].min(CEILING_CENTS as f64);
+        let opening = history.prices[rows.first as usize].min(CEILING);
         can_play.then_some(Self { opening, model: PriceModel::Record { history, rows } })
     }
 

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use super::market::{Market, PriceModel};
 use crate::base::luck::Key;
-use crate::base::money::{CEILING_CENTS, to_f64, whole};
+use crate::base::money::{to_f64, whole};
 use crate::formats::prices::History;
+use crate::games::common::CEILING;
 use crate::games::rows;
 use crate::games::running::running;
 use crate::sim::game::{Distribution, Rows};
 use crate::sim::kernel::{Builder, Id, Input, Range, Source, Table};
 
-const CEILING: f64 = CEILING_CENTS as f64;
 const FACTORS: Range = Range { has_negative_zero: false, ..Range::between(0.0, f64::MAX) };
 
 /// That of a day's move.

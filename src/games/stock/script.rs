@@ -10,6 +10,7 @@ use super::market::PriceModel;
 use super::rules::AFFORDABLE;
 use crate::base::money::{Amount, Currency, Fraction, fraction_text, percent_text, things, whole};
 use crate::base::text;
+use crate::games::common::dollars;
 use crate::players::person::{
     ChosenAction, Conversation, Host, Reply, Scene, Script, amounts, downcast,
 };
@@ -30,7 +31,7 @@ const HELP: &str = "  buy N    buy N whole shares at today's price; also buy max
   hold     do nothing today; an empty line does the same
   stop     end the game";
 
-fn dollars(cents: &Amount) -> String {
+fn pretty(cents: &Amount) -> String {
     Currency::Cents.pretty(cents)
 }
 
@@ -45,10 +46,10 @@ impl Script for StockScript {
         let stock = &self.stock;
         let mut words = format!(
             "You start with {}. Each day, buy or sell whole shares at today's price, or hold. {}",
-            dollars(&Amount::new(stock.start)),
+            dollars(stock.start),
             market(&stock.market.model)
         );
-        let flat = (stock.fees.flat > 0.0).then(|| dollars(&Amount::truncated(stock.fees.flat)));
+        let flat = (stock.fees.flat > 0.0).then(|| pretty(&Amount::truncated(stock.fees.flat)));
         let rate = Some(stock.fees.rate()).filter(|rate| !rate.is_zero());
         let rate = rate.map(|rate| format!("{} of its value", percent_text(&rate)));
         if !stock.fees.are_none() {
@@ -56,11 +57,10 @@ impl Script for StockScript {
             words += &format!(" Each order costs {}.", fees.join(" plus "));
         }
         if let Some(target) = stock.target {
-            words += &format!(" You win once you are worth {}.", dollars(&Amount::new(target)));
+            words += &format!(" You win once you are worth {}.", dollars(target));
         }
         if stock.ruin_at > 0 {
-            words +=
-                &format!(" You are ruined at {} or less.", dollars(&Amount::new(stock.ruin_at)));
+            words += &format!(" You are ruined at {} or less.", dollars(stock.ruin_at));
         }
         talk.heading("Welcome to the stock game!");
         talk.say(&words);
@@ -79,7 +79,7 @@ impl Script for StockScript {
         } else {
             let verb = if traded.is_negative() { "sold" } else { "bought" };
             let (shares, value) =
-                (things(&traded.abs(), "share"), dollars(&(&traded.abs() * &trade_price)));
+                (things(&traded.abs(), "share"), pretty(&(&traded.abs() * &trade_price)));
             let fee = match row.amount("fee").is_zero() {
                 true => String::new(),
                 false => format!(", and paid a fee of {}", row.shown("fee")),
@@ -87,10 +87,10 @@ impl Script for StockScript {
             talk.say(&format!("You {verb} {shares} for {value}{fee}."));
         }
         let change = &price - &trade_price;
-        let (way, price) = (if change.is_negative() { "down" } else { "up" }, dollars(&price));
+        let (way, price) = (if change.is_negative() { "down" } else { "up" }, pretty(&price));
         let words = match change.is_zero() {
             true => format!("The price stayed at {price}."),
-            false => format!("The price went {way} by {} to {price}.", dollars(&change.abs())),
+            false => format!("The price went {way} by {} to {price}.", pretty(&change.abs())),
         };
         talk.say_in(tone(&change), &words);
     }
@@ -110,7 +110,7 @@ impl Script for StockScript {
     }
 
     fn end(&mut self, scene: &Scene, result: &RunResult) {
-        let least = dollars(&Amount::new(self.stock.ruin_at));
+        let least = dollars(self.stock.ruin_at);
         let ruin = format!("You are ruined: your worth is down to {least} or less.");
         scene.talk.tell_ending(scene.row.schema, result, &ruin);
         tell_holdings(scene);
@@ -150,14 +150,14 @@ fn tell_holdings(Scene { talk, row, .. }: &Scene) {
         "Cash {}, and {} valued at {}: {} in all.",
         row.shown("cash"),
         things(&shares, "share"),
-        dollars(&(&shares * &row.amount("price"))),
+        pretty(&(&shares * &row.amount("price"))),
         row.shown("worth")
     ));
 }
 
 fn market(model: &PriceModel) -> String {
     let money = |amount: &Fraction| match Currency::Cents.amount(amount) {
-        Some(cents) => dollars(&cents),
+        Some(cents) => pretty(&cents),
         None => format!("{} dollars", fraction_text(amount)),
     };
     match model {
@@ -192,7 +192,7 @@ fn words(row: &DayRow) -> Vec<(Style, String)> {
         0 => format!("cash {}", row.shown("cash")),
         _ if row.is_corrected() => "order ignored".to_owned(),
         _ if traded.is_zero() => format!("held {}", things(&row.amount("shares"), "share")),
-        _ => format!("{verb} {} at {}", text::grouped(traded.abs()), dollars(&trade_price)),
+        _ => format!("{verb} {} at {}", text::grouped(traded.abs()), pretty(&trade_price)),
     };
     let change = &price - &trade_price;
     let moved = if row.day == 0 { String::new() } else { signed(&change, Currency::Cents) };
@@ -204,7 +204,7 @@ fn words(row: &DayRow) -> Vec<(Style, String)> {
     let line = format!(
         "{:<8} {trade:<20} {quote:<5} {:>7} {moved:>7}  worth {:>9}{}{}",
         row.title(),
-        dollars(&price),
+        pretty(&price),
         row.shown("worth"),
         date.map(|date| format!("  {date}")).unwrap_or_default(),
         fee.unwrap_or_default()

@@ -5,7 +5,7 @@ use super::grid::round_numbers;
 use super::menu::Bet;
 use crate::base::money::{Amount, Currency};
 use crate::base::text::{counted, grouped};
-use crate::games::risk::limits::dollars;
+use crate::games::common::dollars;
 use crate::sim::game::Objective;
 use crate::sim::stats::quoted;
 use crate::sim::strategy::{Picture, PolicyTable};
