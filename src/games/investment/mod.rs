@@ -18,5 +18,4 @@ mod tests;
 pub use action::Action;
 pub use game::Investment;
 pub use kind::KIND;
-pub use plan::{Move, fastest_plan};
 pub use referee::InvestmentReferee;

@@ -1,15 +1,16 @@
 //! The fastest plan as a solution: played, told and drawn.
 
-use std::any::Any;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Action, Move, fastest_plan, plan};
+use super::plan::{Fastest, Move, fastest_plan};
+use super::{Action, Investment};
 use crate::base::error::Result;
 use crate::base::lanes::Column;
-use crate::base::money::Currency;
+use crate::base::money::{Currency, things};
 use crate::base::text::{counted, grouped};
 use crate::games::solver::{self, Solver};
+use crate::players::person::downcast;
 use crate::sim::game::{Choice, Game, Objective, Optimum, Orders, Turn, View};
 use crate::sim::strategy::{
     Decision, Needs, Picture, Player, PlayerConfig, PolicyTable, Progress, Solution, Strategy,
@@ -24,17 +25,13 @@ pub const SOLVER: Solver = Solver {
 /// The days with moves that sentences tell; the table has all.
 const MOST_TOLD: usize = 12;
 
-struct Fastest(plan::Solution);
-
 fn solve(rules: &Arc<dyn Game>, day_limit: u32, progress: Progress) -> Result<Box<dyn Solution>> {
-    let rules: &dyn Any = &**rules;
-    let game = rules.downcast_ref().expect("a game's solver gets that game's rules");
-    Ok(Box::new(Fastest(fastest_plan(game, day_limit, progress.report)?)))
+    Ok(Box::new(fastest_plan(&downcast::<Investment>(rules), day_limit, progress.report)?))
 }
 
 impl Fastest {
     fn moves(&self) -> &[Move] {
-        self.0.plan.as_ref().map_or(&[], |plan| &plan.moves)
+        self.plan.as_ref().map_or(&[], |plan| &plan.moves)
     }
 
     /// Each day with moves, and what is done on it.
@@ -47,24 +44,23 @@ impl Fastest {
 }
 
 fn told(Move { action, count, .. }: &Move) -> String {
-    let (plural, count) = (if count.to_i64() == Some(1) { "" } else { "s" }, grouped(count));
     match action {
-        Action::SellGold => format!("sell {count} bar{plural} of gold"),
-        Action::SellRealEstate => format!("sell {count} unit{plural} of real estate"),
+        Action::SellGold => format!("sell {} of gold", things(count, "bar")),
+        Action::SellRealEstate => format!("sell {} of real estate", things(count, "unit")),
         Action::BuyRealEstate => "buy real estate".into(),
         Action::Loan => "take a loan".into(),
-        Action::BuyGold => format!("buy {count} bar{plural} of gold"),
+        Action::BuyGold => format!("buy {} of gold", things(count, "bar")),
     }
 }
 
 impl Solution for Fastest {
     fn optimum(&self) -> Optimum {
-        let value = self.0.plan.as_ref().map(|plan| plan.days.into());
-        Optimum { objective: Objective::Days, value, exact: self.0.exact }
+        let value = self.plan.as_ref().map(|plan| plan.days.into());
+        Optimum { objective: Objective::Days, value, exact: self.exact }
     }
 
     fn sentences(&self) -> Vec<String> {
-        let Some(plan) = &self.0.plan else { return Vec::new() };
+        let Some(plan) = &self.plan else { return Vec::new() };
         let trace_stats = self.trace_stats();
         let days = trace_stats.iter().take(MOST_TOLD);
         let mut sentences: Vec<String> =
@@ -87,7 +83,7 @@ impl Solution for Fastest {
     }
 
     fn picture(&self) -> Option<Picture> {
-        let plan = self.0.plan.as_ref().filter(|plan| !plan.moves.is_empty())?;
+        let plan = self.plan.as_ref().filter(|plan| !plan.moves.is_empty())?;
         let arrival = (plan.days, "the target is reached".to_owned());
         Some(Picture::Timeline(self.trace_stats().into_iter().chain([arrival]).collect()))
     }

@@ -18,7 +18,7 @@ const SEARCH_WORK: u64 = 60_000_000;
 pub const BOUND_WORK: u64 = 40_000_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Solution {
+pub struct Fastest {
     /// The fastest plan found within the day limit.
     pub plan: Option<Plan>,
     /// Whether it is proved that no plan is faster; or, if there is none, that none exists.
@@ -31,14 +31,14 @@ pub fn fastest_plan(
     game: &Investment,
     day_limit: u32,
     report: &dyn Fn(f64) -> Result<()>,
-) -> Result<Solution> {
+) -> Result<Fastest> {
     if game.has_luck() {
         return Err(Error::input("there is no solver for `investment` with luck")
             .help("use `wagerlab tune`, or switch off the events that have a `chance`"));
     }
     if let Some(end) = game.check(&game.start()) {
         let plan = Plan { days: 0, cash: game.goal.start.clone(), moves: Vec::new() };
-        return Ok(Solution { plan: (end == End::Target).then_some(plan), exact: true });
+        return Ok(Fastest { plan: (end == End::Target).then_some(plan), exact: true });
     }
     let done = Cell::new(0);
     let tell = || report(done.get() as f64 / (SEARCH_WORK + BOUND_WORK) as f64);
@@ -61,8 +61,8 @@ pub fn fastest_plan(
         let is_proved = *hopeless_days.get_or_insert_with(bound) >= useful_days;
         tell()?;
         if is_proved {
-            return Ok(Solution { plan, exact: true });
+            return Ok(Fastest { plan, exact: true });
         }
     }
-    Ok(Solution { plan, exact: false })
+    Ok(Fastest { plan, exact: false })
 }

@@ -12,5 +12,5 @@ mod search;
 mod tests;
 mod work;
 
-pub use fastest::{Solution, fastest_plan};
+pub use fastest::{Fastest, fastest_plan};
 pub use moves::Move;

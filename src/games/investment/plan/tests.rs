@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use super::fastest::BOUND_WORK;
 use super::layer::rehearse;
 use super::work::Work;
-use super::{Solution, bound, fastest_plan};
+use super::{Fastest, bound, fastest_plan};
 use crate::base::error::Error;
 use crate::base::money::Amount;
 use crate::games::investment::Action;
@@ -20,7 +20,7 @@ use crate::sim::game::scalar::ScalarGame;
 /// Solves `rules`, and checks that the table wins on the promised day with any plan.
 fn solve(rules: &str, day_limit: u32) -> (Option<u32>, bool) {
     let game = read(rules).unwrap();
-    let Solution { plan, exact } = fastest_plan(&game, day_limit, &|_| Ok(())).unwrap();
+    let Fastest { plan, exact } = fastest_plan(&game, day_limit, &|_| Ok(())).unwrap();
     if let Some(plan) = &plan {
         let orders = plan.moves.iter().map(|step| (step.day, step.action, step.count.to_f64()));
         let sitting = play(&game, &orders.collect::<Vec<_>>(), day_limit);

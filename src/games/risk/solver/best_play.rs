@@ -34,8 +34,7 @@ impl BestPlay {
             None => {
                 // From inside the pool, so that a day costs no hand-over between threads.
                 let pass = rayon::scope(|_| budget::best_affordable(&model, budget, progress))?;
-                let exact =
-                    pass.is_perfect(&model) || pass.is_complete && pass.policy.grid.is_exact();
+                let exact = pass.is_exact(&model);
                 (pass, exact)
             }
         };

@@ -33,8 +33,6 @@ pub const BUDGET: Budget = Budget {
 /// The best pass that the budget allows, or a refusal if its answer would be of no use.
 pub fn best_affordable(model: &ChipGame, budget: Budget, progress: Progress) -> Result<Pass> {
     let mut best = finest_affordable(model, budget, progress)?;
-    let is_settled =
-        |pass: &Pass| pass.is_complete && pass.policy.grid.is_exact() || pass.is_perfect(model);
     // Steps that grow with the cash suit stakes that do. Under a limit they swallow the gains.
     let stake = model.limits.largest_stake(model.top - 1);
     let step = |pass: &Pass| {
@@ -43,7 +41,7 @@ pub fn best_affordable(model: &ChipGame, budget: Budget, progress: Progress) -> 
     };
     let widest = best.policy.grid.band_of(model.top).unit;
     let is_lacking = !best.is_complete || 100 * widest > stake;
-    if !is_settled(&best) && model.limits.max_stake.is_some() && stake > 0 && is_lacking {
+    if !best.is_exact(model) && model.limits.max_stake.is_some() && stake > 0 && is_lacking {
         let allowances = [Some(budget.coarse), (4 * step(&best) > stake).then_some(budget.exact)];
         if let Some((grid, allowance)) = in_whole_stakes(model, stake, allowances) {
             let pass = induction::solve(model, grid, allowance, progress)?;
@@ -55,7 +53,7 @@ pub fn best_affordable(model: &ChipGame, budget: Budget, progress: Progress) -> 
     // A plan that was cut short says little of the game unless it wins now and then.
     let least = if model.objective() == Objective::WinRate { 0.01 } else { 0.0 };
     let has_no_plan = !best.is_complete && best.value <= least;
-    if has_no_plan || !is_settled(&best) && stake > 0 && step(&best) > stake {
+    if has_no_plan || !best.is_exact(model) && stake > 0 && step(&best) > stake {
         return Err(Error::input("this game is too large to solve in the time and memory allowed")
             .help("give fewer days, a nearer target or larger stakes, or use `wagerlab tune`"));
     }

@@ -34,9 +34,11 @@ pub struct Pass {
 }
 
 impl Pass {
-    /// Whether its value is the most that the game allows at all.
-    pub fn is_perfect(&self, model: &ChipGame) -> bool {
-        self.value >= model.final_value(model.top) * (1.0 - 1e-12)
+    /// Whether no play does better: the table is whole and exact, or its value is the most that
+    /// the game allows at all.
+    pub fn is_exact(&self, model: &ChipGame) -> bool {
+        self.is_complete && self.policy.grid.is_exact()
+            || self.value >= model.final_value(model.top) * (1.0 - 1e-12)
     }
 }
 

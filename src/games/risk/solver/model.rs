@@ -25,7 +25,7 @@ impl Odds {
             level,
             chances: rows.iter().map(|(chance, _)| to_f64(chance)).collect(),
             rewards: rows.iter().filter_map(|(_, reward)| Rate::new(reward)).collect(),
-            edge: rows.iter().map(|(chance, reward)| chance * reward).sum(),
+            edge: rules.edge(),
         })
     }
 
@@ -87,8 +87,7 @@ impl ChipGame {
 
     /// No run loses more than this in `days`.
     pub fn largest_loss(&self, days: u32) -> i64 {
-        let stake = self.limits.max_stake.unwrap_or(CEILING_CENTS);
-        stake.saturating_mul(days.into()).min(self.limits.start)
+        self.limits.most_stake().saturating_mul(days.into()).min(self.limits.start)
     }
 
     /// All cash below `top` that a run can have is a multiple of this.

@@ -1,12 +1,12 @@
 //! The best play as a strategy, and as the answer of `solve`.
 
-use std::any::Any;
-
 use super::best_play::BestPlay;
 use super::budget::BUDGET;
 use super::readable;
 use crate::base::error::Result;
+use crate::games::risk::Risk;
 use crate::games::solver::{self, Solver};
+use crate::players::person::downcast;
 use crate::sim::game::{Objective, Optimum};
 use crate::sim::strategy::{Needs, Picture, Player, PlayerConfig, PolicyTable, Solution, Strategy};
 
@@ -14,9 +14,7 @@ pub const SOLVER: Solver = Solver {
     about: "The solver's policy: the best chance of the target, or else the best mean.",
     takes_luck: true,
     solve: |rules, days, progress| {
-        let rules: &dyn Any = &**rules;
-        let risk = rules.downcast_ref().expect("a game's solver gets that game's rules");
-        Ok(Box::new(BestPlay::find(risk, days, BUDGET, progress)?))
+        Ok(Box::new(BestPlay::find(&downcast::<Risk>(rules), days, BUDGET, progress)?))
     },
 };
 
