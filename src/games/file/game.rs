@@ -1,6 +1,6 @@
 //! [`FileGame`]: a game file with a scenario's rules, and what it is to the rest of Wagerlab.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::counsel::FileCounsel;
 use super::rules::Rules;
@@ -8,6 +8,7 @@ use super::syntax::GameFile;
 use super::{day, prospects};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
+use crate::base::sync::lock;
 use crate::formats::bet_log::BetLog;
 use crate::formats::document::{File, Node};
 use crate::games::referee::GraphReferee;
@@ -99,7 +100,7 @@ impl Game for FileGame {
             return Prospects::default();
         }
         let day = {
-            let mut last = self.last_day.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut last = lock(&self.last_day);
             last.take_if(|day| day.graph.graph.day_limit != day_limit);
             last.get_or_insert_with(|| self.compiled(day_limit).into()).clone()
         };

@@ -23,7 +23,7 @@ const OF_BETS: [&str; 6] =
 const WORDS: [&str; 6] = ["and", "or", "not", "true", "false", "type"];
 const RULE_KEYS: [&str; 3] = ["when", "set", "quit"];
 /// The keys of `[rules]` that are not numbers, and are not the file's to read.
-const PASSED_ON: [&str; 3] = ["lose_when", "win_when", "data"];
+pub const PASSED_ON: [&str; 3] = ["lose_when", "win_when", "data"];
 
 impl Bet {
     pub fn stake_name(&self) -> String {
@@ -55,13 +55,9 @@ impl GameFile {
         if self.has_bets() { all } else { &all[..2] }
     }
 
-    pub(super) fn passed_keys(&self) -> &'static [&'static str] {
-        &PASSED_ON
-    }
-
     /// The entries of `[rules]` that are the file's own.
     pub(super) fn constants(&self) -> impl Iterator<Item = &Node> {
-        let known = [self.limit_keys(), self.passed_keys()].concat();
+        let known = [self.limit_keys(), &PASSED_ON].concat();
         self.rules.iter().filter(move |rule| !known.contains(&rule.key.as_str()))
     }
 }

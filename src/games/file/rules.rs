@@ -2,6 +2,7 @@
 
 use super::data::Data;
 use super::log;
+use super::names::PASSED_ON;
 use super::syntax::{self, GameFile};
 use crate::base::error::Result;
 use crate::base::money::Fraction;
@@ -56,7 +57,7 @@ impl GameFile {
 impl Rules {
     pub fn read(file: &GameFile, rules: &Node) -> Result<Self> {
         let own = Vec::from_iter(file.constants().map(|constant| constant.key.as_str()));
-        rules.allow_keys(&[file.limit_keys(), &own, file.passed_keys()].concat())?;
+        rules.allow_keys(&[file.limit_keys(), &own, &PASSED_ON].concat())?;
         let entries =
             |keys: &[&str]| Vec::from_iter(keys.iter().flat_map(|key| rules.get(key)).cloned());
         let constant = |default: &Node| {
@@ -76,10 +77,7 @@ impl Rules {
             is_start_of_log: bankroll.is_some(),
             constants: file.constants().map(constant).collect::<Result<_>>()?,
             data,
-            passed_on: entries(file.passed_keys())
-                .into_iter()
-                .filter(|it| it.key != "data")
-                .collect(),
+            passed_on: entries(&PASSED_ON).into_iter().filter(|it| it.key != "data").collect(),
         })
     }
 

@@ -10,7 +10,7 @@ use crate::base::error::Result;
 use crate::base::luck::Key;
 use crate::base::money::{Amount, Currency};
 use crate::formats::document::Node;
-use crate::sim::game::scalar::{MakeBatch, RunDay, ScalarBatch, ScalarGame};
+use crate::sim::game::scalar::{MakeBatch, Notes, RunDay, ScalarBatch, ScalarGame};
 use crate::sim::game::{
     self, BatchConfig, BatchState, Dynamics, End, Field, Game, Kind, Reading, Role, Schema,
     TraceColumn, View,
@@ -64,7 +64,7 @@ impl Investment {
 
     /// Why the run in lane 0 may not do `action` `count` times over now, if it may not.
     pub fn refusal(&self, view: &dyn View, action: Action, count: &Amount) -> Option<String> {
-        let state = State((0..RATES).map(|column| view.exact(0, column)).collect());
+        let state = State::seen(view, 0);
         let allowed = *count <= action.most(&state, &self.prices);
         (!allowed).then(|| action.refusal(count, &state, &self.prices))
     }
@@ -99,6 +99,11 @@ impl Investment {
             }
         }
     }
+}
+
+/// Plays a part of day `number` with nobody watching.
+pub fn rehearse<T>(number: u32, part: impl FnOnce(&mut RunDay) -> T) -> T {
+    part(&mut RunDay::rehearsal(number, &mut Notes::default()))
 }
 
 fn schema(goal: &Goal, events: &[Event]) -> Schema {

@@ -6,13 +6,13 @@ use num_integer::Integer;
 use super::Investment;
 use super::action::{Action, FLOWS, LOAN_PAYMENT, LOAN_REFUND, pay_loan};
 use super::event::{Due, Phase};
-use super::game::DaySchedule;
+use super::game::{DaySchedule, rehearse};
 use super::state::{CASH, DAY, HOLDINGS, State};
 use crate::base::luck::WORDS;
 use crate::base::money::Amount;
 use crate::games::referee::{Breach, LedgerRow, Luck, OPENING, Referee};
 use crate::sim::game::End;
-use crate::sim::game::scalar::{Notes, RunDay, ScalarGame};
+use crate::sim::game::scalar::{RunDay, ScalarGame};
 
 /// The most ways for one day to have gone that are followed at once.
 const MOST_BRANCHES: usize = 4096;
@@ -46,7 +46,7 @@ impl Branch {
         step: impl FnOnce(&mut State, &mut RunDay) -> T,
     ) -> T {
         let before = self.state[CASH].clone();
-        let done = step(&mut self.state, &mut RunDay::rehearsal(day, &mut Notes::default()));
+        let done = rehearse(day, |day| step(&mut self.state, day));
         let change = &self.state[CASH] - &before;
         self.flows.extend((!change.is_zero()).then_some((flow, change, before)));
         done

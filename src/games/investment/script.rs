@@ -6,7 +6,7 @@ use anstyle::Style;
 
 use super::action::Action;
 use super::game::Investment;
-use super::state::{CASH, GOLD, LOAN_LEFT, RATES, REAL_ESTATE, State};
+use super::state::{CASH, GOLD, LOAN_LEFT, REAL_ESTATE, State};
 use super::terms::{self, Prices, Ranges};
 use crate::base::error::Result;
 use crate::base::money::{Amount, Currency, brief, things, whole};
@@ -108,7 +108,8 @@ impl Script for InvestmentScript {
     }
 
     fn show_position(&self, scene: &Scene) -> String {
-        self.show_menu(scene.talk, &state(scene));
+        let Scene { talk, observation, .. } = scene;
+        self.show_menu(talk, &State::seen(observation.view, observation.lane));
         "Your choice (1 to 7): ".into()
     }
 
@@ -186,7 +187,8 @@ impl InvestmentScript {
         if !matches!(action, Action::BuyGold | Action::SellGold) {
             return Some(ONE);
         }
-        let most = action.most(&state(scene), &self.game.prices);
+        let state = State::seen(observation.view, observation.lane);
+        let most = action.most(&state, &self.game.prices);
         let prompt = format!("How many bars (up to {}, or 0 to go back): ", text::grouped(&most));
         talk.ask_until(&prompt, |typed| match amounts::count(typed, "bars", &most)? {
             count if count <= most => Ok(count),
@@ -196,10 +198,6 @@ impl InvestmentScript {
             _ => Err(format!("That is too many. You own {}.", things(&most, "bar"))),
         })
     }
-}
-
-fn state(Scene { observation, .. }: &Scene) -> State {
-    State((0..RATES).map(|column| observation.view.exact(observation.lane, column)).collect())
 }
 
 fn offer(action: Action, prices: &Prices) -> String {

@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use super::terms::Prices;
 use crate::base::money::Amount;
-use crate::sim::game::OWN_COLUMNS;
+use crate::sim::game::{OWN_COLUMNS, View};
 
 pub const CASH: usize = 0;
 /// Up to date only while an event that reads it is worked out.
@@ -28,6 +28,11 @@ pub const HOLDINGS: [(&str, usize); 3] =
 pub struct State(pub Box<[Amount]>);
 
 impl State {
+    /// The position that `view` shows in a `lane`, without the rates.
+    pub fn seen(view: &dyn View, lane: usize) -> Self {
+        Self((0..RATES).map(|column| view.exact(lane, column)).collect())
+    }
+
     #[inline]
     pub fn worth(&self, prices: &Prices) -> Amount {
         let mut worth = self[CASH].clone();

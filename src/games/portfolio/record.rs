@@ -1,13 +1,14 @@
 //! All the assets of a scenario on one calendar, read once however many games play them.
 
 use std::fmt::Write;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
 use super::asset::{self, Asset};
 use super::calendar::{Calendar, Interval, USUAL_START};
 use super::columns::{BarValues, Motions};
 use super::join::join;
 use crate::base::error::{Error, Result};
+use crate::base::sync::lock;
 use crate::base::text;
 use crate::formats::data::Options;
 use crate::formats::document::Node;
@@ -47,10 +48,12 @@ impl JoinedAssets {
         let data = rules.get("data").unwrap_or(&no_data);
         data.allow_keys(&[&KEYS[..], &rows::KEYS].concat())?;
         let source = source(assets, data, rules);
-        let in_use = || IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
-        let held = in_use().iter().filter(|it| it.0 == source).find_map(|it| it.1.upgrade());
+        let held = lock(&IN_USE)
+            .iter()
+            .filter(|(held, _)| *held == source)
+            .find_map(|(_, record)| record.upgrade());
         let record = held.map_or_else(|| Self::read(assets, data, rules).map(Arc::new), Ok)?;
-        let mut in_use = in_use();
+        let mut in_use = lock(&IN_USE);
         in_use.retain(|(held, record)| record.strong_count() > 0 && *held != source);
         in_use.push((source, Arc::downgrade(&record)));
         let of_files = ["to"].into_iter().chain(Motions::KEYS).chain(rows::KEYS);

@@ -42,10 +42,6 @@ impl Fees {
         format!("Costs: fee {flat} + {}", money::percent_text(&self.rate()))
     }
 
-    pub fn are_none(&self) -> bool {
-        self.flat == 0.0 && self.minus_rate.ratio == 0.0
-    }
-
     /// The fee on an order worth `value` cents.
     pub fn on(&self, g: &Builder, value: Id) -> Id {
         g.select(g.less(0.0, value), g.subtract(self.flat, g.scale(value, self.minus_rate)), 0.0)

@@ -52,8 +52,8 @@ impl Script for StockScript {
         let flat = (stock.fees.flat > 0.0).then(|| pretty(&Amount::truncated(stock.fees.flat)));
         let rate = Some(stock.fees.rate()).filter(|rate| !rate.is_zero());
         let rate = rate.map(|rate| format!("{} of its value", percent_text(&rate)));
-        if !stock.fees.are_none() {
-            let fees: Vec<String> = flat.into_iter().chain(rate).collect();
+        let fees: Vec<String> = flat.into_iter().chain(rate).collect();
+        if !fees.is_empty() {
             words += &format!(" Each order costs {}.", fees.join(" plus "));
         }
         if let Some(target) = stock.target {

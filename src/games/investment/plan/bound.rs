@@ -5,12 +5,12 @@
 //! each amount stands for all those below it, and interval arithmetic on the scenario's own events
 //! finds the most that any of them can become.
 
-use super::layer::{Layer, after_action, phase_work, rehearse};
+use super::layer::{Layer, after_action, phase_work};
 use super::work::Work;
 use crate::base::money::Amount;
 use crate::games::investment::action::pay_loan;
 use crate::games::investment::event::{Event, Phase};
-use crate::games::investment::game::DaySchedule;
+use crate::games::investment::game::{DaySchedule, rehearse};
 use crate::games::investment::state::{CASH, DAY, LOAN_LEFT, State, WORTH};
 use crate::games::investment::{Action, Investment};
 use crate::sim::game::scalar::ScalarGame;

@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 use super::work::Work;
 use crate::base::money::Amount;
 use crate::games::investment::event::Phase;
-use crate::games::investment::game::DaySchedule;
+use crate::games::investment::game::{DaySchedule, rehearse};
 use crate::games::investment::state::{CASH, GOLD, State};
 use crate::games::investment::{Action, Investment};
-use crate::sim::game::scalar::{Notes, RunDay, ScalarGame};
+use crate::sim::game::scalar::ScalarGame;
 
 /// The work of copying and filing a position.
 const FILING_WORK: u64 = 8;
@@ -81,11 +81,6 @@ pub fn after_action<Trail: Clone>(
         }
     }
     layer.positions
-}
-
-/// Plays a part of day `number` with nobody watching.
-pub fn rehearse<T>(number: u32, part: impl FnOnce(&mut RunDay) -> T) -> T {
-    part(&mut RunDay::rehearsal(number, &mut Notes::default()))
 }
 
 /// The work of taking a position through one phase of the day.

@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 
 use num_bigint::BigInt;
 
-use super::layer::{Layer, after_action, phase_work, rehearse};
+use super::layer::{Layer, after_action, phase_work};
 use super::moves::{Move, Plan};
 use super::work::Work;
 use crate::base::error::Result;
 use crate::base::money::Amount;
 use crate::games::investment::event::Phase;
-use crate::games::investment::game::DaySchedule;
+use crate::games::investment::game::{DaySchedule, rehearse};
 use crate::games::investment::state::{CASH, GOLD, LOAN_LEFT, REAL_ESTATE, State};
 use crate::games::investment::{Action, Investment};
 use crate::sim::game::End;

@@ -4,14 +4,13 @@ use std::collections::BTreeMap;
 use proptest::prelude::*;
 
 use super::fastest::BOUND_WORK;
-use super::layer::rehearse;
 use super::work::Work;
 use super::{Fastest, bound, fastest_plan};
 use crate::base::error::Error;
 use crate::base::money::Amount;
 use crate::games::investment::Action;
 use crate::games::investment::Investment;
-use crate::games::investment::game::DaySchedule;
+use crate::games::investment::game::{DaySchedule, rehearse};
 use crate::games::investment::state::State;
 use crate::games::investment::tests::{play, read};
 use crate::sim::game::End;
