@@ -1,5 +1,7 @@
 //! The games. One in Rust is a folder with a [`GameKind`], and a line in [`ALL`]; any other is a
 //! [`GameFile`]. A [`GameSource`] is either, before a scenario has set it up.
+//!
+//! The games share their `common` names, the [`rows`] of a record, and the [`referee`] of a ledger.
 
 mod built_in;
 mod common;

@@ -7,7 +7,7 @@ use crate::base::lanes::LANES;
 use crate::sim::game::{CASH, FieldSet, Game};
 use crate::sim::strategy::{Needs, Player, PlayerConfig, Progress, Solution, Strategy};
 
-type Solve = fn(&Arc<dyn Game>, u32, Progress) -> Result<Box<dyn Solution>>;
+type FindSolution = fn(&Arc<dyn Game>, u32, Progress) -> Result<Box<dyn Solution>>;
 
 pub struct Solver {
     /// What `optimal` does in this game.
@@ -15,7 +15,7 @@ pub struct Solver {
     /// Whether it solves rules that have luck.
     pub takes_luck: bool,
     /// Solves the rules of its game for a day limit.
-    pub solve: Solve,
+    pub solve: FindSolution,
 }
 
 /// What every solution needs: it goes by the day and the cash.
@@ -27,7 +27,7 @@ pub fn needs() -> Needs {
 
 /// A game's solution, worked out only when it is first needed.
 pub struct Optimal {
-    solve: Solve,
+    solve: FindSolution,
     game: Arc<dyn Game>,
     day_limit: u32,
     solution: OnceLock<Box<dyn Solution>>,
@@ -36,6 +36,7 @@ pub struct Optimal {
 impl Optimal {
     pub const NAME: &str = "optimal";
 
+    /// Fails if there is no `solver`, or if it cannot solve these rules.
     pub fn new(solver: Option<&Solver>, game: &Arc<dyn Game>, day_limit: u32) -> Result<Self> {
         let case = match solver {
             Some(solver) if solver.takes_luck || !game.has_luck() => {
@@ -49,6 +50,7 @@ impl Optimal {
             .help("`wagerlab tune` is the tool here: it finds a strategy's best parameters"))
     }
 
+    /// The solution, which the first call works out.
     pub fn solved(&self, progress: Progress) -> Result<&dyn Solution> {
         if let Some(solution) = self.solution() {
             return Ok(solution);

@@ -2,7 +2,7 @@
 
 use super::ledger::{Ledger, TOLERANCE, in_cents, rounded_down};
 use super::scope::Scope;
-use super::syntax::Action;
+use super::syntax::FileAction;
 use crate::base::error::{Error, Result};
 use crate::base::money;
 use crate::formats::expr::Expr;
@@ -11,7 +11,7 @@ use crate::sim::formula::Number;
 use crate::sim::game::{self, Kind, Role};
 use crate::sim::kernel::{Id, Range};
 
-impl Action {
+impl FileAction {
     /// As in every game, money and counts cannot be negative, unless a `least` says how far.
     fn takes_negative(&self) -> bool {
         self.kind == Kind::Number || self.least.is_some()
@@ -47,15 +47,15 @@ impl Action {
         let (wish, least, most) = match self.kind {
             Kind::Money => (
                 g.round_ties_even(g.multiply(order, 100.0)),
-                least.map(|it| g.ceil(g.subtract(in_cents(g, it).nearest, TOLERANCE))),
-                most.map(|it| rounded_down(g, in_cents(g, it))),
+                least.map(|least| g.ceil(g.subtract(in_cents(g, least).nearest, TOLERANCE))),
+                most.map(|most| rounded_down(g, in_cents(g, most))),
             ),
             Kind::Count => (
                 if self.is_flag { g.flag(is_ordered) } else { g.floor(order) },
-                least.map(|it| g.ceil(it.nearest)),
-                most.map(|it| g.floor(it.nearest)),
+                least.map(|least| g.ceil(least.nearest)),
+                most.map(|most| g.floor(most.nearest)),
             ),
-            _ => (order, least.map(|it| it.nearest), most.map(|it| it.nearest)),
+            _ => (order, least.map(|least| least.nearest), most.map(|most| most.nearest)),
         };
         let (lowest, highest) = match self.kind {
             _ if self.is_flag => (0.0, 1.0),

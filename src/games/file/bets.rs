@@ -7,7 +7,7 @@ use super::names::{LEVEL, STAKE, TO_TABLE};
 use super::pending::Pending;
 use super::rules::Rules;
 use super::scope::Scope;
-use super::syntax::Bet;
+use super::syntax::FileBet;
 use crate::base::error::Result;
 use crate::formats::expr::{Expr, Operator};
 use crate::games::common::CEILING;
@@ -17,10 +17,10 @@ use crate::sim::game::{Action, Choices, Given, Kind, Role, Turns};
 use crate::sim::kernel::{Builder, Id, Mask, Range, State};
 
 /// The bets of a game, and what a run remembers of them.
-pub struct Bets<'a> {
+pub struct DayBets<'a> {
     g: &'a Builder,
     limits: &'a Limits,
-    each: Vec<Remembered<'a>>,
+    each: Vec<BetMemory<'a>>,
     last_stake: State,
     last_result: State,
     streak: State,
@@ -31,21 +31,27 @@ pub struct Bets<'a> {
     pending: Option<Pending<'a>>,
 }
 
-struct Remembered<'a> {
-    bet: &'a Bet,
+struct BetMemory<'a> {
+    bet: &'a FileBet,
     stake: State,
     result: State,
     riding: Option<State>,
 }
 
-impl<'a> Bets<'a> {
+struct TodaysStake {
+    stake: Id,
+    /// Whether its bet was open.
+    is_open: Mask,
+}
+
+impl<'a> DayBets<'a> {
     /// `None` for a game without any.
-    pub fn new(g: &'a Builder, bets: &'a [Bet], rules: &'a Rules) -> Option<Self> {
+    pub fn new(g: &'a Builder, bets: &'a [FileBet], rules: &'a Rules) -> Option<Self> {
         let limits = &rules.limits;
         let (most, days) = (limits.most_stake() as f64, f64::from(g.day_limit()));
         let state = |low, high| g.state(0.0, Range::whole(low, high));
         let result = || state(-2.0 * CEILING, 2.0 * CEILING);
-        let remembered = |bet: &'a Bet| Remembered {
+        let remembered = |bet: &'a FileBet| BetMemory {
             bet,
             stake: state(0.0, most),
             result: result(),
@@ -66,12 +72,12 @@ impl<'a> Bets<'a> {
 
     /// The first actions of the game: the stake on the chosen level, then each bet.
     pub fn actions(&self) -> impl Iterator<Item = Action> {
-        let names = self.each.iter().map(|it| it.bet.name.text.as_str());
+        let names = self.each.iter().map(|each| each.bet.name.text.as_str());
         [STAKE].into_iter().chain(names).map(|name| Action::new(name, Kind::Money))
     }
 
     pub fn levels(&self) -> Choices {
-        let options = self.each.iter().map(|it| it.bet.name.text.clone()).collect();
+        let options = self.each.iter().map(|each| each.bet.name.text.clone()).collect();
         Choices { name: LEVEL.into(), options }
     }
 
@@ -82,7 +88,7 @@ impl<'a> Bets<'a> {
             ("last_result".into(), Kind::Money, self.last_result),
             ("streak".into(), Kind::Count, self.streak),
         ];
-        for Remembered { bet, stake, result, riding } in &self.each {
+        for BetMemory { bet, stake, result, riding } in &self.each {
             let own = [(bet.stake_name(), *stake), (bet.result_name(), *result)];
             let own = own.into_iter().chain(bet.riding_name().zip(*riding));
             fields.extend(own.map(|(name, state)| (name, Kind::Money, state)));
@@ -100,13 +106,13 @@ impl<'a> Bets<'a> {
 
     /// All that rides in the morning.
     pub fn riding(&self) -> Id {
-        let stakes = self.each.iter().flat_map(|it| it.riding);
+        let stakes = self.each.iter().flat_map(|each| each.riding);
         stakes.fold(self.g.constant(0.0), |sum, stake| self.g.add(sum, stake.value))
     }
 
     /// What the systems of `risk` go by, if any bet can ride or be closed. `column` shows them a value.
     pub fn turns(&self, mut column: impl FnMut(Id) -> usize) -> Option<Turns> {
-        let can_wait = |each: &Remembered| each.bet.stays.is_some() || each.bet.open.is_some();
+        let can_wait = |each: &BetMemory| each.bet.stays.is_some() || each.bet.open.is_some();
         self.each.iter().any(can_wait).then(|| Turns {
             riding: column(self.riding()),
             dropped: column(self.dropped.value),
@@ -120,11 +126,12 @@ impl<'a> Bets<'a> {
     pub fn odds(&self, shown: &Scope) -> Result<Vec<(&'static str, Vec<Id>)>> {
         let g = self.g;
         let (mut chances, mut rewards, mut shares) = (Vec::new(), Vec::new(), Vec::new());
-        for Remembered { bet, .. } in &self.each {
-            let value = |expr: &Option<Expr>| expr.as_ref().map(|it| shown.value(it)).transpose();
+        for BetMemory { bet, .. } in &self.each {
+            let value =
+                |expr: &Option<Expr>| expr.as_ref().map(|expr| shown.value(expr)).transpose();
             let (chance, reward) = (value(&bet.chance)?, value(&bet.reward)?);
-            chances.push(chance.map(|it| it.nearest));
-            rewards.push(reward.map(|it| it.nearest));
+            chances.push(chance.map(|chance| chance.nearest));
+            rewards.push(reward.map(|reward| reward.nearest));
             shares
                 .push(chance.zip(reward).map(|(chance, reward)| kelly_fraction(g, chance, reward)));
         }
@@ -134,20 +141,22 @@ impl<'a> Bets<'a> {
         Ok(said.map(|(name, values)| (name, values.into_iter().map(or_nan).collect())).collect())
     }
 
+    /// Places and settles today's bets, and gives their names in `scope` the evening's values.
     pub fn play(&self, scope: &mut Scope, ledger: &mut Ledger) -> Result<()> {
         let g = self.g;
-        let mut unstaked = self.pending.as_ref().map_or(ledger.cash, |it| it.unstaked(ledger.cash));
+        let mut unstaked =
+            self.pending.as_ref().map_or(ledger.cash, |pending| pending.unstaked(ledger.cash));
         let mut stakes = Vec::new();
         let mut is_level_closed = g.mask(false);
-        for (level, it) in self.each.iter().enumerate() {
-            let riding = it.riding.map_or(g.constant(0.0), |riding| riding.value);
+        for (level, each) in self.each.iter().enumerate() {
+            let riding = each.riding.map_or(g.constant(0.0), |riding| riding.value);
             let available = g.add(unstaked, riding);
-            let is_open = scope.condition(it.bet.open.as_ref(), true)?;
+            let is_open = scope.condition(each.bet.open.as_ref(), true)?;
             is_level_closed = g.or(is_level_closed, g.and(self.is_chosen(level), g.not(is_open)));
             let stake = self.place(level, is_open, available, riding, scope, ledger)?;
             unstaked = g.subtract(available, stake);
-            scope.set_cents(&it.bet.name.text, stake);
-            stakes.push((stake, is_open));
+            scope.set_cents(&each.bet.name.text, stake);
+            stakes.push(TodaysStake { stake, is_open });
         }
         let is_dropped = g.and(is_level_closed, g.unequal(Given::Order(0).value(g), 0.0));
         let is_turn = g.and(g.equal(self.riding(), 0.0), g.not(is_dropped));
@@ -197,14 +206,16 @@ impl<'a> Bets<'a> {
         Ok(g.assume(stake, 0.0, self.limits.most_stake() as f64))
     }
 
-    /// `stakes` has each bet's stake, and whether the bet was open.
-    fn settle(&self, stakes: &[(Id, Mask)], scope: &Scope, ledger: &mut Ledger) -> Result<()> {
+    /// Pays or takes each of today's `stakes` that does not ride on.
+    fn settle(&self, stakes: &[TodaysStake], scope: &Scope, ledger: &mut Ledger) -> Result<()> {
         let g = self.g;
         let (zero, morning_riding) = (g.constant(0.0), ledger.riding);
         let (mut total, mut all_riding, mut any_is_settled) = (zero, zero, g.mask(false));
         let mut any_has_result = g.mask(false);
-        for (level, (it, &(stake, is_open))) in self.each.iter().zip(stakes).enumerate() {
-            let (bet, stays) = (it.bet, scope.condition(it.bet.stays.as_ref(), false)?);
+        for (level, (each, &TodaysStake { stake, is_open })) in
+            self.each.iter().zip(stakes).enumerate()
+        {
+            let (bet, stays) = (each.bet, scope.condition(each.bet.stays.as_ref(), false)?);
             let (is_played, settled) = (g.unequal(stake, 0.0), g.select(stays, 0.0, stake));
             let is_settled = g.and(is_played, g.not(stays));
             let rate = scope.value(&bet.pays)?;
@@ -225,9 +236,9 @@ impl<'a> Bets<'a> {
             let (counted, result) = (ledger.stake(settled), ledger.book(gain));
             ledger.trace(&bet.name.text, Kind::Money, Role::Stake, counted);
             ledger.trace(&bet.result_name(), Kind::Money, Role::Flow, result);
-            g.set(it.stake, g.select(is_played, stake, it.stake.value));
-            g.set(it.result, g.select(has_result, result, it.result.value));
-            if let Some((name, state)) = bet.riding_name().zip(it.riding) {
+            g.set(each.stake, g.select(is_played, stake, each.stake.value));
+            g.set(each.result, g.select(has_result, result, each.result.value));
+            if let Some((name, state)) = bet.riding_name().zip(each.riding) {
                 let riding = g.select(stays, stake, 0.0);
                 g.set(state, riding);
                 ledger.trace(&name, Kind::Money, Role::Position, riding);
@@ -235,7 +246,7 @@ impl<'a> Bets<'a> {
             }
             (total, any_is_settled) = (g.add(total, result), g.or(any_is_settled, is_settled));
         }
-        if self.each.iter().any(|it| it.riding.is_some()) {
+        if self.each.iter().any(|each| each.riding.is_some()) {
             let returned = ledger.book(g.subtract(morning_riding, all_riding));
             ledger.trace(TO_TABLE, Kind::Money, Role::Cost, g.subtract(0.0, returned));
             ledger.riding = all_riding;

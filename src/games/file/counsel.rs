@@ -15,13 +15,13 @@ use crate::sim::kernel::{Id, Op, Range, Term};
 pub struct FileCounsel<'a> {
     schema: &'a Schema,
     /// Those of the bets, then those of the actions.
-    orders: Vec<OrderColumns>,
+    orders: Vec<OrderCells>,
     /// Each column with the rule behind it, in the order in which a mistake is looked for.
     rules: Vec<(usize, String)>,
 }
 
 /// Where a ledger shows the amount of one bet or action, by places among the schema's columns.
-struct OrderColumns {
+struct OrderCells {
     /// Its place among the schema's actions.
     action: usize,
     amount: usize,
@@ -31,7 +31,7 @@ struct OrderColumns {
     riding: Option<usize>,
 }
 
-impl OrderColumns {
+impl OrderCells {
     fn stakes(&self) -> impl Iterator<Item = usize> + use<> {
         [self.amount].into_iter().chain(self.riding)
     }
@@ -42,21 +42,21 @@ impl<'a> FileCounsel<'a> {
         let place = |name: &str| schema.column(name).expect("the day has made this column");
         // The first action of a game with bets is `stake`, which only stands for one of them.
         let first_action = schema.actions.len() - file.actions.len();
-        let bets = file.bets.iter().zip(1..).map(|(bet, action)| OrderColumns {
+        let bets = file.bets.iter().zip(1..).map(|(bet, action)| OrderCells {
             action,
             amount: place(&bet.name.text),
             result: Some(place(&bet.result_name())),
             riding: bet.riding_name().map(|name| place(&name)),
         });
         let actions = file.actions.iter().zip(first_action..).map(|(declared, action)| {
-            OrderColumns { action, amount: place(&declared.name.text), result: None, riding: None }
+            OrderCells { action, amount: place(&declared.name.text), result: None, riding: None }
         });
         let orders = bets.chain(actions).collect();
         Self { schema, orders, rules: column_rules(file, rules, schema) }
     }
 
     /// The actions that make a difference to a run on which the `absent` bets are never made.
-    fn telling_actions(&self, game: &GameGraph, absent: &[&OrderColumns]) -> Vec<&OrderColumns> {
+    fn telling_actions(&self, game: &GameGraph, absent: &[&OrderCells]) -> Vec<&OrderCells> {
         let graph = &game.graph;
         let order = |action: usize| Term::Parameter(Given::Order(action).parameter());
         let id_of = |term: Term| graph.ids().find(|&id| graph.term(id) == term);
@@ -84,7 +84,7 @@ impl<'a> FileCounsel<'a> {
     }
 
     /// The amount that `row` shows for an order, if it gives one.
-    fn amount(&self, order: &OrderColumns, row: &LedgerRow, morning: &Evening) -> Option<Bracket> {
+    fn amount(&self, order: &OrderCells, row: &LedgerRow, morning: &Evening) -> Option<Bracket> {
         let claims = order.stakes().filter_map(|column| row.claims[column].as_ref());
         let claim = claims.max_by(|a, b| a.value.cmp(&b.value))?;
         let amount = match claim.decimal {
@@ -124,7 +124,7 @@ impl<'a> FileCounsel<'a> {
             }
         }
         let flows = if flows.is_empty() { "nothing".into() } else { flows.join(", ") };
-        let is_absent = |order: &OrderColumns| order.stakes().all(|at| row.claims[at].is_none());
+        let is_absent = |order: &OrderCells| order.stakes().all(|at| row.claims[at].is_none());
         let absent = match self.orders.iter().any(is_absent) {
             true => " An order that the row does not show counts as not given.",
             false => "",
@@ -145,10 +145,7 @@ impl Counsel for FileCounsel<'_> {
             remark = if absent.is_empty() { "" } else { ", or those of another bet" };
         }
         let orders = made.into_iter().chain(self.telling_actions(game, &absent));
-        NeededColumns {
-            remark,
-            ..NeededColumns::of(orders.flat_map(OrderColumns::stakes).map(name))
-        }
+        NeededColumns { remark, ..NeededColumns::of(orders.flat_map(OrderCells::stakes).map(name)) }
     }
 
     fn orders(&self, row: &LedgerRow, morning: &Evening) -> Result<RowOrders, Breach> {

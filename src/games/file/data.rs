@@ -40,6 +40,7 @@ struct RecordedDraw {
 }
 
 impl Data {
+    /// Reads the file that `table` names. [`Self::check`] must follow.
     pub fn read(file: &GameFile, table: &Node) -> Result<Self> {
         let keys = if file.plays_log { BetLog::KEYS } else { Records::KEYS };
         table.allow_keys(&[keys, &rows::KEYS].concat())?;

@@ -7,13 +7,13 @@ use std::sync::Arc;
 
 use num_traits::Zero;
 
-use super::bets::Bets;
+use super::bets::DayBets;
 use super::draws;
 use super::ledger::{Ledger, within_ceiling};
 use super::names::STAKED;
-use super::prospects::Flows;
+use super::prospects::MoneyValues;
 use super::rules::Rules;
-use super::scope::{Compiler, Scope};
+use super::scope::{Scope, ScopeBase};
 use super::syntax::{Declared, GameFile};
 use crate::base::error::{Error, Result};
 use crate::base::money::{self, Amount, Currency};
@@ -32,10 +32,11 @@ const BETWEEN_DAYS: &str = "this is worked out between the days: keep the value 
 const IN_ODDS: &str = "strategies read this, so it may use only what they can read";
 const TODAY: &str = "the actions come first, then the bets: each reads only those above it";
 
+/// A game file's day for one day limit, and what is learnt in making it.
 pub struct Compiled {
     pub schema: Schema,
     pub graph: GameGraph,
-    pub flows: Flows,
+    pub flows: MoneyValues,
     pub turns: Option<Turns>,
     pub reads_days_left: bool,
 }
@@ -43,16 +44,16 @@ pub struct Compiled {
 /// That of each draw, which says what a data file may give for it.
 pub fn distributions(file: &GameFile, rules: &Rules) -> Result<Vec<Distribution>> {
     let g = &Builder::new(1, 0);
-    let compiler = Compiler::new(g, file);
-    let day = DayBuilder::new(Scope::new(&compiler, IN_RULES), file, rules, &[])?;
+    let base = ScopeBase::new(g, file);
+    let day = DayBuilder::new(Scope::new(&base, IN_RULES), file, rules, &[])?;
     file.draws.iter().map(|draw| draws::distribution(draw, &day.fixed)).collect()
 }
 
 pub fn compile(file: &GameFile, rules: &Rules, day_limit: u32) -> Result<Compiled> {
     with_variables(file.states.len(), |exactness| {
         let g = &Builder::new(day_limit, 0);
-        let compiler = Compiler::new(g, file);
-        let day = DayBuilder::new(Scope::new(&compiler, IN_RULES), file, rules, exactness)?;
+        let base = ScopeBase::new(g, file);
+        let day = DayBuilder::new(Scope::new(&base, IN_RULES), file, rules, exactness)?;
         day.compile()
     })
 }
@@ -66,17 +67,17 @@ struct DayBuilder<'a> {
     fixed: Scope<'a>,
     cash: State,
     states: Vec<Variable>,
-    bets: Option<Bets<'a>>,
+    bets: Option<DayBets<'a>>,
 }
 
 /// What strategies read beside the common fields, and the values of those that are columns.
 #[derive(Default)]
-struct Fields {
+struct OwnFields {
     fields: Vec<Field>,
     columns: Vec<Id>,
 }
 
-impl Fields {
+impl OwnFields {
     /// A rule file for `risk` cannot know these names, so its own come first.
     fn add(&mut self, field: Field) {
         if self.fields.iter().all(|known| known.name != field.name) {
@@ -123,12 +124,12 @@ impl<'a> DayBuilder<'a> {
             states.push(Variable::new(g, fixed.value(&state.expr)?, exactness));
         }
         let cash = g.state(rules.limits.start as f64, Range::whole(-CEILING, CEILING));
-        Ok(Self { g, file, rules, fixed, cash, states, bets: Bets::new(g, &file.bets, rules) })
+        Ok(Self { g, file, rules, fixed, cash, states, bets: DayBets::new(g, &file.bets, rules) })
     }
 
     fn compile(self) -> Result<(Compiled, Vec<[Exactness; 2]>)> {
         let Self { g, file, rules, .. } = self;
-        let riding = self.bets.as_ref().map_or(g.constant(0.0), Bets::riding);
+        let riding = self.bets.as_ref().map_or(g.constant(0.0), DayBets::riding);
         let mut ledger = Ledger::new(g, self.cash.value, riding);
         let (mut morning, worth) = self.morning(&ledger)?;
         let ruin = match (&file.ruin, &self.bets) {
@@ -157,7 +158,7 @@ impl<'a> DayBuilder<'a> {
         }
         let mut own = self.fields(&today)?;
         let turns = self.bets.as_ref().and_then(|bets| bets.turns(|value| own.column(value)));
-        let mut actions = Vec::from_iter(self.bets.iter().flat_map(Bets::actions));
+        let mut actions = Vec::from_iter(self.bets.iter().flat_map(DayBets::actions));
         let mut counts = Vec::new();
         for action in &file.actions {
             let amount =
@@ -166,7 +167,7 @@ impl<'a> DayBuilder<'a> {
             actions.push(action.declared(&self.fixed)?);
         }
         let found = self.play(&mut today, &mut ledger)?;
-        let flows = Flows {
+        let flows = MoneyValues {
             evening_worth: self.set_balances(&mut today, &ledger)?,
             wagers: ledger.wagers,
             counts,
@@ -186,7 +187,7 @@ impl<'a> DayBuilder<'a> {
             target,
             fields,
             actions,
-            choices: self.bets.as_ref().map(Bets::levels),
+            choices: self.bets.as_ref().map(DayBets::levels),
             columns: TraceColumn::ledger(columns),
             figures: file.figures.iter().map(|(figure, _)| figure.clone()).collect(),
             assets: Vec::new(),
@@ -258,10 +259,9 @@ impl<'a> DayBuilder<'a> {
         let graph = self.g.graph();
         let g = Builder::like(&graph);
         let mut opening = Copier::new(&graph, &g);
-        graph
-            .states
-            .iter()
-            .for_each(|state| opening.bind_state(state.index, g.constant(state.initial)));
+        for state in &graph.states {
+            opening.bind_state(state.index, g.constant(state.initial));
+        }
         opening.bind_parameter(Given::Days.parameter(), g.constant(0.0));
         let cents = g.value(opening.copy(worth)).filter(|&cents| cents > -CEILING);
         cents.map(Amount::truncated).ok_or_else(|| {
@@ -273,12 +273,12 @@ impl<'a> DayBuilder<'a> {
     }
 
     /// What a strategy reads, out of `today` as it stands once the luck is drawn.
-    fn fields(&self, today: &Scope) -> Result<Fields> {
-        let (g, mut own, mut shown) = (self.g, Fields::default(), self.fixed.later(IN_ODDS));
+    fn fields(&self, today: &Scope) -> Result<OwnFields> {
+        let (g, mut own, mut shown) = (self.g, OwnFields::default(), self.fixed.later(IN_ODDS));
         for name in ["day", "days_left", "cash", "worth", "peak"] {
             shown.set(name, today.get(name));
         }
-        for (name, kind, state) in self.bets.iter().flat_map(Bets::fields) {
+        for (name, kind, state) in self.bets.iter().flat_map(DayBets::fields) {
             let reading = Reading::Column(own.column(state.value));
             own.add(Field::new(&name, kind, reading));
             shown.set(&name, today.get(&name));

@@ -15,12 +15,12 @@ const MOST_PIECES: [usize; 2] = [500, 40];
 
 /// A draw that nobody sees before acting, and its value in a graph.
 #[derive(Clone, Copy)]
-pub struct Unseen<'a> {
+pub struct UnseenDraw<'a> {
     pub input: Id,
     pub distribution: &'a Distribution,
 }
 
-impl Unseen<'_> {
+impl UnseenDraw<'_> {
     /// The same `draws` in another graph, where their values are `inputs`.
     pub fn moved(draws: &[Self], inputs: &[Id]) -> Vec<Self> {
         draws.iter().zip(inputs).map(|(&draw, &input)| Self { input, ..draw }).collect()
@@ -45,7 +45,7 @@ struct Piece {
 }
 
 impl Piece {
-    fn new(graph: &Graph, value: Id, draws: &[Unseen], spans: Vec<Span<u64>>) -> Self {
+    fn new(graph: &Graph, value: Id, draws: &[UnseenDraw], spans: Vec<Span<u64>>) -> Self {
         let inputs = draws.iter().map(|draw| draw.input);
         let narrowed =
             Narrowed::new(graph, &Vec::from_iter([value].into_iter().chain(inputs)), |id| {
@@ -79,7 +79,7 @@ impl Expectation {
     }
 
     /// That of `value`, for about as much `work` as copying so many terms.
-    pub fn of(graph: &Graph, value: Id, draws: &[Unseen], work: usize) -> Self {
+    pub fn of(graph: &Graph, value: Id, draws: &[UnseenDraw], work: usize) -> Self {
         let read = unknowns(graph, &[value]);
         let draws = Vec::from_iter(draws.iter().filter(|draw| read.contains(&draw.input)).copied());
         let most_pieces = MOST_PIECES[usize::from(draws.len() < read.len())];
@@ -87,7 +87,7 @@ impl Expectation {
         let inputs = draws.iter().map(|draw| draw.input);
         let alone =
             Narrowed::new(graph, &Vec::from_iter([value].into_iter().chain(inputs)), |_| None);
-        let draws = Unseen::moved(&draws, &alone.values[1..]);
+        let draws = UnseenDraw::moved(&draws, &alone.values[1..]);
         let piece = |spans| Piece::new(&alone.graph, alone.values[0], &draws, spans);
 
         let mut pieces =

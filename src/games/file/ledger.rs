@@ -68,6 +68,7 @@ impl<'a> Ledger<'a> {
         self.g.subtract(self.staked, before)
     }
 
+    /// Counts the day as corrected wherever `when` holds.
     pub fn correct(&mut self, when: Mask) {
         self.corrected = self.g.or(self.corrected, when);
     }
@@ -89,6 +90,7 @@ impl<'a> Ledger<'a> {
         self.require(key, expr, value, self.g.and(counts, self.g.not(is_legal)));
     }
 
+    /// Stops the job where `is_broken` holds, and says what is wrong with `value`.
     pub fn require(&mut self, key: &str, expr: &Expr, value: Id, is_broken: Mask) {
         let (key, place) = (key.to_owned(), expr.place.clone());
         let error = move |value: f64, run, day| {
@@ -118,6 +120,7 @@ pub fn within_ceiling(g: &Builder, cents: Id) -> Id {
     g.min(g.max(cents, -CEILING), CEILING)
 }
 
+/// To whole cents, within the [`TOLERANCE`].
 pub fn rounded_down(g: &Builder, cents: Number) -> Id {
     g.floor(g.add(cents.nearest, TOLERANCE))
 }

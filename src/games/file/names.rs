@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::spelling::{Name, check_spelling, misspelled};
-use super::syntax::{Bet, GameFile};
+use super::syntax::{FileBet, GameFile};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::formats::document::{File, Node};
@@ -25,7 +25,7 @@ const RULE_KEYS: [&str; 3] = ["when", "set", "quit"];
 /// The keys of `[rules]` that are not numbers, and are not the file's to read.
 pub const PASSED_ON: [&str; 3] = ["lose_when", "win_when", "data"];
 
-impl Bet {
+impl FileBet {
     pub fn stake_name(&self) -> String {
         format!("{}_stake", self.name.text)
     }

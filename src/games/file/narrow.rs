@@ -21,6 +21,7 @@ impl Narrowed {
         Self { graph: g.take(), values }
     }
 
+    /// That of the value at this `place`.
     pub fn range(&self, place: usize) -> Range {
         self.graph.range(self.values[place])
     }

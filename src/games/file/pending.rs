@@ -15,10 +15,10 @@ pub struct Pending<'a> {
     /// Whether tomorrow's row belongs to today's event.
     goes_on: Mask,
     /// One for each bet of the game.
-    held: Vec<Held>,
+    held: Vec<Unsettled>,
 }
 
-struct Held {
+struct Unsettled {
     staked: State,
     gained: State,
 }
@@ -41,7 +41,7 @@ impl<'a> Pending<'a> {
         let is_followed =
             g.unequal(g.lookup(&table, g.min(rows::today(g, rows), last as f64)), 0.0);
         let has_tomorrow = g.less(g.day(), f64::from(g.day_limit()));
-        let held = |_| Held {
+        let held = |_| Unsettled {
             staked: g.state(0.0, Range::whole(0.0, CEILING)),
             gained: g.state(0.0, Range::whole(-CEILING, CEILING)),
         };

@@ -4,7 +4,7 @@
 //! stand. Where the two agree, the bound holds for every day. Where it grows with the money or the
 //! memory, the early one is the largest prize or debt that a claim allows for.
 
-use super::expectation::{Expectation, Unseen};
+use super::expectation::{Expectation, UnseenDraw};
 use super::ledger::Wager;
 use super::narrow::{Narrowed, unknowns};
 use super::riding;
@@ -24,7 +24,7 @@ const MOST_PLACEMENTS: usize = 2000;
 const FLOAT_ERROR: f64 = 1e-12;
 
 /// The values of a day's graph that move money.
-pub struct Flows {
+pub struct MoneyValues {
     pub wagers: Vec<Wager>,
     /// The number of each action that is a count, and its amount within its limits.
     pub counts: Vec<(usize, Id)>,
@@ -41,13 +41,13 @@ pub struct Play<'a> {
     pub rules: &'a Rules,
     pub graph: &'a Graph,
     pub draws: &'a [Draw],
-    pub flows: &'a Flows,
+    pub flows: &'a MoneyValues,
     pub orders: &'a OrderRanges,
     pub start: f64,
 }
 
 /// How a run may stand in the morning.
-struct Standing {
+struct Mornings {
     states: Vec<Range>,
     /// Whether it has no more than the starting money, and no order is larger.
     is_early: bool,
@@ -73,7 +73,7 @@ struct DayMeans {
 
 impl Play<'_> {
     pub fn prospects(&self) -> Prospects {
-        let [early, ever] = self.standings();
+        let [early, ever] = self.mornings();
         if self.file.worth.is_some() {
             let worth = self.narrowed(&early, &[self.flows.evening_worth]).range(0);
             let [debt, prize] = [-worth.low, worth.high].map(known);
@@ -107,32 +107,30 @@ impl Play<'_> {
     }
 
     /// How a run may stand early on, and ever.
-    fn standings(&self) -> [Standing; 2] {
+    fn mornings(&self) -> [Mornings; 2] {
         let Self { graph, flows, .. } = *self;
         let worth = self.file.worth.as_ref().map(|_| flows.evening_worth);
         let read = graph.needed(self.money().into_iter().chain(worth), true);
-        let followed = graph
-            .states
-            .iter()
-            .filter(|state| read[state.value.index()] && state.index != flows.cash);
+        let is_followed = |state: &&State| read[state.value.index()] && state.index != flows.cash;
+        let followed = graph.states.iter().filter(is_followed);
         let (followed, evenings): (Vec<&State>, Vec<Id>) =
             followed.map(|state| (state, state.next)).unzip();
         // Takes in one more day, and says whether that changed anything.
-        let advance = |standing: &mut Standing, join: fn(Range, Range) -> Range| {
-            let (next, before) = (self.narrowed(standing, &evenings), standing.states.clone());
+        let advance = |mornings: &mut Mornings, join: fn(Range, Range) -> Range| {
+            let (next, before) = (self.narrowed(mornings, &evenings), mornings.states.clone());
             for (place, state) in followed.iter().enumerate() {
                 let joined = join(before[state.index], next.range(place).within(state.bounds));
-                standing.states[state.index] =
+                mornings.states[state.index] =
                     joined.within(state.bounds).union(before[state.index]);
             }
-            standing.states != before
+            mornings.states != before
         };
         let states = graph.states.iter().map(|state| Range::of(state.initial)).collect();
-        let mut early = Standing { states, is_early: true };
+        let mut early = Mornings { states, is_early: true };
         early.states[flows.cash] = early.states[flows.cash].union(Range::of(0.0));
         let _ = (0..EARLY_DAYS).all(|_| advance(&mut early, Range::union));
 
-        let mut ever = Standing { states: early.states.clone(), is_early: false };
+        let mut ever = Mornings { states: early.states.clone(), is_early: false };
         ever.states[flows.cash] = graph.states[flows.cash].bounds;
         if (0..4 * EARLY_DAYS).all(|_| advance(&mut ever, Range::widened)) {
             ever.states = graph.states.iter().map(|state| state.bounds).collect();
@@ -146,10 +144,10 @@ impl Play<'_> {
         [self.flows.steps].into_iter().chain(wagers).collect()
     }
 
-    fn narrowed(&self, standing: &Standing, values: &[Id]) -> Narrowed {
+    fn narrowed(&self, mornings: &Mornings, values: &[Id]) -> Narrowed {
         Narrowed::new(self.graph, values, |unknown| match self.graph.term(unknown) {
-            Term::State(state) => Some(standing.states[state]),
-            Term::Parameter(parameter) => self.given(parameter, standing.is_early),
+            Term::State(state) => Some(mornings.states[state]),
+            Term::Parameter(parameter) => self.given(parameter, mornings.is_early),
             _ => None,
         })
     }
@@ -172,8 +170,8 @@ impl Play<'_> {
         }
     }
 
-    fn day_bounds(&self, standing: &Standing) -> DayBounds {
-        let day = self.narrowed(standing, &self.money());
+    fn day_bounds(&self, mornings: &Mornings) -> DayBounds {
+        let day = self.narrowed(mornings, &self.money());
         let (fall, rise) = ((-day.range(0).low).max(0.0), day.range(0).high.max(0.0));
         let mut bounds = DayBounds { loss: fall, gain: rise, overdraft: fall };
         for (stake, pays) in made(&day) {
@@ -186,7 +184,7 @@ impl Play<'_> {
     }
 
     /// What play gains on average, if the rules can tell.
-    fn expected(&self, ever: &Standing) -> Option<Expected> {
+    fn expected(&self, ever: &Mornings) -> Option<Expected> {
         // A payout may follow an order, as in `dice`, and then each of its amounts has its own edge.
         let pays = Vec::from_iter(self.flows.wagers.iter().map(|wager| wager.pays));
         let read =
@@ -224,12 +222,12 @@ impl Play<'_> {
     }
 
     /// `None` where a stake may follow luck that the strategy has not seen.
-    fn means(&self, ever: &Standing, work: usize) -> Option<DayMeans> {
+    fn means(&self, ever: &Mornings, work: usize) -> Option<DayMeans> {
         let Self { file, graph, flows, .. } = *self;
         let unseen = graph.ids().filter_map(|id| match graph.term(id) {
             Term::Input(input) => {
                 let draw = self.draws.iter().find(|draw| draw.input == input && !draw.is_shown)?;
-                Some(Unseen { input: id, distribution: &draw.distribution })
+                Some(UnseenDraw { input: id, distribution: &draw.distribution })
             }
             _ => None,
         });
@@ -240,7 +238,7 @@ impl Play<'_> {
             return None;
         }
         let mut day = self.narrowed(ever, &[&self.money()[..], &inputs].concat());
-        let narrowed_draws = Unseen::moved(&draws, &day.values.split_off(1 + 2 * stakes.len()));
+        let narrowed_draws = UnseenDraw::moved(&draws, &day.values.split_off(1 + 2 * stakes.len()));
 
         let made =
             Vec::from_iter((0..stakes.len()).filter(|&bet| day.range(1 + 2 * bet).high > 0.0));
@@ -268,9 +266,9 @@ impl Play<'_> {
     /// ways to lay it. `None` if there is no choice, or too much of it.
     fn by_placement(
         &self,
-        ever: &Standing,
+        ever: &Mornings,
         wager: Wager,
-        draws: &[Unseen],
+        draws: &[UnseenDraw],
         work: usize,
     ) -> Option<Expectation> {
         let read = self.graph.needed([wager.pays], false);
@@ -295,7 +293,7 @@ impl Play<'_> {
                 rest = (rest / choices).floor();
             }
             let day = Play { orders: &orders, ..*self }.narrowed(ever, &values);
-            let draws = Unseen::moved(draws, &day.values[2..]);
+            let draws = UnseenDraw::moved(draws, &day.values[2..]);
             (day.range(0).high > 0.0)
                 .then(|| Expectation::of(&day.graph, day.values[1], &draws, work))
         };

@@ -3,7 +3,7 @@
 //! The states that decide the bet, such as the point, make a small Markov chain. The edge in a state
 //! is what a dollar that is placed there gains on average by the time that it is settled.
 
-use super::expectation::{Expectation, Unseen};
+use super::expectation::{Expectation, UnseenDraw};
 use super::ledger::Wager;
 use super::narrow::{Narrowed, unknowns};
 use crate::sim::game::Expected;
@@ -15,7 +15,7 @@ const MOST_DAYS: usize = 5_000;
 const MOST_POSITIONS: usize = 200;
 
 /// One outcome of the day's luck, in one position of the states.
-struct Move {
+struct Transition {
     chance: f64,
     /// The number of the next day's position.
     to: usize,
@@ -23,14 +23,14 @@ struct Move {
     pays: Option<Range>,
 }
 
-struct Position {
+struct ChainLink {
     is_open: bool,
-    moves: Vec<Move>,
+    moves: Vec<Transition>,
 }
 
 /// The least and the most edge of `wager` wherever it can be placed, for about as much `work` as
 /// copying so many terms. `None` if the bet depends on more than `draws` and a few states.
-pub fn edge(graph: &Graph, wager: Wager, draws: &[Unseen], work: usize) -> Option<Expectation> {
+pub fn edge(graph: &Graph, wager: Wager, draws: &[UnseenDraw], work: usize) -> Option<Expectation> {
     let chain = chain(graph, wager, draws, work)?;
     let [least, most] =
         [|pays: Range| pays.low, |pays: Range| pays.high].map(|end| values(&chain, end));
@@ -46,7 +46,7 @@ pub fn edge(graph: &Graph, wager: Wager, draws: &[Unseen], work: usize) -> Optio
 }
 
 /// Every position that the states can reach, the first day's first.
-fn chain(graph: &Graph, wager: Wager, draws: &[Unseen], work: usize) -> Option<Vec<Position>> {
+fn chain(graph: &Graph, wager: Wager, draws: &[UnseenDraw], work: usize) -> Option<Vec<ChainLink>> {
     let own = [wager.is_open, wager.stays, wager.pays];
     let read = graph.needed(own, true);
     let states = Vec::from_iter(graph.states.iter().filter(|state| read[state.value.index()]));
@@ -64,30 +64,26 @@ fn chain(graph: &Graph, wager: Wager, draws: &[Unseen], work: usize) -> Option<V
     let mut reached = vec![Vec::from_iter(states.iter().map(|state| state.initial))];
     let mut chain = Vec::new();
     while let Some(morning) = reached.get(chain.len()).cloned() {
-        let mut position = Position { is_open: false, moves: Vec::new() };
+        let mut position = ChainLink { is_open: false, moves: Vec::new() };
         for (chance, inputs) in &luck {
             let day = Narrowed::new(graph, &values, |id| {
                 let of_state = |(state, &value): (&&State, &f64)| {
                     (state.value == id).then(|| Range::of(value))
                 };
                 let of_draw =
-                    |(draw, &input): (&&Unseen, &Range)| (draw.input == id).then_some(input);
-                states
-                    .iter()
-                    .zip(&morning)
-                    .find_map(of_state)
-                    .or_else(|| draws.iter().zip(inputs).find_map(of_draw))
+                    |(draw, &input): (&&UnseenDraw, &Range)| (draw.input == id).then_some(input);
+                let state = states.iter().zip(&morning).find_map(of_state);
+                state.or_else(|| draws.iter().zip(inputs).find_map(of_draw))
             });
             let fixed = |place| {
-                Some(day.range(place))
-                    .filter(|range| range.low == range.high && !range.has_nan)
-                    .map(|range| range.low)
+                let range = day.range(place);
+                (range.low == range.high && !range.has_nan).then_some(range.low)
             };
             let evening = (own.len()..values.len()).map(fixed).collect::<Option<Vec<f64>>>()?;
             let to = reached.iter().position(|known| *known == evening).unwrap_or(reached.len());
             reached.extend((to == reached.len()).then_some(evening));
             position.is_open |= day.range(0).high > 0.0;
-            position.moves.push(Move {
+            position.moves.push(Transition {
                 chance: *chance,
                 to,
                 pays: (fixed(1)? == 0.0).then(|| day.range(2)),
@@ -102,9 +98,9 @@ fn chain(graph: &Graph, wager: Wager, draws: &[Unseen], work: usize) -> Option<V
 }
 
 /// The chance of each way in which `draws` can fall, and their inputs then. `None` beyond `most` ways.
-fn outcomes(draws: &[&Unseen], most: usize) -> Option<Vec<(f64, Vec<Range>)>> {
+fn outcomes(draws: &[&UnseenDraw], most: usize) -> Option<Vec<(f64, Vec<Range>)>> {
     let mut all = vec![(1.0, Vec::new())];
-    for Unseen { distribution, .. } in draws {
+    for UnseenDraw { distribution, .. } in draws {
         if distribution.outcomes() > (most / all.len()) as u64 {
             return None;
         }
@@ -122,11 +118,11 @@ fn outcomes(draws: &[&Unseen], most: usize) -> Option<Vec<(f64, Vec<Range>)>> {
 }
 
 /// What a dollar gains from each position on, by one `end` of each payout. `None` if it may ride for ever.
-fn values(chain: &[Position], end: fn(Range) -> f64) -> Option<Vec<f64>> {
+fn values(chain: &[ChainLink], end: fn(Range) -> f64) -> Option<Vec<f64>> {
     // For each position: the mean gain within so many days, and the chance of riding for longer.
     let mut within = vec![(0.0, 1.0); chain.len()];
     for _ in 0..MOST_DAYS {
-        let one_day_more = |position: &Position| {
+        let one_day_more = |position: &ChainLink| {
             position.moves.iter().fold((0.0, 0.0), |(gain, riding), step| {
                 let later = step.pays.map_or(within[step.to], |pays| (end(pays), 0.0));
                 (gain + step.chance * later.0, riding + step.chance * later.1)

@@ -34,7 +34,7 @@ impl GameFile {
             // A scenario that only changes the order of the game's own data keeps its file.
             if entry.key == "data" && entry.entries().is_ok() && entry.get("file").is_none() {
                 let of_file =
-                    default.entries()?.iter().filter(|it| Records::KEYS.contains(&&*it.key));
+                    default.entries()?.iter().filter(|part| Records::KEYS.contains(&&*part.key));
                 of_file.cloned().try_for_each(|key| entry.get_or_insert(key).map(drop))?;
             }
         }
@@ -55,6 +55,7 @@ impl GameFile {
 }
 
 impl Rules {
+    /// Reads a scenario's `rules`, once filled in.
     pub fn read(file: &GameFile, rules: &Node) -> Result<Self> {
         let own = Vec::from_iter(file.constants().map(|constant| constant.key.as_str()));
         rules.allow_keys(&[file.limit_keys(), &own, &PASSED_ON].concat())?;
@@ -72,25 +73,23 @@ impl Rules {
             .filter(|_| rules.get("start").is_none())
             .and_then(|data| Some(log::bankroll(data.log.as_ref()?, data.rows.order)));
         limits.start = bankroll.unwrap_or(limits.start);
+        let mut passed_on = entries(&PASSED_ON);
+        passed_on.retain(|entry| entry.key != "data");
         Ok(Self {
             limits,
             is_start_of_log: bankroll.is_some(),
             constants: file.constants().map(constant).collect::<Result<_>>()?,
             data,
-            passed_on: entries(&PASSED_ON).into_iter().filter(|it| it.key != "data").collect(),
+            passed_on,
         })
     }
 
     pub fn resolved(&self, file: &GameFile) -> Node {
-        let limits = self.limits.resolved().filter(|it| file.limit_keys().contains(&&*it.key));
+        let limits =
+            self.limits.resolved().filter(|limit| file.limit_keys().contains(&&*limit.key));
         let limits = limits.filter(|limit| limit.key != "start" || !self.is_start_of_log);
         let constants = self.constants.iter().map(|(key, value)| Node::of_number(key, value));
-        Node::of_table(
-            "rules",
-            limits
-                .chain(constants)
-                .chain(self.passed_on.clone())
-                .chain(self.data.as_ref().map(Data::resolved)),
-        )
+        let data = self.data.as_ref().map(Data::resolved);
+        Node::of_table("rules", limits.chain(constants).chain(self.passed_on.clone()).chain(data))
     }
 }

@@ -12,7 +12,7 @@ use crate::sim::formula::{Expansion, Lowering, Names, Number};
 use crate::sim::kernel::{Builder, Id, Mask, Term};
 
 /// What all the scopes of one graph share.
-pub struct Compiler<'a> {
+pub struct ScopeBase<'a> {
     g: &'a Builder,
     file: &'a GameFile,
     lowering: Lowering<'a>,
@@ -21,7 +21,7 @@ pub struct Compiler<'a> {
     reads_days_left: Cell<bool>,
 }
 
-impl<'a> Compiler<'a> {
+impl<'a> ScopeBase<'a> {
     pub fn new(g: &'a Builder, file: &'a GameFile) -> Self {
         let (lowering, lets) = (Lowering::new(g), Expansion::new(&file.lets));
         Self { g, file, lowering, lets, reads_days_left: false.into() }
@@ -31,7 +31,7 @@ impl<'a> Compiler<'a> {
 #[derive(Clone)]
 pub struct Scope<'a> {
     pub g: &'a Builder,
-    compiler: &'a Compiler<'a>,
+    base: &'a ScopeBase<'a>,
     values: FxHashMap<String, Number>,
     /// What to do about a name of the file that is not among them.
     remedy: &'static str,
@@ -39,7 +39,7 @@ pub struct Scope<'a> {
 
 impl Names for Scope<'_> {
     fn number(&self, name: &str) -> Result<Option<Number>> {
-        let Compiler { file, lowering, lets, reads_days_left, .. } = self.compiler;
+        let ScopeBase { file, lowering, lets, reads_days_left, .. } = self.base;
         reads_days_left.set(reads_days_left.get() || name == "days_left");
         match lets.number(name, lowering, self)?.or_else(|| self.values.get(name).copied()) {
             None if file.readable.iter().any(|known| known == name) => {
@@ -50,13 +50,13 @@ impl Names for Scope<'_> {
     }
 
     fn known(&self) -> Vec<String> {
-        self.compiler.file.readable.clone()
+        self.base.file.readable.clone()
     }
 }
 
 impl<'a> Scope<'a> {
-    pub fn new(compiler: &'a Compiler<'a>, remedy: &'static str) -> Self {
-        Self { g: compiler.g, compiler, values: FxHashMap::default(), remedy }
+    pub fn new(base: &'a ScopeBase<'a>, remedy: &'static str) -> Self {
+        Self { g: base.g, base, values: FxHashMap::default(), remedy }
     }
 
     /// One that starts with the same names.
@@ -66,7 +66,7 @@ impl<'a> Scope<'a> {
 
     /// Whether any expression so far has read `days_left`, in any scope of the graph.
     pub fn has_read_days_left(&self) -> bool {
-        self.compiler.reads_days_left.get()
+        self.base.reads_days_left.get()
     }
 
     pub fn set(&mut self, name: &str, value: Number) {
@@ -82,8 +82,9 @@ impl<'a> Scope<'a> {
         self.values[name]
     }
 
+    /// Works out `expr`, which may not call `random()`.
     pub fn value(&self, expr: &Expr) -> Result<Number> {
-        let number = self.compiler.lowering.expr(expr, self)?;
+        let number = self.base.lowering.expr(expr, self)?;
         if self.g.graph().randoms > 0 {
             let error = Error::input("random() is a strategy's luck, not a game's").at(&expr.place);
             return Err(error.help("add `roll = \"uniform()\"` under [luck], and read `roll`"));
@@ -96,6 +97,7 @@ impl<'a> Scope<'a> {
         expr.map_or(Ok(self.g.mask(otherwise)), |expr| Ok(self.value(expr)?.truth(self.g)))
     }
 
+    /// The same for an `expr` that must be one finite number.
     pub fn constant(&self, expr: &Expr) -> Result<Fraction> {
         self.value(expr)?.constant(self.g).ok_or_else(|| {
             Error::input("this must be a fixed, finite number").at(&expr.place).help(self.remedy)

@@ -127,7 +127,10 @@ impl FileScript {
         let (mut words, mut orders) = (words.iter().peekable(), Vec::<ChosenAction>::new());
         while let Some(&word) = words.peek() {
             let action = match (self.action(word), &offers[..]) {
-                (Some(action), _) => words.next().map_or(action, |_| action),
+                (Some(action), _) => {
+                    words.next();
+                    action
+                }
                 (None, [only]) if orders.is_empty() => self.action(only.name).unwrap_or_default(),
                 _ => {
                     let error =

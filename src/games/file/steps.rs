@@ -4,13 +4,13 @@ use num_traits::{Signed, ToPrimitive};
 
 use super::ledger::Ledger;
 use super::scope::Scope;
-use super::syntax::{Declared, Step};
+use super::syntax::{Declared, FileStep};
 use crate::base::error::{Error, Result};
 use crate::sim::formula::Number;
 use crate::sim::game::{Kind, Role};
 use crate::sim::kernel::Mask;
 
-impl Step {
+impl FileStep {
     /// Every expression of the step reads `scope` as it was before the step.
     pub fn play(
         &self,
@@ -47,7 +47,8 @@ impl Step {
     fn is_due(&self, rules: &Scope) -> Result<Mask> {
         let g = rules.g;
         let Some(every) = &self.every else { return Ok(g.mask(true)) };
-        let days = Some(rules.constant(every)?).filter(|it| it.is_integer() && it.is_positive());
+        let days =
+            Some(rules.constant(every)?).filter(|days| days.is_integer() && days.is_positive());
         let days = days.and_then(|days| days.to_f64()).ok_or_else(|| {
             let error = Error::input("`every` must be a whole number of days").at(&every.place);
             error.help("give 1 or more; 7 means days 7, 14, 21 and so on")

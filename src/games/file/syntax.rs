@@ -36,9 +36,9 @@ pub struct GameFile {
     /// Those of `[state]`, then those of `[hidden]`.
     pub(super) states: Vec<Declared>,
     pub(super) draws: Vec<Declared>,
-    pub(super) actions: Vec<Action>,
-    pub(super) bets: Vec<Bet>,
-    pub(super) steps: Vec<Step>,
+    pub(super) actions: Vec<FileAction>,
+    pub(super) bets: Vec<FileBet>,
+    pub(super) steps: Vec<FileStep>,
     pub(super) figures: Vec<(OwnFigure, Expr)>,
     /// What each word in a data file stands for. The words are in small letters.
     pub(super) words: Vec<(String, Fraction)>,
@@ -70,7 +70,7 @@ pub struct ColumnTerms {
     pub is_untraced: bool,
 }
 
-pub struct Action {
+pub struct FileAction {
     pub name: Name,
     pub about: String,
     pub kind: Kind,
@@ -81,7 +81,7 @@ pub struct Action {
     pub default: Option<Expr>,
 }
 
-pub struct Bet {
+pub struct FileBet {
     pub name: Name,
     pub about: String,
     pub pays: Expr,
@@ -92,7 +92,7 @@ pub struct Bet {
     pub reward: Option<Expr>,
 }
 
-pub struct Step {
+pub struct FileStep {
     /// The heading of its column, if it has `cash`.
     pub column: Name,
     pub when: Option<Expr>,
@@ -129,7 +129,8 @@ impl GameFile {
             draws[draw.map_err(|error| error.at(&shown.place))?].is_shown = true;
         }
         let steps = at_most(items(root, "step")?, "[[step]]", limits::GAME_STEPS)?;
-        let steps = steps.iter().zip(1..).map(|(step, number)| Step::read(step, number, &states));
+        let steps =
+            steps.iter().zip(1..).map(|(step, number)| FileStep::read(step, number, &states));
         let word = |entry: &Node| Ok((entry.key.trim().to_lowercase(), number(entry)?));
         entries("let")?;
         items(game, "strategies")?;
@@ -150,8 +151,8 @@ impl GameFile {
             steps: steps.collect::<Result<_>>()?,
             states,
             draws,
-            actions: read_all(entries("actions")?, Action::read)?,
-            bets: read_all(entries("bets")?, Bet::read)?,
+            actions: read_all(entries("actions")?, FileAction::read)?,
+            bets: read_all(entries("bets")?, FileBet::read)?,
             figures: read_all(table(root, "figures", limits::GAME_FIGURES)?, figure)?,
             words: read_all(entries("words")?, word)?,
             readable: Vec::new(),
@@ -195,14 +196,15 @@ impl Declared {
         };
         let draw = Self { name: Name::of(entry), column, ..Self::read(call, false)? };
         let is_data = matches!(&draw.expr.form, expr::Form::Call(name, _) if name == "data");
-        match entry.entries().unwrap_or_default().iter().find(|it| it.key != "draw" && !is_data) {
+        match entry.entries().unwrap_or_default().iter().find(|part| part.key != "draw" && !is_data)
+        {
             Some(stray) => Err(stray.error("is only for a draw of data()").help("remove it")),
             None => Ok(draw),
         }
     }
 }
 
-impl Action {
+impl FileAction {
     fn read(entry: &Node) -> Result<Self> {
         let kind = main_key(entry, &["kind", "least", "most", "default", "about"], "\"count\"")?;
         let kinds = [
@@ -226,7 +228,7 @@ impl Action {
     }
 }
 
-impl Bet {
+impl FileBet {
     fn read(entry: &Node) -> Result<Self> {
         let keys = ["pays", "open", "most", "stays", "chance", "reward", "about"];
         let part = |key| entry.read(key, expr::parse);
@@ -243,7 +245,7 @@ impl Bet {
     }
 }
 
-impl Step {
+impl FileStep {
     fn read(step: &Node, number: usize, states: &[Declared]) -> Result<Self> {
         step.allow_keys(&["name", "about", "when", "every", "cash", "staked", "set"])?;
         let column = match step.get("name") {

@@ -57,6 +57,7 @@ fn merged(built_in: &[Node], given: &[Node]) -> Result<Vec<Node>> {
     Ok(events)
 }
 
+/// The entry `name` of an event, which must be a table.
 pub fn name(event: &Node) -> Result<&Node> {
     event.entries()?;
     event.require("name", "\"Tax audit\"")

@@ -88,7 +88,9 @@ impl Event {
     /// Whether its chance comes up today.
     #[inline(always)]
     pub fn is_drawn(&self, day: &mut RunDay) -> bool {
-        self.chance.as_ref().is_none_or(|it| u64::from(day.word(it.source)) < it.threshold)
+        self.chance
+            .as_ref()
+            .is_none_or(|chance| u64::from(day.word(chance.source)) < chance.threshold)
     }
 
     /// Lets it happen if its condition says so, whatever its chance.

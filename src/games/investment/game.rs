@@ -3,9 +3,9 @@
 use super::action::{Action, FLOWS, pay_loan};
 use super::defaults::fill_in;
 use super::event::{Due, Event, Phase};
-use super::read::{self, Names};
+use super::read::{self, EventNames};
 use super::state::{BOUGHT, CASH, DAY, HOLDINGS, RATES, State};
-use super::terms::{Goal, Prices};
+use super::terms::{Balances, Prices};
 use crate::base::error::Result;
 use crate::base::luck::Key;
 use crate::base::money::{Amount, Currency};
@@ -19,7 +19,7 @@ use crate::sim::game::{
 const DEFAULT_DAYS: u32 = 1000;
 
 pub struct Investment {
-    pub goal: Goal,
+    pub goal: Balances,
     pub prices: Prices,
     pub(super) events: Vec<Event>,
     /// The position on day 0, which also has the rates that every day starts with.
@@ -51,8 +51,8 @@ impl Investment {
             "events",
         ])?;
         fill_in(&mut rules)?;
-        let (goal, prices) = (Goal::read(&rules)?, Prices::read(&rules)?);
-        let names = Names::read(&rules, &goal)?;
+        let (goal, prices) = (Balances::read(&rules)?, Prices::read(&rules)?);
+        let names = EventNames::read(&rules, &goal)?;
         let events = read::events(&rules, &names)?;
         let mut opening = State([vec![Amount::ZERO; RATES], names.rates].concat().into());
         opening[CASH] = goal.start.clone();
@@ -106,7 +106,7 @@ pub fn rehearse<T>(number: u32, part: impl FnOnce(&mut RunDay) -> T) -> T {
     part(&mut RunDay::rehearsal(number, &mut Notes::default()))
 }
 
-fn schema(goal: &Goal, events: &[Event]) -> Schema {
+fn schema(goal: &Balances, events: &[Event]) -> Schema {
     let (currency, target) = (Currency::Units, Some(&goal.target));
     let mut fields = Schema::common_fields(currency, &goal.start, target);
     fields.push(Field::limit("maintaining", Some(&goal.maintaining), currency));

@@ -4,7 +4,7 @@ use super::action::FLOWS;
 use super::defaults;
 use super::event::{Chance, Effect, Event, HOLDING_KEYS, Phase};
 use super::state::{CASH, DAY, HOLDINGS, RATES, WORTH};
-use super::terms::{self, Goal};
+use super::terms::{self, Balances};
 use crate::base::error::{Error, Result};
 use crate::base::money::Amount;
 use crate::base::{limits, luck};
@@ -19,14 +19,14 @@ const KEYS: [&str; 10] =
 const RESERVED_WORDS: [&str; 5] = ["and", "or", "not", "true", "false"];
 
 /// The names that events can read.
-pub struct Names {
+pub struct EventNames {
     known: Vec<(String, Meaning)>,
     /// What each rate is at the start of a day.
     pub rates: Vec<Amount>,
 }
 
-impl Names {
-    pub fn read(rules: &Node, goal: &Goal) -> Result<Self> {
+impl EventNames {
+    pub fn read(rules: &Node, goal: &Balances) -> Result<Self> {
         let slots = [("cash", CASH), ("worth", WORTH), ("day", DAY)].into_iter().chain(HOLDINGS);
         let slots = slots.map(|(name, slot)| (name.to_owned(), Meaning::Slot(slot)));
         let constants =
@@ -79,7 +79,7 @@ impl Names {
 }
 
 /// The events in the order in which they happen.
-pub fn events(rules: &Node, names: &Names) -> Result<Vec<Event>> {
+pub fn events(rules: &Node, names: &EventNames) -> Result<Vec<Event>> {
     let nodes = rules.require("events", "[]")?.items()?;
     let mut events = nodes.iter().map(|node| event(node, names)).collect::<Result<Vec<_>>>()?;
     events.sort_by_key(|event| event.phase);
@@ -93,7 +93,7 @@ pub fn events(rules: &Node, names: &Names) -> Result<Vec<Event>> {
     Ok(events)
 }
 
-fn event(node: &Node, names: &Names) -> Result<Event> {
+fn event(node: &Node, names: &EventNames) -> Result<Event> {
     node.allow_keys(&KEYS)?;
     let threshold = node.read("chance", Node::share)?.map(|chance| luck::threshold(&chance));
     let enabled = node.read("enabled", Node::flag)?.unwrap_or(true) && threshold != Some(0);

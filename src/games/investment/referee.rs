@@ -31,10 +31,23 @@ pub struct InvestmentReferee<'a> {
 #[derive(Clone)]
 struct Branch {
     state: State,
-    /// Each change of the cash in its order: the flow, the change, and the cash before it.
-    flows: Vec<(usize, Amount, Amount)>,
-    /// Each event whose chance made a difference, and whether it came about.
-    draws: Vec<(usize, bool)>,
+    /// In the order in which they came.
+    flows: Vec<CashChange>,
+    draws: Vec<EventDraw>,
+}
+
+#[derive(Clone)]
+struct CashChange {
+    flow: usize,
+    change: Amount,
+    before: Amount,
+}
+
+/// An event whose chance made a difference.
+#[derive(Clone, PartialEq)]
+struct EventDraw {
+    event: usize,
+    came_about: bool,
 }
 
 impl Branch {
@@ -48,13 +61,13 @@ impl Branch {
         let before = self.state[CASH].clone();
         let done = rehearse(day, |day| step(&mut self.state, day));
         let change = &self.state[CASH] - &before;
-        self.flows.extend((!change.is_zero()).then_some((flow, change, before)));
+        self.flows.extend((!change.is_zero()).then_some(CashChange { flow, change, before }));
         done
     }
 
     fn total(&self, flow: usize) -> Amount {
-        let own = self.flows.iter().filter(|(own, ..)| *own == flow);
-        own.fold(Amount::ZERO, |sum, (_, change, _)| &sum + change)
+        let own = self.flows.iter().filter(|entry| entry.flow == flow);
+        own.fold(Amount::ZERO, |sum, entry| &sum + &entry.change)
     }
 }
 
@@ -109,8 +122,8 @@ impl<'a> InvestmentReferee<'a> {
                     || spared.state.holdings() != branch.state.holdings()
             };
             if let Some(mut spared) = spared.filter(differs) {
-                spared.draws.push((due.event, false));
-                branch.draws.push((due.event, true));
+                spared.draws.push(EventDraw { event: due.event, came_about: false });
+                branch.draws.push(EventDraw { event: due.event, came_about: true });
                 forks.push(spared);
             }
             forks.push(branch);
@@ -210,9 +223,8 @@ impl<'a> InvestmentReferee<'a> {
         for mut branch in self.pass(Phase::Morning, branches, row)? {
             branch
                 .book(row.day, LOAN_PAYMENT, |state, day| pay_loan(state, &self.game.prices, day));
-            if let Some((flow, change, _)) =
-                branch.flows.last_mut().filter(|(flow, ..)| *flow == LOAN_PAYMENT)
-            {
+            let of_loan = branch.flows.last_mut().filter(|entry| entry.flow == LOAN_PAYMENT);
+            if let Some(CashChange { flow, change, .. }) = of_loan {
                 *flow = if change.is_negative() { LOAN_PAYMENT } else { LOAN_REFUND };
             }
             match self.act(branch, row) {
@@ -220,9 +232,10 @@ impl<'a> InvestmentReferee<'a> {
                 Err(breach) => refusal = refusal.or(Some(breach)),
             }
         }
-        refusal
-            .filter(|_| acted.is_empty())
-            .map_or_else(|| self.pass(Phase::Evening, acted, row), Err)
+        match refusal {
+            Some(breach) if acted.is_empty() => Err(breach),
+            _ => self.pass(Phase::Evening, acted, row),
+        }
     }
 
     /// The first thing, in the order of the day, in which `row` differs from `branch`.
@@ -230,11 +243,10 @@ impl<'a> InvestmentReferee<'a> {
         let (ledger, column) =
             (self.ledger(branch), |flow: usize| &row.schema.columns[FIRST_FLOW + flow].name);
         let course = || {
-            let steps = branch
-                .flows
-                .iter()
-                .map(|(flow, change, _)| format!("{} {}", column(*flow), row.money(change)));
-            let start = branch.flows.first().map_or(&branch.state[CASH], |first| &first.2);
+            let told =
+                |entry: &CashChange| format!("{} {}", column(entry.flow), row.money(&entry.change));
+            let steps = branch.flows.iter().map(told);
+            let start = branch.flows.first().map_or(&branch.state[CASH], |first| &first.before);
             let steps =
                 Some(Vec::from_iter(steps).join(", then ")).filter(|steps| !steps.is_empty());
             format!(
@@ -243,7 +255,7 @@ impl<'a> InvestmentReferee<'a> {
                 steps.as_deref().unwrap_or("nothing")
             )
         };
-        for (flow, _, before) in &branch.flows {
+        for CashChange { flow, before, .. } in &branch.flows {
             row.expect(&ledger, column(*flow), || match Action::ALL.get(*flow) {
                 Some(action) => format!(
                     "They go whole, at {} each, and money spent is negative.",
@@ -288,13 +300,12 @@ impl Referee for InvestmentReferee<'_> {
             return self
                 .compare(others.iter().min_by_key(distance).expect("a day has a branch"), row);
         };
-        for draw in
-            first.draws.iter().filter(|draw| fitting.iter().all(|other| other.draws.contains(draw)))
-        {
-            let event = &self.game.events[draw.0];
+        let is_sure = |draw: &&EventDraw| fitting.iter().all(|other| other.draws.contains(draw));
+        for draw in first.draws.iter().filter(is_sure) {
+            let event = &self.game.events[draw.event];
             let chance =
                 event.chance.as_ref().map_or(1.0, |chance| chance.threshold as f64 / WORDS);
-            luck.record(&format!("`{}` happened", event.name), chance, draw.1);
+            luck.record(&format!("`{}` happened", event.name), chance, draw.came_about);
         }
         self.states = fitting.into_iter().map(|branch| branch.state).collect();
         let key = |state: &State| (state[CASH].clone(), state.holdings().to_vec());

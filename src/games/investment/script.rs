@@ -30,19 +30,19 @@ const DAYS_AT_ONCE: u32 = 10;
 const INVALID: &str = "That choice is invalid. Please type a number from 1 to 7, or quit.";
 
 #[derive(Clone, Copy)]
-enum Choice {
+enum MenuItem {
     Act(Action),
     EndDays(u32),
 }
 
-const MENU: [(&str, Choice); 7] = [
-    ("Buy real estate", Choice::Act(Action::BuyRealEstate)),
-    ("Loan real estate", Choice::Act(Action::Loan)),
-    ("Sell real estate", Choice::Act(Action::SellRealEstate)),
-    ("Invest in gold", Choice::Act(Action::BuyGold)),
-    ("Sell gold", Choice::Act(Action::SellGold)),
-    ("End the day", Choice::EndDays(1)),
-    ("End the day x10", Choice::EndDays(DAYS_AT_ONCE)),
+const MENU: [(&str, MenuItem); 7] = [
+    ("Buy real estate", MenuItem::Act(Action::BuyRealEstate)),
+    ("Loan real estate", MenuItem::Act(Action::Loan)),
+    ("Sell real estate", MenuItem::Act(Action::SellRealEstate)),
+    ("Invest in gold", MenuItem::Act(Action::BuyGold)),
+    ("Sell gold", MenuItem::Act(Action::SellGold)),
+    ("End the day", MenuItem::EndDays(1)),
+    ("End the day x10", MenuItem::EndDays(DAYS_AT_ONCE)),
 ];
 
 /// The first of the three amounts that `rules` leave out, in a range that suits the other two.
@@ -116,8 +116,8 @@ impl Script for InvestmentScript {
     fn read(&mut self, scene: &Scene, typed: &str) -> Result<Reply, String> {
         let number = typed.parse::<usize>().ok();
         Ok(match number.and_then(|number| MENU.get(number.checked_sub(1)?)) {
-            Some(&(_, Choice::EndDays(days))) => Reply::Wait(days),
-            Some(&(_, Choice::Act(action))) => match self.count(action, scene) {
+            Some(&(_, MenuItem::EndDays(days))) => Reply::Wait(days),
+            Some(&(_, MenuItem::Act(action))) => match self.count(action, scene) {
                 None => Reply::Quit,
                 Some(count) if count.is_zero() => Reply::Position,
                 Some(count) => {
@@ -166,10 +166,10 @@ impl InvestmentScript {
         talk.say(&format!("Holdings: {holdings}"));
         let rows = MENU.iter().zip(1..).map(|(&(title, choice), number)| {
             let (is_open, terms) = match choice {
-                Choice::Act(action) => {
+                MenuItem::Act(action) => {
                     (!action.most(state, prices).is_zero(), offer(action, prices))
                 }
-                Choice::EndDays(_) => (true, String::new()),
+                MenuItem::EndDays(_) => (true, String::new()),
             };
             let style = if is_open { Style::new() } else { Style::new().dimmed() };
             (style, [format!("  {number}"), title.to_owned(), terms])

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::plan::{Fastest, Move, fastest_plan};
+use super::plan::{Fastest, PlanMove, fastest_plan};
 use super::{Action, Investment};
 use crate::base::error::Result;
 use crate::base::lanes::Column;
@@ -30,20 +30,20 @@ fn solve(rules: &Arc<dyn Game>, day_limit: u32, progress: Progress) -> Result<Bo
 }
 
 impl Fastest {
-    fn moves(&self) -> &[Move] {
+    fn moves(&self) -> &[PlanMove] {
         self.plan.as_ref().map_or(&[], |plan| &plan.moves)
     }
 
     /// Each day with moves, and what is done on it.
-    fn trace_stats(&self) -> Vec<(u32, String)> {
-        let entry = |moves: &[Move]| {
+    fn busy_days(&self) -> Vec<(u32, String)> {
+        let entry = |moves: &[PlanMove]| {
             (moves[0].day, moves.iter().map(told).collect::<Vec<_>>().join(", then "))
         };
         self.moves().chunk_by(|a, b| a.day == b.day).map(entry).collect()
     }
 }
 
-fn told(Move { action, count, .. }: &Move) -> String {
+fn told(PlanMove { action, count, .. }: &PlanMove) -> String {
     match action {
         Action::SellGold => format!("sell {} of gold", things(count, "bar")),
         Action::SellRealEstate => format!("sell {} of real estate", things(count, "unit")),
@@ -61,23 +61,24 @@ impl Solution for Fastest {
 
     fn sentences(&self) -> Vec<String> {
         let Some(plan) = &self.plan else { return Vec::new() };
-        let trace_stats = self.trace_stats();
-        let days = trace_stats.iter().take(MOST_TOLD);
+        let busy_days = self.busy_days();
+        let days = busy_days.iter().take(MOST_TOLD);
         let mut sentences: Vec<String> =
             days.map(|(day, moves)| format!("Day {}: {moves}.", grouped(day))).collect();
-        if trace_stats.len() > MOST_TOLD {
-            let more = counted((trace_stats.len() - MOST_TOLD) as u64, "more day");
+        if busy_days.len() > MOST_TOLD {
+            let more = counted((busy_days.len() - MOST_TOLD) as u64, "more day");
             sentences.push(format!("It acts on {more}, which the policy's table lists."));
         }
-        let days = if trace_stats.is_empty() { "every day" } else { "all other days" };
+        let days = if busy_days.is_empty() { "every day" } else { "all other days" };
         let cash = Currency::Units.pretty(&plan.cash);
         sentences.push(format!("It lets {days} pass, and ends with {cash} in cash."));
         sentences
     }
 
     fn table(&self) -> PolicyTable {
-        let row =
-            |it: &Move| vec![it.day.to_string(), it.action.name().into(), it.count.to_string()];
+        let row = |planned: &PlanMove| {
+            vec![planned.day.to_string(), planned.action.name().into(), planned.count.to_string()]
+        };
         let rows = self.moves().iter().map(row).collect();
         PolicyTable { columns: &["day", "action", "count"], rows, thinned: false }
     }
@@ -85,7 +86,7 @@ impl Solution for Fastest {
     fn picture(&self) -> Option<Picture> {
         let plan = self.plan.as_ref().filter(|plan| !plan.moves.is_empty())?;
         let arrival = (plan.days, "the target is reached".to_owned());
-        Some(Picture::Timeline(self.trace_stats().into_iter().chain([arrival]).collect()))
+        Some(Picture::Timeline(self.busy_days().into_iter().chain([arrival]).collect()))
     }
 }
 
@@ -101,7 +102,7 @@ impl Strategy for Fastest {
 }
 
 struct PlanPlayer<'a> {
-    moves: &'a [Move],
+    moves: &'a [PlanMove],
     counts: [Column; Action::ALL.len()],
     actions: [usize; Action::ALL.len()],
 }
@@ -113,8 +114,9 @@ impl Player for PlanPlayer<'_> {
 
     fn decide(&mut self, turn: &Turn, _view: &dyn View) -> Result<Decision<'_>> {
         self.counts.fill(Column::default());
-        let from_today = &self.moves[self.moves.partition_point(|it| it.day < turn.day)..];
-        for today in from_today.iter().take_while(|it| it.day == turn.day) {
+        let from_today =
+            &self.moves[self.moves.partition_point(|planned| planned.day < turn.day)..];
+        for today in from_today.iter().take_while(|planned| planned.day == turn.day) {
             self.counts[today.action as usize].fill(today.count.to_f64());
         }
         let (columns, actions) = (&self.counts, &self.actions);

@@ -65,13 +65,13 @@ impl Ranges {
 }
 
 /// The three amounts.
-pub struct Goal {
+pub struct Balances {
     pub start: Amount,
     pub maintaining: Amount,
     pub target: Amount,
 }
 
-impl Goal {
+impl Balances {
     pub fn read(rules: &Node) -> Result<Self> {
         let ranges = Ranges::read(rules)?;
         let start = within(rules, "start", DEFAULT_START, &ranges.start)?;

@@ -101,8 +101,9 @@ impl<'a> Account<'a> {
     /// All that lasts from day to day, in the order in which [`Self::open`] makes it.
     fn lasting(&self) -> impl Iterator<Item = Id> {
         let RoundTrips { count, wins, won, lost } = self.trips;
-        let parts =
-            |it: &Position| [it.lots, it.entry_price, it.gain, it.stop_loss, it.take_profit];
+        let parts = |held: &Position| {
+            [held.lots, held.entry_price, held.gain, held.stop_loss, held.take_profit]
+        };
         [self.cash, count, wins, won, lost].into_iter().chain(self.positions.iter().flat_map(parts))
     }
 
@@ -119,6 +120,7 @@ impl<'a> Account<'a> {
         self.game.record.assets[asset].lot
     }
 
+    /// The units in so many `lots`.
     pub fn units(&self, asset: usize, lots: Id) -> Id {
         let Lot { units, per } = self.lot(asset);
         self.g.divide(self.g.multiply(lots, units as f64), per as f64)
@@ -168,8 +170,10 @@ impl<'a> Account<'a> {
         if self.terms.short { self.g.abs(size) } else { size }
     }
 
+    /// That of a fill at `quote`, with the whole of the flat fee.
     pub fn occasion(&self, quote: Id, bar: Id, reason: Reason) -> Occasion {
-        let [reason, flat_fee] = [reason.number(), self.terms.fee].map(|it| self.g.constant(it));
+        let [reason, flat_fee] =
+            [reason.number(), self.terms.fee].map(|value| self.g.constant(value));
         Occasion { quote, bar, reason, flat_fee }
     }
 

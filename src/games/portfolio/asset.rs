@@ -26,7 +26,7 @@ pub struct Asset {
     pub lot: Lot,
     /// Whether the scenario sets the lot. If not, it follows from the prices.
     pub is_lot_chosen: bool,
-    pub prices: Prices,
+    pub prices: AssetPrices,
     /// What each bar pays on a unit that was held at the close before it.
     pub dividends: Option<Table>,
     /// The volume and the file's other columns of numbers.
@@ -44,7 +44,7 @@ pub struct Lot {
 }
 
 #[allow(clippy::large_enum_variant, reason = "there is one for each asset")]
-pub enum Prices {
+pub enum AssetPrices {
     Recorded {
         close: BarValues,
         open: Option<BarValues>,
@@ -61,12 +61,11 @@ impl Lot {
         let part = |part: &num_bigint::BigInt| {
             part.to_u64().filter(|parts| (1..=MOST_PARTS).contains(parts))
         };
-        part(lot.numer()).zip(part(lot.denom())).map(|(units, per)| Self { units, per }).ok_or_else(
-            || {
-                node.error("is out of range")
-                    .help("give the smallest quantity that can be traded, such as 1, 100 or 1e-8")
-            },
-        )
+        let (Some(units), Some(per)) = (part(lot.numer()), part(lot.denom())) else {
+            let remedy = "give the smallest quantity that can be traded, such as 1, 100 or 1e-8";
+            return Err(node.error("is out of range").help(remedy));
+        };
+        Ok(Self { units, per })
     }
 
     /// The largest power of ten, up to a whole unit, that is worth less than a hundredth of a cent
@@ -149,11 +148,11 @@ fn name(asset: &Node, file: Option<&File>) -> Result<String> {
 }
 
 impl Asset {
-    fn new(node: &Node, prices: Prices, file: Option<File>, keys: Vec<Node>) -> Result<Self> {
+    fn new(node: &Node, prices: AssetPrices, file: Option<File>, keys: Vec<Node>) -> Result<Self> {
         let chosen = node.read("lot", Lot::read)?;
         let highest = match &prices {
-            Prices::Recorded { close, .. } => close.values.range.high,
-            Prices::Lognormal { first, .. } => *first,
+            AssetPrices::Recorded { close, .. } => close.values.range.high,
+            AssetPrices::Lognormal { first, .. } => *first,
         };
         Ok(Self {
             name: name(node, file.as_ref())?,
@@ -167,8 +166,9 @@ impl Asset {
         })
     }
 
+    /// The asset of the table `node`, whose file has given these `bars` and other `columns`.
     pub fn recorded(node: &Node, bars: Bars, columns: Vec<BarValues>) -> Result<Self> {
-        let prices = Prices::Recorded {
+        let prices = AssetPrices::Recorded {
             close: BarValues::of_prices("close", bars.close),
             open: bars.open.map(|values| BarValues::of_prices("open", values)),
             high: bars.high.map(|values| BarValues::of_prices("high", values)),
@@ -180,6 +180,7 @@ impl Asset {
         Ok(Self { columns, dividends, ..Self::new(node, prices, Some(bars.file), keys)? })
     }
 
+    /// The asset of a table `node` that has a `model`.
     pub fn synthetic(node: &Node, bars_a_year: f64) -> Result<Self> {
         let mut keys = vec![Node::of_text("model", "lognormal")];
         let mut number = |key, read: &dyn Fn(&Node) -> Result<Fraction>, default| -> Result<f64> {
@@ -203,22 +204,22 @@ impl Asset {
             true => number("volatility", &spread, whole(0))?,
             false => number("annual_volatility", &spread, percent(16))? / bars_a_year.sqrt(),
         };
-        Self::new(node, Prices::Lognormal { first, drift, volatility }, None, keys)
+        Self::new(node, AssetPrices::Lognormal { first, drift, volatility }, None, keys)
     }
 
     pub fn has_open(&self) -> bool {
-        matches!(self.prices, Prices::Recorded { open: Some(_), .. })
+        matches!(self.prices, AssetPrices::Recorded { open: Some(_), .. })
     }
 
     pub fn has_luck(&self) -> bool {
-        matches!(self.prices, Prices::Lognormal { volatility, .. } if volatility > 0.0)
+        matches!(self.prices, AssetPrices::Lognormal { volatility, .. } if volatility > 0.0)
     }
 
     /// A warning if a lot that the scenario sets is more than the `start` can buy.
     pub fn coarse_lot(&self, bar: usize, start: i64) -> Option<String> {
         let price = match &self.prices {
-            Prices::Recorded { close, .. } => close.values.numbers[bar],
-            Prices::Lognormal { first, .. } => *first,
+            AssetPrices::Recorded { close, .. } => close.values.numbers[bar],
+            AssetPrices::Lognormal { first, .. } => *first,
         };
         let cents = 100.0 * price * self.lot.size();
         (start > 0 && cents > start as f64).then(|| {

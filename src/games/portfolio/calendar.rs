@@ -113,6 +113,7 @@ impl Calendar {
         self.bars
     }
 
+    /// The pace from the bar `first` on.
     pub fn bars_a_year(&self, first: usize) -> f64 {
         match self.known.len() {
             1 => self.later.in_a_year(),
@@ -135,6 +136,7 @@ impl Calendar {
         })
     }
 
+    /// The text of that of `bar`, which is empty if dates are not shown.
     pub fn date(&self, bar: usize) -> String {
         if self.is_shown { self.moment(bar).text(self.is_intraday) } else { String::new() }
     }

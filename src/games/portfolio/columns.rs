@@ -73,7 +73,9 @@ impl<'a> Motions<'a> {
         let listed = self.0.iter().find(|(listed, ..)| *listed == name);
         let is_index = match listed {
             Some((_, motion, _)) => matches!(motion, Motion::Index),
-            None => (is_price || headings::is_index(&name)) && !values.iter().any(|&it| it < 0.0),
+            None => {
+                (is_price || headings::is_index(&name)) && !values.iter().any(|&value| value < 0.0)
+            }
         };
         let mut motion = match listed {
             Some((_, motion, _)) => motion.clone(),
@@ -139,7 +141,8 @@ fn denominator(values: &[f64]) -> Option<u64> {
     let (least, most) = (sizes().fold(f64::MAX, f64::min), sizes().fold(0.0, f64::max));
     let is_whole = |below: f64| sizes().all(|size| (size * below).round() / below == size);
     let powers = (2..=10).map(|digits| 10u64.pow(digits));
-    let mut useful = powers.filter(|&it| least * it as f64 >= 1e6 && most * it as f64 <= 1e12);
+    let mut useful =
+        powers.filter(|&below| least * below as f64 >= 1e6 && most * below as f64 <= 1e12);
     useful.find(|&below| is_whole(below as f64))
 }
 

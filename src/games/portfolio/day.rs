@@ -4,10 +4,10 @@
 use std::sync::Arc;
 
 use super::account::{AMOUNTS, Account, Turnover};
-use super::fields::{Scope, Standing};
-use super::market::{Market, Series, Time, known};
+use super::fields::{FlowNames, Situation};
+use super::market::{BarPair, DayMarket, Quotes, Time, known};
 use super::record::JoinedAssets;
-use super::terms::Fill;
+use super::terms::FillAt;
 use super::{Portfolio, figures, flows, orders, stops, timing};
 use crate::base::error::Result;
 use crate::base::limits;
@@ -48,8 +48,8 @@ fn warm_up(game: &Portfolio, day_limit: u32) -> u32 {
 
 pub fn graph(game: &Portfolio, day_limit: u32) -> Result<GameGraph> {
     let (g, terms) = (&Builder::new(day_limit, warm_up(game, day_limit)), &game.terms);
-    let (market, morning) = (&Market::new(g, game), &Account::open(g, game));
-    let prices = |series: fn(&super::market::Quotes) -> Series, time| {
+    let (market, morning) = (&DayMarket::new(g, game), &Account::open(g, game));
+    let prices = |series: fn(&Quotes) -> BarPair, time| {
         Vec::from_iter(market.quotes.iter().map(|quotes| known(g, series(quotes).at(time))))
     };
     let [seen, closes] = &[Time::Seen, Time::Next].map(|time| prices(|quotes| quotes.close, time));
@@ -58,7 +58,7 @@ pub fn graph(game: &Portfolio, day_limit: u32) -> Result<GameGraph> {
     let paid = Vec::from_iter(morning.assets().map(|_| g.state(0.0, AMOUNTS)));
     let last_dividends = &Vec::from_iter(paid.iter().map(|state| state.value));
     let meanings = &game.meanings[..];
-    let early = &Standing {
+    let early = &Situation {
         time: Time::Seen,
         market,
         account: morning,
@@ -73,11 +73,11 @@ pub fn graph(game: &Portfolio, day_limit: u32) -> Result<GameGraph> {
     let opens = &prices(|quotes| quotes.open, Time::Next);
     // A dividend goes to whoever held the asset at the close before its bar.
     let (fill_prices, corrected, dividends) = match terms.fill {
-        Fill::Close => {
+        FillAt::Close => {
             let corrected = orders::fill(&mut account, seen, market.bar.at(Time::Seen));
             (seen, corrected, None)
         }
-        Fill::NextOpen => {
+        FillAt::NextOpen => {
             let dividends = flows::dividends(&mut account, market);
             (opens, orders::fill(&mut account, opens, market.bar.at(Time::Next)), Some(dividends))
         }
@@ -93,7 +93,7 @@ pub fn graph(game: &Portfolio, day_limit: u32) -> Result<GameGraph> {
     let mut is_ruined = g.and(g.or(had_position, morning.has_position()), has_lost_all);
     let (mut flow, mut faults) = (g.constant(0.0), Vec::new());
     if let Some(expression) = &terms.flow {
-        let late = Standing {
+        let late = Situation {
             time: Time::Next,
             account: &account,
             closes,
@@ -101,11 +101,11 @@ pub fn graph(game: &Portfolio, day_limit: u32) -> Result<GameGraph> {
             allowances: account.allowances(closes),
             ..*early
         };
-        let early = Scope { standing: early, meanings, morning: None };
-        let names = Scope { standing: &late, meanings, morning: Some(&early) };
+        let early = FlowNames { situation: early, meanings, morning: None };
+        let names = FlowNames { situation: &late, meanings, morning: Some(&early) };
         let mut asked = flows::asked(g, game, expression, &names)?;
         asked.cents = g.select(is_ruined, 0.0, asked.cents);
-        let (moved, fell_short) = flows::pay(&mut account, &asked, market, closes);
+        let flows::Payment { moved, fell_short } = flows::pay(&mut account, &asked, market, closes);
         (flow, faults, is_ruined) = (moved, vec![asked.fault], g.or(is_ruined, fell_short));
     }
     let evening = flows::within_ceiling(g, account.worth(closes));

@@ -3,10 +3,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::account::Account;
-use super::asset::{Asset, Prices};
+use super::asset::{Asset, AssetPrices};
 use super::columns::BarValues;
-use super::market::{Market, Time};
-use super::meaning::{Meaning, Part};
+use super::market::{BarDate, DayMarket, Time};
+use super::meaning::{AssetPart, FieldMeaning};
 use super::record::JoinedAssets;
 use crate::base::error::Result;
 use crate::games::common::FIELDS;
@@ -14,39 +14,44 @@ use crate::sim::formula::{Names, Number};
 use crate::sim::game::{CASH, Field, Given, Kind, OWN_COLUMNS, Reading, WORTH};
 use crate::sim::kernel::Id;
 
-/// A name, its kind, its denominator and what it stands for.
-type Entry<'a, T> = (&'a str, Kind, Option<u64>, T);
+/// A field of one asset, before its name is qualified.
+struct AssetField<'a> {
+    name: &'a str,
+    kind: Kind,
+    denominator: Option<u64>,
+    part: AssetPart,
+}
 
 /// The game's own fields, in the order of their columns.
-pub fn all(record: &JoinedAssets) -> Vec<(Field, Meaning)> {
-    let mut fields: Vec<(Field, Meaning)> = Vec::new();
+pub fn all(record: &JoinedAssets) -> Vec<(Field, FieldMeaning)> {
+    let mut fields: Vec<(Field, FieldMeaning)> = Vec::new();
     // No column of a file can take a name that every game has.
     let mut taken = FxHashSet::from_iter(FIELDS.map(String::from));
-    let mut add = |(name, kind, denominator, meaning): Entry<Meaning>| {
+    let mut add = |name: &str, kind, denominator, meaning| {
         if taken.insert(name.to_owned()) {
             let field = Field::new(name, kind, Reading::Column(OWN_COLUMNS + fields.len()));
             fields.push((Field { denominator, ..field }, meaning));
         }
     };
-    add(("assets", Kind::Count, None, Meaning::Assets));
-    add(("unchanged", Kind::Number, None, Meaning::Unchanged));
-    add(("last_flow", Kind::Money, None, Meaning::LastFlow));
-    add(("total_dividend", Kind::Money, None, Meaning::TotalDividend));
+    add("assets", Kind::Count, None, FieldMeaning::Assets);
+    add("unchanged", Kind::Number, None, FieldMeaning::Unchanged);
+    add("last_flow", Kind::Money, None, FieldMeaning::LastFlow);
+    add("total_dividend", Kind::Money, None, FieldMeaning::TotalDividend);
     let dates = [
-        ("year", Meaning::Year),
-        ("month", Meaning::Month),
-        ("weekday", Meaning::Weekday),
-        ("new_month", Meaning::NewMonth),
-        ("new_year", Meaning::NewYear),
+        ("year", FieldMeaning::Year),
+        ("month", FieldMeaning::Month),
+        ("weekday", FieldMeaning::Weekday),
+        ("new_month", FieldMeaning::NewMonth),
+        ("new_year", FieldMeaning::NewYear),
     ];
-    dates.into_iter().for_each(|(name, meaning)| add((name, Kind::Count, None, meaning)));
+    dates.into_iter().for_each(|(name, meaning)| add(name, Kind::Count, None, meaning));
     let in_several_files = in_several_files(record);
     for (index, asset) in record.assets.iter().enumerate() {
-        for (name, kind, denominator, part) in parts(asset) {
-            let meaning = Meaning::OfAsset(index, part);
-            add((&record.qualified(asset, name), kind, denominator, meaning));
-            if matches!(part, Part::Column(_)) && !in_several_files.contains(name) {
-                add((name, kind, denominator, meaning));
+        for AssetField { name, kind, denominator, part } in parts(asset) {
+            let meaning = FieldMeaning::OfAsset(index, part);
+            add(&record.qualified(asset, name), kind, denominator, meaning);
+            if matches!(part, AssetPart::Column(_)) && !in_several_files.contains(name) {
+                add(name, kind, denominator, meaning);
             }
         }
     }
@@ -55,8 +60,9 @@ pub fn all(record: &JoinedAssets) -> Vec<(Field, Meaning)> {
 
 /// A warning for each column of a file that no rule can read, because the game has a field of that name.
 pub fn hidden(record: &JoinedAssets) -> Vec<String> {
-    let is_column =
-        |entry: &(Field, Meaning)| matches!(entry.1, Meaning::OfAsset(_, Part::Column(_)));
+    let is_column = |entry: &(Field, FieldMeaning)| {
+        matches!(entry.1, FieldMeaning::OfAsset(_, AssetPart::Column(_)))
+    };
     let read =
         FxHashSet::from_iter(all(record).into_iter().filter(is_column).map(|entry| entry.0.name));
     // These mean in a file what they do in the game.
@@ -91,49 +97,47 @@ fn in_several_files(record: &JoinedAssets) -> FxHashSet<&str> {
     several
 }
 
-fn parts(asset: &Asset) -> Vec<Entry<'_, Part>> {
+fn parts(asset: &Asset) -> Vec<AssetField<'_>> {
     let [close, open, high, low] = match &asset.prices {
-        Prices::Recorded { close, open, high, low } => {
+        AssetPrices::Recorded { close, open, high, low } => {
             let of = |column: &Option<BarValues>| column.as_ref().map(|column| column.denominator);
             // A high or a low that the file lacks is the open or the close.
             let open = of(open).unwrap_or(close.denominator);
             let either = open.zip(close.denominator).map(|(one, other)| one.max(other));
             [close.denominator, open, of(high).unwrap_or(either), of(low).unwrap_or(either)]
         }
-        Prices::Lognormal { .. } => [None; 4],
+        AssetPrices::Lognormal { .. } => [None; 4],
     };
     let (number, per) = (Kind::Number, Some(asset.lot.per));
     let quantity = if asset.lot.per == 1 { Kind::Count } else { number };
-    let mut parts = vec![
-        ("close", number, close, Part::Close),
-        ("price", number, close, Part::Close),
-        ("open", number, open, Part::Open),
-        ("high", number, high, Part::High),
-        ("low", number, low, Part::Low),
-        ("last_change", number, close, Part::LastChange),
-        ("units", quantity, per, Part::Units),
-        ("shares", quantity, per, Part::Units),
-        ("affordable", quantity, per, Part::Affordable),
-        ("weight", number, None, Part::Weight),
-        ("entry_price", number, None, Part::EntryPrice),
-        ("stop_loss", number, None, Part::StopLoss),
-        ("take_profit", number, None, Part::TakeProfit),
-        ("lot", quantity, per, Part::Lot),
-        ("last_dividend", Kind::Money, None, Part::LastDividend),
+    let usual = [
+        ("close", number, close, AssetPart::Close),
+        ("price", number, close, AssetPart::Close),
+        ("open", number, open, AssetPart::Open),
+        ("high", number, high, AssetPart::High),
+        ("low", number, low, AssetPart::Low),
+        ("last_change", number, close, AssetPart::LastChange),
+        ("units", quantity, per, AssetPart::Units),
+        ("shares", quantity, per, AssetPart::Units),
+        ("affordable", quantity, per, AssetPart::Affordable),
+        ("weight", number, None, AssetPart::Weight),
+        ("entry_price", number, None, AssetPart::EntryPrice),
+        ("stop_loss", number, None, AssetPart::StopLoss),
+        ("take_profit", number, None, AssetPart::TakeProfit),
+        ("lot", quantity, per, AssetPart::Lot),
+        ("last_dividend", Kind::Money, None, AssetPart::LastDividend),
     ];
     let columns = asset.columns.iter().enumerate();
-    parts.extend(
-        columns.map(|(at, column)| {
-            (column.name.as_str(), number, column.denominator, Part::Column(at))
-        }),
-    );
-    parts
+    let columns = columns
+        .map(|(at, column)| (&*column.name, number, column.denominator, AssetPart::Column(at)));
+    let field = |(name, kind, denominator, part)| AssetField { name, kind, denominator, part };
+    usual.into_iter().chain(columns).map(field).collect()
 }
 
 /// How things stand at one time of the day.
-pub struct Standing<'a> {
+pub struct Situation<'a> {
     pub time: Time,
-    pub market: &'a Market<'a>,
+    pub market: &'a DayMarket<'a>,
     pub account: &'a Account<'a>,
     /// The closes at that time.
     pub closes: &'a [Id],
@@ -145,59 +149,59 @@ pub struct Standing<'a> {
     pub last_dividends: &'a [Id],
 }
 
-impl Standing<'_> {
-    pub fn value(&self, meaning: Meaning) -> Id {
+impl Situation<'_> {
+    pub fn value(&self, meaning: FieldMeaning) -> Id {
         let (g, bar) = (self.account.g, self.market.bar.at(self.time));
-        let date = |part: usize| self.market.date(bar)[part];
-        let is_new = |part: usize| {
-            g.flag(g.unequal(date(part), self.market.date(g.subtract(bar, 1.0))[part]))
+        let date = || self.market.date(bar);
+        let is_new = |part: fn(BarDate) -> Id| {
+            g.flag(g.unequal(part(date()), part(self.market.date(g.subtract(bar, 1.0)))))
         };
         match meaning {
-            Meaning::OfAsset(asset, part) => self.of_asset(asset, part),
-            Meaning::Assets => g.constant(self.closes.len() as f64),
-            Meaning::Unchanged => g.constant(f64::NAN),
-            Meaning::LastFlow => self.last_flow,
-            Meaning::TotalDividend => self.account.sum(self.last_dividends.iter().copied()),
-            Meaning::Year => date(0),
-            Meaning::Month => g.add(g.remainder(date(1), 12.0), 1.0),
-            Meaning::Weekday => date(2),
-            Meaning::NewYear => is_new(0),
-            Meaning::NewMonth => is_new(1),
+            FieldMeaning::OfAsset(asset, part) => self.of_asset(asset, part),
+            FieldMeaning::Assets => g.constant(self.closes.len() as f64),
+            FieldMeaning::Unchanged => g.constant(f64::NAN),
+            FieldMeaning::LastFlow => self.last_flow,
+            FieldMeaning::TotalDividend => self.account.sum(self.last_dividends.iter().copied()),
+            FieldMeaning::Year => date().year,
+            FieldMeaning::Month => g.add(g.remainder(date().months, 12.0), 1.0),
+            FieldMeaning::Weekday => date().weekday,
+            FieldMeaning::NewYear => is_new(|date| date.year),
+            FieldMeaning::NewMonth => is_new(|date| date.months),
         }
     }
 
-    fn of_asset(&self, asset: usize, part: Part) -> Id {
+    fn of_asset(&self, asset: usize, part: AssetPart) -> Id {
         let &Self { time, account, worth, .. } = self;
         let (g, quotes, position) =
             (account.g, &self.market.quotes[asset], account.positions[asset]);
         match part {
-            Part::Close => quotes.close.at(time),
-            Part::Open => quotes.open.at(time),
-            Part::High => quotes.high.at(time),
-            Part::Low => quotes.low.at(time),
-            Part::LastChange => {
+            AssetPart::Close => quotes.close.at(time),
+            AssetPart::Open => quotes.open.at(time),
+            AssetPart::High => quotes.high.at(time),
+            AssetPart::Low => quotes.low.at(time),
+            AssetPart::LastChange => {
                 let close = quotes.close.at(time);
                 let earlier = [quotes.earlier, quotes.close.at(Time::Seen)][time as usize];
                 // The first bar of all has not moved.
                 g.subtract(close, g.select(g.equal(earlier, earlier), earlier, close))
             }
-            Part::Units => account.units(asset, position.lots),
-            Part::Affordable => account.affordable(asset, self.closes[asset], self.allowances),
-            Part::Weight => {
+            AssetPart::Units => account.units(asset, position.lots),
+            AssetPart::Affordable => account.affordable(asset, self.closes[asset], self.allowances),
+            AssetPart::Weight => {
                 let value = account.value_of(asset, position.lots, self.closes[asset]);
                 g.select(g.unequal(position.lots, 0.0), g.divide(value, worth), 0.0)
             }
-            Part::EntryPrice => position.entry_price,
-            Part::StopLoss => position.stop_loss,
-            Part::TakeProfit => position.take_profit,
-            Part::Lot => account.units(asset, g.constant(1.0)),
-            Part::LastDividend => self.last_dividends[asset],
-            Part::Column(column) => quotes.columns[column].at(time),
+            AssetPart::EntryPrice => position.entry_price,
+            AssetPart::StopLoss => position.stop_loss,
+            AssetPart::TakeProfit => position.take_profit,
+            AssetPart::Lot => account.units(asset, g.constant(1.0)),
+            AssetPart::LastDividend => self.last_dividends[asset],
+            AssetPart::Column(column) => quotes.columns[column].at(time),
         }
     }
 
     /// The game's column of this number.
-    fn column(&self, column: usize, meanings: &[Meaning]) -> Id {
+    fn column(&self, column: usize, meanings: &[FieldMeaning]) -> Id {
         match column {
             CASH => self.account.cash,
             WORTH => self.worth,
@@ -208,20 +212,20 @@ impl Standing<'_> {
 }
 
 /// The names of a rule, for an expression of the game's own.
-pub struct Scope<'a> {
-    pub standing: &'a Standing<'a>,
-    pub meanings: &'a [Meaning],
+pub struct FlowNames<'a> {
+    pub situation: &'a Situation<'a>,
+    pub meanings: &'a [FieldMeaning],
     /// The start of the day, if this is later.
-    pub morning: Option<&'a Scope<'a>>,
+    pub morning: Option<&'a FlowNames<'a>>,
 }
 
-impl Names for Scope<'_> {
+impl Names for FlowNames<'_> {
     fn number(&self, name: &str) -> Result<Option<Number>> {
-        let Account { g, game, .. } = self.standing.account;
+        let Account { g, game, .. } = self.situation.account;
         let column = |column| {
-            let value = self.standing.column(column, self.meanings);
+            let value = self.situation.column(column, self.meanings);
             let of_morning =
-                self.morning.map(|morning| morning.standing.column(column, self.meanings));
+                self.morning.map(|morning| morning.situation.column(column, self.meanings));
             let is_of_market =
                 column >= OWN_COLUMNS && self.meanings[column - OWN_COLUMNS].is_of_market();
             // Nothing is traded in a warm-up, so the account stays as the morning has it.
@@ -237,7 +241,7 @@ impl Names for Scope<'_> {
     }
 
     fn known(&self) -> Vec<String> {
-        self.standing.account.game.schema.fields.iter().map(|field| field.name.clone()).collect()
+        self.situation.account.game.schema.fields.iter().map(|field| field.name.clone()).collect()
     }
 
     fn morning(&self) -> Option<&dyn Names> {

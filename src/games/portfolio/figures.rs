@@ -1,7 +1,7 @@
 //! The figures of a run that traders go by. Deposits and withdrawals count in none of them.
 
 use super::account::{Account, COUNTS, RoundTrips};
-use super::market::Market;
+use super::market::DayMarket;
 use crate::games::running::running;
 use crate::sim::game::{Best, Given, OwnFigure, Unit};
 use crate::sim::kernel::{Id, Mask, Op, Range};
@@ -32,7 +32,7 @@ pub struct WorthChange {
 }
 
 /// Of the states: a value for each of [`all`]. `morning` is the account as the day finds it.
-pub fn values(morning: &Account, market: &Market, day: &WorthChange) -> Vec<Id> {
+pub fn values(morning: &Account, market: &DayMarket, day: &WorthChange) -> Vec<Id> {
     let (g, terms) = (morning.g, morning.terms);
     let sum = |term| running(g, 0.0, Range::ANY, |sum| g.add(sum, term)).value;
     // Only a flow can leave an account empty while its run goes on. Such days do not count.

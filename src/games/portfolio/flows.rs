@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Portfolio;
 use super::account::{Account, NUDGE};
-use super::market::{Market, Time};
+use super::market::{DayMarket, Time};
 use crate::base::error::{Error, Result};
 use crate::formats::document::Node;
 use crate::formats::expr::Expr;
@@ -14,7 +14,7 @@ use crate::sim::game::{Fault, Game, Order, Reason};
 use crate::sim::kernel::{Builder, Id, Mask, Range};
 
 /// Pays the next bar's dividend on each position, or charges it to a short one, and gives them.
-pub fn dividends(account: &mut Account, market: &Market) -> Vec<Id> {
+pub fn dividends(account: &mut Account, market: &DayMarket) -> Vec<Id> {
     let g = account.g;
     let mut pay = |asset: usize| {
         let Some(per_unit) = market.quotes[asset].dividend else { return g.constant(0.0) };
@@ -28,7 +28,7 @@ pub fn dividends(account: &mut Account, market: &Market) -> Vec<Id> {
 
 /// Pays or charges the next bar's interest, and gives it. Parts of a cent are carried forward, or a
 /// small account would never earn any.
-pub fn interest(account: &mut Account, market: &Market, closes: &[Id]) -> Id {
+pub fn interest(account: &mut Account, market: &DayMarket, closes: &[Id]) -> Id {
     let (g, terms) = (account.g, account.terms);
     let borrows = terms.can_borrow() && terms.borrow_rate != 0.0;
     if terms.cash_rate == 0.0 && !borrows {
@@ -49,6 +49,7 @@ pub fn interest(account: &mut Account, market: &Market, closes: &[Id]) -> Id {
     paid
 }
 
+/// NaN becomes the highest amount.
 pub fn within_ceiling(g: &Builder, cents: Id) -> Id {
     g.max(g.min(cents, CEILING), -CEILING)
 }
@@ -71,6 +72,7 @@ pub fn obstacle_to_spans((node, flow): &(Node, Expr)) -> Option<Error> {
     Some(node.error(problem).help("leave out --folds, or write the flow with amounts and dates"))
 }
 
+/// Works out the expression `flow`, which reads `names`.
 pub fn asked(
     g: &Builder,
     game: &Portfolio,
@@ -104,13 +106,19 @@ pub fn asked(
     })
 }
 
-/// Makes the deposit or the withdrawal. Gives what was moved, and whether that fell short by more
-/// than rounding has taken so far: twelve withdrawals of a twelfth are no ruin.
-pub fn pay(account: &mut Account, flow: &Asked, market: &Market, closes: &[Id]) -> (Id, Mask) {
+/// What has come of a day's flow.
+pub struct Payment {
+    pub moved: Id,
+    /// By more than rounding has taken so far: twelve withdrawals of a twelfth are no ruin.
+    pub fell_short: Mask,
+}
+
+/// Makes the deposit or the withdrawal.
+pub fn pay(account: &mut Account, flow: &Asked, market: &DayMarket, closes: &[Id]) -> Payment {
     let (g, asked) = (account.g, flow.cents);
     if g.range(asked).low >= 0.0 {
         account.cash = g.add(account.cash, asked);
-        return (asked, g.mask(false));
+        return Payment { moved: asked, fell_short: g.mask(false) };
     }
     let wanted = g.max(g.negate(asked), 0.0);
     let lacking = g.max(g.subtract(wanted, g.max(account.cash, 0.0)), 0.0);
@@ -137,7 +145,8 @@ pub fn pay(account: &mut Account, flow: &Asked, market: &Market, closes: &[Id]) 
     let excess = g.state(0.0, Range::ANY);
     let next = g.add(g.add(excess.value, flow.rounding), g.subtract(asked, moved));
     g.set(excess, next);
-    (moved, g.and(is_cut, g.or(g.less(next, -1e-3), g.less(account.cash, 0.0))))
+    let fell_short = g.and(is_cut, g.or(g.less(next, -1e-3), g.less(account.cash, 0.0)));
+    Payment { moved, fell_short }
 }
 
 /// The fewest lots of each long position that raise its share of `lacking`, after costs.

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::columns::Motion;
-use super::meaning::{Meaning, Part};
+use super::meaning::{AssetPart, FieldMeaning};
 use super::record::JoinedAssets;
 use super::rules::Portfolio;
-use super::terms::{Fill, Terms};
+use super::terms::{FillAt, Terms};
 use super::{asset, day, fields, figures, flows, orders, script, signals, timing};
 use crate::base::error::{Error, Result};
 use crate::base::money::{Amount, Currency};
@@ -83,7 +83,7 @@ fn schema(
     terms: &Terms,
     rows: Rows,
     is_as_written: bool,
-) -> (Schema, Arc<[Meaning]>) {
+) -> (Schema, Arc<[FieldMeaning]>) {
     let (start, target) = (Amount::new(terms.start), terms.target.map(Amount::new));
     // A test of timing asks about each column for itself, through `obstacle_to_timing`.
     let needs_motions = rows.order.resamples() && !is_as_written && !rows.tests_timing;
@@ -91,7 +91,7 @@ fn schema(
         (Schema::common_fields(Currency::Cents, &start, target.as_ref()), Vec::new());
     for (field, meaning) in fields::all(record) {
         let mut refusal = None;
-        if let Meaning::OfAsset(asset, Part::Column(at)) = meaning {
+        if let FieldMeaning::OfAsset(asset, AssetPart::Column(at)) = meaning {
             let column = &record.assets[asset].columns[at];
             refusal = match &column.motion {
                 Motion::Unknown(question) if needs_motions => Some(question.clone()),
@@ -164,7 +164,7 @@ impl Game for Portfolio {
 
     fn obstacle_to_timing(&self, column: usize) -> Option<String> {
         let meaning = *self.meanings.get(column.checked_sub(OWN_COLUMNS)?)?;
-        let Meaning::OfAsset(asset, Part::Column(at)) = meaning else { return None };
+        let FieldMeaning::OfAsset(asset, AssetPart::Column(at)) = meaning else { return None };
         let asset = &self.record.assets[asset];
         signals::obstacle(&self.record, asset, &asset.columns[at], self.rows)
     }
@@ -199,8 +199,8 @@ impl Game for Portfolio {
 
     fn notes(&self) -> Vec<String> {
         let fill = match self.terms.fill {
-            Fill::Close => "the same close",
-            Fill::NextOpen => "the next open",
+            FillAt::Close => "the same close",
+            FillAt::NextOpen => "the next open",
         };
         let bars = text::grouped(self.record.bars_a_year.round() as u64);
         let pace = format!("Orders fill at {fill}; a day is one bar, of {bars} in a year");

@@ -9,14 +9,14 @@ use crate::formats::document::Node;
 use crate::formats::prices::Bars;
 
 /// The rows that all the files have.
-pub struct Joined {
+pub struct CommonRows {
     /// For each file, whether each of its rows is among them.
     pub kept: Vec<Vec<bool>>,
     pub warnings: Vec<String>,
 }
 
 /// `tables` has the table of each file's asset.
-pub fn join(tables: &[&Node], files: &[Bars]) -> Result<Joined> {
+pub fn join(tables: &[&Node], files: &[Bars]) -> Result<CommonRows> {
     let leader = &files[0];
     let refuse = |node: &Node, problem: String| {
         Error::input(problem).at(&node.get("file").unwrap_or(node).place)
@@ -44,7 +44,7 @@ pub fn join(tables: &[&Node], files: &[Bars]) -> Result<Joined> {
             common.retain(|time| own.contains(time));
         }
         let common = rustc_hash::FxHashSet::from_iter(common);
-        let is_common = |bars: &Bars| times(bars).map(|it| common.contains(&it)).collect();
+        let is_common = |bars: &Bars| times(bars).map(|time| common.contains(&time)).collect();
         kept = files.iter().map(is_common).collect();
     }
     let among = |rows: &[bool]| rows.iter().filter(|&&is_kept| is_kept).count();
@@ -59,7 +59,7 @@ pub fn join(tables: &[&Node], files: &[Bars]) -> Result<Joined> {
     }
     let warnings =
         files.iter().zip(&kept).filter_map(|(bars, kept)| left_out(bars, kept)).collect();
-    Ok(Joined { kept, warnings })
+    Ok(CommonRows { kept, warnings })
 }
 
 /// What two files must agree on: the day, or the instant where a day has several bars.

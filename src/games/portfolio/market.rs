@@ -5,7 +5,7 @@
 //! worked out once for all runs. Resampled and synthetic bars are returns on a level of the run's own.
 
 use super::Portfolio;
-use super::asset::{Asset, MOST_PRICE, Prices};
+use super::asset::{Asset, AssetPrices, MOST_PRICE};
 use super::calendar::Tables;
 use super::columns::{BarValues, Motion};
 use crate::base::luck::Key;
@@ -25,9 +25,9 @@ pub enum Time {
 
 /// A value at each [`Time`].
 #[derive(Clone, Copy)]
-pub struct Series([Id; 2]);
+pub struct BarPair([Id; 2]);
 
-impl Series {
+impl BarPair {
     pub fn at(self, time: Time) -> Id {
         self.0[time as usize]
     }
@@ -39,10 +39,10 @@ impl Series {
 
 /// An asset's values. What its file lacks is made of what it has.
 pub struct Quotes {
-    pub close: Series,
-    pub open: Series,
-    pub high: Series,
-    pub low: Series,
+    pub close: BarPair,
+    pub open: BarPair,
+    pub high: BarPair,
+    pub low: BarPair,
     /// The close before the one that was seen.
     pub earlier: Id,
     /// Of the states: the close on which the last day ended.
@@ -50,19 +50,27 @@ pub struct Quotes {
     /// What the next bar pays on each unit, if the asset has dividends.
     pub dividend: Option<Id>,
     /// One for each of the asset's columns.
-    pub columns: Vec<Series>,
+    pub columns: Vec<BarPair>,
     /// What moves its price, if that is not recorded.
     pub draw: Option<Draw>,
 }
 
-pub struct Market<'a> {
+pub struct BarDate {
+    pub year: Id,
+    /// Counted from year 0.
+    pub months: Id,
+    /// From 1 for Monday.
+    pub weekday: Id,
+}
+
+pub struct DayMarket<'a> {
     g: &'a Builder,
     rows: Rows,
     calendar: Tables,
     /// Whether a column whose motion nobody has given stays with its date. If not, it is NaN.
     fixes_unknown: bool,
     /// The number of the bar in the calendar.
-    pub bar: Series,
+    pub bar: BarPair,
     /// Of the states: the first bar, and the one on which the last day ended.
     pub span: [Id; 2],
     pub quotes: Vec<Quotes>,
@@ -73,7 +81,7 @@ pub fn known(g: &Builder, price: Id) -> Id {
     g.assume(price, 0.0, SIZES.high)
 }
 
-impl<'a> Market<'a> {
+impl<'a> DayMarket<'a> {
     pub fn new(g: &'a Builder, game: &Portfolio) -> Self {
         let (rows, day_limit) = (game.rows, g.day_limit());
         let (opening, seen) = (rows::opening(g, rows), rows::in_place(g, rows));
@@ -82,7 +90,7 @@ impl<'a> Market<'a> {
             rows,
             calendar: game.record.calendar.tables(rows.first as usize + day_limit as usize + 1),
             fixes_unknown: !rows.order.resamples() || game.is_as_written || rows.tests_timing,
-            bar: Series([seen, g.add(seen, 1.0)]),
+            bar: BarPair([seen, g.add(seen, 1.0)]),
             span: [opening, g.add(opening, Given::Days.value(g))],
             quotes: Vec::new(),
         };
@@ -111,18 +119,17 @@ impl<'a> Market<'a> {
         g.subtract(g.apply(crate::sim::kernel::Op::Exp, &[exponent]), 1.0)
     }
 
-    /// The year, the months since year 0, and the weekday of `bar`.
-    pub fn date(&self, bar: Id) -> [Id; 3] {
+    pub fn date(&self, bar: Id) -> BarDate {
         let (g, packed) = (self.g, self.g.lookup(&self.calendar.days, bar));
         let months = g.floor(g.divide(packed, 8.0));
-        [g.floor(g.divide(months, 12.0)), months, g.remainder(packed, 8.0)]
+        BarDate { year: g.floor(g.divide(months, 12.0)), months, weekday: g.remainder(packed, 8.0) }
     }
 
     fn quotes_of(&self, asset: &Asset) -> Quotes {
         let g = self.g;
         let (close, parts) = match &asset.prices {
-            Prices::Recorded { close, open, high, low } => (close, [open, high, low]),
-            &Prices::Lognormal { first, drift, volatility } => {
+            AssetPrices::Recorded { close, open, high, low } => (close, [open, high, low]),
+            &AssetPrices::Lognormal { first, drift, volatility } => {
                 let growth = Distribution::Growth { drift, volatility, most: SIZES.high };
                 // Each asset has luck of its own, so adding one changes no other.
                 let name = asset.name.clone();
@@ -131,7 +138,7 @@ impl<'a> Market<'a> {
                 let State { value: last, next, .. } = self.level(first, factor);
                 let opening = g.select(g.equal(g.day(), 0.0), first, f64::NAN);
                 let close =
-                    self.after_warm_up(Series([g.constant(f64::NAN), opening]), [last, next]);
+                    self.after_warm_up(BarPair([g.constant(f64::NAN), opening]), [last, next]);
                 let (earlier, columns) = (g.kept(f64::NAN, last), Vec::new());
                 return Quotes {
                     close,
@@ -159,7 +166,7 @@ impl<'a> Market<'a> {
         let [open, high, low] = parts.map(|column| column.as_ref().map(part));
         let open = open.unwrap_or(closes);
         let body = |end: fn(&Builder, Id, Id) -> Id| {
-            Series::of(|time| end(g, open.at(time), closes.at(time)))
+            BarPair::of(|time| end(g, open.at(time), closes.at(time)))
         };
         let dividend = |dividends: &Table| match level.zip(self.ratio(dividends, &close.values)) {
             Some((level, ratio)) => g.min(g.multiply(level, ratio), MOST_PRICE),
@@ -180,17 +187,17 @@ impl<'a> Market<'a> {
         }
     }
 
-    fn column(&self, BarValues { values, motion, .. }: &BarValues) -> Series {
+    fn column(&self, BarValues { values, motion, .. }: &BarValues) -> BarPair {
         match motion {
             Motion::Index => self.index(values).0,
             Motion::Value => self.value(values),
-            Motion::Unknown(_) if !self.fixes_unknown => Series::of(|_| self.g.constant(f64::NAN)),
+            Motion::Unknown(_) if !self.fixes_unknown => BarPair::of(|_| self.g.constant(f64::NAN)),
             Motion::Fixed | Motion::Unknown(_) => self.in_place(values),
         }
     }
 
     /// A column whose values go with their bars where the rows are resampled.
-    fn value(&self, values: &Table) -> Series {
+    fn value(&self, values: &Table) -> BarPair {
         let numbers = values.numbers.clone();
         let name = format!("{:p} at the end", numbers.as_ptr());
         let at_the_end = move |row: usize| numbers[row + 1];
@@ -202,8 +209,8 @@ impl<'a> Market<'a> {
         self.after_warm_up(self.in_place(values), [self.g.kept(self.opening(values), next), next])
     }
 
-    fn in_place(&self, values: &Table) -> Series {
-        Series::of(|time| self.g.lookup(values, self.bar.at(time)))
+    fn in_place(&self, values: &Table) -> BarPair {
+        BarPair::of(|time| self.g.lookup(values, self.bar.at(time)))
     }
 
     fn opening(&self, values: &Table) -> f64 {
@@ -211,7 +218,7 @@ impl<'a> Market<'a> {
     }
 
     /// A column that moves by its returns where the rows are resampled, and then its level too.
-    fn index(&self, values: &Table) -> (Series, Option<Id>) {
+    fn index(&self, values: &Table) -> (BarPair, Option<Id>) {
         let Some(ratio) = self.ratio(values, values) else { return (self.in_place(values), None) };
         let State { value: level, next, .. } = self.level(self.opening(values), ratio);
         (self.after_warm_up(self.in_place(values), [level, next]), Some(level))
@@ -236,8 +243,8 @@ impl<'a> Market<'a> {
     }
 
     /// States stand still in a warm-up, so windows fill with what came `before` the first bar.
-    fn after_warm_up(&self, before: Series, own: [Id; 2]) -> Series {
+    fn after_warm_up(&self, before: BarPair, own: [Id; 2]) -> BarPair {
         let has_begun = self.g.at_most(1.0, self.g.day());
-        Series::of(|time| self.g.select(has_begun, own[time as usize], before.at(time)))
+        BarPair::of(|time| self.g.select(has_begun, own[time as usize], before.at(time)))
     }
 }

@@ -1,8 +1,8 @@
-//! [`Meaning`]: what each of the game's own fields stands for.
+//! [`FieldMeaning`]: what each of the game's own fields stands for.
 
 #[derive(Clone, Copy)]
-pub enum Meaning {
-    OfAsset(usize, Part),
+pub enum FieldMeaning {
+    OfAsset(usize, AssetPart),
     Assets,
     /// NaN, which as a weight or a stop changes nothing.
     Unchanged,
@@ -16,7 +16,7 @@ pub enum Meaning {
 }
 
 #[derive(Clone, Copy)]
-pub enum Part {
+pub enum AssetPart {
     Close,
     Open,
     High,
@@ -33,10 +33,10 @@ pub enum Part {
     Column(usize),
 }
 
-impl Meaning {
+impl FieldMeaning {
     /// Whether it is the same whatever the account holds of an asset.
     pub fn is_of_market(self) -> bool {
-        use Part::*;
+        use AssetPart::*;
         !matches!(
             self,
             Self::OfAsset(_, Units | Affordable | Weight | EntryPrice | StopLoss | TakeProfit)

@@ -2,7 +2,8 @@
 //!
 //! A [`Portfolio`] is a `record` of assets joined on a calendar, the rows of it that are played,
 //! and the `terms` of the account. `day` makes the graph: the `market` gives the bars, `orders`,
-//! `stops` and `flows` change the `account`, and `fields`, `figures` and `timing` read it.
+//! `stops` and `flows` change the `account`, and `fields`, `figures` and `timing` read it. A person
+//! plays by the `script`.
 
 mod account;
 mod asset;

@@ -9,7 +9,7 @@ use crate::sim::kernel::{Builder, Id, Mask, Op, Range};
 
 /// What can be done with one asset.
 #[derive(Clone, Copy)]
-pub enum Order {
+pub enum AssetOrder {
     Weight,
     Buy,
     Sell,
@@ -18,7 +18,7 @@ pub enum Order {
     TakeProfit,
 }
 
-impl Order {
+impl AssetOrder {
     pub const ALL: [Self; 6] =
         [Self::Weight, Self::Buy, Self::Sell, Self::Invest, Self::StopLoss, Self::TakeProfit];
     pub const NAMES: [&str; 6] = ["weight", "buy", "sell", "invest", "stop_loss", "take_profit"];
@@ -28,11 +28,13 @@ impl Order {
         asset * Self::NAMES.len() + self as usize
     }
 
+    /// What the strategy gives for it today.
     pub fn amount(self, g: &Builder, asset: usize) -> Id {
         Given::Order(self.action(asset)).value(g)
     }
 }
 
+/// The game's actions: every order, for each asset in turn.
 pub fn actions(record: &JoinedAssets, terms: &Terms) -> Vec<Action> {
     let level = |name: &str| Action {
         allowed: Range::between(f64::MIN, f64::MAX).or_nan(),
@@ -55,7 +57,11 @@ pub fn actions(record: &JoinedAssets, terms: &Terms) -> Vec<Action> {
             _ => level(&name),
         }
     };
-    record.assets.iter().flat_map(|asset| Order::NAMES.map(|order| action(asset, order))).collect()
+    record
+        .assets
+        .iter()
+        .flat_map(|asset| AssetOrder::NAMES.map(|order| action(asset, order)))
+        .collect()
 }
 
 /// An asset's orders, in lots.
@@ -80,7 +86,7 @@ const LEEWAY: f64 = 1.0 + 1e-9;
 /// Whether the sizes of the weights within `ranges` may add up to more than the leverage.
 pub fn may_exceed_leverage(ranges: &OrderRanges, assets: usize, terms: &Terms) -> bool {
     let size = |asset| {
-        let Range { low, high, .. } = ranges.amounts[Order::Weight.action(asset)];
+        let Range { low, high, .. } = ranges.amounts[AssetOrder::Weight.action(asset)];
         high.max(if terms.short { -low } else { 0.0 }).max(0.0)
     };
     (0..assets).map(size).sum::<f64>() > terms.leverage * LEEWAY
@@ -138,7 +144,7 @@ fn weights_within_limit(account: &Account) -> Vec<Id> {
     let (g, leverage) = (account.g, account.terms.leverage);
     let between = |asset: usize, most: f64| {
         let least = if account.terms.short { -most } else { 0.0 };
-        g.max(least, g.min(most, Order::Weight.amount(g, asset)))
+        g.max(least, g.min(most, AssetOrder::Weight.amount(g, asset)))
     };
     if account.positions.len() == 1 {
         return vec![between(0, leverage)];
@@ -179,7 +185,8 @@ impl Wish {
     fn new(account: &Account, asset: usize, weight: Id, worth: Id, occasion: Occasion) -> Self {
         let (g, terms, held) = (account.g, account.terms, account.positions[asset].lots);
         let [asked, buy, sell, invest] =
-            [Order::Weight, Order::Buy, Order::Sell, Order::Invest].map(|it| it.amount(g, asset));
+            [AssetOrder::Weight, AssetOrder::Buy, AssetOrder::Sell, AssetOrder::Invest]
+                .map(|order| order.amount(g, asset));
         let has_weight = g.equal(asked, asked);
         let mut by_weight = g.floor(g.multiply(
             worth,

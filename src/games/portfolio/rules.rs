@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::meaning::Meaning;
+use super::meaning::FieldMeaning;
 use super::record::JoinedAssets;
 use super::terms::Terms;
 use crate::formats::document::Node;
@@ -20,5 +20,5 @@ pub struct Portfolio {
     pub(super) is_as_written: bool,
     pub(super) schema: Schema,
     /// One for each of the game's own columns.
-    pub(super) meanings: Arc<[Meaning]>,
+    pub(super) meanings: Arc<[FieldMeaning]>,
 }

@@ -6,8 +6,8 @@ use anstyle::Style;
 use num_traits::Signed;
 
 use super::Portfolio;
-use super::orders::Order;
-use super::terms::Fill;
+use super::orders::AssetOrder;
+use super::terms::FillAt;
 use super::words::{events, number, words};
 use crate::base::money::{Currency, Fraction, parse_number, whole};
 use crate::players::person::amounts::{self, Typed};
@@ -63,7 +63,8 @@ impl PortfolioScript {
         let (assets, mut words) =
             (&observation.schema.assets, Vec::from_iter(typed.split_whitespace()));
         let verb = words.remove(0);
-        let order = Order::NAMES.iter().position(|name| *name == verb).map(|at| Order::ALL[at]);
+        let order =
+            AssetOrder::NAMES.iter().position(|name| *name == verb).map(|at| AssetOrder::ALL[at]);
         let order = order.ok_or_else(|| format!("{} is not a command.", amounts::quoted(typed)))?;
         let is_named = |asset: &String| words.contains(&&*asset.to_lowercase());
         let asset = assets.iter().position(is_named).or((assets.len() == 1).then_some(0));
@@ -74,9 +75,9 @@ impl PortfolioScript {
             parse_number(&format!("{value:e}")).unwrap_or_default()
         };
         let all = |order| match order {
-            Order::Buy => Ok(of("affordable")),
-            Order::Sell => Ok(of("units")),
-            Order::Weight => Ok(whole(1)),
+            AssetOrder::Buy => Ok(of("affordable")),
+            AssetOrder::Sell => Ok(of("units")),
+            AssetOrder::Weight => Ok(whole(1)),
             _ => Err("Please give an amount in dollars.".to_owned()),
         };
         let amount: Fraction = match amounts::read(&words.join(" "))? {
@@ -84,7 +85,7 @@ impl PortfolioScript {
             Typed::Share(share) => share * all(order)?,
             Typed::Most => all(order)?,
         };
-        if amount.is_negative() && !matches!(order, Order::Weight) {
+        if amount.is_negative() && !matches!(order, AssetOrder::Weight) {
             return Err("Only a weight can be negative.".into());
         }
         if amount.is_negative() && !self.game.terms.is_short_chosen {
@@ -109,7 +110,7 @@ impl PortfolioScript {
 impl Script for PortfolioScript {
     fn welcome(&self, talk: &Conversation, day_limit: u32) {
         let Portfolio { terms, schema, .. } = &*self.game;
-        let when = if terms.fill == Fill::Close { "that close" } else { "the next open" };
+        let when = if terms.fill == FillAt::Close { "that close" } else { "the next open" };
         let costs = if terms.has_costs() { " Each order has a cost." } else { "" };
         talk.heading("Welcome to the portfolio game!");
         talk.say(&format!(

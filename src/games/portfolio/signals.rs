@@ -4,7 +4,7 @@
 //! prices: from later ones, it knows what no trader could, and from earlier ones, it loses its tie to
 //! them.
 
-use super::asset::{Asset, Prices};
+use super::asset::{Asset, AssetPrices};
 use super::columns::{BarValues, Motion};
 use super::record::JoinedAssets;
 use crate::sim::game::Rows;
@@ -28,8 +28,8 @@ pub fn obstacle(
     let path = |asset: &Asset| asset.file.as_ref().map(|file| file.path.clone());
     let of_its_file = record.assets.iter().filter(|other| path(other) == path(asset));
     let closes = of_its_file.filter_map(|asset| match &asset.prices {
-        Prices::Recorded { close, .. } => Some(&close.values.numbers[bars.clone()]),
-        Prices::Lognormal { .. } => None,
+        AssetPrices::Recorded { close, .. } => Some(&close.values.numbers[bars.clone()]),
+        AssetPrices::Lognormal { .. } => None,
     });
     let closes = Vec::from_iter(closes);
     let is_a_price = closes.contains(&values);

@@ -4,8 +4,8 @@
 //! assumed.
 
 use super::account::{Account, Occasion, Position};
-use super::market::{Market, Time, known};
-use super::orders::Order;
+use super::market::{DayMarket, Time, known};
+use super::orders::AssetOrder;
 use crate::sim::game::Reason;
 use crate::sim::kernel::{Id, Mask};
 
@@ -28,18 +28,18 @@ struct Course {
 }
 
 /// Takes the day's new levels, once its orders are filled, and then plays the next bar.
-pub fn play(account: &mut Account, morning: &[Position], market: &Market) {
+pub fn play(account: &mut Account, morning: &[Position], market: &DayMarket) {
     let g = account.g;
     for asset in account.assets() {
         let position = account.positions[asset];
         let was_closed = g.and(g.unequal(morning[asset].lots, 0.0), g.equal(position.lots, 0.0));
-        let level = |order: Order, standing| {
+        let level = |order: AssetOrder, standing| {
             let given = order.amount(g, asset);
             g.select(g.and(g.equal(given, given), g.not(was_closed)), g.max(given, 0.0), standing)
         };
         account.positions[asset] = Position {
-            stop_loss: level(Order::StopLoss, position.stop_loss),
-            take_profit: level(Order::TakeProfit, position.take_profit),
+            stop_loss: level(AssetOrder::StopLoss, position.stop_loss),
+            take_profit: level(AssetOrder::TakeProfit, position.take_profit),
             ..position
         };
     }
@@ -56,7 +56,7 @@ pub fn play(account: &mut Account, morning: &[Position], market: &Market) {
 }
 
 impl Course {
-    fn of(account: &Account, asset: usize, market: &Market) -> Self {
+    fn of(account: &Account, asset: usize, market: &DayMarket) -> Self {
         let (g, quotes) = (account.g, &market.quotes[asset]);
         let Position { lots, stop_loss, take_profit, .. } = account.positions[asset];
         let [mut open, high, low] =

@@ -14,7 +14,7 @@ const MOST_LEVERAGE: u32 = 1000;
 
 /// Where an order is filled.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Fill {
+pub enum FillAt {
     Close,
     NextOpen,
 }
@@ -24,7 +24,7 @@ pub enum Fill {
 pub struct Terms {
     pub start: i64,
     pub target: Option<i64>,
-    pub fill: Fill,
+    pub fill: FillAt,
     pub fee: f64,
     pub fee_rate: f64,
     pub slippage: f64,
@@ -43,7 +43,7 @@ pub struct Terms {
     unchosen: Vec<&'static str>,
 }
 
-impl Fill {
+impl FillAt {
     fn name(self) -> &'static str {
         if self == Self::Close { "close" } else { "next_open" }
     }
@@ -106,7 +106,7 @@ impl Terms {
         Ok(Self {
             start: cents("start", 0)?.unwrap_or(1_000_000),
             target: cents("target", 1)?,
-            fill: Fill::read(rules, record)?,
+            fill: FillAt::read(rules, record)?,
             fee: cents("fee", 0)?.unwrap_or(0) as f64,
             fee_rate: money::to_f64(&fee_rate),
             slippage: money::to_f64(&slippage),
@@ -178,13 +178,13 @@ fn cost(node: &Node) -> Result<Fraction> {
 }
 
 fn leverage(node: &Node) -> Result<Fraction> {
+    let leverage = node.number()?;
+    if leverage.is_positive() && leverage <= whole(MOST_LEVERAGE) {
+        return Ok(leverage);
+    }
     let most = crate::base::text::grouped(MOST_LEVERAGE);
-    Some(node.number()?)
-        .filter(|number| number.is_positive() && *number <= whole(MOST_LEVERAGE))
-        .ok_or_else(|| {
-            node.error("is out of range")
-                .help(format!("give more than 0 and at most {most}; 1 borrows nothing"))
-        })
+    let remedy = format!("give more than 0 and at most {most}; 1 borrows nothing");
+    Err(node.error("is out of range").help(remedy))
 }
 
 fn maintenance(node: &Node, leverage: &Fraction) -> Result<Fraction> {

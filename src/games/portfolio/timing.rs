@@ -7,9 +7,9 @@
 //! storms in which a buyer of dips holds most.
 
 use super::account::Account;
-use super::asset::{Asset, Prices};
-use super::market::{Market, Time};
-use super::terms::Fill;
+use super::asset::{Asset, AssetPrices};
+use super::market::{DayMarket, Time};
+use super::terms::FillAt;
 use crate::games::running::running;
 use crate::sim::game::{Best, OwnFigure, Rows, Unit};
 use crate::sim::kernel::{Id, Mask, Range};
@@ -39,7 +39,7 @@ pub struct DayAccounts<'a> {
 }
 
 /// Of the states: a value for each of [`figures`].
-pub fn values(day: &DayAccounts, market: &Market) -> [Id; 4] {
+pub fn values(day: &DayAccounts, market: &DayMarket) -> [Id; 4] {
     let (g, game) = (day.morning.g, day.morning.game);
     let days = running(g, 0.0, Range::ANY, |days| g.add(days, g.flag(day.has_money))).next;
     let (mut terms, mut late_terms) = (Vec::new(), Vec::new());
@@ -59,7 +59,7 @@ pub fn values(day: &DayAccounts, market: &Market) -> [Id; 4] {
         };
         let whole = surprise(quotes.close.at(Time::Next), means.to_close);
         let mut term = g.multiply(lean, whole);
-        if game.terms.fill == Fill::NextOpen {
+        if game.terms.fill == FillAt::NextOpen {
             // Until the open, the last day's position is still held.
             let overnight = surprise(quotes.open.at(Time::Next), means.to_open);
             term = g.add(term, g.multiply(g.subtract(last_lean, lean), overnight));
@@ -69,7 +69,7 @@ pub fn values(day: &DayAccounts, market: &Market) -> [Id; 4] {
     }
     let term = day.morning.sum(terms);
     // An order that is filled at a price which the rule has not seen need not hold when it is late.
-    let is_at_a_new_price = game.terms.fill == Fill::NextOpen
+    let is_at_a_new_price = game.terms.fill == FillAt::NextOpen
         && game.record.assets.iter().all(|asset| opens_afresh(asset, game.rows));
     let late = if is_at_a_new_price { term } else { day.morning.sum(late_terms) };
     [term, g.multiply(term, term), late, g.multiply(late, late)]
@@ -107,8 +107,8 @@ struct MeanReturns {
 impl MeanReturns {
     fn of(asset: &Asset, rows: Rows) -> Self {
         let (close, open) = match &asset.prices {
-            Prices::Recorded { close, open, .. } => (close, open.as_ref().unwrap_or(close)),
-            Prices::Lognormal { drift, volatility, .. } => {
+            AssetPrices::Recorded { close, open, .. } => (close, open.as_ref().unwrap_or(close)),
+            AssetPrices::Lognormal { drift, volatility, .. } => {
                 let mean = libm::exp(drift + volatility * volatility / 2.0);
                 return Self { to_open: mean, to_close: mean };
             }
@@ -127,7 +127,7 @@ impl MeanReturns {
 /// False where the open is mostly just the last close again, as in old index data and in markets that
 /// never close.
 fn opens_afresh(asset: &Asset, rows: Rows) -> bool {
-    let Prices::Recorded { close, open: Some(open), .. } = &asset.prices else { return false };
+    let AssetPrices::Recorded { close, open: Some(open), .. } = &asset.prices else { return false };
     let (close, open) = (&close.values.numbers, &open.values.numbers);
     let is_stale = |&row: &usize| {
         (open[row + 1] - close[row]).abs() <= 0.02 * (close[row + 1] - close[row]).abs()

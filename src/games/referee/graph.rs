@@ -158,9 +158,9 @@ impl<'a> GraphReferee<'a> {
                     distribution.trials_of_move(name, before.low, after.low)
                 }
             };
-            trials
-                .iter()
-                .for_each(|trial| luck.record(&trial.what, trial.chance, trial.came_about));
+            for trial in &trials {
+                luck.record(&trial.what, trial.chance, trial.came_about);
+            }
         }
     }
 
@@ -176,9 +176,9 @@ impl<'a> GraphReferee<'a> {
         if cash.windows(2).all(|pair| pair[0].high < pair[1].low) {
             // Of two ways, the count of one is that of the other.
             let counted = if ways.len() == 2 { &ways[..1] } else { ways };
-            counted
-                .iter()
-                .for_each(|way| luck.record(&way.what, way.chance, way.word == case.word));
+            for way in counted {
+                luck.record(&way.what, way.chance, way.word == case.word);
+            }
         }
     }
 

@@ -134,10 +134,8 @@ impl LedgerRow<'_> {
 
     /// Whether the row agrees with `ledger` in every number that it gives.
     pub fn agrees(&self, ledger: &[Amount]) -> bool {
-        self.claims
-            .iter()
-            .zip(ledger)
-            .all(|(claim, right)| claim.as_ref().is_none_or(|claim| claim.admits(right)))
+        let mut cells = self.claims.iter().zip(ledger);
+        cells.all(|(claim, right)| claim.as_ref().is_none_or(|claim| claim.admits(right)))
     }
 
     /// Compares `column` with that of `ledger`, for which `rule` is the reason.

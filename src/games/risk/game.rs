@@ -60,9 +60,6 @@ impl Game for Risk {
     fn warnings(&self) -> Vec<String> {
         let is_barred =
             self.limits.cap.zip(self.limits.target).is_some_and(|(cap, target)| cap < target);
-        is_barred
-            .then(|| "No run can win, since `cap` is below `target`.".into())
-            .into_iter()
-            .collect()
+        Vec::from_iter(is_barred.then(|| "No run can win, since `cap` is below `target`.".into()))
     }
 }

@@ -35,7 +35,8 @@ fn make(game: &Arc<dyn Game>, params: Params) -> Result<BotStrategy> {
         reads.insert(turns.dropped);
     }
     let orders = OrderRanges::only(game.schema(), 0, params.choice);
-    let terms = Arc::new(Terms { first_list, params, stake_to_cap, turns: game.turns().cloned() });
+    let terms =
+        Arc::new(ListTerms { first_list, params, stake_to_cap, turns: game.turns().cloned() });
     Ok(BotStrategy {
         game: game.clone(),
         orders: Some(orders),
@@ -57,7 +58,7 @@ fn make(game: &Arc<dyn Game>, params: Params) -> Result<BotStrategy> {
 const LONGEST_LIST: usize = 2000;
 
 /// What all runs share.
-struct Terms {
+struct ListTerms {
     first_list: Vec<i64>,
     params: Params,
     stake_to_cap: Option<Field>,
@@ -65,7 +66,7 @@ struct Terms {
 }
 
 struct Labouchere {
-    terms: Arc<Terms>,
+    terms: Arc<ListTerms>,
     list: VecDeque<i64>,
 }
 
@@ -78,7 +79,7 @@ impl Labouchere {
 
 impl Bot for Labouchere {
     fn decide(&mut self, observation: &Observation, today: &mut Move) -> Result<()> {
-        let Terms { first_list, params, stake_to_cap, turns } = &*self.terms;
+        let ListTerms { first_list, params, stake_to_cap, turns } = &*self.terms;
         let read = |column| observation.view.exact(observation.lane, column);
         if turns.as_ref().is_some_and(|turns| !read(turns.riding).is_zero()) {
             return Ok(());

@@ -100,6 +100,7 @@ impl Level {
         self.key.iter().chain([&self.name]).any(|own| own.to_lowercase() == word)
     }
 
+    /// Its table in a scenario.
     pub fn resolved(&self) -> Node {
         let row = |payout: &Payout| {
             [
@@ -150,11 +151,8 @@ impl Level {
 
     /// Each chance above 0 with its reward, the loss of the stake included.
     pub fn pay_table(&self) -> Vec<(Fraction, Fraction)> {
-        let mut rows: Vec<_> = self
-            .outcomes
-            .iter()
-            .map(|payout| (payout.chance.clone(), payout.reward.fraction()))
-            .collect();
+        let row = |payout: &Payout| (payout.chance.clone(), payout.reward.fraction());
+        let mut rows = Vec::from_iter(self.outcomes.iter().map(row));
         rows.push((whole(1) - rows.iter().map(|(chance, _)| chance).sum::<Fraction>(), whole(-1)));
         rows.retain(|(chance, _)| chance.is_positive());
         rows
@@ -180,13 +178,8 @@ impl Level {
         if chance.is_zero() {
             return self.wins().next().map_or(0.0, |payout| payout.reward.ratio);
         }
-        money::to_f64(
-            &(self
-                .wins()
-                .map(|payout| &payout.chance * payout.reward.fraction())
-                .sum::<Fraction>()
-                / chance),
-        )
+        let gains = self.wins().map(|payout| &payout.chance * payout.reward.fraction());
+        money::to_f64(&(gains.sum::<Fraction>() / chance))
     }
 
     /// The mean gain on a dollar staked.
@@ -194,6 +187,7 @@ impl Level {
         self.pay_table().iter().map(|(chance, reward)| chance * reward).sum()
     }
 
+    /// Whether a stake gains on average.
     pub fn gains(&self) -> bool {
         self.edge().is_positive()
     }
@@ -205,15 +199,13 @@ impl Level {
             _ if !edge.is_positive() => 0.0,
             [(_, win), (_, loss)] if *loss == whole(-1) => money::to_f64(&(edge / win)),
             _ => {
-                let rows: Vec<_> = rows
-                    .iter()
-                    .map(|(chance, reward)| (money::to_f64(chance), money::to_f64(reward)))
-                    .collect();
+                let rows = rows.iter().map(|(chance, reward)| [chance, reward].map(money::to_f64));
+                let rows = Vec::from_iter(rows);
                 let grows_at = |share: f64| {
-                    rows.iter()
-                        .map(|(chance, reward)| chance * reward / (1.0 + share * reward))
-                        .sum::<f64>()
-                        > 0.0
+                    let slopes = rows
+                        .iter()
+                        .map(|[chance, reward]| chance * reward / (1.0 + share * reward));
+                    slopes.sum::<f64>() > 0.0
                 };
                 let halve = |(low, high): (f64, f64), _| {
                     let middle = low.midpoint(high);

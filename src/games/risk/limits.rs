@@ -74,12 +74,12 @@ impl Limits {
     }
 
     /// What becomes of a `wish`, out of `cash` cents that are at least `min_stake` if it `is_placed`.
-    pub fn bet(&self, g: &Builder, is_placed: Mask, wish: Id, cash: Id) -> Bet {
+    pub fn bet(&self, g: &Builder, is_placed: Mask, wish: Id, cash: Id) -> PlacedStake {
         let is_placed = g.and(Mask(Given::Acts.value(g)), is_placed);
         let allowed =
             g.min(g.max(wish, self.min_stake as f64), g.min(cash, self.most_stake() as f64));
         let chips = g.apply(Op::Scale(1, self.stake_step), &[allowed]);
-        Bet {
+        PlacedStake {
             is_placed,
             stake: g.select(is_placed, g.multiply(chips, self.stake_step as f64), 0.0),
             is_corrected: g.and(is_placed, g.unequal(allowed, wish)),
@@ -119,7 +119,7 @@ impl Limits {
 }
 
 /// A stake as it is played.
-pub struct Bet {
+pub struct PlacedStake {
     pub is_placed: Mask,
     /// In cents, and 0 if none is placed.
     pub stake: Id,

@@ -1,7 +1,8 @@
 //! Run the Risk: each day, stake some of the cash at one of a few levels of risk.
 //!
 //! A [`Risk`] is the table's [`Limits`] and its [`Level`]s, and `day` makes its graph. A person plays
-//! by the `script`, and the `counsel` helps the referee to judge a ledger.
+//! by the `script`, and the `counsel` helps the referee to judge a ledger. The `solver` finds the best
+//! play.
 
 mod counsel;
 mod day;

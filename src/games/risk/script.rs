@@ -155,10 +155,8 @@ impl RiskScript {
 fn find_level(levels: &[Level], typed: &str) -> Option<usize> {
     let mut begun =
         (0..levels.len()).filter(|&at| levels[at].name.to_lowercase().starts_with(typed));
-    levels
-        .iter()
-        .position(|level| level.is_called(typed))
-        .or(begun.next().filter(|_| begun.next().is_none()))
+    let only_begun = begun.next().filter(|_| begun.next().is_none());
+    levels.iter().position(|level| level.is_called(typed)).or(only_begun)
 }
 
 /// For a replay.

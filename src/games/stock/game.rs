@@ -81,9 +81,8 @@ impl Game for Stock {
     }
 
     fn notes(&self) -> Vec<String> {
-        self.market
-            .history()
-            .map_or(Vec::new(), |history| vec![history.note.clone(), self.fees.note()])
+        let history = self.market.history();
+        history.map_or(Vec::new(), |history| vec![history.note.clone(), self.fees.note()])
     }
 
     fn warnings(&self) -> Vec<String> {

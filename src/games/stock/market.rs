@@ -56,6 +56,7 @@ impl Market {
         Ok(Self { opening, model })
     }
 
+    /// The prices and the rows of them that are played, if the model is a record.
     pub fn record(&self) -> Option<(&Arc<History>, Rows)> {
         match &self.model {
             PriceModel::Record { history, rows } => Some((history, *rows)),
@@ -74,6 +75,7 @@ impl Market {
         Some(move |days| history.date(rows.first as usize + days))
     }
 
+    /// The same record on other `rows`, if it can be played in their order.
     pub fn with_rows(&self, rows: Rows) -> Option<Self> {
         let history = self.record()?.0.clone();
         let can_play =
@@ -111,10 +113,8 @@ impl Market {
             }
         };
         let price = self.history().is_none().then(|| Node::of_cents("price", self.opening as i64));
-        price.into_iter().chain([Node::of_table(
-            "market",
-            [Node::of_text("model", name)].into_iter().chain(keys),
-        )])
+        let entries = [Node::of_text("model", name)].into_iter().chain(keys);
+        price.into_iter().chain([Node::of_table("market", entries)])
     }
 }
 
@@ -151,9 +151,8 @@ impl PriceModel {
             },
             "history" => Self::record(History::shared(market)?, Order::History),
             _ => {
-                let block = market
-                    .read("block", |block| block.count(1, limits::DAYS.into()))?
-                    .unwrap_or(20) as u32;
+                let block = market.read("block", |block| block.count(1, limits::DAYS.into()))?;
+                let block = block.unwrap_or(20) as u32;
                 let history = History::shared(market)?;
                 if !has_returns(&history) {
                     let error = market
@@ -200,15 +199,10 @@ fn keys_of(model: &str) -> Vec<&'static str> {
 
 fn check_keys(market: &Node, model: &str) -> Result<()> {
     market.allow_keys(&keys_of(model)).map_err(|error| {
-        let stray = market
-            .entries()
-            .unwrap_or_default()
-            .iter()
-            .find(|entry| !keys_of(model).contains(&entry.key.as_str()));
-        match MODELS
-            .iter()
-            .find(|other| stray.is_some_and(|stray| keys_of(other).contains(&stray.key.as_str())))
-        {
+        let is_key_of = |model: &str, entry: &Node| keys_of(model).contains(&entry.key.as_str());
+        let entries = market.entries().unwrap_or_default();
+        let stray = entries.iter().find(|entry| !is_key_of(model, entry));
+        match stray.and_then(|stray| MODELS.iter().find(|other| is_key_of(other, stray))) {
             Some(other) => error
                 .help(format!("it is a key of `model = \"{other}\"`, and this model is `{model}`")),
             None => error,

@@ -6,7 +6,7 @@
 //! finds the most that any of them can become.
 
 use super::layer::{Layer, after_action, phase_work};
-use super::work::Work;
+use super::work::WorkLeft;
 use crate::base::money::Amount;
 use crate::games::investment::action::pay_loan;
 use crate::games::investment::event::{Event, Phase};
@@ -26,7 +26,7 @@ const SPAN_WORK: u64 = 5;
 type Positions = Vec<(State, ())>;
 
 /// A number of days, up to `day_limit`, in which the target surely cannot be reached.
-pub fn hopeless_days(game: &Investment, day_limit: u32, work: &mut Work) -> u32 {
+pub fn hopeless_days(game: &Investment, day_limit: u32, work: &mut WorkLeft) -> u32 {
     // Unless buying and selling back makes money, a day's moves in any order and number leave no
     // more cash than their net does in the order of `Action::ALL`, which is all that is tried.
     let prices = &game.prices;
@@ -53,7 +53,7 @@ pub fn hopeless_days(game: &Investment, day_limit: u32, work: &mut Work) -> u32 
 
 struct Bound<'a, 'w> {
     game: &'a Investment,
-    work: &'a mut Work<'w>,
+    work: &'a mut WorkLeft<'w>,
     day: u32,
     schedule: DaySchedule,
     /// No plan has less cash than this.
@@ -70,11 +70,10 @@ impl Bound<'_, '_> {
         let mut positions = self.pay_loans(positions);
         // Payments and purchases can take all the cash, but no more.
         self.least = self.least.clone().min(Amount::ZERO);
+        let prices = &self.game.prices;
         for action in Action::ALL {
-            let bars: f64 = positions
-                .iter()
-                .map(|(state, _)| action.most(state, &self.game.prices).to_f64())
-                .fold(0.0, f64::max);
+            let counts = positions.iter().map(|(state, _)| action.most(state, prices).to_f64());
+            let bars = counts.fold(0.0, f64::max);
             if bars + positions.len() as f64 > MOST_POSITIONS as f64 {
                 self.work.spend(u64::MAX);
             }
@@ -92,9 +91,8 @@ impl Bound<'_, '_> {
         for (state, ()) in positions {
             let may_fail = !state[LOAN_LEFT].is_zero() && state[CASH] >= prices.loan_payment;
             let short = may_fail.then(|| with_cash(&state, &prices.loan_payment - &ONE));
-            for mut state in
-                short.filter(|short| short[CASH] >= self.least).into_iter().chain([state])
-            {
+            let short = short.filter(|short| short[CASH] >= self.least);
+            for mut state in short.into_iter().chain([state]) {
                 rehearse(self.day, |day| pay_loan(&mut state, prices, day));
                 layer.offer(state, ());
             }

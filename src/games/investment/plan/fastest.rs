@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::moves::Plan;
-use super::work::{STRETCH, Work};
+use super::work::{STRETCH, WorkLeft};
 use super::{bound, search};
 use crate::base::error::{Error, Result};
 use crate::games::investment::Investment;
@@ -46,7 +46,7 @@ pub fn fastest_plan(
         done.set(done.get() + STRETCH);
         tell().is_ok()
     };
-    let allow = |left| Work { left, goes_on: &goes_on };
+    let allow = |left| WorkLeft { left, goes_on: &goes_on };
     let mut work = allow(SEARCH_WORK);
     let mut plan: Option<Plan> = None;
     let mut hopeless_days = None;

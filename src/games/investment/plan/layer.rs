@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use super::work::Work;
+use super::work::WorkLeft;
 use crate::base::money::Amount;
 use crate::games::investment::event::Phase;
 use crate::games::investment::game::{DaySchedule, rehearse};
@@ -56,7 +56,7 @@ pub fn after_action<Trail: Clone>(
     action: Action,
     next_count: impl Fn(&Amount, &Amount) -> Amount,
     extend: impl Fn(&Trail, &Amount) -> Trail,
-    work: &mut Work,
+    work: &mut WorkLeft,
 ) -> Vec<(State, Trail)> {
     // Each further bar changes the cash by the same price. So once a position is covered by one
     // whose trades were all tried, so are its own, and starting with the richest leaves few.

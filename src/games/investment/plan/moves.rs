@@ -1,11 +1,11 @@
-//! A [`Plan`], and the [`Move`]s that it is made of.
+//! A [`Plan`], and the [`PlanMove`]s that it is made of.
 
 use crate::base::money::Amount;
 use crate::games::investment::Action;
 
 /// One action of a plan.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Move {
+pub struct PlanMove {
     pub day: u32,
     pub action: Action,
     /// An order of `count.to_f64()` means exactly this count.
@@ -19,5 +19,5 @@ pub struct Plan {
     /// The cash by then.
     pub cash: Amount,
     /// By day, and within a day as in [`Action::ALL`], with each action at most once.
-    pub moves: Vec<Move>,
+    pub moves: Vec<PlanMove>,
 }

@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use num_bigint::BigInt;
 
 use super::layer::{Layer, after_action, phase_work};
-use super::moves::{Move, Plan};
-use super::work::Work;
+use super::moves::{Plan, PlanMove};
+use super::work::WorkLeft;
 use crate::base::error::Result;
 use crate::base::money::Amount;
 use crate::games::investment::event::Phase;
@@ -25,13 +25,13 @@ struct Trail {
 
 type Positions = Vec<(State, Trail)>;
 
-struct Search<'a, 'w> {
+struct BeamSearch<'a, 'w> {
     game: &'a Investment,
     width: usize,
-    work: &'a mut Work<'w>,
+    work: &'a mut WorkLeft<'w>,
     schedule: DaySchedule,
     /// The moves of all positions that were kept, each with the index of the one before it.
-    moves: Vec<(Move, Option<usize>)>,
+    moves: Vec<(PlanMove, Option<usize>)>,
 }
 
 /// The first plan to win within `day_limit`, keeping up to twice `width` positions overnight.
@@ -39,10 +39,10 @@ pub fn search(
     game: &Investment,
     width: usize,
     day_limit: u32,
-    work: &mut Work,
+    work: &mut WorkLeft,
 ) -> Result<Option<Plan>> {
     let mut search =
-        Search { game, width, work, schedule: DaySchedule::default(), moves: Vec::new() };
+        BeamSearch { game, width, work, schedule: DaySchedule::default(), moves: Vec::new() };
     let mut positions = vec![(game.start(), Trail::default())];
     for day in 1..=day_limit {
         positions =
@@ -66,7 +66,7 @@ pub fn search(
     Ok(None)
 }
 
-impl Search<'_, '_> {
+impl BeamSearch<'_, '_> {
     fn play(&mut self, day: u32, positions: Positions) -> Result<Positions> {
         self.game.schedule(day, &mut self.schedule);
         self.work.spend(self.game.events.len() as u64);
@@ -125,14 +125,14 @@ impl Search<'_, '_> {
     fn remember(&mut self, day: u32, trail: Trail) -> Option<usize> {
         let done = Action::ALL.into_iter().zip(trail.today).filter(|(_, count)| !count.is_zero());
         done.fold(trail.last_move, |before, (action, count)| {
-            self.moves.push((Move { day, action, count }, before));
+            self.moves.push((PlanMove { day, action, count }, before));
             Some(self.moves.len() - 1)
         })
     }
 
-    fn moves_up_to(&self, last: Option<usize>) -> Vec<Move> {
+    fn moves_up_to(&self, last: Option<usize>) -> Vec<PlanMove> {
         let indices = std::iter::successors(last, |&index| self.moves[index].1);
-        let mut moves: Vec<Move> = indices.map(|index| self.moves[index].0.clone()).collect();
+        let mut moves: Vec<PlanMove> = indices.map(|index| self.moves[index].0.clone()).collect();
         moves.reverse();
         moves
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use proptest::prelude::*;
 
 use super::fastest::BOUND_WORK;
-use super::work::Work;
+use super::work::WorkLeft;
 use super::{Fastest, bound, fastest_plan};
 use crate::base::error::Error;
 use crate::base::money::Amount;
@@ -133,7 +133,7 @@ proptest! {
     fn no_way_to_play_beats_the_bound_or_an_exact_plan(rules in tiny_game()) {
         let game = read(&rules).unwrap();
         let fewest = brute_force(&game, 5);
-        let hopeless = bound::hopeless_days(&game, 5, &mut Work { left: BOUND_WORK, goes_on: &|| true });
+        let hopeless = bound::hopeless_days(&game, 5, &mut WorkLeft { left: BOUND_WORK, goes_on: &|| true });
         prop_assert!(fewest.is_none_or(|fewest| fewest > hopeless));
         let (days, exact) = solve(&rules, 5);
         prop_assert!(!exact || days == fewest);

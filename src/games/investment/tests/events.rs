@@ -94,8 +94,8 @@ fn story(day: u32) -> Vec<DayEvent> {
         real_estate = '3 - real_estate'\ngold = '2 - gold'";
     let game = read(&format!("maintaining = 100_000\n{reset}")).unwrap();
     let run = play(&game, &[], day);
-    let today = run.batch.news(0).iter().filter(|it| it.day == day);
-    today.filter(|it| !it.what.starts_with("Reset")).cloned().collect()
+    let today = run.batch.news(0).iter().filter(|event| event.day == day);
+    today.filter(|event| !event.what.starts_with("Reset")).cloned().collect()
 }
 
 #[test]
@@ -122,7 +122,8 @@ fn events_that_fall_together_keep_their_order() {
     ];
     for (day, expected) in batch {
         let story = story(day);
-        let told = story.iter().map(|it| (it.what.as_str(), it.cash_change.to_i64().unwrap()));
+        let told =
+            story.iter().map(|event| (event.what.as_str(), event.cash_change.to_i64().unwrap()));
         assert_eq!(told.collect::<Vec<_>>(), expected, "day {day}");
     }
 }

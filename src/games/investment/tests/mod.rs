@@ -70,7 +70,8 @@ impl<'a> SingleRun<'a> {
     fn note(&mut self) {
         let mut cells = Vec::new();
         self.batch.ledger(0, &mut cells);
-        let names = Vec::from_iter(self.game.schema().columns.iter().map(|it| it.name.clone()));
+        let names =
+            Vec::from_iter(self.game.schema().columns.iter().map(|column| column.name.clone()));
         assert_eq!(cells.len(), names.len());
         self.rows.push(names.into_iter().zip(cells).collect());
     }
@@ -118,8 +119,10 @@ impl<'a> SingleRun<'a> {
 
     pub fn news(&self) -> Vec<String> {
         let news = self.batch.news(0).iter();
-        news.map(|it| format!("{} {}: {} = {}", it.day, it.what, it.cash_change, it.cash_after))
-            .collect()
+        news.map(|event| {
+            format!("{} {}: {} = {}", event.day, event.what, event.cash_change, event.cash_after)
+        })
+        .collect()
     }
 }
 

@@ -129,10 +129,10 @@ proptest! {
             model.evening(day as i64);
 
             let flows = &game.schema().own_columns()[3..];
-            prop_assert_eq!(&flows.iter().fold(yesterday, |sum, it| &sum + &row[&it.name]), &row["cash"]);
-            prop_assert_eq!(["cash", "worth"].map(|it| row[it].to_big()), [model.cash.clone(), model.worth()]);
+            prop_assert_eq!(&flows.iter().fold(yesterday, |sum, flow| &sum + &row[&flow.name]), &row["cash"]);
+            prop_assert_eq!(["cash", "worth"].map(|column| row[column].to_big()), [model.cash.clone(), model.worth()]);
             prop_assert_eq!(
-                ["real_estate", "gold", "loan_left", "corrected"].map(|it| run.cell(day, it)),
+                ["real_estate", "gold", "loan_left", "corrected"].map(|column| run.cell(day, column)),
                 [model.units, model.bars, model.loan_left, i64::from(refused > 0)]
             );
             peak = peak.max(model.worth());

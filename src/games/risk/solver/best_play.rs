@@ -4,9 +4,9 @@ use num_traits::Signed;
 
 use super::budget;
 use super::budget::{Budget, FINENESS};
-use super::grid::Grid;
-use super::induction::Pass;
-use super::menu::Bet;
+use super::grid::CashGrid;
+use super::induction::GridPass;
+use super::menu::ChipBet;
 use super::model::ChipGame;
 use super::policy::Policy;
 use crate::base::error::Result;
@@ -18,7 +18,7 @@ use crate::sim::strategy::Progress;
 pub struct BestPlay {
     pub model: ChipGame,
     pub level_names: Vec<String>,
-    pub pass: Pass,
+    pub pass: GridPass,
     pub exact: bool,
 }
 
@@ -28,8 +28,11 @@ impl BestPlay {
         let model = ChipGame::new(risk, days);
         let (pass, exact) = match closed_form(&model) {
             Some((bet, value)) => {
-                let policy = Policy::always(Grid::new(&model, FINENESS[0]), bet);
-                (Pass { policy, value, days_solved: days, is_complete: true, lookups: 0.0 }, true)
+                let policy = Policy::always(CashGrid::new(&model, FINENESS[0]), bet);
+                (
+                    GridPass { policy, value, days_solved: days, is_complete: true, lookups: 0.0 },
+                    true,
+                )
             }
             None => {
                 // From inside the pool, so that a day costs no hand-over between threads.
@@ -44,18 +47,18 @@ impl BestPlay {
 }
 
 /// The one bet that is always best and its value, in the games that need no table.
-fn closed_form(model: &ChipGame) -> Option<(Bet, f64)> {
+fn closed_form(model: &ChipGame) -> Option<(ChipBet, f64)> {
     let limits = &model.limits;
     let kept = model.final_value(limits.start);
     if limits.end(limits.start).is_some() || kept >= model.final_value(model.top) {
-        return Some((Bet::NONE, kept));
+        return Some((ChipBet::NONE, kept));
     }
     if model.objective() == Objective::WinRate {
         return None;
     }
     let best = model.odds.iter().max_by_key(|odds| &odds.edge);
     let Some(best) = best.filter(|odds| odds.edge.is_positive()) else {
-        return Some((Bet::NONE, kept));
+        return Some((ChipBet::NONE, kept));
     };
     // If nothing limits or rounds a stake of all the cash, each day multiplies the mean alike.
     let is_linear = model.is_open
@@ -63,5 +66,5 @@ fn closed_form(model: &ChipGame) -> Option<(Bet, f64)> {
         && limits.start % limits.stake_step == 0
         && best.rewards.iter().all(|reward| reward.is_whole());
     let growth = libm::pow(1.0 + to_f64(&best.edge), model.days.into());
-    is_linear.then_some((Bet { level: best.level, stake: CEILING_CENTS }, kept * growth))
+    is_linear.then_some((ChipBet { level: best.level, stake: CEILING_CENTS }, kept * growth))
 }

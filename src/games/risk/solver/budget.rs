@@ -2,8 +2,8 @@
 
 use num_integer::Integer;
 
-use super::grid::Grid;
-use super::induction::{self, Allowance, Pass};
+use super::grid::CashGrid;
+use super::induction::{self, Allowance, GridPass};
 use super::menu::Cost;
 use super::model::ChipGame;
 use super::policy::Stage;
@@ -31,11 +31,11 @@ pub const BUDGET: Budget = Budget {
 };
 
 /// The best pass that the budget allows, or a refusal if its answer would be of no use.
-pub fn best_affordable(model: &ChipGame, budget: Budget, progress: Progress) -> Result<Pass> {
+pub fn best_affordable(model: &ChipGame, budget: Budget, progress: Progress) -> Result<GridPass> {
     let mut best = finest_affordable(model, budget, progress)?;
     // Steps that grow with the cash suit stakes that do. Under a limit they swallow the gains.
     let stake = model.limits.largest_stake(model.top - 1);
-    let step = |pass: &Pass| {
+    let step = |pass: &GridPass| {
         let has_target = model.objective() == Objective::WinRate;
         pass.policy.grid.band_of(if has_target { model.top } else { model.limits.start }).unit
     };
@@ -65,32 +65,36 @@ fn in_whole_stakes(
     model: &ChipGame,
     stake: i64,
     allowances: [Option<Allowance>; 2],
-) -> Option<(Grid, Allowance)> {
-    let gains =
-        model.odds.iter().flat_map(|odds| &odds.rewards).map(|it| it.of(stake as f64) as i64);
+) -> Option<(CashGrid, Allowance)> {
+    let gains = model
+        .odds
+        .iter()
+        .flat_map(|odds| &odds.rewards)
+        .map(|reward| reward.of(stake as f64) as i64);
     // On steps that divide this, the largest stake loses nothing to rounding.
     let common = gains.fold(stake, |common, gain| common.gcd(&gain));
     let whole = [100, 50, 20, 10, 5, 4, 2, 1].into_iter().filter(|parts| common % parts == 0);
-    let rounding = [1000, 100, 20].map(|parts| stake / parts).into_iter().filter(|it| *it > common);
+    let rounding =
+        [1000, 100, 20].map(|parts| stake / parts).into_iter().filter(|unit| *unit > common);
     let units = whole.map(|parts| common / parts).chain(rounding);
     let depths = [model.days, SHALLOW_STAKES.min(model.days)].map(|days| model.largest_loss(days));
-    let grids =
-        Vec::from_iter(units.flat_map(|unit| {
-            depths.map(|depth| (depth != depths[0], Grid::even(model, unit, depth)))
-        }));
+    let grids = Vec::from_iter(units.flat_map(|unit| {
+        depths.map(|depth| (depth != depths[0], CashGrid::even(model, unit, depth)))
+    }));
     let fitting = |days: u32, allowance: Allowance| {
         let forecast = Forecast::at_most(days);
         let fits = grids.iter().filter(|(_, grid)| forecast.fits(model, grid, allowance));
         // Rounding costs the most, and a shallow grid more than wide steps do.
-        let rank = |(is_shallow, grid): &&(bool, Grid)| {
+        let rank = |(is_shallow, grid): &&(bool, CashGrid)| {
             (grid.band_of(model.top).unit > common, *is_shallow)
         };
         fits.min_by_key(rank).map(|(_, grid)| (grid.clone(), allowance))
     };
-    let surely = allowances.into_iter().flatten().find_map(|it| fitting(model.days, it));
+    let surely =
+        allowances.into_iter().flatten().find_map(|allowance| fitting(model.days, allowance));
     // A long game may settle well before its last day, if there is time to cross the grid.
     surely.or_else(|| {
-        let grid = Grid::even(model, common, depths[1]);
+        let grid = CashGrid::even(model, common, depths[1]);
         let crossing = u32::try_from((model.top - model.limits.start) / stake + 1).ok()?;
         let allowance = allowances[1]?;
         let forecast = Forecast::at_most(crossing.saturating_mul(2).min(model.days));
@@ -100,14 +104,15 @@ fn in_whole_stakes(
 
 /// Solves the exact grid if it surely fits. If not, coarse grids show how many days matter and how
 /// many stakes can be ruled out, and so which finer grid will.
-fn finest_affordable(model: &ChipGame, budget: Budget, progress: Progress) -> Result<Pass> {
-    let exact = Grid::new(model, usize::MAX);
-    let allowance = |grid: &Grid| if grid.is_exact() { budget.exact } else { budget.coarse };
-    let solve = |grid: &Grid| induction::solve(model, grid.clone(), allowance(grid), progress);
+fn finest_affordable(model: &ChipGame, budget: Budget, progress: Progress) -> Result<GridPass> {
+    let exact = CashGrid::new(model, usize::MAX);
+    let allowance = |grid: &CashGrid| if grid.is_exact() { budget.exact } else { budget.coarse };
+    let solve = |grid: &CashGrid| induction::solve(model, grid.clone(), allowance(grid), progress);
     if Forecast::at_most(model.days).fits(model, &exact, budget.exact) {
         return solve(&exact);
     }
-    let mut grids: Vec<Grid> = FINENESS.iter().map(|&steps| Grid::new(model, steps)).collect();
+    let mut grids: Vec<CashGrid> =
+        FINENESS.iter().map(|&steps| CashGrid::new(model, steps)).collect();
     grids.push(exact);
     let mut best = solve(&grids[0])?;
     while best.is_complete && !best.policy.grid.is_exact() {
@@ -136,14 +141,14 @@ impl Forecast {
         Self { days: days.into(), stages: days.into(), share_tried: 1.0 }
     }
 
-    fn after(model: &ChipGame, pass: &Pass) -> Self {
+    fn after(model: &ChipGame, pass: &GridPass) -> Self {
         let days = f64::from(pass.days_solved);
         let share_tried = pass.lookups / (days * Cost::of(model, &pass.policy.grid).lookups);
         Self { days, stages: pass.policy.stages.len() as f64, share_tried: share_tried.min(1.0) }
     }
 
     /// It leaves a fifth of the work to spare, so that a pass is seldom cut short.
-    fn fits(&self, model: &ChipGame, grid: &Grid, allowance: Allowance) -> bool {
+    fn fits(&self, model: &ChipGame, grid: &CashGrid, allowance: Allowance) -> bool {
         let cost = Cost::of(model, grid);
         self.days * (cost.lookups * self.share_tried + cost.upkeep) <= 0.8 * allowance.work
             && cost.bytes + self.stages * Stage::bytes(grid) <= allowance.bytes

@@ -6,14 +6,14 @@ use super::model::ChipGame;
 
 /// Evenly spaced amounts: `unit` times each of `steps`.
 #[derive(Clone)]
-pub struct Band {
+pub struct CashBand {
     pub unit: i64,
     pub steps: Range<usize>,
     /// The number of its first point in the whole grid.
     pub first: usize,
 }
 
-impl Band {
+impl CashBand {
     pub fn points(&self) -> Range<usize> {
         self.first..self.first + self.steps.len()
     }
@@ -25,8 +25,8 @@ impl Band {
 
 /// Bands of growing units from 0 up to the top, which is a last point by itself.
 #[derive(Clone)]
-pub struct Grid {
-    pub bands: Vec<Band>,
+pub struct CashGrid {
+    pub bands: Vec<CashBand>,
     pub top: i64,
     /// The cash below which nothing is planned.
     pub bottom: i64,
@@ -39,14 +39,15 @@ pub fn round_numbers() -> impl Iterator<Item = usize> {
         .flat_map(|power| [1, 5].map(|digit| 10usize.saturating_pow(power).saturating_mul(digit)))
 }
 
-impl Grid {
+impl CashGrid {
     /// A grid that changes to a larger unit at `fineness` times the last, a multiple of 10.
     pub fn new(model: &ChipGame, fineness: usize) -> Self {
         let (divisor, mut bands) = (model.divisor(), Vec::new());
         let (mut covered, mut first) = (0, 0);
         for unit in round_numbers().map(|factor| divisor * factor as i64) {
             let to_top = usize::try_from((model.top + unit - 1) / unit).unwrap_or(usize::MAX);
-            let band = Band { unit, steps: (covered / unit) as usize..to_top.min(fineness), first };
+            let band =
+                CashBand { unit, steps: (covered / unit) as usize..to_top.min(fineness), first };
             (covered, first) = (band.cash(band.steps.end), band.points().end);
             bands.push(band);
             if covered >= model.top {
@@ -61,8 +62,8 @@ impl Grid {
         let step = |cash: i64| usize::try_from(cash / unit).unwrap_or(usize::MAX);
         let steps = step((model.limits.start - depth).max(0))..step(model.top + unit - 1);
         let bottom = steps.start as i64 * unit;
-        let below = (bottom > 0).then_some(Band { unit: bottom, steps: 0..1, first: 0 });
-        let band = Band { unit, steps, first: below.iter().len() };
+        let below = (bottom > 0).then_some(CashBand { unit: bottom, steps: 0..1, first: 0 });
+        let band = CashBand { unit, steps, first: below.iter().len() };
         let bands = below.into_iter().chain([band]).collect();
         Self { bands, top: model.top, bottom, is_exact: false }
     }
@@ -83,11 +84,12 @@ impl Grid {
     }
 
     #[inline]
-    pub fn band_of(&self, cash: i64) -> &Band {
+    pub fn band_of(&self, cash: i64) -> &CashBand {
         let below = self.bands.partition_point(|band| band.cash(band.steps.end) <= cash);
         &self.bands[below.min(self.bands.len() - 1)]
     }
 
+    /// The number of the highest point that is not above `cash`.
     #[inline]
     pub fn point(&self, cash: i64) -> usize {
         if cash >= self.top {

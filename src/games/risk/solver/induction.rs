@@ -2,8 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::grid::{Band, Grid};
-use super::menu::{self, Bet, Cost, Menu};
+use super::grid::{CashBand, CashGrid};
+use super::menu::{self, ChipBet, Cost, Menu};
 use super::model::ChipGame;
 use super::policy::{Policy, Stage};
 use super::search::{CashGroup, MARGIN, TIE, WIDTH};
@@ -23,7 +23,7 @@ pub struct Allowance {
 }
 
 /// The end of a pass.
-pub struct Pass {
+pub struct GridPass {
     pub policy: Policy,
     /// What the policy is worth at the start, at least.
     pub value: f64,
@@ -33,7 +33,7 @@ pub struct Pass {
     pub lookups: f64,
 }
 
-impl Pass {
+impl GridPass {
     /// Whether no play does better: the table is whole and exact, or its value is the most that
     /// the game allows at all.
     pub fn is_exact(&self, model: &ChipGame) -> bool {
@@ -44,14 +44,14 @@ impl Pass {
 
 /// A band with its bets.
 struct Section {
-    band: Band,
+    band: CashBand,
     menus: Vec<Menu>,
     /// The point of the grid whose value each place of an outlook has.
     sources: Vec<u32>,
 }
 
 impl Section {
-    fn new(model: &ChipGame, grid: &Grid, band: &Band, bets: &mut Vec<Bet>) -> Self {
+    fn new(model: &ChipGame, grid: &CashGrid, band: &CashBand, bets: &mut Vec<ChipBet>) -> Self {
         let last = menu::horizon(model, band) - 1;
         let steps = (0..MARGIN + last + WIDTH).map(|at| at.saturating_sub(MARGIN).min(last));
         Self {
@@ -89,13 +89,14 @@ impl Section {
     }
 }
 
+/// Works back from the last day, until the first, or until the `allowance` is spent.
 pub fn solve(
     model: &ChipGame,
-    grid: Grid,
+    grid: CashGrid,
     allowance: Allowance,
     progress: Progress,
-) -> Result<Pass> {
-    let (cost, mut all_bets) = (Cost::of(model, &grid), vec![Bet::NONE]);
+) -> Result<GridPass> {
+    let (cost, mut all_bets) = (Cost::of(model, &grid), vec![ChipBet::NONE]);
     let sections: Vec<Section> =
         grid.bands.iter().map(|band| Section::new(model, &grid, band, &mut all_bets)).collect();
     let mut values: Vec<f64> =
@@ -128,7 +129,7 @@ pub fn solve(
     };
     let value = values[grid.point(model.limits.start)];
     let policy = Policy { grid, bets: all_bets, stages };
-    Ok(Pass { policy, value, days_solved: days, is_complete, lookups })
+    Ok(GridPass { policy, value, days_solved: days, is_complete, lookups })
 }
 
 /// Whoever has more cash can play as if they had less. That matters where a coarser band begins,

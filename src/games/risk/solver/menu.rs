@@ -1,19 +1,19 @@
 //! The bets that are tried in one band of the grid, and where each of them leads.
 
-use super::grid::{Band, Grid};
-use super::model::{ChipGame, Odds};
+use super::grid::{CashBand, CashGrid};
+use super::model::{ChipGame, LevelOdds};
 
 /// A band looks ahead to wins of this many times its cash. Larger ones count as that much.
 const FARTHEST_WIN: f64 = 1024.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Bet {
+pub struct ChipBet {
     pub level: usize,
     /// In cents; 0 sits the day out.
     pub stake: i64,
 }
 
-impl Bet {
+impl ChipBet {
     pub const NONE: Self = Self { level: 0, stake: 0 };
 }
 
@@ -30,9 +30,14 @@ pub struct Menu {
 
 impl Menu {
     /// Also adds its stakes to `bets`.
-    pub fn new(model: &ChipGame, odds: &Odds, band: &Band, bets: &mut Vec<Bet>) -> Self {
+    pub fn new(
+        model: &ChipGame,
+        odds: &LevelOdds,
+        band: &CashBand,
+        bets: &mut Vec<ChipBet>,
+    ) -> Self {
         let (stakes, first_bet) = (stakes(model, band), bets.len());
-        bets.extend(stakes.iter().map(|&stake| Bet { level: odds.level, stake }));
+        bets.extend(stakes.iter().map(|&stake| ChipBet { level: odds.level, stake }));
         let jumps = stakes.iter().flat_map(|&stake| {
             let gains = odds.rewards.iter().map(move |reward| reward.of(stake as f64) as i64);
             gains.map(|gain| gain.div_euclid(band.unit).min(i32::MAX.into()) as i32)
@@ -53,12 +58,12 @@ impl Menu {
 }
 
 /// The distance between the stakes that `band` tries.
-fn stride(model: &ChipGame, band: &Band) -> i64 {
+fn stride(model: &ChipGame, band: &CashBand) -> i64 {
     let step = model.limits.stake_step;
     (band.unit / step).max(1) * step
 }
 
-fn stakes(model: &ChipGame, band: &Band) -> Vec<i64> {
+fn stakes(model: &ChipGame, band: &CashBand) -> Vec<i64> {
     let (least, stride) = (model.limits.min_stake, stride(model, band));
     let most = model.limits.largest_stake(band.cash(band.steps.end - 1));
     if most == 0 {
@@ -71,7 +76,7 @@ fn stakes(model: &ChipGame, band: &Band) -> Vec<i64> {
 }
 
 /// How many of its steps, from 0, the bets of `band` can lead to.
-pub fn horizon(model: &ChipGame, band: &Band) -> usize {
+pub fn horizon(model: &ChipGame, band: &CashBand) -> usize {
     let (end, unit) = (band.steps.end as f64, band.unit as f64);
     let stake = (model.limits.most_stake() as f64).min(end * unit);
     let farthest = end + (stake * model.largest_reward() / unit).ceil();
@@ -91,7 +96,7 @@ pub struct Cost {
 }
 
 impl Cost {
-    pub fn of(model: &ChipGame, grid: &Grid) -> Self {
+    pub fn of(model: &ChipGame, grid: &CashGrid) -> Self {
         const SAMPLES: usize = 16;
         let mut cost = Self { lookups: 0.0, upkeep: 20_000.0, bytes: 0.0 };
         for band in &grid.bands {

@@ -9,7 +9,7 @@ use crate::sim::game::{End, Objective};
 
 /// A level at which something can be won.
 #[derive(Clone)]
-pub struct Odds {
+pub struct LevelOdds {
     pub level: usize,
     /// As the scenario writes them, not as the 32 bits of a day's luck round them.
     pub chances: Vec<f64>,
@@ -18,7 +18,7 @@ pub struct Odds {
     pub edge: Fraction,
 }
 
-impl Odds {
+impl LevelOdds {
     fn new((level, rules): (usize, &Level)) -> Option<Self> {
         let rows = rules.pay_table();
         rows.iter().any(|(_, reward)| reward.is_positive()).then(|| Self {
@@ -41,7 +41,7 @@ impl Odds {
 #[derive(Clone)]
 pub struct ChipGame {
     pub limits: Limits,
-    pub odds: Vec<Odds>,
+    pub odds: Vec<LevelOdds>,
     pub days: u32,
     /// More cash than this is no better, or cannot be had.
     pub top: i64,
@@ -52,7 +52,7 @@ pub struct ChipGame {
 impl ChipGame {
     pub fn new(risk: &Risk, days: u32) -> Self {
         let limits = risk.limits;
-        let odds = risk.levels.iter().enumerate().filter_map(Odds::new).collect();
+        let odds = risk.levels.iter().enumerate().filter_map(LevelOdds::new).collect();
         let roof = [limits.cap, limits.target].into_iter().flatten().fold(CEILING_CENTS, i64::min);
         let mut model = Self { limits, odds, days, top: roof, is_open: false };
         let beyond_reach = model.reach(days) + 1;
@@ -73,7 +73,7 @@ impl ChipGame {
     }
 
     pub fn largest_reward(&self) -> f64 {
-        self.odds.iter().flat_map(Odds::wins).map(|reward| reward.ratio).fold(0.0, f64::max)
+        self.odds.iter().flat_map(LevelOdds::wins).map(|reward| reward.ratio).fold(0.0, f64::max)
     }
 
     /// No run has more cash than this after `days`.

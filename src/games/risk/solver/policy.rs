@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::grid::Grid;
-use super::menu::Bet;
+use super::grid::CashGrid;
+use super::menu::ChipBet;
 use crate::base::error::Result;
 use crate::base::lanes::Column;
 use crate::sim::game::CASH;
@@ -11,8 +11,8 @@ use crate::sim::game::{Choice, Orders, Turn, View};
 use crate::sim::strategy::{Decision, Player};
 
 pub struct Policy {
-    pub grid: Grid,
-    pub bets: Vec<Bet>,
+    pub grid: CashGrid,
+    pub bets: Vec<ChipBet>,
     /// By rising days left, from 1. The last holds for all earlier days of a run.
     pub stages: Vec<Stage>,
 }
@@ -25,26 +25,27 @@ pub struct Stage {
 }
 
 impl Stage {
-    pub fn bytes(grid: &Grid) -> f64 {
+    pub fn bytes(grid: &CashGrid) -> f64 {
         4.0 * grid.size() as f64 + 96.0
     }
 }
 
 impl Policy {
     /// The same `bet` whatever the day, as far as the cash goes.
-    pub fn always(grid: Grid, bet: Bet) -> Self {
+    pub fn always(grid: CashGrid, bet: ChipBet) -> Self {
         let stage = Stage { days_left: 1, bets: vec![0; grid.size() + 1].into() };
         Self { grid, bets: vec![bet], stages: vec![stage] }
     }
 
+    /// The one that holds with so many days left.
     pub fn stage(&self, days_left: u32) -> &Stage {
         &self.stages[self.stages.partition_point(|stage| stage.days_left <= days_left).max(1) - 1]
     }
 
     #[inline]
-    pub fn bet(&self, stage: &Stage, cash: i64) -> Bet {
+    pub fn bet(&self, stage: &Stage, cash: i64) -> ChipBet {
         let bet = self.bets[stage.bets[self.grid.point(cash)] as usize];
-        Bet { stake: bet.stake.min(cash), ..bet }
+        ChipBet { stake: bet.stake.min(cash), ..bet }
     }
 
     pub fn player(&self, day_limit: u32) -> impl Player {

@@ -2,7 +2,7 @@
 
 use super::best_play::BestPlay;
 use super::grid::round_numbers;
-use super::menu::Bet;
+use super::menu::ChipBet;
 use crate::base::money::{Amount, Currency};
 use crate::base::text::{counted, grouped};
 use crate::games::common::dollars;
@@ -20,7 +20,7 @@ const CELLS: u32 = 100;
 impl BestPlay {
     /// `None` where a run is over, or where the table holds no more than a guess, since no run has
     /// that much so early.
-    fn bet(&self, day: u32, cash: i64) -> Option<Bet> {
+    fn bet(&self, day: u32, cash: i64) -> Option<ChipBet> {
         let (model, policy) = (&self.model, &self.pass.policy);
         let least = || model.limits.start - model.largest_loss(day - 1);
         let is_known = (!model.is_open || cash <= model.reach(day - 1))
@@ -29,7 +29,7 @@ impl BestPlay {
             .then(|| policy.bet(policy.stage(model.days + 1 - day), cash))
     }
 
-    fn told(&self, bet: Bet) -> String {
+    fn told(&self, bet: ChipBet) -> String {
         match bet.stake {
             0 => "nothing".into(),
             stake if self.level_names.len() == 1 => dollars(stake),
@@ -62,7 +62,7 @@ impl BestPlay {
     }
 
     fn never_stakes(&self) -> bool {
-        self.pass.policy.bets == [Bet::NONE]
+        self.pass.policy.bets == [ChipBet::NONE]
     }
 }
 
@@ -99,7 +99,7 @@ fn habit(play: &BestPlay) -> Option<String> {
     let amounts = play.spread(CELLS);
     let cells =
         sampled_days(model.days).flat_map(|day| amounts.iter().map(move |&cash| (day, cash)));
-    let mut bets: Vec<(i64, Bet)> =
+    let mut bets: Vec<(i64, ChipBet)> =
         cells.filter_map(|(day, cash)| Some((cash, play.bet(day, cash)?))).collect();
     bets.retain(|(_, bet)| bet.stake > 0);
     let level = bets.first()?.1.level;
@@ -174,7 +174,7 @@ pub fn table(play: &BestPlay) -> PolicyTable {
         let first_day = policy.stages.get(index + 1).map_or(1, |next| days + 2 - next.days_left);
         let last_day = days + 1 - stage.days_left;
         rows.extend(amounts.iter().filter_map(|&cash| {
-            let Bet { level, stake } = play.bet(last_day, cash)?;
+            let ChipBet { level, stake } = play.bet(last_day, cash)?;
             let level = if stake > 0 { play.level_names[level].clone() } else { String::new() };
             Some(vec![
                 first_day.to_string(),

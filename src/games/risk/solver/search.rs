@@ -23,7 +23,7 @@ const LEAF: usize = 16;
 /// The places before step 0 in an outlook, for the lanes that cannot afford a block's stake.
 pub const MARGIN: usize = WIDTH;
 
-type Lanes = [f64; WIDTH];
+type BlockValues = [f64; WIDTH];
 
 #[derive(Clone, Copy)]
 pub struct CashGroup<'a> {
@@ -39,10 +39,10 @@ pub struct CashGroup<'a> {
 /// What a block has found so far.
 struct Leaders {
     /// What a stake must beat.
-    bar: Lanes,
-    best: Lanes,
+    bar: BlockValues,
+    best: BlockValues,
     /// The bet after the last one of the range that holds the best; 0 if nothing beat the bar.
-    end: Lanes,
+    end: BlockValues,
     lookups: usize,
 }
 
@@ -130,8 +130,8 @@ impl<'a> CashGroup<'a> {
         menu: &Menu,
         chances: &[f64],
         stakes: Range<usize>,
-        limits: Option<&Lanes>,
-    ) -> Lanes {
+        limits: Option<&BlockValues>,
+    ) -> BlockValues {
         let mut best = [0.0; WIDTH];
         let rows = menu.jumps[stakes.start * chances.len()..].chunks_exact(chances.len());
         for (stake, jumps) in stakes.zip(rows) {
@@ -150,7 +150,7 @@ impl<'a> CashGroup<'a> {
 
     /// The mean of tomorrow's value in each lane, where each outcome moves the cash by its `jump`.
     #[inline(always)]
-    fn mean(self, chances: &[f64], jump: impl Fn(usize) -> i32) -> Lanes {
+    fn mean(self, chances: &[f64], jump: impl Fn(usize) -> i32) -> BlockValues {
         let mut sum = *self.after(jump(0));
         for lane in 0..WIDTH {
             sum[lane] *= chances[0];
@@ -176,7 +176,7 @@ impl<'a> CashGroup<'a> {
     }
 
     #[inline(always)]
-    fn after(self, jump: i32) -> &'a Lanes {
+    fn after(self, jump: i32) -> &'a BlockValues {
         let start = (MARGIN + self.step).wrapping_add_signed(jump as isize);
         let window = &self.outlook[start.min(self.outlook.len() - WIDTH)..];
         window.first_chunk().expect("an outlook ends with a whole block")
@@ -185,7 +185,7 @@ impl<'a> CashGroup<'a> {
 
 impl Leaders {
     #[inline(always)]
-    fn admit(&mut self, cpu: Cpu, values: &Lanes, end: usize) {
+    fn admit(&mut self, cpu: Cpu, values: &BlockValues, end: usize) {
         for lane in 0..WIDTH {
             let leads = values[lane] > self.bar[lane];
             cpu.set_if(leads, &mut self.bar[lane], values[lane] * (1.0 + TIE));

@@ -4,9 +4,9 @@ use proptest::prelude::*;
 
 use super::best_play::BestPlay;
 use super::budget::{BUDGET, Budget};
-use super::grid::Grid;
-use super::induction::{self, Allowance, Pass};
-use super::menu::Bet;
+use super::grid::CashGrid;
+use super::induction::{self, Allowance, GridPass};
+use super::menu::ChipBet;
 use super::model::ChipGame;
 use super::policy::Policy;
 use crate::base::lanes::VectorPath;
@@ -65,7 +65,7 @@ impl Small {
         &self,
         days: u32,
         cash: i64,
-        bets: &dyn Fn(u32, i64) -> Vec<Bet>,
+        bets: &dyn Fn(u32, i64) -> Vec<ChipBet>,
         memory: &mut Memory,
     ) -> f64 {
         let is_ruined = cash < self.min_stake();
@@ -77,7 +77,7 @@ impl Small {
             return known;
         }
         let mut best = 0.0f64;
-        for Bet { level, stake } in bets(days, cash) {
+        for ChipBet { level, stake } in bets(days, cash) {
             let rows = &self.levels[level];
             let loss = (10 - rows.iter().map(|row| row.0).sum::<i64>(), -4);
             let outcomes = rows.iter().chain([&loss]).map(|&(chance, reward)| {
@@ -93,8 +93,8 @@ impl Small {
 
     fn brute_force(&self) -> f64 {
         let every_bet = |_, cash| {
-            let on = |level| self.stakes(cash).map(move |stake| Bet { level, stake });
-            (0..self.levels.len()).flat_map(on).chain([Bet::NONE]).collect()
+            let on = |level| self.stakes(cash).map(move |stake| ChipBet { level, stake });
+            (0..self.levels.len()).flat_map(on).chain([ChipBet::NONE]).collect()
         };
         self.value(self.days, self.start, &every_bet, &mut Memory::new())
     }
@@ -173,7 +173,7 @@ fn a_good_coin_is_played_timidly_and_the_solver_stops_early() {
     let risk = coin("60%", "start = 3\ntarget = 10\nstake_step = 1");
     let ratio = 0.4 / 0.6;
     assert_value(&risk, 10_000_000, (1.0 - libm::pow(ratio, 3.0)) / (1.0 - libm::pow(ratio, 10.0)));
-    let Pass { policy, days_solved, .. } = solve(&risk, 10_000_000, BUDGET).pass;
+    let GridPass { policy, days_solved, .. } = solve(&risk, 10_000_000, BUDGET).pass;
     assert!(days_solved < 1000);
     assert!(
         (1..10).all(|dollars| policy.bet(policy.stage(10_000_000), 100 * dollars).stake == 100)
@@ -291,10 +291,10 @@ proptest! {
     fn a_coarse_policy_is_legal_and_does_at_least_as_well_as_it_says(game in small_game(2000)) {
         let model = ChipGame::new(&game.risk(), game.days);
         let progress = Progress { path: VectorPath::fastest(), report: &|_| Ok(()) };
-        let pass = induction::solve(&model, Grid::new(&model, 100), BUDGET.coarse, progress).unwrap();
+        let pass = induction::solve(&model, CashGrid::new(&model, 100), BUDGET.coarse, progress).unwrap();
         prop_assert!(game.played(&pass.policy) >= pass.value * (1.0 - 1e-12));
         if model.limits.start < model.top {
-            let even = Grid::even(&model, 7 * game.step, game.start / 3);
+            let even = CashGrid::even(&model, 7 * game.step, game.start / 3);
             let even = induction::solve(&model, even, BUDGET.coarse, progress).unwrap();
             prop_assert!(game.played(&even.policy) >= even.value * (1.0 - 1e-12));
         }
