@@ -1,6 +1,6 @@
 //! [`FileGame`]: a game file with a scenario's rules, and what it is to the rest of Wagerlab.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::counsel::FileCounsel;
 use super::rules::Rules;
@@ -8,6 +8,7 @@ use super::syntax::GameFile;
 use super::{day, prospects};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
+use crate::base::sync::lock;
 use crate::formats::bet_log::BetLog;
 use crate::formats::document::{File, Node};
 use crate::games::referee::GraphReferee;
@@ -42,11 +43,11 @@ impl FileGame {
         // The longest game leaves nothing out, so what compiles for it compiles for any.
         let mut in_order = rules.clone();
         in_order.data.iter_mut().for_each(|data| data.rows.order = Order::History);
-        let day::Compiled { schema, graph, payouts, turns, reads_days_left, .. } =
+        let day::Compiled { schema, graph, flows, turns, reads_days_left } =
             day::compile(file, &in_order, limits::DAYS)?;
         // The stake may always be lost. Where a range has no end, the gains that were seen stand in.
-        let ends =
-            payouts.iter().flat_map(|range| [range.low, range.high]).filter(|end| end.abs() < 1e9);
+        let ranges = flows.wagers.iter().map(|wager| graph.graph.range(wager.pays));
+        let ends = ranges.flat_map(|range| [range.low, range.high]).filter(|end| end.abs() < 1e9);
         let payouts = ends.fold([-1.0, 0.0], |[low, high], end| [end.min(low), end.max(high)]);
         let has_draws = !graph.draws.is_empty();
         Ok(Self {
@@ -99,7 +100,7 @@ impl Game for FileGame {
             return Prospects::default();
         }
         let day = {
-            let mut last = self.last_day.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut last = lock(&self.last_day);
             last.take_if(|day| day.graph.graph.day_limit != day_limit);
             last.get_or_insert_with(|| self.compiled(day_limit).into()).clone()
         };

@@ -3,13 +3,12 @@
 use std::sync::Arc;
 
 use crate::base::error::Error;
-use crate::base::money::CEILING_CENTS;
 use crate::formats::expr::{Expr, Operator};
+use crate::games::common::CEILING;
 use crate::sim::formula::Number;
 use crate::sim::game::{Fault, Kind, Role, TraceColumn};
-use crate::sim::kernel::{Builder, Id, Mask, Range};
+use crate::sim::kernel::{Builder, Id, Mask};
 
-pub const CEILING: f64 = CEILING_CENTS as f64;
 /// Within this of a whole cent, an amount counts as that cent.
 pub const TOLERANCE: f64 = 1e-6;
 
@@ -23,8 +22,6 @@ pub struct Ledger<'a> {
     pub corrected: Mask,
     pub faults: Vec<Fault>,
     pub columns: Vec<(TraceColumn, Id)>,
-    /// What a dollar may gain on each bet.
-    pub payouts: Vec<Range>,
     pub wagers: Vec<Wager>,
     /// What the steps have added to the cash, before the ceiling.
     pub from_steps: Id,
@@ -52,7 +49,6 @@ impl<'a> Ledger<'a> {
             corrected,
             faults: Vec::new(),
             columns: Vec::new(),
-            payouts: Vec::new(),
             wagers: Vec::new(),
             from_steps: staked,
         }
@@ -72,6 +68,7 @@ impl<'a> Ledger<'a> {
         self.g.subtract(self.staked, before)
     }
 
+    /// Counts the day as corrected wherever `when` holds.
     pub fn correct(&mut self, when: Mask) {
         self.corrected = self.g.or(self.corrected, when);
     }
@@ -93,6 +90,7 @@ impl<'a> Ledger<'a> {
         self.require(key, expr, value, self.g.and(counts, self.g.not(is_legal)));
     }
 
+    /// Stops the job where `is_broken` holds, and says what is wrong with `value`.
     pub fn require(&mut self, key: &str, expr: &Expr, value: Id, is_broken: Mask) {
         let (key, place) = (key.to_owned(), expr.place.clone());
         let error = move |value: f64, run, day| {
@@ -122,6 +120,7 @@ pub fn within_ceiling(g: &Builder, cents: Id) -> Id {
     g.min(g.max(cents, -CEILING), CEILING)
 }
 
+/// To whole cents, within the [`TOLERANCE`].
 pub fn rounded_down(g: &Builder, cents: Number) -> Id {
     g.floor(g.add(cents.nearest, TOLERANCE))
 }

@@ -6,6 +6,7 @@ use crate::base::money::Fraction;
 use crate::base::{limits, text};
 use crate::formats::document::{File, Node, Value};
 use crate::formats::expr::{self, Expr};
+use crate::games::options::one_of;
 use crate::sim::formula::Lets;
 use crate::sim::game::{Best, Kind, OwnFigure, Unit};
 
@@ -35,9 +36,9 @@ pub struct GameFile {
     /// Those of `[state]`, then those of `[hidden]`.
     pub(super) states: Vec<Declared>,
     pub(super) draws: Vec<Declared>,
-    pub(super) actions: Vec<Action>,
-    pub(super) bets: Vec<Bet>,
-    pub(super) steps: Vec<Step>,
+    pub(super) actions: Vec<FileAction>,
+    pub(super) bets: Vec<FileBet>,
+    pub(super) steps: Vec<FileStep>,
     pub(super) figures: Vec<(OwnFigure, Expr)>,
     /// What each word in a data file stands for. The words are in small letters.
     pub(super) words: Vec<(String, Fraction)>,
@@ -69,7 +70,7 @@ pub struct ColumnTerms {
     pub is_untraced: bool,
 }
 
-pub struct Action {
+pub struct FileAction {
     pub name: Name,
     pub about: String,
     pub kind: Kind,
@@ -80,7 +81,7 @@ pub struct Action {
     pub default: Option<Expr>,
 }
 
-pub struct Bet {
+pub struct FileBet {
     pub name: Name,
     pub about: String,
     pub pays: Expr,
@@ -91,7 +92,7 @@ pub struct Bet {
     pub reward: Option<Expr>,
 }
 
-pub struct Step {
+pub struct FileStep {
     /// The heading of its column, if it has `cash`.
     pub column: Name,
     pub when: Option<Expr>,
@@ -128,7 +129,8 @@ impl GameFile {
             draws[draw.map_err(|error| error.at(&shown.place))?].is_shown = true;
         }
         let steps = at_most(items(root, "step")?, "[[step]]", limits::GAME_STEPS)?;
-        let steps = steps.iter().zip(1..).map(|(step, number)| Step::read(step, number, &states));
+        let steps =
+            steps.iter().zip(1..).map(|(step, number)| FileStep::read(step, number, &states));
         let word = |entry: &Node| Ok((entry.key.trim().to_lowercase(), number(entry)?));
         entries("let")?;
         items(game, "strategies")?;
@@ -149,8 +151,8 @@ impl GameFile {
             steps: steps.collect::<Result<_>>()?,
             states,
             draws,
-            actions: read_all(entries("actions")?, Action::read)?,
-            bets: read_all(entries("bets")?, Bet::read)?,
+            actions: read_all(entries("actions")?, FileAction::read)?,
+            bets: read_all(entries("bets")?, FileBet::read)?,
             figures: read_all(table(root, "figures", limits::GAME_FIGURES)?, figure)?,
             words: read_all(entries("words")?, word)?,
             readable: Vec::new(),
@@ -194,14 +196,15 @@ impl Declared {
         };
         let draw = Self { name: Name::of(entry), column, ..Self::read(call, false)? };
         let is_data = matches!(&draw.expr.form, expr::Form::Call(name, _) if name == "data");
-        match entry.entries().unwrap_or_default().iter().find(|it| it.key != "draw" && !is_data) {
+        match entry.entries().unwrap_or_default().iter().find(|part| part.key != "draw" && !is_data)
+        {
             Some(stray) => Err(stray.error("is only for a draw of data()").help("remove it")),
             None => Ok(draw),
         }
     }
 }
 
-impl Action {
+impl FileAction {
     fn read(entry: &Node) -> Result<Self> {
         let kind = main_key(entry, &["kind", "least", "most", "default", "about"], "\"count\"")?;
         let kinds = [
@@ -225,7 +228,7 @@ impl Action {
     }
 }
 
-impl Bet {
+impl FileBet {
     fn read(entry: &Node) -> Result<Self> {
         let keys = ["pays", "open", "most", "stays", "chance", "reward", "about"];
         let part = |key| entry.read(key, expr::parse);
@@ -242,7 +245,7 @@ impl Bet {
     }
 }
 
-impl Step {
+impl FileStep {
     fn read(step: &Node, number: usize, states: &[Declared]) -> Result<Self> {
         step.allow_keys(&["name", "about", "when", "every", "cash", "staked", "set"])?;
         let column = match step.get("name") {
@@ -297,14 +300,6 @@ fn main_key<'a>(entry: &'a Node, keys: &[&str], example: &str) -> Result<&'a Nod
     let Value::Table(_) = entry.value else { return Ok(entry) };
     entry.allow_keys(keys)?;
     entry.require(keys[0], example)
-}
-
-fn one_of<T: Copy>(node: &Node, what: &str, options: &[(&str, T)]) -> Result<T> {
-    let typed = node.text()?.trim();
-    let found = options.iter().find(|(name, _)| name.eq_ignore_ascii_case(typed));
-    let unknown =
-        || Error::unknown(what, typed, options.iter().map(|option| option.0)).at(&node.place);
-    found.map(|(_, option)| *option).ok_or_else(unknown)
 }
 
 fn about(table: &Node) -> Result<String> {

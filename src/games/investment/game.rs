@@ -3,14 +3,14 @@
 use super::action::{Action, FLOWS, pay_loan};
 use super::defaults::fill_in;
 use super::event::{Due, Event, Phase};
-use super::read::{self, Names};
+use super::read::{self, EventNames};
 use super::state::{BOUGHT, CASH, DAY, HOLDINGS, RATES, State};
-use super::terms::{Goal, Prices};
+use super::terms::{Balances, Prices};
 use crate::base::error::Result;
 use crate::base::luck::Key;
 use crate::base::money::{Amount, Currency};
 use crate::formats::document::Node;
-use crate::sim::game::scalar::{MakeBatch, RunDay, ScalarBatch, ScalarGame};
+use crate::sim::game::scalar::{MakeBatch, Notes, RunDay, ScalarBatch, ScalarGame};
 use crate::sim::game::{
     self, BatchConfig, BatchState, Dynamics, End, Field, Game, Kind, Reading, Role, Schema,
     TraceColumn, View,
@@ -19,7 +19,7 @@ use crate::sim::game::{
 const DEFAULT_DAYS: u32 = 1000;
 
 pub struct Investment {
-    pub goal: Goal,
+    pub goal: Balances,
     pub prices: Prices,
     pub(super) events: Vec<Event>,
     /// The position on day 0, which also has the rates that every day starts with.
@@ -51,8 +51,8 @@ impl Investment {
             "events",
         ])?;
         fill_in(&mut rules)?;
-        let (goal, prices) = (Goal::read(&rules)?, Prices::read(&rules)?);
-        let names = Names::read(&rules, &goal)?;
+        let (goal, prices) = (Balances::read(&rules)?, Prices::read(&rules)?);
+        let names = EventNames::read(&rules, &goal)?;
         let events = read::events(&rules, &names)?;
         let mut opening = State([vec![Amount::ZERO; RATES], names.rates].concat().into());
         opening[CASH] = goal.start.clone();
@@ -64,7 +64,7 @@ impl Investment {
 
     /// Why the run in lane 0 may not do `action` `count` times over now, if it may not.
     pub fn refusal(&self, view: &dyn View, action: Action, count: &Amount) -> Option<String> {
-        let state = State((0..RATES).map(|column| view.exact(0, column)).collect());
+        let state = State::seen(view, 0);
         let allowed = *count <= action.most(&state, &self.prices);
         (!allowed).then(|| action.refusal(count, &state, &self.prices))
     }
@@ -101,7 +101,12 @@ impl Investment {
     }
 }
 
-fn schema(goal: &Goal, events: &[Event]) -> Schema {
+/// Plays a part of day `number` with nobody watching.
+pub fn rehearse<T>(number: u32, part: impl FnOnce(&mut RunDay) -> T) -> T {
+    part(&mut RunDay::rehearsal(number, &mut Notes::default()))
+}
+
+fn schema(goal: &Balances, events: &[Event]) -> Schema {
     let (currency, target) = (Currency::Units, Some(&goal.target));
     let mut fields = Schema::common_fields(currency, &goal.start, target);
     fields.push(Field::limit("maintaining", Some(&goal.maintaining), currency));

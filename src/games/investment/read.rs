@@ -4,32 +4,29 @@ use super::action::FLOWS;
 use super::defaults;
 use super::event::{Chance, Effect, Event, HOLDING_KEYS, Phase};
 use super::state::{CASH, DAY, HOLDINGS, RATES, WORTH};
-use super::terms::{self, Goal};
+use super::terms::{self, Balances};
 use crate::base::error::{Error, Result};
 use crate::base::money::Amount;
 use crate::base::{limits, luck};
 use crate::formats::document::Node;
 use crate::formats::expr;
 use crate::formats::expr::exact::{Formula, Meaning};
+use crate::games::common::COLUMNS;
 
 const KEYS: [&str; 10] =
     ["name", "phase", "enabled", "every", "when", "chance", "cash", "real_estate", "gold", "set"];
 
-/// The columns that every trace has.
-const COMMON_COLUMNS: [&str; 8] =
-    ["run", "strategy", "day", "cash", "worth", "corrected", "end", "outcome"];
-
 const RESERVED_WORDS: [&str; 5] = ["and", "or", "not", "true", "false"];
 
 /// The names that events can read.
-pub struct Names {
+pub struct EventNames {
     known: Vec<(String, Meaning)>,
     /// What each rate is at the start of a day.
     pub rates: Vec<Amount>,
 }
 
-impl Names {
-    pub fn read(rules: &Node, goal: &Goal) -> Result<Self> {
+impl EventNames {
+    pub fn read(rules: &Node, goal: &Balances) -> Result<Self> {
         let slots = [("cash", CASH), ("worth", WORTH), ("day", DAY)].into_iter().chain(HOLDINGS);
         let slots = slots.map(|(name, slot)| (name.to_owned(), Meaning::Slot(slot)));
         let constants =
@@ -82,7 +79,7 @@ impl Names {
 }
 
 /// The events in the order in which they happen.
-pub fn events(rules: &Node, names: &Names) -> Result<Vec<Event>> {
+pub fn events(rules: &Node, names: &EventNames) -> Result<Vec<Event>> {
     let nodes = rules.require("events", "[]")?.items()?;
     let mut events = nodes.iter().map(|node| event(node, names)).collect::<Result<Vec<_>>>()?;
     events.sort_by_key(|event| event.phase);
@@ -96,7 +93,7 @@ pub fn events(rules: &Node, names: &Names) -> Result<Vec<Event>> {
     Ok(events)
 }
 
-fn event(node: &Node, names: &Names) -> Result<Event> {
+fn event(node: &Node, names: &EventNames) -> Result<Event> {
     node.allow_keys(&KEYS)?;
     let threshold = node.read("chance", Node::share)?.map(|chance| luck::threshold(&chance));
     let enabled = node.read("enabled", Node::flag)?.unwrap_or(true) && threshold != Some(0);
@@ -124,7 +121,7 @@ fn event(node: &Node, names: &Names) -> Result<Event> {
 
 fn column(event: &Node) -> Result<String> {
     let (name, column) = (defaults::name(event)?, defaults::column(event)?);
-    let mut taken = COMMON_COLUMNS.into_iter().chain(HOLDINGS.map(|(name, _)| name)).chain(FLOWS);
+    let mut taken = COLUMNS.into_iter().chain(HOLDINGS.map(|(name, _)| name)).chain(FLOWS);
     let problem = if column.is_empty() {
         "has no letter or digit".to_owned()
     } else if taken.any(|taken| taken == column) {

@@ -6,7 +6,7 @@ use anstyle::Style;
 
 use super::action::Action;
 use super::game::Investment;
-use super::state::{CASH, GOLD, LOAN_LEFT, RATES, REAL_ESTATE, State};
+use super::state::{CASH, GOLD, LOAN_LEFT, REAL_ESTATE, State};
 use super::terms::{self, Prices, Ranges};
 use crate::base::error::Result;
 use crate::base::money::{Amount, Currency, brief, things, whole};
@@ -30,19 +30,19 @@ const DAYS_AT_ONCE: u32 = 10;
 const INVALID: &str = "That choice is invalid. Please type a number from 1 to 7, or quit.";
 
 #[derive(Clone, Copy)]
-enum Choice {
+enum MenuItem {
     Act(Action),
     EndDays(u32),
 }
 
-const MENU: [(&str, Choice); 7] = [
-    ("Buy real estate", Choice::Act(Action::BuyRealEstate)),
-    ("Loan real estate", Choice::Act(Action::Loan)),
-    ("Sell real estate", Choice::Act(Action::SellRealEstate)),
-    ("Invest in gold", Choice::Act(Action::BuyGold)),
-    ("Sell gold", Choice::Act(Action::SellGold)),
-    ("End the day", Choice::EndDays(1)),
-    ("End the day x10", Choice::EndDays(DAYS_AT_ONCE)),
+const MENU: [(&str, MenuItem); 7] = [
+    ("Buy real estate", MenuItem::Act(Action::BuyRealEstate)),
+    ("Loan real estate", MenuItem::Act(Action::Loan)),
+    ("Sell real estate", MenuItem::Act(Action::SellRealEstate)),
+    ("Invest in gold", MenuItem::Act(Action::BuyGold)),
+    ("Sell gold", MenuItem::Act(Action::SellGold)),
+    ("End the day", MenuItem::EndDays(1)),
+    ("End the day x10", MenuItem::EndDays(DAYS_AT_ONCE)),
 ];
 
 /// The first of the three amounts that `rules` leave out, in a range that suits the other two.
@@ -108,15 +108,16 @@ impl Script for InvestmentScript {
     }
 
     fn show_position(&self, scene: &Scene) -> String {
-        self.show_menu(scene.talk, &state(scene));
+        let Scene { talk, observation, .. } = scene;
+        self.show_menu(talk, &State::seen(observation.view, observation.lane));
         "Your choice (1 to 7): ".into()
     }
 
     fn read(&mut self, scene: &Scene, typed: &str) -> Result<Reply, String> {
         let number = typed.parse::<usize>().ok();
         Ok(match number.and_then(|number| MENU.get(number.checked_sub(1)?)) {
-            Some(&(_, Choice::EndDays(days))) => Reply::Wait(days),
-            Some(&(_, Choice::Act(action))) => match self.count(action, scene) {
+            Some(&(_, MenuItem::EndDays(days))) => Reply::Wait(days),
+            Some(&(_, MenuItem::Act(action))) => match self.count(action, scene) {
                 None => Reply::Quit,
                 Some(count) if count.is_zero() => Reply::Position,
                 Some(count) => {
@@ -165,10 +166,10 @@ impl InvestmentScript {
         talk.say(&format!("Holdings: {holdings}"));
         let rows = MENU.iter().zip(1..).map(|(&(title, choice), number)| {
             let (is_open, terms) = match choice {
-                Choice::Act(action) => {
+                MenuItem::Act(action) => {
                     (!action.most(state, prices).is_zero(), offer(action, prices))
                 }
-                Choice::EndDays(_) => (true, String::new()),
+                MenuItem::EndDays(_) => (true, String::new()),
             };
             let style = if is_open { Style::new() } else { Style::new().dimmed() };
             (style, [format!("  {number}"), title.to_owned(), terms])
@@ -186,7 +187,8 @@ impl InvestmentScript {
         if !matches!(action, Action::BuyGold | Action::SellGold) {
             return Some(ONE);
         }
-        let most = action.most(&state(scene), &self.game.prices);
+        let state = State::seen(observation.view, observation.lane);
+        let most = action.most(&state, &self.game.prices);
         let prompt = format!("How many bars (up to {}, or 0 to go back): ", text::grouped(&most));
         talk.ask_until(&prompt, |typed| match amounts::count(typed, "bars", &most)? {
             count if count <= most => Ok(count),
@@ -196,10 +198,6 @@ impl InvestmentScript {
             _ => Err(format!("That is too many. You own {}.", things(&most, "bar"))),
         })
     }
-}
-
-fn state(Scene { observation, .. }: &Scene) -> State {
-    State((0..RATES).map(|column| observation.view.exact(observation.lane, column)).collect())
 }
 
 fn offer(action: Action, prices: &Prices) -> String {

@@ -5,9 +5,10 @@ use std::sync::OnceLock;
 use jiff::civil::{DateTime, date};
 use jiff::{SignedDuration, Span};
 
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::formats::data::Moment;
 use crate::formats::document::Node;
+use crate::games::options::one_of;
 use crate::sim::kernel::Table;
 
 const DAY_SECONDS: f64 = 86_400.0;
@@ -33,10 +34,7 @@ impl Interval {
     ];
 
     pub fn read(node: &Node) -> Result<Self> {
-        let name = node.text()?.trim();
-        let found = Self::NAMED.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-        let unknown = || Error::unknown("interval", name, Self::NAMED.map(|(name, _)| name));
-        found.map(|(_, interval)| *interval).ok_or_else(|| unknown().at(&node.place))
+        one_of(node, "interval", &Self::NAMED)
     }
 
     /// The one that goes on at the pace of a file.
@@ -115,6 +113,7 @@ impl Calendar {
         self.bars
     }
 
+    /// The pace from the bar `first` on.
     pub fn bars_a_year(&self, first: usize) -> f64 {
         match self.known.len() {
             1 => self.later.in_a_year(),
@@ -137,6 +136,7 @@ impl Calendar {
         })
     }
 
+    /// The text of that of `bar`, which is empty if dates are not shown.
     pub fn date(&self, bar: usize) -> String {
         if self.is_shown { self.moment(bar).text(self.is_intraday) } else { String::new() }
     }

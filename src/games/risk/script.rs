@@ -8,10 +8,10 @@ use num_traits::Signed;
 use super::Risk;
 use super::instructions;
 use super::level::Level;
-use super::limits::dollars;
 use super::report::TurnsSoFar;
 use crate::base::money::{Amount, Currency, whole};
 use crate::base::text;
+use crate::games::common::dollars;
 use crate::players::person::amounts::{self, Typed};
 use crate::players::person::{ChosenAction, Conversation, Host, Reply, Scene, Script, downcast};
 use crate::players::replay::{DayRow, signed, tone};
@@ -155,10 +155,8 @@ impl RiskScript {
 fn find_level(levels: &[Level], typed: &str) -> Option<usize> {
     let mut begun =
         (0..levels.len()).filter(|&at| levels[at].name.to_lowercase().starts_with(typed));
-    levels
-        .iter()
-        .position(|level| level.is_called(typed))
-        .or(begun.next().filter(|_| begun.next().is_none()))
+    let only_begun = begun.next().filter(|_| begun.next().is_none());
+    levels.iter().position(|level| level.is_called(typed)).or(only_begun)
 }
 
 /// For a replay.

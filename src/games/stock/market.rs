@@ -6,9 +6,10 @@ use num_traits::Signed;
 
 use crate::base::error::{Error, Result};
 use crate::base::limits;
-use crate::base::money::{self, CEILING_CENTS, Fraction, whole};
+use crate::base::money::{self, Fraction, whole};
 use crate::formats::document::Node;
 use crate::formats::prices::History;
+use crate::games::common::CEILING;
 use crate::games::rows;
 use crate::sim::game::{Order, Rows};
 
@@ -50,13 +51,12 @@ impl Market {
                     .error("cannot be set, since the price file gives it")
                     .help("remove it"));
             }
-            (PriceModel::Record { history, .. }, None) => {
-                history.prices[0].min(CEILING_CENTS as f64)
-            }
+            (PriceModel::Record { history, .. }, None) => history.prices[0].min(CEILING),
         };
         Ok(Self { opening, model })
     }
 
+    /// The prices and the rows of them that are played, if the model is a record.
     pub fn record(&self) -> Option<(&Arc<History>, Rows)> {
         match &self.model {
             PriceModel::Record { history, rows } => Some((history, *rows)),
@@ -75,11 +75,12 @@ impl Market {
         Some(move |days| history.date(rows.first as usize + days))
     }
 
+    /// The same record on other `rows`, if it can be played in their order.
     pub fn with_rows(&self, rows: Rows) -> Option<Self> {
         let history = self.record()?.0.clone();
         let can_play =
             rows.order == Order::History || rows.order.resamples() && has_returns(&history);
-        let opening = history.prices[rows.first as usize].min(CEILING_CENTS as f64);
+        let opening = history.prices[rows.first as usize].min(CEILING);
         can_play.then_some(Self { opening, model: PriceModel::Record { history, rows } })
     }
 
@@ -112,10 +113,8 @@ impl Market {
             }
         };
         let price = self.history().is_none().then(|| Node::of_cents("price", self.opening as i64));
-        price.into_iter().chain([Node::of_table(
-            "market",
-            [Node::of_text("model", name)].into_iter().chain(keys),
-        )])
+        let entries = [Node::of_text("model", name)].into_iter().chain(keys);
+        price.into_iter().chain([Node::of_table("market", entries)])
     }
 }
 
@@ -152,9 +151,8 @@ impl PriceModel {
             },
             "history" => Self::record(History::shared(market)?, Order::History),
             _ => {
-                let block = market
-                    .read("block", |block| block.count(1, limits::DAYS.into()))?
-                    .unwrap_or(20) as u32;
+                let block = market.read("block", |block| block.count(1, limits::DAYS.into()))?;
+                let block = block.unwrap_or(20) as u32;
                 let history = History::shared(market)?;
                 if !has_returns(&history) {
                     let error = market
@@ -201,15 +199,10 @@ fn keys_of(model: &str) -> Vec<&'static str> {
 
 fn check_keys(market: &Node, model: &str) -> Result<()> {
     market.allow_keys(&keys_of(model)).map_err(|error| {
-        let stray = market
-            .entries()
-            .unwrap_or_default()
-            .iter()
-            .find(|entry| !keys_of(model).contains(&entry.key.as_str()));
-        match MODELS
-            .iter()
-            .find(|other| stray.is_some_and(|stray| keys_of(other).contains(&stray.key.as_str())))
-        {
+        let is_key_of = |model: &str, entry: &Node| keys_of(model).contains(&entry.key.as_str());
+        let entries = market.entries().unwrap_or_default();
+        let stray = entries.iter().find(|entry| !is_key_of(model, entry));
+        match stray.and_then(|stray| MODELS.iter().find(|other| is_key_of(other, stray))) {
             Some(other) => error
                 .help(format!("it is a key of `model = \"{other}\"`, and this model is `{model}`")),
             None => error,

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::moves::Plan;
-use super::work::{STRETCH, Work};
+use super::work::{STRETCH, WorkLeft};
 use super::{bound, search};
 use crate::base::error::{Error, Result};
 use crate::games::investment::Investment;
@@ -18,7 +18,7 @@ const SEARCH_WORK: u64 = 60_000_000;
 pub const BOUND_WORK: u64 = 40_000_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Solution {
+pub struct Fastest {
     /// The fastest plan found within the day limit.
     pub plan: Option<Plan>,
     /// Whether it is proved that no plan is faster; or, if there is none, that none exists.
@@ -31,14 +31,14 @@ pub fn fastest_plan(
     game: &Investment,
     day_limit: u32,
     report: &dyn Fn(f64) -> Result<()>,
-) -> Result<Solution> {
+) -> Result<Fastest> {
     if game.has_luck() {
         return Err(Error::input("there is no solver for `investment` with luck")
             .help("use `wagerlab tune`, or switch off the events that have a `chance`"));
     }
     if let Some(end) = game.check(&game.start()) {
         let plan = Plan { days: 0, cash: game.goal.start.clone(), moves: Vec::new() };
-        return Ok(Solution { plan: (end == End::Target).then_some(plan), exact: true });
+        return Ok(Fastest { plan: (end == End::Target).then_some(plan), exact: true });
     }
     let done = Cell::new(0);
     let tell = || report(done.get() as f64 / (SEARCH_WORK + BOUND_WORK) as f64);
@@ -46,7 +46,7 @@ pub fn fastest_plan(
         done.set(done.get() + STRETCH);
         tell().is_ok()
     };
-    let allow = |left| Work { left, goes_on: &goes_on };
+    let allow = |left| WorkLeft { left, goes_on: &goes_on };
     let mut work = allow(SEARCH_WORK);
     let mut plan: Option<Plan> = None;
     let mut hopeless_days = None;
@@ -61,8 +61,8 @@ pub fn fastest_plan(
         let is_proved = *hopeless_days.get_or_insert_with(bound) >= useful_days;
         tell()?;
         if is_proved {
-            return Ok(Solution { plan, exact: true });
+            return Ok(Fastest { plan, exact: true });
         }
     }
-    Ok(Solution { plan, exact: false })
+    Ok(Fastest { plan, exact: false })
 }

@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use super::work::Work;
+use super::work::WorkLeft;
 use crate::base::money::Amount;
 use crate::games::investment::event::Phase;
-use crate::games::investment::game::DaySchedule;
+use crate::games::investment::game::{DaySchedule, rehearse};
 use crate::games::investment::state::{CASH, GOLD, State};
 use crate::games::investment::{Action, Investment};
-use crate::sim::game::scalar::{Notes, RunDay, ScalarGame};
+use crate::sim::game::scalar::ScalarGame;
 
 /// The work of copying and filing a position.
 const FILING_WORK: u64 = 8;
@@ -56,7 +56,7 @@ pub fn after_action<Trail: Clone>(
     action: Action,
     next_count: impl Fn(&Amount, &Amount) -> Amount,
     extend: impl Fn(&Trail, &Amount) -> Trail,
-    work: &mut Work,
+    work: &mut WorkLeft,
 ) -> Vec<(State, Trail)> {
     // Each further bar changes the cash by the same price. So once a position is covered by one
     // whose trades were all tried, so are its own, and starting with the richest leaves few.
@@ -81,11 +81,6 @@ pub fn after_action<Trail: Clone>(
         }
     }
     layer.positions
-}
-
-/// Plays a part of day `number` with nobody watching.
-pub fn rehearse<T>(number: u32, part: impl FnOnce(&mut RunDay) -> T) -> T {
-    part(&mut RunDay::rehearsal(number, &mut Notes::default()))
 }
 
 /// The work of taking a position through one phase of the day.

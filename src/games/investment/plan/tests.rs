@@ -4,14 +4,13 @@ use std::collections::BTreeMap;
 use proptest::prelude::*;
 
 use super::fastest::BOUND_WORK;
-use super::layer::rehearse;
-use super::work::Work;
-use super::{Solution, bound, fastest_plan};
+use super::work::WorkLeft;
+use super::{Fastest, bound, fastest_plan};
 use crate::base::error::Error;
 use crate::base::money::Amount;
 use crate::games::investment::Action;
 use crate::games::investment::Investment;
-use crate::games::investment::game::DaySchedule;
+use crate::games::investment::game::{DaySchedule, rehearse};
 use crate::games::investment::state::State;
 use crate::games::investment::tests::{play, read};
 use crate::sim::game::End;
@@ -20,7 +19,7 @@ use crate::sim::game::scalar::ScalarGame;
 /// Solves `rules`, and checks that the table wins on the promised day with any plan.
 fn solve(rules: &str, day_limit: u32) -> (Option<u32>, bool) {
     let game = read(rules).unwrap();
-    let Solution { plan, exact } = fastest_plan(&game, day_limit, &|_| Ok(())).unwrap();
+    let Fastest { plan, exact } = fastest_plan(&game, day_limit, &|_| Ok(())).unwrap();
     if let Some(plan) = &plan {
         let orders = plan.moves.iter().map(|step| (step.day, step.action, step.count.to_f64()));
         let sitting = play(&game, &orders.collect::<Vec<_>>(), day_limit);
@@ -134,7 +133,7 @@ proptest! {
     fn no_way_to_play_beats_the_bound_or_an_exact_plan(rules in tiny_game()) {
         let game = read(&rules).unwrap();
         let fewest = brute_force(&game, 5);
-        let hopeless = bound::hopeless_days(&game, 5, &mut Work { left: BOUND_WORK, goes_on: &|| true });
+        let hopeless = bound::hopeless_days(&game, 5, &mut WorkLeft { left: BOUND_WORK, goes_on: &|| true });
         prop_assert!(fewest.is_none_or(|fewest| fewest > hopeless));
         let (days, exact) = solve(&rules, 5);
         prop_assert!(!exact || days == fewest);
