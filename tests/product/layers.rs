@@ -60,10 +60,12 @@ fn imports(module: &Module, code: &str) -> Vec<Module> {
     }
     let mut found = Vec::new();
     for (root, base) in roots {
-        // In a module within the file, `super` is the file itself.
         let is_start = |before: &str| {
-            !before.ends_with(|letter: char| letter.is_alphanumeric() || "_:".contains(letter))
-                && !(root == "super" && before.ends_with("    use "))
+            let is_within_a_path =
+                before.ends_with(|letter: char| letter.is_alphanumeric() || "_:".contains(letter));
+            // So it is in a module within the file.
+            let is_the_file_itself = root == "super" && before.ends_with("    use ");
+            !is_within_a_path && !is_the_file_itself
         };
         for (at, _) in
             code.match_indices(&format!("{root}::")).filter(|(at, _)| is_start(&code[..*at]))
