@@ -14,8 +14,14 @@ type Array<'py, T = f64> = Bound<'py, PyArray1<T>>;
 type Quantity = (String, bool, f64, f64, bool);
 
 fn describe(all: Vec<wagerlab::Quantity>) -> Vec<Quantity> {
-    let parts = |it: wagerlab::Quantity| {
-        (it.name, it.is_money, *it.range.start(), *it.range.end(), it.depends_on_option)
+    let parts = |quantity: wagerlab::Quantity| {
+        (
+            quantity.name,
+            quantity.is_money,
+            *quantity.range.start(),
+            *quantity.range.end(),
+            quantity.depends_on_option,
+        )
     };
     all.into_iter().map(parts).collect()
 }

@@ -48,17 +48,17 @@ impl Scenario {
     }
 
     fn data(&self, path: PathBuf) -> Self {
-        self.with(|it| it.data(path))
+        self.with(|scenario| scenario.data(path))
     }
 
     fn set(&self, key: &str, value: &str) -> Self {
-        self.with(|it| it.set(key, value))
+        self.with(|scenario| scenario.set(key, value))
     }
 
     fn strategy(&self, spec: &str, label: Option<&str>) -> Self {
-        self.with(|it| match label {
-            Some(label) => it.labelled(label, spec),
-            None => it.strategy(spec),
+        self.with(|scenario| match label {
+            Some(label) => scenario.labelled(label, spec),
+            None => scenario.strategy(spec),
         })
     }
 
@@ -66,9 +66,9 @@ impl Scenario {
     /// from `Observations` to `Moves`.
     fn bot(&self, label: &str, parameters: Vec<String>, make: Py<PyAny>) -> Self {
         let (bridge, names) =
-            (self.bridge.clone(), Vec::from_iter(parameters.iter().map(|it| &**it)));
-        self.with(|it| {
-            it.batch_bot(label, &names, move |start| {
+            (self.bridge.clone(), Vec::from_iter(parameters.iter().map(|name| &**name)));
+        self.with(|scenario| {
+            scenario.batch_bot(label, &names, move |start| {
                 let given = (start.runs.start, start.runs.end, start.parameters.to_vec());
                 let decide = bridge.call_back(|py| make.call1(py, given))?;
                 Ok(Box::new(PythonBot { decide, bridge: bridge.clone() }))
@@ -77,19 +77,19 @@ impl Scenario {
     }
 
     fn precision(&self, precision: &str) -> Self {
-        self.with(|it| it.precision(precision))
+        self.with(|scenario| scenario.precision(precision))
     }
 
     fn programs(&self, allow_exec: bool, timeout: Duration) -> Self {
-        self.with(|it| it.allow_exec(allow_exec).bot_timeout(timeout))
+        self.with(|scenario| scenario.allow_exec(allow_exec).bot_timeout(timeout))
     }
 
     fn machine(&self, threads: usize, progress: Py<PyAny>) -> Self {
-        self.with(|it| it.threads(threads).watch(self.bridge.watcher(progress)))
+        self.with(|scenario| scenario.threads(threads).watch(self.bridge.watcher(progress)))
     }
 
     fn out(&self, folder: PathBuf, force: bool) -> Self {
-        self.with(|it| it.out(folder).force(force))
+        self.with(|scenario| scenario.out(folder).force(force))
     }
 
     fn run(&self, py: Python) -> PyResult<Summary> {
@@ -108,8 +108,9 @@ impl Scenario {
         options: [Option<String>; 4],
     ) -> PyResult<Report> {
         let [objective, goal, folds, shuffles] = options;
-        let search = objective.iter().fold(Search::default(), |it, figure| it.objective(figure));
-        let search = goal.iter().fold(search, |it, goal| it.goal(goal));
+        let search =
+            objective.iter().fold(Search::default(), |search, figure| search.objective(figure));
+        let search = goal.iter().fold(search, |search, goal| search.goal(goal));
         let search =
             shuffles.iter().fold(folds.iter().fold(search, Search::folds), Search::shuffles);
         self.report(py, || self.own.tune(&vary, &search))

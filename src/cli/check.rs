@@ -35,6 +35,10 @@ pub struct Check {
     #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
 
+    /// The file of spins or prices that the ledgers have played
+    #[arg(long, value_name = "FILE")]
+    data: Option<String>,
+
     /// The day limit [default: the scenario's, if it sets one]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     days: Option<String>,
@@ -53,9 +57,9 @@ pub struct Check {
 
 impl Check {
     pub fn execute(self) -> Result<()> {
-        let Self { scenario, files, sheet, days, set, strict, output } = self;
+        let Self { scenario, files, sheet, data, days, set, strict, output } = self;
         let sheet = SheetChoice::of_flag(sheet);
-        let draft = ScenarioFlags { scenario, days, set, ..Default::default() }.draft()?;
+        let draft = ScenarioFlags { scenario, data, days, set, ..Default::default() }.draft()?;
         let scenario = draft.resolve_with(draft.load_rules()?, Vec::new())?;
         let checker = Checker::new(&scenario, strict)?;
         let files = files.iter().map(|path| ledgers_at(path, TRACE_CSV, CHECK_CSV));

@@ -18,7 +18,11 @@ enum SummaryColumn {
     End(Figure, usize),
 }
 
-/// Every figure has a column under its name, between the counts.
+/// Programs may read a column by its place. So only this many of the table's figures stand between
+/// the counts, and any that is added after them gets its column at the very end.
+const EARLY_FIGURES: usize = 16;
+
+/// Each of those has a column under its name.
 static COLUMNS: LazyLock<Vec<(String, SummaryColumn)>> = LazyLock::new(|| {
     let fact = |name: &str, cell| (name.to_owned(), SummaryColumn::Fact(cell));
     let mut columns = vec![
@@ -29,7 +33,7 @@ static COLUMNS: LazyLock<Vec<(String, SummaryColumn)>> = LazyLock::new(|| {
         fact("tied", |row| Cell::literal(row.tied)),
         fact("ruined", |row| Cell::literal(row.ruined)),
     ];
-    for &figure in Figure::ALL {
+    for &figure in &Figure::ALL[..EARLY_FIGURES] {
         columns.push((figure.name().to_owned(), SummaryColumn::Value(figure)));
         if matches!(figure, Figure::WinRate | Figure::RuinRate | Figure::MeanFinal) {
             let end =
@@ -56,7 +60,14 @@ fn last_cells(row: &Row, currency: Currency) -> [Cell; LAST_COLUMNS.len()] {
 /// Those of a game that has `own` figures.
 pub fn columns(own: &[OwnFigure]) -> Vec<&'static str> {
     let own = Figure::own(own).into_iter().map(Figure::name);
-    COLUMNS.iter().map(|(name, _)| name.as_str()).chain(own).chain(LAST_COLUMNS).collect()
+    let late = Figure::ALL[EARLY_FIGURES..].iter().map(|figure| figure.name());
+    COLUMNS
+        .iter()
+        .map(|(name, _)| name.as_str())
+        .chain(own)
+        .chain(LAST_COLUMNS)
+        .chain(late)
+        .collect()
 }
 
 /// The cells of `row` under the names of their [`columns`].
@@ -72,7 +83,11 @@ pub fn record(row: &Row, currency: Currency) -> NamedCells<'static> {
     let common = COLUMNS.iter().map(|(name, column)| (name.as_str(), *column));
     let own = row.own.iter().map(|&(figure, _)| (figure.name(), SummaryColumn::Value(figure)));
     let figures = common.chain(own).map(|(name, column)| (name, cell(column)));
-    NamedCells(figures.chain(LAST_COLUMNS.into_iter().zip(last_cells(row, currency))).collect())
+    let last = LAST_COLUMNS.into_iter().zip(last_cells(row, currency));
+    let late = Figure::ALL[EARLY_FIGURES..]
+        .iter()
+        .map(|&figure| (figure.name(), Cell::value(figure, row, currency)));
+    NamedCells(figures.chain(last).chain(late).collect())
 }
 
 /// A cell for each of [`columns`].

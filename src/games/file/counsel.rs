@@ -6,7 +6,7 @@ use super::names::{STAKED, TO_TABLE};
 use super::narrow::{Narrowed, unknowns};
 use super::rules::Rules;
 use super::syntax::GameFile;
-use crate::base::money::Amount;
+use crate::base::money::{Amount, Fraction, to_f64};
 use crate::games::common::dollars;
 use crate::games::referee::{Breach, Case, Counsel, LedgerRow, NeededColumns, RowOrders};
 use crate::sim::game::{Bracket, CASH, Evening, GameGraph, Given, Kind, Role, Schema, WORTH};
@@ -14,6 +14,7 @@ use crate::sim::kernel::{Id, Op, Range, Term};
 
 pub struct FileCounsel<'a> {
     schema: &'a Schema,
+    words: &'a [(String, Fraction)],
     /// Those of the bets, then those of the actions.
     orders: Vec<OrderCells>,
     /// Each column with the rule behind it, in the order in which a mistake is looked for.
@@ -38,7 +39,7 @@ impl OrderCells {
 }
 
 impl<'a> FileCounsel<'a> {
-    pub fn new(file: &GameFile, rules: &Rules, schema: &'a Schema) -> Self {
+    pub fn new(file: &'a GameFile, rules: &Rules, schema: &'a Schema) -> Self {
         let place = |name: &str| schema.column(name).expect("the day has made this column");
         // The first action of a game with bets is `stake`, which only stands for one of them.
         let first_action = schema.actions.len() - file.actions.len();
@@ -52,7 +53,7 @@ impl<'a> FileCounsel<'a> {
             OrderCells { action, amount: place(&declared.name.text), result: None, riding: None }
         });
         let orders = bets.chain(actions).collect();
-        Self { schema, orders, rules: column_rules(file, rules, schema) }
+        Self { schema, words: &file.words, orders, rules: column_rules(file, rules, schema) }
     }
 
     /// The actions that make a difference to a run on which the `absent` bets are never made.
@@ -119,8 +120,11 @@ impl<'a> FileCounsel<'a> {
         for (flow, cell) in columns.iter().zip(&case.evening.ledger) {
             let sign = flow.role.cash_sign();
             if sign != 0 && cell.is_exact() && cell.low != 0.0 {
-                let less = if sign < 0 { "less " } else { "" };
-                flows.push(format!("{less}{} {}", flow.name, money(cell.low)));
+                flows.push(match (flow.name == TO_TABLE, cell.low > 0.0) {
+                    (true, true) => format!("{} onto the table", money(cell.low)),
+                    (true, false) => format!("{} back from the table", money(-cell.low)),
+                    (false, _) => format!("{} {}", flow.name, money(sign as f64 * cell.low)),
+                });
             }
         }
         let flows = if flows.is_empty() { "nothing".into() } else { flows.join(", ") };
@@ -157,6 +161,14 @@ impl Counsel for FileCounsel<'_> {
             }
         }
         Ok(RowOrders { amounts, ..RowOrders::default() })
+    }
+
+    fn value_of_word(&self, word: &str) -> Option<f64> {
+        // A number as Wagerlab itself prints it has been translated already.
+        let is_plain = word.parse().is_ok_and(|number: f64| number.to_string() == word);
+        let word = word.to_lowercase();
+        let found = self.words.iter().find(|(own, _)| *own == word && !is_plain);
+        found.map(|(_, value)| to_f64(value))
     }
 
     fn compare(&self, case: &Case) -> Result<(), Breach> {

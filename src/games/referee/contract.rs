@@ -18,6 +18,16 @@ pub trait Referee {
     /// Plays the day of `row`. A row of day 0 is only compared with the opening position.
     fn follow(&mut self, row: &LedgerRow, luck: &mut Luck) -> Result<(), Breach>;
 
+    /// Whether the last row's numbers were so rounded that any cash would have passed.
+    fn has_lost_track(&self) -> bool {
+        false
+    }
+
+    /// The number that a `word` stands for in the schema's `column`, if the game has such a word.
+    fn value_of_word(&self, _column: usize, _word: &str) -> Option<f64> {
+        None
+    }
+
     /// The worth, and how the run has ended if it has.
     fn standing(&self) -> (Amount, Option<End>);
 

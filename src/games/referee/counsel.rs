@@ -15,6 +15,11 @@ pub trait Counsel {
     /// Finds the first cell of the row that differs from the day as it was played.
     fn compare(&self, case: &Case) -> Result<(), Breach>;
 
+    /// The number that a `word` stands for as a draw, as `00` does at roulette.
+    fn value_of_word(&self, _word: &str) -> Option<f64> {
+        None
+    }
+
     /// Whether a row of day 0 is held to this `column`.
     fn counts_at_opening(&self, _column: &str) -> bool {
         true

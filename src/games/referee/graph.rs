@@ -13,10 +13,11 @@ use crate::base::luck::WORDS;
 use crate::base::money::Amount;
 use crate::games::common::CEILING;
 use crate::sim::game::{
-    Bracket, CASH, DayInputs, Distribution, Draw, End, Evening, GameGraph, RunPosition, Stepper,
-    WORTH,
+    Bracket, CASH, DayInputs, Draw, End, Evening, GameGraph, RunPosition, Stepper, WORTH,
 };
 
+/// So many of a game's draws are tested in pairs.
+const MOST_PAIRED: usize = 6;
 const FAULT: &str = "With these orders and this luck, an amount in the game's rules is infinite, \
                      not a number or a negative stake, so the day cannot be played.";
 
@@ -34,6 +35,7 @@ pub struct GraphReferee<'a> {
     evening: Evening,
     /// Whether this run has rounded otherwise than the rules do.
     has_strayed: bool,
+    has_lost_track: bool,
 }
 
 /// Outcomes of a draw that the day cannot tell apart.
@@ -61,6 +63,7 @@ impl<'a> GraphReferee<'a> {
             position,
             evening,
             has_strayed: false,
+            has_lost_track: false,
         }
     }
 
@@ -104,10 +107,7 @@ impl<'a> GraphReferee<'a> {
             let drawn = claim.and_then(|claim| claim.decimal);
             let value = drawn.and_then(|drawn| distribution.input_for(drawn.value, drawn.blur));
             luck[*input] = value.ok_or_else(|| {
-                let values = match distribution {
-                    Distribution::Normal => "a standard normal number".into(),
-                    _ => distribution.describe(),
-                };
+                let values = distribution.describe_drawn();
                 Breach::new(name, None, format!("It is drawn every day, and is {values}."))
             })?;
         }
@@ -136,6 +136,48 @@ impl<'a> GraphReferee<'a> {
         position
     }
 
+    /// Where rounded numbers leave the day in doubt, the one position that the row allows, in place
+    /// of the `rough` one that covers all. It fails if the row allows none.
+    fn path_taken(
+        &self,
+        row: &LedgerRow,
+        today: &DayInputs,
+        rough: &RunPosition,
+    ) -> Result<Option<RunPosition>, Breach> {
+        let paths = (!rough.is_exact()).then(|| self.stepper.play_each_path(&self.position, today));
+        let Some(mut paths) = paths.flatten() else { return Ok(None) };
+        paths.retain(|path| !path.has_fault);
+        let cash = row.amount("cash").to_f64();
+        let distance =
+            |path: &RunPosition| (self.stepper.evening(path).ledger[CASH].low - cash).abs();
+        paths.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+        let (mut allowed, mut nearest_breach) = (Vec::new(), None);
+        for mut path in paths {
+            let evening = &self.stepper.evening(&path);
+            let as_played = path.clone();
+            self.carry(&mut path, row, evening);
+            let (morning, carried) = (&self.evening, &self.stepper.evening(&path));
+            let ways = std::slice::from_ref(evening);
+            let case = Case { row, choice: today.choice, morning, ways, evening, word: 0, carried };
+            match self.counsel.compare(&case) {
+                Ok(()) => allowed.push(as_played),
+                Err(breach) => nearest_breach = nearest_breach.or(Some(breach)),
+            }
+        }
+        match allowed.pop() {
+            Some(path) => Ok(allowed.iter().all(|other| other.is_same_as(&path)).then_some(path)),
+            None => nearest_breach.map_or(Ok(None), Err),
+        }
+    }
+
+    /// Whether rounded numbers leave so much open about the cash of `evening` that no mistake in it
+    /// would show: a tenth of it or of the start, and at least a dollar.
+    fn is_lost_track_of(&self, row: &LedgerRow, evening: &Evening) -> bool {
+        let (cash, size) =
+            (evening.ledger[CASH], row.amount("cash").to_f64().abs().max(self.start.abs()));
+        cash.high - cash.low > (size / 10.0).max(100.0)
+    }
+
     /// Makes `position` that from which the next day starts, where the rules have left `evening`.
     fn carry(&self, position: &mut RunPosition, row: &LedgerRow, evening: &Evening) {
         if let Some(rounding) = self.counsel.rounding() {
@@ -160,6 +202,20 @@ impl<'a> GraphReferee<'a> {
             };
             for trial in &trials {
                 luck.record(&trial.what, trial.chance, trial.came_about);
+            }
+        }
+        // A program that rolls once for several dice has each of them fair.
+        let drawn = |(draw, column): (_, usize)| {
+            Some((draw, case.row.claims[column].as_ref()?.decimal?.value))
+        };
+        let drawn: Vec<(&Draw, f64)> =
+            self.shown_draws().filter_map(drawn).take(MOST_PAIRED).collect();
+        for (place, (first, value)) in drawn.iter().enumerate() {
+            for (second, other) in &drawn[place + 1..] {
+                if let Some(chance) = first.distribution.chance_of_same(&second.distribution) {
+                    let what = format!("`{}` and `{}` came up alike", first.name, second.name);
+                    luck.record(&what, chance, value == other);
+                }
             }
         }
     }
@@ -221,6 +277,11 @@ impl Referee for GraphReferee<'_> {
             way.input.into_iter().for_each(|(input, value)| today.luck[input] = value);
             positions.push(self.play(row, &today, orders.credit));
         }
+        if let [position] = &mut positions[..]
+            && let Some(path) = self.path_taken(row, &today, position)?
+        {
+            *position = path;
+        }
         let evenings = Vec::from_iter(positions.iter().map(|end| self.stepper.evening(end)));
         let cash = row.amount("cash");
         let distance =
@@ -236,6 +297,7 @@ impl Referee for GraphReferee<'_> {
         let (morning, word) = (&self.evening, ways[taken].word);
         let case = Case { row, choice, morning, ways: &evenings, evening, word, carried: &carried };
         self.counsel.compare(&case)?;
+        self.has_lost_track = self.is_lost_track_of(row, evening);
         self.count_draws(&case, luck);
         self.count_way(&case, ways, luck);
         if let Some(rounding) = self.counsel.rounding() {
@@ -243,6 +305,15 @@ impl Referee for GraphReferee<'_> {
         }
         (self.position, self.evening) = (position, carried);
         Ok(())
+    }
+
+    fn has_lost_track(&self) -> bool {
+        self.has_lost_track
+    }
+
+    fn value_of_word(&self, column: usize, word: &str) -> Option<f64> {
+        let is_draw = self.shown_draws().any(|(_, own)| own == column);
+        self.counsel.value_of_word(word).filter(|_| is_draw)
     }
 
     fn standing(&self) -> (Amount, Option<End>) {

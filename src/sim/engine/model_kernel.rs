@@ -7,7 +7,7 @@ use crate::base::error::Result;
 use crate::base::lanes::VectorPath;
 use crate::sim::game::{FaultCheck, FieldSet, Trade};
 use crate::sim::kernel::{Evaluator, Id, Kernel};
-use crate::sim::model::{Parts, PlayerInputs};
+use crate::sim::model::{Model, Parts, PlayerInputs};
 
 /// What is read from outside the kernel, besides the result of each run.
 #[derive(Clone, Copy, Default)]
@@ -54,7 +54,7 @@ impl ModelKernel {
         path: VectorPath,
         evaluator: Evaluator,
     ) -> Result<Self> {
-        let model = parts.join();
+        let model: Model = parts.join();
         let (g, game, flows) = (&model.g, model.game, &model.flows);
         let (figures, mut morning) = (RunFigures::attach(g, flows), model.morning());
         let mut outputs = Vec::new();

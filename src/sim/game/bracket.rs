@@ -95,6 +95,11 @@ impl Bracket {
             | (Op::And | Op::AndNot, _, Some(false)) => Self::exactly(0.0),
             (Op::Or, Some(true), _) | (Op::Or, _, Some(true)) => Self::exactly(TRUE),
             _ if inputs.iter().any(|input| input.is_unknown()) => Self::UNKNOWN,
+            (Op::Abs, ..) if a.low < 0.0 && a.high > 0.0 => Self::between(0.0, a.high.max(-a.low)),
+            (Op::CopySign, ..) if !has_extremes_at_corners(op, a, b) => {
+                let size = a.high.max(-a.low);
+                Self::between(-size, size)
+            }
             _ if !has_extremes_at_corners(op, a, b) => Self::UNKNOWN,
             _ => (1..1 << op.arity()).map(at_corner).fold(at_corner(0), Self::or),
         }

@@ -188,7 +188,11 @@ impl Distribution {
         match self {
             Self::Integer { count, .. } => *count as u64,
             Self::Pick { thresholds, .. } => thresholds.len() as u64,
-            _ => WORDS as u64,
+            Self::Uniform
+            | Self::Normal
+            | Self::Step { .. }
+            | Self::Growth { .. }
+            | Self::Recorded { .. } => WORDS as u64,
         }
     }
 
@@ -199,7 +203,11 @@ impl Distribution {
                 outcome.checked_sub(1).map_or(0.0, |last| shares[last as usize])
             }
             Self::Normal => chance_above(-strip_edge(outcome)),
-            _ => outcome as f64 / self.outcomes() as f64,
+            Self::Uniform
+            | Self::Integer { .. }
+            | Self::Step { .. }
+            | Self::Growth { .. }
+            | Self::Recorded { .. } => outcome as f64 / self.outcomes() as f64,
         };
         below(outcomes.end) - below(outcomes.start)
     }
@@ -210,7 +218,14 @@ impl Distribution {
             Self::Pick { thresholds, .. } => {
                 outcome.checked_sub(1).map_or(0, |last| thresholds[last as usize])
             }
-            _ => (u128::from(outcome) << 32).div_ceil(self.outcomes().into()) as u64,
+            Self::Uniform
+            | Self::Integer { .. }
+            | Self::Normal
+            | Self::Step { .. }
+            | Self::Growth { .. }
+            | Self::Recorded { .. } => {
+                (u128::from(outcome) << 32).div_ceil(self.outcomes().into()) as u64
+            }
         };
         first_word(outcomes.start)..first_word(outcomes.end)
     }
@@ -282,6 +297,22 @@ impl Distribution {
         }
     }
 
+    /// The same for a value that was drawn, and not taken from a record.
+    pub fn describe_drawn(&self) -> String {
+        if let Self::Normal = self { "a standard normal number".into() } else { self.describe() }
+    }
+
+    /// The chance that it gives the same value as an `other` draw, if both have few values.
+    pub fn chance_of_same(&self, other: &Self) -> Option<f64> {
+        let in_both = |outcome: u64| {
+            let value = self.first_value() + outcome as f64;
+            let theirs = other.allows(value).then(|| (value - other.first_value()) as u64)?;
+            Some(self.chance_of(&(outcome..outcome + 1)) * other.chance_of(&(theirs..theirs + 1)))
+        };
+        (self.outcomes().max(other.outcomes()) <= MOST_COUNTED)
+            .then(|| (0..self.outcomes()).filter_map(in_both).sum())
+    }
+
     /// The graph's input on a day whose draw is `value`, give or take `blur` if it is continuous.
     /// `None` if no word of luck gives that.
     pub fn input_for(&self, value: f64, blur: f64) -> Option<Bracket> {
@@ -297,7 +328,8 @@ impl Distribution {
                 let outcome = (value - self.first_value()) as u64;
                 outcome..outcome + 1
             }
-            _ => return None,
+            Self::Normal | Self::Uniform | Self::Integer { .. } | Self::Pick { .. } => return None,
+            Self::Step { .. } | Self::Growth { .. } | Self::Recorded { .. } => return None,
         };
         let inputs = self.input_in(&outcomes);
         Some(Bracket::between(inputs.low, inputs.high))

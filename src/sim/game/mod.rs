@@ -14,6 +14,7 @@ mod draw;
 mod endings;
 mod fault;
 mod figures;
+mod forks;
 mod graph;
 mod kind;
 mod normal;

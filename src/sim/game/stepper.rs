@@ -4,11 +4,15 @@
 //! a position shows. Every value is a [`Bracket`], which stays exact as long as what it is given is.
 
 use super::bracket::Bracket;
+use super::forks::Forks;
 use super::graph::{GameGraph, Given};
 use super::outcome::End;
 use crate::base::lanes::{Cpu, VectorPath};
 use crate::base::money::Amount;
 use crate::sim::kernel::{Chunk, Id, Input, Op, Reduce, Source, TRUE, Term, Window};
+
+/// A day with more paths than this is not followed along each.
+const MOST_PATHS: usize = 64;
 
 /// For a graph that has no warm-up and does not read the number of its run.
 pub struct Stepper {
@@ -32,6 +36,24 @@ pub struct RunPosition {
     earlier_peak: Bracket,
     /// Whether the last day met one of the game's faults, which would have stopped the run.
     pub has_fault: bool,
+}
+
+impl RunPosition {
+    /// Whether nothing of it is in doubt.
+    pub fn is_exact(&self) -> bool {
+        self.states.iter().all(|state| state.is_exact())
+    }
+
+    /// Whether the two go on alike, whatever is played.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        let numbers = |position: &Self| {
+            let states = position.states.iter().flat_map(|state| [state.low, state.high]);
+            let pasts =
+                position.windows.iter().flat_map(|past| past.rows.iter().chain([&past.widest]));
+            Vec::from_iter(states.chain(pasts.copied()).map(f64::to_bits))
+        };
+        numbers(self) == numbers(other)
+    }
 }
 
 /// What comes from outside a game on one day.
@@ -111,8 +133,33 @@ impl Stepper {
 
     /// The position after one more day.
     pub fn play(&self, morning: &RunPosition, today: &DayInputs) -> RunPosition {
+        self.play_along(morning, today, None)
+    }
+
+    /// The same for each path through the day's [`Forks`], unless there are too many.
+    pub fn play_each_path(
+        &self,
+        morning: &RunPosition,
+        today: &DayInputs,
+    ) -> Option<Vec<RunPosition>> {
+        let (mut forks, mut positions) = (Forks::default(), Vec::new());
+        while positions.len() < MOST_PATHS {
+            positions.push(self.play_along(morning, today, Some(&mut forks)));
+            if !forks.advance() {
+                return Some(positions);
+            }
+        }
+        None
+    }
+
+    fn play_along(
+        &self,
+        morning: &RunPosition,
+        today: &DayInputs,
+        forks: Option<&mut Forks>,
+    ) -> RunPosition {
         let (peak, mut windows) = (self.peak(morning), morning.windows.clone());
-        let values = self.work_out(&self.of_day, morning, peak, Some((today, &mut windows)));
+        let values = self.work_out(&self.of_day, morning, peak, Some((today, &mut windows)), forks);
         let mut faults = self.game.faults.iter().map(|fault| values[fault.when.0.index()]);
         RunPosition {
             days_played: morning.days_played + 1,
@@ -125,7 +172,7 @@ impl Stepper {
 
     /// What `position` shows.
     pub fn evening(&self, position: &RunPosition) -> Evening {
-        let values = self.work_out(&self.of_evening, position, self.peak(position), None);
+        let values = self.work_out(&self.of_evening, position, self.peak(position), None, None);
         let mut ends =
             self.game.ends.iter().map(|&(end, when)| (end, values[when.0.index()].holds()));
         let first_possible = ends.find(|(_, holds)| *holds != Some(false));
@@ -158,7 +205,7 @@ impl Stepper {
 
     /// The highest worth so far.
     fn peak(&self, position: &RunPosition) -> Bracket {
-        let values = self.work_out(&self.of_worth, position, position.earlier_peak, None);
+        let values = self.work_out(&self.of_worth, position, position.earlier_peak, None, None);
         let worth = values[self.game.worth.index()];
         Bracket::apply(Op::Max, [worth, position.earlier_peak, worth])
     }
@@ -171,6 +218,7 @@ impl Stepper {
         position: &RunPosition,
         peak: Bracket,
         day: Option<(&DayInputs, &mut [WindowPast])>,
+        mut forks: Option<&mut Forks>,
     ) -> Vec<Bracket> {
         let (graph, days) = (&self.game.graph, position.days_played);
         let (today, windows) = day.unzip();
@@ -191,7 +239,10 @@ impl Stepper {
                 },
                 Term::Input(input) => today.map(|today| today.luck[input]),
                 Term::Assume(value, _) => Some(of(value)),
-                Term::Apply(op, inputs) => Some(Bracket::apply(op, inputs.map(of))),
+                Term::Apply(op, inputs) => {
+                    let result = Bracket::apply(op, inputs.map(of));
+                    Some(forks.as_mut().map_or(result, |forks| forks.follow(op, result)))
+                }
                 Term::Window(_, input) => windows.next().map(|past| past.advance(days, of(input))),
                 Term::Lookup(table, index) if of(index).is_exact() => {
                     Some(Bracket::exactly(graph.tables[table].get(of(index).low)))

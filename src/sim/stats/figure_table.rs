@@ -2,7 +2,7 @@
 //!
 //! An entry gives a `Figure` with its title, its unit and the end that is best; then the field of
 //! `Figures`, which is also the summary's column, and how the `Runs` of a tally measure it; and last,
-//! if a search may make it best, what one run gives for it.
+//! if a search may make it best, what one run gives for it. A new entry goes at the end.
 
 /// Hands the table to the macro `$reader`.
 macro_rules! figure_table {

@@ -27,7 +27,15 @@ impl<'a> Checker<'a> {
         let day_limit = game.day_limit(scenario.days.or(unasked));
         referee_of(game, day_limit)?;
         let own_ends = scenario.endings.as_deref().map(OwnEnds::of).unwrap_or_default();
-        Ok(Self { scenario, demands: Demands { day_limit, is_strict, own_ends } })
+        Ok(Self {
+            scenario,
+            demands: Demands {
+                day_limit,
+                is_strict,
+                own_ends,
+                has_optional_orders: scenario.kind.file().is_some(),
+            },
+        })
     }
 
     /// Fails only if it is interrupted: a file that cannot be read is a finding.

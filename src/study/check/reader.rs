@@ -7,9 +7,12 @@ use super::finding::Impossible;
 use crate::base::error::{Error, Place, Result};
 use crate::base::money::{Amount, Currency};
 use crate::base::{limits, text};
-use crate::games::referee::{Breach, LedgerRow, Luck, Referee, Right};
+use crate::games::referee::{Breach, Claim, Decimal, LedgerRow, Luck, Referee, Right};
 use crate::sim::game::{End, Endings, Kind, Outcome, Schema, TraceColumn};
 use crate::study::analysis::{ResultCells, ResultTable};
+
+const TOO_ROUGH: &str = "is a day whose cash cannot be worked out from such rounded numbers";
+const MORE_DIGITS: &str = "print the draws with all their digits, or add a column for each state";
 
 /// What a scenario and the flags ask of a ledger, beyond the game's rules.
 #[derive(Clone, Copy)]
@@ -18,6 +21,8 @@ pub struct Demands {
     /// Whether money must be rounded just as the rules round it.
     pub is_strict: bool,
     pub own_ends: OwnEnds,
+    /// Whether a bet or an action may go without a column, so that a misspelt one goes unnoticed.
+    pub has_optional_orders: bool,
 }
 
 /// Which of `lose_when` and `win_when` a scenario has. A ledger is believed when it ends by one.
@@ -70,8 +75,9 @@ impl<'a> LedgerReader<'a> {
         referee: Box<dyn Referee + 'a>,
         demands: Demands,
     ) -> Result<Self> {
-        let has = |name: &str| table.columns.contains(&text::slug(name));
-        let find = |name: &str| has(name).then(|| table.column(&text::slug(name))).transpose();
+        let has = |name: &str| heading(&table.columns, name).is_some();
+        let find =
+            |name: &str| heading(&table.columns, name).map(|own| table.column(own)).transpose();
         let needs = referee.needs(&has);
         let own = needs.columns.iter().map(String::as_str);
         let needed = Vec::from_iter(["day", "cash"].into_iter().chain(own));
@@ -118,14 +124,24 @@ impl<'a> LedgerReader<'a> {
     pub fn row(&mut self, cells: &ResultCells) -> Result<Option<Impossible>> {
         let cell = |column: Option<usize>| column.map_or("", |column| cells.row.cell(column));
         let day = cells.count(self.others.day, limits::DAYS.into())? as u32;
-        let read = |(at, column): (&Option<usize>, &TraceColumn)| match *at {
+        let read = |(place, (at, column)): (usize, (&Option<usize>, &TraceColumn))| match *at {
+            Some(at) if self.referee.value_of_word(place, cells.row.cell(at)).is_some() => {
+                let value = self.referee.value_of_word(place, cells.row.cell(at));
+                let decimal = value.map(|value| Decimal { value, blur: 0.0, is_long: false });
+                Ok(Some(Claim { decimal, ..Claim::default() }))
+            }
             Some(at) if !cells.row.cell(at).is_empty() || column.name == "cash" => {
                 claim(cells, at, column.kind, self.schema.currency).map(Some)
             }
             _ => Ok(None),
         };
-        let claims: Vec<_> =
-            self.numbers.iter().zip(&self.schema.columns).map(read).collect::<Result<_>>()?;
+        let claims: Vec<_> = self
+            .numbers
+            .iter()
+            .zip(&self.schema.columns)
+            .enumerate()
+            .map(read)
+            .collect::<Result<_>>()?;
         let OtherColumns { choice, run, strategy, end, outcome, .. } = self.others;
         let end = end.filter(|_| !cell(end).is_empty()).map(|at| cells.end(at)).transpose()?;
         let outcome = outcome.filter(|_| end.is_some() && !cell(outcome).is_empty());
@@ -138,23 +154,40 @@ impl<'a> LedgerReader<'a> {
         let row = LedgerRow { schema, day, claims: &claims, choice: &choice, is_strict };
         let judged = self.judge(&row, [cell(run), cell(strategy)]);
         let Err(breach) = judged.and_then(|()| self.check_ending(end, outcome)) else {
-            return Ok(None);
+            return match self.referee.has_lost_track() {
+                true => Err(cells.error(self.others.day, TOO_ROUGH).help(MORE_DIGITS)),
+                false => Ok(None),
+            };
         };
         let kind = schema.column(&breach.column).map(|place| schema.columns[place].kind);
         let currency = if kind == Some(Kind::Money) { schema.currency } else { Currency::Units };
-        let heading = text::slug(&breach.column);
+        let heading = heading(cells.columns, &breach.column);
+        let ignored = self.ignored_columns(cells.columns).filter(|_| breach.column == "cash");
         Ok(Some(Impossible {
             line: cells.row.line,
             run: cell(run).to_owned(),
             day,
-            found: cell(cells.columns.iter().position(|name| *name == heading)).to_owned(),
+            found: cell(cells.columns.iter().position(|name| Some(&**name) == heading)).to_owned(),
             right: breach.right.map(|right| match right {
                 Right::Amount(amount) => currency.plain(&amount),
                 Right::Number(number) => number.to_string(),
             }),
             column: breach.column,
-            rule: breach.rule,
+            rule: breach.rule + &ignored.unwrap_or_default(),
         }))
+    }
+
+    /// A sentence on those of the file's `headings` that the game does not know, where one may have
+    /// been meant for an order.
+    fn ignored_columns(&self, headings: &[String]) -> Option<String> {
+        let names = self.schema.columns.iter().map(|column| &*column.name);
+        let names = names.chain(["run", "strategy", "day", "end", "outcome"]);
+        let known = Vec::from_iter(names.filter_map(|name| heading(headings, name)));
+        let ignored =
+            headings.iter().filter(|own| !own.is_empty() && !known.contains(&own.as_str()));
+        let ignored = Vec::from_iter(ignored.map(|own| format!("`{own}`"))).join(", ");
+        (self.demands.has_optional_orders && !ignored.is_empty())
+            .then(|| format!(" The game knows no column {}.", text::shorten(&ignored, 200)))
     }
 
     fn judge(&mut self, row: &LedgerRow, names: [&str; 2]) -> Result<(), Breach> {
@@ -217,4 +250,12 @@ impl<'a> LedgerReader<'a> {
         }
         Ok(())
     }
+}
+
+/// The one of a file's `headings` that stands for the column `name`, as `Die 1` does for `die1`.
+fn heading<'a>(headings: &'a [String], name: &str) -> Option<&'a str> {
+    let name = text::slug(name);
+    let is_near = |own: &&String| own.replace('_', "") == name.replace('_', "");
+    let found = headings.iter().find(|own| **own == name).or_else(|| headings.iter().find(is_near));
+    found.map(String::as_str)
 }

@@ -194,3 +194,77 @@ fn a_day_that_would_stop_a_run_is_impossible() {
     sandbox.write("split.toml", game);
     assert_eq!(mistake(&sandbox, "split.toml", "day,n,cash\n1,3,1002\n2,0,1002\n"), "3 day ");
 }
+
+#[test]
+fn a_word_of_the_game_is_its_number_and_a_heading_may_have_spaces() {
+    let (sandbox, wheel) = (Sandbox::new(), "wheel --set rules.pockets=38");
+    sandbox.write("l.csv", "day,Pocket,N 00,cash\n1,5,1,999\n2,00,1,1034\n3,37,1,1069\n");
+    assert_passes(&sandbox, &format!("{wheel} l.csv"));
+    assert_eq!(mistake(&sandbox, wheel, "day,pocket,n0,cash\n1,00,1,1035\n"), "2 cash 999");
+    sandbox.write("l.csv", "day,pocket,bet_red,n17,cash\n1,15,2,1,997\n");
+    let (_, row) = check(&sandbox, "wheel l.csv");
+    assert!(row["rule"].as_str().unwrap().contains("knows no column `bet_red`"), "{row}");
+}
+
+#[test]
+fn two_fair_dice_that_are_one_roll_are_luck_that_does_not_fit() {
+    let rows = (1..=120).map(|day| format!("{day},{0},{0},0,1000\n", 1 + day % 6));
+    let ledger = "day,die1,die2,field,cash\n".to_owned() + &String::from_iter(rows);
+    let (_, row) = check(Sandbox::new().write("l.csv", ledger), "craps l.csv");
+    assert_eq!(row["luck"], "suspect");
+    assert!(
+        row["luck_reason"]
+            .as_str()
+            .unwrap()
+            .contains("alike 120 of 120 times (100.0%), at a chance of 16.7%"),
+        "{row}"
+    );
+}
+
+/// A shop whose stock has no column, and whose sales are a rounded-down normal number.
+const SHOP: &str = "[game]
+name = 'shop'
+[state]
+stock = 0
+[luck]
+z = 'normal()'
+[actions]
+buy = 'count'
+[let]
+sold = 'min(stock + buy, max(0, floor(20 + 4 * z)))'
+[[step]]
+cash = '2.5 * sold - buy'
+set.stock = 'stock + buy - sold'
+";
+
+#[test]
+fn a_draw_of_two_decimals_hides_no_gift_however_late_it_comes() {
+    let ledger = |gift: f64| {
+        let (mut luck, mut stock, mut cash) = (ChaCha8Rng::seed_from_u64(3), 0.0, 1000.0);
+        let mut text = "day,buy,z,cash\n".to_owned();
+        for day in 1..=300 {
+            let z = f64::from(luck.next_u32()) / 2f64.powi(30) - 2.0;
+            let sold = (20.0 + 4.0 * z).floor().min(stock + 19.0);
+            stock += 19.0 - sold;
+            cash += 2.5 * sold - 19.0 + if day == 250 { gift } else { 0.0 };
+            text += &format!("{day},19,{z:.2},{cash:.2}\n");
+        }
+        text
+    };
+    let sandbox = Sandbox::new();
+    sandbox.write("shop.toml", SHOP).write("l.csv", ledger(0.0));
+    assert_eq!(check(&sandbox, "shop.toml l.csv").1["status"], "ok");
+    for gift in [0.37, 25.0, 1000.0] {
+        assert!(mistake(&sandbox, "shop.toml", &ledger(gift)).starts_with("251 cash"), "{gift}");
+    }
+}
+
+#[test]
+fn a_ledger_too_rounded_to_follow_is_not_called_ok() {
+    let game = "[game]\nname = 'wild'\n[luck]\nz = 'normal()'\n[[step]]\ncash = '5000 * z'\n";
+    let sandbox = Sandbox::new();
+    sandbox.write("wild.toml", game).write("l.csv", "day,z,cash\n1,0.1,1500\n2,0.1,2000\n");
+    let (status, row) = check(&sandbox, "wild.toml l.csv");
+    assert_eq!((status, row["status"].as_str()), (2, Some("unreadable")), "{row}");
+    assert!(row["rule"].as_str().unwrap().contains("all their digits"), "{row}");
+}

@@ -87,6 +87,8 @@ impl Machine {
                 self.play(tile, runs);
             }
         }
+        // Runs that are over already will give their lanes to others.
+        self.inputs.forget();
         self.set_day(1);
     }
 
