@@ -17,7 +17,7 @@ pub struct Layout {
     pub initial: Vec<f64>,
     pub state_columns: usize,
     pub run_column: Option<usize>,
-    /// Only where each lane is on a day of its own.
+    /// Only where each lane is on a day of its own, and something depends on which.
     pub day_column: Option<usize>,
     /// The column of each output.
     pub outputs: Vec<usize>,
@@ -93,7 +93,8 @@ impl Places<'_> {
     /// Gives each column that a day changes, with its new value.
     fn place_states(&mut self, needed: &[Id]) -> Vec<(u32, Id)> {
         let graph = self.graph;
-        if graph.is_staggered {
+        let reads_day = |&id: &Id| matches!(graph.term(id), Term::Day | Term::Window(..));
+        if graph.is_staggered && needed.iter().any(reads_day) {
             self.layout.day_column = Some(self.add_column(0.0));
         }
         let mut changes = Vec::new();
