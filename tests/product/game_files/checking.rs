@@ -243,7 +243,7 @@ fn a_draw_of_two_decimals_hides_no_gift_however_late_it_comes() {
         let (mut luck, mut stock, mut cash) = (ChaCha8Rng::seed_from_u64(3), 0.0, 1000.0);
         let mut text = "day,buy,z,cash\n".to_owned();
         for day in 1..=300 {
-            let z = f64::from(luck.next_u32()) / 2f64.powi(30) - 2.0;
+            let z = f64::from(luck.next_u32()) / f64::from(1 << 30) - 2.0;
             let sold = (20.0 + 4.0 * z).floor().min(stock + 19.0);
             stock += 19.0 - sold;
             cash += 2.5 * sold - 19.0 + if day == 250 { gift } else { 0.0 };
