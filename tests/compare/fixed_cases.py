@@ -17,7 +17,8 @@ COMMANDS = [
     "sweep risk -s flat --vary rules.start=50,200 --vary days=5,40 --precision 5%",
     "sweep stock-history -s crossover --vary fast=2..9:1 --vary slow=10..19:1",
     f"sweep stock-history -s crossover --vary fast=2..5:1 --vary slow=10..14:1 {ENDINGS}",
-    f"sweep portfolio --data {PRICES} -s crossover --vary fast=2,5,9 --vary slow=10..19:1 {ENDINGS}",
+    f"sweep portfolio --data {PRICES} -s crossover --vary fast=2,5,9 --vary slow=10..19:1"
+    f" {ENDINGS}",
     "tune coin-flip -s fraction --vary fraction=0..1 --runs 300 --days 30",
     "tune roulette -s flat --vary rules.start=10..500 --goal ruin_rate=20% --runs 500",
     f"tune portfolio --data {PRICES} -s crossover --vary fast=2..9 --folds 3",
