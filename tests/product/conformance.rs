@@ -123,7 +123,7 @@ fn threads_and_vector_paths_change_no_byte() {
     for command in commands() {
         let sandbox = Sandbox::new();
         sandbox.ok(&format!("{command} --out one --threads 1"));
-        for (threads, path) in [(2, "avx512"), (7, "avx2"), (2, "portable"), (7, "")] {
+        for (threads, path) in [(2, "avx512"), (7, "avx2"), (7, "neon"), (2, "portable"), (7, "")] {
             let mut command =
                 sandbox.command(&format!("{command} --out other --force --threads {threads}"));
             let output = Output::of(command.env("WAGERLAB_VECTOR", path));

@@ -1,5 +1,6 @@
 //! Operations whose best form depends on the vector path, though their results do not.
 
+#[cfg(target_arch = "x86_64")]
 use super::path::Instructions;
 use super::{Column, LANES, VectorPath, pick};
 
@@ -17,7 +18,6 @@ impl VectorPath {
     #[inline(always)]
     pub fn run<R>(self, kernel: impl FnOnce(Cpu) -> R) -> R {
         match self.instructions {
-            Instructions::Portable => kernel(Cpu::PORTABLE),
             #[cfg(target_arch = "x86_64")]
             Instructions::Avx2(features) => features.vectorize(
                 #[inline(always)]
@@ -38,6 +38,8 @@ impl VectorPath {
                     })
                 },
             ),
+            // Every 64-bit ARM processor has NEON, so the compiler uses it without being asked.
+            _ => kernel(Cpu::PORTABLE),
         }
     }
 }

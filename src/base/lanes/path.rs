@@ -19,6 +19,8 @@ pub(super) enum Instructions {
     Avx2(pulp::x86::V3),
     #[cfg(target_arch = "x86_64")]
     Avx512(pulp::x86::V4),
+    #[cfg(neon)]
+    Neon,
 }
 
 impl VectorPath {
@@ -36,6 +38,8 @@ impl VectorPath {
             pulp::x86::V4::try_new().map(Instructions::Avx512),
             #[cfg(target_arch = "x86_64")]
             pulp::x86::V3::try_new().map(Instructions::Avx2),
+            #[cfg(neon)]
+            Some(Instructions::Neon),
             Some(Instructions::Portable),
         ];
         sets.into_iter().flatten().map(Self::of).collect()
@@ -76,8 +80,13 @@ impl VectorPath {
         matches!(self.instructions, Instructions::Avx512(_))
     }
 
-    pub fn has_wide_vectors(self) -> bool {
+    pub fn has_machine_code(self) -> bool {
         !matches!(self.instructions, Instructions::Portable)
+    }
+
+    /// Whether its vectors have 256 bits or more.
+    pub fn has_wide_vectors(self) -> bool {
+        cfg!(target_arch = "x86_64") && self.has_machine_code()
     }
 
     /// Without such instructions, `floor` and `mul_add` would be slow calls into a library.
@@ -104,6 +113,8 @@ impl VectorPath {
             Instructions::Avx2(_) => "avx2",
             #[cfg(target_arch = "x86_64")]
             Instructions::Avx512(_) => "avx512",
+            #[cfg(neon)]
+            Instructions::Neon => "neon",
         }
     }
 }

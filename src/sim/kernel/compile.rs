@@ -2,7 +2,7 @@
 //! which is machine code or is left to the interpreter.
 
 use super::arithmetic::paired;
-#[cfg(target_arch = "x86_64")]
+#[cfg(machine_code)]
 use super::codegen;
 use super::graph::{Graph, Id};
 use super::layout::Layout;
@@ -34,7 +34,7 @@ impl Evaluator {
 /// Steps in a row.
 pub(super) enum Segment {
     Interpreted(Vec<Step>),
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(machine_code)]
     Native(codegen::Code),
 }
 
@@ -86,7 +86,7 @@ pub fn most_lanes(numbers: usize) -> usize {
 
 /// `None` if all of `steps` are to be interpreted: for their number, or because `path` has no
 /// machine code, or the system gives no executable memory.
-#[cfg(target_arch = "x86_64")]
+#[cfg(machine_code)]
 fn native(steps: &[Step], path: VectorPath) -> Result<Option<Vec<Segment>>> {
     let (Some(extension), Some(passes)) = (codegen::Extension::of(path), codegen::passes(steps))
     else {
@@ -99,7 +99,7 @@ fn native(steps: &[Step], path: VectorPath) -> Result<Option<Vec<Segment>>> {
     passes.into_iter().map(segment).collect()
 }
 
-#[cfg(not(target_arch = "x86_64"))]
+#[cfg(not(machine_code))]
 fn native(_: &[Step], _: VectorPath) -> Result<Option<Vec<Segment>>> {
     Ok(None)
 }

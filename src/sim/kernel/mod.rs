@@ -7,7 +7,7 @@
 //! Luck comes in as a [`Source`], 16 days at a time. Nothing here knows of games or strategies.
 
 mod arithmetic;
-#[cfg(target_arch = "x86_64")]
+#[cfg(machine_code)]
 mod codegen;
 mod columns;
 mod compile;

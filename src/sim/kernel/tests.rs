@@ -217,10 +217,10 @@ impl Case {
                 let kernel = Kernel::compile(&self.graph, &self.outputs, path, evaluator).unwrap();
                 let is_interpreted = |segment: &Segment| match segment {
                     Segment::Interpreted(steps) => steps.iter().any(|step| step.work.is_native()),
-                    #[cfg(target_arch = "x86_64")]
+                    #[cfg(machine_code)]
                     Segment::Native(_) => false,
                 };
-                let has_code = evaluator == Evaluator::Native && path.has_wide_vectors();
+                let has_code = evaluator == Evaluator::Native && path.has_machine_code();
                 assert!(!has_code || !kernel.day.iter().any(is_interpreted), "{}", path.name());
                 let mut machine = Machine::new(Arc::new(kernel), SEED);
                 machine.reset(&runs);

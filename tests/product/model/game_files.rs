@@ -480,7 +480,7 @@ fn assert_cells<'a>(row: &Row, expected: impl IntoIterator<Item = (&'a str, Exac
 #[test]
 fn game_files_agree_with_the_model() {
     let mut days_played = 0;
-    for (seed, path) in (0..60).zip(PATHS.iter().cycle()) {
+    for (seed, path) in (0..80).zip(PATHS.iter().cycle()) {
         let (game, sandbox) = (Game::any(seed), Sandbox::new());
         let files = game.toml() + &game.strategy();
         sandbox.write("game.toml", game.toml()).write("it.toml", game.strategy());

@@ -17,7 +17,7 @@ use rules::{RuleFile, Thinker};
 const FEW_RUNS: u64 = 150;
 /// Enough for batches of two tiles, so that runs change tiles too.
 const MANY_RUNS: u64 = 4000;
-const PATHS: [&str; 3] = ["portable", "avx2", "avx512"];
+const PATHS: [&str; 4] = ["portable", "avx2", "avx512", "neon"];
 const TRACED: u64 = 5;
 
 fn word(seed: u64, source: u8, run: u64, index: u64) -> u32 {

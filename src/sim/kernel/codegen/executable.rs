@@ -5,26 +5,28 @@
 
 use memmap2::{Mmap, MmapMut};
 
-use super::extent::Extent;
+use super::extent::{Extent, Pointer};
+#[cfg(neon)]
+use super::neon::{Extension, assemble};
 use super::pass::LanePass;
+#[cfg(target_arch = "x86_64")]
 use super::x86::{Extension, assemble};
 use crate::base::error::{Error, Result};
 use crate::base::lanes::{Column, LANES};
 use crate::sim::kernel::columns::Columns;
 
-type Function = unsafe extern "sysv64" fn(
-    temporaries: *mut Column,
-    own: *mut Column,
-    inputs: *const Column,
-    narrow: *const Column<u32>,
-    scalars: *const Column,
-    lanes: usize,
-);
+/// It takes each [`Pointer`] in order, and then the number of lanes.
+#[cfg(target_arch = "x86_64")]
+type Function = unsafe extern "sysv64" fn(*mut Column, *mut Column, Wide, Narrow, Wide, usize);
+#[cfg(neon)]
+type Function = unsafe extern "C" fn(*mut Column, *mut Column, Wide, Narrow, Wide, usize);
+type Wide = *const Column;
+type Narrow = *const Column<u32>;
 
 pub struct Code {
     /// Written once, and only then made executable, at which it stops being writable.
     memory: Mmap,
-    extent: Extent,
+    pub(super) extent: Extent,
 }
 
 impl Code {
@@ -36,7 +38,11 @@ impl Code {
         })?;
         let memory = MmapMut::map_anon(bytes.len()).and_then(|mut memory| {
             memory.copy_from_slice(&bytes);
-            memory.make_exec()
+            let memory = memory.make_exec()?;
+            // ARM fetches instructions through a cache that stores do not reach by themselves.
+            #[cfg(neon)]
+            dynasmrt::cache_control::synchronize_icache(&memory);
+            Ok(memory)
         });
         Ok(memory.ok().map(|memory| Self { memory, extent }))
     }
@@ -44,7 +50,8 @@ impl Code {
     /// Does its steps to the first `lanes` of the tile in play, and to a few more.
     #[inline]
     pub fn run(&self, columns: &mut Columns, lanes: usize) {
-        let Extent { temporaries, own, inputs, narrow, scalars } = self.extent;
+        let [temporaries, own, inputs, narrow, scalars] =
+            Pointer::ALL.map(|pointer| self.extent.of(pointer));
         let (own_start, today, first_scalar) =
             (columns.tile_start, columns.today(), columns.first_scalar);
         let reaches =
@@ -53,12 +60,14 @@ impl Code {
         assert!(reaches.into_iter().all(|(first, bytes)| holds(wide_columns, first, bytes)));
         assert!(holds(narrow_columns, columns.day, narrow) && lanes <= LANES);
         let (all, words) = (columns.all.as_mut_ptr(), narrow_columns.as_ptr());
+        #[cfg(neon)]
+        dynasmrt::cache_control::prepare_for_execution(&self.memory);
         // SAFETY: The memory holds a whole function of this type, in instructions that the processor
         // has, and lives as long as `self`. That function calls nothing, keeps no pointer, and
         // changes only registers that the convention lets it. The extent was read off every
-        // address that was written into it, for lanes below `LANES`, which is a multiple of the
-        // vector's length. The checks above put the extent in `columns`, which is borrowed
-        // exclusively, is aligned for the widest vector, and may hold any bits.
+        // address that was written into it, for lanes below `LANES`, which is a multiple of those
+        // that a turn of its loop does. The checks above put the extent in `columns`, which is
+        // borrowed exclusively, is aligned for the widest vector, and may hold any bits.
         unsafe {
             std::mem::transmute::<*const u8, Function>(self.memory.as_ptr())(
                 all,

@@ -173,7 +173,7 @@ impl Machine {
         let Self { kernel, columns, daily, luck, windows, day, .. } = self;
         for segment in program(kernel) {
             match segment {
-                #[cfg(target_arch = "x86_64")]
+                #[cfg(machine_code)]
                 Segment::Native(code) => code.run(columns, runs.len()),
                 Segment::Interpreted(steps) => {
                     let layout = &kernel.layout;

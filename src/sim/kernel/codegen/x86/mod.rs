@@ -1,17 +1,20 @@
 //! The instructions of a pass, as the function
 //! `fn(temporaries, own, inputs, narrow, scalars, lanes)` of the System V convention.
 
+mod addresses;
+#[cfg(test)]
+mod tests;
+
 use std::error::Error;
 
 use iced_x86::{Code, Encoder, IcedError, Instruction, MemoryOperand, Register};
 
-use super::extent::{Extent, INPUTS, LANE, LANE_COUNT, NARROW, OWN, SCALARS, TEMPORARIES};
+use self::addresses::{LANE, LANE_COUNT};
+use super::extent::{Address, Extent};
 use super::pass::LanePass;
 use super::registers::{self, Action, Operand};
-use crate::base::lanes::{Column, VectorPath};
-use crate::sim::kernel::columns::GROUP;
+use crate::base::lanes::VectorPath;
 use crate::sim::kernel::op::Op;
-use crate::sim::kernel::source::Chunk;
 use crate::sim::kernel::step::Slot;
 
 /// Any error here is a fault of the generator.
@@ -64,24 +67,7 @@ pub fn assemble(pass: &LanePass, extension: Extension) -> Result<(Vec<u8>, Exten
 }
 
 fn address(slot: Slot) -> MemoryOperand {
-    let column = |base, number: u32, bytes: usize| {
-        MemoryOperand::with_base_index_scale_displ_size(
-            base,
-            LANE,
-            8,
-            i64::from(number) * bytes as i64,
-            1,
-        )
-    };
-    match slot {
-        Slot::Own(number) => column(OWN, number, size_of::<Column>()),
-        Slot::Temporary(number) => column(TEMPORARIES, number, size_of::<Column>()),
-        Slot::Input(number) => column(INPUTS, number, size_of::<Chunk<f64>>()),
-        Slot::Scalar(number) => MemoryOperand::with_base_displ(
-            SCALARS,
-            i64::from(number) * size_of::<[f64; GROUP]>() as i64,
-        ),
-    }
+    addresses::operand(Address::of(slot))
 }
 
 struct Assembly {
@@ -107,7 +93,7 @@ impl Assembly {
     /// Every instruction goes through here, so the extent misses none.
     fn emit(&mut self, instruction: std::result::Result<Instruction, IcedError>) -> Result<()> {
         let instruction = instruction?;
-        self.extent.add(&instruction, self.extension.lanes())?;
+        addresses::note(&mut self.extent, &instruction, self.extension.lanes())?;
         self.length += self.encoder.encode(&instruction, self.length)? as u64;
         Ok(())
     }
@@ -129,9 +115,7 @@ impl Assembly {
             Action::Widen(to, input) => {
                 let code = extension
                     .choose(VEX_Vcvtdq2pd_ymm_xmmm128, EVEX_Vcvtdq2pd_zmm_k1z_ymmm256b32_er);
-                let offset = i64::from(input) * size_of::<Chunk<u32>>() as i64;
-                let from =
-                    MemoryOperand::with_base_index_scale_displ_size(NARROW, LANE, 4, offset, 1);
+                let from = addresses::operand(Address::of_narrow(input));
                 self.emit(Instruction::with2(code, vector(to), from))
             }
             Action::Apply(op, out, first, second, third) => {
