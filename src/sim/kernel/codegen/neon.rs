@@ -4,6 +4,9 @@
 //! The pointers arrive in `x0` to `x4` and the lanes in `x5`. NEON cannot add both a lane and a
 //! distance to an address, so the pointers themselves move on with each turn of the loop.
 
+// `dynasm!` converts each register to the type that it already has.
+#![allow(clippy::useless_conversion)]
+
 use dynasmrt::aarch64::Aarch64Relocation;
 use dynasmrt::{DynasmApi, DynasmLabelApi, VecAssembler};
 
