@@ -18,8 +18,10 @@ pub fn graph(Risk { limits, levels, .. }: &Risk, day_limit: u32) -> GameGraph {
     let (choice, order) = (Given::Choice.value(g), Given::Order(0).value(g));
     let bet = limits.bet(g, g.unequal(order, 0.0), Limits::wish(g, order), cash.value);
 
-    let word = g.word(Key::of_game);
-    let draw = Draw::of_last_input(g, "luck", Level::distribution(levels));
+    let distribution = Level::distribution(levels);
+    let outcome = distribution.outcome(g, Key::of_game);
+    let draw = Draw::of_last_input(g, "luck", distribution);
+    let is_below = |threshold| g.less(outcome, draw.distribution.outcomes_below(threshold) as f64);
     let of_level = |part: &dyn Fn(&Level) -> Id| {
         let pick =
             |later, (index, level)| g.select(g.equal(choice, index as f64), part(level), later);
@@ -30,13 +32,13 @@ pub fn graph(Risk { limits, levels, .. }: &Risk, day_limit: u32) -> GameGraph {
         of_level(&|level| match level.outcomes.iter().all(|payout| payout.reward.is_whole()) {
             true => g.multiply(
                 bet.stake,
-                level.outcome(g, word, g.constant(-1.0), |reward| g.constant(reward.ratio)),
+                level.outcome(g, is_below, g.constant(-1.0), |reward| g.constant(reward.ratio)),
             ),
-            false => level.outcome(g, word, loss, |reward| g.scale(bet.stake, reward)),
+            false => level.outcome(g, is_below, loss, |reward| g.scale(bet.stake, reward)),
         });
     let sign = |ratio: f64| g.constant(if ratio == 0.0 { 0.0 } else { ratio.signum() });
     let verdict =
-        of_level(&|level| level.outcome(g, word, sign(-1.0), |reward| sign(reward.ratio)));
+        of_level(&|level| level.outcome(g, is_below, sign(-1.0), |reward| sign(reward.ratio)));
     let evening = g.min(g.add(cash.value, gain), cap);
     let result = g.subtract(evening, cash.value);
     g.set(cash, evening);

@@ -9,7 +9,7 @@ use crate::base::money::{self, Fraction, Rate, whole};
 use crate::base::{limits, luck, text};
 use crate::formats::document::Node;
 use crate::sim::game::Distribution;
-use crate::sim::kernel::{Builder, Id};
+use crate::sim::kernel::{Builder, Id, Mask};
 
 #[derive(Clone, Debug)]
 pub struct Level {
@@ -120,10 +120,17 @@ impl Level {
         Node::of_table("", entries)
     }
 
-    /// What `pays` makes of the reward that comes up for `word`, or `loss` if none does.
-    pub fn outcome(&self, g: &Builder, word: Id, loss: Id, pays: impl Fn(Rate) -> Id) -> Id {
+    /// What `pays` makes of the reward that comes up today, or `loss` if none does. `is_below` tells
+    /// whether the day's word is below a threshold.
+    pub fn outcome(
+        &self,
+        g: &Builder,
+        is_below: impl Fn(u64) -> Mask,
+        loss: Id,
+        pays: impl Fn(Rate) -> Id,
+    ) -> Id {
         self.outcomes.iter().rev().fold(loss, |later, payout| {
-            g.select(g.less(word, payout.threshold as f64), pays(payout.reward), later)
+            g.select(is_below(payout.threshold), pays(payout.reward), later)
         })
     }
 

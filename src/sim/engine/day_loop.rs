@@ -10,7 +10,7 @@ use crate::sim::strategy::{Decision, Player};
 
 /// Is told what happens in a batch.
 pub trait Observer {
-    /// Whether it is to be told of `day`.
+    /// Whether it is to be told of `day`. One that wants any day wants day 0.
     fn wants(&self, _day: u32) -> bool {
         false
     }

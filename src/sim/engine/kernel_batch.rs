@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use super::day_loop::Observer;
 use super::model_kernel::ModelKernel;
 use super::run_figures::CARRY;
 use crate::base::error::Result;
@@ -12,7 +13,7 @@ use crate::sim::game::{
     BatchState, Cells, Choice, End, GameGraph, Ledgers, Orders, Outcome, RunResult, Schema, Trade,
     Turn, View,
 };
-use crate::sim::kernel::{InputCache, Machine};
+use crate::sim::kernel::{InputCache, Machine, WholeMachine};
 use crate::sim::strategy::{Decision, Player};
 
 pub struct KernelBatch<'a> {
@@ -20,6 +21,7 @@ pub struct KernelBatch<'a> {
     game: &'a GameGraph,
     compiled: &'a ModelKernel,
     machine: Machine,
+    seed: u64,
     cache: Option<&'a mut InputCache>,
     /// Where the kernel stands for the points of a sweep, the one in lane 0, and the lanes of each.
     first_point: usize,
@@ -42,6 +44,7 @@ impl<'a> KernelBatch<'a> {
             game,
             compiled,
             machine,
+            seed,
             cache,
             first_point: 0,
             lanes_per_point: 1,
@@ -58,6 +61,36 @@ impl<'a> KernelBatch<'a> {
     /// From the next reset on, the points from `first` on each get `lanes` in a row.
     pub fn play_points(&mut self, first: usize, lanes: usize) {
         (self.first_point, self.lanes_per_point) = (first, lanes);
+    }
+
+    /// Plays `runs` in whole numbers, if the model can be and `observer` wants only their ends.
+    /// Gives false if they are still to be played.
+    pub fn play_whole(&mut self, runs: &Range<u64>, observer: &mut impl Observer) -> Result<bool> {
+        let whole = self.compiled.whole.as_ref().filter(|whole| whole.is_worth_trying());
+        let Some(whole) = whole.filter(|_| !observer.wants(0)) else { return Ok(false) };
+        let mut played = WholeMachine::new(&whole.kernel, self.seed, runs.clone().collect());
+        let count = played.runs.len();
+        let has_finished = played.play(self.cache.as_deref_mut(), |day| {
+            observer.progress(day, count);
+            observer.check()
+        })?;
+        whole.count_try(!has_finished);
+        if !has_finished {
+            return Ok(false);
+        }
+        // The other kernel works out the results from the last states, a tile at a time.
+        self.machine.reset(&played.runs[..count.min(LANES)]);
+        for (tile, tile_runs) in played.runs.chunks(LANES).enumerate() {
+            for (state, &output) in whole.kernel.finals.iter().zip(&whole.outputs) {
+                played.widen(tile, state, self.machine.output_mut(0, output));
+            }
+            self.machine.refresh(0, tile_runs);
+            for (lane, &run) in tile_runs.iter().enumerate() {
+                observer.end((run - runs.start) as usize, run, self.result(lane));
+            }
+        }
+        observer.progress(0, 0);
+        Ok(true)
     }
 
     #[inline]

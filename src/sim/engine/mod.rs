@@ -21,6 +21,7 @@ mod shared;
 mod slots;
 mod sweep;
 mod watch;
+mod whole_model;
 mod worker;
 
 pub use job::{Entrant, Job};

@@ -1,12 +1,14 @@
 //! [`ModelKernel`]: a model with the figures of a run attached, compiled to play whole days.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use super::run_figures::RunFigures;
+use super::whole_model::WholeModel;
 use crate::base::error::Result;
 use crate::base::lanes::VectorPath;
 use crate::sim::game::{FaultCheck, FieldSet, Trade};
-use crate::sim::kernel::{Evaluator, Id, Kernel};
+use crate::sim::kernel::{Evaluator, Id, Kernel, Task, WholeKernel};
 use crate::sim::model::{Model, Parts, PlayerInputs};
 
 /// What is read from outside the kernel, besides the result of each run.
@@ -20,6 +22,8 @@ pub struct Shown {
 /// Each number is that of an output of the kernel.
 pub struct ModelKernel {
     pub kernel: Arc<Kernel>,
+    /// The same model in whole numbers, for runs of which nothing is shown.
+    pub whole: Option<WholeModel>,
     pub live: usize,
     /// The bits of an integer, as `corrected` is.
     pub days: usize,
@@ -57,10 +61,10 @@ impl ModelKernel {
         let model: Model = parts.join();
         let (g, game, flows) = (&model.g, model.game, &model.flows);
         let (figures, mut morning) = (RunFigures::attach(g, flows), model.morning());
-        let mut outputs = Vec::new();
-        let mut output = |id: Id| {
-            outputs.push(id);
-            outputs.len() - 1
+        let outputs = RefCell::new(Vec::new());
+        let output = |id: Id| {
+            outputs.borrow_mut().push(id);
+            outputs.borrow().len() - 1
         };
         let (mut trace, mut trades, mut fields) = (Vec::new(), Vec::new(), Vec::new());
         if shown.trace {
@@ -84,20 +88,34 @@ impl ModelKernel {
             orders: player.orders.iter().map(|&order| output(order)).collect(),
         });
         let kept = |value| output(g.kept(0.0, value));
+        let faults = FaultCheck::new(g, flows.faults.clone(), flows.acts, kept);
+        // The outputs from here on are the results of a run.
+        let first_result = outputs.borrow().len();
+        let whole = || -> Result<_> {
+            let fails = flows.faults.iter().fold(g.mask(false), |any, fault| g.or(any, fault.when));
+            let (stops, results) =
+                (g.and(flows.acts, fails), outputs.borrow()[first_result..].to_vec());
+            let task = Task { graph: &g.graph(), results: &results, live: model.live, stops };
+            Ok(WholeKernel::compile(&task, path)?.map(|kernel| {
+                let outputs = kernel.finals.iter().map(|last| output(last.state)).collect();
+                WholeModel::new(kernel, outputs)
+            }))
+        };
+        let tries_whole = evaluator == Evaluator::Whole && !shown.trace && player.is_none();
         Ok(Self {
-            faults: FaultCheck::new(g, flows.faults.clone(), flows.acts, kept),
+            faults,
             live: output(model.live),
             days: output(model.days),
             worth: output(morning.value(game.worth)),
             peak: output(model.peak),
             drawdown: output(figures.drawdown),
             staked: output(figures.staked),
-            staked_carry: figures.staked_carry.map(&mut output),
+            staked_carry: figures.staked_carry.map(output),
             corrected: output(figures.corrected),
             end: output(morning.end()),
             break_even: game.break_even.map(|id| output(morning.value(id))),
             figures: game.figures.iter().map(|&id| output(morning.value(id))).collect(),
-            point: model.inputs.point.map(&mut output),
+            point: model.inputs.point.map(output),
             trace,
             trades,
             fields,
@@ -105,7 +123,8 @@ impl ModelKernel {
             carry_mask: figures.carry_mask,
             has_target: parts.schema.target.is_some()
                 || parts.endings.is_some_and(|endings| endings.has_target),
-            kernel: Kernel::compile(&g.graph(), &outputs, path, evaluator)?.into(),
+            whole: if tries_whole { whole()? } else { None },
+            kernel: Kernel::compile(&g.graph(), &outputs.take(), path, evaluator)?.into(),
         })
     }
 }

@@ -90,6 +90,9 @@ impl<'a> Pairing<'a> {
                     KernelBatch::new(self.game.schema(), game, &compiled, seed, block.cache);
                 let lanes = compiled.kernel.most_lanes();
                 if needs.has_graph {
+                    if state.play_whole(block.runs, observer)? {
+                        return Ok(());
+                    }
                     let batch = Batch {
                         state: &mut state,
                         player: &mut InKernel,

@@ -27,6 +27,15 @@ pub struct Columns {
     pub day: usize,
 }
 
+/// What a tile of whole numbers plays on.
+pub struct WholeColumns<'a> {
+    pub temporaries: &'a mut [Column<u32>],
+    pub own: &'a mut [Column<u32>],
+    pub inputs: &'a [Chunk<u32>],
+    /// Each [`GROUP`] times over.
+    pub scalars: &'a [Column<u32>],
+}
+
 /// Where the groups of an operand are: group `g` is number `first | g & mask` of its column.
 #[derive(Clone, Copy)]
 pub struct Groups {

@@ -17,6 +17,8 @@ pub enum Evaluator {
     Interpreter,
     /// Machine code, as far as the processor and the system allow.
     Native,
+    /// The same, with a second kernel in whole numbers where the graph allows it.
+    Whole,
 }
 
 impl Evaluator {
@@ -26,8 +28,14 @@ impl Evaluator {
         // For the interpreter, starting a step costs about as much as this many lanes.
         const OVERHEAD_LANES: u64 = 32;
         const WORTH_COMPILING: u64 = 100_000;
+        const WORTH_TWO_KERNELS: u64 = 1_000_000;
         let work = (runs + OVERHEAD_LANES).saturating_mul(days.into());
-        if path.is_named() || work >= WORTH_COMPILING { Self::Native } else { Self::Interpreter }
+        match work {
+            _ if path.is_named() => Self::Whole,
+            ..WORTH_COMPILING => Self::Interpreter,
+            WORTH_COMPILING..WORTH_TWO_KERNELS => Self::Native,
+            _ => Self::Whole,
+        }
     }
 }
 
@@ -57,7 +65,8 @@ impl Kernel {
         let (graph, outputs) = legalized(graph, outputs, path);
         let (layout, steps) = Layout::new(graph, &outputs, path);
         let segments = |steps: Vec<Step>| -> Result<_> {
-            let native = if evaluator == Evaluator::Native { native(&steps, path)? } else { None };
+            let native =
+                if evaluator == Evaluator::Interpreter { None } else { native(&steps, path)? };
             Ok(native.unwrap_or_else(|| vec![Segment::Interpreted(paired(steps))]))
         };
         Ok(Self { layout, day: segments(steps.day)?, refresh: segments(steps.refresh)? })

@@ -4,6 +4,7 @@
 //! [`Kernel::compile`] has it `legalize`d, gives it a `layout` in `columns`, and `schedule`s its
 //! `step`s. A [`Machine`] holds the columns of a batch and plays the steps: in the interpreter, which
 //! is the reference, or as machine code. [`Graph::evaluate`] does one run without compiling.
+//! A [`WholeKernel`] plays runs to their ends in 32-bit integers, where these are enough.
 //! Luck comes in as a [`Source`], 16 days at a time. Nothing here knows of games or strategies.
 
 mod arithmetic;
@@ -24,6 +25,8 @@ mod source;
 mod step;
 #[cfg(any(test, fuzzing))]
 pub mod tests;
+mod whole;
+mod whole_code;
 mod window;
 
 pub use compile::{Evaluator, Kernel, most_lanes};
@@ -33,4 +36,5 @@ pub use one_run::Past;
 pub use op::{Op, TRUE};
 pub use range::Range;
 pub use source::{Chunk, Input, Source};
+pub use whole::{Task, WholeKernel, WholeMachine};
 pub use window::{Reduce, Window};

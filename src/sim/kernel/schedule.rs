@@ -1,7 +1,6 @@
 //! From values of a graph to steps on columns, with few enough temporaries to stay in the cache.
 
 use super::graph::{Graph, Id, Term};
-use super::op::Op;
 use super::step::{Slot, Step, Work, operands};
 
 /// The places of the values that no step makes.
@@ -62,7 +61,7 @@ pub fn schedule(
     }
 
     let pass = steps.last().map_or(0, |last| last.pass + u32::from(!last.work.is_native()));
-    let copy = |from: Slot, out| Step { work: Work::Apply(Op::Copy), inputs: [from; 3], out, pass };
+    let copy = |from, out| Step::copy(from, out, pass);
     let mut late = Vec::new();
     for &(column, id) in stores {
         let mut from = slots[id.index()].expect("what is stored is kept to the end");

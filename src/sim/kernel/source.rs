@@ -112,7 +112,7 @@ impl Input {
     }
 
     /// Each day's word of the luck with that `key`, less 2^31: processors widen only signed words.
-    pub(super) fn centred_words(key: impl Fn(u64) -> Key + Send + Sync + 'static) -> Self {
+    pub fn centred_words(key: impl Fn(u64) -> Key + Send + Sync + 'static) -> Self {
         let range = Range::whole(i32::MIN.into(), i32::MAX.into());
         let source = Source::new(format!("{:?}", key(0)), range, move |seed, path| {
             let key = key(seed);

@@ -5,7 +5,7 @@ use super::op::Op;
 use super::window::Window;
 
 /// Where a step finds an input, or puts its result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Slot {
     /// A column that each tile has for itself.
     Own(u32),
@@ -29,6 +29,42 @@ pub enum Work {
     Random(u32),
     Lookup(u32),
     Pick(u32),
+    /// Only in the machine code of a kernel in whole numbers.
+    Whole(WholeOp),
+}
+
+/// An operation on 32-bit integers. Sums and products wrap around, and a mask has all bits or none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum WholeOp {
+    Add,
+    Subtract,
+    Multiply,
+    /// `a` over the positive `f32` whose bits the constant `b` has, rounded down.
+    FloorDivide,
+    Min,
+    Max,
+    Greater,
+    Equal,
+    And,
+    /// `b` and not `a`.
+    AndNot,
+    Or,
+    Xor,
+    /// 0 unless `b` is from 0 to 31.
+    ShiftLeft,
+    /// `b` if the mask `a` holds, else `c`.
+    Select,
+}
+
+impl WholeOp {
+    /// [`Self::FloorDivide`] is done in `f32`. While the sizes of its inputs add up to less than this,
+    /// a quotient that is not whole is too far from a whole number to be rounded to one.
+    pub const MOST_DIVIDED: f64 = (1 << 24) as f64;
+
+    pub fn is_commutative(self) -> bool {
+        use WholeOp::*;
+        matches!(self, Add | Multiply | Min | Max | Equal | And | Or | Xor)
+    }
 }
 
 impl Work {
@@ -52,11 +88,16 @@ pub struct Step {
 }
 
 impl Step {
+    pub fn copy(from: Slot, out: Slot, pass: u32) -> Self {
+        Self { work: Work::Apply(Op::Copy), inputs: [from; 3], out, pass }
+    }
+
     /// The inputs that its work uses.
     pub fn reads(&self) -> &[Slot] {
         let count = match self.work {
             Work::Apply(op) => op.arity(),
-            Work::Pair(..) => 3,
+            Work::Pair(..) | Work::Whole(WholeOp::Select) => 3,
+            Work::Whole(_) => 2,
             Work::Widen(_) | Work::Random(_) => 0,
             _ => 1,
         };

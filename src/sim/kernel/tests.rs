@@ -4,7 +4,9 @@
 use std::sync::Arc;
 
 use super::compile::Segment;
-use super::{Builder, Evaluator, Graph, Id, Kernel, Machine, Op, Range, Reduce, Table, Window};
+use super::{
+    Builder, Evaluator, Graph, Id, Input, Kernel, Machine, Op, Range, Reduce, Table, Window,
+};
 use crate::base::lanes::{Cpu, Divisor, LANES, VectorPath};
 use crate::base::luck::Key;
 
@@ -66,7 +68,8 @@ impl Case {
         let mut written = Vec::from_iter((0..RANGES.len()).map(Written::Given));
         written.extend([Written::Word, Written::Apply(Op::Less, [0, 4, 0])]);
         let mut ids = Vec::from_iter(given);
-        ids.extend([g.word(Key::of_game), g.less(given[0], given[4]).0]);
+        let word = g.add(g.input(&Input::centred_words(Key::of_game)), -f64::from(i32::MIN));
+        ids.extend([word, g.less(given[0], given[4]).0]);
         let (mut numbers, mut masks, mut kept) = (Vec::from_iter(0..7), vec![7], Vec::new());
         for &[kind, a, b, c] in bytes.as_chunks().0.iter().take(300) {
             // Small bytes pick recent values, so that chains grow long.

@@ -1,8 +1,9 @@
 //! [`Distribution`]: the kinds of draw, and all that is known of each.
 //!
 //! Its methods say how a game file spells it, how it is made of a word of luck, and what its
-//! outcomes and their chances are. `trials` tests a ledger's luck against those chances.
+//! outcomes and their chances are. `outcomes` numbers the words, and `trials` tests a ledger's luck against those chances.
 
+mod outcomes;
 mod trials;
 
 use std::f64::consts::SQRT_2;
@@ -18,7 +19,7 @@ use crate::base::money::{CEILING_CENTS, Fraction, to_f64};
 use crate::base::{limits, text};
 use crate::formats::expr::{Expr, Form};
 use crate::sim::formula::Number;
-use crate::sim::kernel::{Builder, Op, Range};
+use crate::sim::kernel::{Builder, Id, Range};
 
 const CALLS: [&str; 5] = ["uniform()", "integer(1, 6)", "pick(1, 2, 3)", "normal()", "data()"];
 
@@ -136,22 +137,9 @@ impl Distribution {
         key: impl Fn(u64) -> Key + Send + Sync + 'static,
     ) -> Option<Number> {
         Some(match *self {
-            Self::Uniform => Number::in_units(g, g.word(key), WORDS as u64),
-            Self::Integer { low, count } => {
-                // A word has 32 of the 53 bits that a product may have and stay exact.
-                let place = match count <= 1 << 21 {
-                    true => g.floor(g.multiply(g.word(key), count as f64 / WORDS)),
-                    false => g.apply(Op::Scale(count, WORDS as i64), &[g.word(key)]),
-                };
-                Number::whole(g, g.add(place, low as f64))
-            }
-            Self::Pick { ref thresholds, .. } => {
-                let (word, last) = (g.word(key), thresholds.len() - 1);
-                let choose = |later, (place, &threshold): (usize, &u64)| {
-                    g.select(g.less(word, threshold as f64), place as f64, later)
-                };
-                let earlier = thresholds[..last].iter().enumerate().rev();
-                Number::whole(g, earlier.fold(g.constant(last as f64), choose))
+            Self::Uniform => Number::in_units(g, self.outcome(g, key), WORDS as u64),
+            Self::Integer { .. } | Self::Pick { .. } => {
+                Number::whole(g, g.add(self.outcome(g, key), self.first_value()))
             }
             Self::Normal => Number::inexact(g.input(&normal::standard(key))),
             Self::Step { mean, sd } => Number::inexact(g.input(&normal::steps(mean, sd, key))),
@@ -160,6 +148,15 @@ impl Distribution {
             }
             Self::Recorded { .. } => return None,
         })
+    }
+
+    /// The number of today's outcome, in a draw that is not made of normal numbers or of a record.
+    pub fn outcome(&self, g: &Builder, key: impl Fn(u64) -> Key + Send + Sync + 'static) -> Id {
+        let input = match self {
+            Self::Pick { thresholds, .. } => outcomes::of_thresholds(thresholds, key),
+            _ => outcomes::of_equal_shares(self.outcomes(), key),
+        };
+        g.add(g.input(&input), 0.0 - outcomes::first_input(self.outcomes()))
     }
 
     /// How many outcomes it has, which are numbered from the lowest. One that is continuous has an
@@ -192,7 +189,7 @@ impl Distribution {
         below(outcomes.end) - below(outcomes.start)
     }
 
-    /// The words that give these outcomes, in a draw whose input is a bare word.
+    /// The words that give these outcomes, in a draw that has an [`Self::outcome`].
     pub fn words_of(&self, outcomes: &Span<u64>) -> Span<u64> {
         let first_word = |outcome: u64| match self {
             Self::Pick { thresholds, .. } => {
@@ -210,13 +207,21 @@ impl Distribution {
         first_word(outcomes.start)..first_word(outcomes.end)
     }
 
+    /// How many outcomes come only from words below `word`.
+    pub fn outcomes_below(&self, word: u64) -> u64 {
+        match self {
+            Self::Pick { thresholds, .. } => thresholds.partition_point(|&end| end <= word) as u64,
+            _ => ((u128::from(word) * u128::from(self.outcomes())) >> 32) as u64,
+        }
+    }
+
     /// Values of the graph's input that give just these outcomes. It is not for the move of a price.
     pub fn input_in(&self, outcomes: &Span<u64>) -> Range {
         if matches!(self, Self::Normal) {
             return Range::between(strip_edge(outcomes.start), strip_edge(outcomes.end));
         }
-        let centred = |outcome: u64| self.words_of(&(0..outcome)).end as f64 + f64::from(i32::MIN);
-        Range::whole(centred(outcomes.start), centred(outcomes.end - 1))
+        let first = outcomes::first_input(self.outcomes());
+        Range::whole(first + outcomes.start as f64, first + (outcomes.end - 1) as f64)
     }
 
     /// Whether it can have this `value`.

@@ -1,4 +1,4 @@
-//! Machine code in memory, and the one call into it. This is the crate's only `unsafe`: fused code
+//! Machine code in memory, and the two calls into it. They are the crate's only `unsafe`: fused code
 //! is about twice as fast as the interpreter, and Rust has no safe way to call it.
 
 #![allow(unsafe_code)]
@@ -7,19 +7,26 @@ use memmap2::{Mmap, MmapMut};
 
 use super::extent::{Extent, Pointer};
 #[cfg(neon)]
-use super::neon::{Extension, assemble};
+use super::neon::{Extension, assemble, assemble_whole};
 use super::pass::LanePass;
 #[cfg(target_arch = "x86_64")]
-use super::x86::{Extension, assemble};
+use super::x86::{Extension, assemble, assemble_whole};
 use crate::base::error::{Error, Result};
-use crate::base::lanes::{Column, LANES};
-use crate::sim::kernel::columns::Columns;
+use crate::base::lanes::{Column, LANES, VectorPath};
+use crate::sim::kernel::columns::{Columns, WholeColumns};
+use crate::sim::kernel::step::Step;
 
 /// It takes each [`Pointer`] in order, and then the number of lanes.
 #[cfg(target_arch = "x86_64")]
 type Function = unsafe extern "sysv64" fn(*mut Column, *mut Column, Wide, Narrow, Wide, usize);
 #[cfg(neon)]
 type Function = unsafe extern "C" fn(*mut Column, *mut Column, Wide, Narrow, Wide, usize);
+/// The same, with the number of days in the place of the narrow inputs.
+#[cfg(target_arch = "x86_64")]
+type WholeFunction = unsafe extern "sysv64" fn(Written, Written, Narrow, usize, Narrow, usize);
+#[cfg(neon)]
+type WholeFunction = unsafe extern "C" fn(Written, Written, Narrow, usize, Narrow, usize);
+type Written = *mut Column<u32>;
 type Wide = *const Column;
 type Narrow = *const Column<u32>;
 
@@ -32,7 +39,13 @@ pub struct Code {
 impl Code {
     /// The processor must have `extension`. `None` if the system gives no executable memory.
     pub fn new(pass: &LanePass, extension: Extension) -> Result<Option<Self>> {
-        let (bytes, extent) = assemble(pass, extension).map_err(|cause| {
+        Self::load(assemble(pass, extension))
+    }
+
+    fn load(
+        assembled: Result<(Vec<u8>, Extent), Box<dyn std::error::Error>>,
+    ) -> Result<Option<Self>> {
+        let (bytes, extent) = assembled.map_err(|cause| {
             Error::failure(format!("Wagerlab's code generator has a fault: {cause}"))
                 .help("set WAGERLAB_VECTOR=portable, which gives the same results more slowly")
         })?;
@@ -75,6 +88,49 @@ impl Code {
                 all.wrapping_add(today),
                 words.wrapping_add(columns.day),
                 all.wrapping_add(first_scalar),
+                lanes,
+            );
+        }
+    }
+}
+
+/// The steps of a day in whole numbers, for several days in a row.
+pub struct WholeCode(Code);
+
+impl WholeCode {
+    /// `None` if `path` has no machine code, or the system gives no executable memory.
+    pub fn new(steps: &[Step], path: VectorPath) -> Result<Option<Self>> {
+        let Some(extension) = Extension::of(path) else { return Ok(None) };
+        Ok(Code::load(assemble_whole(steps, extension))?.map(Self))
+    }
+
+    /// The temporary columns that it needs.
+    pub fn temporaries(&self) -> usize {
+        self.0.extent.of(Pointer::Temporaries).div_ceil(size_of::<Column<u32>>())
+    }
+
+    /// Plays the first `days` of the inputs' chunk in the first `lanes`, and in a few more.
+    #[inline]
+    pub fn run(&self, columns: &mut WholeColumns, days: usize, lanes: usize) {
+        let Self(Code { memory, extent }) = self;
+        let [temporaries, own, inputs, narrow, scalars] =
+            Pointer::ALL.map(|pointer| extent.of(pointer));
+        let chunks = columns.inputs.as_flattened();
+        assert!(days > 0 && lanes <= LANES && narrow == 0 && holds(chunks, days - 1, inputs));
+        assert!(holds(columns.temporaries, 0, temporaries) && holds(columns.own, 0, own));
+        assert!(holds(columns.scalars, 0, scalars));
+        #[cfg(neon)]
+        dynasmrt::cache_control::prepare_for_execution(memory);
+        // SAFETY: As in `Code::run`. This function also moves its pointer to the inputs on by one
+        // column a day, so their extent is checked from the last day's column. It writes only to the
+        // temporaries and to the own columns, which are borrowed exclusively.
+        unsafe {
+            std::mem::transmute::<*const u8, WholeFunction>(memory.as_ptr())(
+                columns.temporaries.as_mut_ptr(),
+                columns.own.as_mut_ptr(),
+                chunks.as_ptr(),
+                days,
+                columns.scalars.as_ptr(),
                 lanes,
             );
         }

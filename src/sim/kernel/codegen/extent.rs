@@ -1,9 +1,18 @@
 //! [`Extent`]: the memory that a piece of code can touch, noted as each instruction is written.
 
-use crate::base::lanes::{Column, LANES};
+use crate::base::lanes::LANES;
+use crate::base::luck::CHUNK_DAYS;
 use crate::sim::kernel::columns::GROUP;
 use crate::sim::kernel::source::Chunk;
 use crate::sim::kernel::step::Slot;
+
+/// What a piece of code works in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Numbers {
+    Floating,
+    /// Such code has no narrow inputs, and takes a number of days in place of their pointer.
+    Whole,
+}
 
 /// The pointers that the code is called with, in the order of its arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,9 +28,12 @@ impl Pointer {
     pub const ALL: [Self; 5] =
         [Self::Temporaries, Self::Own, Self::Inputs, Self::Narrow, Self::Scalars];
 
-    /// The bytes of one lane of what it points to.
-    pub fn lane_bytes(self) -> usize {
-        if self == Self::Narrow { size_of::<u32>() } else { size_of::<f64>() }
+    /// The bytes of one lane of what it points to, in code that works in such `numbers`.
+    pub fn lane_bytes(self, numbers: Numbers) -> usize {
+        match (self, numbers) {
+            (Self::Narrow, _) | (_, Numbers::Whole) => size_of::<u32>(),
+            (_, Numbers::Floating) => size_of::<f64>(),
+        }
     }
 
     /// A scalar's copies serve every turn of the loop. Any other value has a column to walk.
@@ -36,21 +48,24 @@ pub struct Address {
     pub pointer: Pointer,
     /// In bytes, from the pointer on.
     pub distance: usize,
+    pub lane_bytes: usize,
 }
 
 impl Address {
-    pub fn of(slot: Slot) -> Self {
-        let (pointer, number, bytes_each) = match slot {
-            Slot::Own(number) => (Pointer::Own, number, size_of::<Column>()),
-            Slot::Temporary(number) => (Pointer::Temporaries, number, size_of::<Column>()),
-            Slot::Input(number) => (Pointer::Inputs, number, size_of::<Chunk<f64>>()),
-            Slot::Scalar(number) => (Pointer::Scalars, number, size_of::<[f64; GROUP]>()),
+    pub fn of(slot: Slot, numbers: Numbers) -> Self {
+        let (pointer, number, lanes_each) = match slot {
+            Slot::Own(number) => (Pointer::Own, number, LANES),
+            Slot::Temporary(number) => (Pointer::Temporaries, number, LANES),
+            Slot::Input(number) => (Pointer::Inputs, number, CHUNK_DAYS * LANES),
+            Slot::Scalar(number) => (Pointer::Scalars, number, GROUP),
         };
-        Self { pointer, distance: number as usize * bytes_each }
+        let lane_bytes = pointer.lane_bytes(numbers);
+        Self { pointer, distance: number as usize * lanes_each * lane_bytes, lane_bytes }
     }
 
     pub fn of_narrow(input: u32) -> Self {
-        Self { pointer: Pointer::Narrow, distance: input as usize * size_of::<Chunk<u32>>() }
+        let distance = input as usize * size_of::<Chunk<u32>>();
+        Self { pointer: Pointer::Narrow, distance, lane_bytes: size_of::<u32>() }
     }
 }
 
@@ -65,13 +80,13 @@ impl Extent {
 
     /// Takes in a load or a store at `address`, of vectors that have so many `lanes`.
     pub fn add(&mut self, address: Address, lanes: usize, is_store: bool) -> Result<(), String> {
-        let Address { pointer, distance } = address;
+        let Address { pointer, distance, lane_bytes } = address;
         if is_store && !matches!(pointer, Pointer::Temporaries | Pointer::Own) {
             return Err(format!("a store may not go through {pointer:?}"));
         }
         let lanes = if pointer.moves_with_lane() { LANES } else { lanes };
         let reach = &mut self.0[pointer as usize];
-        *reach = (distance + lanes * pointer.lane_bytes()).max(*reach);
+        *reach = (distance + lanes * lane_bytes).max(*reach);
         Ok(())
     }
 }

@@ -3,6 +3,7 @@
 //! A [`LanePass`] of native steps becomes one loop over the lanes of a tile. Its body has no branch, and
 //! no address depends on a value. `registers` decides which values stay in vector registers, `x86` or
 //! `neon` writes the instructions, `extent` notes the memory that they reach, and [`Code`] runs them.
+//! [`WholeCode`] is the same for steps in whole numbers, with a loop over the days inside that one.
 
 mod executable;
 mod extent;
@@ -15,7 +16,7 @@ mod tests;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub use executable::Code;
+pub use executable::{Code, WholeCode};
 #[cfg(neon)]
 pub use neon::Extension;
 pub use pass::{LanePass, passes};

@@ -10,18 +10,19 @@
 use dynasmrt::aarch64::Aarch64Relocation;
 use dynasmrt::{DynasmApi, DynasmLabelApi, VecAssembler};
 
-use super::extent::{Address, Extent, Pointer};
+use super::extent::{Address, Extent, Numbers, Pointer};
 use super::pass::LanePass;
 use super::registers::{self, Action, Operand, Register};
-use crate::base::lanes::VectorPath;
+use crate::base::lanes::{Column, VectorPath};
 use crate::sim::kernel::op::Op;
+use crate::sim::kernel::step::{Slot, Step, WholeOp, Work};
 
 /// Any error here is a fault of the generator.
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-const VECTOR_LANES: usize = 2;
-/// A turn of the loop does two vectors, which halves the cost of moving the pointers.
-const TURN_LANES: usize = 2 * VECTOR_LANES;
+const VECTOR_BYTES: usize = 16;
+/// In floating point, a turn of the loop does two vectors, which halves the cost of moving the pointers.
+const TURN_LANES: usize = 4;
 
 /// The registers that hold values. `v8` to `v15` belong to the caller, and the last two are these.
 const REGISTERS: usize = 22;
@@ -50,27 +51,41 @@ impl Extension {
 
 /// The bytes of the function that does `pass`, and the memory that it can touch.
 pub fn assemble(pass: &LanePass, _: Extension) -> Result<(Vec<u8>, Extent)> {
-    let plan = registers::allocate(pass.steps, &pass.read_later, REGISTERS, &|op| op == Op::MulAdd);
-    let mut assembly = Assembly { code: VecAssembler::new(0), extent: Extent::default(), lane: 0 };
-    plan.before.iter().try_for_each(|&action| assembly.action(action))?;
+    let overwrites_third = |work| work == Work::Apply(Op::MulAdd);
+    let plan = registers::allocate(pass.steps, &pass.read_later, REGISTERS, &overwrites_third);
+    let mut assembly = Assembly::new(Numbers::Floating);
+    assembly.actions(&plan.before)?;
     emit!(assembly; turn:);
-    for lane in (0..TURN_LANES).step_by(VECTOR_LANES) {
+    for lane in (0..TURN_LANES).step_by(assembly.lanes()) {
         assembly.lane = lane;
-        plan.body.iter().try_for_each(|&action| assembly.action(action))?;
+        assembly.actions(&plan.body)?;
     }
-    for pointer in Pointer::ALL {
-        if assembly.extent.of(pointer) > 0 && pointer.moves_with_lane() {
-            let (register, bytes) = (pointer as u8, (TURN_LANES * pointer.lane_bytes()) as u32);
-            emit!(assembly; add XSP(register), XSP(register), bytes);
-        }
-    }
-    // A branch with a condition reaches only a megabyte, which a long pass can exceed.
-    emit!(assembly; subs x5, x5, TURN_LANES as u32; b.ls >done; b <turn; done:; ret);
-    Ok((assembly.code.finalize()?, assembly.extent))
+    assembly.finish()
+}
+
+/// The same for the `steps` of a day in whole numbers, which each vector does for several days.
+/// Their number is in `x3`. `x10` counts them down, and `x11` keeps the first day's inputs.
+pub fn assemble_whole(steps: &[Step], _: Extension) -> Result<(Vec<u8>, Extent)> {
+    let plan = registers::allocate_for_days(steps, REGISTERS, &|_| false);
+    let mut assembly = Assembly::new(Numbers::Whole);
+    assembly.actions(&plan.before)?;
+    emit!(assembly; turn:; mov x10, x3; mov x11, x2);
+    assembly.actions(&plan.enter)?;
+    emit!(assembly; morning:);
+    assembly.actions(&plan.body)?;
+    emit!(assembly
+        ; add x2, x2, size_of::<Column<u32>>() as u32
+        ; subs x10, x10, 1
+        ; b.ne <morning
+        ; mov x2, x11
+    );
+    assembly.actions(&plan.leave)?;
+    assembly.finish()
 }
 
 struct Assembly {
     code: VecAssembler<Aarch64Relocation>,
+    numbers: Numbers,
     extent: Extent,
     /// The first lane of the vector in hand, within the turn.
     lane: usize,
@@ -82,12 +97,39 @@ fn vector(register: Register) -> Register {
 }
 
 impl Assembly {
+    fn new(numbers: Numbers) -> Self {
+        Self { code: VecAssembler::new(0), numbers, extent: Extent::default(), lane: 0 }
+    }
+
+    /// Those of one vector.
+    fn lanes(&self) -> usize {
+        VECTOR_BYTES / Pointer::Own.lane_bytes(self.numbers)
+    }
+
+    /// Ends the loop that began at the label `turn`, and the function.
+    fn finish(mut self) -> Result<(Vec<u8>, Extent)> {
+        for pointer in Pointer::ALL {
+            if self.extent.of(pointer) > 0 && pointer.moves_with_lane() {
+                let (register, bytes) =
+                    (pointer as u8, TURN_LANES * pointer.lane_bytes(self.numbers));
+                emit!(self; add XSP(register), XSP(register), bytes as u32);
+            }
+        }
+        // A branch with a condition reaches only a megabyte, which a long pass can exceed.
+        emit!(self; subs x5, x5, TURN_LANES as u32; b.ls >done; b <turn; done:; ret);
+        Ok((self.code.finalize()?, self.extent))
+    }
+
+    fn actions(&mut self, actions: &[Action]) -> Result<()> {
+        actions.iter().try_for_each(|&action| self.action(action))
+    }
+
     fn action(&mut self, action: Action) -> Result<()> {
         match action {
             Action::Move(to, Operand::Register(from)) => self.copy(vector(to), vector(from)),
-            Action::Move(to, Operand::Memory(slot)) => self.load(vector(to), Address::of(slot))?,
+            Action::Move(to, Operand::Memory(slot)) => self.load(vector(to), slot)?,
             Action::Store(slot, from) => {
-                let (base, offset) = self.reach(Address::of(slot), true)?;
+                let (base, offset) = self.reach(Address::of(slot, self.numbers), true)?;
                 emit!(self; str Q(vector(from)), [XSP(base), offset]);
             }
             Action::Widen(to, input) => {
@@ -100,16 +142,22 @@ impl Assembly {
                 );
             }
             Action::Apply(op, out, first, second, third) => {
-                let second = match second {
-                    Operand::Register(register) => vector(register),
-                    Operand::Memory(slot) => {
-                        self.load(LOADED, Address::of(slot)).map(|()| LOADED)?
-                    }
-                };
+                let second = self.in_register(second)?;
                 self.apply(op, vector(out), [vector(first), second, vector(third)])?;
+            }
+            Action::Whole(op, out, first, second, third) => {
+                let second = self.in_register(second)?;
+                self.apply_whole(op, vector(out), [vector(first), second, vector(third)]);
             }
         }
         Ok(())
+    }
+
+    fn in_register(&mut self, operand: Operand) -> Result<Register> {
+        match operand {
+            Operand::Register(register) => Ok(vector(register)),
+            Operand::Memory(slot) => self.load(LOADED, slot).map(|()| LOADED),
+        }
     }
 
     /// The register and the offset of the vector in hand at `address`. Every load and store gets
@@ -118,11 +166,12 @@ impl Assembly {
         /// A load's offset has 12 bits, which count its own size. An addition has 12 bits of pages.
         const MOST_UNITS: usize = 0xfff;
         const PAGE: usize = 0x1000;
-        self.extent.add(address, VECTOR_LANES, is_store)?;
-        let Address { pointer, distance } = address;
+        let lanes = self.lanes();
+        self.extent.add(address, lanes, is_store)?;
+        let Address { pointer, distance, lane_bytes } = address;
         let lane = if pointer.moves_with_lane() { self.lane } else { 0 };
-        let (mut base, mut offset) = (pointer as u8, distance + lane * pointer.lane_bytes());
-        while offset > MOST_UNITS * VECTOR_LANES * pointer.lane_bytes() {
+        let (mut base, mut offset) = (pointer as u8, distance + lane * lane_bytes);
+        while offset > MOST_UNITS * lanes * lane_bytes {
             let pages = (offset / PAGE).min(MOST_UNITS);
             emit!(self; add XSP(FAR), XSP(base), pages as u32, lsl 12);
             (base, offset) = (FAR, offset - pages * PAGE);
@@ -130,8 +179,8 @@ impl Assembly {
         Ok((base, offset as u32))
     }
 
-    fn load(&mut self, to: Register, address: Address) -> Result<()> {
-        let (base, offset) = self.reach(address, false)?;
+    fn load(&mut self, to: Register, slot: Slot) -> Result<()> {
+        let (base, offset) = self.reach(Address::of(slot, self.numbers), false)?;
         emit!(self; ldr Q(to), [XSP(base), offset]);
         Ok(())
     }
@@ -185,6 +234,34 @@ impl Assembly {
             op => return Err(format!("there is no instruction for {op:?}").into()),
         }
         Ok(())
+    }
+
+    fn apply_whole(&mut self, op: WholeOp, out: Register, [a, b, c]: [Register; 3]) {
+        match op {
+            WholeOp::Add => emit!(self; add V(out).s4, V(a).s4, V(b).s4),
+            WholeOp::Subtract => emit!(self; sub V(out).s4, V(a).s4, V(b).s4),
+            WholeOp::Multiply => emit!(self; mul V(out).s4, V(a).s4, V(b).s4),
+            WholeOp::FloorDivide => emit!(self
+                ; scvtf V(MASK).s4, V(a).s4
+                ; fdiv V(MASK).s4, V(MASK).s4, V(b).s4
+                ; fcvtms V(out).s4, V(MASK).s4
+            ),
+            WholeOp::Min => emit!(self; smin V(out).s4, V(a).s4, V(b).s4),
+            WholeOp::Max => emit!(self; smax V(out).s4, V(a).s4, V(b).s4),
+            WholeOp::Greater => emit!(self; cmgt V(out).s4, V(a).s4, V(b).s4),
+            WholeOp::Equal => emit!(self; cmeq V(out).s4, V(a).s4, V(b).s4),
+            WholeOp::And => emit!(self; and V(out).b16, V(a).b16, V(b).b16),
+            WholeOp::AndNot => emit!(self; bic V(out).b16, V(b).b16, V(a).b16),
+            WholeOp::Or => emit!(self; orr V(out).b16, V(a).b16, V(b).b16),
+            WholeOp::Xor => emit!(self; eor V(out).b16, V(a).b16, V(b).b16),
+            WholeOp::ShiftLeft => emit!(self
+                ; ushr V(MASK).s4, V(b).s4, 5
+                ; cmeq V(MASK).s4, V(MASK).s4, 0
+                ; ushl V(out).s4, V(a).s4, V(b).s4
+                ; and V(out).b16, V(out).b16, V(MASK).b16
+            ),
+            WholeOp::Select => self.select(out, c, b, a),
+        }
     }
 
     /// NEON has a form for each of the three operands that the result may overwrite.

@@ -4,7 +4,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::sim::kernel::op::Op;
-use crate::sim::kernel::step::{Slot, Step, Work};
+use crate::sim::kernel::step::{Slot, Step, WholeOp, Work};
 
 pub type Register = u8;
 
@@ -22,48 +22,96 @@ pub enum Action {
     /// The result, the first two operands, and the third. Where an operation has just one operand,
     /// that is the second.
     Apply(Op, Register, Register, Operand, Register),
+    Whole(WholeOp, Register, Register, Operand, Register),
 }
 
 /// What happens once, and what happens for each vector of lanes.
 pub struct Plan {
     pub before: Vec<Action>,
     pub body: Vec<Action>,
+    /// Where the body is repeated for several days: the loads before the first, of the states that
+    /// stay in registers, and their stores after the last.
+    pub enter: Vec<Action>,
+    pub leave: Vec<Action>,
 }
 
-/// `overwrites_third` tells the operations whose instruction puts its result in its third operand.
+/// Tells the work whose instruction puts its result in its third operand.
+type OverwritesThird<'a> = &'a dyn Fn(Work) -> bool;
+
+/// So many registers are never pinned: a step's three operands, and a copy of one.
+const FEWEST_FREE: usize = 4;
+
+/// For steps that are done once to each vector of lanes.
 pub fn allocate(
     steps: &[Step],
     read_later: &FxHashSet<Slot>,
     registers: usize,
-    overwrites_third: &dyn Fn(Op) -> bool,
+    overwrites_third: OverwritesThird,
 ) -> Plan {
     let next_reads = next_reads(steps, read_later);
-    let pass = |pinned: &[Slot]| {
-        let mut allocator = Allocator {
-            held: vec![None; registers - pinned.len()],
-            pinned,
-            most_held: 0,
-            body: Vec::new(),
-        };
-        for (step, next) in steps.iter().zip(&next_reads) {
-            allocator.step(step, next, overwrites_third);
-        }
-        (allocator.body, allocator.most_held)
-    };
+    let planned = |pinned: &[Slot]| plan(steps, &next_reads, registers, pinned, overwrites_third);
     // Registers that the steps leave over hold the scalars that are read most.
-    let mut reads: FxHashMap<u32, usize> = FxHashMap::default();
-    for slot in steps.iter().flat_map(Step::reads) {
-        if let Slot::Scalar(scalar) = slot {
-            *reads.entry(*scalar).or_default() += 1;
+    let mut pinned = most_used(steps, |slot| matches!(slot, Slot::Scalar(_)));
+    pinned.truncate(registers - planned(&[]).1.max(FEWEST_FREE));
+    planned(&pinned).0
+}
+
+/// For steps that are done to each vector for several days in a row. As many states and scalars
+/// stay in registers as leave the least to do each day.
+pub fn allocate_for_days(
+    steps: &[Step],
+    registers: usize,
+    overwrites_third: OverwritesThird,
+) -> Plan {
+    let next_reads = next_reads(steps, &FxHashSet::default());
+    let mut candidates = most_used(steps, |slot| matches!(slot, Slot::Own(_)));
+    candidates.extend(most_used(steps, |slot| matches!(slot, Slot::Scalar(_))));
+    let cost = |action: &Action| match action {
+        Action::Store(..) => 4,
+        Action::Move(_, Operand::Memory(_)) => 2,
+        Action::Move(..) | Action::Whole(_, _, _, Operand::Memory(_), _) => 1,
+        _ => 0,
+    };
+    let plans = (0..=candidates.len().min(registers - FEWEST_FREE))
+        .map(|count| plan(steps, &next_reads, registers, &candidates[..count], overwrites_third).0);
+    plans.min_by_key(|plan| plan.body.iter().map(cost).sum::<usize>()).expect("none may be pinned")
+}
+
+/// The slots that are `wanted`, those that the steps use most first.
+fn most_used(steps: &[Step], wanted: impl Fn(Slot) -> bool) -> Vec<Slot> {
+    let mut uses: FxHashMap<Slot, usize> = FxHashMap::default();
+    let all = steps.iter().flat_map(|step| step.reads().iter().chain([&step.out]));
+    all.filter(|slot| wanted(**slot)).for_each(|&slot| *uses.entry(slot).or_default() += 1);
+    let mut slots = Vec::from_iter(uses.keys().copied());
+    slots.sort_by_key(|slot| (usize::MAX - uses[slot], *slot));
+    slots
+}
+
+/// The plan with the `pinned` slots in the last registers, and the most other values held at once.
+fn plan(
+    steps: &[Step],
+    next_reads: &[[NextRead; 4]],
+    registers: usize,
+    pinned: &[Slot],
+    overwrites_third: OverwritesThird,
+) -> (Plan, usize) {
+    let held = vec![None; registers - pinned.len()];
+    let mut allocator = Allocator { held, pinned, most_held: 0, body: Vec::new() };
+    for (step, next) in steps.iter().zip(next_reads) {
+        allocator.step(step, next, overwrites_third);
+    }
+    let Allocator { held, most_held, body, .. } = allocator;
+    let mut plan = Plan { before: Vec::new(), body, enter: Vec::new(), leave: Vec::new() };
+    for (register, &slot) in (held.len() as Register..).zip(pinned) {
+        let load = Action::Move(register, Operand::Memory(slot));
+        if let Slot::Scalar(_) = slot {
+            plan.before.push(load);
+        } else {
+            plan.enter.push(load);
+            plan.leave.push(Action::Store(slot, register));
         }
     }
-    let mut scalars = Vec::from_iter(reads.keys().copied());
-    scalars.sort_by_key(|scalar| (usize::MAX - reads[scalar], *scalar));
-    let spare = registers - pass(&[]).1.max(4);
-    let pinned: Vec<Slot> = scalars.into_iter().take(spare).map(Slot::Scalar).collect();
-    let first = (registers - pinned.len()) as Register;
-    let load = |(register, &slot)| Action::Move(register, Operand::Memory(slot));
-    Plan { before: (first..).zip(&pinned).map(load).collect(), body: pass(&pinned).0 }
+    (plan, most_held)
 }
 
 /// When a value is read again: a step's number, [`AFTERWARDS`], or never.
@@ -102,10 +150,17 @@ struct Allocator<'a> {
 }
 
 impl Allocator<'_> {
-    fn step(&mut self, step: &Step, next: &[NextRead; 4], overwrites_third: &dyn Fn(Op) -> bool) {
+    fn step(&mut self, step: &Step, next: &[NextRead; 4], overwrites_third: OverwritesThird) {
         // The inputs in the instruction's order. Only the second may be in memory.
         let order: &[usize] = match step.work {
-            Work::Apply(Op::Select) => &[2, 1, 0],
+            Work::Apply(Op::Select) | Work::Whole(WholeOp::Select) => &[2, 1, 0],
+            Work::Whole(op)
+                if op.is_commutative()
+                    && self.find(step.inputs[0]).is_none()
+                    && self.find(step.inputs[1]).is_some() =>
+            {
+                &[1, 0]
+            }
             Work::Apply(
                 Op::Add | Op::Multiply | Op::And | Op::Or | Op::Xor | Op::Equal | Op::Unequal,
             ) if self.find(step.inputs[0]).is_none() => &[1, 0],
@@ -132,8 +187,10 @@ impl Allocator<'_> {
             self.set_next_read(slot, next[index].filter(|_| !matches!(slot, Slot::Scalar(_))));
         }
         let [first, _, mut third] = registers;
-        let out = match step.work {
-            Work::Apply(op) if overwrites_third(op) => {
+        let pinned =
+            self.find(step.out).filter(|&register| usize::from(register) >= self.held.len());
+        let out = match pinned {
+            _ if overwrites_third(step.work) => {
                 if self.held.get(usize::from(third)).is_none_or(Option::is_some) {
                     let copy = self.vacant(&busy, true);
                     self.body.push(Action::Move(copy, Operand::Register(third)));
@@ -141,14 +198,21 @@ impl Allocator<'_> {
                 }
                 third
             }
-            _ => self.vacant(&busy, false),
+            Some(register) => register,
+            None => self.vacant(&busy, false),
         };
         self.body.push(match step.work {
             Work::Apply(Op::Copy) => Action::Move(out, second),
             Work::Apply(op) => Action::Apply(op, out, first, second, third),
+            Work::Whole(op) => Action::Whole(op, out, first, second, third),
             Work::Widen(input) => Action::Widen(out, input),
             work => unreachable!("{work:?} is not native"),
         });
+        if let Some(pinned) = pinned {
+            self.body
+                .extend((pinned != out).then_some(Action::Move(pinned, Operand::Register(out))));
+            return;
+        }
         let is_stored = matches!(step.out, Slot::Own(_));
         if is_stored {
             self.body.push(Action::Store(step.out, out));

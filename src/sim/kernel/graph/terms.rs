@@ -2,10 +2,8 @@
 
 use super::{Builder, Id, Mask};
 use crate::base::lanes::Divisor;
-use crate::base::luck::Key;
 use crate::base::money::Rate;
 use crate::sim::kernel::op::{Op, TRUE};
-use crate::sim::kernel::source::Input;
 
 pub trait Operand: Copy {
     fn id(self, builder: &Builder) -> Id;
@@ -119,10 +117,5 @@ impl Builder {
     /// The number `whole` times `rate`, rounded down exactly.
     pub fn scale(&self, whole: Id, rate: Rate) -> Id {
         self.apply(Op::Scale(rate.numerator, rate.denominator), &[whole])
-    }
-
-    /// Today's word of the luck whose key `key` makes of the seed.
-    pub fn word(&self, key: impl Fn(u64) -> Key + Send + Sync + 'static) -> Id {
-        self.add(self.input(&Input::centred_words(key)), -f64::from(i32::MIN))
     }
 }

@@ -74,6 +74,7 @@ impl Interpreter<'_> {
                 let (indices, out) = columns.pair(step.inputs[0], step.out);
                 self.daily.pick(list, self.day, &indices[..lanes], out);
             }
+            Work::Whole(op) => unreachable!("{op:?} is only ever compiled"),
         }
     }
 

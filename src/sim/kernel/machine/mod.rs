@@ -4,16 +4,18 @@
 //! what is the same in every lane, [`Inputs`] fetches the luck, and the [`Interpreter`] or machine
 //! code does the rest. Where each lane is on a day of its own, [`Staggered`] keeps their luck ahead.
 
+mod cache;
 mod daily;
 mod inputs;
 mod interpreter;
+mod packed;
 mod staggered;
 mod transpose;
 mod window_rows;
 
 use std::sync::Arc;
 
-pub use inputs::InputCache;
+pub use cache::{InputCache, Request};
 
 use super::columns::Columns;
 use super::compile::{Kernel, Segment};

@@ -9,7 +9,7 @@ use crate::sim::kernel::source::Chunk;
 #[repr(align(64))]
 pub struct RunDays<T>([T; CHUNK_DAYS]);
 
-pub trait Transpose: Copy + Default {
+pub trait Transpose: Copy + Default + Send {
     /// Turns the rows of a square into its columns.
     #[inline(always)]
     fn square(_path: VectorPath, rows: [[Self; SIDE]; SIDE]) -> [[Self; SIDE]; SIDE] {

@@ -1,0 +1,258 @@
+//! [`Assembly`]: the instructions of x86-64 for each action of a plan.
+
+use std::error::Error;
+
+use iced_x86::{Code, Encoder, IcedError, Instruction, MemoryOperand, Register};
+
+use super::addresses;
+use crate::base::lanes::VectorPath;
+use crate::sim::kernel::codegen::extent::{Address, Extent, Numbers, Pointer};
+use crate::sim::kernel::codegen::registers::{self, Action, Operand};
+use crate::sim::kernel::op::Op;
+use crate::sim::kernel::step::{Slot, WholeOp};
+
+/// Any error here is a fault of the generator.
+pub type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extension {
+    Avx2,
+    Avx512,
+}
+
+impl Extension {
+    /// `None` if `path` has no machine code.
+    pub fn of(path: VectorPath) -> Option<Self> {
+        path.avx2().map(|_| if path.is_avx512() { Self::Avx512 } else { Self::Avx2 })
+    }
+
+    pub fn registers(self) -> usize {
+        [16, 32][self as usize]
+    }
+
+    fn register(self, number: registers::Register) -> Register {
+        [Register::YMM0, Register::ZMM0][self as usize] + u32::from(number)
+    }
+
+    fn choose(self, avx2: Code, avx512: Code) -> Code {
+        [avx2, avx512][self as usize]
+    }
+}
+
+pub struct Assembly {
+    encoder: Encoder,
+    extension: Extension,
+    numbers: Numbers,
+    length: u64,
+    extent: Extent,
+}
+
+/// An instruction in which the operand marked `@` is a register or in memory.
+macro_rules! instruction {
+    ($self:ident, $with:ident, $code:expr, $($before:expr),+ ; @$operand:expr $(, $after:expr)*) => {
+        $self.emit(match $operand {
+            Operand::Register(number) => {
+                Instruction::$with($code, $($before),+, $self.extension.register(number) $(, $after)*)
+            }
+            Operand::Memory(slot) => Instruction::$with($code, $($before),+, $self.address(slot) $(, $after)*),
+        })
+    };
+}
+
+impl Assembly {
+    pub fn new(extension: Extension, numbers: Numbers) -> Self {
+        Self { encoder: Encoder::new(64), extension, numbers, length: 0, extent: Extent::default() }
+    }
+
+    /// The bytes so far, and so the address of the next instruction.
+    pub fn length(&self) -> u64 {
+        self.length
+    }
+
+    /// Those of one vector.
+    pub fn lanes(&self) -> usize {
+        [32, 64][self.extension as usize] / Pointer::Own.lane_bytes(self.numbers)
+    }
+
+    pub fn finish(mut self) -> (Vec<u8>, Extent) {
+        (self.encoder.take_buffer(), self.extent)
+    }
+
+    /// Every instruction goes through here, so the extent misses none.
+    pub fn emit(&mut self, instruction: std::result::Result<Instruction, IcedError>) -> Result<()> {
+        let instruction = instruction?;
+        let lanes = self.lanes();
+        addresses::note(&mut self.extent, &instruction, self.numbers, lanes)?;
+        self.length += self.encoder.encode(&instruction, self.length)? as u64;
+        Ok(())
+    }
+
+    pub fn actions(&mut self, actions: &[Action]) -> Result<()> {
+        actions.iter().try_for_each(|&action| self.action(action))
+    }
+
+    fn address(&self, slot: Slot) -> MemoryOperand {
+        addresses::operand(Address::of(slot, self.numbers))
+    }
+
+    fn action(&mut self, action: Action) -> Result<()> {
+        use Code::*;
+        let extension = self.extension;
+        let vector = |number| extension.register(number);
+        match action {
+            Action::Move(to, from) if from == Operand::Register(to) => Ok(()),
+            Action::Move(to, from) => {
+                let code = extension.choose(VEX_Vmovapd_ymm_ymmm256, EVEX_Vmovapd_zmm_k1z_zmmm512);
+                instruction!(self, with2, code, vector(to); @from)
+            }
+            Action::Store(slot, from) => {
+                let code = extension.choose(VEX_Vmovapd_ymmm256_ymm, EVEX_Vmovapd_zmmm512_k1z_zmm);
+                self.emit(Instruction::with2(code, self.address(slot), vector(from)))
+            }
+            Action::Widen(to, input) => {
+                let code = extension
+                    .choose(VEX_Vcvtdq2pd_ymm_xmmm128, EVEX_Vcvtdq2pd_zmm_k1z_ymmm256b32_er);
+                let from = addresses::operand(Address::of_narrow(input));
+                self.emit(Instruction::with2(code, vector(to), from))
+            }
+            Action::Apply(op, out, first, second, third) => {
+                self.apply(op, vector(out), vector(first), second, vector(third))
+            }
+            Action::Whole(op, out, first, second, third) => {
+                self.apply_whole(op, vector(out), vector(first), second, vector(third))
+            }
+        }
+    }
+
+    fn apply(
+        &mut self,
+        op: Op,
+        out: Register,
+        first: Register,
+        second: Operand,
+        third: Register,
+    ) -> Result<()> {
+        use Code::*;
+        let extension = self.extension;
+        let (avx2, avx512) = match op {
+            Op::Floor | Op::Ceil | Op::Round => {
+                // The direction, with the bit that keeps it from raising an exception.
+                let mode: u32 = 8 + u32::from(op == Op::Floor) + 2 * u32::from(op == Op::Ceil);
+                let code = extension.choose(
+                    VEX_Vroundpd_ymm_ymmm256_imm8,
+                    EVEX_Vrndscalepd_zmm_k1z_zmmm512b64_imm8_sae,
+                );
+                return instruction!(self, with3, code, out; @second, mode);
+            }
+            Op::Sqrt => {
+                let code =
+                    extension.choose(VEX_Vsqrtpd_ymm_ymmm256, EVEX_Vsqrtpd_zmm_k1z_zmmm512b64_er);
+                return instruction!(self, with2, code, out; @second);
+            }
+            Op::Less => return self.compare(0x11, out, first, second),
+            Op::AtMost => return self.compare(0x12, out, first, second),
+            Op::Equal => return self.compare(0x00, out, first, second),
+            Op::Unequal => return self.compare(0x0c, out, first, second),
+            Op::Select if extension == Extension::Avx2 => {
+                let code = VEX_Vblendvpd_ymm_ymm_ymmm256_ymm;
+                return instruction!(self, with4, code, out, first; @second, third);
+            }
+            Op::Select => {
+                // The truth table of: the second where `out` has a bit, else the first.
+                let code = EVEX_Vpternlogq_zmm_k1z_zmm_zmmm512b64_imm8;
+                return instruction!(self, with4, code, out, first; @second, 0xac_u32);
+            }
+            Op::Add => (VEX_Vaddpd_ymm_ymm_ymmm256, EVEX_Vaddpd_zmm_k1z_zmm_zmmm512b64_er),
+            Op::Subtract => (VEX_Vsubpd_ymm_ymm_ymmm256, EVEX_Vsubpd_zmm_k1z_zmm_zmmm512b64_er),
+            Op::Multiply => (VEX_Vmulpd_ymm_ymm_ymmm256, EVEX_Vmulpd_zmm_k1z_zmm_zmmm512b64_er),
+            Op::Divide => (VEX_Vdivpd_ymm_ymm_ymmm256, EVEX_Vdivpd_zmm_k1z_zmm_zmmm512b64_er),
+            Op::Min => (VEX_Vminpd_ymm_ymm_ymmm256, EVEX_Vminpd_zmm_k1z_zmm_zmmm512b64_sae),
+            Op::Max => (VEX_Vmaxpd_ymm_ymm_ymmm256, EVEX_Vmaxpd_zmm_k1z_zmm_zmmm512b64_sae),
+            Op::And => (VEX_Vandpd_ymm_ymm_ymmm256, EVEX_Vandpd_zmm_k1z_zmm_zmmm512b64),
+            Op::AndNot => (VEX_Vandnpd_ymm_ymm_ymmm256, EVEX_Vandnpd_zmm_k1z_zmm_zmmm512b64),
+            Op::Or => (VEX_Vorpd_ymm_ymm_ymmm256, EVEX_Vorpd_zmm_k1z_zmm_zmmm512b64),
+            Op::Xor => (VEX_Vxorpd_ymm_ymm_ymmm256, EVEX_Vxorpd_zmm_k1z_zmm_zmmm512b64),
+            Op::ShiftLeft => (VEX_Vpsllvq_ymm_ymm_ymmm256, EVEX_Vpsllvq_zmm_k1z_zmm_zmmm512b64),
+            Op::Count => (VEX_Vpsubq_ymm_ymm_ymmm256, EVEX_Vpsubq_zmm_k1z_zmm_zmmm512b64),
+            Op::MulAdd => {
+                (VEX_Vfmadd231pd_ymm_ymm_ymmm256, EVEX_Vfmadd231pd_zmm_k1z_zmm_zmmm512b64_er)
+            }
+            op => return Err(format!("there is no instruction for {op:?}").into()),
+        };
+        instruction!(self, with3, extension.choose(avx2, avx512), out, first; @second)
+    }
+
+    fn apply_whole(
+        &mut self,
+        op: WholeOp,
+        out: Register,
+        first: Register,
+        second: Operand,
+        third: Register,
+    ) -> Result<()> {
+        use Code::*;
+        let extension = self.extension;
+        let (avx2, avx512) = match op {
+            WholeOp::FloorDivide => return self.floor_divide(out, first, second),
+            WholeOp::Select if extension == Extension::Avx2 => {
+                let code = VEX_Vblendvps_ymm_ymm_ymmm256_ymm;
+                return instruction!(self, with4, code, out, first; @second, third);
+            }
+            // That of AVX-512 works bit by bit, whatever the lanes are.
+            WholeOp::Select => return self.apply(Op::Select, out, first, second, third),
+            WholeOp::Greater => (VEX_Vpcmpgtd_ymm_ymm_ymmm256, EVEX_Vpcmpgtd_kr_k1_zmm_zmmm512b32),
+            WholeOp::Equal => (VEX_Vpcmpeqd_ymm_ymm_ymmm256, EVEX_Vpcmpeqd_kr_k1_zmm_zmmm512b32),
+            WholeOp::Add => (VEX_Vpaddd_ymm_ymm_ymmm256, EVEX_Vpaddd_zmm_k1z_zmm_zmmm512b32),
+            WholeOp::Subtract => (VEX_Vpsubd_ymm_ymm_ymmm256, EVEX_Vpsubd_zmm_k1z_zmm_zmmm512b32),
+            WholeOp::Multiply => (VEX_Vpmulld_ymm_ymm_ymmm256, EVEX_Vpmulld_zmm_k1z_zmm_zmmm512b32),
+            WholeOp::Min => (VEX_Vpminsd_ymm_ymm_ymmm256, EVEX_Vpminsd_zmm_k1z_zmm_zmmm512b32),
+            WholeOp::Max => (VEX_Vpmaxsd_ymm_ymm_ymmm256, EVEX_Vpmaxsd_zmm_k1z_zmm_zmmm512b32),
+            WholeOp::And => (VEX_Vpand_ymm_ymm_ymmm256, EVEX_Vpandd_zmm_k1z_zmm_zmmm512b32),
+            WholeOp::AndNot => (VEX_Vpandn_ymm_ymm_ymmm256, EVEX_Vpandnd_zmm_k1z_zmm_zmmm512b32),
+            WholeOp::Or => (VEX_Vpor_ymm_ymm_ymmm256, EVEX_Vpord_zmm_k1z_zmm_zmmm512b32),
+            WholeOp::Xor => (VEX_Vpxor_ymm_ymm_ymmm256, EVEX_Vpxord_zmm_k1z_zmm_zmmm512b32),
+            WholeOp::ShiftLeft => {
+                (VEX_Vpsllvd_ymm_ymm_ymmm256, EVEX_Vpsllvd_zmm_k1z_zmm_zmmm512b32)
+            }
+        };
+        if extension == Extension::Avx512 && matches!(op, WholeOp::Greater | WholeOp::Equal) {
+            instruction!(self, with3, avx512, Register::K1, first; @second)?;
+            return self.emit(Instruction::with2(EVEX_Vpmovm2d_zmm_kr, out, Register::K1));
+        }
+        instruction!(self, with3, extension.choose(avx2, avx512), out, first; @second)
+    }
+
+    /// The `divisor` is a scalar, which is never in a register that a result may take.
+    fn floor_divide(&mut self, out: Register, whole: Register, divisor: Operand) -> Result<()> {
+        use Code::*;
+        /// Downwards, and without raising an exception.
+        const FLOOR: u32 = 9;
+        let [to_float, divide, round, to_whole] = [
+            (VEX_Vcvtdq2ps_ymm_ymmm256, EVEX_Vcvtdq2ps_zmm_k1z_zmmm512b32_er),
+            (VEX_Vdivps_ymm_ymm_ymmm256, EVEX_Vdivps_zmm_k1z_zmm_zmmm512b32_er),
+            (VEX_Vroundps_ymm_ymmm256_imm8, EVEX_Vrndscaleps_zmm_k1z_zmmm512b32_imm8_sae),
+            (VEX_Vcvttps2dq_ymm_ymmm256, EVEX_Vcvttps2dq_zmm_k1z_zmmm512b32_sae),
+        ]
+        .map(|(avx2, avx512)| self.extension.choose(avx2, avx512));
+        self.emit(Instruction::with2(to_float, out, whole))?;
+        instruction!(self, with3, divide, out, out; @divisor)?;
+        self.emit(Instruction::with3(round, out, out, FLOOR))?;
+        self.emit(Instruction::with2(to_whole, out, out))
+    }
+
+    fn compare(
+        &mut self,
+        predicate: u32,
+        out: Register,
+        first: Register,
+        second: Operand,
+    ) -> Result<()> {
+        if self.extension == Extension::Avx2 {
+            let code = Code::VEX_Vcmppd_ymm_ymm_ymmm256_imm8;
+            return instruction!(self, with4, code, out, first; @second, predicate);
+        }
+        let code = Code::EVEX_Vcmppd_kr_k1_zmm_zmmm512b64_imm8_sae;
+        instruction!(self, with4, code, Register::K1, first; @second, predicate)?;
+        self.emit(Instruction::with2(Code::EVEX_Vpmovm2q_zmm_kr, out, Register::K1))
+    }
+}

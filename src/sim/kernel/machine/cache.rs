@@ -1,0 +1,238 @@
+//! [`InputCache`]: luck that is drawn once for all the kernels that play the same runs.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::packed::Packed;
+use super::transpose::{RunDays, Transpose};
+use crate::base::lanes::{LANES, VectorPath};
+use crate::sim::kernel::source::{Chunk, Fill, Source};
+
+/// The inputs of one block of runs. What does not fit is made anew each time.
+pub struct InputCache {
+    narrow: Sources<u32>,
+    wide: Sources<f64>,
+    room: Room,
+    bytes: usize,
+}
+
+pub struct Room {
+    runs: Range<u64>,
+    /// The most runs that the memory in hand is for.
+    widest: usize,
+    /// What is left to take.
+    bytes: usize,
+}
+
+/// For each source's name, its chunks so far.
+pub type Sources<T> = FxHashMap<String, Vec<Kept<T>>>;
+
+impl InputCache {
+    pub fn new(bytes: usize) -> Self {
+        let room = Room { runs: 0..0, bytes, widest: 0 };
+        Self { narrow: Sources::default(), wide: Sources::default(), room, bytes }
+    }
+
+    /// Forgets the last block, and keeps its memory for `runs`.
+    pub fn begin(&mut self, runs: Range<u64>) {
+        if runs.clone().count() > self.room.widest {
+            *self = Self::new(self.bytes);
+            self.room.widest = runs.clone().count();
+        }
+        self.narrow.values_mut().flatten().for_each(|kept| kept.begin(&runs));
+        self.wide.values_mut().flatten().for_each(|kept| kept.begin(&runs));
+        self.room.runs = runs;
+    }
+}
+
+/// What a source's values may be.
+pub trait Cached: Transpose + 'static {
+    fn sources(cache: &mut InputCache) -> (&mut Sources<Self>, &mut Room);
+
+    /// Room for one chunk of so many `runs`.
+    fn rows(_source: &Source<Self>, runs: usize) -> Box<dyn Rows<Self>> {
+        Box::new(vec![RunDays::default(); runs])
+    }
+}
+
+impl Cached for f64 {
+    fn sources(cache: &mut InputCache) -> (&mut Sources<Self>, &mut Room) {
+        (&mut cache.wide, &mut cache.room)
+    }
+}
+
+impl Cached for u32 {
+    fn sources(cache: &mut InputCache) -> (&mut Sources<Self>, &mut Room) {
+        (&mut cache.narrow, &mut cache.room)
+    }
+
+    fn rows(source: &Source<Self>, runs: usize) -> Box<dyn Rows<Self>> {
+        match source.range.high {
+            _ if source.range.low < 0.0 => Box::new(vec![RunDays::default(); runs]),
+            ..2.0 => Box::new(Packed::<1>::new(runs)),
+            ..4.0 => Box::new(Packed::<2>::new(runs)),
+            ..16.0 => Box::new(Packed::<4>::new(runs)),
+            ..256.0 => Box::new(Packed::<8>::new(runs)),
+            _ => Box::new(vec![RunDays::default(); runs]),
+        }
+    }
+}
+
+/// One chunk of some runs. A run's days lie together, so it does not matter which lane it is in.
+pub trait Rows<T>: Send {
+    fn bytes(&self) -> usize;
+
+    /// Puts lane `i` of `columns` into the row of `runs[i]`, where row 0 is of run `first`.
+    fn store(&mut self, path: VectorPath, columns: &Chunk<T>, runs: &[u64], first: u64);
+
+    /// The reverse of [`Self::store`].
+    fn load(&self, path: VectorPath, columns: &mut Chunk<T>, runs: &[u64], first: u64);
+}
+
+impl<T: Transpose> Rows<T> for Vec<RunDays<T>> {
+    fn bytes(&self) -> usize {
+        size_of_val(&self[..])
+    }
+
+    fn store(&mut self, path: VectorPath, columns: &Chunk<T>, runs: &[u64], first: u64) {
+        T::to_runs(path, columns, runs, first, self);
+    }
+
+    fn load(&self, path: VectorPath, columns: &mut Chunk<T>, runs: &[u64], first: u64) {
+        T::to_columns(path, self, first, runs, columns);
+    }
+}
+
+impl<const BITS: usize> Rows<u32> for Packed<BITS> {
+    fn bytes(&self) -> usize {
+        self.bytes()
+    }
+
+    fn store(&mut self, path: VectorPath, columns: &Chunk<u32>, runs: &[u64], first: u64) {
+        self.pack(path, columns, runs, first);
+    }
+
+    fn load(&self, path: VectorPath, columns: &mut Chunk<u32>, runs: &[u64], first: u64) {
+        self.unpack(path, columns, runs, first);
+    }
+}
+
+/// One chunk of one source.
+pub struct Kept<T> {
+    first: u64,
+    rows: Box<dyn Rows<T>>,
+    /// Whether each run's days have been made.
+    has: Vec<bool>,
+    missing: usize,
+}
+
+impl<T> Kept<T> {
+    fn begin(&mut self, runs: &Range<u64>) {
+        (self.first, self.missing) = (runs.start, runs.clone().count());
+        self.has.clear();
+        self.has.resize(self.missing, false);
+    }
+}
+
+/// A chunk of days, for the runs of one tile.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub path: VectorPath,
+    pub runs: &'a [u64],
+    pub chunk: u32,
+}
+
+impl Request<'_> {
+    /// Writes the values of `source` to `out`. `fill` makes those that no `cache` has.
+    pub fn serve<T: Cached>(
+        self,
+        source: &Source<T>,
+        fill: &mut Fill<T>,
+        cache: Option<&mut InputCache>,
+        out: &mut Chunk<T>,
+    ) {
+        let Some(kept) = cache.and_then(|cache| self.kept(source, cache)) else {
+            return fill(self.runs, self.chunk, out);
+        };
+        let (mut missing, mut count) = ([0; LANES], 0);
+        if kept.missing > 0 {
+            let (has, first) = (&mut kept.has[..], kept.first);
+            for &run in self.runs {
+                missing[count] = run;
+                count += usize::from(!std::mem::replace(&mut has[(run - first) as usize], true));
+            }
+        }
+        if count > 0 {
+            kept.missing -= count;
+            fill(&missing[..count], self.chunk, out);
+            kept.rows.store(self.path, out, &missing[..count], kept.first);
+        }
+        if count < self.runs.len() {
+            kept.rows.load(self.path, out, self.runs, kept.first);
+        }
+    }
+
+    fn kept<'c, T: Cached>(
+        self,
+        source: &Source<T>,
+        cache: &'c mut InputCache,
+    ) -> Option<&'c mut Kept<T>> {
+        if source.is_words && self.path.has_wide_vectors() {
+            return None;
+        }
+        let (sources, room) = T::sources(cache);
+        if !sources.contains_key(&source.name) {
+            sources.insert(source.name.clone(), Vec::new());
+        }
+        let chunks = sources.get_mut(&source.name)?;
+        if chunks.len() == self.chunk as usize {
+            let bytes_a_run = T::rows(source, 1).bytes() + size_of::<bool>();
+            room.bytes =
+                room.bytes.checked_sub(room.widest * bytes_a_run + size_of::<Kept<T>>())?;
+            let mut kept =
+                Kept { first: 0, rows: T::rows(source, room.widest), has: Vec::new(), missing: 0 };
+            kept.begin(&room.runs);
+            chunks.push(kept);
+        }
+        chunks.get_mut(self.chunk as usize)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::sim::kernel::range::Range;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(200))]
+        #[test]
+        fn it_gives_what_the_source_would(
+            values in prop::sample::select(vec![2, 3, 4, 5, 16, 17, 256, 257u64]),
+            requests in prop::collection::vec((prop::collection::vec(7..400u64, 1..=LANES), 0..3u32), 8),
+        ) {
+            let value = move |run: u64, day: u64| ((run * run * 31 + day * day * day + run * day) % 1009 % values) as u32;
+            let source = Source::new("test".into(), Range::whole(0.0, (values - 1) as f64), move |_, _| {
+                move |runs: &[u64], chunk: u32, out: &mut Chunk<u32>| {
+                    for (day, column) in (u64::from(chunk) * 16..).zip(out) {
+                        column.fill(u32::MAX);
+                        column.iter_mut().zip(runs).for_each(|(out, &run)| *out = value(run, day));
+                    }
+                }
+            });
+            for path in VectorPath::available() {
+                let (mut cache, mut fill) = (InputCache::new(1 << 20), (source.start)(0, path));
+                cache.begin(7..400);
+                for (runs, chunk) in &requests {
+                    let mut out = Chunk::default();
+                    Request { path, runs, chunk: *chunk }.serve(&source, &mut fill, Some(&mut cache), &mut out);
+                    for (day, column) in (u64::from(*chunk) * 16..).zip(out) {
+                        prop_assert!(runs.iter().zip(column.0).all(|(&run, got)| got == value(run, day)));
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! [`Packed`]: a chunk of draws that have few outcomes, in as few bits as tell them apart.
+
+use crate::base::lanes::{Column, LANES, VectorPath};
+use crate::base::luck::CHUNK_DAYS;
+use crate::sim::kernel::source::Chunk;
+
+/// The words of each run in turn, with `BITS` for each day. A bet on red takes one word a chunk.
+pub struct Packed<const BITS: usize>(Vec<u32>);
+
+impl<const BITS: usize> Packed<BITS> {
+    const WORDS: usize = (BITS * CHUNK_DAYS).div_ceil(32);
+    const DAYS_A_WORD: usize = CHUNK_DAYS / Self::WORDS;
+
+    pub fn new(runs: usize) -> Self {
+        Self(vec![0; runs * Self::WORDS])
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.0[..])
+    }
+
+    /// Keeps lane `i` of `columns` for `runs[i]`. The first words are those of run `first`.
+    pub fn pack(&mut self, path: VectorPath, columns: &Chunk<u32>, runs: &[u64], first: u64) {
+        path.run(
+            #[inline(always)]
+            |_| {
+                for word in 0..Self::WORDS {
+                    let mut packed = Column::filled(0);
+                    for lane in 0..LANES {
+                        for day in 0..Self::DAYS_A_WORD {
+                            let outcome = columns[word * Self::DAYS_A_WORD + day][lane];
+                            packed[lane] |= outcome << (day * BITS);
+                        }
+                    }
+                    for (&run, &packed) in runs.iter().zip(packed.iter()) {
+                        self.0[(run - first) as usize * Self::WORDS + word] = packed;
+                    }
+                }
+            },
+        );
+    }
+
+    /// The reverse of [`Self::pack`].
+    pub fn unpack(&self, path: VectorPath, columns: &mut Chunk<u32>, runs: &[u64], first: u64) {
+        path.run(
+            #[inline(always)]
+            |_| {
+                for word in 0..Self::WORDS {
+                    let mut packed = Column::filled(0);
+                    for (packed, &run) in packed.iter_mut().zip(runs) {
+                        *packed = self.0[(run - first) as usize * Self::WORDS + word];
+                    }
+                    for lane in 0..runs.len().next_multiple_of(32).min(LANES) {
+                        for day in 0..Self::DAYS_A_WORD {
+                            let outcome = packed[lane] >> (day * BITS) & ((1 << BITS) - 1);
+                            columns[word * Self::DAYS_A_WORD + day][lane] = outcome;
+                        }
+                    }
+                }
+            },
+        );
+    }
+}

@@ -1,0 +1,217 @@
+//! [`WholeKernel`]: a graph compiled for whole numbers, if it can be.
+
+use super::bounds::{Bounded, Kept, Meaning};
+use super::lowering::{Lowering, Obstacle, Test};
+use super::program::{Listing, Value};
+use crate::base::error::Result;
+use crate::base::lanes::VectorPath;
+use crate::sim::kernel::graph::{Graph, Id, Mask, State, Term};
+use crate::sim::kernel::op::{Op, TRUE};
+use crate::sim::kernel::source::{Input, Source};
+use crate::sim::kernel::step::WholeOp;
+use crate::sim::kernel::whole_code::WholeCode;
+
+/// Every state is first taken to stay within this, so that a few of them can be added up.
+const WIDEST_LIMIT: f64 = (1 << 29) as f64;
+/// A limit shrinks by this factor while a value that is made of its state is too large.
+const SHRINKING: f64 = 8.0;
+/// Runs would leave a narrower one too often.
+const NARROWEST_LIMIT: f64 = (1 << 12) as f64;
+const MOST_TRIES: usize = 12;
+/// Finding the ranges takes time for each state and value together.
+const MOST_STATES: usize = 64;
+const MOST_VALUES: usize = 2000;
+
+/// What is to be played.
+pub struct Task<'a> {
+    pub graph: &'a Graph,
+    /// What is read of a run that is over. These are made of states alone.
+    pub results: &'a [Id],
+    /// The state that holds while a run goes on. Afterwards its results stand still.
+    pub live: Id,
+    /// Holds on a day that only floating point may play, such as one with an error to report.
+    pub stops: Mask,
+}
+
+/// A state that the results are made of.
+pub struct Final {
+    /// Its value in the task's graph.
+    pub state: Id,
+    pub(super) column: usize,
+    pub(super) meaning: Meaning,
+}
+
+pub struct WholeKernel {
+    pub finals: Vec<Final>,
+    pub(super) path: VectorPath,
+    pub(super) code: WholeCode,
+    pub(super) constants: Vec<i32>,
+    pub(super) sources: Vec<Source<u32>>,
+    /// The first value of each column. The last one is 0 until its run cannot go on.
+    pub(super) initial: Vec<i32>,
+    pub(super) live_column: usize,
+    pub(super) day_limit: u32,
+    pub(super) has_day_zero: bool,
+}
+
+impl WholeKernel {
+    /// `None` if the task needs more than small whole numbers, or `path` has no machine code.
+    pub fn compile(task: &Task, path: VectorPath) -> Result<Option<Self>> {
+        let Some(mut kept) = kept_states(task).filter(|_| path.has_machine_code()) else {
+            return Ok(None);
+        };
+        let live_column = kept.iter().position(|kept| kept.meaning == Meaning::Mask);
+        let Some(live_column) = live_column else { return Ok(None) };
+        let Some(Day { listing, sources, initial }) =
+            day_within_limits(task, &mut kept, live_column)
+        else {
+            return Ok(None);
+        };
+        let is_read = task.graph.needed(task.results.iter().copied(), false);
+        let finals = kept.iter().enumerate().filter(|(_, kept)| is_read[kept.state.value.index()]);
+        let finals = finals.map(|(column, kept)| Final {
+            state: kept.state.value,
+            column,
+            meaning: kept.meaning,
+        });
+        Ok(WholeCode::new(&listing.steps, path)?.map(|code| Self {
+            finals: finals.collect(),
+            path,
+            code,
+            constants: listing.constants,
+            sources,
+            initial,
+            live_column,
+            day_limit: task.graph.day_limit,
+            has_day_zero: task.graph.has_day_zero,
+        }))
+    }
+}
+
+/// The states that change and bear on the results. `None` if the task plainly needs floating point.
+fn kept_states(task: &Task) -> Option<Vec<Kept>> {
+    let graph = task.graph;
+    let needed = graph.needed(task.results.iter().copied().chain([task.live, task.stops.0]), true);
+    let needed_ids = || graph.ids().filter(|id| needed[id.index()]);
+    let may_be_whole = |id: Id| match graph.term(id) {
+        Term::Input(input) => matches!(graph.inputs[input], Input::Narrow(_)),
+        Term::Constant(_) | Term::Day | Term::State(_) | Term::Assume(..) | Term::Apply(..) => true,
+        _ => false,
+    };
+    let is_plain = graph.warm_up == 0 && graph.day_limit > 0 && !graph.is_staggered;
+    if !is_plain || !needed_ids().all(may_be_whole) || needed_ids().count() > MOST_VALUES {
+        return None;
+    }
+    let changes = |state: &&State| {
+        let is_read = needed[state.value.index()] && graph.value(state.value).is_none();
+        is_read && (state.next != state.value || state.value == task.live)
+    };
+    let keep = |&state: &State| {
+        let meaning = match graph.term(state.next) {
+            _ if state.value == task.live => Meaning::Mask,
+            Term::Apply(Op::Count, [count, ..]) if count == state.value => Meaning::Count,
+            _ => Meaning::Number,
+        };
+        Kept { state, meaning, limit: WIDEST_LIMIT }
+    };
+    let kept = Vec::from_iter(graph.states.iter().filter(changes).map(keep));
+    // What a graph assumes of a live run need not hold of one that is over from the start.
+    let starts_well = |kept: &Kept| match kept.meaning {
+        Meaning::Mask => kept.state.initial.to_bits() == TRUE.to_bits(),
+        Meaning::Count => kept.state.initial.to_bits() == 0,
+        Meaning::Number => true,
+    };
+    let is_fit = kept.len() <= MOST_STATES && kept.iter().all(starts_well);
+    (is_fit && !may_show_negative_zero(task, &kept)).then_some(kept)
+}
+
+/// Whether a result could tell that a state is 0 where floating point has -0.
+fn may_show_negative_zero(task: &Task, kept: &[Kept]) -> bool {
+    let graph = task.graph;
+    let is_read = graph.needed(task.results.iter().copied(), false);
+    let signed =
+        graph.ids().filter(|id| is_read[id.index()]).filter_map(|id| match graph.term(id) {
+            Term::Apply(Op::Divide | Op::CopySign, [_, signed, _])
+            | Term::Apply(Op::Pow, [signed, ..]) => {
+                Some(signed).filter(|&signed| graph.range(signed).has_negative_zero)
+            }
+            _ => None,
+        });
+    let shows = graph.needed(signed, false);
+    kept.iter().any(|Kept { state, meaning, .. }| {
+        let may_be_one = *meaning == Meaning::Number && graph.range(state.value).has_negative_zero;
+        may_be_one && shows[state.value.index()]
+    })
+}
+
+struct Day {
+    listing: Listing,
+    sources: Vec<Source<u32>>,
+    initial: Vec<i32>,
+}
+
+/// Narrows the limits of `kept` until all values of the day fit.
+fn day_within_limits(task: &Task, kept: &mut [Kept], live: usize) -> Option<Day> {
+    for _ in 0..MOST_TRIES {
+        let bounded = Bounded::new(task.graph, kept, task.stops.0)?;
+        let too_large = match day(&bounded, kept, live) {
+            Ok(day) => return Some(day),
+            Err(Obstacle::NotWhole) => return None,
+            Err(Obstacle::TooLarge(value)) => value,
+        };
+        let is_number = |state: &&State| kept[state.index].meaning == Meaning::Number;
+        let sources = Vec::from_iter(bounded.sources_of(too_large).filter(is_number));
+        let sizes = sources.iter().map(|state| bounded.graph.range(state.value).magnitude());
+        let limit = (sizes.fold(0.0, f64::max) / SHRINKING).floor();
+        if limit < NARROWEST_LIMIT {
+            return None;
+        }
+        sources
+            .iter()
+            .for_each(|state| kept[state.index].limit = kept[state.index].limit.min(limit));
+    }
+    None
+}
+
+/// Its states are those `kept`, the day if that is read, and the mask of the runs that cannot go on.
+fn day(bounded: &Bounded, kept: &[Kept], live: usize) -> std::result::Result<Day, Obstacle> {
+    let graph = &bounded.graph;
+    let mut lowering = Lowering::new(graph, &Vec::from_iter(kept.iter().map(|kept| kept.meaning)));
+    let (mut next, mut initial, mut stops) =
+        (Vec::new(), Vec::new(), lowering.test(bounded.stops)?);
+    for ((state, kept), &[least, most]) in graph.states.iter().zip(kept).zip(&bounded.checks) {
+        let mut value = lowering.stored(state.next, kept.meaning)?;
+        if least.or(most).is_some() {
+            // A memory that goes on doubling after its run is over must not stop the batch.
+            value = lowering.program.select(Value::State(live), value, Value::State(state.index));
+        }
+        for (edge, is_least) in [(least.map(|least| least - 1.0), true), (most, false)] {
+            let Some(edge) = edge else { continue };
+            let is_out = lowering.greater(value, Value::Constant(edge as i32)).negated_if(is_least);
+            stops = lowering.or(stops, is_out);
+        }
+        next.push(value);
+        initial.push(if kept.meaning == Meaning::Mask { -1 } else { state.initial as i32 });
+    }
+    let is_read =
+        graph.needed(graph.states.iter().map(|state| state.next).chain([bounded.stops]), false);
+    if graph.ids().any(|id| is_read[id.index()] && graph.term(id) == Term::Day) {
+        next.push(lowering.program.apply(
+            WholeOp::Add,
+            Value::State(next.len()),
+            Value::Constant(1),
+        ));
+        initial.push(graph.first_day() as i32);
+    }
+    let has_stopped = lowering.or(Test::of(Value::State(next.len())), stops);
+    next.push(lowering.mask(has_stopped));
+    initial.push(0);
+
+    let listing = lowering.program.listing(&next);
+    let source = |&input: &usize| match &graph.inputs[input] {
+        Input::Narrow(source) => Ok(source.clone()),
+        Input::Wide(_) => Err(Obstacle::NotWhole),
+    };
+    let sources = listing.inputs.iter().map(source).collect::<std::result::Result<_, _>>()?;
+    Ok(Day { listing, sources, initial })
+}

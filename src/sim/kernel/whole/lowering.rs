@@ -1,0 +1,474 @@
+//! From a graph in floating point to a [`Program`] that gives the same numbers, but for -0.
+//!
+//! Constants are not applied at once. A value is carried as a [`Linear`] function of a whole number
+//! until something needs the number itself, so a trip from cents to dollars and back costs nothing.
+
+use super::bounds::Meaning;
+use super::program::{Program, Value};
+use crate::base::lanes::Cpu;
+use crate::sim::kernel::graph::{Graph, Id, Term};
+use crate::sim::kernel::op::{Op, TRUE};
+use crate::sim::kernel::range::Range;
+use crate::sim::kernel::step::WholeOp;
+
+/// Why a value cannot be worked out in 32 bits.
+#[derive(Clone, Copy, Debug)]
+pub enum Obstacle {
+    NotWhole,
+    TooLarge(Id),
+}
+
+type Result<T> = std::result::Result<T, Obstacle>;
+
+#[derive(Clone, Copy)]
+enum Lowered {
+    Constant(f64),
+    Number(Linear),
+    Mask(Test),
+    Count(Value),
+}
+
+/// The nearest `f64` to `(times * value + plus) / over`, whose numerator is below 2^53 in size.
+#[derive(Clone, Copy)]
+struct Linear {
+    value: Value,
+    times: i64,
+    plus: i64,
+    over: i64,
+}
+
+impl Linear {
+    fn of(value: Value) -> Self {
+        Self { value, times: 1, plus: 0, over: 1 }
+    }
+
+    fn at(self, value: i32) -> f64 {
+        (i128::from(self.times) * i128::from(value) + i128::from(self.plus)) as f64
+            / self.over as f64
+    }
+
+    fn scaled(self, factor: i64) -> Result<Self> {
+        let product = self.times.checked_mul(factor).zip(self.plus.checked_mul(factor));
+        product.map(|(times, plus)| Self { times, plus, ..self }).ok_or(Obstacle::NotWhole)
+    }
+
+    fn moved(self, term: i64) -> Result<Self> {
+        Ok(Self { plus: self.plus.checked_add(term).ok_or(Obstacle::NotWhole)?, ..self })
+    }
+}
+
+/// A mask, which may stand for its opposite, since processors have only half of the comparisons.
+#[derive(Clone, Copy)]
+pub struct Test {
+    value: Value,
+    is_negated: bool,
+}
+
+impl Test {
+    pub fn of(value: Value) -> Self {
+        Self { value, is_negated: false }
+    }
+
+    fn always(holds: bool) -> Self {
+        Self { value: Value::Constant(0), is_negated: holds }
+    }
+
+    pub fn negated_if(self, is_wanted: bool) -> Self {
+        Self { is_negated: self.is_negated != is_wanted, ..self }
+    }
+}
+
+pub struct Lowering<'a> {
+    graph: &'a Graph,
+    pub program: Program,
+    /// One for each value of the graph. An obstacle counts only if the value is read.
+    lowered: Vec<Result<Lowered>>,
+}
+
+impl<'a> Lowering<'a> {
+    /// The graph's states have these `meanings`, and the program's state after them is the `day`.
+    pub fn new(graph: &'a Graph, meanings: &[Meaning]) -> Self {
+        let mut lowering = Self { graph, program: Program::default(), lowered: Vec::new() };
+        let number = |value| Ok(Lowered::Number(Linear::of(value)));
+        for id in graph.ids() {
+            let lowered = match graph.term(id) {
+                Term::Constant(bits) => Ok(Lowered::Constant(f64::from_bits(bits))),
+                Term::Day => number(Value::State(meanings.len())),
+                Term::Input(input) => number(Value::Input(input)),
+                Term::State(state) => match meanings[state] {
+                    Meaning::Number => number(Value::State(state)),
+                    Meaning::Mask => Ok(Lowered::Mask(Test::of(Value::State(state)))),
+                    Meaning::Count => Ok(Lowered::Count(Value::State(state))),
+                },
+                Term::Assume(value, _) => lowering.get(value),
+                Term::Apply(op, inputs) => lowering.apply(id, op, inputs),
+                _ => Err(Obstacle::NotWhole),
+            };
+            lowering.lowered.push(lowered);
+        }
+        lowering
+    }
+
+    /// The bits of `id` in a state with that `meaning`.
+    pub fn stored(&mut self, id: Id, meaning: Meaning) -> Result<Value> {
+        match (meaning, self.get(id)?) {
+            (Meaning::Number, _) => self.number(id),
+            (Meaning::Mask, _) => self.test(id).map(|test| self.mask(test)),
+            (Meaning::Count, Lowered::Count(count)) => Ok(count),
+            (Meaning::Count, _) => Err(Obstacle::NotWhole),
+        }
+    }
+
+    pub fn test(&self, id: Id) -> Result<Test> {
+        match self.get(id)? {
+            Lowered::Mask(test) => Ok(test),
+            Lowered::Constant(bits) if [0, TRUE.to_bits()].contains(&bits.to_bits()) => {
+                Ok(Test::always(bits.to_bits() != 0))
+            }
+            _ => Err(Obstacle::NotWhole),
+        }
+    }
+
+    pub fn greater(&mut self, a: Value, b: Value) -> Test {
+        Test::of(self.program.apply(WholeOp::Greater, a, b))
+    }
+
+    pub fn or(&mut self, a: Test, b: Test) -> Test {
+        self.and(a.negated_if(true), b.negated_if(true)).negated_if(true)
+    }
+
+    /// All bits where `test` holds, and none elsewhere.
+    pub fn mask(&mut self, test: Test) -> Value {
+        self.program.apply(WholeOp::Xor, test.value, Value::Constant(-i32::from(test.is_negated)))
+    }
+
+    fn get(&self, id: Id) -> Result<Lowered> {
+        self.lowered[id.index()]
+    }
+
+    fn apply(&mut self, id: Id, op: Op, [a, b, c]: [Id; 3]) -> Result<Lowered> {
+        use Op::*;
+        Ok(match op {
+            Less | AtMost | Equal | Unequal => Lowered::Mask(self.compare(op, a, b)?),
+            InSet(set) => Lowered::Mask(self.is_in(a, set)?),
+            Not => Lowered::Mask(self.test(a)?.negated_if(true)),
+            And | AndNot => {
+                Lowered::Mask(self.and(self.test(a)?.negated_if(op == AndNot), self.test(b)?))
+            }
+            Or => Lowered::Mask(self.or(self.test(a)?, self.test(b)?)),
+            Select if self.test(b).and(self.test(c)).is_ok() => {
+                let [then, otherwise] = [self.test(b)?, self.test(c)?].map(|test| self.mask(test));
+                Lowered::Mask(Test::of(self.select(self.test(a)?, then, otherwise)))
+            }
+            Count => {
+                let (count, mask) =
+                    (self.stored(a, Meaning::Count)?, self.stored(b, Meaning::Mask)?);
+                Lowered::Count(self.program.apply(WholeOp::Subtract, count, mask))
+            }
+            _ => Lowered::Number(self.arithmetic(id, op, [a, b, c])?),
+        })
+    }
+
+    fn arithmetic(&mut self, id: Id, op: Op, [a, b, c]: [Id; 3]) -> Result<Linear> {
+        use Op::*;
+        const SHIFT: i64 = 1 << 52;
+        let linear = match (op, self.whole_constant(a), self.whole_constant(b)) {
+            (Copy, ..) => return self.linear(a),
+            (Floor | Ceil | Round, ..) => return self.rounded(id, op, a),
+            (Over(divisor), ..) => return self.quotient(a, divisor.value()),
+            (Divide, _, Some(divisor)) => return self.quotient(a, divisor as f64),
+            (Multiply, _, None) if self.graph.value(b).is_some() => {
+                let factor = self.graph.value(b).unwrap_or(f64::NAN);
+                // Only a power of two has an exact reciprocal.
+                let is_exact = factor.to_bits() << 12 == 0;
+                return self.quotient(a, if is_exact { 1.0 / factor } else { f64::NAN });
+            }
+            (Scale(above, below), ..) => return self.scaled_down(a, above, below),
+            // The bits of a count, put into the last places of 2^52.
+            (Xor, _, Some(SHIFT)) => {
+                return Linear::of(self.stored(a, Meaning::Count)?).moved(SHIFT);
+            }
+            (Subtract, _, Some(SHIFT)) if self.whole(a)?.plus == SHIFT => {
+                return self.whole(a)?.moved(-SHIFT);
+            }
+            (Negate, ..) => self.whole(a)?.scaled(-1)?,
+            (Add, _, Some(term)) => self.whole(a)?.moved(term)?,
+            (Add, Some(term), _) => self.whole(b)?.moved(term)?,
+            (Subtract, _, Some(term)) => self.whole(a)?.moved(-term)?,
+            (Subtract, Some(term), _) => self.whole(b)?.scaled(-1)?.moved(term)?,
+            (Multiply, _, Some(factor)) => self.whole(a)?.scaled(factor)?,
+            _ => {
+                let value = self.worked_out(op, [a, b, c])?;
+                return self.require(id, 1, 31).map(|()| Linear::of(value));
+            }
+        };
+        self.require(id, 1, 53).map(|()| linear)
+    }
+
+    /// The low 32 bits of the result.
+    fn worked_out(&mut self, op: Op, [a, b, c]: [Id; 3]) -> Result<Value> {
+        let (op, a, b) = match op {
+            Op::Add => (WholeOp::Add, self.wrapped(a)?, self.wrapped(b)?),
+            Op::Subtract => (WholeOp::Subtract, self.wrapped(a)?, self.wrapped(b)?),
+            Op::Multiply => return self.product(a, b),
+            Op::MulAdd => (WholeOp::Add, self.number(c)?, self.product(a, b)?),
+            Op::Min => (WholeOp::Min, self.clamped(a)?, self.clamped(b)?),
+            Op::Max => (WholeOp::Max, self.clamped(a)?, self.clamped(b)?),
+            Op::Abs => {
+                let number = self.number(a)?;
+                (
+                    WholeOp::Max,
+                    number,
+                    self.program.apply(WholeOp::Subtract, Value::Constant(0), number),
+                )
+            }
+            Op::Select => {
+                let (then, otherwise) = (self.wrapped(b)?, self.wrapped(c)?);
+                return Ok(self.select(self.test(a)?, then, otherwise));
+            }
+            _ => return Err(Obstacle::NotWhole),
+        };
+        Ok(self.program.apply(op, a, b))
+    }
+
+    fn product(&mut self, a: Id, b: Id) -> Result<Value> {
+        let number = self.wrapped(a)?;
+        // A bet at even money, which needs no multiplication.
+        if let Term::Apply(Op::Select, [wins, then, otherwise]) = self.graph.term(b)
+            && let Some(sign @ (1 | -1)) = self.whole_constant(then)
+            && self.whole_constant(otherwise) == Some(-sign)
+        {
+            let Test { value: mask, is_negated } = self.test(wins)?.negated_if(sign == 1);
+            let flipped = self.program.apply(WholeOp::Xor, number, mask);
+            let (from, taken) = if is_negated { (mask, flipped) } else { (flipped, mask) };
+            return Ok(self.program.apply(WholeOp::Subtract, from, taken));
+        }
+        let factor = self.wrapped(b)?;
+        Ok(self.program.apply(WholeOp::Multiply, number, factor))
+    }
+
+    fn quotient(&self, whole: Id, divisor: f64) -> Result<Linear> {
+        if divisor.fract() != 0.0 || !(1.0..=1e12).contains(&divisor) {
+            return Err(Obstacle::NotWhole);
+        }
+        let linear = Linear { over: divisor as i64, ..self.whole(whole)? };
+        // Quotients of smaller numbers are all different, and no rounding takes one to a whole number.
+        self.require(whole, 1, 50).map(|()| linear)
+    }
+
+    /// The ways in which a graph takes a fraction to a whole number, which is `id`.
+    fn rounded(&mut self, id: Id, op: Op, fraction: Id) -> Result<Linear> {
+        let graph = self.graph;
+        let is_nudge = |nudge: Id, over: i64| {
+            graph.value(nudge).is_some_and(|nudge| (0.0..=0.5 / over as f64).contains(&nudge))
+        };
+        match (op, graph.term(fraction), self.linear(fraction)) {
+            (_, _, Ok(whole @ Linear { over: 1, .. })) => Ok(whole),
+            (Op::Floor, _, Ok(exact)) => self.floor(fraction, exact),
+            (Op::Ceil, _, Ok(exact)) => self.floor(fraction, exact.moved(exact.over - 1)?),
+            (Op::Floor, Term::Apply(Op::Add, [exact, nudge, _]), _)
+                if is_nudge(nudge, self.linear(exact)?.over) =>
+            {
+                self.floor(exact, self.linear(exact)?)
+            }
+            // As `scaled` in `graph/simplify.rs` writes it.
+            (Op::Floor, Term::Apply(Op::MulAdd, [whole, ratio, nudge]), _) => {
+                let constants = graph.value(ratio).zip(graph.value(nudge));
+                let (ratio, nudge) = constants.ok_or(Obstacle::NotWhole)?;
+                let below = (0.5 / nudge).round();
+                let above = (ratio * below).round();
+                if (above / below, 0.5 / below) != (ratio, nudge) || !(1.0..=1e6).contains(&below) {
+                    return Err(Obstacle::NotWhole);
+                }
+                self.scaled_down(whole, above as i64, below as i64)
+            }
+            // From dollars to cents. The error of the product is far below a half.
+            (Op::Round, Term::Apply(Op::Multiply, [dollars, factor, _]), _) => {
+                let dollars = self.linear(dollars)?;
+                let factor =
+                    self.whole_constant(factor).filter(|factor| factor % dollars.over == 0);
+                let cents = dollars.scaled(factor.ok_or(Obstacle::NotWhole)? / dollars.over)?;
+                self.require(id, 1, 48).map(|()| Linear { over: 1, ..cents })
+            }
+            (.., Err(obstacle)) => Err(obstacle),
+            _ => Err(Obstacle::NotWhole),
+        }
+    }
+
+    /// The floor of `whole * above / below`.
+    fn scaled_down(&mut self, whole: Id, above: i64, below: i64) -> Result<Linear> {
+        let fraction = Linear { over: below, ..self.whole(whole)?.scaled(above)? };
+        self.require(whole, above.saturating_abs().max(below), 46)?;
+        let size = self.graph.range(whole).magnitude() * above.abs() as f64;
+        self.divided(fraction, size).ok_or(Obstacle::TooLarge(whole))
+    }
+
+    /// The floor of `fraction`, which is within 1 of the value `id`.
+    fn floor(&mut self, id: Id, fraction: Linear) -> Result<Linear> {
+        let size = (self.graph.range(id).magnitude() + 1.0) * fraction.over as f64;
+        self.divided(fraction, size).ok_or(Obstacle::TooLarge(id))
+    }
+
+    /// The floor of a `fraction` whose numerator has at most that `size`.
+    fn divided(&mut self, fraction: Linear, size: f64) -> Option<Linear> {
+        let Linear { value, times, plus, over } = fraction;
+        if times % over == 0 {
+            return Some(Linear {
+                value,
+                times: times / over,
+                plus: plus.div_euclid(over),
+                over: 1,
+            });
+        }
+        (size + (over as f64) < WholeOp::MOST_DIVIDED).then(|| {
+            let (numerator, divisor) = (self.numerator(fraction), (over as f32).to_bits() as i32);
+            Linear::of(self.program.apply(
+                WholeOp::FloorDivide,
+                numerator,
+                Value::Constant(divisor),
+            ))
+        })
+    }
+
+    fn compare(&mut self, op: Op, a: Id, b: Id) -> Result<Test> {
+        if op == Op::Unequal
+            && ![a, b].iter().any(|&id| self.graph.value(id).is_some_and(f64::is_nan))
+        {
+            return Ok(self.compare(Op::Equal, a, b)?.negated_if(true));
+        }
+        let holds = |a, b| op.apply(Cpu::PORTABLE, [a, b, a]).to_bits() != 0;
+        match (self.graph.value(a), self.graph.value(b), op) {
+            (_, Some(constant), Op::Equal) => Ok(self.equals(self.linear(a)?, constant)),
+            (Some(constant), _, Op::Equal) => Ok(self.equals(self.linear(b)?, constant)),
+            (_, Some(constant), _) => Ok(self.threshold(self.linear(a)?, |a| holds(a, constant))),
+            (Some(constant), ..) => Ok(self.threshold(self.linear(b)?, |b| holds(constant, b))),
+            _ => {
+                let (first, second) = (self.linear(a)?, self.linear(b)?);
+                if first.over != second.over {
+                    return Err(Obstacle::NotWhole);
+                }
+                self.require(a, first.over, 31).and(self.require(b, first.over, 31))?;
+                let (a, b) = (self.numerator(first), self.numerator(second));
+                Ok(match op {
+                    Op::Less => self.greater(b, a),
+                    Op::AtMost => self.greater(a, b).negated_if(true),
+                    _ => Test::of(self.program.apply(WholeOp::Equal, a, b)),
+                })
+            }
+        }
+    }
+
+    fn equals(&mut self, linear: Linear, constant: f64) -> Test {
+        if linear.times == 0 {
+            return Test::always(linear.at(0) == constant);
+        }
+        let solution = (constant * linear.over as f64 - linear.plus as f64) / linear.times as f64;
+        let solution = solution.round() as i32;
+        match linear.at(solution) == constant {
+            true => Test::of(self.program.apply(
+                WholeOp::Equal,
+                linear.value,
+                Value::Constant(solution),
+            )),
+            false => Test::always(false),
+        }
+    }
+
+    /// The test whether `linear` is a number that `holds`, where that changes at most once.
+    fn threshold(&mut self, linear: Linear, holds: impl Fn(f64) -> bool) -> Test {
+        let holds = |value: i32| holds(linear.at(value));
+        let (mut low, mut high, at_first) = (i32::MIN, i32::MAX, holds(i32::MIN));
+        if holds(high) == at_first {
+            return Test::always(at_first);
+        }
+        while low + 1 < high {
+            let middle = low.midpoint(high);
+            *(if holds(middle) == at_first { &mut low } else { &mut high }) = middle;
+        }
+        self.greater(linear.value, Value::Constant(low)).negated_if(at_first)
+    }
+
+    /// Each half of the `set` is shifted so that the number's bit becomes the sign.
+    fn is_in(&mut self, id: Id, set: u64) -> Result<Test> {
+        let (number, mut signs) = (self.number(id)?, Value::Constant(0));
+        for (first, half) in [(0, set as u32), (32, (set >> 32) as u32)] {
+            if half != 0 {
+                let count = self.program.apply(WholeOp::Subtract, number, Value::Constant(first));
+                let bits = Value::Constant(half.reverse_bits() as i32);
+                let shifted = self.program.apply(WholeOp::ShiftLeft, bits, count);
+                signs = self.program.apply(WholeOp::Or, signs, shifted);
+            }
+        }
+        Ok(self.greater(signs, Value::Constant(-1)).negated_if(true))
+    }
+
+    fn and(&mut self, a: Test, b: Test) -> Test {
+        let (op, first, second) = match (a.is_negated, b.is_negated) {
+            (false, false) => (WholeOp::And, a, b),
+            (true, false) => (WholeOp::AndNot, a, b),
+            (false, true) => (WholeOp::AndNot, b, a),
+            (true, true) => (WholeOp::Or, a, b),
+        };
+        Test::of(self.program.apply(op, first.value, second.value)).negated_if(op == WholeOp::Or)
+    }
+
+    fn select(&mut self, test: Test, then: Value, otherwise: Value) -> Value {
+        let (then, otherwise) = if test.is_negated { (otherwise, then) } else { (then, otherwise) };
+        self.program.select(test.value, then, otherwise)
+    }
+
+    fn whole_constant(&self, id: Id) -> Option<i64> {
+        let constant = self.graph.value(id).filter(|&constant| Range::of(constant).fits(53));
+        constant.map(|constant| constant as i64)
+    }
+
+    fn linear(&self, id: Id) -> Result<Linear> {
+        match (self.get(id)?, self.whole_constant(id)) {
+            (Lowered::Number(linear), _) => Ok(linear),
+            (_, Some(plus)) => Ok(Linear { value: Value::Constant(0), times: 0, plus, over: 1 }),
+            _ => Err(Obstacle::NotWhole),
+        }
+    }
+
+    fn whole(&self, id: Id) -> Result<Linear> {
+        Some(self.linear(id)?).filter(|linear| linear.over == 1).ok_or(Obstacle::NotWhole)
+    }
+
+    /// The low 32 bits of a whole number, which are all that a sum or a product needs.
+    fn wrapped(&mut self, id: Id) -> Result<Value> {
+        Ok(self.numerator(self.whole(id)?))
+    }
+
+    fn number(&mut self, id: Id) -> Result<Value> {
+        let value = self.wrapped(id)?;
+        self.require(id, 1, 31).map(|()| value)
+    }
+
+    /// The same, but a constant that is too large becomes one that no number passes.
+    fn clamped(&mut self, id: Id) -> Result<Value> {
+        match self.graph.value(id).filter(|&constant| Range::of(constant).is_whole) {
+            Some(constant) => Ok(Value::Constant(constant as i32)),
+            None => self.number(id),
+        }
+    }
+
+    /// Its low 32 bits.
+    fn numerator(&mut self, Linear { value, times, plus, .. }: Linear) -> Value {
+        let plus = Value::Constant(plus as i32);
+        match times {
+            0 => plus,
+            -1 => self.program.apply(WholeOp::Subtract, plus, value),
+            _ => {
+                let product =
+                    self.program.apply(WholeOp::Multiply, value, Value::Constant(times as i32));
+                self.program.apply(WholeOp::Add, product, plus)
+            }
+        }
+    }
+
+    /// Fails unless `id` times `factor` is always below `2^bits - 1` in size.
+    fn require(&self, id: Id, factor: i64, bits: u32) -> Result<()> {
+        let size = self.graph.range(id).magnitude() * factor as f64;
+        if size + 1.0 < (1u64 << bits) as f64 { Ok(()) } else { Err(Obstacle::TooLarge(id)) }
+    }
+}

@@ -1,0 +1,141 @@
+//! [`WholeMachine`]: a batch of runs in whole numbers, played from their start to their end.
+
+use super::bounds::Meaning;
+use super::kernel::{Final, WholeKernel};
+use crate::base::error::Result;
+use crate::base::lanes::{Column, LANES, locate};
+use crate::base::luck::CHUNK_DAYS;
+use crate::sim::kernel::columns::GROUP;
+use crate::sim::kernel::machine::{InputCache, Request};
+use crate::sim::kernel::source::{Chunk, Fill};
+use crate::sim::kernel::whole_code::WholeColumns;
+
+/// The live runs are in the first lanes. One that ends changes places with the last of them.
+pub struct WholeMachine<'a> {
+    kernel: &'a WholeKernel,
+    /// The run in each lane.
+    pub runs: Vec<u64>,
+    live: usize,
+    /// The columns of each tile in turn.
+    own: Vec<Column<u32>>,
+    temporaries: Vec<Column<u32>>,
+    scalars: Vec<Column<u32>>,
+    inputs: Vec<Chunk<u32>>,
+    fills: Vec<Fill<u32>>,
+}
+
+impl<'a> WholeMachine<'a> {
+    /// `runs` at their start, one to a lane.
+    pub fn new(kernel: &'a WholeKernel, seed: u64, runs: Vec<u64>) -> Self {
+        let tile = Vec::from_iter(kernel.initial.iter().map(|&value| Column::filled(value as u32)));
+        let mut own = tile.repeat(runs.len().div_ceil(LANES));
+        if let (last, used @ 1..) = locate(runs.len()) {
+            own[last * tile.len() + kernel.live_column][used..].fill(0);
+        }
+        let scalars = kernel.constants.chunks(LANES / GROUP).map(|constants| {
+            Column(std::array::from_fn(|lane| *constants.get(lane / GROUP).unwrap_or(&0) as u32))
+        });
+        Self {
+            kernel,
+            live: runs.len(),
+            runs,
+            own,
+            temporaries: vec![Column::default(); kernel.code.temporaries()],
+            scalars: scalars.collect(),
+            inputs: vec![Chunk::default(); kernel.sources.len()],
+            fills: kernel.sources.iter().map(|source| (source.start)(seed, kernel.path)).collect(),
+        }
+    }
+
+    /// Plays all runs to their ends, and tells `between_chunks` the days played so far. Gives false
+    /// if a run cannot go on in whole numbers, which leaves nothing of any use.
+    pub fn play(
+        &mut self,
+        mut cache: Option<&mut InputCache>,
+        mut between_chunks: impl FnMut(u32) -> Result<()>,
+    ) -> Result<bool> {
+        let day_limit = self.kernel.day_limit;
+        for (chunk, played) in (0..).zip((0..day_limit).step_by(CHUNK_DAYS)) {
+            between_chunks(played)?;
+            let days = CHUNK_DAYS.min((day_limit - played) as usize);
+            for tile in 0..self.live.div_ceil(LANES) {
+                if !self.play_tile(tile, chunk, days, cache.as_deref_mut()) {
+                    return Ok(false);
+                }
+            }
+            self.retire();
+            if self.live == 0 {
+                break;
+            }
+        }
+        Ok(true)
+    }
+
+    /// Plays the first `days` of a `chunk`, and gives whether all of the tile's runs can go on.
+    fn play_tile(
+        &mut self,
+        tile: usize,
+        chunk: u32,
+        days: usize,
+        mut cache: Option<&mut InputCache>,
+    ) -> bool {
+        let Self { kernel, temporaries, scalars, inputs, .. } = self;
+        let runs = &self.runs[tile * LANES..self.live.min((tile + 1) * LANES)];
+        let request = Request { path: kernel.path, runs, chunk };
+        for ((source, fill), out) in kernel.sources.iter().zip(&mut self.fills).zip(&mut *inputs) {
+            request.serve(source, fill, cache.as_deref_mut(), out);
+        }
+        let width = kernel.initial.len();
+        let own = &mut self.own[tile * width..][..width];
+        let mut columns = WholeColumns { temporaries, own, inputs, scalars };
+        if chunk == 0 && kernel.has_day_zero {
+            kernel.code.run(&mut columns, 1, runs.len());
+        }
+        kernel.code.run(&mut columns, days, runs.len());
+        columns.own[width - 1].iter().fold(0, |any, has_stopped| any | has_stopped) == 0
+    }
+
+    /// Moves the runs that have ended behind the live ones, so that tiles stay full.
+    fn retire(&mut self) {
+        let (width, live_column) = (self.kernel.initial.len(), self.kernel.live_column);
+        for tile in (0..self.live.div_ceil(LANES)).rev() {
+            let (live, count) = (&self.own[tile * width + live_column], self.live - tile * LANES);
+            // From the last lane to the first, so that each changes places with a live run.
+            let ended = self.kernel.path.run(
+                #[inline(always)]
+                |cpu| cpu.lanes_where(|lane| live[lane] == 0),
+            );
+            for lane in ended.filter(|&lane| lane < count) {
+                self.live -= 1;
+                self.runs.swap(tile * LANES + lane, self.live);
+                let (last_tile, last_lane) = locate(self.live);
+                // The last column is 0 in every lane.
+                let tiles = [tile, last_tile].map(|tile| tile * width..(tile + 1) * width - 1);
+                match self.own.get_disjoint_mut(tiles.clone()) {
+                    Ok([ended, last]) => {
+                        for (ended, last) in ended.iter_mut().zip(last) {
+                            std::mem::swap(&mut ended[lane], &mut last[last_lane]);
+                        }
+                    }
+                    Err(_) => {
+                        for column in &mut self.own[tiles[0].clone()] {
+                            column.swap(lane, last_lane);
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /// Writes a state of the runs in `tile` as floating point would hold it.
+    pub fn widen(&self, tile: usize, state: &Final, out: &mut Column) {
+        let column = &self.own[tile * self.kernel.initial.len() + state.column];
+        let lanes = out.iter_mut().zip(column.iter().map(|&bits| bits as i32));
+        match state.meaning {
+            Meaning::Number => lanes.for_each(|(out, number)| *out = number.into()),
+            Meaning::Mask | Meaning::Count => {
+                lanes.for_each(|(out, bits)| *out = f64::from_bits(i64::from(bits) as u64));
+            }
+        }
+    }
+}

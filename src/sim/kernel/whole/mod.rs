@@ -1,0 +1,21 @@
+//! Runs played in 32-bit whole numbers, where a graph allows it.
+//!
+//! Most betting systems only add, compare and choose small numbers of cents. In 32 bits a vector
+//! holds twice the runs, and each operation is so quick that a vector can play a whole chunk of days
+//! with its states in registers. That makes such a day about three times as fast.
+//!
+//! `bounds` finds a range for each state, `lowering` rewrites the day in the operations of a
+//! `program`, and a [`WholeKernel`] is that program as machine code. A [`WholeMachine`] plays a batch
+//! to its end. A range that cannot be proved is checked each day. If a run leaves it, the machine
+//! gives up, and its caller plays the batch in floating point, so the results are the same either way.
+
+mod bounds;
+mod kernel;
+mod lowering;
+mod machine;
+mod program;
+#[cfg(test)]
+mod tests;
+
+pub use kernel::{Task, WholeKernel};
+pub use machine::WholeMachine;

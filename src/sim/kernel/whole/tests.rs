@@ -1,0 +1,214 @@
+//! Random days in whole numbers, against the same graph worked out a value at a time.
+
+use proptest::prelude::*;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::TestRunner;
+
+use super::{Task, WholeKernel, WholeMachine};
+use crate::base::lanes::{Column, LANES, VectorPath, locate};
+use crate::base::money::{Fraction, Rate};
+use crate::sim::kernel::{
+    Builder, Chunk, Graph, Id, Input, Mask, Op, Past, Range, Source, State, TRUE, Term,
+};
+
+const DAYS: u32 = 37;
+const RUNS: u64 = LANES as u64 + 21;
+const NUMBERS: [f64; 12] =
+    [0.0, 1.0, -1.0, 2.0, 3.0, 7.0, 36.0, 100.0, -250.0, 50_000.0, 1e6, 1e15];
+
+/// A pocket of a wheel.
+fn pocket(run: u64, day: u32) -> u32 {
+    ((run * 1_000_003 + u64::from(day)).pow(2) % 7919 % 37) as u32
+}
+
+fn wheel() -> Input {
+    Input::Narrow(Source::new("wheel".into(), Range::whole(0.0, 36.0), |_, _| {
+        |runs: &[u64], chunk: u32, out: &mut Chunk<u32>| {
+            for (day, column) in (16 * chunk + 1..).zip(out) {
+                column.iter_mut().zip(runs).for_each(|(out, &run)| *out = pocket(run, day));
+            }
+        }
+    }))
+}
+
+struct Case {
+    graph: Graph,
+    live: Id,
+    results: Vec<Id>,
+    stops: Mask,
+}
+
+impl Case {
+    /// A game of `states` numbers, whose `day` gives their next values and the end of a run.
+    fn of(states: usize, day: impl FnOnce(&Builder, &[Id]) -> (Vec<Id>, Mask)) -> Self {
+        let g = &Builder::new(DAYS, 0);
+        let whole = Range::whole(f64::NEG_INFINITY, f64::INFINITY);
+        let own = Vec::from_iter((0..states).map(|state| {
+            g.state_in(state as f64, Range::ANY, Range { has_negative_zero: true, ..whole })
+        }));
+        let (live, days) = (g.state(TRUE, Range::ANY), g.state(0.0, Range::ANY));
+        let mut results = Vec::from_iter(own.iter().map(|state| state.value));
+        let (next, ends) = day(g, &results);
+        for (state, next) in own.into_iter().zip(next) {
+            g.set(state, g.select(Mask(live.value), next, state.value));
+        }
+        g.set(days, g.apply(Op::Count, &[days.value, live.value]));
+        g.set(live, g.and(Mask(live.value), g.not(ends)).0);
+        results.extend([live.value, days.value]);
+        Self { stops: g.mask(false), graph: g.take(), live: live.value, results }
+    }
+
+    /// Each four bytes add one value.
+    fn random(bytes: &[u8]) -> Self {
+        Self::of(2 + bytes.len() % 19, |g, states| {
+            let spin = g.input(&wheel());
+            let (mut numbers, mut masks) =
+                ([states, &[g.day(), spin]].concat(), vec![g.less(spin, 18.0)]);
+            for &[kind, a, b, c] in bytes.as_chunks().0 {
+                let [x, y] = [a, b]
+                    .map(|byte| numbers[numbers.len() - 1 - usize::from(byte) % numbers.len()]);
+                let [p, q] =
+                    [b, c].map(|byte| masks[masks.len() - 1 - usize::from(byte) % masks.len()]);
+                let constant = g.constant(NUMBERS[usize::from(b) % NUMBERS.len()]);
+                let y = if c % 3 == 0 { constant } else { y };
+                let pick = |ops: &[Op]| ops[usize::from(c / 3) % ops.len()];
+                let small = g.max(g.min(x, 90_000.0), -90_000.0);
+                let divisor = [2, 3, 10, 100][usize::from(b % 4)];
+                use Op::*;
+                match kind % 16 {
+                    0..=2 => numbers.push(g.apply(pick(&[Add, Subtract, Min, Max]), &[x, y])),
+                    3 => numbers.push(g.apply(pick(&[Negate, Abs]), &[x])),
+                    4 => numbers.push(g.add(y, g.multiply(x, g.select(p, 1.0, -1.0)))),
+                    5 => numbers
+                        .push(g.multiply(small, if c % 2 == 0 { spin } else { g.constant(100.0) })),
+                    6 => numbers.push(g.apply(pick(&[Floor, Ceil]), &[g.over(small, divisor)])),
+                    7 => numbers.push(g.floor(g.add(g.over(small, divisor), 1e-6))),
+                    8 => {
+                        let rate =
+                            Fraction::new((i64::from(c % 16) - 7).into(), (1 + b % 12).into());
+                        numbers.push(g.scale(small, Rate::new(&rate).unwrap()));
+                    }
+                    9..=10 => numbers.push(g.select(p, x, y)),
+                    11 => masks.push(Mask(g.apply(pick(&[Less, AtMost, Equal, Unequal]), &[x, y]))),
+                    12 => {
+                        let dollars = g.over(g.subtract(constant, small), divisor);
+                        let edge = g.constant(f64::from(b) / 4.0 - 20.0);
+                        masks.push(Mask(
+                            g.apply(pick(&[Less, AtMost, Equal, Unequal]), &[edge, dollars]),
+                        ));
+                    }
+                    13 => masks.push(
+                        [
+                            g.and(p, q),
+                            g.or(p, q),
+                            g.not(p),
+                            Mask(g.select(p, q.0, g.not(masks[0]).0)),
+                        ][usize::from(a % 4)],
+                    ),
+                    14 => masks.push(Mask(g.apply(InSet(0x5555_3333_0f0f_00ff >> (c % 8)), &[x]))),
+                    _ => numbers.push(g.remainder(small, divisor as f64 + 1.0)),
+                }
+            }
+            let next = numbers.iter().rev().take(states.len()).copied().collect();
+            (next, g.and(masks[masks.len() - 1], g.less(spin, 3.0)))
+        })
+    }
+
+    /// The states of `run` once it is over.
+    fn expected(&self, run: u64) -> Vec<f64> {
+        let mut states = Vec::from_iter(self.graph.states.iter().map(|state| state.initial));
+        let (mut past, mut values) = (Past::new(&self.graph), Vec::new());
+        for day in 1..=DAYS {
+            self.graph.evaluate(day, &mut past, &mut values, |term| match term {
+                Term::State(state) => states[state],
+                _ => pocket(run, day).into(),
+            });
+            states = self.graph.states.iter().map(|state| values[state.next.index()]).collect();
+        }
+        states
+    }
+
+    /// Whether it is played to its end in whole numbers, on each path that can compile it.
+    fn played(&self) -> Vec<bool> {
+        let Self { graph, live, results, stops } = self;
+        let task = Task { graph, results, live: *live, stops: *stops };
+        let kernels = VectorPath::available()
+            .into_iter()
+            .flat_map(|path| WholeKernel::compile(&task, path).unwrap());
+        kernels.map(|kernel| self.check(&kernel)).collect()
+    }
+
+    fn check(&self, kernel: &WholeKernel) -> bool {
+        let mut machine = WholeMachine::new(kernel, 0, (0..RUNS).collect());
+        if !machine.play(None, |_| Ok(())).unwrap() {
+            return false;
+        }
+        let mut runs = machine.runs.clone();
+        runs.sort();
+        assert!(runs.into_iter().eq(0..RUNS));
+        for (lane, &run) in machine.runs.iter().enumerate().step_by(7) {
+            let ((tile, lane), expected) = (locate(lane), self.expected(run));
+            for last in &kernel.finals {
+                let mut column = Column::default();
+                machine.widen(tile, last, &mut column);
+                let is_it = |state: &State| state.value == last.state;
+                let (got, want) =
+                    (column[lane], expected[self.graph.states.iter().position(is_it).unwrap()]);
+                assert!(
+                    got.to_bits() == want.to_bits() || got == want,
+                    "{got} for {want} in run {run}"
+                );
+            }
+        }
+        true
+    }
+}
+
+fn paths_with_code() -> usize {
+    VectorPath::available().iter().filter(|path| path.has_machine_code()).count()
+}
+
+#[test]
+fn random_days_end_as_they_do_in_floating_point() {
+    const CASES: usize = 400;
+    let (mut runner, mut finished) = (TestRunner::new(crate::testing::seeded(1)), 0);
+    for _ in 0..CASES {
+        let bytes = prop::collection::vec(any::<u8>(), 0..200).new_tree(&mut runner).unwrap();
+        finished += Case::random(&bytes.current()).played().iter().filter(|&&ended| ended).count();
+    }
+    assert!(2 * finished >= CASES * paths_with_code(), "only {finished} were played");
+}
+
+#[test]
+fn a_run_that_outgrows_its_limit_stops_the_batch() {
+    for sign in [1.0, -1.0] {
+        let doubling = |last_day: f64| {
+            Case::of(2, |g, states| {
+                let next = g.add(g.add(states[0], states[0]), sign);
+                (vec![next, states[1]], g.at_most(last_day, g.day()))
+            })
+        };
+        assert_eq!(doubling(29.0).played(), vec![true; paths_with_code()]);
+        assert_eq!(doubling(30.0).played(), vec![false; paths_with_code()]);
+    }
+}
+
+#[test]
+fn a_day_that_has_an_error_to_report_stops_the_batch() {
+    let mut stops = None;
+    let mut case = Case::of(1, |g, states| {
+        stops = Some(g.equal(states[0], 30.0));
+        (vec![g.add(states[0], 1.0)], g.equal(g.input(&wheel()), 0.0))
+    });
+    assert_eq!(case.played(), vec![true; paths_with_code()]);
+    case.stops = stops.unwrap();
+    assert_eq!(case.played(), vec![false; paths_with_code()]);
+}
+
+#[test]
+fn a_fraction_is_left_to_floating_point() {
+    let ends = |g: &Builder| g.equal(g.input(&wheel()), 0.0);
+    let halves =
+        Case::of(1, |g, states| (vec![g.floor(g.multiply(g.add(states[0], 99.0), 0.3))], ends(g)));
+    assert_eq!(halves.played(), []);
+}
