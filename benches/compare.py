@@ -25,6 +25,8 @@ WORKLOADS = {"fraction": 200_000, "martingale": 350_000, "crossover": 800_000}
 THREADS = (1, 2)
 # Those that `lanes.py` and `limit.c` have too.
 FUSED = ("fraction", "martingale")
+SWEEP = "martingale.toml --vary base=1..50:1 --runs 20480"
+SWEEP_TITLE = "a sweep of 50 martingales"
 
 Table = Iterator[list[str]]
 
@@ -35,7 +37,7 @@ def ns(seconds: float) -> str:
 
 def against_numba(wagerlab: Wagerlab, rounds: int) -> Table:
     """Nanoseconds a day, and how many times as fast as the usual Numba loop"""
-    paths = [path for path in ("avx512", "portable") if wagerlab.has_path(path)]
+    paths = [path for path in ("portable",) if wagerlab.has_path(path)]
     yield ["workload", "threads", "Numba", "built in", "a user's file", *paths]
     for name, runs in WORKLOADS.items():
         for threads in THREADS:
@@ -45,6 +47,10 @@ def against_numba(wagerlab: Wagerlab, rounds: int) -> Table:
             rival, *costs = best_costs(rounds, peer(name, runs // 8, threads), *ours)
             cells = [f"{ns(cost)} (**{rival / cost:.1f}x**)" for cost in costs]
             yield [name, str(threads), ns(rival), *cells]
+    for threads in THREADS:
+        rolls = wagerlab.days(f"craps -s pass-odds --threads {threads} --runs 350000")
+        rival, cost = best_costs(rounds, peer("craps", 100_000, threads), rolls)
+        yield ["craps", str(threads), ns(rival), f"{ns(cost)} (**{rival / cost:.1f}x**)"]
 
 
 def against_lanes(wagerlab: Wagerlab, rounds: int) -> Table:
@@ -53,26 +59,39 @@ def against_lanes(wagerlab: Wagerlab, rounds: int) -> Table:
     for threads in THREADS:
         flags = f"--threads {threads} --runs"
         works = [(it, it, wagerlab.days(f"{it}.toml {flags} {WORKLOADS[it]}")) for it in FUSED]
-        sweep = wagerlab.swept_days(f"martingale.toml --vary base=1..50:1 {flags} 20000")
-        for title, name, work in [*works, ("a sweep of 50 martingales", "martingale", sweep)]:
+        works.append(
+            (SWEEP_TITLE, "martingale", wagerlab.swept_days(f"{SWEEP} --threads {threads}"))
+        )
+        systems = wagerlab.days(f"roulette --threads {threads}")
+        for title, name, work in [*works, ("five systems on `roulette`", "martingale", systems)]:
             rival, cost = best_costs(rounds, peer(name, 6 * lanes.RUNS_STEP, threads, lanes), work)
             yield [title, str(threads), ns(rival), ns(cost), f"{cost / rival:.2f}"]
 
 
 def against_limit(wagerlab: Wagerlab, rounds: int) -> Table:
-    """Nanoseconds a day on one thread beside hand-written AVX2, and our time over its"""
-    yield ["workload", "`limit.c`", "Wagerlab", "ratio"]
+    """Nanoseconds a day beside hand-written vector code, and our time over its"""
+    yield ["workload", "threads", "`limit.c`", "Wagerlab", "ratio"]
     if not wagerlab.has_path("avx2"):
         return
-    works = [wagerlab.days(f"{it}.toml --threads 1 --runs {WORKLOADS[it]}", "avx2") for it in FUSED]
     with tempfile.TemporaryDirectory() as scratch:
         source, binary = Path(__file__).with_name("limit.c"), Path(scratch, "limit")
-        flags = ["-O2", "-mavx2", "-mfma", "-ffp-contract=off"]
+        flags = ["-O2", "-march=native", "-ffp-contract=off"]
         subprocess.run(["cc", *flags, source, "-o", binary], check=True)
-        before, costs, after = limit(binary), best_costs(rounds, *works), limit(binary)
-    for name, cost in zip(FUSED, costs, strict=True):
-        rival = min(before[name], after[name])
-        yield [name, ns(rival), ns(cost), f"{cost / rival:.2f}"]
+        for threads in THREADS:
+            flag = f"--threads {threads}"
+            works = {
+                name: wagerlab.days(f"{name}.toml {flag} --runs {WORKLOADS[name]}")
+                for name in FUSED
+            }
+            works["sweep"] = wagerlab.swept_days(f"{SWEEP} {flag}")
+            before, costs = limit(binary, threads), best_costs(rounds, *works.values())
+            after = limit(binary, threads)
+            for name, cost in zip(works, costs, strict=True):
+                title, rival = (
+                    SWEEP_TITLE if name == "sweep" else name,
+                    min(before[name], after[name]),
+                )
+                yield [title, str(threads), ns(rival), ns(cost), f"{cost / rival:.2f}"]
 
 
 def against_vectorbt(wagerlab: Wagerlab, rounds: int) -> Table:

@@ -118,6 +118,39 @@ def crossover(out: Results, days: int = 250, fast: int = 5, slow: int = 20) -> N
         out[run, 0], out[run, 1], out[run, 2] = worth, drawdown, day
 
 
+@njit(parallel=True)
+def craps(out: Results, days: int = 300, line: int = 1000, odds_times: int = 3) -> None:
+    """The pass line with full odds. Tables stand in for the branches that a roll would defeat."""
+    # By the point and the roll: the next point, and what the line and the odds pay, in tenths.
+    points = np.zeros((11, 13), np.int64)
+    line_pays, odds_pay = np.zeros((11, 13), np.int64), np.zeros((11, 13), np.int64)
+    for point, tenths in ((4, 20), (5, 15), (6, 12), (8, 12), (9, 15), (10, 20)):
+        points[point], points[0, point] = point, point
+        points[point, point] = points[point, 7] = 0
+        line_pays[point, point], odds_pay[point, point] = 1, tenths
+        line_pays[point, 7], odds_pay[point, 7] = -1, -10
+    for roll, pays in ((2, -1), (3, -1), (12, -1), (7, 1), (11, 1)):
+        line_pays[0, roll] = pays
+    for run in prange(len(out)):
+        state = advance(u64(run))[1]
+        worth = peak = START
+        drawdown = day = point = 0
+        while day < days and worth >= 100:
+            # Worth does not change while a point stands, so neither do the stakes.
+            stake = min(line, worth)
+            odds = min(odds_times * stake, worth - stake)
+            odds = odds if odds >= 100 else 0
+            state, word = advance(state)
+            first, second = word >> u64(32), word & u64(0xFFFFFFFF)
+            roll = np.int64((first * u64(6) >> u64(32)) + (second * u64(6) >> u64(32))) + 2
+            worth += stake * line_pays[point, roll] + odds * odds_pay[point, roll] // 10
+            point = points[point, roll]
+            peak = max(peak, worth)
+            drawdown = max(drawdown, peak - worth)
+            day += 1
+        out[run, 0], out[run, 1], out[run, 2] = worth, drawdown, day
+
+
 @njit(parallel=True, fastmath=True)
 def coin_flip_value(days: int, cap: int = 25_000, start: int = 2500, chance: float = 0.6) -> Any:
     value = np.arange(cap + 1).astype(np.float64)

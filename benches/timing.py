@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import time
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -48,10 +49,17 @@ def peer(name: str, runs: int, threads: int, loops: ModuleType = peers) -> Work:
     return work
 
 
-def limit(binary: Path) -> dict[str, float]:
-    """The seconds a day of each kernel of `limit.c`, which times itself."""
-    lines = map(json.loads, subprocess.check_output([binary]).splitlines())
-    return {line["kernel"]: line["ns_per_day"] * 1e-9 for line in lines}
+def limit(binary: Path, threads: int) -> dict[str, float]:
+    """The seconds a day of each kernel of `limit.c`, which times itself.
+
+    It has one thread, so for several, as many copies run at once and their rates are added.
+    """
+    copies = [subprocess.Popen([binary], stdout=subprocess.PIPE) for _ in range(threads)]
+    days_a_second: Counter[str] = Counter()
+    for copy in copies:
+        for line in map(json.loads, copy.communicate()[0].splitlines()):
+            days_a_second[line["kernel"]] += round(1e9 / line["ns_per_day"])
+    return {kernel: 1 / rate for kernel, rate in days_a_second.items()}
 
 
 @dataclass

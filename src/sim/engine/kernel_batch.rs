@@ -6,12 +6,12 @@ use std::ops::Range;
 use super::day_loop::Observer;
 use super::model_kernel::ModelKernel;
 use super::run_figures::CARRY;
+use super::tile_results::TileResults;
 use crate::base::error::Result;
 use crate::base::lanes::{Column, LANES, any_negative, locate, whole};
 use crate::base::money::Amount;
 use crate::sim::game::{
-    BatchState, Cells, Choice, End, GameGraph, Ledgers, Orders, Outcome, RunResult, Schema, Trade,
-    Turn, View,
+    BatchState, Cells, Choice, GameGraph, Ledgers, Orders, RunResult, Schema, Trade, Turn, View,
 };
 use crate::sim::kernel::{InputCache, Machine, WholeMachine};
 use crate::sim::strategy::{Decision, Player};
@@ -85,8 +85,9 @@ impl<'a> KernelBatch<'a> {
                 played.widen(tile, state, self.machine.output_mut(0, output));
             }
             self.machine.refresh(0, tile_runs);
-            for (lane, &run) in tile_runs.iter().enumerate() {
-                observer.end((run - runs.start) as usize, run, self.result(lane));
+            let results = TileResults::new(self.schema, self.compiled, self.machine.tile(0));
+            for (lane, &run) in (0..LANES).zip(tile_runs) {
+                observer.end((run - runs.start) as usize, run, results.of(lane));
             }
         }
         observer.progress(0, 0);
@@ -234,35 +235,8 @@ impl BatchState for KernelBatch<'_> {
 
     #[inline(always)]
     fn result(&self, lane: usize) -> RunResult {
-        let (&Self { compiled, schema, .. }, (tile, lane)) = (self, locate(lane));
-        let columns = self.machine.tile(tile);
-        let get = |output| columns[compiled.kernel.column_of(output)][lane];
-        let amount = |output| Amount::new(whole(get(output)));
-        let end = match End::of_number(get(compiled.end)) {
-            Some(end) => end,
-            None if get(compiled.live) == 0.0 => End::Quit,
-            None => End::Days,
-        };
-        let (final_worth, break_even) = (amount(compiled.worth), compiled.break_even.map(amount));
-        let mut staked = Amount::truncated(get(compiled.staked));
-        if let Some(carry) = compiled.staked_carry.filter(|&carry| get(carry) != 0.0) {
-            staked += &(&amount(carry) * &Amount::truncated(CARRY));
-        }
-        let start = break_even.as_ref().unwrap_or(&schema.start);
-        RunResult {
-            outcome: Outcome::of(end, &final_worth, start, compiled.has_target),
-            end,
-            days: get(compiled.days).to_bits() as u32,
-            final_worth,
-            peak: amount(compiled.peak),
-            drawdown: amount(compiled.drawdown),
-            staked,
-            corrected: get(compiled.corrected).to_bits() as u32,
-            figures: match &compiled.figures[..] {
-                [] => Default::default(),
-                outputs => outputs.iter().map(|&output| get(output)).collect(),
-            },
-        }
+        let (tile, lane) = locate(lane);
+        TileResults::new(self.schema, self.compiled, self.machine.tile(tile)).of(lane)
     }
 
     #[inline]

@@ -7,6 +7,7 @@
 //! to the `day_loop`. [`play_each`] plays many jobs together, [`watch`] shows one run, and [`Slots`] are runs that the caller
 //! steps.
 
+mod block_results;
 mod blocks;
 mod day_loop;
 mod job;
@@ -20,6 +21,7 @@ mod run_figures;
 mod shared;
 mod slots;
 mod sweep;
+mod tile_results;
 mod watch;
 mod whole_model;
 mod worker;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::block_results::BlockResults;
 use super::blocks::Blocks;
 use super::day_loop::Observer;
 use super::pairing::{Block, Pairing};
@@ -41,7 +42,7 @@ pub struct Worker<'a> {
     mode: Mode,
     /// The current block's results: of the first entrant, of each that forfeits could make the
     /// baseline, and last of whichever other is playing.
-    results: Vec<Vec<Option<RunResult>>>,
+    results: Vec<BlockResults>,
     shared: &'a SharedTallies,
 }
 
@@ -72,7 +73,7 @@ impl<'a> Worker<'a> {
             sink: job.recorder.map(|recorder| recorder.sink()),
             kept: pairings.iter().map(|_| None).collect(),
             mode,
-            results: vec![Vec::new(); reserves + 2],
+            results: vec![BlockResults::default(); reserves + 2],
             shared,
         }
     }
@@ -137,8 +138,7 @@ impl<'a> Worker<'a> {
         let (mut kept, mut cache) = (self.kept[index].take(), self.cache.take());
         let sampled = samples_paths && index < Paths::STRATEGIES && block.start < Paths::RUNS;
         let slot = if self.mode == Mode::Unpaired { 0 } else { index.min(self.results.len() - 1) };
-        self.results[slot].clear();
-        self.results[slot].resize_with(block.clone().count(), || None);
+        self.results[slot].begin(block.clone().count());
         let mut scorer = Scorer {
             worker: self,
             entrant: index,
@@ -163,13 +163,9 @@ impl<'a> Worker<'a> {
     fn add_up(&mut self, entrant: usize, slot: usize, block: &Range<u64>) {
         let (Score { tally, paired, reserves, .. }, results) =
             (&mut self.scores[entrant], &self.results[slot]);
-        for (run, result) in block.clone().zip(results.iter().flatten()) {
-            tally.add(run, result);
-        }
+        results.add_to(tally, block.start, self.job.path);
         for (paired, baseline) in [paired].into_iter().chain(reserves).zip(&self.results[..slot]) {
-            for (own, baseline) in results.iter().flatten().zip(baseline.iter().flatten()) {
-                paired.add(own, baseline);
-            }
+            results.pair_with(baseline, paired);
         }
         self.shared.relieve(entrant, tally);
     }
@@ -187,6 +183,20 @@ struct Scorer<'w, 'a> {
     ended: u64,
     /// The progress reported so far.
     steps: u64,
+}
+
+impl Scorer<'_, '_> {
+    /// Apart from [`Observer::end`], whose result can then stay in registers.
+    #[inline(never)]
+    fn end_watched(&mut self, run: u64, result: RunResult) {
+        if self.sampled && run < Paths::RUNS {
+            self.worker.scores[self.entrant].paths.end(run, &result);
+        }
+        if let Some(sink) = &mut self.worker.sink {
+            sink.end(self.entrant, run, &result);
+        }
+        self.worker.results[self.slot].put((run - self.block.start) as usize, result);
+    }
 }
 
 impl Observer for Scorer<'_, '_> {
@@ -208,15 +218,10 @@ impl Observer for Scorer<'_, '_> {
     #[inline(always)]
     fn end(&mut self, _place: usize, run: u64, result: RunResult) {
         self.ended += 1;
-        if self.sampled && run < Paths::RUNS {
-            self.worker.scores[self.entrant].paths.end(run, &result);
+        if self.sampled || self.worker.sink.is_some() {
+            return self.end_watched(run, result);
         }
-        if let Some(sink) = &mut self.worker.sink {
-            sink.end(self.entrant, run, &result);
-        }
-        // The place is empty, and looking at it first would wait for the memory.
-        let place = &mut self.worker.results[self.slot][(run - self.block.start) as usize];
-        std::mem::forget(place.replace(result));
+        self.worker.results[self.slot].put((run - self.block.start) as usize, result);
     }
 
     #[inline]

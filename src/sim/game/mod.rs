@@ -44,7 +44,7 @@ pub use graph::{GameGraph, Given};
 pub use kind::Kind;
 pub use optimum::{Objective, Optimum};
 pub use orders::{Choice, MOST, Orders};
-pub use outcome::{End, Outcome, RunResult};
+pub use outcome::{End, Outcome, RunResult, SmallResult};
 pub use prospects::{Expected, OrderRanges, Prospects};
 pub use rows::{Bets, LuckCheck, Order, Rows};
 pub use schema::{

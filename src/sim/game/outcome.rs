@@ -1,6 +1,7 @@
 //! How a run ends, and the figures that it leaves.
 
 use super::OwnValues;
+use crate::base::lanes::pick;
 use crate::base::money::Amount;
 
 /// Why a run ended.
@@ -56,13 +57,10 @@ impl Outcome {
 
     #[inline]
     pub fn of(end: End, final_worth: &Amount, start: &Amount, has_target: bool) -> Self {
-        match end {
-            End::Target => Self::Won,
-            End::Ruin => Self::Lost,
-            _ if final_worth < start => Self::Lost,
-            _ if final_worth > start && !has_target => Self::Won,
-            _ => Self::Tied,
-        }
+        // Without a branch, which would miss about as often as a coin toss is called wrong.
+        let unless_lost = pick((final_worth > start) & !has_target, Self::Won, Self::Tied);
+        let by_worth = pick(final_worth < start, Self::Lost, unless_lost);
+        pick(end == End::Target, Self::Won, pick(end == End::Ruin, Self::Lost, by_worth))
     }
 
     pub fn name(self) -> &'static str {
@@ -83,4 +81,70 @@ pub struct RunResult {
     pub corrected: u32,
     /// One for each of the schema's `figures`.
     pub figures: OwnValues,
+}
+
+/// A [`RunResult`] without figures of the game's own, whose amounts are below 2^53 in size.
+#[derive(Clone, Copy, Debug)]
+pub struct SmallResult {
+    pub outcome: Outcome,
+    pub end: End,
+    pub days: u32,
+    pub final_worth: i64,
+    pub peak: i64,
+    pub drawdown: i64,
+    pub staked: i64,
+    pub corrected: u32,
+}
+
+impl SmallResult {
+    /// Holds a place until a run has ended.
+    pub const NONE: Self = Self {
+        outcome: Outcome::Tied,
+        end: End::Days,
+        days: 0,
+        final_worth: 0,
+        peak: 0,
+        drawdown: 0,
+        staked: 0,
+        corrected: 0,
+    };
+
+    /// So many amounts, or differences of two, add up within an `i64`.
+    pub const MOST_ADDED: usize = 256;
+}
+
+impl TryFrom<RunResult> for SmallResult {
+    type Error = RunResult;
+
+    #[inline(always)]
+    fn try_from(result: RunResult) -> Result<Self, RunResult> {
+        let RunResult { outcome, end, days, corrected, .. } = result;
+        let small =
+            |amount: &Amount| amount.to_i64().filter(|small| small.unsigned_abs() < 1 << 53);
+        let amounts = (
+            small(&result.final_worth),
+            small(&result.peak),
+            small(&result.drawdown),
+            small(&result.staked),
+        );
+        match amounts {
+            (Some(final_worth), Some(peak), Some(drawdown), Some(staked))
+                if result.figures.is_empty() =>
+            {
+                Ok(Self { outcome, end, days, final_worth, peak, drawdown, staked, corrected })
+            }
+            _ => Err(result),
+        }
+    }
+}
+
+impl From<SmallResult> for RunResult {
+    #[inline]
+    fn from(small: SmallResult) -> Self {
+        let SmallResult { outcome, end, days, corrected, .. } = small;
+        let [final_worth, peak, drawdown, staked] =
+            [small.final_worth, small.peak, small.drawdown, small.staked].map(Amount::new);
+        let figures = OwnValues::default();
+        Self { outcome, end, days, final_worth, peak, drawdown, staked, corrected, figures }
+    }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::sample::Sample;
 use super::sum::Moments;
-use crate::sim::game::{End, Outcome, RunResult};
+use crate::sim::game::{End, Outcome, RunResult, SmallResult};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Paired {
@@ -32,15 +32,36 @@ impl Paired {
     /// Takes the results of the two on one run.
     #[inline]
     pub fn add(&mut self, own: &RunResult, baseline: &RunResult) {
-        let [own_won, baseline_won] = [own, baseline].map(|run| run.outcome == Outcome::Won);
-        self.only_own_won += u64::from(own_won & !baseline_won);
-        self.only_baseline_won += u64::from(baseline_won & !own_won);
-        let [own_ruined, baseline_ruined] = [own, baseline].map(|run| run.end == End::Ruin);
-        self.only_own_ruined += u64::from(own_ruined & !baseline_ruined);
-        self.only_baseline_ruined += u64::from(baseline_ruined & !own_ruined);
+        self.count([own.outcome, baseline.outcome], [own.end, baseline.end]);
         // Nobody asks which runs gained most, so they need no number.
         self.gains.add(0, &(&own.final_worth - &baseline.final_worth));
         self.drawdowns.add(&(&own.drawdown - &baseline.drawdown));
+    }
+
+    /// The same for many runs, a figure at a time.
+    pub fn add_all(&mut self, own: &[SmallResult], baseline: &[SmallResult]) {
+        let [own, baseline] = [own, baseline].map(|all| all.chunks(SmallResult::MOST_ADDED));
+        for (own, baseline) in own.zip(baseline) {
+            let pairs = || own.iter().zip(baseline);
+            for (own, baseline) in pairs() {
+                self.count([own.outcome, baseline.outcome], [own.end, baseline.end]);
+            }
+            self.gains.add_all(
+                pairs().map(|(own, baseline)| (0, own.final_worth - baseline.final_worth)),
+            );
+            self.drawdowns.add_all(pairs().map(|(own, baseline)| own.drawdown - baseline.drawdown));
+        }
+    }
+
+    /// Takes the `outcomes` and the `ends` of one run, the baseline's second.
+    #[inline(always)]
+    fn count(&mut self, outcomes: [Outcome; 2], ends: [End; 2]) {
+        let [own_won, baseline_won] = outcomes.map(|outcome| outcome == Outcome::Won);
+        self.only_own_won += u64::from(own_won & !baseline_won);
+        self.only_baseline_won += u64::from(baseline_won & !own_won);
+        let [own_ruined, baseline_ruined] = ends.map(|end| end == End::Ruin);
+        self.only_own_ruined += u64::from(own_ruined & !baseline_ruined);
+        self.only_baseline_ruined += u64::from(baseline_ruined & !own_ruined);
     }
 
     pub fn merge(&mut self, other: Self) {

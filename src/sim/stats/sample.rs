@@ -34,6 +34,23 @@ impl<const HIGHEST: bool> Extremes<HIGHEST> {
         }
     }
 
+    /// Takes in `values`, each after its run. Few pass the last one that is held.
+    #[inline(always)]
+    fn add_all(&mut self, values: impl Iterator<Item = (u64, i64)>) {
+        let last = |held: &Self| {
+            let small = held.0.get(FEW - 1).and_then(|(run, value)| Some((*run, value.to_i64()?)));
+            small.unwrap_or((u64::MAX, if HIGHEST { i64::MIN } else { i64::MAX }))
+        };
+        let (mut held_run, mut held) = last(self);
+        for (run, value) in values {
+            let tie = i64::from(run < held_run);
+            if if HIGHEST { value + tie > held } else { value - tie < held } {
+                self.add(run, &Amount::new(value));
+                (held_run, held) = last(self);
+            }
+        }
+    }
+
     #[cold]
     fn admit(&mut self, run: u64, value: &Amount) {
         self.0.truncate(FEW - 1);
@@ -59,6 +76,14 @@ impl Sample {
         self.moments.add(value);
         self.highest.add(run, value);
         self.lowest.add(run, value);
+    }
+
+    /// The same for `values` that [`Moments::add_all`] can take, each after its run.
+    #[inline(always)]
+    pub fn add_all(&mut self, values: impl ExactSizeIterator<Item = (u64, i64)> + Clone) {
+        self.moments.add_all(values.clone().map(|(_, value)| value));
+        self.highest.add_all(values.clone());
+        self.lowest.add_all(values);
     }
 
     pub fn merge(&mut self, other: Self) {

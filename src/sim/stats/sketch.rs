@@ -30,7 +30,7 @@ const MOST_BUCKETS: [usize; 2] = if cfg!(test) { [30, 20] } else { [10_000, 3500
 pub struct Key(i64);
 
 impl Key {
-    #[inline]
+    #[inline(always)]
     pub fn of(amount: &Amount, bits: u32) -> Self {
         let (shift, leading) = match amount.to_i64().map(i64::unsigned_abs) {
             Some(size) => {
@@ -90,7 +90,7 @@ impl Default for Sketch {
 
 impl Sketch {
     /// Counts `count` runs that have `value`, of which `run` is the first.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, run: u64, value: &Amount, count: u64) {
         let key = Key::of(value, self.bits);
         match self.buckets.get_mut(&key) {

@@ -40,6 +40,18 @@ impl Sum {
         }
     }
 
+    /// Adds `values`, which with all their sums fit an `i64`.
+    #[inline(always)]
+    pub fn add_all(&mut self, values: impl Iterator<Item = i64>) {
+        self.add_small(values.sum::<i64>().into());
+    }
+
+    /// Adds the products of pairs of such values.
+    #[inline(always)]
+    pub fn add_products(&mut self, pairs: impl Iterator<Item = [i64; 2]>) {
+        self.add_small(pairs.map(|[a, b]| i128::from(a) * i128::from(b)).sum());
+    }
+
     #[cold]
     fn spill(&mut self, value: i128) {
         self.spilled += std::mem::replace(&mut self.small, value);
@@ -86,6 +98,14 @@ impl Moments {
         self.count += 1;
         self.sum.add(value);
         self.squares.add_product(value, value);
+    }
+
+    /// As [`Sum::add_all`] does.
+    #[inline(always)]
+    pub fn add_all(&mut self, values: impl ExactSizeIterator<Item = i64> + Clone) {
+        self.count += values.len() as u64;
+        self.sum.add_all(values.clone());
+        self.squares.add_products(values.map(|value| [value; 2]));
     }
 
     /// Adds `value` if `wanted`, with no branch for a coin flip to defeat.

@@ -6,8 +6,9 @@ use super::sample::Sample;
 use super::sketch::{Bucket, Sketch};
 use super::sum::{Moments, Sum};
 use super::{checkpoint, interval};
+use crate::base::lanes::VectorPath;
 use crate::base::money::Amount;
-use crate::sim::game::{End, Outcome, OwnValues, RunResult};
+use crate::sim::game::{End, Outcome, OwnValues, RunResult, SmallResult};
 
 /// A number from each run: what its mean and its quantiles need.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -92,6 +93,15 @@ impl Products {
         self.drawdown_squared.add_product(drawdown, drawdown);
     }
 
+    #[inline(always)]
+    fn add_all(&mut self, results: &[SmallResult]) {
+        let each = || results.iter();
+        self.runs += results.len() as u64;
+        self.staked_squared.add_products(each().map(|result| [result.staked; 2]));
+        self.staked_by_final.add_products(each().map(|result| [result.staked, result.final_worth]));
+        self.drawdown_squared.add_products(each().map(|result| [result.drawdown; 2]));
+    }
+
     fn merge(&mut self, other: Self) {
         self.runs += other.runs;
         self.staked_squared.merge(other.staked_squared);
@@ -118,6 +128,44 @@ impl Tally {
         }
     }
 
+    /// The same for the runs from `first` on, a figure at a time. The instructions of `path` find
+    /// the size of a number, which a checkpoint and a bucket go by, several times as fast.
+    pub fn add_all(&mut self, first: u64, results: &[SmallResult], path: VectorPath) {
+        let firsts = (first..).step_by(SmallResult::MOST_ADDED);
+        for (first, results) in firsts.zip(results.chunks(SmallResult::MOST_ADDED)) {
+            path.run(
+                #[inline(always)]
+                |_| self.add_some(first, results),
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn add_some(&mut self, first: u64, results: &[SmallResult]) {
+        let each = || results.iter();
+        for result in results {
+            self.outcomes[result.outcome as usize] += 1;
+            self.count_endings(result.end, checkpoint::index(result.days), 1);
+        }
+        self.longest = each().map(|result| result.days).fold(self.longest, u32::max);
+        let finals =
+            each().enumerate().map(|(place, result)| (first + place as u64, result.final_worth));
+        self.finals.sample.add_all(finals.clone());
+        for (run, worth) in finals {
+            self.finals.sketch.add(run, &Amount::new(worth), 1);
+        }
+        let is_won = |result: &SmallResult| i64::from(result.outcome == Outcome::Won);
+        let days_if_won = each().map(|result| is_won(result) * i64::from(result.days));
+        self.days_to_win.count += each().map(is_won).sum::<i64>() as u64;
+        self.days_to_win.sum.add_all(days_if_won.clone());
+        self.days_to_win.squares.add_products(days_if_won.map(|days| [days; 2]));
+        self.drawdown.add_all(each().map(|result| result.drawdown));
+        self.staked.add_all(each().map(|result| result.staked));
+        self.days.add_all(each().map(|result| result.days.into()));
+        self.corrected.add_all(each().map(|result| result.corrected.into()));
+        self.products.add_all(results);
+    }
+
     #[inline(never)]
     fn add_own(&mut self, run: u64, values: &OwnValues) {
         let values = values.scaled();
@@ -131,7 +179,7 @@ impl Tally {
         &mut self.own
     }
 
-    #[inline]
+    #[inline(always)]
     fn count_endings(&mut self, end: End, checkpoint: usize, runs: u64) {
         let counts = &mut self.endings[end as usize];
         if counts.len() <= checkpoint {

@@ -20,20 +20,23 @@ pub fn first_input(outcomes: u64) -> f64 {
 pub fn of_equal_shares(count: u64, key: impl Fn(u64) -> Key + Send + Sync + 'static) -> Input {
     let first = first_input(count);
     let range = Range::whole(first, first + (count - 1) as f64);
-    let offset = first as i32 as u32;
     if count == WORDS as u64 {
         return Input::centred_words(key);
     }
-    let count = count as u32;
+    const LOW_HALF: u64 = u32::MAX as u64;
+    let (count, signs) = (count as u32, if first < 0.0 { HALF << 32 | HALF } else { 0 });
     of_words(
         format!("one of {count}"),
         range,
         key,
         #[inline(always)]
         move |words| {
-            for word in words {
-                let outcome = (u64::from(*word) * u64::from(count)) >> 32;
-                *word = (outcome as u32).wrapping_add(offset);
+            // Two words at a time, as vectors multiply: the even lanes, and then the odd ones.
+            for pair in words.as_chunks_mut::<2>().0 {
+                let both = u64::from(pair[0]) | u64::from(pair[1]) << 32;
+                let [even, odd] = [both & LOW_HALF, both >> 32].map(|word| word * u64::from(count));
+                let outcomes = (even >> 32 | odd & !LOW_HALF) ^ signs;
+                *pair = [outcomes as u32, (outcomes >> 32) as u32];
             }
         },
     )
@@ -60,24 +63,26 @@ pub fn of_thresholds(
                 }
             }
             _ => {
-                let mut passed = [0; GROUP];
-                for &threshold in &passable {
-                    for lane in 0..GROUP {
-                        passed[lane] += u32::from(threshold <= words[lane]);
+                for words in words.as_chunks_mut::<GROUP>().0 {
+                    let mut passed = [0; GROUP];
+                    for &threshold in &passable {
+                        for lane in 0..GROUP {
+                            passed[lane] += u32::from(threshold <= words[lane]);
+                        }
                     }
+                    *words = passed;
                 }
-                *words = passed;
             }
         },
     )
 }
 
-/// What `number` makes of the words, in their place.
+/// What `number` makes of the words, in their place. It is given a multiple of [`GROUP`] at a time.
 fn of_words(
     name: String,
     range: Range,
     key: impl Fn(u64) -> Key + Send + Sync + 'static,
-    number: impl Fn(&mut [u32; GROUP]) + Clone + Send + Sync + 'static,
+    number: impl Fn(&mut [u32]) + Clone + Send + Sync + 'static,
 ) -> Input {
     Input::Narrow(Source::new(format!("{name} from {:?}", key(0)), range, move |seed, path| {
         let (key, number) = (key(seed), number.clone());
@@ -87,9 +92,7 @@ fn of_words(
                 #[inline(always)]
                 |_| {
                     for column in out {
-                        for words in &mut column.as_chunks_mut().0[..runs.len().div_ceil(GROUP)] {
-                            number(words);
-                        }
+                        number(&mut column[..runs.len().next_multiple_of(GROUP)]);
                     }
                 },
             );

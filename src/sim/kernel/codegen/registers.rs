@@ -72,9 +72,19 @@ pub fn allocate_for_days(
         Action::Move(..) | Action::Whole(_, _, _, Operand::Memory(_), _) => 1,
         _ => 0,
     };
-    let plans = (0..=candidates.len().min(registers - FEWEST_FREE))
-        .map(|count| plan(steps, &next_reads, registers, &candidates[..count], overwrites_third).0);
-    plans.min_by_key(|plan| plan.body.iter().map(cost).sum::<usize>()).expect("none may be pinned")
+    let pinning = |count: usize| {
+        let (plan, _) = plan(steps, &next_reads, registers, &candidates[..count], overwrites_third);
+        (plan.body.iter().map(cost).sum::<usize>(), plan)
+    };
+    let most = candidates.len().min(registers - FEWEST_FREE);
+    let (mut least_cost, mut best) = pinning(most);
+    for (cost, plan) in (0..most).rev().map(pinning) {
+        if cost > least_cost {
+            break;
+        }
+        (least_cost, best) = (cost, plan);
+    }
+    best
 }
 
 /// The slots that are `wanted`, those that the steps use most first.

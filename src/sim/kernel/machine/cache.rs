@@ -155,21 +155,19 @@ impl Request<'_> {
         let Some(kept) = cache.and_then(|cache| self.kept(source, cache)) else {
             return fill(self.runs, self.chunk, out);
         };
-        let (mut missing, mut count) = ([0; LANES], 0);
-        if kept.missing > 0 {
-            let (has, first) = (&mut kept.has[..], kept.first);
+        let (has, first, mut count) = (&mut kept.has[..], kept.first, 0);
+        if kept.missing > 0 && !self.runs.iter().all(|&run| has[(run - first) as usize]) {
+            let mut missing = [0; LANES];
             for &run in self.runs {
                 missing[count] = run;
                 count += usize::from(!std::mem::replace(&mut has[(run - first) as usize], true));
             }
-        }
-        if count > 0 {
             kept.missing -= count;
             fill(&missing[..count], self.chunk, out);
-            kept.rows.store(self.path, out, &missing[..count], kept.first);
+            kept.rows.store(self.path, out, &missing[..count], first);
         }
         if count < self.runs.len() {
-            kept.rows.load(self.path, out, self.runs, kept.first);
+            kept.rows.load(self.path, out, self.runs, first);
         }
     }
 

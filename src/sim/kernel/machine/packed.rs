@@ -4,6 +4,9 @@ use crate::base::lanes::{Column, LANES, VectorPath};
 use crate::base::luck::CHUNK_DAYS;
 use crate::sim::kernel::source::Chunk;
 
+/// The lanes that are worked on at once, which fit a few vector registers.
+const GROUP: usize = 16;
+
 /// The words of each run in turn, with `BITS` for each day. A bet on red takes one word a chunk.
 pub struct Packed<const BITS: usize>(Vec<u32>);
 
@@ -24,16 +27,19 @@ impl<const BITS: usize> Packed<BITS> {
         path.run(
             #[inline(always)]
             |_| {
-                for word in 0..Self::WORDS {
-                    let mut packed = Column::filled(0);
-                    for lane in 0..LANES {
+                for (group, runs) in (0..LANES / GROUP).zip(runs.chunks(GROUP)) {
+                    for word in 0..Self::WORDS {
+                        let mut packed = [0; GROUP];
                         for day in 0..Self::DAYS_A_WORD {
-                            let outcome = columns[word * Self::DAYS_A_WORD + day][lane];
-                            packed[lane] |= outcome << (day * BITS);
+                            let column = &columns[word * Self::DAYS_A_WORD + day];
+                            let outcomes: [u32; GROUP] = column.as_chunks().0[group];
+                            for lane in 0..GROUP {
+                                packed[lane] |= outcomes[lane] << (day * BITS);
+                            }
                         }
-                    }
-                    for (&run, &packed) in runs.iter().zip(packed.iter()) {
-                        self.0[(run - first) as usize * Self::WORDS + word] = packed;
+                        for (&run, packed) in runs.iter().zip(packed) {
+                            self.0[(run - first) as usize * Self::WORDS + word] = packed;
+                        }
                     }
                 }
             },
@@ -45,15 +51,22 @@ impl<const BITS: usize> Packed<BITS> {
         path.run(
             #[inline(always)]
             |_| {
+                let words = &self.0[..];
                 for word in 0..Self::WORDS {
-                    let mut packed = Column::filled(0);
-                    for (packed, &run) in packed.iter_mut().zip(runs) {
-                        *packed = self.0[(run - first) as usize * Self::WORDS + word];
+                    // All are fetched first, since a vector cannot be read while its lanes are stored.
+                    let mut fetched = Column::filled(0);
+                    for (packed, &run) in fetched.iter_mut().zip(runs) {
+                        *packed = words[(run - first) as usize * Self::WORDS + word];
                     }
-                    for lane in 0..runs.len().next_multiple_of(32).min(LANES) {
+                    for group in 0..runs.len().div_ceil(GROUP).min(LANES / GROUP) {
+                        let packed: [u32; GROUP] = fetched.as_chunks().0[group];
                         for day in 0..Self::DAYS_A_WORD {
-                            let outcome = packed[lane] >> (day * BITS) & ((1 << BITS) - 1);
-                            columns[word * Self::DAYS_A_WORD + day][lane] = outcome;
+                            let mut outcomes = [0; GROUP];
+                            for lane in 0..GROUP {
+                                outcomes[lane] = packed[lane] >> (day * BITS) & ((1 << BITS) - 1);
+                            }
+                            columns[word * Self::DAYS_A_WORD + day].as_chunks_mut().0[group] =
+                                outcomes;
                         }
                     }
                 }
