@@ -123,7 +123,7 @@ fn shuffled(count: u32) -> Source<u32> {
     Source::new(format!("{count} rows shuffled"), below(count), move |seed, path| {
         let mut keys = Box::<Chunk<u32>>::default();
         move |runs: &[u64], chunk: u32, out: &mut Chunk<u32>| {
-            luck::draw(Key::of_game(seed), path, runs, 0, 0, &mut keys);
+            luck::draw(Key::of_game(seed), path, runs, 0, luck::Reading::WORD, &mut keys);
             path.run(
                 #[inline(always)]
                 |_| {

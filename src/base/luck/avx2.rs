@@ -4,7 +4,7 @@ use std::arch::x86_64::__m256i;
 
 use pulp::x86::V3;
 
-use super::CHUNK_DAYS;
+use super::{CHUNK_DAYS, Reading};
 use crate::base::lanes::Column;
 
 type Blocks = [__m256i; CHUNK_DAYS];
@@ -15,11 +15,12 @@ pub fn draw(
     start: [u32; CHUNK_DAYS],
     streams: &[Column<u32>; 2],
     lanes: usize,
-    offset: u32,
+    reading: Reading,
     out: &mut [Column<u32>; CHUNK_DAYS],
 ) {
     let (mut first, mut added): (Blocks, Blocks) =
         pulp::cast::<_, [Blocks; 2]>([[0u32; 8 * CHUNK_DAYS]; 2]).into();
+    let offset = if let Reading::Plus(offset) = reading { offset } else { 0 };
     for word in 0..CHUNK_DAYS {
         first[word] = pulp::cast([start[word]; 8]);
         added[word] = pulp::cast([start[word].wrapping_add(offset); 8]);
@@ -37,11 +38,36 @@ pub fn draw(
         double_round(cpu, &mut x);
         x[14] = cpu.avx2._mm256_add_epi32(x[14], stream[0]);
         x[15] = cpu.avx2._mm256_add_epi32(x[15], stream[1]);
-        for word in 0..CHUNK_DAYS {
-            out[word].as_chunks_mut::<8>().0[group] =
-                pulp::cast(cpu.avx2._mm256_add_epi32(x[word], added[word]));
+        macro_rules! store_each {
+            (|$words:ident| $read:expr) => {
+                for word in 0..CHUNK_DAYS {
+                    let $words = cpu.avx2._mm256_add_epi32(x[word], added[word]);
+                    out[word].as_chunks_mut::<8>().0[group] = pulp::cast($read);
+                }
+            };
+        }
+        match reading {
+            Reading::Plus(_) => store_each!(|words| words),
+            Reading::AtLeast(threshold) => store_each!(|words| at_least(cpu, words, threshold)),
+            Reading::Share(count) => store_each!(|words| share(cpu, words, count)),
         }
     }
+}
+
+#[inline(always)]
+fn at_least(V3 { avx2, .. }: V3, words: __m256i, threshold: u32) -> __m256i {
+    let greater = avx2._mm256_max_epu32(words, pulp::cast([threshold; 8]));
+    avx2._mm256_abs_epi32(avx2._mm256_cmpeq_epi32(greater, words))
+}
+
+/// The high halves of the products. An instruction multiplies only the even lanes.
+#[inline(always)]
+fn share(V3 { avx2, .. }: V3, words: __m256i, count: u32) -> __m256i {
+    const ODD_INTO_EVEN: i32 = 0b11_11_01_01;
+    let count = pulp::cast([count; 8]);
+    let even = avx2._mm256_mul_epu32(words, count);
+    let odd = avx2._mm256_mul_epu32(avx2._mm256_shuffle_epi32::<ODD_INTO_EVEN>(words), count);
+    avx2._mm256_blend_epi32::<0b1010_1010>(avx2._mm256_shuffle_epi32::<ODD_INTO_EVEN>(even), odd)
 }
 
 #[inline(always)]

@@ -1,6 +1,6 @@
 //! One ChaCha8 block for every run of a tile at once: the words of `rand_chacha`, in columns.
 
-use super::{CHUNK_DAYS, Key};
+use super::{CHUNK_DAYS, Key, Reading};
 use crate::base::lanes::{Column, LANES, VectorPath};
 
 /// Up to this many runs, `rand_chacha` is quicker than a whole tile.
@@ -35,27 +35,25 @@ impl TileLuck {
         let block = index / CHUNK_DAYS as u64;
         if self.held != Some((tile, block)) {
             self.held = Some((tile, block));
-            draw(self.key, self.path, runs, block, 0, &mut self.words);
+            draw(self.key, self.path, runs, block, Reading::WORD, &mut self.words);
         }
         &self.words[index as usize % CHUNK_DAYS]
     }
 }
 
-/// Writes the words of ChaCha block number `block` for each of `runs`, plus `offset`.
+/// Writes a `reading` of the words of ChaCha block number `block` for each of `runs`.
 pub fn draw(
     key: Key,
     path: VectorPath,
     runs: &[u64],
     block: u64,
-    offset: u32,
+    reading: Reading,
     out: &mut [Column<u32>; CHUNK_DAYS],
 ) {
     if runs.len() <= NARROW {
         for (lane, &run) in runs.iter().enumerate() {
             let words = key.words(run, block * CHUNK_DAYS as u64);
-            out.iter_mut()
-                .zip(words)
-                .for_each(|(column, word)| column[lane] = word.wrapping_add(offset));
+            out.iter_mut().zip(words).for_each(|(column, word)| column[lane] = reading.of(word));
         }
         return;
     }
@@ -74,9 +72,14 @@ pub fn draw(
         |_cpu| {
             #[cfg(target_arch = "x86_64")]
             if let Some(features) = _cpu.path().avx2().filter(|_| !_cpu.path().is_avx512()) {
-                return super::avx2::draw(features, start, &streams, runs.len(), offset, out);
+                return super::avx2::draw(features, start, &streams, runs.len(), reading, out);
             }
-            draw_tile(start, &streams, offset, out)
+            // Each arm names its reading again, so that its loop is compiled for that one alone.
+            match reading {
+                Reading::Plus(offset) => draw_tile(start, &streams, Reading::Plus(offset), out),
+                Reading::AtLeast(word) => draw_tile(start, &streams, Reading::AtLeast(word), out),
+                Reading::Share(count) => draw_tile(start, &streams, Reading::Share(count), out),
+            }
         },
     );
 }
@@ -86,14 +89,14 @@ pub fn draw(
 fn draw_tile(
     mut start: [u32; CHUNK_DAYS],
     streams: &[Column<u32>; 2],
-    offset: u32,
+    reading: Reading,
     out: &mut [Column<u32>; CHUNK_DAYS],
 ) {
     for lane in 0..LANES {
         (start[14], start[15]) = (streams[0][lane], streams[1][lane]);
         let mixed = double_round(double_round(double_round(double_round(start))));
         for word in 0..CHUNK_DAYS {
-            out[word][lane] = mixed[word].wrapping_add(start[word].wrapping_add(offset));
+            out[word][lane] = reading.of(mixed[word].wrapping_add(start[word]));
         }
     }
 }
@@ -143,6 +146,22 @@ mod tests {
                 for (lane, &run) in runs.iter().enumerate() {
                     let word = luck.words(0, &runs, index)[lane];
                     prop_assert_eq!(Some(word), key.words(run, index).next());
+                }
+            }
+        }
+
+        #[test]
+        fn a_reading_is_that_of_each_word(seed in any::<u64>(), runs in 1..=LANES as u64, shift in 0..32, tie in 0..2u32) {
+            let (key, runs) = (Key::of_game(seed), Vec::from_iter(0..runs));
+            let word = |run: u64, day: usize| key.words(run, 32 + day as u64).next().unwrap();
+            let number = word(0, 0).saturating_add(tie);
+            for reading in [Reading::Plus(number), Reading::AtLeast(number), Reading::AtLeast(0), Reading::Share(number >> shift)] {
+                for path in VectorPath::available() {
+                    let mut out = Box::default();
+                    draw(key, path, &runs, 2, reading, &mut out);
+                    for (lane, day) in (0..runs.len()).step_by(3).flat_map(|lane| [(lane, 0), (lane, 15)]) {
+                        prop_assert_eq!(out[day][lane], reading.of(word(runs[lane], day)));
+                    }
                 }
             }
         }

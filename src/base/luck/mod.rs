@@ -1,18 +1,20 @@
 //! Seeded luck. A run's words depend on the seed, the run and the day, never on a strategy.
 //!
 //! A [`Key`] defines the words of each run. [`TileLuck`] and [`draw`] give the same words for a whole
-//! tile at once, and [`normal`] turns words into normal draws.
+//! tile at once, or a [`Reading`] of them, and [`normal`] turns words into normal draws.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod chacha;
 pub mod normal;
+mod reading;
 
 use num_traits::ToPrimitive;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 pub use chacha::{TileLuck, draw};
+pub use reading::Reading;
 
 use crate::base::money::{Fraction, whole};
 

@@ -21,18 +21,17 @@ impl BlockResults {
         self.large.clear();
     }
 
-    #[inline(always)]
     pub fn put(&mut self, place: usize, result: RunResult) {
-        match SmallResult::try_from(result) {
-            Ok(small) => self.small[place] = small,
-            Err(large) => self.put_large(place, large),
+        if let Some(small) = SmallResult::of(&result) {
+            return self.put_small(place, small);
         }
-    }
-
-    #[inline(never)]
-    fn put_large(&mut self, place: usize, result: RunResult) {
         self.large.resize_with(self.small.len(), || None);
         self.large[place] = Some(result);
+    }
+
+    #[inline(always)]
+    pub fn put_small(&mut self, place: usize, result: SmallResult) {
+        self.small[place] = result;
     }
 
     /// Adds them to `tally`, as the runs from `first` on.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::base::error::Result;
 use crate::base::lanes::{LANES, VectorPath};
 use crate::base::luck::CHUNK_DAYS;
-use crate::sim::game::{BatchState, RunResult, Turn, View};
+use crate::sim::game::{BatchState, RunResult, SmallResult, Turn, View};
 use crate::sim::strategy::{Decision, Player};
 
 /// Is told what happens in a batch.
@@ -21,6 +21,12 @@ pub trait Observer {
 
     /// The run that started in lane `place` is over.
     fn end(&mut self, place: usize, run: u64, result: RunResult);
+
+    /// The same for a result that is small, which most are.
+    #[inline]
+    fn end_small(&mut self, place: usize, run: u64, result: SmallResult) {
+        self.end(place, run, result.into());
+    }
 
     /// Called before each day of a tile; an error stops the batch.
     fn check(&self) -> Result<()>;

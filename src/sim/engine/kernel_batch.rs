@@ -87,7 +87,11 @@ impl<'a> KernelBatch<'a> {
             self.machine.refresh(0, tile_runs);
             let results = TileResults::new(self.schema, self.compiled, self.machine.tile(0));
             for (lane, &run) in (0..LANES).zip(tile_runs) {
-                observer.end((run - runs.start) as usize, run, results.of(lane));
+                let place = (run - runs.start) as usize;
+                match results.is_small(lane) {
+                    true => observer.end_small(place, run, results.small(lane)),
+                    false => observer.end(place, run, results.of(lane)),
+                }
             }
         }
         observer.progress(0, 0);

@@ -13,7 +13,7 @@ use crate::sim::game::{
 };
 use crate::sim::kernel::{Evaluator, InputCache};
 use crate::sim::model::{Participant, Parts};
-use crate::sim::strategy::{Player, PlayerConfig};
+use crate::sim::strategy::{Player, PlayerConfig, StrategyGraph};
 
 /// To be called less often, a player that surveys a batch takes this many times the runs that fit
 /// the cache.
@@ -61,6 +61,16 @@ impl<'a> Pairing<'a> {
             }
         }
         Ok(all)
+    }
+
+    /// Compiles now what its blocks will need if nothing is traced. Playing meets any error again.
+    pub fn compile_ahead(&self, job: &Job) {
+        let is_small = |graph: Arc<StrategyGraph>| graph.is_small();
+        if let Dynamics::Graph(game) = &*self.dynamics
+            && self.entrant.strategy.graph().is_ok_and(|graph| graph.is_some_and(is_small))
+        {
+            _ = self.kernel(job, game, Shown::default());
+        }
     }
 
     /// Plays one block of the runs of `job`.

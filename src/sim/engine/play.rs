@@ -38,6 +38,10 @@ pub(super) fn share_out(
     mode: Mode,
 ) -> Result<Vec<Score>> {
     let workers = blocks.count().clamp(1, rayon::current_num_threads() as u64) as usize;
+    if workers > 1 && job.recorder.is_none() {
+        // The workers meet the strategies in the same order, and would wait for each other's kernels.
+        pairings.par_iter().for_each(|pairing| pairing.compile_ahead(job));
+    }
     let shared = SharedTallies::new(pairings.len(), workers);
     let shares: Vec<_> = (0..workers)
         .into_par_iter()

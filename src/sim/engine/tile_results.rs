@@ -4,7 +4,7 @@ use super::model_kernel::ModelKernel;
 use super::run_figures::CARRY;
 use crate::base::lanes::{Column, pick, whole};
 use crate::base::money::Amount;
-use crate::sim::game::{End, Outcome, OwnValues, RunResult, Schema};
+use crate::sim::game::{End, Outcome, RunResult, Schema, SmallResult};
 
 /// The columns are those of the same names in [`ModelKernel`], found once for all the tile's runs.
 pub struct TileResults<'a> {
@@ -45,42 +45,39 @@ impl<'a> TileResults<'a> {
         }
     }
 
+    pub fn of(&self, lane: usize) -> RunResult {
+        let mut result = RunResult::from(self.small(lane));
+        if let Some(carry) = self.staked_carry.filter(|carry| carry[lane] != 0.0) {
+            result.staked += &(&Amount::truncated(carry[lane]) * &Amount::truncated(CARRY));
+        }
+        let figure = |&output: &usize| self.all[self.compiled.kernel.column_of(output)][lane];
+        result.figures = self.compiled.figures.iter().map(figure).collect();
+        result
+    }
+
+    /// Whether [`Self::small`] is all of a run's result.
+    #[inline(always)]
+    pub fn is_small(&self, lane: usize) -> bool {
+        self.compiled.figures.is_empty() && self.staked_carry.is_none_or(|carry| carry[lane] == 0.0)
+    }
+
     /// A run that is still live has run out of days.
     #[inline(always)]
-    pub fn of(&self, lane: usize) -> RunResult {
-        let amount = |column: &Column| Amount::new(whole(column[lane]));
+    pub fn small(&self, lane: usize) -> SmallResult {
         let (met, unless_met) =
             (whole(self.end[lane]), pick(self.live[lane].to_bits() == 0, End::Quit, End::Days));
         let end = pick(met < 0, unless_met, End::ALL[met.max(0) as usize]);
-        let start = self.break_even.map_or(Amount::new(self.start), amount);
-        RunResult {
-            outcome: Outcome::of(end, &amount(self.worth), &start, self.compiled.has_target),
+        let start = self.break_even.map_or(self.start, |start| whole(start[lane]));
+        let final_worth = whole(self.worth[lane]);
+        SmallResult {
+            outcome: Outcome::of(end, &final_worth, &start, self.compiled.has_target),
             end,
             days: self.days[lane].to_bits() as u32,
-            final_worth: amount(self.worth),
-            peak: amount(self.peak),
-            drawdown: amount(self.drawdown),
-            staked: match self.staked_carry.filter(|carry| carry[lane] != 0.0) {
-                None => Amount::new(self.staked[lane] as i64),
-                Some(carry) => with_carry(self.staked[lane], carry[lane]),
-            },
+            final_worth,
+            peak: whole(self.peak[lane]),
+            drawdown: whole(self.drawdown[lane]),
+            staked: self.staked[lane] as i64,
             corrected: self.corrected[lane].to_bits() as u32,
-            figures: if self.compiled.figures.is_empty() {
-                OwnValues::default()
-            } else {
-                self.figures(lane)
-            },
         }
     }
-
-    #[inline(never)]
-    fn figures(&self, lane: usize) -> OwnValues {
-        let outputs = self.compiled.figures.iter();
-        outputs.map(|&output| self.all[self.compiled.kernel.column_of(output)][lane]).collect()
-    }
-}
-
-#[cold]
-fn with_carry(staked: f64, carry: f64) -> Amount {
-    &Amount::truncated(staked) + &(&Amount::truncated(carry) * &Amount::truncated(CARRY))
 }

@@ -10,7 +10,7 @@ use super::shared::SharedTallies;
 use super::{BlockSink, Job, Monitor};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits;
-use crate::sim::game::{RunResult, View};
+use crate::sim::game::{RunResult, SmallResult, View};
 use crate::sim::kernel::InputCache;
 use crate::sim::stats::{Forfeit, Paired, Paths, Score, quoted};
 use crate::sim::strategy::Player;
@@ -185,20 +185,6 @@ struct Scorer<'w, 'a> {
     steps: u64,
 }
 
-impl Scorer<'_, '_> {
-    /// Apart from [`Observer::end`], whose result can then stay in registers.
-    #[inline(never)]
-    fn end_watched(&mut self, run: u64, result: RunResult) {
-        if self.sampled && run < Paths::RUNS {
-            self.worker.scores[self.entrant].paths.end(run, &result);
-        }
-        if let Some(sink) = &mut self.worker.sink {
-            sink.end(self.entrant, run, &result);
-        }
-        self.worker.results[self.slot].put((run - self.block.start) as usize, result);
-    }
-}
-
 impl Observer for Scorer<'_, '_> {
     #[inline]
     fn wants(&self, day: u32) -> bool {
@@ -215,13 +201,24 @@ impl Observer for Scorer<'_, '_> {
         }
     }
 
-    #[inline(always)]
     fn end(&mut self, _place: usize, run: u64, result: RunResult) {
         self.ended += 1;
-        if self.sampled || self.worker.sink.is_some() {
-            return self.end_watched(run, result);
+        if self.sampled && run < Paths::RUNS {
+            self.worker.scores[self.entrant].paths.end(run, &result);
+        }
+        if let Some(sink) = &mut self.worker.sink {
+            sink.end(self.entrant, run, &result);
         }
         self.worker.results[self.slot].put((run - self.block.start) as usize, result);
+    }
+
+    #[inline(always)]
+    fn end_small(&mut self, place: usize, run: u64, result: SmallResult) {
+        if self.sampled || self.worker.sink.is_some() {
+            return self.end(place, run, result.into());
+        }
+        self.ended += 1;
+        self.worker.results[self.slot].put_small((run - self.block.start) as usize, result);
     }
 
     #[inline]

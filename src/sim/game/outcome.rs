@@ -56,7 +56,7 @@ impl Outcome {
     pub const ALL: [Self; 3] = [Self::Won, Self::Lost, Self::Tied];
 
     #[inline]
-    pub fn of(end: End, final_worth: &Amount, start: &Amount, has_target: bool) -> Self {
+    pub fn of<T: Ord>(end: End, final_worth: &T, start: &T, has_target: bool) -> Self {
         // Without a branch, which would miss about as often as a coin toss is called wrong.
         let unless_lost = pick((final_worth > start) & !has_target, Self::Won, Self::Tied);
         let by_worth = pick(final_worth < start, Self::Lost, unless_lost);
@@ -83,7 +83,7 @@ pub struct RunResult {
     pub figures: OwnValues,
 }
 
-/// A [`RunResult`] without figures of the game's own, whose amounts are below 2^53 in size.
+/// A [`RunResult`] without figures of the game's own, whose amounts are at most 2^53 in size.
 #[derive(Clone, Copy, Debug)]
 pub struct SmallResult {
     pub outcome: Outcome,
@@ -111,30 +111,22 @@ impl SmallResult {
 
     /// So many amounts, or differences of two, add up within an `i64`.
     pub const MOST_ADDED: usize = 256;
-}
 
-impl TryFrom<RunResult> for SmallResult {
-    type Error = RunResult;
-
-    #[inline(always)]
-    fn try_from(result: RunResult) -> Result<Self, RunResult> {
-        let RunResult { outcome, end, days, corrected, .. } = result;
+    /// `None` unless `result` is small.
+    #[inline]
+    pub fn of(result: &RunResult) -> Option<Self> {
         let small =
-            |amount: &Amount| amount.to_i64().filter(|small| small.unsigned_abs() < 1 << 53);
-        let amounts = (
-            small(&result.final_worth),
-            small(&result.peak),
-            small(&result.drawdown),
-            small(&result.staked),
-        );
-        match amounts {
-            (Some(final_worth), Some(peak), Some(drawdown), Some(staked))
-                if result.figures.is_empty() =>
-            {
-                Ok(Self { outcome, end, days, final_worth, peak, drawdown, staked, corrected })
-            }
-            _ => Err(result),
-        }
+            |amount: &Amount| amount.to_i64().filter(|small| small.unsigned_abs() <= 1 << 53);
+        result.figures.is_empty().then_some(Self {
+            outcome: result.outcome,
+            end: result.end,
+            days: result.days,
+            final_worth: small(&result.final_worth)?,
+            peak: small(&result.peak)?,
+            drawdown: small(&result.drawdown)?,
+            staked: small(&result.staked)?,
+            corrected: result.corrected,
+        })
     }
 }
 

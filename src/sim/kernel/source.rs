@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::range::Range;
 use crate::base::lanes::{Column, Cpu, VectorPath};
-use crate::base::luck::{self, CHUNK_DAYS, Key};
+use crate::base::luck::{self, CHUNK_DAYS, Key, Reading};
 
 /// A column for each day of a chunk.
 pub type Chunk<T> = [Column<T>; CHUNK_DAYS];
@@ -51,7 +51,7 @@ impl<T: 'static> Source<T> {
             let (key, convert, mut words) =
                 (key(seed), convert.clone(), Box::<Chunk<u32>>::default());
             move |runs: &[u64], chunk: u32, out: &mut Chunk<T>| {
-                luck::draw(key, path, runs, chunk.into(), 0, &mut words);
+                luck::draw(key, path, runs, chunk.into(), Reading::WORD, &mut words);
                 path.run(
                     #[inline(always)]
                     |cpu| {
@@ -117,7 +117,7 @@ impl Input {
         let source = Source::new(format!("{:?}", key(0)), range, move |seed, path| {
             let key = key(seed);
             move |runs: &[u64], chunk: u32, out: &mut Chunk<u32>| {
-                luck::draw(key, path, runs, chunk.into(), 1 << 31, out)
+                luck::draw(key, path, runs, chunk.into(), Reading::Plus(1 << 31), out)
             }
         });
         Self::Narrow(Source { is_words: true, ..source })

@@ -105,7 +105,14 @@ impl Snapshot {
         let (mut numbers, mut words) = (Vec::with_capacity(runs.len()), Box::default());
         for alike in days.chunk_by(|a, b| a == b).flat_map(|days| days.chunks(LANES)) {
             let block = u64::from(alike[0]) << 32 | u64::from(call / CHUNK_DAYS as u32);
-            luck::draw(key, path, &runs[numbers.len()..][..alike.len()], block, 0, &mut words);
+            luck::draw(
+                key,
+                path,
+                &runs[numbers.len()..][..alike.len()],
+                block,
+                luck::Reading::WORD,
+                &mut words,
+            );
             let words = &words[call as usize % CHUNK_DAYS][..alike.len()];
             numbers.extend(words.iter().map(|&word| f64::from(word) / WORDS));
         }

@@ -1,7 +1,7 @@
 //! The inputs that number the outcome of a draw. That is all that a day needs of its word of luck,
 //! and is few enough bits to be kept for every strategy that meets the same runs.
 
-use crate::base::luck::{self, Key, WORDS};
+use crate::base::luck::{self, Key, Reading, WORDS};
 use crate::sim::kernel::{Chunk, Input, Range, Source};
 
 /// An input is an `i32`, so the outcomes of a draw that has more are numbered from minus this.
@@ -23,23 +23,9 @@ pub fn of_equal_shares(count: u64, key: impl Fn(u64) -> Key + Send + Sync + 'sta
     if count == WORDS as u64 {
         return Input::centred_words(key);
     }
-    const LOW_HALF: u64 = u32::MAX as u64;
-    let (count, signs) = (count as u32, if first < 0.0 { HALF << 32 | HALF } else { 0 });
-    of_words(
-        format!("one of {count}"),
-        range,
-        key,
-        #[inline(always)]
-        move |words| {
-            // Two words at a time, as vectors multiply: the even lanes, and then the odd ones.
-            for pair in words.as_chunks_mut::<2>().0 {
-                let both = u64::from(pair[0]) | u64::from(pair[1]) << 32;
-                let [even, odd] = [both & LOW_HALF, both >> 32].map(|word| word * u64::from(count));
-                let outcomes = (even >> 32 | odd & !LOW_HALF) ^ signs;
-                *pair = [outcomes as u32, (outcomes >> 32) as u32];
-            }
-        },
-    )
+    let (name, reading) = (format!("one of {count}"), Reading::Share(count as u32));
+    let centre = |words: &mut [u32]| words.iter_mut().for_each(|outcome| *outcome ^= HALF as u32);
+    of_words(name, range, key, reading, (first < 0.0).then_some(centre))
 }
 
 /// The place of the first of the rising `thresholds` that the word is below. The last is above all.
@@ -50,49 +36,57 @@ pub fn of_thresholds(
     let passable = thresholds.iter().map_while(|&threshold| u32::try_from(threshold).ok());
     let passable = Vec::from_iter(passable);
     let always_passed = passable.partition_point(|&threshold| threshold == 0);
-    of_words(
-        format!("one of {passable:?}"),
-        Range::whole(always_passed as f64, passable.len() as f64),
-        key,
+    let name = format!("one of {passable:?}");
+    let range = Range::whole(always_passed as f64, passable.len() as f64);
+    let (reading, is_done) = match passable[..] {
+        [only] => (Reading::AtLeast(only), true),
+        _ => (Reading::WORD, false),
+    };
+    let then = (!is_done).then_some(
         #[inline(always)]
-        move |words| match passable[..] {
-            [only] => words.iter_mut().for_each(|word| *word = u32::from(only <= *word)),
-            _ if passable.len() > MOST_COMPARED => {
-                for word in words {
-                    *word = passable.partition_point(|threshold| threshold <= word) as u32;
-                }
-            }
-            _ => {
-                for words in words.as_chunks_mut::<GROUP>().0 {
-                    let mut passed = [0; GROUP];
-                    for &threshold in &passable {
-                        for lane in 0..GROUP {
-                            passed[lane] += u32::from(threshold <= words[lane]);
-                        }
-                    }
-                    *words = passed;
-                }
-            }
-        },
-    )
+        move |words: &mut [u32]| count_passed(&passable, words),
+    );
+    of_words(name, range, key, reading, then)
 }
 
-/// What `number` makes of the words, in their place. It is given a multiple of [`GROUP`] at a time.
+/// Puts in place of each of `words` how many of the rising `thresholds` it is not below.
+#[inline(always)]
+fn count_passed(thresholds: &[u32], words: &mut [u32]) {
+    if thresholds.len() > MOST_COMPARED {
+        for word in words {
+            *word = thresholds.partition_point(|threshold| threshold <= word) as u32;
+        }
+        return;
+    }
+    for words in words.as_chunks_mut::<GROUP>().0 {
+        let mut passed = [0; GROUP];
+        for &threshold in thresholds {
+            for lane in 0..GROUP {
+                passed[lane] += u32::from(threshold <= words[lane]);
+            }
+        }
+        *words = passed;
+    }
+}
+
+/// A `reading` of the words, which may `then` be changed in place, a multiple of [`GROUP`] at a time.
 fn of_words(
     name: String,
     range: Range,
     key: impl Fn(u64) -> Key + Send + Sync + 'static,
-    number: impl Fn(&mut [u32]) + Clone + Send + Sync + 'static,
+    reading: Reading,
+    then: Option<impl Fn(&mut [u32]) + Clone + Send + Sync + 'static>,
 ) -> Input {
     Input::Narrow(Source::new(format!("{name} from {:?}", key(0)), range, move |seed, path| {
-        let (key, number) = (key(seed), number.clone());
+        let (key, then) = (key(seed), then.clone());
         move |runs: &[u64], chunk: u32, out: &mut Chunk<u32>| {
-            luck::draw(key, path, runs, chunk.into(), 0, out);
+            luck::draw(key, path, runs, chunk.into(), reading, out);
+            let Some(then) = &then else { return };
             path.run(
                 #[inline(always)]
                 |_| {
                     for column in out {
-                        number(&mut column[..runs.len().next_multiple_of(GROUP)]);
+                        then(&mut column[..runs.len().next_multiple_of(GROUP)]);
                     }
                 },
             );

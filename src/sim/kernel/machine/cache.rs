@@ -25,8 +25,8 @@ pub struct Room {
     bytes: usize,
 }
 
-/// For each source's name, its chunks so far.
-pub type Sources<T> = FxHashMap<String, Vec<Kept<T>>>;
+/// By their names.
+pub type Sources<T> = FxHashMap<String, Kept<T>>;
 
 impl InputCache {
     pub fn new(bytes: usize) -> Self {
@@ -40,8 +40,8 @@ impl InputCache {
             *self = Self::new(self.bytes);
             self.room.widest = runs.clone().count();
         }
-        self.narrow.values_mut().flatten().for_each(|kept| kept.begin(&runs));
-        self.wide.values_mut().flatten().for_each(|kept| kept.begin(&runs));
+        self.narrow.values_mut().for_each(|kept| kept.begin(&runs));
+        self.wide.values_mut().for_each(|kept| kept.begin(&runs));
         self.room.runs = runs;
     }
 }
@@ -118,20 +118,26 @@ impl<const BITS: usize> Rows<u32> for Packed<BITS> {
     }
 }
 
-/// One chunk of one source.
+/// One source, in the runs from `first` on.
 pub struct Kept<T> {
     first: u64,
+    /// For each run, how many chunks have been made, from the first on.
+    made: Vec<u32>,
+    chunks: Vec<KeptChunk<T>>,
+}
+
+struct KeptChunk<T> {
     rows: Box<dyn Rows<T>>,
-    /// Whether each run's days have been made.
-    has: Vec<bool>,
-    missing: usize,
+    /// How many runs have it.
+    runs: usize,
 }
 
 impl<T> Kept<T> {
     fn begin(&mut self, runs: &Range<u64>) {
-        (self.first, self.missing) = (runs.start, runs.clone().count());
-        self.has.clear();
-        self.has.resize(self.missing, false);
+        self.first = runs.start;
+        self.made.clear();
+        self.made.resize(runs.clone().count(), 0);
+        self.chunks.iter_mut().for_each(|chunk| chunk.runs = 0);
     }
 }
 
@@ -155,14 +161,20 @@ impl Request<'_> {
         let Some(kept) = cache.and_then(|cache| self.kept(source, cache)) else {
             return fill(self.runs, self.chunk, out);
         };
-        let (has, first, mut count) = (&mut kept.has[..], kept.first, 0);
-        if kept.missing > 0 && !self.runs.iter().all(|&run| has[(run - first) as usize]) {
-            let mut missing = [0; LANES];
+        let Kept { first, made, chunks } = kept;
+        let (first, made, kept) = (*first, &mut made[..], &mut chunks[self.chunk as usize]);
+        let has = |&run: &u64| made[(run - first) as usize] > self.chunk;
+        let mut count = 0;
+        if kept.runs < made.len() && !self.runs.iter().all(has) {
+            let (mut missing, mut gained) = ([0; LANES], 0);
             for &run in self.runs {
+                let made = &mut made[(run - first) as usize];
                 missing[count] = run;
-                count += usize::from(!std::mem::replace(&mut has[(run - first) as usize], true));
+                count += usize::from(*made <= self.chunk);
+                gained += usize::from(*made == self.chunk);
+                *made += u32::from(*made == self.chunk);
             }
-            kept.missing -= count;
+            kept.runs += gained;
             fill(&missing[..count], self.chunk, out);
             kept.rows.store(self.path, out, &missing[..count], first);
         }
@@ -171,6 +183,7 @@ impl Request<'_> {
         }
     }
 
+    /// What is kept of `source`, if that has room for this chunk.
     fn kept<'c, T: Cached>(
         self,
         source: &Source<T>,
@@ -181,19 +194,18 @@ impl Request<'_> {
         }
         let (sources, room) = T::sources(cache);
         if !sources.contains_key(&source.name) {
-            sources.insert(source.name.clone(), Vec::new());
-        }
-        let chunks = sources.get_mut(&source.name)?;
-        if chunks.len() == self.chunk as usize {
-            let bytes_a_run = T::rows(source, 1).bytes() + size_of::<bool>();
-            room.bytes =
-                room.bytes.checked_sub(room.widest * bytes_a_run + size_of::<Kept<T>>())?;
-            let mut kept =
-                Kept { first: 0, rows: T::rows(source, room.widest), has: Vec::new(), missing: 0 };
+            room.bytes = room.bytes.checked_sub(room.widest * size_of::<u32>())?;
+            let mut kept = Kept { first: 0, made: Vec::new(), chunks: Vec::new() };
             kept.begin(&room.runs);
-            chunks.push(kept);
+            sources.insert(source.name.clone(), kept);
         }
-        chunks.get_mut(self.chunk as usize)
+        let kept = sources.get_mut(&source.name)?;
+        if kept.chunks.len() == self.chunk as usize {
+            let bytes = room.widest * T::rows(source, 1).bytes() + size_of::<KeptChunk<T>>();
+            room.bytes = room.bytes.checked_sub(bytes)?;
+            kept.chunks.push(KeptChunk { rows: T::rows(source, room.widest), runs: 0 });
+        }
+        (kept.chunks.len() > self.chunk as usize).then_some(kept)
     }
 }
 

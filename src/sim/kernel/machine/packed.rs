@@ -27,19 +27,17 @@ impl<const BITS: usize> Packed<BITS> {
         path.run(
             #[inline(always)]
             |_| {
-                for (group, runs) in (0..LANES / GROUP).zip(runs.chunks(GROUP)) {
-                    for word in 0..Self::WORDS {
-                        let mut packed = [0; GROUP];
+                let words = &mut self.0[..];
+                for word in 0..Self::WORDS {
+                    let mut packed = Column::filled(0);
+                    for lane in 0..LANES {
                         for day in 0..Self::DAYS_A_WORD {
-                            let column = &columns[word * Self::DAYS_A_WORD + day];
-                            let outcomes: [u32; GROUP] = column.as_chunks().0[group];
-                            for lane in 0..GROUP {
-                                packed[lane] |= outcomes[lane] << (day * BITS);
-                            }
+                            let outcome = columns[word * Self::DAYS_A_WORD + day][lane];
+                            packed[lane] |= outcome << (day * BITS);
                         }
-                        for (&run, packed) in runs.iter().zip(packed) {
-                            self.0[(run - first) as usize * Self::WORDS + word] = packed;
-                        }
+                    }
+                    for (&run, &packed) in runs.iter().zip(packed.iter()) {
+                        words[(run - first) as usize * Self::WORDS + word] = packed;
                     }
                 }
             },

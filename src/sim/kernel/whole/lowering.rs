@@ -35,16 +35,35 @@ struct Linear {
     times: i64,
     plus: i64,
     over: i64,
+    /// Whether `value` is a mask, so that this is one of two numbers.
+    is_choice: bool,
 }
 
 impl Linear {
     fn of(value: Value) -> Self {
-        Self { value, times: 1, plus: 0, over: 1 }
+        Self { value, times: 1, plus: 0, over: 1, is_choice: false }
     }
 
     fn at(self, value: i32) -> f64 {
         (i128::from(self.times) * i128::from(value) + i128::from(self.plus)) as f64
             / self.over as f64
+    }
+
+    /// The value with which `shape` is this number, if that is plain to see.
+    fn as_value_of(self, shape: Self) -> Option<Value> {
+        if self.times != 0 {
+            let is_alike =
+                (self.times, self.plus, self.over) == (shape.times, shape.plus, shape.over);
+            return is_alike.then_some(self.value);
+        }
+        let rest = self
+            .plus
+            .checked_mul(shape.over)
+            .filter(|_| self.over == 1)?
+            .checked_sub(shape.plus)?;
+        let value = rest.checked_div(shape.times).filter(|value| value * shape.times == rest)?;
+        let is_exact = (rest + shape.plus).unsigned_abs() < 1 << 50;
+        i32::try_from(value).ok().filter(|_| is_exact).map(Value::Constant)
     }
 
     fn scaled(self, factor: i64) -> Result<Self> {
@@ -191,6 +210,7 @@ impl<'a> Lowering<'a> {
             (Subtract, _, Some(SHIFT)) if self.whole(a)?.plus == SHIFT => {
                 return self.whole(a)?.moved(-SHIFT);
             }
+            (Select, ..) => return self.chosen(id, self.test(a)?, b, c),
             (Negate, ..) => self.whole(a)?.scaled(-1)?,
             (Add, _, Some(term)) => self.whole(a)?.moved(term)?,
             (Add, Some(term), _) => self.whole(b)?.moved(term)?,
@@ -222,25 +242,47 @@ impl<'a> Lowering<'a> {
                     self.program.apply(WholeOp::Subtract, Value::Constant(0), number),
                 )
             }
-            Op::Select => {
-                let (then, otherwise) = (self.wrapped(b)?, self.wrapped(c)?);
-                return Ok(self.select(self.test(a)?, then, otherwise));
-            }
             _ => return Err(Obstacle::NotWhole),
         };
         Ok(self.program.apply(op, a, b))
     }
 
+    /// The value `id`, which is `then` where `test` holds. What the two have in common is put off.
+    fn chosen(&mut self, id: Id, test: Test, then: Id, otherwise: Id) -> Result<Linear> {
+        let (then, otherwise) = if test.is_negated { (otherwise, then) } else { (then, otherwise) };
+        let (a, b) = (self.linear(then)?, self.linear(otherwise)?);
+        if (a.times, a.over, b.times, b.over) == (0, 1, 0, 1) {
+            return Ok(Linear { value: test.value, times: b.plus - a.plus, is_choice: true, ..b });
+        }
+        let shape = if a.times == 0 { b } else { a };
+        let is_costly = shape.times.abs() > 2 || shape.over > 1 || shape.is_choice;
+        if let (true, Some(first), Some(second)) =
+            (is_costly, a.as_value_of(shape), b.as_value_of(shape))
+        {
+            let is_mask = |linear: Linear, value| {
+                linear.is_choice || matches!(value, Value::Constant(0 | -1))
+            };
+            let is_choice = is_mask(a, first) && is_mask(b, second);
+            return Ok(Linear {
+                value: self.program.select(test.value, first, second),
+                is_choice,
+                ..shape
+            });
+        }
+        let (then, otherwise) = (self.wrapped(then)?, self.wrapped(otherwise)?);
+        let value = self.program.select(test.value, then, otherwise);
+        self.require(id, 1, 31).map(|()| Linear::of(value))
+    }
+
     fn product(&mut self, a: Id, b: Id) -> Result<Value> {
         let number = self.wrapped(a)?;
         // A bet at even money, which needs no multiplication.
-        if let Term::Apply(Op::Select, [wins, then, otherwise]) = self.graph.term(b)
-            && let Some(sign @ (1 | -1)) = self.whole_constant(then)
-            && self.whole_constant(otherwise) == Some(-sign)
+        if let Linear { value: mask, times, plus: plus @ (1 | -1), is_choice: true, .. } =
+            self.whole(b)?
+            && times == 2 * plus
         {
-            let Test { value: mask, is_negated } = self.test(wins)?.negated_if(sign == 1);
             let flipped = self.program.apply(WholeOp::Xor, number, mask);
-            let (from, taken) = if is_negated { (mask, flipped) } else { (flipped, mask) };
+            let (from, taken) = if plus < 0 { (mask, flipped) } else { (flipped, mask) };
             return Ok(self.program.apply(WholeOp::Subtract, from, taken));
         }
         let factor = self.wrapped(b)?;
@@ -311,13 +353,13 @@ impl<'a> Lowering<'a> {
 
     /// The floor of a `fraction` whose numerator has at most that `size`.
     fn divided(&mut self, fraction: Linear, size: f64) -> Option<Linear> {
-        let Linear { value, times, plus, over } = fraction;
+        let Linear { times, plus, over, .. } = fraction;
         if times % over == 0 {
             return Some(Linear {
-                value,
                 times: times / over,
                 plus: plus.div_euclid(over),
                 over: 1,
+                ..fraction
             });
         }
         (size + (over as f64) < WholeOp::MOST_DIVIDED).then(|| {
@@ -359,8 +401,8 @@ impl<'a> Lowering<'a> {
     }
 
     fn equals(&mut self, linear: Linear, constant: f64) -> Test {
-        if linear.times == 0 {
-            return Test::always(linear.at(0) == constant);
+        if linear.times == 0 || linear.is_choice {
+            return self.threshold(linear, |number| number == constant);
         }
         let solution = (constant * linear.over as f64 - linear.plus as f64) / linear.times as f64;
         let solution = solution.round() as i32;
@@ -377,6 +419,11 @@ impl<'a> Lowering<'a> {
     /// The test whether `linear` is a number that `holds`, where that changes at most once.
     fn threshold(&mut self, linear: Linear, holds: impl Fn(f64) -> bool) -> Test {
         let holds = |value: i32| holds(linear.at(value));
+        if linear.is_choice && holds(0) != holds(-1) {
+            return Test::of(linear.value).negated_if(holds(0));
+        } else if linear.is_choice {
+            return Test::always(holds(0));
+        }
         let (mut low, mut high, at_first) = (i32::MIN, i32::MAX, holds(i32::MIN));
         if holds(high) == at_first {
             return Test::always(at_first);
@@ -425,7 +472,7 @@ impl<'a> Lowering<'a> {
     fn linear(&self, id: Id) -> Result<Linear> {
         match (self.get(id)?, self.whole_constant(id)) {
             (Lowered::Number(linear), _) => Ok(linear),
-            (_, Some(plus)) => Ok(Linear { value: Value::Constant(0), times: 0, plus, over: 1 }),
+            (_, Some(plus)) => Ok(Linear { times: 0, plus, ..Linear::of(Value::Constant(0)) }),
             _ => Err(Obstacle::NotWhole),
         }
     }
@@ -453,11 +500,19 @@ impl<'a> Lowering<'a> {
     }
 
     /// Its low 32 bits.
-    fn numerator(&mut self, Linear { value, times, plus, .. }: Linear) -> Value {
+    fn numerator(&mut self, Linear { value, times, plus, is_choice, .. }: Linear) -> Value {
         let plus = Value::Constant(plus as i32);
         match times {
             0 => plus,
             -1 => self.program.apply(WholeOp::Subtract, plus, value),
+            _ if is_choice && times != 1 => {
+                let step = self.program.apply(
+                    WholeOp::And,
+                    value,
+                    Value::Constant(times.wrapping_neg() as i32),
+                );
+                self.program.apply(WholeOp::Add, step, plus)
+            }
             _ => {
                 let product =
                     self.program.apply(WholeOp::Multiply, value, Value::Constant(times as i32));

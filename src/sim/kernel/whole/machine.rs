@@ -3,7 +3,7 @@
 use super::bounds::Meaning;
 use super::kernel::{Final, WholeKernel};
 use crate::base::error::Result;
-use crate::base::lanes::{Column, LANES, locate};
+use crate::base::lanes::{Column, Cpu, LANES, locate};
 use crate::base::luck::CHUNK_DAYS;
 use crate::sim::kernel::columns::GROUP;
 use crate::sim::kernel::machine::{InputCache, Request};
@@ -63,7 +63,10 @@ impl<'a> WholeMachine<'a> {
                     return Ok(false);
                 }
             }
-            self.retire();
+            self.kernel.path.run(
+                #[inline(always)]
+                |cpu| self.retire(cpu),
+            );
             if self.live == 0 {
                 break;
             }
@@ -96,35 +99,26 @@ impl<'a> WholeMachine<'a> {
     }
 
     /// Moves the runs that have ended behind the live ones, so that tiles stay full.
-    fn retire(&mut self) {
+    #[inline(always)]
+    fn retire(&mut self, cpu: Cpu) {
         let (width, live_column) = (self.kernel.initial.len(), self.kernel.live_column);
-        for tile in (0..self.live.div_ceil(LANES)).rev() {
-            let (live, count) = (&self.own[tile * width + live_column], self.live - tile * LANES);
+        let (own, runs, mut last) = (&mut self.own[..], &mut self.runs[..], self.live);
+        for tile in (0..last.div_ceil(LANES)).rev() {
+            let (live, count) = (&own[tile * width + live_column], last - tile * LANES);
             // From the last lane to the first, so that each changes places with a live run.
-            let ended = self.kernel.path.run(
-                #[inline(always)]
-                |cpu| cpu.lanes_where(|lane| live[lane] == 0),
-            );
-            for lane in ended.filter(|&lane| lane < count) {
-                self.live -= 1;
-                self.runs.swap(tile * LANES + lane, self.live);
-                let (last_tile, last_lane) = locate(self.live);
+            for lane in cpu.lanes_where(|lane| (live[lane] == 0) & ((lane as u32) < count as u32)) {
+                last -= 1;
+                runs.swap(tile * LANES + lane, last);
+                let ((last_tile, last_lane), lane) = (locate(last), lane.min(LANES - 1));
                 // The last column is 0 in every lane.
-                let tiles = [tile, last_tile].map(|tile| tile * width..(tile + 1) * width - 1);
-                match self.own.get_disjoint_mut(tiles.clone()) {
-                    Ok([ended, last]) => {
-                        for (ended, last) in ended.iter_mut().zip(last) {
-                            std::mem::swap(&mut ended[lane], &mut last[last_lane]);
-                        }
-                    }
-                    Err(_) => {
-                        for column in &mut self.own[tiles[0].clone()] {
-                            column.swap(lane, last_lane);
-                        }
-                    }
+                for column in 0..width - 1 {
+                    let (here, there) = (tile * width + column, last_tile * width + column);
+                    (own[here][lane], own[there][last_lane]) =
+                        (own[there][last_lane], own[here][lane]);
                 }
             }
         }
+        self.live = last;
     }
 
     /// Writes a state of the runs in `tile` as floating point would hold it.

@@ -48,6 +48,10 @@ impl Program {
             }
             (Add | Subtract | Or | Xor, _, Constant(0)) | (Multiply, _, Constant(1)) => a,
             (Multiply, _, Constant(2)) => self.apply(Add, a, a),
+            (Multiply, _, Constant(3)) => {
+                let double = self.apply(Add, a, a);
+                self.apply(Add, double, a)
+            }
             (Subtract, Value::Made(sum), _) => match self.operations[sum] {
                 (Add, [first, gain, _]) if first == b => gain,
                 _ => self.made((op, [a, b, a])),

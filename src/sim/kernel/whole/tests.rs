@@ -208,7 +208,7 @@ fn a_day_that_has_an_error_to_report_stops_the_batch() {
 #[test]
 fn a_fraction_is_left_to_floating_point() {
     let ends = |g: &Builder| g.equal(g.input(&wheel()), 0.0);
-    let halves =
+    let scaled =
         Case::of(1, |g, states| (vec![g.floor(g.multiply(g.add(states[0], 99.0), 0.3))], ends(g)));
-    assert_eq!(halves.played(), []);
+    assert!(scaled.played().is_empty());
 }

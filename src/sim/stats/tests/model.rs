@@ -5,8 +5,9 @@ use num_traits::Signed;
 use proptest::prelude::*;
 
 use super::{context, ending};
+use crate::base::lanes::VectorPath;
 use crate::base::money::{Amount, Fraction, whole};
-use crate::sim::game::{End, Outcome, RunResult};
+use crate::sim::game::{End, Outcome, RunResult, SmallResult};
 use crate::sim::stats::interval::median_ranks;
 use crate::sim::stats::paths::PERCENTILES;
 use crate::sim::stats::{Claims, Paths, Row, Score};
@@ -61,6 +62,24 @@ fn mean(values: impl Iterator<Item = BigInt>) -> Option<Fraction> {
 
 proptest! {
     #![proptest_config(crate::testing::seeded(120))]
+
+    #[test]
+    fn adding_in_columns_is_adding_one_by_one(
+        worths in prop::collection::vec(prop_oneof![-3i64..4, -(1i64 << 53)..=1 << 53], 1..700),
+        earlier in results(),
+    ) {
+        let results = Vec::from_iter(worths.iter().map(|&worth| ending(Amount::new(worth), worth as u32 % 999)));
+        let (small, baseline): (Vec<_>, Vec<_>) =
+            results.iter().zip(results.iter().rev()).flat_map(|(own, baseline)| SmallResult::of(own).zip(SmallResult::of(baseline))).unzip();
+        let [mut each, mut all] = [(); 2].map(|()| score_of(&earlier, 0..earlier.len()));
+        for (run, (&own, &baseline)) in (90..).zip(small.iter().zip(&baseline)) {
+            each.tally.add(run, &own.into());
+            each.paired.add(&own.into(), &baseline.into());
+        }
+        all.tally.add_all(90, &small, VectorPath::fastest());
+        all.paired.add_all(&small, &baseline);
+        prop_assert_eq!(serde_json::to_string(&all).unwrap(), serde_json::to_string(&each).unwrap());
+    }
 
     #[test]
     fn a_row_agrees_with_keeping_every_run(results in results()) {
