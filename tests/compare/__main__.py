@@ -15,6 +15,7 @@ from pathlib import Path
 
 import fixed_cases
 import random_cases
+import whole_cases
 
 
 def outcome(build, case, folder):
@@ -51,6 +52,7 @@ def main():
     builds = [Path(build).resolve() for build in sys.argv[1:3]]
     count = int(sys.argv[3]) if len(sys.argv) == 4 else 300
     cases = [*fixed_cases.all_cases(), *map(random_cases.case, range(count))]
+    cases += map(whole_cases.case, range(count))
     scratch = Path(tempfile.mkdtemp(prefix="wagerlab-compare-"))
     statuses, differing = Counter(), 0
     with ThreadPoolExecutor(os.cpu_count()) as pool:
