@@ -80,6 +80,15 @@ impl VectorPath {
         matches!(self.instructions, Instructions::Avx512(_))
     }
 
+    /// The same without AVX-512, for scalar work that the compiler would turn into slow gathers.
+    pub fn without_gathers(self) -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(features) = self.avx2() {
+            return Self::of(Instructions::Avx2(features));
+        }
+        self
+    }
+
     pub fn has_machine_code(self) -> bool {
         !matches!(self.instructions, Instructions::Portable)
     }

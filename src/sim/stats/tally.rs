@@ -133,7 +133,7 @@ impl Tally {
     pub fn add_all(&mut self, first: u64, results: &[SmallResult], path: VectorPath) {
         let firsts = (first..).step_by(SmallResult::MOST_ADDED);
         for (first, results) in firsts.zip(results.chunks(SmallResult::MOST_ADDED)) {
-            path.run(
+            path.without_gathers().run(
                 #[inline(always)]
                 |_| self.add_some(first, results),
             );

@@ -2,7 +2,7 @@
 
 use super::daily::Daily;
 use super::window_rows::WindowRows;
-use crate::base::lanes::{Column, Cpu, LANES};
+use crate::base::lanes::{Column, Cpu, LANES, pick, whole};
 use crate::base::luck::{TileLuck, WORDS};
 use crate::sim::kernel::arithmetic::{apply, apply_pair};
 use crate::sim::kernel::columns::{Columns, VECTOR};
@@ -66,9 +66,7 @@ impl Interpreter<'_> {
             }
             Work::Lookup(table) => {
                 let (indices, out) = columns.pair(step.inputs[0], step.out);
-                for (out, &index) in out[..lanes].iter_mut().zip(indices.iter()) {
-                    *out = graph.tables[table as usize].get(index);
-                }
+                look_up(cpu, &graph.tables[table as usize].numbers, &indices[..lanes], out);
             }
             Work::Pick(list) => {
                 let (indices, out) = columns.pair(step.inputs[0], step.out);
@@ -93,5 +91,19 @@ impl Interpreter<'_> {
             first = lanes.end;
             window.advance(Cpu::PORTABLE, age, &today[lanes.clone()], rows, &mut out[lanes]);
         }
+    }
+}
+
+/// [`Table::get`](crate::sim::kernel::Table::get) for each of `indices`. Their places are found in
+/// vectors first, since a cast of each to an integer takes longer than its load.
+#[inline(always)]
+fn look_up(cpu: Cpu, table: &[f64], indices: &[f64], out: &mut Column) {
+    let (mut places, past_the_end) = (Column::filled(0), table.len() as f64);
+    for (place, &index) in places.iter_mut().zip(indices) {
+        let is_inside = (0.0 <= index) & (index < past_the_end);
+        *place = whole(cpu.floor(pick(is_inside, index, past_the_end))) as usize;
+    }
+    for (out, &place) in out.iter_mut().zip(&places[..indices.len()]) {
+        *out = table.get(place).copied().unwrap_or(f64::NAN);
     }
 }

@@ -4,7 +4,7 @@ use crate::base::lanes::{Column, LANES, VectorPath};
 use crate::base::luck::CHUNK_DAYS;
 use crate::sim::kernel::source::Chunk;
 
-/// The lanes that are worked on at once, which fit a few vector registers.
+/// Lanes are unpacked in multiples of this, so that none is left over for a scalar loop.
 const GROUP: usize = 16;
 
 /// The words of each run in turn, with `BITS` for each day. A bet on red takes one word a chunk.
@@ -51,20 +51,14 @@ impl<const BITS: usize> Packed<BITS> {
             |_| {
                 let words = &self.0[..];
                 for word in 0..Self::WORDS {
-                    // All are fetched first, since a vector cannot be read while its lanes are stored.
                     let mut fetched = Column::filled(0);
                     for (packed, &run) in fetched.iter_mut().zip(runs) {
                         *packed = words[(run - first) as usize * Self::WORDS + word];
                     }
-                    for group in 0..runs.len().div_ceil(GROUP).min(LANES / GROUP) {
-                        let packed: [u32; GROUP] = fetched.as_chunks().0[group];
+                    for lane in 0..runs.len().next_multiple_of(GROUP).min(LANES) {
                         for day in 0..Self::DAYS_A_WORD {
-                            let mut outcomes = [0; GROUP];
-                            for lane in 0..GROUP {
-                                outcomes[lane] = packed[lane] >> (day * BITS) & ((1 << BITS) - 1);
-                            }
-                            columns[word * Self::DAYS_A_WORD + day].as_chunks_mut().0[group] =
-                                outcomes;
+                            let outcome = fetched[lane] >> (day * BITS) & ((1 << BITS) - 1);
+                            columns[word * Self::DAYS_A_WORD + day][lane] = outcome;
                         }
                     }
                 }
