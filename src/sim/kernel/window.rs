@@ -105,7 +105,7 @@ impl Window {
             }
             Reduce::Previous => {
                 for ((last, &new), out) in rows.state.iter_mut().zip(today).zip(out) {
-                    *out = std::mem::replace(last, pick(new.is_nan(), *last, new));
+                    *out = std::mem::replace(last, pick(new.is_nan(), cpu.kept(*last), new));
                 }
             }
             Reduce::Ema => {
