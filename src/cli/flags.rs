@@ -165,10 +165,12 @@ impl MachineFlags {
         };
         let threads = self.threads.as_ref().map(count).transpose()?;
         let path = VectorPath::chosen()?;
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(threads.unwrap_or(0) as usize)
-            .build_global();
-        pool.map_err(|cause| {
+        let mut pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0) as usize);
+        if threads == Some(1) {
+            // Otherwise the work would pass back and forth between two threads, and their caches.
+            pool = pool.use_current_thread();
+        }
+        pool.build_global().map_err(|cause| {
             Error::failure(format!("cannot start the threads: {cause}"))
                 .help("ask for fewer with --threads")
         })?;
