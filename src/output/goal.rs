@@ -212,7 +212,7 @@ impl GoalReport<'_> {
             ));
             let figure = self.goal.figure;
             let has_interval =
-                |row: &Row| row.get(figure).is_some_and(|measure| measure.interval.is_some());
+                |row: &Row| row.get(figure).is_some_and(|measure| measure.interval().is_some());
             if !answer.rows.values().any(has_interval) {
                 notes.push(format!(
                     "The {} has no interval, so neither has this value.",

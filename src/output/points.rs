@@ -95,10 +95,12 @@ pub(super) fn with_interval(figure: Figure, row: &Row, currency: Currency) -> St
         Some(Measure { value, is_trusted: false, .. }) => {
             format!("{} (too few runs decide it)", shown(value))
         }
-        Some(Measure { value, interval: Some([low, high]), .. }) if low != high => {
-            format!("{} ({} to {})", shown(value), shown(low), shown(high))
-        }
-        Some(Measure { value, .. }) => shown(value),
+        Some(measure) => match measure.interval() {
+            Some([low, high]) if low != high => {
+                format!("{} ({} to {})", shown(&measure.value), shown(low), shown(high))
+            }
+            _ => shown(&measure.value),
+        },
     }
 }
 

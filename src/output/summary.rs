@@ -76,7 +76,7 @@ pub fn record(row: &Row, currency: Currency) -> NamedCells<'static> {
         SummaryColumn::Fact(cell) => cell(row),
         SummaryColumn::Value(figure) => Cell::value(figure, row, currency),
         SummaryColumn::End(figure, side) => {
-            let end = row.get(figure).and_then(|measure| Some(&measure.interval.as_ref()?[side]));
+            let end = row.get(figure).and_then(|measure| Some(&measure.interval()?[side]));
             Cell::figure(end, figure.unit(), currency)
         }
     };

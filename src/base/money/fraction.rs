@@ -28,6 +28,10 @@ pub fn to_f64(fraction: &Fraction) -> f64 {
 pub fn parse_number(typed: &str) -> Result<Fraction> {
     static TOO_LONG: LazyLock<BigUint> =
         LazyLock::new(|| BigUint::from(10u8).pow(MOST_DIGITS as u32));
+    // Most numbers are bare digits, and a sweep reads them again for each of its points.
+    if let Ok(digits) = typed.parse::<u64>() {
+        return Ok(whole(digits));
+    }
     let number = spelled_number(typed)?;
     // A saved scenario writes it out in full, and must open again.
     if number.numer().magnitude().max(number.denom().magnitude()) >= &TOO_LONG {
@@ -117,6 +121,9 @@ fn ungrouped(integer: &str) -> Option<String> {
 
 /// The shortest text that [`parse_number`] reads as `fraction`: `0.35`, or else `18/37`.
 pub fn fraction_text(fraction: &Fraction) -> String {
+    if fraction.is_integer() {
+        return fraction.numer().to_string();
+    }
     let mut rest = fraction.denom().clone();
     let [twos, fives] = [2, 5].map(|factor| {
         let mut count = 0;
@@ -127,7 +134,7 @@ pub fn fraction_text(fraction: &Fraction) -> String {
         count
     });
     let places: usize = twos.max(fives);
-    if places == 0 || rest != BigInt::from(1) {
+    if rest != BigInt::from(1) {
         return fraction.to_string();
     }
     let scaled = (fraction.abs() * whole(10).pow(places as i32)).to_integer();
@@ -152,17 +159,52 @@ pub fn percent_text(fraction: &Fraction) -> String {
 pub fn ratio(above: BigInt, below: impl Into<BigInt>) -> Fraction {
     let below: BigInt = below.into();
     match above.to_i64().zip(below.to_i64()).filter(|&(above, _)| above != i64::MIN) {
+        Some((above, 1)) => whole(above),
         Some((above, below)) => {
-            let common = num_integer::gcd(above, below);
+            // The library takes a step for each bit of the larger number, so shorten that first.
+            let common = num_integer::gcd(above % below, below);
             Fraction::new_raw((above / common).into(), (below / common).into())
         }
         None => Fraction::new(above, below),
     }
 }
 
+/// `fraction / divisor` for a positive `divisor`, as quick as [`ratio`].
+pub fn over(fraction: Fraction, divisor: impl Into<BigInt>) -> Fraction {
+    let (above, below) = fraction.into_raw();
+    ratio(above, below * divisor.into())
+}
+
+/// `a + b`, as quick as [`ratio`].
+pub fn plus(a: &Fraction, b: &Fraction) -> Fraction {
+    ratio(a.numer() * b.denom() + b.numer() * a.denom(), a.denom() * b.denom())
+}
+
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
+
+    /// Of any size up to well past a machine word, with many factors to cancel.
+    fn integer() -> impl Strategy<Value = BigInt> {
+        (-360i64..360, 0..70u32, -1i64..2)
+            .prop_map(|(factor, shift, nudge)| (BigInt::from(factor) << shift) + nudge)
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(2000))]
+        #[test]
+        fn the_quick_operations_give_the_librarys_lowest_terms(
+            [a, b, c, d] in [integer(), integer(), integer(), integer()],
+        ) {
+            let [b, d] = [b, d].map(|below| below.abs().max(1.into()));
+            let (x, y) = (Fraction::new(a.clone(), b.clone()), Fraction::new(c, d.clone()));
+            prop_assert_eq!(ratio(a, b).into_raw(), x.clone().into_raw());
+            prop_assert_eq!(plus(&x, &y).into_raw(), (&x + &y).into_raw());
+            prop_assert_eq!(over(x.clone(), d.clone()).into_raw(), (x / d).into_raw());
+        }
+    }
 
     #[test]
     fn whatever_is_read_can_be_written_and_read_again() {
@@ -179,6 +221,8 @@ mod tests {
     #[test]
     fn reads_numbers_as_people_write_them() {
         let table = [
+            ("+007", "7"),
+            ("18446744073709551616", "18446744073709551616"),
             ("$1,000", "1000"),
             ("1_000_000", "1000000"),
             ("1 000", "1000"),

@@ -64,7 +64,7 @@ fn alone(row: &Row, currency: Currency) -> String {
         let outcome = outcome.map_or("tied", |(word, _)| word);
         return format!("{label} {outcome}, ending with {median} after {days}.");
     }
-    let interval = row.win_rate.interval.as_ref().map_or(String::new(), |[low, high]| {
+    let interval = row.win_rate.interval().map_or(String::new(), |[low, high]| {
         format!(" ({}% to {}%)", numbers::points(low), numbers::points(high))
     });
     let rate = numbers::points(&row.win_rate.value);

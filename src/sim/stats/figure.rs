@@ -59,21 +59,23 @@ impl Figure {
     /// The mean and the median of each of a game's `figures`.
     pub fn own(figures: &[OwnFigure]) -> Vec<Self> {
         // Each definition is made once and kept for good, so that a figure stays a plain value.
-        static KEPT: Mutex<Vec<&Definition>> = Mutex::new(Vec::new());
+        static KEPT: Mutex<Vec<(OwnFigure, [Figure; 2])>> = Mutex::new(Vec::new());
         let mut kept = lock(&KEPT);
-        let pairs = figures.iter().flat_map(|figure| [("mean", figure), ("median", figure)]);
-        let define = |(statistic, &OwnFigure { ref name, unit, best }): (&str, &OwnFigure)| {
-            let name = format!("{statistic}_{name}");
-            let wanted = (&*name, unit, best);
-            let found = kept.iter().find(|known| (known.name, known.unit, known.best) == wanted);
-            Self::Own(found.copied().unwrap_or_else(|| {
-                let (title, name) = (name.replace('_', " ").leak(), name.leak());
-                let definition = &*Box::leak(Box::new(Definition { name, title, unit, best }));
-                kept.push(definition);
-                definition
-            }))
+        let pair = |figure: &OwnFigure| {
+            let found = kept.iter().find(|(known, _)| known == figure).map(|&(_, pair)| pair);
+            found.unwrap_or_else(|| {
+                let pair = ["mean", "median"].map(|statistic| Self::define(statistic, figure));
+                kept.push((figure.clone(), pair));
+                pair
+            })
         };
-        pairs.map(define).collect()
+        Vec::from_iter(figures.iter().map(pair)).into_flattened()
+    }
+
+    fn define(statistic: &str, &OwnFigure { ref name, unit, best }: &OwnFigure) -> Self {
+        let name = format!("{statistic}_{name}");
+        let (title, name) = (name.replace('_', " ").leak(), name.leak());
+        Self::Own(Box::leak(Box::new(Definition { name, title, unit, best })))
     }
 
     /// One of the figures of a game that has `own` ones.

@@ -15,8 +15,11 @@ macro_rules! figures_struct {
 
         impl Figures {
             pub(super) fn new($runs: &Runs) -> Option<Self> {
-                let own = Figure::own(&$runs.context.figures).into_iter();
-                let own = own.zip((0..).flat_map(|index| $runs.own(index))).collect();
+                let figures = Figure::own(&$runs.context.figures);
+                let mut own = Vec::with_capacity(figures.len());
+                for (index, pair) in figures.chunks(2).enumerate() {
+                    own.extend(pair.iter().copied().zip($runs.own(index)));
+                }
                 Some(Self { $($name: $measure,)* own })
             }
 

@@ -2,7 +2,10 @@
 
 use std::f64::consts::{FRAC_PI_2, SQRT_2};
 
-use crate::base::money::{Fraction, whole};
+use num_bigint::BigInt;
+use num_traits::Float;
+
+use crate::base::money::{Fraction, over, whole};
 
 pub const ALPHA: f64 = 0.05;
 
@@ -27,7 +30,7 @@ impl Estimate {
     }
 
     pub(super) fn over(self, divisor: i64) -> Self {
-        let divide = |value| value / whole(divisor);
+        let divide = |value| over(value, divisor);
         Self { value: divide(self.value), interval: self.interval.map(|ends| ends.map(divide)) }
     }
 
@@ -39,7 +42,17 @@ impl Estimate {
 
 /// The fraction that `finite` is, to the last bit.
 pub fn exactly(finite: f64) -> Fraction {
-    Fraction::from_float(finite).unwrap_or_default()
+    if finite == 0.0 || !finite.is_finite() {
+        return Fraction::default();
+    }
+    // An odd number and a power of two have no common factor, which the library would search for.
+    let (mantissa, exponent, sign) = finite.integer_decode();
+    let zeros = mantissa.trailing_zeros();
+    let odd = BigInt::from((mantissa >> zeros) as i64 * i64::from(sign));
+    match i32::from(exponent) + zeros as i32 {
+        doublings @ 0.. => whole(odd << doublings),
+        doublings => Fraction::new_raw(odd, BigInt::from(1) << -doublings),
+    }
 }
 
 /// Where `is_below` stops holding between `low` and `high`.

@@ -9,33 +9,55 @@ use super::sum::{Moments, Sum};
 use super::tally::Spread;
 use super::unseen::Unseen;
 use super::{Contender, Context, Tally, rank};
-use crate::base::money::{Amount, Fraction, ratio, to_f64};
+use crate::base::money::{Amount, Fraction, over, ratio, to_f64};
 use crate::sim::game::{End, Outcome, OwnValues, Prospects};
 
 /// The days of fewer wins than this may all be alike by chance.
 const FEWEST_WINS: u64 = 20;
 
 /// One figure of one strategy. Money is in dollars, and rates run from 0 to 1.
+/// A sweep holds thousands of them, so what only some have is boxed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Measure {
     pub value: Fraction,
-    /// The 95% interval, as it is shown.
-    pub interval: Option<[Fraction; 2]>,
     /// False for a mean that a few runs decide.
     pub is_trusted: bool,
-    /// All that the figure may truly be. Without these, no claim can rest on it.
-    pub bounds: Option<[Fraction; 2]>,
-    /// For a quantile, the edges of its bucket: what the sketch cannot tell from `value`.
-    edges: Option<[Fraction; 2]>,
+    /// `None` without luck, where the value is all that the figure may be.
+    doubt: Option<Box<Doubt>>,
+    /// For a quantile whose bucket has several runs, its edges: what the sketch cannot tell from
+    /// `value`.
+    edges: Option<Box<[Fraction; 2]>>,
+}
+
+/// What luck leaves open of a figure.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Doubt {
+    interval: Option<[Fraction; 2]>,
+    bounds: Option<[Fraction; 2]>,
 }
 
 impl Measure {
+    /// The 95% interval, as it is shown.
+    pub fn interval(&self) -> Option<&[Fraction; 2]> {
+        self.doubt.as_ref()?.interval.as_ref()
+    }
+
+    /// All that the figure may truly be. Without these, no claim can rest on it.
+    pub fn bounds(&self) -> Option<[&Fraction; 2]> {
+        match &self.doubt {
+            Some(doubt) => Some(doubt.bounds.as_ref()?.each_ref()),
+            None => Some([&self.value; 2]),
+        }
+    }
+
+    fn edges(&self) -> [&Fraction; 2] {
+        self.edges.as_deref().map_or([&self.value; 2], <[_; 2]>::each_ref)
+    }
+
     /// Whether the two are equal, as far as the sketches can tell.
     pub(super) fn is_level_with(&self, other: &Self) -> bool {
-        match (&self.edges, &other.edges) {
-            (Some(own), Some(other)) => own[0] <= other[1] && other[0] <= own[1],
-            _ => self.value == other.value,
-        }
+        let (own, other) = (self.edges(), other.edges());
+        own[0] <= other[1] && other[0] <= own[1]
     }
 }
 
@@ -70,13 +92,11 @@ impl<'a> Runs<'a> {
         })
     }
 
-    fn measure(&self, estimate: Estimate, is_trusted: bool) -> Measure {
-        let Estimate { value, interval } = estimate.given_luck(self.has_luck);
-        let bounds = match self.has_luck {
-            true => interval.clone().filter(|_| is_trusted),
-            false => Some([value.clone(), value.clone()]),
-        };
-        Measure { value, interval, is_trusted: is_trusted || !self.has_luck, bounds, edges: None }
+    fn measure(&self, Estimate { value, interval }: Estimate, is_trusted: bool) -> Measure {
+        let doubt = self
+            .has_luck
+            .then(|| Box::new(Doubt { bounds: interval.clone().filter(|_| is_trusted), interval }));
+        Measure { value, is_trusted: is_trusted || !self.has_luck, doubt, edges: None }
     }
 
     fn per_dollar(&self) -> i64 {
@@ -90,8 +110,7 @@ impl<'a> Runs<'a> {
 
     /// `amount` is in the game's smallest unit.
     pub fn money(&self, amount: Fraction) -> Measure {
-        let (above, below) = amount.into_raw();
-        self.bare(ratio(above, below * self.per_dollar()))
+        self.bare(over(amount, self.per_dollar()))
     }
 
     pub fn worth(&self, (_, worth): &RunAmount) -> Measure {
@@ -110,10 +129,19 @@ impl<'a> Runs<'a> {
         self.measure(Estimate { value: ratio(hits.into(), runs), interval }, true)
     }
 
+    /// The mean of `moments` over `scale`, with an interval only where one would be shown.
+    fn estimate(&self, moments: &Moments, scale: i64) -> Option<Estimate> {
+        if self.has_luck {
+            return Some(moments.mean(ALPHA)?.over(scale));
+        }
+        let below = i128::from(moments.count) * i128::from(scale);
+        (below > 0).then(|| Estimate::bare(ratio(moments.sum.total(), below)))
+    }
+
     pub fn mean_final(&self) -> Option<Measure> {
-        let estimate = self.tally.finals.sample.moments.mean(ALPHA)?.over(self.per_dollar());
+        let estimate = self.estimate(&self.tally.finals.sample.moments, self.per_dollar())?;
         let mut mean = self.measure(estimate, self.unseen.is_mean_reliable);
-        if let Some([low, high]) = mean.bounds.as_mut().filter(|_| self.has_luck) {
+        if let Some([low, high]) = mean.doubt.as_mut().and_then(|doubt| doubt.bounds.as_mut()) {
             let [below, above] = self.unseen.allowance(ALPHA);
             *low -= below;
             *high += above;
@@ -125,15 +153,15 @@ impl<'a> Runs<'a> {
         let Tally { drawdown, .. } = self.tally;
         let estimate = self.tally.products().and_then(|products| {
             let (count, squares) = (self.tally.runs(), products.drawdown_squared.clone());
-            Moments { count, sum: drawdown.clone(), squares }.mean(ALPHA)
+            self.estimate(&Moments { count, sum: drawdown.clone(), squares }, self.per_dollar())
         });
         let Some(estimate) = estimate else { return self.money(self.mean(drawdown)) };
-        let mut mean = self.measure(estimate.over(self.per_dollar()), true);
-        if self.has_luck {
+        let mut mean = self.measure(estimate, true);
+        if let Some(doubt) = &mut mean.doubt {
             // The runs that decide the mean worth, or a loss that none met, decide this too.
             let [loss, _] = self.unseen.allowance(ALPHA);
-            let bounds = mean.bounds.filter(|_| self.unseen.is_mean_reliable);
-            mean.bounds = bounds.map(|[low, high]| [low, high + loss]);
+            let bounds = doubt.bounds.take().filter(|_| self.unseen.is_mean_reliable);
+            doubt.bounds = bounds.map(|[low, high]| [low, high + loss]);
         }
         mean
     }
@@ -177,7 +205,7 @@ impl<'a> Runs<'a> {
     }
 
     fn mean_of(&self, Spread { sample, .. }: &Spread, scale: i64) -> Option<Measure> {
-        Some(self.measure(sample.moments.mean(ALPHA)?.over(scale), sample.is_reliable()))
+        Some(self.measure(self.estimate(&sample.moments, scale)?, sample.is_reliable()))
     }
 
     /// Only the median has an interval. It reaches to the outer edges of its buckets.
@@ -193,12 +221,12 @@ impl<'a> Runs<'a> {
         let edge = |rank, side: usize| {
             Some(scaled(values.edges(sketch::at_rank(buckets, rank)?)[side].clone()))
         };
-        let ranks = interval::median_ranks(count).filter(|_| percent == 50);
+        let ranks = interval::median_ranks(count).filter(|_| percent == 50 && self.has_luck);
         let interval = ranks.and_then(|[low, high]| Some([edge(low, 0)?, edge(high, 1)?]));
         let bucket = sketch::at_rank(buckets, rank(percent, count))?;
         let estimate = Estimate { value: scaled(bucket.value.clone()), interval };
         Some(Measure {
-            edges: Some(values.edges(bucket).map(scaled)),
+            edges: (bucket.count > 1).then(|| Box::new(values.edges(bucket).map(scaled))),
             ..self.measure(estimate, true)
         })
     }

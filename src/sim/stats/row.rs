@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use num_bigint::BigInt;
 
 use super::figures::Figures;
-use super::measure::{Measure, Runs};
+use super::measure::Runs;
 use super::tally::Tally;
 use super::unseen::Unseen;
 use super::{Claims, Context, Estimate, Figure, Grounds, OnAverage, Score, rank, sketch};
@@ -77,8 +77,8 @@ impl Row {
     }
 
     /// All that `figure` may truly be, if a claim can rest on it.
-    pub fn bounds(&self, figure: Figure) -> Option<&[Fraction; 2]> {
-        self.get(figure)?.bounds.as_ref()
+    pub fn bounds(&self, figure: Figure) -> Option<[&Fraction; 2]> {
+        self.get(figure)?.bounds()
     }
 
     /// Whether the mean is unreliable, and the size of the sample is to blame.
@@ -136,8 +136,8 @@ impl Row {
 impl Figure {
     /// The figure of `row` with its interval, if it can be computed.
     pub fn of(self, row: &Row) -> Option<Estimate> {
-        let Measure { value, interval, .. } = row.get(self)?;
-        Some(Estimate { value: value.clone(), interval: interval.clone() })
+        let measure = row.get(self)?;
+        Some(Estimate { value: measure.value.clone(), interval: measure.interval().cloned() })
     }
 
     /// `Less` if `a` is the better. A row without the figure comes last. Quantiles whose buckets

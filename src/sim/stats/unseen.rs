@@ -1,11 +1,11 @@
 //! What the runs of a strategy may have missed, and how far that could move their mean.
 
-use num_traits::{Signed, Zero};
+use num_traits::Zero;
 
 use super::interval::{self, ALPHA, exactly};
 use super::sum::Moments;
 use super::{Context, Tally};
-use crate::base::money::{Amount, CEILING_CENTS, Fraction, ratio, to_f64, whole};
+use crate::base::money::{Amount, CEILING_CENTS, Fraction, over, plus, ratio, to_f64, whole};
 use crate::sim::game::{Expected, Prospects};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,8 +43,8 @@ impl Unseen {
         };
         let (mean, per_dollar) =
             (ratio(sample.moments.sum.total(), tally.runs()), context.currency.per_dollar());
-        let share = whole(tally.runs()) * whole(per_dollar);
-        let one_run = [(&mean - &floor) / &share, (ceiling - &mean) / &share];
+        let distances = [plus(&mean, &-&floor), plus(&ceiling, &-&mean)];
+        let one_run = distances.map(|distance| over(distance, tally.runs() * per_dollar as u64));
         let expected =
             prospects.expected.filter(|expected| context.start.is_some() && !expected.rides);
         let gap =
@@ -68,17 +68,17 @@ impl Unseen {
 /// The floor and the ceiling of the rules, or else those that are assumed: that a run may lose all
 /// and owe a day's debt, and may gain twice what any run gained or lost, and a day's prize besides.
 fn extremes(prospects: &Prospects, start: &Amount, seen: [&Amount; 2]) -> [Fraction; 2] {
-    let (start, [lowest, highest]) =
-        (whole(start.to_big()), seen.map(|worth| whole(worth.to_big())));
+    let [lowest, highest] = seen;
     let ceiling = match prospects.ceiling {
         Some(ceiling) => exactly(ceiling),
         // The one streak that pays for all the rest leaves no trace in a sample that missed it.
         None if prospects.compounds && highest <= start => whole(CEILING_CENTS),
         None => {
-            let furthest = (&highest - &start).abs().max((&lowest - &start).abs());
-            start + furthest * whole(2) + exactly(prospects.prize)
+            let furthest = (highest - start).abs().max((lowest - start).abs());
+            plus(&whole(start.to_big() + furthest.to_big() * 2), &exactly(prospects.prize))
         }
     };
+    let [lowest, highest] = seen.map(|worth| whole(worth.to_big()));
     [exactly(prospects.floor.unwrap_or(-prospects.debt)).min(lowest), ceiling.max(highest)]
 }
 

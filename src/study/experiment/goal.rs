@@ -53,7 +53,7 @@ impl Goal {
     /// [`Self::is_met_by`], if luck cannot explain it.
     fn is_clearly_met_by(&self, row: &Row) -> Option<bool> {
         let level = [self.level.clone(), self.level.clone()];
-        let verdict = Verdict::of(self.figure, row.bounds(self.figure), Some(&level));
+        let verdict = Verdict::of(self.figure, row.bounds(self.figure), Some(level.each_ref()));
         (verdict != Verdict::Undecided || !row.has_luck).then(|| self.is_met_by(row))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
@@ -11,7 +12,7 @@ use super::{BATCH, Grid, Precision, RecordPart, RunContext, Sink, Trial, rows};
 use crate::base::error::{Error, Result};
 use crate::base::money::{Fraction, parse_number, to_f64};
 use crate::sim::engine::{self, Job};
-use crate::sim::stats::{Context, Estimate, Figure, Measure, Row, Score, Verdict};
+use crate::sim::stats::{Context, Estimate, Figure, Row, Score, Verdict};
 use crate::study::scenario::Scenario;
 
 /// The most trials that are kept whole, to be shown.
@@ -29,10 +30,10 @@ pub struct FigureEstimate {
 impl FigureEstimate {
     pub(super) fn of(figure: Figure, row: &Row) -> Option<Self> {
         let finite = |value: &Fraction| to_f64(value).clamp(f64::MIN, f64::MAX);
-        let both = |ends: &Option<[Fraction; 2]>| Some(ends.as_ref()?.each_ref().map(finite));
-        let Measure { value, interval, bounds, .. } = row.get(figure)?;
-        let value = finite(value);
-        Some(Self { value, ends: both(interval).unwrap_or([value; 2]), bounds: both(bounds) })
+        let measure = row.get(figure)?;
+        let value = finite(&measure.value);
+        let ends = measure.interval().map_or([value; 2], |ends| ends.each_ref().map(finite));
+        Some(Self { value, ends, bounds: measure.bounds().map(|bounds| bounds.map(finite)) })
     }
 
     /// The same in exact numbers.
@@ -125,7 +126,7 @@ impl<'a> Sweep<'a> {
         let constant = constant.map_or(Vec::new(), |played| swept.take(played));
         let batch = BATCH.div_ceil(affected.len() + others.len()).max(rayon::current_num_threads());
         for first in (0..self.points).step_by(batch) {
-            let mut trials = Vec::new();
+            let mut trials = Vec::with_capacity(batch * (affected.len() + others.len()));
             for played in self.points(first..self.points.min(first + batch), &affected) {
                 let mut own = swept.take(played?);
                 let point = own.first().map(|trial| trial.point.clone()).unwrap_or_default();
@@ -144,16 +145,17 @@ impl<'a> Sweep<'a> {
     fn points(&self, indices: Range<usize>, strategies: &[usize]) -> Vec<Result<Played>> {
         let points = Vec::from_iter(indices.map(|index| point_at(&self.counts, index)));
         let scenario = |point: &[usize]| self.grid.at(point, strategies, RecordPart::Whole);
+        let (base, claims) = (&self.grid.base.game, self.grid.claims());
+        let base_warnings = base.warnings();
         let played = |point: &[usize], scenario: &Scenario, scores: &[Score]| {
             let trial = |(&strategy, row)| Trial { point: point.to_vec(), strategy, row };
             let is_missed = |precision: Precision| precision.is_missed_by(scores);
             Played {
-                trials: strategies
-                    .iter()
-                    .zip(rows(scenario, scores, self.grid.claims()))
-                    .map(trial)
-                    .collect(),
-                warnings: scenario.game.warnings(),
+                trials: strategies.iter().zip(rows(scenario, scores, claims)).map(trial).collect(),
+                warnings: match Arc::ptr_eq(&scenario.game, base) {
+                    true => base_warnings.clone(),
+                    false => scenario.game.warnings(),
+                },
                 no_bet_gains: scenario.game.no_bet_gains(),
                 is_imprecise: scenario.has_luck() && self.precision.is_some_and(is_missed),
             }
@@ -180,9 +182,7 @@ impl<'a> Sweep<'a> {
         let Some(best) = swept.leaders.first() else { return Ok(()) };
         let Some(mark) = FigureEstimate::of(swept.figure, &best.row) else { return Ok(()) };
         let marks = swept.marks.iter().flatten().flatten();
-        let verdict = |other: &FigureEstimate| {
-            Verdict::of(swept.figure, mark.bounds.as_ref(), other.bounds.as_ref())
-        };
+        let verdict = |other: &FigureEstimate| Verdict::of(swept.figure, mark.bounds, other.bounds);
         swept.close = marks.filter(|other| verdict(other) == Verdict::Undecided).count() - 1;
         let scenario = self.grid.at(&best.point, &[best.strategy], RecordPart::Whole)?;
         // New resamples of the same rows would flatter it just as much.

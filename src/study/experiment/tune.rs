@@ -199,13 +199,14 @@ impl<'a> Tune<'a> {
         if progress.best.is_some() {
             self.context.monitor.expect(self.grid.base.runs * points.len() as u64);
         }
+        let claims = self.grid.claims();
         for batch in points.chunks(BATCH) {
             let scenario =
                 |point: &[usize]| self.grid.at(point, &[strategy], RecordPart::Searched(split));
             let trial = |point: &[usize], scenario: &_, scores: &[_]| Trial {
                 point: point.to_vec(),
                 strategy,
-                row: super::rows(scenario, scores, self.grid.claims()).remove(0),
+                row: super::rows(scenario, scores, claims).remove(0),
             };
             let trials = self.context.play_points(self.grid, batch, scenario, trial);
             let trials = trials.into_iter().collect::<Result<Vec<_>>>()?;

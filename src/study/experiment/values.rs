@@ -4,7 +4,7 @@ use num_traits::{Signed, ToPrimitive};
 use rustc_hash::FxHashSet;
 
 use crate::base::error::{Error, Place, Result};
-use crate::base::money::{Fraction, fraction_text, parse_number, whole};
+use crate::base::money::{Fraction, fraction_text, parse_number, plus, ratio, whole};
 use crate::base::{limits, text};
 
 #[derive(Clone)]
@@ -66,7 +66,8 @@ impl Varied {
         match &self.values {
             Values::List(values) => values[index].clone(),
             Values::Range { low, high, step, .. } => {
-                fraction_text(&(low + step * whole(index)).min(high.clone()))
+                let value = plus(low, &ratio(step.numer() * index, step.denom().clone()));
+                fraction_text((&value).min(high))
             }
         }
     }

@@ -21,7 +21,7 @@ impl Verdict {
 
     /// Whether all that `own` may truly be is better than all that `rival` may, or worse. Each side
     /// runs from low to high.
-    pub fn of<T: PartialOrd>(figure: Figure, own: Option<&[T; 2]>, rival: Option<&[T; 2]>) -> Self {
+    pub fn of<T: PartialOrd>(figure: Figure, own: Option<[T; 2]>, rival: Option<[T; 2]>) -> Self {
         let Some((own, rival)) = own.zip(rival) else { return Self::Undecided };
         match (own[0] > rival[1], own[1] < rival[0]) {
             (false, false) => Self::Undecided,
@@ -45,6 +45,6 @@ impl Claims {
         bounds: impl Fn(f64) -> Option<[Fraction; 2]>,
     ) -> Verdict {
         let alpha = Self::among(self.count * FIGURES).alpha();
-        Verdict::of(figure, bounds(alpha).as_ref(), Some(&[0, 0].map(whole)))
+        Verdict::of(figure, bounds(alpha), Some([0, 0].map(whole)))
     }
 }

@@ -3,13 +3,24 @@
 use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
 
 use super::summary;
-use crate::base::money::to_f64;
-use crate::sim::stats::interval::{ALPHA, median_ranks, student, tango, wilson};
+use crate::base::money::{Fraction, to_f64};
+use crate::sim::stats::interval::{ALPHA, exactly, median_ranks, student, tango, wilson};
 
 #[track_caller]
 fn assert_near(found: [f64; 2], expected: [f64; 2], tolerance: f64) {
     let is_near = (0..2).all(|end| (found[end] - expected[end]).abs() < tolerance);
     assert!(is_near, "{found:?} is not {expected:?}");
+}
+
+#[test]
+fn a_float_is_the_fraction_that_the_library_makes_of_it() {
+    let sizes = [0.0, 5e-324, f64::MIN_POSITIVE, 0.1, 0.75, 1.0, 6.0, 1e15, 1e300, f64::MAX];
+    for size in sizes.into_iter().chain([f64::INFINITY, f64::NAN]) {
+        for float in [size, -size] {
+            let expected = Fraction::from_float(float).unwrap_or_default();
+            assert_eq!(exactly(float).into_raw(), expected.into_raw(), "{float}");
+        }
+    }
 }
 
 #[test]
@@ -45,7 +56,7 @@ fn student_leaves_alpha_in_the_tails() {
 #[test]
 fn a_mean_agrees_with_scipy() {
     let row = &summary(1, 5, |_, run| 1 << run).rows[0];
-    let interval = row.mean_final.interval.as_ref().unwrap().each_ref().map(to_f64);
+    let interval = row.mean_final.interval().unwrap().each_ref().map(to_f64);
     assert_near(interval, [-1.373_132_563_278_9, 13.773_132_563_278_9], 1e-10);
     assert!((to_f64(&row.sd_final.as_ref().unwrap().value) - 6.099_180_272_790_763).abs() < 1e-12);
 }

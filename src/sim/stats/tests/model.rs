@@ -88,7 +88,7 @@ proptest! {
         }
 
         if let Some([low, high]) = median_ranks(finals.len() as u64) {
-            let (mut sorted, ends) = (finals.clone(), row.median_final.interval.as_ref().unwrap());
+            let (mut sorted, ends) = (finals.clone(), row.median_final.interval().unwrap());
             sorted.sort();
             prop_assert!(ends[0] <= sorted[low as usize - 1] && sorted[high as usize - 1] <= ends[1]);
         }

@@ -55,7 +55,7 @@ fn medians_that_the_sketch_cannot_tell_apart_are_level() {
     let [a, b] = [0, 1].map(|index| &summary.rows[index]);
     assert!(a.median_final.value > b.median_final.value);
     assert_eq!(summary.ranked(Figure::MedianFinal)[0].label, "b");
-    let [low, high] = a.median_final.interval.clone().unwrap();
+    let [low, high] = a.median_final.interval().cloned().unwrap();
     assert!(low < whole(1_000_200) && whole(1_000_200) < high);
 }
 
