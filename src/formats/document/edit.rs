@@ -27,8 +27,11 @@ impl Node {
 
     /// Adds `entry` to this table, in place of any with its key.
     pub fn insert(&mut self, entry: Self) -> Result<()> {
-        let slot = self.get_or_insert(entry.clone())?;
-        *slot = entry;
+        let entries = self.entries_mut()?;
+        match entries.iter_mut().find(|old| old.key == entry.key) {
+            Some(old) => *old = entry,
+            None => entries.push(entry),
+        }
         Ok(())
     }
 

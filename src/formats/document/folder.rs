@@ -114,11 +114,16 @@ pub fn built_in_files_where(
     test: impl Fn(&str) -> bool,
 ) -> impl Iterator<Item = File> {
     let directory = match folder.strip_prefix("strategies/") {
-        Some(game) => STRATEGIES.get_dir(game),
+        Some(game) => STRATEGIES.dirs().find(|directory| directory.path().as_os_str() == game),
         None => Some(&SCENARIOS),
     };
     directory.into_iter().flat_map(Dir::files).filter_map(move |file| {
-        let name = file.path().to_str()?.rsplit(['/', '\\']).next().filter(|name| test(name))?;
+        // The path of a game's file starts with that of its directory, and a separator.
+        let skipped = directory?.path().as_os_str().len();
+        let name = &file.path().to_str()?[skipped + usize::from(skipped > 0)..];
+        if !test(name) {
+            return None;
+        }
         let (path, bytes) = (Path::new(folder).join(name), file.contents().into());
         Some(File { path, folder: Folder::BuiltIn(folder.into()), bytes })
     })

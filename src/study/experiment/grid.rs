@@ -1,5 +1,6 @@
 //! [`Grid`]: a scenario with keys that vary, and the scenario that each point of them gives.
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
@@ -145,7 +146,7 @@ impl Grid {
     }
 
     fn setting(&self, point: &[usize], key: usize) -> String {
-        format!("{}={}", self.keys[key].key, self.keys[key].value(point[key]))
+        [&self.keys[key].key, "=", &self.keys[key].value(point[key])].concat()
     }
 
     fn spec(&self, point: &[usize], strategy: usize) -> Spec {
@@ -166,10 +167,10 @@ impl Grid {
         part: RecordPart,
     ) -> Result<Scenario> {
         let settle = || {
-            let (mut draft, mut rules) = (self.draft.clone(), Some(self.base.game.clone()));
+            let (mut draft, mut rules) = (Cow::Borrowed(&self.draft), Some(self.base.game.clone()));
             for key in (0..self.keys.len()).filter(|&key| self.is_scenario_key(key)) {
                 let varied = &self.keys[key];
-                draft.set(&varied.key, &varied.value(point[key]), &varied.place())?;
+                draft.to_mut().set(&varied.key, &varied.value(point[key]), &varied.place())?;
                 rules.take_if(|_| varied.key != "days");
             }
             let spec =
@@ -182,31 +183,36 @@ impl Grid {
     /// `strategy` as the scenario gives it.
     pub(super) fn as_given(&self, strategy: usize, part: RecordPart) -> Result<Scenario> {
         let specs = vec![self.contenders[strategy].given.clone()];
-        self.resolve(self.draft.clone(), Some(self.base.game.clone()), specs, part)
+        self.resolve(Cow::Borrowed(&self.draft), Some(self.base.game.clone()), specs, part)
     }
 
-    /// `game` is the base's, if the rules of `draft` are unchanged.
+    /// `draft` is borrowed while it is the grid's own, and `game` is the base's while its rules are.
     fn resolve(
         &self,
-        mut draft: Draft,
+        mut draft: Cow<Draft>,
         mut game: Option<Arc<dyn Game>>,
         specs: Vec<Spec>,
         part: RecordPart,
     ) -> Result<Scenario> {
         if let Some(start) = part.start() {
-            draft.root.set("rules.start", Node::of_cents("start", start))?;
+            draft.to_mut().root.set("rules.start", Node::of_cents("start", start))?;
             game = None;
         }
         let is_base = game.is_some();
         let game = game.map_or_else(|| draft.load_rules(), Ok)?;
-        let Some((rows, days)) = part.of(&*game, draft.days()?)? else {
-            return draft.resolve_with(game, specs);
+        let about = match &draft {
+            Cow::Borrowed(_) => self.base.about.clone(),
+            Cow::Owned(changed) => changed.heading(),
+        };
+        let days = draft.days()?;
+        let Some((rows, days)) = part.of(&*game, days)? else {
+            return draft.resolve_for(days, about, game, specs);
         };
         let game = match is_base {
             false => on_rows(&*game, rows)?,
             true => self.base_on_rows(rows)?,
         };
-        draft.resolve_for(Some(days), game, specs)
+        draft.resolve_for(Some(days), about, game, specs)
     }
 
     /// The base's game on `rows`, which is made only once.

@@ -75,8 +75,11 @@ impl<'a> RunContext<'a> {
 }
 
 fn rows(scenario: &Scenario, scores: &[Score], claims: Claims) -> Vec<Row> {
-    let context = scenario.context();
-    scores.iter().filter_map(|score| Row::new(score, &context, claims)).collect()
+    let context = scenario.context_of_rows();
+    // Collecting would leave room for four, and a point mostly has one.
+    let mut rows = Vec::with_capacity(scores.len());
+    rows.extend(scores.iter().filter_map(|score| Row::new(score, &context, claims)));
+    rows
 }
 
 /// One strategy at one point of a grid.

@@ -7,15 +7,14 @@ use crate::games::{GameSource, RustBot};
 use crate::players::rulefile::RuleFile;
 
 /// Those whose stems pass `test`.
-fn toml_files(folder: &str, test: impl Fn(&str) -> bool) -> Vec<File> {
-    let is_wanted = |name: &str| name.strip_suffix(".toml").is_some_and(&test);
-    let mut files: Vec<File> = built_in_files_where(folder, is_wanted).collect();
-    files.sort_by_cached_key(File::stem);
-    files
+fn toml_files(folder: &str, test: impl Fn(&str) -> bool) -> impl Iterator<Item = File> {
+    built_in_files_where(folder, move |name| name.strip_suffix(".toml").is_some_and(&test))
 }
 
 pub fn scenarios() -> Vec<File> {
-    toml_files("scenarios", |_| true)
+    let mut files = Vec::from_iter(toml_files("scenarios", |_| true));
+    files.sort_by_cached_key(File::stem);
+    files
 }
 
 /// The files of `game` under `strategies/`: rule files and example programs.
@@ -50,25 +49,34 @@ impl StrategySource {
     }
 }
 
-/// A game's own come before those of a game that it also plays.
+/// In the order of their names.
 pub fn strategies(kind: &GameSource) -> Vec<StrategySource> {
-    strategies_where(kind, |_| true)
+    let mut sources = Vec::from_iter(strategies_where(kind, &folders(kind), |_| true));
+    sources.sort_by_cached_key(StrategySource::name);
+    sources.dedup_by_key(|source| source.name());
+    sources
 }
 
 /// The built-in strategy of `kind` that is called `name`, in any case.
 pub fn strategy(kind: &GameSource, name: &str) -> Option<StrategySource> {
-    strategies_where(kind, |own| own.eq_ignore_ascii_case(name)).pop()
+    strategies_where(kind, &folders(kind), |own| own.eq_ignore_ascii_case(name)).next()
 }
 
-fn strategies_where(kind: &GameSource, test: impl Fn(&str) -> bool) -> Vec<StrategySource> {
+/// A game's own strategies come before those of a game that it also plays, and hide their namesakes.
+fn folders(kind: &GameSource) -> Vec<String> {
     let games = [kind.name()].into_iter().chain(kind.also_plays().map(|other| other.name));
-    let files = games.flat_map(|game| toml_files(&format!("strategies/{game}"), &test));
+    games.map(|game| ["strategies/", game].concat()).collect()
+}
+
+fn strategies_where(
+    kind: &GameSource,
+    folders: &[String],
+    test: impl Fn(&str) -> bool + Copy,
+) -> impl Iterator<Item = StrategySource> {
+    let files = folders.iter().flat_map(move |folder| toml_files(folder, test));
     let idle = kind.file().filter(|_| test(GameSource::IDLE)).map(|_| idle(kind));
-    let bots = kind.bots().iter().filter(|bot| test(bot.name)).map(StrategySource::Rust);
-    let mut sources = Vec::from_iter(files.chain(idle).map(StrategySource::RuleFile).chain(bots));
-    sources.sort_by_cached_key(StrategySource::name);
-    sources.dedup_by_key(|source| source.name());
-    sources
+    let bots = kind.bots().iter().filter(move |bot| test(bot.name)).map(StrategySource::Rust);
+    files.chain(idle).map(StrategySource::RuleFile).chain(bots)
 }
 
 /// The rule file without a rule.

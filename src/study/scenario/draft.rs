@@ -225,7 +225,12 @@ impl Draft {
 
     /// Like [`Self::resolve`], with `game` and `specs` in place of the draft's own.
     pub fn resolve_with(&self, game: Arc<dyn Game>, specs: Vec<Spec>) -> Result<Scenario> {
-        self.resolve_for(self.days()?, game, specs)
+        self.resolve_for(self.days()?, self.heading(), game, specs)
+    }
+
+    /// What the scenario says that it is about, with the changes that have been made to it.
+    pub fn heading(&self) -> Option<String> {
+        heading::of(self.kind.name(), &self.written, &self.root)
     }
 
     /// The day limit, if one is asked for.
@@ -233,16 +238,16 @@ impl Draft {
         self.root.read("days", |days| Ok(days.count(1, limits::DAYS.into())? as u32))
     }
 
-    /// Like [`Self::resolve_with`], with `days` in place of the draft's own too.
+    /// Like [`Self::resolve_with`], with `days` and the heading `about` in place of the draft's own too.
     pub fn resolve_for(
         &self,
         days: Option<u32>,
+        about: Option<String>,
         game: Arc<dyn Game>,
         specs: Vec<Spec>,
     ) -> Result<Scenario> {
         let root = &self.root;
         root.read("about", Node::text)?;
-        let about = heading::of(self.kind.name(), &self.written, root);
         let runs = root.read("runs", |runs| runs.count(1, limits::RUNS))?;
         let shuffles = root.read("shuffles", |node| {
             let shuffles = node.count(0, limits::SHUFFLES)? as u32;

@@ -88,10 +88,20 @@ impl Scenario {
 
     /// What the statistics need to know.
     pub fn context(&self) -> Context {
+        Context {
+            about: self.about.clone(),
+            warnings: self.warnings(),
+            notes: self.game.notes(),
+            ..self.context_of_rows()
+        }
+    }
+
+    /// The same without its sentences, which no row reads, and which take longer to make than one.
+    pub fn context_of_rows(&self) -> Context {
         let schema = self.game.schema();
         Context {
             game: schema.game.clone(),
-            about: self.about.clone(),
+            about: None,
             seed: Some(self.seed),
             currency: schema.currency,
             start: Some(schema.start.clone()),
@@ -104,13 +114,13 @@ impl Scenario {
             has_bets: self.game.has_bets(),
             can_stake: schema.columns.iter().any(|column| column.role.can_stake()),
             optimum: self.solution().map(|solution| solution.optimum()),
-            warnings: self.warnings(),
+            warnings: Vec::new(),
             figures: schema.figures.clone(),
             no_bet_gains: self.game.no_bet_gains(),
             has_flows: self.game.has_flows(),
             ignores_orders: self.game.ignores_orders(),
             record: Record::of(&*self.game, self.game.day_limit(self.days)),
-            notes: self.game.notes(),
+            notes: Vec::new(),
         }
     }
 
