@@ -74,6 +74,10 @@ impl Signature {
     fn name(&self) -> &'static str {
         self.usage.split('(').next().unwrap_or(self.usage)
     }
+
+    fn is_called(&self, name: &str) -> bool {
+        self.usage.as_bytes().get(name.len()) == Some(&b'(') && self.usage.starts_with(name)
+    }
 }
 
 const FUNCTIONS: &[Signature] = &[
@@ -112,14 +116,14 @@ impl Dialect {
 
     /// How to call the function of that name, if there is one.
     pub fn usage(self, name: &str) -> Option<&'static str> {
-        Some(self.signatures().find(|signature| signature.name() == name)?.usage)
+        Some(self.signatures().find(|signature| signature.is_called(name))?.usage)
     }
 
     /// What a call of `name` with so many arguments means. An indicator of an asset's bars may take
     /// the asset's name, as in `goog.atr(14)`.
     pub fn function(self, name: &str, arguments: usize) -> Result<Function> {
         let name = if name.ends_with(".atr") { "atr" } else { name };
-        match self.signatures().find(|signature| signature.name() == name) {
+        match self.signatures().find(|signature| signature.is_called(name)) {
             Some(signature) if signature.arguments.contains(&arguments) => Ok(signature.function),
             Some(Signature { usage, .. }) => {
                 let given = text::counted(arguments as u64, "argument");

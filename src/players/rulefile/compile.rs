@@ -18,13 +18,13 @@ use crate::sim::game::{Action, Fault, Field, Game, Kind, MOST, Reading, Schema, 
 use crate::sim::kernel::{Builder, Id, Mask};
 use crate::sim::strategy::{Params, StrategyGraph};
 
-/// The graph of `file`, with the parameters that a spec has `given`.
+/// The graph of `file`, and all its parameters, of which a spec has `given` some.
 pub fn compile(
     file: &RuleFile,
     given: &[Node],
     game: &dyn Game,
     day_limit: u32,
-) -> Result<StrategyGraph> {
+) -> Result<(StrategyGraph, Params)> {
     let (schema, named) = (game.schema(), file.game.text()?);
     let is_named = |name: &str| name.eq_ignore_ascii_case(named);
     if !is_named(&schema.game) && !game.also_plays().is_some_and(is_named) {
@@ -57,8 +57,8 @@ pub fn compile(
         Ok((StrategyGraph { graph: g.take(), orders, choice, quit, faults }, found))
     })?;
     Ok(match turns {
-        Some(turns) => graph.by_turns(turns),
-        None => graph,
+        Some(turns) => (graph.by_turns(turns), params),
+        None => (graph, params),
     })
 }
 
@@ -122,7 +122,7 @@ impl Names for RuleCompiler<'_> {
             return Err(error.help("give its bet a `chance` and a `reward` in the game file"));
         }
         let field = |name: &str| StrategyGraph::field(self.g, self.schema, name, self.choice.get());
-        let of_asset = |asset: usize| field(&format!("{}.{name}", self.schema.assets[asset]));
+        let of_asset = |asset: usize| field(&[&self.schema.assets[asset], ".", name].concat());
         match self.asset.get().map(of_asset).transpose()?.flatten() {
             None => field(name),
             of_asset => Ok(of_asset),
@@ -141,10 +141,9 @@ impl<'a> RuleCompiler<'a> {
     /// Defines the parameters, and gives the memory.
     fn define_names(&mut self, exactness: &[Exactness]) -> Result<Vec<Variable>> {
         for param in self.params.numbers() {
-            let number = param
-                .flag()
-                .map(|flag| money::whole(u8::from(flag)))
-                .or_else(|_| param.number())?;
+            let as_flag =
+                |error| param.flag().map(|flag| money::whole(u8::from(flag))).or(Err(error));
+            let number = param.number().or_else(as_flag)?;
             self.define(param, Number::of_fraction(self.g, &number))?;
         }
         let mut memory = Vec::new();
@@ -162,8 +161,10 @@ impl<'a> RuleCompiler<'a> {
         for entry in self.file.lets.entries() {
             self.check_is_free(entry, "is also a parameter or a memory")?;
         }
-        let each = self.params.of_assets.first().map(|_| Params::EACH.to_owned());
-        self.file.lets.check(&Vec::from_iter(self.known().into_iter().chain(each)))?;
+        if self.file.lets.entries().next().is_some() {
+            let each = self.params.of_assets.first().map(|_| Params::EACH.to_owned());
+            self.file.lets.check(&Vec::from_iter(self.known().into_iter().chain(each)))?;
+        }
         Ok(memory)
     }
 
@@ -289,7 +290,7 @@ impl<'a> RuleCompiler<'a> {
             self.asset.set(Some(asset));
             for entry in table.entries()? {
                 let action =
-                    self.schema.action(&format!("{name}.{}", entry.key)).ok_or_else(|| {
+                    self.schema.action(&[name, ".", &entry.key].concat()).ok_or_else(|| {
                         let own = actions[..actions.len() / assets.len()].iter();
                         let known = own.filter_map(|action| action.name.rsplit('.').next());
                         Error::unknown("action", &entry.key, known).at(&entry.key_place)

@@ -9,7 +9,7 @@ use crate::base::error::Result;
 use crate::formats::document::{File, Node};
 use crate::sim::game::Game;
 use crate::sim::strategy::{
-    GraphPlayer, Needs, Params, Player, PlayerConfig, Strategy, StrategyGraph, StrategyKernel,
+    GraphPlayer, Needs, Player, PlayerConfig, Strategy, StrategyGraph, StrategyKernel,
 };
 
 pub struct RuleStrategy {
@@ -33,8 +33,7 @@ impl RuleStrategy {
         day_limit: u32,
     ) -> Result<Self> {
         let rules = RuleFile::shared(file)?;
-        let graph = compile(&rules, &given, &**game, day_limit)?;
-        let params = Params::new(&rules.params, &given, game.schema())?;
+        let (graph, params) = compile(&rules, &given, &**game, day_limit)?;
         let warning = check_weights(&rules.kinds, &params, game.leverage())?;
         Ok(Self {
             file: file.clone(),
@@ -53,7 +52,7 @@ impl RuleStrategy {
             return Ok(graph.clone());
         }
         compile(&RuleFile::read(&self.file)?, &self.given, &*self.game, self.day_limit)
-            .map(Arc::new)
+            .map(|(graph, _)| graph.into())
     }
 }
 

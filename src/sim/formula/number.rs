@@ -31,8 +31,13 @@ impl Number {
 
     /// The whole number `units`, of which `per_one` make 1: cents, for example, with 100.
     pub fn in_units(g: &Builder, units: Id, per_one: u64) -> Self {
-        let ratio = Ratio::new(units, per_one);
-        Self::new(g, ratio.nearest(g), Some(ratio))
+        Self::of_ratio(g, Ratio::new(units, per_one))
+    }
+
+    /// A `ratio` without a divisor, whose floating-point value is the nearest.
+    fn of_ratio(g: &Builder, ratio: Ratio) -> Self {
+        let nearest = ratio.nearest(g);
+        Self { float: nearest, nearest, is_exact: true, ratio: Some(ratio) }
     }
 
     pub fn flag(g: &Builder, holds: Mask) -> Self {
@@ -202,9 +207,7 @@ impl Number {
         let exact = fixed
             .and_then(|ratio| Ratio::new(sum(ratio.numerator), ratio.denominator).times(g, share));
         match exact {
-            Some(exact) if fixed.is_some_and(Ratio::is_in_cents) => {
-                Self::new(g, exact.nearest(g), Some(exact))
-            }
+            Some(exact) if fixed.is_some_and(Ratio::is_in_cents) => Self::of_ratio(g, exact),
             _ => Self::new(g, g.divide(sum(self.float), f64::from(divisor)), exact),
         }
     }

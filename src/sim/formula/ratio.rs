@@ -116,9 +116,12 @@ impl Ratio {
             return None;
         }
         // A constant above the line cancels with what is below it.
-        let cancelled = |above: Self, below: u64| {
-            let common = above.constant(g).map_or(1, |value| value.unsigned_abs().gcd(&below));
-            (g.divide(above.numerator, common as f64), below / common)
+        let cancelled = |above: Self, below: u64| match above
+            .constant(g)
+            .map_or(1, |value| value.unsigned_abs().gcd(&below))
+        {
+            1 => (above.numerator, below),
+            common => (g.divide(above.numerator, common as f64), below / common),
         };
         let (a, second) = cancelled(self, other.denominator);
         let (b, first) = cancelled(other, self.denominator);

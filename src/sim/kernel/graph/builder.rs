@@ -1,9 +1,11 @@
 //! Adding terms to a graph. Equal terms are shared, and each is simplified as it is added.
 
 use std::cell::{Ref, RefCell};
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
 
 use super::{Graph, Id, Node, State, Table, Term};
 use crate::base::limits;
@@ -14,14 +16,18 @@ use crate::sim::kernel::window::Window;
 /// A graph that is being made. Its methods take `&self`, so that calls nest as in a formula.
 pub struct Builder {
     graph: RefCell<Graph>,
-    known: RefCell<FxHashMap<Term, Id>>,
+    /// Every value of the graph, by the [`hash`] of its term.
+    known: RefCell<HashTable<Id>>,
     pub(super) simplifies: bool,
 }
 
 impl Builder {
     pub fn new(day_limit: u32, warm_up: u32) -> Self {
-        let graph = Graph { day_limit, warm_up, nodes: Vec::with_capacity(32), ..Graph::default() };
-        let known = FxHashMap::with_capacity_and_hasher(28, Default::default());
+        // Room for the terms of a usual rule file, since a sweep makes one graph for each point.
+        const TERMS: usize = 112;
+        let nodes = Vec::with_capacity(TERMS);
+        let graph = Graph { day_limit, warm_up, nodes, ..Graph::default() };
+        let known = HashTable::with_capacity(TERMS);
         Self { graph: graph.into(), known: known.into(), simplifies: true }
     }
 
@@ -45,17 +51,20 @@ impl Builder {
     }
 
     /// One that adds operations just as they are given.
-    pub(in crate::sim::kernel) fn verbatim(self) -> Self {
+    pub fn verbatim(self) -> Self {
         Self { simplifies: false, ..self }
     }
 
     /// The finished graph, which leaves this one empty.
     pub fn take(&self) -> Graph {
         self.known.take();
-        self.graph.take()
+        let mut graph = self.graph.take();
+        graph.nodes.shrink_to_fit();
+        graph
     }
 
     /// The graph so far. Let go of it before adding to it.
+    #[inline]
     pub fn graph(&self) -> Ref<'_, Graph> {
         self.graph.borrow()
     }
@@ -64,40 +73,53 @@ impl Builder {
         self.graph().day_limit
     }
 
+    #[inline]
     pub fn term(&self, id: Id) -> Term {
         self.graph().term(id)
     }
 
+    #[inline]
     pub fn range(&self, id: Id) -> Range {
         self.graph().range(id)
     }
 
+    #[inline]
     pub fn value(&self, id: Id) -> Option<f64> {
         self.graph().value(id)
     }
 
+    #[inline]
     pub(super) fn is_daily(&self, id: Id) -> bool {
         self.graph().is_daily(id)
     }
 
-    pub(super) fn find(&self, term: Term) -> Option<Id> {
-        self.known.borrow().get(&term).copied()
+    /// By reference, since copying a term that has just been written waits for the stores to land.
+    #[inline(always)]
+    pub(super) fn find(&self, term: &Term) -> Option<Id> {
+        let nodes = &self.graph().nodes;
+        self.known.borrow().find(hash(term), |id| nodes[id.index()].term == *term).copied()
     }
 
     pub(super) fn intern(&self, term: Term, range: Range, is_daily: bool) -> Id {
-        if let Some(value) = range.constant().filter(|_| !matches!(term, Term::Constant(_))) {
-            return self.constant(value);
+        match range.constant() {
+            Some(value) => self.constant(value),
+            None => self.find(&term).unwrap_or_else(|| self.push(term, range, is_daily)),
         }
-        *self.known.borrow_mut().entry(term).or_insert_with(|| {
-            let nodes = &mut self.graph.borrow_mut().nodes;
-            nodes.push(Node { term, range, is_daily });
-            Id(nodes.len() as u32 - 1)
-        })
+    }
+
+    /// Adds a term that the graph does not have yet.
+    pub(super) fn push(&self, term: Term, range: Range, is_daily: bool) -> Id {
+        let nodes = &mut self.graph.borrow_mut().nodes;
+        let id = Id(nodes.len() as u32);
+        let hash_of = |old: &Id| hash(&nodes[old.index()].term);
+        self.known.borrow_mut().insert_unique(hash(&term), id, hash_of);
+        nodes.push(Node { term, range, is_daily });
+        id
     }
 
     pub fn constant(&self, value: f64) -> Id {
         let term = Term::Constant(value.to_bits());
-        self.find(term).unwrap_or_else(|| self.intern(term, Range::of(value), true))
+        self.find(&term).unwrap_or_else(|| self.push(term, Range::of(value), true))
     }
 
     /// Today. Endings are checked on one more morning after the last day.
@@ -208,6 +230,16 @@ impl Builder {
         let is_same = |known: &Vec<Id>| *known == values;
         let list = position_or_push(&mut self.graph.borrow_mut().lists, &values, is_same);
         self.intern(Term::Pick(list, index), range.unwrap_or(Range::ANY), false)
+    }
+}
+
+#[inline(always)]
+fn hash(term: &Term) -> u64 {
+    match term {
+        // Round numbers differ only in their top bits, of which the hasher makes too little.
+        Term::Constant(bits) => FxBuildHasher.hash_one(bits ^ bits >> 32),
+        Term::Apply(op, [a, b, c]) => FxBuildHasher.hash_one((op, a, b, c)),
+        _ => FxBuildHasher.hash_one(term),
     }
 }
 

@@ -8,6 +8,8 @@ pub struct Copier<'a> {
     from: &'a Graph,
     to: &'a Builder,
     copies: Vec<Option<Id>>,
+    /// The values that wait for their operands to be copied.
+    open: Vec<Id>,
     day: Option<Id>,
     starts_windows_on_day_zero: bool,
     states: Vec<Option<Id>>,
@@ -24,6 +26,7 @@ impl<'a> Copier<'a> {
             from,
             to,
             copies: vec![None; from.len()],
+            open: Vec::with_capacity(32),
             day: None,
             starts_windows_on_day_zero: false,
             states: vec![None; from.states.len()],
@@ -77,28 +80,23 @@ impl<'a> Copier<'a> {
 
     /// Without recursion, since a long rule file is a deep graph.
     pub fn copy(&mut self, root: Id) -> Id {
-        let mut open = Vec::new();
-        let mut id = root;
-        loop {
+        self.open.push(root);
+        while let Some(&id) = self.open.last() {
+            let waiting = self.open.len();
             if self.copies[id.index()].is_none() {
-                let before = open.len();
-                open.push(id);
-                open.extend(
-                    self.from
-                        .operands(id)
-                        .rev()
-                        .filter(|operand| self.copies[operand.index()].is_none()),
-                );
-                if open.len() == before + 1 {
-                    open.pop();
-                    self.copies[id.index()] = Some(self.rebuild(id));
+                for operand in self.from.operands(id).rev() {
+                    if self.copies[operand.index()].is_none() {
+                        self.open.push(operand);
+                    }
                 }
+                if self.open.len() > waiting {
+                    continue;
+                }
+                self.copies[id.index()] = Some(self.rebuild(id));
             }
-            match open.pop() {
-                Some(next) => id = next,
-                None => return self.copied(root),
-            }
+            self.open.pop();
         }
+        self.copied(root)
     }
 
     fn copied(&self, id: Id) -> Id {
@@ -124,8 +122,8 @@ impl<'a> Copier<'a> {
             Term::Assume(input, [low, high]) => {
                 to.assume(self.copied(input), f64::from_bits(low), f64::from_bits(high))
             }
-            Term::Apply(op, inputs) => {
-                (self.apply)(to, op, inputs.map(|operand| self.copied(operand)))
+            Term::Apply(op, [a, b, c]) => {
+                (self.apply)(to, op, [self.copied(a), self.copied(b), self.copied(c)])
             }
             Term::Window(mut window, input) => {
                 window.starts_on_day_zero |= self.starts_windows_on_day_zero;

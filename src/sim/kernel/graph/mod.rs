@@ -134,19 +134,23 @@ impl Graph {
         self.nodes.len()
     }
 
+    #[inline]
     pub fn term(&self, id: Id) -> Term {
         self.nodes[id.index()].term
     }
 
+    #[inline]
     pub fn range(&self, id: Id) -> Range {
         self.nodes[id.index()].range
     }
 
     /// Whether it depends on the day alone, and so is the same in every lane.
+    #[inline]
     pub fn is_daily(&self, id: Id) -> bool {
         self.nodes[id.index()].is_daily
     }
 
+    #[inline]
     pub fn value(&self, id: Id) -> Option<f64> {
         match self.term(id) {
             Term::Constant(bits) => Some(f64::from_bits(bits)),
@@ -155,6 +159,7 @@ impl Graph {
     }
 
     /// What `id` is made of.
+    #[inline]
     pub fn operands(&self, id: Id) -> impl DoubleEndedIterator<Item = Id> {
         let (own, list): (&[Id], &[Id]) = match &self.nodes[id.index()].term {
             Term::Apply(op, inputs) => (&inputs[..op.arity()], &[]),

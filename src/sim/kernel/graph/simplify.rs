@@ -8,11 +8,16 @@ use crate::sim::kernel::range::Range;
 impl Builder {
     /// The value of `op` on the `given` inputs, in the cheapest term that is known to give it.
     pub fn apply(&self, op: Op, given: &[Id]) -> Id {
-        let inputs = std::array::from_fn(|index| *given.get(index).unwrap_or(&given[0]));
-        if let [Some(a), Some(b), Some(c)] = inputs.map(|input| self.value(input)) {
+        let input = |index| *given.get(index).unwrap_or(&given[0]);
+        let inputs @ [a, b, c] = [input(0), input(1), input(2)];
+        if let Some(a) = self.value(a)
+            && let Some(b) = self.value(b)
+            && let Some(c) = self.value(c)
+        {
             return self.constant(op.apply(Cpu::PORTABLE, [a, b, c]));
         }
-        if let Some(known) = self.find(Term::Apply(op, inputs)) {
+        let term = Term::Apply(op, inputs);
+        if let Some(known) = self.find(&term) {
             return known;
         }
         let mut range = Range::ANY;
@@ -20,9 +25,12 @@ impl Builder {
             if let Some(simpler) = simplified(self, op, inputs) {
                 return simpler;
             }
-            range = Range::of_result(op, inputs.map(|input| self.range(input)));
+            range = Range::of_result(op, [self.range(a), self.range(b), self.range(c)]);
         }
-        self.intern(Term::Apply(op, inputs), range, inputs.iter().all(|&id| self.is_daily(id)))
+        if let Some(value) = range.constant() {
+            return self.constant(value);
+        }
+        self.push(term, range, inputs.iter().all(|&id| self.is_daily(id)))
     }
 }
 
@@ -52,7 +60,7 @@ fn parts(g: &Builder, id: Id) -> Option<(Op, [Id; 3])> {
 }
 
 fn is_constant(g: &Builder, id: Id, value: f64) -> bool {
-    g.term(id) == Term::Constant(value.to_bits())
+    g.value(id).map(f64::to_bits) == Some(value.to_bits())
 }
 
 fn arithmetic(g: &Builder, op: Op, a: Id, b: Id) -> Option<Id> {
