@@ -5,8 +5,7 @@
 //! The parameters are found in the points' own graphs, and are not left open in the rule file,
 //! because a parameter's value decides the arithmetic around it. With 10 cents, `cash * 3` is known
 //! to be whole cents and gives 0.3, while a factor that may be anything gives 0.30000000000000004.
-//! One graph for all values would not give each point the bytes that `run` gives it. Making each
-//! point's graph takes a fifth of the time of a grid of 2,500 crossovers.
+//! One graph for all values would not give each point the bytes that `run` gives it.
 
 use std::hash::BuildHasher;
 use std::sync::Arc;
@@ -33,7 +32,8 @@ pub fn with_parameters(
     is_daily: impl Fn(usize) -> bool,
 ) -> Option<Vec<Family>> {
     let first = &strategies.first()?.graph;
-    let g = Builder::like(first);
+    // Each graph has been simplified, and each family's is again when it is extracted.
+    let g = Builder::like(first).verbatim();
     let memory: Vec<Id> = first.states.iter().map(|_| g.state(0.0, Range::ANY).value).collect();
     let mut all_roots = Vec::new();
     for strategy in strategies {
@@ -80,11 +80,22 @@ fn is_picked(graph: &Graph, id: Id) -> bool {
         }
 }
 
+/// The value as a picked one times a constant, if it is that. A graph spells a factor of 1 or 2
+/// without a product, and such points need no kernel of their own for it.
+fn as_multiple(graph: &Graph, id: Id) -> Option<(Id, f64)> {
+    let (value, factor) = match graph.term(id) {
+        Term::Apply(Op::Multiply, [value, factor, _]) => (value, graph.value(factor)?),
+        Term::Apply(Op::Add, [value, again, _]) if value == again => (value, 2.0),
+        _ => (id, 1.0),
+    };
+    is_picked(graph, value).then_some((value, factor))
+}
+
 /// The term without what it is made of.
 fn outline(graph: &Graph, id: Id) -> Term {
     let nothing = graph.ids().next().unwrap_or(id);
     match graph.term(id) {
-        _ if is_picked(graph, id) => Term::Constant(0),
+        _ if as_multiple(graph, id).is_some() => Term::Constant(0),
         Term::Apply(op, _) => Term::Apply(op, [nothing; 3]),
         Term::Assume(_, bounds) => Term::Assume(nothing, bounds),
         Term::Window(window, _) => Term::Window(window, nothing),
@@ -96,8 +107,9 @@ fn outline(graph: &Graph, id: Id) -> Term {
 fn shapes(graph: &Graph) -> Vec<u64> {
     let mut shapes: Vec<u64> = Vec::with_capacity(graph.len());
     for id in graph.ids() {
-        let operands = graph.operands(id).filter(|_| !is_picked(graph, id));
-        let own = FxBuildHasher.hash_one(outline(graph, id));
+        let term = outline(graph, id);
+        let operands = graph.operands(id).filter(|_| !matches!(term, Term::Constant(_)));
+        let own = FxBuildHasher.hash_one(term);
         shapes
             .push(operands.fold(own, |hash, operand| {
                 FxBuildHasher.hash_one((hash, shapes[operand.index()]))
@@ -130,7 +142,13 @@ impl Merger<'_> {
             self.merge(of_each.collect::<Option<_>>()?)
         };
         let merged = match term {
-            Term::Constant(_) => g.pick(values.clone(), g.parameter(StrategyGraph::POINT, false)),
+            Term::Constant(_) => {
+                let multiples = values.iter().map(|&value| as_multiple(&g.graph(), value));
+                let (picked, factors): (Vec<Id>, Vec<f64>) = multiples.collect::<Option<_>>()?;
+                let factors = factors.into_iter().map(|factor| g.constant(factor)).collect();
+                let point = g.parameter(StrategyGraph::POINT, false);
+                g.multiply(g.pick(picked, point), g.pick(factors, point))
+            }
             Term::Apply(op, _) => {
                 g.apply(op, &(0..op.arity()).map(operand).collect::<Option<Vec<_>>>()?)
             }
@@ -163,5 +181,57 @@ fn extracted(graph: &Graph, roots: &[Id]) -> StrategyGraph {
         orders: roots.split_off(3),
         faults,
         graph: g.take(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::lanes::VectorPath;
+    use crate::sim::kernel::{Evaluator, Kernel, Machine, Reduce, Window};
+
+    const DAYS: u32 = 40;
+
+    /// Orders `factor` times the sum of the numbers of the last so many `days`.
+    fn strategy((days, factor): (u32, f64)) -> StrategyGraph {
+        let g = StrategyGraph::builder(DAYS);
+        let orders = vec![g.multiply(g.window(Window::new(Reduce::Sum, days), g.day()), factor)];
+        let (choice, quit) = (g.constant(0.0), g.mask(false));
+        StrategyGraph { orders, choice, quit, faults: Vec::new(), graph: g.take() }
+    }
+
+    #[test]
+    fn points_share_a_kernel_whatever_their_factors_and_each_lane_gets_its_own_numbers() {
+        let points = Vec::from_iter((0..24).map(|at| (2 + at % 7, f64::from(1 + at % 5))));
+        let graphs = Vec::from_iter(points.iter().copied().map(strategy));
+        let families = with_parameters(&Vec::from_iter(&graphs), |_| true).unwrap();
+        let [Family { members, strategy }] = &families[..] else { panic!("several families") };
+
+        let g = Builder::new(DAYS, 0);
+        let (point, mut copier) =
+            (g.state(0.0, Range::ANY).value, Copier::new(&strategy.graph, &g));
+        copier.bind_parameter(StrategyGraph::POINT, point);
+        let outputs = [point, g.kept(0.0, copier.copy(strategy.orders[0]))];
+        for path in VectorPath::available() {
+            let kernel = Kernel::compile(&g.graph(), &outputs, path, Evaluator::Native).unwrap();
+            let mut machine = Machine::new(kernel.into(), 1);
+            let in_a_row = Vec::from_iter(5..21);
+            for lanes in [in_a_row, vec![0, 1, 2, 23, 4, 5, 6, 7], vec![3, 3, 4, 4, 5]] {
+                let runs = vec![0; lanes.len()];
+                machine.reset(&runs);
+                for (lane, &point) in lanes.iter().enumerate() {
+                    machine.output_mut(0, 0)[lane] = point as f64;
+                }
+                for day in 1..=DAYS {
+                    machine.begin_day(day, 0, &runs, None);
+                    machine.play(0, &runs);
+                }
+                for (lane, &point) in lanes.iter().enumerate() {
+                    let (days, factor) = points[members[point]];
+                    let sum: u32 = (DAYS + 1 - days..=DAYS).sum();
+                    assert_eq!(machine.output(0, 1)[lane], factor * f64::from(sum));
+                }
+            }
+        }
     }
 }

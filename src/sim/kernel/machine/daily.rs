@@ -1,12 +1,20 @@
 //! The values that depend on the day alone, such as a history's prices and their averages. They
 //! are worked out once for all lanes, a chunk of days at a time.
 
-use crate::base::lanes::{Column, Cpu};
+use crate::base::lanes::{Column, Cpu, LANES, whole};
 use crate::base::luck::CHUNK_DAYS;
-use crate::sim::kernel::columns::Columns;
+use crate::sim::kernel::columns::{Columns, VECTOR};
 use crate::sim::kernel::graph::{Id, Term};
 use crate::sim::kernel::layout::Layout;
 use crate::sim::kernel::op::Op;
+
+static LANE_NUMBERS: [f64; LANES] = {
+    let (mut numbers, mut lane) = ([0.0; LANES], 0);
+    while lane < LANES {
+        (numbers[lane], lane) = (lane as f64, lane + 1);
+    }
+    numbers
+};
 
 pub struct Daily {
     /// For each of the kernel's daily values, one for each day of the chunk.
@@ -15,12 +23,19 @@ pub struct Daily {
     places: Vec<u32>,
     /// The scalars that change, each with its place.
     scalars: Vec<(usize, usize)>,
-    /// For each of the graph's lists, the places of its values.
-    lists: Vec<Vec<u32>>,
+    /// One for each of the graph's lists.
+    lists: Vec<List>,
     /// The rows of all the daily windows, in order.
     windows: Vec<f64>,
     /// The chunk that `values` holds. Chunk 0 starts on day 1.
     chunk: i64,
+}
+
+/// The values that lanes pick from.
+enum List {
+    Constants(Vec<f64>),
+    /// Where each one's first day is among all the numbers of [`Daily::values`].
+    Changing(Vec<u32>),
 }
 
 impl Daily {
@@ -36,10 +51,14 @@ impl Daily {
             Term::Window(window, _) => window.rows(),
             _ => 0,
         };
+        let list = |ids: &Vec<Id>| match ids.iter().map(|&id| graph.value(id)).collect() {
+            Some(constants) => List::Constants(constants),
+            None => List::Changing(ids.iter().map(|id| place(id) * CHUNK_DAYS as u32).collect()),
+        };
         Self {
             values: layout.daily.iter().map(first).collect(),
             scalars: changing.map(|(scalar, id)| (scalar, place(id) as usize)).collect(),
-            lists: graph.lists.iter().map(|list| list.iter().map(place).collect()).collect(),
+            lists: graph.lists.iter().map(list).collect(),
             windows: vec![0.0; layout.daily.iter().map(rows).sum()],
             chunk: 0,
             places,
@@ -66,11 +85,12 @@ impl Daily {
     /// For each of `indices`, that entry of a list of the graph.
     #[inline(always)]
     pub fn pick(&self, list: u32, day: i64, indices: &[f64], out: &mut Column) {
-        let (list, day) = (&self.lists[list as usize][..], within_chunk(day) % CHUNK_DAYS);
-        for (out, &index) in out.iter_mut().zip(indices) {
-            // The low bits of a small whole number, without the checks of a cast.
-            let index = (index + (1u64 << 52) as f64).to_bits() as u32;
-            *out = self.values[list[index as usize] as usize][day];
+        match &self.lists[list as usize] {
+            List::Constants(constants) => gather(constants, indices, out, |constant| constant),
+            List::Changing(starts) => {
+                let from_today = &self.values.as_flattened()[within_chunk(day)..];
+                gather(starts, indices, out, |start| from_today[start as usize]);
+            }
         }
     }
 
@@ -99,6 +119,26 @@ impl Daily {
                 }
                 _ => continue,
             };
+        }
+    }
+}
+
+/// For each of `indices`, the `value` of that entry of `list`.
+#[inline(always)]
+fn gather<T: Copy>(list: &[T], indices: &[f64], out: &mut Column, value: impl Fn(T) -> f64) {
+    // Points with one run each lie in a row until some end, and so do their entries.
+    let first = indices[0];
+    let gaps = indices.iter().zip(&LANE_NUMBERS).map(|(index, lane)| index - lane);
+    if gaps.fold(0, |differences, gap| differences | gap.to_bits() ^ first.to_bits()) == 0 {
+        // A vector at a time, since the compiler does not unroll a loop that checks its bounds.
+        let (vectors, rest) = list[whole(first) as usize..][..indices.len()].as_chunks::<VECTOR>();
+        assert!(rest.is_empty(), "the lanes are whole vectors");
+        for (out, entries) in out.as_chunks_mut::<VECTOR>().0.iter_mut().zip(vectors) {
+            *out = std::array::from_fn(|lane| value(entries[lane]));
+        }
+    } else {
+        for (out, &index) in out.iter_mut().zip(indices) {
+            *out = value(list[whole(index) as usize]);
         }
     }
 }
