@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::blocks::Blocks;
 use super::day_loop::{Batch, Observer};
-use super::job::Job;
+use super::job::{Entrant, Job};
 use super::kernel_batch::{InKernel, KernelBatch};
 use super::model_kernel::{ModelKernel, Shown};
 use super::monitor::Monitor;
@@ -40,12 +40,19 @@ pub fn play_each<R: Send>(
 ) -> Vec<Result<R>> {
     let play_group = |(first, group): (usize, &[Job])| -> Vec<Result<R>> {
         let together = (group.len() > 1).then(|| play_together(group).ok()).flatten();
-        let scores = together.unwrap_or_else(|| vec![None; group.len()]);
-        // A job that has no scores yet plays alone, and so meets its own error or none.
-        let finish_job = |(index, (job, scores)): (usize, (&Job, Option<Vec<Score>>))| {
-            Ok(finish(first + index, scores.map_or_else(|| play(job), Ok)?))
+        let mut together = together.unwrap_or_default().into_iter();
+        let of_job = |job: &Job| Vec::from_iter(together.by_ref().take(job.entrants.len()));
+        let played = Vec::from_iter(group.iter().map(of_job));
+        // A job that has not been played yet plays alone, and so meets its own error or none.
+        let finish_job = |(index, (job, played)): (usize, (&Job, Vec<Played>))| {
+            let score = |(played, entrant): (Played, _)| played.score(job, entrant);
+            let scores = match played.is_empty() {
+                true => play(job)?,
+                false => played.into_iter().zip(job.entrants).map(score).collect(),
+            };
+            Ok(finish(first + index, scores))
         };
-        group.par_iter().zip(scores).enumerate().map(finish_job).collect()
+        group.par_iter().zip(played).enumerate().map(finish_job).collect()
     };
     groups(jobs).into_par_iter().with_max_len(1).flat_map_iter(play_group).collect()
 }
@@ -79,28 +86,55 @@ fn groups<'j, 'a>(jobs: &'j [Job<'a>]) -> Vec<(usize, &'j [Job<'a>])> {
     groups
 }
 
-/// The scores of each job.
-fn play_together(jobs: &[Job]) -> Result<Vec<Option<Vec<Score>>>> {
+/// The runs of one entrant of one job.
+enum Played {
+    Scored(Box<Score>),
+    /// A few results take far less memory than their score, so they wait until that is wanted.
+    Results(Vec<RunResult>),
+}
+
+impl Played {
+    fn score(self, job: &Job, entrant: &Entrant) -> Score {
+        match self {
+            Self::Scored(score) => *score,
+            Self::Results(results) => {
+                let mut score = Score::new(&entrant.label);
+                job.runs
+                    .clone()
+                    .zip(&results)
+                    .for_each(|(run, result)| score.tally.add(run, result));
+                score
+            }
+        }
+    }
+}
+
+/// Plays each entrant of each job.
+fn play_together(jobs: &[Job]) -> Result<Vec<Played>> {
     let (job, pairings) = (&jobs[0], Pairing::all(jobs)?);
     // Wide blocks keep tiles full. No error is told from here, so the cut may follow the threads.
     let blocks = 2 * rayon::current_num_threads() as u64;
-    let in_turn = |pairings: &[Pairing]| {
-        share_out(job, pairings, Blocks::at_least(blocks, job, pairings), Mode::Unpaired)
+    let in_turn = |pairings: &[Pairing]| -> Result<Vec<Played>> {
+        let blocks = Blocks::at_least(blocks, job, pairings);
+        let scores = share_out(job, pairings, blocks, Mode::Unpaired)?;
+        Ok(scores.into_iter().map(|score| Played::Scored(score.into())).collect())
     };
-    let mut scores = Vec::new();
     if job.run_count() > FEW_RUNS {
-        scores = in_turn(&pairings)?;
-    } else {
-        for points in pairings.chunk_by(|a, b| Arc::ptr_eq(&a.dynamics, &b.dynamics)) {
-            scores.extend(side_by_side(job, points)?.map_or_else(|| in_turn(points), Ok)?);
+        return in_turn(&pairings);
+    }
+    let mut played = Vec::new();
+    for points in pairings.chunk_by(|a, b| Arc::ptr_eq(&a.dynamics, &b.dynamics)) {
+        match side_by_side(job, points)? {
+            Some(results) => played.extend(results.into_iter().map(Played::Results)),
+            None => played.extend(in_turn(points)?),
         }
     }
-    let mut scores = scores.into_iter();
-    Ok(jobs.iter().map(|job| Some(scores.by_ref().take(job.entrants.len()).collect())).collect())
+    Ok(played)
 }
 
-/// Plays `points` of one game in the same tiles. `None` if they cannot share a model.
-fn side_by_side(job: &Job, points: &[Pairing]) -> Result<Option<Vec<Score>>> {
+/// Plays `points` of one game in the same tiles, and gives the results of each. `None` if they
+/// cannot share a model.
+fn side_by_side(job: &Job, points: &[Pairing]) -> Result<Option<Vec<Vec<RunResult>>>> {
     let (Dynamics::Graph(game), [first, _, ..]) = (&*points[0].dynamics, points) else {
         return Ok(None);
     };
@@ -113,23 +147,21 @@ fn side_by_side(job: &Job, points: &[Pairing]) -> Result<Option<Vec<Score>>> {
     }
     let facts = GameFacts::new(game, first.game.schema(), false);
     let is_daily = |column| game.column(column).is_some_and(|id| facts.is_daily[id.index()]);
-    let mut scores = Vec::from_iter(points.iter().map(|point| Score::new(&point.entrant.label)));
+    let mut of_points = vec![Vec::new(); points.len()];
     let mut cache = InputCache::new(CACHE_BYTES);
     cache.begin(job.runs.clone());
     for kind in kinds.into_values() {
         let graphs = Vec::from_iter(kind.iter().map(|(_, graph)| &**graph));
         let Some(families) = with_parameters(&graphs, is_daily) else { return Ok(None) };
         for family in families {
-            let results = play_family(job, first, game, &family, &mut cache)?;
-            for (&member, results) in
-                family.members.iter().zip(results.chunks(job.run_count() as usize))
-            {
-                let tally = &mut scores[kind[member].0].tally;
-                job.runs.clone().zip(results).for_each(|(run, result)| tally.add(run, result));
+            let mut results = play_family(job, first, game, &family, &mut cache)?.into_iter();
+            for &member in &family.members {
+                of_points[kind[member].0] =
+                    results.by_ref().take(job.run_count() as usize).collect();
             }
         }
     }
-    Ok(Some(scores))
+    Ok(Some(of_points))
 }
 
 /// The result of each run of each member of `family`, in the `game` of `pairing`.
