@@ -58,13 +58,43 @@ fn whole_stakes_give_the_same_figures_in_32_bits_and_beyond() {
         format!("roulette {systems} {large} --set rules.start=5368700"),
         format!("wheel {systems} {large} --set rules.start=335500"),
     ] {
-        let [native, portable] = ["", "portable"].map(|path| {
-            let mut command = sandbox.command(&format!("run {line} --runs 777 --days 300 --json"));
-            Output::of(command.env("WAGERLAB_VECTOR", path))
-        });
-        assert_eq!(native.status, Some(0), "{}", native.stderr);
-        assert!(native.stdout == portable.stdout, "{line}");
+        assert_eq!(on_both_paths(&sandbox, &line).status, Some(0), "{line}");
     }
+}
+
+/// What a job large enough for whole numbers prints, which must be what the interpreter prints.
+fn on_both_paths(sandbox: &Sandbox, line: &str) -> Output {
+    let [native, portable] = ["", "portable"].map(|path| {
+        let mut command = sandbox.command(&format!("run {line} --runs 3400 --days 300 --json"));
+        Output::of(command.env("WAGERLAB_VECTOR", path))
+    });
+    assert!(native.stdout == portable.stdout, "{line}");
+    assert_eq!(native.stderr, portable.stderr);
+    native
+}
+
+#[test]
+fn whole_numbers_show_in_no_figure_and_in_no_error() {
+    let sandbox = Sandbox::new();
+    let rules = |stake: &str| {
+        format!(
+            "game = 'risk'\nmemory.owed = 1\n[[rule]]\nstake = '{stake}'\n\
+             set.owed = 'if(last_result < 0, 3 * owed, 1)'"
+        )
+    };
+    // Eleven losses in a row, which a few runs meet, take this memory past what 32 bits can hold.
+    sandbox.write("tripling.toml", &rules("1 + owed % 7 + min(owed, 9)"));
+    sandbox.write("failing.toml", &rules("if(streak < -13, -1, 1)"));
+    for line in [
+        "roulette -s tripling.toml -s fibonacci -s oscar -s bold",
+        "roulette -s martingale --set rules.lose_when=worth<peak-300 --set rules.win_when=streak>5",
+        "craps",
+        "baccarat",
+    ] {
+        assert_eq!(on_both_paths(&sandbox, line).status, Some(0), "{line}");
+    }
+    let failed = on_both_paths(&sandbox, "roulette -s failing.toml");
+    assert!(failed.stderr.contains("negative (-1) on day"), "{}", failed.stderr);
 }
 
 #[test]

@@ -37,15 +37,17 @@ impl Blocks {
         let is_surveyed = pairings.iter().any(|pairing| pairing.entrant.strategy.surveys());
         match is_surveyed {
             true => Self::cut(1, WIDEST_SURVEYED, job, pairings),
-            false => Self::at_least(FEWEST_BLOCKS, job, pairings),
+            false => Self::cut(FEWEST_BLOCKS, WIDEST, job, pairings),
         }
     }
 
-    /// Cuts a small job into about `count` blocks.
-    pub fn at_least(count: u64, job: &Job, pairings: &[Pairing]) -> Self {
+    /// Blocks as wide as can be, which keeps tiles full, and the same number for each of the `threads`.
+    pub fn for_threads(threads: u64, job: &Job, pairings: &[Pairing]) -> Self {
+        let count = job.run_count().div_ceil(WIDEST).next_multiple_of(threads).max(2 * threads);
         Self::cut(count, WIDEST, job, pairings)
     }
 
+    /// Cuts a small job into about `count` blocks.
     fn cut(count: u64, widest: u64, job: &Job, pairings: &[Pairing]) -> Self {
         let entrants = || pairings.iter().map(|pairing| pairing.entrant);
         let narrowest = entrants().map(|entrant| entrant.strategy.needs().most_lanes).min();

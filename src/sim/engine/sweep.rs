@@ -112,10 +112,9 @@ impl Played {
 /// Plays each entrant of each job.
 fn play_together(jobs: &[Job]) -> Result<Vec<Played>> {
     let (job, pairings) = (&jobs[0], Pairing::all(jobs)?);
-    // Wide blocks keep tiles full. No error is told from here, so the cut may follow the threads.
-    let blocks = 2 * rayon::current_num_threads() as u64;
     let in_turn = |pairings: &[Pairing]| -> Result<Vec<Played>> {
-        let blocks = Blocks::at_least(blocks, job, pairings);
+        // No error is told from here, so the cut may follow the threads.
+        let blocks = Blocks::for_threads(rayon::current_num_threads() as u64, job, pairings);
         let scores = share_out(job, pairings, blocks, Mode::Unpaired)?;
         Ok(scores.into_iter().map(|score| Played::Scored(score.into())).collect())
     };
