@@ -13,7 +13,7 @@ type Blocks = [__m256i; CHUNK_DAYS];
 pub fn draw(
     cpu: V3,
     start: [u32; CHUNK_DAYS],
-    streams: &[Column<u32>; 2],
+    streams: &Column<u32>,
     lanes: usize,
     reading: Reading,
     out: &mut [Column<u32>; CHUNK_DAYS],
@@ -25,19 +25,18 @@ pub fn draw(
         first[word] = pulp::cast([start[word]; 8]);
         added[word] = pulp::cast([start[word].wrapping_add(offset); 8]);
     }
-    // Two columns of the first round do not depend on the run.
-    quarter_rounds(cpu, &mut first, [[0, 4, 8, 12], [1, 5, 9, 13]]);
-    let [low, high] = [streams[0].as_chunks::<8>().0, streams[1].as_chunks::<8>().0];
-    for group in 0..lanes.div_ceil(8).min(low.len()) {
-        let (mut x, stream): (_, [__m256i; 2]) = (first, pulp::cast([low[group], high[group]]));
-        (x[14], x[15]) = (stream[0], stream[1]);
-        quarter_rounds(cpu, &mut x, [[2, 6, 10, 14], [3, 7, 11, 15]]);
+    // Three columns of the first round do not depend on the run.
+    quarter_rounds(cpu, &mut first, [[0, 4, 8, 12], [1, 5, 9, 13], [3, 7, 11, 15]]);
+    let streams = streams.as_chunks::<8>().0;
+    for group in 0..lanes.div_ceil(8).min(streams.len()) {
+        let (mut x, stream) = (first, pulp::cast(streams[group]));
+        x[14] = stream;
+        quarter_rounds(cpu, &mut x, [[2, 6, 10, 14]]);
         diagonals(cpu, &mut x);
         double_round(cpu, &mut x);
         double_round(cpu, &mut x);
         double_round(cpu, &mut x);
-        x[14] = cpu.avx2._mm256_add_epi32(x[14], stream[0]);
-        x[15] = cpu.avx2._mm256_add_epi32(x[15], stream[1]);
+        x[14] = cpu.avx2._mm256_add_epi32(x[14], stream);
         macro_rules! store_each {
             (|$words:ident| $read:expr) => {
                 for word in 0..CHUNK_DAYS {
@@ -70,15 +69,19 @@ fn share(V3 { avx2, .. }: V3, words: __m256i, count: u32) -> __m256i {
     avx2._mm256_blend_epi32::<0b1010_1010>(avx2._mm256_shuffle_epi32::<ODD_INTO_EVEN>(even), odd)
 }
 
+/// Two quarter rounds at a time leave the fewest words to be spilled, since only 16 registers hold
+/// the 16 words. Each pair then begins with some words that the last one has left in them.
 #[inline(always)]
 fn double_round(cpu: V3, x: &mut Blocks) {
-    quarter_rounds(cpu, x, [[0, 4, 8, 12], [1, 5, 9, 13], [2, 6, 10, 14], [3, 7, 11, 15]]);
+    quarter_rounds(cpu, x, [[2, 6, 10, 14], [3, 7, 11, 15]]);
+    quarter_rounds(cpu, x, [[0, 4, 8, 12], [1, 5, 9, 13]]);
     diagonals(cpu, x);
 }
 
 #[inline(always)]
 fn diagonals(cpu: V3, x: &mut Blocks) {
-    quarter_rounds(cpu, x, [[0, 5, 10, 15], [1, 6, 11, 12], [2, 7, 8, 13], [3, 4, 9, 14]]);
+    quarter_rounds(cpu, x, [[0, 5, 10, 15], [1, 6, 11, 12]]);
+    quarter_rounds(cpu, x, [[2, 7, 8, 13], [3, 4, 9, 14]]);
 }
 
 /// Side by side, a step of each at a time, so that the processor has independent work at hand.

@@ -50,7 +50,12 @@ pub fn draw(
     reading: Reading,
     out: &mut [Column<u32>; CHUNK_DAYS],
 ) {
-    if runs.len() <= NARROW {
+    let (mut streams, mut differing) = (Column::filled(0), 0);
+    for (low, &run) in streams.iter_mut().zip(runs) {
+        (*low, differing) = (run as u32, differing | (run ^ runs[0]));
+    }
+    // The high half of the runs' numbers is the same in all but one of millions of tiles.
+    if runs.len() <= NARROW || differing >> 32 != 0 {
         for (lane, &run) in runs.iter().enumerate() {
             let words = key.words(run, block * CHUNK_DAYS as u64);
             out.iter_mut().zip(words).for_each(|(column, word)| column[lane] = reading.of(word));
@@ -63,10 +68,7 @@ pub fn draw(
         *word = u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]);
     }
     (start[12], start[13]) = (block as u32, (block >> 32) as u32);
-    let mut streams = [Column::filled(0); 2];
-    for (lane, run) in runs.iter().enumerate().take(LANES) {
-        (streams[0][lane], streams[1][lane]) = (*run as u32, (run >> 32) as u32);
-    }
+    start[15] = (runs[0] >> 32) as u32;
     path.run(
         #[inline(always)]
         |_cpu| {
@@ -84,16 +86,16 @@ pub fn draw(
     );
 }
 
-/// Left to the vectoriser. `streams` are the low and the high halves of the runs' numbers.
+/// Left to the vectoriser. `streams` are the low halves of the runs' numbers.
 #[inline(always)]
 fn draw_tile(
     mut start: [u32; CHUNK_DAYS],
-    streams: &[Column<u32>; 2],
+    streams: &Column<u32>,
     reading: Reading,
     out: &mut [Column<u32>; CHUNK_DAYS],
 ) {
     for lane in 0..LANES {
-        (start[14], start[15]) = (streams[0][lane], streams[1][lane]);
+        start[14] = streams[lane];
         let mixed = double_round(double_round(double_round(double_round(start))));
         for word in 0..CHUNK_DAYS {
             out[word][lane] = reading.of(mixed[word].wrapping_add(start[word]));
@@ -137,10 +139,12 @@ mod tests {
         #[test]
         fn tiles_hold_the_words_of_rand_chacha(
             seed in any::<u64>(),
-            runs in prop::collection::vec(any::<u64>(), 1..=LANES),
+            first in prop_oneof![0..1u64 << 40, Just((1 << 32) - 500)],
+            steps in prop::collection::vec(0..1000u64, 1..=LANES),
             index in 0..1u64 << 40,
         ) {
             let key = Key::of_event(seed, "audit");
+            let runs = Vec::from_iter(steps.iter().map(|step| first + step));
             for path in VectorPath::available() {
                 let mut luck = TileLuck::new(key, path);
                 for (lane, &run) in runs.iter().enumerate() {

@@ -12,6 +12,8 @@ use crate::base::sync::lock;
 
 /// Enough runs that tiles stay full as runs end, and few enough for the second-level cache.
 const WIDEST: u64 = 16 * LANES as u64;
+/// A narrower block spends too much of its time on tiles that are partly empty.
+const NARROW: u64 = 3 * LANES as u64;
 /// Calling a player that surveys a batch costs more than missing the cache does.
 const WIDEST_SURVEYED: u64 = 80 * LANES as u64;
 /// The most results that a recorder holds of a block, over all its strategies.
@@ -22,6 +24,8 @@ const FEWEST_BLOCKS: u64 = 16;
 pub struct Blocks {
     left: Mutex<Range<u64>>,
     width: u64,
+    /// No block takes more than one share in so many of what is left, unless it is narrow.
+    sharers: u64,
     traced_runs: u64,
     traced_width: u64,
     /// The first run of the earliest block that has failed.
@@ -41,10 +45,10 @@ impl Blocks {
         }
     }
 
-    /// Blocks as wide as can be, which keeps tiles full, and the same number for each of the `threads`.
+    /// Blocks as wide as can be, which keeps tiles full. The last ones narrow, so that all the
+    /// `threads` finish together.
     pub fn for_threads(threads: u64, job: &Job, pairings: &[Pairing]) -> Self {
-        let count = job.run_count().div_ceil(WIDEST).next_multiple_of(threads).max(2 * threads);
-        Self::cut(count, WIDEST, job, pairings)
+        Self { sharers: threads, ..Self::cut(threads, WIDEST, job, pairings) }
     }
 
     /// Cuts a small job into about `count` blocks.
@@ -61,6 +65,7 @@ impl Blocks {
         Self {
             left: job.runs.clone().into(),
             width,
+            sharers: 1,
             traced_runs: job.recorder.map_or(0, |recorder| recorder.traced_runs()),
             traced_width: job
                 .recorder
@@ -85,7 +90,8 @@ impl Blocks {
         let end = if self.is_traced(start) {
             self.traced_runs.min(start + self.traced_width)
         } else {
-            start + self.width
+            let share = (left.end - start).div_ceil(self.sharers).next_multiple_of(LANES as u64);
+            start + self.width.min(share.max(NARROW))
         };
         left.start = end.min(left.end);
         Some(start..left.start).filter(|block| !block.is_empty() && !self.is_moot(block))

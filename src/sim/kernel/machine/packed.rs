@@ -1,5 +1,7 @@
 //! [`Packed`]: a chunk of draws that have few outcomes, in as few bits as tell them apart.
 
+use std::hint::black_box;
+
 use crate::base::lanes::{Column, LANES, VectorPath};
 use crate::base::luck::CHUNK_DAYS;
 use crate::sim::kernel::source::Chunk;
@@ -50,6 +52,8 @@ impl<const BITS: usize> Packed<BITS> {
             #[inline(always)]
             |_| {
                 let words = &self.0[..];
+                // If the compiler knew these it would shift, and AMD's shifts wait for its stores.
+                let bit_of_day: [u32; CHUNK_DAYS] = black_box(std::array::from_fn(|day| 1 << day));
                 for word in 0..Self::WORDS {
                     let mut fetched = Column::filled(0);
                     for (packed, &run) in fetched.iter_mut().zip(runs) {
@@ -57,7 +61,10 @@ impl<const BITS: usize> Packed<BITS> {
                     }
                     for lane in 0..runs.len().next_multiple_of(GROUP).min(LANES) {
                         for day in 0..Self::DAYS_A_WORD {
-                            let outcome = fetched[lane] >> (day * BITS) & ((1 << BITS) - 1);
+                            let outcome = match BITS {
+                                1 => u32::from(fetched[lane] & bit_of_day[day] != 0),
+                                _ => fetched[lane] >> (day * BITS) & ((1 << BITS) - 1),
+                            };
                             columns[word * Self::DAYS_A_WORD + day][lane] = outcome;
                         }
                     }
