@@ -82,9 +82,9 @@ fn whole_numbers_show_in_no_figure_and_in_no_error() {
              set.owed = 'if(last_result < 0, 3 * owed, 1)'"
         )
     };
-    // Eleven losses in a row, which a few runs meet, take this memory past what 32 bits can hold.
-    sandbox.write("tripling.toml", &rules("1 + owed % 7 + min(owed, 9)"));
-    sandbox.write("failing.toml", &rules("if(streak < -13, -1, 1)"));
+    // Fifteen losses in a row, which a few runs meet, take this memory past its limit.
+    sandbox.write("tripling.toml", rules("1 + owed % 7 + min(owed, 9)"));
+    sandbox.write("failing.toml", rules("if(streak < -13, -1, 1)"));
     for line in [
         "roulette -s tripling.toml -s fibonacci -s oscar -s bold",
         "roulette -s martingale --set rules.lose_when=worth<peak-300 --set rules.win_when=streak>5",

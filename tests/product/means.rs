@@ -25,11 +25,13 @@ fn every_kind_of_draw_gives_a_bet_its_exact_edge() {
         ("a = 'integer(1, 1000000)'", "a == 77", 1_000_000),
         ("a = 'uniform()'", "a < 1 / 37", 37),
         ("a = 'pick(2, 0, 1, 999997)'", "a == 2", 1_000_000),
+        // Too rare for any word to give it.
+        ("a = 'pick(1, 9999999999)'", "a == 0", 10_000_000_000_u64),
         ("a = 'integer(1, 6)'\nb = 'integer(1, 6)'", "a + b == 7", 6),
         ("a = 'normal()'", "a > 0", 2),
     ] {
         for (more, truth) in [(-0.01, "loses"), (0.0, "even"), (0.5, "gains")] {
-            let pays = (1.0 + more) * f64::from(odds) - 1.0;
+            let pays = (1.0 + more) * odds as f64 - 1.0;
             let game = format!("[luck]\n{luck}\n[bets]\nplay = 'if({wins}, {pays}, -1)'");
             assert_eq!(claim_of_file(&game, "-s flat:stake=1"), truth, "{game}");
         }

@@ -29,7 +29,9 @@ pub fn parse_number(typed: &str) -> Result<Fraction> {
     static TOO_LONG: LazyLock<BigUint> =
         LazyLock::new(|| BigUint::from(10u8).pow(MOST_DIGITS as u32));
     // Most numbers are bare digits, and a sweep reads them again for each of its points.
-    if let Ok(digits) = typed.parse::<u64>() {
+    if let Ok(digits) = typed.parse::<u64>()
+        && typed.len() <= MOST_DIGITS
+    {
         return Ok(whole(digits));
     }
     let number = spelled_number(typed)?;

@@ -1,6 +1,6 @@
 //! Rewriting a graph in the operations that a processor has.
 
-use super::graph::{Builder, Copier, Graph, Id, State, Term};
+use super::graph::{Builder, Copier, Graph, Id, State, Table, Term};
 use super::op::{Op, TRUE};
 use crate::base::lanes::VectorPath;
 
@@ -20,9 +20,50 @@ pub fn legalized(graph: &Graph, outputs: &[Id], path: VectorPath) -> (Graph, Vec
         copier.bind_state(old.index, new.value);
         states.push((old.next, new));
     }
+    for id in graph.ids().filter(|id| needed[id.index()]) {
+        if let Term::Apply(Op::Pow, [base, exponent, _]) = graph.term(id)
+            && let Some(powers) = Powers::of(graph, base, exponent)
+        {
+            let power = powers.look_up(&builder, copier.copy(exponent));
+            copier.bind(id, power);
+        }
+    }
     states.into_iter().for_each(|(next, state)| builder.set(state, copier.copy(next)));
     let outputs = outputs.iter().map(|&output| copier.copy(output)).collect();
     (builder.take(), outputs)
+}
+
+/// Every power of a constant to a whole exponent, as a martingale's `pow(2, losses)` is. Looking one
+/// up takes a twentieth of the time of working it out.
+struct Powers {
+    table: Table,
+    /// Past these exponents, the power is 0 or infinite, or the exponent never goes.
+    lowest: f64,
+    highest: f64,
+}
+
+impl Powers {
+    fn of(graph: &Graph, base: Id, exponent: Id) -> Option<Self> {
+        /// No `f64` is 2 to a larger power than this, up or down.
+        const MOST_DOUBLINGS: f64 = 1100.0;
+        const MOST_ENTRIES: f64 = 5000.0;
+        let (base, range) = (graph.value(base).filter(|&base| base > 0.0)?, graph.range(exponent));
+        let farthest = (MOST_DOUBLINGS / libm::log2(base).abs()).ceil().max(1.0);
+        let [lowest, highest] = [range.low, range.high].map(|end| end.clamp(-farthest, farthest));
+        let is_short = highest - lowest < MOST_ENTRIES && farthest.is_finite();
+        (range.is_whole && is_short && !graph.is_daily(exponent)).then(|| {
+            let (lowest, highest) = (lowest.floor(), highest.ceil());
+            let power = |exponent: i64| libm::pow(base, exponent as f64);
+            let table = Table::new(Vec::from_iter((lowest as i64..=highest as i64).map(power)));
+            Self { table, lowest, highest }
+        })
+    }
+
+    /// NaN stays NaN through both limits, and is in no table.
+    fn look_up(&self, g: &Builder, exponent: Id) -> Id {
+        let within = g.min(self.highest, g.max(self.lowest, exponent));
+        g.lookup(&self.table, g.subtract(within, self.lowest))
+    }
 }
 
 fn instructions(g: &Builder, op: Op, [a, b, c]: [Id; 3], has_fused_multiply: bool) -> Id {

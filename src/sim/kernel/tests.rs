@@ -268,6 +268,26 @@ mod properties {
         }
 
         #[test]
+        fn a_power_that_is_looked_up_is_the_one_worked_out(
+            base in prop::sample::select(vec![2.0, 0.5, 3.0, 1.5, 0.1, 1.001, 1.0, 1e300, INFINITY, -2.0]),
+            most in prop::sample::select(vec![9.0, 1000.0, INFINITY]),
+            exponent in prop_oneof![-12..12, -4000..4000],
+        ) {
+            let (g, range) = (Builder::new(1, 0), Range::whole(-most, most).or_nan());
+            let given = g.state_in(0.0, range, range).value;
+            let outputs = [given, g.apply(Op::Pow, &[g.constant(base), given])];
+            let kernel = Kernel::compile(&g.graph(), &outputs, VectorPath::fastest(), Evaluator::Native);
+            let mut machine = Machine::new(kernel.unwrap().into(), 0);
+            machine.reset(&[0]);
+            for exponent in [f64::from(exponent).clamp(-most, most), most, -most, f64::NAN] {
+                machine.output_mut(0, 0)[0] = exponent;
+                machine.refresh(0, &[0]);
+                let (got, want) = (machine.output(0, 1)[0], libm::pow(base, exponent));
+                prop_assert!(got.to_bits() == want.to_bits() || got.is_nan() && want.is_nan());
+            }
+        }
+
+        #[test]
         fn a_rate_rounds_down_as_integers_do(
             above in -3000..3000i64, below in 1..3000i64, bits in 5..=50u32, near in 1..6000i64,
         ) {

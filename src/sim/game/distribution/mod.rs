@@ -153,7 +153,10 @@ impl Distribution {
     /// The number of today's outcome, in a draw that is not made of normal numbers or of a record.
     pub fn outcome(&self, g: &Builder, key: impl Fn(u64) -> Key + Send + Sync + 'static) -> Id {
         let input = match self {
-            Self::Pick { thresholds, .. } => outcomes::of_thresholds(thresholds, key),
+            Self::Pick { thresholds, shares } => {
+                let first_possible = shares.partition_point(|&share| share == 0.0);
+                outcomes::of_thresholds(thresholds, first_possible, key)
+            }
             _ => outcomes::of_equal_shares(self.outcomes(), key),
         };
         g.add(g.input(&input), 0.0 - outcomes::first_input(self.outcomes()))

@@ -29,15 +29,17 @@ pub fn of_equal_shares(count: u64, key: impl Fn(u64) -> Key + Send + Sync + 'sta
 }
 
 /// The place of the first of the rising `thresholds` that the word is below. The last is above all.
+/// Those from `first_possible` on stay in the input's range even if no word is left for them, since
+/// a claim on the mean must know of a prize that is too rare to be drawn.
 pub fn of_thresholds(
     thresholds: &[u64],
+    first_possible: usize,
     key: impl Fn(u64) -> Key + Send + Sync + 'static,
 ) -> Input {
     let passable = thresholds.iter().map_while(|&threshold| u32::try_from(threshold).ok());
     let passable = Vec::from_iter(passable);
-    let always_passed = passable.partition_point(|&threshold| threshold == 0);
     let name = format!("one of {passable:?}");
-    let range = Range::whole(always_passed as f64, passable.len() as f64);
+    let range = Range::whole(first_possible as f64, passable.len() as f64);
     let (reading, is_done) = match passable[..] {
         [only] => (Reading::AtLeast(only), true),
         _ => (Reading::WORD, false),
@@ -133,7 +135,7 @@ mod tests {
             let mut thresholds = Vec::from_iter(edges[..count].iter().chain(&[16]).map(|edge| edge << 28));
             thresholds.sort();
             let outcome_of = |word| thresholds.iter().position(|&threshold| word < threshold).unwrap() as f64;
-            assert_numbers(of_thresholds(&thresholds, Key::of_game), outcome_of);
+            assert_numbers(of_thresholds(&thresholds, 0, Key::of_game), outcome_of);
         }
     }
 }

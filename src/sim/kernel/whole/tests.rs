@@ -170,13 +170,14 @@ fn paths_with_code() -> usize {
 
 #[test]
 fn random_days_end_as_they_do_in_floating_point() {
-    const CASES: usize = 400;
+    // As for the other random graphs, the environment may ask for fewer.
+    let cases = std::env::var("PROPTEST_CASES").map_or(400, |cases| cases.parse().unwrap());
     let (mut runner, mut finished) = (TestRunner::new(crate::testing::seeded(1)), 0);
-    for _ in 0..CASES {
+    for _ in 0..cases {
         let bytes = prop::collection::vec(any::<u8>(), 0..200).new_tree(&mut runner).unwrap();
         finished += Case::random(&bytes.current()).played().iter().filter(|&&ended| ended).count();
     }
-    assert!(2 * finished >= CASES * paths_with_code(), "only {finished} were played");
+    assert!(2 * finished >= cases * paths_with_code(), "only {finished} were played");
 }
 
 #[test]
