@@ -34,7 +34,7 @@ pub fn legalized(graph: &Graph, outputs: &[Id], path: VectorPath) -> (Graph, Vec
 }
 
 /// Every power of a constant to a whole exponent, as a martingale's `pow(2, losses)` is. Looking one
-/// up takes a twentieth of the time of working it out.
+/// up, in place of working it out, makes such a day eight times as fast.
 struct Powers {
     table: Table,
     /// Past these exponents, the power is 0 or infinite, or the exponent never goes.
