@@ -167,8 +167,20 @@ pub fn ratio(above: BigInt, below: impl Into<BigInt>) -> Fraction {
             let common = num_integer::gcd(above % below, below);
             Fraction::new_raw((above / common).into(), (below / common).into())
         }
-        None => Fraction::new(above, below),
+        None => match common_factor(&above, &below) {
+            Some(common) => Fraction::new_raw(above / &common, below / common),
+            None => Fraction::new(above, below),
+        },
     }
+}
+
+/// The greatest one, if `below` is positive and is a power of two times a machine word. The ends of
+/// an interval have such denominators, from the `f64` of a quantile and the number of runs.
+fn common_factor(above: &BigInt, below: &BigInt) -> Option<BigInt> {
+    let twos = below.trailing_zeros()?;
+    let odd = (below >> twos).to_u64()?;
+    let rest = (above.magnitude() % odd).to_u64()?;
+    Some(BigInt::from(num_integer::gcd(rest, odd)) << above.trailing_zeros()?.min(twos))
 }
 
 /// `fraction / divisor` for a positive `divisor`, as quick as [`ratio`].
@@ -180,6 +192,16 @@ pub fn over(fraction: Fraction, divisor: impl Into<BigInt>) -> Fraction {
 /// `a + b`, as quick as [`ratio`].
 pub fn plus(a: &Fraction, b: &Fraction) -> Fraction {
     ratio(a.numer() * b.denom() + b.numer() * a.denom(), a.denom() * b.denom())
+}
+
+/// `a - b`, as quick as [`ratio`].
+pub fn minus(a: &Fraction, b: &Fraction) -> Fraction {
+    plus(a, &-b)
+}
+
+/// `a * b`, as quick as [`ratio`].
+pub fn times(a: &Fraction, b: &Fraction) -> Fraction {
+    ratio(a.numer() * b.numer(), a.denom() * b.denom())
 }
 
 #[cfg(test)]
@@ -204,6 +226,8 @@ mod tests {
             let (x, y) = (Fraction::new(a.clone(), b.clone()), Fraction::new(c, d.clone()));
             prop_assert_eq!(ratio(a, b).into_raw(), x.clone().into_raw());
             prop_assert_eq!(plus(&x, &y).into_raw(), (&x + &y).into_raw());
+            prop_assert_eq!(minus(&x, &y).into_raw(), (&x - &y).into_raw());
+            prop_assert_eq!(times(&x, &y).into_raw(), (&x * &y).into_raw());
             prop_assert_eq!(over(x.clone(), d.clone()).into_raw(), (x / d).into_raw());
         }
     }

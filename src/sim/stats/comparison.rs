@@ -6,7 +6,7 @@ use super::interval::{self, Estimate};
 use super::paired::Discordant;
 use super::sum::Moments;
 use super::{Claims, Figure, Paired, Row, Verdict};
-use crate::base::money::{Currency, Fraction, whole};
+use crate::base::money::{Currency, Fraction, minus, plus, whole};
 
 /// A strategy's figure less the baseline's.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,7 +43,7 @@ impl Comparison {
         let gain_allowance = |alpha| {
             let [[own_fall, own_rise], [fall, rise]] =
                 [own, baseline].map(|row| row.unseen.allowance(alpha));
-            [own_fall + rise, own_rise + fall]
+            [plus(&own_fall, &rise), plus(&own_rise, &fall)]
         };
         // A loss that no run met would be a drawdown too.
         let drawdown_allowance =
@@ -122,7 +122,7 @@ impl Pair<'_> {
             && !is_undone_by_one_run;
         let bounds = |alpha| {
             let ([low, high], [below, above]) = (mean(alpha)?.interval?, allowance(alpha));
-            reliable.then(|| [low - below, high + above])
+            reliable.then(|| [minus(&low, &below), plus(&high, &above)])
         };
         Some(self.difference(figure, estimate, reliable, bounds))
     }

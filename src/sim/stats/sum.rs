@@ -5,7 +5,7 @@ use num_traits::Zero;
 use serde::{Deserialize, Serialize};
 
 use super::interval::{self, Estimate};
-use crate::base::money::{Amount, Fraction, whole};
+use crate::base::money::{Amount, Fraction, minus, plus, ratio, times};
 
 /// Stored as its total, since where the total spilled depends on the order of adding.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -135,11 +135,11 @@ impl Moments {
 
     /// The mean, with Student's interval that misses with the chance `alpha`.
     pub fn mean(&self, alpha: f64) -> Option<Estimate> {
-        let value =
-            (self.count > 0).then(|| crate::base::money::ratio(self.sum.total(), self.count))?;
+        let value = (self.count > 0).then(|| ratio(self.sum.total(), self.count))?;
         let interval = self.root_of_variance_over(self.count).map(|error| {
-            let half_width = error * interval::exactly(interval::student(alpha, self.count - 1));
-            [&value - &half_width, &value + &half_width]
+            let half_width =
+                times(&error, &interval::exactly(interval::student(alpha, self.count - 1)));
+            [minus(&value, &half_width), plus(&value, &half_width)]
         });
         Some(Estimate { value, interval })
     }
@@ -149,7 +149,7 @@ impl Moments {
         (self.count > 1).then(|| {
             let below = BigInt::from(self.count) * (self.count - 1) * divisor;
             let root = ((self.scatter() << (2 * BINARY_PLACES)) / below).sqrt();
-            whole(root) / whole(1u128 << BINARY_PLACES)
+            ratio(root, 1u128 << BINARY_PLACES)
         })
     }
 }

@@ -5,7 +5,9 @@ use num_traits::Zero;
 use super::interval::{self, ALPHA, exactly};
 use super::sum::Moments;
 use super::{Context, Tally};
-use crate::base::money::{Amount, CEILING_CENTS, Fraction, over, plus, ratio, to_f64, whole};
+use crate::base::money::{
+    Amount, CEILING_CENTS, Fraction, over, plus, ratio, times, to_f64, whole,
+};
 use crate::sim::game::{Expected, Prospects};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,7 +61,7 @@ impl Unseen {
     pub fn allowance(&self, alpha: f64) -> [Fraction; 2] {
         let runs = interval::unseen(alpha);
         [0, 1].map(|side| {
-            let by_extreme = &self.one_run[side] * &runs;
+            let by_extreme = times(&self.one_run[side], &runs);
             self.most[side].clone().filter(|most| *most < by_extreme).unwrap_or(by_extreme)
         })
     }

@@ -118,16 +118,17 @@ impl<'a, Game: ScalarGame> ScalarBatch<'a, Game> {
     }
 
     /// Ends the run in `lane` if it is over. The game's ruin comes first, and then the user's ends.
-    #[inline]
+    #[inline(always)]
     fn check(&mut self, lane: usize) {
         let own = self.game.check(&self.runs[lane].state);
-        let end = if own == Some(End::Ruin) { own } else { self.users_end(lane).or(own) };
+        let is_decided = own == Some(End::Ruin) || self.config.endings.is_none();
+        let end = if is_decided { own } else { self.users_end(lane).or(own) };
         if let Some(end) = end {
             self.finish(lane, end);
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn users_end(&mut self, lane: usize) -> Option<End> {
         let endings = self.config.endings.as_ref()?;
         let (mut past, mut values) = (take(&mut self.runs[lane].past), take(&mut self.values));
@@ -160,9 +161,11 @@ impl<'a, Game: ScalarGame> ScalarBatch<'a, Game> {
         }
     }
 
+    #[cold]
     fn finish(&mut self, lane: usize, end: End) {
         self.runs[lane].figures.end = Some(end);
         self.columns.set(lane, self.live_column, 0.0);
+        self.show(lane);
     }
 
     /// The lanes of a tile that have a run.
@@ -204,7 +207,7 @@ impl<Game: ScalarGame> View for ScalarBatch<'_, Game> {
         &self.columns.tile(tile)[column]
     }
 
-    #[inline]
+    #[inline(always)]
     fn exact(&self, lane: usize, column: usize) -> Amount {
         let Run { state, figures, .. } = &self.runs[lane];
         match column {
@@ -270,7 +273,10 @@ impl<Game: ScalarGame> BatchState for ScalarBatch<'_, Game> {
 
     fn open(&mut self, turn: &Turn) -> Result<()> {
         for lane in self.lanes(turn.tile) {
-            if !self.is_live(lane) || self.days_played(lane) == self.config.day_limit {
+            if !self.is_live(lane) {
+                continue;
+            }
+            if self.days_played(lane) == self.config.day_limit {
                 self.show(lane);
                 continue;
             }
