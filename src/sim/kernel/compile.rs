@@ -26,8 +26,8 @@ impl Evaluator {
     /// is always used in full.
     pub fn for_job(path: VectorPath, runs: u64, days: u32) -> Self {
         // For the interpreter, starting a step costs about as much as this many lanes.
-        const OVERHEAD_LANES: u64 = 32;
-        const WORTH_COMPILING: u64 = 100_000;
+        const OVERHEAD_LANES: u64 = 64;
+        const WORTH_COMPILING: u64 = 25_000;
         const WORTH_TWO_KERNELS: u64 = 1_000_000;
         let work = (runs + OVERHEAD_LANES).saturating_mul(days.into());
         match work {
