@@ -153,7 +153,7 @@ impl<'a, Game: ScalarGame> ScalarBatch<'a, Game> {
     }
 
     /// Brings up to date what the strategy reads of a lane.
-    #[inline]
+    #[inline(always)]
     fn show(&mut self, lane: usize) {
         for &column in &self.shown {
             let value = self.exact(lane, column).to_f64();

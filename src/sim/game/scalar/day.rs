@@ -45,7 +45,7 @@ impl<'a> RunDay<'a> {
     }
 
     /// Today's word of a source of luck.
-    #[inline]
+    #[inline(always)]
     pub fn word(&mut self, source: usize) -> u32 {
         let Turn { day, tile, runs } = self.turn;
         if day != self.number {

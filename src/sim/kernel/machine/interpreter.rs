@@ -1,4 +1,5 @@
-//! The reference evaluator: one step at a time, on a whole column.
+//! The reference evaluator: one step at a time, on a whole column. Each step passes through memory,
+//! so loads and stores bound its speed.
 
 use super::daily::Daily;
 use super::window_rows::WindowRows;

@@ -2,7 +2,7 @@
 //!
 //! Most betting systems only add, compare and choose small numbers of cents. In 32 bits a vector
 //! holds twice the runs, and each operation is so quick that a vector can play a whole chunk of days
-//! with its states in registers. That makes such a day about three times as fast.
+//! with its states in registers. That makes the kernel of a martingale more than twice as fast.
 //!
 //! `bounds` finds a range for each state, `lowering` rewrites the day in the operations of a
 //! `program`, and a [`WholeKernel`] is that program as machine code. A [`WholeMachine`] plays a batch
