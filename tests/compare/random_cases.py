@@ -1,8 +1,7 @@
 """A random rule file in a random game file or a built-in game: run, swept, and cut into shards."""
 
-import random
-
 from case import Case
+from chooser import Chooser
 
 COMMON = ["day", "days_left", "cash", "worth", "peak"]
 OF_BETS = ["last_stake", "last_result", "streak"]
@@ -20,15 +19,8 @@ BUILT_IN = {
 }
 
 
-class Writer:
+class Writer(Chooser):
     """Writes expressions that are always finite numbers."""
-
-    def __init__(self, seed):
-        self.luck = random.Random(seed)
-        self.one = self.luck.choice
-
-    def sometimes(self, text, chance=0.5):
-        return text if self.luck.random() < chance else ""
 
     def number(self, names, depth, lengths=()):
         """With `lengths`, it may have windows of those."""

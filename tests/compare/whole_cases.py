@@ -1,21 +1,13 @@
 """Random games and rule files that keep to whole cents, and so can be played in 32-bit integers."""
 
-import random
-
 from case import Case
+from chooser import Chooser
 
 CONSTANTS = ["0", "1", "2", "3", "7", "25", "1000"]
 OF_BETS = ["day", "days_left", "cash", "worth", "peak", "last_stake", "last_result", "streak"]
 
 
-class Writer:
-    def __init__(self, seed):
-        self.luck = random.Random(seed)
-        self.one = self.luck.choice
-
-    def sometimes(self, text, chance=0.5):
-        return text if self.luck.random() < chance else ""
-
+class Writer(Chooser):
     def number(self, names, depth):
         if depth == 0:
             return self.one(names if self.luck.random() < 0.7 else CONSTANTS)

@@ -6,7 +6,7 @@ use super::interval::{self, ALPHA, exactly};
 use super::sum::Moments;
 use super::{Context, Tally};
 use crate::base::money::{
-    Amount, CEILING_CENTS, Fraction, over, plus, ratio, times, to_f64, whole,
+    Amount, CEILING_CENTS, Fraction, minus, over, plus, ratio, times, to_f64, whole,
 };
 use crate::sim::game::{Expected, Prospects};
 
@@ -45,7 +45,7 @@ impl Unseen {
         };
         let (mean, per_dollar) =
             (ratio(sample.moments.sum.total(), tally.runs()), context.currency.per_dollar());
-        let distances = [plus(&mean, &-&floor), plus(&ceiling, &-&mean)];
+        let distances = [minus(&mean, &floor), minus(&ceiling, &mean)];
         let one_run = distances.map(|distance| over(distance, tally.runs() * per_dollar as u64));
         let expected =
             prospects.expected.filter(|expected| context.start.is_some() && !expected.rides);

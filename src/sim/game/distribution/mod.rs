@@ -1,7 +1,8 @@
 //! [`Distribution`]: the kinds of draw, and all that is known of each.
 //!
 //! Its methods say how a game file spells it, how it is made of a word of luck, and what its
-//! outcomes and their chances are. `outcomes` numbers the words, and `trials` tests a ledger's luck against those chances.
+//! outcomes and their chances are. `outcomes` numbers the words, and `trials` tests a ledger's luck
+//! against those chances.
 
 mod outcomes;
 mod trials;

@@ -243,7 +243,12 @@ fn hash(term: &Term) -> u64 {
     }
 }
 
-fn position_or_push<T: Clone>(list: &mut Vec<T>, item: &T, is_same: impl Fn(&T) -> bool) -> usize {
+/// The place in `list` of what `is_same` as `item`, which is added if there is none.
+pub fn position_or_push<T: Clone>(
+    list: &mut Vec<T>,
+    item: &T,
+    is_same: impl Fn(&T) -> bool,
+) -> usize {
     list.iter().position(is_same).unwrap_or_else(|| {
         list.push(item.clone());
         list.len() - 1

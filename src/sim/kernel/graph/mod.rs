@@ -10,7 +10,7 @@ mod terms;
 
 use std::sync::Arc;
 
-pub use builder::Builder;
+pub use builder::{Builder, position_or_push};
 pub use copier::Copier;
 
 use super::op::Op;

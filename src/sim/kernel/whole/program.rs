@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::sim::kernel::graph::position_or_push;
 use crate::sim::kernel::step::{Slot, Step, WholeOp, Work};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -125,19 +126,18 @@ impl Program {
 impl Listing {
     fn slot(&mut self, value: Value, results: &[Slot]) -> Slot {
         match value {
-            Value::Constant(constant) => Slot::Scalar(place_in(&mut self.constants, constant)),
+            Value::Constant(constant) => {
+                Slot::Scalar(position_or_push(&mut self.constants, &constant, |&known| {
+                    known == constant
+                }) as u32)
+            }
             Value::State(state) => Slot::Own(state as u32),
-            Value::Input(input) => Slot::Input(place_in(&mut self.inputs, input)),
+            Value::Input(input) => {
+                Slot::Input(
+                    position_or_push(&mut self.inputs, &input, |&known| known == input) as u32
+                )
+            }
             Value::Made(at) => results[at],
         }
     }
-}
-
-/// The place of `item` in `list`, to which it is added if it is new.
-fn place_in<T: PartialEq>(list: &mut Vec<T>, item: T) -> u32 {
-    let place = list.iter().position(|known| *known == item).unwrap_or_else(|| {
-        list.push(item);
-        list.len() - 1
-    });
-    place as u32
 }
