@@ -76,8 +76,10 @@ impl Cpu {
             marks[lane] = -i32::from(test(lane));
         }
         let mut words = [0; LANES / 64];
-        for (index, eight) in marks.as_chunks().0.iter().enumerate() {
-            words[index / 8] |= u64::from(self.signs(*eight)) << (index % 8 * 8);
+        for (word, marks) in words.iter_mut().zip(marks.as_chunks::<64>().0) {
+            for (byte, eight) in marks.as_chunks().0.iter().enumerate() {
+                *word |= u64::from(self.signs(*eight)) << (8 * byte);
+            }
         }
         LaneSet(words)
     }

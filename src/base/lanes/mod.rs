@@ -39,6 +39,14 @@ pub fn whole(number: f64) -> i64 {
     ((number + SHIFT).to_bits() as i64).wrapping_sub(SHIFT.to_bits() as i64)
 }
 
+/// The same for a whole number from 0 to 2^53. The bits of one from 2^52 on go up by 1 as it does.
+#[inline(always)]
+pub fn large_whole(number: f64) -> i64 {
+    const FROM: i64 = 1 << 52;
+    let beyond = |number: f64| number.to_bits() as i64 - (FROM as f64).to_bits() as i64;
+    pick(number < FROM as f64, beyond(number + FROM as f64), beyond(number) + FROM)
+}
+
 /// Whether any of `count` numbers has its sign set. It vectorises better than a comparison.
 #[inline(always)]
 pub fn any_negative(count: usize, number: impl Fn(usize) -> f64) -> bool {

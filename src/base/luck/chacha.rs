@@ -5,6 +5,8 @@ use crate::base::lanes::{Column, LANES, VectorPath};
 
 /// Up to this many runs, `rand_chacha` is quicker than a whole tile.
 const NARROW: usize = 2;
+/// The lanes of the widest vector. Blocks are made in multiples of this, so no scalar loop is left.
+const GROUP: usize = 16;
 
 /// The current block of one source of luck for one tile.
 pub struct TileLuck {
@@ -50,10 +52,16 @@ pub fn draw(
     reading: Reading,
     out: &mut [Column<u32>; CHUNK_DAYS],
 ) {
-    let (mut streams, mut differing) = (Column::filled(0), 0);
-    for (low, &run) in streams.iter_mut().zip(runs) {
-        (*low, differing) = (run as u32, differing | (run ^ runs[0]));
-    }
+    let mut streams = Column::filled(0);
+    let differing = path.run(
+        #[inline(always)]
+        |_| {
+            streams.iter_mut().zip(runs).fold(0, |differing, (low, &run)| {
+                *low = run as u32;
+                differing | (run ^ runs[0])
+            })
+        },
+    );
     // The high half of the runs' numbers is the same in all but one of millions of tiles.
     if runs.len() <= NARROW || differing >> 32 != 0 {
         for (lane, &run) in runs.iter().enumerate() {
@@ -77,10 +85,11 @@ pub fn draw(
                 return super::avx2::draw(features, start, &streams, runs.len(), reading, out);
             }
             // Each arm names its reading again, so that its loop is compiled for that one alone.
+            let streams = &streams[..runs.len().next_multiple_of(GROUP).min(LANES)];
             match reading {
-                Reading::Plus(offset) => draw_tile(start, &streams, Reading::Plus(offset), out),
-                Reading::AtLeast(word) => draw_tile(start, &streams, Reading::AtLeast(word), out),
-                Reading::Share(count) => draw_tile(start, &streams, Reading::Share(count), out),
+                Reading::Plus(offset) => draw_tile(start, streams, Reading::Plus(offset), out),
+                Reading::AtLeast(word) => draw_tile(start, streams, Reading::AtLeast(word), out),
+                Reading::Share(count) => draw_tile(start, streams, Reading::Share(count), out),
             }
         },
     );
@@ -90,11 +99,11 @@ pub fn draw(
 #[inline(always)]
 fn draw_tile(
     mut start: [u32; CHUNK_DAYS],
-    streams: &Column<u32>,
+    streams: &[u32],
     reading: Reading,
     out: &mut [Column<u32>; CHUNK_DAYS],
 ) {
-    for lane in 0..LANES {
+    for lane in 0..streams.len() {
         start[14] = streams[lane];
         let mixed = double_round(double_round(double_round(double_round(start))));
         for word in 0..CHUNK_DAYS {

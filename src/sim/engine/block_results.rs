@@ -1,59 +1,85 @@
-//! [`BlockResults`]: one strategy's results in a block, in the order of the runs.
+//! [`BlockResults`]: one strategy's results in a block, in the order in which they came.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::ops::Range;
 
-use crate::base::lanes::VectorPath;
-use crate::sim::game::{RunResult, SmallResult};
+use crate::base::lanes::{LANES, VectorPath, locate};
+use crate::sim::game::{RunResult, SmallResult, SmallResults};
 use crate::sim::stats::{Paired, Tally};
 
-/// Nearly all results are small, and a block that has only those is added up in columns.
+/// Nearly all results are small, and those are added up in columns.
 #[derive(Clone, Default)]
 pub struct BlockResults {
-    small: Vec<SmallResult>,
-    /// Those that are not, in their places. It is empty if there are none.
-    large: Vec<Option<RunResult>>,
+    runs: Range<u64>,
+    small: Vec<SmallResults>,
+    /// Those that are not, each after its run.
+    large: Vec<(u64, RunResult)>,
+    /// For each run, its lane among the `small`, or its number among the `large` after those lanes.
+    places: OnceCell<Vec<usize>>,
 }
 
 impl BlockResults {
-    /// Makes room for so many `runs`, each of which is then to be [`Self::put`].
-    pub fn begin(&mut self, runs: usize) {
-        self.small.resize(runs, SmallResult::NONE);
+    /// Forgets the last block. Each of `runs` is then to be [`Self::put`].
+    pub fn begin(&mut self, runs: Range<u64>) {
+        self.runs = runs;
+        self.small.clear();
         self.large.clear();
+        self.places.take();
     }
 
-    pub fn put(&mut self, place: usize, result: RunResult) {
-        if let Some(small) = SmallResult::of(&result) {
-            return self.put_small(place, small);
+    pub fn put(&mut self, run: u64, result: RunResult) {
+        let Some(small) = SmallResult::of(&result) else { return self.large.push((run, result)) };
+        if self.small.last().is_none_or(SmallResults::is_full) {
+            self.put_all(&SmallResults::NONE);
         }
-        self.large.resize_with(self.small.len(), || None);
-        self.large[place] = Some(result);
+        let last = self.small.len() - 1;
+        self.small[last].push(run, small);
     }
 
-    #[inline(always)]
-    pub fn put_small(&mut self, place: usize, result: SmallResult) {
-        self.small[place] = result;
+    pub fn put_all(&mut self, results: &SmallResults) {
+        self.small.extend_from_slice(std::slice::from_ref(results));
     }
 
-    /// Adds them to `tally`, as the runs from `first` on.
-    pub fn add_to(&self, tally: &mut Tally, first: u64, path: VectorPath) {
-        match self.large.is_empty() {
-            true => tally.add_all(first, &self.small, path),
-            false => (first..).zip(self.each()).for_each(|(run, result)| tally.add(run, &result)),
-        }
+    pub fn add_to(&self, tally: &mut Tally, path: VectorPath) {
+        self.small.iter().for_each(|results| tally.add_all(results, path));
+        self.large.iter().for_each(|(run, result)| tally.add(*run, result));
     }
 
     /// Adds to `paired` how they differ from those of the `baseline`.
-    pub fn pair_with(&self, baseline: &Self, paired: &mut Paired) {
-        if self.large.is_empty() && baseline.large.is_empty() {
-            return paired.add_all(&self.small, &baseline.small);
+    pub fn pair_with(&self, baseline: &Self, paired: &mut Paired, path: VectorPath) {
+        if !(self.large.is_empty() && baseline.large.is_empty()) {
+            return self.runs.clone().for_each(|run| paired.add(&self.of(run), &baseline.of(run)));
         }
-        self.each().zip(baseline.each()).for_each(|(own, baseline)| paired.add(&own, &baseline));
+        let (places, mut theirs) = (baseline.places(), SmallResults::NONE);
+        for own in &self.small {
+            for (own_lane, &run) in own.run[..own.count].iter().enumerate() {
+                let (tile, lane) = locate(places[(run - self.runs.start) as usize]);
+                theirs.set(own_lane, baseline.small[tile].get(lane));
+            }
+            paired.add_all(own, &theirs, path);
+        }
     }
 
-    fn each(&self) -> impl Iterator<Item = Cow<'_, RunResult>> {
-        self.small.iter().enumerate().map(|(place, &small)| match self.large.get(place) {
-            Some(Some(large)) => Cow::Borrowed(large),
-            _ => Cow::Owned(small.into()),
+    fn of(&self, run: u64) -> Cow<'_, RunResult> {
+        let place = self.places()[(run - self.runs.start) as usize];
+        match (place.checked_sub(self.small.len() * LANES), locate(place)) {
+            (Some(number), _) => Cow::Borrowed(&self.large[number].1),
+            (None, (tile, lane)) => Cow::Owned(self.small[tile].get(lane).into()),
+        }
+    }
+
+    fn places(&self) -> &[usize] {
+        self.places.get_or_init(|| {
+            let mut places = vec![0; self.runs.clone().count()];
+            let mut note = |(place, run): (usize, u64)| {
+                places[(run - self.runs.start) as usize] = place;
+            };
+            for (tile, small) in self.small.iter().enumerate() {
+                (tile * LANES..).zip(small.run[..small.count].iter().copied()).for_each(&mut note);
+            }
+            (self.small.len() * LANES..).zip(self.large.iter().map(|large| large.0)).for_each(note);
+            places
         })
     }
 }

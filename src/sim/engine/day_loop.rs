@@ -5,7 +5,8 @@ use std::ops::Range;
 use crate::base::error::Result;
 use crate::base::lanes::{LANES, VectorPath};
 use crate::base::luck::CHUNK_DAYS;
-use crate::sim::game::{BatchState, RunResult, SmallResult, Turn, View};
+use crate::sim::game::{BatchState, RunResult, SmallResults, Turn, View};
+use crate::sim::kernel::STRETCH_DAYS;
 use crate::sim::strategy::{Decision, Player};
 
 /// Is told what happens in a batch.
@@ -22,10 +23,9 @@ pub trait Observer {
     /// The run that started in lane `place` is over.
     fn end(&mut self, place: usize, run: u64, result: RunResult);
 
-    /// The same for a result that is small, which most are.
-    #[inline]
-    fn end_small(&mut self, place: usize, run: u64, result: SmallResult) {
-        self.end(place, run, result.into());
+    /// The same for a tile of runs whose results are small. Run `first` started in lane 0.
+    fn end_small(&mut self, first: u64, results: &SmallResults) {
+        results.each().for_each(|(run, result)| self.end((run - first) as usize, run, result));
     }
 
     /// Called before each day of a tile; an error stops the batch.
@@ -90,13 +90,20 @@ impl<S: BatchState + AsBatch + ?Sized, P: Player + ?Sized, W: Observer> Batch<'_
     #[inline(always)]
     fn play_by_tiles(&mut self, days: Range<u32>, runs: &[u64]) -> Result<()> {
         for (tile, runs) in runs.chunks(LANES).enumerate() {
-            for turn in days.clone().map(|day| Turn { day, tile, runs }) {
-                if self.is_over(&turn) {
-                    break;
-                }
+            let mut turn = Turn { day: days.start, tile, runs };
+            while turn.day < days.end && !self.is_over(&turn) {
                 self.observer.check()?;
                 self.state.open(&turn)?;
-                self.act(&turn)?;
+                let mut stretch = turn.day..turn.day + STRETCH_DAYS;
+                let is_unseen = turn.day % STRETCH_DAYS == 1
+                    && stretch.end <= days.end
+                    && !stretch.any(|day| self.observer.wants(day));
+                if is_unseen && self.state.play_stretch(&turn)? {
+                    turn.day += STRETCH_DAYS;
+                } else {
+                    self.act(&turn)?;
+                    turn.day += 1;
+                }
             }
         }
         Ok(())

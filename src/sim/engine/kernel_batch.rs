@@ -11,9 +11,10 @@ use crate::base::error::Result;
 use crate::base::lanes::{Column, LANES, any_negative, locate, whole};
 use crate::base::money::Amount;
 use crate::sim::game::{
-    BatchState, Cells, Choice, GameGraph, Ledgers, Orders, RunResult, Schema, Trade, Turn, View,
+    BatchState, Cells, Choice, GameGraph, Ledgers, Orders, RunResult, Schema, SmallResults, Trade,
+    Turn, View,
 };
-use crate::sim::kernel::{InputCache, Machine, WholeMachine};
+use crate::sim::kernel::{InputCache, Machine, STRETCH_DAYS, WholeMachine};
 use crate::sim::strategy::{Decision, Player};
 
 pub struct KernelBatch<'a> {
@@ -65,10 +66,16 @@ impl<'a> KernelBatch<'a> {
 
     /// Plays `runs` in whole numbers, if the model can be and `observer` wants only their ends.
     /// Gives false if they are still to be played.
-    pub fn play_whole(&mut self, runs: &Range<u64>, observer: &mut impl Observer) -> Result<bool> {
+    pub fn play_whole(
+        &mut self,
+        runs: &Range<u64>,
+        states: &mut Vec<Column<u32>>,
+        observer: &mut impl Observer,
+    ) -> Result<bool> {
         let whole = self.compiled.whole.as_ref().filter(|whole| whole.is_worth_trying());
         let Some(whole) = whole.filter(|_| !observer.wants(0)) else { return Ok(false) };
-        let mut played = WholeMachine::new(&whole.kernel, self.seed, runs.clone().collect());
+        let mut played =
+            WholeMachine::new(&whole.kernel, self.seed, runs.clone().collect(), states);
         let count = played.runs.len();
         let has_finished = played.play(self.cache.as_deref_mut(), |day| {
             observer.progress(day, count);
@@ -79,19 +86,25 @@ impl<'a> KernelBatch<'a> {
             return Ok(false);
         }
         // The other kernel works out the results from the last states, a tile at a time.
+        let (path, mut small) = (self.compiled.kernel.path(), SmallResults::NONE);
         self.machine.reset(&played.runs[..count.min(LANES)]);
         for (tile, tile_runs) in played.runs.chunks(LANES).enumerate() {
-            for (state, &output) in whole.kernel.finals.iter().zip(&whole.outputs) {
-                played.widen(tile, state, self.machine.output_mut(0, output));
-            }
+            path.run(
+                #[inline(always)]
+                |_| {
+                    for (state, &output) in whole.kernel.finals.iter().zip(&whole.outputs) {
+                        played.widen(tile, state, self.machine.output_mut(0, output));
+                    }
+                },
+            );
             self.machine.refresh(0, tile_runs);
             let results = TileResults::new(self.schema, self.compiled, self.machine.tile(0));
-            for (lane, &run) in (0..LANES).zip(tile_runs) {
-                let place = (run - runs.start) as usize;
-                match results.is_small(lane) {
-                    true => observer.end_small(place, run, results.small(lane)),
-                    false => observer.end(place, run, results.of(lane)),
-                }
+            if results.write_small(tile_runs, &mut small) {
+                observer.end_small(runs.start, &small);
+                continue;
+            }
+            for (lane, &run) in tile_runs.iter().enumerate() {
+                observer.end((run - runs.start) as usize, run, results.of(lane));
             }
         }
         observer.progress(0, 0);
@@ -110,9 +123,17 @@ impl<'a> KernelBatch<'a> {
         self.machine.output_mut(tile, output)[lane] = value;
     }
 
-    fn carry_stakes(&mut self, tile: usize, carried: usize) {
+    /// Sets aside what has been staked, if that is due at the end of `day`.
+    #[inline]
+    fn carry_stakes(&mut self, tile: usize, day: u32) {
+        let is_due = day & self.compiled.carry_mask == 0;
+        let Some(carried) = self.compiled.staked_carry.filter(|_| is_due) else { return };
         let staked = self.machine.output(tile, self.compiled.staked);
-        if any_negative(LANES, |lane| CARRY - staked[lane]) {
+        let is_full = self.compiled.kernel.path().run(
+            #[inline(always)]
+            |_| any_negative(LANES, |lane| CARRY - staked[lane]),
+        );
+        if is_full {
             for lane in tile * LANES..(tile + 1) * LANES {
                 let staked = self.get(lane, self.compiled.staked);
                 let carry = (staked / CARRY).floor();
@@ -228,13 +249,20 @@ impl BatchState for KernelBatch<'_> {
             copy(player.quit, orders.quit, 0.0);
         }
         machine.play(tile, runs);
-        if let Some(carried) =
-            self.compiled.staked_carry.filter(|_| day & self.compiled.carry_mask == 0)
-        {
-            self.carry_stakes(tile, carried);
-        }
+        self.carry_stakes(tile, day);
         let Some(faults) = &self.compiled.faults else { return Ok(()) };
         faults.check(&self.machine, turn, |lane| self.days_played(tile * LANES + lane))
+    }
+
+    #[inline]
+    fn play_stretch(&mut self, &Turn { day, tile, runs }: &Turn) -> Result<bool> {
+        let ModelKernel { player, faults, carry_mask, .. } = self.compiled;
+        let is_unattended = player.is_none() && faults.is_none() && *carry_mask >= STRETCH_DAYS - 1;
+        let has_played = is_unattended && self.machine.play_stretch(tile, runs)?;
+        if has_played {
+            self.carry_stakes(tile, day + STRETCH_DAYS - 1);
+        }
+        Ok(has_played)
     }
 
     #[inline(always)]

@@ -8,6 +8,7 @@ use super::job::{Entrant, Job};
 use super::kernel_batch::{InKernel, KernelBatch};
 use super::model_kernel::{ModelKernel, Shown};
 use crate::base::error::Result;
+use crate::base::lanes::Column;
 use crate::sim::game::{
     BatchConfig, BatchState, Dynamics, EndingsGraph, FieldSet, Game, GameGraph,
 };
@@ -33,6 +34,8 @@ pub struct Block<'w, 'a> {
     pub runs: &'w Range<u64>,
     pub traced: bool,
     pub cache: Option<&'w mut InputCache>,
+    /// Room for the states of a batch in whole numbers.
+    pub whole_states: &'w mut Vec<Column<u32>>,
     /// A player that is costly to start, and is kept from block to block.
     pub kept: &'w mut Option<Box<dyn Player + 'a>>,
 }
@@ -100,7 +103,7 @@ impl<'a> Pairing<'a> {
                     KernelBatch::new(self.game.schema(), game, &compiled, seed, block.cache);
                 let lanes = compiled.kernel.most_lanes();
                 if needs.has_graph {
-                    if state.play_whole(block.runs, observer)? {
+                    if state.play_whole(block.runs, block.whole_states, observer)? {
                         return Ok(());
                     }
                     let batch = Batch {

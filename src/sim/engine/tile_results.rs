@@ -2,15 +2,16 @@
 
 use super::model_kernel::ModelKernel;
 use super::run_figures::CARRY;
-use crate::base::lanes::{Column, pick, whole};
+use crate::base::lanes::{Column, LANES, large_whole, pick, whole};
 use crate::base::money::Amount;
-use crate::sim::game::{End, Outcome, RunResult, Schema, SmallResult};
+use crate::sim::game::{End, Outcome, RunResult, Schema, SmallResult, SmallResults};
 
 /// The columns are those of the same names in [`ModelKernel`], found once for all the tile's runs.
 pub struct TileResults<'a> {
     compiled: &'a ModelKernel,
     all: &'a [Column],
-    start: i64,
+    start: f64,
+    has_target: bool,
     live: &'a Column,
     end: &'a Column,
     days: &'a Column,
@@ -31,7 +32,8 @@ impl<'a> TileResults<'a> {
         Self {
             compiled,
             all,
-            start: whole(schema.start.to_f64()),
+            start: schema.start.to_f64(),
+            has_target: compiled.has_target,
             live: column(compiled.live),
             end: column(compiled.end),
             days: column(compiled.days),
@@ -46,7 +48,8 @@ impl<'a> TileResults<'a> {
     }
 
     pub fn of(&self, lane: usize) -> RunResult {
-        let mut result = RunResult::from(self.small(lane));
+        let start = self.break_even.map_or(self.start, |start| start[lane]);
+        let mut result = RunResult::from(self.small(lane, start));
         if let Some(carry) = self.staked_carry.filter(|carry| carry[lane] != 0.0) {
             result.staked += &(&Amount::truncated(carry[lane]) * &Amount::truncated(CARRY));
         }
@@ -55,28 +58,44 @@ impl<'a> TileResults<'a> {
         result
     }
 
-    /// Whether [`Self::small`] is all of a run's result.
-    #[inline(always)]
-    pub fn is_small(&self, lane: usize) -> bool {
-        self.compiled.figures.is_empty() && self.staked_carry.is_none_or(|carry| carry[lane] == 0.0)
+    /// Writes the results of the tile's `runs` to `out`, and gives true, if that can hold all of each.
+    pub fn write_small(&self, runs: &[u64], out: &mut SmallResults) -> bool {
+        let has_carry = self.staked_carry.is_some_and(|carry| carry.iter().any(|&it| it != 0.0));
+        if has_carry || !self.compiled.figures.is_empty() {
+            return false;
+        }
+        let starts = self.break_even.copied().unwrap_or(Column::filled(self.start));
+        out.count = runs.len();
+        out.run[..runs.len()].copy_from_slice(runs);
+        self.compiled.kernel.path().run(
+            #[inline(always)]
+            |_| self.write_all(&starts, out),
+        );
+        true
     }
 
-    /// A run that is still live has run out of days.
     #[inline(always)]
-    pub fn small(&self, lane: usize) -> SmallResult {
-        let (met, unless_met) =
-            (whole(self.end[lane]), pick(self.live[lane].to_bits() == 0, End::Quit, End::Days));
-        let end = pick(met < 0, unless_met, End::ALL[met.max(0) as usize]);
-        let start = self.break_even.map_or(self.start, |start| whole(start[lane]));
+    fn write_all(&self, starts: &Column, out: &mut SmallResults) {
+        for lane in 0..LANES {
+            out.set(lane, self.small(lane, starts[lane]));
+        }
+    }
+
+    /// It has no branch, so that a loop over the lanes vectorises. A run wins by passing `start`.
+    #[inline(always)]
+    fn small(&self, lane: usize, start: f64) -> SmallResult {
+        // A run that is still live has run out of days.
+        let unless_met = pick(self.live[lane].to_bits() == 0, End::Quit, End::Days);
+        let end = End::of_number_or(self.end[lane], unless_met);
         let final_worth = whole(self.worth[lane]);
         SmallResult {
-            outcome: Outcome::of(end, &final_worth, &start, self.compiled.has_target),
+            outcome: Outcome::of(end, &final_worth, &whole(start), self.has_target),
             end,
             days: self.days[lane].to_bits() as u32,
             final_worth,
             peak: whole(self.peak[lane]),
             drawdown: whole(self.drawdown[lane]),
-            staked: self.staked[lane] as i64,
+            staked: large_whole(self.staked[lane]),
             corrected: self.corrected[lane].to_bits() as u32,
         }
     }

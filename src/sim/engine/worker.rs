@@ -9,8 +9,9 @@ use super::pairing::{Block, Pairing};
 use super::shared::SharedTallies;
 use super::{BlockSink, Job, Monitor};
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::lanes::Column;
 use crate::base::limits;
-use crate::sim::game::{RunResult, SmallResult, View};
+use crate::sim::game::{RunResult, SmallResults, View};
 use crate::sim::kernel::InputCache;
 use crate::sim::stats::{Forfeit, Paired, Paths, Score, quoted};
 use crate::sim::strategy::Player;
@@ -34,6 +35,7 @@ pub struct Worker<'a> {
     pairings: &'a [Pairing<'a>],
     /// The block's luck, where several strategies meet it.
     cache: Option<InputCache>,
+    whole_states: Vec<Column<u32>>,
     blocks: &'a Blocks,
     scores: Vec<Score>,
     sink: Option<Box<dyn BlockSink + 'a>>,
@@ -68,6 +70,7 @@ impl<'a> Worker<'a> {
             job,
             pairings,
             cache: (pairings.len() > 1).then(|| InputCache::new(cache_bytes)),
+            whole_states: Vec::new(),
             blocks,
             scores: pairings.iter().enumerate().map(score).collect(),
             sink: job.recorder.map(|recorder| recorder.sink()),
@@ -136,9 +139,10 @@ impl<'a> Worker<'a> {
         let (traced, samples_paths) = (self.blocks.is_traced(block.start), self.job.samples_paths);
         let (job, pairing) = (self.job, &self.pairings[index]);
         let (mut kept, mut cache) = (self.kept[index].take(), self.cache.take());
+        let mut whole_states = std::mem::take(&mut self.whole_states);
         let sampled = samples_paths && index < Paths::STRATEGIES && block.start < Paths::RUNS;
         let slot = if self.mode == Mode::Unpaired { 0 } else { index.min(self.results.len() - 1) };
-        self.results[slot].begin(block.clone().count());
+        self.results[slot].begin(block.clone());
         let mut scorer = Scorer {
             worker: self,
             entrant: index,
@@ -151,21 +155,27 @@ impl<'a> Worker<'a> {
         };
         let played = pairing.play(
             job,
-            Block { runs: block, traced, cache: cache.as_mut(), kept: &mut kept },
+            Block {
+                runs: block,
+                traced,
+                cache: cache.as_mut(),
+                whole_states: &mut whole_states,
+                kept: &mut kept,
+            },
             &mut scorer,
         );
-        (self.kept[index], self.cache) = (kept, cache);
+        (self.kept[index], self.cache, self.whole_states) = (kept, cache, whole_states);
         played?;
-        self.add_up(index, slot, block);
+        self.add_up(index, slot);
         Ok(())
     }
 
-    fn add_up(&mut self, entrant: usize, slot: usize, block: &Range<u64>) {
+    fn add_up(&mut self, entrant: usize, slot: usize) {
         let (Score { tally, paired, reserves, .. }, results) =
             (&mut self.scores[entrant], &self.results[slot]);
-        results.add_to(tally, block.start, self.job.path);
+        results.add_to(tally, self.job.path);
         for (paired, baseline) in [paired].into_iter().chain(reserves).zip(&self.results[..slot]) {
-            results.pair_with(baseline, paired);
+            results.pair_with(baseline, paired, self.job.path);
         }
         self.shared.relieve(entrant, tally);
     }
@@ -209,16 +219,15 @@ impl Observer for Scorer<'_, '_> {
         if let Some(sink) = &mut self.worker.sink {
             sink.end(self.entrant, run, &result);
         }
-        self.worker.results[self.slot].put((run - self.block.start) as usize, result);
+        self.worker.results[self.slot].put(run, result);
     }
 
-    #[inline(always)]
-    fn end_small(&mut self, place: usize, run: u64, result: SmallResult) {
+    fn end_small(&mut self, _first: u64, results: &SmallResults) {
         if self.sampled || self.worker.sink.is_some() {
-            return self.end(place, run, result.into());
+            return results.each().for_each(|(run, result)| self.end(0, run, result));
         }
-        self.ended += 1;
-        self.worker.results[self.slot].put_small((run - self.block.start) as usize, result);
+        self.ended += results.count as u64;
+        self.worker.results[self.slot].put_all(results);
     }
 
     #[inline]

@@ -139,6 +139,12 @@ pub trait BatchState: View {
     /// Carries out the orders of the live lanes, ends their day and makes the checks for the next.
     fn play(&mut self, turn: &Turn, orders: &Orders) -> Result<()>;
 
+    /// In place of `play`, plays a stretch of days from the one that is open, and gives true, if
+    /// that needs no player and is quicker. A stretch starts on day 1, or where another could end.
+    fn play_stretch(&mut self, _turn: &Turn) -> Result<bool> {
+        Ok(false)
+    }
+
     /// The figures of a run. One that is still live has run out of days.
     fn result(&self, lane: usize) -> RunResult;
 

@@ -25,6 +25,7 @@ mod prospects;
 mod rows;
 pub mod scalar;
 mod schema;
+mod small_results;
 mod stepper;
 mod trace;
 mod trade;
@@ -44,12 +45,13 @@ pub use graph::{GameGraph, Given};
 pub use kind::Kind;
 pub use optimum::{Objective, Optimum};
 pub use orders::{Choice, MOST, Orders};
-pub use outcome::{End, Outcome, RunResult, SmallResult};
+pub use outcome::{End, Outcome, RunResult};
 pub use prospects::{Expected, OrderRanges, Prospects};
 pub use rows::{Bets, LuckCheck, Order, Rows};
 pub use schema::{
     Action, CASH, Choices, Field, FieldSet, OWN_COLUMNS, PEAK, Reading, Schema, WORTH,
 };
+pub use small_results::{SmallResult, SmallResults};
 pub use stepper::{DayInputs, Evening, RunPosition, Stepper};
 pub use trace::{Role, TraceColumn};
 pub use trade::{Reason, Trade};

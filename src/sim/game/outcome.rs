@@ -29,6 +29,7 @@ impl End {
     pub const NONE: f64 = -1.0;
 
     /// What stands for it in a graph.
+    #[inline(always)]
     pub fn number(self) -> f64 {
         f64::from(self as u8)
     }
@@ -37,6 +38,12 @@ impl End {
     #[inline]
     pub fn of_number(number: f64) -> Option<Self> {
         (number >= 0.0).then(|| Self::ALL[number as usize])
+    }
+
+    /// The same without a branch or a table, so that a loop over lanes vectorises.
+    #[inline(always)]
+    pub fn of_number_or(number: f64, otherwise: Self) -> Self {
+        Self::ALL.into_iter().fold(otherwise, |found, end| pick(number == end.number(), end, found))
     }
 
     /// The word in the `end` column.
@@ -81,62 +88,4 @@ pub struct RunResult {
     pub corrected: u32,
     /// One for each of the schema's `figures`.
     pub figures: OwnValues,
-}
-
-/// A [`RunResult`] without figures of the game's own, whose amounts are at most 2^53 in size.
-#[derive(Clone, Copy, Debug)]
-pub struct SmallResult {
-    pub outcome: Outcome,
-    pub end: End,
-    pub days: u32,
-    pub final_worth: i64,
-    pub peak: i64,
-    pub drawdown: i64,
-    pub staked: i64,
-    pub corrected: u32,
-}
-
-impl SmallResult {
-    /// Holds a place until a run has ended.
-    pub const NONE: Self = Self {
-        outcome: Outcome::Tied,
-        end: End::Days,
-        days: 0,
-        final_worth: 0,
-        peak: 0,
-        drawdown: 0,
-        staked: 0,
-        corrected: 0,
-    };
-
-    /// So many amounts, or differences of two, add up within an `i64`.
-    pub const MOST_ADDED: usize = 256;
-
-    /// `None` unless `result` is small.
-    #[inline]
-    pub fn of(result: &RunResult) -> Option<Self> {
-        let small =
-            |amount: &Amount| amount.to_i64().filter(|small| small.unsigned_abs() <= 1 << 53);
-        result.figures.is_empty().then_some(Self {
-            outcome: result.outcome,
-            end: result.end,
-            days: result.days,
-            final_worth: small(&result.final_worth)?,
-            peak: small(&result.peak)?,
-            drawdown: small(&result.drawdown)?,
-            staked: small(&result.staked)?,
-            corrected: result.corrected,
-        })
-    }
-}
-
-impl From<SmallResult> for RunResult {
-    #[inline]
-    fn from(small: SmallResult) -> Self {
-        let SmallResult { outcome, end, days, corrected, .. } = small;
-        let [final_worth, peak, drawdown, staked] =
-            [small.final_worth, small.peak, small.drawdown, small.staked].map(Amount::new);
-        let figures = OwnValues::default();
-        Self { outcome, end, days, final_worth, peak, drawdown, staked, corrected, figures }
-    }
 }

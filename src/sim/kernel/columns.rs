@@ -10,6 +10,8 @@ use crate::base::luck::CHUNK_DAYS;
 pub const GROUP: usize = 32;
 /// The lanes of the widest vector.
 pub const VECTOR: usize = 8;
+/// The days that machine code can play in one call, where nobody looks at those between.
+pub const STRETCH_DAYS: u32 = 8;
 const GROUPS: usize = LANES / GROUP;
 
 /// The temporaries, the scalars, a chunk for each wide input, and then each tile's own columns.

@@ -8,6 +8,7 @@ use super::graph::{Graph, Id};
 use super::layout::Layout;
 use super::legalize::legalized;
 use super::step::Step;
+use super::stretch::Stretch;
 use crate::base::error::Result;
 use crate::base::lanes::{LANES, VectorPath};
 
@@ -17,7 +18,7 @@ pub enum Evaluator {
     Interpreter,
     /// Machine code, as far as the processor and the system allow.
     Native,
-    /// The same, with a second kernel in whole numbers where the graph allows it.
+    /// The same, with a second kernel in whole numbers and a [`Stretch`] where the graph allows them.
     Whole,
 }
 
@@ -50,6 +51,7 @@ pub(super) enum Segment {
 pub struct Kernel {
     pub(super) layout: Layout,
     pub(super) day: Vec<Segment>,
+    pub(super) stretch: Option<Stretch>,
     pub(super) refresh: Vec<Segment>,
 }
 
@@ -69,7 +71,12 @@ impl Kernel {
                 if evaluator == Evaluator::Interpreter { None } else { native(&steps, path)? };
             Ok(native.unwrap_or_else(|| vec![Segment::Interpreted(paired(steps))]))
         };
-        Ok(Self { layout, day: segments(steps.day)?, refresh: segments(steps.refresh)? })
+        let stretch = Stretch::new(&layout, &steps.day).filter(|_| evaluator == Evaluator::Whole);
+        Ok(Self { layout, stretch, day: segments(steps.day)?, refresh: segments(steps.refresh)? })
+    }
+
+    pub fn path(&self) -> VectorPath {
+        self.layout.path
     }
 
     /// Which of a tile's columns holds the output of that number.

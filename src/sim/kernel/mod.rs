@@ -23,12 +23,14 @@ mod range;
 mod schedule;
 mod source;
 mod step;
+mod stretch;
 #[cfg(any(test, fuzzing))]
 pub mod tests;
 mod whole;
 mod whole_code;
 mod window;
 
+pub use columns::STRETCH_DAYS;
 pub use compile::{Evaluator, Kernel, most_lanes};
 pub use graph::{Builder, Copier, Graph, Id, Mask, State, Table, Term};
 pub use machine::{InputCache, Machine};

@@ -61,6 +61,10 @@ impl WholeOp {
     /// a quotient that is not whole is too far from a whole number to be rounded to one.
     pub const MOST_DIVIDED: f64 = (1 << 24) as f64;
 
+    pub fn arity(self) -> usize {
+        if self == Self::Select { 3 } else { 2 }
+    }
+
     pub fn is_commutative(self) -> bool {
         use WholeOp::*;
         matches!(self, Add | Multiply | Min | Max | Equal | And | Or | Xor)
@@ -77,7 +81,7 @@ impl Work {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Step {
     pub work: Work,
     /// Those that it does not read repeat another slot.
@@ -96,8 +100,8 @@ impl Step {
     pub fn reads(&self) -> &[Slot] {
         let count = match self.work {
             Work::Apply(op) => op.arity(),
-            Work::Pair(..) | Work::Whole(WholeOp::Select) => 3,
-            Work::Whole(_) => 2,
+            Work::Whole(op) => op.arity(),
+            Work::Pair(..) => 3,
             Work::Widen(_) | Work::Random(_) => 0,
             _ => 1,
         };

@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use super::columns::STRETCH_DAYS;
 use super::compile::Segment;
 use super::{
     Builder, Evaluator, Graph, Id, Input, Kernel, Machine, Op, Range, Reduce, Table, Window,
@@ -216,14 +217,14 @@ impl Case {
         let runs = Vec::from_iter(0..(LANES as u64 / 8 + 3));
         let expected = Vec::from_iter(runs.iter().map(|&run| self.expected(run, DAYS)));
         for path in VectorPath::available() {
-            for evaluator in [Evaluator::Interpreter, Evaluator::Native] {
+            for evaluator in [Evaluator::Interpreter, Evaluator::Native, Evaluator::Whole] {
                 let kernel = Kernel::compile(&self.graph, &self.outputs, path, evaluator).unwrap();
                 let is_interpreted = |segment: &Segment| match segment {
                     Segment::Interpreted(steps) => steps.iter().any(|step| step.work.is_native()),
                     #[cfg(machine_code)]
                     Segment::Native(_) => false,
                 };
-                let has_code = evaluator == Evaluator::Native && path.has_machine_code();
+                let has_code = evaluator != Evaluator::Interpreter && path.has_machine_code();
                 assert!(!has_code || !kernel.day.iter().any(is_interpreted), "{}", path.name());
                 let mut machine = Machine::new(Arc::new(kernel), SEED);
                 machine.reset(&runs);
@@ -232,9 +233,18 @@ impl Case {
                         machine.output_mut(0, output)[lane] = number;
                     }
                 }
-                for day in 1..=DAYS {
-                    machine.begin_day(day, 0, &runs, None);
-                    machine.play(0, &runs);
+                let mut day = 0;
+                while day < DAYS {
+                    machine.begin_day(day + 1, 0, &runs, None);
+                    if day + STRETCH_DAYS <= DAYS
+                        && day % STRETCH_DAYS == 0
+                        && machine.play_stretch(0, &runs).unwrap()
+                    {
+                        day += STRETCH_DAYS;
+                    } else {
+                        machine.play(0, &runs);
+                        day += 1;
+                    }
                     let who = format!("{} {evaluator:?} on day {day}", path.name());
                     for (lane, days) in expected.iter().enumerate() {
                         self.assert_gives(

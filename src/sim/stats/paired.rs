@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::sample::Sample;
 use super::sum::Moments;
-use crate::sim::game::{End, Outcome, RunResult, SmallResult};
+use crate::base::lanes::{Column, LANES, VectorPath};
+use crate::sim::game::{End, Outcome, RunResult, SmallResults};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Paired {
@@ -38,19 +39,25 @@ impl Paired {
         self.drawdowns.add(&(&own.drawdown - &baseline.drawdown));
     }
 
-    /// The same for many runs, a figure at a time.
-    pub fn add_all(&mut self, own: &[SmallResult], baseline: &[SmallResult]) {
-        let [own, baseline] = [own, baseline].map(|all| all.chunks(SmallResult::MOST_ADDED));
-        for (own, baseline) in own.zip(baseline) {
-            let pairs = || own.iter().zip(baseline);
-            for (own, baseline) in pairs() {
-                self.count([own.outcome, baseline.outcome], [own.end, baseline.end]);
-            }
-            self.gains.add_all(
-                pairs().map(|(own, baseline)| (0, own.final_worth - baseline.final_worth)),
-            );
-            self.drawdowns.add_all(pairs().map(|(own, baseline)| own.drawdown - baseline.drawdown));
-        }
+    /// The same for the runs of `own`, which the `baseline` has in the same lanes.
+    pub fn add_all(&mut self, own: &SmallResults, baseline: &SmallResults, path: VectorPath) {
+        path.run(
+            #[inline(always)]
+            |_| {
+                let count = own.count.min(LANES);
+                let [mut gains, mut drawdowns] = [Column::filled(0); 2];
+                let mut counts = Self::default();
+                for lane in 0..count {
+                    let ends = [own.end[lane], baseline.end[lane]];
+                    counts.count([own.outcome[lane], baseline.outcome[lane]], ends);
+                    gains[lane] = own.final_worth[lane] - baseline.final_worth[lane];
+                    drawdowns[lane] = own.drawdown[lane] - baseline.drawdown[lane];
+                }
+                self.merge(counts);
+                self.gains.add_all(&[0; LANES], &gains[..count]);
+                self.drawdowns.add_all(count, &drawdowns[..count]);
+            },
+        );
     }
 
     /// Takes the `outcomes` and the `ends` of one run, the baseline's second.

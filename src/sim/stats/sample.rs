@@ -34,20 +34,19 @@ impl<const HIGHEST: bool> Extremes<HIGHEST> {
         }
     }
 
-    /// Takes in `values`, each after its run. Few pass the last one that is held.
+    /// Takes in the `values` of `runs`. Most often none passes the last one that is held.
     #[inline(always)]
-    fn add_all(&mut self, values: impl Iterator<Item = (u64, i64)>) {
-        let last = |held: &Self| {
-            let small = held.0.get(FEW - 1).and_then(|(run, value)| Some((*run, value.to_i64()?)));
-            small.unwrap_or((u64::MAX, if HIGHEST { i64::MIN } else { i64::MAX }))
-        };
-        let (mut held_run, mut held) = last(self);
-        for (run, value) in values {
+    fn add_all(&mut self, runs: &[u64], values: &[i64]) {
+        let last = self.0.get(FEW - 1).and_then(|(run, value)| Some((*run, value.to_i64()?)));
+        let (held_run, held) =
+            last.unwrap_or((u64::MAX, if HIGHEST { i64::MIN } else { i64::MAX }));
+        let passes = |&(&run, &value): &(&u64, &i64)| {
             let tie = i64::from(run < held_run);
-            if if HIGHEST { value + tie > held } else { value - tie < held } {
-                self.add(run, &Amount::new(value));
-                (held_run, held) = last(self);
-            }
+            if HIGHEST { value + tie > held } else { value - tie < held }
+        };
+        let each = runs.iter().zip(values);
+        if each.clone().fold(false, |any, entry| any | passes(&entry)) {
+            each.filter(passes).for_each(|(&run, &value)| self.add(run, &Amount::new(value)));
         }
     }
 
@@ -78,12 +77,12 @@ impl Sample {
         self.lowest.add(run, value);
     }
 
-    /// The same for `values` that [`Moments::add_all`] can take, each after its run.
+    /// The same for `values` that [`Moments::add_all`] can take, which are those of `runs`.
     #[inline(always)]
-    pub fn add_all(&mut self, values: impl ExactSizeIterator<Item = (u64, i64)> + Clone) {
-        self.moments.add_all(values.clone().map(|(_, value)| value));
-        self.highest.add_all(values.clone());
-        self.lowest.add_all(values);
+    pub fn add_all(&mut self, runs: &[u64], values: &[i64]) {
+        self.moments.add_all(values.len(), values);
+        self.highest.add_all(runs, values);
+        self.lowest.add_all(runs, values);
     }
 
     pub fn merge(&mut self, other: Self) {

@@ -40,16 +40,25 @@ impl Sum {
         }
     }
 
-    /// Adds `values`, which with all their sums fit an `i64`.
+    /// Adds up to a tile of `values`, each at most 2^54 in size.
     #[inline(always)]
-    pub fn add_all(&mut self, values: impl Iterator<Item = i64>) {
-        self.add_small(values.sum::<i64>().into());
+    pub fn add_all(&mut self, values: &[impl Copy + Into<i64>]) {
+        self.add_small(values.iter().map(|&value| value.into()).sum::<i64>().into());
     }
 
-    /// Adds the products of pairs of such values.
+    /// Adds the products of such values, pair by pair.
     #[inline(always)]
-    pub fn add_products(&mut self, pairs: impl Iterator<Item = [i64; 2]>) {
-        self.add_small(pairs.map(|[a, b]| i128::from(a) * i128::from(b)).sum());
+    pub fn add_products(&mut self, a: &[i64], b: &[i64]) {
+        let pairs = a.iter().zip(b);
+        let sizes =
+            pairs.clone().fold(0, |sizes, (a, b)| sizes | a.unsigned_abs() | b.unsigned_abs());
+        // A tile of products of 54 bits adds up within an `i64`, which vectorises.
+        self.add_small(match sizes >> 27 {
+            0 => {
+                pairs.map(|(&a, &b)| i64::from(a as i32) * i64::from(b as i32)).sum::<i64>().into()
+            }
+            _ => pairs.map(|(&a, &b)| i128::from(a) * i128::from(b)).sum(),
+        });
     }
 
     #[cold]
@@ -100,12 +109,12 @@ impl Moments {
         self.squares.add_product(value, value);
     }
 
-    /// As [`Sum::add_all`] does.
+    /// As [`Sum::add_all`] does. They are so many in `count`, and any others of `values` are 0.
     #[inline(always)]
-    pub fn add_all(&mut self, values: impl ExactSizeIterator<Item = i64> + Clone) {
-        self.count += values.len() as u64;
-        self.sum.add_all(values.clone());
-        self.squares.add_products(values.map(|value| [value; 2]));
+    pub fn add_all(&mut self, count: usize, values: &[i64]) {
+        self.count += count as u64;
+        self.sum.add_all(values);
+        self.squares.add_products(values, values);
     }
 
     /// Adds `value` if `wanted`, with no branch for a coin flip to defeat.

@@ -6,9 +6,9 @@ use super::sample::Sample;
 use super::sketch::{Bucket, Sketch};
 use super::sum::{Moments, Sum};
 use super::{checkpoint, interval};
-use crate::base::lanes::VectorPath;
+use crate::base::lanes::{Column, LANES, VectorPath};
 use crate::base::money::Amount;
-use crate::sim::game::{End, Outcome, OwnValues, RunResult, SmallResult};
+use crate::sim::game::{End, Outcome, OwnValues, RunResult, SmallResults};
 
 /// A number from each run: what its mean and its quantiles need.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -94,12 +94,11 @@ impl Products {
     }
 
     #[inline(always)]
-    fn add_all(&mut self, results: &[SmallResult]) {
-        let each = || results.iter();
-        self.runs += results.len() as u64;
-        self.staked_squared.add_products(each().map(|result| [result.staked; 2]));
-        self.staked_by_final.add_products(each().map(|result| [result.staked, result.final_worth]));
-        self.drawdown_squared.add_products(each().map(|result| [result.drawdown; 2]));
+    fn add_all(&mut self, staked: &[i64], finals: &[i64], drawdowns: &[i64]) {
+        self.runs += staked.len() as u64;
+        self.staked_squared.add_products(staked, staked);
+        self.staked_by_final.add_products(staked, finals);
+        self.drawdown_squared.add_products(drawdowns, drawdowns);
     }
 
     fn merge(&mut self, other: Self) {
@@ -128,42 +127,50 @@ impl Tally {
         }
     }
 
-    /// The same for the runs from `first` on, a figure at a time. The instructions of `path` find
-    /// the size of a number, which a checkpoint and a bucket go by, several times as fast.
-    pub fn add_all(&mut self, first: u64, results: &[SmallResult], path: VectorPath) {
-        let firsts = (first..).step_by(SmallResult::MOST_ADDED);
-        for (first, results) in firsts.zip(results.chunks(SmallResult::MOST_ADDED)) {
-            path.without_gathers().run(
-                #[inline(always)]
-                |_| self.add_some(first, results),
-            );
-        }
+    /// The same for a tile of runs, a figure at a time, in the instructions of `path`.
+    pub fn add_all(&mut self, results: &SmallResults, path: VectorPath) {
+        path.run(
+            #[inline(always)]
+            |_| {
+                self.add_ends(results);
+                self.add_amounts(results);
+            },
+        );
     }
 
     #[inline(always)]
-    fn add_some(&mut self, first: u64, results: &[SmallResult]) {
-        let each = || results.iter();
-        for result in results {
-            self.outcomes[result.outcome as usize] += 1;
-            self.count_endings(result.end, checkpoint::index(result.days), 1);
+    fn add_ends(&mut self, results: &SmallResults) {
+        let count = results.count.min(LANES);
+        let (outcomes, days) = (&results.outcome[..count], &results.days[..count]);
+        let with = |wanted| outcomes.iter().map(|&it| u8::from(it == wanted)).sum::<u8>();
+        let counts = [with(Outcome::Won), with(Outcome::Lost), with(Outcome::Tied)];
+        self.outcomes.iter_mut().zip(counts).for_each(|(own, more)| *own += u64::from(more));
+        let (mut checkpoints, mut days_if_won) = (Column::filled(0), Column::filled(0));
+        for lane in 0..count {
+            checkpoints[lane] = checkpoint::index(days[lane]);
+            days_if_won[lane] = i64::from(days[lane]) * i64::from(outcomes[lane] == Outcome::Won);
         }
-        self.longest = each().map(|result| result.days).fold(self.longest, u32::max);
-        let finals =
-            each().enumerate().map(|(place, result)| (first + place as u64, result.final_worth));
-        self.finals.sample.add_all(finals.clone());
-        for (run, worth) in finals {
+        for lane in 0..count {
+            self.count_endings(results.end[lane], checkpoints[lane], 1);
+        }
+        self.days_to_win.add_all(counts[Outcome::Won as usize].into(), &days_if_won[..count]);
+        self.longest = days.iter().copied().fold(self.longest, u32::max);
+        self.days.add_all(days);
+        self.corrected.add_all(&results.corrected[..count]);
+    }
+
+    #[inline(always)]
+    fn add_amounts(&mut self, results: &SmallResults) {
+        let SmallResults { count, run, final_worth, drawdown, staked, .. } = results;
+        let (finals, drawdowns, staked) =
+            (&final_worth[..*count], &drawdown[..*count], &staked[..*count]);
+        self.finals.sample.add_all(&run[..], finals);
+        for (&run, &worth) in run.iter().zip(finals) {
             self.finals.sketch.add(run, &Amount::new(worth), 1);
         }
-        let is_won = |result: &SmallResult| i64::from(result.outcome == Outcome::Won);
-        let days_if_won = each().map(|result| is_won(result) * i64::from(result.days));
-        self.days_to_win.count += each().map(is_won).sum::<i64>() as u64;
-        self.days_to_win.sum.add_all(days_if_won.clone());
-        self.days_to_win.squares.add_products(days_if_won.map(|days| [days; 2]));
-        self.drawdown.add_all(each().map(|result| result.drawdown));
-        self.staked.add_all(each().map(|result| result.staked));
-        self.days.add_all(each().map(|result| result.days.into()));
-        self.corrected.add_all(each().map(|result| result.corrected.into()));
-        self.products.add_all(results);
+        self.drawdown.add_all(drawdowns);
+        self.staked.add_all(staked);
+        self.products.add_all(staked, finals, drawdowns);
     }
 
     #[inline(never)]

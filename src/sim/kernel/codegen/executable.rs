@@ -3,12 +3,15 @@
 
 #![allow(unsafe_code)]
 
+use std::sync::Arc;
+
 use memmap2::{Mmap, MmapMut};
 
 use super::extent::{Extent, Pointer};
 #[cfg(neon)]
 use super::neon::{Extension, assemble, assemble_whole};
 use super::pass::LanePass;
+use super::recent::{Form, Recipe};
 #[cfg(target_arch = "x86_64")]
 use super::x86::{Extension, assemble, assemble_whole};
 use crate::base::error::{Error, Result};
@@ -30,16 +33,26 @@ type Written = *mut Column<u32>;
 type Wide = *const Column;
 type Narrow = *const Column<u32>;
 
+#[derive(Clone)]
 pub struct Code {
     /// Written once, and only then made executable, at which it stops being writable.
-    memory: Mmap,
+    memory: Arc<Mmap>,
     pub(super) extent: Extent,
 }
 
 impl Code {
     /// The processor must have `extension`. `None` if the system gives no executable memory.
     pub fn new(pass: &LanePass, extension: Extension) -> Result<Option<Self>> {
-        Self::load(assemble(pass, extension))
+        let (form, steps) = (Form::Pass(pass.read_later.clone()), pass.steps.to_vec());
+        Recipe { extension, form, steps }.code(|| Self::load(assemble(pass, extension)))
+    }
+
+    /// Code that does `steps` for a stretch of days. The processor must have AVX-512.
+    #[cfg(target_arch = "x86_64")]
+    pub fn for_stretch(steps: &[Step]) -> Result<Option<Self>> {
+        let recipe =
+            Recipe { extension: Extension::Avx512, form: Form::Stretch, steps: steps.to_vec() };
+        recipe.code(|| Self::load(super::x86::assemble_stretch(steps)))
     }
 
     fn load(
@@ -57,7 +70,7 @@ impl Code {
             dynasmrt::cache_control::synchronize_icache(&memory);
             Ok(memory)
         });
-        Ok(memory.ok().map(|memory| Self { memory, extent }))
+        Ok(memory.ok().map(|memory| Self { memory: memory.into(), extent }))
     }
 
     /// Does its steps to the first `lanes` of the tile in play, and to a few more.
@@ -79,7 +92,7 @@ impl Code {
         // has, and lives as long as `self`. That function calls nothing, keeps no pointer, and
         // changes only registers that the convention lets it. The extent was read off every
         // address that was written into it, for lanes below `LANES`, which is a multiple of those
-        // that a turn of its loop does. The checks above put the extent in `columns`, which is
+        // that a turn of its loop does, and for all the days of a stretch. The checks above put the extent in `columns`, which is
         // borrowed exclusively, is aligned for the widest vector, and may hold any bits.
         unsafe {
             std::mem::transmute::<*const u8, Function>(self.memory.as_ptr())(
@@ -101,7 +114,8 @@ impl WholeCode {
     /// `None` if `path` has no machine code, or the system gives no executable memory.
     pub fn new(steps: &[Step], path: VectorPath) -> Result<Option<Self>> {
         let Some(extension) = Extension::of(path) else { return Ok(None) };
-        Ok(Code::load(assemble_whole(steps, extension))?.map(Self))
+        let recipe = Recipe { extension, form: Form::Whole, steps: steps.to_vec() };
+        Ok(recipe.code(|| Code::load(assemble_whole(steps, extension)))?.map(Self))
     }
 
     /// The temporary columns that it needs.

@@ -14,6 +14,17 @@ pub enum Numbers {
     Whole,
 }
 
+#[cfg(target_arch = "x86_64")]
+impl Numbers {
+    /// Those that point to a column for each day.
+    pub fn input_pointers(self) -> &'static [Pointer] {
+        match self {
+            Self::Floating => &[Pointer::Inputs, Pointer::Narrow],
+            Self::Whole => &[Pointer::Inputs],
+        }
+    }
+}
+
 /// The pointers that the code is called with, in the order of its arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pointer {
@@ -39,6 +50,21 @@ impl Pointer {
     /// A scalar's copies serve every turn of the loop. Any other value has a column to walk.
     pub fn moves_with_lane(self) -> bool {
         self != Self::Scalars
+    }
+}
+
+/// What a turn of a loop over the lanes works on.
+#[derive(Clone, Copy, Debug)]
+pub struct Shape {
+    pub numbers: Numbers,
+    /// Those of one vector.
+    pub lanes: usize,
+    pub vectors: usize,
+}
+
+impl Shape {
+    pub fn turn_lanes(self) -> usize {
+        self.lanes * self.vectors
     }
 }
 
@@ -78,13 +104,26 @@ impl Extent {
         self.0[pointer as usize]
     }
 
-    /// Takes in a load or a store at `address`, of vectors that have so many `lanes`.
-    pub fn add(&mut self, address: Address, lanes: usize, is_store: bool) -> Result<(), String> {
+    /// That of floating code which moves on through its inputs for so many `days`.
+    #[cfg(target_arch = "x86_64")]
+    pub fn over_days(mut self, days: usize) -> Self {
+        for &pointer in Numbers::Floating.input_pointers() {
+            let reach = &mut self.0[pointer as usize];
+            if *reach > 0 {
+                *reach += (days - 1) * LANES * pointer.lane_bytes(Numbers::Floating);
+            }
+        }
+        self
+    }
+
+    /// Takes in a load or a store at `address`, in a loop of that `shape`.
+    pub fn add(&mut self, address: Address, shape: Shape, is_store: bool) -> Result<(), String> {
         let Address { pointer, distance, lane_bytes } = address;
         if is_store && !matches!(pointer, Pointer::Temporaries | Pointer::Own) {
             return Err(format!("a store may not go through {pointer:?}"));
         }
-        let lanes = if pointer.moves_with_lane() { LANES } else { lanes };
+        let last_turn = if pointer.moves_with_lane() { LANES - shape.turn_lanes() } else { 0 };
+        let lanes = last_turn + shape.lanes;
         let reach = &mut self.0[pointer as usize];
         *reach = (distance + lanes * lane_bytes).max(*reach);
         Ok(())

@@ -10,6 +10,7 @@ mod extent;
 #[cfg(neon)]
 mod neon;
 mod pass;
+mod recent;
 mod registers;
 #[cfg(test)]
 mod tests;

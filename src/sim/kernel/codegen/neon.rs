@@ -10,7 +10,7 @@
 use dynasmrt::aarch64::Aarch64Relocation;
 use dynasmrt::{DynasmApi, DynasmLabelApi, VecAssembler};
 
-use super::extent::{Address, Extent, Numbers, Pointer};
+use super::extent::{Address, Extent, Numbers, Pointer, Shape};
 use super::pass::LanePass;
 use super::registers::{self, Action, Operand, Register};
 use crate::base::lanes::{Column, VectorPath};
@@ -167,7 +167,7 @@ impl Assembly {
         const MOST_UNITS: usize = 0xfff;
         const PAGE: usize = 0x1000;
         let lanes = self.lanes();
-        self.extent.add(address, lanes, is_store)?;
+        self.extent.add(address, Shape { numbers: self.numbers, lanes, vectors: 1 }, is_store)?;
         let Address { pointer, distance, lane_bytes } = address;
         let lane = if pointer.moves_with_lane() { self.lane } else { 0 };
         let (mut base, mut offset) = (pointer as u8, distance + lane * lane_bytes);

@@ -5,6 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::packed::Packed;
+use super::rows::Rows;
 use super::transpose::{RunDays, Transpose};
 use crate::base::lanes::{LANES, VectorPath};
 use crate::sim::kernel::source::{Chunk, Fill, Source};
@@ -70,51 +71,12 @@ impl Cached for u32 {
     fn rows(source: &Source<Self>, runs: usize) -> Box<dyn Rows<Self>> {
         match source.range.high {
             _ if source.range.low < 0.0 => Box::new(vec![RunDays::default(); runs]),
-            ..2.0 => Box::new(Packed::<1>::new(runs)),
-            ..4.0 => Box::new(Packed::<2>::new(runs)),
-            ..16.0 => Box::new(Packed::<4>::new(runs)),
-            ..256.0 => Box::new(Packed::<8>::new(runs)),
+            ..2.0 => Box::new(Packed::<u16, 1>::new(runs)),
+            ..4.0 => Box::new(Packed::<u32, 2>::new(runs)),
+            ..16.0 => Box::new(Packed::<u32, 4>::new(runs)),
+            ..256.0 => Box::new(Packed::<u32, 8>::new(runs)),
             _ => Box::new(vec![RunDays::default(); runs]),
         }
-    }
-}
-
-/// One chunk of some runs. A run's days lie together, so it does not matter which lane it is in.
-pub trait Rows<T>: Send {
-    fn bytes(&self) -> usize;
-
-    /// Puts lane `i` of `columns` into the row of `runs[i]`, where row 0 is of run `first`.
-    fn store(&mut self, path: VectorPath, columns: &Chunk<T>, runs: &[u64], first: u64);
-
-    /// The reverse of [`Self::store`].
-    fn load(&self, path: VectorPath, columns: &mut Chunk<T>, runs: &[u64], first: u64);
-}
-
-impl<T: Transpose> Rows<T> for Vec<RunDays<T>> {
-    fn bytes(&self) -> usize {
-        size_of_val(&self[..])
-    }
-
-    fn store(&mut self, path: VectorPath, columns: &Chunk<T>, runs: &[u64], first: u64) {
-        T::to_runs(path, columns, runs, first, self);
-    }
-
-    fn load(&self, path: VectorPath, columns: &mut Chunk<T>, runs: &[u64], first: u64) {
-        T::to_columns(path, self, first, runs, columns);
-    }
-}
-
-impl<const BITS: usize> Rows<u32> for Packed<BITS> {
-    fn bytes(&self) -> usize {
-        self.bytes()
-    }
-
-    fn store(&mut self, path: VectorPath, columns: &Chunk<u32>, runs: &[u64], first: u64) {
-        self.pack(path, columns, runs, first);
-    }
-
-    fn load(&self, path: VectorPath, columns: &mut Chunk<u32>, runs: &[u64], first: u64) {
-        self.unpack(path, columns, runs, first);
     }
 }
 

@@ -9,6 +9,7 @@ mod daily;
 mod inputs;
 mod interpreter;
 mod packed;
+mod rows;
 mod staggered;
 mod transpose;
 mod window_rows;
@@ -17,8 +18,9 @@ use std::sync::Arc;
 
 pub use cache::{InputCache, Request};
 
-use super::columns::Columns;
+use super::columns::{Columns, STRETCH_DAYS};
 use super::compile::{Kernel, Segment};
+use crate::base::error::Result;
 use crate::base::lanes::{Column, LANES, locate};
 use crate::base::luck::{CHUNK_DAYS, Key, TileLuck};
 use daily::Daily;
@@ -162,6 +164,16 @@ impl Machine {
     #[inline(always)]
     pub fn play(&mut self, tile: usize, runs: &[u64]) {
         self.run(|kernel| &kernel.day, tile, runs);
+    }
+
+    /// Does the same for [`STRETCH_DAYS`] within a chunk, and gives true, if the kernel can.
+    #[inline]
+    pub fn play_stretch(&mut self, tile: usize, runs: &[u64]) -> Result<bool> {
+        let Some(stretch) = &self.kernel.stretch else { return Ok(false) };
+        let day = (self.day - 1) as usize % CHUNK_DAYS;
+        assert!(day + STRETCH_DAYS as usize <= CHUNK_DAYS);
+        self.columns.select(tile, day);
+        stretch.run(&mut self.columns, runs.len())
     }
 
     /// Brings up to date the outputs of `tile` that are worked out from its states.

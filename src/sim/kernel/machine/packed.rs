@@ -2,6 +2,9 @@
 
 use std::hint::black_box;
 
+use num_traits::AsPrimitive;
+
+use super::rows::Rows;
 use crate::base::lanes::{Column, LANES, VectorPath};
 use crate::base::luck::CHUNK_DAYS;
 use crate::sim::kernel::source::Chunk;
@@ -9,23 +12,28 @@ use crate::sim::kernel::source::Chunk;
 /// Lanes are unpacked in multiples of this, so that none is left over for a scalar loop.
 const GROUP: usize = 16;
 
-/// The words of each run in turn, with `BITS` for each day. A bet on red takes one word a chunk.
-pub struct Packed<const BITS: usize>(Vec<u32>);
+/// The words `W` of each run in turn, with `BITS` for each day. A bet on red takes a `u16` a chunk.
+pub struct Packed<W, const BITS: usize>(Vec<W>);
 
-impl<const BITS: usize> Packed<BITS> {
-    const WORDS: usize = (BITS * CHUNK_DAYS).div_ceil(32);
+impl<W: Default + Clone, const BITS: usize> Packed<W, BITS> {
+    const WORDS: usize = BITS * CHUNK_DAYS / (8 * size_of::<W>());
     const DAYS_A_WORD: usize = CHUNK_DAYS / Self::WORDS;
 
     pub fn new(runs: usize) -> Self {
-        Self(vec![0; runs * Self::WORDS])
+        Self(vec![W::default(); runs * Self::WORDS])
     }
+}
 
-    pub fn bytes(&self) -> usize {
+impl<W, const BITS: usize> Rows<u32> for Packed<W, BITS>
+where
+    W: Default + Copy + Send + Into<u32> + 'static,
+    u32: AsPrimitive<W>,
+{
+    fn bytes(&self) -> usize {
         size_of_val(&self.0[..])
     }
 
-    /// Keeps lane `i` of `columns` for `runs[i]`. The first words are those of run `first`.
-    pub fn pack(&mut self, path: VectorPath, columns: &Chunk<u32>, runs: &[u64], first: u64) {
+    fn store(&mut self, path: VectorPath, columns: &Chunk<u32>, runs: &[u64], first: u64) {
         path.run(
             #[inline(always)]
             |_| {
@@ -39,15 +47,14 @@ impl<const BITS: usize> Packed<BITS> {
                         }
                     }
                     for (&run, &packed) in runs.iter().zip(packed.iter()) {
-                        words[(run - first) as usize * Self::WORDS + word] = packed;
+                        words[(run - first) as usize * Self::WORDS + word] = packed.as_();
                     }
                 }
             },
         );
     }
 
-    /// The reverse of [`Self::pack`].
-    pub fn unpack(&self, path: VectorPath, columns: &mut Chunk<u32>, runs: &[u64], first: u64) {
+    fn load(&self, path: VectorPath, columns: &mut Chunk<u32>, runs: &[u64], first: u64) {
         path.run(
             #[inline(always)]
             |_| {
@@ -57,7 +64,7 @@ impl<const BITS: usize> Packed<BITS> {
                 for word in 0..Self::WORDS {
                     let mut fetched = Column::filled(0);
                     for (packed, &run) in fetched.iter_mut().zip(runs) {
-                        *packed = words[(run - first) as usize * Self::WORDS + word];
+                        *packed = words[(run - first) as usize * Self::WORDS + word].into();
                     }
                     for lane in 0..runs.len().next_multiple_of(GROUP).min(LANES) {
                         for day in 0..Self::DAYS_A_WORD {

@@ -1,7 +1,9 @@
 //! [`WholeKernel`]: a graph compiled for whole numbers, if it can be.
 
 use super::bounds::{Bounded, Kept, Meaning};
-use super::lowering::{Lowering, Obstacle, Test};
+use super::conditions::Test;
+use super::linear::Obstacle;
+use super::lowering::Lowering;
 use super::program::{Listing, Value};
 use crate::base::error::Result;
 use crate::base::lanes::VectorPath;
@@ -187,8 +189,9 @@ fn day(bounded: &Bounded, kept: &[Kept], live: usize) -> std::result::Result<Day
         }
         for (edge, is_least) in [(least.map(|least| least - 1.0), true), (most, false)] {
             let Some(edge) = edge else { continue };
-            let is_out = lowering.greater(value, Value::Constant(edge as i32)).negated_if(is_least);
-            stops = lowering.or(stops, is_out);
+            let is_out =
+                lowering.program.greater(value, Value::Constant(edge as i32)).negated_if(is_least);
+            stops = lowering.program.or(stops, is_out);
         }
         next.push(value);
         initial.push(if kept.meaning == Meaning::Mask { -1 } else { state.initial as i32 });
@@ -203,8 +206,8 @@ fn day(bounded: &Bounded, kept: &[Kept], live: usize) -> std::result::Result<Day
         ));
         initial.push(graph.first_day() as i32);
     }
-    let has_stopped = lowering.or(Test::of(Value::State(next.len())), stops);
-    next.push(lowering.mask(has_stopped));
+    let has_stopped = lowering.program.or(Test::of(Value::State(next.len())), stops);
+    next.push(lowering.program.mask(has_stopped));
     initial.push(0);
 
     let listing = lowering.program.listing(&next);

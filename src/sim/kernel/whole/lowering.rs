@@ -4,6 +4,8 @@
 //! until something needs the number itself, so a trip from cents to dollars and back costs nothing.
 
 use super::bounds::Meaning;
+use super::conditions::Test;
+use super::linear::{Linear, Obstacle, Result};
 use super::program::{Program, Value};
 use crate::base::lanes::Cpu;
 use crate::sim::kernel::graph::{Graph, Id, Term};
@@ -11,90 +13,12 @@ use crate::sim::kernel::op::{Op, TRUE};
 use crate::sim::kernel::range::Range;
 use crate::sim::kernel::step::WholeOp;
 
-/// Why a value cannot be worked out in 32 bits.
-#[derive(Clone, Copy, Debug)]
-pub enum Obstacle {
-    NotWhole,
-    TooLarge(Id),
-}
-
-type Result<T> = std::result::Result<T, Obstacle>;
-
 #[derive(Clone, Copy)]
 enum Lowered {
     Constant(f64),
     Number(Linear),
     Mask(Test),
     Count(Value),
-}
-
-/// The nearest `f64` to `(times * value + plus) / over`, whose numerator is below 2^53 in size.
-#[derive(Clone, Copy)]
-struct Linear {
-    value: Value,
-    times: i64,
-    plus: i64,
-    over: i64,
-    /// Whether `value` is a mask, so that this is one of two numbers.
-    is_choice: bool,
-}
-
-impl Linear {
-    fn of(value: Value) -> Self {
-        Self { value, times: 1, plus: 0, over: 1, is_choice: false }
-    }
-
-    fn at(self, value: i32) -> f64 {
-        (i128::from(self.times) * i128::from(value) + i128::from(self.plus)) as f64
-            / self.over as f64
-    }
-
-    /// The value with which `shape` is this number, if that is plain to see.
-    fn as_value_of(self, shape: Self) -> Option<Value> {
-        if self.times != 0 {
-            let is_alike =
-                (self.times, self.plus, self.over) == (shape.times, shape.plus, shape.over);
-            return is_alike.then_some(self.value);
-        }
-        let rest = self
-            .plus
-            .checked_mul(shape.over)
-            .filter(|_| self.over == 1)?
-            .checked_sub(shape.plus)?;
-        let value = rest.checked_div(shape.times).filter(|value| value * shape.times == rest)?;
-        let is_exact = (rest + shape.plus).unsigned_abs() < 1 << 50;
-        i32::try_from(value).ok().filter(|_| is_exact).map(Value::Constant)
-    }
-
-    fn scaled(self, factor: i64) -> Result<Self> {
-        let product = self.times.checked_mul(factor).zip(self.plus.checked_mul(factor));
-        product.map(|(times, plus)| Self { times, plus, ..self }).ok_or(Obstacle::NotWhole)
-    }
-
-    fn moved(self, term: i64) -> Result<Self> {
-        Ok(Self { plus: self.plus.checked_add(term).ok_or(Obstacle::NotWhole)?, ..self })
-    }
-}
-
-/// A mask, which may stand for its opposite, since processors have only half of the comparisons.
-#[derive(Clone, Copy)]
-pub struct Test {
-    value: Value,
-    is_negated: bool,
-}
-
-impl Test {
-    pub fn of(value: Value) -> Self {
-        Self { value, is_negated: false }
-    }
-
-    fn always(holds: bool) -> Self {
-        Self { value: Value::Constant(0), is_negated: holds }
-    }
-
-    pub fn negated_if(self, is_wanted: bool) -> Self {
-        Self { is_negated: self.is_negated != is_wanted, ..self }
-    }
 }
 
 pub struct Lowering<'a> {
@@ -132,7 +56,7 @@ impl<'a> Lowering<'a> {
     pub fn stored(&mut self, id: Id, meaning: Meaning) -> Result<Value> {
         match (meaning, self.get(id)?) {
             (Meaning::Number, _) => self.number(id),
-            (Meaning::Mask, _) => self.test(id).map(|test| self.mask(test)),
+            (Meaning::Mask, _) => self.test(id).map(|test| self.program.mask(test)),
             (Meaning::Count, Lowered::Count(count)) => Ok(count),
             (Meaning::Count, _) => Err(Obstacle::NotWhole),
         }
@@ -148,19 +72,6 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    pub fn greater(&mut self, a: Value, b: Value) -> Test {
-        Test::of(self.program.apply(WholeOp::Greater, a, b))
-    }
-
-    pub fn or(&mut self, a: Test, b: Test) -> Test {
-        self.and(a.negated_if(true), b.negated_if(true)).negated_if(true)
-    }
-
-    /// All bits where `test` holds, and none elsewhere.
-    pub fn mask(&mut self, test: Test) -> Value {
-        self.program.apply(WholeOp::Xor, test.value, Value::Constant(-i32::from(test.is_negated)))
-    }
-
     fn get(&self, id: Id) -> Result<Lowered> {
         self.lowered[id.index()]
     }
@@ -169,15 +80,19 @@ impl<'a> Lowering<'a> {
         use Op::*;
         Ok(match op {
             Less | AtMost | Equal | Unequal => Lowered::Mask(self.compare(op, a, b)?),
-            InSet(set) => Lowered::Mask(self.is_in(a, set)?),
-            Not => Lowered::Mask(self.test(a)?.negated_if(true)),
-            And | AndNot => {
-                Lowered::Mask(self.and(self.test(a)?.negated_if(op == AndNot), self.test(b)?))
+            InSet(set) => {
+                let number = self.number(a)?;
+                Lowered::Mask(self.program.is_in(number, set))
             }
-            Or => Lowered::Mask(self.or(self.test(a)?, self.test(b)?)),
+            Not => Lowered::Mask(self.test(a)?.negated_if(true)),
+            And | AndNot => Lowered::Mask(
+                self.program.and(self.test(a)?.negated_if(op == AndNot), self.test(b)?),
+            ),
+            Or => Lowered::Mask(self.program.or(self.test(a)?, self.test(b)?)),
             Select if self.test(b).and(self.test(c)).is_ok() => {
-                let [then, otherwise] = [self.test(b)?, self.test(c)?].map(|test| self.mask(test));
-                Lowered::Mask(Test::of(self.select(self.test(a)?, then, otherwise)))
+                let [then, otherwise] =
+                    [self.test(b)?, self.test(c)?].map(|test| self.program.mask(test));
+                Lowered::Mask(Test::of(self.program.choose(self.test(a)?, then, otherwise)))
             }
             Count => {
                 let (count, mask) =
@@ -363,7 +278,8 @@ impl<'a> Lowering<'a> {
             });
         }
         (size + (over as f64) < WholeOp::MOST_DIVIDED).then(|| {
-            let (numerator, divisor) = (self.numerator(fraction), (over as f32).to_bits() as i32);
+            let (numerator, divisor) =
+                (self.program.numerator(fraction), (over as f32).to_bits() as i32);
             Linear::of(self.program.apply(
                 WholeOp::FloorDivide,
                 numerator,
@@ -380,88 +296,28 @@ impl<'a> Lowering<'a> {
         }
         let holds = |a, b| op.apply(Cpu::PORTABLE, [a, b, a]).to_bits() != 0;
         match (self.graph.value(a), self.graph.value(b), op) {
-            (_, Some(constant), Op::Equal) => Ok(self.equals(self.linear(a)?, constant)),
-            (Some(constant), _, Op::Equal) => Ok(self.equals(self.linear(b)?, constant)),
-            (_, Some(constant), _) => Ok(self.threshold(self.linear(a)?, |a| holds(a, constant))),
-            (Some(constant), ..) => Ok(self.threshold(self.linear(b)?, |b| holds(constant, b))),
+            (_, Some(constant), Op::Equal) => Ok(self.program.equals(self.linear(a)?, constant)),
+            (Some(constant), _, Op::Equal) => Ok(self.program.equals(self.linear(b)?, constant)),
+            (_, Some(constant), _) => {
+                Ok(self.program.threshold(self.linear(a)?, |a| holds(a, constant)))
+            }
+            (Some(constant), ..) => {
+                Ok(self.program.threshold(self.linear(b)?, |b| holds(constant, b)))
+            }
             _ => {
                 let (first, second) = (self.linear(a)?, self.linear(b)?);
                 if first.over != second.over {
                     return Err(Obstacle::NotWhole);
                 }
                 self.require(a, first.over, 31).and(self.require(b, first.over, 31))?;
-                let (a, b) = (self.numerator(first), self.numerator(second));
+                let (a, b) = (self.program.numerator(first), self.program.numerator(second));
                 Ok(match op {
-                    Op::Less => self.greater(b, a),
-                    Op::AtMost => self.greater(a, b).negated_if(true),
+                    Op::Less => self.program.greater(b, a),
+                    Op::AtMost => self.program.greater(a, b).negated_if(true),
                     _ => Test::of(self.program.apply(WholeOp::Equal, a, b)),
                 })
             }
         }
-    }
-
-    fn equals(&mut self, linear: Linear, constant: f64) -> Test {
-        if linear.times == 0 || linear.is_choice {
-            return self.threshold(linear, |number| number == constant);
-        }
-        let solution = (constant * linear.over as f64 - linear.plus as f64) / linear.times as f64;
-        let solution = solution.round() as i32;
-        match linear.at(solution) == constant {
-            true => Test::of(self.program.apply(
-                WholeOp::Equal,
-                linear.value,
-                Value::Constant(solution),
-            )),
-            false => Test::always(false),
-        }
-    }
-
-    /// The test whether `linear` is a number that `holds`, where that changes at most once.
-    fn threshold(&mut self, linear: Linear, holds: impl Fn(f64) -> bool) -> Test {
-        let holds = |value: i32| holds(linear.at(value));
-        if linear.is_choice && holds(0) != holds(-1) {
-            return Test::of(linear.value).negated_if(holds(0));
-        } else if linear.is_choice {
-            return Test::always(holds(0));
-        }
-        let (mut low, mut high, at_first) = (i32::MIN, i32::MAX, holds(i32::MIN));
-        if holds(high) == at_first {
-            return Test::always(at_first);
-        }
-        while low + 1 < high {
-            let middle = low.midpoint(high);
-            *(if holds(middle) == at_first { &mut low } else { &mut high }) = middle;
-        }
-        self.greater(linear.value, Value::Constant(low)).negated_if(at_first)
-    }
-
-    /// Each half of the `set` is shifted so that the number's bit becomes the sign.
-    fn is_in(&mut self, id: Id, set: u64) -> Result<Test> {
-        let (number, mut signs) = (self.number(id)?, Value::Constant(0));
-        for (first, half) in [(0, set as u32), (32, (set >> 32) as u32)] {
-            if half != 0 {
-                let count = self.program.apply(WholeOp::Subtract, number, Value::Constant(first));
-                let bits = Value::Constant(half.reverse_bits() as i32);
-                let shifted = self.program.apply(WholeOp::ShiftLeft, bits, count);
-                signs = self.program.apply(WholeOp::Or, signs, shifted);
-            }
-        }
-        Ok(self.greater(signs, Value::Constant(-1)).negated_if(true))
-    }
-
-    fn and(&mut self, a: Test, b: Test) -> Test {
-        let (op, first, second) = match (a.is_negated, b.is_negated) {
-            (false, false) => (WholeOp::And, a, b),
-            (true, false) => (WholeOp::AndNot, a, b),
-            (false, true) => (WholeOp::AndNot, b, a),
-            (true, true) => (WholeOp::Or, a, b),
-        };
-        Test::of(self.program.apply(op, first.value, second.value)).negated_if(op == WholeOp::Or)
-    }
-
-    fn select(&mut self, test: Test, then: Value, otherwise: Value) -> Value {
-        let (then, otherwise) = if test.is_negated { (otherwise, then) } else { (then, otherwise) };
-        self.program.select(test.value, then, otherwise)
     }
 
     fn whole_constant(&self, id: Id) -> Option<i64> {
@@ -483,7 +339,7 @@ impl<'a> Lowering<'a> {
 
     /// The low 32 bits of a whole number, which are all that a sum or a product needs.
     fn wrapped(&mut self, id: Id) -> Result<Value> {
-        Ok(self.numerator(self.whole(id)?))
+        Ok(self.program.numerator(self.whole(id)?))
     }
 
     fn number(&mut self, id: Id) -> Result<Value> {
@@ -496,28 +352,6 @@ impl<'a> Lowering<'a> {
         match self.graph.value(id).filter(|&constant| Range::of(constant).is_whole) {
             Some(constant) => Ok(Value::Constant(constant as i32)),
             None => self.number(id),
-        }
-    }
-
-    /// Its low 32 bits.
-    fn numerator(&mut self, Linear { value, times, plus, is_choice, .. }: Linear) -> Value {
-        let plus = Value::Constant(plus as i32);
-        match times {
-            0 => plus,
-            -1 => self.program.apply(WholeOp::Subtract, plus, value),
-            _ if is_choice && times != 1 => {
-                let step = self.program.apply(
-                    WholeOp::And,
-                    value,
-                    Value::Constant(times.wrapping_neg() as i32),
-                );
-                self.program.apply(WholeOp::Add, step, plus)
-            }
-            _ => {
-                let product =
-                    self.program.apply(WholeOp::Multiply, value, Value::Constant(times as i32));
-                self.program.apply(WholeOp::Add, product, plus)
-            }
         }
     }
 

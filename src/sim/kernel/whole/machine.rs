@@ -17,7 +17,7 @@ pub struct WholeMachine<'a> {
     pub runs: Vec<u64>,
     live: usize,
     /// The columns of each tile in turn.
-    own: Vec<Column<u32>>,
+    own: &'a mut [Column<u32>],
     temporaries: Vec<Column<u32>>,
     scalars: Vec<Column<u32>>,
     inputs: Vec<Chunk<u32>>,
@@ -25,10 +25,17 @@ pub struct WholeMachine<'a> {
 }
 
 impl<'a> WholeMachine<'a> {
-    /// `runs` at their start, one to a lane.
-    pub fn new(kernel: &'a WholeKernel, seed: u64, runs: Vec<u64>) -> Self {
+    /// `runs` at their start, one to a lane. Their states go into `own`, which a caller keeps from
+    /// batch to batch, since the allocator would hand so much back to the system each time.
+    pub fn new(
+        kernel: &'a WholeKernel,
+        seed: u64,
+        runs: Vec<u64>,
+        own: &'a mut Vec<Column<u32>>,
+    ) -> Self {
         let tile = Vec::from_iter(kernel.initial.iter().map(|&value| Column::filled(value as u32)));
-        let mut own = tile.repeat(runs.len().div_ceil(LANES));
+        own.clear();
+        (0..runs.len().div_ceil(LANES)).for_each(|_| own.extend_from_slice(&tile));
         if let (last, used @ 1..) = locate(runs.len()) {
             own[last * tile.len() + kernel.live_column][used..].fill(0);
         }
@@ -63,7 +70,7 @@ impl<'a> WholeMachine<'a> {
                     return Ok(false);
                 }
             }
-            self.kernel.path.run(
+            self.kernel.path.without_gathers().run(
                 #[inline(always)]
                 |cpu| self.retire(cpu),
             );
@@ -111,10 +118,14 @@ impl<'a> WholeMachine<'a> {
                 runs.swap(tile * LANES + lane, last);
                 let ((last_tile, last_lane), lane) = (locate(last), lane.min(LANES - 1));
                 // The last column is 0 in every lane.
-                for column in 0..width - 1 {
-                    let (here, there) = (tile * width + column, last_tile * width + column);
-                    (own[here][lane], own[there][last_lane]) =
-                        (own[there][last_lane], own[here][lane]);
+                let columns = |tile: usize| tile * width..(tile + 1) * width - 1;
+                match own.get_disjoint_mut([columns(tile), columns(last_tile)]) {
+                    Ok([here, there]) => here.iter_mut().zip(there).for_each(|(here, there)| {
+                        std::mem::swap(&mut here[lane], &mut there[last_lane]);
+                    }),
+                    Err(_) => {
+                        own[columns(tile)].iter_mut().for_each(|both| both.swap(lane, last_lane))
+                    }
                 }
             }
         }
@@ -122,6 +133,7 @@ impl<'a> WholeMachine<'a> {
     }
 
     /// Writes a state of the runs in `tile` as floating point would hold it.
+    #[inline(always)]
     pub fn widen(&self, tile: usize, state: &Final, out: &mut Column) {
         let column = &self.own[tile * self.kernel.initial.len() + state.column];
         let lanes = out.iter_mut().zip(column.iter().map(|&bits| bits as i32));

@@ -10,7 +10,9 @@
 //! gives up, and its caller plays the batch in floating point, so the results are the same either way.
 
 mod bounds;
+mod conditions;
 mod kernel;
+mod linear;
 mod lowering;
 mod machine;
 mod program;

@@ -139,7 +139,8 @@ impl Case {
     }
 
     fn check(&self, kernel: &WholeKernel) -> bool {
-        let mut machine = WholeMachine::new(kernel, 0, (0..RUNS).collect());
+        let mut states = Vec::new();
+        let mut machine = WholeMachine::new(kernel, 0, (0..RUNS).collect(), &mut states);
         if !machine.play(None, |_| Ok(())).unwrap() {
             return false;
         }

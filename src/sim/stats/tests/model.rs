@@ -5,9 +5,9 @@ use num_traits::Signed;
 use proptest::prelude::*;
 
 use super::{context, ending};
-use crate::base::lanes::VectorPath;
+use crate::base::lanes::{LANES, VectorPath};
 use crate::base::money::{Amount, Fraction, whole};
-use crate::sim::game::{End, Outcome, RunResult, SmallResult};
+use crate::sim::game::{End, Outcome, RunResult, SmallResult, SmallResults};
 use crate::sim::stats::interval::median_ranks;
 use crate::sim::stats::paths::PERCENTILES;
 use crate::sim::stats::{Claims, Paths, Row, Score};
@@ -76,8 +76,16 @@ proptest! {
             each.tally.add(run, &own.into());
             each.paired.add(&own.into(), &baseline.into());
         }
-        all.tally.add_all(90, &small, VectorPath::fastest());
-        all.paired.add_all(&small, &baseline);
+        let pairs = Vec::from_iter((90..).zip(small.into_iter().zip(baseline)));
+        for tile in pairs.rchunks(LANES) {
+            let [mut own, mut baseline] = [SmallResults::NONE; 2];
+            for &(run, results) in tile.iter().rev() {
+                own.push(run, results.0);
+                baseline.push(run, results.1);
+            }
+            all.tally.add_all(&own, VectorPath::fastest());
+            all.paired.add_all(&own, &baseline, VectorPath::fastest());
+        }
         prop_assert_eq!(serde_json::to_string(&all).unwrap(), serde_json::to_string(&each).unwrap());
     }
 

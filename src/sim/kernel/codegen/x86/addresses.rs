@@ -2,7 +2,7 @@
 
 use iced_x86::{Instruction, MemoryOperand, OpKind, Register};
 
-use crate::sim::kernel::codegen::extent::{Address, Extent, Numbers, Pointer};
+use crate::sim::kernel::codegen::extent::{Address, Extent, Pointer, Shape};
 
 /// The last argument.
 pub const LANE_COUNT: Register = Register::R9;
@@ -27,14 +27,9 @@ pub fn operand(address: Address) -> MemoryOperand {
     MemoryOperand::with_base_index_scale_displ_size(base, index, scale, address.distance as i64, 1)
 }
 
-/// Adds to `extent` the address of `instruction`, whose vectors have so many `lanes` of such
-/// `numbers`. An address that [`operand`] could not have made is refused.
-pub fn note(
-    extent: &mut Extent,
-    instruction: &Instruction,
-    numbers: Numbers,
-    lanes: usize,
-) -> Result<(), String> {
+/// Adds to `extent` the address of `instruction`, which is in a loop of that `shape`.
+/// An address that [`operand`] could not have made is refused.
+pub fn note(extent: &mut Extent, instruction: &Instruction, shape: Shape) -> Result<(), String> {
     let Some(position) = instruction.op_kinds().position(|kind| kind == OpKind::Memory) else {
         return Ok(());
     };
@@ -43,11 +38,14 @@ pub fn note(
     let pointer = pointer.ok_or_else(|| format!("{base:?} is not one of the pointers"))?;
     let distance = u32::try_from(instruction.memory_displacement64())
         .map_err(|_| format!("an address is before {base:?}, or too far past it"))?;
-    let address =
-        Address { pointer, distance: distance as usize, lane_bytes: pointer.lane_bytes(numbers) };
+    let address = Address {
+        pointer,
+        distance: distance as usize,
+        lane_bytes: pointer.lane_bytes(shape.numbers),
+    };
     let (index, scale) = (instruction.memory_index(), instruction.memory_index_scale());
     if (index, scale) != index_of(address) {
         return Err(format!("an address adds {scale} times {index:?} to {base:?}"));
     }
-    extent.add(address, lanes, position == 0)
+    extent.add(address, shape, position == 0)
 }

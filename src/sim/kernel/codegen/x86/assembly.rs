@@ -4,10 +4,11 @@ use std::error::Error;
 
 use iced_x86::{Code, Encoder, IcedError, Instruction, MemoryOperand, Register};
 
-use super::addresses;
+use super::masks::{Masking, comparison, maskings};
+use super::{abreast, addresses};
 use crate::base::lanes::VectorPath;
-use crate::sim::kernel::codegen::extent::{Address, Extent, Numbers, Pointer};
-use crate::sim::kernel::codegen::registers::{self, Action, Operand};
+use crate::sim::kernel::codegen::extent::{Address, Extent, Numbers, Pointer, Shape};
+use crate::sim::kernel::codegen::registers::{self, Action, Operand, Plan};
 use crate::sim::kernel::op::Op;
 use crate::sim::kernel::step::{Slot, WholeOp};
 
@@ -41,8 +42,8 @@ impl Extension {
 
 pub struct Assembly {
     encoder: Encoder,
-    extension: Extension,
-    numbers: Numbers,
+    pub extension: Extension,
+    pub shape: Shape,
     length: u64,
     extent: Extent,
 }
@@ -50,28 +51,26 @@ pub struct Assembly {
 /// An instruction in which the operand marked `@` is a register or in memory.
 macro_rules! instruction {
     ($self:ident, $with:ident, $code:expr, $($before:expr),+ ; @$operand:expr $(, $after:expr)*) => {
-        $self.emit(match $operand {
+        match $operand {
             Operand::Register(number) => {
                 Instruction::$with($code, $($before),+, $self.extension.register(number) $(, $after)*)
             }
             Operand::Memory(slot) => Instruction::$with($code, $($before),+, $self.address(slot) $(, $after)*),
-        })
+        }
     };
 }
 
 impl Assembly {
-    pub fn new(extension: Extension, numbers: Numbers) -> Self {
-        Self { encoder: Encoder::new(64), extension, numbers, length: 0, extent: Extent::default() }
+    /// A turn of its loop does so many `vectors`.
+    pub fn new(extension: Extension, numbers: Numbers, vectors: usize) -> Self {
+        let lanes = [32, 64][extension as usize] / Pointer::Own.lane_bytes(numbers);
+        let shape = Shape { numbers, lanes, vectors };
+        Self { encoder: Encoder::new(64), extension, shape, length: 0, extent: Extent::default() }
     }
 
     /// The bytes so far, and so the address of the next instruction.
     pub fn length(&self) -> u64 {
         self.length
-    }
-
-    /// Those of one vector.
-    pub fn lanes(&self) -> usize {
-        [32, 64][self.extension as usize] / Pointer::Own.lane_bytes(self.numbers)
     }
 
     pub fn finish(mut self) -> (Vec<u8>, Extent) {
@@ -81,8 +80,7 @@ impl Assembly {
     /// Every instruction goes through here, so the extent misses none.
     pub fn emit(&mut self, instruction: std::result::Result<Instruction, IcedError>) -> Result<()> {
         let instruction = instruction?;
-        let lanes = self.lanes();
-        addresses::note(&mut self.extent, &instruction, self.numbers, lanes)?;
+        addresses::note(&mut self.extent, &instruction, self.shape)?;
         self.length += self.encoder.encode(&instruction, self.length)? as u64;
         Ok(())
     }
@@ -91,28 +89,107 @@ impl Assembly {
         actions.iter().try_for_each(|&action| self.action(action))
     }
 
+    pub fn body(&mut self, plan: &Plan) -> Result<()> {
+        if self.extension == Extension::Avx2 {
+            return self.actions(&plan.body);
+        }
+        let states = Vec::from_iter(plan.enter.iter().filter_map(|load| load.written()));
+        plan.body.iter().zip(maskings(&plan.body, &states)).try_for_each(|(&action, masking)| {
+            match masking {
+                Some(masking) => self.masked(action, masking),
+                None => self.action(action),
+            }
+        })
+    }
+
     fn address(&self, slot: Slot) -> MemoryOperand {
-        addresses::operand(Address::of(slot, self.numbers))
+        let (column, vector) = abreast::column_and_vector(slot, self.shape.vectors);
+        self.operand(Address::of(column, self.shape.numbers), vector)
+    }
+
+    /// That of the turn's `vector`, where `address` is that of its first.
+    fn operand(&self, mut address: Address, vector: usize) -> MemoryOperand {
+        address.distance += vector * self.shape.lanes * address.lane_bytes;
+        addresses::operand(address)
+    }
+
+    fn masked(&mut self, action: Action, masking: Masking) -> Result<()> {
+        use Code::*;
+        let (Action::Apply(_, out, first, second, _) | Action::Whole(_, out, first, second, _)) =
+            action
+        else {
+            return Err(format!("{action:?} has no use for a mask").into());
+        };
+        let [out, first] = [out, first].map(|number| self.extension.register(number));
+        let [keep, blend] = match self.shape.numbers {
+            Numbers::Floating => {
+                [EVEX_Vmovdqa64_zmm_k1z_zmmm512, EVEX_Vpblendmq_zmm_k1z_zmm_zmmm512b64]
+            }
+            Numbers::Whole => {
+                [EVEX_Vmovdqa32_zmm_k1z_zmmm512, EVEX_Vpblendmd_zmm_k1z_zmm_zmmm512b32]
+            }
+        };
+        let register = |mask: u8| Register::K0 + u32::from(mask);
+        let (mut instruction, mask) = match masking {
+            Masking::Sets { mask, is_negated } => {
+                return self.compare_into(register(mask), action, is_negated);
+            }
+            Masking::Keeps(mask, kept) => (instruction!(self, with2, keep, out; @kept)?, mask),
+            Masking::Chooses(mask) => {
+                (instruction!(self, with3, blend, out, first; @second)?, mask)
+            }
+        };
+        instruction.set_op_mask(register(mask));
+        instruction.set_zeroing_masking(matches!(masking, Masking::Keeps(..)));
+        self.emit(Ok(instruction))
+    }
+
+    /// AVX-512's form of the comparison `action`, or of its opposite.
+    fn compare_into(&mut self, mask: Register, action: Action, is_negated: bool) -> Result<()> {
+        /// The bit of a predicate that turns it into its opposite.
+        const OPPOSITE: u32 = 4;
+        let (code, predicate, first, second) = match action {
+            Action::Apply(op, _, first, second, _) => {
+                (Code::EVEX_Vcmppd_kr_k1_zmm_zmmm512b64_imm8_sae, predicate(op), first, second)
+            }
+            Action::Whole(op, _, first, second, _) => {
+                let predicate = if op == WholeOp::Greater { 6 } else { 0 };
+                (Code::EVEX_Vpcmpd_kr_k1_zmm_zmmm512b32_imm8, predicate, first, second)
+            }
+            _ => return Err(format!("{action:?} is no comparison").into()),
+        };
+        let (first, predicate) =
+            (self.extension.register(first), predicate ^ if is_negated { OPPOSITE } else { 0 });
+        self.emit(instruction!(self, with4, code, mask, first; @second, predicate))
     }
 
     fn action(&mut self, action: Action) -> Result<()> {
         use Code::*;
         let extension = self.extension;
         let vector = |number| extension.register(number);
+        if let (Extension::Avx512, Some(out)) = (extension, comparison(action)) {
+            let spread = match self.shape.numbers {
+                Numbers::Floating => EVEX_Vpmovm2q_zmm_kr,
+                Numbers::Whole => EVEX_Vpmovm2d_zmm_kr,
+            };
+            self.compare_into(Register::K1, action, false)?;
+            return self.emit(Instruction::with2(spread, vector(out), Register::K1));
+        }
         match action {
             Action::Move(to, from) if from == Operand::Register(to) => Ok(()),
             Action::Move(to, from) => {
                 let code = extension.choose(VEX_Vmovapd_ymm_ymmm256, EVEX_Vmovapd_zmm_k1z_zmmm512);
-                instruction!(self, with2, code, vector(to); @from)
+                self.emit(instruction!(self, with2, code, vector(to); @from))
             }
             Action::Store(slot, from) => {
                 let code = extension.choose(VEX_Vmovapd_ymmm256_ymm, EVEX_Vmovapd_zmmm512_k1z_zmm);
                 self.emit(Instruction::with2(code, self.address(slot), vector(from)))
             }
             Action::Widen(to, input) => {
+                let (input, of_turn) = abreast::split(input, self.shape.vectors);
                 let code = extension
                     .choose(VEX_Vcvtdq2pd_ymm_xmmm128, EVEX_Vcvtdq2pd_zmm_k1z_ymmm256b32_er);
-                let from = addresses::operand(Address::of_narrow(input));
+                let from = self.operand(Address::of_narrow(input), of_turn);
                 self.emit(Instruction::with2(code, vector(to), from))
             }
             Action::Apply(op, out, first, second, third) => {
@@ -142,25 +219,26 @@ impl Assembly {
                     VEX_Vroundpd_ymm_ymmm256_imm8,
                     EVEX_Vrndscalepd_zmm_k1z_zmmm512b64_imm8_sae,
                 );
-                return instruction!(self, with3, code, out; @second, mode);
+                return self.emit(instruction!(self, with3, code, out; @second, mode));
             }
             Op::Sqrt => {
                 let code =
                     extension.choose(VEX_Vsqrtpd_ymm_ymmm256, EVEX_Vsqrtpd_zmm_k1z_zmmm512b64_er);
-                return instruction!(self, with2, code, out; @second);
+                return self.emit(instruction!(self, with2, code, out; @second));
             }
-            Op::Less => return self.compare(0x11, out, first, second),
-            Op::AtMost => return self.compare(0x12, out, first, second),
-            Op::Equal => return self.compare(0x00, out, first, second),
-            Op::Unequal => return self.compare(0x0c, out, first, second),
+            Op::Less | Op::AtMost | Op::Equal | Op::Unequal => {
+                let code = VEX_Vcmppd_ymm_ymm_ymmm256_imm8;
+                return self
+                    .emit(instruction!(self, with4, code, out, first; @second, predicate(op)));
+            }
             Op::Select if extension == Extension::Avx2 => {
                 let code = VEX_Vblendvpd_ymm_ymm_ymmm256_ymm;
-                return instruction!(self, with4, code, out, first; @second, third);
+                return self.emit(instruction!(self, with4, code, out, first; @second, third));
             }
             Op::Select => {
                 // The truth table of: the second where `out` has a bit, else the first.
                 let code = EVEX_Vpternlogq_zmm_k1z_zmm_zmmm512b64_imm8;
-                return instruction!(self, with4, code, out, first; @second, 0xac_u32);
+                return self.emit(instruction!(self, with4, code, out, first; @second, 0xac_u32));
             }
             Op::Add => (VEX_Vaddpd_ymm_ymm_ymmm256, EVEX_Vaddpd_zmm_k1z_zmm_zmmm512b64_er),
             Op::Subtract => (VEX_Vsubpd_ymm_ymm_ymmm256, EVEX_Vsubpd_zmm_k1z_zmm_zmmm512b64_er),
@@ -179,7 +257,7 @@ impl Assembly {
             }
             op => return Err(format!("there is no instruction for {op:?}").into()),
         };
-        instruction!(self, with3, extension.choose(avx2, avx512), out, first; @second)
+        self.emit(instruction!(self, with3, extension.choose(avx2, avx512), out, first; @second))
     }
 
     fn apply_whole(
@@ -196,12 +274,13 @@ impl Assembly {
             WholeOp::FloorDivide => return self.floor_divide(out, first, second),
             WholeOp::Select if extension == Extension::Avx2 => {
                 let code = VEX_Vblendvps_ymm_ymm_ymmm256_ymm;
-                return instruction!(self, with4, code, out, first; @second, third);
+                return self.emit(instruction!(self, with4, code, out, first; @second, third));
             }
             // That of AVX-512 works bit by bit, whatever the lanes are.
             WholeOp::Select => return self.apply(Op::Select, out, first, second, third),
-            WholeOp::Greater => (VEX_Vpcmpgtd_ymm_ymm_ymmm256, EVEX_Vpcmpgtd_kr_k1_zmm_zmmm512b32),
-            WholeOp::Equal => (VEX_Vpcmpeqd_ymm_ymm_ymmm256, EVEX_Vpcmpeqd_kr_k1_zmm_zmmm512b32),
+            // AVX-512 compares into a mask register.
+            WholeOp::Greater => (VEX_Vpcmpgtd_ymm_ymm_ymmm256, INVALID),
+            WholeOp::Equal => (VEX_Vpcmpeqd_ymm_ymm_ymmm256, INVALID),
             WholeOp::Add => (VEX_Vpaddd_ymm_ymm_ymmm256, EVEX_Vpaddd_zmm_k1z_zmm_zmmm512b32),
             WholeOp::Subtract => (VEX_Vpsubd_ymm_ymm_ymmm256, EVEX_Vpsubd_zmm_k1z_zmm_zmmm512b32),
             WholeOp::Multiply => (VEX_Vpmulld_ymm_ymm_ymmm256, EVEX_Vpmulld_zmm_k1z_zmm_zmmm512b32),
@@ -215,11 +294,7 @@ impl Assembly {
                 (VEX_Vpsllvd_ymm_ymm_ymmm256, EVEX_Vpsllvd_zmm_k1z_zmm_zmmm512b32)
             }
         };
-        if extension == Extension::Avx512 && matches!(op, WholeOp::Greater | WholeOp::Equal) {
-            instruction!(self, with3, avx512, Register::K1, first; @second)?;
-            return self.emit(Instruction::with2(EVEX_Vpmovm2d_zmm_kr, out, Register::K1));
-        }
-        instruction!(self, with3, extension.choose(avx2, avx512), out, first; @second)
+        self.emit(instruction!(self, with3, extension.choose(avx2, avx512), out, first; @second))
     }
 
     /// The `divisor` is a scalar, which is never in a register that a result may take.
@@ -235,24 +310,18 @@ impl Assembly {
         ]
         .map(|(avx2, avx512)| self.extension.choose(avx2, avx512));
         self.emit(Instruction::with2(to_float, out, whole))?;
-        instruction!(self, with3, divide, out, out; @divisor)?;
+        self.emit(instruction!(self, with3, divide, out, out; @divisor))?;
         self.emit(Instruction::with3(round, out, out, FLOOR))?;
         self.emit(Instruction::with2(to_whole, out, out))
     }
+}
 
-    fn compare(
-        &mut self,
-        predicate: u32,
-        out: Register,
-        first: Register,
-        second: Operand,
-    ) -> Result<()> {
-        if self.extension == Extension::Avx2 {
-            let code = Code::VEX_Vcmppd_ymm_ymm_ymmm256_imm8;
-            return instruction!(self, with4, code, out, first; @second, predicate);
-        }
-        let code = Code::EVEX_Vcmppd_kr_k1_zmm_zmmm512b64_imm8_sae;
-        instruction!(self, with4, code, Register::K1, first; @second, predicate)?;
-        self.emit(Instruction::with2(Code::EVEX_Vpmovm2q_zmm_kr, out, Register::K1))
+/// The number of a comparison in floating point, which does not hold of NaN.
+fn predicate(op: Op) -> u32 {
+    match op {
+        Op::Less => 0x11,
+        Op::AtMost => 0x12,
+        Op::Unequal => 0x0c,
+        _ => 0x00,
     }
 }

@@ -1,8 +1,10 @@
 //! The loops of a piece of code for x86-64, as the function
 //! `fn(temporaries, own, inputs, narrow, scalars, lanes)` of the System V convention.
 
+mod abreast;
 mod addresses;
 mod assembly;
+mod masks;
 #[cfg(test)]
 mod tests;
 
@@ -11,46 +13,70 @@ use iced_x86::{Code, Instruction, Register};
 use self::addresses::{LANE, LANE_COUNT, register_of};
 pub use self::assembly::Extension;
 use self::assembly::{Assembly, Result};
-use super::extent::{Extent, Numbers, Pointer};
+use super::extent::{Extent, Numbers, Pointer, Shape};
 use super::pass::LanePass;
 use super::registers;
-use crate::base::lanes::Column;
+use crate::base::lanes::LANES;
+use crate::sim::kernel::columns::STRETCH_DAYS;
 use crate::sim::kernel::op::Op;
 use crate::sim::kernel::step::{Step, WholeOp, Work};
+
+const DAYS_LEFT: Register = Register::R10;
+const SPARE: Register = Register::R11;
 
 /// The bytes of the function that does `pass`, and the memory that it can touch.
 pub fn assemble(pass: &LanePass, extension: Extension) -> Result<(Vec<u8>, Extent)> {
     let overwrites_third = |work| overwrites_third(work, extension);
     let plan =
         registers::allocate(pass.steps, &pass.read_later, extension.registers(), &overwrites_third);
-    let mut code = Assembly::new(extension, Numbers::Floating);
+    let mut code = Assembly::new(extension, Numbers::Floating, 1);
     code.actions(&plan.before)?;
-    each_vector(code, |code| code.actions(&plan.body))
+    each_turn(code, |code| code.body(&plan))
 }
 
-/// The same for the `steps` of a day in whole numbers, which each vector does for several days.
+/// The same for the `steps` of a day in whole numbers, which each turn does for several days.
 pub fn assemble_whole(steps: &[Step], extension: Extension) -> Result<(Vec<u8>, Extent)> {
+    let vectors = if extension == Extension::Avx512 { 2 } else { 1 };
+    let days = Instruction::with2(Code::Mov_r64_rm64, DAYS_LEFT, register_of(Pointer::Narrow))?;
+    for_days(steps, Assembly::new(extension, Numbers::Whole, vectors), days)
+}
+
+/// The same for [`STRETCH_DAYS`] in floating point. That pays only with three vectors abreast, since
+/// its chains are longer, and only AVX-512 has the registers for them.
+pub fn assemble_stretch(steps: &[Step]) -> Result<(Vec<u8>, Extent)> {
+    let days = Instruction::with2(Code::Mov_r64_imm64, DAYS_LEFT, u64::from(STRETCH_DAYS))?;
+    let (bytes, extent) =
+        for_days(steps, Assembly::new(Extension::Avx512, Numbers::Floating, 3), days)?;
+    Ok((bytes, extent.over_days(STRETCH_DAYS as usize)))
+}
+
+/// Each turn does `steps` for as many days as the instruction `days` puts into [`DAYS_LEFT`].
+fn for_days(steps: &[Step], mut code: Assembly, days: Instruction) -> Result<(Vec<u8>, Extent)> {
+    let (extension, Shape { numbers, vectors, .. }) = (code.extension, code.shape);
     let overwrites_third = |work| overwrites_third(work, extension);
-    let plan = registers::allocate_for_days(steps, extension.registers(), &overwrites_third);
-    let [inputs, days] = [Pointer::Inputs, Pointer::Narrow].map(register_of);
-    let (days_left, first_inputs) = (Register::R10, Register::R11);
-    let copy = |to, from| Instruction::with2(Code::Mov_r64_rm64, to, from);
-    let mut code = Assembly::new(extension, Numbers::Whole);
+    let steps = abreast::repeated(steps, vectors);
+    let plan = registers::allocate_for_days(&steps, extension.registers(), &overwrites_third);
+    let inputs = numbers
+        .input_pointers()
+        .iter()
+        .map(|&pointer| (register_of(pointer), (LANES * pointer.lane_bytes(numbers)) as i32));
     code.actions(&plan.before)?;
-    code.emit(copy(first_inputs, inputs))?;
-    each_vector(code, |code| {
-        code.emit(copy(inputs, first_inputs))?;
-        code.emit(copy(days_left, days))?;
+    each_turn(code, |code| {
+        code.emit(Ok(days))?;
         code.actions(&plan.enter)?;
         let morning = code.length();
-        code.actions(&plan.body)?;
-        code.emit(Instruction::with2(
-            Code::Add_rm64_imm32,
-            inputs,
-            size_of::<Column<u32>>() as i32,
-        ))?;
-        code.emit(Instruction::with2(Code::Sub_rm64_imm8, days_left, 1))?;
+        code.body(&plan)?;
+        for (pointer, column) in inputs.clone() {
+            code.emit(Instruction::with2(Code::Add_rm64_imm32, pointer, column))?;
+        }
+        code.emit(Instruction::with2(Code::Sub_rm64_imm8, DAYS_LEFT, 1))?;
         code.emit(Instruction::with_branch(Code::Jne_rel32_64, morning))?;
+        // The next turn starts on the first day again.
+        code.emit(Ok(days))?;
+        for (pointer, column) in inputs {
+            code.emit(Instruction::with3(Code::Imul_r64_rm64_imm32, SPARE, DAYS_LEFT, column))?;
+            code.emit(Instruction::with2(Code::Sub_r64_rm64, pointer, SPARE))?;
+        }
         code.actions(&plan.leave)
     })
 }
@@ -60,15 +86,15 @@ fn overwrites_third(work: Work, extension: Extension) -> bool {
     work == Work::Apply(Op::MulAdd) || is_select && extension == Extension::Avx512
 }
 
-/// Ends `code` with a loop that does `body` to each vector of lanes.
-fn each_vector(
+/// Ends `code` with a loop that does `body` to the lanes of each turn.
+fn each_turn(
     mut code: Assembly,
     body: impl FnOnce(&mut Assembly) -> Result<()>,
 ) -> Result<(Vec<u8>, Extent)> {
     code.emit(Instruction::with2(Code::Xor_r32_rm32, Register::EAX, Register::EAX))?;
     let start = code.length();
     body(&mut code)?;
-    code.emit(Instruction::with2(Code::Add_rm64_imm8, LANE, code.lanes() as i32))?;
+    code.emit(Instruction::with2(Code::Add_rm64_imm8, LANE, code.shape.turn_lanes() as i32))?;
     code.emit(Instruction::with2(Code::Cmp_r64_rm64, LANE, LANE_COUNT))?;
     code.emit(Instruction::with_branch(Code::Jb_rel32_64, start))?;
     code.emit(Ok(Instruction::with(Code::VEX_Vzeroupper)))?;

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use super::addresses::{LANE, note, register_of};
 use super::{Extension, assemble};
 use crate::base::lanes::VectorPath;
-use crate::sim::kernel::codegen::extent::{Extent, Numbers, Pointer};
+use crate::sim::kernel::codegen::extent::{Extent, Numbers, Pointer, Shape};
 use crate::sim::kernel::codegen::passes;
 use crate::sim::kernel::layout::Layout;
 use crate::sim::kernel::legalize::legalized;
@@ -14,11 +14,12 @@ use crate::sim::kernel::tests::Case;
 
 #[test]
 fn an_address_that_cannot_be_bounded_is_refused() {
+    let shape = Shape { numbers: Numbers::Floating, lanes: 4, vectors: 1 };
     let stored = |base, index, scale, distance| {
         let address =
             MemoryOperand::with_base_index_scale_displ_size(base, index, scale, distance, 1);
         let store = Instruction::with2(Code::VEX_Vmovapd_ymmm256_ymm, address, Register::YMM0);
-        note(&mut Extent::default(), &store.unwrap(), Numbers::Floating, 4)
+        note(&mut Extent::default(), &store.unwrap(), shape)
     };
     let [own, inputs] = [Pointer::Own, Pointer::Inputs].map(register_of);
     assert!(stored(own, LANE, 8, 64).is_ok());
