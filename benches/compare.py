@@ -18,7 +18,7 @@ import numba
 import grid
 import lanes
 import peers
-from timing import SCENARIOS, Wagerlab, best_costs, limit, peer
+from timing import SCENARIOS, Limit, Wagerlab, best_costs, peer
 
 # Runs for about 200 million days each.
 WORKLOADS = {"fraction": 200_000, "martingale": 350_000, "crossover": 800_000}
@@ -37,13 +37,14 @@ def ns(seconds: float) -> str:
 
 def against_numba(wagerlab: Wagerlab, rounds: int) -> Table:
     """Nanoseconds a day, and how many times as fast as the usual Numba loop"""
-    paths = [path for path in ("portable",) if wagerlab.has_path(path)]
+    paths = [path for path in ("avx2", "portable") if wagerlab.has_path(path)]
     yield ["workload", "threads", "Numba", "built in", "a user's file", *paths]
     for name, runs in WORKLOADS.items():
         for threads in THREADS:
             command = f"{name}.toml --threads {threads} --runs"
             ours = [wagerlab.days(f"{command} {runs} {own}") for own in ("", f"-s my-{name}.toml")]
-            ours += [wagerlab.days(f"{command} {runs // 8}", path) for path in paths]
+            fewer = {"avx2": 2, "portable": 8}
+            ours += [wagerlab.days(f"{command} {runs // fewer[path]}", path) for path in paths]
             rival, *costs = best_costs(rounds, peer(name, runs // 8, threads), *ours)
             cells = [f"{ns(cost)} (**{rival / cost:.1f}x**)" for cost in costs]
             yield [name, str(threads), ns(rival), *cells]
@@ -70,7 +71,7 @@ def against_lanes(wagerlab: Wagerlab, rounds: int) -> Table:
 
 def against_limit(wagerlab: Wagerlab, rounds: int) -> Table:
     """Nanoseconds a day beside hand-written vector code, and our time over its"""
-    yield ["workload", "threads", "`limit.c`", "Wagerlab", "ratio"]
+    yield ["workload", "threads", "`limit.c`", "Wagerlab", "ratio", "its own best", "ratio"]
     if not wagerlab.has_path("avx2"):
         return
     with tempfile.TemporaryDirectory() as scratch:
@@ -84,14 +85,14 @@ def against_limit(wagerlab: Wagerlab, rounds: int) -> Table:
                 for name in FUSED
             }
             works["sweep"] = wagerlab.swept_days(f"{SWEEP} {flag}")
-            before, costs = limit(binary, threads), best_costs(rounds, *works.values())
-            after = limit(binary, threads)
-            for name, cost in zip(works, costs, strict=True):
-                title, rival = (
-                    SWEEP_TITLE if name == "sweep" else name,
-                    min(before[name], after[name]),
-                )
-                yield [title, str(threads), ns(rival), ns(cost), f"{cost / rival:.2f}"]
+            limit = Limit(binary, threads)
+            own_best = limit.own_best()
+            for name, work in works.items():
+                # Short jobs on a shared machine need more tries to meet a quiet moment.
+                rival, cost = best_costs(4 * rounds, limit.days(name, WORKLOADS.get(name, 0)), work)
+                title, best = SWEEP_TITLE if name == "sweep" else name, own_best[name]
+                ratios = [f"{cost / rival:.2f}", ns(best), f"{cost / best:.2f}"]
+                yield [title, str(threads), ns(rival), ns(cost), *ratios]
 
 
 def against_vectorbt(wagerlab: Wagerlab, rounds: int) -> Table:
@@ -134,22 +135,21 @@ def long_backtests(wagerlab: Wagerlab, rounds: int) -> Table:
 
 
 def other_days(wagerlab: Wagerlab, rounds: int) -> Table:
-    """What other days cost, in nanoseconds on one thread"""
+    """What other days cost, in nanoseconds, on one thread unless it says two"""
     yield ["a day of", "costs", "beside", "at", "ratio"]
 
-    def play(name: str) -> Callable[[], int]:
-        return wagerlab.days(f"{name}.toml --runs {WORKLOADS[name]} --threads 1")
-
-    def martingale(scenario: str) -> Callable[[], int]:
-        return wagerlab.days(f"{scenario}.toml --runs {WORKLOADS['martingale']} --threads 1")
+    def play(name: str, like: str = "martingale", threads: int = 1) -> Callable[[], int]:
+        return wagerlab.days(f"{name}.toml --runs {WORKLOADS[like]} --threads {threads}")
 
     pairs = [
-        (f"`{twin}.toml`", martingale(twin), "`martingale`", play("martingale"))
+        (f"`{twin}.toml`", play(twin), "`martingale`", play("martingale"))
         for twin in ("martingale-file", "martingale-wheel")
     ]
+    twin, built_in = (play(name, threads=2) for name in ("martingale-file", "martingale"))
+    pairs.append(("`martingale-file.toml`, on two", twin, "`martingale`", built_in))
     risk = wagerlab.days("risk --runs 500000 --threads 1")
     shocks = wagerlab.days("investment-shocks --runs 5000 --threads 1")
-    pairs.append(("`risk`", risk, "`fraction`", play("fraction")))
+    pairs.append(("`risk`", risk, "`fraction`", play("fraction", "fraction")))
     pairs.append(("`investment-shocks`", shocks, "Numba's `fraction`", peer("fraction", 50_000, 1)))
     for name, work, other_name, other in pairs:
         cost, other_cost = best_costs(rounds, work, other)

@@ -49,17 +49,29 @@ def peer(name: str, runs: int, threads: int, loops: ModuleType = peers) -> Work:
     return work
 
 
-def limit(binary: Path, threads: int) -> dict[str, float]:
-    """The seconds a day of each kernel of `limit.c`, which times itself.
+@dataclass
+class Limit:
+    """`limit.c`. It has one thread, so for several, as many copies run at once."""
 
-    It has one thread, so for several, as many copies run at once and their rates are added.
-    """
-    copies = [subprocess.Popen([binary], stdout=subprocess.PIPE) for _ in range(threads)]
-    days_a_second: Counter[str] = Counter()
-    for copy in copies:
-        for line in map(json.loads, copy.communicate()[0].splitlines()):
+    binary: Path
+    threads: int
+
+    def lines(self, *arguments: str) -> list[Any]:
+        command = [str(self.binary), *arguments]
+        copies = [subprocess.Popen(command, stdout=subprocess.PIPE) for _ in range(self.threads)]
+        return [json.loads(line) for copy in copies for line in copy.communicate()[0].splitlines()]
+
+    def days(self, kernel: str, runs: int) -> Work:
+        """A whole command that plays about so many runs in all, and at least its own 20,480."""
+        tries = max(round(runs / 20_480 / self.threads), 1)
+        return lambda: tries * sum(line["total_days"] for line in self.lines(kernel, str(tries)))
+
+    def own_best(self) -> dict[str, float]:
+        """The seconds a day of each kernel, by the best of its own short tries."""
+        days_a_second: Counter[str] = Counter()
+        for line in self.lines():
             days_a_second[line["kernel"]] += round(1e9 / line["ns_per_day"])
-    return {kernel: 1 / rate for kernel, rate in days_a_second.items()}
+        return {kernel: 1 / rate for kernel, rate in days_a_second.items()}
 
 
 @dataclass

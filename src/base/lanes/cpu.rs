@@ -195,6 +195,11 @@ mod tests {
         }
 
         #[test]
+        fn a_large_whole_number_is_read_off_its_bits(bits in 0..=1i64 << 53, shift in prop_oneof![0..3, 0..54]) {
+            prop_assert_eq!(crate::base::lanes::large_whole((bits >> shift) as f64), bits >> shift);
+        }
+
+        #[test]
         fn portable_rounding_is_the_standard_one(
             x in prop_oneof![any::<f64>(), (-40..40).prop_map(|n| f64::from(n) / 4.0)],
         ) {

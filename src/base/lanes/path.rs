@@ -80,7 +80,8 @@ impl VectorPath {
         matches!(self.instructions, Instructions::Avx512(_))
     }
 
-    /// The same without AVX-512, for scalar work that the compiler would turn into slow gathers.
+    /// The same without AVX-512, for scalar work that the compiler would turn into gathers and
+    /// scatters. With those, moving ended runs took twice as long on a Zen 5.
     pub fn without_gathers(self) -> Self {
         #[cfg(target_arch = "x86_64")]
         if let Some(features) = self.avx2() {

@@ -147,7 +147,7 @@ fn side_by_side(job: &Job, points: &[Pairing]) -> Result<Option<Vec<Vec<RunResul
     let facts = GameFacts::new(game, first.game.schema(), false);
     let is_daily = |column| game.column(column).is_some_and(|id| facts.is_daily[id.index()]);
     let mut of_points = vec![Vec::new(); points.len()];
-    let mut cache = InputCache::new(CACHE_BYTES);
+    let mut cache = InputCache::new(CACHE_BYTES, 1);
     cache.begin(job.runs.clone());
     for kind in kinds.into_values() {
         let graphs = Vec::from_iter(kind.iter().map(|(_, graph)| &**graph));

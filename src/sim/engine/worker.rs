@@ -69,7 +69,7 @@ impl<'a> Worker<'a> {
         Self {
             job,
             pairings,
-            cache: (pairings.len() > 1).then(|| InputCache::new(cache_bytes)),
+            cache: (pairings.len() > 1).then(|| InputCache::new(cache_bytes, pairings.len())),
             whole_states: Vec::new(),
             blocks,
             scores: pairings.iter().enumerate().map(score).collect(),

@@ -10,6 +10,9 @@ use super::transpose::{RunDays, Transpose};
 use crate::base::lanes::{LANES, VectorPath};
 use crate::sim::kernel::source::{Chunk, Fill, Source};
 
+/// Making a run's chunk costs about as much as asking so many times whether it has been made.
+const ASKS_PER_MAKING: usize = 8;
+
 /// The inputs of one block of runs. What does not fit is made anew each time.
 pub struct InputCache {
     narrow: Sources<u32>,
@@ -20,6 +23,8 @@ pub struct InputCache {
 
 pub struct Room {
     runs: Range<u64>,
+    /// The kernels that play them.
+    readers: usize,
     /// The most runs that the memory in hand is for.
     widest: usize,
     /// What is left to take.
@@ -30,15 +35,15 @@ pub struct Room {
 pub type Sources<T> = FxHashMap<String, Kept<T>>;
 
 impl InputCache {
-    pub fn new(bytes: usize) -> Self {
-        let room = Room { runs: 0..0, bytes, widest: 0 };
+    pub fn new(bytes: usize, readers: usize) -> Self {
+        let room = Room { runs: 0..0, readers, bytes, widest: 0 };
         Self { narrow: Sources::default(), wide: Sources::default(), room, bytes }
     }
 
     /// Forgets the last block, and keeps its memory for `runs`.
     pub fn begin(&mut self, runs: Range<u64>) {
         if runs.clone().count() > self.room.widest {
-            *self = Self::new(self.bytes);
+            *self = Self::new(self.bytes, self.room.readers);
             self.room.widest = runs.clone().count();
         }
         self.narrow.values_mut().for_each(|kept| kept.begin(&runs));
@@ -82,6 +87,7 @@ impl Cached for u32 {
 
 /// One source, in the runs from `first` on.
 pub struct Kept<T> {
+    readers: usize,
     first: u64,
     /// For each run, how many chunks have been made, from the first on.
     made: Vec<u32>,
@@ -123,26 +129,38 @@ impl Request<'_> {
         let Some(kept) = cache.and_then(|cache| self.kept(source, cache)) else {
             return fill(self.runs, self.chunk, out);
         };
-        let Kept { first, made, chunks } = kept;
-        let (first, made, kept) = (*first, &mut made[..], &mut chunks[self.chunk as usize]);
-        let has = |&run: &u64| made[(run - first) as usize] > self.chunk;
-        let mut count = 0;
-        if kept.runs < made.len() && !self.runs.iter().all(has) {
-            let (mut missing, mut gained) = ([0; LANES], 0);
-            for &run in self.runs {
-                let made = &mut made[(run - first) as usize];
-                missing[count] = run;
-                count += usize::from(*made <= self.chunk);
-                gained += usize::from(*made == self.chunk);
-                *made += u32::from(*made == self.chunk);
+        let (made, all) = (kept.chunks[self.chunk as usize].runs, kept.made.len());
+        // Once all runs have a chunk, no reader needs to ask which do.
+        if made < all && made * kept.readers > ASKS_PER_MAKING * (all - made) {
+            for runs in Vec::from_iter((kept.first..).take(all)).chunks(LANES) {
+                Request { runs, ..self }.make_missing(kept, fill, out);
             }
-            kept.runs += gained;
-            fill(&missing[..count], self.chunk, out);
-            kept.rows.store(self.path, out, &missing[..count], first);
+        } else if made < all && self.make_missing(kept, fill, out) == self.runs.len() {
+            return;
         }
-        if count < self.runs.len() {
-            kept.rows.load(self.path, out, self.runs, first);
+        kept.chunks[self.chunk as usize].rows.load(self.path, out, self.runs, kept.first);
+    }
+
+    /// Makes and keeps the chunk for those of the runs that lack it, and gives their number. Their
+    /// values are left in the first lanes of `out`.
+    fn make_missing<T>(self, kept: &mut Kept<T>, fill: &mut Fill<T>, out: &mut Chunk<T>) -> usize {
+        let Kept { first, made, chunks, .. } = kept;
+        let (first, made, kept) = (*first, &mut made[..], &mut chunks[self.chunk as usize]);
+        if self.runs.iter().all(|&run| made[(run - first) as usize] > self.chunk) {
+            return 0;
         }
+        let (mut missing, mut count, mut gained) = ([0; LANES], 0, 0);
+        for &run in self.runs {
+            let made = &mut made[(run - first) as usize];
+            missing[count] = run;
+            count += usize::from(*made <= self.chunk);
+            gained += usize::from(*made == self.chunk);
+            *made += u32::from(*made == self.chunk);
+        }
+        kept.runs += gained;
+        fill(&missing[..count], self.chunk, out);
+        kept.rows.store(self.path, out, &missing[..count], first);
+        count
     }
 
     /// What is kept of `source`, if that has room for this chunk.
@@ -157,7 +175,8 @@ impl Request<'_> {
         let (sources, room) = T::sources(cache);
         if !sources.contains_key(&source.name) {
             room.bytes = room.bytes.checked_sub(room.widest * size_of::<u32>())?;
-            let mut kept = Kept { first: 0, made: Vec::new(), chunks: Vec::new() };
+            let mut kept =
+                Kept { readers: room.readers, first: 0, made: Vec::new(), chunks: Vec::new() };
             kept.begin(&room.runs);
             sources.insert(source.name.clone(), kept);
         }
@@ -183,6 +202,7 @@ mod tests {
         #[test]
         fn it_gives_what_the_source_would(
             values in prop::sample::select(vec![2, 3, 4, 5, 16, 17, 256, 257u64]),
+            readers in 1..60usize,
             requests in prop::collection::vec((prop::collection::vec(7..400u64, 1..=LANES), 0..3u32), 8),
         ) {
             let value = move |run: u64, day: u64| ((run * run * 31 + day * day * day + run * day) % 1009 % values) as u32;
@@ -195,7 +215,7 @@ mod tests {
                 }
             });
             for path in VectorPath::available() {
-                let (mut cache, mut fill) = (InputCache::new(1 << 20), (source.start)(0, path));
+                let (mut cache, mut fill) = (InputCache::new(1 << 20, readers), (source.start)(0, path));
                 cache.begin(7..400);
                 for (runs, chunk) in &requests {
                     let mut out = Chunk::default();

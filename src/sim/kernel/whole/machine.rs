@@ -109,23 +109,25 @@ impl<'a> WholeMachine<'a> {
     #[inline(always)]
     fn retire(&mut self, cpu: Cpu) {
         let (width, live_column) = (self.kernel.initial.len(), self.kernel.live_column);
-        let (own, runs, mut last) = (&mut self.own[..], &mut self.runs[..], self.live);
+        let (runs, mut last) = (self.runs.as_mut_slice(), self.live);
         for tile in (0..last.div_ceil(LANES)).rev() {
-            let (live, count) = (&own[tile * width + live_column], last - tile * LANES);
+            let (here, behind) = self.own[tile * width..].split_at_mut(width);
+            let (live, count) = (&here[live_column], (last - tile * LANES) as u32);
+            let over = cpu.lanes_where(|lane| (live[lane] == 0) & ((lane as u32) < count));
+            // The last column is 0 in every lane.
+            let here = &mut here[..width - 1];
             // From the last lane to the first, so that each changes places with a live run.
-            for lane in cpu.lanes_where(|lane| (live[lane] == 0) & ((lane as u32) < count as u32)) {
+            for lane in over {
                 last -= 1;
                 runs.swap(tile * LANES + lane, last);
                 let ((last_tile, last_lane), lane) = (locate(last), lane.min(LANES - 1));
-                // The last column is 0 in every lane.
-                let columns = |tile: usize| tile * width..(tile + 1) * width - 1;
-                match own.get_disjoint_mut([columns(tile), columns(last_tile)]) {
-                    Ok([here, there]) => here.iter_mut().zip(there).for_each(|(here, there)| {
-                        std::mem::swap(&mut here[lane], &mut there[last_lane]);
-                    }),
-                    Err(_) => {
-                        own[columns(tile)].iter_mut().for_each(|both| both.swap(lane, last_lane))
-                    }
+                if last_tile == tile {
+                    here.iter_mut().for_each(|column| column.swap(lane, last_lane));
+                    continue;
+                }
+                let there = &mut behind[(last_tile - tile - 1) * width..][..here.len()];
+                for (here, there) in here.iter_mut().zip(there) {
+                    std::mem::swap(&mut here[lane], &mut there[last_lane]);
                 }
             }
         }

@@ -67,8 +67,10 @@ proptest! {
     fn adding_in_columns_is_adding_one_by_one(
         worths in prop::collection::vec(prop_oneof![-3i64..4, -(1i64 << 53)..=1 << 53], 1..700),
         earlier in results(),
+        // Products of amounts below 2^27 have a path of their own.
+        shift in prop_oneof![Just(0), 22..30],
     ) {
-        let results = Vec::from_iter(worths.iter().map(|&worth| ending(Amount::new(worth), worth as u32 % 999)));
+        let results = Vec::from_iter(worths.iter().map(|worth| worth >> shift).map(|worth| ending(Amount::new(worth), worth as u32 % 999)));
         let (small, baseline): (Vec<_>, Vec<_>) =
             results.iter().zip(results.iter().rev()).flat_map(|(own, baseline)| SmallResult::of(own).zip(SmallResult::of(baseline))).unzip();
         let [mut each, mut all] = [(); 2].map(|()| score_of(&earlier, 0..earlier.len()));

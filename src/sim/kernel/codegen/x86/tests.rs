@@ -4,7 +4,7 @@ use iced_x86::{Code, Instruction, MemoryOperand, Register};
 use proptest::prelude::*;
 
 use super::addresses::{LANE, note, register_of};
-use super::{Extension, assemble};
+use super::{Extension, assemble, assemble_stretch};
 use crate::base::lanes::VectorPath;
 use crate::sim::kernel::codegen::extent::{Extent, Numbers, Pointer, Shape};
 use crate::sim::kernel::codegen::passes;
@@ -41,6 +41,7 @@ proptest! {
         for pass in passes(&steps.day).unwrap().iter().filter(|pass| pass.steps[0].work.is_native()) {
             assemble(pass, Extension::Avx2).unwrap();
             assemble(pass, Extension::Avx512).unwrap();
+            assemble_stretch(pass.steps).unwrap();
         }
     }
 }
