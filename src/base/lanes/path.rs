@@ -74,10 +74,13 @@ impl VectorPath {
         }
     }
 
-    #[cfg(target_arch = "x86_64")]
     #[inline(always)]
     pub fn is_avx512(self) -> bool {
-        matches!(self.instructions, Instructions::Avx512(_))
+        match self.instructions {
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx512(_) => true,
+            _ => false,
+        }
     }
 
     /// The same without AVX-512, for scalar work that the compiler would turn into gathers and

@@ -23,9 +23,9 @@ pub trait Observer {
     /// The run that started in lane `place` is over.
     fn end(&mut self, place: usize, run: u64, result: RunResult);
 
-    /// The same for a tile of runs whose results are small. Run `first` started in lane 0.
-    fn end_small(&mut self, first: u64, results: &SmallResults) {
-        results.each().for_each(|(run, result)| self.end((run - first) as usize, run, result));
+    /// The same for a tile of runs whose results are small. Gives false if it wants them one by one.
+    fn end_small(&mut self, _results: &SmallResults) -> bool {
+        false
     }
 
     /// Called before each day of a tile; an error stops the batch.
@@ -162,8 +162,13 @@ impl<S: BatchState + AsBatch + ?Sized, P: Player + ?Sized, W: Observer> Batch<'_
     /// Reports the runs that are over, and fills their lanes from the back so that tiles stay full.
     fn retire(&mut self, lanes: &mut Lanes, out_of_days: bool) -> Result<()> {
         for tile in (0..lanes.runs.len().div_ceil(LANES)).rev() {
-            let (live, first) = (self.state.live(tile), tile * LANES);
-            let count = (lanes.runs.len() - first).min(LANES);
+            let first = tile * LANES;
+            if out_of_days && self.end_tile(tile, &lanes.runs[first..]) {
+                lanes.runs.truncate(first);
+                lanes.places.truncate(first);
+                continue;
+            }
+            let (live, count) = (self.state.live(tile), (lanes.runs.len() - first).min(LANES));
             // From the last lane to the first, so that only live runs are moved.
             let over = self.path.run(
                 #[inline(always)]
@@ -177,6 +182,12 @@ impl<S: BatchState + AsBatch + ?Sized, P: Player + ?Sized, W: Observer> Batch<'_
             }
         }
         Ok(())
+    }
+
+    /// Reports all the `runs` of `tile` at once, and gives true, if nobody wants them one by one.
+    #[inline(never)]
+    fn end_tile(&mut self, tile: usize, runs: &[u64]) -> bool {
+        self.state.small_results(tile, runs).is_some_and(|results| self.observer.end_small(results))
     }
 
     #[inline(always)]

@@ -29,6 +29,7 @@ pub struct KernelBatch<'a> {
     lanes_per_point: usize,
     /// Whether other tiles may be opened between the opening of a tile and its play.
     is_in_step: bool,
+    small: Option<Box<SmallResults>>,
 }
 
 impl<'a> KernelBatch<'a> {
@@ -50,6 +51,7 @@ impl<'a> KernelBatch<'a> {
             first_point: 0,
             lanes_per_point: 1,
             is_in_step: false,
+            small: None,
         }
     }
 
@@ -86,7 +88,7 @@ impl<'a> KernelBatch<'a> {
             return Ok(false);
         }
         // The other kernel works out the results from the last states, a tile at a time.
-        let (path, mut small) = (self.compiled.kernel.path(), SmallResults::NONE);
+        let path = self.compiled.kernel.path();
         self.machine.reset(&played.runs[..count.min(LANES)]);
         for (tile, tile_runs) in played.runs.chunks(LANES).enumerate() {
             path.run(
@@ -97,12 +99,11 @@ impl<'a> KernelBatch<'a> {
                     }
                 },
             );
-            self.machine.refresh(0, tile_runs);
-            let results = TileResults::new(self.schema, self.compiled, self.machine.tile(0));
-            if results.write_small(tile_runs, &mut small) {
-                observer.end_small(runs.start, &small);
+            if self.small_results(0, tile_runs).is_some_and(|results| observer.end_small(results)) {
                 continue;
             }
+            self.machine.refresh(0, tile_runs);
+            let results = TileResults::new(self.schema, self.compiled, self.machine.tile(0));
             for (lane, &run) in tile_runs.iter().enumerate() {
                 observer.end((run - runs.start) as usize, run, results.of(lane));
             }
@@ -269,6 +270,16 @@ impl BatchState for KernelBatch<'_> {
     fn result(&self, lane: usize) -> RunResult {
         let (tile, lane) = locate(lane);
         TileResults::new(self.schema, self.compiled, self.machine.tile(tile)).of(lane)
+    }
+
+    fn small_results(&mut self, tile: usize, runs: &[u64]) -> Option<&SmallResults> {
+        if self.compiled.player.is_some() || !self.compiled.figures.is_empty() {
+            return None;
+        }
+        self.machine.refresh(tile, runs);
+        let results = TileResults::new(self.schema, self.compiled, self.machine.tile(tile));
+        let small = self.small.get_or_insert_with(|| SmallResults::NONE.into());
+        results.write_small(runs, small).then_some(small)
     }
 
     #[inline]

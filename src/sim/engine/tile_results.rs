@@ -58,10 +58,11 @@ impl<'a> TileResults<'a> {
         result
     }
 
-    /// Writes the results of the tile's `runs` to `out`, and gives true, if that can hold all of each.
+    /// Writes the results of the tile's `runs` to `out`, but for the game's own figures. Gives false
+    /// if a run has staked too much for that.
     pub fn write_small(&self, runs: &[u64], out: &mut SmallResults) -> bool {
         let has_carry = self.staked_carry.is_some_and(|carry| carry.iter().any(|&it| it != 0.0));
-        if has_carry || !self.compiled.figures.is_empty() {
+        if has_carry {
             return false;
         }
         let starts = self.break_even.copied().unwrap_or(Column::filled(self.start));

@@ -222,12 +222,13 @@ impl Observer for Scorer<'_, '_> {
         self.worker.results[self.slot].put(run, result);
     }
 
-    fn end_small(&mut self, _first: u64, results: &SmallResults) {
-        if self.sampled || self.worker.sink.is_some() {
-            return results.each().for_each(|(run, result)| self.end(0, run, result));
+    fn end_small(&mut self, results: &SmallResults) -> bool {
+        let is_taken = !self.sampled && self.worker.sink.is_none();
+        if is_taken {
+            self.ended += results.count as u64;
+            self.worker.results[self.slot].put_all(results);
         }
-        self.ended += results.count as u64;
-        self.worker.results[self.slot].put_all(results);
+        is_taken
     }
 
     #[inline]

@@ -5,7 +5,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::{EndingsGraph, FieldSet, Kind, Orders, RunResult, Schema, Trade};
+use super::{EndingsGraph, FieldSet, Kind, Orders, RunResult, Schema, SmallResults, Trade};
 use crate::base::error::Result;
 use crate::base::lanes::{Column, VectorPath};
 use crate::base::money::Amount;
@@ -147,6 +147,11 @@ pub trait BatchState: View {
 
     /// The figures of a run. One that is still live has run out of days.
     fn result(&self, lane: usize) -> RunResult;
+
+    /// Those of all the `runs` of `tile`, if they are small and no player waits to hear of them.
+    fn small_results(&mut self, _tile: usize, _runs: &[u64]) -> Option<&SmallResults> {
+        None
+    }
 
     /// Between two days, starts their run of `runs` in the `fresh` lanes, which are in order. The
     /// lanes are then on days of their own, and a turn's `day` only counts the steps.

@@ -89,11 +89,6 @@ impl SmallResults {
         self.count += 1;
     }
 
-    /// Each result after its run.
-    pub fn each(&self) -> impl Iterator<Item = (u64, RunResult)> {
-        (0..self.count).map(|lane| (self.run[lane], self.get(lane).into()))
-    }
-
     #[inline(always)]
     pub fn get(&self, lane: usize) -> SmallResult {
         SmallResult {

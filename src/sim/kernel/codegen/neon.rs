@@ -15,7 +15,7 @@ use super::pass::LanePass;
 use super::registers::{self, Action, Operand, Register};
 use crate::base::lanes::{Column, VectorPath};
 use crate::sim::kernel::op::Op;
-use crate::sim::kernel::step::{Slot, Step, WholeOp, Work};
+use crate::sim::kernel::step::{Slot, Step, WholeOp};
 
 /// Any error here is a fault of the generator.
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -51,8 +51,7 @@ impl Extension {
 
 /// The bytes of the function that does `pass`, and the memory that it can touch.
 pub fn assemble(pass: &LanePass, _: Extension) -> Result<(Vec<u8>, Extent)> {
-    let overwrites_third = |work| work == Work::Apply(Op::MulAdd);
-    let plan = registers::allocate(pass.steps, &pass.read_later, REGISTERS, &overwrites_third);
+    let plan = registers::allocate(pass.steps, &pass.read_later, REGISTERS);
     let mut assembly = Assembly::new(Numbers::Floating);
     assembly.actions(&plan.before)?;
     emit!(assembly; turn:);
@@ -66,7 +65,7 @@ pub fn assemble(pass: &LanePass, _: Extension) -> Result<(Vec<u8>, Extent)> {
 /// The same for the `steps` of a day in whole numbers, which each vector does for several days.
 /// Their number is in `x3`. `x10` counts them down, and `x11` keeps the first day's inputs.
 pub fn assemble_whole(steps: &[Step], _: Extension) -> Result<(Vec<u8>, Extent)> {
-    let plan = registers::allocate_for_days(steps, REGISTERS, &|_| false);
+    let plan = registers::allocate_for_days(steps, REGISTERS);
     let mut assembly = Assembly::new(Numbers::Whole);
     assembly.actions(&plan.before)?;
     emit!(assembly; turn:; mov x10, x3; mov x11, x2);

@@ -61,21 +61,13 @@ pub struct Plan {
     pub leave: Vec<Action>,
 }
 
-/// Tells the work whose instruction puts its result in its third operand.
-type OverwritesThird<'a> = &'a dyn Fn(Work) -> bool;
-
 /// So many registers are never pinned: a step's three operands, and a copy of one.
 const FEWEST_FREE: usize = 4;
 
 /// For steps that are done once to each vector of lanes.
-pub fn allocate(
-    steps: &[Step],
-    read_later: &FxHashSet<Slot>,
-    registers: usize,
-    overwrites_third: OverwritesThird,
-) -> Plan {
+pub fn allocate(steps: &[Step], read_later: &FxHashSet<Slot>, registers: usize) -> Plan {
     let next_reads = next_reads(steps, read_later);
-    let planned = |pinned: &[Slot]| plan(steps, &next_reads, registers, pinned, overwrites_third);
+    let planned = |pinned: &[Slot]| plan(steps, &next_reads, registers, pinned);
     // Registers that the steps leave over hold the scalars that are read most.
     let mut pinned = most_used(steps, |slot| matches!(slot, Slot::Scalar(_)));
     pinned.truncate(registers - planned(&[]).1.max(FEWEST_FREE));
@@ -84,11 +76,7 @@ pub fn allocate(
 
 /// For steps that are done to each vector for several days in a row. As many states and scalars
 /// stay in registers as leave the least to do each day.
-pub fn allocate_for_days(
-    steps: &[Step],
-    registers: usize,
-    overwrites_third: OverwritesThird,
-) -> Plan {
+pub fn allocate_for_days(steps: &[Step], registers: usize) -> Plan {
     let next_reads = next_reads(steps, &FxHashSet::default());
     let mut candidates = most_used(steps, |slot| matches!(slot, Slot::Own(_)));
     candidates.extend(most_used(steps, |slot| matches!(slot, Slot::Scalar(_))));
@@ -101,7 +89,7 @@ pub fn allocate_for_days(
         _ => 0,
     };
     let pinning = |count: usize| {
-        let (plan, _) = plan(steps, &next_reads, registers, &candidates[..count], overwrites_third);
+        let (plan, _) = plan(steps, &next_reads, registers, &candidates[..count]);
         (plan.body.iter().map(cost).sum::<usize>(), plan)
     };
     let most = candidates.len().min(registers - FEWEST_FREE);
@@ -131,12 +119,11 @@ fn plan(
     next_reads: &[[NextRead; 4]],
     registers: usize,
     pinned: &[Slot],
-    overwrites_third: OverwritesThird,
 ) -> (Plan, usize) {
     let held = vec![None; registers - pinned.len()];
     let mut allocator = Allocator { held, pinned, most_held: 0, body: Vec::new() };
     for (step, next) in steps.iter().zip(next_reads) {
-        allocator.step(step, next, overwrites_third);
+        allocator.step(step, next);
     }
     let Allocator { held, most_held, body, .. } = allocator;
     let mut plan = Plan { before: Vec::new(), body, enter: Vec::new(), leave: Vec::new() };
@@ -188,7 +175,7 @@ struct Allocator<'a> {
 }
 
 impl Allocator<'_> {
-    fn step(&mut self, step: &Step, next: &[NextRead; 4], overwrites_third: OverwritesThird) {
+    fn step(&mut self, step: &Step, next: &[NextRead; 4]) {
         // The inputs in the instruction's order. Only the second may be in memory.
         let order: &[usize] = match step.work {
             Work::Apply(Op::Select) | Work::Whole(WholeOp::Select) => &[2, 1, 0],
@@ -228,7 +215,8 @@ impl Allocator<'_> {
         let pinned =
             self.find(step.out).filter(|&register| usize::from(register) >= self.held.len());
         let out = match pinned {
-            _ if overwrites_third(step.work) => {
+            // Its instruction puts the result in its third operand.
+            _ if step.work == Work::Apply(Op::MulAdd) => {
                 if self.held.get(usize::from(third)).is_none_or(Option::is_some) {
                     let copy = self.vacant(&busy, true);
                     self.body.push(Action::Move(copy, Operand::Register(third)));

@@ -24,7 +24,7 @@ pub struct Builder {
 impl Builder {
     pub fn new(day_limit: u32, warm_up: u32) -> Self {
         // Room for the terms of a usual rule file, since a sweep makes one graph for each point.
-        const TERMS: usize = 112;
+        const TERMS: usize = 224;
         let nodes = Vec::with_capacity(TERMS);
         let graph = Graph { day_limit, warm_up, nodes, ..Graph::default() };
         let known = HashTable::with_capacity(TERMS);

@@ -11,7 +11,7 @@ use crate::base::lanes::{LANES, VectorPath};
 use crate::sim::kernel::source::{Chunk, Fill, Source};
 
 /// Making a run's chunk costs about as much as asking so many times whether it has been made.
-const ASKS_PER_MAKING: usize = 8;
+const ASKS_PER_MAKING: usize = 3;
 
 /// The inputs of one block of runs. What does not fit is made anew each time.
 pub struct InputCache {
@@ -98,14 +98,26 @@ struct KeptChunk<T> {
     rows: Box<dyn Rows<T>>,
     /// How many runs have it.
     runs: usize,
+    /// How many it has been asked for.
+    asked: usize,
 }
 
 impl<T> Kept<T> {
+    /// Once all runs have a `chunk`, no reader needs to ask which do. The chunk before it tells about
+    /// how many runs each will ask for.
+    fn is_worth_making_for_all(&self, chunk: usize) -> bool {
+        let all = self.made.len();
+        let before = chunk.checked_sub(1).map(|before| &self.chunks[before]);
+        let (made, asked) =
+            before.map_or((all, all), |before| (before.runs, before.asked.min(all)));
+        made == all && asked * self.readers > ASKS_PER_MAKING * all
+    }
+
     fn begin(&mut self, runs: &Range<u64>) {
         self.first = runs.start;
         self.made.clear();
         self.made.resize(runs.clone().count(), 0);
-        self.chunks.iter_mut().for_each(|chunk| chunk.runs = 0);
+        self.chunks.iter_mut().for_each(|chunk| (chunk.runs, chunk.asked) = (0, 0));
     }
 }
 
@@ -129,16 +141,20 @@ impl Request<'_> {
         let Some(kept) = cache.and_then(|cache| self.kept(source, cache)) else {
             return fill(self.runs, self.chunk, out);
         };
-        let (made, all) = (kept.chunks[self.chunk as usize].runs, kept.made.len());
-        // Once all runs have a chunk, no reader needs to ask which do.
-        if made < all && made * kept.readers > ASKS_PER_MAKING * (all - made) {
+        let (chunk, all) = (self.chunk as usize, kept.made.len());
+        kept.chunks[chunk].asked += self.runs.len();
+        if kept.chunks[chunk].runs == 0 && kept.is_worth_making_for_all(chunk) {
             for runs in Vec::from_iter((kept.first..).take(all)).chunks(LANES) {
-                Request { runs, ..self }.make_missing(kept, fill, out);
+                fill(runs, self.chunk, out);
+                kept.chunks[chunk].rows.store(self.path, out, runs, kept.first);
             }
-        } else if made < all && self.make_missing(kept, fill, out) == self.runs.len() {
+            kept.made.fill(self.chunk + 1);
+            kept.chunks[chunk].runs = all;
+        }
+        if kept.chunks[chunk].runs < all && self.make_missing(kept, fill, out) == self.runs.len() {
             return;
         }
-        kept.chunks[self.chunk as usize].rows.load(self.path, out, self.runs, kept.first);
+        kept.chunks[chunk].rows.load(self.path, out, self.runs, kept.first);
     }
 
     /// Makes and keeps the chunk for those of the runs that lack it, and gives their number. Their
@@ -184,7 +200,7 @@ impl Request<'_> {
         if kept.chunks.len() == self.chunk as usize {
             let bytes = room.widest * T::rows(source, 1).bytes() + size_of::<KeptChunk<T>>();
             room.bytes = room.bytes.checked_sub(bytes)?;
-            kept.chunks.push(KeptChunk { rows: T::rows(source, room.widest), runs: 0 });
+            kept.chunks.push(KeptChunk { rows: T::rows(source, room.widest), runs: 0, asked: 0 });
         }
         (kept.chunks.len() > self.chunk as usize).then_some(kept)
     }

@@ -57,9 +57,9 @@ where
     fn load(&self, path: VectorPath, columns: &mut Chunk<u32>, runs: &[u64], first: u64) {
         path.run(
             #[inline(always)]
-            |_| {
+            |cpu| {
                 let words = &self.0[..];
-                // If the compiler knew these it would shift, and AMD's shifts wait for its stores.
+                // If the compiler knew these it would shift, and with AVX2 AMD's shifts wait for stores.
                 let bit_of_day: [u32; CHUNK_DAYS] = black_box(std::array::from_fn(|day| 1 << day));
                 for word in 0..Self::WORDS {
                     let mut fetched = Column::filled(0);
@@ -69,7 +69,9 @@ where
                     for lane in 0..runs.len().next_multiple_of(GROUP).min(LANES) {
                         for day in 0..Self::DAYS_A_WORD {
                             let outcome = match BITS {
-                                1 => u32::from(fetched[lane] & bit_of_day[day] != 0),
+                                1 if !cpu.path().is_avx512() => {
+                                    u32::from(fetched[lane] & bit_of_day[day] != 0)
+                                }
                                 _ => fetched[lane] >> (day * BITS) & ((1 << BITS) - 1),
                             };
                             columns[word * Self::DAYS_A_WORD + day][lane] = outcome;

@@ -37,6 +37,12 @@ impl<'a> Lowering<'a> {
             let lowered = match graph.term(id) {
                 Term::Constant(bits) => Ok(Lowered::Constant(f64::from_bits(bits))),
                 Term::Day => number(Value::State(meanings.len())),
+                // One of two outcomes is a mask but for its sign.
+                Term::Input(input) if (graph.range(id).low, graph.range(id).high) == (0.0, 1.0) => {
+                    let (zero, outcome) = (Value::Constant(0), Value::Input(input));
+                    let mask = lowering.program.apply(WholeOp::Subtract, zero, outcome);
+                    Ok(Lowered::Number(Linear { times: -1, is_choice: true, ..Linear::of(mask) }))
+                }
                 Term::Input(input) => number(Value::Input(input)),
                 Term::State(state) => match meanings[state] {
                     Meaning::Number => number(Value::State(state)),

@@ -53,6 +53,11 @@ impl Program {
                 let double = self.apply(Add, a, a);
                 self.apply(Add, double, a)
             }
+            (Subtract, Constant(0), Value::Made(negation))
+                if matches!(self.operations[negation], (Subtract, [Constant(0), ..])) =>
+            {
+                self.operations[negation].1[1]
+            }
             (Subtract, Value::Made(sum), _) => match self.operations[sum] {
                 (Add, [first, gain, _]) if first == b => gain,
                 _ => self.made((op, [a, b, a])),

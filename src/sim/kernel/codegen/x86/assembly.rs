@@ -235,11 +235,7 @@ impl Assembly {
                 let code = VEX_Vblendvpd_ymm_ymm_ymmm256_ymm;
                 return self.emit(instruction!(self, with4, code, out, first; @second, third));
             }
-            Op::Select => {
-                // The truth table of: the second where `out` has a bit, else the first.
-                let code = EVEX_Vpternlogq_zmm_k1z_zmm_zmmm512b64_imm8;
-                return self.emit(instruction!(self, with4, code, out, first; @second, 0xac_u32));
-            }
+            Op::Select => return self.select(out, third, second, first),
             Op::Add => (VEX_Vaddpd_ymm_ymm_ymmm256, EVEX_Vaddpd_zmm_k1z_zmm_zmmm512b64_er),
             Op::Subtract => (VEX_Vsubpd_ymm_ymm_ymmm256, EVEX_Vsubpd_zmm_k1z_zmm_zmmm512b64_er),
             Op::Multiply => (VEX_Vmulpd_ymm_ymm_ymmm256, EVEX_Vmulpd_zmm_k1z_zmm_zmmm512b64_er),
@@ -276,8 +272,7 @@ impl Assembly {
                 let code = VEX_Vblendvps_ymm_ymm_ymmm256_ymm;
                 return self.emit(instruction!(self, with4, code, out, first; @second, third));
             }
-            // That of AVX-512 works bit by bit, whatever the lanes are.
-            WholeOp::Select => return self.apply(Op::Select, out, first, second, third),
+            WholeOp::Select => return self.select(out, third, second, first),
             // AVX-512 compares into a mask register.
             WholeOp::Greater => (VEX_Vpcmpgtd_ymm_ymm_ymmm256, INVALID),
             WholeOp::Equal => (VEX_Vpcmpeqd_ymm_ymm_ymmm256, INVALID),
@@ -295,6 +290,28 @@ impl Assembly {
             }
         };
         self.emit(instruction!(self, with3, extension.choose(avx2, avx512), out, first; @second))
+    }
+
+    /// AVX-512's choice, bit by bit. It overwrites its first operand, and has a truth table for
+    /// each of the three that this can be.
+    fn select(
+        &mut self,
+        out: Register,
+        mask: Register,
+        then: Operand,
+        otherwise: Register,
+    ) -> Result<()> {
+        let code = Code::EVEX_Vpternlogq_zmm_k1z_zmm_zmmm512b64_imm8;
+        if out == otherwise {
+            return self.emit(instruction!(self, with4, code, out, mask; @then, 0xb8_u32));
+        }
+        if matches!(then, Operand::Register(number) if self.extension.register(number) == out) {
+            return self.emit(Instruction::with4(code, out, mask, otherwise, 0xe2_u32));
+        }
+        if out != mask {
+            self.emit(Instruction::with2(Code::EVEX_Vmovapd_zmm_k1z_zmmm512, out, mask))?;
+        }
+        self.emit(instruction!(self, with4, code, out, otherwise; @then, 0xac_u32))
     }
 
     /// The `divisor` is a scalar, which is never in a register that a result may take.

@@ -9,6 +9,7 @@ mod masks;
 mod tests;
 
 use iced_x86::{Code, Instruction, Register};
+use rustc_hash::FxHashSet;
 
 use self::addresses::{LANE, LANE_COUNT, register_of};
 pub use self::assembly::Extension;
@@ -18,17 +19,16 @@ use super::pass::LanePass;
 use super::registers;
 use crate::base::lanes::LANES;
 use crate::sim::kernel::columns::STRETCH_DAYS;
-use crate::sim::kernel::op::Op;
-use crate::sim::kernel::step::{Step, WholeOp, Work};
+use crate::sim::kernel::step::{Slot, Step};
 
+/// The registers of AVX-512 hold so many states of three vectors.
+const MOST_STATES_OF_THREE: usize = 9;
 const DAYS_LEFT: Register = Register::R10;
 const SPARE: Register = Register::R11;
 
 /// The bytes of the function that does `pass`, and the memory that it can touch.
 pub fn assemble(pass: &LanePass, extension: Extension) -> Result<(Vec<u8>, Extent)> {
-    let overwrites_third = |work| overwrites_third(work, extension);
-    let plan =
-        registers::allocate(pass.steps, &pass.read_later, extension.registers(), &overwrites_third);
+    let plan = registers::allocate(pass.steps, &pass.read_later, extension.registers());
     let mut code = Assembly::new(extension, Numbers::Floating, 1);
     code.actions(&plan.before)?;
     each_turn(code, |code| code.body(&plan))
@@ -36,7 +36,15 @@ pub fn assemble(pass: &LanePass, extension: Extension) -> Result<(Vec<u8>, Exten
 
 /// The same for the `steps` of a day in whole numbers, which each turn does for several days.
 pub fn assemble_whole(steps: &[Step], extension: Extension) -> Result<(Vec<u8>, Extent)> {
-    let vectors = if extension == Extension::Avx512 { 2 } else { 1 };
+    let states = FxHashSet::from_iter(steps.iter().filter_map(|step| match step.out {
+        Slot::Own(state) => Some(state),
+        _ => None,
+    }));
+    let vectors = match extension {
+        Extension::Avx2 => 1,
+        Extension::Avx512 if states.len() <= MOST_STATES_OF_THREE => 3,
+        Extension::Avx512 => 2,
+    };
     let days = Instruction::with2(Code::Mov_r64_rm64, DAYS_LEFT, register_of(Pointer::Narrow))?;
     for_days(steps, Assembly::new(extension, Numbers::Whole, vectors), days)
 }
@@ -53,9 +61,8 @@ pub fn assemble_stretch(steps: &[Step]) -> Result<(Vec<u8>, Extent)> {
 /// Each turn does `steps` for as many days as the instruction `days` puts into [`DAYS_LEFT`].
 fn for_days(steps: &[Step], mut code: Assembly, days: Instruction) -> Result<(Vec<u8>, Extent)> {
     let (extension, Shape { numbers, vectors, .. }) = (code.extension, code.shape);
-    let overwrites_third = |work| overwrites_third(work, extension);
     let steps = abreast::repeated(steps, vectors);
-    let plan = registers::allocate_for_days(&steps, extension.registers(), &overwrites_third);
+    let plan = registers::allocate_for_days(&steps, extension.registers());
     let inputs = numbers
         .input_pointers()
         .iter()
@@ -79,11 +86,6 @@ fn for_days(steps: &[Step], mut code: Assembly, days: Instruction) -> Result<(Ve
         }
         code.actions(&plan.leave)
     })
-}
-
-fn overwrites_third(work: Work, extension: Extension) -> bool {
-    let is_select = matches!(work, Work::Apply(Op::Select) | Work::Whole(WholeOp::Select));
-    work == Work::Apply(Op::MulAdd) || is_select && extension == Extension::Avx512
 }
 
 /// Ends `code` with a loop that does `body` to the lanes of each turn.
