@@ -18,15 +18,16 @@ import numba
 import grid
 import lanes
 import peers
-from timing import SCENARIOS, Limit, Wagerlab, best_costs, peer
+from timing import SCENARIOS, Limit, Wagerlab, Work, best_costs, peer
 
 # Runs for about 200 million days each.
 WORKLOADS = {"fraction": 200_000, "martingale": 350_000, "crossover": 800_000}
 THREADS = (1, 2)
-# Those that `lanes.py` and `limit.c` have too.
-FUSED = ("fraction", "martingale")
-SWEEP = "martingale.toml --vary base=1..50:1 --runs 20480"
-SWEEP_TITLE = "a sweep of 50 martingales"
+SWEEP = "martingale.toml --vary base=1..50:1"
+# Against vectorised code, a job takes half a second or more even with AVX-512. The smaller sweep
+# shows what setting up 50 points adds to a job of a tenth of a second.
+LONG_RUNS = {"fraction": 1_024_000, "martingale": 2_048_000}
+SWEEPS = {"a sweep of 50 martingales": 122_880, "the same on a sixth of the runs": 20_480}
 
 Table = Iterator[list[str]]
 
@@ -54,18 +55,24 @@ def against_numba(wagerlab: Wagerlab, rounds: int) -> Table:
         yield ["craps", str(threads), ns(rival), f"{ns(cost)} (**{rival / cost:.1f}x**)"]
 
 
+def fused_jobs(wagerlab: Wagerlab, threads: int) -> Iterator[tuple[str, str, int, Work]]:
+    """The title, the kernel of `limit.c` and the runs of each job that it has too, with our command."""
+    for name, runs in LONG_RUNS.items():
+        yield name, name, runs, wagerlab.days(f"{name}.toml --threads {threads} --runs {runs}")
+    for title, runs in SWEEPS.items():
+        yield title, "sweep", runs, wagerlab.swept_days(f"{SWEEP} --threads {threads} --runs {runs}")
+
+
 def against_lanes(wagerlab: Wagerlab, rounds: int) -> Table:
     """Nanoseconds a day beside Numba vectorised across runs, and how many times as long we take"""
     yield ["workload", "threads", "`lanes.py`", "Wagerlab", "ratio"]
     for threads in THREADS:
-        flags = f"--threads {threads} --runs"
-        works = [(it, it, wagerlab.days(f"{it}.toml {flags} {WORKLOADS[it]}")) for it in FUSED]
-        works.append(
-            (SWEEP_TITLE, "martingale", wagerlab.swept_days(f"{SWEEP} --threads {threads}"))
-        )
-        systems = wagerlab.days(f"roulette --threads {threads}")
-        for title, name, work in [*works, ("five systems on `roulette`", "martingale", systems)]:
-            rival, cost = best_costs(rounds, peer(name, 6 * lanes.RUNS_STEP, threads, lanes), work)
+        systems = wagerlab.days(f"roulette --threads {threads} --runs 300000")
+        jobs = [(title, work) for title, _, _, work in fused_jobs(wagerlab, threads)]
+        for title, work in [*jobs, ("five systems on `roulette`", systems)]:
+            name = title if title in LONG_RUNS else "martingale"
+            runs = LONG_RUNS[name] // lanes.RUNS_STEP * lanes.RUNS_STEP
+            rival, cost = best_costs(rounds, peer(name, runs, threads, lanes), work)
             yield [title, str(threads), ns(rival), ns(cost), f"{cost / rival:.2f}"]
 
 
@@ -79,18 +86,11 @@ def against_limit(wagerlab: Wagerlab, rounds: int) -> Table:
         flags = ["-O2", "-march=native", "-ffp-contract=off"]
         subprocess.run(["cc", *flags, source, "-o", binary], check=True)
         for threads in THREADS:
-            flag = f"--threads {threads}"
-            works = {
-                name: wagerlab.days(f"{name}.toml {flag} --runs {WORKLOADS[name]}")
-                for name in FUSED
-            }
-            works["sweep"] = wagerlab.swept_days(f"{SWEEP} {flag}")
             limit = Limit(binary, threads)
             own_best = limit.own_best()
-            for name, work in works.items():
-                # Short jobs on a shared machine need more tries to meet a quiet moment.
-                rival, cost = best_costs(4 * rounds, limit.days(name, WORKLOADS.get(name, 0)), work)
-                title, best = SWEEP_TITLE if name == "sweep" else name, own_best[name]
+            for title, kernel, runs, work in fused_jobs(wagerlab, threads):
+                rival, cost = best_costs(rounds, limit.days(kernel, runs), work)
+                best = own_best[kernel]
                 ratios = [f"{cost / rival:.2f}", ns(best), f"{cost / best:.2f}"]
                 yield [title, str(threads), ns(rival), ns(cost), *ratios]
 
