@@ -9,7 +9,7 @@ use crate::base::money::{self, Amount, Currency};
 use crate::base::text;
 use crate::formats::document::{Folder, Node};
 use crate::output::folder::SUMMARY_JSON;
-use crate::output::{analysis, summary};
+use crate::output::{analysis, summary, terminal};
 use crate::players::person::amounts;
 use crate::players::program::read_answer;
 use crate::sim::engine::{self, Job, Monitor};
@@ -94,10 +94,7 @@ pub fn table(bytes: &[u8]) {
         let sources = Sources { folder: PathBuf::from(path), ..Sources::find(path, [""; 2])? };
         let found =
             sources.analyze(SUMMARY_JSON, &Meter::new(&Monitor::default(), "reading", 0))?;
-        drop((
-            analysis::json(&found),
-            analysis::DaysReport::of(&found).map(|report| report.terminal()),
-        ));
+        drop((analysis::json(&found), terminal::render(&analysis::document(&found, true))));
         Ok(())
     });
 }

@@ -11,7 +11,7 @@ use super::kept::KeptFolder;
 use crate::base::error::{Error, Result};
 use crate::output::folder::{REPORT_HTML, RESULT_FILES};
 use crate::output::writer::results_page;
-use crate::output::{summary, terminal};
+use crate::output::{results, summary, terminal};
 use crate::sim::engine::{Entrant, Job, play_keeping};
 use crate::sim::stats::{Claims, Row, quoted};
 use crate::study::command::{Results, RunOptions, TraceFiles};
@@ -165,7 +165,8 @@ impl Summary {
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let styled = terminal::summary(&self.results.summary, self.scenario.rank_by, None);
+        let document = results::document(&self.results.summary, self.scenario.rank_by, None, None);
+        let styled = terminal::render(&document);
         anstream::adapter::strip_str(&styled).fmt(f)
     }
 }

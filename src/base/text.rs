@@ -58,6 +58,17 @@ pub fn shorten(text: &str, most: usize) -> Cow<'_, str> {
     text.chars().take(most.saturating_sub(1)).chain(['…']).collect::<String>().into()
 }
 
+/// A user's name for something, printable. One past all reason loses its middle, since neighbours
+/// differ most at their ends.
+pub fn label(name: &str) -> String {
+    const KEPT: usize = 80;
+    let letters = Vec::from_iter(printable(name).chars());
+    if letters.len() <= 2 * KEPT {
+        return String::from_iter(letters);
+    }
+    letters[..KEPT].iter().chain(&['…']).chain(&letters[letters.len() - KEPT..]).collect()
+}
+
 /// Where a spreadsheet that takes `;` or a tab for the separator starts a new cell. It heeds no
 /// quotes there, because they do not start one of its own cells.
 const CELL_BREAKS: [char; 4] = [';', '\t', '\n', '\r'];
@@ -147,7 +158,22 @@ pub fn grouped(number: impl ToString) -> String {
 
 /// `1 run`, `1,000 runs`.
 pub fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+    format!("{} {}", grouped(count), if count == 1 { noun.into() } else { plural(noun) })
+}
+
+/// That of a regular English noun: `rolls`, `tosses`, `tries`.
+pub fn plural(noun: &str) -> String {
+    match noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'i', 'o', 'u'])) {
+        Some(stem) => format!("{stem}ies"),
+        None if ["s", "x", "ch", "sh"].iter().any(|end| noun.ends_with(end)) => format!("{noun}es"),
+        None => format!("{noun}s"),
+    }
+}
+
+/// `words` with a capital first letter.
+pub fn capital(words: &str) -> String {
+    let mut letters = words.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 #[cfg(test)]

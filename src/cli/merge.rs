@@ -58,6 +58,7 @@ impl Merge {
         let context = RunContext { path: job.path, monitor: &monitor };
         progress::with_bar(&monitor, || results.test_luck(&scenario, context, false))?;
         let files = RunFiles::new(folder);
+        results.review(&scenario, &files.drafts(), &monitor)?;
         let charts = results.charts(&scenario, &files.drafts(), &monitor)?;
         files.complete(&scenario, &results, Some(charts))?;
         let replay = |label: &str| replay_command::replay_saved(&self.out, &scenario, label);

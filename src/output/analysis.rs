@@ -1,16 +1,17 @@
 //! What a trace tells besides the summary: streaks and totals, in every form.
 
-use maud::Markup;
 use serde::Serialize;
 
-use super::report::section;
+use super::document::{Block, Document, InTerminal, Section};
 use super::summary::{self, SummaryJson};
 use super::tabular::{self, Cell, NamedCells};
-use super::text_table::{TextTable, TitledTable};
-use super::{numbers, terminal};
+use super::text_table::TextTable;
+use super::{numbers, results};
 use crate::base::money::{Amount, Currency};
 use crate::base::text;
+use crate::sim::game::Clock;
 use crate::study::analysis::{Analysis, Group, Streak, Total, TraceStats, TracedDays};
+use crate::study::command::Charts;
 
 const STREAK_COLUMNS: [&str; 6] = ["strategy", "streak", "days", "run", "first_day", "last_day"];
 const TOTAL_COLUMNS: [&str; 10] = [
@@ -28,6 +29,14 @@ const TOTAL_COLUMNS: [&str; 10] = [
 
 const MOST_ROWS_IN_TERMINAL: usize = 60;
 const MOST_ROWS_ON_PAGE: usize = 500;
+
+pub fn document(analysis: &Analysis, has_charts: bool) -> Document {
+    let charts = Charts::default();
+    let drawing = has_charts.then_some((&analysis.scores[..], &charts));
+    let mut document = results::document(&analysis.summary, analysis.rank_by, drawing, None);
+    document.sections.extend(DaysReport::of(analysis).into_iter().flat_map(|days| days.sections()));
+    document
+}
 
 pub fn json(analysis: &Analysis) -> String {
     #[derive(Serialize)]
@@ -54,6 +63,7 @@ pub fn json(analysis: &Analysis) -> String {
 pub struct DaysReport<'a> {
     days: &'a TracedDays,
     currency: Currency,
+    clock: Clock,
     /// The runs that the summary rests on.
     runs: u64,
 }
@@ -70,20 +80,12 @@ struct FlowTotal<'a> {
 impl<'a> DaysReport<'a> {
     /// `None` if no trace was read.
     pub fn of(Analysis { summary, days, .. }: &'a Analysis) -> Option<Self> {
-        Some(Self { days: days.as_ref()?, currency: summary.context.currency, runs: summary.runs })
-    }
-
-    pub fn terminal(&self) -> String {
-        let block = |TitledTable { title, table, note }| {
-            let title = terminal::paragraph(&title, terminal::BOLD);
-            let note = terminal::paragraph(&note, terminal::DIM);
-            format!("\n{title}{}{note}", table.text())
-        };
-        self.tables(MOST_ROWS_IN_TERMINAL).map(block).collect()
-    }
-
-    pub fn sections(&self) -> impl Iterator<Item = Markup> {
-        self.tables(MOST_ROWS_ON_PAGE).map(|own| section(&own.title, &own.note, own.table.html()))
+        Some(Self {
+            days: days.as_ref()?,
+            currency: summary.context.currency,
+            clock: summary.context.clock,
+            runs: summary.runs,
+        })
     }
 
     pub fn streaks_csv(&self) -> Vec<u8> {
@@ -153,28 +155,52 @@ impl<'a> DaysReport<'a> {
         self.lines().into_iter().map(cells).collect()
     }
 
-    /// Those that have any rows, each cut to the first `most`.
-    fn tables(&self, most: usize) -> impl Iterator<Item = TitledTable> {
-        let traced = text::counted(self.days.runs, "traced run");
+    /// Those whose tables have any rows. What a terminal has no room for follows on the page.
+    fn sections(&self) -> Vec<Section> {
+        let (traced, unit) = (text::counted(self.days.runs, "traced run"), self.clock.unit());
         let scope = match self.days.runs < self.runs {
             true => format!("Of the {traced} only."),
             false => format!("Of the {traced}."),
         };
+        let units = text::capital(&text::plural(unit));
+        let flows =
+            if self.days.has_deposits { " Money paid in or taken out is left out." } else { "" };
         let streaks = format!(
-            "{scope} Days in a row on which worth rose, fell or stood below its peak; an unchanged day breaks no streak."
+            "{scope} {units} in a row on which worth rose, fell or stood below its peak; an unchanged {unit} breaks no streak.{flows}"
         );
-        let totals = format!("{scope} Days are those on which the column is not 0.");
-        let titled = |title: &str, mut note: String, mut table: TextTable| {
-            if table.rows.len() > most {
-                let all = text::grouped(table.rows.len());
-                note +=
-                    &format!(" The first {most} of {all} rows; --out and --json give them all.");
-                table.rows.truncate(most);
+        let totals = format!("{scope} {units} are those on which the column is not 0.");
+        let mut sections = Vec::new();
+        let tables = [
+            ("Longest streaks", streaks, self.streak_table()),
+            ("Totals", totals, self.total_table()),
+        ];
+        for (title, mut note, mut table) in
+            tables.into_iter().filter(|(.., table)| !table.rows.is_empty())
+        {
+            let all = table.rows.len();
+            let rest = table.rows.split_off(all.min(MOST_ROWS_IN_TERMINAL));
+            let rest = rest.into_iter().take(MOST_ROWS_ON_PAGE - MOST_ROWS_IN_TERMINAL);
+            let rest = TextTable { names: table.names, ..TextTable::new(&table.titles, rest) };
+            if !rest.rows.is_empty() {
+                let all = text::grouped(all);
+                note += &format!(
+                    " The first {MOST_ROWS_IN_TERMINAL} of {all} rows; --out and --json give them all."
+                );
             }
-            (!table.rows.is_empty()).then(|| TitledTable { title: title.into(), table, note })
-        };
-        let streaks = titled("Longest streaks", streaks, self.streak_table());
-        streaks.into_iter().chain(titled("Totals", totals, self.total_table()))
+            sections.push(Section::new(
+                title,
+                InTerminal::Titled,
+                [Block::Table(table), Block::Note(note)],
+            ));
+            if !rest.rows.is_empty() {
+                sections.push(Section::of_page(
+                    &format!("{title}, continued"),
+                    "",
+                    Block::Table(rest),
+                ));
+            }
+        }
+        sections
     }
 
     fn streak_table(&self) -> TextTable {
@@ -185,8 +211,10 @@ impl<'a> DaysReport<'a> {
         let row = |trace_stats: &TraceStats| {
             [trace_stats.label.clone()].into_iter().chain(trace_stats.longest.map(shown)).collect()
         };
-        let titles = ["strategy", "gains", "losses", "below peak"].map(String::from).into();
-        TextTable { titles, rows: self.days.diaries.iter().map(row).collect(), names: 1 }
+        TextTable::new(
+            ["strategy", "gains", "losses", "below peak"],
+            self.days.diaries.iter().map(row),
+        )
     }
 
     /// Without the flows that never happened, and without a whole that its one group repeats.
@@ -212,11 +240,10 @@ impl<'a> DaysReport<'a> {
                 .concat()
         };
         let titles =
-            ["strategy", "column", "days", "total", "plus", "minus"].map(String::from).into();
+            ["strategy", "column", &text::plural(self.clock.unit()), "total", "plus", "minus"];
         TextTable {
-            titles,
-            rows: self.lines().into_iter().filter(is_shown).map(row).collect(),
             names: 2,
+            ..TextTable::new(titles, self.lines().into_iter().filter(is_shown).map(row))
         }
     }
 }

@@ -1,14 +1,15 @@
-//! What `tune --goal` says: in the terminal, as JSON and as a page.
+//! What `tune --goal` says: its document and its JSON.
 
 use serde::Serialize;
 
-use super::points::{self, AxisValues, currency, value_cell, with_interval};
-use super::report::Page;
+use super::document::{Answer, Document};
+use super::points::{self, AxisValues, currency, value_cell};
 use super::sentences::horizon;
 use super::tabular::{self, Cell, FORMAT, NamedCells};
-use super::{numbers, summary, terminal};
+use super::{numbers, summary};
 use crate::sim::stats::{Context, Row, Summary, quoted};
-use crate::study::experiment::{Crossing, Goal, GoalAnswer, Grid};
+use crate::study::command::MOST_DRAWN;
+use crate::study::experiment::{Crossing, Goal, GoalAnswer, Grid, Mark};
 
 pub struct GoalReport<'a> {
     pub grid: &'a Grid,
@@ -47,40 +48,26 @@ struct FoundJson<'a> {
 }
 
 impl GoalReport<'_> {
-    pub fn terminal(&self) -> String {
-        let heading = terminal::heading(self.grid.about().as_deref(), &self.setting());
-        let block = |answer| {
-            terminal::paragraph(&self.lead(answer), terminal::BOLD)
-                + &terminal::bullets(&self.notes(answer))
-        };
-        [heading].into_iter().chain(self.answers.iter().map(block)).collect::<Vec<_>>().join("\n")
-    }
-
-    pub fn page(&self, command: String) -> String {
-        let (base, figure) = (&self.grid.base, self.goal.figure);
+    pub fn document(&self, has_charts: bool) -> Document {
+        let Goal { figure, level } = self.goal;
         let chart = |answer: &GoalAnswer| {
             let line = [AxisValues { key: 0, values: answer.rows.keys().copied().collect() }];
             let centre = [answer.crossing.as_ref().map_or(0, |crossing| crossing.value)];
             let series = [(answer.strategy, self.label(answer).to_owned())];
-            let mark = |_, point: &[usize]| answer.mark(figure, point[0]);
-            points::chart(self.grid, figure, &line, &centre, series, mark)
+            let mark = |_, point: &[usize]| answer.mark(*figure, point[0]);
+            let goal = Some((level, answer.crossing.is_some()));
+            points::chart(self.grid, (*figure, goal), &line, &centre, series, mark)
         };
-        let mut notes = self.notes(&self.answers[0]);
-        for answer in &self.answers[1..] {
-            notes.push([vec![self.lead(answer)], self.notes(answer)].concat().join(" "));
-        }
-        let mut page = Page {
-            title: self.grid.about().unwrap_or_else(|| base.kind.name().to_owned()),
-            setting: self.setting(),
-            lead: self.lead(&self.answers[0]),
-            verdicts: (!notes.is_empty()).then(|| ("What else was found:".into(), notes)),
+        let answer =
+            |own| Answer { lead: self.lead(own), points: self.notes(own), ..Answer::default() };
+        let charts = self.answers.iter().take(MOST_DRAWN).map(chart);
+        let tried = || points::every_point(self.grid, *figure, &self.marks());
+        Document {
+            answers: self.answers.iter().map(answer).collect(),
             warnings: self.warnings(),
-            sections: self.answers.iter().take(8).map(chart).collect(),
-            command,
-            directions: None,
-        };
-        page.add_rules(&self.grid.base, &self.grid.keys);
-        page.html()
+            sections: if has_charts { charts.chain(tried()).collect() } else { Vec::new() },
+            ..points::document(self.grid, self.setting())
+        }
     }
 
     pub fn json(&self) -> String {
@@ -140,6 +127,17 @@ impl GoalReport<'_> {
         self.summary().warnings
     }
 
+    fn marks(&self) -> Vec<Mark> {
+        let of_answer = |answer: &GoalAnswer| {
+            Vec::from_iter(answer.rows.keys().map(|&value| Mark {
+                strategy: answer.strategy,
+                point: vec![value],
+                estimate: answer.mark(self.goal.figure, value),
+            }))
+        };
+        self.answers.iter().flat_map(of_answer).collect()
+    }
+
     fn trials(&self) -> usize {
         self.answers.iter().map(|answer| answer.rows.len()).sum()
     }
@@ -157,16 +155,25 @@ impl GoalReport<'_> {
     }
 
     fn figure(&self, row: &Row) -> String {
-        with_interval(self.goal.figure, row, currency(self.grid))
+        points::notation(self.grid).with_interval(self.goal.figure, row)
     }
 
     fn lead(&self, answer: &GoalAnswer) -> String {
         let (Goal { figure, level }, key) = (self.goal, &self.grid.keys[0]);
-        let level = numbers::level(level, figure.unit(), currency(self.grid));
+        let notation = points::notation(self.grid);
+        let level = numbers::level(
+            &notation.scaled(level, figure.unit()),
+            figure.unit(),
+            currency(self.grid),
+        );
         let row = &answer.rows[&answer.crossing.as_ref().map_or(0, |crossing| crossing.value)];
         // Where the days are what is sought, they are the answer.
-        let within = if key.key == "days" { String::new() } else { horizon::within(*figure, row) };
-        let what = format!("{} of {}", figure.title(), quoted(self.label(answer)));
+        let within = if key.key == "days" {
+            String::new()
+        } else {
+            horizon::within(*figure, row, notation.clock)
+        };
+        let what = format!("{} of {}", notation.title(*figure), quoted(self.label(answer)));
         let Some(crossing) = &answer.crossing else {
             let [low, high] = [0, key.count() - 1].map(|value| self.value(value));
             let side = match (self.goal.is_met_by(&answer.rows[&0]), figure.higher_is_better()) {
@@ -216,7 +223,7 @@ impl GoalReport<'_> {
             if !answer.rows.values().any(has_interval) {
                 notes.push(format!(
                     "The {} has no interval, so neither has this value.",
-                    figure.title()
+                    points::notation(self.grid).title(figure)
                 ));
             } else if ends.contains(&None) {
                 notes.push(
@@ -227,10 +234,17 @@ impl GoalReport<'_> {
             }
         }
         let there = retest.as_ref().map_or(&answer.rows[value], |(_, row)| row);
-        notes.extend(horizon::stopped(&[there], self.goal.figure));
+        notes.extend(horizon::stopped(
+            &[there],
+            self.goal.figure,
+            points::notation(self.grid).clock,
+        ));
         notes.extend(another.map(|ends| {
             let [low, high] = ends.map(|value| self.value(value));
-            format!("It passes that level again between {low} and {high}.")
+            format!(
+                "It passes that level again between {low} and {high}, and may do so between other \
+                 values that were tried. A sweep plays them all."
+            )
         }));
         let record = points::context(self.grid).record;
         notes.extend(record.and_then(|record| record.caution(there.has_luck)));

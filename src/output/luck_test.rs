@@ -37,6 +37,17 @@ pub fn sentences(summary: &Summary) -> Vec<String> {
     sentences
 }
 
+/// The short answer to whether the profit of a log could be luck.
+pub fn headline(summary: &Summary) -> Option<String> {
+    let tests = summary.luck_tests.iter().filter(|test| matches!(test.finding, Finding::Edge(_)));
+    let is_real = |test: &&LuckTest| summary.luck_claims().on_record(&test.finding).is_edge();
+    let real = Vec::from_iter(tests.clone().filter(is_real).map(|test| &*test.strategy));
+    tests.clone().next().map(|_| match real.is_empty() {
+        true => "These bets show no edge: any profit may be luck.".to_owned(),
+        false => format!("These bets show an edge for {} that is more than luck.", listed(&real)),
+    })
+}
+
 /// The sentence on one finding, of whatever `who` names.
 pub fn sentence(finding: &Finding, claims: Claims, who: &str) -> String {
     around(finding, claims).join(who)

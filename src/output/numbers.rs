@@ -6,7 +6,7 @@ use num_traits::{Signed, Zero};
 use crate::base::money::{Amount, Currency, Fraction, whole};
 use crate::base::text;
 use crate::sim::game::{OwnValues, Unit};
-use crate::sim::stats::Estimate;
+use crate::sim::stats::{Estimate, exactly};
 
 /// Plain decimal, rounded to `most` places and without trailing zeros beyond `least`.
 pub fn decimal(value: &Fraction, least: usize, most: usize) -> String {
@@ -80,6 +80,14 @@ pub fn figure(value: &Fraction, unit: Unit, currency: Currency) -> String {
                 |&places: &i32| value.abs() * whole(10).pow(places) >= whole(100);
             text::grouped(decimal(value, 0, (1..6).find(has_three_digits).unwrap_or(6) as usize))
         }
+    }
+}
+
+/// A share that was worked out in floating point, such as `-12.3%`, or `-` if it is no number.
+pub fn percent(share: f64) -> String {
+    match share.is_finite() {
+        true => text::grouped(decimal(&exactly(share * 100.0), 1, 1)) + "%",
+        false => "-".to_owned(),
     }
 }
 

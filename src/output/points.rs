@@ -1,15 +1,20 @@
 //! What a sweep and a tune write alike: a row for each trial, and charts along the varied keys.
 
-use maud::Markup;
 use rayon::prelude::*;
 
-use super::report::{self, GridSeries};
+use super::document::{Block, Document, Section};
+use super::notation::Notation;
+use super::report::{self, GridSeries, Ring};
 use super::tabular::{self, Cell, NamedCells};
-use super::{numbers, sentences, summary};
-use crate::base::money::{Currency, fraction_text, parse_number, to_f64};
+use super::text_table::TextTable;
+use super::{sentences, summary};
+use crate::base::money::{Currency, Fraction, fraction_text, parse_number, to_f64};
 use crate::base::text;
-use crate::sim::stats::{Context, Figure, Measure, Row, Summary};
-use crate::study::experiment::{FigureEstimate, Grid, Trial};
+use crate::sim::stats::{Context, Estimate, Figure, Summary};
+use crate::study::experiment::{FigureEstimate, Grid, Mark, Trial};
+
+/// The rows of the table of every point.
+pub(super) const MOST_LISTED: usize = 3000;
 
 /// The rows of `sweep.csv` and `tune.csv`: the varied keys, then a summary row.
 pub struct Points<'a> {
@@ -86,22 +91,63 @@ pub(super) fn setting(summary: &Summary, count: usize, noun: &str) -> String {
     format!("{}, {}", sentences::setting(summary), text::counted(count as u64, noun))
 }
 
-/// `48.6% (47.6% to 49.6%)`.
-pub(super) fn with_interval(figure: Figure, row: &Row, currency: Currency) -> String {
-    let shown = |value| numbers::figure(value, figure.unit(), currency);
-    match row.get(figure) {
-        None if figure.is_own() => "none, for no run has one".to_owned(),
-        None => "none, for it won no run".to_owned(),
-        Some(Measure { value, is_trusted: false, .. }) => {
-            format!("{} (too few runs decide it)", shown(value))
-        }
-        Some(measure) => match measure.interval() {
-            Some([low, high]) if low != high => {
-                format!("{} ({} to {})", shown(&measure.value), shown(low), shown(high))
-            }
-            _ => shown(&measure.value),
-        },
+pub(super) fn notation(grid: &Grid) -> Notation {
+    Notation::of(&grid.base.context_of_rows())
+}
+
+/// A document with the heading of `grid`, and the line of its `setting`.
+pub(super) fn document(grid: &Grid, setting: String) -> Document {
+    Document {
+        about: grid.about(),
+        game: grid.base.kind.name().to_owned(),
+        setting: [vec![setting], grid.base.game.notes()].concat(),
+        ..Document::default()
     }
+}
+
+/// A table of `figure` at each of `marks`, the best first. `None` if there are too many for a page.
+pub(super) fn every_point(grid: &Grid, figure: Figure, marks: &[Mark]) -> Option<Section> {
+    let (notation, labels) = (notation(grid), grid.labels());
+    let mut marks = Some(Vec::from_iter(marks)).filter(|marks| marks.len() <= MOST_LISTED)?;
+    let sign = if figure.higher_is_better() { -1.0 } else { 1.0 };
+    let order = |mark: &Mark| mark.estimate.map_or(f64::INFINITY, |own| sign * own.value);
+    marks.sort_by(|a, b| order(a).total_cmp(&order(b)));
+    let estimates =
+        Vec::from_iter(marks.iter().map(|mark| mark.estimate.map(FigureEstimate::estimate)));
+    let has_intervals = estimates.iter().flatten().any(|estimate| estimate.interval.is_some());
+    let row = |(mark, estimate): (&&Mark, &Option<Estimate>)| {
+        let shown = |value: Option<&Fraction>| {
+            value.map_or("-".into(), |value| notation.value(figure, value))
+        };
+        let ends = [0, 1]
+            .map(|end| shown(estimate.as_ref().and_then(|own| Some(&own.interval.as_ref()?[end]))));
+        let mut cells = vec![labels[mark.strategy].to_owned()];
+        cells.extend(key_cells(grid, mark.strategy, &mark.point));
+        cells.push(shown(estimate.as_ref().map(|own| &own.value)));
+        cells.extend(ends.into_iter().filter(|_| has_intervals));
+        cells
+    };
+    let title = notation.title_for(figure, grid.base.runs);
+    let mut titles =
+        Vec::from_iter(["strategy"].into_iter().chain(grid.keys.iter().map(|varied| &*varied.key)));
+    titles.extend([&*title, "low", "high"].into_iter().take(if has_intervals { 3 } else { 1 }));
+    let table = TextTable::new(titles, marks.iter().zip(&estimates).map(row));
+    let ends = if has_intervals { " Low and high are the ends of the 95% interval." } else { "" };
+    let note = format!("All {}, the best first.{ends}", text::counted(marks.len() as u64, "point"));
+    Some(Section::of_page(
+        "Every point",
+        &note,
+        Block::Table(TextTable { names: 1 + grid.keys.len(), ..table }),
+    ))
+}
+
+/// The value of each key at `point`, or a dash where it does not affect the `strategy`.
+pub(super) fn key_cells(grid: &Grid, strategy: usize, point: &[usize]) -> Vec<String> {
+    let value = |key: usize| match grid.affects(key, strategy) {
+        true => grid.keys[key].value(point[key]),
+        false => "-".to_owned(),
+    };
+    (0..grid.keys.len()).map(value).collect()
 }
 
 /// The values of one key that a chart shows, by number.
@@ -111,15 +157,17 @@ pub(super) struct AxisValues {
 }
 
 /// A line along one stretch, or a heat map over two. The other keys stand at `centre`.
-/// `strategies` come with their names in the legend.
+/// `strategies` come with their names in the legend. With the level of a `goal` comes whether the
+/// centre is where that is reached.
 pub(super) fn chart(
     grid: &Grid,
-    figure: Figure,
+    (figure, goal): (Figure, Option<(&Fraction, bool)>),
     stretches: &[AxisValues],
     centre: &[usize],
     strategies: impl IntoIterator<Item = (usize, String)>,
     mark: impl Fn(usize, &[usize]) -> Option<FigureEstimate>,
-) -> Markup {
+) -> Section {
+    let notation = notation(grid);
     let mut points = vec![centre.to_vec()];
     for AxisValues { key, values } in stretches {
         let moved = |point: &[usize], value| [&point[..*key], &[value], &point[key + 1..]].concat();
@@ -131,8 +179,9 @@ pub(super) fn chart(
             |name: &str| stretches.iter().all(|stretch| grid.keys[stretch.key].key != name);
         let held = grid.settings(centre, strategy).into_iter().filter(|(key, _)| is_held(key));
         let held: String = held.map(|(key, value)| format!(", {key}={value}")).collect();
-        let estimates =
-            points.iter().map(|point| mark(strategy, point).map(FigureEstimate::estimate));
+        let scaled =
+            |mark: FigureEstimate| notation.scaled_estimate(mark.estimate(), figure.unit());
+        let estimates = points.iter().map(|point| mark(strategy, point).map(scaled));
         GridSeries { label: label + &held, estimates: estimates.collect() }
     };
     let axis = |AxisValues { key, values }: &AxisValues| report::ChartKey {
@@ -141,7 +190,11 @@ pub(super) fn chart(
     };
     let series: Vec<GridSeries> = strategies.into_iter().map(series).collect();
     let favourite = points.iter().position(|point| point == centre).unwrap_or(0);
-    let chart = report::GridChart { figure, currency: currency(grid), series: &series, favourite };
+    let ring = goal.map_or(Ring::Best(favourite), |(level, is_found)| {
+        Ring::Goal(is_found.then_some(favourite), notation.scaled(level, figure.unit()))
+    });
+    let (title, currency) = (notation.title_for(figure, grid.base.runs), notation.currency);
+    let chart = report::GridChart { figure, title, currency, series: &series, ring };
     match &stretches.iter().map(axis).collect::<Vec<_>>()[..] {
         [first, second] => chart.heat_maps(first, second),
         axes => chart.lines(&axes[0]),

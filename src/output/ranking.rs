@@ -1,16 +1,23 @@
-//! The ranked table that the terminal and the report both show.
+//! The ranked table, and the columns that a sweep shares with it.
 
-use super::numbers;
-use crate::base::money::Currency;
-use crate::base::text;
+use std::collections::HashMap;
+
+use num_traits::Signed;
+
+use super::notation::Notation;
+use super::text_table::TextTable;
+use super::{numbers, summary, tabular};
+use crate::base::money::{Currency, to_f64};
 use crate::sim::stats::{Context, Figure, Row, Summary};
 
 const MISSING: &str = "-";
 const UNRELIABLE: &str = "*";
+/// Of a game of points, so many of its own figures get a column.
+const MOST_OWN: usize = 2;
 
 pub struct RankingColumn {
-    pub title: &'static str,
-    /// `None` for the reach of the interval of the figure before it.
+    pub title: String,
+    /// `None` for what follows from the figure before it, such as the reach of its interval.
     pub figure: Option<Figure>,
     pub cells: Vec<String>,
 }
@@ -22,42 +29,66 @@ pub struct Ranking<'a> {
     pub note: String,
 }
 
-impl<'a> Ranking<'a> {
-    pub fn new(summary: &'a Summary, rank_by: Figure) -> Self {
-        let ranking = Self::of(summary, summary.ranked(rank_by), rank_by);
-        let title = rank_by.title_for(summary.runs);
-        Self { note: format!("Ranked by {title}.{}", ranking.note), ..ranking }
-    }
+/// The rank of each of `ranked`, from 1. Strategies whose figures are all alike share one.
+pub fn ranks(ranked: &[&Row], currency: Currency) -> Vec<usize> {
+    let mut first_with = HashMap::new();
+    let rank = |(place, row): (usize, &&Row)| {
+        let figures = tabular::csv_rows([summary::cells(row, currency).split_off(1)]);
+        *first_with.entry(figures).or_insert(place + 1)
+    };
+    ranked.iter().enumerate().map(rank).collect()
+}
 
+/// The strategies of `summary` from best to worst, and how to read that.
+pub fn table(summary: &Summary, rank_by: Figure) -> (TextTable, String) {
+    let Ranking { rows, columns, note } = Ranking::of(summary, summary.ranked(rank_by), rank_by);
+    let line = |(at, row): (usize, &&Row)| {
+        let figures = columns.iter().map(|column| column.cells[at].clone());
+        [row.label.clone()].into_iter().chain(figures).collect()
+    };
+    let titles = ["strategy"].into_iter().chain(columns.iter().map(|column| &*column.title));
+    let table = TextTable {
+        ranks: ranks(&rows, summary.context.currency),
+        accent: columns.iter().position(|column| column.figure == Some(rank_by)).map(|at| at + 1),
+        ..TextTable::new(titles, rows.iter().enumerate().map(line))
+    };
+    let title = Notation::of(&summary.context).title_for(rank_by, summary.runs);
+    (table, format!("Ranked by {title}.{note}"))
+}
+
+impl<'a> Ranking<'a> {
     /// The columns for `rows` in any order. Each sentence of the note starts with a space.
     pub fn of(summary: &Summary, rows: Vec<&'a Row>, rank_by: Figure) -> Self {
-        use Figure::{MeanDays, MeanDaysToWin, MeanFinal, MedianFinal, RuinRate, WinRate};
-        let currency = summary.context.currency;
-        let usual = [WinRate, RuinRate, MedianFinal, MeanFinal];
-        let days = if summary.context.target.is_some() { MeanDaysToWin } else { MeanDays };
-        let last = if usual.contains(&rank_by) { days } else { rank_by };
         if let Some(columns) = one_run_columns(summary, &rows, rank_by) {
             return Self { rows, columns, note: String::new() };
         }
+        let (notation, figures) =
+            (Notation::of(&summary.context), figures(&summary.context, rank_by));
         let mut columns = Vec::new();
-        for figure in usual.into_iter().chain([last]) {
-            let cells = rows.iter().map(|row| value(row, figure, currency)).collect();
-            columns.push(RankingColumn { title: title(figure), figure: Some(figure), cells });
-            if matches!(figure, WinRate | MeanFinal | Figure::Own(_)) && summary.has_luck() {
-                let cells = rows.iter().map(|row| half_width(row, figure, currency)).collect();
-                columns.push(RankingColumn { title: "±", figure: None, cells });
+        for &figure in &figures {
+            let cells = rows.iter().map(|row| value(row, figure, notation)).collect();
+            columns.push(RankingColumn {
+                title: title(figure, notation),
+                figure: Some(figure),
+                cells,
+            });
+            if matches!(figure, Figure::WinRate | Figure::MeanFinal | Figure::Own(_))
+                && summary.has_luck()
+            {
+                let cells = rows.iter().map(|row| half_width(row, figure, notation)).collect();
+                columns.push(RankingColumn { title: "±".into(), figure: None, cells });
             }
         }
         let mut note = String::new();
         let day_limit = rows.first().and_then(|first| first.day_limit);
         if let Some(days) = day_limit.filter(|_| rows.iter().all(|row| row.day_limit == day_limit))
         {
-            note += &format!(" Runs last up to {}.", text::counted(days.into(), "day"));
+            note += &format!(" Runs last up to {}.", notation.clock.span(days.into()));
         }
         if summary.has_luck() {
             note += " ± is how far the 95% interval reaches.";
         }
-        let is_marked = |row: &&&Row| is_marked(row, MeanFinal) || is_marked(row, last);
+        let is_marked = |row: &&&Row| figures.iter().any(|&figure| is_marked(row, figure));
         if let Some(row) = rows.iter().find(is_marked) {
             let why = match row.has_too_few_runs() {
                 true => "Too few runs to trust this mean: play 1,000 or more",
@@ -77,10 +108,24 @@ impl<'a> Ranking<'a> {
     }
 }
 
+/// Those that get a column.
+fn figures(context: &Context, rank_by: Figure) -> Vec<Figure> {
+    use Figure::{MeanDays, MeanDaysToWin, MeanFinal, MedianFinal, RuinRate, WinRate};
+    let mut figures = vec![WinRate, RuinRate, MedianFinal, MeanFinal];
+    if context.lacks_money {
+        figures.retain(|&figure| figure == RuinRate || figure == WinRate && context.has_goal);
+        figures.extend(Figure::own(&context.figures).into_iter().step_by(2).take(MOST_OWN));
+    }
+    let days = if context.target.is_some() { MeanDaysToWin } else { MeanDays };
+    figures.push(if figures.contains(&rank_by) { days } else { rank_by });
+    figures
+}
+
+const YEARLY_RETURN: &str = "cagr";
 /// What traders go by, for a game that has these figures.
 const TRADING: &[(&str, &str)] = &[
     ("median_final", "final"),
-    ("median_cagr", "cagr"),
+    ("median_cagr", YEARLY_RETURN),
     ("median_sharpe", "sharpe"),
     ("median_max_drawdown", "drawdown"),
     ("median_trades", "trades"),
@@ -98,45 +143,65 @@ const HISTORY: &[(&str, &str)] = &[
     ("mean_days", "days"),
 ];
 
+/// Whether `figure` would compound less than a year to a whole one, and was not asked for.
+pub fn is_overblown(figure: Figure, context: &Context) -> bool {
+    let is_asked = context.rank_by.is_some_and(|asked| asked.own_name() == Some(YEARLY_RETURN));
+    figure.own_name() == Some(YEARLY_RETURN) && context.is_under_a_year() && !is_asked
+}
+
 /// One run is won or not, which says little, and has no median or mean to tell apart.
 fn one_run_columns(
     summary: &Summary,
     rows: &[&Row],
     rank_by: Figure,
 ) -> Option<Vec<RankingColumn>> {
-    let Context { figures, currency, record, .. } = &summary.context;
-    if summary.runs != 1 {
+    let (context, notation) = (&summary.context, Notation::of(&summary.context));
+    if summary.runs != 1 || context.lacks_money {
         return None;
     }
     let column = |figure, title| {
-        let shown = |row: &&Row| value(row, figure, *currency).replace(UNRELIABLE, "");
+        let shown = |row: &&Row| value(row, figure, notation).replace(UNRELIABLE, "");
         RankingColumn { title, figure: Some(figure), cells: rows.iter().map(shown).collect() }
     };
     // Of one run, the mean is the median.
     let plain = |name: &str| name.replacen("mean_", "median_", 1);
-    let named = |&(name, title): &(&str, _)| {
-        let figure = Figure::named(name, figures).ok()?;
-        Some(column(if plain(name) == plain(rank_by.name()) { rank_by } else { figure }, title))
+    let named = |&(name, title): &(&str, &str)| {
+        let figure = Figure::named(name, &context.figures).ok()?;
+        let figure = if plain(name) == plain(rank_by.name()) { rank_by } else { figure };
+        Some(column(figure, title.replace("days", &notation.time())))
     };
     let all = |titles: &[_]| titles.iter().map(named).collect::<Option<Vec<_>>>();
-    let mut columns = all(TRADING).or_else(|| all(HISTORY).filter(|_| record.is_some()))?;
+    let mut columns = all(TRADING).or_else(|| all(HISTORY).filter(|_| context.record.is_some()))?;
+    let is_overblown = |figure| figure != rank_by && is_overblown(figure, context);
+    if let Some(at) = columns.iter().position(|column| column.figure.is_some_and(is_overblown)) {
+        columns.splice(at..=at, plain_returns(context, rows));
+    }
     if columns.iter().all(|column| column.figure != Some(rank_by)) {
-        columns.push(column(rank_by, title(rank_by)));
+        columns.push(column(rank_by, title(rank_by, notation)));
     }
     Some(columns)
 }
 
-fn title(figure: Figure) -> &'static str {
+/// The return over the whole run, unless flows are part of its change of worth.
+fn plain_returns(context: &Context, rows: &[&Row]) -> Option<RankingColumn> {
+    let start = context.currency.dollars(context.start.as_ref().filter(|_| !context.has_flows)?);
+    let cell = |row: &&Row| numbers::percent(to_f64(&(&row.median_final.value / &start)) - 1.0);
+    start.is_positive().then(|| RankingColumn {
+        title: "return".into(),
+        figure: None,
+        cells: rows.iter().map(cell).collect(),
+    })
+}
+
+fn title(figure: Figure, notation: Notation) -> String {
     match figure {
-        Figure::WinRate => "won",
-        Figure::LossRate => "lost",
-        Figure::RuinRate => "ruined",
-        Figure::MeanDaysToWin => "days to win",
-        Figure::Own(_) => figure.name(),
-        _ => {
-            let name = figure.name().trim_end_matches("_final");
-            name.trim_start_matches("mean_")
-        }
+        Figure::WinRate => "won".into(),
+        Figure::LossRate => "lost".into(),
+        Figure::RuinRate => "ruined".into(),
+        Figure::MeanDays => notation.time(),
+        Figure::MeanDaysToWin => notation.time() + " to win",
+        Figure::Own(_) => figure.name().into(),
+        _ => figure.name().trim_end_matches("_final").trim_start_matches("mean_").into(),
     }
 }
 
@@ -144,13 +209,14 @@ fn is_marked(row: &Row, figure: Figure) -> bool {
     figure != Figure::MeanDaysToWin && row.get(figure).is_some_and(|measure| !measure.is_trusted)
 }
 
-fn value(row: &Row, figure: Figure, currency: Currency) -> String {
-    let Some(estimate) = figure.of(row) else { return MISSING.to_owned() };
+fn value(row: &Row, figure: Figure, notation: Notation) -> String {
+    let Some(measure) = row.get(figure) else { return MISSING.to_owned() };
     let mark = if is_marked(row, figure) { UNRELIABLE } else { "" };
-    format!("{mark}{}", numbers::figure(&estimate.value, figure.unit(), currency))
+    format!("{mark}{}", notation.value(figure, &measure.value))
 }
 
-fn half_width(row: &Row, figure: Figure, currency: Currency) -> String {
-    let reach = figure.of(row).and_then(|own| numbers::reach(&own, figure.unit(), currency));
+fn half_width(row: &Row, figure: Figure, notation: Notation) -> String {
+    let estimate = figure.of(row).map(|own| notation.scaled_estimate(own, figure.unit()));
+    let reach = estimate.and_then(|own| numbers::reach(&own, figure.unit(), notation.currency));
     reach.unwrap_or_else(|| MISSING.to_owned())
 }

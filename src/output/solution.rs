@@ -1,14 +1,17 @@
-//! What `solve` tells: text for a terminal, JSON, a page and `policy.csv`.
+//! What `solve` tells: its document, JSON and `policy.csv`.
 
 use serde::Serialize;
 
-use super::report::{self, Page};
+use super::document::{Answer, Block, Document, InTerminal, Section};
+use super::report::optimal;
 use super::tabular::{self, Cell, FORMAT};
-use super::{numbers, shortfall, terminal};
+use super::{numbers, shortfall};
 use crate::base::text;
 use crate::sim::game::{Optimum, Schema};
 use crate::sim::strategy::{PolicyTable, Solution};
 use crate::study::scenario::Scenario;
+
+const BEST_PLAY: &str = "The best play";
 
 /// A solution, with the scenario that it solves.
 pub struct Solved<'a> {
@@ -48,24 +51,34 @@ impl Solved<'_> {
         shortfall::headline(&self.solution.optimum(), self.schema().currency)
     }
 
-    pub fn terminal(&self) -> String {
-        let heading = terminal::heading(self.scenario.about.as_deref(), &self.setting());
-        let headline = terminal::paragraph(&self.headline(), terminal::BOLD);
-        format!("{heading}\n{headline}{}", terminal::bullets(&self.solution.sentences()))
+    /// It has a picture of the policy only if it `has_charts`.
+    pub fn document(&self, has_charts: bool) -> Document {
+        let answer = Answer {
+            lead: self.headline(),
+            points: self.solution.sentences(),
+            ..Answer::default()
+        };
+        let picture = has_charts.then(|| optimal::picture(self.solution, self.schema())).flatten();
+        Document {
+            about: self.scenario.about.clone(),
+            game: self.schema().game.clone(),
+            setting: vec![self.setting()],
+            answers: vec![answer],
+            sections: Vec::from_iter(
+                picture.map(|picture| Section::of_page(BEST_PLAY, "", picture)),
+            ),
+            ..Document::default()
+        }
     }
 
-    /// The text of `report.html`, which `command` reproduces.
-    pub fn page(&self, command: &str) -> String {
-        let mut page = Page {
-            title: self.scenario.about.as_ref().unwrap_or(&self.schema().game).clone(),
-            setting: self.setting(),
-            lead: self.headline(),
-            sections: Vec::from_iter(report::policy(self.solution, self.schema())),
-            command: command.to_owned(),
-            ..Page::default()
-        };
-        page.add_rules(self.scenario, &[]);
-        page.html()
+    /// The same as a section of a run's page, if the solver has words for it.
+    pub fn section(&self) -> Option<Section> {
+        let sentences =
+            Some(self.solution.sentences()).filter(|sentences| !sentences.is_empty())?;
+        let blocks = [Block::Points(sentences)]
+            .into_iter()
+            .chain(optimal::picture(self.solution, self.schema()));
+        Some(Section::new(BEST_PLAY, InTerminal::LeftOut, blocks))
     }
 
     pub fn json(&self) -> String {

@@ -9,13 +9,11 @@ use crate::players::person::Conversation;
 use crate::players::person::standings::Standing;
 use crate::players::replay::{self, HEADING};
 
-const LONGEST_LABEL: usize = 24;
-
 /// `bots` are in order of merit on the last day that `person` played.
 pub fn tell(talk: &Conversation, person: &Standing, bots: &[Standing], currency: Currency) {
     let money = |amount: &Amount| numbers::money(&currency.dollars(amount), currency);
     let row = |style, label: &str, Standing { worth_then, result, .. }: &Standing| {
-        let label = text::shorten(label, LONGEST_LABEL).into_owned();
+        let label = label.to_owned();
         let [then, at_last] = [worth_then, &result.final_worth].map(money);
         (style, [label, then, at_last, text::grouped(result.days), replay::verdict(result)])
     };

@@ -5,10 +5,12 @@ use std::sync::LazyLock;
 use serde::Serialize;
 
 use super::tabular::{self, Cell, FORMAT, NamedCells};
-use super::{luck_test, shortfall};
+use super::{luck_test, numbers, shortfall};
 use crate::base::money::Currency;
 use crate::sim::game::OwnFigure;
-use crate::sim::stats::{Comparison, Difference, Figure, NotableRun, Row, Summary, Unit};
+use crate::sim::stats::{
+    Account, Comparison, Difference, Figure, NotableRun, Row, Summary, Unit, exactly,
+};
 
 #[derive(Clone, Copy)]
 enum SummaryColumn {
@@ -59,8 +61,10 @@ fn last_cells(row: &Row, currency: Currency) -> [Cell; LAST_COLUMNS.len()] {
 
 /// Those of a game that has `own` figures.
 pub fn columns(own: &[OwnFigure]) -> Vec<&'static str> {
+    let percentiles = Figure::own_percentiles(own);
     let own = Figure::own(own).into_iter().map(Figure::name);
     let late = Figure::ALL[EARLY_FIGURES..].iter().map(|figure| figure.name());
+    let late = late.chain(percentiles.into_iter().map(Figure::name));
     COLUMNS
         .iter()
         .map(|(name, _)| name.as_str())
@@ -84,9 +88,9 @@ pub fn record(row: &Row, currency: Currency) -> NamedCells<'static> {
     let own = row.own.iter().map(|&(figure, _)| (figure.name(), SummaryColumn::Value(figure)));
     let figures = common.chain(own).map(|(name, column)| (name, cell(column)));
     let last = LAST_COLUMNS.into_iter().zip(last_cells(row, currency));
-    let late = Figure::ALL[EARLY_FIGURES..]
-        .iter()
-        .map(|&figure| (figure.name(), Cell::value(figure, row, currency)));
+    let percentiles = row.own.iter().step_by(2).flat_map(|(mean, _)| mean.percentiles());
+    let late = Figure::ALL[EARLY_FIGURES..].iter().copied().chain(percentiles);
+    let late = late.map(|figure| (figure.name(), Cell::value(figure, row, currency)));
     NamedCells(figures.chain(last).chain(late).collect())
 }
 
@@ -119,6 +123,8 @@ pub struct SummaryJson<'a> {
     notes: &'a [String],
     warnings: &'a [String],
     notable_runs: Vec<NamedCells<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    accounts: Vec<NamedCells<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     optimal: Option<shortfall::OptimumJson<'a>>,
 }
@@ -139,6 +145,7 @@ impl<'a> SummaryJson<'a> {
             notes: &summary.context.notes,
             warnings: &summary.warnings,
             notable_runs: summary.rows.iter().map(notable_runs).collect(),
+            accounts: summary.review.accounts.iter().map(account).collect(),
             optimal: shortfall::OptimumJson::new(summary),
         }
     }
@@ -172,6 +179,22 @@ fn comparison(
         ("low", low),
         ("high", high),
         ("verdict", difference.verdict.map_or(Cell::Empty, |word| Cell::Text(word.name().into()))),
+    ])
+}
+
+fn account(account: &Account) -> NamedCells<'static> {
+    let number =
+        |value: f64, least, most| Cell::Literal(numbers::decimal(&exactly(value), least, most));
+    let rate = |rate: Option<f64>| rate.map_or(Cell::Empty, |rate| number(rate, 0, 6));
+    NamedCells(vec![
+        ("strategy", Cell::Text(account.strategy.clone())),
+        ("run", Cell::literal(account.run)),
+        ("paid_in", number(account.paid_in, 2, 2)),
+        ("taken_out", number(account.taken_out, 2, 2)),
+        ("final", number(account.final_worth, 2, 2)),
+        ("years", number(account.years, 0, 6)),
+        ("time_weighted_return", rate(account.time_weighted)),
+        ("money_weighted_return", rate(account.money_weighted)),
     ])
 }
 

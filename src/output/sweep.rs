@@ -1,21 +1,22 @@
-//! What a sweep says: in the terminal, around its JSON rows, and as a page.
+//! What a sweep says: its document, and what stands around its JSON rows.
 
-use maud::Markup;
 use serde::Serialize;
 
-use super::points::{self, AxisValues, currency, with_interval};
-use super::ranking::{Ranking, RankingColumn};
-use super::report::{Page, section};
+use super::document::{Answer, Block, Document, InTerminal, Section};
+use super::points::{self, AxisValues, currency};
+use super::ranking::Ranking;
 use super::sentences::horizon;
+use super::summary;
 use super::tabular::{self, FORMAT, NamedCells};
 use super::text_table::TextTable;
-use super::{numbers, summary, terminal};
 use crate::base::text;
-use crate::sim::stats::{Figure, NO_BET_GAINS, Summary, quoted};
+use crate::sim::stats::{Figure, NO_BET_GAINS, Summary, joined, quoted};
 use crate::study::experiment::{Grid, Swept, Trial, spaced};
 
 /// The best trials that are listed, where not all can be.
 const LISTED: usize = 15;
+/// The points that are named, of those that share the best figure.
+const MOST_NAMED: usize = 3;
 /// The values of a key that are handed to a line, which may draw fewer.
 const MOST_FOR_A_LINE: usize = 400;
 /// The same for a heat map.
@@ -27,41 +28,31 @@ pub struct SweepReport<'a> {
 }
 
 impl SweepReport<'_> {
-    pub fn terminal(&self) -> String {
-        let (table, note) = self.table();
-        let about = self.grid.about();
+    pub fn document(&self, has_charts: bool) -> Document {
+        let Self { grid, swept } = *self;
         let lead = [self.lead()].into_iter().chain(self.retest()).collect::<Vec<_>>().join(" ");
-        let cautions = self.cautions();
-        let cautions =
-            cautions.iter().map(|caution| terminal::paragraph(caution, anstyle::Style::new()));
-        let table = table.text() + &terminal::paragraph(&note, terminal::DIM);
-        [
-            terminal::heading(about.as_deref(), &self.setting())
-                + &terminal::notes(&self.grid.base.game.notes()),
-            table,
-            terminal::paragraph(&lead, terminal::BOLD) + &String::from_iter(cautions),
-        ]
-        .join("\n")
-    }
-
-    pub fn page(&self, command: String) -> String {
         let (table, note) = self.table();
-        let mut sections = self.charts();
-        sections.push(section("The points", &note, table.html()));
-        let (base, mut points) =
-            (&self.grid.base, self.retest().into_iter().chain(self.cautions()));
-        let mut page = Page {
-            title: self.grid.about().unwrap_or_else(|| base.kind.name().to_owned()),
-            setting: self.setting(),
-            lead: self.lead(),
-            verdicts: points.next().map(|first| (first, points.collect())),
+        let is_cut = table.rows.len() < swept.trials;
+        let mut sections = if has_charts { self.charts() } else { Vec::new() };
+        let title = if is_cut { "The best points" } else { "The points" };
+        sections.push(Section::new(
+            title,
+            InTerminal::Untitled,
+            [Block::Table(table), Block::Note(note)],
+        ));
+        if has_charts && is_cut && swept.trials <= points::MOST_LISTED {
+            sections.extend(points::every_point(
+                grid,
+                swept.figure,
+                &Vec::from_iter(swept.each_mark(grid)),
+            ));
+        }
+        Document {
+            answers: vec![Answer::of([lead].into_iter().chain(self.cautions()))],
             warnings: self.warnings(),
             sections,
-            command,
-            directions: None,
-        };
-        page.add_rules(&self.grid.base, &self.grid.keys);
-        page.html()
+            ..points::document(grid, self.setting())
+        }
     }
 
     /// The JSON object that [`json_points`] go into: the text before them and after them.
@@ -74,6 +65,7 @@ impl SweepReport<'_> {
             keys: Vec<&'a str>,
             figure: &'a str,
             best: Option<NamedCells<'a>>,
+            equals: usize,
             close_rivals: usize,
             holdout: Option<NamedCells<'a>>,
             warnings: Vec<String>,
@@ -86,6 +78,7 @@ impl SweepReport<'_> {
             keys: grid.keys.iter().map(|varied| varied.key.as_str()).collect(),
             figure: swept.figure.name(),
             best: self.best().map(|best| points::settings(grid, best)),
+            equals: swept.equals(),
             close_rivals: swept.close,
             holdout: swept.retest.as_ref().map(|row| summary::record(row, currency(grid))),
             warnings: self.warnings(),
@@ -145,7 +138,8 @@ impl SweepReport<'_> {
         let mut trials: Vec<&Trial> = swept.leaders.iter().collect();
         let mut note = if swept.trials > trials.len() {
             trials.truncate(LISTED);
-            let (all, title) = (text::grouped(swept.trials), swept.figure.title());
+            let (all, title) =
+                (text::grouped(swept.trials), points::notation(grid).title(swept.figure));
             format!("The best {LISTED} of {all} by {title}; --out and --json give them all.")
         } else {
             trials.sort_by_key(|trial| (trial.strategy, &trial.point));
@@ -157,58 +151,66 @@ impl SweepReport<'_> {
         note += &ranking.note;
         let labels = grid.labels();
         let row = |(index, trial): (usize, &&Trial)| {
-            let value = |key: usize| match grid.affects(key, trial.strategy) {
-                true => grid.keys[key].value(trial.point[key]),
-                false => "-".to_owned(),
-            };
             let figures = ranking.columns.iter().map(|column| column.cells[index].clone());
             let names = [labels[trial.strategy].to_owned()].into_iter();
-            names.chain((0..grid.keys.len()).map(value)).chain(figures).collect()
+            names
+                .chain(points::key_cells(grid, trial.strategy, &trial.point))
+                .chain(figures)
+                .collect()
         };
         let keys = headings(&Vec::from_iter(grid.keys.iter().map(|varied| varied.key.as_str())));
-        let title = |column: &RankingColumn| match column.figure {
-            Some(figure) if keys.contains(&column.title) => figure.name(),
-            _ => column.title,
-        };
-        let titles =
-            ["strategy"].into_iter().chain(keys.clone()).chain(ranking.columns.iter().map(title));
-        let titles = titles.map(String::from).collect();
-        let rows = trials.iter().enumerate().map(row).collect();
-        (TextTable { titles, rows, names: 1 + grid.keys.len() }, note.trim().to_owned())
+        let figures = ranking.columns.iter().map(|column| match column.figure {
+            Some(figure) if keys.contains(&&*column.title) => figure.name(),
+            _ => &column.title,
+        });
+        let titles = ["strategy"].into_iter().chain(keys.clone()).chain(figures);
+        let table = TextTable::new(titles, trials.iter().enumerate().map(row));
+        (TextTable { names: 1 + grid.keys.len(), ..table }, note.trim().to_owned())
     }
 
     fn lead(&self) -> String {
-        let Swept { figure, close, has_luck, trials, .. } = *self.swept;
-        let Some((best, estimate)) =
-            self.best().and_then(|best| Some((best, figure.of(&best.row)?)))
+        let Self { grid, swept: swept @ &Swept { figure, close, has_luck, trials, .. } } = *self;
+        let (notation, equals) = (points::notation(grid), swept.equals());
+        let Some((best, measure)) =
+            self.best().and_then(|best| Some((best, best.row.get(figure)?)))
         else {
-            return format!("No point has a {}.", figure.title());
+            return format!("No point has a {}.", notation.title(figure));
         };
-        let value = numbers::figure(&estimate.value, figure.unit(), currency(self.grid))
-            + &horizon::within(figure, &best.row);
-        let (name, title) = (quoted(&self.grid.name(&best.point, best.strategy)), figure.title());
-        let others = text::counted(close as u64, "other");
-        let hindsight = match self.grid.base.game.rows().is_some() {
-            true => " That is hindsight: `wagerlab tune` re-tests on days that it has not seen.",
-            false => "",
-        };
-        let lead = match (has_luck, close) {
-            _ if trials == 1 => format!("{name} has a {title} of {value}."),
-            (false, 0) => format!("{name} has the best {title}, {value}.{hindsight}"),
-            (false, _) => {
-                format!("{name} shares the best {title}, {value}, with {others}.{hindsight}")
+        let title = notation.title_for(figure, best.row.runs);
+        let value = notation.value(figure, &measure.value)
+            + &horizon::within(figure, &best.row, notation.clock);
+        let names = swept.leaders.iter().take(equals.min(MOST_NAMED));
+        let mut names =
+            Vec::from_iter(names.map(|trial| quoted(&grid.name(&trial.point, trial.strategy))));
+        names.extend(
+            (equals > MOST_NAMED).then(|| text::counted((equals - MOST_NAMED) as u64, "other")),
+        );
+        let (who, count) = (joined(&names), text::grouped(equals));
+        let rivals = (close + 1).saturating_sub(equals);
+        let others = text::counted(rivals as u64, "other");
+        let lead = match (has_luck, rivals) {
+            _ if trials == 1 => format!("{who} has a {title} of {value}."),
+            _ if equals == trials => {
+                format!("All {count} points have the same {title}, {value}, so none is best.")
             }
-            (true, 0) => format!(
-                "{name} has the best {title}, {value}, and its interval is clear of all the others.{hindsight}"
+            (true, 1..) if equals > 1 => format!(
+                "{count} points share the best {title} in these runs, {value}: {who}. Their lead over {others} may be luck."
             ),
+            _ if equals > 1 => format!("{count} points share the best {title}, {value}: {who}."),
+            (false, _) => format!("{who} has the best {title}, {value}."),
+            (true, 0) => {
+                format!(
+                    "{who} has the best {title}, {value}, and its interval is clear of all the others."
+                )
+            }
             (true, _) => format!(
-                "{name} has the best {title} in these runs, {value}, but its lead over {others} may be luck.{hindsight}"
+                "{who} has the best {title} in these runs, {value}, but its lead over {others} may be luck."
             ),
         };
-        match figure == Figure::MeanFinal && self.swept.no_bet_gains {
-            true => format!("{lead} {NO_BET_GAINS}"),
-            false => lead,
-        }
+        let hindsight = "That is hindsight: `wagerlab tune` re-tests on rows that it has not seen.";
+        let hindsight = (grid.base.game.rows().is_some() && equals < trials).then_some(hindsight);
+        let no_edge = (figure == Figure::MeanFinal && swept.no_bet_gains).then_some(NO_BET_GAINS);
+        Vec::from_iter([&*lead].into_iter().chain(hindsight).chain(no_edge)).join(" ")
     }
 
     /// What the best point's figure hides, and what a record cannot say.
@@ -217,20 +219,23 @@ impl SweepReport<'_> {
         let best = self
             .best()
             .map(|best| best.row.clone().labelled(grid.name(&best.point, best.strategy)));
-        let stopped = best.and_then(|best| horizon::stopped(&[&best], swept.figure));
+        let stopped = best.and_then(|best| {
+            horizon::stopped(&[&best], swept.figure, points::notation(grid).clock)
+        });
         let of_record =
             points::context(grid).record.and_then(|record| record.caution(swept.has_luck));
         stopped.into_iter().chain(of_record).collect()
     }
 
     fn retest(&self) -> Option<String> {
-        let figure =
-            with_interval(self.swept.figure, self.swept.retest.as_ref()?, currency(self.grid));
-        Some(format!("Played again on fresh luck, which cannot flatter it, it gets {figure}."))
+        let figure = points::notation(self.grid)
+            .with_interval(self.swept.figure, self.swept.retest.as_ref()?);
+        let who = if self.swept.equals() > 1 { "the first" } else { "it" };
+        Some(format!("Played again on fresh luck, which cannot flatter it, {who} gets {figure}."))
     }
 
     /// A map of the first two keys that vary, and a line along each, through the best point.
-    fn charts(&self) -> Vec<Markup> {
+    fn charts(&self) -> Vec<Section> {
         let Self { grid, swept } = *self;
         let counts: Vec<usize> = grid.keys.iter().map(|varied| varied.count()).collect();
         let is_varied = |trial: &&Trial| swept.marks[trial.strategy].len() == swept.points;
@@ -258,7 +263,7 @@ impl SweepReport<'_> {
             let labels = grid.labels().into_iter().map(str::to_owned).enumerate();
             let strategies = labels.filter(|(strategy, _)| is_drawn(strategy));
             let stretches = Vec::from_iter(keys.iter().map(stretch));
-            points::chart(grid, swept.figure, &stretches, &centre, strategies, mark)
+            points::chart(grid, (swept.figure, None), &stretches, &centre, strategies, mark)
         };
         let mut keys: Vec<usize> = (0..counts.len()).filter(|&key| counts[key] > 1).collect();
         keys.extend(keys.is_empty().then_some(0));

@@ -1,17 +1,14 @@
-//! A summary for a terminal of 80 columns, with colours for the caller to keep or strip.
+//! A [`Document`] for a terminal of 80 columns, with colours for the caller to keep or strip.
 
 use std::mem::take;
 
 use anstyle::{AnsiColor, Style};
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+use unicode_width::UnicodeWidthStr;
 
-use super::ranking::Ranking;
-use super::sentences::{self, answer, differences};
-use super::text_table::{TextTable, TitledTable};
-use super::{luck_test, shortfall};
+use super::document::{Answer, Block, Document, InTerminal, Section};
+use super::text_table::TextTable;
 use crate::base::table::{self, GAP, TableColumn};
 use crate::base::text;
-use crate::sim::stats::{Figure, Row, Summary};
 
 const WIDTH: usize = 80;
 
@@ -20,55 +17,40 @@ pub(super) const BOLD: Style = Style::new().bold();
 pub(super) const DIM: Style = Style::new().dimmed();
 const ACCENT: Style = AnsiColor::Cyan.on_default();
 
-/// Gives the command that replays the strategy with a label, short of the run.
-pub type ReplayCommand<'a> = &'a dyn Fn(&str) -> String;
-
-/// All that `run` prints. With `replay`, it ends with the command that shows a typical run.
-pub fn summary(
-    summary: &Summary,
-    rank_by: Option<Figure>,
-    replay: Option<ReplayCommand>,
-) -> String {
-    let figure = rank_by.unwrap_or(summary.usual_figure());
-    let ranking = Ranking::new(summary, figure);
-    let mut blocks = vec![
-        heading(summary.context.about.as_deref(), &sentences::setting(summary))
-            + &notes(&summary.context.notes),
-    ];
-    let answer = answer::sentences(summary, figure).into_iter().enumerate();
-    let styled =
-        |(at, sentence): (usize, String)| paragraph(&sentence, if at == 0 { BOLD } else { PLAIN });
-    blocks.push(answer.map(styled).collect());
-    if !ranking.rows.is_empty() {
-        blocks.push(table(&ranking, figure) + &paragraph(&ranking.note, DIM));
-    }
-    if !summary.luck_tests.is_empty() {
-        let findings = luck_test::sentences(summary);
-        blocks.push(paragraph(luck_test::QUESTION, BOLD) + &bullets(&findings));
-    }
-    if let Some(TitledTable { title, table, note }) = differences::table(summary, figure) {
-        blocks.push(paragraph(&title, PLAIN) + &table.text() + &paragraph(&note, DIM));
-    }
-    if let Some((opening, items)) = shortfall::sentences(summary) {
-        blocks.push(paragraph(&opening, PLAIN) + &bullets(&items));
-    }
-    if let Some(leader) = ranking.rows.first() {
-        let runs = sentences::notable_runs(leader, summary.context.currency);
-        let runs = runs.map(|runs| paragraph(&runs, PLAIN));
-        let command = replay.map(|replay| replay_command(replay, leader));
-        blocks.push(runs.into_iter().chain(command).collect());
-    }
-    blocks.retain(|block| !block.is_empty());
-    blocks.join("\n")
+pub fn render(document: &Document) -> String {
+    let about = document.about.iter().map(|about| paragraph(about, BOLD));
+    let heading = about.chain(document.setting.iter().map(|line| paragraph(line, DIM)));
+    let mut parts = vec![heading.collect::<String>()];
+    parts.extend(document.answers.iter().map(answer));
+    parts.extend(document.sections.iter().map(section));
+    parts.retain(|part| !part.is_empty());
+    parts.join("\n")
 }
 
-pub(super) fn heading(about: Option<&str>, setting: &str) -> String {
-    about.map(|about| paragraph(about, BOLD)).unwrap_or_default() + &paragraph(setting, DIM)
+fn answer(Answer { lead, sentences, points }: &Answer) -> String {
+    let sentences = sentences.iter().map(|sentence| paragraph(sentence, PLAIN));
+    paragraph(lead, BOLD) + &String::from_iter(sentences) + &bullets(points)
 }
 
-/// What was read from the game's files, to go below the heading.
-pub(super) fn notes(notes: &[String]) -> String {
-    notes.iter().map(|note| paragraph(note, DIM)).collect()
+fn section(Section { title, blocks, in_terminal }: &Section) -> String {
+    let title = match in_terminal {
+        InTerminal::Titled => paragraph(title, BOLD),
+        InTerminal::Untitled => String::new(),
+        InTerminal::LeftOut => return String::new(),
+    };
+    let block = |block: &Block| match block {
+        Block::Text(words) => paragraph(words, PLAIN),
+        Block::Note(words) => paragraph(words, DIM),
+        Block::Points(points) => bullets(points),
+        Block::Table(table) => table.text(),
+        Block::Keys(keys) => {
+            bullets(&Vec::from_iter(keys.iter().map(|(key, value)| format!("{key} {value}"))))
+        }
+        // On one line however long, so that it can be pasted.
+        Block::Command(command) => format!("  {ACCENT}{}{ACCENT:#}\n", text::printable(command)),
+        Block::Chart(_) => String::new(),
+    };
+    title + &String::from_iter(blocks.iter().map(block))
 }
 
 /// `words` as lines that fit, each with its line break.
@@ -90,36 +72,33 @@ fn wrapped(words: &str, bullet: &str, style: Style) -> String {
     textwrap::wrap(&words, options).iter().map(|line| format!("{style}{line}{style:#}\n")).collect()
 }
 
-/// On one line however long, so that it can be pasted.
-fn replay_command(replay: ReplayCommand, row: &Row) -> String {
-    let (command, run) = (text::printable(&replay(&row.label)), row.typical.run);
-    format!("To see it day by day:\n  {ACCENT}{command} --run {run}{ACCENT:#}\n")
-}
-
-pub(super) fn table(ranking: &Ranking, rank_by: Figure) -> String {
-    let mut table = TextTable::ranked(ranking, GAP);
-    table.titles[0] = format!("{:>1$}{GAP}strategy", "#", ranking.rows.len().to_string().len());
-    table.styled(|at| match at.checked_sub(1).map(|at| &ranking.columns[at].figure) {
-        Some(None) => DIM,
-        Some(Some(figure)) if *figure == rank_by => ACCENT,
-        _ => PLAIN,
-    })
-}
-
 impl TextTable {
-    pub fn text(&self) -> String {
-        self.styled(|_| PLAIN)
+    /// The titles and the rows, each with any rank before its first name.
+    fn lines(&self) -> Vec<Vec<String>> {
+        let lines = [&self.titles].into_iter().chain(&self.rows);
+        let printable =
+            |line: &Vec<String>| Vec::from_iter(line.iter().map(|cell| text::printable(cell)));
+        let mut lines = Vec::from_iter(lines.map(printable));
+        let width = self.ranks.len().to_string().len();
+        let ranks = ["#".to_owned()].into_iter().chain(self.ranks.iter().map(usize::to_string));
+        for (line, rank) in lines.iter_mut().zip(ranks).filter(|_| !self.ranks.is_empty()) {
+            line[0] = format!("{rank:>width$}{GAP}{}", line[0]);
+        }
+        lines
     }
 
     /// Where lines would be too long, long first names get lines of their own, and then the last
     /// figures are left out, but never the accented one or the last two that remain.
-    fn styled(&self, style: impl Fn(usize) -> Style) -> String {
-        let shown = |cell: &String| cut(&text::printable(cell), WIDTH);
-        let lines = [&self.titles].into_iter().chain(&self.rows);
-        let mut lines = Vec::from_iter(lines.map(|line| Vec::from_iter(line.iter().map(shown))));
+    pub fn text(&self) -> String {
+        let mut lines = self.lines();
         let mut columns = table::columns(&lines, |at| at >= self.names);
         let taken = |rest: &[TableColumn]| {
             rest.iter().map(|column| column.width + GAP.len()).sum::<usize>()
+        };
+        let style = |at: usize| match &*self.titles[at] {
+            _ if self.accent == Some(at) => ACCENT,
+            "±" => DIM,
+            _ => PLAIN,
         };
         let mut styles = Vec::from_iter((0..columns.len()).map(style));
         while columns.len() > self.names + 2 && taken(&columns[1..]) + lines[0][0].width() > WIDTH {
@@ -136,7 +115,7 @@ impl TextTable {
         for line in &mut lines[1..] {
             // Cut short, a name could pass for another.
             let long = if line[0].width() > room { take(&mut line[0]) } else { String::new() };
-            out.extend((!long.is_empty() && long != above).then(|| format!("{long}\n")));
+            out.extend((!long.is_empty() && long != above).then(|| whole_name(&long)));
             out += &(table::line(line, &columns) + "\n");
             above = long;
         }
@@ -144,15 +123,8 @@ impl TextTable {
     }
 }
 
-/// `label` in at most `room` columns.
-fn cut(label: &str, room: usize) -> String {
-    if label.width() <= room {
-        return label.to_owned();
-    }
-    let mut used = 1;
-    let fits = |c: &char| {
-        used += c.width().unwrap_or(0).max(1);
-        used <= room
-    };
-    label.chars().take_while(fits).chain(['…']).collect()
+/// `name` on as many full lines as it takes.
+fn whole_name(name: &str) -> String {
+    let word = textwrap::core::Word::from(name);
+    word.break_apart(WIDTH).map(|line| format!("{}\n", line.word)).collect()
 }

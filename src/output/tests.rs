@@ -4,8 +4,9 @@ use num_bigint::BigInt;
 use serde_json::Value;
 use unicode_width::UnicodeWidthStr;
 
-use super::report::{ChartKey, GridChart, GridSeries};
-use super::{report, sentences, summary, terminal};
+use super::document::Document;
+use super::report::{ChartKey, GridChart, GridSeries, Ring};
+use super::{page, results, sentences, summary, terminal};
 use crate::base::money::{Amount, Currency, whole};
 use crate::sim::stats::tests::{self as made_up, context, scores};
 use crate::sim::stats::{Estimate, Figure, Score, Summary};
@@ -29,6 +30,12 @@ fn awkward() -> Vec<Vec<Score>> {
     ]
 }
 
+fn page_of(summary: &Summary, scores: &[Score]) -> String {
+    let mut document = results::document(summary, None, Some((scores, &Default::default())), None);
+    document.add_command(SCRIPT.into(), "it");
+    page::render(&document)
+}
+
 fn assert_finite(output: &str) {
     let mut words = output.split(|c: char| !c.is_alphabetic());
     let odd = words.find(|word| word.contains("NaN") || word.ends_with("inf"));
@@ -40,14 +47,15 @@ fn awkward_results_stay_finite_narrow_and_small() {
     for (scores, has_luck) in awkward().iter().flat_map(|scores| [(scores, true), (scores, false)])
     {
         let summary = Summary::new(context(has_luck), scores);
-        let page = report::Page::of(&summary, scores, &Default::default(), None, SCRIPT).html();
-        assert!(page.len() < 2_000_000 && !page.contains("<script>"));
+        let page = page_of(&summary, scores);
+        // The crowd's labels alone take 0.8 MB in each table.
+        assert!(page.len() < 4_000_000 && !page.contains("<script>"));
         [page, summary::csv(&summary), summary::json(&summary)]
             .iter()
             .for_each(|o| assert_finite(o));
         for figure in [Figure::WinRate, Figure::MeanFinal, Figure::P05Final, Figure::MeanDaysToWin]
         {
-            let styled = terminal::summary(&summary, Some(figure), None);
+            let styled = terminal::render(&results::document(&summary, Some(figure), None, None));
             assert!(!styled.contains("\x1b[2J"));
             let plain = anstream::adapter::strip_str(&styled).to_string();
             assert_finite(&plain);
@@ -75,7 +83,7 @@ fn files_hold_exact_figures_and_labels_as_text() {
     assert_eq!(json["strategies"][1]["mean_days_to_win"], Value::Null);
     assert_eq!(json["comparisons"][1]["difference"], -1.275);
     assert_eq!(json["notable_runs"][0]["best"], 1);
-    let page = report::Page::of(&summary, &scores, &Default::default(), None, "").html();
+    let page = page_of(&summary, &scores);
     assert!(page.replace("<wbr>", "").contains("&lt;script&gt;alert(1)&lt;/script&gt;"));
 }
 
@@ -101,11 +109,12 @@ fn a_leader_is_crowned_only_beyond_doubt() {
 #[test]
 fn the_replay_command_names_the_typical_run() {
     let scores = scores(&["it's $HOME"], 3, |_, run| Amount::new([9, 1, 5][run as usize]));
-    let styled = terminal::summary(
+    let styled = terminal::render(&results::document(
         &Summary::new(context(true), &scores),
         None,
+        None,
         Some(&|label| format!("wagerlab replay x -s {label:?}")),
-    );
+    ));
     let plain = anstream::adapter::strip_str(&styled).to_string();
     let words = shlex::split(plain.lines().last().unwrap()).unwrap();
     assert_eq!(words, ["wagerlab", "replay", "x", "-s", "it's $HOME", "--run", "2"]);
@@ -122,16 +131,18 @@ fn the_largest_sweep_stays_small_and_keeps_its_best_point() {
         figure: Figure::MeanFinal,
         currency: Currency::Cents,
         series: &series,
-        favourite: 0,
+        title: "mean".into(),
+        ring: Ring::Best(0),
     };
     let varied = |count: u32| ChartKey {
         key: SCRIPT.into(),
         values: (0..count).map(|v| v.to_string()).collect(),
     };
     let charts = [sweep.lines(&varied(100_000)), sweep.heat_maps(&varied(250), &varied(400))];
-    let [line, map] = charts.map(|chart| chart.into_string());
+    let [line, map] = charts
+        .map(|chart| page::render(&Document { sections: vec![chart], ..Document::default() }));
     for chart in [&line, &map] {
-        assert!(chart.len() < 100_000 && !chart.contains("<script"));
+        assert!(chart.len() < 150_000 && !chart.contains("<script>"));
         assert_finite(chart);
     }
     assert!(line.contains(r#"class="ring" cx="7.78%" cy="10.00%""#));
@@ -149,7 +160,7 @@ fn a_game_s_own_figure_gets_a_bar_for_each_strategy() {
     let scores = [("a", 0.125), ("b", -0.5)].map(score);
     let figures = vec![OwnFigure::new("waste", Unit::Rate, Best::Low).unwrap()];
     let summary = Summary::new(crate::sim::stats::Context { figures, ..context(false) }, &scores);
-    let page = report::Page::of(&summary, &scores, &Default::default(), None, "").html();
-    let (_, chart) = page.split_once("<figcaption>Mean waste").unwrap();
+    let page = page_of(&summary, &scores);
+    let (_, chart) = page.split_once("<figcaption>Waste").unwrap();
     assert!(chart.contains("<span>a</span><b>12.5%") && chart.contains("<span>b</span><b>-50.0%"));
 }

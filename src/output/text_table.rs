@@ -1,34 +1,24 @@
-//! [`TextTable`]: finished cells, which the terminal and the report each lay out.
+//! [`TextTable`]: finished cells, which the terminal and the page each lay out.
 
-use super::ranking::Ranking;
-
+#[derive(Default)]
 pub struct TextTable {
     pub titles: Vec<String>,
     pub rows: Vec<Vec<String>>,
     /// The first columns, which hold names.
     pub names: usize,
-}
-
-/// A table with the line above it, and a note on how to read it.
-pub struct TitledTable {
-    pub title: String,
-    pub table: TextTable,
-    pub note: String,
+    /// The place of each row in a ranking, or none.
+    pub ranks: Vec<usize>,
+    /// The column that the rows are ranked by, which a narrow terminal must keep.
+    pub accent: Option<usize>,
 }
 
 impl TextTable {
-    /// `joint` stands between a strategy's place and its label.
-    pub fn ranked(Ranking { rows, columns, .. }: &Ranking, joint: &str) -> Self {
-        let width = rows.len().to_string().len();
-        let row = |(at, label): (usize, &String)| {
-            let figures = columns.iter().map(|column| column.cells[at].clone());
-            [format!("{:>width$}{joint}{label}", at + 1)].into_iter().chain(figures).collect()
-        };
-        let titles = columns.iter().map(|column| column.title.to_string());
-        Self {
-            titles: ["strategy".to_owned()].into_iter().chain(titles).collect(),
-            rows: rows.iter().map(|row| &row.label).enumerate().map(row).collect(),
-            names: 1,
-        }
+    /// One whose first column holds names.
+    pub fn new<T: ToString>(
+        titles: impl IntoIterator<Item = T>,
+        rows: impl IntoIterator<Item = Vec<String>>,
+    ) -> Self {
+        let titles = titles.into_iter().map(|title| title.to_string()).collect();
+        Self { titles, rows: rows.into_iter().collect(), names: 1, ..Self::default() }
     }
 }

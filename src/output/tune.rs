@@ -1,17 +1,16 @@
-//! What a tune says: in the terminal, as JSON and as a page. The re-test comes first.
+//! What a tune says: its document and its JSON. The re-test comes first.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use maud::Markup;
 use serde::Serialize;
 
-use super::points::{self, AxisValues, currency, with_interval};
-use super::ranking::Ranking;
-use super::report::{self, Page};
+use super::document::{Answer, Block, Document, InTerminal, Section};
+use super::points::{self, AxisValues, currency};
+use super::report::record;
 use super::sentences::{horizon, on_average};
 use super::tabular::{self, Cell, FORMAT, NamedCells};
 use super::walk_forward::{self, WalkReport};
-use super::{luck_test, numbers, summary, terminal};
+use super::{luck_test, numbers, ranking, results, summary};
 use crate::base::text;
 use crate::sim::stats::{
     Figure, Finding, Grounds, LuckTest, NO_BET_GAINS, OnAverage, OnRecord, Row, Verdict, quoted,
@@ -19,6 +18,7 @@ use crate::sim::stats::{
 use crate::study::command::Charts;
 use crate::study::experiment::{Grid, Tuned};
 
+const MOST_LINES: usize = 8;
 const FLOWS: &str =
     "These worths include the money paid in or taken out, which is no profit or loss.";
 
@@ -36,6 +36,7 @@ struct TuneJson<'a> {
     strategy: &'a str,
     best: NamedCells<'a>,
     trials: usize,
+    equals: usize,
     search_value: Cell,
     holdout_value: Cell,
     holdout_seed: Option<u64>,
@@ -56,34 +57,69 @@ struct TuneJson<'a> {
 }
 
 impl TuneReport<'_> {
-    pub fn terminal(&self) -> String {
-        let (summary, objective) = (&self.tuned.retest.summary, self.tuned.objective);
-        let ranking = Ranking::new(summary, objective);
-        let heading = terminal::heading(summary.context.about.as_deref(), &self.setting());
-        let mut blocks = vec![
-            heading + &terminal::notes(&summary.context.notes),
-            terminal::paragraph(&self.lead(), terminal::BOLD) + &terminal::bullets(&self.points()),
-        ];
-        blocks.extend(self.walk().map(|walk| walk.table().text()));
-        let retest = if self.walk().is_some() { "The last span alone" } else { "The re-test" };
-        let note = terminal::paragraph(&format!("{retest}. {}", ranking.note), terminal::DIM);
-        blocks.push(terminal::table(&ranking, objective) + &note);
-        blocks.join("\n")
+    /// Without `charts` it has none.
+    pub fn document(&self, charts: Option<&Charts>) -> Document {
+        let Tuned { retest, objective, .. } = self.tuned;
+        let (table, note) = ranking::table(&retest.summary, *objective);
+        let mut of_retest = Vec::new();
+        if let Some(charts) = charts {
+            of_retest =
+                results::findings(&retest.summary, *objective, Some((&retest.scores, charts)));
+        }
+        // No figure of one period stands beside one of another without saying so.
+        let whose = if self.walk().is_some() { "the last span" } else { "the re-test" };
+        for section in &mut of_retest {
+            section.title = format!("{}: {}", text::capital(whose), section.title);
+            section.in_terminal = InTerminal::LeftOut;
+        }
+        let of_search = if charts.is_some() { self.charts() } else { Vec::new() };
+        let (answer, mut sections) = match self.walk() {
+            Some(walk) => {
+                self.of_walk(walk, [Block::Table(table), Block::Note(note)], charts.is_some())
+            }
+            None => {
+                let points =
+                    [self.against_the_start()].into_iter().chain(self.edge().or(self.on_record()));
+                let points = points.chain(self.of_last_search()).chain(self.cautions()).collect();
+                let blocks = [Block::Table(table), Block::Note(format!("The re-test. {note}"))];
+                let answer = Answer { lead: self.retested(), points, ..Answer::default() };
+                (answer, vec![Section::new("The re-test", InTerminal::Untitled, blocks)])
+            }
+        };
+        sections.extend(of_search.into_iter().chain(of_retest));
+        Document {
+            answers: vec![answer],
+            warnings: self.warnings(),
+            sections,
+            ..points::document(self.grid, self.setting())
+        }
     }
 
-    pub fn page(&self, command: &str, charts: &Charts) -> String {
-        let Tuned { retest, objective, .. } = self.tuned;
-        let mut page = Page::of(&retest.summary, &retest.scores, charts, Some(*objective), command);
-        page.add_rules(&self.grid.base, &self.grid.keys);
-        (page.setting, page.lead, page.warnings) = (self.setting(), self.lead(), self.warnings());
-        page.verdicts = Some(("What that means:".into(), self.points()));
-        page.sections.splice(1..1, self.charts());
-        page.sections.splice(..0, self.walk().and_then(report::walk_forward));
-        page.html()
+    /// The answer is of the joined spans. All that is of the last one alone, such as its `ranking`,
+    /// stands apart.
+    fn of_walk(
+        &self,
+        walk: WalkReport,
+        ranking: [Block; 2],
+        has_charts: bool,
+    ) -> (Answer, Vec<Section>) {
+        let points = walk.luck().into_iter().chain(self.cautions()).collect();
+        let chart = has_charts.then(|| record::walk_forward(walk)).flatten();
+        let spans = [Block::Table(walk.table())].into_iter().chain(chart);
+        let folds = &walk.walk.folds;
+        let title = format!("The last span alone, {}", walk.period(&folds[folds.len() - 1..]));
+        let anew = "Its figures begin again with the scenario's start.".to_owned();
+        let last = [format!("{} {anew}", self.retested()), self.against_the_start()];
+        let last = Block::Points(last.into_iter().chain(self.of_last_search()).collect());
+        let sections = vec![
+            Section::new("Walking forward", InTerminal::Untitled, spans),
+            Section::new(&title, InTerminal::Titled, [last].into_iter().chain(ranking)),
+        ];
+        (Answer { lead: walk.lead(), points, ..Answer::default() }, sections)
     }
 
     pub fn json(&self) -> String {
-        let (grid, Tuned { objective, best, trials, retest, .. }) = (self.grid, self.tuned);
+        let (grid, Tuned { objective, best, marks, retest, .. }) = (self.grid, self.tuned);
         let value = |row| Cell::value(*objective, row, currency(grid));
         tabular::json(&TuneJson {
             format: FORMAT,
@@ -92,7 +128,8 @@ impl TuneReport<'_> {
             objective: objective.name(),
             strategy: grid.labels()[best.strategy],
             best: points::settings(grid, best),
-            trials: *trials,
+            trials: marks.len(),
+            equals: self.tuned.equals(),
             search_value: value(&best.row),
             holdout_value: value(retest.winner()),
             holdout_seed: retest.summary.context.seed,
@@ -120,11 +157,11 @@ impl TuneReport<'_> {
     fn setting(&self) -> String {
         let mut summary = self.tuned.retest.summary.clone();
         summary.context.seed = Some(self.grid.base.seed);
-        points::setting(&summary, self.tuned.trials, "trial")
+        points::setting(&summary, self.tuned.marks.len(), "trial")
     }
 
     fn figure(&self, row: &Row) -> String {
-        with_interval(self.tuned.objective, row, currency(self.grid))
+        points::notation(self.grid).with_interval(self.tuned.objective, row)
     }
 
     fn walk(&self) -> Option<WalkReport<'_>> {
@@ -132,60 +169,73 @@ impl TuneReport<'_> {
         self.tuned.walk.as_ref().map(|walk| WalkReport { grid: self.grid, walk, claims })
     }
 
-    fn lead(&self) -> String {
-        self.walk().map_or_else(|| self.retested(), WalkReport::lead)
-    }
-
     fn retested(&self) -> String {
-        let Tuned { objective, retest, .. } = self.tuned;
+        let (Tuned { objective, retest, marks, .. }, notation) =
+            (self.tuned, points::notation(self.grid));
+        let context = &retest.summary.context;
         let setting = match retest.rows_of_record {
-            Some([_, rest]) => format!(
-                "On the last {} of the history, which the search never saw",
-                text::counted(rest, "row")
-            ),
+            Some([_, rest]) => {
+                let dates = context.dates.as_ref().zip(context.record);
+                let period = dates
+                    .map(|(dates, record)| format!(", {}", dates.period(0, record.rows.count)));
+                let (rows, period) = (text::counted(rest, "row"), period.unwrap_or_default());
+                format!("On the last {rows} of the history{period}, which the search never saw")
+            }
             None if retest.summary.has_luck() => "On luck that the search never saw".to_owned(),
             None => "With no luck in the game".to_owned(),
         };
-        let (winner, title) = (retest.winner(), objective.title_for(retest.summary.runs));
+        let (winner, title) =
+            (retest.winner(), notation.title_for(*objective, retest.summary.runs));
+        let figure = self.figure(winner) + &horizon::within(*objective, winner, notation.clock);
+        let (label, all) = (quoted(&winner.label), text::counted(marks.len() as u64, "point"));
+        let equals = match self.tuned.equals() {
+            ..2 => return format!("{setting}, the {title} of the winner, {label}, is {figure}."),
+            equals if equals == marks.len() => format!("all {all} have the same"),
+            equals => format!("{} of the {all} share the best", text::grouped(equals)),
+        };
         format!(
-            "{setting}, the {title} of the winner, {}, is {}{}.",
-            quoted(&winner.label),
-            self.figure(winner),
-            horizon::within(*objective, winner)
+            "The search has no single winner: {equals} {title}. {setting}, the first of them, {label}, gets {figure}."
         )
     }
 
-    fn points(&self) -> Vec<String> {
+    /// What the point that was re-tested is called in a sentence.
+    fn winner(&self) -> &'static str {
+        if self.tuned.equals() > 1 { "that point" } else { "the winner" }
+    }
+
+    fn on_record(&self) -> Option<String> {
+        let test = self.tuned.retest.summary.luck_tests.first()?;
+        let who = format!("{} on those rows", self.winner());
+        Some(luck_test::sentence(&test.finding, self.tuned.luck_claims(), &who))
+    }
+
+    /// What else is known of the last search and its re-test.
+    fn of_last_search(&self) -> impl Iterator<Item = String> {
         let Tuned { objective, retest, .. } = self.tuned;
-        let (record, on_record) =
-            (retest.summary.context.record, retest.summary.luck_tests.first());
-        let on_record = on_record.map(|test| {
-            luck_test::sentence(&test.finding, self.tuned.luck_claims(), "the winner on those rows")
-        });
-        let retested = match self.walk() {
-            Some(walk) => {
-                [walk.luck(), Some(format!("{} {}", self.retested(), self.against_the_start()))]
-            }
-            None => [Some(self.against_the_start()), self.edge().or(on_record)],
-        };
-        retested
+        let stopped =
+            horizon::stopped(&[retest.winner()], *objective, points::notation(self.grid).clock);
+        [self.only_won_runs(), stopped, self.search(), self.on_shuffles(), self.at_an_end()]
             .into_iter()
-            .chain([self.only_won_runs(), horizon::stopped(&[retest.winner()], *objective)])
-            .chain([self.search(), self.on_shuffles(), self.shared_chance(), self.at_an_end()])
-            .chain([retest.summary.context.has_flows.then(|| FLOWS.to_owned())])
-            .chain([record.and_then(|record| record.caution(retest.summary.has_luck()))])
             .flatten()
-            .collect()
+    }
+
+    /// What holds for all the figures.
+    fn cautions(&self) -> impl Iterator<Item = String> {
+        let summary = &self.tuned.retest.summary;
+        let has_intervals = summary.has_luck() && self.walk().is_none();
+        let of_record = summary.context.record.and_then(|record| record.caution(has_intervals));
+        [self.shared_chance(), summary.context.has_flows.then(|| FLOWS.to_owned()), of_record]
+            .into_iter()
+            .flatten()
     }
 
     fn only_won_runs(&self) -> Option<String> {
-        let winner = self.tuned.retest.winner();
+        let (winner, notation) = (self.tuned.retest.winner(), points::notation(self.grid));
         (self.tuned.objective == Figure::MeanDaysToWin && winner.won < winner.runs).then(|| {
-            let (rate, within) =
-                (numbers::points(&winner.win_rate.value), horizon::within(Figure::WinRate, winner));
-            format!(
-                "The mean days to win count only the runs that were won{within}, {rate}% of all."
-            )
+            let (title, rate) =
+                (notation.title(Figure::MeanDaysToWin), numbers::points(&winner.win_rate.value));
+            let within = horizon::within(Figure::WinRate, winner, notation.clock);
+            format!("The {title} count only the runs that were won{within}, {rate}% of all.")
         })
     }
 
@@ -211,7 +261,7 @@ impl TuneReport<'_> {
     }
 
     fn against_the_start(&self) -> String {
-        let retest = &self.tuned.retest;
+        let (retest, winner) = (&self.tuned.retest, self.winner());
         let start = format!("The starting parameters get {}", self.figure(retest.start()));
         match retest.verdict {
             _ if retest.is_unchanged => {
@@ -224,11 +274,11 @@ impl TuneReport<'_> {
                     Verdict::Worse => "is worse",
                 };
                 format!(
-                    "{start}. Over resamples the winner {standing}, which holds for those rows only and shows no edge."
+                    "{start}. Over resamples {winner} {standing}, which holds for those rows only and shows no edge."
                 )
             }
-            Some(Verdict::Better) => format!("{start}: the winner is better by more than luck."),
-            Some(Verdict::Worse) => format!("{start}: the winner is worse, so keep them."),
+            Some(Verdict::Better) => format!("{start}: {winner} is better by more than luck."),
+            Some(Verdict::Worse) => format!("{start}: {winner} is worse, so keep them."),
             Some(Verdict::Undecided) => format!("{start}: the difference may be luck."),
             None if retest.rows_of_record.is_some() => {
                 format!(
@@ -243,11 +293,12 @@ impl TuneReport<'_> {
     fn edge(&self) -> Option<String> {
         let retest = &self.tuned.retest;
         let (context, winner) = (&retest.summary.context, retest.winner());
-        let dollars =
-            context.currency.dollars(context.start.as_ref().filter(|_| !context.has_flows)?);
+        let dollars = context.currency.dollars(
+            context.start.as_ref().filter(|_| !context.has_flows && !context.lacks_money)?,
+        );
         let [start, least] =
             [&dollars, &retest.least_mean].map(|amount| numbers::money(amount, context.currency));
-        let mean = with_interval(Figure::MeanFinal, winner, context.currency);
+        let mean = points::notation(self.grid).with_interval(Figure::MeanFinal, winner);
         let becomes = format!("on average {start} becomes {mean}");
         let is_shown = on_average::shows_its_claim(winner, &dollars);
         let sentence = match (retest.on_average()?, winner.grounds) {
@@ -283,8 +334,7 @@ impl TuneReport<'_> {
 
     fn search(&self) -> Option<String> {
         let Tuned { objective, best, retest, .. } = self.tuned;
-        let value =
-            numbers::figure(&objective.of(&best.row)?.value, objective.unit(), currency(self.grid));
+        let value = points::notation(self.grid).value(*objective, &objective.of(&best.row)?.value);
         let flattered = format!("it got {value}, but the best of many tries is flattered");
         match (retest.rows_of_record, retest.summary.context.seed) {
             (Some([searched, _]), _) => {
@@ -312,22 +362,44 @@ impl TuneReport<'_> {
         ))
     }
 
-    /// A line along each key, of the points that differ from the winner in that key alone.
-    fn charts(&self) -> Vec<Markup> {
+    /// A map where two keys were searched about evenly, a line along each key through the best
+    /// point, and a table of all that was tried.
+    fn charts(&self) -> Vec<Section> {
         let Tuned { objective, best, marks, .. } = self.tuned;
-        let line = |key: usize| {
-            let is_on_it = |point: &[usize]| {
-                (0..point.len()).all(|other| other == key || point[other] == best.point[other])
+        let own = marks.iter().filter(|mark| mark.strategy == best.strategy);
+        let own = BTreeMap::from_iter(own.map(|mark| (&mark.point[..], mark.estimate)));
+        // The points that differ from the best in those `keys` alone.
+        let stretches = |keys: &[usize]| {
+            let is_on_it = |point: &&&[usize]| {
+                (0..point.len()).all(|key| keys.contains(&key) || point[key] == best.point[key])
             };
-            let on_it = marks.iter().filter(|(point, _)| is_on_it(point));
-            let by_value: BTreeMap<_, _> = on_it.map(|(point, mark)| (point[key], *mark)).collect();
-            let stretch = [AxisValues { key, values: by_value.keys().copied().collect() }];
-            let mark = |_, point: &[usize]| by_value[&point[key]];
-            let label = format!("{}, in the search", self.grid.labels()[best.strategy]);
-            let series = [(best.strategy, label)];
-            points::chart(self.grid, *objective, &stretch, &best.point, series, mark)
+            let values = |key: usize| {
+                BTreeSet::from_iter(own.keys().filter(is_on_it).map(|point| point[key]))
+            };
+            Vec::from_iter(
+                keys.iter()
+                    .map(|&key| AxisValues { key, values: values(key).into_iter().collect() }),
+            )
         };
-        let keys = (0..best.point.len()).filter(|&key| self.grid.affects(key, best.strategy));
-        keys.take(8).map(line).collect()
+        let chart = |stretches: Vec<AxisValues>| {
+            let series =
+                [(best.strategy, format!("{}, in the search", self.grid.labels()[best.strategy]))];
+            let mark = |_, point: &[usize]| *own.get(point)?;
+            points::chart(self.grid, (*objective, None), &stretches, &best.point, series, mark)
+        };
+        let keys = Vec::from_iter(
+            (0..best.point.len()).filter(|&key| self.grid.affects(key, best.strategy)),
+        );
+        let is_dense = |map: &Vec<AxisValues>| {
+            let counts = map.iter().map(|stretch| stretch.values.len());
+            counts.clone().all(|count| count > 1) && counts.product::<usize>() <= 2 * own.len()
+        };
+        let map = keys.get(..2).map(stretches).filter(is_dense);
+        let lines = keys.chunks(1).take(MOST_LINES).map(stretches);
+        map.into_iter()
+            .chain(lines)
+            .map(chart)
+            .chain(points::every_point(self.grid, *objective, marks))
+            .collect()
     }
 }

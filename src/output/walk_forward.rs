@@ -1,5 +1,7 @@
 //! What a walk forward says: the joined result first, then each fold.
 
+use std::ops::Range;
+
 use serde::Serialize;
 
 use super::tabular::{Cell, NamedCells};
@@ -71,11 +73,29 @@ impl<'a> WalkReport<'a> {
     pub fn lead(self) -> String {
         let [winners, baseline] = self.finals().map(|worth| self.money(worth));
         format!(
-            "Walking forward over {}, each played by the winner of a search of the rows before \
+            "Walking forward over {} {}, each played by the winner of a search of the rows before \
              it, {} becomes {winners}. With the starting parameters it becomes {baseline}.",
             text::counted(self.walk.folds.len() as u64, "span"),
+            self.period(&self.walk.folds),
             self.money(self.start())
         )
+    }
+
+    /// `from 2019-01-02 to 2020-06-30`, of some `folds` in a row.
+    pub fn period(self, folds: &[Fold]) -> String {
+        let rows = folds
+            .first()
+            .zip(folds.last())
+            .map_or(0..1, |(first, last)| first.rows.start..last.rows.end);
+        let [from, to] = self.ends(rows);
+        format!("from {from} to {to}")
+    }
+
+    /// The first and the last date of `rows`.
+    fn ends(self, rows: Range<u32>) -> [String; 2] {
+        let game = &*self.grid.base.game;
+        let are_moves = game.rows().is_some_and(|rows| rows.are_moves);
+        [rows.start, rows.end - u32::from(!are_moves)].map(|row| when(game, row))
     }
 
     pub fn luck(self) -> Option<String> {
@@ -86,13 +106,11 @@ impl<'a> WalkReport<'a> {
         let row = |Fold { best, rows, accounts }: &Fold| {
             let [winners, baseline] = accounts.each_ref().map(|account| self.money(&account.worth));
             let winner = self.grid.name(&best.point, best.strategy);
-            vec![winner, when(&*self.grid.base.game, rows.start), winners, baseline]
+            let [from, to] = self.ends(rows.clone());
+            vec![winner, from, to, winners, baseline]
         };
-        TextTable {
-            titles: ["winner", "played from", "worth after", "as given"].map(String::from).into(),
-            rows: self.walk.folds.iter().map(row).collect(),
-            names: 1,
-        }
+        let titles = ["winner", "played from", "to", "worth after", "as given"];
+        TextTable::new(titles, self.walk.folds.iter().map(row))
     }
 
     /// `settings` gives the values of the keys in a trial.

@@ -6,6 +6,7 @@ mod bet_logs;
 mod check;
 mod claims;
 mod conformance;
+mod document;
 mod endings;
 mod faults;
 mod game_files;

@@ -186,9 +186,9 @@ fn one_history_of_bets_is_ranked_without_rates_or_averages() {
     let sandbox = Sandbox::new();
     sandbox.write("log.csv", "odds,result,stake\n3,won,100\n2,lost,50\n");
     let [printed, page] = told(&sandbox, "run bets --data log.csv -s as-played");
-    let table = "strategy final drawdown staked days 1 as-played $10,150.00 $50.00 $150.00 2";
+    let table = "strategy final drawdown staked bets 1 as-played $10,150.00 $50.00 $150.00 2";
     assert!(printed.contains(table), "{printed}");
-    assert!(page.contains("strategyfinaldrawdownstakeddays"), "{page}");
+    assert!(page.contains("strategyfinaldrawdownstakedbets"), "{page}");
     assert!(told(&sandbox, "run stock-history -s hold")[0].contains("strategy final drawdown"));
 }
 
@@ -260,7 +260,7 @@ fn a_page_shows_its_rules_and_no_chart_that_says_nothing() {
     let [_, page] = told(&sandbox, "run roulette --runs 200 --days 5 -s flat:stake=0 -s flat");
     assert!(page.contains("rules.levels.red chance=18/37, reward=1"), "{page}");
     assert!(page.contains("All runs of `flat:stake=0` end alike"), "{page}");
-    assert!(!page.contains("Survival") && !page.contains("Wins and ruin"), "{page}");
+    assert!(!page.contains("Not ruined") && !page.contains("Wins and ruin"), "{page}");
 }
 
 #[test]
@@ -289,7 +289,8 @@ fn a_program_is_drawn_from_its_trace_and_its_command_gives_consent() {
         page.trim_end().to_owned()
     });
     assert!(pages[0].contains("▲") && pages[0].contains("synthetic-prices.csv"));
-    assert_eq!(pages[0].clone() + " --allow-exec", pages[1]);
+    assert!(pages[1].ends_with(" --allow-exec"));
+    assert_eq!(pages[0], pages[1].replace(" --allow-exec", ""));
 }
 
 #[test]

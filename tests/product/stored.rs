@@ -75,6 +75,15 @@ fn assert_same_summary(new: &str, old: &str) {
     }
 }
 
+/// The worst run has become the one that was ruined first, so it may differ where any is ruined.
+fn keep_worst_runs(new: &mut Value, old: &Value) {
+    for (index, row) in old["strategies"].as_array().into_iter().flatten().enumerate() {
+        if row["ruined"].as_u64() > Some(0) {
+            new["notable_runs"][index]["worst"] = old["notable_runs"][index]["worst"].clone();
+        }
+    }
+}
+
 /// The report's looks and the warnings' words may change, and `summary.json` may gain keys.
 #[track_caller]
 fn assert_gives(sandbox: &Sandbox, command: &str, stored: &str) {
@@ -88,6 +97,7 @@ fn assert_gives(sandbox: &Sandbox, command: &str, stored: &str) {
     assert_same_summary(&new, &old);
     let [mut new, old] =
         both("summary.json").map(|text| serde_json::from_str::<Value>(&text).unwrap());
+    keep_worst_runs(&mut new, &old);
     for (index, row) in old["strategies"].as_array().unwrap().iter().enumerate() {
         // The typical run is the one that ends with the median, so it moves with it.
         if new["strategies"][index]["median_final"] != row["median_final"] {
@@ -220,7 +230,8 @@ fn assert_gives_exactly(sandbox: &Sandbox, command: &str, stored: &str) {
                 assert_eq!(as_wide_as(&new, &old), old, "`{command}` changes {stored}/{name}");
                 continue;
             };
-            let new: Value = serde_json::from_str(&new).unwrap();
+            let mut new: Value = serde_json::from_str(&new).unwrap();
+            keep_worst_runs(&mut new, &Value::Object(old.clone()));
             if let Some(Value::Object(joined)) = old.get_mut("joined") {
                 joined.remove("luck_test");
             }

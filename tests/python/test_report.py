@@ -1,19 +1,21 @@
 """What the report draws, as Chromium lays it out."""
 
 import csv
+import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
 from collections.abc import Callable, Iterator
 from datetime import date, timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
-from itertools import accumulate
+from itertools import accumulate, product
 from pathlib import Path
 from threading import Thread
 
 import pytest
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 ROOT = Path(__file__).parents[2]
 WAGERLAB = Path(os.environ.get("WAGERLAB", ROOT / "target/debug/wagerlab")).resolve()
@@ -35,6 +37,15 @@ PAGES = {
     "words": "sweep coin-flip --runs 50 -s kelly --vary rules.cap=250,none",
     "tune": "tune risk --runs 200 -s fraction --vary days=20,30",
     "tune-history": f"tune {HISTORY} -s crossover --vary fast=2,5",
+    "walk": f"tune {HISTORY} -s crossover --vary fast=2,5 --folds 3",
+    "goal": "tune roulette -s flat --runs 500 --vary rules.start=10..900:10 --goal ruin_rate=20%",
+    "saver": "run savings --runs 50",
+    "retiree": "run retirement --runs 50 --set rules.flow=-1",
+    "rolling": "run portfolio --data crash.csv -s hold -s cash --days 900 --set rules.flow=-10"
+    " --set rules.data.order=rolling",
+    "currency": "run portfolio --data euro.csv -s hold",
+    "bets": "run bets",
+    "craps": "run craps --runs 200",
     "policy": "solve gamblers-ruin --days 30",
     "plan": "solve scenarios/investment",
 }
@@ -48,7 +59,8 @@ MISPLACED = """() => {
     if (!node.data.trim() || node.parentElement.matches(".buy, .sell")) continue;
     range.selectNode(node);
     for (const box of range.getClientRects()) {
-      if (!box.width) continue;
+      const window = node.parentElement.closest(".scroll.long")?.getBoundingClientRect();
+      if (!box.width || box.bottom > window?.bottom) continue;
       const isOutside = box.left < 0 || box.right > innerWidth;
       if (isOutside && !node.parentElement.closest(".scroll")) faults.push(`clipped: ${node.data}`);
       boxes.push([box, node]);
@@ -86,6 +98,8 @@ def folder(tmp_path_factory: pytest.TempPathFactory) -> Path:
         price = (50 + day / 50) * min(1, 0.5 + abs(day - 2110) / 100)
         rows.append(f"{date(2010, 1, 1) + timedelta(day)},{price:.2f}")
     (folder / "crash.csv").write_text("\n".join(rows))
+    euro = ["date,close", "2020-01-01,1.08123", "2020-01-02,1.08251", "2020-01-03,1.08437"]
+    (folder / "euro.csv").write_text("\n".join(euro))
     for name, line in PAGES.items():
         subprocess.run([WAGERLAB, *shlex.split(line), "--out", name], cwd=folder, check=True)
     return folder
@@ -225,3 +239,57 @@ def test_the_dark_theme_is_for_screens_only(show: Open) -> None:
     assert page.evaluate(colour) == "rgb(20, 24, 31)"
     page.emulate_media(media="print")
     assert page.evaluate(colour) == "rgb(255, 255, 255)"
+
+
+def tip_at(page: Page, mark: Locator, across: float = 0.5, down: float = 0.5) -> str:
+    mark.scroll_into_view_if_needed()
+    box = mark.bounding_box()
+    assert box
+    page.mouse.move(box["x"] + across * box["width"], box["y"] + down * box["height"])
+    return page.inner_text("#tip")
+
+
+def test_the_ring_of_a_goal_is_on_the_value_that_was_found(show: Open, folder: Path) -> None:
+    page, found = show("goal"), json.loads((folder / "goal/tune.json").read_text())
+    assert page.locator("circle.ring").count() == 1
+    assert f"rules.start={found['value']}:" in tip_at(page, page.locator("circle.ring"))
+
+
+def test_a_map_tells_the_stake_of_the_cell_under_the_pointer(show: Open, folder: Path) -> None:
+    with (folder / "policy/policy.csv").open() as file:
+        stakes = {
+            (str(day), float(row["cash"])): float(row["stake"])
+            for row in csv.DictReader(file)
+            for day in range(int(row["first_day"]), int(row["last_day"]) + 1)
+        }
+    page, seen = show("policy"), set()
+    for across, down in product((0.4, 0.7, 0.98), (0.1, 0.33, 0.6, 0.9)):
+        tip = tip_at(page, page.locator(".plot > svg").first, across, down)
+        found = re.fullmatch(r"Day (\d+), \$([\d.]+): (?:([\d.]+)%|nothing)", tip)
+        assert found, tip
+        day, cash, share = found[1], float(found[2]), float(found[3] or 0)
+        assert share == pytest.approx(100 * stakes.get((day, cash), 0) / cash, abs=0.06)
+        seen.add((day, cash, share > 0))
+    assert len(seen) == 12
+    assert any(is_staked for *_, is_staked in seen)
+
+
+@pytest.mark.parametrize("title", ["Worth over", "Final worth"])
+def test_panels_side_by_side_have_the_same_scales(show: Open, title: str) -> None:
+    panels = show("stock").locator(f"section:has(h2:text('{title}')) figure").all()
+    scales = {tuple(panel.locator("text[x='-6']").all_text_contents()) for panel in panels}
+    assert len(panels) > 1
+    assert len(scales) == 1
+    assert len(scales.pop()) > 1
+
+
+def test_the_tip_of_a_price_shows_its_move(show: Open) -> None:
+    page = show("currency")
+    chart = page.locator("section:has(h2:text('The price')) .plot > svg").first
+    assert tip_at(page, chart, 0.99) == "2020-01-03: $1.08437"
+
+
+def test_survival_is_drawn_when_every_plan_fares_alike(show: Open) -> None:
+    lines = show("retiree").locator("section:has(h2:text-is('Survival')) path[data-tips]")
+    assert lines.count() == 1
+    assert lines.evaluate(EXTREMES) == pytest.approx([100, 100], abs=0.2)

@@ -20,6 +20,8 @@ pub struct Bet {
     pub result: f64,
     /// Bets with the same number may have shared their luck.
     pub event: u32,
+    /// If the file has dates, and they can be read in one way only.
+    pub date: Option<jiff::civil::Date>,
 }
 
 impl Bet {

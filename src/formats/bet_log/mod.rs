@@ -96,7 +96,8 @@ impl BetLog {
         let mut carried = 0.0;
         let bets = Vec::from_iter(order.places.iter().map(|place| {
             let (entry, money) = &settled[place.entry];
-            money.to_bet(entry.line, place.event, &mut carried)
+            let date = order.dates.get(place.entry).copied();
+            Bet { date, ..money.to_bet(entry.line, place.event, &mut carried) }
         }));
 
         let is_trade = |(_, money): &(_, Settled)| money.may_lose_more_than_its_stake();

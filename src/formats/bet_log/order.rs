@@ -1,5 +1,7 @@
 //! Putting the bets of a log oldest first.
 
+use jiff::civil::Date;
+
 use super::LogFile;
 use super::entry::LogEntry;
 use super::events::{BetDate, PlacedEntry, places};
@@ -13,6 +15,8 @@ use crate::formats::spreadsheet::Row;
 pub struct BetOrder {
     /// Oldest first.
     pub places: Vec<PlacedEntry>,
+    /// That of each entry, or none.
+    pub dates: Vec<Date>,
     pub warning: Option<String>,
 }
 
@@ -21,7 +25,11 @@ pub fn of(entries: &[&LogEntry], source: &LogFile) -> Result<BetOrder> {
     let data = source.data;
     let as_written = 0..entries.len();
     if data.layout.date.is_empty() {
-        return Ok(BetOrder { places: places(entries, as_written, &[], source), warning: None });
+        return Ok(BetOrder {
+            places: places(entries, as_written, &[], source),
+            dates: Vec::new(),
+            warning: None,
+        });
     }
     let texts = dates(entries, data, |row| Ok(data.layout.date_text(row).into_owned()))?;
     let given = source.settings.options.date_order;
@@ -31,21 +39,23 @@ pub fn of(entries: &[&LogEntry], source: &LogFile) -> Result<BetOrder> {
             format!("{column} has no full dates, so the first row is taken as the oldest");
         let warning = Some(warning).filter(|_| !texts.is_empty());
         let days = Vec::from_iter(texts.iter().map(|text| BetDate::Label(text)));
-        return Ok(BetOrder { places: places(entries, as_written, &days, source), warning });
+        return Ok(BetOrder {
+            places: places(entries, as_written, &days, source),
+            dates: Vec::new(),
+            warning,
+        });
     }
     let in_order = |order| by_date(entries, source, &DateNotation::settle(data, order)?);
     let doubt = match DateNotation::settle(data, given) {
-        Ok(notation) => {
-            return Ok(BetOrder { places: by_date(entries, source, &notation)?, warning: None });
-        }
+        Ok(notation) => return by_date(entries, source, &notation),
         Err(doubt) => doubt,
     };
     // Whether 03/05 is in March or in May matters only if it changes the order of the bets.
     let readings = DateOrder::ALL.into_iter();
-    let readings = readings.filter_map(|order| Some((order, in_order(Some(order)).ok()?)));
+    let readings = readings.filter_map(|order| Some((order, in_order(Some(order)).ok()?.places)));
     let mut readings = Vec::from_iter(readings);
     if !readings.is_empty() && readings.iter().all(|(_, places)| *places == readings[0].1) {
-        return Ok(BetOrder { places: readings.remove(0).1, warning: None });
+        return Ok(BetOrder { places: readings.remove(0).1, dates: Vec::new(), warning: None });
     }
     let first_part = |order| ["day", "month", "year"][order as usize];
     let answer = |&(order, _): &(DateOrder, _)| {
@@ -54,11 +64,7 @@ pub fn of(entries: &[&LogEntry], source: &LogFile) -> Result<BetOrder> {
     Err(if readings.is_empty() { doubt } else { doubt.help(answers(readings.iter().map(answer))) })
 }
 
-fn by_date(
-    entries: &[&LogEntry],
-    source: &LogFile,
-    notation: &DateNotation,
-) -> Result<Vec<PlacedEntry>> {
+fn by_date(entries: &[&LogEntry], source: &LogFile, notation: &DateNotation) -> Result<BetOrder> {
     let data = source.data;
     let moments: Vec<Moment> = dates(entries, data, |row| {
         notation.moment(data, row)?.ok_or_else(|| {
@@ -75,8 +81,9 @@ fn by_date(
         order.reverse();
     }
     order.sort_by_key(|&entry| moments[entry].since(moments[0]));
-    let days = Vec::from_iter(moments.iter().map(|moment| BetDate::Known(moment.civil.date())));
-    Ok(places(entries, order.into_iter(), &days, source))
+    let dates = Vec::from_iter(moments.iter().map(|moment| moment.civil.date()));
+    let days = Vec::from_iter(dates.iter().copied().map(BetDate::Known));
+    Ok(BetOrder { places: places(entries, order.into_iter(), &days, source), dates, warning: None })
 }
 
 /// What `read` makes of each entry's date, or nothing if none has one. An entry without a date has

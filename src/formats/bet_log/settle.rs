@@ -332,6 +332,7 @@ impl Settled {
             closing_odds: self.closing_odds,
             result: self.result,
             event,
+            date: None,
         }
     }
 

@@ -34,6 +34,13 @@ impl History {
     pub const KEYS: &[&str] =
         &["file", "sheet", "column", "from", "to", "date_order", "decimal", "splits", "dividends"];
 
+    /// The prices in a year, if there are dates and no day has several.
+    pub fn bars_a_year(&self) -> Option<f64> {
+        const YEAR_SECONDS: f64 = 365.25 * 86_400.0;
+        let seconds = self.dates.last()?.since(*self.dates.first()?).as_secs_f64();
+        (!self.intraday).then(|| (self.dates.len() - 1) as f64 * YEAR_SECONDS / seconds)
+    }
+
     /// Reads the file that the table `market` names.
     pub fn read(market: &Node) -> Result<Self> {
         let source = Source::new(market, "rules.market", market, market)?;

@@ -14,7 +14,7 @@ use crate::formats::document::{File, Node};
 use crate::games::referee::GraphReferee;
 use crate::games::risk;
 use crate::sim::game::{
-    Bets, Dynamics, Game, LuckCheck, Order, OrderRanges, Prospects, Rows, Schema, Turns,
+    Bets, Clock, Dynamics, Game, LuckCheck, Order, OrderRanges, Prospects, Rows, Schema, Turns,
 };
 
 #[derive(Clone)]
@@ -94,6 +94,14 @@ impl Game for FileGame {
         self.file.has_bets()
     }
 
+    fn has_money(&self) -> bool {
+        self.file.has_money()
+    }
+
+    fn clock(&self) -> Clock {
+        self.file.clock
+    }
+
     fn prospects(&self, orders: &OrderRanges, day_limit: u32) -> Prospects {
         // A record keeps to no distribution.
         if self.rules.data.is_some() {
@@ -134,6 +142,11 @@ impl Game for FileGame {
         let mut game = self.clone();
         game.rules.data.as_mut()?.rows = rows;
         Some(Arc::new(game))
+    }
+
+    fn date_of(&self, row: u32) -> Option<String> {
+        let bets = &self.bet_log()?.bets;
+        Some(bets.get(row as usize).or(bets.last())?.date?.to_string())
     }
 
     fn bet_log(&self) -> Option<&BetLog> {

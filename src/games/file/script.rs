@@ -5,7 +5,7 @@ use std::sync::Arc;
 use num_traits::{Signed, Zero};
 
 use super::FileGame;
-use super::words::{balances, money_words, words};
+use super::words::{balances, briefly, money_words, words};
 use crate::base::error::Error;
 use crate::base::money::{Amount, CEILING_CENTS, Currency, Fraction, whole};
 use crate::base::text;
@@ -52,7 +52,7 @@ impl Script for FileScript {
         let file = &self.game.file;
         let shown = file.states.iter().chain(&file.draws).filter(|declared| declared.is_shown);
         let fields = shown.flat_map(|declared| observation.schema.field(&declared.name.text));
-        let value = |field| (observation.number(field, 0) * 1e6).round() / 1e6 + 0.0;
+        let value = |field| briefly(&(observation.number(field, 0) + 0.0).to_string());
         let told = Vec::from_iter(fields.map(|field| format!("{} {}", field.name, value(field))));
         if !told.is_empty() {
             talk.say(&told.join(", "));

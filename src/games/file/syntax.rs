@@ -8,14 +8,14 @@ use crate::formats::document::{File, Node, Value};
 use crate::formats::expr::{self, Expr};
 use crate::games::options::one_of;
 use crate::sim::formula::Lets;
-use crate::sim::game::{Best, Kind, OwnFigure, Unit};
+use crate::sim::game::{Best, Clock, Kind, OwnFigure, Unit};
 
 const TABLES: [&str; 11] = [
     "game", "rules", "let", "state", "hidden", "actions", "luck", "bets", "step", "figures",
     "words",
 ];
-const GAME_KEYS: [&str; 9] =
-    ["name", "about", "days", "strategies", "worth", "ruin", "shown", "requires", "log"];
+const GAME_KEYS: [&str; 10] =
+    ["name", "about", "unit", "days", "strategies", "worth", "ruin", "shown", "requires", "log"];
 const DEFAULT_DAYS: u32 = 100;
 
 pub struct GameFile {
@@ -24,6 +24,7 @@ pub struct GameFile {
     pub about: String,
     /// The list that plays when a scenario names none.
     pub strategies: Option<Node>,
+    pub(super) clock: Clock,
     pub(super) days: u32,
     /// Whether its data is read as a log of bets.
     pub(super) plays_log: bool,
@@ -134,7 +135,10 @@ impl GameFile {
         let word = |entry: &Node| Ok((entry.key.trim().to_lowercase(), number(entry)?));
         entries("let")?;
         items(game, "strategies")?;
+        let plays_log = game.read("log", Node::flag)?.unwrap_or(false);
+        let unit = game.read("unit", unit)?.unwrap_or(if plays_log { "bet" } else { "day" });
         Ok(Self {
+            clock: Clock::of_unit(unit),
             source: source.clone(),
             name: spelling::of_game(game.require("name", "\"mine\"")?)?,
             about: about(game)?,
@@ -142,7 +146,7 @@ impl GameFile {
             days: game
                 .read("days", |days| days.count(1, limits::DAYS.into()))?
                 .map_or(DEFAULT_DAYS, |days| days as u32),
-            plays_log: game.read("log", Node::flag)?.unwrap_or(false),
+            plays_log,
             worth: game.read("worth", expr::parse)?,
             ruin: game.read("ruin", expr::parse)?,
             requires: read_all(items(game, "requires")?, expr::parse)?,
@@ -161,6 +165,11 @@ impl GameFile {
 
     pub fn has_bets(&self) -> bool {
         !self.bets.is_empty()
+    }
+
+    /// Whether anything in it changes the worth.
+    pub fn has_money(&self) -> bool {
+        self.has_bets() || self.worth.is_some() || self.steps.iter().any(|step| step.cash.is_some())
     }
 
     /// Whether a stake can ride from one day to the next.
@@ -300,6 +309,18 @@ fn main_key<'a>(entry: &'a Node, keys: &[&str], example: &str) -> Result<&'a Nod
     let Value::Table(_) = entry.value else { return Ok(entry) };
     entry.allow_keys(keys)?;
     entry.require(keys[0], example)
+}
+
+fn unit(node: &Node) -> Result<&str> {
+    const LONGEST: usize = 20;
+    let unit = node.text()?.trim();
+    let is_words = unit.chars().all(|c| text::continues_name(c) || " -".contains(c));
+    match is_words && (1..=LONGEST).contains(&unit.chars().count()) {
+        true => Ok(unit),
+        false => Err(node
+            .error(format_args!("must be a noun of up to {LONGEST} letters"))
+            .help("name one day in the singular, as in unit = \"roll\"")),
+    }
 }
 
 fn about(table: &Node) -> Result<String> {

@@ -10,7 +10,7 @@ use crate::sim::game::{Kind, Role, TraceColumn};
 pub fn words(row: &DayRow) -> Vec<(Style, String)> {
     let (style, mut parts) = money_words(row);
     let positions = columns(row, Role::Position).filter(|column| is_of_the_game(row, column));
-    let positions = positions.map(|column| (&column.name, row.shown(&column.name)));
+    let positions = positions.map(|column| (&column.name, briefly(&row.shown(&column.name))));
     let told = positions.filter(|(_, value)| row.day > 0 || value != "0");
     parts.push(Vec::from_iter(told.map(|(name, value)| format!("{name} {value}"))).join(", "));
     parts.push(balances(row));
@@ -33,8 +33,9 @@ pub fn money_words(row: &DayRow) -> (Style, Vec<String>) {
     };
 
     let orders = columns(row, Role::Position).filter(|column| !is_of_the_game(row, column));
-    let orders =
-        orders.filter(has_amount).map(|order| format!("{} {}", order.name, row.shown(&order.name)));
+    let orders = orders
+        .filter(has_amount)
+        .map(|order| format!("{} {}", order.name, briefly(&row.shown(&order.name))));
     let results = bets.iter().filter(|bet| !row.amount(bet).is_zero());
     let results = results
         .map(|bet| format!("{bet} {} ({})", row.shown(bet), change(&format!("{bet}_result"))));
@@ -46,6 +47,16 @@ pub fn money_words(row: &DayRow) -> (Style, Vec<String>) {
     let mut total = Amount::ZERO;
     columns(row, Role::Flow).for_each(|flow| total += &row.amount(&flow.name));
     (tone(&total), parts.into_iter().filter(|part| !part.is_empty()).collect())
+}
+
+/// A `number` for a person: to two decimals, or to four digits if that takes more. The trace has it
+/// whole.
+pub fn briefly(number: &str) -> String {
+    let Some(value) = number.parse::<f64>().ok().filter(|value| value.is_normal()) else {
+        return number.to_owned();
+    };
+    let places = (3.0 - libm::log10(value.abs()).floor()).max(2.0) as usize;
+    format!("{value:.places$}").trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
 /// The cash, and the worth if it differs.

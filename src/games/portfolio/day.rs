@@ -23,7 +23,7 @@ pub fn columns(record: &JoinedAssets) -> Vec<TraceColumn> {
         TraceColumn::money("sales", Role::Flow),
         TraceColumn::money("fees", Role::Cost),
         TraceColumn::money("interest", Role::Flow),
-        TraceColumn::money("flow", Role::Flow),
+        TraceColumn::money(TraceColumn::FLOW, Role::Flow),
         TraceColumn::money("staked", Role::Stake),
     ];
     columns.extend(record.has_dividends().then(|| TraceColumn::money("dividends", Role::Flow)));

@@ -14,7 +14,9 @@ use crate::base::text;
 use crate::formats::document::{File, Folder, Node};
 use crate::games::kind::GameKind;
 use crate::games::{rows, stock};
-use crate::sim::game::{Dynamics, Field, Game, LuckCheck, OWN_COLUMNS, OrderRanges, Rows, Schema};
+use crate::sim::game::{
+    Clock, Dynamics, Field, Game, LuckCheck, OWN_COLUMNS, OrderRanges, Rows, Schema,
+};
 
 pub const KIND: GameKind = GameKind {
     name: "portfolio",
@@ -132,6 +134,10 @@ impl Game for Portfolio {
         self.terms.flow.is_some()
     }
 
+    fn clock(&self) -> Clock {
+        Clock::of_bars(self.record.bars_a_year)
+    }
+
     fn also_plays(&self) -> Option<&str> {
         (self.record.assets.len() == 1).then_some(stock::KIND.name)
     }
@@ -203,7 +209,7 @@ impl Game for Portfolio {
             FillAt::NextOpen => "the next open",
         };
         let bars = text::grouped(self.record.bars_a_year.round() as u64);
-        let pace = format!("Orders fill at {fill}; a day is one bar, of {bars} in a year");
+        let pace = format!("Orders fill at {fill}; a year has {bars} bars");
         self.record.notes.iter().cloned().chain([self.terms.costs(), pace]).collect()
     }
 

@@ -6,7 +6,9 @@ use super::rules::{NAME, Stock, schema};
 use super::{day, market, script};
 use crate::formats::document::{File, Node};
 use crate::games::kind::GameKind;
-use crate::sim::game::{Dynamics, Game, LuckCheck, Order, OrderRanges, Prospects, Rows, Schema};
+use crate::sim::game::{
+    Clock, Dynamics, Game, LuckCheck, Order, OrderRanges, Prospects, Rows, Schema,
+};
 
 pub const KIND: GameKind = GameKind {
     name: NAME,
@@ -54,6 +56,11 @@ impl Game for Stock {
         let market = self.market.with_rows(rows)?;
         let schema = schema(self.start, self.target, &market);
         Some(Arc::new(Self { market, schema, ..*self }))
+    }
+
+    fn clock(&self) -> Clock {
+        let pace = self.market.record().and_then(|(history, _)| history.bars_a_year());
+        pace.map_or(Clock::default(), Clock::of_bars)
     }
 
     fn date_of(&self, row: u32) -> Option<String> {

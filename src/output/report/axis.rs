@@ -111,7 +111,7 @@ impl Axis {
     }
 
     /// Two or more rows of ISO `dates`, evenly spaced, with a tick where a year begins; or a month,
-    /// a day or an hour, if those are too few. Rows without dates are counted as days.
+    /// a day or an hour, if those are too few.
     pub fn dates(dates: &[String]) -> Self {
         let beginnings = |length: usize| {
             let part = |at: usize| dates[at].get(..length).unwrap_or_default();
@@ -121,16 +121,23 @@ impl Axis {
         };
         let enough = [4, 7, 10, 13].into_iter().map(beginnings).find(|ticks| ticks.len() >= 3);
         let mut ticks = enough.unwrap_or_else(|| beginnings(10));
-        let title = if dates[0].is_empty() { "day" } else { "" };
         if ticks.is_empty() {
             let step = round_step(&(whole(dates.len()) / whole(MOST_STEPS))).ceil();
             let days = (0..dates.len()).step_by(to_f64(&step) as usize);
-            let name = |day: usize| dates[day].get(11..16).map_or(text::grouped(day), String::from);
+            let name = |day: usize| dates[day].get(11..16).unwrap_or(&dates[day]).to_owned();
             ticks = days.map(|day| (day, name(day))).collect();
         }
         let stride = ticks.len().div_ceil(8);
         let place = |(at, name)| (at as f64 / (dates.len() - 1) as f64, name);
-        Self::of_ticks(title, ticks.into_iter().step_by(stride).map(place).collect())
+        Self::of_ticks("", ticks.into_iter().step_by(stride).map(place).collect())
+    }
+
+    /// The length of a linear one, in its own unit.
+    pub fn span(&self) -> Option<&Fraction> {
+        match &self.scale {
+            Scale::Linear { span, .. } => Some(span),
+            Scale::Logarithmic { .. } => None,
+        }
     }
 
     /// An axis that shows nothing.

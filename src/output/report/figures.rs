@@ -3,12 +3,13 @@
 use maud::{Markup, html};
 use num_traits::Zero;
 
-use super::markup::{exact_estimate, name};
-use super::runs::Drawn;
-use super::{Axis, Plot, only, panel, panels, section};
+use super::markup::{exact_estimate, name, noted};
+use super::{Axis, Drawn, Plot, only, panel, panels, section};
 use crate::base::money::{Fraction, whole};
-use crate::output::numbers;
-use crate::sim::stats::{Comparison, Estimate, Figure, Summary, Unit, quoted};
+use crate::base::text::capital;
+use crate::output::document::{Block, Section};
+use crate::output::{numbers, ranking};
+use crate::sim::stats::{Comparison, Estimate, Figure, Summary, Unit};
 
 const ROW_HEIGHT: usize = 14;
 
@@ -20,10 +21,10 @@ pub struct Bar {
     pub shown: String,
 }
 
-/// Bars that start from 0.
-pub fn bars(title: &str, unit: Unit, bars: &[Bar]) -> Markup {
-    let zero = whole(0);
-    let values = Vec::from_iter(bars.iter().flat_map(|bar| bar.estimate.numbers()).chain([&zero]));
+/// Bars that start from 0, on a scale that has room for those `beside` them too.
+pub fn bars(title: &str, unit: Unit, bars: &[Bar], beside: &[Vec<Bar>]) -> Markup {
+    let (zero, all) = (whole(0), bars.iter().chain(beside.iter().flatten()));
+    let values = Vec::from_iter(all.flat_map(|bar| bar.estimate.numbers()).chain([&zero]));
     let (x, y) = (Axis::linear(title, Some(unit), &values), Axis::blank());
     let row = |Bar { name: own, series, estimate: Estimate { value, interval }, shown }: &Bar| {
         let (mut plot, ends) = (Plot::new(&x, &y), [&zero, value].map(|at| x.place(at)));
@@ -40,17 +41,25 @@ pub fn bars(title: &str, unit: Unit, bars: &[Bar]) -> Markup {
     html! { div.chart { @for bar in bars { (row(bar)) } (Plot::new(&x, &y).draw(title, 3)) } }
 }
 
-/// A panel for each of `figures` that is not 0 throughout.
-fn of(summary: &Summary, drawn: &[Drawn], title: &str, figures: &[Figure]) -> Option<Markup> {
-    let chart = |&figure: &Figure| {
+/// A panel for each of `figures` that is not 0 throughout. Those in one unit share their scale.
+fn of(summary: &Summary, drawn: &[Drawn], title: &str, figures: &[Figure]) -> Option<Section> {
+    let rows = |figure: Figure| {
         let bar = |strategy: &Drawn| {
             let estimate = figure.of(strategy.row)?;
             let shown = numbers::figure(&estimate.value, figure.unit(), summary.context.currency);
             Some(Bar { name: strategy.row.label.clone(), series: strategy.place, estimate, shown })
         };
-        let rows = Vec::from_iter(drawn.iter().filter_map(bar));
+        Vec::from_iter(drawn.iter().filter_map(bar))
+    };
+    let chart = |&figure: &Figure| {
+        // Plain numbers, such as a ratio and a count, have no unit in common.
+        let is_alike = |other: &&Figure| {
+            other.unit() == figure.unit() && matches!(other.unit(), Unit::Rate | Unit::Money)
+        };
+        let beside = Vec::from_iter(figures.iter().filter(is_alike).map(|&other| rows(other)));
+        let (rows, title) = (rows(figure), capital(figure.title_for(summary.runs)));
         let says_something = rows.iter().any(|bar| !bar.estimate.value.is_zero());
-        says_something.then(|| panel(&capital(figure.title()), bars("", figure.unit(), &rows)))
+        says_something.then(|| panel(&title, bars("", figure.unit(), &rows, &beside)))
     };
     let charts = Vec::from_iter(figures.iter().filter_map(chart));
     let whiskers = if summary.has_luck() { "Whiskers span the 95% intervals." } else { "" };
@@ -58,19 +67,20 @@ fn of(summary: &Summary, drawn: &[Drawn], title: &str, figures: &[Figure]) -> Op
     (!charts.is_empty()).then(|| section(title, &note, panels(charts)))
 }
 
-pub fn rates(summary: &Summary, drawn: &[Drawn]) -> Option<Markup> {
+pub fn rates(summary: &Summary, drawn: &[Drawn]) -> Option<Section> {
     drawn.iter().find(|strategy| !strategy.is_one_run())?;
     of(summary, drawn, "Wins and ruin", &[Figure::WinRate, Figure::RuinRate])
 }
 
-pub fn own(summary: &Summary, drawn: &[Drawn]) -> Option<Markup> {
+pub fn own(summary: &Summary, drawn: &[Drawn]) -> Option<Section> {
     let mut figures = Figure::own(&summary.context.figures);
     // A figure's median has a column in the files, and its mean the chart.
     figures.retain(|figure| !figure.name().starts_with("median_"));
+    figures.retain(|&figure| !ranking::is_overblown(figure, &summary.context));
     of(summary, drawn, "The game's own figures", &figures)
 }
 
-pub fn differences(summary: &Summary, drawn: &[Drawn], ranked_by: Figure) -> Option<Markup> {
+pub fn differences(summary: &Summary, drawn: &[Drawn], ranked_by: Figure) -> Option<Block> {
     drawn.iter().find(|strategy| !strategy.is_one_run())?;
     let of = |strategy: &Drawn| {
         let comparison = summary.comparisons.iter().find(|own| own.strategy == strategy.row.label);
@@ -91,24 +101,16 @@ pub fn differences(summary: &Summary, drawn: &[Drawn], ranked_by: Figure) -> Opt
         };
         let rows = Vec::from_iter(compared.iter().filter_map(bar));
         let differs = rows.iter().any(|bar| bar.estimate.value != Fraction::zero());
-        differs.then(|| panel(&capital(figure.title()), bars("difference", figure.unit(), &rows)))
+        differs
+            .then(|| panel(&capital(figure.title()), bars("difference", figure.unit(), &rows, &[])))
     };
     let figures =
         first.differences(Some(ranked_by)).into_iter().map(|difference| difference.figure);
     let charts = Vec::from_iter(figures.filter_map(chart));
     let mut note = format!(
-        "Each strategy less {}, on the same luck. Only a verdict of better or worse is more than luck{}.",
-        quoted(&first.baseline),
+        "Only a verdict of better or worse is more than luck{}.",
         crate::output::sentences::scope(summary)
     );
-    if compared.iter().any(|(_, comparison)| !comparison.mean_final.reliable) {
-        note += " * A few runs decide this figure, so do not trust it.";
-    }
     note += &only("best", compared.len(), summary.comparisons.len());
-    (!charts.is_empty()).then(|| section("Differences", &note, panels(charts)))
-}
-
-fn capital(title: &str) -> String {
-    let mut letters = title.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    (!charts.is_empty()).then(|| noted(&note, panels(charts)))
 }

@@ -3,23 +3,26 @@
 use maud::{Markup, html};
 use num_traits::Signed;
 
-use crate::base::money::{Currency, Fraction, whole};
-use crate::base::text;
+use crate::base::money::{Currency, Fraction, parse_number, whole};
+use crate::base::text::{self, label};
+use crate::output::document::{Block, Section};
 use crate::output::numbers;
 use crate::output::text_table::TextTable;
 use crate::sim::stats::Unit;
 
-const LONGEST_LABEL: usize = 160;
+/// One with more rows scrolls within its box.
+const LONG_TABLE: usize = 40;
 /// A longer word would not fit beside a figure on a phone.
 const LONGEST_WORD: usize = 20;
 
-/// `note` says how to read `body`, and may be empty.
-pub fn section(title: &str, note: &str, body: Markup) -> Markup {
-    html! { section {
-        h2 { (breakable(title)) }
-        @if !note.is_empty() { p.note { (prose(note)) } }
-        (body)
-    } }
+/// A section that only a page has. `note` says how to read `chart`, and may be empty.
+pub fn section(title: &str, note: &str, chart: Markup) -> Section {
+    Section::of_page(title, note, Block::Chart(chart))
+}
+
+/// A `chart` below its `note`, for a section that a terminal has too.
+pub fn noted(note: &str, chart: Markup) -> Block {
+    Block::Chart(html! { p.note { (prose(note.trim())) } (chart) })
 }
 
 /// A sentence, with what stands between backticks set as code. As in Markdown, a name that holds
@@ -35,18 +38,6 @@ pub fn prose(sentence: &str) -> Markup {
         }
         None => html! { (sentence) },
     }
-}
-
-/// A user's name for something. One past all reason loses its middle, since neighbours differ most
-/// at their ends.
-pub fn label(name: &str) -> String {
-    let letters = Vec::from_iter(text::printable(name).chars());
-    if letters.len() <= LONGEST_LABEL {
-        return String::from_iter(letters);
-    }
-    let (head, tail) =
-        (&letters[..LONGEST_LABEL / 2], &letters[letters.len() - LONGEST_LABEL / 2..]);
-    head.iter().chain(&['…']).chain(tail).collect()
 }
 
 /// `name`, which a narrow page may break between its parts and not within them.
@@ -71,12 +62,15 @@ pub fn name(name: &str) -> Markup {
 
 impl TextTable {
     pub fn html(&self) -> Markup {
-        html! { div.scroll { table.sortable {
+        let rank = |row: usize| self.ranks.get(row).map(|rank| format!("{rank}.\u{a0}"));
+        html! { div.scroll.long[self.rows.len() > LONG_TABLE] { table.sortable {
             thead { tr { @for (at, title) in self.titles.iter().enumerate() {
                 th.name[at < self.names] { (name(title)) }
             } } }
-            tbody { @for row in &self.rows { tr { @for (at, cell) in row.iter().enumerate() {
-                @if at < self.names { td.name { (name(cell)) } } @else { td { (label(cell)) } }
+            tbody { @for (number, row) in self.rows.iter().enumerate() { tr { @for (at, cell) in row.iter().enumerate() {
+                @if at < self.names {
+                    td.name { @if let (0, Some(rank)) = (at, rank(number)) { (rank) } (name(cell)) }
+                } @else { td { (label(cell)) } }
             } } } }
         } } }
     }
@@ -97,6 +91,12 @@ pub fn exact(value: &Fraction, unit: Unit) -> String {
         Unit::Rate => text::grouped(numbers::decimal(&(value * whole(100)), 0, 4)) + "%",
         _ => text::grouped(numbers::decimal(value, 0, 6)),
     }
+}
+
+/// A price in dollars with all its digits, but for binary noise: to the cent would hide a small move.
+pub fn price(dollars: f64) -> String {
+    let plain = parse_number(&format!("{dollars:.9e}")).unwrap_or_default();
+    format!("${}", text::grouped(numbers::decimal(&plain, 2, 30)))
 }
 
 /// Like [`exact`], with the interval.

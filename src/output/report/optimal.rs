@@ -1,39 +1,27 @@
-//! The best play in a report: how far each strategy falls short of it, and a picture of its policy.
+//! A picture of the best play.
 
 use maud::{Markup, html};
 
 use super::figures::{Bar, bars};
 use super::heat::{HeatMap, cells, ramp_legend};
-use super::{Axis, MOST_DRAWN, Plot, only, panel, panels, prose, section};
+use super::{Axis, Plot, only, panel, panels};
 use crate::base::money::{Amount, whole};
 use crate::base::text;
-use crate::output::{numbers, shortfall};
+use crate::output::document::Block;
+use crate::output::numbers;
 use crate::sim::game::Schema;
-use crate::sim::stats::{Estimate, Summary, Unit};
+use crate::sim::stats::{Estimate, Unit};
 use crate::sim::strategy::{Picture, Solution};
+use crate::study::command::MOST_DRAWN;
 
 const MOST_MOVES: usize = 40;
-/// The most days, and the most amounts of cash, whose stake can be pointed at.
-const MOST_TIPS: usize = 30;
 
-pub fn shortfalls(summary: &Summary) -> Option<Markup> {
-    let (opening, sentences) = shortfall::sentences(summary)?;
-    Some(section("Short of the best", "", html! { p { (opening) } (bullets(&sentences)) }))
-}
-
-fn bullets(sentences: &[String]) -> Markup {
-    html! { ul { @for sentence in sentences { li { (prose(&text::shorten(sentence, 2000))) } } } }
-}
-
-/// How `optimal` plays, if the solver has words for it.
-pub fn policy(solution: &dyn Solution, schema: &Schema) -> Option<Markup> {
-    let sentences = solution.sentences();
-    let picture = solution.picture().map(|picture| match picture {
+/// How `optimal` plays, if the solver has a picture of it.
+pub fn picture(solution: &dyn Solution, schema: &Schema) -> Option<Block> {
+    Some(Block::Chart(match solution.picture()? {
         Picture::Stakes { days, cash, bets } => stakes(&days, &cash, &bets, schema),
         Picture::Timeline(moves) => timeline(&moves),
-    });
-    let body = html! { (bullets(&sentences)) @if let Some(picture) = picture { (picture) } };
-    (!sentences.is_empty()).then(|| section("The best play", "", body))
+    }))
 }
 
 fn stakes(days: &[u32], cash: &[i64], bets: &[Option<(usize, f64)>], schema: &Schema) -> Markup {
@@ -50,20 +38,18 @@ fn stakes(days: &[u32], cash: &[i64], bets: &[Option<(usize, f64)>], schema: &Sc
         names.filter(|(index, _)| bets.iter().flatten().any(|bet| bet.0 == *index)).collect();
     let shares =
         Axis::linear("share of the cash staked", Some(Unit::Rate), &[&whole(0), &whole(1)]);
+    let day_names = Vec::from_iter(days.iter().map(|day| format!("Day {}", text::grouped(day))));
+    let cash_names =
+        Vec::from_iter(cash.iter().map(|&held| schema.currency.pretty(&Amount::new(held))));
     let maps = played.iter().take(MOST_DRAWN).map(|&(index, name)| {
         let cells = bets.iter().map(|bet| bet.filter(|bet| bet.0 == index).map(|bet| bet.1));
         let mut plot = Plot::new(&x, &y);
         let map = HeatMap { columns: days.len(), cells: cells.collect() };
         map.paint(&mut plot);
-        let some = |count: usize| (0..count).step_by(count.div_ceil(MOST_TIPS).max(1));
-        for (row, day) in some(cash.len()).flat_map(|row| some(days.len()).map(move |at| (row, at)))
-        {
-            let Some(share) = map.cells[row * days.len() + day] else { continue };
-            let place = |at: usize, count: usize| (at as f64 + 0.5) / count as f64;
-            let held = schema.currency.pretty(&Amount::new(cash[row]));
-            let tip = format!("Day {}: {:.1}% of {held}", text::grouped(days[day]), share * 100.0);
-            plot.tip((place(day, days.len()), place(row, cash.len())), tip);
-        }
+        let stake = |share: &Option<f64>| {
+            share.map_or("nothing".into(), |share| format!("{:.1}%", share * 100.0))
+        };
+        plot.cell_tips(&day_names, &cash_names, &Vec::from_iter(map.cells.iter().map(stake)));
         let chart = plot.draw("The share of the cash that is staked, by day and cash", 320);
         panel(name, html! { (chart) (ramp_legend(&shares)) })
     });
@@ -86,6 +72,6 @@ fn timeline(moves: &[(u32, String)]) -> Markup {
     let rows = Vec::from_iter(moves.iter().take(MOST_MOVES).map(bar));
     html! {
         p.note { "The days of the plan." (only("first", rows.len(), moves.len())) }
-        (bars("day", Unit::Days, &rows))
+        (bars("day", Unit::Days, &rows, &[]))
     }
 }

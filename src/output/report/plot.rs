@@ -4,8 +4,8 @@
 use maud::{Markup, html};
 
 use super::Axis;
-use super::markup::{breakable, label, name};
-use crate::base::text::printable;
+use super::markup::{breakable, name};
+use crate::base::text::{label, printable};
 
 /// Places on the two axes, from the bottom left.
 pub type Spot = (f64, f64);
@@ -42,11 +42,25 @@ impl<'a> Plot<'a> {
         self.tips.push((point, words));
     }
 
+    /// Tips for equal cells that fill the chart. Each is made of the name of its column, that of its
+    /// row, and its own text in `cells`, which go row by row from the bottom.
+    pub fn cell_tips(&mut self, columns: &[String], rows: &[String], cells: &[String]) {
+        let [columns, rows, cells] = [columns, rows, cells]
+            .map(|all| Vec::from_iter(all.iter().map(|it| printable(it))).join("\n"));
+        self.shapes.push(html! { g data-columns=(columns) data-rows=(rows) data-cells=(cells) {} });
+    }
+
     /// The area between two lines that run the same way.
     pub fn band(&mut self, series: usize, opacity: f64, lower: &[Spot], upper: &[Spot]) {
         let outline: Vec<Spot> = lower.iter().chain(upper.iter().rev()).copied().collect();
         let class = format!("area {}", colour(series));
         self.shapes.push(html! { path class=(class) opacity=(opacity) d=(path(&outline)) {} });
+    }
+
+    /// The same in grey, for what lines are compared with.
+    pub fn shade(&mut self, lower: &[Spot], upper: &[Spot]) {
+        let outline = Vec::from_iter(lower.iter().chain(upper.iter().rev()).copied());
+        self.shapes.push(html! { path.shade d=(path(&outline)) {} });
     }
 
     /// A box between two corners.
@@ -73,7 +87,9 @@ impl<'a> Plot<'a> {
     /// A named level across the chart.
     pub fn level(&mut self, y: f64, name: &str) {
         self.shapes.push(html! { path.guide d=(path(&[(0.0, y), (1.0, y)])) {} });
-        self.text((1.0, y + 0.05), "end", "over", name);
+        if !name.is_empty() {
+            self.text((1.0, y + 0.05), "end", "over", name);
+        }
     }
 
     /// A named upright line.
@@ -193,6 +209,9 @@ pub fn solid(series: usize) -> String {
 fn colour(series: usize) -> String {
     format!("c{}", series % COLOURS)
 }
+
+/// The class of a line that is there to compare with.
+pub const PLAIN: &str = "line plain d2";
 
 /// For a line among others, which is told from them by its dashes too.
 pub fn dashed(series: usize) -> String {

@@ -1,43 +1,79 @@
 //! How long runs lasted. Lines that would lie on one another are drawn as one.
 
+use std::collections::BTreeMap;
+
 use maud::{Markup, html};
 
-use super::plot::Spot;
-use super::runs::{Drawn, day_axis};
-use super::{Axis, Plot, legend, only, panel, panels};
-use crate::base::money::whole;
+use super::plot::{self, Spot};
+use super::time_axis::TimeAxis;
+use super::{Axis, Drawn, Plot, legend, only, panel, panels, section};
+use crate::base::line::Line;
+use crate::base::money::{ratio, whole};
 use crate::base::text;
+use crate::output::document::{Block, Section};
+use crate::output::numbers;
+use crate::output::text_table::TextTable;
 use crate::sim::game::End;
-use crate::sim::stats::{Summary, Tally, Unit};
+use crate::sim::stats::{Figure, Summary, Tally, Unit};
+use crate::study::command::Charts;
 
 /// Shares that are closer than this cannot be told apart on the page.
 const ALIKE: f64 = 0.01;
 /// Where fewer runs than this end, a line hardly leaves the top of its chart.
 const FEW: f64 = 0.05;
+/// A longer table has every so many years.
+const MOST_YEARS: usize = 100;
 
 /// By day, a share of the runs.
 type Curve = Vec<(u32, f64)>;
 
-pub fn section(summary: &Summary, drawn: &[Drawn]) -> Option<Markup> {
-    drawn.iter().find(|strategy| !strategy.is_one_run())?;
-    let last = drawn.iter().map(|strategy| strategy.tally.longest()).max()?;
-    let x = day_axis(last, drawn.iter());
+pub fn sections(summary: &Summary, drawn: &[Drawn], charts: &Charts) -> Vec<Section> {
+    let context = &summary.context;
+    let last = drawn.iter().map(|strategy| strategy.tally.longest()).max();
+    let spends = summary.review.spends();
+    let has_many = summary.runs > 1 && (spends || drawn.iter().any(|own| !own.is_one_run()));
+    let Some(last) = last.filter(|_| has_many) else { return Vec::new() };
+    let is_asked = spends || context.rank_by == Some(Figure::RuinRate);
+    // A plan that fails in every run is still drawn to its end.
+    let limit = drawn.iter().filter_map(|strategy| strategy.row.day_limit).max();
+    let last = limit.filter(|_| spends).unwrap_or(last);
+    let x = TimeAxis::of_runs(context, last, drawn);
+    let exact = |strategy: &Drawn| {
+        Some(spared_exactly(charts.ruins.get(&strategy.row.label)?, strategy.tally, last))
+    };
+    let unruined =
+        drawn.iter().map(|own| exact(own).unwrap_or_else(|| spared(own.tally, &[End::Ruin], last)));
     let early = Vec::from_iter(End::ALL.into_iter().filter(|&end| end != End::Days));
-    let [unruined, playing] = [&[End::Ruin][..], &early].map(|ends| {
-        Vec::from_iter(drawn.iter().map(|strategy| spared(strategy.tally, ends, last)))
-    });
-    let is_new = !unruined.iter().zip(&playing).all(|(a, b)| are_alike(a, b));
-    let charts = [Some(("Not ruined", unruined)), is_new.then_some(("Still playing", playing))];
-    let charts = charts.into_iter().flatten();
-    let charts =
-        Vec::from_iter(charts.filter_map(|(caption, curves)| chart(caption, &curves, drawn, &x)));
-    let some = only("best", drawn.len(), summary.rows.len());
-    let note = format!("The share of all runs, by day.{some}");
-    (!charts.is_empty()).then(|| super::section("Survival", &note, panels(charts)))
+    let playing = Vec::from_iter(drawn.iter().map(|strategy| spared(strategy.tally, &early, last)));
+
+    let mut panes = Vec::new();
+    if is_asked || drawn.iter().any(|strategy| strategy.row.ruined > 0) {
+        let caption = if spends { "With money left" } else { "Not ruined" };
+        panes.push(chart(caption, &Vec::from_iter(unruined), drawn, &x));
+    }
+    let ends_otherwise = |Drawn { row, .. }: &Drawn| {
+        (row.runs - row.ruined - row.at_day_limit) as f64 >= FEW * row.runs as f64
+    };
+    if drawn.iter().any(ends_otherwise) {
+        panes.push(chart("Still playing", &playing, drawn, &x));
+    }
+    let note = "The share of all runs, over time.".to_owned()
+        + &only("best", drawn.len(), summary.rows.len());
+    let survival = match panes.is_empty() {
+        true => Section::of_page(
+            "Survival",
+            "",
+            Block::Text("No run of these strategies was ruined.".into()),
+        ),
+        false => section("Survival", &note, panels(panes)),
+    };
+    [survival]
+        .into_iter()
+        .chain(by_year(summary, drawn, charts, last).filter(|_| is_asked))
+        .collect()
 }
 
-/// `None` where hardly a run ends, or the strategies make no difference.
-fn chart(caption: &str, curves: &[Curve], drawn: &[Drawn], x: &Axis) -> Option<Markup> {
+fn chart(caption: &str, curves: &[Curve], drawn: &[Drawn], x: &TimeAxis) -> Markup {
     let mut groups: Vec<(usize, String)> = Vec::new();
     for (at, strategy) in drawn.iter().enumerate() {
         match groups.iter_mut().find(|(first, _)| are_alike(&curves[*first], &curves[at])) {
@@ -45,29 +81,69 @@ fn chart(caption: &str, curves: &[Curve], drawn: &[Drawn], x: &Axis) -> Option<M
             None => groups.push((at, strategy.row.label.clone())),
         }
     }
-    curves.iter().flatten().find(|(_, share)| *share < 1.0 - FEW)?;
-    if groups.len() == 1 && drawn.len() > 1 {
-        return None;
-    }
     let y = Axis::linear("runs", Some(Unit::Rate), &[&whole(0), &whole(1)]);
-    let mut plot = Plot::new(x, &y);
+    let mut plot = Plot::new(&x.axis, &y);
     for (series, _) in groups.iter().rev() {
         let point = |&(day, share): &(u32, f64)| -> (Spot, String) {
-            let tip = format!("Day {}: {:.2}%", text::grouped(day), share * 100.0);
-            ((x.place(&whole(day)), share), tip)
+            ((x.place(day), share), format!("{}: {:.2}%", x.name(day), share * 100.0))
         };
         let points = Vec::from_iter(curves[*series].iter().map(point));
-        plot.series(&super::plot::dashed(*series), &drawn[*series].row.label, &points);
+        plot.series(&plot::dashed(*series), &drawn[*series].row.label, &points);
     }
-    let names = legend(groups.iter().map(|(at, names)| (super::plot::dashed(*at), &**names)));
-    Some(panel(caption, html! { (plot.draw(&format!("{caption}, by day"), 220)) (names) }))
+    let names = legend(groups.iter().map(|(at, names)| (plot::dashed(*at), &**names)));
+    panel(caption, html! { (plot.draw(&format!("{caption}, over time"), 220)) (names) })
+}
+
+/// The runs that are not ruined by the end of each year, of the strategies for which that is known.
+fn by_year(summary: &Summary, drawn: &[Drawn], charts: &Charts, last: u32) -> Option<Section> {
+    let (_, a_year) = Some(summary.context.clock.scale()).filter(|(unit, _)| *unit == "year")?;
+    let is_known = |strategy: &&Drawn| {
+        strategy.row.ruined == 0 || charts.ruins.contains_key(&strategy.row.label)
+    };
+    let known = Vec::from_iter(drawn.iter().filter(is_known).map(|strategy| strategy.row));
+    let years = (f64::from(last) / a_year - 0.05).ceil() as usize;
+    let line = |year: usize| {
+        let day = if year == years { last } else { (year as f64 * a_year).round() as u32 };
+        let alive = known.iter().map(|row| {
+            let ruins =
+                charts.ruins.get(&row.label).into_iter().flat_map(|ruins| ruins.range(..=day));
+            let alive = row.runs - ruins.map(|(_, runs)| runs).sum::<u64>();
+            format!(
+                "{} ({}%)",
+                text::grouped(alive),
+                numbers::points(&ratio(alive.into(), row.runs))
+            )
+        });
+        [year.to_string()].into_iter().chain(alive).collect()
+    };
+    let mut shown = Vec::from_iter((1..=years).rev().step_by(years.div_ceil(MOST_YEARS).max(1)));
+    shown.reverse();
+    let titles = ["year"].into_iter().chain(known.iter().map(|row| &*row.label));
+    let table = TextTable::new(titles, shown.into_iter().map(line));
+    let note = format!(
+        "Of the {}, those that are not ruined by the end of that year.",
+        text::counted(summary.runs, "run")
+    );
+    known
+        .iter()
+        .any(|row| row.ruined > 0)
+        .then(|| Section::of_page("Plans alive in each year", &note, Block::Table(table)))
 }
 
 fn are_alike(a: &Curve, b: &Curve) -> bool {
     let on = |curve: &Curve, day| {
-        curve.iter().find(|(own, _)| *own >= day).map_or(0.0, |(_, share)| *share)
+        curve.get(curve.partition_point(|(own, _)| *own < day)).map_or(0.0, |(_, share)| *share)
     };
     a.iter().chain(b).all(|&(day, _)| (on(a, day) - on(b, day)).abs() < ALIKE)
+}
+
+/// The runs that are not among `ruins`, up to the day `last`.
+fn spared_exactly(ruins: &BTreeMap<u32, u64>, tally: &Tally, last: u32) -> Curve {
+    let shares = (0..=last).scan(tally.runs(), |alive, day| {
+        *alive -= ruins.get(&day).unwrap_or(&0);
+        Some(*alive as f64 / tally.runs() as f64)
+    });
+    Line::of(shares).points()
 }
 
 /// The runs that have met none of `ends`, up to the day `last`.

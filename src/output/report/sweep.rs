@@ -5,13 +5,15 @@ use num_traits::{Signed, Zero};
 
 use super::figures::{Bar, bars};
 use super::heat::{self, HeatMap, ramp_legend};
-use super::markup::{exact_estimate, name};
+use super::markup::{exact, exact_estimate, name};
 use super::plot::{self, Spot};
-use super::{Axis, MOST_DRAWN, Plot, label, legend, only, panel, panels, section};
+use super::{Axis, Plot, legend, only, panel, panels, section};
 use crate::base::money::{Currency, Fraction, parse_number, whole};
-use crate::base::text;
+use crate::base::text::{self, label};
+use crate::output::document::Section;
 use crate::output::numbers;
 use crate::sim::stats::{Estimate, Figure, Unit};
+use crate::study::command::MOST_DRAWN;
 use crate::study::experiment::spaced;
 
 /// A larger grid is drawn from evenly spaced values, which keeps the page small.
@@ -35,18 +37,29 @@ pub struct GridSeries {
     pub estimates: Vec<Option<Estimate>>,
 }
 
+/// What a chart singles out.
+#[derive(Clone)]
+pub enum Ring {
+    /// The best points of each series, unless all are equal. A large grid is shown around this one,
+    /// if it is among them.
+    Best(usize),
+    /// The point, if any, at which the figure reaches this level.
+    Goal(Option<usize>, Fraction),
+}
+
 /// One figure of several series over a grid.
 pub struct GridChart<'a> {
     pub figure: Figure,
+    /// That of the figure, in the unit of time that the estimates are in.
+    pub title: String,
     pub currency: Currency,
     pub series: &'a [GridSeries],
-    /// The point that gets the ring where others are just as good.
-    pub favourite: usize,
+    pub ring: Ring,
 }
 
 impl GridChart<'_> {
     /// A section with a line and its interval for each series.
-    pub fn lines(&self, varied: &ChartKey) -> Markup {
+    pub fn lines(&self, varied: &ChartKey) -> Section {
         let Some((x, places)) = key_axis(varied) else { return self.bars(varied) };
         let mut order: Vec<usize> = (0..places.len()).collect();
         order.sort_by(|&a, &b| places[a].total_cmp(&places[b]));
@@ -63,14 +76,18 @@ impl GridChart<'_> {
             .iter()
             .zip(&picks)
             .flat_map(|(series, picks)| picks.iter().filter_map(|&index| series.at(index)));
-        let y = self.axis(estimates.flat_map(Estimate::numbers).collect());
+        let level = if let Ring::Goal(_, level) = &self.ring { Some(level) } else { None };
+        let y = self.axis(estimates.flat_map(Estimate::numbers).chain(level).collect());
         let mut plot = Plot::new(&x, &y);
+        level.inspect(|level| plot.level(y.place(level), "goal"));
         for (number, (series, picks)) in self.drawn().iter().zip(&picks).enumerate() {
             let point =
                 |&at: &usize| (places[at], series.at(at), self.tip(series, at, &[(varied, at)]));
             trace(&mut plot, number, &series.label, &Vec::from_iter(picks.iter().map(point)), &y);
-            let best = self.best(series).and_then(|at| Some((*places.get(at)?, series.at(at)?)));
-            best.into_iter().for_each(|(x, best)| plot.ring((x, y.place(&best.value))));
+            let is_ringed = self.ringed(series);
+            for &at in picks.iter().filter(|&&at| is_ringed(at)) {
+                series.at(at).inspect(|own| plot.ring((places[at], y.place(&own.value))));
+            }
         }
         let names =
             legend((0..).map(plot::dashed).zip(self.drawn().iter().map(|series| &*series.label)));
@@ -81,20 +98,23 @@ impl GridChart<'_> {
     }
 
     /// For values that are words, and so lie on no line.
-    fn bars(&self, varied: &ChartKey) -> Markup {
-        let chart = |(number, series): (usize, &GridSeries)| {
-            let best = self.best(series);
+    fn bars(&self, varied: &ChartKey) -> Section {
+        let rows = |(number, series): (usize, &GridSeries)| {
+            let (best, is_ringed) = (self.best(series), self.ringed(series));
             let bar = |at: usize| {
                 let (name, estimate) = (varied.values[at].clone(), series.at(at)?.clone());
-                let shown = self.shown(&estimate, best == Some(at));
+                let shown = self.shown(&estimate, is_ringed(at));
                 Some(Bar { name, series: number, estimate, shown })
             };
             let picks = spaced_keeping(varied.values.len(), MOST_BARS, best).into_iter();
-            let rows = Vec::from_iter(picks.filter_map(bar));
-            panel(&series.label, bars(self.figure.title(), self.figure.unit(), &rows))
+            Vec::from_iter(picks.filter_map(bar))
+        };
+        let all = Vec::from_iter(self.drawn().iter().enumerate().map(rows));
+        let chart = |(series, rows): (&GridSeries, &Vec<Bar>)| {
+            panel(&series.label, bars(&self.title, self.figure.unit(), rows, &all))
         };
         let note = self.note("Whiskers span the 95% intervals. ", varied.values.len() > MOST_BARS);
-        section(&self.title(&[varied]), &note, panels(self.drawn().iter().enumerate().map(chart)))
+        section(&self.title(&[varied]), &note, panels(self.drawn().iter().zip(&all).map(chart)))
     }
 
     fn shown(&self, estimate: &Estimate, is_best: bool) -> String {
@@ -114,7 +134,7 @@ impl GridChart<'_> {
     }
 
     /// A section with the figures of each series over two keys.
-    pub fn heat_maps(&self, first: &ChartKey, second: &ChartKey) -> Markup {
+    pub fn heat_maps(&self, first: &ChartKey, second: &ChartKey) -> Section {
         let estimates = self.drawn().iter().flat_map(|series| series.estimates.iter().flatten());
         let ramp = self.axis(estimates.map(|estimate| &estimate.value).collect());
         let (keys, counts) = ([first, second], [first, second].map(|key| key.values.len()));
@@ -145,12 +165,12 @@ impl GridChart<'_> {
         ramp: &Axis,
     ) -> Markup {
         let across = usize::from(shown[1].len() <= shown[0].len());
-        let (down, best) = (1 - across, self.best(series));
+        let (down, is_ringed) = (1 - across, self.ringed(series));
         let cell = |row: usize, column: usize| {
             let [first, second] = if across == 1 { [row, column] } else { [column, row] };
             let index = first * keys[1].values.len() + second;
             let Some(estimate) = series.at(index) else { return html! { th { "-" } } };
-            let (place, is_best) = (ramp.place(&estimate.value), best == Some(index));
+            let (place, is_best) = (ramp.place(&estimate.value), is_ringed(index));
             let tip = self.tip(series, index, &[(keys[0], first), (keys[1], second)]);
             html! {
                 td.light[place > 0.45].best[is_best] data-tip=(tip)
@@ -193,11 +213,19 @@ impl GridChart<'_> {
         });
         let width = keys[1].values.len();
         let indices = rows.iter().flat_map(|row| columns.iter().map(move |at| row * width + at));
-        let cells =
-            indices.map(|index| series.at(index).map(|estimate| ramp.place(&estimate.value)));
+        let values = Vec::from_iter(indices.map(|index| Some(&series.at(index)?.value)));
+        let cells = values.iter().map(|value| value.map(|value| ramp.place(value)));
         let mut plot = Plot::new(&x, &y);
         HeatMap { columns: columns.len(), cells: cells.collect() }.paint(&mut plot);
-        if let Some([row, column]) = best {
+        let names = |ChartKey { key, values }: &ChartKey, picks: &[usize]| {
+            Vec::from_iter(picks.iter().map(|&at| label(&format!("{key}={}", values[at]))))
+        };
+        let tips = values
+            .iter()
+            .map(|value| value.map_or(String::new(), |value| exact(value, self.figure.unit())));
+        plot.cell_tips(&names(keys[1], &columns), &names(keys[0], &rows), &Vec::from_iter(tips));
+        let is_ringed = self.ringed(series);
+        if let Some([row, column]) = best.filter(|[row, column]| is_ringed(row * width + column)) {
             let centre = |picks: &[usize], at| {
                 (picks.partition_point(|pick| *pick < at) as f64 + 0.5) / picks.len() as f64
             };
@@ -210,9 +238,23 @@ impl GridChart<'_> {
         &self.series[..self.series.len().min(MOST_DRAWN)]
     }
 
-    /// The favourite or else the first of the best points.
+    /// Tells whether a point of `series` gets a ring.
+    fn ringed<'s>(&self, series: &'s GridSeries) -> impl Fn(usize) -> bool + 's {
+        let (best, is_goal) = (self.best(series), matches!(self.ring, Ring::Goal(..)));
+        let value = |at: usize| series.at(at).map(|estimate| &estimate.value);
+        let top = best.and_then(value);
+        let any_is_worse =
+            (0..series.estimates.len()).any(|at| value(at).is_some() && value(at) != top);
+        move |at| if is_goal { best == Some(at) } else { any_is_worse && value(at) == top }
+    }
+
+    /// The point that must be drawn: that of the goal, or the favourite or else the first of the best.
     fn best(&self, series: &GridSeries) -> Option<usize> {
-        let indices = [self.favourite].into_iter().chain(0..series.estimates.len());
+        let favourite = match self.ring {
+            Ring::Best(favourite) => favourite,
+            Ring::Goal(found, _) => return found,
+        };
+        let indices = [favourite].into_iter().chain(0..series.estimates.len());
         let points = indices.filter_map(|at| Some((at, &series.at(at)?.value)));
         let is_high_best = self.figure.higher_is_better();
         let best = points.min_by(|(_, a), (_, b)| if is_high_best { b.cmp(a) } else { a.cmp(b) });
@@ -220,7 +262,7 @@ impl GridChart<'_> {
     }
 
     fn axis(&self, values: Vec<&Fraction>) -> Axis {
-        let (title, unit) = (self.figure.title(), self.figure.unit());
+        let (title, unit) = (&self.title, self.figure.unit());
         if unit != Unit::Money {
             return Axis::linear(title, Some(unit), &values);
         }
@@ -233,13 +275,20 @@ impl GridChart<'_> {
 
     fn title(&self, keys: &[&ChartKey]) -> String {
         let keys: Vec<String> = keys.iter().map(|varied| label(&varied.key)).collect();
-        format!("The {} by {}", self.figure.title(), keys.join(" and "))
+        format!("The {} by {}", self.title, keys.join(" and "))
     }
 
     fn note(&self, opening: &str, is_thinned: bool) -> String {
         let thinned = if is_thinned { " Evenly spaced points stand for the rest." } else { "" };
         let some = only("first", self.drawn().len(), self.series.len());
-        format!("{opening}A ring marks the best point, which luck may flatter.{thinned}{some}")
+        let ring = match self.ring {
+            Ring::Best(_) => {
+                "A ring marks each best point, which luck may flatter, unless all are equal."
+            }
+            Ring::Goal(Some(_), _) => "A ring marks the value that was found.",
+            Ring::Goal(None, _) => "The figure does not cross the goal.",
+        };
+        format!("{opening}{ring}{thinned}{some}")
     }
 }
 

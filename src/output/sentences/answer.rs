@@ -1,15 +1,16 @@
-//! The answer, for the terminal and the report alike: whether anything makes money, then which
+//! The answer: whether anything makes money, then which
 //! strategy is best and by how much, then what those figures hide and cannot say.
 
 use num_traits::{Signed, Zero};
 use rustc_hash::FxHashMap;
 
 use super::on_average::{self, becomes};
-use super::{gambling, horizon, named_with};
+use super::{gambling, horizon, named_with, plans, ruin};
 use crate::base::money::{Fraction, whole};
 use crate::base::text;
+use crate::output::notation::Notation;
 use crate::output::numbers;
-use crate::sim::game::Order;
+use crate::sim::game::{Clock, Order};
 use crate::sim::stats::{Figure, Finding, Row, Summary, Unit, quoted};
 
 /// The first is the one to read if only one is.
@@ -20,13 +21,16 @@ pub fn sentences(summary: &Summary, figure: Figure) -> Vec<String> {
         return vec![best];
     }
     let start = context.start.as_ref().map(|start| context.currency.dollars(start));
-    let start = start.filter(|_| !context.has_flows);
+    let start = start.filter(|_| !context.has_flows && !context.lacks_money);
     let mut sentences =
         Vec::from_iter(start.iter().filter_map(|start| works(summary, &ranked, start)));
+    sentences.extend(plans::lead(summary, &ranked));
     sentences.push(best);
     sentences.extend(out_of_reach(summary, &ranked));
-    sentences.extend(ruined_in_one_run(&ranked));
-    sentences.extend(horizon::stopped(&ranked, figure));
+    sentences.extend(ruin::of_single_runs(&ranked, context).filter(|_| ranked.len() > 1));
+    // A plan is meant to last its years, and no longer.
+    let is_open_ended = context.has_goal || !context.has_flows;
+    sentences.extend(horizon::stopped(&ranked, figure, context.clock).filter(|_| is_open_ended));
     if context.has_flows {
         let won = "Money paid in or taken out is neither profit nor loss: a run is won when it \
                    ends above the start plus the net flows.";
@@ -34,7 +38,9 @@ pub fn sentences(summary: &Summary, figure: Figure) -> Vec<String> {
     }
     if let Some(start) = &start {
         sentences.extend(gambling::sentences(summary, &ranked, start));
-        sentences.extend(ranked.iter().filter_map(|row| nearly_ruined(row, start)).take(3));
+        sentences.extend(
+            ranked.iter().filter_map(|row| nearly_ruined(row, start, context.clock)).take(3),
+        );
     }
     sentences.extend(super::caution(summary));
     sentences
@@ -76,20 +82,6 @@ fn in_one_run(summary: &Summary, ranked: &[&Row], start: &Fraction) -> String {
     format!("In this one run, {who} with more than the {start} of the start.")
 }
 
-/// When the money ran out, which neither a final worth of 0 nor a time-weighted return tells.
-fn ruined_in_one_run(ranked: &[&Row]) -> Option<String> {
-    let ruined =
-        Vec::from_iter(ranked.iter().copied().filter(|row| row.runs == 1 && row.ruined == 1));
-    let days = || ruined.iter().map(|row| &row.total_days);
-    let [first, last] = [days().min()?, days().max()?].map(text::grouped);
-    let when = if first == last {
-        format!("on day {first}")
-    } else {
-        format!("between days {first} and {last}")
-    };
-    Some(format!("{} ruined {when}.", named_with(&ruined, ["is", "are"])))
-}
-
 /// Prices that are averages, or that bounce between bid and ask, pay a rule that nobody can trade.
 fn out_of_reach(summary: &Summary, ranked: &[&Row]) -> Option<String> {
     let tests = summary.luck_tests.iter().filter_map(|test| match &test.finding {
@@ -114,10 +106,11 @@ fn out_of_reach(summary: &Summary, ranked: &[&Row]) -> Option<String> {
 fn margin(summary: &Summary, ranked: &[&Row], figure: Figure) -> Option<String> {
     let [leader, second, ..] = ranked else { return None };
     let gap = (&leader.get(figure)?.value - &second.get(figure)?.value).abs();
-    let size = numbers::figure(&gap, figure.unit(), summary.context.currency);
+    let notation = Notation::of(&summary.context);
+    let size = notation.value(figure, &gap);
     let size = match figure.unit() {
         Unit::Rate => size.replace('%', " points"),
-        Unit::Days => size + " days",
+        Unit::Days => format!("{size} {}", notation.time()),
         _ => size,
     };
     (!gap.is_zero())
@@ -125,17 +118,17 @@ fn margin(summary: &Summary, ranked: &[&Row], figure: Figure) -> Option<String> 
 }
 
 /// A stake that shrinks with the money is seldom ruined, however little is left.
-fn nearly_ruined(row: &Row, start: &Fraction) -> Option<String> {
+fn nearly_ruined(row: &Row, start: &Fraction, clock: Clock) -> Option<String> {
     let quantiles = [(95, &row.p95_final), (75, &row.p75_final), (50, &row.median_final)];
     let mut quantiles = quantiles.into_iter().chain([(25, &row.p25_final), (5, &row.p05_final)]);
     let (percent, _) = quantiles.find(|(_, worth)| &worth.value * whole(10) <= *start)?;
     let is_hidden = &row.ruin_rate.value * whole(200) < whole(percent);
-    (is_hidden && row.best != row.worst && row.runs > 1 && start.is_positive()).then(|| {
+    (is_hidden && !row.ends_alike() && row.runs > 1 && start.is_positive()).then(|| {
         format!(
             "{} is ruined in {}% of its runs, yet at least {percent}% end with a tenth of the start or less{}.",
             quoted(&row.label),
             numbers::points(&row.ruin_rate.value),
-            horizon::within(Figure::RuinRate, row)
+            horizon::within(Figure::RuinRate, row, clock)
         )
     })
 }

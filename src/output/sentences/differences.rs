@@ -1,12 +1,13 @@
 //! Each strategy less the first, as a table with its verdicts.
 
+use crate::output::document::Block;
 use crate::output::numbers;
-use crate::output::text_table::{TextTable, TitledTable};
-use crate::sim::stats::{Comparison, Difference, Figure, Summary, Verdict, quoted};
+use crate::output::text_table::TextTable;
+use crate::sim::stats::{Comparison, Context, Difference, Figure, Summary, Verdict, quoted};
 
 /// `None` if nothing was compared, or if the ranking shows as much because there is no luck to
 /// allow for.
-pub fn table(summary: &Summary, ranked_by: Figure) -> Option<TitledTable> {
+pub fn table(summary: &Summary, ranked_by: Figure) -> Option<[Block; 3]> {
     let (all, currency) = (&summary.comparisons, summary.context.currency);
     let first = all.first().filter(|_| summary.has_luck() && summary.runs > 1)?;
     // A terminal has room for one figure beside the mean.
@@ -15,8 +16,13 @@ pub fn table(summary: &Summary, ranked_by: Figure) -> Option<TitledTable> {
         Some(Figure::MeanDrawdown) => (ranked_by, "drawdown", "mean drawdown"),
         _ => (Figure::WinRate, "won", "the win rate, in points,"),
     };
+    let Context { lacks_money, has_goal, .. } = summary.context;
+    if lacks_money && figure == Figure::WinRate && !has_goal {
+        return None;
+    }
+    let count = if lacks_money { 1 } else { 2 };
     let shown = |pair: &Comparison| {
-        let figures = [figure, Figure::MeanFinal].into_iter();
+        let figures = [figure, Figure::MeanFinal].into_iter().take(count);
         Vec::from_iter(figures.filter_map(|figure| pair.of(figure).cloned()))
     };
     let cells = |Difference { figure, estimate, reliable, verdict }: Difference| {
@@ -28,14 +34,16 @@ pub fn table(summary: &Summary, ranked_by: Figure) -> Option<TitledTable> {
     let row = |pair: &Comparison| {
         [pair.strategy.clone()].into_iter().chain(shown(pair).into_iter().flat_map(cells)).collect()
     };
-    let titles =
-        ["strategy", title, "±", "verdict", "mean", "±", "verdict"].map(String::from).into();
-    let mut note = format!("Differences in {told} and in mean final worth.");
+    let titles = ["strategy", title, "±", "verdict", "mean", "±", "verdict"];
+    let mut note = match lacks_money {
+        true => format!("Differences in {}.", told.trim_end_matches(',')),
+        false => format!("Differences in {told} and in mean final worth."),
+    };
     if all.iter().flat_map(shown).any(|difference| !difference.reliable) {
         note += " * A few runs decide this figure, so do not trust it.";
     }
     let opening =
         format!("Against {}, on the same luck{}:", quoted(&first.baseline), super::scope(summary));
-    let table = TextTable { titles, rows: all.iter().map(row).collect(), names: 1 };
-    Some(TitledTable { title: opening, table, note })
+    let table = TextTable::new(&titles[..1 + 3 * count], all.iter().map(row));
+    Some([Block::Text(opening), Block::Table(table), Block::Note(note)])
 }

@@ -90,7 +90,7 @@ fn high_median(summary: &Summary, rows: &[&Row], start: &Fraction) -> Option<Str
         _ => format!(
             "the {}% of its runs that are ruined{}",
             numbers::points(&row.ruin_rate.value),
-            horizon::within(Figure::RuinRate, row)
+            horizon::within(Figure::RuinRate, row, summary.context.clock)
         ),
     };
     let (label, median) = (quoted(&row.label), money(&row.median_final.value));

@@ -1,8 +1,8 @@
 //! A rate holds only for so many days, and the day limit may have decided it.
 
 use crate::base::money::ratio;
-use crate::base::text;
 use crate::output::numbers;
+use crate::sim::game::Clock;
 use crate::sim::stats::{Figure, Row, quoted};
 
 /// Of more strategies than this, the shares that the limit stopped are told as a range.
@@ -13,14 +13,14 @@ fn is_rate(figure: Figure) -> bool {
 }
 
 /// ` within 100 days` if `figure` is a rate, and else nothing.
-pub fn within(figure: Figure, row: &Row) -> String {
+pub fn within(figure: Figure, row: &Row, clock: Clock) -> String {
     let days = row.day_limit.filter(|_| is_rate(figure) && row.runs > 1);
-    days.map_or(String::new(), |days| format!(" within {}", text::counted(days.into(), "day")))
+    days.map_or(String::new(), |days| format!(" within {}", clock.span(days.into())))
 }
 
 /// The share of the runs of each of `rows` that the day limit stopped: short of a target, or else
 /// before they could be ruined, where `figure` is the ruin rate.
-pub fn stopped(rows: &[&Row], figure: Figure) -> Option<String> {
+pub fn stopped(rows: &[&Row], figure: Figure, clock: Clock) -> Option<String> {
     let has_goal = rows.iter().any(|row| row.unfinished > 0);
     let is_told = |row: &&Row| row.at_day_limit > 0 && row.runs > 1;
     let rows = Vec::from_iter(rows.iter().copied().filter(is_told));
@@ -39,9 +39,8 @@ pub fn stopped(rows: &[&Row], figure: Figure) -> Option<String> {
         super::joined(&Vec::from_iter(each))
     };
     let days = first.day_limit.filter(|_| rows.iter().all(|row| row.day_limit == first.day_limit));
-    let limit = days.map_or("day limit".into(), |days| {
-        format!("limit of {}", text::counted(days.into(), "day"))
-    });
+    let limit =
+        days.map_or("day limit".into(), |days| format!("limit of {}", clock.span(days.into())));
     Some(match has_goal {
         true => format!("The {limit} stopped {whose} short of the target."),
         false => format!("The {limit} stopped {whose}, and longer play may ruin more."),

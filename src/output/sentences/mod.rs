@@ -1,4 +1,4 @@
-//! What a summary says, in the sentences that the terminal and the report both use.
+//! What a summary says, in the sentences of its document.
 
 pub mod answer;
 pub mod differences;
@@ -6,20 +6,24 @@ mod gambling;
 pub mod horizon;
 mod names;
 pub mod on_average;
+pub mod plans;
+pub mod ruin;
 
+use super::notation::Notation;
 use super::numbers;
-use crate::base::money::Currency;
+use crate::base::money::whole;
 use crate::base::text;
-use crate::sim::stats::{Figure, NO_BET_GAINS, Row, Summary, joined, quoted};
+use crate::sim::stats::{Context, Figure, NO_BET_GAINS, NotableRun, Row, Summary, joined, quoted};
 use names::{named, named_with};
 
 /// `risk: 10,000 runs, start $1,000.00, seed 1`.
 pub fn setting(summary: &Summary) -> String {
     let context = &summary.context;
     let money = |amount| numbers::money(&context.currency.dollars(amount), context.currency);
+    let start = context.start.as_ref().filter(|_| !context.lacks_money);
     let parts = [
         Some(format!("{}: {}", text::printable(&context.game), text::counted(summary.runs, "run"))),
-        context.start.as_ref().map(|start| format!("start {}", money(start))),
+        start.map(|start| format!("start {}", money(start))),
         context.target.as_ref().map(|target| format!("target {}", money(target))),
         context.seed.map(|seed| format!("seed {seed}")),
     ];
@@ -44,9 +48,18 @@ pub fn caution(summary: &Summary) -> Option<String> {
 pub fn lead(summary: &Summary, figure: Figure) -> String {
     let lead = match &summary.ranked(figure)[..] {
         [] => "No run was played.".to_owned(),
-        [only] => alone(only, summary.context.currency),
+        // A plan of spending is not there to be won.
+        [only] if summary.review.spends() && only.runs > 1 => {
+            let median =
+                Notation::of(&summary.context).value(Figure::MedianFinal, &only.median_final.value);
+            format!("The median run of {} ends with {median}.", quoted(&only.label))
+        }
+        [only] => alone(only, figure, &summary.context),
         [first, ..] if figure == Figure::WinRate && first.won == 0 => {
-            format!("No strategy won a single run{}.", horizon::within(figure, first))
+            format!(
+                "No strategy won a single run{}.",
+                horizon::within(figure, first, summary.context.clock)
+            )
         }
         ranked => contest(summary, ranked, figure),
     };
@@ -56,30 +69,46 @@ pub fn lead(summary: &Summary, figure: Figure) -> String {
     }
 }
 
-fn alone(row: &Row, currency: Currency) -> String {
-    let (label, median) = (quoted(&row.label), numbers::money(&row.median_final.value, currency));
+fn alone(row: &Row, figure: Figure, context: &Context) -> String {
+    let (label, notation) = (quoted(&row.label), Notation::of(context));
+    let median = notation.value(Figure::MedianFinal, &row.median_final.value);
+    if context.lacks_money && figure != Figure::WinRate {
+        let (title, within) =
+            (notation.title_for(figure, row.runs), horizon::within(figure, row, context.clock));
+        return format!(
+            "The {title} of {label} is {}{within}.",
+            notation.with_interval(figure, row)
+        );
+    }
     if row.runs == 1 {
         let outcome = [("won", row.won), ("lost", row.lost)].into_iter().find(|(_, n)| *n > 0);
-        let days = text::counted(row.total_days.clone().try_into().unwrap_or(u64::MAX), "day");
+        let span = context.clock.span(row.total_days.clone().try_into().unwrap_or(u64::MAX));
         let outcome = outcome.map_or("tied", |(word, _)| word);
-        return format!("{label} {outcome}, ending with {median} after {days}.");
+        return match (ruin::of_single_runs(&[row], context), context.lacks_money) {
+            (_, true) => format!("{label} {outcome} after {span}."),
+            (Some(ruin), _) => format!("{ruin} It ends with {median}."),
+            (None, _) => format!("{label} {outcome}, ending with {median} after {span}."),
+        };
     }
     let interval = row.win_rate.interval().map_or(String::new(), |[low, high]| {
         format!(" ({}% to {}%)", numbers::points(low), numbers::points(high))
     });
     let rate = numbers::points(&row.win_rate.value);
-    let within = horizon::within(Figure::WinRate, row);
-    format!(
-        "{label} wins {rate}% of its runs{interval}{within}, and its median run ends with {median}."
-    )
+    let within = horizon::within(Figure::WinRate, row, context.clock);
+    let wins = format!("{label} wins {rate}% of its runs{interval}{within}");
+    match context.lacks_money {
+        true => wins + ".",
+        false => format!("{wins}, and its median run ends with {median}."),
+    }
 }
 
 /// `ranked` holds two rows or more.
 fn contest(summary: &Summary, ranked: &[&Row], figure: Figure) -> String {
-    let (leader, title) = (ranked[0], figure.title_for(summary.runs));
+    let (leader, notation) = (ranked[0], Notation::of(&summary.context));
+    let title = notation.title_for(figure, summary.runs);
     let Some(best) = figure.of(leader) else { return format!("No strategy has a {title}.") };
-    let value = numbers::figure(&best.value, figure.unit(), summary.context.currency)
-        + &horizon::within(figure, leader);
+    let value =
+        notation.value(figure, &best.value) + &horizon::within(figure, leader, notation.clock);
     let level = &ranked[..ranked.partition_point(|row| figure.best_first(leader, row).is_eq())];
     let close = summary.close_rivals(leader, &ranked[level.len()..], figure);
     let (verb, its) = if level.len() == 1 { ("has", "its") } else { ("share", "their") };
@@ -106,12 +135,22 @@ fn contest(summary: &Summary, ranked: &[&Row], figure: Figure) -> String {
     sentence
 }
 
-/// The best, the typical and the worst run of a strategy, if they differ.
-pub fn notable_runs(row: &Row, currency: Currency) -> Option<String> {
-    let [best, typical, worst] = [&row.best, &row.typical, &row.worst].map(|notable| {
-        format!("run {} ({})", notable.run, numbers::money(&notable.final_worth, currency))
-    });
-    let label = quoted(&row.label);
-    (row.best != row.worst)
-        .then(|| format!("{label} did best in {best} and worst in {worst}; {typical} is typical."))
+/// The best, the typical and the worst run of a strategy, if they differ. Rolling runs are known
+/// by their dates too.
+pub fn notable_runs(row: &Row, context: &Context) -> Option<String> {
+    let dates = context.dates.as_ref().filter(|_| context.runs_overlap());
+    let named = |notable: &NotableRun, result: Option<String>| {
+        let result =
+            result.unwrap_or_else(|| numbers::money(&notable.final_worth, context.currency));
+        let from = dates.map(|dates| format!("from {}, ", dates.of_day(notable.run, 0)));
+        format!("run {} ({}{result})", notable.run, from.unwrap_or_default())
+    };
+    let ruin = row.first_ruin.map(|day| format!("ruined after {}", context.clock.span(day.into())));
+    let (label, worst) = (quoted(&row.label), named(&row.worst, ruin));
+    if row.ends_alike() {
+        let differ = row.runs > 1 && row.mean_days.value != whole(row.first_ruin?);
+        return differ.then(|| format!("{label} did worst in {worst}."));
+    }
+    let [best, typical] = [&row.best, &row.typical].map(|notable| named(notable, None));
+    Some(format!("{label} did best in {best} and worst in {worst}; {typical} is typical."))
 }

@@ -18,6 +18,7 @@ pub fn sentence(summary: &Summary, ranked: &[&Row], start: &Fraction) -> String 
         _ => named_with(rows, verbs),
     };
     let cannot_gain = |row: &&Row| row.expected.is_some_and(|expected| !expected.may_gain());
+    let is_doubted = |row: &Row| matches!(row.grounds, Grounds::UnseenPrize | Grounds::UnseenLoss);
     let mut sentence = if losing.len() == ranked.len() {
         format!(
             "{} money on average{}.",
@@ -37,6 +38,19 @@ pub fn sentence(summary: &Summary, ranked: &[&Row], start: &Fraction) -> String 
     } else {
         "No strategy is shown to make money on average.".to_owned()
     };
+    // A heavy tail can leave the mean of the best strategy in doubt, which is no reason to omit it.
+    let best = ranked[0];
+    if !gaining.is_empty() && best.on_average == OnAverage::Undecided && !is_doubted(best) {
+        let why = match best.mean_reliable {
+            true => "these runs are too few to tell",
+            false => "a few rare runs decide its mean",
+        };
+        sentence += &format!(" So may {}, which ranks first, but {why}.", quoted(&best.label));
+    }
+    let doomed = those(&|row| row.on_average == OnAverage::Gains && row.ruined > row.runs / 2);
+    if !doomed.is_empty() {
+        sentence += &format!(" Yet {} ruined in most runs.", named_with(&doomed, ["is", "are"]));
+    }
     if !losing.is_empty() && losing.len() < ranked.len() {
         sentence += &format!(" {} money.", named_with(&losing, ["loses", "lose"]));
     }

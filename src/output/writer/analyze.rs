@@ -11,11 +11,9 @@ use crate::output::folder::{
     Destination, OutputFolder, REPORT_HTML, RESULT_FILES, RUNS_CSV, STREAKS_CSV, SUMMARY_CSV,
     SUMMARY_JSON, TOTALS_CSV, TRACE_CSV,
 };
-use crate::output::report::Page;
-use crate::output::{summary, terminal};
+use crate::output::{page, summary, terminal};
 use crate::sim::stats::Figure;
 use crate::study::analysis::{Analysis, Sources};
-use crate::study::command::Charts;
 
 /// All that an analysis writes. It adds only the first three to a folder that has a summary.
 const FILES: [&str; 5] = [REPORT_HTML, STREAKS_CSV, TOTALS_CSV, SUMMARY_JSON, SUMMARY_CSV];
@@ -44,12 +42,13 @@ impl<'a> AnalysisFiles<'a> {
 
     /// Writes the files of `analysis`, whose ranking `is_chosen` by a flag or else by its sources.
     pub fn complete(self, analysis: Analysis, is_chosen: bool) -> Result<Printout> {
+        let mut document = analysis::document(&analysis, self.folder.is_some());
         if let Some(folder) = self.folder {
             let command = command(self.path, self.sheet, analysis.rank_by.filter(|_| is_chosen));
-            write(folder, &analysis, self.with_summary, &command)?;
+            document.add_command(command, "the data");
+            write(folder, &analysis, self.with_summary, page::render(&document))?;
         }
-        let days = DaysReport::of(&analysis).map(|report| report.terminal()).unwrap_or_default();
-        let text = terminal::summary(&analysis.summary, analysis.rank_by, None) + &days;
+        let text = terminal::render(&document);
         Ok(Printout::new(text, analysis::json(&analysis), analysis.summary.warnings))
     }
 }
@@ -90,20 +89,17 @@ fn write(
     mut folder: OutputFolder,
     analysis: &Analysis,
     with_summary: bool,
-    command: &str,
+    page: String,
 ) -> Result<()> {
-    let Analysis { summary, scores, rank_by, .. } = analysis;
-    let mut page = Page::of(summary, scores, &Charts::default(), *rank_by, command);
-    page.directions = Some("From the folder that holds the data:");
+    let summary = &analysis.summary;
     if let Some(report) = DaysReport::of(analysis) {
         folder.write(STREAKS_CSV, report.streaks_csv())?;
         folder.write(TOTALS_CSV, report.totals_csv())?;
-        page.sections.extend(report.sections());
     }
     if with_summary {
         folder.write(SUMMARY_CSV, summary::csv(summary))?;
         folder.write(SUMMARY_JSON, summary::json(summary))?;
     }
-    folder.write(REPORT_HTML, page.html())?;
+    folder.write(REPORT_HTML, page)?;
     folder.commit()
 }

@@ -1,14 +1,17 @@
 //! [`RunFiles`]: the folder of a run or of a merge.
 
 use crate::base::error::Result;
+use crate::base::text;
 use crate::output::csv::row_files::RowFiles;
 use crate::output::csv::row_filter;
 use crate::output::folder::{
     ENTRANTS_CSV, OutputFolder, POLICY_CSV, REPORT_HTML, RESULT_FILES, SUMMARY_CSV, SUMMARY_JSON,
     TRACE_CSV, TRADES_CSV,
 };
-use crate::output::report::{Page, policy};
-use crate::output::{entrants, shard, solution, summary};
+use crate::output::results::{ReplayCommand, document};
+use crate::output::solution::{self, Solved};
+use crate::output::{entrants, page, rules, shard, summary};
+use crate::players::program::EXEC;
 use crate::sim::engine::{Job, Monitor, Recorder};
 use crate::sim::stats::Score;
 use crate::study::command::{Charts, Results, RowSink, Shard, TraceFiles};
@@ -88,10 +91,19 @@ impl RowSink for RunFiles {
 
 /// The text of `report.html`.
 pub fn results_page(scenario: &Scenario, results: &Results, charts: &Charts) -> String {
-    let mut page = Page::of(&results.summary, &results.scores, charts, scenario.rank_by, AGAIN);
-    if let Some(best) = scenario.solution() {
-        page.sections.extend(policy(best, scenario.game.schema()));
-    }
-    page.add_rules(scenario, &[]);
-    page.html()
+    let replay = |label: &str| {
+        let mut specs = scenario.entries.iter().map(|entry| &entry.spec);
+        let is_program = specs.any(|spec| spec.label == label && spec.name == EXEC);
+        let consent = if is_program { " --allow-exec" } else { "" };
+        format!("wagerlab replay {SCENARIO_FILE} --strategy={}{consent}", text::shell_word(label))
+    };
+    let can_replay = !scenario.entries.iter().any(|entry| entry.is_person());
+    let (drawing, replay) =
+        ((&results.scores[..], charts), can_replay.then_some(&replay as ReplayCommand));
+    let mut document = document(&results.summary, scenario.rank_by, Some(drawing), replay);
+    document
+        .sections
+        .extend(scenario.solution().and_then(|solution| Solved { scenario, solution }.section()));
+    rules::add(&mut document, scenario, AGAIN);
+    page::render(&document)
 }

@@ -6,6 +6,7 @@ use crate::output::folder::{
     Destination, OutputFolder, POLICY_CSV, REPORT_HTML, RESULT_FILES, SOLUTION_JSON,
 };
 use crate::output::solution::{self, Solved};
+use crate::output::{page, rules, terminal};
 use crate::sim::strategy::Solution;
 use crate::study::scenario::Scenario;
 
@@ -28,14 +29,16 @@ impl SolutionFiles {
     pub fn complete(self, scenario: &Scenario, solution: &dyn Solution) -> Result<Printout> {
         let solved = Solved { scenario, solution };
         let (json, mut warnings) = (solved.json(), Vec::new());
+        let mut document = solved.document(self.0.is_some());
         if let Some(mut folder) = self.0 {
             let table = solution.table();
             warnings.extend(table.thinned.then(|| THINNED.to_owned()));
             folder.write(POLICY_CSV, solution::csv(&table))?;
             folder.write(SOLUTION_JSON, &json)?;
-            folder.write(REPORT_HTML, solved.page(AGAIN))?;
+            rules::add(&mut document, scenario, AGAIN);
+            folder.write(REPORT_HTML, page::render(&document))?;
             folder.commit()?;
         }
-        Ok(Printout::new(solved.terminal(), json, warnings))
+        Ok(Printout::new(terminal::render(&document), json, warnings))
     }
 }

@@ -3,15 +3,16 @@
 use super::printout::{Json, Printout};
 use crate::base::error::Result;
 use crate::base::text;
+use crate::output::document::Document;
 use crate::output::folder::{
     Destination, HOLDOUT_CSV, OutputFolder, REPORT_HTML, RESULT_FILES, SWEEP_CSV, TUNE_CSV,
     TUNE_JSON, Unfinished,
 };
 use crate::output::goal::GoalReport;
 use crate::output::points::{self, Points};
-use crate::output::summary;
 use crate::output::sweep::{SweepReport, json_points};
 use crate::output::tune::TuneReport;
+use crate::output::{page, rules, summary, terminal};
 use crate::sim::stats::Summary;
 use crate::study::command::{Found, TrialSink};
 use crate::study::experiment::{Grid, Precision, Swept, Trial};
@@ -45,20 +46,22 @@ impl<'a> TrialFiles<'a> {
         precision: Option<(Precision, &str)>,
     ) -> Result<Printout> {
         let report = SweepReport { grid, swept };
+        let mut document = report.document(self.files.is_some());
         if let Some(mut folder) = self.files.map(|(_, folder)| folder) {
             let flags = precision.map(|(precision, typed)| {
                 let cap = precision.is_capped.then(|| format!(" --runs {}", grid.base.runs));
                 format!(" --precision {}{}", typed.replace(' ', ""), cap.unwrap_or_default())
             });
             let command = points::command("sweep", grid, &flags.unwrap_or_default());
-            folder.write(REPORT_HTML, report.page(command))?;
+            rules::add_of_grid(&mut document, grid, &command);
+            folder.write(REPORT_HTML, page::render(&document))?;
             folder.commit()?;
         }
         let json = match self.json {
             Some((points, _)) => points.framed(report.json_frame()),
             None => Json::of(String::new()),
         };
-        Ok(Printout { terminal: report.terminal(), json, warnings: report.warnings() })
+        Ok(Printout { terminal: terminal::render(&document), json, warnings: report.warnings() })
     }
 
     /// Completes those of a search. `typed_goal` is the text that a goal was read from.
@@ -68,40 +71,45 @@ impl<'a> TrialFiles<'a> {
         found: &Found,
         typed_goal: Option<&str>,
     ) -> Result<Printout> {
-        let command = |flags: String| points::command("tune", grid, &flags);
+        let has_charts = self.files.is_some();
         match found {
             Found::Best { tuned, checks, charts } => {
                 let mut flags = format!(" --objective {}", tuned.objective.name());
                 flags.extend(checks.folds.map(|folds| format!(" --folds {folds}")));
                 flags.extend(checks.shuffles.map(|shuffles| format!(" --shuffles {shuffles}")));
                 let report = TuneReport { grid, tuned };
-                let json = report.json();
-                self.write_search(&tuned.retest.summary, &json, || {
-                    report.page(&command(flags), charts)
-                })?;
-                Ok(Printout::new(report.terminal(), json, report.warnings()))
+                let document = report.document(has_charts.then_some(charts));
+                self.write_search(grid, &flags, (document, report.json()), &tuned.retest.summary)
             }
             Found::Goal { goal, answers } => {
                 let flag = format!(" --goal {}", text::shell_word(typed_goal.unwrap_or_default()));
                 let report = GoalReport { grid, goal, answers };
-                let (summary, json) = (report.summary(), report.json());
-                self.write_search(&summary, &json, || report.page(command(flag)))?;
-                Ok(Printout::new(report.terminal(), json, summary.warnings))
+                self.write_search(
+                    grid,
+                    &flag,
+                    (report.document(has_charts), report.json()),
+                    &report.summary(),
+                )
             }
         }
     }
 
+    /// `flags` are those of the search, for the command that reproduces it.
     fn write_search(
         self,
+        grid: &Grid,
+        flags: &str,
+        (mut document, json): (Document, String),
         retest: &Summary,
-        json: &str,
-        page: impl FnOnce() -> String,
-    ) -> Result<()> {
-        let Some(mut folder) = self.files.map(|(_, folder)| folder) else { return Ok(()) };
-        folder.write(HOLDOUT_CSV, summary::csv(retest))?;
-        folder.write(TUNE_JSON, json)?;
-        folder.write(REPORT_HTML, page())?;
-        folder.commit()
+    ) -> Result<Printout> {
+        if let Some(mut folder) = self.files.map(|(_, folder)| folder) {
+            folder.write(HOLDOUT_CSV, summary::csv(retest))?;
+            folder.write(TUNE_JSON, &json)?;
+            rules::add_of_grid(&mut document, grid, &points::command("tune", grid, flags));
+            folder.write(REPORT_HTML, page::render(&document))?;
+            folder.commit()?;
+        }
+        Ok(Printout::new(terminal::render(&document), json, document.warnings))
     }
 }
 

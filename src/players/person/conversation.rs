@@ -75,9 +75,19 @@ impl Conversation {
 
     /// Prints `rows` in columns, with those that are `flush_right` lined up at their ends.
     pub fn table<const N: usize>(&self, rows: &[(Style, [String; N])], flush_right: [bool; N]) {
+        /// A longer first cell gets a line of its own. Cut short, a name could pass for another.
+        const LONGEST_NAME: usize = 24;
+        let mut rows = rows.to_vec();
+        let long = |(_, cells): &mut (_, [String; N])| {
+            (cells[0].chars().count() > LONGEST_NAME).then(|| std::mem::take(&mut cells[0]))
+        };
+        let long_names = Vec::from_iter(rows.iter_mut().map(long));
         let cells = Vec::from_iter(rows.iter().map(|(_, cells)| cells));
         let columns = table::columns(&cells, |at| flush_right[at]);
-        rows.iter().for_each(|(style, cells)| self.show(*style, &table::line(cells, &columns)));
+        for ((style, cells), long_name) in rows.iter().zip(long_names) {
+            long_name.inspect(|name| self.show(*style, &crate::base::text::printable(name)));
+            self.show(*style, &table::line(cells, &columns));
+        }
     }
 
     /// `None` once the person has left.

@@ -46,8 +46,16 @@ impl BlockResults {
         self.large.iter().for_each(|(run, result)| tally.add(*run, result));
     }
 
-    /// Adds to `paired` how they differ from those of the `baseline`.
+    fn has_all_of(&self, runs: &Range<u64>) -> bool {
+        let count = self.small.iter().map(|small| small.count).sum::<usize>() + self.large.len();
+        self.runs == *runs && count == runs.clone().count()
+    }
+
+    /// Adds to `paired` how they differ from those of the `baseline`, unless that has failed.
     pub fn pair_with(&self, baseline: &Self, paired: &mut Paired, path: VectorPath) {
+        if !baseline.has_all_of(&self.runs) {
+            return;
+        }
         if !(self.large.is_empty() && baseline.large.is_empty()) {
             return self.runs.clone().for_each(|run| paired.add(&self.of(run), &baseline.of(run)));
         }

@@ -140,7 +140,9 @@ impl<'a> Worker<'a> {
         let (job, pairing) = (self.job, &self.pairings[index]);
         let (mut kept, mut cache) = (self.kept[index].take(), self.cache.take());
         let mut whole_states = std::mem::take(&mut self.whole_states);
-        let sampled = samples_paths && index < Paths::STRATEGIES && block.start < Paths::RUNS;
+        let is_program = samples_paths && pairing.entrant.strategy.needs().external;
+        let sampled_runs = Paths::runs_to_record(index, self.pairings.len(), is_program);
+        let sampled = samples_paths && block.start < sampled_runs;
         let slot = if self.mode == Mode::Unpaired { 0 } else { index.min(self.results.len() - 1) };
         self.results[slot].begin(block.clone());
         let mut scorer = Scorer {
@@ -150,6 +152,7 @@ impl<'a> Worker<'a> {
             block,
             traced,
             sampled,
+            sampled_runs,
             ended: 0,
             steps: 0,
         };
@@ -189,7 +192,9 @@ struct Scorer<'w, 'a> {
     slot: usize,
     block: &'w Range<u64>,
     traced: bool,
+    /// Whether the block has any of the `sampled_runs`, whose paths are recorded.
     sampled: bool,
+    sampled_runs: u64,
     ended: u64,
     /// The progress reported so far.
     steps: u64,
@@ -202,7 +207,7 @@ impl Observer for Scorer<'_, '_> {
     }
 
     fn day(&mut self, run: u64, day: u32, view: &dyn View, lane: usize) -> Result<()> {
-        if self.sampled && run < Paths::RUNS && Paths::is_checkpoint(day) {
+        if self.sampled && run < self.sampled_runs && Paths::is_checkpoint(day) {
             self.worker.scores[self.entrant].paths.record(run, day, &view.worth(lane));
         }
         match &mut self.worker.sink {
@@ -213,7 +218,7 @@ impl Observer for Scorer<'_, '_> {
 
     fn end(&mut self, _place: usize, run: u64, result: RunResult) {
         self.ended += 1;
-        if self.sampled && run < Paths::RUNS {
+        if self.sampled && run < self.sampled_runs {
             self.worker.scores[self.entrant].paths.end(run, &result);
         }
         if let Some(sink) = &mut self.worker.sink {

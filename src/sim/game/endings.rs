@@ -3,13 +3,16 @@
 //! [`Endings`] are the two expressions. Their [`EndingsGraph`] is worked out before the first day and
 //! after each day, over what a strategy would read the next morning.
 
-use super::{End, Schema};
+use super::{End, Field, Kind, Reading, Schema};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::formats::document::Node;
 use crate::formats::expr::{self, Expr};
 use crate::sim::formula::{Lowering, Names, Number};
 use crate::sim::kernel::{Builder, Copier, Graph, Id};
+
+/// What endings can read besides the fields. A game's own field of this name comes first.
+const STAKED: &str = "staked";
 
 pub struct Endings {
     /// `lose_when` comes first.
@@ -23,13 +26,18 @@ struct Condition {
     entry: Node,
 }
 
-/// Its day is the one just played, and its parameter `n` is the game's column `n`.
+/// Its day is the one just played, and its parameter `n` is the game's column `n`, or [`Self::STAKED`].
 pub struct EndingsGraph {
     pub graph: Graph,
     /// The [`End::number`] of the end that holds, or [`End::NONE`].
     pub end: Id,
     /// Whether a run is won only by reaching a target.
     pub has_target: bool,
+}
+
+impl EndingsGraph {
+    /// The parameter that is all that the run has staked so far, in the smallest unit.
+    pub const STAKED: usize = u32::MAX as usize;
 }
 
 impl Endings {
@@ -98,10 +106,12 @@ impl Names for Fields<'_> {
     fn number(&self, name: &str) -> Result<Option<Number>> {
         let Self { g, schema } = *self;
         let column = |column| g.parameter(column, false);
-        schema.field(name).map(|field| field.number(g, schema.currency, 0, column)).transpose()
+        let staked = Field::new(STAKED, Kind::Money, Reading::Column(EndingsGraph::STAKED));
+        let field = schema.field(name).or((name == STAKED).then_some(&staked));
+        field.map(|field| field.number(g, schema.currency, 0, column)).transpose()
     }
 
     fn known(&self) -> Vec<String> {
-        self.schema.fields.iter().map(|field| field.name.clone()).collect()
+        self.schema.fields.iter().map(|field| field.name.clone()).chain([STAKED.into()]).collect()
     }
 }

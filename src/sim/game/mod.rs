@@ -9,6 +9,7 @@
 
 mod batch;
 mod bracket;
+mod clock;
 mod distribution;
 mod draw;
 mod endings;
@@ -36,6 +37,7 @@ use std::sync::Arc;
 
 pub use batch::{BatchConfig, BatchState, Cells, DayEvent, Ledgers, Turn, View};
 pub use bracket::Bracket;
+pub use clock::Clock;
 pub use distribution::Distribution;
 pub use draw::Draw;
 pub use endings::{Endings, EndingsGraph};
@@ -99,6 +101,20 @@ pub trait Game: Any + Send + Sync {
     /// Whether money is paid in or taken out, so that a change of worth is not all gain or loss.
     fn has_flows(&self) -> bool {
         false
+    }
+
+    /// The place of that money among the schema's `columns`.
+    fn flow_column(&self) -> Option<usize> {
+        self.schema().column(TraceColumn::FLOW).filter(|_| self.has_flows())
+    }
+
+    /// Whether its worth can change at all. A game of points has only the start that every game has.
+    fn has_money(&self) -> bool {
+        true
+    }
+
+    fn clock(&self) -> Clock {
+        Clock::default()
     }
 
     /// Another game whose rule files play in this one too.

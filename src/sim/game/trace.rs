@@ -60,6 +60,9 @@ pub struct TraceColumn {
 }
 
 impl TraceColumn {
+    /// The name of the column of deposits and withdrawals, in a game that has them.
+    pub(crate) const FLOW: &str = "flow";
+
     pub(crate) fn new(name: &str, kind: Kind, role: Role) -> Self {
         Self { name: name.to_owned(), kind, role }
     }

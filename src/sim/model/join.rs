@@ -174,6 +174,9 @@ impl<'a> Parts<'a> {
         g.set(peak, new_peak);
         evening.bind_parameter(Given::Peak.parameter(), new_peak);
 
+        let counts = if facts.is_quiet { g.mask(true) } else { acts };
+        let (staked, corrected) =
+            (g.select(counts, pass.staked, 0.0), g.and(counts, pass.corrected));
         let mut goes_on = stays;
         for &(_, ends) in &game.ends {
             goes_on = g.and(goes_on, g.not(evening.copy_mask(ends)));
@@ -181,20 +184,29 @@ impl<'a> Parts<'a> {
         let mut users_end = g.constant(End::NONE);
         if let Some(endings) = self.endings {
             bind_tomorrows_draws(&g, game, &mut evening);
-            let column = |column| game.column(column).map_or(new_peak, |id| evening.copy(id));
+            let column = |column| match column {
+                EndingsGraph::STAKED => total(&g, staked),
+                _ => game.column(column).map_or(new_peak, |id| evening.copy(id)),
+            };
             let met = end_met(&g, endings, acts, column);
             goes_on = g.and(goes_on, g.less(met.next, 0.0));
             users_end = met.value;
         }
         g.set(live, goes_on.0);
 
-        let counts = if facts.is_quiet { g.mask(true) } else { acts };
-        let (staked, corrected) =
-            (g.select(counts, pass.staked, 0.0), g.and(counts, pass.corrected));
         let flows = Flows { acts, staked, corrected, worth, peak: new_peak, faults };
         let (live, days, peak) = (live.value, days.value, peak.value);
         Model { g, game, game_states: states, live, days, peak, users_end, flows, inputs }
     }
+}
+
+/// The sum of the cents `staked` up to this evening, which stops at the ceiling.
+fn total(g: &Builder, staked: Id) -> Id {
+    let most = CEILING_CENTS as f64;
+    let sum = g.state_in(0.0, Range::ANY, Range::whole(0.0, most));
+    let next = g.min(g.add(sum.value, staked), most);
+    g.set(sum, next);
+    next
 }
 
 /// Whether any warm-up is over.
@@ -266,7 +278,7 @@ fn end_met(
     let mut copier = Copier::new(&endings.graph, g);
     for id in endings.graph.ids() {
         if let Term::Parameter(read) = endings.graph.term(id) {
-            copier.bind_parameter(read, column(read));
+            copier.bind(id, column(read));
         }
     }
     let met = g.state(End::NONE, Range::ANY);

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Figure, Record};
+use super::{Dates, Figure, Record};
 use crate::base::money::{Amount, Currency};
-use crate::sim::game::{Optimum, OwnFigure, Prospects};
+use crate::sim::game::{Clock, Optimum, OwnFigure, Prospects};
 
 /// A bare CSV file tells little of it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -43,6 +43,13 @@ pub struct Context {
     pub ignores_orders: bool,
     #[serde(skip)]
     pub has_flows: bool,
+    /// Whether this is a game of points, whose worth never changes.
+    #[serde(skip)]
+    pub lacks_money: bool,
+    #[serde(skip)]
+    pub clock: Clock,
+    #[serde(skip)]
+    pub dates: Option<Dates>,
     #[serde(skip)]
     pub record: Option<Record>,
     /// What was read from the game's files.
@@ -82,6 +89,9 @@ impl Context {
             no_bet_gains: false,
             ignores_orders: false,
             has_flows: false,
+            lacks_money: false,
+            clock: Clock::default(),
+            dates: None,
             record: None,
             notes: Vec::new(),
         }
@@ -90,6 +100,14 @@ impl Context {
     /// What is known of the strategy with `label`, which may be nothing.
     pub fn contender(&self, label: &str) -> Contender {
         self.contenders.get(label).copied().unwrap_or_default()
+    }
+
+    /// Whether runs are on a calendar, and too short for a yearly return to mean anything.
+    pub fn is_under_a_year(&self) -> bool {
+        let longest = self.contenders.values().filter_map(|own| own.day_limit).max();
+        let years = longest.and_then(|days| self.clock.years(days.into()));
+        // A year of weekdays has a few more than a market's.
+        years.is_some_and(|years| years < 0.96)
     }
 
     /// Whether the runs share their luck, so that no interval can be drawn from them.
@@ -114,6 +132,10 @@ impl Context {
     pub(super) fn figure_given(&self, nothing_gains: bool) -> Figure {
         match self.target {
             Some(_) => Figure::WinRate,
+            None if self.lacks_money && self.has_goal => Figure::WinRate,
+            None if self.lacks_money => {
+                Figure::own(&self.figures).first().copied().unwrap_or(Figure::RuinRate)
+            }
             None if nothing_gains && !self.has_goal => Figure::MeanFinal,
             None => Figure::MedianFinal,
         }

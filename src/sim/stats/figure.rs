@@ -1,12 +1,27 @@
 //! [`Figure`]: something to rank and tune by. Those of every game come from the `figure_table`, and
-//! each [`OwnFigure`] of a game adds two more, its mean and its median.
+//! each [`OwnFigure`] of a game adds its mean, its median and four percentiles.
 
+use std::ops::Range;
 use std::sync::Mutex;
 
 use super::figure_table::figure_table;
 use crate::base::error::{Error, Result};
 use crate::base::sync::lock;
 use crate::sim::game::{Best, End, Outcome, OwnFigure, RunResult, Unit};
+
+/// What is told of a game's own figure: how its column begins, and how its title does.
+const STATISTICS: [(&str, &str); 6] = [
+    ("mean", "mean"),
+    ("median", "median"),
+    ("p05", "5th percentile of"),
+    ("p25", "25th percentile of"),
+    ("p75", "75th percentile of"),
+    ("p95", "95th percentile of"),
+];
+pub(super) const OWN_PERCENTILES: [u64; 4] = [5, 25, 75, 95];
+
+/// Each definition is made once and kept for good, so that a figure stays a plain value.
+static KEPT: Mutex<Vec<(OwnFigure, [Figure; STATISTICS.len()])>> = Mutex::new(Vec::new());
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Definition {
@@ -22,7 +37,7 @@ macro_rules! figure_enum {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Figure {
             $($variant,)*
-            /// The mean or the median of a game's own figure.
+            /// A statistic of a game's own figure.
             Own(&'static Definition),
         }
 
@@ -58,30 +73,52 @@ figure_table!(figure_enum);
 impl Figure {
     /// The mean and the median of each of a game's `figures`.
     pub fn own(figures: &[OwnFigure]) -> Vec<Self> {
-        // Each definition is made once and kept for good, so that a figure stays a plain value.
-        static KEPT: Mutex<Vec<(OwnFigure, [Figure; 2])>> = Mutex::new(Vec::new());
-        let mut kept = lock(&KEPT);
-        let pair = |figure: &OwnFigure| {
-            let found = kept.iter().find(|(known, _)| known == figure).map(|&(_, pair)| pair);
-            found.unwrap_or_else(|| {
-                let pair = ["mean", "median"].map(|statistic| Self::define(statistic, figure));
-                kept.push((figure.clone(), pair));
-                pair
-            })
-        };
-        Vec::from_iter(figures.iter().map(pair)).into_flattened()
+        Self::of_each(figures, 0..2)
     }
 
-    fn define(statistic: &str, &OwnFigure { ref name, unit, best }: &OwnFigure) -> Self {
-        let name = format!("{statistic}_{name}");
-        let (title, name) = (name.replace('_', " ").leak(), name.leak());
+    /// The [`OWN_PERCENTILES`] of each of them.
+    pub fn own_percentiles(figures: &[OwnFigure]) -> Vec<Self> {
+        Self::of_each(figures, 2..STATISTICS.len())
+    }
+
+    /// Those of the one own figure that this is a statistic of.
+    pub fn percentiles(self) -> Vec<Self> {
+        let kept = lock(&KEPT);
+        let found = kept.iter().find(|(_, statistics)| statistics.contains(&self));
+        found.map_or(Vec::new(), |(_, statistics)| statistics[2..].to_vec())
+    }
+
+    /// So many of the [`STATISTICS`] of each of `figures`.
+    fn of_each(figures: &[OwnFigure], statistics: Range<usize>) -> Vec<Self> {
+        let (mut kept, mut all) = (lock(&KEPT), Vec::new());
+        for figure in figures {
+            let place = kept.iter().position(|(known, _)| known == figure).unwrap_or_else(|| {
+                kept.push((figure.clone(), STATISTICS.map(|words| Self::define(words, figure))));
+                kept.len() - 1
+            });
+            all.extend(&kept[place].1[statistics.clone()]);
+        }
+        all
+    }
+
+    fn define(
+        (prefix, title): (&str, &str),
+        &OwnFigure { ref name, unit, best }: &OwnFigure,
+    ) -> Self {
+        let title = format!("{title} {}", name.replace('_', " ")).leak();
+        let name = format!("{prefix}_{name}").leak();
         Self::Own(Box::leak(Box::new(Definition { name, title, unit, best })))
+    }
+
+    /// The name of the game's own figure that it is a statistic of, if it is one.
+    pub fn own_name(self) -> Option<&'static str> {
+        Some(self.name().split_once('_').filter(|_| self.is_own())?.1)
     }
 
     /// One of the figures of a game that has `own` ones.
     pub fn named(name: &str, own: &[OwnFigure]) -> Result<Self> {
         let plain = |name: &str| name.trim().to_lowercase().replace('-', "_");
-        let all = [Self::ALL, &Self::own(own)].concat();
+        let all = [Self::ALL, &Self::own(own), &Self::own_percentiles(own)].concat();
         let found = all.iter().copied().find(|figure| plain(figure.name()) == plain(name));
         found.ok_or_else(|| {
             let error = Error::unknown("figure", name, all.iter().map(|figure| figure.name()));
@@ -98,7 +135,7 @@ impl Figure {
         common.chain(Self::own(own)).collect()
     }
 
-    /// Whether it is the mean or the median of a game's own figure.
+    /// Whether it is a statistic of a game's own figure.
     pub fn is_own(self) -> bool {
         matches!(self, Self::Own(_))
     }
@@ -130,8 +167,7 @@ impl Figure {
 
     /// What one run of a game that has `own` figures gives for an objective, in any unit.
     pub fn of_run(self, run: &RunResult, own: &[OwnFigure]) -> Option<f64> {
-        let Self::Own(Definition { name, .. }) = self else { return self.objective()?(run) };
-        let (_, name) = name.split_once('_')?;
+        let Some(name) = self.own_name() else { return self.objective()?(run) };
         let place = own.iter().position(|figure| figure.name == name)?;
         Some(run.figures.scaled().nth(place)??.to_f64())
     }

@@ -10,7 +10,10 @@ macro_rules! figures_struct {
         #[derive(Clone, Debug, PartialEq, Eq)]
         pub struct Figures {
             $(pub $name: $type,)*
+            /// The mean and the median of each of the game's own.
             pub own: Vec<(Figure, Option<Measure>)>,
+            /// Their other percentiles. One run has none but its median, which spares a large sweep.
+            percentiles: Vec<(Figure, Option<Measure>)>,
         }
 
         impl Figures {
@@ -20,14 +23,24 @@ macro_rules! figures_struct {
                 for (index, pair) in figures.chunks(2).enumerate() {
                     own.extend(pair.iter().copied().zip($runs.own(index)));
                 }
-                Some(Self { $($name: $measure,)* own })
+                let mut percentiles = Vec::new();
+                if $runs.tally.runs() > 1 {
+                    let measures = (0..figures.len() / 2).flat_map(|index| $runs.own_percentiles(index));
+                    let figures = Figure::own_percentiles(&$runs.context.figures);
+                    percentiles.extend(figures.into_iter().zip(measures));
+                }
+                Some(Self { $($name: $measure,)* own, percentiles })
             }
 
             /// `None` if it cannot be computed.
             pub fn get(&self, figure: Figure) -> Option<&Measure> {
                 match figure {
                     $(Figure::$variant => (&self.$name).into(),)*
-                    _ => self.own.iter().find(|(own, _)| *own == figure)?.1.as_ref(),
+                    _ => {
+                        let mut all = self.own.iter().chain(&self.percentiles);
+                        let median = || self.own.iter().rfind(|(own, _)| own.own_name() == figure.own_name());
+                        all.find(|(own, _)| *own == figure).or_else(median)?.1.as_ref()
+                    }
                 }
             }
         }

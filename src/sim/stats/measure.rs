@@ -2,6 +2,7 @@
 
 use num_traits::Zero;
 
+use super::figure::OWN_PERCENTILES;
 use super::interval::{self, ALPHA, Estimate};
 use super::sample::RunAmount;
 use super::sketch::{self, Bucket};
@@ -202,6 +203,13 @@ impl<'a> Runs<'a> {
         let Some(values) = self.tally.own.get(index) else { return [None, None] };
         let median = self.quantile_of(values, &values.sketch.buckets(), OwnValues::SCALE, 50);
         [self.mean_of(values, OwnValues::SCALE), median]
+    }
+
+    /// Its [`OWN_PERCENTILES`].
+    pub fn own_percentiles(&self, index: usize) -> [Option<Measure>; OWN_PERCENTILES.len()] {
+        let Some(values) = self.tally.own.get(index) else { return Default::default() };
+        let buckets = values.sketch.buckets();
+        OWN_PERCENTILES.map(|percent| self.quantile_of(values, &buckets, OwnValues::SCALE, percent))
     }
 
     fn mean_of(&self, Spread { sample, .. }: &Spread, scale: i64) -> Option<Measure> {

@@ -6,11 +6,13 @@
 //! [`Measure`] of each [`Figure`], and a [`Comparison`] of each with the first. A [`LuckTest`] is the
 //! evidence of a record of the past, and [`Claims`] decide which of all this is more than luck.
 
+mod account;
 mod checkpoint;
 mod claims;
 mod closing_line;
 mod comparison;
 mod context;
+mod dates;
 mod edge;
 mod figure;
 mod figure_table;
@@ -22,6 +24,7 @@ mod measure;
 mod paired;
 mod paths;
 mod record;
+mod review;
 mod row;
 mod sample;
 mod score;
@@ -35,10 +38,12 @@ mod unseen;
 mod warnings;
 
 pub use crate::sim::game::Unit;
+pub use account::{Account, Balance, growth};
 pub use claims::{Claims, Grounds, OnAverage, OnRecord, Verdict};
 pub use closing_line::ClosingLine;
 pub use comparison::{Comparison, Difference};
 pub use context::{Contender, Context};
+pub use dates::Dates;
 pub use edge::{Edge, Wager};
 pub use figure::Figure;
 pub use interval::{Estimate, exactly};
@@ -47,6 +52,7 @@ pub use measure::Measure;
 pub use paired::Paired;
 pub use paths::Paths;
 pub use record::Record;
+pub use review::{FailedStarts, Review, WorstStretch};
 pub use row::{NotableRun, Row};
 pub use score::{Forfeit, Score, settle, widest_half_width};
 pub use shortfall::Shortfall;

@@ -35,8 +35,20 @@ pub struct WorthBand {
 impl Paths {
     /// Runs from this number on are ignored.
     pub const RUNS: u64 = 1000;
-    /// Only this many strategies, the first, are recorded as they play.
-    pub const STRATEGIES: usize = 12;
+    /// So many strategies, the first, get all those runs as they play.
+    const STRATEGIES: usize = 12;
+
+    /// The runs to record of the strategy at `place` among so many. A later one is played again
+    /// if it turns out to need them, unless it `is_program`. Those share a second allowance.
+    pub fn runs_to_record(place: usize, strategies: usize, is_program: bool) -> u64 {
+        match place.checked_sub(Self::STRATEGIES) {
+            None => Self::RUNS,
+            Some(_) if is_program => {
+                Self::RUNS.min(2 * Self::RUNS * Self::STRATEGIES as u64 / strategies as u64)
+            }
+            Some(_) => 0,
+        }
+    }
 
     /// Whether worth is to be recorded on `day`.
     #[inline]

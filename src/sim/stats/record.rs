@@ -2,13 +2,14 @@
 
 use super::ClosingLine;
 use crate::base::text;
-use crate::sim::game::{Game, LuckCheck, Order, Rows};
+use crate::sim::game::{Clock, Game, LuckCheck, Order, Rows};
 
 /// The record that a game's luck came from.
 #[derive(Clone, Copy, Debug)]
 pub struct Record {
     pub rows: Rows,
     pub day_limit: u32,
+    clock: Clock,
     /// Whether the game has a test of luck.
     pub has_test: bool,
     /// The bets of a log that were left out as not yet settled.
@@ -33,7 +34,15 @@ impl Record {
             if rows.order == Order::History { day_limit.min(rows.count) } else { rows.count };
         let closing_line =
             log.and_then(|log| ClosingLine::of(&log.bets[first..][..played as usize]));
-        Some(Self { rows, day_limit, has_test, open_bets, closing_line, advice })
+        Some(Self {
+            rows,
+            day_limit,
+            clock: game.clock(),
+            has_test,
+            open_bets,
+            closing_line,
+            advice,
+        })
     }
 
     /// How many rolling runs fit side by side. The others overlap these, and so repeat their luck.
@@ -54,7 +63,7 @@ impl Record {
                 "These runs overlap: the {rows} hold only {} of {}. So the figures get no \
                  intervals and no verdicts.",
                 text::counted(spans.into(), "separate span"),
-                text::counted(self.day_limit.into(), "day")
+                self.clock.span(self.day_limit.into())
             ),
             None if have_intervals => format!(
                 "More runs do not make a record longer: the intervals and verdicts hold for this \

@@ -51,7 +51,10 @@ pub struct Row {
     pub best: NotableRun,
     /// The run that ended with the median.
     pub typical: NotableRun,
+    /// The run that was ruined first, or else the one that ended lowest.
     pub worst: NotableRun,
+    /// The day of that ruin.
+    pub first_ruin: Option<u32>,
 }
 
 impl std::ops::Deref for Row {
@@ -69,6 +72,11 @@ impl Row {
     /// Whether one run tells all that there is to tell of the `tally` that it was made from.
     pub fn is_one_run(&self, tally: &Tally) -> bool {
         self.runs == 1 || !self.has_luck && tally.is_all_alike()
+    }
+
+    /// Whether all its runs end with the same worth.
+    pub fn ends_alike(&self) -> bool {
+        self.min_final.value == self.max_final.value
     }
 
     /// The same row under another name.
@@ -121,7 +129,11 @@ impl Row {
             corrected: tally.corrected.total(),
             best: tally.finals.sample.highest().map(|(run, worth)| notable(*run, worth))?,
             typical: notable(typical.run, &typical.value),
-            worst: tally.finals.sample.lowest().map(|(run, worth)| notable(*run, worth))?,
+            worst: match tally.first_ruin() {
+                Some((_, worth, run)) => notable(*run, worth),
+                None => tally.finals.sample.lowest().map(|(run, worth)| notable(*run, worth))?,
+            },
+            first_ruin: tally.first_ruin().map(|ruin| ruin.0),
         })
     }
 

@@ -1,6 +1,8 @@
 //! What the scores say, as plain data for every writer.
 
-use super::{Claims, Comparison, Context, Figure, LuckTest, OnAverage, Row, Score, warnings};
+use super::{
+    Claims, Comparison, Context, Figure, LuckTest, OnAverage, Review, Row, Score, warnings,
+};
 
 #[derive(Clone, Debug)]
 pub struct Summary {
@@ -15,6 +17,7 @@ pub struct Summary {
     pub luck_tests: Vec<LuckTest>,
     /// How many more tests of luck the command makes.
     pub other_luck_tests: usize,
+    pub review: Review,
     /// The context's, then those that the figures call for.
     pub warnings: Vec<String>,
 }
@@ -55,6 +58,7 @@ impl Summary {
             comparisons: Vec::new(),
             luck_tests: Vec::new(),
             other_luck_tests: 0,
+            review: Review::default(),
             warnings,
         }
     }

@@ -31,7 +31,12 @@ impl Spread {
         self.sketch.merge(other.sketch);
     }
 
-    fn is_all_alike(&self) -> bool {
+    /// The numbers in rising order, each with the number of runs within 0.1% of it.
+    pub fn counts(&self) -> Vec<(&Amount, u64)> {
+        self.sketch.buckets().into_iter().map(|bucket| (&bucket.value, bucket.count)).collect()
+    }
+
+    pub fn is_all_alike(&self) -> bool {
         self.sample.lowest().map(|low| &low.1) == self.sample.highest().map(|high| &high.1)
     }
 
@@ -73,6 +78,9 @@ pub struct Tally {
     pub(super) own: Vec<Spread>,
     #[serde(default)]
     products: Products,
+    /// The day, the final worth and the run. Shards of formats 1 and 2 lack it.
+    #[serde(default)]
+    first_ruin: Option<(u32, Amount, u64)>,
 }
 
 /// What the intervals of the yield and of the drawdown need. Shards of formats 1 and 2 lack it.
@@ -122,6 +130,9 @@ impl Tally {
         self.days.add_small(result.days.into());
         self.corrected.add_small(result.corrected.into());
         self.products.add(result);
+        if result.end == End::Ruin {
+            self.note_ruin(result.days, &result.final_worth, run);
+        }
         if !result.figures.is_empty() {
             self.add_own(run, &result.figures);
         }
@@ -134,6 +145,7 @@ impl Tally {
             |_| {
                 self.add_ends(results);
                 self.add_amounts(results);
+                self.add_ruins(results);
             },
         );
     }
@@ -173,6 +185,36 @@ impl Tally {
         self.products.add_all(staked, finals, drawdowns);
     }
 
+    #[inline(always)]
+    fn add_ruins(&mut self, results: &SmallResults) {
+        let SmallResults { count, run, end, days, final_worth, .. } = results;
+        let held = self
+            .first_ruin
+            .as_ref()
+            .and_then(|(day, worth, run)| Some((*day, worth.to_i64()?, *run)));
+        let (held_day, held_worth, held_run) = held.unwrap_or((u32::MAX, 0, 0));
+        // Without a branch, since most tiles have no such run.
+        let is_before = |lane: usize| {
+            let is_lower = final_worth[lane] - i64::from(run[lane] < held_run) < held_worth;
+            (end[lane] == End::Ruin)
+                & ((days[lane] < held_day) | (days[lane] == held_day) & is_lower)
+        };
+        let lanes = 0..LANES.min(*count);
+        if lanes.clone().fold(false, |any, lane| any | is_before(lane)) {
+            for lane in lanes.filter(|&lane| is_before(lane)) {
+                self.note_ruin(days[lane], &Amount::new(final_worth[lane]), run[lane]);
+            }
+        }
+    }
+
+    #[inline]
+    fn note_ruin(&mut self, day: u32, worth: &Amount, run: u64) {
+        if self.first_ruin.as_ref().is_none_or(|held| (day, worth, run) < (held.0, &held.1, held.2))
+        {
+            self.first_ruin = Some((day, worth.clone(), run));
+        }
+    }
+
     #[inline(never)]
     fn add_own(&mut self, run: u64, values: &OwnValues) {
         let values = values.scaled();
@@ -210,6 +252,7 @@ impl Tally {
         self.days.merge(other.days);
         self.corrected.merge(other.corrected);
         self.products.merge(other.products);
+        other.first_ruin.inspect(|(day, worth, run)| self.note_ruin(*day, worth, *run));
         let spreads = self.own_up_to(other.own.len());
         spreads.iter_mut().zip(other.own).for_each(|(own, more)| own.merge(more));
     }
@@ -253,10 +296,14 @@ impl Tally {
         checkpoint::days_to(self.longest).map(so_far).collect()
     }
 
-    /// Final worths in rising order, each with the number of runs within 0.1% of it.
-    pub fn spread(&self) -> Vec<(&Amount, u64)> {
-        let buckets = self.finals.sketch.buckets();
-        buckets.into_iter().map(|bucket| (&bucket.value, bucket.count)).collect()
+    /// That of final worth, or else of the game's `own` figure of that number.
+    pub fn spread(&self, own: Option<usize>) -> Option<&Spread> {
+        own.map_or(Some(&self.finals), |index| self.own.get(index))
+    }
+
+    /// The day, the final worth and the number of the run that was ruined first, if that is known.
+    pub(super) fn first_ruin(&self) -> Option<&(u32, Amount, u64)> {
+        self.products().and(self.first_ruin.as_ref())
     }
 
     /// `None` unless every run is in them.

@@ -39,6 +39,7 @@ fn few_starts(rows: &[Row], context: &Context) -> Option<String> {
 /// Signs that the scenario or a strategy does not say what its writer meant.
 fn likely_mistakes(rows: &[Row], context: &Context) -> [Option<String>; 6] {
     let all = |holds: fn(&Row) -> bool| !rows.is_empty() && rows.iter().all(holds);
+    let units = text::plural(context.clock.unit());
     let at_once = if all(|row| row.total_days.is_zero() && row.won == row.runs) {
         Some(
             "won before its first day, since `start` reaches `target`. The target is a total, not a profit.",
@@ -71,7 +72,7 @@ fn likely_mistakes(rows: &[Row], context: &Context) -> [Option<String>; 6] {
         let [some, all] =
             [total(|row| &row.corrected), total(|row| &row.total_days)].map(text::grouped);
         format!(
-            "On {some} of {all} days, the rules ignored an order of {who}, so the figures are not \
+            "On {some} of {all} {units}, the rules ignored an order of {who}, so the figures are not \
              those of the strategy as written. `wagerlab replay` shows each day."
         )
     });
@@ -84,7 +85,7 @@ fn likely_mistakes(rows: &[Row], context: &Context) -> [Option<String>; 6] {
     });
     let corrected = those(rows, is_mostly_corrected).map(|who| {
         format!(
-            "On most days, the rules cut or ignored the move of {who}, so the figures are not \
+            "On most {units}, the rules cut or ignored the move of {who}, so the figures are not \
              those of the strategy as written. `wagerlab replay` shows each day."
         )
     });
@@ -106,7 +107,7 @@ fn those(rows: &[Row], holds: impl Fn(&Row) -> bool) -> Option<String> {
 
 /// A label as a sentence names it: between backticks, and as in Markdown more than it holds.
 pub fn quoted(label: &str) -> String {
-    let label = text::printable(&text::shorten(label, 160));
+    let label = text::label(label);
     match label.split(|c| c != '`').map(str::len).max().unwrap_or(0) {
         0 => format!("`{label}`"),
         held => format!("{0} {label} {0}", "`".repeat(held + 1)),

@@ -28,6 +28,8 @@ pub struct TraceLayout {
     pub outcome: usize,
     /// The game's own numbers whose sum means something.
     pub flows: Vec<Flow>,
+    /// The one of those that is money paid in or taken out.
+    pub deposits: Option<usize>,
     /// The columns of words, such as a level.
     pub kinds: Vec<usize>,
 }
@@ -82,8 +84,24 @@ impl TraceLayout {
                 _ => flows.push(Flow { at, price: None, column }),
             }
         }
+        let has_assets = schema.is_some_and(|schema| !schema.assets.is_empty());
+        let deposits =
+            flows.iter().position(|flow| has_assets && flow.column.name == TraceColumn::FLOW);
         let (game, cash) = (known.map(|(kind, _)| kind), balances.then_some(cash));
-        Ok(Self { game, run, strategy, day, cash, worth, corrected, end, outcome, flows, kinds })
+        Ok(Self {
+            game,
+            run,
+            strategy,
+            day,
+            cash,
+            worth,
+            corrected,
+            end,
+            outcome,
+            flows,
+            deposits,
+            kinds,
+        })
     }
 }
 

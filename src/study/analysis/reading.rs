@@ -132,6 +132,7 @@ impl FileContents {
         context.start = context.start.or(self.start);
         let has_target = self.scores.iter().any(|score| score.tally.with_end(End::Target) > 0);
         context.has_goal |= has_target;
+        context.has_flows |= self.days.as_ref().is_some_and(|days| days.has_deposits);
         let mut summary = Summary::new(context, &self.scores);
         if let Some(told) = told.filter(|_| is_whole) {
             summary.warnings = told;

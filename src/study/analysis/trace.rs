@@ -26,6 +26,8 @@ struct OpenRun {
     drawdown: Amount,
     staked: Amount,
     corrected: u32,
+    /// By how much its gains so far are below their peak.
+    behind: Amount,
     streaks: [Streak; 3],
 }
 
@@ -78,6 +80,9 @@ pub fn read(
         runs: reading.runs()[1],
         flows: columns.flows.iter().map(flow).collect(),
         kinds: columns.kinds.iter().map(name).collect(),
+        has_deposits: columns
+            .deposits
+            .is_some_and(|at| diaries.iter().any(|diary| diary.all.totals[at].days != [0, 0])),
         diaries: diaries.into_iter().filter(|diary| diary.runs > 0).collect(),
     };
     (reading.game, reading.start, reading.days) = (columns.game, start, Some(days));
@@ -172,13 +177,16 @@ impl TraceReader<'_> {
 
     fn pass(&mut self, cells: &ResultCells, worth: Amount, staked: &Amount, corrected: u32) {
         let Some(going) = &mut self.going else { return };
-        let (trace_stats, change) = (&mut self.diaries[going.strategy], worth.cmp(&going.worth));
+        let mut gain = &worth - &going.worth;
+        self.columns.deposits.inspect(|&at| gain = &gain - &self.numbers[at]);
+        going.behind = (&going.behind - &gain).max(Amount::ZERO);
+        let (trace_stats, change) = (&mut self.diaries[going.strategy], gain.cmp(&Amount::ZERO));
         going.day += 1;
         going.corrected += corrected;
         going.staked += staked;
         let fall = &going.peak - &worth;
         let moved = |way| change.is_ne().then_some(way);
-        let holds = [moved(change.is_gt()), moved(change.is_lt()), Some(fall > Amount::ZERO)];
+        let holds = [moved(change.is_gt()), moved(change.is_lt()), Some(!going.behind.is_zero())];
         if fall.is_negative() {
             going.peak = worth.clone();
         } else if fall > going.drawdown {

@@ -15,6 +15,8 @@ pub struct TracedDays {
     pub flows: Vec<(String, bool)>,
     /// The columns of words that sort days into groups.
     pub kinds: Vec<String>,
+    /// Whether money was paid in or taken out, which counts in no streak.
+    pub has_deposits: bool,
     pub diaries: Vec<TraceStats>,
 }
 

@@ -1,4 +1,4 @@
-//! The days of a strategy's run 0. They are played again, and come out the same, so a merge draws
+//! The days of the first run of a job. They are played again, and come out the same, so a merge draws
 //! what one machine would. A program is never started again: its days are read from the trace.
 
 use std::path::{Path, PathBuf};
@@ -21,6 +21,8 @@ pub struct TraceFiles {
 pub struct Fill {
     /// The day whose date it was filled on.
     pub day: usize,
+    /// Its place among the game's assets.
+    pub asset: usize,
     /// Below 0 for a sale.
     pub units: f64,
     pub price: f64,
@@ -35,7 +37,8 @@ pub struct TracedDay {
     pub fills: Vec<Fill>,
 }
 
-/// Shows `visit` the days of the one entrant of `job` in order; none, of a program without a trace.
+/// Shows `visit` the days of the one entrant of `job` in order; none, of a program, but for
+/// those of run 0 in its trace.
 pub fn first_run(
     job: &Job,
     files: &TraceFiles,
@@ -43,7 +46,9 @@ pub fn first_run(
 ) -> Result<()> {
     let (schema, entrant) = (job.game.schema(), &job.entrants[0]);
     if entrant.strategy.needs().external {
-        read_trace(files, schema, &entrant.label, visit);
+        if job.runs.start == 0 {
+            read_trace(files, schema, &entrant.label, visit);
+        }
         return Ok(());
     }
     let (first_bar, mut today) =
@@ -54,6 +59,7 @@ pub fn first_run(
         today.fills.clear();
         today.fills.extend(view.trades(lane).into_iter().map(|trade| Fill {
             day: trade.date as usize - first_bar as usize,
+            asset: trade.asset,
             units: trade.units,
             price: trade.shown_price(),
             fee: trade.fee / schema.currency.per_dollar() as f64,
@@ -87,7 +93,8 @@ fn read_trace(
         }
         while let Some(trade) = trades.next_if(|trade| trade[2] == today.ledger.text) {
             let [units, price, fee] = [4, 5, 6].map(|place| trade[place].parse().unwrap_or(0.0));
-            today.fills.push(Fill { day, units, price, fee });
+            let asset = schema.assets.iter().position(|name| *name == trade[3]).unwrap_or(0);
+            today.fills.push(Fill { day, asset, units, price, fee });
         }
         visit(&mut today);
     }

@@ -2,21 +2,24 @@
 //! dates and prices, and for each strategy a [`Traded`] with its worth and its [`Fill`]s.
 
 use super::first_run::{Fill, TraceFiles, TracedDay, first_run};
+use super::leaders::Leader;
 use crate::base::error::Result;
-use crate::sim::engine::Job;
-use crate::sim::game::Game;
+use crate::base::line::Line;
+use crate::sim::game::Schema;
 
 /// The columns of a game that trades whole shares and lists no trades.
 const SHARE_COLUMNS: [&str; 5] = ["price", "shares", "traded", "trade_price", "fee"];
 
 /// Money is in dollars. The lists have an item for each day from 0, and at least two.
+#[derive(Default)]
 pub struct Backtest {
-    /// The name of the price file.
-    pub source: String,
+    /// The names of the price files.
+    pub sources: Vec<String>,
     /// In ISO form, or all empty.
     pub dates: Vec<String>,
-    pub prices: Vec<f64>,
-    /// The worth of buying on day 0 and holding.
+    /// Each one's name and prices.
+    pub assets: Vec<(String, Line<f64>)>,
+    /// The worth of buying on day 0 and holding. It is empty with several assets or with flows.
     pub benchmark: Vec<f64>,
     /// Whether that holds any fraction of a unit, as no strategy can, and not whole shares.
     pub is_fractional: bool,
@@ -31,67 +34,114 @@ pub struct Traded {
     pub series: usize,
     /// From day 0 to the run's last.
     pub worth: Vec<f64>,
+    /// What each of those days paid in or took out.
+    pub flows: Vec<f64>,
+    /// Each asset's share of the worth.
+    pub weights: Vec<Line<f64>>,
     /// In the order of their days.
     pub fills: Vec<Fill>,
     /// The days over which it held a position.
     pub days_held: usize,
 }
 
+/// How one asset stands at the end of a day, in dollars.
+struct Holding {
+    price: f64,
+    units: f64,
+}
+
 impl Backtest {
-    /// One without strategies, if `game` follows a history that can be drawn so.
-    pub(super) fn of(game: &dyn Game) -> Option<Self> {
-        // The page has one price, and takes every change of worth for a return.
-        let is_fractional = game.schema().assets.len() == 1 && !game.has_flows();
-        let has_shares = SHARE_COLUMNS.iter().all(|name| game.schema().column(name).is_some());
-        let source = game.files().first().map(|file| file.name()).unwrap_or_default();
-        let (dates, prices, benchmark, strategies) = Default::default();
-        (game.follows_history() && (is_fractional || has_shares)).then_some(Self {
-            source,
-            dates,
-            prices,
-            benchmark,
-            is_fractional,
-            strategies,
-        })
+    /// The first run of each of `leaders`, if their game follows a history of two prices or more.
+    pub(super) fn of(leaders: &[Leader], files: &TraceFiles) -> Result<Option<Self>> {
+        let Some(game) = leaders.first().map(|leader| leader.job.game) else { return Ok(None) };
+        let schema = game.schema();
+        let has_shares = SHARE_COLUMNS.iter().all(|name| schema.column(name).is_some());
+        if !game.follows_history() || schema.assets.is_empty() && !has_shares {
+            return Ok(None);
+        }
+        let names = if has_shares { &[String::new()][..] } else { &schema.assets };
+        let mut sources = Vec::from_iter(game.files().iter().map(|file| file.name()));
+        sources.dedup();
+        let mut backtest = Self {
+            sources,
+            assets: names.iter().map(|name| (name.clone(), Line::default())).collect(),
+            is_fractional: !has_shares,
+            ..Self::default()
+        };
+        let mut first_prices = Vec::new();
+        leaders.iter().try_for_each(|leader| backtest.add(leader, files, &mut first_prices))?;
+        if names.len() == 1 && !game.has_flows() {
+            backtest.benchmark = backtest.held(&first_prices, schema);
+        }
+        Ok(Some(backtest).filter(|backtest| backtest.dates.len() > 1))
     }
 
-    /// Fills in `traded` with the first run of `job`, and adds it.
-    pub(super) fn add(&mut self, mut traded: Traded, job: &Job, files: &TraceFiles) -> Result<()> {
-        let per_dollar = job.game.schema().currency.per_dollar() as f64;
-        let of_shares = SHARE_COLUMNS.map(|name| job.game.schema().column(name));
-        let of_asset = ["close", "units"].map(|name| job.game.schema().column(name));
-        first_run(job, files, |TracedDay { worth, ledger, fills }| {
+    /// Adds the first run of `leader`, and to `first_prices` those of the first asset that are new.
+    fn add(
+        &mut self,
+        leader: &Leader,
+        files: &TraceFiles,
+        first_prices: &mut Vec<f64>,
+    ) -> Result<()> {
+        let (schema, flow) = (leader.job.game.schema(), leader.job.game.flow_column());
+        let per_dollar = schema.currency.per_dollar() as f64;
+        let of_shares = SHARE_COLUMNS.map(|name| schema.column(name));
+        let of_asset = |name: &String| match schema.assets.len() {
+            1 => ["close", "units"].map(|part| schema.column(part)),
+            _ => ["close", "units"].map(|part| schema.column(&format!("{name}.{part}"))),
+        };
+        let of_assets = Vec::from_iter(schema.assets.iter().map(of_asset));
+        let mut traded = Traded {
+            label: leader.label_of_first_run(),
+            series: leader.place,
+            weights: vec![Line::default(); self.assets.len()],
+            ..Traded::default()
+        };
+        first_run(&leader.job, files, |TracedDay { worth, ledger, fills }| {
             let cell = |place: Option<usize>| place.map_or(0.0, |place| ledger.cells[place]);
             let [price, shares, units, fill_price, fee] = of_shares.map(cell);
-            let ([close, held], day) = (of_asset.map(cell), traded.worth.len());
-            if day == self.prices.len() {
-                self.prices.push(if self.is_fractional { close } else { price / per_dollar });
+            let holding =
+                |places: &[_; 2]| Holding { price: cell(places[0]), units: cell(places[1]) };
+            let holdings = match self.is_fractional {
+                true => of_assets.iter().map(holding).collect(),
+                false => vec![Holding { price: price / per_dollar, units: shares }],
+            };
+            let (day, worth) = (traded.worth.len(), worth.to_f64() / per_dollar);
+            if day == self.dates.len() {
                 self.dates.push(ledger.text.clone());
+                first_prices.push(holdings[0].price);
+                self.assets
+                    .iter_mut()
+                    .zip(&holdings)
+                    .for_each(|(asset, held)| asset.1.push(held.price));
             }
-            traded.worth.push(worth.to_f64() / per_dollar);
-            traded.days_held += usize::from(shares != 0.0 || held != 0.0);
+            traded.worth.push(worth);
+            traded.flows.push(cell(flow) / per_dollar);
+            for (weights, Holding { price, units }) in traded.weights.iter_mut().zip(&holdings) {
+                weights.push(if worth > 0.0 { units * price / worth } else { 0.0 });
+            }
+            traded.days_held += usize::from(holdings.iter().any(|held| held.units != 0.0));
             traded.fills.append(fills);
             if units != 0.0 {
                 // A day's order is filled at the price that the day opens with.
                 let (price, fee) = (fill_price / per_dollar, fee / per_dollar);
-                traded.fills.push(Fill { day: day.saturating_sub(1), units, price, fee });
+                traded.fills.push(Fill { day: day.saturating_sub(1), asset: 0, units, price, fee });
             }
         })?;
         self.strategies.extend((!traded.worth.is_empty()).then_some(traded));
         Ok(())
     }
 
-    /// Adds the benchmark. `None` if fewer than two prices were seen.
-    pub(super) fn finished(self, game: &dyn Game) -> Option<Self> {
-        let [first, _, ..] = self.prices[..] else { return None };
-        let (start, per_dollar) =
-            (game.schema().start.to_f64(), game.schema().currency.per_dollar() as f64);
+    /// The worth of buying at the first of `prices` with all of the start.
+    fn held(&self, prices: &[f64], schema: &Schema) -> Vec<f64> {
+        let Some(&first) = prices.first() else { return Vec::new() };
+        let (start, per_dollar) = (schema.start.to_f64(), schema.currency.per_dollar() as f64);
         let cents = |price: f64| (price * per_dollar).round();
         let shares = (start / cents(first)).floor();
         let held = |&price: &f64| match self.is_fractional {
             true => start / per_dollar * if first > 0.0 { price / first } else { 1.0 },
             false => (start + shares * (cents(price) - cents(first))) / per_dollar,
         };
-        Some(Self { benchmark: self.prices.iter().map(held).collect(), ..self })
+        prices.iter().map(held).collect()
     }
 }

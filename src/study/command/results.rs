@@ -1,7 +1,9 @@
 //! [`Results`]: the summary and scores of a scenario, from a run or from a merge.
 
-use super::charts::{Charts, Replayable};
+use super::charts::Charts;
 use super::first_run::TraceFiles;
+use super::leaders::{Leader, Replayable};
+use super::review::review;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::sim::engine::Monitor;
@@ -56,21 +58,31 @@ impl Results {
         Ok(())
     }
 
-    /// Plays again what the page draws. The days of a program are read from `files`.
+    /// Plays again what the answer needs. The days of a program are read from `files`.
+    pub fn review(
+        &mut self,
+        scenario: &Scenario,
+        files: &TraceFiles,
+        monitor: &Monitor,
+    ) -> Result<()> {
+        self.summary.review =
+            review(&self.leaders(scenario, monitor), &self.summary.context, files)?;
+        Ok(())
+    }
+
+    /// The same for what the page draws.
     pub fn charts(
         &self,
         scenario: &Scenario,
         files: &TraceFiles,
         monitor: &Monitor,
     ) -> Result<Charts> {
-        let entrants = scenario.entrants.iter();
-        let players = Vec::from_iter(entrants.map(|entrant| Replayable {
-            label: &entrant.label,
-            scenario,
-            entrant,
-        }));
+        Charts::play(&self.leaders(scenario, monitor), &self.summary.context, files)
+    }
+
+    fn leaders<'a>(&'a self, scenario: &'a Scenario, monitor: &'a Monitor) -> Vec<Leader<'a>> {
         let figure = scenario.rank_by.unwrap_or(self.summary.usual_figure());
-        Charts::play(&players, &self.summary, &self.scores, figure, files, monitor)
+        Leader::best(&Replayable::all(scenario), (&self.summary, &self.scores), figure, monitor)
     }
 
     /// The warnings that tell of the strategies that failed.

@@ -70,6 +70,7 @@ pub fn run(
     }
     let mut results = Results::new(setting, scores);
     results.test_luck(scenario, context, true)?;
+    results.review(scenario, files.as_ref().unwrap_or(&TraceFiles::default()), context.monitor)?;
     let charts =
         files.map(|files| results.charts(scenario, &files, context.monitor)).transpose()?;
     Ok((results, charts))

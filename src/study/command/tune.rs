@@ -1,7 +1,8 @@
 //! `tune`: searching for the best parameters and re-testing them, or for the value that reaches a goal.
 
-use super::charts::{Charts, Replayable};
+use super::charts::Charts;
 use super::first_run::TraceFiles;
+use super::leaders::{Leader, Replayable};
 use super::sweep::TrialSink;
 use crate::base::error::{Error, Place, Result};
 use crate::base::limits;
@@ -51,9 +52,9 @@ pub fn tune(
             scenario,
             entrant: &scenario.entrants[0],
         }));
-        let (summary, files) = (&retest.summary, &TraceFiles::default());
-        charts =
-            Charts::play(&players, summary, &retest.scores, objective, files, context.monitor)?;
+        let played = (&retest.summary, &retest.scores[..]);
+        let leaders = Leader::best(&players, played, objective, context.monitor);
+        charts = Charts::play(&leaders, &retest.summary.context, &TraceFiles::default())?;
     }
     Ok(Found::Best { tuned: tuned.into(), checks, charts })
 }

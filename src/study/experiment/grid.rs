@@ -262,6 +262,21 @@ impl Grid {
         days <= FEW_DAYS && has_one_game && can_share(&context.job(&self.base))
     }
 
+    /// The scenario at the first point, and at the second and the last value of each of its own
+    /// keys. What differs among them has been varied.
+    pub fn samples(&self) -> Vec<Scenario> {
+        let mut points = vec![vec![0; self.keys.len()]];
+        for (key, varied) in
+            self.keys.iter().enumerate().filter(|(key, _)| self.is_scenario_key(*key))
+        {
+            for value in [1.min(varied.count() - 1), varied.count() - 1] {
+                points.push(points[0].clone());
+                points.last_mut().into_iter().for_each(|point| point[key] = value);
+            }
+        }
+        points.iter().filter_map(|point| self.at(point, &[0], RecordPart::Whole).ok()).collect()
+    }
+
     /// The scenario to keep with the results, and its files. Where scenario keys vary, defaults
     /// stay unwritten, since one may follow from such a key.
     pub fn saved(&self, taken: &[&str]) -> Result<Vec<(String, Arc<[u8]>)>> {

@@ -30,7 +30,7 @@ pub use luck_test::LuckTests;
 pub use precision::Precision;
 pub use retest::Retest;
 pub use search::spaced;
-pub use sweep::{FigureEstimate, Sweep, Swept};
+pub use sweep::{FigureEstimate, Mark, Sweep, Swept};
 pub use tune::{Checks, Tune, Tuned};
 pub use values::Varied;
 pub use walk_forward::{Fold, WalkForward};

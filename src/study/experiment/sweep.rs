@@ -21,10 +21,17 @@ const LEADERS: usize = 40;
 /// A figure in few bytes, for drawing and for counting close rivals.
 #[derive(Clone, Copy)]
 pub struct FigureEstimate {
-    value: f64,
+    pub value: f64,
     /// Both are the value where there is no interval.
     ends: [f64; 2],
     bounds: Option<[f64; 2]>,
+}
+
+/// A trial, with nothing but the figure that counts.
+pub struct Mark {
+    pub strategy: usize,
+    pub point: Vec<usize>,
+    pub estimate: Option<FigureEstimate>,
 }
 
 impl FigureEstimate {
@@ -196,6 +203,27 @@ impl<'a> Sweep<'a> {
 }
 
 impl Swept {
+    /// The trials whose figure is that of the best, which is one of them.
+    pub fn equals(&self) -> usize {
+        let best = self.leaders.first().and_then(|best| FigureEstimate::of(self.figure, &best.row));
+        let is_equal = |mark: &&FigureEstimate| Some(mark.value) == best.map(|best| best.value);
+        self.marks.iter().flatten().flatten().filter(is_equal).count()
+    }
+
+    /// Every trial. A strategy that no key affects has only the first point.
+    pub fn each_mark<'a>(&'a self, grid: &Grid) -> impl Iterator<Item = Mark> + 'a {
+        let counts = Vec::from_iter(grid.keys.iter().map(|varied| varied.count()));
+        let numbered = self.marks.iter().enumerate();
+        let numbered = numbered.flat_map(|(strategy, marks)| {
+            marks.iter().enumerate().map(move |mark| (strategy, mark))
+        });
+        numbered.map(move |(strategy, (index, &estimate))| Mark {
+            strategy,
+            point: point_at(&counts, index),
+            estimate,
+        })
+    }
+
     fn new(sweep: &Sweep, context: &Context) -> Self {
         Self {
             figure: sweep.grid.base.rank_by.unwrap_or(context.usual_figure()),

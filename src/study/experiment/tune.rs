@@ -4,7 +4,8 @@ use super::search::{KeyValues, PointSearch};
 use super::search_test::SearchTest;
 use super::timing::obstacle;
 use super::{
-    BATCH, FigureEstimate, Grid, RecordPart, Retest, RunContext, Sink, Split, Trial, WalkForward,
+    BATCH, FigureEstimate, Grid, Mark, RecordPart, Retest, RunContext, Sink, Split, Trial,
+    WalkForward,
 };
 use crate::base::error::{Error, Result};
 use crate::sim::game::OwnFigure;
@@ -46,9 +47,7 @@ pub struct Tuned {
     /// With the figures of the search.
     pub best: Trial,
     /// The trials of all strategies.
-    pub trials: usize,
-    /// Each point at which the best strategy was tried.
-    pub marks: Marks,
+    pub marks: Vec<Mark>,
     pub retest: Retest,
     pub walk: Option<WalkForward>,
     /// Where the best of the search stands among the best on each shuffle.
@@ -58,6 +57,12 @@ pub struct Tuned {
 }
 
 impl Tuned {
+    /// The trials whose objective is that of the best, which is one of them.
+    pub fn equals(&self) -> usize {
+        let best = FigureEstimate::of(self.objective, &self.best.row).map(|best| best.value);
+        self.marks.iter().filter(|mark| mark.estimate.map(|own| own.value) == best).count()
+    }
+
     /// The tests of the held-out rows, of the walk forward and of the search, together.
     pub fn luck_claims(&self) -> Claims {
         self.retest.summary.luck_claims()
@@ -78,23 +83,17 @@ impl Tuned {
     }
 }
 
-/// Points, each with its objective.
-type Marks = Vec<(Vec<usize>, Option<FigureEstimate>)>;
-
 /// One strategy's search so far.
 #[derive(Default)]
 struct SearchState {
     best: Option<Trial>,
-    marks: Marks,
+    marks: Vec<Mark>,
 }
 
 /// What the searches of all strategies have found.
 struct Searched {
     best: Trial,
-    /// Those of the best strategy.
-    marks: Marks,
-    /// The trials of all strategies.
-    trials: usize,
+    marks: Vec<Mark>,
 }
 
 impl<'a> Tune<'a> {
@@ -142,7 +141,7 @@ impl<'a> Tune<'a> {
         let earlier = |split| Ok((self.search(split, &mut |_| Ok(()))?.best, split));
         let earlier = checks.earlier_splits().map(earlier).collect::<Result<Vec<_>>>()?;
         let split = checks.last_split();
-        let Searched { best, marks, trials } = self.search(split, sink)?;
+        let Searched { best, marks } = self.search(split, sink)?;
         let mut retest = Retest::play(grid, &best, objective, split, context)?;
         let mut walk = checks.folds.map(|_| WalkForward::default());
         if let Some(walk) = &mut walk {
@@ -163,15 +162,15 @@ impl<'a> Tune<'a> {
         let is_walk_tested = walk.as_ref().is_some_and(|walk| walk.finding.is_some());
         retest.summary.other_luck_tests =
             usize::from(is_walk_tested) + usize::from(search_rank.is_some());
-        Ok(Tuned { objective, best, trials, marks, retest, walk, search_rank, search_warning })
+        Ok(Tuned { objective, best, marks, retest, walk, search_rank, search_warning })
     }
 
     fn search(&self, split: Split, sink: &mut Sink) -> Result<Searched> {
-        let (mut leader, mut trials) = (SearchState::default(), 0);
+        let (mut leader, mut marks) = (SearchState::default(), Vec::new());
         for (strategy, search) in &self.searches {
             let mut progress = SearchState::default();
             search.run(|points| self.try_points(*strategy, split, points, &mut progress, sink))?;
-            trials += progress.marks.len();
+            marks.append(&mut progress.marks);
             if progress.best.as_ref().is_some_and(|best| self.beats(best, &leader)) {
                 leader = progress;
             }
@@ -185,7 +184,7 @@ impl<'a> Tune<'a> {
             Error::failure(format!("no point that was tried {lack}"))
                 .help("tune for median_final, or allow more --days")
         })?;
-        Ok(Searched { best, marks: leader.marks, trials })
+        Ok(Searched { best, marks })
     }
 
     fn try_points(
@@ -212,8 +211,8 @@ impl<'a> Tune<'a> {
             let trials = trials.into_iter().collect::<Result<Vec<_>>>()?;
             sink(&trials)?;
             for trial in trials {
-                let mark = FigureEstimate::of(self.objective, &trial.row);
-                progress.marks.push((trial.point.clone(), mark));
+                let estimate = FigureEstimate::of(self.objective, &trial.row);
+                progress.marks.push(Mark { strategy, point: trial.point.clone(), estimate });
                 if self.beats(&trial, progress) {
                     progress.best = Some(trial);
                 }

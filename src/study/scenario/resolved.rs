@@ -9,7 +9,7 @@ use crate::base::lanes::VectorPath;
 use crate::games::GameSource;
 use crate::sim::engine::{Entrant, Job, Monitor};
 use crate::sim::game::{Endings, Game, OrderRanges};
-use crate::sim::stats::{Contender, Context, Figure, Record};
+use crate::sim::stats::{Contender, Context, Dates, Figure, Record};
 use crate::sim::strategy::Solution;
 
 /// A scenario with everything checked and settled.
@@ -92,6 +92,7 @@ impl Scenario {
             about: self.about.clone(),
             warnings: self.warnings(),
             notes: self.game.notes(),
+            dates: Dates::of(&self.game),
             ..self.context_of_rows()
         }
     }
@@ -119,6 +120,9 @@ impl Scenario {
             no_bet_gains: self.game.no_bet_gains(),
             has_flows: self.game.has_flows(),
             ignores_orders: self.game.ignores_orders(),
+            lacks_money: !self.game.has_money(),
+            clock: self.game.clock().for_runs_of(self.game.day_limit(self.days)),
+            dates: None,
             record: Record::of(&*self.game, self.game.day_limit(self.days)),
             notes: Vec::new(),
         }

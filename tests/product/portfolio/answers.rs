@@ -32,13 +32,16 @@ fn rolling_runs_that_leave_out_the_later_starts_say_so() {
 fn one_history_tells_when_the_money_ran_out() {
     let sandbox = study(&daily("Close", [100; 9]), "flow = -3000", "weight = 1");
     let said = said(&sandbox, "run s.toml -s hold -s cash");
-    assert!(said.contains("`hold` and `cash` are ruined on day 4."), "{said}");
+    assert!(
+        said.contains("`hold` and `cash` run out of money on 2024-01-05, after 4 days."),
+        "{said}"
+    );
 }
 
 #[test]
 fn the_heading_says_when_orders_fill_and_how_long_a_day_is() {
     let said = said(&Sandbox::new(), "run retirement --runs 20");
-    assert!(said.contains("fill at the same close; a day is one bar, of 12 in a year"), "{said}");
+    assert!(said.contains("fill at the same close; a year has 12 bars"), "{said}");
 }
 
 #[test]

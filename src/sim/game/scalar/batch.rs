@@ -8,8 +8,8 @@ use crate::base::lanes::{Column, ColumnStore, LANES, locate};
 use crate::base::luck::TileLuck;
 use crate::base::money::Amount;
 use crate::sim::game::{
-    BatchConfig, BatchState, CASH, Cells, DayEvent, End, Kind, OWN_COLUMNS, Orders, Outcome, PEAK,
-    Reading, Role, RunResult, Schema, TraceColumn, Turn, View, WORTH,
+    BatchConfig, BatchState, CASH, Cells, DayEvent, End, EndingsGraph, Kind, OWN_COLUMNS, Orders,
+    Outcome, PEAK, Reading, Role, RunResult, Schema, TraceColumn, Turn, View, WORTH,
 };
 use crate::sim::kernel::{Past, Term};
 
@@ -133,6 +133,7 @@ impl<'a, Game: ScalarGame> ScalarBatch<'a, Game> {
         let endings = self.config.endings.as_ref()?;
         let (mut past, mut values) = (take(&mut self.runs[lane].past), take(&mut self.values));
         let column = |term| match term {
+            Term::Parameter(EndingsGraph::STAKED) => self.runs[lane].figures.staked.to_f64(),
             Term::Parameter(column) => self.exact(lane, column).to_f64(),
             _ => unreachable!("endings read only the game's columns"),
         };

@@ -11,7 +11,7 @@ use super::extent::{Extent, Pointer};
 #[cfg(neon)]
 use super::neon::{Extension, assemble, assemble_whole};
 use super::pass::LanePass;
-use super::recent::{Form, Recipe};
+use super::recent::{Form, Recent, Recipe};
 #[cfg(target_arch = "x86_64")]
 use super::x86::{Extension, assemble, assemble_whole};
 use crate::base::error::{Error, Result};
@@ -33,6 +33,8 @@ type Written = *mut Column<u32>;
 type Wide = *const Column;
 type Narrow = *const Column<u32>;
 
+static RECENT: Recent<Code> = Recent::new();
+
 #[derive(Clone)]
 pub struct Code {
     /// Written once, and only then made executable, at which it stops being writable.
@@ -44,7 +46,7 @@ impl Code {
     /// The processor must have `extension`. `None` if the system gives no executable memory.
     pub fn new(pass: &LanePass, extension: Extension) -> Result<Option<Self>> {
         let (form, steps) = (Form::Pass(pass.read_later.clone()), pass.steps.to_vec());
-        Recipe { extension, form, steps }.code(|| Self::load(assemble(pass, extension)))
+        RECENT.code(Recipe { extension, form, steps }, || Self::load(assemble(pass, extension)))
     }
 
     /// Code that does `steps` for a stretch of days. The processor must have AVX-512.
@@ -52,7 +54,7 @@ impl Code {
     pub fn for_stretch(steps: &[Step]) -> Result<Option<Self>> {
         let recipe =
             Recipe { extension: Extension::Avx512, form: Form::Stretch, steps: steps.to_vec() };
-        recipe.code(|| Self::load(super::x86::assemble_stretch(steps)))
+        RECENT.code(recipe, || Self::load(super::x86::assemble_stretch(steps)))
     }
 
     fn load(
@@ -92,8 +94,9 @@ impl Code {
         // has, and lives as long as `self`. That function calls nothing, keeps no pointer, and
         // changes only registers that the convention lets it. The extent was read off every
         // address that was written into it, for lanes below `LANES`, which is a multiple of those
-        // that a turn of its loop does, and for all the days of a stretch. The checks above put the extent in `columns`, which is
-        // borrowed exclusively, is aligned for the widest vector, and may hold any bits.
+        // that a turn of its loop does, and for all the days of a stretch. The checks above put the
+        // extent in `columns`, which is borrowed exclusively, is aligned for the widest vector, and
+        // may hold any bits.
         unsafe {
             std::mem::transmute::<*const u8, Function>(self.memory.as_ptr())(
                 all,
@@ -115,7 +118,7 @@ impl WholeCode {
     pub fn new(steps: &[Step], path: VectorPath) -> Result<Option<Self>> {
         let Some(extension) = Extension::of(path) else { return Ok(None) };
         let recipe = Recipe { extension, form: Form::Whole, steps: steps.to_vec() };
-        Ok(recipe.code(|| Code::load(assemble_whole(steps, extension)))?.map(Self))
+        Ok(RECENT.code(recipe, || Code::load(assemble_whole(steps, extension)))?.map(Self))
     }
 
     /// The temporary columns that it needs.

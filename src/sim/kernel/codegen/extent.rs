@@ -118,14 +118,14 @@ impl Extent {
 
     /// Takes in a load or a store at `address`, in a loop of that `shape`.
     pub fn add(&mut self, address: Address, shape: Shape, is_store: bool) -> Result<(), String> {
-        let Address { pointer, distance, lane_bytes } = address;
+        let Address { pointer, distance, .. } = address;
         if is_store && !matches!(pointer, Pointer::Temporaries | Pointer::Own) {
             return Err(format!("a store may not go through {pointer:?}"));
         }
         let last_turn = if pointer.moves_with_lane() { LANES - shape.turn_lanes() } else { 0 };
         let lanes = last_turn + shape.lanes;
         let reach = &mut self.0[pointer as usize];
-        *reach = (distance + lanes * lane_bytes).max(*reach);
+        *reach = (distance + lanes * pointer.lane_bytes(shape.numbers)).max(*reach);
         Ok(())
     }
 }

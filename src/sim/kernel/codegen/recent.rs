@@ -6,14 +6,14 @@ use std::sync::Mutex;
 
 use rustc_hash::FxHashSet;
 
-use super::{Code, Extension};
+use super::Extension;
 use crate::base::error::Result;
 use crate::base::sync::lock;
 use crate::sim::kernel::step::{Slot, Step};
 
 const MOST_KEPT: usize = 32;
 
-static RECENT: Mutex<VecDeque<(Recipe, Code)>> = Mutex::new(VecDeque::new());
+pub struct Recent<Code>(Mutex<VecDeque<(Recipe, Code)>>);
 
 /// All that a piece of code is made from.
 #[derive(PartialEq)]
@@ -32,16 +32,24 @@ pub enum Form {
     Stretch,
 }
 
-impl Recipe {
-    /// Its code, which `make` gives if nobody has lately.
-    pub fn code(self, make: impl FnOnce() -> Result<Option<Code>>) -> Result<Option<Code>> {
-        if let Some((_, code)) = lock(&RECENT).iter().find(|(recipe, _)| *recipe == self) {
+impl<Code: Clone> Recent<Code> {
+    pub const fn new() -> Self {
+        Self(Mutex::new(VecDeque::new()))
+    }
+
+    /// The code of `recipe`, which `make` gives if nobody has lately.
+    pub fn code(
+        &self,
+        recipe: Recipe,
+        make: impl FnOnce() -> Result<Option<Code>>,
+    ) -> Result<Option<Code>> {
+        if let Some((_, code)) = lock(&self.0).iter().find(|(known, _)| *known == recipe) {
             return Ok(Some(code.clone()));
         }
         let Some(code) = make()? else { return Ok(None) };
-        let mut recent = lock(&RECENT);
+        let mut recent = lock(&self.0);
         recent.truncate(MOST_KEPT - 1);
-        recent.push_front((self, code.clone()));
+        recent.push_front((recipe, code.clone()));
         Ok(Some(code))
     }
 }

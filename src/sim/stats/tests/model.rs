@@ -109,7 +109,10 @@ proptest! {
 
         let first_with = |worth: Option<&Fraction>| finals.iter().position(|f| Some(f) == worth);
         prop_assert_eq!(Some(row.best.run as usize), first_with(finals.iter().max()));
-        prop_assert_eq!(Some(row.worst.run as usize), first_with(finals.iter().min()));
+        let ruined = results.iter().enumerate().filter(|(_, result)| result.end == End::Ruin);
+        let first_ruined = ruined.min_by_key(|(_, result)| (result.days, &result.final_worth));
+        let worst = first_ruined.map(|(run, _)| run).or(first_with(finals.iter().min()));
+        prop_assert_eq!(Some(row.worst.run as usize), worst);
         prop_assert_eq!(Some(row.typical.run as usize), first_with(Some(&row.median_final.value)));
         let found = [&row.p05_final, &row.p25_final, &row.median_final, &row.p75_final, &row.p95_final];
         for (found, percent) in found.iter().map(|measure| &measure.value).zip(PERCENTILES) {

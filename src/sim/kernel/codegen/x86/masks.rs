@@ -19,6 +19,32 @@ pub enum Masking {
     Chooses(u8),
 }
 
+impl Action {
+    pub fn written(self) -> Option<Register> {
+        match self {
+            Self::Store(..) => None,
+            Self::Move(out, _) | Self::Widen(out, _) => Some(out),
+            Self::Apply(_, out, ..) | Self::Whole(_, out, ..) => Some(out),
+        }
+    }
+
+    /// The registers that it reads, each as often as it is an operand.
+    fn reads(self) -> impl Iterator<Item = Register> {
+        let (count, first, second, third) = match self {
+            Self::Move(_, from) => (1, 0, from, 0),
+            Self::Store(_, from) => (1, 0, Operand::Register(from), 0),
+            Self::Widen(..) => (0, 0, Operand::Register(0), 0),
+            Self::Apply(op, _, first, second, third) => (op.arity(), first, second, third),
+            Self::Whole(op, _, first, second, third) => (op.arity(), first, second, third),
+        };
+        let operands = [second, Operand::Register(first), Operand::Register(third)];
+        operands.into_iter().take(count).filter_map(|operand| match operand {
+            Operand::Register(register) => Some(register),
+            Operand::Memory(_) => None,
+        })
+    }
+}
+
 /// One for each of `actions`. The vector registers that are `kept` are read after them.
 pub fn maskings(actions: &[Action], kept: &[Register]) -> Vec<Option<Masking>> {
     let mut all = vec![None; actions.len()];

@@ -10,11 +10,24 @@ const marksOf = (svg) => [...svg.querySelectorAll("[data-tips]")].flatMap((path)
   return path.dataset.tips.split("\n").map((text, at) => [points[at][1], points[at][2], name + text]);
 });
 
+// A map has a text for each of its equal cells, which go row by row from the bottom.
+function cellAt(svg, box, event) {
+  const map = svg.querySelector("[data-cells]");
+  if (!map) return null;
+  const [columns, rows, cells] = map.texts ??= ["columns", "rows", "cells"].map((key) => map.dataset[key].split("\n"));
+  const place = (share, names) => Math.max(0, Math.min(Math.floor(share * names.length), names.length - 1));
+  const column = place((event.clientX - box.left) / box.width, columns);
+  const row = place((box.bottom - event.clientY) / box.height, rows);
+  const x = box.left + (column + 0.5) / columns.length * box.width;
+  const y = box.bottom - (row + 0.5) / rows.length * box.height;
+  return [0, x, y, `${columns[column]}, ${rows[row]}: ${cells[row * columns.length + column] || "-"}`];
+}
+
 function point(event) {
   const svg = event.target.closest?.(".plot > svg");
   const cell = event.target.closest?.("[data-tip]");
-  let nearest = cell && [0, event.clientX, event.clientY, cell.dataset.tip];
   const box = svg?.getBoundingClientRect();
+  let nearest = cell ? [0, event.clientX, event.clientY, cell.dataset.tip] : svg && cellAt(svg, box, event);
   for (const [across, down, text] of svg ? (svg.marks ??= marksOf(svg)) : []) {
     const [x, y] = [box.left + across * box.width / 1000, box.top + down * box.height / 1000];
     const distance = Math.hypot(x - event.clientX, (y - event.clientY) / 3);
@@ -34,6 +47,7 @@ addEventListener("pointerdown", point);
 
 // A figure as [sign, size], since a power such as 1e1000 is past what a number holds.
 function figure(text) {
+  if (/^\d{4}-\d\d-\d\d/.test(text)) return null;
   const found = text.replace(/[\s,$*+]/g, "").match(/^(-?)(\d+\.?\d*)(?:e(\d+)|([kMBT]))?/);
   if (!found) return null;
   const power = found[3] ?? (found[4] ? 3 * " kMBT".indexOf(found[4]) : 0);
