@@ -56,11 +56,12 @@ def against_numba(wagerlab: Wagerlab, rounds: int) -> Table:
 
 
 def fused_jobs(wagerlab: Wagerlab, threads: int) -> Iterator[tuple[str, str, int, Work]]:
-    """The title, the kernel of `limit.c` and the runs of each job that it has too, with our command."""
+    """Each job that `limit.c` has too: its title, its kernel there, its runs and our command."""
     for name, runs in LONG_RUNS.items():
         yield name, name, runs, wagerlab.days(f"{name}.toml --threads {threads} --runs {runs}")
     for title, runs in SWEEPS.items():
-        yield title, "sweep", runs, wagerlab.swept_days(f"{SWEEP} --threads {threads} --runs {runs}")
+        command = f"{SWEEP} --threads {threads} --runs {runs}"
+        yield title, "sweep", runs, wagerlab.swept_days(command)
 
 
 def against_lanes(wagerlab: Wagerlab, rounds: int) -> Table:

@@ -115,7 +115,7 @@ fn all_that_the_terminal_says_is_on_the_page() {
         "merge shard",
         "analyze traced",
         "sweep risk -s flat --runs 20 --vary stake=1..40:1 --vary days=5,10",
-        "tune risk -s fraction --runs 50 --days 20",
+        "tune risk -s fraction --runs 50 --days 20 --vary fraction=0.1..0.5:0.1",
         "tune stock-history -s crossover --vary fast=2,5 --folds 2",
         "tune roulette -s flat --runs 200 --days 50 --vary rules.start=10..500:10 --goal ruin_rate=20%",
         "solve gamblers-ruin --days 30",
@@ -165,7 +165,7 @@ fn a_retiree_reads_which_starts_fail_and_when() {
     assert_tells(&sandbox, "run plan.toml -s hold", &phrases);
     let summary: serde_json::Value =
         serde_json::from_str(&sandbox.read("out/summary.json")).unwrap();
-    assert_eq!(summary["notable_runs"][0]["worst"]["run"], 16);
+    assert_eq!(summary["notable_runs"][0]["worst"], 16);
 }
 
 #[test]
@@ -285,7 +285,7 @@ fn a_tournament_ranks_as_its_file_does_and_draws_its_best() {
     }
     let [printed, page] = told(&sandbox, "run risk -s class --runs 200 --days 10 --seed 1");
     for entrant in sandbox.rows("out/entrants.csv") {
-        let (rank, name) = (&entrant["rank"], &entrant["entrant"]);
+        let (rank, name) = (&entrant["rank"], &entrant["strategy"]);
         assert!(printed.contains(&format!(" {rank} {name} ")), "{name}: {printed}");
         assert!(page.contains(&format!(" {rank}. {name} ")), "{name}: {page}");
     }

@@ -24,7 +24,7 @@ pub struct TuneOptions {
 
 /// What a search has found.
 pub enum Found {
-    Best { tuned: Box<Tuned>, checks: Checks, charts: Charts },
+    Best { tuned: Box<Tuned>, checks: Checks, charts: Box<Charts> },
     Goal { goal: Goal, answers: Vec<GoalAnswer> },
 }
 
@@ -56,7 +56,7 @@ pub fn tune(
         let leaders = Leader::best(&players, played, objective, context.monitor);
         charts = Charts::play(&leaders, &retest.summary.context, &TraceFiles::default())?;
     }
-    Ok(Found::Best { tuned: tuned.into(), checks, charts })
+    Ok(Found::Best { tuned: tuned.into(), checks, charts: Box::new(charts) })
 }
 
 fn seek(
