@@ -161,7 +161,8 @@ def scaling(wagerlab: Wagerlab, rounds: int) -> Table:
     """Scaling: two threads against one, and ten times the work on two"""
     yield ["workload", "two threads", "10x the runs", "10x the days", "most memory"]
     for name, runs in WORKLOADS.items():
-        one, two = (f"{name}.toml --threads {threads} --runs {runs}" for threads in THREADS)
+        long = LONG_RUNS.get(name, runs)
+        one, two = (f"{name}.toml --threads {threads} --runs {long}" for threads in THREADS)
         short = f"{name}.toml --threads 2 --runs {runs // 2} --days 250"
         more_runs = f"{name}.toml --threads 2 --runs {runs * 5} --days 250"
         more_days = f"{name}.toml --threads 2 --runs {runs // 2} --days 2500"
