@@ -348,3 +348,13 @@ fn the_earliest_starts_are_not_drawn_as_though_they_were_all() {
         assert!(page.contains("By start date"));
     }
 }
+
+#[test]
+fn a_game_that_is_played_by_hand_shows_a_fraction_briefly() {
+    let sandbox = sandbox();
+    let game = "[game]\nname = 'thirds'\ndays = 2\n[state]\nshare = 1\n[actions]\ngo = 'flag'\n\
+                [[step]]\nset.share = 'share / 3'\n";
+    sandbox.write("thirds.toml", game);
+    let played = crate::human::play(&sandbox, "run thirds.toml -s human --seed 1", "y|y");
+    assert!(played.contains("share 0.3333") && !played.contains("0.33333"), "{played}");
+}
