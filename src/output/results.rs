@@ -39,7 +39,7 @@ pub fn document(
     }
 }
 
-pub fn ranked(summary: &Summary, figure: Figure) -> Section {
+fn ranked(summary: &Summary, figure: Figure) -> Section {
     let (table, note) = ranking::table(summary, figure);
     Section::new("Ranking", InTerminal::Untitled, [Block::Table(table), Block::Note(note)])
 }
@@ -56,7 +56,7 @@ pub fn findings(summary: &Summary, figure: Figure, drawing: Option<Drawing>) -> 
     let mut sections = Vec::from_iter(
         accounts.map(|table| Section::new("Paid in and out", InTerminal::Untitled, table)),
     );
-    sections.extend(failed_starts(summary));
+    sections.extend(failed_starts(summary, drawing.is_some()));
     sections.extend(record::by_start(summary, drawn, charts));
     sections.extend(is_a_plan.then(survival).into_iter().flatten());
     sections.extend(luck_tests(summary, drawing.is_some()));
@@ -87,13 +87,12 @@ pub fn findings(summary: &Summary, figure: Figure, drawing: Option<Drawing>) -> 
     sections
 }
 
-fn failed_starts(summary: &Summary) -> Option<Section> {
-    let failed = summary.review.failed_starts.iter();
-    let points =
-        Vec::from_iter(failed.map(|own| ruin::of_starts(own, summary.runs, &summary.context)));
-    let blocks = [Block::Points(points)].into_iter().chain(record::failed_starts(summary));
-    (!summary.review.failed_starts.is_empty())
-        .then(|| Section::new("Which starts fail?", InTerminal::Titled, blocks))
+fn failed_starts(summary: &Summary, has_charts: bool) -> Option<Section> {
+    let failed = Some(&summary.review.failed_starts).filter(|all| !all.is_empty())?;
+    let points = failed.iter().map(|own| ruin::of_starts(own, summary.runs, &summary.context));
+    let chart = has_charts.then(|| record::failed_starts(summary)).flatten();
+    let blocks = [Block::Points(points.collect())].into_iter().chain(chart);
+    Some(Section::new("Which starts fail?", InTerminal::Titled, blocks))
 }
 
 fn luck_tests(summary: &Summary, has_charts: bool) -> Option<Section> {

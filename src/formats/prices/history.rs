@@ -10,6 +10,8 @@ use crate::base::error::{Error, Place, Result};
 use crate::formats::data::{Moment, NotedRows};
 use crate::formats::document::{File, Node};
 
+pub const YEAR_SECONDS: f64 = 365.25 * 86_400.0;
+
 /// Rounding hides the moves once it changes them by this share of their size.
 const HIDDEN_SHARE: f64 = 0.05;
 
@@ -36,7 +38,6 @@ impl History {
 
     /// The prices in a year, if there are dates and no day has several.
     pub fn bars_a_year(&self) -> Option<f64> {
-        const YEAR_SECONDS: f64 = 365.25 * 86_400.0;
         let seconds = self.dates.last()?.since(*self.dates.first()?).as_secs_f64();
         (!self.intraday).then(|| (self.dates.len() - 1) as f64 * YEAR_SECONDS / seconds)
     }

@@ -20,5 +20,5 @@ mod source;
 mod tests;
 
 pub use bars::{Bars, OtherColumn};
-pub use history::History;
+pub use history::{History, YEAR_SECONDS};
 pub use source::Source;

@@ -8,11 +8,11 @@ use jiff::{SignedDuration, Span};
 use crate::base::error::Result;
 use crate::formats::data::Moment;
 use crate::formats::document::Node;
+use crate::formats::prices::YEAR_SECONDS;
 use crate::games::options::one_of;
 use crate::sim::kernel::Table;
 
 const DAY_SECONDS: f64 = 86_400.0;
-const YEAR_SECONDS: f64 = 365.25 * DAY_SECONDS;
 /// A Monday, and the first day of a year.
 pub const USUAL_START: DateTime = date(2001, 1, 1).at(0, 0, 0, 0);
 

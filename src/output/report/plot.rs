@@ -52,15 +52,14 @@ impl<'a> Plot<'a> {
 
     /// The area between two lines that run the same way.
     pub fn band(&mut self, series: usize, opacity: f64, lower: &[Spot], upper: &[Spot]) {
-        let outline: Vec<Spot> = lower.iter().chain(upper.iter().rev()).copied().collect();
         let class = format!("area {}", colour(series));
-        self.shapes.push(html! { path class=(class) opacity=(opacity) d=(path(&outline)) {} });
+        self.shapes
+            .push(html! { path class=(class) opacity=(opacity) d=(between(lower, upper)) {} });
     }
 
     /// The same in grey, for what lines are compared with.
     pub fn shade(&mut self, lower: &[Spot], upper: &[Spot]) {
-        let outline = Vec::from_iter(lower.iter().chain(upper.iter().rev()).copied());
-        self.shapes.push(html! { path.shade d=(path(&outline)) {} });
+        self.shapes.push(html! { path.shade d=(between(lower, upper)) {} });
     }
 
     /// A box between two corners.
@@ -208,6 +207,11 @@ pub fn solid(series: usize) -> String {
 
 fn colour(series: usize) -> String {
     format!("c{}", series % COLOURS)
+}
+
+/// The outline of the area between two lines that run the same way.
+fn between(lower: &[Spot], upper: &[Spot]) -> String {
+    path(&Vec::from_iter(lower.iter().chain(upper.iter().rev()).copied()))
 }
 
 /// The class of a line that is there to compare with.

@@ -50,8 +50,8 @@ pub fn of_final_worth(summary: &Summary, drawn: &[Drawn]) -> Option<Section> {
 /// A section for each figure in which runs differ.
 pub fn of_own_figures(summary: &Summary, drawn: &[Drawn]) -> Vec<Section> {
     let context = &summary.context;
-    let drawn = &drawn
-        [..drawn.len().min(MOST_PANELS / context.figures.len().max(1)).max(1).min(drawn.len())];
+    let panels_each = (MOST_PANELS / context.figures.len().max(1)).max(1);
+    let drawn = &drawn[..drawn.len().min(panels_each)];
     let means = Figure::own(&context.figures).into_iter().step_by(2);
     let of_figure =
         |(index, (OwnFigure { name, unit, .. }, mean)): (usize, (&OwnFigure, Figure))| {

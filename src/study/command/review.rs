@@ -5,11 +5,10 @@ use jiff::civil::DateTime;
 use super::first_run::{TraceFiles, first_run};
 use super::leaders::Leader;
 use crate::base::error::Result;
+use crate::formats::prices::YEAR_SECONDS;
 use crate::sim::engine::Job;
 use crate::sim::game::End;
 use crate::sim::stats::{Account, Balance, Context, FailedStarts, Review, WorstStretch};
-
-const YEAR_SECONDS: f64 = 365.25 * 86_400.0;
 
 pub(super) fn review(leaders: &[Leader], context: &Context, files: &TraceFiles) -> Result<Review> {
     let mut review = Review::default();

@@ -1,175 +1,23 @@
-//! What a tune says: its document and its JSON. The re-test comes first.
+//! The sentences of a tune's answer.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use serde::Serialize;
-
-use super::document::{Answer, Block, Document, InTerminal, Section};
-use super::points::{self, AxisValues, currency};
-use super::report::record;
-use super::sentences::{horizon, on_average};
-use super::tabular::{self, Cell, FORMAT, NamedCells};
-use super::walk_forward::{self, WalkReport};
-use super::{luck_test, numbers, ranking, results, summary};
+use super::TuneReport;
 use crate::base::text;
+use crate::output::sentences::{horizon, on_average};
+use crate::output::{luck_test, numbers, points};
 use crate::sim::stats::{
     Figure, Finding, Grounds, LuckTest, NO_BET_GAINS, OnAverage, OnRecord, Row, Verdict, quoted,
 };
-use crate::study::command::Charts;
-use crate::study::experiment::{Grid, Tuned};
+use crate::study::experiment::Tuned;
 
-const MOST_LINES: usize = 8;
 const FLOWS: &str =
     "These worths include the money paid in or taken out, which is no profit or loss.";
 
-pub struct TuneReport<'a> {
-    pub grid: &'a Grid,
-    pub tuned: &'a Tuned,
-}
-
-#[derive(Serialize)]
-struct TuneJson<'a> {
-    format: u32,
-    game: &'a str,
-    seed: u64,
-    objective: &'a str,
-    strategy: &'a str,
-    best: NamedCells<'a>,
-    trials: usize,
-    equals: usize,
-    search_value: Cell,
-    holdout_value: Cell,
-    holdout_seed: Option<u64>,
-    holdout: NamedCells<'a>,
-    baseline: NamedCells<'a>,
-    verdict: Option<&'a str>,
-    edge: Option<bool>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    luck_test: Option<Vec<NamedCells<'a>>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    search_p_value: Option<Cell>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    shuffles: Option<u32>,
-    #[serde(flatten)]
-    walk: Option<walk_forward::WalkJson<'a>>,
-    comparisons: Vec<NamedCells<'a>>,
-    warnings: Vec<String>,
-}
-
 impl TuneReport<'_> {
-    /// Without `charts` it has none.
-    pub fn document(&self, charts: Option<&Charts>) -> Document {
-        let Tuned { retest, objective, .. } = self.tuned;
-        let (table, note) = ranking::table(&retest.summary, *objective);
-        let mut of_retest = Vec::new();
-        if let Some(charts) = charts {
-            of_retest =
-                results::findings(&retest.summary, *objective, Some((&retest.scores, charts)));
-        }
-        // No figure of one period stands beside one of another without saying so.
-        let whose = if self.walk().is_some() { "the last span" } else { "the re-test" };
-        for section in &mut of_retest {
-            section.title = format!("{}: {}", text::capital(whose), section.title);
-            section.in_terminal = InTerminal::LeftOut;
-        }
-        let of_search = if charts.is_some() { self.charts() } else { Vec::new() };
-        let (answer, mut sections) = match self.walk() {
-            Some(walk) => {
-                self.of_walk(walk, [Block::Table(table), Block::Note(note)], charts.is_some())
-            }
-            None => {
-                let points =
-                    [self.against_the_start()].into_iter().chain(self.edge().or(self.on_record()));
-                let points = points.chain(self.of_last_search()).chain(self.cautions()).collect();
-                let blocks = [Block::Table(table), Block::Note(format!("The re-test. {note}"))];
-                let answer = Answer { lead: self.retested(), points, ..Answer::default() };
-                (answer, vec![Section::new("The re-test", InTerminal::Untitled, blocks)])
-            }
-        };
-        sections.extend(of_search.into_iter().chain(of_retest));
-        Document {
-            answers: vec![answer],
-            warnings: self.warnings(),
-            sections,
-            ..points::document(self.grid, self.setting())
-        }
-    }
-
-    /// The answer is of the joined spans. All that is of the last one alone, such as its `ranking`,
-    /// stands apart.
-    fn of_walk(
-        &self,
-        walk: WalkReport,
-        ranking: [Block; 2],
-        has_charts: bool,
-    ) -> (Answer, Vec<Section>) {
-        let points = walk.luck().into_iter().chain(self.cautions()).collect();
-        let chart = has_charts.then(|| record::walk_forward(walk)).flatten();
-        let spans = [Block::Table(walk.table())].into_iter().chain(chart);
-        let folds = &walk.walk.folds;
-        let title = format!("The last span alone, {}", walk.period(&folds[folds.len() - 1..]));
-        let anew = "Its figures begin again with the scenario's start.".to_owned();
-        let last = [format!("{} {anew}", self.retested()), self.against_the_start()];
-        let last = Block::Points(last.into_iter().chain(self.of_last_search()).collect());
-        let sections = vec![
-            Section::new("Walking forward", InTerminal::Untitled, spans),
-            Section::new(&title, InTerminal::Titled, [last].into_iter().chain(ranking)),
-        ];
-        (Answer { lead: walk.lead(), points, ..Answer::default() }, sections)
-    }
-
-    pub fn json(&self) -> String {
-        let (grid, Tuned { objective, best, marks, retest, .. }) = (self.grid, self.tuned);
-        let value = |row| Cell::value(*objective, row, currency(grid));
-        tabular::json(&TuneJson {
-            format: FORMAT,
-            game: grid.base.kind.name(),
-            seed: grid.base.seed,
-            objective: objective.name(),
-            strategy: grid.labels()[best.strategy],
-            best: points::settings(grid, best),
-            trials: marks.len(),
-            equals: self.tuned.equals(),
-            search_value: value(&best.row),
-            holdout_value: value(retest.winner()),
-            holdout_seed: retest.summary.context.seed,
-            holdout: summary::record(retest.winner(), currency(grid)),
-            baseline: summary::record(retest.start(), currency(grid)),
-            verdict: retest.verdict.map(Verdict::name),
-            edge: self.tuned.has_edge(),
-            luck_test: luck_test::records(&retest.summary),
-            search_p_value: self.tuned.search_rank.map(luck_test::p_value),
-            shuffles: self.tuned.search_rank.map(|rank| rank.shuffles),
-            walk: self.walk().map(|walk| walk.document(points::settings)),
-            comparisons: summary::comparisons(&retest.summary),
-            warnings: self.warnings(),
-        })
-    }
-
-    pub fn warnings(&self) -> Vec<String> {
-        let mut warnings = self.tuned.retest.summary.warnings.clone();
-        warnings.extend(
-            self.tuned.search_warning.clone().filter(|warning| !warnings.contains(warning)),
-        );
-        warnings
-    }
-
-    fn setting(&self) -> String {
-        let mut summary = self.tuned.retest.summary.clone();
-        summary.context.seed = Some(self.grid.base.seed);
-        points::setting(&summary, self.tuned.marks.len(), "trial")
-    }
-
     fn figure(&self, row: &Row) -> String {
         points::notation(self.grid).with_interval(self.tuned.objective, row)
     }
 
-    fn walk(&self) -> Option<WalkReport<'_>> {
-        let claims = self.tuned.luck_claims();
-        self.tuned.walk.as_ref().map(|walk| WalkReport { grid: self.grid, walk, claims })
-    }
-
-    fn retested(&self) -> String {
+    pub(super) fn retested(&self) -> String {
         let (Tuned { objective, retest, marks, .. }, notation) =
             (self.tuned, points::notation(self.grid));
         let context = &retest.summary.context;
@@ -203,14 +51,14 @@ impl TuneReport<'_> {
         if self.tuned.equals() > 1 { "that point" } else { "the winner" }
     }
 
-    fn on_record(&self) -> Option<String> {
+    pub(super) fn on_record(&self) -> Option<String> {
         let test = self.tuned.retest.summary.luck_tests.first()?;
         let who = format!("{} on those rows", self.winner());
         Some(luck_test::sentence(&test.finding, self.tuned.luck_claims(), &who))
     }
 
     /// What else is known of the last search and its re-test.
-    fn of_last_search(&self) -> impl Iterator<Item = String> {
+    pub(super) fn of_last_search(&self) -> impl Iterator<Item = String> {
         let Tuned { objective, retest, .. } = self.tuned;
         let stopped =
             horizon::stopped(&[retest.winner()], *objective, points::notation(self.grid).clock);
@@ -220,7 +68,7 @@ impl TuneReport<'_> {
     }
 
     /// What holds for all the figures.
-    fn cautions(&self) -> impl Iterator<Item = String> {
+    pub(super) fn cautions(&self) -> impl Iterator<Item = String> {
         let summary = &self.tuned.retest.summary;
         let has_intervals = summary.has_luck() && self.walk().is_none();
         let of_record = summary.context.record.and_then(|record| record.caution(has_intervals));
@@ -260,7 +108,7 @@ impl TuneReport<'_> {
             .then(|| format!("With {tests} tests of luck, each needs p of at most 0.05 / {tests}."))
     }
 
-    fn against_the_start(&self) -> String {
+    pub(super) fn against_the_start(&self) -> String {
         let (retest, winner) = (&self.tuned.retest, self.winner());
         let start = format!("The starting parameters get {}", self.figure(retest.start()));
         match retest.verdict {
@@ -290,7 +138,7 @@ impl TuneReport<'_> {
     }
 
     /// Only the mean can show an edge: a martingale's median and win rate look good on a fair coin.
-    fn edge(&self) -> Option<String> {
+    pub(super) fn edge(&self) -> Option<String> {
         let retest = &self.tuned.retest;
         let (context, winner) = (&retest.summary.context, retest.winner());
         let dollars = context.currency.dollars(
@@ -360,46 +208,5 @@ impl TuneReport<'_> {
             "{} is at an end of its range, so a wider one may hold better.",
             quoted(&self.grid.keys[key].key)
         ))
-    }
-
-    /// A map where two keys were searched about evenly, a line along each key through the best
-    /// point, and a table of all that was tried.
-    fn charts(&self) -> Vec<Section> {
-        let Tuned { objective, best, marks, .. } = self.tuned;
-        let own = marks.iter().filter(|mark| mark.strategy == best.strategy);
-        let own = BTreeMap::from_iter(own.map(|mark| (&mark.point[..], mark.estimate)));
-        // The points that differ from the best in those `keys` alone.
-        let stretches = |keys: &[usize]| {
-            let is_on_it = |point: &&&[usize]| {
-                (0..point.len()).all(|key| keys.contains(&key) || point[key] == best.point[key])
-            };
-            let values = |key: usize| {
-                BTreeSet::from_iter(own.keys().filter(is_on_it).map(|point| point[key]))
-            };
-            Vec::from_iter(
-                keys.iter()
-                    .map(|&key| AxisValues { key, values: values(key).into_iter().collect() }),
-            )
-        };
-        let chart = |stretches: Vec<AxisValues>| {
-            let series =
-                [(best.strategy, format!("{}, in the search", self.grid.labels()[best.strategy]))];
-            let mark = |_, point: &[usize]| *own.get(point)?;
-            points::chart(self.grid, (*objective, None), &stretches, &best.point, series, mark)
-        };
-        let keys = Vec::from_iter(
-            (0..best.point.len()).filter(|&key| self.grid.affects(key, best.strategy)),
-        );
-        let is_dense = |map: &Vec<AxisValues>| {
-            let counts = map.iter().map(|stretch| stretch.values.len());
-            counts.clone().all(|count| count > 1) && counts.product::<usize>() <= 2 * own.len()
-        };
-        let map = keys.get(..2).map(stretches).filter(is_dense);
-        let lines = keys.chunks(1).take(MOST_LINES).map(stretches);
-        map.into_iter()
-            .chain(lines)
-            .map(chart)
-            .chain(points::every_point(self.grid, *objective, marks))
-            .collect()
     }
 }
