@@ -87,7 +87,7 @@ fn missing<'a>(printed: &'a str, page: &str) -> Vec<&'a str> {
         line.split("  ").all(|cell| page.contains(&bare(cell)))
     };
     // The command that replays a run names the folder as it was typed, and the page has its own.
-    let is_of_the_folder = |line: &&str| line.contains("wagerlab replay") || line.contains(" out");
+    let is_of_the_folder = |line: &&str| line.starts_with("  wagerlab replay ");
     printed.lines().filter(|line| !is_there(line) && !is_of_the_folder(line)).collect()
 }
 
