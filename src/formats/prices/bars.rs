@@ -89,8 +89,30 @@ impl Bars {
         Place::line(self.file.path.display(), self.lines[row].into())
     }
 
+    /// Makes one bar of the neighbouring rows that have the same of `numbers`, and leaves out the
+    /// rows that have none. A merged bar has the date, the close and the other columns of its last row.
+    pub fn merge<T: PartialEq>(&mut self, numbers: &[Option<T>]) {
+        let mut kept = Vec::from_iter(numbers.iter().map(Option::is_some));
+        let goes_on = |&row: &usize| numbers[row].is_some() && numbers[row] == numbers[row - 1];
+        for row in (1..numbers.len()).filter(goes_on) {
+            kept[row - 1] = false;
+            let combine = |values: Option<&mut Vec<f64>>, both: fn(f64, f64) -> f64| {
+                values
+                    .into_iter()
+                    .for_each(|values| values[row] = both(values[row - 1], values[row]));
+            };
+            combine(self.open.as_mut(), |earlier, _| earlier);
+            combine(self.high.as_mut(), f64::max);
+            combine(self.low.as_mut(), f64::min);
+            combine(self.volume.as_mut().map(|volume| &mut volume.values), |one, other| {
+                one + other
+            });
+        }
+        self.retain(&kept);
+    }
+
     /// Leaves out the rows that are not `kept`. Their dividends are paid on the next row that is.
-    pub fn retain(&mut self, kept: &[bool]) {
+    fn retain(&mut self, kept: &[bool]) {
         fn retain<T>(values: &mut Vec<T>, kept: &[bool]) {
             let mut kept = kept.iter();
             values.retain(|_| kept.next() == Some(&true));

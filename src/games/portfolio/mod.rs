@@ -18,6 +18,7 @@ mod join;
 mod market;
 mod meaning;
 mod orders;
+mod period;
 mod record;
 mod rules;
 mod script;

@@ -9,7 +9,6 @@ use super::columns::{BarValues, Motions};
 use super::join::join;
 use crate::base::error::{Error, Result};
 use crate::base::sync::lock;
-use crate::base::text;
 use crate::formats::data::Options;
 use crate::formats::document::Node;
 use crate::formats::prices::{Bars, Source};
@@ -86,17 +85,9 @@ impl JoinedAssets {
         let mut files = Bars::read_all(&sources)?;
         let mut notes = Vec::from_iter(files.iter().map(|bars| bars.note.clone()));
         let mut warnings = Vec::from_iter(files.iter().flat_map(|bars| bars.warnings.clone()));
-        if !files.is_empty() {
-            let joined = join(&Vec::from_iter(sources.iter().map(|source| source.table)), &files)?;
-            files.iter_mut().zip(&joined.kept).for_each(|(bars, kept)| bars.retain(kept));
-            if !joined.warnings.is_empty() {
-                let (first, last) = (files[0].first, files[0].close.len() - 1);
-                let [from, to] = [first, last].map(|row| files[0].date(row));
-                let dates = text::counted((last + 1 - first) as u64, "date");
-                notes.push(format!("The assets have {dates} in common, from {from} to {to}"));
-            }
-            warnings.extend(joined.warnings);
-        }
+        let joined = join(&Vec::from_iter(sources.iter().map(|source| source.table)), &mut files)?;
+        notes.extend(joined.notes);
+        warnings.extend(joined.warnings);
         let columns = columns(data, &mut files)?;
         let first = files.first().map_or(0, |bars| bars.first);
         let calendar = calendar(data, files.first_mut(), &mut warnings)?;
@@ -130,6 +121,7 @@ impl JoinedAssets {
         }
         let mut told = rustc_hash::FxHashSet::default();
         warnings.retain(|warning| told.insert(warning.clone()));
+        notes.dedup();
         let keys = KEYS.iter().filter_map(|key| data.get(key)).cloned().collect();
         Ok(Self { assets, calendar, first, bars_a_year, keys, notes, warnings })
     }

@@ -3,6 +3,7 @@
 mod accounts;
 mod answers;
 mod files;
+mod join;
 mod model;
 mod random;
 

@@ -1,0 +1,75 @@
+//! Files whose bars differ in length or in how they are dated.
+
+use jiff::ToSpan;
+use jiff::civil::{Date, date};
+
+use super::play;
+use crate::sandbox::{Row, Sandbox, column};
+
+/// The weekdays of the first half of 2024. A day's close is 100 more than its number in the year.
+fn weekdays() -> String {
+    let days = date(2024, 1, 1).series(1.day()).take_while(|day| day.month() <= 6);
+    let row = |day: Date| {
+        let close = 100 + day.day_of_year();
+        format!("{day},{},{},{},{close},10\n", close - 1, close + 5, close - 5)
+    };
+    let rows = days.filter(|day| day.weekday().to_monday_one_offset() <= 5).map(row);
+    format!("Date,Open,High,Low,Close,Volume\n{}", String::from_iter(rows))
+}
+
+/// The trace of `short` beside a file of the `long` dates, with a deposit of `flow` on each bar.
+fn joined(short: &str, long: &[&str], flow: &str) -> Vec<Row> {
+    let sandbox = Sandbox::new();
+    let long = String::from_iter(long.iter().map(|day| format!("{day},50\n")));
+    sandbox.write("p.csv", short).write("q.csv", format!("Date,Close\n{long}"));
+    let scenario = "game = 'portfolio'\nshuffles = 0\nstrategies = ['hold']\n[rules]\n";
+    let assets = "assets = [{ file = 'p.csv' }, { file = 'q.csv' }]";
+    sandbox.write("s.toml", format!("{scenario}flow = '{flow}'\n{assets}"));
+    play(&sandbox, "");
+    sandbox.rows("out/trace.csv")
+}
+
+#[test]
+fn no_month_loses_its_deposit_however_it_is_dated() {
+    // 1 June and 31 March fall on weekends.
+    for months in [
+        ["2024-02-01", "2024-03-01", "2024-04-01", "2024-05-01", "2024-06-01"],
+        ["2024-02-01", "2024-03-01", "2024-04-01", "2024-05-01", "2024-06-03"],
+        ["2024-02-29", "2024-03-28", "2024-04-30", "2024-05-31", "2024-06-28"],
+        ["2024-02-29", "2024-03-31", "2024-04-30", "2024-05-31", "2024-06-30"],
+    ] {
+        let trace = joined(&weekdays(), &months, "if(new_month, 500, 0)");
+        assert_eq!(column(&trace[1..], "flow"), ["500.00"; 4], "{months:?}");
+        // 29 February, 29 March, 30 April, 31 May and 28 June.
+        assert_eq!(column(&trace, "p.close"), ["160", "189", "221", "252", "280"], "{months:?}");
+    }
+}
+
+#[test]
+fn a_merged_bar_has_the_first_open_the_extremes_and_all_the_volume() {
+    let months = ["2024-01-01", "2024-02-01", "2024-03-01"];
+    // February has 21 weekdays, from the 32nd day of the year to the 60th.
+    for (name, value) in [("open", 131), ("high", 165), ("low", 127), ("volume", 210)] {
+        let february = &joined(&weekdays(), &months, &format!("p.{name}"))[1];
+        assert_eq!(february["flow"], format!("{value}.00"), "{name}");
+        assert_eq!(february["date"], "2024-02-29");
+    }
+}
+
+#[test]
+fn a_bar_that_is_dated_midway_takes_the_last_price_up_to_its_date() {
+    let closes = |long: &[&str]| column(&joined(&weekdays(), long, "0"), "p.close").join(" ");
+    // 15 June is a Saturday.
+    assert_eq!(closes(&["2024-04-15", "2024-05-15", "2024-06-15"]), "206 236 266");
+    assert_eq!(closes(&["2024-01-03", "2024-01-10", "2024-01-17"]), "103 110 117");
+    assert_eq!(closes(&["2024-01-01", "2024-01-08", "2024-01-15"]), "105 112 119");
+    assert_eq!(closes(&["2023-10-01", "2024-01-01", "2024-04-01"]), "189 280");
+}
+
+#[test]
+fn months_dated_by_their_starts_join_months_dated_by_their_ends() {
+    let ends = "Date,Close\n2024-01-31,7\n2024-02-29,8\n2024-03-28,9\n";
+    let trace = joined(ends, &["2024-02-01", "2024-03-01", "2024-04-01"], "0");
+    assert_eq!(column(&trace, "date"), ["2024-02-29", "2024-03-28"]);
+    assert_eq!(column(&trace, "p.close"), ["8", "9"]);
+}
