@@ -84,6 +84,34 @@ impl Cpu {
         LaneSet(words)
     }
 
+    /// Those of the first `count` lanes in which `mask` does not hold, in order, kept in `room`.
+    #[inline(always)]
+    pub fn clear_lanes<'a>(
+        self,
+        mask: &Column<u32>,
+        count: usize,
+        room: &'a mut [u8; LANES],
+    ) -> &'a [u8] {
+        let mut found = 0;
+        for (first, marks) in (0..).step_by(64).zip(mask.as_chunks::<64>().0) {
+            let mut clear = 0;
+            for (byte, eight) in marks.as_chunks::<8>().0.iter().enumerate() {
+                clear |= u64::from(!self.signs(pulp::cast(*eight))) << (8 * byte);
+            }
+            clear &= !u64::MAX.unbounded_shl(count.saturating_sub(first).min(64) as u32);
+            // Eight at a time whether there are so many or not, since a loop's end is hard to predict.
+            let lanes = found..found + clear.count_ones() as usize;
+            for start in lanes.clone().step_by(8) {
+                for lane in room[start..].iter_mut().take(8) {
+                    *lane = first as u8 + clear.trailing_zeros() as u8;
+                    clear &= clear.wrapping_sub(1);
+                }
+            }
+            found = lanes.end;
+        }
+        &room[..found]
+    }
+
     /// A bit for each mark that is negative. The compiler does not find this instruction by itself.
     #[inline(always)]
     fn signs(self, marks: [i32; 8]) -> u8 {

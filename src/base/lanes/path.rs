@@ -74,6 +74,12 @@ impl VectorPath {
         }
     }
 
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub fn avx512(self) -> Option<pulp::x86::V4> {
+        if let Instructions::Avx512(features) = self.instructions { Some(features) } else { None }
+    }
+
     #[inline(always)]
     pub fn is_avx512(self) -> bool {
         match self.instructions {

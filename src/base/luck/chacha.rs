@@ -81,7 +81,9 @@ pub fn draw(
         #[inline(always)]
         |_cpu| {
             #[cfg(target_arch = "x86_64")]
-            if let Some(features) = _cpu.path().avx2().filter(|_| !_cpu.path().is_avx512()) {
+            if let Some(features) = _cpu.path().avx512() {
+                return super::avx512::draw(features, start, &streams, runs.len(), reading, out);
+            } else if let Some(features) = _cpu.path().avx2() {
                 return super::avx2::draw(features, start, &streams, runs.len(), reading, out);
             }
             // Each arm names its reading again, so that its loop is compiled for that one alone.

@@ -231,7 +231,11 @@ impl Observer for Scorer<'_, '_> {
         let is_taken = !self.sampled && self.worker.sink.is_none();
         if is_taken {
             self.ended += results.count as u64;
-            self.worker.results[self.slot].put_all(results);
+            let Worker { mode, pairings, scores, job, .. } = self.worker;
+            match *mode == Mode::Unpaired || pairings.len() == 1 {
+                true => scores[self.entrant].tally.add_all(results, job.path),
+                false => self.worker.results[self.slot].put_all(results),
+            }
         }
         is_taken
     }

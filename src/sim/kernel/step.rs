@@ -31,6 +31,40 @@ pub enum Work {
     Pick(u32),
     /// Only in the machine code of a kernel in whole numbers.
     Whole(WholeOp),
+    /// Only in the code for AVX-512.
+    #[cfg(target_arch = "x86_64")]
+    Masked(Masked),
+}
+
+/// Work with mask registers, which it names by their numbers.
+#[cfg(target_arch = "x86_64")]
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Masked {
+    /// Where `under` holds, compares `a` with `b`.
+    Compare { predicate: u8, under: u8, into: u8 },
+    /// The first register gets a result of the other two.
+    Logic(Logic, u8, u8, u8),
+    /// The register gets the lanes in which `a` and `b` share a bit.
+    Test(u8),
+    /// The register's mask as a vector.
+    Spread(u8),
+    /// `a` where the mask holds, and else 0.
+    Keep(u8),
+    /// 0 where it holds, and else `a`.
+    Clear(u8),
+    /// `b` where it holds, and else `a`.
+    Choose(u8),
+    /// `a - b` where it holds, and else `a`.
+    Subtract(u8),
+}
+
+#[cfg(target_arch = "x86_64")]
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Logic {
+    And,
+    /// The second and not the first.
+    AndNot,
+    Or,
 }
 
 /// An operation on 32-bit integers. Sums and products wrap around, and a mask has all bits or none.
@@ -57,6 +91,8 @@ pub enum WholeOp {
 }
 
 impl WholeOp {
+    /// Every kernel in whole numbers has this constant, which is also the mask that holds.
+    pub const MINUS_ONE: Slot = Slot::Scalar(0);
     /// [`Self::FloorDivide`] is done in `f32`. While the sizes of its inputs add up to less than this,
     /// a quotient that is not whole is too far from a whole number to be rounded to one.
     pub const MOST_DIVIDED: f64 = (1 << 24) as f64;
@@ -102,6 +138,12 @@ impl Step {
             Work::Apply(op) => op.arity(),
             Work::Whole(op) => op.arity(),
             Work::Pair(..) => 3,
+            #[cfg(target_arch = "x86_64")]
+            Work::Masked(masked) => match masked {
+                Masked::Logic(..) | Masked::Spread(_) => 0,
+                Masked::Keep(_) | Masked::Clear(_) => 1,
+                _ => 2,
+            },
             Work::Widen(_) | Work::Random(_) => 0,
             _ => 1,
         };

@@ -11,6 +11,7 @@ pub enum WholeCode {}
 impl WholeCode {
     pub fn new(
         _: &[super::step::Step],
+        _live_column: usize,
         _: crate::base::lanes::VectorPath,
     ) -> crate::base::error::Result<Option<Self>> {
         Ok(None)

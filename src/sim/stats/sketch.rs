@@ -12,6 +12,7 @@ use num_traits::ToPrimitive;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use crate::base::lanes::{Column, Cpu, LANES, pick};
 use crate::base::money::Amount;
 
 /// The leading bits that tell an amount to within 0.1%. No key has fewer.
@@ -96,6 +97,24 @@ impl Sketch {
         match self.buckets.get_mut(&key) {
             Some(bucket) if bucket.run <= run => bucket.count += count,
             _ => self.lead(key, Bucket { count, run, value: value.clone() }),
+        }
+    }
+
+    /// Counts the first `count` of `runs`, which have these `values`. Those that share the lowest
+    /// are counted at once, since that is where all ruined runs end.
+    #[inline(always)]
+    pub fn add_all(&mut self, cpu: Cpu, runs: &Column<u64>, values: &Column<i64>, count: usize) {
+        let count = count.min(LANES);
+        let Some(lowest) = values[..count].iter().copied().min() else { return };
+        let (mut is_lowest, mut first, mut room) = (Column::filled(0), u64::MAX, [0; LANES]);
+        for lane in 0..count {
+            is_lowest[lane] = u32::from(values[lane] == lowest).wrapping_neg();
+            first = first.min(pick(values[lane] == lowest, runs[lane], u64::MAX));
+        }
+        let others = cpu.clear_lanes(&is_lowest, count, &mut room);
+        self.add(first, &Amount::new(lowest), (count - others.len()) as u64);
+        for lane in others.iter().map(|&lane| usize::from(lane)) {
+            self.add(runs[lane], &Amount::new(values[lane]), 1);
         }
     }
 

@@ -6,7 +6,7 @@ use super::sample::Sample;
 use super::sketch::{Bucket, Sketch};
 use super::sum::{Moments, Sum};
 use super::{checkpoint, interval};
-use crate::base::lanes::{Column, LANES, VectorPath};
+use crate::base::lanes::{Column, Cpu, LANES, VectorPath};
 use crate::base::money::Amount;
 use crate::sim::game::{End, Outcome, OwnValues, RunResult, SmallResults};
 
@@ -142,9 +142,9 @@ impl Tally {
     pub fn add_all(&mut self, results: &SmallResults, path: VectorPath) {
         path.run(
             #[inline(always)]
-            |_| {
+            |cpu| {
                 self.add_ends(results);
-                self.add_amounts(results);
+                self.add_amounts(cpu, results);
                 self.add_ruins(results);
             },
         );
@@ -172,14 +172,12 @@ impl Tally {
     }
 
     #[inline(always)]
-    fn add_amounts(&mut self, results: &SmallResults) {
+    fn add_amounts(&mut self, cpu: Cpu, results: &SmallResults) {
         let SmallResults { count, run, final_worth, drawdown, staked, .. } = results;
         let (finals, drawdowns, staked) =
             (&final_worth[..*count], &drawdown[..*count], &staked[..*count]);
         self.finals.sample.add_all(&run[..], finals);
-        for (&run, &worth) in run.iter().zip(finals) {
-            self.finals.sketch.add(run, &Amount::new(worth), 1);
-        }
+        self.finals.sketch.add_all(cpu, run, final_worth, *count);
         self.drawdown.add_all(drawdowns);
         self.staked.add_all(staked);
         self.products.add_all(staked, finals, drawdowns);

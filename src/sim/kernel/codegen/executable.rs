@@ -115,10 +115,12 @@ pub struct WholeCode(Code);
 
 impl WholeCode {
     /// `None` if `path` has no machine code, or the system gives no executable memory.
-    pub fn new(steps: &[Step], path: VectorPath) -> Result<Option<Self>> {
+    pub fn new(steps: &[Step], live_column: usize, path: VectorPath) -> Result<Option<Self>> {
         let Some(extension) = Extension::of(path) else { return Ok(None) };
-        let recipe = Recipe { extension, form: Form::Whole, steps: steps.to_vec() };
-        Ok(RECENT.code(recipe, || Code::load(assemble_whole(steps, extension)))?.map(Self))
+        let recipe = Recipe { extension, form: Form::Whole { live_column }, steps: steps.to_vec() };
+        Ok(RECENT
+            .code(recipe, || Code::load(assemble_whole(steps, live_column, extension)))?
+            .map(Self))
     }
 
     /// The temporary columns that it needs.

@@ -64,7 +64,11 @@ pub fn assemble(pass: &LanePass, _: Extension) -> Result<(Vec<u8>, Extent)> {
 
 /// The same for the `steps` of a day in whole numbers, which each vector does for several days.
 /// Their number is in `x3`. `x10` counts them down, and `x11` keeps the first day's inputs.
-pub fn assemble_whole(steps: &[Step], _: Extension) -> Result<(Vec<u8>, Extent)> {
+pub fn assemble_whole(
+    steps: &[Step],
+    _live_column: usize,
+    _: Extension,
+) -> Result<(Vec<u8>, Extent)> {
     let plan = registers::allocate_for_days(steps, REGISTERS);
     let mut assembly = Assembly::new(Numbers::Whole);
     assembly.actions(&plan.before)?;

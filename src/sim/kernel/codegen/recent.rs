@@ -27,7 +27,9 @@ pub struct Recipe {
 pub enum Form {
     /// With the slots that are read later.
     Pass(FxHashSet<Slot>),
-    Whole,
+    Whole {
+        live_column: usize,
+    },
     #[cfg(target_arch = "x86_64")]
     Stretch,
 }

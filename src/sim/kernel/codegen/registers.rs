@@ -23,6 +23,8 @@ pub enum Action {
     /// that is the second.
     Apply(Op, Register, Register, Operand, Register),
     Whole(WholeOp, Register, Register, Operand, Register),
+    #[cfg(target_arch = "x86_64")]
+    Masked(crate::sim::kernel::step::Masked, Register, Register, Operand),
 }
 
 /// What happens once, and what happens for each vector of lanes.
@@ -57,6 +59,8 @@ pub fn allocate_for_days(steps: &[Step], registers: usize) -> Plan {
     let cost = |action: &Action| match action {
         Action::Store(..) => 4,
         Action::Move(_, Operand::Memory(_)) => 2,
+        #[cfg(target_arch = "x86_64")]
+        Action::Masked(.., Operand::Memory(_)) => 1,
         Action::Move(..)
         | Action::Whole(_, _, _, Operand::Memory(_), _)
         | Action::Apply(_, _, _, Operand::Memory(_), _) => 1,
@@ -206,6 +210,8 @@ impl Allocator<'_> {
             Work::Apply(op) => Action::Apply(op, out, first, second, third),
             Work::Whole(op) => Action::Whole(op, out, first, second, third),
             Work::Widen(input) => Action::Widen(out, input),
+            #[cfg(target_arch = "x86_64")]
+            Work::Masked(work) => Action::Masked(work, out, first, second),
             work => unreachable!("{work:?} is not native"),
         });
         if let Some(pinned) = pinned {

@@ -31,8 +31,12 @@ pub struct Room {
     bytes: usize,
 }
 
-/// By their names.
-pub type Sources<T> = FxHashMap<String, Kept<T>>;
+#[derive(Default)]
+pub struct Sources<T> {
+    /// Where each is among the `kept`, by its name.
+    places: FxHashMap<String, usize>,
+    kept: Vec<Kept<T>>,
+}
 
 impl InputCache {
     pub fn new(bytes: usize, readers: usize) -> Self {
@@ -46,8 +50,8 @@ impl InputCache {
             *self = Self::new(self.bytes, self.room.readers);
             self.room.widest = runs.clone().count();
         }
-        self.narrow.values_mut().for_each(|kept| kept.begin(&runs));
-        self.wide.values_mut().for_each(|kept| kept.begin(&runs));
+        self.narrow.kept.iter_mut().for_each(|kept| kept.begin(&runs));
+        self.wide.kept.iter_mut().for_each(|kept| kept.begin(&runs));
         self.room.runs = runs;
     }
 }
@@ -189,14 +193,16 @@ impl Request<'_> {
             return None;
         }
         let (sources, room) = T::sources(cache);
-        if !sources.contains_key(&source.name) {
+        let place = sources.places.get(&source.name).copied().or_else(|| {
             room.bytes = room.bytes.checked_sub(room.widest * size_of::<u32>())?;
             let mut kept =
                 Kept { readers: room.readers, first: 0, made: Vec::new(), chunks: Vec::new() };
             kept.begin(&room.runs);
-            sources.insert(source.name.clone(), kept);
-        }
-        let kept = sources.get_mut(&source.name)?;
+            sources.places.insert(source.name.clone(), sources.kept.len());
+            sources.kept.push(kept);
+            Some(sources.kept.len() - 1)
+        });
+        let kept = &mut sources.kept[place?];
         if kept.chunks.len() == self.chunk as usize {
             let bytes = room.widest * T::rows(source, 1).bytes() + size_of::<KeptChunk<T>>();
             room.bytes = room.bytes.checked_sub(bytes)?;

@@ -74,6 +74,8 @@ impl Interpreter<'_> {
                 self.daily.pick(list, self.day, &indices[..lanes], out);
             }
             Work::Whole(op) => unreachable!("{op:?} is only ever compiled"),
+            #[cfg(target_arch = "x86_64")]
+            Work::Masked(work) => unreachable!("{work:?} is only ever compiled"),
         }
     }
 

@@ -63,9 +63,16 @@ where
                 let bit_of_day: [u32; CHUNK_DAYS] = black_box(std::array::from_fn(|day| 1 << day));
                 for word in 0..Self::WORDS {
                     let mut fetched = Column::filled(0);
-                    for (packed, &run) in fetched.iter_mut().zip(runs) {
+                    let fetch = |(packed, &run): (&mut u32, &u64)| {
                         *packed = words[(run - first) as usize * Self::WORDS + word].into();
+                    };
+                    // In groups, for which the compiler writes no loop.
+                    let (groups, rest) = runs.as_chunks::<GROUP>();
+                    for (packed, runs) in fetched.as_chunks_mut::<GROUP>().0.iter_mut().zip(groups)
+                    {
+                        packed.iter_mut().zip(runs).for_each(fetch);
                     }
+                    fetched[runs.len() - rest.len()..].iter_mut().zip(rest).for_each(fetch);
                     for lane in 0..runs.len().next_multiple_of(GROUP).min(LANES) {
                         for day in 0..Self::DAYS_A_WORD {
                             let outcome = match BITS {

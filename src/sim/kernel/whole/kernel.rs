@@ -76,7 +76,7 @@ impl WholeKernel {
             column,
             meaning: kept.meaning,
         });
-        Ok(WholeCode::new(&listing.steps, path)?.map(|code| Self {
+        Ok(WholeCode::new(&listing.steps, live_column, path)?.map(|code| Self {
             finals: finals.collect(),
             path,
             code,

@@ -65,15 +65,17 @@ impl<'a> WholeMachine<'a> {
         for (chunk, played) in (0..).zip((0..day_limit).step_by(CHUNK_DAYS)) {
             between_chunks(played)?;
             let days = CHUNK_DAYS.min((day_limit - played) as usize);
-            for tile in 0..self.live.div_ceil(LANES) {
-                if !self.play_tile(tile, chunk, days, cache.as_deref_mut()) {
+            // From the last tile to the first, so that all the runs behind a tile have played.
+            for tile in (0..self.live.div_ceil(LANES)).rev() {
+                self.play_tile(tile, chunk, days, cache.as_deref_mut());
+                let can_go_on = self.kernel.path.without_gathers().run(
+                    #[inline(always)]
+                    |cpu| self.retire(cpu, tile),
+                );
+                if !can_go_on {
                     return Ok(false);
                 }
             }
-            self.kernel.path.without_gathers().run(
-                #[inline(always)]
-                |cpu| self.retire(cpu),
-            );
             if self.live == 0 {
                 break;
             }
@@ -81,14 +83,14 @@ impl<'a> WholeMachine<'a> {
         Ok(true)
     }
 
-    /// Plays the first `days` of a `chunk`, and gives whether all of the tile's runs can go on.
+    /// Plays the first `days` of a `chunk`.
     fn play_tile(
         &mut self,
         tile: usize,
         chunk: u32,
         days: usize,
         mut cache: Option<&mut InputCache>,
-    ) -> bool {
+    ) {
         let Self { kernel, temporaries, scalars, inputs, .. } = self;
         let runs = &self.runs[tile * LANES..self.live.min((tile + 1) * LANES)];
         let request = Request { path: kernel.path, runs, chunk };
@@ -102,36 +104,44 @@ impl<'a> WholeMachine<'a> {
             kernel.code.run(&mut columns, 1, runs.len());
         }
         kernel.code.run(&mut columns, days, runs.len());
-        columns.own[width - 1].iter().fold(0, |any, has_stopped| any | has_stopped) == 0
     }
 
-    /// Moves the runs that have ended behind the live ones, so that tiles stay full.
+    /// Moves the runs of `tile` that have ended behind the live ones, so that tiles stay full. Gives
+    /// false if one of its runs cannot go on.
     #[inline(always)]
-    fn retire(&mut self, cpu: Cpu) {
-        let (width, live_column) = (self.kernel.initial.len(), self.kernel.live_column);
-        let (runs, mut last) = (self.runs.as_mut_slice(), self.live);
-        for tile in (0..last.div_ceil(LANES)).rev() {
-            let (here, behind) = self.own[tile * width..].split_at_mut(width);
-            let (live, count) = (&here[live_column], (last - tile * LANES) as u32);
-            let over = cpu.lanes_where(|lane| (live[lane] == 0) & ((lane as u32) < count));
-            // The last column is 0 in every lane.
-            let here = &mut here[..width - 1];
-            // From the last lane to the first, so that each changes places with a live run.
-            for lane in over {
-                last -= 1;
-                runs.swap(tile * LANES + lane, last);
-                let ((last_tile, last_lane), lane) = (locate(last), lane.min(LANES - 1));
-                if last_tile == tile {
-                    here.iter_mut().for_each(|column| column.swap(lane, last_lane));
-                    continue;
-                }
-                let there = &mut behind[(last_tile - tile - 1) * width..][..here.len()];
-                for (here, there) in here.iter_mut().zip(there) {
+    fn retire(&mut self, cpu: Cpu, tile: usize) -> bool {
+        let width = self.kernel.initial.len();
+        let (here, behind) = self.own[tile * width..].split_at_mut(width);
+        let (here, has_stopped) = here.split_at_mut(width - 1);
+        if has_stopped[0].iter().fold(0, |any, has_stopped| any | has_stopped) != 0 {
+            return false;
+        }
+        let (runs, mut live) = (&mut self.runs[tile * LANES..], self.live - tile * LANES);
+        let mut room = [0; LANES];
+        let mut ended = cpu.clear_lanes(&here[self.kernel.live_column], live, &mut room);
+        // From the last lane to the first, so that each changes places with a live run.
+        while !ended.is_empty() && live > LANES {
+            let (last_tile, last_lane) = locate(live - 1);
+            let there = &mut behind[(last_tile - 1) * width..][..here.len()];
+            let moved;
+            (ended, moved) = ended.split_at(ended.len().saturating_sub(last_lane + 1));
+            for (&lane, last_lane) in moved.iter().rev().zip((0..=last_lane).rev()) {
+                let (lane, last_lane) =
+                    (usize::from(lane).min(LANES - 1), last_lane.min(LANES - 1));
+                live -= 1;
+                runs.swap(lane, live);
+                for (here, there) in here.iter_mut().zip(&mut *there) {
                     std::mem::swap(&mut here[lane], &mut there[last_lane]);
                 }
             }
         }
-        self.live = last;
+        for lane in ended.iter().rev().map(|&lane| usize::from(lane)) {
+            live -= 1;
+            runs.swap(lane, live);
+            here.iter_mut().for_each(|column| column.swap(lane, live));
+        }
+        self.live = tile * LANES + live;
+        true
     }
 
     /// Writes a state of the runs in `tile` as floating point would hold it.

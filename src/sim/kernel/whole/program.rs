@@ -93,6 +93,7 @@ impl Program {
             }
         }
         let (mut listing, mut results) = (Listing::default(), Vec::new());
+        assert_eq!(listing.slot(Value::Constant(-1), &results), WholeOp::MINUS_ONE);
         for (at, &(op, inputs)) in self.operations.iter().enumerate() {
             let can_take_it = |&state: &usize| {
                 next[state] == Value::Made(at)

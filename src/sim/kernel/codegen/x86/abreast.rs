@@ -1,5 +1,5 @@
 //! Steps for several vectors abreast. One vector's day is a chain in which each step waits for the
-//! last, so a processor with registers to spare plays two or three in little more time than one.
+//! last, so a processor with registers to spare plays up to four in little more time than one.
 
 use crate::sim::kernel::step::{Slot, Step, Work};
 
@@ -19,6 +19,11 @@ pub fn repeated(steps: &[Step], vectors: usize) -> Vec<Step> {
         })
     };
     (0..vectors as u32).flat_map(of_vector).collect()
+}
+
+/// The slots that a tile's own `column` has in the [`repeated`] steps.
+pub fn own_slots(column: usize, vectors: usize) -> impl Iterator<Item = Slot> {
+    (column * vectors..(column + 1) * vectors).map(|number| Slot::Own(number as u32))
 }
 
 /// The column and the vector that a `number` of the [`repeated`] steps stands for.

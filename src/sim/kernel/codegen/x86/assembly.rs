@@ -4,13 +4,13 @@ use std::error::Error;
 
 use iced_x86::{Code, Encoder, IcedError, Instruction, MemoryOperand, Register};
 
-use super::masks::{Masking, comparison, maskings};
+use super::masks::predicate;
 use super::{abreast, addresses};
 use crate::base::lanes::VectorPath;
 use crate::sim::kernel::codegen::extent::{Address, Extent, Numbers, Pointer, Shape};
-use crate::sim::kernel::codegen::registers::{self, Action, Operand, Plan};
+use crate::sim::kernel::codegen::registers::{self, Action, Operand};
 use crate::sim::kernel::op::Op;
-use crate::sim::kernel::step::{Slot, WholeOp};
+use crate::sim::kernel::step::{Masked, Slot, WholeOp, Work};
 
 /// Any error here is a fault of the generator.
 pub type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -89,19 +89,6 @@ impl Assembly {
         actions.iter().try_for_each(|&action| self.action(action))
     }
 
-    pub fn body(&mut self, plan: &Plan) -> Result<()> {
-        if self.extension == Extension::Avx2 {
-            return self.actions(&plan.body);
-        }
-        let states = Vec::from_iter(plan.enter.iter().filter_map(|load| load.written()));
-        plan.body.iter().zip(maskings(&plan.body, &states)).try_for_each(|(&action, masking)| {
-            match masking {
-                Some(masking) => self.masked(action, masking),
-                None => self.action(action),
-            }
-        })
-    }
-
     fn address(&self, slot: Slot) -> MemoryOperand {
         let (column, vector) = abreast::column_and_vector(slot, self.shape.vectors);
         self.operand(Address::of(column, self.shape.numbers), vector)
@@ -113,68 +100,94 @@ impl Assembly {
         addresses::operand(address)
     }
 
-    fn masked(&mut self, action: Action, masking: Masking) -> Result<()> {
+    fn masked(
+        &mut self,
+        work: Masked,
+        out: Register,
+        first: Register,
+        second: Operand,
+    ) -> Result<()> {
         use Code::*;
-        let (Action::Apply(_, out, first, second, _) | Action::Whole(_, out, first, second, _)) =
-            action
-        else {
-            return Err(format!("{action:?} has no use for a mask").into());
-        };
-        let [out, first] = [out, first].map(|number| self.extension.register(number));
-        let [keep, blend] = match self.shape.numbers {
-            Numbers::Floating => {
-                [EVEX_Vmovdqa64_zmm_k1z_zmmm512, EVEX_Vpblendmq_zmm_k1z_zmm_zmmm512b64]
-            }
-            Numbers::Whole => {
-                [EVEX_Vmovdqa32_zmm_k1z_zmmm512, EVEX_Vpblendmd_zmm_k1z_zmm_zmmm512b32]
-            }
-        };
+        let is_whole = self.shape.numbers == Numbers::Whole;
+        let by_width = |floating, whole| if is_whole { whole } else { floating };
         let register = |mask: u8| Register::K0 + u32::from(mask);
-        let (mut instruction, mask) = match masking {
-            Masking::Sets { mask, is_negated } => {
-                return self.compare_into(register(mask), action, is_negated);
+        let copy = by_width(EVEX_Vmovdqa64_zmm_k1z_zmmm512, EVEX_Vmovdqa32_zmm_k1z_zmmm512);
+        let (instruction, mask) = match work {
+            Masked::Compare { predicate, under, into } => {
+                let code = by_width(
+                    EVEX_Vcmppd_kr_k1_zmm_zmmm512b64_imm8_sae,
+                    EVEX_Vpcmpd_kr_k1_zmm_zmmm512b32_imm8,
+                );
+                (
+                    instruction!(self, with4, code, register(into), first; @second, u32::from(predicate)),
+                    under,
+                )
             }
-            Masking::Keeps(mask, kept) => (instruction!(self, with2, keep, out; @kept)?, mask),
-            Masking::Chooses(mask) => {
-                (instruction!(self, with3, blend, out, first; @second)?, mask)
+            Masked::Logic(logic, into, a, b) => {
+                let code =
+                    [VEX_Kandw_kr_kr_kr, VEX_Kandnw_kr_kr_kr, VEX_Korw_kr_kr_kr][logic as usize];
+                (Instruction::with3(code, register(into), register(a), register(b)), 0)
+            }
+            Masked::Test(into) => {
+                let code = by_width(
+                    EVEX_Vptestmq_kr_k1_zmm_zmmm512b64,
+                    EVEX_Vptestmd_kr_k1_zmm_zmmm512b32,
+                );
+                (instruction!(self, with3, code, register(into), first; @second), 0)
+            }
+            Masked::Spread(mask) => {
+                let code = by_width(EVEX_Vpmovm2q_zmm_kr, EVEX_Vpmovm2d_zmm_kr);
+                (Instruction::with2(code, out, register(mask)), 0)
+            }
+            Masked::Keep(mask) => (instruction!(self, with2, copy, out; @second), mask),
+            Masked::Choose(mask) => {
+                let code = by_width(
+                    EVEX_Vpblendmq_zmm_k1z_zmm_zmmm512b64,
+                    EVEX_Vpblendmd_zmm_k1z_zmm_zmmm512b32,
+                );
+                (instruction!(self, with3, code, out, first; @second), mask)
+            }
+            // In these, the lanes outside the mask keep what `out` has held.
+            Masked::Clear(mask) => {
+                if !self.is(second, out) {
+                    self.emit(instruction!(self, with2, copy, out; @second))?;
+                }
+                let code = by_width(
+                    EVEX_Vpxorq_zmm_k1z_zmm_zmmm512b64,
+                    EVEX_Vpxord_zmm_k1z_zmm_zmmm512b32,
+                );
+                (Instruction::with3(code, out, out, out), mask)
+            }
+            Masked::Subtract(mask) if self.is(second, out) && out != first => {
+                self.masked(Masked::Keep(mask), out, first, second)?;
+                (Instruction::with3(EVEX_Vpsubd_zmm_k1z_zmm_zmmm512b32, out, first, out), 0)
+            }
+            Masked::Subtract(mask) => {
+                if out != first {
+                    self.emit(Instruction::with2(copy, out, first))?;
+                }
+                (
+                    instruction!(self, with3, EVEX_Vpsubd_zmm_k1z_zmm_zmmm512b32, out, first; @second),
+                    mask,
+                )
             }
         };
-        instruction.set_op_mask(register(mask));
-        instruction.set_zeroing_masking(matches!(masking, Masking::Keeps(..)));
+        let mut instruction = instruction?;
+        if mask != 0 {
+            instruction.set_op_mask(register(mask));
+            instruction.set_zeroing_masking(matches!(work, Masked::Keep(_)));
+        }
         self.emit(Ok(instruction))
     }
 
-    /// AVX-512's form of the comparison `action`, or of its opposite.
-    fn compare_into(&mut self, mask: Register, action: Action, is_negated: bool) -> Result<()> {
-        /// The bit of a predicate that turns it into its opposite.
-        const OPPOSITE: u32 = 4;
-        let (code, predicate, first, second) = match action {
-            Action::Apply(op, _, first, second, _) => {
-                (Code::EVEX_Vcmppd_kr_k1_zmm_zmmm512b64_imm8_sae, predicate(op), first, second)
-            }
-            Action::Whole(op, _, first, second, _) => {
-                let predicate = if op == WholeOp::Greater { 6 } else { 0 };
-                (Code::EVEX_Vpcmpd_kr_k1_zmm_zmmm512b32_imm8, predicate, first, second)
-            }
-            _ => return Err(format!("{action:?} is no comparison").into()),
-        };
-        let (first, predicate) =
-            (self.extension.register(first), predicate ^ if is_negated { OPPOSITE } else { 0 });
-        self.emit(instruction!(self, with4, code, mask, first; @second, predicate))
+    fn is(&self, operand: Operand, register: Register) -> bool {
+        matches!(operand, Operand::Register(number) if self.extension.register(number) == register)
     }
 
     fn action(&mut self, action: Action) -> Result<()> {
         use Code::*;
         let extension = self.extension;
         let vector = |number| extension.register(number);
-        if let (Extension::Avx512, Some(out)) = (extension, comparison(action)) {
-            let spread = match self.shape.numbers {
-                Numbers::Floating => EVEX_Vpmovm2q_zmm_kr,
-                Numbers::Whole => EVEX_Vpmovm2d_zmm_kr,
-            };
-            self.compare_into(Register::K1, action, false)?;
-            return self.emit(Instruction::with2(spread, vector(out), Register::K1));
-        }
         match action {
             Action::Move(to, from) if from == Operand::Register(to) => Ok(()),
             Action::Move(to, from) => {
@@ -197,6 +210,9 @@ impl Assembly {
             }
             Action::Whole(op, out, first, second, third) => {
                 self.apply_whole(op, vector(out), vector(first), second, vector(third))
+            }
+            Action::Masked(work, out, first, second) => {
+                self.masked(work, vector(out), vector(first), second)
             }
         }
     }
@@ -228,8 +244,8 @@ impl Assembly {
             }
             Op::Less | Op::AtMost | Op::Equal | Op::Unequal => {
                 let code = VEX_Vcmppd_ymm_ymm_ymmm256_imm8;
-                return self
-                    .emit(instruction!(self, with4, code, out, first; @second, predicate(op)));
+                let predicate = u32::from(predicate(Work::Apply(op)).unwrap_or_default());
+                return self.emit(instruction!(self, with4, code, out, first; @second, predicate));
             }
             Op::Select if extension == Extension::Avx2 => {
                 let code = VEX_Vblendvpd_ymm_ymm_ymmm256_ymm;
@@ -305,7 +321,7 @@ impl Assembly {
         if out == otherwise {
             return self.emit(instruction!(self, with4, code, out, mask; @then, 0xb8_u32));
         }
-        if matches!(then, Operand::Register(number) if self.extension.register(number) == out) {
+        if self.is(then, out) {
             return self.emit(Instruction::with4(code, out, mask, otherwise, 0xe2_u32));
         }
         if out != mask {
@@ -330,15 +346,5 @@ impl Assembly {
         self.emit(instruction!(self, with3, divide, out, out; @divisor))?;
         self.emit(Instruction::with3(round, out, out, FLOOR))?;
         self.emit(Instruction::with2(to_whole, out, out))
-    }
-}
-
-/// The number of a comparison in floating point, which does not hold of NaN.
-fn predicate(op: Op) -> u32 {
-    match op {
-        Op::Less => 0x11,
-        Op::AtMost => 0x12,
-        Op::Unequal => 0x0c,
-        _ => 0x00,
     }
 }

@@ -16,37 +16,45 @@ pub use self::assembly::Extension;
 use self::assembly::{Assembly, Result};
 use super::extent::{Extent, Numbers, Pointer, Shape};
 use super::pass::LanePass;
-use super::registers;
+use super::registers::{self, Action, Operand, Plan};
 use crate::base::lanes::LANES;
 use crate::sim::kernel::columns::STRETCH_DAYS;
-use crate::sim::kernel::step::{Slot, Step};
+use crate::sim::kernel::step::{Masked, Slot, Step};
 
-/// The registers of AVX-512 hold so many states of three vectors.
-const MOST_STATES_OF_THREE: usize = 9;
+/// With so many states, the registers of AVX-512 hold them all for three vectors, and not for four.
+const STATES_OF_THREE: [usize; 2] = [9, 10];
 const DAYS_LEFT: Register = Register::R10;
 const SPARE: Register = Register::R11;
 
 /// The bytes of the function that does `pass`, and the memory that it can touch.
 pub fn assemble(pass: &LanePass, extension: Extension) -> Result<(Vec<u8>, Extent)> {
-    let plan = registers::allocate(pass.steps, &pass.read_later, extension.registers());
+    let steps = match extension {
+        Extension::Avx2 => pass.steps,
+        Extension::Avx512 => &masks::rewritten(pass.steps, &pass.read_later, &[]),
+    };
+    let plan = registers::allocate(steps, &pass.read_later, extension.registers());
     let mut code = Assembly::new(extension, Numbers::Floating, 1);
     code.actions(&plan.before)?;
-    each_turn(code, |code| code.body(&plan))
+    each_turn(code, |code| code.actions(&plan.body))
 }
 
 /// The same for the `steps` of a day in whole numbers, which each turn does for several days.
-pub fn assemble_whole(steps: &[Step], extension: Extension) -> Result<(Vec<u8>, Extent)> {
+pub fn assemble_whole(
+    steps: &[Step],
+    live_column: usize,
+    extension: Extension,
+) -> Result<(Vec<u8>, Extent)> {
     let states = FxHashSet::from_iter(steps.iter().filter_map(|step| match step.out {
         Slot::Own(state) => Some(state),
         _ => None,
     }));
     let vectors = match extension {
         Extension::Avx2 => 1,
-        Extension::Avx512 if states.len() <= MOST_STATES_OF_THREE => 3,
-        Extension::Avx512 => 2,
+        Extension::Avx512 if STATES_OF_THREE.contains(&states.len()) => 3,
+        Extension::Avx512 => 4,
     };
     let days = Instruction::with2(Code::Mov_r64_rm64, DAYS_LEFT, register_of(Pointer::Narrow))?;
-    for_days(steps, Assembly::new(extension, Numbers::Whole, vectors), days)
+    for_days(steps, Some(live_column), Assembly::new(extension, Numbers::Whole, vectors), days)
 }
 
 /// The same for [`STRETCH_DAYS`] in floating point. That pays only with three vectors abreast, since
@@ -54,15 +62,28 @@ pub fn assemble_whole(steps: &[Step], extension: Extension) -> Result<(Vec<u8>, 
 pub fn assemble_stretch(steps: &[Step]) -> Result<(Vec<u8>, Extent)> {
     let days = Instruction::with2(Code::Mov_r64_imm64, DAYS_LEFT, u64::from(STRETCH_DAYS))?;
     let (bytes, extent) =
-        for_days(steps, Assembly::new(Extension::Avx512, Numbers::Floating, 3), days)?;
+        for_days(steps, None, Assembly::new(Extension::Avx512, Numbers::Floating, 3), days)?;
     Ok((bytes, extent.over_days(STRETCH_DAYS as usize)))
 }
 
-/// Each turn does `steps` for as many days as the instruction `days` puts into [`DAYS_LEFT`].
-fn for_days(steps: &[Step], mut code: Assembly, days: Instruction) -> Result<(Vec<u8>, Extent)> {
+/// Each turn does `steps` for as many days as the instruction `days` puts into [`DAYS_LEFT`]. A
+/// `mask_column` is a state that is known to be a mask.
+fn for_days(
+    steps: &[Step],
+    mask_column: Option<usize>,
+    mut code: Assembly,
+    days: Instruction,
+) -> Result<(Vec<u8>, Extent)> {
     let (extension, Shape { numbers, vectors, .. }) = (code.extension, code.shape);
     let steps = abreast::repeated(steps, vectors);
-    let plan = registers::allocate_for_days(&steps, extension.registers());
+    let plan = match extension {
+        Extension::Avx2 => registers::allocate_for_days(&steps, extension.registers()),
+        Extension::Avx512 => {
+            let columns =
+                mask_column.into_iter().flat_map(|column| abreast::own_slots(column, vectors));
+            plan_with_masks(&steps, &Vec::from_iter(columns))
+        }
+    };
     let inputs = numbers
         .input_pointers()
         .iter()
@@ -72,7 +93,7 @@ fn for_days(steps: &[Step], mut code: Assembly, days: Instruction) -> Result<(Ve
         code.emit(Ok(days))?;
         code.actions(&plan.enter)?;
         let morning = code.length();
-        code.body(&plan)?;
+        code.actions(&plan.body)?;
         for (pointer, column) in inputs.clone() {
             code.emit(Instruction::with2(Code::Add_rm64_imm32, pointer, column))?;
         }
@@ -86,6 +107,20 @@ fn for_days(steps: &[Step], mut code: Assembly, days: Instruction) -> Result<(Ve
         }
         code.actions(&plan.leave)
     })
+}
+
+/// A plan for several days in AVX-512, during which `mask_states` stay in mask registers.
+fn plan_with_masks(steps: &[Step], mask_states: &[Slot]) -> Plan {
+    // No value is in it before the first day or after the last.
+    const FREE: registers::Register = 0;
+    let steps = masks::rewritten(steps, &FxHashSet::default(), mask_states);
+    let mut plan = registers::allocate_for_days(&steps, Extension::Avx512.registers());
+    let masked = |work| Action::Masked(work, FREE, FREE, Operand::Register(FREE));
+    for (slot, home) in masks::homes(mask_states) {
+        plan.enter.extend([Action::Move(FREE, Operand::Memory(slot)), masked(Masked::Test(home))]);
+        plan.leave.extend([masked(Masked::Spread(home)), Action::Store(slot, FREE)]);
+    }
+    plan
 }
 
 /// Ends `code` with a loop that does `body` to the lanes of each turn.
