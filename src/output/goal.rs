@@ -7,7 +7,8 @@ use super::points::{self, AxisValues, currency, value_cell};
 use super::sentences::horizon;
 use super::tabular::{self, Cell, FORMAT, NamedCells};
 use super::{numbers, summary};
-use crate::sim::stats::{Context, Row, Summary, quoted};
+use crate::base::money::whole;
+use crate::sim::stats::{Context, Row, Summary, Unit, quoted};
 use crate::study::command::MOST_DRAWN;
 use crate::study::experiment::{Crossing, Goal, GoalAnswer, Grid, Mark};
 
@@ -158,6 +159,22 @@ impl GoalReport<'_> {
         points::notation(self.grid).with_interval(self.goal.figure, row)
     }
 
+    /// The figure of two rows, with more digits if it would else read the same.
+    fn told_apart(&self, rows: [&Row; 2]) -> [String; 2] {
+        let (figure, usual) = (self.goal.figure, rows.map(|row| self.figure(row)));
+        let values = rows[0].get(figure).zip(rows[1].get(figure));
+        let Some((one, other)) =
+            values.filter(|_| usual[0] == usual[1] && figure.unit() == Unit::Rate)
+        else {
+            return usual;
+        };
+        let with = |places| {
+            [one, other]
+                .map(|own| numbers::decimal(&(&own.value * whole(100)), places, places) + "%")
+        };
+        (2..=10).map(with).find(|[one, other]| one != other).unwrap_or(usual)
+    }
+
     fn lead(&self, answer: &GoalAnswer) -> String {
         let (Goal { figure, level }, key) = (self.goal, &self.grid.keys[0]);
         let notation = points::notation(self.grid);
@@ -209,7 +226,7 @@ impl GoalReport<'_> {
             )];
         };
         let next = if *is_met_above { value - 1 } else { value + 1 };
-        let [there, beside] = [value, &next].map(|value| self.figure(&answer.rows[value]));
+        let [there, beside] = self.told_apart([value, &next].map(|value| &answer.rows[value]));
         let mut notes =
             vec![format!("There it is {there}, and at {} it is {beside}.", self.value(next))];
         if let Some((seed, row)) = retest {
@@ -234,11 +251,11 @@ impl GoalReport<'_> {
             }
         }
         let there = retest.as_ref().map_or(&answer.rows[value], |(_, row)| row);
-        notes.extend(horizon::stopped(
-            &[there],
-            self.goal.figure,
-            points::notation(self.grid).clock,
-        ));
+        let context = points::context(self.grid);
+        // A plan is meant to last its years, and no longer.
+        if context.has_goal || !context.has_flows {
+            notes.extend(horizon::stopped(&[there], self.goal.figure, context.clock));
+        }
         notes.extend(another.map(|ends| {
             let [low, high] = ends.map(|value| self.value(value));
             format!(
@@ -246,8 +263,7 @@ impl GoalReport<'_> {
                  values that were tried. A sweep plays them all."
             )
         }));
-        let record = points::context(self.grid).record;
-        notes.extend(record.and_then(|record| record.caution(there.has_luck)));
+        notes.extend(context.record.and_then(|record| record.caution(there.has_luck)));
         notes
     }
 }

@@ -56,7 +56,7 @@ pub struct OtherColumn {
 impl Bars {
     /// The keys of an asset that a [`Source`] reads.
     pub const KEYS: &[&str] =
-        &["file", "sheet", "column", "date_order", "decimal", "splits", "dividends"];
+        &["file", "sheet", "column", "date_order", "decimal", "splits", "dividends", "dated"];
 
     /// The bars of each of `sources`. A file is walked once, however many assets it holds.
     pub fn read_all(sources: &[Source]) -> Result<Vec<Self>> {

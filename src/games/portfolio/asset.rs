@@ -116,7 +116,7 @@ pub fn use_data(rules: &mut Node, file: Node) -> Result<()> {
             return Err(error.help("give each asset its own `file` in the scenario"));
         }
     };
-    let stale = [MODEL_KEYS, &["splits", "dividends"]].concat();
+    let stale = [MODEL_KEYS, &["splits", "dividends", "dated"]].concat();
     asset.entries_mut()?.retain(|entry| !stale.contains(&entry.key.as_str()));
     asset.place = file.place.clone();
     asset.insert(file)?;

@@ -209,7 +209,8 @@ impl Game for Portfolio {
             FillAt::NextOpen => "the next open",
         };
         let bars = text::grouped(self.record.bars_a_year.round() as u64);
-        let pace = format!("Orders fill at {fill}; a year has {bars} bars");
+        let plural = if bars == "1" { "" } else { "s" };
+        let pace = format!("Orders fill at {fill}; a year has {bars} bar{plural}");
         self.record.notes.iter().cloned().chain([self.terms.costs(), pace]).collect()
     }
 

@@ -1,9 +1,11 @@
 //! Joining the files of several assets on their dates.
 
-use jiff::civil::DateTime;
+use std::ops::RangeInclusive;
+
+use jiff::civil::{Date, DateTime};
 use rustc_hash::FxHashSet;
 
-use super::period::Period;
+use super::period::{Dated, Period, lags};
 use crate::base::error::{Error, Result};
 use crate::base::text;
 use crate::formats::data::Moment;
@@ -29,19 +31,23 @@ pub fn join(tables: &[&Node], files: &mut [Bars]) -> Result<Joined> {
     }
     let periods = Vec::from_iter(files.iter().map(Period::of));
     let longest = periods.iter().copied().max().unwrap_or(Period::Day);
+    let dated = (0..files.len()).map(|file| periods[file].dated(&files[file], tables[file]));
+    let dated = dated.collect::<Result<Vec<_>>>()?;
     let mut numbers = match longest {
         Period::Day => files.iter().map(times).collect(),
-        _ => places_among_longest(files, &periods, longest),
+        _ => places_among_longest(files, &periods, &dated),
     };
     forget_uncommon(&mut numbers);
-    for ((bars, numbers), period) in files.iter_mut().zip(&numbers).zip(periods) {
+    for (file, (bars, numbers)) in files.iter_mut().zip(&numbers).enumerate() {
         joined.warnings.extend(left_out(bars, numbers));
-        if period < longest {
-            let (file, period) = (bars.file.name(), longest.name());
+        let (name, own, long) = (bars.file.name(), periods[file].name(), longest.name());
+        if periods[file] < longest {
             joined.notes.push(format!(
-                "{file}: its bars are merged into one for each {period}, which closes at the \
-                 {period}'s last price"
+                "{name}: its bars are merged into one a {long}, so rules and `flow` act once a {long}"
             ));
+        }
+        if dated[file] == Dated::Start {
+            joined.notes.push(format!("{name}: a date is taken as the start of its {own}"));
         }
         bars.merge(numbers);
     }
@@ -53,9 +59,13 @@ pub fn join(tables: &[&Node], files: &mut [Bars]) -> Result<Joined> {
         let spans = Vec::from_iter(files.iter().map(|bars| bars.note.as_str())).join("; ");
         let problem =
             format!("the files have {dates} in common, and a history needs two ({spans})");
-        return Err(refusal(tables[tables.len() - 1], problem)
-            .help("use files of the same years, and date a week by its Monday or its Friday"));
+        return Err(refusal(tables[tables.len() - 1], problem).help("use files of the same years"));
     }
+    let is_guessed =
+        |&file: &usize| dated[file] == Dated::Start && tables[file].get("dated").is_none();
+    (0..files.len())
+        .filter(is_guessed)
+        .try_for_each(|file| check_step(tables[file], &files[file], files))?;
     if !joined.warnings.is_empty() {
         let [from, to] = [first, count - 1].map(|row| files[0].date(row));
         joined.notes.push(format!("The assets have {dates} in common, from {from} to {to}"));
@@ -85,6 +95,19 @@ fn check_kinds(tables: &[&Node], files: &[Bars]) -> Result<()> {
     Ok(())
 }
 
+/// Refuses `bars` that were taken to start on their dates, if their prices show that they end there.
+/// A rule could else read in another asset what this one is about to do.
+fn check_step(table: &Node, bars: &Bars, files: &[Bars]) -> Result<()> {
+    let Some(other) = files.iter().find(|other| lags(&bars.close, &other.close)) else {
+        return Ok(());
+    };
+    let [late, early] = [bars, other].map(|bars| bars.file.name());
+    Err(refusal(table, format!("the prices of {late} follow those of {early} a bar late")).help(
+        "if its prices are those of their dates, write dated = \"end\" beside its `file`; if they \
+         are from the end of a period that begins then, write dated = \"start\"",
+    ))
+}
+
 /// Numbers the rows by their day, or by their instant where a day has several bars.
 fn times(bars: &Bars) -> BarNumbers {
     const EPOCH: Moment = Moment { civil: DateTime::ZERO, offset: 0 };
@@ -95,16 +118,22 @@ fn times(bars: &Bars) -> BarNumbers {
     bars.dates.iter().map(time).collect()
 }
 
-/// Numbers the rows by the bar in which they close, of the first file whose period is `longest`.
-fn places_among_longest(files: &[Bars], periods: &[Period], longest: Period) -> Vec<BarNumbers> {
-    let covered = files.iter().zip(periods).map(|(bars, period)| period.covered_days(bars));
-    let covered = Vec::from_iter(covered);
-    let long_bars = &covered[periods.iter().position(|&period| period == longest).unwrap_or(0)];
-    let place = |closing_day| {
-        let place = long_bars.partition_point(|days| days.end() < closing_day);
-        long_bars.get(place)?.contains(closing_day).then_some(place as i128)
+/// Numbers the rows by the bar in which they close, of the first file whose bars are longest.
+fn places_among_longest(files: &[Bars], periods: &[Period], dated: &[Dated]) -> Vec<BarNumbers> {
+    let cover = |file: usize| periods[file].covered_days(&files[file], dated[file]);
+    let covered = Vec::from_iter((0..files.len()).map(cover));
+    let longest = (0..files.len()).rev().max_by_key(|&file| periods[file]);
+    let long_bars = &covered[longest.unwrap_or(0)];
+    let numbers = |(rows, period): (&Vec<RangeInclusive<Date>>, &Period)| {
+        let place = |days: &RangeInclusive<Date>| {
+            let place = long_bars.partition_point(|long| long.end() < days.end());
+            let long = long_bars.get(place).filter(|long| long.contains(days.end()))?;
+            // Where the file stops early in a bar, its price would stand beside a later one.
+            period.reaches(*rows.last()?.end(), *long.end()).then_some(place as i128)
+        };
+        rows.iter().map(place).collect()
     };
-    covered.iter().map(|rows| rows.iter().map(|days| place(days.end())).collect()).collect()
+    covered.iter().zip(periods).map(numbers).collect()
 }
 
 /// Takes its number from each row whose bar another file lacks.

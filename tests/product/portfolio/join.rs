@@ -3,7 +3,7 @@
 use jiff::ToSpan;
 use jiff::civil::{Date, date};
 
-use super::play;
+use super::{daily, play};
 use crate::sandbox::{Row, Sandbox, column};
 
 /// The weekdays of the first half of 2024. A day's close is 100 more than its number in the year.
@@ -72,4 +72,35 @@ fn months_dated_by_their_starts_join_months_dated_by_their_ends() {
     let trace = joined(ends, &["2024-02-01", "2024-03-01", "2024-04-01"], "0");
     assert_eq!(column(&trace, "date"), ["2024-02-29", "2024-03-28"]);
     assert_eq!(column(&trace, "p.close"), ["8", "9"]);
+}
+
+#[test]
+fn a_month_in_which_the_days_stop_early_is_left_out() {
+    let until_june_14 = weekdays().split("2024-06-17").next().unwrap().to_owned();
+    let trace = joined(&until_june_14, &["2024-04-01", "2024-05-01", "2024-06-01"], "0");
+    assert_eq!(column(&trace, "date"), ["2024-04-30", "2024-05-31"]);
+}
+
+#[test]
+fn weeks_that_end_on_a_sunday_or_a_monday_are_not_played_out_of_step() {
+    let prices = Vec::from_iter((0..700_u64).map(|day| 1000 + day * day * day % 101));
+    let walk = prices.iter().scan(50_000, |price, step| {
+        *price = *price + step - 1050;
+        Some(*price)
+    });
+    let days = daily("Close", walk);
+    for (last_weekday, refusal) in [(6, "dates its weeks by Sundays"), (0, "a bar late")] {
+        let weeks = Vec::from_iter(days.lines().skip(1 + last_weekday).step_by(7)).join("\n");
+        let sandbox = Sandbox::new();
+        sandbox.write("p.csv", &days).write("q.csv", format!("Date,Close\n{weeks}\n"));
+        let scenario = "game = 'portfolio'\nshuffles = 0\nstrategies = ['hold']\n";
+        sandbox.write(
+            "s.toml",
+            format!("{scenario}rules.assets = [{{ file = 'p.csv' }}, {{ file = 'q.csv' }}]"),
+        );
+        assert!(sandbox.refused("run s.toml").contains(refusal));
+        play(&sandbox, "--set rules.assets.2.dated=end");
+        let trace = sandbox.rows("out/trace.csv");
+        assert_eq!((trace.len(), column(&trace, "p.close")), (100, column(&trace, "q.close")));
+    }
 }
