@@ -76,6 +76,10 @@ impl Scenario {
         })
     }
 
+    fn days(&self, days: &str) -> Self {
+        self.with(|scenario| scenario.days(days))
+    }
+
     fn precision(&self, precision: &str) -> Self {
         self.with(|scenario| scenario.precision(precision))
     }

@@ -29,7 +29,8 @@ class Options(TypedDict, total=False):
     rules: Mapping[str, Any] | None
     data: object
     runs: int | float | str | None
-    days: int | None
+    days: int | str | None
+    exact: bool
     seed: int | str | None
     rank_by: str | None
     out: PathLike | None
@@ -48,6 +49,9 @@ def _prepared(
     scenario, strategies = _scenario.without_functions(scenario, strategies)
     pairs = _scenario.labelled(strategies)
     keys |= {key: options.get(key) for key in ("runs", "days", "seed", "rank_by")}
+    keys["exact"] = checked_flag("exact", options.get("exact")) or None
+    has_no_limit = isinstance(days := keys["days"], str) and days.strip().lower() == "none"
+    keys["days"] = None if has_no_limit else days
     threads, timeout = options.get("threads"), options.get("bot_timeout", 10)
     if threads is None:
         # On the calling thread a function needs no lock, and Ctrl-C and a debugger reach it.
@@ -63,6 +67,7 @@ def _prepared(
         _scenario.opened(scenario, options.get("data"), options.get("rules"), **keys) as own,
         Progress(options.get("progress")) as progress,
     ):
+        own = own.days("none") if has_no_limit else own
         own = _scenario.entered(own, pairs).machine(int(threads), progress)
         allow_exec, force = (checked_flag(it, options.get(it)) for it in ("allow_exec", "force"))
         own = own.programs(allow_exec, timedelta(seconds=float(timeout)))
@@ -117,8 +122,8 @@ def run(
     `scenario` is a built-in name, the path of a file or of a folder of results, or a dict. A
     strategy is a spec such as "flat:stake=5", the path of a rule file, or a function of a `Today`;
     a dict gives them labels. `rules` changes keys of the game, and `data` is a file or a DataFrame
-    to play. `runs`, `days`, `seed`, `rank_by`, `out`, `force`, `threads`, `allow_exec` and
-    `bot_timeout` are the command's flags, and `progress` turns the line of progress on or off.
+    to play. `runs`, `days`, `seed`, `exact`, `rank_by`, `out`, `force`, `threads`, `allow_exec`
+    and `bot_timeout` are the command's flags, and `progress` turns the line of progress on or off.
     """
     with _prepared(scenario, strategies, options, trace=trace, shuffles=shuffles) as (
         own,

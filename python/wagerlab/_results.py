@@ -188,6 +188,11 @@ class Result(_Compared):
         return self._table("trades.csv", "only `portfolio` lists its trades; see the trace")
 
     @cached_property
+    def distribution(self) -> pd.DataFrame:
+        """distribution.csv: the chance of each final worth, in an exact answer."""
+        return self._table("distribution.csv", "pass exact=True")
+
+    @cached_property
     def entrants(self) -> pd.DataFrame:
         """entrants.csv: a row for each entry of a tournament, with its rank or why it failed."""
         return self._table("entrants.csv", "give a folder as a strategy, or see the summary")
@@ -195,6 +200,8 @@ class Result(_Compared):
     @property
     def seed(self) -> int:
         """The seed that was played, also if it was drawn."""
+        if self.json.get("exact"):
+            raise error("an exact answer has no seed", "leave out `exact` to play a sample")
         return int(self.json["seed"])
 
     @property

@@ -23,6 +23,7 @@ use crate::study::scenario::{Draft, OwnBot};
 pub struct Scenario {
     draft: Draft,
     data: Option<String>,
+    days: Option<String>,
     settings: Vec<(String, String)>,
     strategies: Vec<Node>,
     pub(super) precision: Option<String>,
@@ -52,7 +53,7 @@ impl Scenario {
     fn new(mut draft: Draft) -> Self {
         draft.programs.listener = |line| drop(writeln!(std::io::stderr(), "{line}"));
         let (data, settings, strategies, precision, execution) = Default::default();
-        Self { draft, data, settings, strategies, precision, execution }
+        Self { draft, data, days: None, settings, strategies, precision, execution }
     }
 
     /// Plays a file of prices, spins or bets, as `--data` does.
@@ -64,6 +65,16 @@ impl Scenario {
     pub fn set(mut self, key: &str, value: impl ToString) -> Self {
         self.settings.push((key.to_owned(), value.to_string()));
         self
+    }
+
+    /// Sets the day limit as `--days` does. With `none`, an exact answer or the solver plays to the end.
+    pub fn days(self, days: impl ToString) -> Self {
+        Self { days: Some(days.to_string()), ..self }
+    }
+
+    /// Whether to work out every possible run in place of playing a sample, as with `--exact`.
+    pub fn exact(self, is_exact: bool) -> Self {
+        self.set("exact", is_exact)
     }
 
     /// Enters a strategy as `-s` does: a built-in one, a rule file, a program or a folder of them.
@@ -202,6 +213,9 @@ impl Scenario {
         }
         for (key, value) in &self.settings {
             draft.set(key, value, &Place::named(format!("the setting {key} = {value}")))?;
+        }
+        if let Some(days) = &self.days {
+            draft.set_days(days, &Place::named(format!("the setting days = {days}")))?;
         }
         Ok(draft)
     }

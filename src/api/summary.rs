@@ -11,7 +11,7 @@ use super::kept::KeptFolder;
 use crate::base::error::{Error, Result};
 use crate::output::folder::{REPORT_HTML, RESULT_FILES};
 use crate::output::writer::results_page;
-use crate::output::{results, summary, terminal};
+use crate::output::{exact, results, summary, terminal};
 use crate::sim::engine::{Entrant, Job, play_keeping};
 use crate::sim::stats::{Claims, Row, quoted};
 use crate::study::command::{Results, RunOptions, TraceFiles};
@@ -91,6 +91,9 @@ impl Summary {
     pub fn runs(&self, label: &str) -> Result<Vec<Run>> {
         let (row, scenario, context) =
             (self.row(label)?, &*self.scenario, &self.results.summary.context);
+        if scenario.is_exact {
+            return Err(Error::input("an exact answer has no runs").help("read its `distribution`"));
+        }
         let entrants = Vec::from_iter(
             scenario.entrants.iter().filter(|entrant| entrant.label == label).cloned(),
         );
@@ -106,6 +109,18 @@ impl Summary {
         }
         let run = |(result, number)| Run { number, result, game: scenario.game.clone() };
         Ok(results.into_iter().zip(0..).map(run).collect())
+    }
+
+    /// Each final worth of a strategy in dollars, rising, with its chance. Only an
+    /// [`exact`](crate::Scenario::exact) answer has them.
+    pub fn distribution(&self, label: &str) -> Result<Vec<(f64, f64)>> {
+        self.row(label)?;
+        let score = self.results.scores.iter().find(|score| score.label == label);
+        let chances = score.and_then(|score| score.chances.as_ref()).ok_or_else(|| {
+            Error::input("a sample of runs has no exact distribution").help("call `exact`")
+        })?;
+        let per_dollar = self.results.summary.context.currency.per_dollar() as f64;
+        Ok(chances.finals.0.iter().map(|&(worth, chance)| (worth / per_dollar, chance)).collect())
     }
 
     /// The labels of the programs and entries of a folder that failed, which have no figures.
@@ -165,7 +180,9 @@ impl Summary {
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let document = results::document(&self.results.summary, self.scenario.rank_by, None, None);
+        let mut document =
+            results::document(&self.results.summary, self.scenario.rank_by, None, None);
+        document.sections.extend(exact::offer(&self.results, &self.scenario));
         let styled = terminal::render(&document);
         anstream::adapter::strip_str(&styled).fmt(f)
     }

@@ -149,6 +149,12 @@ impl Error {
         self
     }
 
+    /// The same for the cause.
+    pub(crate) fn reword(mut self, old: &str, new: &str) -> Self {
+        self.0.message = self.0.message.replace(old, new);
+        self
+    }
+
     /// Puts `context` and a colon before the message.
     pub(crate) fn within(mut self, context: impl fmt::Display) -> Self {
         self.0.message = format!("{context}: {}", self.0.message);

@@ -37,3 +37,17 @@ pub const WORKBOOK_BYTES: u64 = 256 << 20;
 /// From A1 to the last row and column that hold something, the empty cells included.
 pub const WORKBOOK_CELLS: u64 = 5_000_000;
 pub const PROGRAM_LINE_BYTES: usize = 1 << 20;
+/// Of an exact answer: the states, and the numbers in all of them together.
+pub const EXACT_STATES: usize = 25_000_000;
+pub const EXACT_STATE_VALUES: usize = 250_000_000;
+/// The states, times their decisions, times the outcomes of a day.
+pub const EXACT_TRANSITIONS: u64 = 250_000_000;
+/// The multiplications that carry chances along those.
+pub const EXACT_STEPS: u64 = 200_000_000_000;
+/// Of one day: the outcomes that it can tell apart, and the decisions that a solver tries.
+pub const EXACT_OUTCOMES: usize = 2_000_000;
+pub const EXACT_DECISIONS: usize = 20_000;
+/// The days that all windows together remember.
+pub const EXACT_WINDOW_DAYS: usize = 64;
+/// The changes of a solved policy with the days left, over all its states.
+pub const EXACT_STAGES: usize = 100_000_000;

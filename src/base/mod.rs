@@ -12,3 +12,4 @@ pub mod money;
 pub mod sync;
 pub mod table;
 pub mod text;
+pub mod total;

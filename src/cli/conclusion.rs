@@ -2,7 +2,7 @@
 
 use super::streams;
 use crate::base::error::Result;
-use crate::output::{results, summary, terminal};
+use crate::output::{exact, results, summary, terminal};
 use crate::study::command::Results;
 use crate::study::scenario::Scenario;
 
@@ -18,7 +18,9 @@ pub enum PrintAs<'a> {
 /// Prints the result, and fails if a strategy did.
 pub fn conclude(scenario: &Scenario, results: &Results, form: PrintAs) -> Result<()> {
     let table = |replay| {
-        terminal::render(&results::document(&results.summary, scenario.rank_by, None, replay))
+        let mut document = results::document(&results.summary, scenario.rank_by, None, replay);
+        document.sections.extend(exact::offer(results, scenario));
+        terminal::render(&document)
     };
     let printed = match form {
         PrintAs::Json => streams::print_bytes(summary::json(&results.summary).as_bytes()),

@@ -35,7 +35,7 @@ pub struct ScenarioFlags {
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub runs: Option<String>,
 
-    /// The day limit [default: the game's]
+    /// The day limit, or with --exact `none` [default: the game's]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub days: Option<String>,
 
@@ -89,7 +89,6 @@ impl ScenarioFlags {
         }
         let keys = [
             ("runs", &self.runs),
-            ("days", &self.days),
             ("seed", &self.seed),
             ("trace", &self.trace),
             ("rank_by", &self.rank_by),
@@ -100,6 +99,9 @@ impl ScenarioFlags {
                 draft.set(key, typed, &place)?;
             }
         }
+        if let Some(typed) = &self.days {
+            draft.set_days(typed, &Place::named(format!("--days {typed}")))?;
+        }
         if !self.strategies.is_empty() {
             draft.set_strategies(&self.strategies)?;
         }
@@ -107,6 +109,19 @@ impl ScenarioFlags {
             draft.draw_seed_for_folders(!self.strategies.is_empty())?;
         }
         Ok(draft)
+    }
+}
+
+#[derive(Args)]
+pub struct ExactFlag {
+    /// Work out every possible run, in place of playing a sample
+    #[arg(long)]
+    exact: bool,
+}
+
+impl ExactFlag {
+    pub fn apply(&self, draft: &mut Draft) -> Result<()> {
+        if self.exact { draft.set("exact", "true", &Place::named("--exact")) } else { Ok(()) }
     }
 }
 

@@ -3,7 +3,7 @@
 use clap::Args;
 
 use super::conclusion::{PrintAs, conclude};
-use super::flags::{MachineFlags, OutputFlags, ScenarioFlags};
+use super::flags::{ExactFlag, MachineFlags, OutputFlags, ScenarioFlags};
 use super::person::HumanSession;
 use super::precision::PrecisionFlag;
 use super::{replay_command, streams};
@@ -19,12 +19,15 @@ use crate::study::scenario::Draft;
 #[command(after_help = "Examples:
   wagerlab run roulette
   wagerlab run risk -s martingale:base=10 -s flat --runs 1e5 --out results
+  wagerlab run roulette -s martingale --exact --days none
   wagerlab run stock -s human
   wagerlab run risk -s class/ --allow-exec --out marks
   wagerlab run coin-flip --set rules.levels.heads.chance=55%")]
 pub struct Run {
     #[command(flatten)]
     scenario: ScenarioFlags,
+    #[command(flatten)]
+    exact: ExactFlag,
     #[command(flatten)]
     precision: PrecisionFlag,
     /// In `portfolio`, test each strategy's timing on N shuffles of its history; 0 for no test [default: 999]
@@ -42,12 +45,15 @@ pub struct Run {
 impl Run {
     pub fn execute(self) -> Result<()> {
         let mut draft = self.scenario.draft()?;
+        self.exact.apply(&mut draft)?;
         if let Some(typed) = &self.shuffles {
             draft.set("shuffles", typed, &Place::named(format!("--shuffles {typed}")))?;
         }
         let precision = self.precision.read(&self.scenario)?;
         let mut session = match (precision, &self.shard) {
-            (None, None) => HumanSession::open(&draft, &self.scenario, self.output.json)?,
+            (None, None) if !draft.is_exact()? => {
+                HumanSession::open(&draft, &self.scenario, self.output.json)?
+            }
             _ => None,
         };
         let mut scenario =

@@ -13,12 +13,13 @@ use crate::base::error::Result;
 #[command(after_help = "Examples:
   wagerlab solve coin-flip
   wagerlab solve gamblers-ruin --days 5 --out best
+  wagerlab solve pig
   wagerlab solve investment --set rules.start=200000")]
 pub struct Solve {
     /// A TOML file, a built-in scenario (see `wagerlab list`) or a folder of results
     scenario: PathBuf,
 
-    /// The day limit [default: the game's]
+    /// The day limit, or `none` [default: the game's]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     days: Option<String>,
 

@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::flags::ScenarioFlags;
+use super::flags::{ExactFlag, ScenarioFlags};
 use crate::base::error::{Error, Result};
 use crate::study::experiment::{Grid, Varied};
 
@@ -14,6 +14,9 @@ pub struct VaryFlags {
     /// A parameter or a dotted key, with values a,b,c or LOW..HIGH:STEP (tune: also LOW..HIGH); repeat it for a grid
     #[arg(long, value_name = "KEY=VALUES", required = true, allow_hyphen_values = true)]
     vary: Vec<String>,
+
+    #[command(flatten)]
+    exact: ExactFlag,
 }
 
 impl VaryFlags {
@@ -23,6 +26,8 @@ impl VaryFlags {
                 .help("play the point that interests you with `wagerlab run`"));
         }
         let keys = self.vary.iter().map(|typed| Varied::parse(typed)).collect::<Result<_>>()?;
-        Grid::new(self.scenario.draft()?, keys)
+        let mut draft = self.scenario.draft()?;
+        self.exact.apply(&mut draft)?;
+        Grid::new(draft, keys)
     }
 }

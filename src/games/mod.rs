@@ -23,5 +23,5 @@ pub use built_in::ALL;
 pub use file::GameFile;
 pub use kind::{GameKind, RustBot};
 pub use referees::referee_of;
-pub use solver::Optimal;
+pub use solver::{Optimal, Problem};
 pub use source::GameSource;

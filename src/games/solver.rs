@@ -4,7 +4,8 @@ use std::sync::{Arc, OnceLock};
 
 use crate::base::error::{Error, Result};
 use crate::base::lanes::LANES;
-use crate::sim::game::{CASH, FieldSet, Game};
+use crate::sim::exact::{BestPolicy, Question};
+use crate::sim::game::{CASH, Endings, FieldSet, Game};
 use crate::sim::strategy::{Needs, Player, PlayerConfig, Progress, Solution, Strategy};
 
 type FindSolution = fn(&Arc<dyn Game>, u32, Progress) -> Result<Box<dyn Solution>>;
@@ -14,11 +15,32 @@ pub struct Solver {
     pub about: &'static str,
     /// Whether it solves rules that have luck.
     pub takes_luck: bool,
-    /// Solves the rules of its game for a day limit.
-    pub solve: FindSolution,
+    /// Whether play without a day limit is left to the solver of [`Self::OF_ANY_GRAPH`].
+    pub needs_day_limit: bool,
+    /// Solves the rules of its game for a day limit. `None` for that solver itself.
+    pub solve: Option<FindSolution>,
 }
 
-/// What every solution needs: it goes by the day and the cash.
+impl Solver {
+    /// For a game whose orders can be listed.
+    pub const OF_ANY_GRAPH: Self = Self {
+        about: "The solver's policy: the best chance of winning, or else the best mean.",
+        takes_luck: true,
+        needs_day_limit: false,
+        solve: None,
+    };
+}
+
+/// What `optimal` is to be the best play of.
+#[derive(Clone)]
+pub struct Problem {
+    pub game: Arc<dyn Game>,
+    pub endings: Option<Arc<Endings>>,
+    pub day_limit: u32,
+    pub has_day_limit: bool,
+}
+
+/// What the solution of a game's own solver needs: it goes by the day and the cash.
 pub fn needs() -> Needs {
     let (mut reads, most_lanes) = (FieldSet::default(), 32 * LANES);
     reads.insert(CASH);
@@ -27,9 +49,8 @@ pub fn needs() -> Needs {
 
 /// A game's solution, worked out only when it is first needed.
 pub struct Optimal {
-    solve: FindSolution,
-    game: Arc<dyn Game>,
-    day_limit: u32,
+    solve: Option<FindSolution>,
+    problem: Problem,
     solution: OnceLock<Box<dyn Solution>>,
 }
 
@@ -37,11 +58,21 @@ impl Optimal {
     pub const NAME: &str = "optimal";
 
     /// Fails if there is no `solver`, or if it cannot solve these rules.
-    pub fn new(solver: Option<&Solver>, game: &Arc<dyn Game>, day_limit: u32) -> Result<Self> {
+    pub fn new(solver: Option<&Solver>, problem: Problem) -> Result<Self> {
+        let game = problem.game.clone();
         let case = match solver {
             Some(solver) if solver.takes_luck || !game.has_luck() => {
-                let (solve, game) = (solver.solve, game.clone());
-                return Ok(Self { solve, game, day_limit, solution: OnceLock::new() });
+                let solve =
+                    solver.solve.filter(|_| problem.has_day_limit || !solver.needs_day_limit);
+                // A game's own solver knows only the game's own ends.
+                let mut ends = problem.endings.iter().flat_map(|endings| endings.entries());
+                if let Some(entry) = ends.next().filter(|_| solve.is_some()) {
+                    let error =
+                        Error::input(format!("the solver cannot allow for `{}`", entry.key));
+                    return Err(error.at(&entry.place).help("remove it, or leave out `optimal`"));
+                }
+                drop(ends);
+                return Ok(Self { solve, problem, solution: OnceLock::new() });
             }
             Some(_) => " with luck",
             None => "",
@@ -56,14 +87,28 @@ impl Optimal {
             return Ok(solution);
         }
         // Outside the lock: a thread of rayon's that waits for the solver takes on other work.
-        let solution = (self.solve)(&self.game, self.day_limit, progress)?;
+        let Problem { ref game, ref endings, day_limit, has_day_limit } = self.problem;
+        let solution = match self.solve {
+            Some(solve) => solve(game, day_limit, progress)?,
+            None => {
+                let question = Question {
+                    game: &**game,
+                    endings: endings.as_deref(),
+                    day_limit,
+                    has_day_limit,
+                };
+                Box::new(BestPolicy::find(question, progress)?)
+            }
+        };
         Ok(&**self.solution.get_or_init(|| solution))
     }
 }
 
 impl Strategy for Optimal {
     fn needs(&self) -> Needs {
-        needs()
+        let unsolved =
+            || Needs { reads: self.solve.map_or(FieldSet::ALL, |_| needs().reads), ..needs() };
+        self.solution().map_or_else(unsolved, |solution| solution.needs())
     }
 
     fn prepare(&self, progress: Progress) -> Result<()> {

@@ -116,7 +116,7 @@ impl GameSource {
     pub fn solver(&self) -> Option<&'static solver::Solver> {
         match self {
             Self::Rust(kind) => kind.solver.as_ref(),
-            Self::File(_) => None,
+            Self::File(_) => Some(&solver::Solver::OF_ANY_GRAPH),
         }
     }
 

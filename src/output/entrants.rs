@@ -7,7 +7,7 @@ use crate::sim::stats::{Figure, Summary};
 
 /// `failed` holds labels with reasons.
 pub fn csv(summary: &Summary, rank_by: Option<Figure>, failed: &[(String, String)]) -> Vec<u8> {
-    let mut columns = summary::columns(&summary.context.figures);
+    let mut columns = summary::columns(&summary.context.figures, summary.context.is_exact);
     columns.splice(1..1, ["status", "rank", "reason"]);
     let mut rows: Vec<Vec<Cell>> = Vec::new();
     let ranked = summary.ranked(rank_by.unwrap_or(summary.usual_figure()));

@@ -23,6 +23,8 @@ pub struct GoalReport<'a> {
 struct GoalJson<'a> {
     format: u32,
     game: &'a str,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    exact: bool,
     seed: u64,
     figure: &'a str,
     level: Cell,
@@ -98,6 +100,7 @@ impl GoalReport<'_> {
         tabular::json(&GoalJson {
             format: FORMAT,
             game: grid.base.kind.name(),
+            exact: grid.base.is_exact,
             seed: grid.base.seed,
             figure: goal.figure.name(),
             level: Cell::figure(Some(&goal.level), goal.figure.unit(), currency),

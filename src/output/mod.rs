@@ -11,6 +11,7 @@ pub mod check;
 pub mod csv;
 pub mod document;
 mod entrants;
+pub mod exact;
 pub mod folder;
 pub mod goal;
 mod luck_test;

@@ -10,11 +10,13 @@ use crate::sim::stats::{Context, Estimate, Figure, Measure, Row, Unit, exactly};
 pub struct Notation {
     pub currency: Currency,
     pub clock: Clock,
+    /// Whether rates deserve more digits than a sample's do.
+    pub is_exact: bool,
 }
 
 impl Notation {
     pub fn of(context: &Context) -> Self {
-        Self { currency: context.currency, clock: context.clock }
+        Self { currency: context.currency, clock: context.clock, is_exact: context.is_exact }
     }
 
     /// What tables and axes count time in: `days`, `rolls`, `years`.
@@ -45,7 +47,15 @@ impl Notation {
 
     /// A `value` of `figure`, rounded for reading.
     pub fn value(self, figure: Figure, value: &Fraction) -> String {
-        numbers::figure(&self.scaled(value, figure.unit()), figure.unit(), self.currency)
+        match figure.unit() {
+            Unit::Rate => self.points(value) + "%",
+            unit => numbers::figure(&self.scaled(value, unit), unit, self.currency),
+        }
+    }
+
+    /// A `rate` times 100.
+    pub fn points(self, rate: &Fraction) -> String {
+        if self.is_exact { numbers::exact_points(rate) } else { numbers::points(rate) }
     }
 
     /// `48.6% (47.6% to 49.6%)`.

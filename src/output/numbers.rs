@@ -3,7 +3,7 @@
 use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 
-use crate::base::money::{Amount, Currency, Fraction, whole};
+use crate::base::money::{Amount, Currency, Fraction, to_f64, whole};
 use crate::base::text;
 use crate::sim::game::{OwnValues, Unit};
 use crate::sim::stats::{Estimate, exactly};
@@ -63,6 +63,20 @@ pub fn points(rate: &Fraction) -> String {
     let places = (1..10).find(|&places| &margin * whole(10).pow(places + 2) >= whole(1));
     let places = places.unwrap_or(10) as usize;
     decimal(&(rate * whole(100)), places, places)
+}
+
+/// The same for a rate that has no luck in it, to four digits of the rate or of its lack.
+pub fn exact_points(rate: &Fraction) -> String {
+    const MOST_PLACES: i32 = 10;
+    let size = rate.abs();
+    let margin = size.clone().min((whole(1) - &size).abs());
+    let has_digits =
+        |&places: &i32| margin.is_zero() || &margin * whole(10).pow(places) >= whole(10);
+    match (2..=MOST_PLACES).find(has_digits) {
+        Some(places) => decimal(&(rate * whole(100)), 0, places as usize),
+        None if margin == size => format!("{:.2e}", 100.0 * to_f64(rate)),
+        None => decimal(&(rate * whole(100)), 0, MOST_PLACES as usize),
+    }
 }
 
 pub fn figure(value: &Fraction, unit: Unit, currency: Currency) -> String {

@@ -24,7 +24,7 @@ pub struct Points<'a> {
 
 impl<'a> Points<'a> {
     pub fn new(grid: &'a Grid) -> Self {
-        let columns = summary::columns(&grid.base.game.schema().figures);
+        let columns = summary::columns(&grid.base.game.schema().figures, grid.base.is_exact);
         let own = |key: &str| {
             if columns.contains(&key) { format!("param.{key}") } else { key.to_owned() }
         };
@@ -82,6 +82,11 @@ pub(super) fn context(grid: &Grid) -> Context {
     Context { start, target, ..base }
 }
 
+/// Those of each point. An exact answer plays none.
+fn runs(grid: &Grid) -> u64 {
+    if grid.base.is_exact { 0 } else { grid.base.runs }
+}
+
 pub(super) fn currency(grid: &Grid) -> Currency {
     grid.base.game.schema().currency
 }
@@ -127,7 +132,7 @@ pub(super) fn every_point(grid: &Grid, figure: Figure, marks: &[Mark]) -> Option
         cells.extend(ends.into_iter().filter(|_| has_intervals));
         cells
     };
-    let title = notation.title_for(figure, grid.base.runs);
+    let title = notation.title_for(figure, runs(grid));
     let mut titles =
         Vec::from_iter(["strategy"].into_iter().chain(grid.keys.iter().map(|varied| &*varied.key)));
     titles.extend([&*title, "low", "high"].into_iter().take(if has_intervals { 3 } else { 1 }));
@@ -193,7 +198,7 @@ pub(super) fn chart(
     let ring = goal.map_or(Ring::Best(favourite), |(level, is_found)| {
         Ring::Goal(is_found.then_some(favourite), notation.scaled(level, figure.unit()))
     });
-    let (title, currency) = (notation.title_for(figure, grid.base.runs), notation.currency);
+    let (title, currency) = (notation.title_for(figure, runs(grid)), notation.currency);
     let chart = report::GridChart { figure, title, currency, series: &series, ring };
     match &stretches.iter().map(axis).collect::<Vec<_>>()[..] {
         [first, second] => chart.heat_maps(first, second),

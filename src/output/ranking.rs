@@ -33,7 +33,10 @@ pub struct Ranking<'a> {
 pub fn ranks(ranked: &[&Row], currency: Currency) -> Vec<usize> {
     let mut first_with = HashMap::new();
     let rank = |(place, row): (usize, &&Row)| {
-        let figures = tabular::csv_rows([summary::cells(row, currency).split_off(1)]);
+        let mut cells = summary::cells(row, currency).split_off(1);
+        // The last is no figure, but the count of states.
+        cells.truncate(cells.len() - usize::from(row.exact.is_some()));
+        let figures = tabular::csv_rows([cells]);
         *first_with.entry(figures).or_insert(place + 1)
     };
     ranked.iter().enumerate().map(rank).collect()
@@ -84,6 +87,8 @@ impl<'a> Ranking<'a> {
         if let Some(days) = day_limit.filter(|_| rows.iter().all(|row| row.day_limit == day_limit))
         {
             note += &format!(" Runs last up to {}.", notation.clock.span(days.into()));
+        } else if summary.context.is_exact && day_limit.is_none() {
+            note += " Runs are played to their end.";
         }
         if summary.has_luck() {
             note += " ± is how far the 95% interval reaches.";

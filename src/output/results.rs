@@ -25,7 +25,7 @@ pub fn document(
     if !summary.rows.is_empty() {
         sections.push(ranked(summary, figure));
         sections.extend(findings(summary, figure, drawing));
-        sections.extend(notable_runs(summary, figure, replay));
+        sections.extend(notable_runs(summary, figure, replay).filter(|_| !context.is_exact));
     }
     Document {
         about: context.about.clone(),

@@ -54,8 +54,8 @@ fn add_settings(
 
 fn settings(scenario: &Scenario) -> Vec<Setting> {
     let days = scenario.entrants.iter().map(|entrant| entrant.day_limit).max();
-    let days =
-        days.map(|days| Setting { line: "days".into(), part: None, value: text::grouped(days) });
+    let value = |days| if scenario.has_day_limit { text::grouped(days) } else { "none".into() };
+    let days = days.map(|days| Setting { line: "days".into(), part: None, value: value(days) });
     let mut settings = Vec::from_iter(days);
     list("rules", &scenario.game.resolved(), &mut settings);
     for ending in scenario.endings.iter().flat_map(|endings| endings.entries()) {

@@ -85,17 +85,28 @@ fn sentence(Shortfall { row, gap }: &Shortfall, figure: Figure, currency: Curren
     let Some(Estimate { value, interval }) = gap else {
         return format!("{label} never reaches the target.");
     };
-    let plain = |size: &Fraction| numbers::gap(size, figure.unit(), currency);
+    let plain = |size: &Fraction| match (&row.exact, figure.unit()) {
+        (Some(_), Unit::Rate) => numbers::exact_points(size),
+        _ => numbers::gap(size, figure.unit(), currency),
+    };
     let size = match figure.unit() {
         Unit::Rate => format!("{} points", plain(&value.abs())),
         Unit::Money | Unit::Count | Unit::Number => plain(&value.abs()),
         Unit::Days => days(&value.abs()),
     };
-    let when =
-        if figure == Figure::MeanDaysToWin && row.won < row.runs { " when it wins" } else { "" };
+    let when = if figure == Figure::MeanDaysToWin && row.win_rate.value < whole(1) {
+        " when it wins"
+    } else {
+        ""
+    };
     let side = if value.is_negative() { "ahead" } else { "short" };
     let standing = format!("{label} is {size} {side}{when}");
+    let is_nothing = |best: &Fraction| value.abs() * whole(10_u64.pow(10)) <= best.abs();
     match interval {
+        _ if row.exact.is_some() && row.get(figure).is_some_and(|own| is_nothing(&own.value)) => {
+            format!("{label} matches that.")
+        }
+        _ if row.exact.is_some() => format!("{standing}."),
         _ if value.is_zero() => format!("{label} matches that{when}."),
         _ if figure == Figure::MeanFinal && !row.mean_reliable => {
             format!("{standing} in these runs, but its mean is unreliable.")
@@ -122,6 +133,8 @@ impl<'a> OptimumJson<'a> {
         let (unit, currency) = (optimum.figure().unit(), summary.context.currency);
         let record = |Shortfall { row, gap }: Shortfall| {
             let [value, low, high] = Cell::estimate(gap.as_ref(), unit, currency);
+            let exact = gap.filter(|_| row.exact.is_some());
+            let value = exact.map_or(value, |gap| Cell::exact(&gap.value, unit, currency));
             let strategy = Cell::Text(row.label.clone());
             NamedCells(vec![
                 ("strategy", strategy),

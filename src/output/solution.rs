@@ -23,7 +23,7 @@ pub struct Solved<'a> {
 struct SolutionJson<'a> {
     format: u32,
     game: &'a str,
-    day_limit: u32,
+    day_limit: Option<u32>,
     #[serde(flatten)]
     optimum: Optimum,
     policy: Vec<String>,
@@ -34,8 +34,8 @@ impl Solved<'_> {
         self.scenario.game.schema()
     }
 
-    fn day_limit(&self) -> u32 {
-        self.scenario.entrants[0].day_limit
+    fn day_limit(&self) -> Option<u32> {
+        self.scenario.has_day_limit.then_some(self.scenario.entrants[0].day_limit)
     }
 
     /// `risk: start $25.00, up to 300 days`.
@@ -43,8 +43,14 @@ impl Solved<'_> {
         let Schema { game, currency, start, target, .. } = self.schema();
         let money = |amount| numbers::money(&currency.dollars(amount), *currency);
         let target = target.as_ref().map(|target| format!(", target {}", money(target)));
-        let days = text::counted(self.day_limit().into(), "day");
-        format!("{game}: start {}{}, up to {days}", money(start), target.unwrap_or_default())
+        let start = self
+            .scenario
+            .game
+            .has_money()
+            .then(|| format!("start {}{}, ", money(start), target.unwrap_or_default()));
+        let span = |days: u32| format!("up to {}", self.scenario.game.clock().span(days.into()));
+        let days = self.day_limit().map_or("no day limit".into(), span);
+        format!("{}: {}{days}", text::printable(game), start.unwrap_or_default())
     }
 
     fn headline(&self) -> String {
@@ -95,5 +101,5 @@ impl Solved<'_> {
 
 pub fn csv(table: &PolicyTable) -> Vec<u8> {
     let rows = table.rows.iter().map(|row| row.iter().cloned().map(Cell::Text).collect());
-    tabular::csv(table.columns, rows)
+    tabular::csv(&table.columns, rows)
 }

@@ -29,11 +29,11 @@ static COLUMNS: LazyLock<Vec<(String, SummaryColumn)>> = LazyLock::new(|| {
     let fact = |name: &str, cell| (name.to_owned(), SummaryColumn::Fact(cell));
     let mut columns = vec![
         fact("strategy", |row| Cell::Text(row.label.clone())),
-        fact("runs", |row| Cell::literal(row.runs)),
-        fact("won", |row| Cell::literal(row.won)),
-        fact("lost", |row| Cell::literal(row.lost)),
-        fact("tied", |row| Cell::literal(row.tied)),
-        fact("ruined", |row| Cell::literal(row.ruined)),
+        fact("runs", |row| count(row, row.runs)),
+        fact("won", |row| count(row, row.won)),
+        fact("lost", |row| count(row, row.lost)),
+        fact("tied", |row| count(row, row.tied)),
+        fact("ruined", |row| count(row, row.ruined)),
     ];
     for &figure in &Figure::ALL[..EARLY_FIGURES] {
         columns.push((figure.name().to_owned(), SummaryColumn::Value(figure)));
@@ -46,21 +46,31 @@ static COLUMNS: LazyLock<Vec<(String, SummaryColumn)>> = LazyLock::new(|| {
             columns.push(fact("mean_reliable", |row| Cell::literal(row.mean_reliable)));
         }
     }
-    columns.push(fact("total_days", |row| Cell::literal(&row.total_days)));
-    columns.push(fact("corrected", |row| Cell::literal(&row.corrected)));
+    columns.push(fact("total_days", |row| count(row, &row.total_days)));
+    columns.push(fact("corrected", |row| count(row, &row.corrected)));
     columns
 });
+
+/// An exact row has no runs to count.
+fn count(row: &Row, count: impl ToString) -> Cell {
+    if row.exact.is_some() { Cell::Empty } else { Cell::literal(count) }
+}
+
+/// The last column of an exact answer.
+const STATES: &str = "states";
 
 /// These follow a game's own figures.
 const LAST_COLUMNS: [&str; 5] = ["on_average", "yield", "yield_low", "yield_high", "unfinished"];
 
 fn last_cells(row: &Row, currency: Currency) -> [Cell; LAST_COLUMNS.len()] {
     let [value, low, high] = Cell::estimate(row.yield_on_stakes.as_ref(), Unit::Number, currency);
-    [Cell::Text(row.on_average.name().into()), value, low, high, Cell::literal(row.unfinished)]
+    let exact = row.yield_on_stakes.as_ref().filter(|_| row.exact.is_some());
+    let value = exact.map_or(value, |exact| Cell::exact(&exact.value, Unit::Number, currency));
+    [Cell::Text(row.on_average.name().into()), value, low, high, count(row, row.unfinished)]
 }
 
 /// Those of a game that has `own` figures.
-pub fn columns(own: &[OwnFigure]) -> Vec<&'static str> {
+pub fn columns(own: &[OwnFigure], is_exact: bool) -> Vec<&'static str> {
     let percentiles = Figure::own_percentiles(own);
     let own = Figure::own(own).into_iter().map(Figure::name);
     let late = Figure::ALL[EARLY_FIGURES..].iter().map(|figure| figure.name());
@@ -71,6 +81,7 @@ pub fn columns(own: &[OwnFigure]) -> Vec<&'static str> {
         .chain(own)
         .chain(LAST_COLUMNS)
         .chain(late)
+        .chain(is_exact.then_some(STATES))
         .collect()
 }
 
@@ -91,7 +102,8 @@ pub fn record(row: &Row, currency: Currency) -> NamedCells<'static> {
     let percentiles = row.own.iter().step_by(2).flat_map(|(mean, _)| mean.percentiles());
     let late = Figure::ALL[EARLY_FIGURES..].iter().copied().chain(percentiles);
     let late = late.map(|figure| (figure.name(), Cell::value(figure, row, currency)));
-    NamedCells(figures.chain(last).chain(late).collect())
+    let states = row.exact.as_ref().map(|exact| (STATES, Cell::literal(exact.states)));
+    NamedCells(figures.chain(last).chain(late).chain(states).collect())
 }
 
 /// A cell for each of [`columns`].
@@ -101,7 +113,11 @@ pub fn cells(row: &Row, currency: Currency) -> Vec<Cell> {
 
 pub fn csv(summary: &Summary) -> String {
     let rows = summary.rows.iter().map(|row| cells(row, summary.context.currency));
-    String::from_utf8_lossy(&tabular::csv(&columns(&summary.context.figures), rows)).into_owned()
+    String::from_utf8_lossy(&tabular::csv(
+        &columns(&summary.context.figures, summary.context.is_exact),
+        rows,
+    ))
+    .into_owned()
 }
 
 /// What `summary.json` holds. A command with more to say flattens it into its own.
@@ -109,8 +125,10 @@ pub fn csv(summary: &Summary) -> String {
 pub struct SummaryJson<'a> {
     format: u32,
     game: &'a str,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    exact: bool,
     seed: Option<u64>,
-    runs: u64,
+    runs: Option<u64>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     figures: &'a [OwnFigure],
     strategies: Vec<NamedCells<'a>>,
@@ -131,12 +149,13 @@ pub struct SummaryJson<'a> {
 
 impl<'a> SummaryJson<'a> {
     pub fn new(summary: &'a Summary) -> Self {
-        let currency = summary.context.currency;
+        let (currency, exact) = (summary.context.currency, summary.context.is_exact);
         Self {
             format: FORMAT,
             game: &summary.context.game,
             seed: summary.context.seed,
-            runs: summary.runs,
+            exact,
+            runs: (!exact).then_some(summary.runs),
             figures: &summary.context.figures,
             strategies: summary.rows.iter().map(|row| record(row, currency)).collect(),
             comparisons: comparisons(summary),
@@ -144,7 +163,7 @@ impl<'a> SummaryJson<'a> {
             luck_test: luck_test::records(summary),
             notes: &summary.context.notes,
             warnings: &summary.warnings,
-            notable_runs: summary.rows.iter().map(notable_runs).collect(),
+            notable_runs: summary.rows.iter().filter(|_| !exact).map(notable_runs).collect(),
             accounts: summary.review.accounts.iter().map(account).collect(),
             optimal: shortfall::OptimumJson::new(summary),
         }

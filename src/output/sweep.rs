@@ -61,6 +61,8 @@ impl SweepReport<'_> {
         struct Frame<'a> {
             format: u32,
             game: &'a str,
+            #[serde(skip_serializing_if = "std::ops::Not::not")]
+            exact: bool,
             seed: u64,
             keys: Vec<&'a str>,
             figure: &'a str,
@@ -74,6 +76,7 @@ impl SweepReport<'_> {
         let frame = Frame {
             format: FORMAT,
             game: grid.base.kind.name(),
+            exact: grid.base.is_exact,
             seed: grid.base.seed,
             keys: grid.keys.iter().map(|varied| varied.key.as_str()).collect(),
             figure: swept.figure.name(),

@@ -14,6 +14,7 @@ pub const FORMAT: u32 = 1;
 
 /// The decimals of a figure that is no whole amount, such as a mean.
 const PLACES: usize = 6;
+const EXACT_PLACES: usize = 30;
 
 /// A value that CSV and JSON both write without rounding it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,8 +44,20 @@ impl Cell {
         })
     }
 
+    /// The same with all the digits of a `value` that is exact to them.
+    pub fn exact(value: &Fraction, unit: Unit, currency: Currency) -> Self {
+        let least = if (unit, currency) == (Unit::Money, Currency::Cents) { 2 } else { 0 };
+        match unit {
+            Unit::Rate => Self::figure(Some(value), unit, currency),
+            _ => Self::Literal(numbers::decimal(value, least, EXACT_PLACES)),
+        }
+    }
+
     pub fn value(figure: Figure, row: &Row, currency: Currency) -> Self {
-        Self::figure(row.get(figure).map(|measure| &measure.value), figure.unit(), currency)
+        match row.get(figure).map(|measure| &measure.value) {
+            Some(value) if row.exact.is_some() => Self::exact(value, figure.unit(), currency),
+            value => Self::figure(value, figure.unit(), currency),
+        }
     }
 
     /// The value, the low end and the high end, each empty if there is none.

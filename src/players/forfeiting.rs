@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::base::error::{Error, Result};
 use crate::base::text;
 use crate::sim::game::{FieldSet, OrderRanges, RunResult, Turn, View};
-use crate::sim::strategy::{Decision, Needs, Player, PlayerConfig, Strategy};
+use crate::sim::strategy::{Decision, Needs, Player, PlayerConfig, Strategy, StrategyGraph};
 
 /// A strategy, or why it could not be read.
 pub struct Forfeiting(pub Result<Arc<dyn Strategy>>);
@@ -29,6 +29,10 @@ impl Strategy for Forfeiting {
         // Joined to the game, a graph's errors could not be told from the game's.
         let alone = |needs| Needs { external: true, has_graph: false, ..needs };
         self.0.as_ref().map_or(broken, |strategy| alone(strategy.needs()))
+    }
+
+    fn rules(&self) -> Result<Option<Arc<StrategyGraph>>> {
+        self.0.as_ref().map_err(forfeit)?.rules()
     }
 
     fn order_ranges(&self) -> Option<OrderRanges> {

@@ -4,6 +4,7 @@
 //! or output.
 
 pub mod engine;
+pub mod exact;
 pub mod formula;
 pub mod game;
 pub mod kernel;

@@ -3,7 +3,6 @@
 //! A game file states how each amount is rounded, so its ledgers get no leeway.
 
 use super::names::{STAKED, TO_TABLE};
-use super::narrow::{Narrowed, unknowns};
 use super::rules::Rules;
 use super::syntax::GameFile;
 use crate::base::money::{Amount, Fraction, to_f64};
@@ -11,6 +10,7 @@ use crate::games::common::dollars;
 use crate::games::referee::{Breach, Case, Counsel, LedgerRow, NeededColumns, RowOrders};
 use crate::sim::game::{Bracket, CASH, Evening, GameGraph, Given, Kind, Role, Schema, WORTH};
 use crate::sim::kernel::{Id, Op, Range, Term};
+use crate::sim::kernel::{Narrowed, unknowns};
 
 pub struct FileCounsel<'a> {
     schema: &'a Schema,

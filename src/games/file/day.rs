@@ -21,8 +21,8 @@ use crate::games::common::CEILING;
 use crate::games::risk::Risk;
 use crate::sim::formula::{Exactness, Number, Variable, with_variables};
 use crate::sim::game::{
-    Distribution, Draw, End, Field, GameGraph, Given, Kind, OWN_COLUMNS, Reading, Role, Schema,
-    TraceColumn, Turns,
+    Amounts, Distribution, Draw, End, Field, GameGraph, Given, Kind, OWN_COLUMNS, Reading, Role,
+    Schema, TraceColumn, Turns,
 };
 use crate::sim::kernel::{Builder, Copier, Id, Range, State};
 
@@ -121,7 +121,7 @@ impl<'a> DayBuilder<'a> {
         let mut states = Vec::new();
         for (state, &exactness) in file.states.iter().zip(exactness) {
             fixed.constant(&state.expr)?;
-            states.push(Variable::new(g, fixed.value(&state.expr)?, exactness));
+            states.push(Variable::new(g, &state.name.text, fixed.value(&state.expr)?, exactness));
         }
         let cash = g.state(rules.limits.start as f64, Range::whole(-CEILING, CEILING));
         Ok(Self { g, file, rules, fixed, cash, states, bets: DayBets::new(g, &file.bets, rules) })
@@ -159,14 +159,23 @@ impl<'a> DayBuilder<'a> {
         let mut own = self.fields(&today)?;
         let turns = self.bets.as_ref().and_then(|bets| bets.turns(|value| own.column(value)));
         let mut actions = Vec::from_iter(self.bets.iter().flat_map(DayBets::actions));
-        let mut counts = Vec::new();
+        let (mut counts, mut of_actions) = (Vec::new(), Vec::new());
         for action in &file.actions {
             let amount =
                 action.play(Given::Order(actions.len()).value(g), &mut today, &mut ledger)?;
             counts.extend((action.kind == Kind::Count).then_some((actions.len(), amount)));
+            of_actions.push(match action.kind {
+                Kind::Number => Amounts::Any,
+                _ => Amounts::Steps { played: amount, step: 1.0 },
+            });
             actions.push(action.declared(&self.fixed)?);
         }
         let found = self.play(&mut today, &mut ledger)?;
+        let step = rules.limits.stake_step as f64;
+        let of_bets =
+            ledger.wagers.iter().map(|wager| Amounts::Steps { played: wager.stake, step });
+        let amounts =
+            self.bets.iter().map(|_| Amounts::Repeated).chain(of_bets).chain(of_actions).collect();
         let flows = MoneyValues {
             evening_worth: self.set_balances(&mut today, &ledger)?,
             wagers: ledger.wagers,
@@ -208,6 +217,7 @@ impl<'a> DayBuilder<'a> {
             figures,
             break_even: None,
             faults: ledger.faults,
+            amounts,
             graph: g.take(),
         };
         let reads_days_left = today.has_read_days_left();

@@ -6,9 +6,9 @@
 
 use std::ops::Range as Span;
 
-use super::narrow::{Narrowed, unknowns};
 use crate::sim::game::{Distribution, Expected};
 use crate::sim::kernel::{Graph, Id, Range};
+use crate::sim::kernel::{Narrowed, unknowns};
 
 /// The most pieces: for a value that reads luck alone, and for one that can never be fixed.
 const MOST_PIECES: [usize; 2] = [500, 40];

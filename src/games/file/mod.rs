@@ -7,8 +7,8 @@
 //! draws, and a log's bets are `pending` until their event is over. A person plays by the
 //! `script`, and the `counsel` helps the referee to judge a ledger.
 //!
-//! The `prospects` of a strategy come from the same graph: `narrow` bounds one of its values, and
-//! `expectation` finds the mean of one.
+//! The `prospects` of a strategy come from the same graph, of whose values `expectation` finds the
+//! means.
 
 mod actions;
 mod bets;
@@ -21,7 +21,6 @@ mod game;
 mod ledger;
 mod log;
 mod names;
-mod narrow;
 mod pending;
 mod prospects;
 mod riding;

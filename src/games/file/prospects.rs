@@ -6,13 +6,13 @@
 
 use super::expectation::{Expectation, UnseenDraw};
 use super::ledger::Wager;
-use super::narrow::{Narrowed, unknowns};
 use super::riding;
 use super::rules::Rules;
 use super::syntax::GameFile;
 use crate::games::common::CEILING;
 use crate::sim::game::{Draw, Expected, Given, OrderRanges, Prospects};
 use crate::sim::kernel::{Graph, Id, Range, State, Term};
+use crate::sim::kernel::{Narrowed, unknowns};
 
 /// The days for which the memory is followed to see how a run may stand early on.
 const EARLY_DAYS: usize = 4;

@@ -5,9 +5,9 @@
 
 use super::expectation::{Expectation, UnseenDraw};
 use super::ledger::Wager;
-use super::narrow::{Narrowed, unknowns};
 use crate::sim::game::Expected;
 use crate::sim::kernel::{Graph, Id, Range, State, Term};
+use crate::sim::kernel::{Narrowed, unknowns};
 
 /// A bet counts as settled once its chance of still riding is below this.
 const STILL_RIDING: f64 = 1e-12;

@@ -19,7 +19,8 @@ use crate::sim::strategy::{
 pub const SOLVER: Solver = Solver {
     about: "The solver's plan: the fewest days to the target, in rules without luck.",
     takes_luck: false,
-    solve,
+    needs_day_limit: false,
+    solve: Some(solve),
 };
 
 /// The days with moves that sentences tell; the table has all.
@@ -80,7 +81,11 @@ impl Solution for Fastest {
             vec![planned.day.to_string(), planned.action.name().into(), planned.count.to_string()]
         };
         let rows = self.moves().iter().map(row).collect();
-        PolicyTable { columns: &["day", "action", "count"], rows, thinned: false }
+        PolicyTable {
+            columns: ["day", "action", "count"].map(String::from).into(),
+            rows,
+            thinned: false,
+        }
     }
 
     fn picture(&self) -> Option<Picture> {

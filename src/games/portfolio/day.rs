@@ -169,6 +169,7 @@ pub fn graph(game: &Portfolio, day_limit: u32) -> Result<GameGraph> {
         figures,
         break_even: terms.flow.as_ref().map(|_| break_even.value),
         faults,
+        amounts: Vec::new(),
         graph: g.take(),
     })
 }

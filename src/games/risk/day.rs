@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::{Level, Limits, Risk};
 use crate::base::luck::Key;
+use crate::base::money::Fraction;
 use crate::games::common::CEILING;
-use crate::sim::game::{Draw, End, GameGraph, Given};
+use crate::sim::game::{Amounts, Distribution, Draw, End, GameGraph, Given};
 use crate::sim::kernel::{Builder, Id, Range};
 
 /// The level in the trace of a day sat out.
@@ -18,10 +19,12 @@ pub fn graph(Risk { limits, levels, .. }: &Risk, day_limit: u32) -> GameGraph {
     let (choice, order) = (Given::Choice.value(g), Given::Order(0).value(g));
     let bet = limits.bet(g, g.unequal(order, 0.0), Limits::wish(g, order), cash.value);
 
-    let distribution = Level::distribution(levels);
+    let edges = Level::edges(levels);
+    let distribution = Distribution::of_shares(&edges);
     let outcome = distribution.outcome(g, Key::of_game);
     let draw = Draw::of_last_input(g, "luck", distribution);
-    let is_below = |threshold| g.less(outcome, draw.distribution.outcomes_below(threshold) as f64);
+    let is_within =
+        |share: &Fraction| g.less(outcome, edges.partition_point(|edge| edge <= share) as f64);
     let of_level = |part: &dyn Fn(&Level) -> Id| {
         let pick =
             |later, (index, level)| g.select(g.equal(choice, index as f64), part(level), later);
@@ -32,13 +35,13 @@ pub fn graph(Risk { limits, levels, .. }: &Risk, day_limit: u32) -> GameGraph {
         of_level(&|level| match level.outcomes.iter().all(|payout| payout.reward.is_whole()) {
             true => g.multiply(
                 bet.stake,
-                level.outcome(g, is_below, g.constant(-1.0), |reward| g.constant(reward.ratio)),
+                level.outcome(g, is_within, g.constant(-1.0), |reward| g.constant(reward.ratio)),
             ),
-            false => level.outcome(g, is_below, loss, |reward| g.scale(bet.stake, reward)),
+            false => level.outcome(g, is_within, loss, |reward| g.scale(bet.stake, reward)),
         });
     let sign = |ratio: f64| g.constant(if ratio == 0.0 { 0.0 } else { ratio.signum() });
     let verdict =
-        of_level(&|level| level.outcome(g, is_below, sign(-1.0), |reward| sign(reward.ratio)));
+        of_level(&|level| level.outcome(g, is_within, sign(-1.0), |reward| sign(reward.ratio)));
     let evening = g.min(g.add(cash.value, gain), cap);
     let result = g.subtract(evening, cash.value);
     g.set(cash, evening);
@@ -76,6 +79,7 @@ pub fn graph(Risk { limits, levels, .. }: &Risk, day_limit: u32) -> GameGraph {
         trades: Vec::new(),
         break_even: None,
         faults: Vec::new(),
+        amounts: vec![Amounts::Steps { played: bet.stake, step: limits.stake_step as f64 }],
         graph: g.take(),
     }
 }

@@ -8,7 +8,6 @@ use crate::base::error::{Error, Result};
 use crate::base::money::{self, Fraction, Rate, whole};
 use crate::base::{limits, luck, text};
 use crate::formats::document::Node;
-use crate::sim::game::Distribution;
 use crate::sim::kernel::{Builder, Id, Mask};
 
 #[derive(Clone, Debug)]
@@ -27,7 +26,7 @@ pub struct Payout {
     /// It comes up for a word below this, unless an earlier one does.
     pub threshold: u64,
     /// The chance of this one or an earlier one.
-    share: f64,
+    share: Fraction,
 }
 
 impl Level {
@@ -85,7 +84,7 @@ impl Level {
                 chance,
                 reward: reward(row.require("reward", "1")?)?,
                 threshold: luck::threshold(&total),
-                share: money::to_f64(&total),
+                share: total.clone(),
             });
         }
         Ok(Self {
@@ -120,17 +119,17 @@ impl Level {
         Node::of_table("", entries)
     }
 
-    /// What `pays` makes of the reward that comes up today, or `loss` if none does. `is_below` tells
-    /// whether the day's word is below a threshold.
+    /// What `pays` makes of the reward that comes up today, or `loss` if none does. `is_within` tells
+    /// whether the day's luck is within that first share of it.
     pub fn outcome(
         &self,
         g: &Builder,
-        is_below: impl Fn(u64) -> Mask,
+        is_within: impl Fn(&Fraction) -> Mask,
         loss: Id,
         pays: impl Fn(Rate) -> Id,
     ) -> Id {
         self.outcomes.iter().rev().fold(loss, |later, payout| {
-            g.select(is_below(payout.threshold), pays(payout.reward), later)
+            g.select(is_within(&payout.share), pays(payout.reward), later)
         })
     }
 
@@ -140,16 +139,15 @@ impl Level {
         self.outcomes.get(passed).map_or(whole(-1), |payout| payout.reward.fraction())
     }
 
-    /// The day's one draw, whose outcomes are the stretches of words in which none of `levels`
-    /// changes its reward.
-    pub fn distribution(levels: &[Self]) -> Distribution {
+    /// The shares of the luck at which one of `levels` changes its reward, rising to 1. The day's one
+    /// draw has an outcome up to each.
+    pub fn edges(levels: &[Self]) -> Vec<Fraction> {
         let payouts = levels.iter().flat_map(|level| &level.outcomes);
-        let mut edges = Vec::from_iter(payouts.map(|payout| (payout.threshold, payout.share)));
-        edges.push((luck::WORDS as u64, 1.0));
-        edges.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        let mut edges =
+            Vec::from_iter(payouts.map(|payout| payout.share.clone()).chain([whole(1)]));
+        edges.sort();
         edges.dedup();
-        let (thresholds, shares) = edges.into_iter().unzip();
-        Distribution::Pick { thresholds, shares }
+        edges
     }
 
     pub fn has_luck(&self) -> bool {

@@ -71,6 +71,7 @@ pub fn graph(stock: &Stock, day_limit: u32) -> GameGraph {
         trades: Vec::new(),
         break_even: None,
         faults: Vec::new(),
+        amounts: Vec::new(),
         graph: g.take(),
     }
 }

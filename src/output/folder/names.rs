@@ -12,6 +12,8 @@ pub const TRACE_CSV: &str = "trace.csv";
 
 pub const TRADES_CSV: &str = "trades.csv";
 
+pub const DISTRIBUTION_CSV: &str = "distribution.csv";
+
 pub const POLICY_CSV: &str = "policy.csv";
 
 pub const SOLUTION_JSON: &str = "solution.json";
@@ -52,6 +54,7 @@ pub const RESULT_FILES: &[&str] = &[
     RUNS_CSV,
     TRACE_CSV,
     TRADES_CSV,
+    DISTRIBUTION_CSV,
     POLICY_CSV,
     SOLUTION_JSON,
 ];

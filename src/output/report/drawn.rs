@@ -1,6 +1,6 @@
 //! [`Drawn`]: one of the best strategies, with what its charts are made from.
 
-use crate::sim::stats::{Figure, Paths, Row, Score, Summary, Tally};
+use crate::sim::stats::{Chances, Figure, Paths, Row, Score, Summary, Tally};
 use crate::study::command::{Charts, MOST_DRAWN};
 
 pub struct Drawn<'a> {
@@ -9,6 +9,8 @@ pub struct Drawn<'a> {
     pub row: &'a Row,
     pub tally: &'a Tally,
     pub paths: &'a Paths,
+    /// In an exact answer, whose tally and paths are empty.
+    pub chances: Option<&'a Chances>,
 }
 
 impl<'a> Drawn<'a> {
@@ -19,9 +21,15 @@ impl<'a> Drawn<'a> {
         figure: Figure,
     ) -> Vec<Self> {
         let drawn = |(place, row): (usize, &'a Row)| {
-            let Score { tally, paths, .. } =
+            let Score { tally, paths, chances, .. } =
                 scores.iter().find(|score| score.label == row.label)?;
-            Some(Self { place, row, tally, paths: charts.paths.get(&row.label).unwrap_or(paths) })
+            Some(Self {
+                place,
+                row,
+                tally,
+                paths: charts.paths.get(&row.label).unwrap_or(paths),
+                chances: chances.as_deref(),
+            })
         };
         summary.ranked(figure).into_iter().take(MOST_DRAWN).enumerate().filter_map(drawn).collect()
     }

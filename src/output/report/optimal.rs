@@ -11,7 +11,7 @@ use crate::output::document::Block;
 use crate::output::numbers;
 use crate::sim::game::Schema;
 use crate::sim::stats::{Estimate, Unit};
-use crate::sim::strategy::{Picture, Solution};
+use crate::sim::strategy::{MapAxis, Picture, PolicyMap, Solution};
 use crate::study::command::MOST_DRAWN;
 
 const MOST_MOVES: usize = 40;
@@ -21,6 +21,10 @@ pub fn picture(solution: &dyn Solution, schema: &Schema) -> Option<Block> {
     Some(Block::Chart(match solution.picture()? {
         Picture::Stakes { days, cash, bets } => stakes(&days, &cash, &bets, schema),
         Picture::Timeline(moves) => timeline(&moves),
+        Picture::Maps(maps) => html! {
+            p.note { "It is blank where no run can be, or where nothing is to be done." }
+            (panels(maps.iter().map(map)))
+        },
     }))
 }
 
@@ -60,6 +64,33 @@ fn stakes(days: &[u32], cash: &[i64], bets: &[Option<(usize, f64)>], schema: &Sc
         }
         (panels(maps))
     }
+}
+
+fn map(PolicyMap { title, x, y, cells: values }: &PolicyMap) -> Markup {
+    let [across, up] =
+        [x, y].map(|axis| cells(&axis.name, axis.values.len(), |index| axis.values[index].clone()));
+    let numbers = values.iter().flatten().map(|(number, _)| *number);
+    let ends = [numbers.clone().reduce(f64::min), numbers.reduce(f64::max)]
+        .map(|end| end.unwrap_or_default());
+    let place = |number: f64| {
+        if ends[0] < ends[1] { (number - ends[0]) / (ends[1] - ends[0]) } else { 1.0 }
+    };
+    let words = |end: f64| {
+        values.iter().flatten().find(|(number, _)| *number == end).map(|(_, words)| words.clone())
+    };
+    let ticks = ends.iter().filter_map(|&end| Some((place(end), words(end)?)));
+    let mut plot = Plot::new(&across, &up);
+    let cells = values.iter().map(|cell| cell.as_ref().map(|(number, _)| place(*number))).collect();
+    HeatMap { columns: x.values.len(), cells }.paint(&mut plot);
+    let named = |axis: &MapAxis| {
+        Vec::from_iter(axis.values.iter().map(|value| format!("{} {value}", axis.name)))
+    };
+    let tips = values
+        .iter()
+        .map(|cell| cell.as_ref().map_or("nothing".into(), |(_, words)| words.clone()));
+    plot.cell_tips(&named(x), &named(y), &Vec::from_iter(tips));
+    let chart = plot.draw(title, if y.values.len() == 1 { 40 } else { 320 });
+    panel(title, html! { (chart) (ramp_legend(&Axis::of_ticks(title, ticks.collect()))) })
 }
 
 fn timeline(moves: &[(u32, String)]) -> Markup {

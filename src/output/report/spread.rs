@@ -11,7 +11,7 @@ use crate::base::text;
 use crate::output::document::Section;
 use crate::output::{numbers, ranking};
 use crate::sim::game::{OwnFigure, OwnValues};
-use crate::sim::stats::{Figure, Summary, Unit, listed};
+use crate::sim::stats::{Figure, Outcomes, Summary, Unit, listed, trusted_digits};
 
 const BINS: usize = 40;
 /// Whole numbers get bins of equally many of them, and at most so many bins.
@@ -97,8 +97,16 @@ fn samples<'a>(
 ) -> (Vec<Sample<'a>>, String) {
     let (mut varied, mut alike) = (Vec::new(), Vec::new());
     for strategy in drawn {
-        match strategy.tally.spread(own) {
-            Some(spread) if !spread.is_all_alike() => {
+        let exact =
+            strategy.chances.map(|chances| own.map_or(&chances.finals, |own| &chances.own[own]));
+        match (exact, strategy.tally.spread(own)) {
+            (Some(outcomes), _) if outcomes.0.len() > 1 => {
+                varied.push(Sample {
+                    strategy,
+                    counts: parts(outcomes, if own.is_some() { 1 } else { scale }),
+                });
+            }
+            (None, Some(spread)) if !spread.is_all_alike() => {
                 let counts = spread.counts().into_iter();
                 let counts = counts.map(|(value, runs)| (ratio(value.to_big(), scale), runs));
                 varied.push(Sample { strategy, counts: counts.collect() });
@@ -109,6 +117,18 @@ fn samples<'a>(
     let how = if own.is_some() { "have the same value, or none" } else { "end alike" };
     let alike = (!alike.is_empty()).then(|| format!(" All runs of {} {how}.", listed(&alike)));
     (varied, alike.unwrap_or_default())
+}
+
+/// Exact `outcomes` over `scale`, as the counts of very many runs. Of very many outcomes, neighbours are
+/// taken together.
+fn parts(outcomes: &Outcomes, scale: i64) -> Vec<(Fraction, u64)> {
+    const RUNS: f64 = (1_u64 << 60) as f64;
+    const MOST_VALUES: usize = 20_000;
+    let part = |some: &[(f64, f64)]| {
+        let chance: f64 = some.iter().map(|(_, chance)| chance).sum();
+        (trusted_digits(some[some.len() / 2].0) / whole(scale), (chance * RUNS).ceil() as u64)
+    };
+    outcomes.0.chunks(outcomes.0.len().div_ceil(MOST_VALUES)).map(part).collect()
 }
 
 /// How many bins give each the same count of whole numbers, on a linear axis.
@@ -138,8 +158,15 @@ fn histograms(
             plot.bar(sample.strategy.place, (edge(0.06), 0.0), (edge(0.94), top));
             let [low, high] = ends.each_ref().map(|end| numbers::figure(end, unit, currency));
             let range = if low == high { low } else { format!("{low} to {high}") };
-            let (runs, share) = (text::counted(*runs, "run"), exact(&share, Unit::Rate));
-            plot.tip((edge(0.5), top), format!("{runs} ({share}): about {range}"));
+            let tip = match sample.strategy.chances {
+                Some(_) => format!("{}%: {range}", numbers::exact_points(&share)),
+                None => format!(
+                    "{} ({}): about {range}",
+                    text::counted(*runs, "run"),
+                    exact(&share, Unit::Rate)
+                ),
+            };
+            plot.tip((edge(0.5), top), tip);
         }
         mark.inspect(|(name, at)| plot.upright(*at, name));
         panel(&sample.strategy.row.label, plot.draw(&format!("The spread of {}", x.title), 130))

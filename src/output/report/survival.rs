@@ -29,6 +29,9 @@ type Curve = Vec<(u32, f64)>;
 
 pub fn sections(summary: &Summary, drawn: &[Drawn], charts: &Charts) -> Vec<Section> {
     let context = &summary.context;
+    if context.is_exact {
+        return Vec::from_iter(exact(summary, drawn));
+    }
     let last = drawn.iter().map(|strategy| strategy.tally.longest()).max();
     let spends = summary.review.spends();
     let has_many = summary.runs > 1 && (spends || drawn.iter().any(|own| !own.is_one_run()));
@@ -38,11 +41,12 @@ pub fn sections(summary: &Summary, drawn: &[Drawn], charts: &Charts) -> Vec<Sect
     let limit = drawn.iter().filter_map(|strategy| strategy.row.day_limit).max();
     let last = limit.filter(|_| spends).unwrap_or(last);
     let x = TimeAxis::of_runs(context, last, drawn);
-    let exact = |strategy: &Drawn| {
+    let by_day = |strategy: &Drawn| {
         Some(spared_exactly(charts.ruins.get(&strategy.row.label)?, strategy.tally, last))
     };
-    let unruined =
-        drawn.iter().map(|own| exact(own).unwrap_or_else(|| spared(own.tally, &[End::Ruin], last)));
+    let unruined = drawn
+        .iter()
+        .map(|own| by_day(own).unwrap_or_else(|| spared(own.tally, &[End::Ruin], last)));
     let early = Vec::from_iter(End::ALL.into_iter().filter(|&end| end != End::Days));
     let playing = Vec::from_iter(drawn.iter().map(|strategy| spared(strategy.tally, &early, last)));
 
@@ -71,6 +75,35 @@ pub fn sections(summary: &Summary, drawn: &[Drawn], charts: &Charts) -> Vec<Sect
         .into_iter()
         .chain(by_year(summary, drawn, charts, last).filter(|_| is_asked))
         .collect()
+}
+
+/// The chances of being ruined and of having reached the target by each day.
+fn exact(summary: &Summary, drawn: &[Drawn]) -> Option<Section> {
+    /// A chart ends where no chance has more than this left to rise.
+    const SETTLED: f64 = 1e-4;
+    let all =
+        Vec::from_iter(drawn.iter().filter_map(|strategy| Some(&strategy.chances?.by_day[..])));
+    let busy_days = |days: &&[[f64; 2]]| {
+        let [ruined, home] = days.last().copied().unwrap_or_default();
+        days.partition_point(|day| day[0] + day[1] < (ruined + home) * (1.0 - SETTLED))
+    };
+    let last = all.iter().map(busy_days).max().filter(|&last| last > 0)?;
+    let x = TimeAxis::of_runs(&summary.context, last as u32, drawn);
+    let pane = |(end, caption): (usize, &str)| {
+        let curve = |days: &&[[f64; 2]]| {
+            Line::of((0..=last).map(|day| days[day.min(days.len() - 1)][end])).points()
+        };
+        let curves = Vec::from_iter(all.iter().map(curve));
+        curves
+            .iter()
+            .flatten()
+            .any(|(_, chance)| *chance > 0.0)
+            .then(|| chart(caption, &curves, drawn, &x))
+    };
+    let panes = ["Ruined", "At the target"].into_iter().enumerate().filter_map(pane);
+    let note = "The chance of each by that time.".to_owned()
+        + &only("best", drawn.len(), summary.rows.len());
+    Some(section("Ruined or home", &note, panels(panes)))
 }
 
 fn chart(caption: &str, curves: &[Curve], drawn: &[Drawn], x: &TimeAxis) -> Markup {

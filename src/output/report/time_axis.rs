@@ -35,8 +35,9 @@ impl TimeAxis {
             let dates = Vec::from_iter((0..=last).map(|day| dates.of_day(0, day)));
             return Self::of_history(&dates, context.clock);
         }
-        let mut lengths =
-            Vec::from_iter(drawn.into_iter().map(|strategy| &strategy.row.mean_days.value));
+        let mut lengths = Vec::from_iter(
+            drawn.into_iter().filter_map(|strategy| Some(&strategy.row.mean_days.as_ref()?.value)),
+        );
         lengths.sort();
         let usual = lengths.get(lengths.len() / 2).map(|&days| days.clone().max(whole(1)));
         let usual = usual.map(|days| Notation::of(context).scaled(&days, Unit::Days));

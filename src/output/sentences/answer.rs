@@ -31,6 +31,7 @@ pub fn sentences(summary: &Summary, figure: Figure) -> Vec<String> {
     // A plan is meant to last its years, and no longer.
     let is_open_ended = context.has_goal || !context.has_flows;
     sentences.extend(horizon::stopped(&ranked, figure, context.clock).filter(|_| is_open_ended));
+    sentences.extend(horizon::endless(&ranked));
     if context.has_flows {
         let won = "Money paid in or taken out is neither profit nor loss: a run is won when it \
                    ends above the start plus the net flows.";
@@ -53,7 +54,9 @@ fn works(summary: &Summary, ranked: &[&Row], start: &Fraction) -> Option<String>
         Some(_) if summary.runs > 1 && (has_luck || context.runs_overlap()) => {
             Some(on_record(summary, ranked, start))
         }
-        None if summary.runs > 1 && has_luck => Some(on_average::sentence(summary, ranked, start)),
+        None if summary.runs > 1 && has_luck || context.is_exact => {
+            Some(on_average::sentence(summary, ranked, start))
+        }
         _ => (ranked.len() > 1).then(|| in_one_run(summary, ranked, start)),
     }
 }
@@ -123,7 +126,7 @@ fn nearly_ruined(row: &Row, start: &Fraction, clock: Clock) -> Option<String> {
     let mut quantiles = quantiles.into_iter().chain([(25, &row.p25_final), (5, &row.p05_final)]);
     let (percent, _) = quantiles.find(|(_, worth)| &worth.value * whole(10) <= *start)?;
     let is_hidden = &row.ruin_rate.value * whole(200) < whole(percent);
-    (is_hidden && !row.ends_alike() && row.runs > 1 && start.is_positive()).then(|| {
+    (is_hidden && !row.ends_alike() && row.runs != 1 && start.is_positive()).then(|| {
         format!(
             "{} is ruined in {}% of its runs, yet at least {percent}% end with a tenth of the start or less{}.",
             quoted(&row.label),

@@ -13,7 +13,10 @@ use crate::sim::stats::{Figure, OnAverage, Row, Summary, quoted};
 const MOST_TOLD: usize = 6;
 
 pub fn sentences(summary: &Summary, ranked: &[&Row], start: &Fraction) -> Vec<String> {
-    if !summary.nothing_gains() || summary.runs == 1 || !summary.has_luck() {
+    if !summary.nothing_gains()
+        || summary.runs == 1
+        || !(summary.has_luck() || summary.context.is_exact)
+    {
         return Vec::new();
     }
     let staking =
@@ -81,9 +84,9 @@ fn high_median(summary: &Summary, rows: &[&Row], start: &Fraction) -> Option<Str
     let row =
         rows.iter().filter(seems_to_gain).min_by(|a, b| Figure::MedianFinal.best_first(a, b))?;
     let money = |amount| numbers::money(amount, summary.context.currency);
-    let payers = match (row.ruined, row.lost) {
-        (0, 0) => "losses so rare that none of these runs met one".to_owned(),
-        (0, _) => format!(
+    let payers = match [&row.ruin_rate, &row.loss_rate].map(|rate| rate.value.is_positive()) {
+        [false, false] => "losses so rare that none of these runs met one".to_owned(),
+        [false, _] => format!(
             "the runs that lose, which end with as little as {}",
             money(&row.min_final.value)
         ),

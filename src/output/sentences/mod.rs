@@ -21,8 +21,9 @@ pub fn setting(summary: &Summary) -> String {
     let context = &summary.context;
     let money = |amount| numbers::money(&context.currency.dollars(amount), context.currency);
     let start = context.start.as_ref().filter(|_| !context.lacks_money);
+    let runs = if context.is_exact { "exact".into() } else { text::counted(summary.runs, "run") };
     let parts = [
-        Some(format!("{}: {}", text::printable(&context.game), text::counted(summary.runs, "run"))),
+        Some(format!("{}: {runs}", text::printable(&context.game))),
         start.map(|start| format!("start {}", money(start))),
         context.target.as_ref().map(|target| format!("target {}", money(target))),
         context.seed.map(|seed| format!("seed {seed}")),
@@ -40,7 +41,7 @@ pub fn caution(summary: &Summary) -> Option<String> {
     let no_luck = "There is no luck in this game or its strategies, so one run tells all.";
     match summary.context.record {
         Some(record) => record.caution(summary.has_luck()),
-        None => (!summary.has_luck()).then(|| no_luck.to_owned()),
+        None => (!summary.has_luck() && !summary.context.is_exact).then(|| no_luck.to_owned()),
     }
 }
 
@@ -55,9 +56,10 @@ pub fn lead(summary: &Summary, figure: Figure) -> String {
             format!("The median run of {} ends with {median}.", quoted(&only.label))
         }
         [only] => alone(only, figure, &summary.context),
-        [first, ..] if figure == Figure::WinRate && first.won == 0 => {
+        [first, ..] if figure == Figure::WinRate && first.win_rate.value == whole(0) => {
             format!(
-                "No strategy won a single run{}.",
+                "No strategy {}{}.",
+                if summary.context.is_exact { "can win" } else { "won a single run" },
                 horizon::within(figure, first, summary.context.clock)
             )
         }
@@ -93,7 +95,7 @@ fn alone(row: &Row, figure: Figure, context: &Context) -> String {
     let interval = row.win_rate.interval().map_or(String::new(), |[low, high]| {
         format!(" ({}% to {}%)", numbers::points(low), numbers::points(high))
     });
-    let rate = numbers::points(&row.win_rate.value);
+    let rate = notation.points(&row.win_rate.value);
     let within = horizon::within(Figure::WinRate, row, context.clock);
     let wins = format!("{label} wins {rate}% of its runs{interval}{within}");
     match context.lacks_money {
@@ -148,7 +150,7 @@ pub fn notable_runs(row: &Row, context: &Context) -> Option<String> {
     let ruin = row.first_ruin.map(|day| format!("ruined after {}", context.clock.span(day.into())));
     let (label, worst) = (quoted(&row.label), named(&row.worst, ruin));
     if row.ends_alike() {
-        let differ = row.runs > 1 && row.mean_days.value != whole(row.first_ruin?);
+        let differ = row.runs > 1 && row.mean_days.as_ref()?.value != whole(row.first_ruin?);
         return differ.then(|| format!("{label} did worst in {worst}."));
     }
     let [best, typical] = [&row.best, &row.typical].map(|notable| named(notable, None));

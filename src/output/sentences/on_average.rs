@@ -1,7 +1,7 @@
 //! Who makes money on average and who loses it, in words.
 
 use super::named_with;
-use crate::base::money::Fraction;
+use crate::base::money::{Fraction, whole};
 use crate::output::numbers;
 use crate::sim::stats::{Grounds, OnAverage, Row, Summary, quoted};
 
@@ -35,6 +35,8 @@ pub fn sentence(summary: &Summary, ranked: &[&Row], start: &Fraction) -> String 
         "No bet that is made here gains on average, so no strategy can make money.".to_owned()
     } else if even.len() == ranked.len() {
         format!("{} even on average.", who(&even, ["breaks", "break"]))
+    } else if summary.context.is_exact {
+        "No strategy makes money on average.".to_owned()
     } else {
         "No strategy is shown to make money on average.".to_owned()
     };
@@ -47,7 +49,9 @@ pub fn sentence(summary: &Summary, ranked: &[&Row], start: &Fraction) -> String 
         };
         sentence += &format!(" So may {}, which ranks first, but {why}.", quoted(&best.label));
     }
-    let doomed = those(&|row| row.on_average == OnAverage::Gains && row.ruined > row.runs / 2);
+    let doomed = those(&|row| {
+        row.on_average == OnAverage::Gains && &row.ruin_rate.value * whole(2) > whole(1)
+    });
     if !doomed.is_empty() {
         sentence += &format!(" Yet {} ruined in most runs.", named_with(&doomed, ["is", "are"]));
     }

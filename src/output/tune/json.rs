@@ -13,6 +13,8 @@ use crate::study::experiment::Tuned;
 struct TuneJson<'a> {
     format: u32,
     game: &'a str,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    exact: bool,
     seed: u64,
     objective: &'a str,
     strategy: &'a str,
@@ -45,6 +47,7 @@ impl TuneReport<'_> {
         tabular::json(&TuneJson {
             format: FORMAT,
             game: grid.base.kind.name(),
+            exact: grid.base.is_exact,
             seed: grid.base.seed,
             objective: objective.name(),
             strategy: grid.labels()[best.strategy],

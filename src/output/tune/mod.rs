@@ -28,7 +28,8 @@ impl TuneReport<'_> {
                 results::findings(&retest.summary, *objective, Some((&retest.scores, charts)));
         }
         // No figure of one period stands beside one of another without saying so.
-        let whose = if self.walk().is_some() { "the last span" } else { "the re-test" };
+        let test = if self.grid.base.is_exact { "the winner" } else { "the re-test" };
+        let whose = if self.walk().is_some() { "the last span" } else { test };
         for section in &mut of_retest {
             section.title = format!("{}: {}", text::capital(whose), section.title);
             section.in_terminal = InTerminal::LeftOut;
@@ -42,9 +43,16 @@ impl TuneReport<'_> {
                 let points =
                     [self.against_the_start()].into_iter().chain(self.edge().or(self.on_record()));
                 let points = points.chain(self.of_last_search()).chain(self.cautions()).collect();
-                let blocks = [Block::Table(table), Block::Note(format!("The re-test. {note}"))];
+                let blocks = [
+                    Block::Table(table),
+                    Block::Note(if self.grid.base.is_exact {
+                        note
+                    } else {
+                        format!("The re-test. {note}")
+                    }),
+                ];
                 let answer = Answer { lead: self.retested(), points, ..Answer::default() };
-                (answer, vec![Section::new("The re-test", InTerminal::Untitled, blocks)])
+                (answer, vec![Section::new(&text::capital(test), InTerminal::Untitled, blocks)])
             }
         };
         sections.extend(of_search.into_iter().chain(of_retest));
@@ -89,7 +97,7 @@ impl TuneReport<'_> {
 
     fn setting(&self) -> String {
         let mut summary = self.tuned.retest.summary.clone();
-        summary.context.seed = Some(self.grid.base.seed);
+        summary.context.seed = summary.context.seed.map(|_| self.grid.base.seed);
         points::setting(&summary, self.tuned.marks.len(), "trial")
     }
 

@@ -1,6 +1,7 @@
 //! The sentences of a tune's answer.
 
 use super::TuneReport;
+use crate::base::money::whole;
 use crate::base::text;
 use crate::output::sentences::{horizon, on_average};
 use crate::output::{luck_test, numbers, points};
@@ -30,6 +31,7 @@ impl TuneReport<'_> {
                 format!("On the last {rows} of the history{period}, which the search never saw")
             }
             None if retest.summary.has_luck() => "On luck that the search never saw".to_owned(),
+            None if context.is_exact => "Worked out exactly".to_owned(),
             None => "With no luck in the game".to_owned(),
         };
         let (winner, title) =
@@ -79,12 +81,16 @@ impl TuneReport<'_> {
 
     fn only_won_runs(&self) -> Option<String> {
         let (winner, notation) = (self.tuned.retest.winner(), points::notation(self.grid));
-        (self.tuned.objective == Figure::MeanDaysToWin && winner.won < winner.runs).then(|| {
-            let (title, rate) =
-                (notation.title(Figure::MeanDaysToWin), numbers::points(&winner.win_rate.value));
-            let within = horizon::within(Figure::WinRate, winner, notation.clock);
-            format!("The {title} count only the runs that were won{within}, {rate}% of all.")
-        })
+        (self.tuned.objective == Figure::MeanDaysToWin && winner.win_rate.value < whole(1)).then(
+            || {
+                let (title, rate) = (
+                    notation.title(Figure::MeanDaysToWin),
+                    numbers::points(&winner.win_rate.value),
+                );
+                let within = horizon::within(Figure::WinRate, winner, notation.clock);
+                format!("The {title} count only the runs that were won{within}, {rate}% of all.")
+            },
+        )
     }
 
     fn on_shuffles(&self) -> Option<String> {

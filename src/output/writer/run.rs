@@ -5,12 +5,12 @@ use crate::base::text;
 use crate::output::csv::row_files::RowFiles;
 use crate::output::csv::row_filter;
 use crate::output::folder::{
-    ENTRANTS_CSV, OutputFolder, POLICY_CSV, REPORT_HTML, RESULT_FILES, SUMMARY_CSV, SUMMARY_JSON,
-    TRACE_CSV, TRADES_CSV,
+    DISTRIBUTION_CSV, ENTRANTS_CSV, OutputFolder, POLICY_CSV, REPORT_HTML, RESULT_FILES,
+    SUMMARY_CSV, SUMMARY_JSON, TRACE_CSV, TRADES_CSV,
 };
 use crate::output::results::{ReplayCommand, document};
 use crate::output::solution::{self, Solved};
-use crate::output::{entrants, page, rules, shard, summary};
+use crate::output::{entrants, exact, page, rules, shard, summary};
 use crate::players::program::EXEC;
 use crate::sim::engine::{Job, Monitor, Recorder};
 use crate::sim::stats::Score;
@@ -54,6 +54,12 @@ impl RunFiles {
         }
         folder.write(SUMMARY_CSV, summary::csv(summary))?;
         folder.write(SUMMARY_JSON, summary::json(summary))?;
+        if scenario.is_exact {
+            folder.write(
+                DISTRIBUTION_CSV,
+                exact::distribution_csv(&results.scores, summary.context.currency),
+            )?;
+        }
         if let Some(best) = scenario.solution() {
             folder.write(POLICY_CSV, solution::csv(&best.table()))?;
         }
@@ -64,8 +70,11 @@ impl RunFiles {
 
 impl RowSink for RunFiles {
     /// What is known beforehand is written first, so that a clash of names costs no work.
+    fn describe(&mut self, scenario: &Scenario) -> Result<()> {
+        self.folder.copy_all(scenario.saved(RESULT_FILES))
+    }
+
     fn start(&mut self, scenario: &Scenario, job: &Job) -> Result<&dyn Recorder> {
-        self.folder.copy_all(scenario.saved(RESULT_FILES))?;
         Ok(self.rows.insert(RowFiles::create(&mut self.folder, job, scenario.traced_runs)?))
     }
 
@@ -104,6 +113,7 @@ pub fn results_page(scenario: &Scenario, results: &Results, charts: &Charts) -> 
     document
         .sections
         .extend(scenario.solution().and_then(|solution| Solved { scenario, solution }.section()));
+    document.sections.extend(exact::offer(results, scenario));
     rules::add(&mut document, scenario, AGAIN);
     page::render(&document)
 }

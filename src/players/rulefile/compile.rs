@@ -153,7 +153,7 @@ impl<'a> RuleCompiler<'a> {
                 let error = entry.error("must start from a fixed number");
                 return Err(error.help("use a number, a parameter or `start`"));
             }
-            let variable = Variable::new(self.g, first, exactness);
+            let variable = Variable::new(self.g, &entry.key, first, exactness);
             self.define(entry, variable.value)?;
             self.slots.insert(&entry.key, memory.len());
             memory.push(variable);

@@ -58,7 +58,13 @@ impl Monitor {
         self.done.fetch_add(steps, Relaxed);
     }
 
-    pub(super) fn solve(&self, share: f64) -> Result<()> {
+    /// Counts so many `runs` as done.
+    pub fn finish_runs(&self, runs: u64) {
+        self.advance(runs.saturating_mul(Self::STEPS_PER_RUN));
+    }
+
+    /// Notes the `share` of a solver's work that is done, and fails if the work is to stop.
+    pub fn solve(&self, share: f64) -> Result<()> {
         self.solved.store(share.to_bits(), Relaxed);
         self.check()
     }

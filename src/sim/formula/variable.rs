@@ -47,10 +47,11 @@ pub struct Variable {
 
 impl Variable {
     /// `initial` is a constant. `exactness` is the one that [`with_variables`] gives for it.
-    pub fn new(g: &Builder, initial: Number, exactness: Exactness) -> Self {
+    pub fn new(g: &Builder, name: &str, initial: Number, exactness: Exactness) -> Self {
         let exactness = exactness.join(Exactness::of(initial));
         let state = |first| g.state(g.value(first).unwrap_or(f64::NAN), Range::ANY);
         let (float, exact) = (state(initial.float), state(exact_part(g, initial, exactness)));
+        [float, exact].into_iter().for_each(|state| g.name(state, name));
         let value = match exactness {
             Exactness::Over(denominator) => {
                 Number::new(g, float.value, Some(Ratio::new(exact.value, denominator)))

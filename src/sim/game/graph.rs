@@ -40,6 +40,21 @@ pub struct GameGraph {
     /// Of the states: the worth that is neither a gain nor a loss, if that is not the start.
     pub break_even: Option<Id>,
     pub faults: Vec<Fault>,
+    /// One for each action, in a game whose best play can be searched for.
+    pub amounts: Vec<Amounts>,
+}
+
+/// What an action can be played with.
+#[derive(Clone, Copy)]
+pub enum Amounts {
+    /// Multiples of `step`, in cents if they are money. `played` is what the rules make of the order.
+    Steps {
+        played: Id,
+        step: f64,
+    },
+    /// Only what other actions can do too.
+    Repeated,
+    Any,
 }
 
 impl GameGraph {

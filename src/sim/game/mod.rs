@@ -43,7 +43,7 @@ pub use draw::Draw;
 pub use endings::{Endings, EndingsGraph};
 pub use fault::{Fault, FaultCheck};
 pub use figures::{Best, OwnFigure, OwnValues, Unit};
-pub use graph::{GameGraph, Given};
+pub use graph::{Amounts, GameGraph, Given};
 pub use kind::Kind;
 pub use optimum::{Objective, Optimum};
 pub use orders::{Choice, MOST, Orders};

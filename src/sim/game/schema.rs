@@ -221,6 +221,13 @@ impl Schema {
         self.fields.iter().find(|field| field.name == name)
     }
 
+    /// The field that reads the game's `column`.
+    pub fn field_of(&self, column: usize) -> Option<&Field> {
+        self.fields
+            .iter()
+            .find(|field| matches!(field.reading, Reading::Column(own) if own == column))
+    }
+
     pub fn action(&self, name: &str) -> Option<usize> {
         let name = self.without_sole_asset(name);
         self.actions.iter().position(|action| action.name == name)

@@ -27,7 +27,7 @@ pub struct Window {
     /// 1 or more.
     pub days: u32,
     /// Whether its first day is day 0, in place of the first day of the graph's warm-up.
-    pub(super) starts_on_day_zero: bool,
+    pub starts_on_day_zero: bool,
 }
 
 impl Window {

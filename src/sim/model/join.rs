@@ -6,7 +6,7 @@
 use super::facts::GameFacts;
 use super::step::{Flows, Model, OutsideStates, PlayerInputs, counted};
 use crate::base::money::CEILING_CENTS;
-use crate::sim::game::{End, EndingsGraph, Fault, GameGraph, Given, Schema};
+use crate::sim::game::{Amounts, End, EndingsGraph, Fault, GameGraph, Given, Schema};
 use crate::sim::kernel::{Builder, Copier, Id, Mask, Op, Range, Reduce, State, Term, Window};
 use crate::sim::strategy::{Decided, StrategyGraph};
 
@@ -47,12 +47,22 @@ struct Pass {
     staked: Id,
     corrected: Mask,
     faults: Vec<Fault>,
+    amounts: Vec<Option<Id>>,
     inputs: OutsideStates,
 }
 
 impl<'a> Parts<'a> {
     /// The step that plays a day of them all.
     pub fn join(&self) -> Model<'a> {
+        self.join_for(matches!(self.participant, Participant::Staggered))
+    }
+
+    /// The same for lanes that are each on a day of their own, whoever plays.
+    pub fn join_staggered(&self) -> Model<'a> {
+        self.join_for(true)
+    }
+
+    fn join_for(&self, is_staggered: bool) -> Model<'a> {
         let facts = GameFacts::new(self.game, self.schema, self.is_watched);
         let memory = match self.participant {
             Participant::Graph(strategy) => &strategy.graph.states[..],
@@ -64,7 +74,7 @@ impl<'a> Parts<'a> {
             range.within(state.bounds).union(Range::of(state.initial))
         };
         for number in 1.. {
-            let pass = self.pass(&facts, &states, &ranges);
+            let pass = self.pass(&facts, &states, &ranges, is_staggered);
             let grown = pass.states.iter().zip(&ranges).map(|(state, range)| {
                 allowed(state, range.widened(pass.g.range(state.next).within(state.bounds)))
             });
@@ -81,11 +91,17 @@ impl<'a> Parts<'a> {
     }
 
     /// Copies the day, on the assumption that each of `originals` lies in its one of `ranges`.
-    fn pass(&self, facts: &GameFacts, originals: &[&State], ranges: &[Range]) -> Pass {
+    fn pass(
+        &self,
+        facts: &GameFacts,
+        originals: &[&State],
+        ranges: &[Range],
+        is_staggered: bool,
+    ) -> Pass {
         let game = self.game;
         let g = Builder::like(&game.graph)
             .with_day_zero(self.endings.is_some())
-            .staggered(matches!(self.participant, Participant::Staggered));
+            .staggered(is_staggered);
         let copy = |(state, &range): (&&State, _)| g.state_in(state.initial, state.bounds, range);
         let mut states = Vec::from_iter(originals.iter().zip(ranges).map(copy));
         let (own, memory) = states.split_at_mut(game.graph.states.len());
@@ -119,7 +135,25 @@ impl<'a> Parts<'a> {
         let mut faults = decided.faults;
         faults.extend(game.faults.iter().map(|fault| fault.copied(&mut today)));
         let (staked, corrected) = (today.copy(game.staked), today.copy_mask(game.corrected));
-        Pass { g, states, live, peak, days, stays, acts, staked, corrected, faults, inputs }
+        let played = |amounts: &Amounts| match *amounts {
+            Amounts::Steps { played, .. } => Some(today.copy(played)),
+            Amounts::Repeated | Amounts::Any => None,
+        };
+        let amounts = game.amounts.iter().map(played).collect();
+        Pass {
+            g,
+            states,
+            live,
+            peak,
+            days,
+            stays,
+            acts,
+            staked,
+            corrected,
+            faults,
+            amounts,
+            inputs,
+        }
     }
 
     /// Has the game read its `states` with all that is known of them in a live run.
@@ -153,7 +187,8 @@ impl<'a> Parts<'a> {
 
     /// Holds still the runs that do not act, and ends those that are over by the evening.
     fn finish(&self, facts: &GameFacts, pass: Pass) -> Model<'a> {
-        let Pass { g, mut states, live, peak, days, stays, acts, faults, inputs, .. } = pass;
+        let Pass { g, mut states, live, peak, days, stays, acts, faults, amounts, inputs, .. } =
+            pass;
         let game = self.game;
         for state in &mut states {
             let is_held = facts.needs_holding.get(state.index) == Some(&true);
@@ -194,7 +229,7 @@ impl<'a> Parts<'a> {
         }
         g.set(live, goes_on.0);
 
-        let flows = Flows { acts, staked, corrected, worth, peak: new_peak, faults };
+        let flows = Flows { acts, staked, corrected, worth, peak: new_peak, faults, amounts };
         let (live, days, peak) = (live.value, days.value, peak.value);
         Model { g, game, game_states: states, live, days, peak, users_end, flows, inputs }
     }

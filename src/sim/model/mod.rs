@@ -13,4 +13,4 @@ mod step;
 pub use facts::GameFacts;
 pub use join::{Participant, Parts};
 pub use parameters::{Family, with_parameters};
-pub use step::{Flows, Model, PlayerInputs};
+pub use step::{Flows, Model, PlayerInputs, counted};

@@ -34,6 +34,8 @@ pub struct Flows {
     pub peak: Id,
     /// They count only in a run that acts.
     pub faults: Vec<Fault>,
+    /// What each action is played with, where the game's amounts come in steps.
+    pub amounts: Vec<Option<Id>>,
 }
 
 /// The states that are set from outside the graph.

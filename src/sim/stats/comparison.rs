@@ -38,6 +38,9 @@ impl Comparison {
         currency: Currency,
         rivals: Claims,
     ) -> Option<Self> {
+        if own.exact.is_some() {
+            return Self::exact(own, baseline);
+        }
         let runs = paired.gains.moments.count;
         let pair = Pair { own, baseline, runs, currency, rivals };
         let gain_allowance = |alpha| {
@@ -67,6 +70,23 @@ impl Comparison {
             win_rate: pair.rate(Figure::WinRate, paired.wins()),
             mean_final,
             others,
+        })
+    }
+
+    fn exact(own: &Row, baseline: &Row) -> Option<Self> {
+        let difference = |figure: Figure| {
+            let estimate = Estimate::bare(&own.get(figure)?.value - &baseline.get(figure)?.value);
+            Some(Difference { figure, estimate, reliable: true, verdict: None })
+        };
+        Some(Self {
+            strategy: own.label.clone(),
+            baseline: baseline.label.clone(),
+            win_rate: difference(Figure::WinRate)?,
+            mean_final: difference(Figure::MeanFinal)?,
+            others: [Figure::RuinRate, Figure::MeanDrawdown]
+                .into_iter()
+                .filter_map(difference)
+                .collect(),
         })
     }
 

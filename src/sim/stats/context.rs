@@ -23,6 +23,8 @@ pub struct Context {
     pub warnings: Vec<String>,
     /// This and what follows is the scenario's to tell, so a shard does not store it.
     #[serde(skip)]
+    pub is_exact: bool,
+    #[serde(skip)]
     pub figures: Vec<OwnFigure>,
     /// What is known of each strategy, by its label.
     #[serde(skip)]
@@ -80,6 +82,7 @@ impl Context {
             game_has_luck: false,
             optimum: None,
             warnings: Vec::new(),
+            is_exact: false,
             figures: Vec::new(),
             contenders: HashMap::new(),
             rank_by: None,

@@ -38,11 +38,11 @@ macro_rules! figure_table {
             MaxFinal, "highest final worth", Money, High,
                 max_final: Measure = runs.worth(runs.tally.finals.sample.highest()?);
             MeanDrawdown, "mean drawdown", Money, Low,
-                mean_drawdown: Measure = runs.mean_drawdown();
+                mean_drawdown: Option<Measure> = Some(runs.mean_drawdown());
             MeanStaked, "mean amount staked", Money, Low,
-                mean_staked: Measure = runs.money(runs.mean(&runs.tally.staked));
+                mean_staked: Option<Measure> = Some(runs.money(runs.mean(&runs.tally.staked)));
             MeanDays, "mean days played", Days, High,
-                mean_days: Measure = runs.bare(runs.mean(&runs.tally.days));
+                mean_days: Option<Measure> = Some(runs.bare(runs.mean(&runs.tally.days)));
             MeanDaysToWin, "mean days to win", Days, Low,
                 mean_days_to_win: Option<Measure> = runs.mean_days_to_win(),
                 tuned by |run| (run.outcome == Outcome::Won).then_some(run.days.into());

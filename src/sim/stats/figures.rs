@@ -13,7 +13,7 @@ macro_rules! figures_struct {
             /// The mean and the median of each of the game's own.
             pub own: Vec<(Figure, Option<Measure>)>,
             /// Their other percentiles. One run has none but its median, which spares a large sweep.
-            percentiles: Vec<(Figure, Option<Measure>)>,
+            pub(super) percentiles: Vec<(Figure, Option<Measure>)>,
         }
 
         impl Figures {

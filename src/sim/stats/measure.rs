@@ -38,6 +38,11 @@ struct Doubt {
 }
 
 impl Measure {
+    /// A figure that luck has no part in.
+    pub(super) fn exact(value: Fraction) -> Self {
+        Self { value, is_trusted: true, doubt: None, edges: None }
+    }
+
     /// The 95% interval, as it is shown.
     pub fn interval(&self) -> Option<&[Fraction; 2]> {
         self.doubt.as_ref()?.interval.as_ref()

@@ -4,9 +4,11 @@
 //! among threads and shards can show: its [`Tally`], its [`Paired`] differences and its [`Paths`].
 //! A [`Summary`] is what the scores say in their [`Context`]. It has a [`Row`] for each strategy, with a
 //! [`Measure`] of each [`Figure`], and a [`Comparison`] of each with the first. A [`LuckTest`] is the
-//! evidence of a record of the past, and [`Claims`] decide which of all this is more than luck.
+//! evidence of a record of the past, and [`Claims`] decide which of all this is more than luck. An exact
+//! answer has [`Chances`] in place of a tally.
 
 mod account;
+mod chances;
 mod checkpoint;
 mod claims;
 mod closing_line;
@@ -14,6 +16,7 @@ mod comparison;
 mod context;
 mod dates;
 mod edge;
+mod exact_row;
 mod figure;
 mod figure_table;
 mod figures;
@@ -39,6 +42,7 @@ mod warnings;
 
 pub use crate::sim::game::Unit;
 pub use account::{Account, Balance, growth};
+pub use chances::{Chances, Outcomes, trusted_digits};
 pub use claims::{Claims, Grounds, OnAverage, OnRecord, Verdict};
 pub use closing_line::ClosingLine;
 pub use comparison::{Comparison, Difference};

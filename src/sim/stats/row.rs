@@ -8,8 +8,10 @@ use super::figures::Figures;
 use super::measure::Runs;
 use super::tally::Tally;
 use super::unseen::Unseen;
-use super::{Claims, Context, Estimate, Figure, Grounds, OnAverage, Score, rank, sketch};
-use crate::base::money::{Amount, Fraction, whole};
+use super::{
+    Claims, Context, Estimate, Figure, Grounds, OnAverage, Score, rank, sketch, trusted_digits,
+};
+use crate::base::money::{Amount, Fraction, ratio, whole};
 use crate::sim::game::{End, Expected, Outcome};
 
 /// A run that is worth replaying.
@@ -37,7 +39,7 @@ pub struct Row {
     /// False where nothing was left to chance and all runs are alike, or where the runs overlap.
     /// There are then no intervals.
     pub has_luck: bool,
-    figures: Figures,
+    pub(super) figures: Figures,
     pub mean_reliable: bool,
     pub on_average: OnAverage,
     pub grounds: Grounds,
@@ -55,6 +57,22 @@ pub struct Row {
     pub worst: NotableRun,
     /// The day of that ruin.
     pub first_ruin: Option<u32>,
+    /// If its figures are exact. It has then played no runs, and all its counts are 0.
+    pub exact: Option<Box<Exact>>,
+}
+
+/// What an exact row has in place of counts.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Exact {
+    pub states: u64,
+    /// The chances that the day limit stops a run, that the ceiling does, and that nothing ever does.
+    pub at_day_limit: f64,
+    pub at_ceiling: f64,
+    pub endless: f64,
+    /// The share of all days on which an order is changed.
+    pub corrected: f64,
+    /// Whether a run that the day limit stops is short of a target.
+    pub has_goal: bool,
 }
 
 impl std::ops::Deref for Row {
@@ -71,7 +89,30 @@ const SMALL_SAMPLE: u64 = 1000;
 impl Row {
     /// Whether one run tells all that there is to tell of the `tally` that it was made from.
     pub fn is_one_run(&self, tally: &Tally) -> bool {
-        self.runs == 1 || !self.has_luck && tally.is_all_alike()
+        self.runs == 1 || !self.has_luck && self.exact.is_none() && tally.is_all_alike()
+    }
+
+    /// The share of its runs that the day limit stops.
+    pub fn stopped(&self) -> Fraction {
+        match &self.exact {
+            Some(exact) => trusted_digits(exact.at_day_limit),
+            None => ratio(self.at_day_limit.into(), self.runs),
+        }
+    }
+
+    /// Whether any of those are short of a target.
+    pub fn has_unfinished(&self) -> bool {
+        self.unfinished > 0
+            || self.exact.as_ref().is_some_and(|exact| exact.has_goal && exact.at_day_limit > 0.0)
+    }
+
+    pub fn meets_ceiling(&self) -> bool {
+        self.at_ceiling > 0 || self.exact.as_ref().is_some_and(|exact| exact.at_ceiling > 0.0)
+    }
+
+    /// Whether it has staked anything. Play without end is taken to.
+    pub fn stakes(&self) -> bool {
+        self.mean_staked.as_ref().is_none_or(|staked| staked.value > whole(0))
     }
 
     /// Whether all its runs end with the same worth.
@@ -96,6 +137,9 @@ impl Row {
 
     /// `None` without runs. What it does on average is one of `claims`.
     pub fn new(score: &Score, context: &Context, claims: Claims) -> Option<Self> {
+        if let Some(chances) = &score.chances {
+            return Self::exact(&score.label, chances, context);
+        }
         let (tally, contender) = (&score.tally, context.contender(&score.label));
         let all = Runs::new(tally, context, contender)?;
         let (runs, at_day_limit) = (tally.runs(), tally.with_end(End::Days));
@@ -134,6 +178,7 @@ impl Row {
                 None => tally.finals.sample.lowest().map(|(run, worth)| notable(*run, worth))?,
             },
             first_ruin: tally.first_ruin().map(|ruin| ruin.0),
+            exact: None,
         })
     }
 

@@ -1,7 +1,10 @@
 //! [`Score`]: all that is kept of one strategy's runs, or the [`Forfeit`] that leaves it none.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
+use super::chances::Chances;
 use super::paired::Paired;
 use super::paths::Paths;
 use super::tally::Tally;
@@ -19,6 +22,9 @@ pub struct Score {
     pub paths: Paths,
     /// Once this is set, the rest means nothing: see [`settle`].
     pub forfeit: Option<Forfeit>,
+    /// In an exact answer, which has no runs to tally.
+    #[serde(skip)]
+    pub chances: Option<Arc<Chances>>,
 }
 
 /// Why a strategy has no figures.

@@ -10,7 +10,7 @@ use crate::base::money::{
 };
 use crate::sim::game::{Expected, Prospects};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Unseen {
     /// The lowest final worth that is allowed for, in the game's smallest unit.
     pub floor: Fraction,

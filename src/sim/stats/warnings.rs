@@ -2,7 +2,7 @@
 //! say is a part of the answer.
 
 use num_bigint::BigInt;
-use num_traits::Zero;
+use num_traits::{One, Zero};
 
 use super::{Context, Row};
 use crate::base::text;
@@ -15,8 +15,11 @@ const STAY_OUT: [&str; 2] = ["cash", "idle"];
 
 /// The warnings that `rows` call for, in the order in which they are told.
 pub fn about(rows: &[Row], context: &Context) -> impl Iterator<Item = String> {
-    let ceiling = those(rows, |row| row.at_ceiling > 0).map(|who| {
-        let runs = text::counted(rows.iter().map(|row| row.at_ceiling).sum(), "run");
+    let ceiling = those(rows, Row::meets_ceiling).map(|who| {
+        let runs = match context.is_exact {
+            true => "Some runs".to_owned(),
+            false => text::counted(rows.iter().map(|row| row.at_ceiling).sum(), "run"),
+        };
         format!(
             "{runs} of {who} ended at the ceiling of $10,000,000,000,000. Worth is cut to it, so \
              the mean and the highest figures leave out any growth beyond."
@@ -40,11 +43,11 @@ fn few_starts(rows: &[Row], context: &Context) -> Option<String> {
 fn likely_mistakes(rows: &[Row], context: &Context) -> [Option<String>; 6] {
     let all = |holds: fn(&Row) -> bool| !rows.is_empty() && rows.iter().all(holds);
     let units = text::plural(context.clock.unit());
-    let at_once = if all(|row| row.total_days.is_zero() && row.won == row.runs) {
+    let at_once = if all(|row| !plays(row) && always_wins(row)) {
         Some(
             "won before its first day, since `start` reaches `target`. The target is a total, not a profit.",
         )
-    } else if all(|row| row.total_days.is_zero() && row.ruined == row.runs) {
+    } else if all(|row| !plays(row) && row.ruin_rate.value.is_one()) {
         Some(
             "ruined before its first day. Raise `start`, or lower the amount at which a run is ruined.",
         )
@@ -52,7 +55,7 @@ fn likely_mistakes(rows: &[Row], context: &Context) -> [Option<String>; 6] {
         None
     };
     let idle = all(|row| {
-        !row.total_days.is_zero() && row.mean_staked.value.is_zero() && row.corrected.is_zero()
+        plays(row) && !row.stakes() && row.corrected.is_zero() && corrected_share(row) == 0.0
     });
     let is_cut =
         |row: &Row| !row.corrected.is_zero() && context.contender(&row.label).may_exceed_leverage;
@@ -62,7 +65,9 @@ fn likely_mistakes(rows: &[Row], context: &Context) -> [Option<String>; 6] {
              strategy as written. Raise that key to let it borrow."
         )
     });
-    let is_mostly_corrected = |row: &Row| &row.corrected * 2 > row.total_days && !is_cut(row);
+    let is_mostly_corrected = |row: &Row| {
+        (&row.corrected * 2 > row.total_days || corrected_share(row) > 0.5) && !is_cut(row)
+    };
     let is_ignored =
         |row: &Row| context.ignores_orders && !row.corrected.is_zero() && !is_mostly_corrected(row);
     let ignored = those(rows, is_ignored).map(|who| {
@@ -76,11 +81,10 @@ fn likely_mistakes(rows: &[Row], context: &Context) -> [Option<String>; 6] {
              those of the strategy as written. `wagerlab replay` shows each day."
         )
     });
-    let stakes = |row: &Row| !row.mean_staked.value.is_zero();
     // One that has won every run had no need to act.
-    let is_meant = |row: &Row| STAY_OUT.contains(&&*row.label) || row.won == row.runs;
-    let stays_out = those(rows, |row| !stakes(row) && !is_meant(row));
-    let stays_out = stays_out.filter(|_| rows.iter().any(stakes)).map(|who| {
+    let is_meant = |row: &Row| STAY_OUT.contains(&&*row.label) || always_wins(row);
+    let stays_out = those(rows, |row| !row.stakes() && !is_meant(row));
+    let stays_out = stays_out.filter(|_| rows.iter().any(Row::stakes)).map(|who| {
         format!("Nothing was staked or bought in any run of {who}, so the figures are those of staying out.")
     });
     let corrected = those(rows, is_mostly_corrected).map(|who| {
@@ -97,6 +101,19 @@ fn likely_mistakes(rows: &[Row], context: &Context) -> [Option<String>; 6] {
         corrected,
         ignored,
     ]
+}
+
+fn plays(row: &Row) -> bool {
+    row.mean_days.as_ref().is_none_or(|days| !days.value.is_zero())
+}
+
+fn always_wins(row: &Row) -> bool {
+    row.win_rate.value.is_one()
+}
+
+/// Of an exact row, which has no count of its days.
+fn corrected_share(row: &Row) -> f64 {
+    row.exact.as_ref().map_or(0.0, |exact| exact.corrected)
 }
 
 /// The strategies of which `holds` is true, if there are any.

@@ -23,7 +23,7 @@ pub use graph::{Decided, GraphPlayer, StrategyGraph, StrategyKernel};
 pub use moves::{Moves, OrderColumns};
 pub use params::Params;
 pub use snapshot::Snapshot;
-pub use solution::{Picture, PolicyTable, Progress};
+pub use solution::{MapAxis, Picture, PolicyMap, PolicyTable, Progress};
 pub use spec::Spec;
 
 use super::game::Optimum;
@@ -58,6 +58,11 @@ pub trait Strategy: Send + Sync {
         Ok(None)
     }
 
+    /// The same, even where a game that is sampled must not be joined to it.
+    fn rules(&self) -> Result<Option<Arc<StrategyGraph>>> {
+        self.graph()
+    }
+
     /// All that it may order, if that is known.
     fn order_ranges(&self) -> Option<OrderRanges> {
         Some(self.graph().ok()??.order_ranges())
@@ -73,6 +78,11 @@ pub trait Strategy: Send + Sync {
 
 pub trait Solution: Strategy {
     fn optimum(&self) -> Optimum;
+
+    /// Whether it may decide otherwise on another day. It remembers nothing of a run.
+    fn reads_day(&self) -> bool {
+        true
+    }
 
     /// How it plays, in a few sentences.
     fn sentences(&self) -> Vec<String>;

@@ -12,7 +12,7 @@ pub struct Progress<'a> {
 }
 
 pub struct PolicyTable {
-    pub columns: &'static [&'static str],
+    pub columns: Vec<String>,
     /// A user's names in them are as the user wrote them.
     pub rows: Vec<Vec<String>>,
     /// Whether rows were left out, evenly, to keep the table small.
@@ -30,4 +30,20 @@ pub enum Picture {
     },
     /// What is done on which day.
     Timeline(Vec<(u32, String)>),
+    Maps(Vec<PolicyMap>),
+}
+
+/// One order, by two of the values that a policy reads.
+pub struct PolicyMap {
+    pub title: String,
+    pub x: MapAxis,
+    pub y: MapAxis,
+    /// Row by row from the lowest, each as a number and in words.
+    pub cells: Vec<Option<(f64, String)>>,
+}
+
+pub struct MapAxis {
+    pub name: String,
+    /// Rising.
+    pub values: Vec<String>,
 }

@@ -6,6 +6,7 @@
 
 mod analyze;
 mod charts;
+mod exact_offer;
 mod first_run;
 mod history;
 mod leaders;
@@ -20,6 +21,7 @@ mod tune;
 
 pub use analyze::analyze;
 pub use charts::Charts;
+pub use exact_offer::ExactOffer;
 pub use first_run::{Fill, TraceFiles};
 pub use history::{Backtest, Traded};
 pub use leaders::MOST_DRAWN;

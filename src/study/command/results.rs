@@ -1,6 +1,9 @@
 //! [`Results`]: the summary and scores of a scenario, from a run or from a merge.
 
+use std::sync::OnceLock;
+
 use super::charts::Charts;
+use super::exact_offer::ExactOffer;
 use super::first_run::TraceFiles;
 use super::leaders::{Leader, Replayable};
 use super::review::review;
@@ -18,6 +21,7 @@ pub struct Results {
     pub scores: Vec<Score>,
     /// The labels of those that did, with the reasons.
     pub failed: Vec<(String, String)>,
+    exact_offer: OnceLock<ExactOffer>,
 }
 
 impl Results {
@@ -38,7 +42,12 @@ impl Results {
         });
         context.warnings.splice(..0, notices);
         let failed = forfeits.into_iter().map(|(label, forfeit)| (label, forfeit.reason)).collect();
-        Self { summary: Summary::new(context, &scores), scores, failed }
+        Self {
+            summary: Summary::new(context, &scores),
+            scores,
+            failed,
+            exact_offer: OnceLock::new(),
+        }
     }
 
     /// Adds the tests of luck, on a record of the past. A program is tested only if it `may_start`.
@@ -77,7 +86,21 @@ impl Results {
         files: &TraceFiles,
         monitor: &Monitor,
     ) -> Result<Charts> {
+        if scenario.is_exact {
+            return Ok(Charts::default());
+        }
         Charts::play(&self.leaders(scenario, monitor), &self.summary.context, files)
+    }
+
+    /// What an exact answer would add. It is worked out when it is first asked for.
+    pub fn exact_offer(&self, scenario: &Scenario) -> &ExactOffer {
+        // Outside the lock, since a thread of rayon's that waits takes on other work.
+        let found = self
+            .exact_offer
+            .get()
+            .is_none()
+            .then(|| ExactOffer::new(scenario, &self.summary, &self.scores));
+        self.exact_offer.get_or_init(|| found.unwrap_or_default())
     }
 
     fn leaders<'a>(&'a self, scenario: &'a Scenario, monitor: &'a Monitor) -> Vec<Leader<'a>> {

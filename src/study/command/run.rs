@@ -4,7 +4,7 @@ use super::charts::Charts;
 use super::first_run::TraceFiles;
 use super::results::Results;
 use super::shard::Shard;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::sim::engine::{self, Job, Monitor, Recorder};
 use crate::sim::stats::Score;
 use crate::study::experiment::{Precision, RunContext};
@@ -20,6 +20,9 @@ pub struct RunOptions {
 
 /// Keeps the rows of a run.
 pub trait RowSink {
+    /// Is told of `scenario` before anything is played.
+    fn describe(&mut self, scenario: &Scenario) -> Result<()>;
+
     /// Is told of `job` before it is played, and gives the taker of its rows.
     fn start(&mut self, scenario: &Scenario, job: &Job) -> Result<&dyn Recorder>;
 
@@ -45,6 +48,16 @@ pub fn run(
 ) -> Result<(Results, Option<Charts>)> {
     let RunOptions { precision, shard } = options;
     precision.map_or(Ok(()), |_| Precision::check(scenario))?;
+    if scenario.is_exact && shard.is_some() {
+        return Err(
+            Error::input("an exact answer has no runs to share out").help("leave out --shard")
+        );
+    }
+    rows.as_mut().map_or(Ok(()), |rows| rows.describe(scenario))?;
+    if scenario.is_exact {
+        let scores = context.exact_scores(scenario, true)?;
+        return Ok((Results::new(scenario.context(), scores), rows.map(|_| Charts::default())));
+    }
     let runs = shard.map_or(0..scenario.runs, |shard| shard.of(scenario.runs));
     let job = Job { runs, ..context.job(scenario) };
     let recorder = rows.as_mut().map(|rows| rows.start(scenario, &job)).transpose()?;

@@ -45,7 +45,7 @@ pub fn tune(
     sink.start(tune.grid)?;
     let tuned = tune.play(&mut |trials| sink.add(tune.grid, trials))?;
     let (retest, mut charts) = (&tuned.retest, Charts::default());
-    if sink.wants_charts() {
+    if sink.wants_charts() && !grid.base.is_exact {
         let players = retest.scores.iter().zip(&retest.scenarios);
         let players = Vec::from_iter(players.map(|(score, scenario)| Replayable {
             label: &score.label,

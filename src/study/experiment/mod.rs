@@ -8,6 +8,7 @@
 //! `walk_forward` does so span by span. A `luck_test` and a `search_test` tell a result from luck.
 
 mod edge;
+mod exact;
 mod goal;
 mod grid;
 mod grid_strategy;
@@ -68,9 +69,17 @@ impl<'a> RunContext<'a> {
         })
     }
 
+    /// Plays `scenario`, or works it out if it asks for that.
+    fn scores(self, scenario: &Scenario) -> Result<Vec<Score>> {
+        match scenario.is_exact {
+            true => self.exact_scores(scenario, false),
+            false => engine::play(&self.job(scenario)),
+        }
+    }
+
     /// Plays a scenario of one strategy, whose row is one of `claims`.
     fn row(self, scenario: &Scenario, claims: Claims) -> Result<Row> {
-        Ok(rows(scenario, &engine::play(&self.job(scenario))?, claims).remove(0))
+        Ok(rows(scenario, &self.scores(scenario)?, claims).remove(0))
     }
 }
 

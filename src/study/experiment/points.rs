@@ -30,7 +30,7 @@ impl RunContext<'_> {
         let begin = |point: &Vec<usize>| match scenario(point) {
             Ok(scenario) if self.can_share(&scenario) => Begun::Waiting(scenario.into()),
             scenario => Begun::Played(scenario.and_then(|scenario| {
-                let scores = engine::play(&self.job(&scenario));
+                let scores = self.scores(&scenario);
                 Ok(finish(point, &scenario, &scores.map_err(|error| grid.locate(error, point))?))
             })),
         };
@@ -54,7 +54,8 @@ impl RunContext<'_> {
 
     fn can_share(self, scenario: &Scenario) -> bool {
         let mut files = scenario.entries.iter().filter_map(|entry| entry.file.as_ref());
-        engine::can_share(&self.job(scenario))
+        !scenario.is_exact
+            && engine::can_share(&self.job(scenario))
             && files.all(|file| file.bytes.len() <= SMALL_FILE_BYTES)
     }
 }

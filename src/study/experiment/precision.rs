@@ -48,6 +48,10 @@ impl Precision {
 
     /// Refuses a scenario whose figures get no intervals however many runs differ.
     pub fn check(scenario: &Scenario) -> Result<()> {
+        if scenario.is_exact {
+            return Err(Error::input("an exact answer has no intervals to narrow")
+                .help("leave out --precision"));
+        }
         if scenario.context().runs_overlap() {
             return Err(Error::input("rolling runs overlap, so they have no precision to reach")
                 .help("leave out --precision: every run that fits is played"));

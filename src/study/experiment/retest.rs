@@ -90,7 +90,8 @@ impl Retest {
     /// What the winner does to its money. `None` without luck to allow for, and on a record, where
     /// only a test of luck can show an edge.
     pub fn on_average(&self) -> Option<OnAverage> {
-        let is_judged = self.summary.has_luck() && self.summary.context.record.is_none();
+        let has_chances = self.summary.has_luck() || self.summary.context.is_exact;
+        let is_judged = has_chances && self.summary.context.record.is_none();
         is_judged.then_some(self.winner().on_average)
     }
 }
@@ -98,6 +99,15 @@ impl Retest {
 /// The two may differ in their rules, so they cannot share a job, and are paired here. Also gives
 /// whether all their runs were alike.
 fn play_paired(scenarios: [&Scenario; 2], context: RunContext) -> Result<(Vec<Score>, bool)> {
+    if scenarios[0].is_exact {
+        let [start, winner] = scenarios.map(|own| context.exact_scores(own, true));
+        let scores = [start?, winner?].concat();
+        let figures = |score: &Score| {
+            score.chances.as_ref().map(|own| (own.rates, own.days, own.finals.0.clone()))
+        };
+        let are_alike = figures(&scores[0]) == figures(&scores[1]);
+        return Ok((scores, are_alike));
+    }
     let mut scores = Vec::from(scenarios.map(|own| Score::new(&own.entrants[0].label)));
     let mut are_alike = true;
     for first in (0..scenarios[0].runs).step_by(STAGE as usize) {

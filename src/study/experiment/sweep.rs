@@ -252,7 +252,7 @@ impl Swept {
             let row = &trial.row;
             self.trials += 1;
             self.has_luck |= row.has_luck;
-            self.at_ceiling += usize::from(row.at_ceiling > 0);
+            self.at_ceiling += usize::from(row.meets_ceiling());
             self.ignored += usize::from(self.ignores_orders && row.corrected > 0.into());
             self.marks[trial.strategy].push(FigureEstimate::of(self.figure, row));
             let stays_ahead =

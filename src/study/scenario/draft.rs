@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::entry::EntryContext;
-use super::saved::{AS_WRITTEN_KEY, with_its_release};
+use super::saved::{AS_WRITTEN_KEY, NO_LIMIT, with_its_release};
 use super::{
     OwnBot, SCENARIO_FILE, Scenario, catalog, check_can_shuffle, files_of_saved, have_luck,
     heading, person, read_saved, tournament,
@@ -19,9 +19,10 @@ use crate::sim::game::{Endings, Game};
 use crate::sim::stats::Figure;
 use crate::sim::strategy::Spec;
 
-const KEYS: [&str; 10] = [
+const KEYS: [&str; 11] = [
     "game",
     "about",
+    "exact",
     "runs",
     "seed",
     "days",
@@ -53,6 +54,8 @@ pub struct Draft {
     pub(super) data_table: Option<&'static str>,
     /// A library user's game, which has no rules to read.
     pub own_game: Option<Arc<dyn Game>>,
+    /// Whether only its best play is asked for, which needs no day limit.
+    pub(super) is_for_solver: bool,
 }
 
 impl Draft {
@@ -118,6 +121,7 @@ impl Draft {
             programs: ProgramOptions::default(),
             bots: Vec::new(),
             own_game: None,
+            is_for_solver: false,
             data_table: None,
         })
     }
@@ -141,6 +145,21 @@ impl Draft {
             });
         }
         self.root.set(key, Node::typed(key, typed, place)).map_err(|error| error.at(place))
+    }
+
+    /// Sets the day limit as `--days` does, for which `none` means that there is none.
+    pub fn set_days(&mut self, typed: &str, place: &Place) -> Result<()> {
+        match typed.trim().eq_ignore_ascii_case(NO_LIMIT) {
+            true => {
+                self.root.insert(Node { place: place.clone(), ..Node::of_text("days", NO_LIMIT) })
+            }
+            false => self.set("days", typed, place),
+        }
+    }
+
+    /// Whether its figures are to be worked out exactly, and not sampled.
+    pub fn is_exact(&self) -> Result<bool> {
+        Ok(self.root.read("exact", Node::flag)?.unwrap_or(false))
     }
 
     /// Whether the rules would take `key` below `rules.`.
@@ -233,9 +252,15 @@ impl Draft {
         heading::of(self.kind.name(), &self.written, &self.root)
     }
 
-    /// The day limit, if one is asked for.
+    /// The day limit, if one is asked for. Play without any is set up as for the longest.
     pub fn days(&self) -> Result<Option<u32>> {
-        self.root.read("days", |days| Ok(days.count(1, limits::DAYS.into())? as u32))
+        self.root.read("days", |days| match is_word(days, NO_LIMIT) {
+            true if self.is_for_solver || self.is_exact()? => Ok(limits::DAYS),
+            true => Err(Error::input("a sample of runs needs a day limit")
+                .at(&days.place)
+                .help("add --exact to play to the end, or give a number of days")),
+            false => Ok(days.count(1, limits::DAYS.into())? as u32),
+        })
     }
 
     /// Like [`Self::resolve_with`], with `days` and the heading `about` in place of the draft's own too.
@@ -261,10 +286,20 @@ impl Draft {
                 .map_err(|error| error.at(&figure.place))
         })?;
         let (programs, moves, bots) = (&self.programs, self.moves.as_ref(), &self.bots[..]);
-        let context = EntryContext { kind: &self.kind, game: &game, days, programs, moves, bots };
-        let endings = Endings::read(self.rules()?, game.schema(), game.day_limit(days))?;
-        super::optimal::check_endings(&specs, endings.as_ref())?;
-        let has_own_target = endings.as_ref().is_some_and(Endings::has_target);
+        let endings =
+            Endings::read(self.rules()?, game.schema(), game.day_limit(days))?.map(Arc::new);
+        let has_day_limit = !root.get("days").is_some_and(|days| is_word(days, NO_LIMIT));
+        let context = EntryContext {
+            kind: &self.kind,
+            game: &game,
+            days,
+            has_day_limit,
+            endings: endings.as_ref(),
+            programs,
+            moves,
+            bots,
+        };
+        let has_own_target = endings.as_deref().is_some_and(Endings::has_target);
         let rank_by = rank_by.or(has_own_target.then_some(Figure::WinRate));
         let (entries, entrants) = context.enter_all(specs)?;
         let usual = if game.has_luck() || have_luck(&entrants) { DEFAULT_RUNS } else { 1 };
@@ -277,10 +312,12 @@ impl Draft {
             source: self.source.clone(),
             about,
             game,
-            endings: endings.map(Arc::new),
+            endings,
+            is_exact: self.is_exact()?,
             runs,
             seed,
             days,
+            has_day_limit,
             traced_runs,
             rank_by,
             shuffles,

@@ -12,7 +12,7 @@ use crate::players::forfeiting::Forfeiting;
 use crate::players::program::{CommandLine, EXEC, Program, ProgramOptions};
 use crate::players::rulefile::RuleStrategy;
 use crate::sim::engine::Entrant;
-use crate::sim::game::Game;
+use crate::sim::game::{Endings, Game};
 use crate::sim::strategy::{Params, Spec, Strategy};
 
 /// How a strategy was named, for saving the scenario.
@@ -36,6 +36,8 @@ pub struct EntryContext<'a> {
     pub game: &'a Arc<dyn Game>,
     /// The day limit, if one was asked for.
     pub days: Option<u32>,
+    pub has_day_limit: bool,
+    pub endings: Option<&'a Arc<Endings>>,
     pub programs: &'a ProgramOptions,
     /// What a person has just played.
     pub moves: Option<&'a File>,
@@ -69,7 +71,10 @@ impl EntryContext<'_> {
             file = CommandLine::of(&spec)?.script();
             Arc::new(program)
         } else if optimal::is_named(&spec) {
-            Arc::new(optimal::strategy(self.kind, self.game, day_limit, &spec)?)
+            let (game, endings, has_day_limit) =
+                (self.game.clone(), self.endings.cloned(), self.has_day_limit);
+            let problem = games::Problem { game, endings, day_limit, has_day_limit };
+            Arc::new(optimal::strategy(self.kind, problem, &spec)?)
         } else {
             let found = find_source(self.kind, &spec).map_err(|error| error.at(&spec.place));
             file = found.as_ref().ok().and_then(|(_, file)| file.clone());

@@ -80,6 +80,7 @@ impl Draft {
     pub fn resolve_for_solver(mut self) -> Result<Scenario> {
         self.root
             .insert(Node::of_list("strategies", [Node::of_text("strategies", Optimal::NAME)]))?;
+        self.is_for_solver = true;
         self.resolve()
     }
 }

@@ -8,6 +8,7 @@ use super::entry::StrategyEntry;
 use crate::base::lanes::VectorPath;
 use crate::games::GameSource;
 use crate::sim::engine::{Entrant, Job, Monitor};
+use crate::sim::exact::Question;
 use crate::sim::game::{Endings, Game, OrderRanges};
 use crate::sim::stats::{Contender, Context, Dates, Figure, Record};
 use crate::sim::strategy::Solution;
@@ -22,10 +23,14 @@ pub struct Scenario {
     pub game: Arc<dyn Game>,
     /// `lose_when` and `win_when`.
     pub endings: Option<Arc<Endings>>,
+    /// Whether every possible run is worked out, so that `runs` and `seed` count for nothing.
+    pub is_exact: bool,
     pub runs: u64,
     pub seed: u64,
     /// The day limit, if one was asked for.
     pub days: Option<u32>,
+    /// False for play to the end, whose `days` are the most that there can be.
+    pub has_day_limit: bool,
     /// The runs below this number are traced.
     pub traced_runs: u64,
     pub rank_by: Option<Figure>,
@@ -65,9 +70,15 @@ impl Scenario {
             .collect()
     }
 
-    /// Whether two runs can differ.
+    /// What an exact answer for `entrant` is of.
+    pub fn question(&self, entrant: &Entrant) -> Question<'_> {
+        let (game, endings) = (&*self.game, self.endings.as_deref());
+        Question { game, endings, day_limit: entrant.day_limit, has_day_limit: self.has_day_limit }
+    }
+
+    /// Whether its figures depend on the luck of its runs.
     pub fn has_luck(&self) -> bool {
-        self.game.has_luck() || have_luck(&self.entrants)
+        !self.is_exact && (self.game.has_luck() || have_luck(&self.entrants))
     }
 
     /// What `optimal` plays, if it takes part and has been prepared.
@@ -103,7 +114,8 @@ impl Scenario {
         Context {
             game: schema.game.clone(),
             about: None,
-            seed: Some(self.seed),
+            is_exact: self.is_exact,
+            seed: (!self.is_exact).then_some(self.seed),
             currency: schema.currency,
             start: Some(schema.start.clone()),
             target: schema.target.clone(),
@@ -144,7 +156,7 @@ impl Scenario {
             let work_out = || self.game.prospects(&orders, *day_limit);
             let contender = Contender {
                 has_luck: strategy.needs().has_luck,
-                day_limit: Some(*day_limit),
+                day_limit: self.has_day_limit.then_some(*day_limit),
                 prospects: match known {
                     Some(_) => work_out(),
                     None => *of_programs.entry(*day_limit).or_insert_with(work_out),

@@ -13,6 +13,9 @@ use crate::sim::strategy::Spec;
 
 pub const SCENARIO_FILE: &str = "scenario.toml";
 
+/// The value of `days` for play to the end.
+pub(super) const NO_LIMIT: &str = "none";
+
 /// The scenario file in a `folder` of results.
 pub fn read_saved(folder: &Path) -> Result<File> {
     Folder::Current.read(folder.join(SCENARIO_FILE), limits::SAVED_SCENARIO_BYTES)
@@ -109,9 +112,13 @@ impl Scenario {
             Some(Node::of_text("game", &game)),
             self.about.as_deref().map(|about| Node::of_text("about", about)),
             is_as_written.then(|| Node::new(AS_WRITTEN_KEY, Value::Flag(true))),
+            self.is_exact.then(|| Node::new("exact", Value::Flag(true))),
             Some(count("runs", self.runs)),
             Some(count("seed", self.seed)),
-            self.common_day_limit().map(|days| count("days", days.into())),
+            match self.has_day_limit {
+                true => self.common_day_limit().map(|days| count("days", days.into())),
+                false => Some(Node::of_text("days", NO_LIMIT)),
+            },
             Some(trace),
             self.rank_by.map(|figure| Node::of_text("rank_by", figure.name())),
             self.shuffles.map(|shuffles| count("shuffles", shuffles.into())),

@@ -186,7 +186,11 @@ pub fn table(play: &BestPlay) -> PolicyTable {
         }));
     }
     let columns = &["first_day", "last_day", "cash", "level", "stake"];
-    PolicyTable { columns, rows, thinned: stride > 1 || stage_stride > 1 }
+    PolicyTable {
+        columns: columns.iter().map(|&name| name.into()).collect(),
+        rows,
+        thinned: stride > 1 || stage_stride > 1,
+    }
 }
 
 pub fn picture(play: &BestPlay) -> Option<Picture> {

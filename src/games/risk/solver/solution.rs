@@ -13,9 +13,10 @@ use crate::sim::strategy::{Needs, Picture, Player, PlayerConfig, PolicyTable, So
 pub const SOLVER: Solver = Solver {
     about: "The solver's policy: the best chance of the target, or else the best mean.",
     takes_luck: true,
-    solve: |rules, days, progress| {
+    needs_day_limit: true,
+    solve: Some(|rules, days, progress| {
         Ok(Box::new(BestPlay::find(&downcast::<Risk>(rules), days, BUDGET, progress)?))
-    },
+    }),
 };
 
 impl Strategy for BestPlay {

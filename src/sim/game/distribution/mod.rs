@@ -40,6 +40,8 @@ pub enum Distribution {
         thresholds: Vec<u64>,
         /// The chance of each value or a lower one, as the weights have it.
         shares: Vec<f64>,
+        /// That of each alone, which a difference of shares would have with fewer digits.
+        chances: Vec<f64>,
     },
     /// The standard one.
     Normal,
@@ -125,10 +127,18 @@ impl Distribution {
         if total.is_zero() {
             return Err(Error::input("these weights are all 0").help("give one of them more"));
         }
-        let shares = running.iter().map(|sum| sum / &total);
-        let (thresholds, shares) =
-            shares.map(|share| (luck::threshold(&share), to_f64(&share))).unzip();
-        Ok(Self::Pick { thresholds, shares })
+        Ok(Self::of_shares(&Vec::from_iter(running.iter().map(|sum| sum / &total))))
+    }
+
+    /// A place in `shares`, which are the chances of each place or an earlier one.
+    pub fn of_shares(shares: &[Fraction]) -> Self {
+        let zero = Fraction::zero();
+        let steps = shares.iter().zip([&zero].into_iter().chain(shares));
+        Self::Pick {
+            thresholds: shares.iter().map(luck::threshold).collect(),
+            shares: shares.iter().map(to_f64).collect(),
+            chances: steps.map(|(share, before)| to_f64(&(share - before))).collect(),
+        }
     }
 
     /// Today's value, from the luck whose key `key` makes of the seed. A record has none of its own.
@@ -154,7 +164,7 @@ impl Distribution {
     /// The number of today's outcome, in a draw that is not made of normal numbers or of a record.
     pub fn outcome(&self, g: &Builder, key: impl Fn(u64) -> Key + Send + Sync + 'static) -> Id {
         let input = match self {
-            Self::Pick { thresholds, shares } => {
+            Self::Pick { thresholds, shares, .. } => {
                 let first_possible = shares.partition_point(|&share| share == 0.0);
                 outcomes::of_thresholds(thresholds, first_possible, key)
             }
@@ -193,6 +203,16 @@ impl Distribution {
         below(outcomes.end) - below(outcomes.start)
     }
 
+    /// The same with all its digits however small it is, in a draw of whole numbers.
+    pub fn exact_chance_of(&self, outcomes: &Span<u64>) -> f64 {
+        match self {
+            Self::Pick { chances, .. } => {
+                chances[outcomes.start as usize..outcomes.end as usize].iter().sum()
+            }
+            _ => (outcomes.end - outcomes.start) as f64 / self.outcomes() as f64,
+        }
+    }
+
     /// The words that give these outcomes, in a draw that has an [`Self::outcome`].
     pub fn words_of(&self, outcomes: &Span<u64>) -> Span<u64> {
         let first_word = |outcome: u64| match self {
@@ -209,14 +229,6 @@ impl Distribution {
             }
         };
         first_word(outcomes.start)..first_word(outcomes.end)
-    }
-
-    /// How many outcomes come only from words below `word`.
-    pub fn outcomes_below(&self, word: u64) -> u64 {
-        match self {
-            Self::Pick { thresholds, .. } => thresholds.partition_point(|&end| end <= word) as u64,
-            _ => ((u128::from(word) * u128::from(self.outcomes())) >> 32) as u64,
-        }
     }
 
     /// Values of the graph's input that give just these outcomes. It is not for the move of a price.

@@ -160,6 +160,10 @@ impl Builder {
         state.value
     }
 
+    pub fn name(&self, state: State, name: &str) {
+        self.graph.borrow_mut().names.push((state.index, name.to_owned()));
+    }
+
     pub fn set(&self, state: State, next: Id) {
         self.graph.borrow_mut().states[state.index].next = next;
     }

@@ -104,6 +104,8 @@ struct Node {
 pub struct Graph {
     nodes: Vec<Node>,
     pub states: Vec<State>,
+    /// What the user calls some of the states, by their numbers.
+    pub names: Vec<(usize, String)>,
     pub inputs: Vec<Input>,
     pub tables: Vec<Table>,
     pub lists: Vec<Vec<Id>>,
@@ -123,6 +125,10 @@ impl Graph {
     /// The first day that may be played.
     pub fn first_day(&self) -> i64 {
         1 - i64::from(self.warm_up.max(self.has_day_zero.into()))
+    }
+
+    pub fn name_of(&self, state: usize) -> Option<&str> {
+        self.names.iter().find(|(number, _)| *number == state).map(|(_, name)| name.as_str())
     }
 
     /// Every value, each after those that it is made of.

@@ -102,9 +102,9 @@ proptest! {
         prop_assert_eq!(row.ruined, results.iter().filter(|r| r.end == End::Ruin).count() as u64);
         prop_assert_eq!(row.mean_days_to_win.clone().map(|d| d.value), mean(wins.map(|r| r.days.into())));
         prop_assert_eq!(&row.mean_final.value, &all(|r| r.final_worth.to_big()));
-        prop_assert_eq!(&row.mean_drawdown.value, &all(|r| r.drawdown.to_big()));
-        prop_assert_eq!(&row.mean_staked.value, &all(|r| r.staked.to_big()));
-        prop_assert_eq!(&row.mean_days.value, &all(|r| r.days.into()));
+        prop_assert_eq!(&row.mean_drawdown.as_ref().unwrap().value, &all(|r| r.drawdown.to_big()));
+        prop_assert_eq!(&row.mean_staked.as_ref().unwrap().value, &all(|r| r.staked.to_big()));
+        prop_assert_eq!(&row.mean_days.as_ref().unwrap().value, &all(|r| r.days.into()));
         prop_assert_eq!(&row.corrected, &results.iter().map(|r| r.corrected).sum::<u32>().into());
 
         let first_with = |worth: Option<&Fraction>| finals.iter().position(|f| Some(f) == worth);

@@ -1,6 +1,7 @@
 //! What the values of a day may be, once more is known of what they are made from.
 
-use crate::sim::kernel::{Builder, Copier, Graph, Id, Range, Term};
+use super::graph::{Builder, Copier, Graph, Id, Term};
+use super::range::Range;
 
 /// Some values, in a graph of their own whose only unknowns are states.
 pub struct Narrowed {

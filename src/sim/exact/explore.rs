@@ -1,0 +1,331 @@
+//! Finding all the states that a run can reach, a day at a time, and the [`Chain`] between them.
+
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashSet;
+
+use super::budget::Effort;
+use super::chain::Chain;
+use super::function::Function;
+use super::outcomes::Outcomes;
+use super::rows::{RowSet, are_same};
+use super::transition::Transition;
+use crate::base::error::{Error, Result};
+use crate::base::lanes::LANES;
+use crate::base::{limits, text};
+use crate::sim::kernel::Id;
+
+/// The states whose decisions are asked for at once.
+pub const BATCH: usize = LANES;
+/// A longer move has its edges sorted, to find those with one target.
+const FEW_EDGES: usize = 16;
+
+/// Decisions in some states, state by state.
+#[derive(Default)]
+pub struct Decisions {
+    pub states: Vec<u32>,
+    /// For each of the transition's `decisions`, its value in each of these.
+    pub values: Vec<Vec<f64>>,
+}
+
+/// Whoever says what is done in a state.
+pub trait Decider {
+    /// Gives at least one decision for each of the live `batch` of `states`, which `day` is the first
+    /// to begin with.
+    fn decide(&mut self, states: &RowSet, batch: &[u32], day: u32) -> Result<Decisions>;
+
+    /// Is told that the decision at this `place` is a move of the chain. One that does just what the
+    /// one before it does is none.
+    fn keep(&mut self, _decisions: &Decisions, _place: usize) {}
+}
+
+pub struct Explored {
+    /// The values of the transition's variables.
+    pub states: RowSet,
+    pub chain: Chain,
+    /// Whether even a longer game would reach no other state.
+    pub is_closed: bool,
+}
+
+pub fn is_live(states: &RowSet, state: u32) -> bool {
+    states.row(state)[0] != 0
+}
+
+pub fn explore(
+    transition: &Transition,
+    decider: &mut dyn Decider,
+    day_limit: u32,
+    effort: &Effort,
+) -> Result<Explored> {
+    let mut explorer = Explorer::new(transition, effort)?;
+    explorer.begin()?;
+    let mut done = 0;
+    for day in 1..=day_limit {
+        let reached = explorer.states.len() as u32;
+        if done == reached {
+            break;
+        }
+        explorer.chain.reached.push(reached);
+        let live =
+            Vec::from_iter((done..reached).filter(|&state| is_live(&explorer.states, state)));
+        explorer.expect(live.len())?;
+        for batch in live.chunks(BATCH) {
+            let decisions = decider.decide(&explorer.states, batch, day)?;
+            explorer.step(&decisions, decider, day)?;
+        }
+        done = reached;
+    }
+    let Explorer { states, mut chain, .. } = explorer;
+    chain.reached.push(states.len() as u32);
+    (chain.states()..states.len()).for_each(|_| chain.end_state());
+    let is_closed = (done..states.len() as u32).all(|state| !is_live(&states, state));
+    Ok(Explored { states, chain, is_closed })
+}
+
+struct Explorer<'a> {
+    transition: &'a Transition,
+    effort: &'a Effort<'a>,
+    outcomes: Outcomes,
+    /// From the variables, the draws and the decisions to the next variables, the flows and the faults.
+    day: Function,
+    states: RowSet,
+    chain: Chain,
+    /// The states that have been stepped through an outcome.
+    transitions: u64,
+    rows: Vec<u64>,
+}
+
+impl<'a> Explorer<'a> {
+    fn new(transition: &'a Transition, effort: &'a Effort<'a>) -> Result<Self> {
+        let Transition { graph, variables, luck, decisions, staked, corrected, faults, .. } =
+            transition;
+        let mut results = Vec::from_iter(variables.iter().map(|variable| variable.next));
+        results.extend([*staked, *corrected]);
+        results.extend(faults.iter().flat_map(|fault| [fault.when.0, fault.value]));
+        let roots =
+            Vec::from_iter(variables.iter().map(|variable| variable.first).chain(results.clone()));
+        let draws = Vec::from_iter(luck.iter().map(|luck| luck.value));
+        let arguments = [&transition.values()[..], &draws, decisions].concat();
+        Ok(Self {
+            transition,
+            effort,
+            outcomes: Outcomes::new(
+                graph,
+                &roots,
+                luck,
+                effort.budget.transitions / 4,
+                effort.path(),
+            )?,
+            day: Function::new(graph, &arguments, &results, effort.path())?,
+            states: RowSet::new(variables.len()),
+            chain: Chain::default(),
+            transitions: 0,
+            rows: Vec::new(),
+        })
+    }
+
+    /// Adds the states of the first morning.
+    fn begin(&mut self) -> Result<()> {
+        let Transition { graph, variables, luck, .. } = self.transition;
+        let draws = Vec::from_iter(luck.iter().map(|luck| luck.value));
+        let firsts: Vec<Id> = variables.iter().map(|variable| variable.first).collect();
+        let mut opening = Function::new(graph, &draws, &firsts, self.effort.path())?;
+        let start = &mut self.chain.start;
+        for (first, chances) in (0..).step_by(LANES).zip(self.outcomes.chances.chunks(LANES)) {
+            opening.apply(chances.len(), |draw, column| {
+                column.copy_from_slice(&self.outcomes.inputs[draw][first..][..chances.len()]);
+            })?;
+            opening.write_rows(firsts.len(), chances.len(), &mut self.rows);
+            for (row, chance) in self.rows.chunks(firsts.len()).zip(chances) {
+                let state = self.states.insert(row);
+                start.resize(self.states.len(), (state, 0.0));
+                start[state as usize].1 += chance;
+            }
+        }
+        if let [(_, only)] = &mut start[..] {
+            *only = 1.0;
+        }
+        Ok(())
+    }
+
+    /// Refuses at once if so many more `decisions` would be too many.
+    fn expect(&self, decisions: usize) -> Result<()> {
+        let (budget, outcomes) = (self.effort.budget, self.outcomes.chances.len());
+        let problem = if self.states.len() > budget.states {
+            format!("{} states", text::grouped(budget.states))
+        } else if self.states.len() * self.states.width() > limits::EXACT_STATE_VALUES {
+            format!("{} values in all its states", text::grouped(limits::EXACT_STATE_VALUES))
+        } else if self.transitions + decisions as u64 * outcomes as u64 > budget.transitions {
+            let each = text::counted(outcomes as u64, "outcome");
+            format!("{} transitions, with {each} a day", text::grouped(budget.transitions))
+        } else {
+            return self.effort.hold(self.states.len());
+        };
+        Err(self.too_large(&problem))
+    }
+
+    /// Names the values that differ most among the latest states.
+    fn too_large(&self, limit: &str) -> Error {
+        const LOOKED_AT: usize = 100_000;
+        let latest = (0..self.states.len() as u32).step_by(self.states.len().div_ceil(LOOKED_AT));
+        let count = |place: usize| {
+            FxHashSet::from_iter(latest.clone().map(|state| self.states.row(state)[place])).len()
+        };
+        let variables = self.transition.variables.iter().enumerate().skip(1);
+        let mut counts =
+            Vec::from_iter(variables.map(|(place, variable)| (count(place), &*variable.name)));
+        counts.sort_by_key(|(count, _)| Reverse(*count));
+        counts.dedup_by_key(|(_, name)| *name);
+        let told = |(count, name): &(usize, &str)| {
+            format!("{name} has {} values or more", text::grouped(count))
+        };
+        let causes = Vec::from_iter(counts.iter().take(2).map(told)).join(", and ");
+        let is_money =
+            counts.iter().take(2).any(|(_, name)| name.contains("cash") || name.contains("stake"));
+        let remedy = match is_money {
+            true => {
+                "give a larger `stake_step`, as with --set rules.stake_step=1, a `target`, or fewer --days"
+            }
+            false => {
+                "let that take fewer values, as by rounding it or holding it within bounds, or give fewer --days"
+            }
+        };
+        Error::input(format!("the exact answer is past the limit of {limit}: {causes}"))
+            .help(remedy)
+    }
+
+    /// Steps each of `decisions` through every outcome.
+    fn step(&mut self, decisions: &Decisions, decider: &mut dyn Decider, day: u32) -> Result<()> {
+        self.expect(decisions.states.len())?;
+        let (count, width) = (self.outcomes.chances.len(), self.states.width());
+        let all = decisions.states.len() * count;
+        self.transitions += all as u64;
+        let (mut decision, mut outcome, mut flows) = (0, 0, [0.0; 2]);
+        for first in (0..all).step_by(LANES) {
+            let lanes = LANES.min(all - first);
+            self.apply(decisions, (decision, outcome), lanes)?;
+            self.check_faults(lanes, day)?;
+            self.day.write_rows(width, lanes, &mut self.rows);
+            let (mut targets, rows) = ([0; LANES], &self.rows);
+            for (lane, row) in rows.chunks_exact(width).enumerate() {
+                // Often the last outcome or the last decision has led to the same state.
+                let is_like = |earlier: &usize| are_same(row, &rows[earlier * width..][..width]);
+                let like = lane
+                    .checked_sub(1)
+                    .filter(is_like)
+                    .or_else(|| lane.checked_sub(count).filter(is_like));
+                targets[lane] =
+                    like.map_or_else(|| self.states.insert(row), |earlier| targets[earlier]);
+            }
+            let [staked, corrected] = [width, width + 1].map(|result| *self.day.result(result));
+            for lane in 0..lanes {
+                let chance = self.outcomes.chances[outcome];
+                flows = [flows[0] + chance * staked[lane], flows[1] + chance * corrected[lane]];
+                self.add_edge(targets[lane], chance);
+                outcome += 1;
+                if outcome == count {
+                    self.end_move(decisions, decision, std::mem::take(&mut flows), decider);
+                    (decision, outcome) = (decision + 1, 0);
+                }
+            }
+            if first.is_multiple_of(1024 * LANES) {
+                self.expect(0)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Works out the day in so many `lanes`, from this outcome of this decision on.
+    fn apply(
+        &mut self,
+        decisions: &Decisions,
+        (decision, outcome): (usize, usize),
+        lanes: usize,
+    ) -> Result<()> {
+        let Self { states, outcomes, day, .. } = self;
+        let (count, width, draws) = (outcomes.chances.len(), states.width(), outcomes.inputs.len());
+        let (mut places, mut cases) = ([0; LANES], [0; LANES]);
+        let (mut place, mut case) = (decision, outcome);
+        for lane in 0..lanes {
+            (places[lane], cases[lane]) = (place, case);
+            (place, case) = if case + 1 == count { (place + 1, 0) } else { (place, case + 1) };
+        }
+        day.apply(lanes, |argument, column| {
+            let (source, numbers) = match argument.checked_sub(width) {
+                None => {
+                    let cells = column.iter_mut().zip(&places);
+                    return cells.for_each(|(cell, &place)| {
+                        *cell = states.get(decisions.states[place], argument)
+                    });
+                }
+                Some(draw) if draw < draws => (&outcomes.inputs[draw], &cases),
+                Some(later) => (&decisions.values[later - draws], &places),
+            };
+            column.iter_mut().zip(numbers).for_each(|(cell, &number)| *cell = source[number]);
+        })
+    }
+
+    fn check_faults(&self, lanes: usize, day: u32) -> Result<()> {
+        let first = self.states.width() + 2;
+        for (result, fault) in (first..).step_by(2).zip(&self.transition.faults) {
+            let holds = &self.day.result(result)[..lanes];
+            if holds.iter().fold(0, |any, mask| any | mask.to_bits()) != 0 {
+                let lane = holds.iter().position(|mask| mask.to_bits() != 0).unwrap_or_default();
+                let error = (fault.error)(self.day.result(result + 1)[lane], 0, day);
+                return Err(error.reword("run 0", "a possible run"));
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn add_edge(&mut self, target: u32, chance: f64) {
+        let Chain { targets, chances, edge_ends, .. } = &mut self.chain;
+        let first = (edge_ends.last().map_or(0, |&end| end as usize))
+            .max(targets.len().saturating_sub(FEW_EDGES));
+        match targets[first..].iter().position(|&known| known == target) {
+            Some(place) => chances[first + place] += chance,
+            None => {
+                targets.push(target);
+                chances.push(chance);
+            }
+        }
+    }
+
+    /// Ends the move of the decision at this `place`, and with the last one its state.
+    fn end_move(
+        &mut self,
+        decisions: &Decisions,
+        place: usize,
+        flows: [f64; 2],
+        decider: &mut dyn Decider,
+    ) {
+        let (chain, state) = (&mut self.chain, decisions.states[place]);
+        let (moves, first) =
+            (chain.edge_ends.len(), chain.edge_ends.last().map_or(0, |&end| end as usize));
+        if chain.targets.len() - first > FEW_EDGES {
+            let mut edges =
+                Vec::from_iter(chain.targets.drain(first..).zip(chain.chances.drain(first..)));
+            edges.sort_by_key(|(target, _)| *target);
+            for same in edges.chunk_by(|one, next| one.0 == next.0) {
+                chain.targets.push(same[0].0);
+                chain.chances.push(same.iter().map(|(_, chance)| chance).sum());
+            }
+        }
+        // The runs in the states between have ended.
+        (chain.states()..state as usize).for_each(|_| chain.end_state());
+        let is_first = place == 0 || decisions.states[place - 1] != state;
+        if !is_first
+            && chain.along(chain.edges(moves - 1)).eq(chain.along(first..chain.targets.len()))
+        {
+            chain.targets.truncate(first);
+            chain.chances.truncate(first);
+        } else {
+            chain.end_move(flows);
+            decider.keep(decisions, place);
+        }
+        if decisions.states.get(place + 1) != Some(&state) {
+            chain.end_state();
+        }
+    }
+}
