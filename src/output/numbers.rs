@@ -61,8 +61,8 @@ pub fn points(rate: &Fraction) -> String {
     }
     let margin = size.clone().min((whole(1) - size).abs());
     let places = (1..10).find(|&places| &margin * whole(10).pow(places + 2) >= whole(1));
-    let places = places.unwrap_or(10) as usize;
-    decimal(&(rate * whole(100)), places, places)
+    let plain = |places: i32| decimal(&(rate * whole(100)), places as usize, places as usize);
+    places.map_or_else(|| exact_points(rate), plain)
 }
 
 /// The same for a rate that has no luck in it, to four digits of the rate or of its lack.

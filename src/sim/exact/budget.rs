@@ -31,8 +31,11 @@ impl Budget {
     /// About a second.
     pub const QUICK: Self =
         Self { states: 1_000_000, transitions: 10_000_000, steps: 1_000_000_000 };
-    /// A few hundredths of one.
-    pub const GLANCE: Self = Self { states: 150_000, transitions: 600_000, ..Self::QUICK };
+
+    /// A part of that, in which to look at so many `states`.
+    pub fn for_states(states: usize) -> Self {
+        Self { states, transitions: 4 * states as u64, ..Self::QUICK }
+    }
 }
 
 pub struct Effort<'a> {

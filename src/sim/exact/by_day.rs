@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::arrivals::Arrivals;
 use super::budget::Effort;
 use super::chain::Chain;
 use super::results::{Flow, Results};
@@ -25,7 +26,8 @@ pub fn flow(
     (days, least, most_steps): (u32, f64, usize),
     effort: &Effort,
 ) -> Result<Flow> {
-    let (states, layout) = (chain.states(), Layout::new(chain, results));
+    let (states, layout, arrivals) =
+        (chain.states(), Layout::new(chain, results), Arrivals::new(chain));
     let (mut today, mut tomorrow, mut visits) =
         (vec![0.0; states], vec![0.0; states], vec![0.0; states]);
     chain.start.iter().for_each(|&(state, chance)| today[state as usize] += chance);
@@ -49,8 +51,8 @@ pub fn flow(
         let edges = chain.edges_from(window.clone());
         effort.spend(edges.len() + window.len(), f64::from(day) / f64::from(days))?;
         steps += edges.len() + window.len();
-        layout.carry(chain, edges, &today, &mut tomorrow);
         let next = layout.after(&window);
+        arrivals.carry(&next, &today, &mut tomorrow);
         effort.path().run(
             #[inline(always)]
             |_| {
@@ -92,8 +94,6 @@ struct Stop {
 
 /// What makes a day of a chain quick.
 struct Layout {
-    /// The state that each edge leaves.
-    sources: Vec<u32>,
     /// For each state, the lowest target of it and of all later ones, and one more than the highest
     /// of it and of all earlier ones. Where the day is a part of the state, these bound one day's.
     bounds: Vec<[u32; 2]>,
@@ -102,11 +102,10 @@ struct Layout {
 
 impl Layout {
     fn new(chain: &Chain, results: &Results) -> Self {
-        let (mut sources, mut bounds, mut stops) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut bounds, mut stops) = (Vec::new(), Vec::new());
         let mut highest = 0;
         for (state, &result) in results.of_state.iter().enumerate() {
             let targets = &chain.targets[chain.edges_from(state..state + 1)];
-            sources.extend(targets.iter().map(|_| state as u32));
             highest = targets.iter().fold(highest, |highest, target| highest.max(target + 1));
             bounds.push([targets.iter().copied().min().unwrap_or(u32::MAX), highest]);
             let end = if targets.is_empty() { results.end(result) } else { End::Days };
@@ -117,7 +116,7 @@ impl Layout {
         for state in (1..bounds.len()).rev() {
             bounds[state - 1][0] = bounds[state - 1][0].min(bounds[state][0]);
         }
-        Self { sources, bounds, stops }
+        Self { bounds, stops }
     }
 
     fn stops_in(&self, states: &Range<usize>) -> &[Stop] {
@@ -131,13 +130,5 @@ impl Layout {
         let Some(last) = states.clone().last() else { return 0..0 };
         let end = self.bounds[last][1] as usize;
         (self.bounds[states.start][0] as usize).min(end)..end
-    }
-
-    fn carry(&self, chain: &Chain, edges: Range<usize>, today: &[f64], tomorrow: &mut [f64]) {
-        for (&source, (target, chance)) in
-            self.sources[edges.clone()].iter().zip(chain.along(edges))
-        {
-            tomorrow[target] += chance * today[source as usize];
-        }
     }
 }

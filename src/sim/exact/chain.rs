@@ -18,7 +18,7 @@ pub struct Chain {
     pub move_ends: Vec<u32>,
     /// For each move, where its edges end.
     pub edge_ends: Vec<u32>,
-    /// For each move, the means of the cents staked and of the days corrected.
+    /// For each move, the means of the cents staked and of the days corrected. A solver keeps none.
     pub flows: Vec<[f64; 2]>,
     pub targets: Vec<u32>,
     pub chances: Vec<f64>,
@@ -72,33 +72,14 @@ impl Chain {
 
     /// Ends a move, whose edges are those that have been added since the last.
     #[inline]
-    pub fn end_move(&mut self, flows: [f64; 2]) {
+    pub fn end_move(&mut self) {
         self.edge_ends.push(self.targets.len() as u32);
-        self.flows.push(flows);
     }
 
     /// Ends a state in the same way.
     #[inline]
     pub fn end_state(&mut self) {
         self.move_ends.push(self.edge_ends.len() as u32);
-    }
-
-    /// The same states, each with only the move that `chosen` gives, if it gives one.
-    pub fn with_moves(&self, chosen: impl Fn(usize) -> Option<usize>) -> Self {
-        let mut chain =
-            Self { start: self.start.clone(), reached: self.reached.clone(), ..Self::default() };
-        for state in 0..self.states() {
-            chosen(state).inspect(|&own_move| chain.copy_move(self, own_move, |target| target));
-            chain.end_state();
-        }
-        chain
-    }
-
-    fn copy_move(&mut self, from: &Self, own_move: usize, renumbered: impl Fn(u32) -> u32) {
-        let edges = from.edges(own_move);
-        self.targets.extend(from.targets[edges.clone()].iter().map(|&target| renumbered(target)));
-        self.chances.extend(from.chances[edges].iter().copied());
-        self.end_move(from.flows[own_move]);
     }
 
     /// Takes as one the states that have the same of `results` and the same edges, as a martingale's
@@ -125,8 +106,15 @@ impl Chain {
                 ..Self::default()
             };
             for &first in &firsts {
-                self.moves(first as usize)
-                    .for_each(|own_move| lumped.copy_move(self, own_move, renumbered));
+                for own_move in self.moves(first as usize) {
+                    let edges = self.edges(own_move);
+                    lumped
+                        .targets
+                        .extend(self.targets[edges.clone()].iter().copied().map(renumbered));
+                    lumped.chances.extend(self.chances[edges].iter().copied());
+                    lumped.flows.push(self.flows[own_move]);
+                    lumped.end_move();
+                }
                 lumped.end_state();
             }
             (*self, *results) =

@@ -21,6 +21,8 @@ impl Components {
         // with its edges that are left, and the lowest such place that it is known to reach.
         let (mut places, mut open, mut walk) =
             (vec![UNSEEN; chain.states()], Vec::new(), Vec::new());
+        // Those of `open` whose edges have all been followed, in that order.
+        let mut finished = Vec::new();
         for &(first, _) in &chain.start {
             let mut next = Some(first).filter(|&first| places[first as usize] == UNSEEN);
             loop {
@@ -42,9 +44,12 @@ impl Components {
                     continue;
                 }
                 let (place, lowest) = (places[*state as usize], *lowest);
+                finished.push(*state);
                 walk.pop();
                 if lowest == place {
-                    for member in open.drain(place as usize..).rev() {
+                    let members = open.len() - place as usize;
+                    open.truncate(place as usize);
+                    for member in finished.drain(finished.len() - members..) {
                         // Seen, and above any place.
                         places[member as usize] = UNSEEN - 1;
                         found.of_state[member as usize] = found.ends.len() as u32;
@@ -63,7 +68,7 @@ impl Components {
         self.ends.len()
     }
 
-    /// Those of one component, with each mostly before those that lead to it.
+    /// Those of one component, each before those that lead to it but for the edges that close a circle.
     pub fn states(&self, component: usize) -> &[u32] {
         let start = component.checked_sub(1).map_or(0, |before| self.ends[before]);
         &self.states[start as usize..self.ends[component] as usize]

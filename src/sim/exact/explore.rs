@@ -8,7 +8,7 @@ use super::budget::Effort;
 use super::chain::Chain;
 use super::function::Function;
 use super::outcomes::Outcomes;
-use super::rows::{RowSet, are_same};
+use super::rows::RowSet;
 use super::transition::Transition;
 use crate::base::error::{Error, Result};
 use crate::base::lanes::LANES;
@@ -33,6 +33,11 @@ pub trait Decider {
     /// Gives at least one decision for each of the live `batch` of `states`, which `day` is the first
     /// to begin with.
     fn decide(&mut self, states: &RowSet, batch: &[u32], day: u32) -> Result<Decisions>;
+
+    /// Whether it never gives more. Only then is what the moves stake kept.
+    fn has_one_decision(&self) -> bool {
+        true
+    }
 
     /// Is told that the decision at this `place` is a move of the chain. One that does just what the
     /// one before it does is none.
@@ -92,7 +97,6 @@ struct Explorer<'a> {
     chain: Chain,
     /// The states that have been stepped through an outcome.
     transitions: u64,
-    rows: Vec<u64>,
 }
 
 impl<'a> Explorer<'a> {
@@ -120,7 +124,6 @@ impl<'a> Explorer<'a> {
             states: RowSet::new(variables.len()),
             chain: Chain::default(),
             transitions: 0,
-            rows: Vec::new(),
         })
     }
 
@@ -135,10 +138,9 @@ impl<'a> Explorer<'a> {
             opening.apply(chances.len(), |draw, column| {
                 column.copy_from_slice(&self.outcomes.inputs[draw][first..][..chances.len()]);
             })?;
-            opening.write_rows(firsts.len(), chances.len(), &mut self.rows);
-            for (row, chance) in self.rows.chunks(firsts.len()).zip(chances) {
-                let state = self.states.insert(row);
-                start.resize(self.states.len(), (state, 0.0));
+            let states = opening.number_rows(chances.len(), LANES, &mut self.states);
+            start.extend((start.len() as u32..self.states.len() as u32).map(|state| (state, 0.0)));
+            for (&state, chance) in states.iter().zip(chances) {
                 start[state as usize].1 += chance;
             }
         }
@@ -200,32 +202,23 @@ impl<'a> Explorer<'a> {
         let (count, width) = (self.outcomes.chances.len(), self.states.width());
         let all = decisions.states.len() * count;
         self.transitions += all as u64;
+        let keeps_flows = decider.has_one_decision();
         let (mut decision, mut outcome, mut flows) = (0, 0, [0.0; 2]);
         for first in (0..all).step_by(LANES) {
             let lanes = LANES.min(all - first);
             self.apply(decisions, (decision, outcome), lanes)?;
             self.check_faults(lanes, day)?;
-            self.day.write_rows(width, lanes, &mut self.rows);
-            let (mut targets, rows) = ([0; LANES], &self.rows);
-            for (lane, row) in rows.chunks_exact(width).enumerate() {
-                // Often the last outcome or the last decision has led to the same state.
-                let is_like = |earlier: &usize| are_same(row, &rows[earlier * width..][..width]);
-                let like = lane
-                    .checked_sub(1)
-                    .filter(is_like)
-                    .or_else(|| lane.checked_sub(count).filter(is_like));
-                targets[lane] =
-                    like.map_or_else(|| self.states.insert(row), |earlier| targets[earlier]);
-            }
-            let [staked, corrected] = [width, width + 1].map(|result| *self.day.result(result));
+            let targets = self.day.number_rows(lanes, count, &mut self.states);
+            let [staked, corrected] = [self.day.result(width), self.day.result(width + 1)];
             for lane in 0..lanes {
                 let chance = self.outcomes.chances[outcome];
                 flows = [flows[0] + chance * staked[lane], flows[1] + chance * corrected[lane]];
-                self.add_edge(targets[lane], chance);
+                add_edge(&mut self.chain, targets[lane], chance);
                 outcome += 1;
                 if outcome == count {
-                    self.end_move(decisions, decision, std::mem::take(&mut flows), decider);
-                    (decision, outcome) = (decision + 1, 0);
+                    end_move(&mut self.chain, decisions, decision, decider);
+                    self.chain.flows.extend(Some(flows).filter(|_| keeps_flows));
+                    (decision, outcome, flows) = (decision + 1, 0, [0.0; 2]);
                 }
             }
             if first.is_multiple_of(1024 * LANES) {
@@ -244,24 +237,23 @@ impl<'a> Explorer<'a> {
     ) -> Result<()> {
         let Self { states, outcomes, day, .. } = self;
         let (count, width, draws) = (outcomes.chances.len(), states.width(), outcomes.inputs.len());
-        let (mut places, mut cases) = ([0; LANES], [0; LANES]);
-        let (mut place, mut case) = (decision, outcome);
-        for lane in 0..lanes {
-            (places[lane], cases[lane]) = (place, case);
-            (place, case) = if case + 1 == count { (place + 1, 0) } else { (place, case + 1) };
-        }
+        let places = decision..decision + (outcome + lanes).div_ceil(count);
         day.apply(lanes, |argument, column| {
-            let (source, numbers) = match argument.checked_sub(width) {
-                None => {
-                    let cells = column.iter_mut().zip(&places);
-                    return cells.for_each(|(cell, &place)| {
-                        *cell = states.get(decisions.states[place], argument)
-                    });
-                }
-                Some(draw) if draw < draws => (&outcomes.inputs[draw], &cases),
-                Some(later) => (&decisions.values[later - draws], &places),
-            };
-            column.iter_mut().zip(numbers).for_each(|(cell, &number)| *cell = source[number]);
+            // The lanes of each decision: what is left of the first, and then all the outcomes.
+            let (first, later) = column.split_at_mut((count - outcome).min(lanes));
+            let parts = [first].into_iter().chain(later.chunks_mut(count)).zip(places.clone());
+            match argument.checked_sub(width) {
+                None => parts.for_each(|(part, place)| {
+                    part.fill(states.get(decisions.states[place], argument))
+                }),
+                Some(draw) if draw < draws => parts.for_each(|(part, place)| {
+                    let inputs =
+                        &outcomes.inputs[draw][if place == decision { outcome } else { 0 }..];
+                    part.iter_mut().zip(inputs).for_each(|(cell, input)| *cell = *input);
+                }),
+                Some(later) => parts
+                    .for_each(|(part, place)| part.fill(decisions.values[later - draws][place])),
+            }
         })
     }
 
@@ -277,55 +269,48 @@ impl<'a> Explorer<'a> {
         }
         Ok(())
     }
+}
 
-    #[inline]
-    fn add_edge(&mut self, target: u32, chance: f64) {
-        let Chain { targets, chances, edge_ends, .. } = &mut self.chain;
-        let first = (edge_ends.last().map_or(0, |&end| end as usize))
-            .max(targets.len().saturating_sub(FEW_EDGES));
-        match targets[first..].iter().position(|&known| known == target) {
-            Some(place) => chances[first + place] += chance,
-            None => {
-                targets.push(target);
-                chances.push(chance);
-            }
+#[inline]
+fn add_edge(chain: &mut Chain, target: u32, chance: f64) {
+    let Chain { targets, chances, edge_ends, .. } = chain;
+    let first = (edge_ends.last().map_or(0, |&end| end as usize))
+        .max(targets.len().saturating_sub(FEW_EDGES));
+    match targets[first..].iter().position(|&known| known == target) {
+        Some(place) => chances[first + place] += chance,
+        None => {
+            targets.push(target);
+            chances.push(chance);
         }
     }
+}
 
-    /// Ends the move of the decision at this `place`, and with the last one its state.
-    fn end_move(
-        &mut self,
-        decisions: &Decisions,
-        place: usize,
-        flows: [f64; 2],
-        decider: &mut dyn Decider,
-    ) {
-        let (chain, state) = (&mut self.chain, decisions.states[place]);
-        let (moves, first) =
-            (chain.edge_ends.len(), chain.edge_ends.last().map_or(0, |&end| end as usize));
-        if chain.targets.len() - first > FEW_EDGES {
-            let mut edges =
-                Vec::from_iter(chain.targets.drain(first..).zip(chain.chances.drain(first..)));
-            edges.sort_by_key(|(target, _)| *target);
-            for same in edges.chunk_by(|one, next| one.0 == next.0) {
-                chain.targets.push(same[0].0);
-                chain.chances.push(same.iter().map(|(_, chance)| chance).sum());
-            }
+/// Ends the move of the decision at this `place`, and with the last one its state.
+fn end_move(chain: &mut Chain, decisions: &Decisions, place: usize, decider: &mut dyn Decider) {
+    let state = decisions.states[place];
+    let (moves, first) =
+        (chain.edge_ends.len(), chain.edge_ends.last().map_or(0, |&end| end as usize));
+    if chain.targets.len() - first > FEW_EDGES {
+        let mut edges =
+            Vec::from_iter(chain.targets.drain(first..).zip(chain.chances.drain(first..)));
+        edges.sort_by_key(|(target, _)| *target);
+        for same in edges.chunk_by(|one, next| one.0 == next.0) {
+            chain.targets.push(same[0].0);
+            chain.chances.push(same.iter().map(|(_, chance)| chance).sum());
         }
-        // The runs in the states between have ended.
-        (chain.states()..state as usize).for_each(|_| chain.end_state());
-        let is_first = place == 0 || decisions.states[place - 1] != state;
-        if !is_first
-            && chain.along(chain.edges(moves - 1)).eq(chain.along(first..chain.targets.len()))
-        {
-            chain.targets.truncate(first);
-            chain.chances.truncate(first);
-        } else {
-            chain.end_move(flows);
-            decider.keep(decisions, place);
-        }
-        if decisions.states.get(place + 1) != Some(&state) {
-            chain.end_state();
-        }
+    }
+    // The runs in the states between have ended.
+    (chain.states()..state as usize).for_each(|_| chain.end_state());
+    let is_first = place == 0 || decisions.states[place - 1] != state;
+    if !is_first && chain.along(chain.edges(moves - 1)).eq(chain.along(first..chain.targets.len()))
+    {
+        chain.targets.truncate(first);
+        chain.chances.truncate(first);
+    } else {
+        chain.end_move();
+        decider.keep(decisions, place);
+    }
+    if decisions.states.get(place + 1) != Some(&state) {
+        chain.end_state();
     }
 }

@@ -54,20 +54,47 @@ impl Function {
         self.machine.output(0, self.arguments + number)
     }
 
-    /// Writes the first `width` results of each of the first `lanes` as a row of `rows`.
-    pub fn write_rows(&self, width: usize, lanes: usize, rows: &mut Vec<u64>) {
-        rows.resize(width * lanes, 0);
-        for result in 0..width {
-            let cells = rows.chunks_exact_mut(width).zip(&self.result(result)[..lanes]);
-            cells.for_each(|(row, &number)| row[result] = bits(number));
+    /// For each of the first `lanes`, the number in `rows` of the row of its first results. Where the
+    /// lane before it or the one a `period` before has the same, it is not looked up again.
+    pub fn number_rows(&self, lanes: usize, period: usize, rows: &mut RowSet) -> Column<u32> {
+        let columns = Vec::from_iter((0..rows.width()).map(|result| self.result(result)));
+        let (mut numbers, mut row) = (Column::filled(0), vec![0; rows.width()]);
+        let [last, periodic] = [1, period.min(LANES)].map(|distance| {
+            let mut differing = Column::filled(0);
+            differing[..distance].fill(1);
+            self.path.run(
+                #[inline(always)]
+                |_| {
+                    for column in &columns {
+                        let pairs = column[distance.min(lanes)..lanes].iter().zip(column.iter());
+                        for (differing, (own, earlier)) in
+                            differing[distance..].iter_mut().zip(pairs)
+                        {
+                            *differing |= own.to_bits() ^ earlier.to_bits();
+                        }
+                    }
+                },
+            );
+            differing
+        });
+        for lane in 0..lanes {
+            numbers[lane] = if last[lane] == 0 {
+                numbers[lane - 1]
+            } else if periodic[lane] == 0 {
+                numbers[lane - period]
+            } else {
+                row.iter_mut().zip(&columns).for_each(|(cell, column)| *cell = bits(column[lane]));
+                rows.insert(&row)
+            };
         }
+        numbers
     }
 
     /// The distinct rows of results for the rows of `arguments` of these `numbers`, and which of them
     /// each gives.
     pub fn of_rows(&mut self, arguments: &RowSet, numbers: &[u32]) -> Result<(RowSet, Vec<u32>)> {
         let width = self.columns.len() - self.arguments;
-        let (mut results, mut of_each, mut rows) = (RowSet::new(width), Vec::new(), Vec::new());
+        let (mut results, mut of_each) = (RowSet::new(width), Vec::with_capacity(numbers.len()));
         for numbers in numbers.chunks(LANES) {
             self.apply(numbers.len(), |argument, column| {
                 column
@@ -75,10 +102,7 @@ impl Function {
                     .zip(numbers)
                     .for_each(|(cell, &row)| *cell = arguments.get(row, argument));
             })?;
-            self.write_rows(width, numbers.len(), &mut rows);
-            of_each.extend(
-                (0..numbers.len()).map(|lane| results.insert(&rows[lane * width..][..width])),
-            );
+            of_each.extend(&self.number_rows(numbers.len(), LANES, &mut results)[..numbers.len()]);
         }
         Ok((results, of_each))
     }

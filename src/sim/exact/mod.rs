@@ -8,6 +8,7 @@
 //!
 //! All sums are made in one order on one thread, so every machine gives the same bits.
 
+mod arrivals;
 mod budget;
 mod by_day;
 mod chain;

@@ -115,7 +115,7 @@ impl Merger<'_> {
     fn pairs(&self, luck: &[Luck], earlier: &Outcomes, last: &Outcomes) -> Result<Outcomes> {
         let (seen, values) = (self.seen(luck), Vec::from_iter(luck.iter().map(|luck| luck.value)));
         let mut function = Function::new(self.graph, &values, &seen, self.path)?;
-        let (mut known, mut rows) = (RowSet::new(seen.len()), Vec::new());
+        let mut known = RowSet::new(seen.len());
         let (mut inputs, mut chances) = (vec![Vec::new(); luck.len()], Vec::<Total>::new());
         let count = last.chances.len();
         let input = |draw: usize, pair: usize| match earlier.inputs.get(draw) {
@@ -128,9 +128,9 @@ impl Merger<'_> {
             function.apply(lanes, |draw, column| {
                 column.iter_mut().zip(first..).for_each(|(cell, pair)| *cell = input(draw, pair));
             })?;
-            function.write_rows(seen.len(), lanes, &mut rows);
+            let numbers = function.number_rows(lanes, LANES, &mut known);
             for (lane, pair) in (first..first + lanes).enumerate() {
-                let outcome = known.insert(&rows[lane * seen.len()..][..seen.len()]) as usize;
+                let outcome = numbers[lane] as usize;
                 if outcome == chances.len() {
                     chances.push(Total::default());
                     inputs

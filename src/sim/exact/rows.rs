@@ -1,10 +1,7 @@
 //! [`RowSet`]: rows of numbers, each kept once and numbered in the order in which they came.
 
-use std::hash::Hasher;
-
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
-use rustc_hash::FxHasher;
 
 use crate::sim::kernel::TRUE;
 
@@ -12,7 +9,8 @@ pub struct RowSet {
     width: usize,
     /// As [`bits`] gives them.
     numbers: Vec<u64>,
-    known: HashTable<u32>,
+    /// The hash of each row beside its number, so that the table grows without a look at the rows.
+    known: HashTable<[u32; 2]>,
 }
 
 /// Processors differ in which NaN they give, and a mask that holds is one too.
@@ -21,18 +19,27 @@ pub fn bits(number: f64) -> u64 {
     if number.is_nan() { TRUE } else { number }.to_bits()
 }
 
+/// Round numbers differ only in their top bits, so each product is folded onto its low half.
 #[inline(always)]
-fn hash(row: &[u64]) -> u64 {
-    let mut hasher = FxHasher::default();
-    // Round numbers differ only in their top bits, of which the hasher makes too little.
-    row.iter().for_each(|bits| hasher.write_u64(bits ^ bits >> 32));
-    hasher.finish()
+fn hash(row: &[u64]) -> u32 {
+    const FACTOR: u128 = 0x9e37_79b9_7f4a_7c15;
+    let mixed = row.iter().fold(FACTOR as u64, |hash, bits| {
+        let product = u128::from(hash ^ bits ^ bits >> 32) * FACTOR;
+        product as u64 ^ (product >> 64) as u64
+    });
+    (mixed ^ mixed >> 32) as u32
+}
+
+/// The table reads both ends of a hash.
+#[inline(always)]
+fn widened(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }
 
 /// Without a call into the library, which costs more than a few numbers do.
 #[inline(always)]
-pub fn are_same(one: &[u64], other: &[u64]) -> bool {
-    one.iter().zip(other).fold(0, |differing, (one, other)| differing | one ^ other) == 0
+fn are_same(one: &[u64], other: &[u64]) -> bool {
+    one.iter().zip(other).all(|(one, other)| one == other)
 }
 
 impl RowSet {
@@ -59,23 +66,22 @@ impl RowSet {
     }
 
     pub fn find(&self, row: &[u64]) -> Option<u32> {
-        self.known.find(hash(row), |&number| are_same(self.row(number), row)).copied()
+        let found =
+            self.known.find(widened(hash(row)), |&[_, number]| are_same(self.row(number), row));
+        found.map(|&[_, number]| number)
     }
 
     /// The number of `row`, which is added if it is new.
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, row: &[u64]) -> u32 {
-        let (width, numbers, next) = (self.width, &self.numbers, self.known.len() as u32);
-        let held = |&number: &u32| &numbers[number as usize * width..][..width];
-        let entry = self.known.entry(
-            hash(row),
-            |known| are_same(held(known), row),
-            |known| hash(held(known)),
-        );
-        match entry {
-            Entry::Occupied(known) => *known.get(),
+        let (width, numbers, next, hash) =
+            (self.width, &self.numbers, self.known.len() as u32, hash(row));
+        let is_it =
+            |&[_, number]: &[u32; 2]| are_same(&numbers[number as usize * width..][..width], row);
+        match self.known.entry(widened(hash), is_it, |&[hash, _]| widened(hash)) {
+            Entry::Occupied(known) => known.get()[1],
             Entry::Vacant(room) => {
-                room.insert(next);
+                room.insert([hash, next]);
                 self.numbers.extend(row.iter().copied());
                 next
             }

@@ -17,7 +17,7 @@ const NEGLIGIBLE: f64 = 1e-24;
 /// The rounds that iteration gets in turn, with as much work for elimination after each. Which of the
 /// two is quicker cannot be told beforehand.
 pub fn rounds() -> impl Iterator<Item = usize> {
-    std::iter::successors(Some(64_usize), |rounds| Some(rounds.saturating_mul(8)))
+    std::iter::successors(Some(256_usize), |rounds| Some(rounds.saturating_mul(8)))
 }
 
 /// The flow of a chain with one move a state. It has nothing `by_day`.
@@ -63,23 +63,30 @@ pub fn flow(chain: &Chain, results: &Results, effort: &Effort) -> Result<Flow> {
     })
 }
 
-/// Whether play lasts more than `days` with a chance of under 10^-13. It says no where that is hard
-/// to show. By Markov's inequality, the chance is at most the mean of g^(days played) over g^days.
-pub fn is_surely_over(chain: &Chain, days: u32) -> bool {
+/// Whether play by the `chosen` moves lasts more than `days` with a chance of under 10^-13. It says
+/// no where that is hard to show. By Markov's inequality, the chance is at most the mean of
+/// g^(days played) over g^days.
+pub fn is_surely_over(
+    chain: &Chain,
+    components: &Components,
+    chosen: impl Fn(usize) -> Option<usize>,
+    days: u32,
+) -> bool {
     const EXPONENT: f64 = 36.0;
     const MOST_ROUNDS: usize = 200;
-    let (components, growth) = (Components::new(chain), libm::exp(EXPONENT / f64::from(days)));
+    let growth = libm::exp(EXPONENT / f64::from(days));
     let (mut arriving, mut visits) = (vec![0.0; chain.states()], vec![0.0; chain.states()]);
     chain.start.iter().for_each(|&(state, chance)| arriving[state as usize] += chance);
     for component in (0..components.len()).rev() {
         let states = components.states(component);
-        let least = 1e-6 * sum(states, &arriving);
-        let is_empty = |_| pass_on(chain, states, growth, &mut arriving, &mut visits) <= least;
-        if !(0..MOST_ROUNDS).any(is_empty) {
+        let least = 1e-4 * sum(states, &arriving);
+        let is_empty =
+            |_| pass_on(chain, states, &chosen, growth, &mut arriving, &mut visits) <= least;
+        if least > 0.0 && !(0..MOST_ROUNDS).any(is_empty) {
             return false;
         }
     }
-    let ended = (0..chain.states()).filter(|&state| chain.moves(state).is_empty());
+    let ended = (0..chain.states()).filter(|&state| chosen(state).is_none());
     ended.map(|state| visits[state]).sum::<f64>() * libm::exp(-EXPONENT) < 1e-13
 }
 
@@ -87,19 +94,23 @@ fn sum(states: &[u32], numbers: &[f64]) -> f64 {
     states.iter().map(|&state| numbers[state as usize]).sum()
 }
 
-/// Takes what is `arriving` in each of `states` a day further, times `growth`. Gives what is then
-/// arriving in them.
+/// Takes what is `arriving` in each of `states` a day further by its `chosen` move, times `growth`.
+/// Gives what is then arriving in them.
 fn pass_on(
     chain: &Chain,
     states: &[u32],
+    chosen: impl Fn(usize) -> Option<usize>,
     growth: f64,
     arriving: &mut [f64],
     visits: &mut [f64],
 ) -> f64 {
     for state in states.iter().rev().map(|&state| state as usize) {
         let passing = std::mem::take(&mut arriving[state]);
+        if passing == 0.0 {
+            continue;
+        }
         visits[state] += passing;
-        for (target, chance) in chain.along(chain.edges_from(state..state + 1)) {
+        for (target, chance) in chain.along(chosen(state).map_or(0..0, |own| chain.edges(own))) {
             arriving[target] += chance * (passing * growth);
         }
     }
@@ -160,7 +171,9 @@ impl Solver<'_> {
             }
             for _ in 0..rounds {
                 self.effort.spend(size, share)?;
-                if pass_on(chain, states, 1.0, arriving, visits) <= least {
+                if pass_on(chain, states, |state| chain.moves(state).next(), 1.0, arriving, visits)
+                    <= least
+                {
                     return Ok(());
                 }
             }

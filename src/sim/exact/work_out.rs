@@ -94,9 +94,15 @@ pub fn work_out(
     Ok(chances(&chain, &results, flow, drawdown))
 }
 
-/// Whether a glance at the states shows that [`work_out`] would take at most about a second.
-pub fn is_quick(question: Question, strategy: &dyn Strategy, progress: Progress) -> bool {
-    let found = states_of(question, strategy, false, &Effort::new(Budget::GLANCE, progress));
+/// Whether a look at up to so many `states` shows that [`work_out`] would take at most about a second.
+pub fn is_quick(
+    question: Question,
+    strategy: &dyn Strategy,
+    states: usize,
+    progress: Progress,
+) -> bool {
+    let found =
+        states_of(question, strategy, false, &Effort::new(Budget::for_states(states), progress));
     found.is_ok_and(|(transition, explored)| {
         let days = if transition.day.is_some() { 1 } else { question.day_limit };
         explored.chain.targets.len() as u64 * u64::from(days) <= Budget::QUICK.steps

@@ -1,5 +1,9 @@
 //! [`ExactOffer`]: whether a sampled run could have been exact, found by trying with a small budget.
 
+use std::cmp::Reverse;
+
+use rayon::prelude::*;
+
 use super::leaders::MOST_DRAWN;
 use crate::base::lanes::VectorPath;
 use crate::base::money::Fraction;
@@ -12,6 +16,9 @@ use crate::study::scenario::Scenario;
 /// Runs that end with more different worths than this, or than a share of them, have too many states.
 const MOST_FINALS: usize = 2500;
 const FEWEST_RUNS_A_FINAL: u64 = 2;
+/// A hint must cost little beside the runs: about a millisecond after few, and some tens after many.
+const STATES_LOOKED_AT: [usize; 2] = [8000, 500_000];
+const MANY_RUNS: u64 = 10_000;
 
 #[derive(Default)]
 pub struct ExactOffer {
@@ -32,30 +39,34 @@ impl ExactOffer {
             return Self::default();
         }
         let context = RunContext { path: VectorPath::fastest(), monitor: &Monitor::default() };
-        let has_few_finals = |score: &Score| {
-            let finals = score.tally.spread(None).map_or(0, |finals| finals.sketch.size());
+        let finals = |place: usize| {
+            scores[place].tally.spread(None).map_or(0, |finals| finals.sketch.size())
+        };
+        let has_few_finals = |&place: &usize| {
+            let finals = finals(place);
             finals <= MOST_FINALS
                 && (finals < 100 || finals as u64 * FEWEST_RUNS_A_FINAL <= summary.runs)
         };
-        let mut offer = Self { is_quick: scores.iter().all(has_few_finals), means: Vec::new() };
-        for ((entrant, row), score) in scenario.entrants.iter().zip(&summary.rows).zip(scores) {
-            // A mean that may be far off is worth a second. A hint alone must cost next to nothing.
-            let is_doubted = !row.mean_reliable && has_few_finals(score);
-            if !(offer.is_quick || is_doubted) {
-                continue;
-            }
-            if !is_doubted {
-                offer.is_quick = context.is_quick(scenario, entrant);
-                continue;
-            }
-            let chances = context.chances(scenario, entrant, false, Budget::QUICK).ok();
-            offer.is_quick &= chances.is_some();
-            let exact = Score { chances: chances.map(Into::into), ..Score::new(&row.label) };
-            let exact = Row::new(&exact, &summary.context, Claims::among(1));
-            offer
-                .means
-                .extend(exact.map(|exact| (exact.label.clone(), exact.mean_final.value.clone())));
-        }
-        offer
+        let (doubted, mut others): (Vec<usize>, Vec<usize>) =
+            (0..scores.len()).partition(|&place| !summary.rows[place].mean_reliable);
+
+        // A mean that may be far off is worth a second.
+        let mean = |&place: &usize| {
+            let entrant = Some(&scenario.entrants[place]).filter(|_| has_few_finals(&place))?;
+            let chances = context.chances(scenario, entrant, false, Budget::QUICK).ok()?;
+            let score = Score { chances: Some(chances.into()), ..Score::new(&entrant.label) };
+            let row = Row::new(&score, &summary.context, Claims::among(1))?;
+            Some((score.label, row.mean_final.value.clone()))
+        };
+        let means: Vec<_> = doubted.par_iter().filter_map(mean).collect();
+        // The likeliest to have too many states comes first.
+        others.sort_by_key(|&place| Reverse(finals(place)));
+        let states = STATES_LOOKED_AT[usize::from(summary.runs >= MANY_RUNS)];
+        let is_quick = means.len() == doubted.len()
+            && others.iter().all(has_few_finals)
+            && others
+                .iter()
+                .all(|&place| context.is_quick(scenario, &scenario.entrants[place], states));
+        Self { is_quick, means }
     }
 }

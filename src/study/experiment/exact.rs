@@ -54,10 +54,10 @@ impl RunContext<'_> {
         )
     }
 
-    /// Whether a glance at its states shows that those take at most about a second.
-    pub fn is_quick(self, scenario: &Scenario, entrant: &Entrant) -> bool {
+    /// Whether a look at so many of its `states` shows that all take at most about a second.
+    pub fn is_quick(self, scenario: &Scenario, entrant: &Entrant, states: usize) -> bool {
         let progress = Progress { path: self.path, report: &|_| Ok(()) };
-        is_quick(scenario.question(entrant), &*entrant.strategy, progress)
+        is_quick(scenario.question(entrant), &*entrant.strategy, states, progress)
     }
 }
 

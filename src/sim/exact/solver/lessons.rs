@@ -108,11 +108,11 @@ impl Lessons {
         let parts = Term::of_decisions(schema);
         let sentence = |leaf: &Leaf| {
             let advice = advice(policy, &parts, &leaf.cases);
-            let conditions = leaf
-                .bounds
-                .iter()
-                .zip(&signs)
-                .filter_map(|(bounds, sign)| condition(sign, *bounds));
+            let least = |sign: usize| {
+                cases.iter().map(|case| case.seen[sign]).fold(f64::INFINITY, f64::min)
+            };
+            let conditions = (0..signs.len())
+                .filter_map(|sign| condition(&signs[sign], least(sign), leaf.bounds[sign]));
             match Vec::from_iter(conditions).join(" and ") {
                 always if always.is_empty() => format!("{}.", text::capital(&advice)),
                 conditions => format!("Where {conditions}: {advice}."),
@@ -273,9 +273,11 @@ impl<'a> Tree<'a> {
     }
 }
 
-fn condition(sign: &Term, bounds: [Option<f64>; 2]) -> Option<String> {
+/// `least` is the lowest value that the sign has had.
+fn condition(sign: &Term, least: f64, bounds: [Option<f64>; 2]) -> Option<String> {
     let name = &sign.name;
     Some(match bounds.map(|bound| bound.map(|bound| sign.shown(bound))) {
+        [None, Some(high)] if bounds[1] == Some(least) => format!("`{name}` is {high}"),
         [Some(low), Some(high)] if low == high => format!("`{name}` is {low}"),
         [Some(low), Some(high)] => format!("`{name}` is {low} to {high}"),
         [Some(low), None] => format!("`{name}` is {low} or more"),

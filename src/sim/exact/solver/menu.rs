@@ -107,6 +107,10 @@ impl Decider for Menu {
             .try_fold(decisions, |earlier, action| action.after(&earlier, states))
     }
 
+    fn has_one_decision(&self) -> bool {
+        false
+    }
+
     fn keep(&mut self, decisions: &Decisions, place: usize) {
         self.row
             .iter_mut()

@@ -63,6 +63,7 @@ pub struct Solved<'a> {
     pub objective: Objective,
     /// The day limit, if the plan goes by the days left.
     pub days: Option<u32>,
+    pub has_day_limit: bool,
 }
 
 impl Policy {
@@ -91,9 +92,10 @@ impl Policy {
                 Objective::WinRate if moves.len() == 1 => Weight::Forced,
                 _ => Weight::Firm,
             };
-            // Where a run can still be won with more days, it plays on with too few.
-            let stop =
-                if solved.objective == Objective::WinRate && days.is_some() { IDLE } else { QUITS };
+            // A run that cannot be won plays on to its ruin, unless it might then never end.
+            let plays_on = solved.objective == Objective::WinRate
+                && (solved.has_day_limit || moves.len() == 1);
+            let stop = if plays_on { IDLE } else { QUITS };
             let decision =
                 |choice: u32| if choice == STOPS { stop } else { menu.of_move[choice as usize] };
             let first = stages.len();

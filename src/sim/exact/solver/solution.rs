@@ -11,6 +11,7 @@ use crate::base::lanes::LANES;
 use crate::base::money::to_f64;
 use crate::base::total::Total;
 use crate::sim::exact::budget::{Budget, Effort};
+use crate::sim::exact::components::Components;
 use crate::sim::exact::explore::explore;
 use crate::sim::exact::results::Results;
 use crate::sim::exact::to_the_end::is_surely_over;
@@ -71,12 +72,15 @@ impl BestPolicy {
         let stops = Vec::from_iter(results.of_state.iter().map(of_stopping));
         // A run may quit, so no day limit lets it do better than it can without one.
         let is_timeless = !problem.has_day_limit || transition.day.is_some();
-        let stationary =
-            (is_timeless || explored.is_closed).then(|| Stationary::find(chain, &stops, effort));
-        let stationary = stationary.transpose()?.filter(|best| {
-            is_timeless
-                || is_surely_over(&chain.with_moves(|state| best.chosen(state)), problem.day_limit)
-        });
+        let mut stationary = None;
+        if is_timeless || explored.is_closed {
+            let components = Components::new(chain);
+            let best = Stationary::find(chain, &components, &stops, effort)?;
+            let is_in_time = || {
+                is_surely_over(chain, &components, |state| best.chosen(state), problem.day_limit)
+            };
+            stationary = (is_timeless || is_in_time()).then_some(best);
+        }
         let days = stationary.is_none().then_some(problem.day_limit);
         let plan = match stationary {
             Some(best) => Plan::from(best),
@@ -89,8 +93,14 @@ impl BestPolicy {
         let unit = if has_target { 1.0 } else { schema.currency.per_dollar() as f64 };
         let optimum =
             Optimum { objective, value: Some(to_f64(&trusted_digits(value / unit))), exact: true };
-        let solved =
-            Solved { transition: &transition, explored: &explored, plan: &plan, objective, days };
+        let solved = Solved {
+            transition: &transition,
+            explored: &explored,
+            plan: &plan,
+            objective,
+            days,
+            has_day_limit: problem.has_day_limit,
+        };
         let policy = Policy::new(&solved, menu, progress.path)?;
         let lessons = Lessons::new(&policy, (chain, &plan), schema, problem.day_limit);
         Ok(Self { schema: schema.clone(), day_limit: problem.day_limit, optimum, policy, lessons })

@@ -4,6 +4,7 @@
 //! strictly better. So no policy on the way goes round in a circle that gains nothing.
 
 use crate::base::error::Result;
+use crate::base::lanes::pick;
 use crate::sim::exact::budget::Effort;
 use crate::sim::exact::chain::Chain;
 use crate::sim::exact::components::Components;
@@ -16,10 +17,18 @@ pub const STOPS: u32 = u32::MAX;
 const NOISE: f64 = 1e-14;
 /// The same for values that come from elimination.
 const NOISE_OF_FACTORS: f64 = 1e-12;
+/// After so many states, each round asks whether the work is to stop.
+const LONG_WORK: usize = 1_000_000;
 
 #[inline(always)]
 pub fn is_above(value: f64, other: f64) -> bool {
     value > other + NOISE * other.abs()
+}
+
+/// What a round over some states has changed.
+struct Round {
+    has_gained: bool,
+    has_new_move: bool,
 }
 
 pub struct Stationary {
@@ -29,8 +38,12 @@ pub struct Stationary {
 
 impl Stationary {
     /// `stops` has the value of stopping in each state.
-    pub fn find(chain: &Chain, stops: &[f64], effort: &Effort) -> Result<Self> {
-        let components = Components::new(chain);
+    pub fn find(
+        chain: &Chain,
+        components: &Components,
+        stops: &[f64],
+        effort: &Effort,
+    ) -> Result<Self> {
         let mut best = Self { values: stops.to_vec(), moves: vec![STOPS; stops.len()] };
         for component in 0..components.len() {
             let (states, share) =
@@ -40,21 +53,18 @@ impl Stationary {
                 .map(|&state| chain.edges_from(state as usize..state as usize + 1).len())
                 .sum();
             'solved: for rounds in rounds() {
-                for round in 1..=rounds {
-                    if !best.improve(chain, states, NOISE) {
-                        effort.spend(round * size, share)?;
-                        break 'solved;
-                    }
-                    effort.expect((round * size) as u64)?;
+                let taken = best.iterate(chain, states, rounds, effort)?;
+                effort.spend(taken.unwrap_or(rounds) * size, share)?;
+                if taken.is_some() {
+                    break;
                 }
-                effort.spend(rounds * size, share)?;
                 // Policy iteration: the values of the moves so far are solved for, and then improved on.
                 while let Some(factors) =
                     Factors::new(chain, states, |state| best.chosen(state), rounds * size)
                 {
                     effort.spend(rounds * size, share)?;
-                    best.evaluate(chain, &components, component, &factors);
-                    if !best.improve(chain, states, NOISE_OF_FACTORS) {
+                    best.evaluate(chain, components, component, &factors);
+                    if !best.improve(chain, states, NOISE_OF_FACTORS, &mut Vec::new()).has_gained {
                         break 'solved;
                     }
                 }
@@ -67,19 +77,73 @@ impl Stationary {
         (self.moves[state] != STOPS).then_some(self.moves[state] as usize)
     }
 
-    /// Gives each of `states` any move that does better by more than `noise`, and whether one did.
-    fn improve(&mut self, chain: &Chain, states: &[u32], noise: f64) -> bool {
-        let mut has_improved = false;
+    /// Gives each of `states` any move that does better by more than `noise`, and notes what it `gains`.
+    fn improve(
+        &mut self,
+        chain: &Chain,
+        states: &[u32],
+        noise: f64,
+        gains: &mut Vec<f64>,
+    ) -> Round {
+        let (mut has_gained, mut has_new_move) = (false, false);
+        gains.clear();
         for state in states.iter().map(|&state| state as usize) {
+            let (mut held, mut best) = (self.values[state], self.moves[state]);
             for own_move in chain.moves(state) {
-                let (value, held) = (chain.mean(own_move, &self.values), self.values[state]);
-                if value > held + noise * held.abs() {
-                    (self.values[state], self.moves[state], has_improved) =
-                        (value, own_move as u32, true);
-                }
+                let value = chain.mean(own_move, &self.values);
+                // Without a branch, which would often miss.
+                let is_better = value > held + noise * held.abs();
+                (held, best) = pick(is_better, (value, own_move as u32), (held, best));
+                has_gained |= is_better;
+            }
+            gains.push(held - self.values[state]);
+            has_new_move |= best != self.moves[state];
+            (self.values[state], self.moves[state]) = (held, best);
+        }
+        Round { has_gained, has_new_move }
+    }
+
+    /// Improves `states` for up to so many `rounds`. Gives how many it took, if no gain is then left.
+    fn iterate(
+        &mut self,
+        chain: &Chain,
+        states: &[u32],
+        rounds: usize,
+        effort: &Effort,
+    ) -> Result<Option<usize>> {
+        let (mut earlier, mut gains) = (Vec::new(), Vec::new());
+        for round in 1..=rounds {
+            let Round { has_gained, has_new_move } = self.improve(chain, states, NOISE, &mut gains);
+            if !has_gained {
+                return Ok(Some(round));
+            }
+            if !has_new_move && self.leap(states, &earlier, &gains) {
+                gains.clear();
+            }
+            std::mem::swap(&mut earlier, &mut gains);
+            if round * states.len() > LONG_WORK {
+                effort.spend(0, 0.0)?;
             }
         }
-        has_improved
+        Ok(None)
+    }
+
+    /// Adds at once what all later rounds are sure to add, and gives whether that is much. If each of
+    /// the last `gains` is at least some share of the `earlier` one under the same moves, then so is
+    /// each later one (the bound of Porteus).
+    fn leap(&mut self, states: &[u32], earlier: &[f64], gains: &[f64]) -> bool {
+        /// Nearer to 1, the rounding of the gains would count for too much.
+        const MOST_SHARE: f64 = 0.97;
+        let shares = gains.iter().zip(earlier).filter(|(_, earlier)| **earlier > 0.0);
+        let share = shares.map(|(gain, earlier)| gain / earlier).reduce(f64::min);
+        let Some(share) = share.filter(|&share| share > 0.1).map(|share| share.min(MOST_SHARE))
+        else {
+            return false;
+        };
+        for (&state, gain) in states.iter().zip(gains) {
+            self.values[state as usize] += gain * (share / (1.0 - share));
+        }
+        true
     }
 
     fn evaluate(
