@@ -233,6 +233,37 @@ def solver(wagerlab: Wagerlab, rounds: int) -> Table:
         yield [str(threads), f"{theirs:.2f}", f"{ours:.2f}", f"**{theirs / ours:.1f}x**"]
 
 
+def against_storm(wagerlab: Wagerlab, rounds: int) -> Table:
+    """Exact answers in milliseconds, and how many times as fast as Storm"""
+    import storm
+
+    yield ["model", "Wagerlab", "Storm's first call", "ratio", "its later calls", "ratio"]
+    for name in storm.MODELS:
+        command = "solve pig" if name == "pig" else f"run roulette -s {name}:base=5 --exact"
+        answer = wagerlab.json(command)
+        value = answer["value"] if name == "pig" else answer["strategies"][0]["win_rate"]
+        # Storm stops iterating at a change of one in a million.
+        if abs(value - storm.win_rate(name)) > 1e-6:
+            raise SystemExit(f"Storm disagrees on {name}")
+        works = [partial(wagerlab.silently, command), partial(storm.win_rate, name)]
+        ours, later = best_costs(rounds, *map(once, works))
+        script = [sys.executable, storm.__file__, name]
+        first = min(float(subprocess.check_output(script)) for _ in range(rounds))
+        cells = [[f"{cost * 1e3:.1f}", f"**{cost / ours:.1f}x**"] for cost in (first, later)]
+        yield [name, f"{ours * 1e3:.1f}", *cells[0], *cells[1]]
+
+
+def exact_scaling(wagerlab: Wagerlab, rounds: int) -> Table:
+    """Holding at 20 in Pig, played to its end, with ten times the states and a hundred times"""
+    yield ["goal", "states", "seconds", "memory"]
+    for goal in (58, 112, 265):
+        command = f"pig -s hold-at --exact --days none --set rules.goal={goal}"
+        states = wagerlab.json(f"run {command}")["strategies"][0]["states"]
+        (seconds,) = best_costs(min(rounds, 2), once(partial(wagerlab.json, f"run {command}")))
+        memory = wagerlab.peak_megabytes(f"{command} --json")
+        yield [str(goal), f"{states:,}", f"{seconds:.2f}", f"{memory:.0f} MB"]
+
+
 def python(wagerlab: Wagerlab, rounds: int) -> Table:
     """The Python package on `martingale`: nanoseconds a day, and how many times as fast it is"""
     import package
@@ -276,6 +307,8 @@ PARTS = {
         scaling,
         trace,
         solver,
+        against_storm,
+        exact_scaling,
         python,
         start_up,
     )

@@ -119,6 +119,10 @@ fn all_that_the_terminal_says_is_on_the_page() {
         "tune stock-history -s crossover --vary fast=2,5 --folds 2",
         "tune roulette -s flat --runs 200 --days 50 --vary rules.start=10..500:10 --goal ruin_rate=20%",
         "solve gamblers-ruin --days 30",
+        "run gamblers-ruin -s flat -s optimal --exact --days 30",
+        "run pig.toml -s holds.toml -s optimal --exact --days none",
+        "sweep gamblers-ruin -s flat --exact --vary stake=1..5:1",
+        "solve pig --set rules.goal=20",
     ] {
         let printed = sandbox.ok(&format!("{command} --out out --force"));
         assert!(printed.lines().count() > 4, "{command}");

@@ -8,6 +8,7 @@ mod claims;
 mod conformance;
 mod document;
 mod endings;
+mod exact;
 mod faults;
 mod game_files;
 mod goal;
