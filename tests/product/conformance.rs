@@ -166,9 +166,9 @@ fn a_run_depends_on_neither_its_company_nor_being_traced() {
 fn actions_of(game: &str) -> Vec<String> {
     let listing = Sandbox::new().ok(&format!("list {game}"));
     let actions = listing.split("act with").nth(1).unwrap().split("\n\n").next().unwrap();
-    // A stop may stand at any price.
-    let is_limited =
-        |action: &String| !["quit", "level", "stop_loss", "take_profit"].contains(&&**action);
+    // A stop may stand at any price, and any number raises a flag.
+    let unlimited = ["quit", "level", "stop_loss", "take_profit", "hold"];
+    let is_limited = |action: &String| !unlimited.contains(&&**action);
     let prefix = if game == "portfolio" { "each." } else { "" };
     actions
         .split(',')

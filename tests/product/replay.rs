@@ -71,7 +71,7 @@ fn the_command_under_a_summary_replays_its_typical_run() {
     ];
     for arguments in table {
         let summary = sandbox.ok(&format!("run {arguments} --runs 50 --days 30"));
-        let command = summary.lines().last().unwrap().strip_prefix("  wagerlab ").unwrap();
+        let command = summary.lines().find_map(|line| line.strip_prefix("  wagerlab ")).unwrap();
         let words = summary.replace('\n', " ");
         let typical = words.split_once(") is typical").unwrap().0.rsplit_once("run ").unwrap().1;
         let (run, worth) = typical.split_once(" (").unwrap();

@@ -30,8 +30,7 @@ pub struct ExactOffer {
 
 impl ExactOffer {
     pub(super) fn new(scenario: &Scenario, summary: &Summary, scores: &[Score]) -> Self {
-        let is_whole = scores.len() == scenario.entrants.len() && summary.runs == scenario.runs;
-        if !is_whole
+        if scores.len() != scenario.entrants.len()
             || !summary.has_luck()
             || scores.len() > MOST_DRAWN
             || scenario.game.rows().is_some()

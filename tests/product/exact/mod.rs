@@ -146,7 +146,10 @@ fn play_that_never_ends_is_told() {
     let sandbox = sandbox();
     sandbox.write("sits.toml", "game = 'risk'\n[[rule]]\nwhen = 'cash > 10'\nstake = 10");
     let printed = in_one_line(&sandbox.ok("run fair.toml -s sits.toml --exact --days none"));
-    assert!(printed.contains("Some play never ends: 66.67% of the runs of `sits`."), "{printed}");
+    assert!(
+        printed.contains("Some play never ends: 66.67% of the runs of `sits.toml`."),
+        "{printed}"
+    );
     let row = row(&sandbox, "fair.toml -s sits.toml --days none");
     assert_eq!((&row["mean_days"], &row["mean_final"]), (&Value::Null, &20.0.into()));
     sandbox
@@ -158,7 +161,7 @@ fn play_that_never_ends_is_told() {
 fn what_has_no_exact_answer_is_refused_with_its_cause() {
     let sandbox = sandbox();
     sandbox.write("long.toml", "game = 'risk'\n[[rule]]\nstake = 'if(sma(cash, 90) > cash, 1, 2)'");
-    sandbox.write("wrong.toml", "game = 'risk'\n[[rule]]\nstake = 'cash - 18.5'");
+    sandbox.write("wrong.toml", "game = 'risk'\n[[rule]]\nstake = 'if(cash == 17, -1, 1)'");
     sandbox.write("wide.toml", "[game]\nname = 'wide'\n[state]\nheap = 0\n[luck]\nn = 'integer(1, 100000)'\n[[step]]\nset.heap = 'heap + n'\n[figures]\nall = 'heap'");
     for (arguments, cause) in [
         ("lemonade --exact", "the draw `change` is continuous"),

@@ -66,7 +66,7 @@ fn a_file_in_the_wrong_place_is_named_for_what_it_is() {
         ("run wheel --set rules.pocket=38", "did you mean `pockets`?"),
         ("run wheel --set rules.pockets=36", "one_of(pockets, 37, 38)"),
         ("run lemonade -s martingale", "it plays `risk`"),
-        ("solve wheel", "no solver for `wheel`"),
+        ("solve wheel", "a larger `stake_step`"),
     ];
     for (line, told) in table {
         assert!(sandbox.refused(line).contains(told), "{line}");

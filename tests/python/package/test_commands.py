@@ -255,3 +255,11 @@ def test_the_module_is_the_command(command):
             theirs.stdout,
             theirs.stderr,
         )
+
+
+def test_an_exact_answer_has_the_chance_of_each_final_worth():
+    result = wl.run("gamblers-ruin", "flat:stake=1", exact=True, days="none")
+    ratio = 20 / 18
+    wins = (ratio**20 - 1) / (ratio**40 - 1)
+    assert result.distribution["final"].tolist() == [0, 40]
+    assert result.distribution["chance"].tolist() == pytest.approx([1 - wins, wins], rel=1e-10)
