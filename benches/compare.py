@@ -15,6 +15,7 @@ from pathlib import Path
 
 import numba
 
+import blackjack
 import grid
 import lanes
 import peers
@@ -53,6 +54,16 @@ def against_numba(wagerlab: Wagerlab, rounds: int) -> Table:
         rolls = wagerlab.days(f"craps -s pass-odds --threads {threads} --runs 350000")
         rival, cost = best_costs(rounds, peer("craps", 100_000, threads), rolls)
         yield ["craps", str(threads), ns(rival), f"{ns(cost)} (**{rival / cost:.1f}x**)"]
+
+
+def cards(wagerlab: Wagerlab, rounds: int) -> Table:
+    """Nanoseconds a hand of blackjack, and how many times as fast as a Numba loop that counts"""
+    yield ["threads", "Numba", "`hilo`", "`basic`"]
+    for threads in THREADS:
+        command = f"blackjack --threads {threads} --runs 20000 -s"
+        ours = [wagerlab.days(f"{command} {name}") for name in ("hilo", "basic")]
+        rival, *costs = best_costs(rounds, peer("blackjack", 10_000, threads, blackjack), *ours)
+        yield [str(threads), ns(rival), *(f"{ns(it)} (**{rival / it:.2f}x**)" for it in costs)]
 
 
 def fused_jobs(wagerlab: Wagerlab, threads: int) -> Iterator[tuple[str, str, int, Work]]:
@@ -299,6 +310,7 @@ PARTS = {
     part.__name__: part
     for part in (
         against_numba,
+        cards,
         against_lanes,
         against_limit,
         against_vectorbt,

@@ -109,6 +109,8 @@ impl<State> Outline<State> {
             choices: None,
             columns: TraceColumn::ledger(columns),
             figures: Vec::new(),
+            lists: Vec::new(),
+            turn: None,
             assets: Vec::new(),
         };
         self.check_numbers().and_then(|()| self.check_names(&schema)).map(|()| schema)

@@ -14,6 +14,13 @@ pub const NESTING: usize = 64;
 pub const LET_DEPTH: usize = 200;
 /// The numbers, names and operations that all the uses of one file's `[let]` come to.
 pub const LET_PARTS: usize = 500_000;
+/// Of a list whose entries are expressions or can change, and of the kinds of card in a deck.
+pub const LIST_EXPRESSIONS: usize = 200;
+/// The entries of such lists that one file reads or sets, counting each whole list at each use.
+pub const LIST_USES: usize = 1_000_000;
+pub const DECK_CARDS: u32 = 1_000_000;
+/// Of one day.
+pub const TURNS: u32 = 1000;
 pub const WINDOW_DAYS: u32 = 10_000;
 /// Of all the windows of one file.
 pub const ALL_WINDOW_DAYS: usize = 100_000;
@@ -21,6 +28,8 @@ pub const ALL_WINDOW_DAYS: usize = 100_000;
 pub const MEMORY_CELLS: usize = 250_000;
 /// Of each table of a game file.
 pub const GAME_NAMES: usize = 500;
+/// The values of `[state]` and `[hidden]`, with each entry of a list.
+pub const GAME_STATES: usize = 2000;
 pub const GAME_STEPS: usize = 200;
 pub const GAME_FIGURES: usize = 50;
 pub const NAME_LETTERS: usize = 64;

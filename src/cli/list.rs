@@ -13,10 +13,11 @@ use crate::games::{self, GameSource};
 use crate::players::person;
 use crate::sim::strategy::{Params, Spec};
 use crate::study::scenario::catalog::StrategySource;
-use crate::study::scenario::{Draft, catalog};
+use crate::study::scenario::{Draft, catalog, heading};
 
 const HEADING: Style = Style::new().bold();
 const NAME_WIDTH: usize = 19;
+const LONGEST_DEFAULT: usize = 50;
 
 /// List the built-in scenarios, and the strategies with their parameters
 #[derive(Args)]
@@ -70,8 +71,11 @@ fn describe(game: &GameSource, with_names: bool, page: &mut String) -> Result<()
     for recipe in own {
         let (about, defaults) = recipe.describe()?;
         entry(&recipe.name(), &about, page);
-        let defaults = defaults.iter().map(|param| Ok(format!("{}={}", param.key, param.text()?)));
-        entry("", &defaults.collect::<Result<Vec<_>>>()?.join(", "), page);
+        let defaults =
+            defaults.iter().map(|param| format!("{}={}", param.key, heading::shown(param)));
+        let defaults =
+            defaults.map(|default| text::shorten(&default, LONGEST_DEFAULT).into_owned());
+        entry("", &Vec::from_iter(defaults).join(", "), page);
     }
     if let Some(other) = game.also_plays() {
         let names = Vec::from_iter(borrowed.iter().map(StrategySource::name));
@@ -88,8 +92,7 @@ fn describe(game: &GameSource, with_names: bool, page: &mut String) -> Result<()
     }
     if with_names {
         page.push_str("\n Rule files and programs\n");
-        let fields: Vec<&str> = schema.fields.iter().map(|field| field.name.as_str()).collect();
-        entry("read", &fields.join(", "), page);
+        entry("read", &Vec::from_iter(schema.readable()).join(", "), page);
         let actions = schema.actions.iter().map(|action| action.name.as_str());
         let choice = schema.choices.iter().map(|choices| choices.name.as_str());
         entry("act with", &Vec::from_iter(actions.chain(choice).chain(["quit"])).join(", "), page);

@@ -166,14 +166,19 @@ impl GoalReport<'_> {
     fn told_apart(&self, rows: [&Row; 2]) -> [String; 2] {
         let (figure, usual) = (self.goal.figure, rows.map(|row| self.figure(row)));
         let values = rows[0].get(figure).zip(rows[1].get(figure));
-        let Some((one, other)) =
-            values.filter(|_| usual[0] == usual[1] && figure.unit() == Unit::Rate)
-        else {
-            return usual;
+        let (before, factor, after) = match figure.unit() {
+            Unit::Rate => ("", 100, "%"),
+            Unit::Money if self.grid.base.is_exact => ("$", 1, ""),
+            _ => return usual,
         };
+        let Some((one, other)) = values.filter(|_| usual[0] == usual[1]) else { return usual };
         let with = |places| {
-            [one, other]
-                .map(|own| numbers::decimal(&(&own.value * whole(100)), places, places) + "%")
+            [one, other].map(|own| {
+                format!(
+                    "{before}{}{after}",
+                    numbers::decimal(&(&own.value * whole(factor)), places, places)
+                )
+            })
         };
         (2..=10).map(with).find(|[one, other]| one != other).unwrap_or(usual)
     }

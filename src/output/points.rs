@@ -199,7 +199,14 @@ pub(super) fn chart(
         Ring::Goal(is_found.then_some(favourite), notation.scaled(level, figure.unit()))
     });
     let (title, currency) = (notation.title_for(figure, runs(grid)), notation.currency);
-    let chart = report::GridChart { figure, title, currency, series: &series, ring };
+    let chart = report::GridChart {
+        figure,
+        title,
+        currency,
+        series: &series,
+        ring,
+        is_exact: grid.base.is_exact,
+    };
     match &stretches.iter().map(axis).collect::<Vec<_>>()[..] {
         [first, second] => chart.heat_maps(first, second),
         axes => chart.lines(&axes[0]),

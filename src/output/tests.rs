@@ -128,6 +128,7 @@ fn the_largest_sweep_stays_small_and_keeps_its_best_point() {
     let series =
         [GridSeries { label: SCRIPT.into(), estimates: (0..100_000).map(estimate).collect() }];
     let sweep = GridChart {
+        is_exact: false,
         figure: Figure::MeanFinal,
         currency: Currency::Cents,
         series: &series,

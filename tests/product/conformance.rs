@@ -30,8 +30,13 @@ fn game_of(scenario: &str) -> String {
 /// The rule files of a scenario's game. One with bets also plays those of `risk`.
 fn strategies_of(scenario: &str) -> Vec<String> {
     let game = game_of(scenario);
-    let has_bets = Sandbox::new().ok(&format!("list {game}")).contains("(from risk)");
-    let borrowed = if has_bets { names_in("strategies/risk") } else { Vec::new() };
+    let listing = Sandbox::new().ok(&format!("list {game}"));
+    let mut borrowed =
+        if listing.contains("(from risk)") { names_in("strategies/risk") } else { Vec::new() };
+    // These need a bet's chance and reward, which a slot machine does not have.
+    borrowed.retain(|name| {
+        listing.contains("kelly_fraction") || !["bold", "kelly", "oscar"].contains(&&**name)
+    });
     let own = names_in(&format!("strategies/{game}"));
     let borrowed = Vec::from_iter(borrowed.into_iter().filter(|name| !own.contains(name)));
     [own, borrowed].concat()
@@ -199,7 +204,8 @@ fn memory_starts_afresh_in_every_run_and_quitting_plays_no_day() {
     for scenario in names_in("scenarios") {
         let sandbox = Sandbox::new();
         let rules = "[memory]\nseen = 0\n[[rule]]\nwhen = 'seen == 2'\nquit = true\n[[rule]]\nset.seen = 'seen + 1'";
-        sandbox.write("count.toml", format!("game = '{}'\n{rules}", game_of(&scenario)));
+        let when = if scenario == "blackjack" { "when = 'turn == 1'" } else { "" };
+        sandbox.write("count.toml", format!("game = '{}'\n{rules}\n{when}", game_of(&scenario)));
         sandbox.ok(&format!("run {scenario} -s count.toml --runs 3000 --threads 1 --out o"));
         check_folder(&sandbox, "o");
         let is_early = |row: &&Row| row["end"] != "quit";

@@ -109,6 +109,7 @@ fn all_that_the_terminal_says_is_on_the_page() {
         "run savings --runs 20",
         "run retirement --runs 20",
         "run bets",
+        "run blackjack --runs 50 --days 20",
         "run pig.toml -s holds.toml --runs 50",
         "run die.toml --runs 50",
         "run risk -s class --runs 50 --seed 1",
@@ -120,7 +121,7 @@ fn all_that_the_terminal_says_is_on_the_page() {
         "tune roulette -s flat --runs 200 --days 50 --vary rules.start=10..500:10 --goal ruin_rate=20%",
         "solve gamblers-ruin --days 30",
         "run gamblers-ruin -s flat -s optimal --exact --days 30",
-        "run pig.toml -s holds.toml -s optimal --exact --days none",
+        "run pig -s hold-at -s optimal --exact --days none --set rules.goal=20",
         "sweep gamblers-ruin -s flat --exact --vary stake=1..5:1",
         "solve pig --set rules.goal=20",
     ] {

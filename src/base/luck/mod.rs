@@ -50,12 +50,9 @@ impl Key {
 
     /// Luck of its own for the event whose trace column is `column`.
     pub fn of_event(seed: u64, column: &str) -> Self {
-        let fnv1a = column.bytes().fold(0xcbf2_9ce4_8422_2325u64, |hash, byte| {
-            (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-        });
         let mut key = Self::of_game(seed);
         key.0[8] = 2;
-        key.0[16..24].copy_from_slice(&fnv1a.to_le_bytes());
+        key.0[16..24].copy_from_slice(&fnv1a(column).to_le_bytes());
         key
     }
 
@@ -66,6 +63,26 @@ impl Key {
         generator.set_word_pos(first.into());
         std::iter::repeat_with(move || generator.next_u32())
     }
+}
+
+/// The hash by which a name gets luck of its own.
+pub fn fnv1a(name: &str) -> u64 {
+    let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    name.bytes().fold(0xcbf2_9ce4_8422_2325, step)
+}
+
+/// The top 32 bits of the output of SplitMix64 that has this `number`, from 1. Both arguments are whole
+/// and below 2^52. It serves runs that each want another place in their luck, for which ChaCha would
+/// have to make a block of 16 words.
+#[inline(always)]
+pub fn word_at(seed: f64, number: f64) -> f64 {
+    // Adding 2^52 leaves a whole number in the low bits, which every kind of vector can do.
+    const SHIFT: f64 = (1u64 << 52) as f64;
+    let integer = |whole: f64| (whole + SHIFT).to_bits() ^ SHIFT.to_bits();
+    let state = integer(seed).wrapping_add(integer(number).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+    let mixed = (state ^ state >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    f64::from_bits((mixed ^ mixed >> 31) >> 32 | SHIFT.to_bits()) - SHIFT
 }
 
 /// Something of this chance, from 0 to 1, happens when its word is below the result.
@@ -87,6 +104,14 @@ mod tests {
         for (run, first, hundredth) in table {
             assert_eq!(Key::of_game(42).words(run, 0).take(4).collect::<Vec<u32>>(), first);
             assert_eq!(Key::of_game(42).words(run, 100).next(), Some(hundredth));
+        }
+    }
+
+    #[test]
+    fn a_word_at_any_place_is_that_of_splitmix64() {
+        let published = [6457827717110365317u64, 3203168211198807973, 9817491932198370423];
+        for (number, output) in (1..).zip(published) {
+            assert_eq!(word_at(1234567.0, number.into()), (output >> 32) as f64);
         }
     }
 

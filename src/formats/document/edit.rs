@@ -46,6 +46,9 @@ impl Node {
                     .at(&value.place)
                     .help(remedy));
             }
+            if let Some((name, positions)) = path.trim().split_once('[') {
+                return self.set_entry(name.trim(), positions, value);
+            }
             // For `splits`, the word is a value of its own.
             let removes = value.text().is_ok_and(|text| text == "none") && value.key != "splits";
             if removes && self.get(&value.key).is_some() {
@@ -71,6 +74,30 @@ impl Node {
             }
         };
         child.set(rest, value)
+    }
+
+    /// Puts `value` into the list `name`, at the `positions` that follow the first `[`. As in an
+    /// expression, they count from 0.
+    fn set_entry(&mut self, name: &str, positions: &str, value: Self) -> Result<()> {
+        let keys = Vec::from_iter(self.entries()?.iter().map(|entry| entry.key.clone()));
+        let mut entry = (self.entries_mut()?.iter_mut().find(|entry| entry.key == name))
+            .ok_or_else(|| Error::unknown("list", name, keys).at(&value.place))?;
+        for position in positions.split('[') {
+            let items = match &mut entry.value {
+                Value::List(items) => &mut items[..],
+                _ => &mut [],
+            };
+            let remedy = match items.len() {
+                0 => "leave out the position: this is not a list".into(),
+                length => format!("give a position from 0 to {}", length - 1),
+            };
+            let place = position.trim().strip_suffix(']').and_then(|at| at.trim().parse().ok());
+            entry = place.and_then(|place: usize| items.get_mut(place)).ok_or_else(|| {
+                Error::input(format!("there is no `{}`", value.key)).at(&value.place).help(remedy)
+            })?;
+        }
+        *entry = Self { key: name.to_owned(), ..value };
+        Ok(())
     }
 }
 

@@ -150,6 +150,11 @@ impl Node {
         money::parse_number(self.number_text()?).map_err(|error| self.locate(error))
     }
 
+    /// A number, or `true` or `false`.
+    pub fn number_or_flag(&self) -> Result<Fraction> {
+        self.number().or_else(|error| self.flag().map(|flag| whole(u8::from(flag))).or(Err(error)))
+    }
+
     pub fn count(&self, least: u64, most: u64) -> Result<u64> {
         money::parse_count(self.number_text()?, least, most).map_err(|error| self.locate(error))
     }

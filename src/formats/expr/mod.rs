@@ -11,7 +11,7 @@ use crate::base::error::Place;
 use crate::base::money::Fraction;
 
 pub use function::{Dialect, Function};
-pub use parser::parse;
+pub use parser::{parse, parse_list};
 
 /// An expression and where it was written.
 #[derive(Clone, Debug)]
@@ -30,9 +30,10 @@ impl Expr {
             Form::Chain(first, rest) => {
                 first.mentions(name) || rest.iter().any(|(_, term)| term.mentions(name))
             }
-            Form::Call(own, arguments) => {
+            Form::Call(own, arguments) | Form::Entry(own, arguments) => {
                 own == name || arguments.iter().any(|argument| argument.mentions(name))
             }
+            Form::List(entries) => entries.iter().any(|entry| entry.mentions(name)),
         }
     }
 }
@@ -48,6 +49,10 @@ pub enum Form {
     /// tree is bounded by the nesting that was written.
     Chain(Box<Expr>, Vec<(Operator, Expr)>),
     Call(String, Vec<Expr>),
+    /// The name of a list, and one position or more: `chart[total][up]`.
+    Entry(String, Vec<Expr>),
+    /// A list of TOML, which is never a part of another expression.
+    List(Vec<Expr>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

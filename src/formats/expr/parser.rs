@@ -43,6 +43,25 @@ pub fn parse(node: &Node) -> Result<Expr> {
     Ok(expr)
 }
 
+/// The same for a `node` that may also be a list of those.
+pub fn parse_list(node: &Node) -> Result<Expr> {
+    let Value::List(items) = &node.value else { return parse(node) };
+    if !(1..=limits::LIST_EXPRESSIONS).contains(&items.len()) {
+        let problem = format!("must have from 1 to {} entries", limits::LIST_EXPRESSIONS);
+        return Err(node
+            .error(problem)
+            .help("a longer list of fixed numbers goes under [rules] or [params]"));
+    }
+    let entry = |item: &Node| match item.value {
+        Value::List(_) => Err(item
+            .error("cannot be a table")
+            .help("write one list; a table of fixed numbers goes under [rules] or [params]")),
+        _ => parse(item),
+    };
+    let entries = items.iter().map(entry).collect::<Result<_>>()?;
+    Ok(Expr { form: Form::List(entries), place: node.place.clone() })
+}
+
 struct Parser<'a> {
     text: &'a str,
     /// The place of the whole text.
@@ -141,6 +160,8 @@ impl<'a> Parser<'a> {
             self.next += 1;
             if self.accept("(") {
                 Form::Call(token.into(), self.arguments()?)
+            } else if self.peek() == "[" {
+                Form::Entry(token.into(), self.positions()?)
             } else {
                 Form::Name(token.into())
             }
@@ -164,6 +185,17 @@ impl<'a> Parser<'a> {
         }
         self.close("`,` or `)`")?;
         Ok(arguments)
+    }
+
+    fn positions(&mut self) -> Result<Vec<Expr>> {
+        let mut positions = Vec::new();
+        while self.accept("[") {
+            positions.push(self.nested(|parser| parser.level(0))?);
+            if !self.accept("]") {
+                return Err(self.unexpected("`]`").help("write list[i], or table[row][column]"));
+            }
+        }
+        Ok(positions)
     }
 
     /// `min(cash, 1,000)` would quietly be 0.
@@ -196,6 +228,7 @@ impl<'a> Parser<'a> {
             "=<" => "write `<=`",
             "^" | "**" => "write pow(a, b)",
             "//" => "write floor(a / b)",
+            "[" => "give the list a name of its own, under [rules], [params] or [let]",
             "?" => "write if(condition, a, b)",
             "$" | "," => "write amounts as plain numbers: 1000.50 or 1_000.50",
             _ => "an expression looks like: min(2 * last_stake, cash / 10)",
@@ -226,9 +259,10 @@ mod tests {
                     rest.iter().map(|(operator, right)| format!(" {operator:?} {}", shape(right)));
                 format!("({}{})", shape(first), rest.collect::<String>())
             }
-            Form::Call(name, arguments) => {
+            Form::Call(name, arguments) | Form::Entry(name, arguments) => {
                 format!("{name}{:?}", arguments.iter().map(shape).collect::<Vec<_>>())
             }
+            Form::List(_) => unreachable!("no text is a list"),
         }
     }
 

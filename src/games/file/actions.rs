@@ -1,8 +1,8 @@
 //! From a strategy's order to the value of an action: rounded for its kind, and within its limits.
 
 use super::ledger::{Ledger, TOLERANCE, in_cents, rounded_down};
+use super::parts::FileAction;
 use super::scope::Scope;
-use super::syntax::FileAction;
 use crate::base::error::{Error, Result};
 use crate::base::money;
 use crate::formats::expr::Expr;
@@ -39,7 +39,7 @@ impl FileAction {
         let is_ordered = g.unequal(order, 0.0);
         let mut limit = |key, expr: &Option<Expr>| -> Result<Option<Number>> {
             let Some(expr) = expr else { return Ok(None) };
-            let limit = scope.value(expr)?;
+            let limit = scope.value_where(is_ordered, expr)?;
             ledger.require_number(key, expr, limit.nearest, is_ordered);
             Ok(Some(limit))
         };
@@ -64,10 +64,11 @@ impl FileAction {
         };
         let least = least.map_or(g.constant(lowest), |least| g.max(least, lowest));
         let most = most.map_or(g.constant(highest), |most| g.min(most, highest));
-        let is_possible = g.and(is_ordered, g.at_most(least, most));
+        let is_open = self.open_name().map_or(g.mask(true), |name| scope.get(&name).truth(g));
+        let is_possible = g.and(g.and(is_ordered, is_open), g.at_most(least, most));
         let amount = g.add(g.select(is_possible, g.min(g.max(wish, least), most), 0.0), 0.0);
         ledger.correct(g.and(is_ordered, g.unequal(amount, wish)));
-        ledger.trace(&self.name.text, self.kind, Role::Position, amount);
+        ledger.trace(&self.name.text, self.kind, Role::Position, ledger.over_turns(amount));
         let value = match self.kind {
             Kind::Money => Number::in_units(g, amount, 100),
             Kind::Count => Number::whole(g, amount),

@@ -4,10 +4,11 @@
 
 use super::ledger::{Ledger, Wager, in_cents, rounded_down};
 use super::names::{LEVEL, STAKE, TO_TABLE};
+use super::parts::FileBet;
 use super::pending::Pending;
 use super::rules::Rules;
 use super::scope::Scope;
-use super::syntax::FileBet;
+use super::syntax::GameFile;
 use crate::base::error::Result;
 use crate::formats::expr::{Expr, Operator};
 use crate::games::common::CEILING;
@@ -36,9 +37,11 @@ struct BetMemory<'a> {
     stake: State,
     result: State,
     riding: Option<State>,
+    /// In a game with turns, its stake while the day is under way.
+    placed: Option<State>,
 }
 
-struct TodaysStake {
+pub struct TodaysStake {
     stake: Id,
     /// Whether its bet was open.
     is_open: Mask,
@@ -46,8 +49,8 @@ struct TodaysStake {
 
 impl<'a> DayBets<'a> {
     /// `None` for a game without any.
-    pub fn new(g: &'a Builder, bets: &'a [FileBet], rules: &'a Rules) -> Option<Self> {
-        let limits = &rules.limits;
+    pub fn new(g: &'a Builder, file: &'a GameFile, rules: &'a Rules) -> Option<Self> {
+        let (bets, limits) = (&file.bets, &rules.limits);
         let (most, days) = (limits.most_stake() as f64, f64::from(g.day_limit()));
         let state = |low, high| g.state(0.0, Range::whole(low, high));
         let result = || state(-2.0 * CEILING, 2.0 * CEILING);
@@ -56,6 +59,7 @@ impl<'a> DayBets<'a> {
             stake: state(0.0, most),
             result: result(),
             riding: bet.stays.as_ref().map(|_| state(0.0, most)),
+            placed: file.turns.as_ref().map(|_| state(0.0, most)),
         };
         (!bets.is_empty()).then(|| Self {
             g,
@@ -88,9 +92,10 @@ impl<'a> DayBets<'a> {
             ("last_result".into(), Kind::Money, self.last_result),
             ("streak".into(), Kind::Count, self.streak),
         ];
-        for BetMemory { bet, stake, result, riding } in &self.each {
+        for BetMemory { bet, stake, result, riding, placed } in &self.each {
             let own = [(bet.stake_name(), *stake), (bet.result_name(), *result)];
             let own = own.into_iter().chain(bet.riding_name().zip(*riding));
+            let own = own.chain(placed.map(|placed| (bet.name.text.clone(), placed)));
             fields.extend(own.map(|(name, state)| (name, Kind::Money, state)));
         }
         fields
@@ -110,11 +115,14 @@ impl<'a> DayBets<'a> {
         stakes.fold(self.g.constant(0.0), |sum, stake| self.g.add(sum, stake.value))
     }
 
-    /// What the systems of `risk` go by, if any bet can ride or be closed. `column` shows them a value.
-    pub fn turns(&self, mut column: impl FnMut(Id) -> usize) -> Option<Turns> {
-        let can_wait = |each: &BetMemory| each.bet.stays.is_some() || each.bet.open.is_some();
+    /// What the systems of `risk` go by, if any bet can ride or be closed, or a day take turns. They wait
+    /// unless it `is_first_turn`. `column` shows them a value.
+    pub fn turns(&self, is_first_turn: Mask, mut column: impl FnMut(Id) -> usize) -> Option<Turns> {
+        let can_wait = |each: &BetMemory| {
+            each.bet.stays.is_some() || each.bet.open.is_some() || each.placed.is_some()
+        };
         self.each.iter().any(can_wait).then(|| Turns {
-            riding: column(self.riding()),
+            riding: column(self.g.select(is_first_turn, self.riding(), 1.0)),
             dropped: column(self.dropped.value),
             number: column(self.g.add(self.turns_taken.value, 1.0)),
             can_wait: self.each.iter().map(can_wait).collect(),
@@ -141,9 +149,9 @@ impl<'a> DayBets<'a> {
         Ok(said.map(|(name, values)| (name, values.into_iter().map(or_nan).collect())).collect())
     }
 
-    /// Places and settles today's bets, and gives their names in `scope` the evening's values.
-    pub fn play(&self, scope: &mut Scope, ledger: &mut Ledger) -> Result<()> {
-        let g = self.g;
+    /// Places today's bets, and gives their names in `scope` those stakes.
+    pub fn place_all(&self, scope: &mut Scope, ledger: &mut Ledger) -> Result<Vec<TodaysStake>> {
+        let (g, is_first) = (self.g, ledger.is_first_turn);
         let mut unstaked =
             self.pending.as_ref().map_or(ledger.cash, |pending| pending.unstaked(ledger.cash));
         let mut stakes = Vec::new();
@@ -151,19 +159,33 @@ impl<'a> DayBets<'a> {
         for (level, each) in self.each.iter().enumerate() {
             let riding = each.riding.map_or(g.constant(0.0), |riding| riding.value);
             let available = g.add(unstaked, riding);
-            let is_open = scope.condition(each.bet.open.as_ref(), true)?;
+            let is_open = scope.condition(is_first, each.bet.open.as_ref(), true)?;
             is_level_closed = g.or(is_level_closed, g.and(self.is_chosen(level), g.not(is_open)));
             let stake = self.place(level, is_open, available, riding, scope, ledger)?;
             unstaked = g.subtract(available, stake);
+            let stake = each.placed.map_or(stake, |placed| g.select(is_first, stake, placed.value));
             scope.set_cents(&each.bet.name.text, stake);
             stakes.push(TodaysStake { stake, is_open });
         }
         let is_dropped = g.and(is_level_closed, g.unequal(Given::Order(0).value(g), 0.0));
         let is_turn = g.and(g.equal(self.riding(), 0.0), g.not(is_dropped));
-        g.set(self.dropped, g.flag(is_dropped));
-        g.set(self.turns_taken, g.add(self.turns_taken.value, g.flag(is_turn)));
-        self.settle(&stakes, scope, ledger)?;
-        self.define(scope, |state| g.graph().states[state.index].next);
+        g.set(self.dropped, g.select(is_first, g.flag(is_dropped), self.dropped.value));
+        g.set(self.turns_taken, g.add(self.turns_taken.value, g.flag(g.and(is_first, is_turn))));
+        Ok(stakes)
+    }
+
+    /// Settles them if the day ends, and gives the fields of the bets in `scope` the evening's values.
+    pub fn settle_all(
+        &self,
+        stakes: &[TodaysStake],
+        scope: &mut Scope,
+        ledger: &mut Ledger,
+    ) -> Result<()> {
+        self.settle(stakes, scope, ledger)?;
+        self.define(scope, |state| self.g.graph().states[state.index].next);
+        for (each, today) in self.each.iter().zip(stakes) {
+            scope.set_cents(&each.bet.name.text, today.stake);
+        }
         Ok(())
     }
 
@@ -186,13 +208,13 @@ impl<'a> DayBets<'a> {
         let orders =
             [g.select(is_chosen, Given::Order(0).value(g), 0.0), Given::Order(1 + level).value(g)];
         let is_named = g.or(g.unequal(orders[0], 0.0), g.unequal(orders[1], 0.0));
-        let is_ordered = g.and(Mask(Given::Acts.value(g)), is_named);
+        let is_ordered = g.and(g.and(Mask(Given::Acts.value(g)), ledger.is_first_turn), is_named);
         let [as_level, by_name] = orders.map(|order| Limits::wish(g, order));
         let wish = g.add(as_level, by_name);
 
         let mut most = available;
         if let Some(expr) = &bet.most {
-            let own = scope.value(expr)?;
+            let own = scope.value_where(g.and(is_ordered, is_open), expr)?;
             ledger.require_number("most", expr, own.nearest, g.and(is_ordered, is_open));
             most = g.min(rounded_down(g, in_cents(g, own)), most);
         }
@@ -209,16 +231,20 @@ impl<'a> DayBets<'a> {
     /// Pays or takes each of today's `stakes` that does not ride on.
     fn settle(&self, stakes: &[TodaysStake], scope: &Scope, ledger: &mut Ledger) -> Result<()> {
         let g = self.g;
-        let (zero, morning_riding) = (g.constant(0.0), ledger.riding);
+        let (zero, morning_riding, ends_day) =
+            (g.constant(0.0), ledger.riding, ledger.is_last_turn);
         let (mut total, mut all_riding, mut any_is_settled) = (zero, zero, g.mask(false));
         let mut any_has_result = g.mask(false);
         for (level, (each, &TodaysStake { stake, is_open })) in
             self.each.iter().zip(stakes).enumerate()
         {
-            let (bet, stays) = (each.bet, scope.condition(each.bet.stays.as_ref(), false)?);
-            let (is_played, settled) = (g.unequal(stake, 0.0), g.select(stays, 0.0, stake));
+            each.placed.inspect(|&placed| g.set(placed, g.select(ends_day, 0.0, stake)));
+            let (bet, stake) = (each.bet, g.select(ends_day, stake, 0.0));
+            let is_played = g.unequal(stake, 0.0);
+            let stays = scope.condition(is_played, bet.stays.as_ref(), false)?;
+            let settled = g.select(stays, 0.0, stake);
             let is_settled = g.and(is_played, g.not(stays));
-            let rate = scope.value(&bet.pays)?;
+            let rate = scope.value_where(is_settled, &bet.pays)?;
             ledger.require_finite("pays", &bet.pays, rate.nearest, is_settled);
             ledger.wagers.push(Wager {
                 stake,
@@ -239,7 +265,7 @@ impl<'a> DayBets<'a> {
             g.set(each.stake, g.select(is_played, stake, each.stake.value));
             g.set(each.result, g.select(has_result, result, each.result.value));
             if let Some((name, state)) = bet.riding_name().zip(each.riding) {
-                let riding = g.select(stays, stake, 0.0);
+                let riding = g.select(ends_day, g.select(stays, stake, 0.0), state.value);
                 g.set(state, riding);
                 ledger.trace(&name, Kind::Money, Role::Position, riding);
                 all_riding = g.add(all_riding, riding);

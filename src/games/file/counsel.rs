@@ -188,7 +188,13 @@ fn column_rules(file: &GameFile, rules: &Rules, schema: &Schema) -> Vec<(usize, 
         all.extend(schema.column(name).map(|column| (column, rule.to_owned())));
     };
     for draw in file.draws.iter().filter(|draw| !draw.column.is_untraced) {
-        add(&draw.name.text, "The game's data gives this draw.");
+        let rule = match draw.deal {
+            Some(_) => {
+                "A deal takes a card that is left in its deck, and is -1 where its `when` does not hold."
+            }
+            None => "The game's data gives this draw.",
+        };
+        add(&draw.name.text, rule);
     }
     for action in &file.actions {
         add(&action.name.text, "An action is rounded for its kind, and kept within its limits.");
@@ -225,7 +231,7 @@ fn column_rules(file: &GameFile, rules: &Rules, schema: &Schema) -> Vec<(usize, 
     if schema.column(STAKED).is_some_and(|at| schema.columns[at].role == Role::Stake) {
         add(STAKED, "It is the sum of what the day's steps have staked.");
     }
-    for state in &file.states {
+    for state in &file.states.all {
         add(
             &state.name.text,
             "A state is what the day's steps leave, on these orders and this luck.",

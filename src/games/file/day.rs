@@ -8,28 +8,32 @@ use std::sync::Arc;
 use num_traits::Zero;
 
 use super::bets::DayBets;
-use super::draws;
+use super::decks::Deck;
+use super::draws::{self, DayDraws, Dealing};
+use super::fields::OwnFields;
 use super::ledger::{Ledger, within_ceiling};
-use super::names::STAKED;
+use super::names::{STAKED, TURN};
+use super::parts::Declared;
 use super::prospects::MoneyValues;
 use super::rules::Rules;
 use super::scope::{Scope, ScopeBase};
-use super::syntax::{Declared, GameFile};
+use super::syntax::GameFile;
+use super::turns::TurnMemory;
 use crate::base::error::{Error, Result};
-use crate::base::money::{self, Amount, Currency};
+use crate::base::money::{Amount, Currency};
 use crate::games::common::CEILING;
-use crate::games::risk::Risk;
-use crate::sim::formula::{Exactness, Number, Variable, with_variables};
+use crate::sim::formula::{Exactness, List, Number, Variable, with_variables};
 use crate::sim::game::{
-    Amounts, Distribution, Draw, End, Field, GameGraph, Given, Kind, OWN_COLUMNS, Reading, Role,
-    Schema, TraceColumn, Turns,
+    Action, Amounts, Distribution, Draw, End, Fault, GameGraph, Given, Kind, Role, Schema,
+    TraceColumn, TurnLuck, Turns,
 };
-use crate::sim::kernel::{Builder, Copier, Id, Range, State};
+use crate::sim::kernel::{Builder, Copier, Id, Mask, Range, State, Term};
 
 const IN_RULES: &str = "only numbers and the names of [rules] can stand here";
 const IN_WORTH: &str = "`worth` reads the day, the cash, [rules], [state] and [hidden]";
 const BETWEEN_DAYS: &str = "this is worked out between the days: keep the value in a state";
-const IN_ODDS: &str = "strategies read this, so it may use only what they can read";
+const BEFORE_ORDERS: &str =
+    "strategies read this before they act, so it cannot use an order or a draw that is not shown";
 const TODAY: &str = "the actions come first, then the bets: each reads only those above it";
 
 /// A game file's day for one day limit, and what is learnt in making it.
@@ -49,12 +53,17 @@ pub fn distributions(file: &GameFile, rules: &Rules) -> Result<Vec<Distribution>
     file.draws.iter().map(|draw| draws::distribution(draw, &day.fixed)).collect()
 }
 
-pub fn compile(file: &GameFile, rules: &Rules, day_limit: u32) -> Result<Compiled> {
-    with_variables(file.states.len(), |exactness| {
+pub fn compile(
+    file: &GameFile,
+    rules: &Rules,
+    day_limit: u32,
+    dealing: Dealing,
+) -> Result<Compiled> {
+    with_variables(file.states.all.len(), |exactness| {
         let g = &Builder::new(day_limit, 0);
         let base = ScopeBase::new(g, file);
         let day = DayBuilder::new(Scope::new(&base, IN_RULES), file, rules, exactness)?;
-        day.compile()
+        day.compile(dealing)
     })
 }
 
@@ -68,34 +77,17 @@ struct DayBuilder<'a> {
     cash: State,
     states: Vec<Variable>,
     bets: Option<DayBets<'a>>,
+    turn: Option<TurnMemory<'a>>,
 }
 
-/// What strategies read beside the common fields, and the values of those that are columns.
+/// The game's actions, with the bets first.
 #[derive(Default)]
-struct OwnFields {
-    fields: Vec<Field>,
-    columns: Vec<Id>,
-}
-
-impl OwnFields {
-    /// A rule file for `risk` cannot know these names, so its own come first.
-    fn add(&mut self, field: Field) {
-        if self.fields.iter().all(|known| known.name != field.name) {
-            self.fields.push(field);
-        }
-    }
-
-    fn column(&mut self, value: Id) -> usize {
-        self.columns.push(value);
-        OWN_COLUMNS + self.columns.len() - 1
-    }
-
-    fn add_number(&mut self, name: &str, number: Number) {
-        let denominator = number.denominator();
-        let kind = if denominator == Some(1) { Kind::Count } else { Kind::Number };
-        let reading = Reading::Column(self.column(number.nearest));
-        self.add(Field { denominator, ..Field::new(name, kind, reading) });
-    }
+struct Orders {
+    actions: Vec<Action>,
+    /// The number of each that is a count, and its amount within its limits.
+    counts: Vec<(usize, Id)>,
+    /// Of those that are no bets.
+    amounts: Vec<Amounts>,
 }
 
 impl<'a> DayBuilder<'a> {
@@ -106,11 +98,14 @@ impl<'a> DayBuilder<'a> {
         exactness: &[Exactness],
     ) -> Result<Self> {
         let g = fixed.g;
-        for (name, cents) in limits(file, rules) {
+        for (name, cents) in rules.amounts(file) {
             fixed.set_cents(name, g.constant(cents.map_or(f64::INFINITY, |cents| cents as f64)));
         }
         for (name, value) in &rules.constants {
             fixed.set(name, Number::of_fraction(g, value));
+        }
+        for (name, list) in &rules.lists {
+            fixed.set_list(name, List::Fixed(list.clone()));
         }
         for condition in &file.requires {
             if fixed.constant(condition)?.is_zero() {
@@ -119,67 +114,52 @@ impl<'a> DayBuilder<'a> {
             }
         }
         let mut states = Vec::new();
-        for (state, &exactness) in file.states.iter().zip(exactness) {
+        for (state, &exactness) in file.states.all.iter().zip(exactness) {
             fixed.constant(&state.expr)?;
             states.push(Variable::new(g, &state.name.text, fixed.value(&state.expr)?, exactness));
         }
         let cash = g.state(rules.limits.start as f64, Range::whole(-CEILING, CEILING));
-        Ok(Self { g, file, rules, fixed, cash, states, bets: DayBets::new(g, &file.bets, rules) })
+        let (bets, turn) = (
+            DayBets::new(g, file, rules),
+            file.turns.as_ref().map(|terms| TurnMemory::new(g, terms)),
+        );
+        Ok(Self { g, file, rules, fixed, cash, states, bets, turn })
     }
 
-    fn compile(self) -> Result<(Compiled, Vec<[Exactness; 2]>)> {
+    fn compile(self, dealing: Dealing) -> Result<(Compiled, Vec<[Exactness; 2]>)> {
         let Self { g, file, rules, .. } = self;
+        let turns = self.turn.as_ref().map(TurnMemory::turns);
         let riding = self.bets.as_ref().map_or(g.constant(0.0), DayBets::riding);
         let mut ledger = Ledger::new(g, self.cash.value, riding);
-        let (mut morning, worth) = self.morning(&ledger)?;
-        let ruin = match (&file.ruin, &self.bets) {
-            (Some(ruin), _) => morning.between_days(ruin)?.truth(g),
-            (None, Some(_)) => {
-                g.less(g.add(self.cash.value, riding), rules.limits.min_stake as f64)
-            }
-            (None, None) => g.at_most(worth, 0.0),
-        };
-        self.set_day(&mut morning, Given::Days.value(g));
-        morning.set("days_left", self.days_left(g.add(Given::Days.value(g), 1.0)));
-        let figures =
-            file.figures.iter().map(|(_, value)| Ok(morning.between_days(value)?.nearest));
-        let figures = figures.collect::<Result<_>>()?;
+        ledger.is_first_turn = turns.map_or(g.mask(true), |turns| g.not(turns.is_under_way(g)));
+        let mut draws = self.draws(dealing)?;
+        let (mut morning, worth) = self.morning(&ledger, &draws.decks)?;
+        let ends = self.ends(&morning, worth, &ledger)?;
+        let figures = self.figures(&mut morning)?;
 
         let mut today = morning.later(TODAY);
         self.set_day(&mut today, g.day());
-        let mut drawn = Vec::new();
-        for (number, draw) in file.draws.iter().enumerate() {
-            let data = rules.data.as_ref();
-            let value = match data.and_then(|data| data.today(g, number)) {
-                Some(recorded) => recorded,
-                None => draws::today(draw, &self.fixed, data, &mut drawn)?,
-            };
-            today.set(&draw.name.text, value);
-        }
-        let mut own = self.fields(&today)?;
-        let turns = self.bets.as_ref().and_then(|bets| bets.turns(|value| own.column(value)));
-        let mut actions = Vec::from_iter(self.bets.iter().flat_map(DayBets::actions));
-        let (mut counts, mut of_actions) = (Vec::new(), Vec::new());
-        for action in &file.actions {
-            let amount =
-                action.play(Given::Order(actions.len()).value(g), &mut today, &mut ledger)?;
-            counts.extend((action.kind == Kind::Count).then_some((actions.len(), amount)));
-            of_actions.push(match action.kind {
-                Kind::Number => Amounts::Any,
-                _ => Amounts::Steps { played: amount, step: 1.0 },
-            });
-            actions.push(action.declared(&self.fixed)?);
-        }
-        let found = self.play(&mut today, &mut ledger)?;
+        let mut own = self.open_day(&mut today, &mut draws, &mut ledger)?;
+        let by_turns = self
+            .bets
+            .as_ref()
+            .and_then(|bets| bets.turns(ledger.is_first_turn, |value| own.column(value)));
+        let orders = self.take_orders(&mut today, &mut ledger)?;
+        let found = self.play(&mut today, &mut draws, &mut ledger)?;
         let step = rules.limits.stake_step as f64;
         let of_bets =
             ledger.wagers.iter().map(|wager| Amounts::Steps { played: wager.stake, step });
-        let amounts =
-            self.bets.iter().map(|_| Amounts::Repeated).chain(of_bets).chain(of_actions).collect();
+        let amounts = self
+            .bets
+            .iter()
+            .map(|_| Amounts::Repeated)
+            .chain(of_bets)
+            .chain(orders.amounts)
+            .collect();
         let flows = MoneyValues {
-            evening_worth: self.set_balances(&mut today, &ledger)?,
+            evening_worth: self.close_day(&mut today, &ledger)?,
             wagers: ledger.wagers,
-            counts,
+            counts: orders.counts,
             steps: ledger.from_steps,
             cash: self.cash.index,
         };
@@ -195,20 +175,26 @@ impl<'a> DayBuilder<'a> {
             start,
             target,
             fields,
-            actions,
+            actions: orders.actions,
             choices: self.bets.as_ref().map(DayBets::levels),
             columns: TraceColumn::ledger(columns),
             figures: file.figures.iter().map(|(figure, _)| figure.clone()).collect(),
             assets: Vec::new(),
+            lists: own.lists,
+            turn: own.turn,
         };
-        drawn.iter_mut().for_each(|draw| draw.column = schema.column(&draw.name));
-        let draws = Draw::with_rows(drawn, &g.graph());
+        // A position outside a list may be what has made an amount no number.
+        let outside = today
+            .lowering()
+            .take_outside()
+            .into_iter()
+            .map(|outside| Fault::of_position(g, outside));
         let graph = GameGraph {
-            draws,
+            draws: described(g, draws.drawn, &own.columns, &schema),
             cash: self.cash.value,
             worth,
             fields: own.columns,
-            ends: vec![(End::Ruin, ruin), GameGraph::goal(g, worth, rules.limits.target)],
+            ends,
             staked: ledger.staked,
             corrected: ledger.corrected,
             trace,
@@ -216,22 +202,135 @@ impl<'a> DayBuilder<'a> {
             text: Arc::new(|_| String::new()),
             figures,
             break_even: None,
-            faults: ledger.faults,
+            faults: outside.chain(ledger.faults).collect(),
             amounts,
+            turns,
+            sayings: ledger.sayings,
             graph: g.take(),
         };
         let reads_days_left = today.has_read_days_left();
-        Ok((Compiled { schema, graph, turns, flows, reads_days_left }, found))
+        Ok((Compiled { schema, graph, turns: by_turns, flows, reads_days_left }, found))
+    }
+
+    /// The draws, before any is made.
+    fn draws(&self, dealing: Dealing) -> Result<DayDraws<'_>> {
+        let Self { g, file, rules, .. } = *self;
+        let turn = self.turn.as_ref().filter(|_| !file.draws.is_empty());
+        Ok(DayDraws {
+            all: &file.draws,
+            rules: &self.fixed,
+            data: rules.data.as_ref(),
+            decks: file
+                .decks
+                .iter()
+                .map(|deck| Deck::new(deck, &self.fixed))
+                .collect::<Result<_>>()?,
+            dealing,
+            turn_luck: turn.map(|turn| TurnLuck::new(g, "game", g.day(), turn.turns().number)),
+            drawn: Vec::new(),
+            dealt: 0,
+        })
+    }
+
+    /// The checks that end a run, which wait for the end of a day.
+    fn ends(&self, morning: &Scope, worth: Id, ledger: &Ledger) -> Result<Vec<(End, Mask)>> {
+        let (g, limits) = (self.g, &self.rules.limits);
+        let ruin = match (&self.file.ruin, &self.bets) {
+            (Some(ruin), _) => morning
+                .lowering()
+                .only_where(|| ledger.is_first_turn, || morning.between_days(ruin))?
+                .truth(g),
+            (None, Some(_)) => {
+                g.less(g.add(self.cash.value, ledger.riding), limits.min_stake as f64)
+            }
+            (None, None) => g.at_most(worth, 0.0),
+        };
+        let ends = [(End::Ruin, ruin), GameGraph::goal(g, worth, limits.target)];
+        Ok(ends.map(|(end, holds)| (end, g.and(ledger.is_first_turn, holds))).into())
+    }
+
+    /// Their positions in lists are checked by [`Self::close_day`].
+    fn figures(&self, morning: &mut Scope) -> Result<Vec<Id>> {
+        let g = self.g;
+        self.set_day(morning, Given::Days.value(g));
+        morning.set("days_left", self.days_left(g.add(Given::Days.value(g), 1.0)));
+        let figures =
+            self.file.figures.iter().map(|(_, value)| Ok(morning.between_days(value)?.nearest));
+        morning.lowering().only_where(|| g.mask(false), || figures.collect())
+    }
+
+    /// All that comes before the orders: the shuffles, the luck, and what a strategy is shown of it.
+    fn open_day(
+        &self,
+        today: &mut Scope<'a>,
+        draws: &mut DayDraws,
+        ledger: &mut Ledger,
+    ) -> Result<OwnFields<'a>> {
+        let (g, file, morning) = (self.g, self.file, today.later(BETWEEN_DAYS));
+        for deck in &mut draws.decks {
+            deck.shuffle(ledger.is_first_turn, &morning)?;
+            deck.define(today);
+        }
+        let mut known = today.later(BEFORE_ORDERS);
+        draws.before_orders(today, ledger)?;
+        for Declared { name, .. } in file.draws.iter().filter(|draw| draw.is_shown) {
+            known.set(&name.text, today.get(&name.text));
+        }
+        for (name, open) in
+            file.actions.iter().filter_map(|action| action.open_name().zip(action.open.as_ref()))
+        {
+            let is_open = Number::flag(g, known.between_days(open)?.truth(g));
+            known.set(&name, is_open);
+            today.set(&name, is_open);
+        }
+        OwnFields::new(file, (self.rules, &self.fixed), self.bets.as_ref(), &known)
+    }
+
+    /// Corrects the orders of the actions that are no bets.
+    fn take_orders(&self, today: &mut Scope, ledger: &mut Ledger) -> Result<Orders> {
+        let (g, bets) = (self.g, self.bets.iter().flat_map(DayBets::actions));
+        let is_asked = self.turn.as_ref().map_or(g.mask(true), |turn| turn.turns().is_asked);
+        let mut orders = Orders { actions: bets.collect(), ..Orders::default() };
+        for action in &self.file.actions {
+            let number = orders.actions.len();
+            let amount = action.play(
+                g.select(is_asked, Given::Order(number).value(g), 0.0),
+                today,
+                ledger,
+            )?;
+            orders.counts.extend((action.kind == Kind::Count).then_some((number, amount)));
+            orders.amounts.push(match action.kind {
+                Kind::Number => Amounts::Any,
+                _ => Amounts::Steps { played: amount, step: 1.0 },
+            });
+            orders.actions.push(action.declared(&self.fixed)?);
+        }
+        Ok(orders)
+    }
+
+    /// Gives the worth of the evening, and checks the positions that are read between the days.
+    fn close_day(&self, today: &mut Scope, ledger: &Ledger) -> Result<Id> {
+        let (g, file, worth) = (self.g, self.file, self.set_balances(today, ledger)?);
+        for (expr, day) in (file.ruin.iter().map(|ruin| (ruin, 1.0)))
+            .chain(file.figures.iter().map(|(_, value)| (value, 0.0)))
+        {
+            self.set_day(today, g.add(g.day(), day));
+            today.value_where(ledger.is_last_turn, expr)?;
+        }
+        self.turn.iter().try_for_each(TurnMemory::refuse_windows)?;
+        Ok(worth)
     }
 
     /// The names that the checks read, and the worth in cents.
-    fn morning(&self, ledger: &Ledger) -> Result<(Scope<'a>, Id)> {
+    fn morning(&self, ledger: &Ledger, decks: &[Deck]) -> Result<(Scope<'a>, Id)> {
         let (g, mut scope) = (self.g, self.fixed.later(IN_WORTH));
         self.set_day(&mut scope, g.add(Given::Days.value(g), 1.0));
-        for (state, variable) in self.file.states.iter().zip(&self.states) {
+        for (state, variable) in self.file.states.all.iter().zip(&self.states) {
             scope.set(&state.name.text, variable.value);
         }
         self.bets.iter().for_each(|bets| bets.define(&mut scope, |state| state.value));
+        decks.iter().for_each(|deck| deck.define(&mut scope));
+        self.turn.iter().for_each(|turn| scope.set(TURN, Number::whole(g, turn.turns().number)));
         scope.set_cents("cash", ledger.cash);
         self.file.worth.iter().try_for_each(|worth| scope.between_days(worth).map(drop))?;
         let worth = self.set_balances(&mut scope, ledger)?;
@@ -282,60 +381,35 @@ impl<'a> DayBuilder<'a> {
         })
     }
 
-    /// What a strategy reads, out of `today` as it stands once the luck is drawn.
-    fn fields(&self, today: &Scope) -> Result<OwnFields> {
-        let (g, mut own, mut shown) = (self.g, OwnFields::default(), self.fixed.later(IN_ODDS));
-        for name in ["day", "days_left", "cash", "worth", "peak"] {
-            shown.set(name, today.get(name));
-        }
-        for (name, kind, state) in self.bets.iter().flat_map(DayBets::fields) {
-            let reading = Reading::Column(own.column(state.value));
-            own.add(Field::new(&name, kind, reading));
-            shown.set(&name, today.get(&name));
-        }
-        for (name, cents) in limits(self.file, self.rules).skip(2) {
-            own.add(Field::limit(name, cents.map(Amount::new).as_ref(), Currency::Cents));
-        }
-        for (name, value) in &self.rules.constants {
-            let kind = if value.is_integer() { Kind::Count } else { Kind::Number };
-            own.add(Field::new(name, kind, Reading::Constant(money::to_f64(value))));
-        }
-        let declared = self.file.states.iter().chain(&self.file.draws);
-        for Declared { name, .. } in declared.filter(|declared| declared.is_shown) {
-            own.add_number(&name.text, today.get(&name.text));
-            shown.set(&name.text, today.get(&name.text));
-        }
-        let Some(bets) = &self.bets else { return Ok(own) };
-        // The systems of `risk` read these, and no game file cuts a win short.
-        for name in Risk::CAP_FIELDS {
-            own.add(Field::limit(name, None, Currency::Cents));
-        }
-        for (name, values) in bets.odds(&shown)? {
-            let reading = match values.iter().map(|&value| g.value(value)).collect() {
-                Some(constants) => Reading::OfChoice(constants),
-                None => Reading::ColumnOfChoice(values.iter().map(|&id| own.column(id)).collect()),
-            };
-            own.add(Field::new(name, Kind::Number, reading));
-        }
-        Ok(own)
-    }
-
-    /// Settles the bets and runs the steps. Gives what [`with_variables`] asks of each state.
-    fn play(&self, today: &mut Scope, ledger: &mut Ledger) -> Result<Vec<[Exactness; 2]>> {
+    /// Places the bets, takes a turn, settles them and runs the steps. Gives what [`with_variables`] asks of each state.
+    fn play(
+        &self,
+        today: &mut Scope,
+        draws: &mut DayDraws,
+        ledger: &mut Ledger,
+    ) -> Result<Vec<[Exactness; 2]>> {
         let Self { g, file, .. } = *self;
-        for draw in file.draws.iter().filter(|draw| !draw.column.is_untraced) {
+        let stakes = self.bets.as_ref().map(|bets| bets.place_all(today, ledger)).transpose()?;
+        draws.deal_rest(today, ledger)?;
+        for draw in
+            file.draws.iter().filter(|draw| !draw.column.is_untraced && file.turns.is_none())
+        {
             let value = today.get(&draw.name.text).nearest;
             ledger.trace(&draw.name.text, Kind::Number, Role::Position, value);
         }
-        for (state, variable) in file.states.iter().zip(&self.states) {
+        for (state, variable) in file.states.all.iter().zip(&self.states) {
             let column = TraceColumn::new(&state.name.text, Kind::Number, Role::Position);
             ledger.columns.push((column, variable.value.nearest));
         }
-        self.bets.iter().try_for_each(|bets| bets.play(today, ledger))?;
+        self.turn.iter().try_for_each(|turn| turn.play(file, &self.fixed, today, ledger))?;
+        self.bets
+            .iter()
+            .zip(stakes)
+            .try_for_each(|(bets, stakes)| bets.settle_all(&stakes, today, ledger))?;
         let staked_on_bets = ledger.staked;
         for step in &file.steps {
             self.set_balances(today, ledger)?;
-            step.play(&file.states, &self.fixed, today, ledger)?;
+            step.play(ledger.is_last_turn, &file.states.all, &self.fixed, today, ledger)?;
         }
         if file.steps.iter().any(|step| step.staked.is_some()) {
             let staked = g.subtract(ledger.staked, staked_on_bets);
@@ -345,16 +419,24 @@ impl<'a> DayBuilder<'a> {
         if let Some(worth) = &file.worth {
             today.set_cents("cash", ledger.cash);
             self.set_day(today, g.add(g.day(), 1.0));
-            ledger.require_number("worth", worth, today.value(worth)?.nearest, g.mask(true));
+            ledger.require_number("worth", worth, today.value(worth)?.nearest, ledger.is_last_turn);
         }
         let set = |(state, variable): (&Declared, &Variable)| {
             [variable.exactness(), variable.set(g, today.get(&state.name.text))]
         };
-        Ok(file.states.iter().zip(&self.states).map(set).collect())
+        Ok(file.states.all.iter().zip(&self.states).map(set).collect())
     }
 }
 
-/// The start, the target and any limits of the table, in cents.
-fn limits(file: &GameFile, rules: &Rules) -> impl Iterator<Item = (&'static str, Option<i64>)> {
-    rules.limits.amounts().take(file.limit_keys().len())
+/// The draws that were `drawn`, each with its column and with whether any of `fields` tells of it.
+fn described(g: &Builder, mut drawn: Vec<Draw>, fields: &[Id], schema: &Schema) -> Vec<Draw> {
+    let graph = g.graph();
+    let read = graph.needed(fields.iter().copied(), false);
+    let terms = graph.ids().filter(|id| read[id.index()]).map(|id| graph.term(id));
+    let shown = Vec::from_iter(terms.filter(|term| matches!(term, Term::Input(_))));
+    for draw in &mut drawn {
+        (draw.column, draw.is_shown) =
+            (schema.column(&draw.name), shown.contains(&Term::Input(draw.input)));
+    }
+    Draw::with_rows(drawn, &graph)
 }

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use super::counsel::FileCounsel;
+use super::draws::Dealing;
 use super::rules::Rules;
 use super::syntax::GameFile;
 use super::{day, prospects};
@@ -44,7 +45,7 @@ impl FileGame {
         let mut in_order = rules.clone();
         in_order.data.iter_mut().for_each(|data| data.rows.order = Order::History);
         let day::Compiled { schema, graph, flows, turns, reads_days_left } =
-            day::compile(file, &in_order, limits::DAYS)?;
+            day::compile(file, &in_order, limits::DAYS, Dealing::ByWord)?;
         // The stake may always be lost. Where a range has no end, the gains that were seen stand in.
         let ranges = flows.wagers.iter().map(|wager| graph.graph.range(wager.pays));
         let ends = ranges.flat_map(|range| [range.low, range.high]).filter(|end| end.abs() < 1e9);
@@ -72,12 +73,21 @@ impl FileGame {
             );
             return Err(Error::input(problem).help("play and check it in the order `history`"));
         }
+        if self.file.turns.is_some() {
+            let problem = format!(
+                "ledgers of `{}` cannot be checked, since they do not show its turns",
+                self.schema.game
+            );
+            return Err(Error::input(problem)
+                .help("enter the program as a strategy, or see each turn with `wagerlab replay`"));
+        }
         let counsel = FileCounsel::new(&self.file, &self.rules, &self.schema);
-        Ok(GraphReferee::new(self.compiled(day_limit).graph, counsel))
+        Ok(GraphReferee::new(self.compiled(day_limit, Dealing::ByKind).graph, counsel))
     }
 
-    fn compiled(&self, day_limit: u32) -> day::Compiled {
-        day::compile(&self.file, &self.rules, day_limit).expect("it compiled when it was loaded")
+    fn compiled(&self, day_limit: u32, dealing: Dealing) -> day::Compiled {
+        day::compile(&self.file, &self.rules, day_limit, dealing)
+            .expect("it compiled when it was loaded")
     }
 }
 
@@ -103,14 +113,14 @@ impl Game for FileGame {
     }
 
     fn prospects(&self, orders: &OrderRanges, day_limit: u32) -> Prospects {
-        // A record keeps to no distribution.
-        if self.rules.data.is_some() {
+        // A record keeps to no distribution, and the graph of a turn does not tell what a day brings.
+        if self.rules.data.is_some() || self.file.turns.is_some() {
             return Prospects::default();
         }
         let day = {
             let mut last = lock(&self.last_day);
             last.take_if(|day| day.graph.graph.day_limit != day_limit);
-            last.get_or_insert_with(|| self.compiled(day_limit).into()).clone()
+            last.get_or_insert_with(|| self.compiled(day_limit, Dealing::ByWord).into()).clone()
         };
         let (file, rules, start) = (&*self.file, &self.rules, self.schema.start.to_f64());
         let (graph, draws, flows) = (&day.graph.graph, &day.graph.draws[..], &day.flows);
@@ -166,7 +176,11 @@ impl Game for FileGame {
     }
 
     fn dynamics(&self, day_limit: u32) -> Dynamics<'_> {
-        Dynamics::Graph(self.compiled(day_limit).graph.into())
+        Dynamics::Graph(self.compiled(day_limit, Dealing::ByWord).graph.into())
+    }
+
+    fn dynamics_by_outcome(&self, day_limit: u32) -> Dynamics<'_> {
+        Dynamics::Graph(self.compiled(day_limit, Dealing::ByKind).graph.into())
     }
 
     fn resolved(&self) -> Node {

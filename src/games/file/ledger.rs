@@ -6,8 +6,8 @@ use crate::base::error::Error;
 use crate::formats::expr::{Expr, Operator};
 use crate::games::common::CEILING;
 use crate::sim::formula::Number;
-use crate::sim::game::{Fault, Kind, Role, TraceColumn};
-use crate::sim::kernel::{Builder, Id, Mask};
+use crate::sim::game::{Fault, Kind, Role, Saying, TraceColumn};
+use crate::sim::kernel::{Builder, Id, Mask, Range};
 
 /// Within this of a whole cent, an amount counts as that cent.
 pub const TOLERANCE: f64 = 1e-6;
@@ -25,6 +25,10 @@ pub struct Ledger<'a> {
     pub wagers: Vec<Wager>,
     /// What the steps have added to the cash, before the ceiling.
     pub from_steps: Id,
+    pub sayings: Vec<Saying>,
+    /// Both always hold in a game without turns.
+    pub is_first_turn: Mask,
+    pub is_last_turn: Mask,
 }
 
 /// A bet of the day.
@@ -51,6 +55,9 @@ impl<'a> Ledger<'a> {
             columns: Vec::new(),
             wagers: Vec::new(),
             from_steps: staked,
+            sayings: Vec::new(),
+            is_first_turn: g.mask(true),
+            is_last_turn: g.mask(true),
         }
     }
 
@@ -76,6 +83,18 @@ impl<'a> Ledger<'a> {
     /// Adds a column for a value of the day.
     pub fn trace(&mut self, name: &str, kind: Kind, role: Role, value: Id) {
         self.columns.push((TraceColumn::new(name, kind, role), self.g.kept(0.0, value)));
+    }
+
+    /// The sum of `value` over the day's turns so far.
+    pub fn over_turns(&self, value: Id) -> Id {
+        let g = self.g;
+        if self.is_first_turn == g.mask(true) {
+            return value;
+        }
+        let earlier = g.state(0.0, Range::ANY);
+        let sum = g.add(g.select(self.is_first_turn, 0.0, earlier.value), value);
+        g.set(earlier, sum);
+        sum
     }
 
     /// Stops the job if `value`, of the expression at `key`, counts and is NaN or infinite.

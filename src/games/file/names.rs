@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+use super::parts::FileBet;
 use super::spelling::{Name, check_spelling, misspelled};
-use super::syntax::{FileBet, GameFile};
+use super::syntax::GameFile;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::formats::document::{File, Node};
@@ -16,6 +17,8 @@ pub const LEVEL: &str = "level";
 pub const STAKED: &str = "staked";
 /// The column for what has gone from the cash to riding stakes.
 pub const TO_TABLE: &str = "to_table";
+/// The field that numbers a day's turns.
+pub const TURN: &str = "turn";
 
 const OF_BETS: [&str; 6] =
     ["last_stake", "last_result", "streak", "min_stake", "max_stake", "stake_step"];
@@ -82,7 +85,8 @@ impl Namespace {
 /// Checks every name of `file`, and gives those that its expressions can read.
 fn check(file: &GameFile) -> Result<Vec<String>> {
     let of_bets = |names: &'static [&str]| if file.has_bets() { names } else { &[] };
-    let given = [&FIELDS[..], of_bets(&OF_BETS)].concat();
+    let given =
+        [&FIELDS[..], of_bets(&OF_BETS), if file.turns.is_some() { &[TURN] } else { &[] }].concat();
     let mut readable = Vec::from_iter(given.iter().map(|&name| name.to_owned()));
     let mut in_expressions = Namespace::new(&[&given, &WORDS[..]].concat(), "a name of Wagerlab's");
     let mut read = |name: &Name, meaning: &str| {
@@ -98,12 +102,25 @@ fn check(file: &GameFile) -> Result<Vec<String>> {
         Namespace::new(&[&RULE_KEYS[..], of_bets(&[STAKE, LEVEL])].concat(), "a key of a rule");
 
     file.constants().try_for_each(|entry| read(&Name::of(entry), "a constant of [rules]"))?;
-    let states = file.states.iter().map(|state| (&state.name, "a state"));
+    let states = file.states.all.iter().map(|state| (&state.name, "a state"));
     let draws = file.draws.iter().map(|draw| (&draw.name, "a draw"));
     let actions = file.actions.iter().map(|action| (&action.name, "an action"));
     let actions = actions.chain(file.bets.iter().map(|bet| (&bet.name, "a bet")));
     for (name, meaning) in states.chain(draws).chain(actions.clone()) {
         read(name, meaning).and_then(|()| columns.add(name, meaning))?;
+    }
+    file.states.lists.iter().try_for_each(|(name, _)| read(name, "a list"))?;
+    for deck in &file.decks {
+        read(&deck.name, "a deck")?;
+        read(&Name { text: deck.left_name(), ..deck.name.clone() }, "the cards left in a deck")?;
+    }
+    for (action, text) in
+        file.actions.iter().filter_map(|action| Some((action, action.open_name()?)))
+    {
+        read(
+            &Name { text, ..action.name.clone() },
+            &format!("a field of the action `{}`", action.name.text),
+        )?;
     }
     actions.into_iter().try_for_each(|(name, meaning)| orders.add(name, meaning))?;
     for bet in &file.bets {

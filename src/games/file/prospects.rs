@@ -250,7 +250,7 @@ impl Play<'_> {
         let expectation = |value| Expectation::of(&day.graph, value, &narrowed_draws, work);
         let can_ride = |&bet: &usize| file.bets[bet].stays.is_some();
         let edge = |bet: &usize| match can_ride(bet) {
-            true => riding::edge(graph, flows.wagers[*bet], &draws, work),
+            true => riding::edge(graph, (&flows.wagers, *bet), &draws, work),
             false => self
                 .by_placement(ever, flows.wagers[*bet], &draws, work)
                 .or_else(|| Some(expectation(day.values[2 + 2 * bet]))),

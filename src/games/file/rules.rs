@@ -1,14 +1,17 @@
 //! The numbers of a game file, as a scenario has left them.
 
+use std::sync::Arc;
+
 use super::data::Data;
 use super::log;
 use super::names::PASSED_ON;
-use super::syntax::{self, GameFile};
-use crate::base::error::Result;
+use super::syntax::GameFile;
+use crate::base::error::{Error, Result};
 use crate::base::money::Fraction;
 use crate::formats::data::Records;
 use crate::formats::document::Node;
 use crate::games::risk::Limits;
+use crate::sim::formula::FixedList;
 
 /// The value of a key that the game file gives and a scenario takes away.
 const NONE: &str = "none";
@@ -21,6 +24,7 @@ pub struct Rules {
     is_start_of_log: bool,
     /// The file's own, in its order.
     pub constants: Vec<(String, Fraction)>,
+    pub lists: Vec<(String, Arc<FixedList>)>,
     pub data: Option<Data>,
     /// The entries that mean the same in every game, and are read elsewhere.
     passed_on: Vec<Node>,
@@ -61,11 +65,24 @@ impl Rules {
         rules.allow_keys(&[file.limit_keys(), &own, &PASSED_ON].concat())?;
         let entries =
             |keys: &[&str]| Vec::from_iter(keys.iter().flat_map(|key| rules.get(key)).cloned());
-        let constant = |default: &Node| {
+        let (mut constants, mut lists) = (Vec::new(), Vec::new());
+        for default in file.constants() {
             let missing = || default.error("cannot be taken away").help("give it a number");
-            let entry = rules.get(&default.key).ok_or_else(missing)?;
-            Ok((default.key.clone(), syntax::number(entry)?))
-        };
+            let (key, entry) = (default.key.clone(), rules.get(&default.key).ok_or_else(missing)?);
+            if default.items().is_ok() {
+                entry.items()?;
+                lists.extend(FixedList::read(entry)?.map(|list| (key, list.into())));
+            } else {
+                constants.push((key, entry.number_or_flag()?));
+            }
+        }
+        if let Some(data) =
+            rules.get("data").filter(|_| file.turns.is_some() || !file.decks.is_empty())
+        {
+            let error =
+                Error::input("a game with decks or turns cannot play a data file").at(&data.place);
+            return Err(error.help("leave the data out"));
+        }
         let mut limits = Limits::read(&Node::of_table("rules", entries(file.limit_keys())))?;
         let data = rules.read("data", |data| Data::read(file, data))?;
         let bankroll = data
@@ -75,13 +92,12 @@ impl Rules {
         limits.start = bankroll.unwrap_or(limits.start);
         let mut passed_on = entries(&PASSED_ON);
         passed_on.retain(|entry| entry.key != "data");
-        Ok(Self {
-            limits,
-            is_start_of_log: bankroll.is_some(),
-            constants: file.constants().map(constant).collect::<Result<_>>()?,
-            data,
-            passed_on,
-        })
+        Ok(Self { limits, is_start_of_log: bankroll.is_some(), constants, lists, data, passed_on })
+    }
+
+    /// The start, the target and any limits of the table, in cents.
+    pub fn amounts(&self, file: &GameFile) -> impl Iterator<Item = (&'static str, Option<i64>)> {
+        self.limits.amounts().take(file.limit_keys().len())
     }
 
     pub fn resolved(&self, file: &GameFile) -> Node {
@@ -90,6 +106,7 @@ impl Rules {
         let limits = limits.filter(|limit| limit.key != "start" || !self.is_start_of_log);
         let constants = self.constants.iter().map(|(key, value)| Node::of_number(key, value));
         let data = self.data.as_ref().map(Data::resolved);
+        let constants = constants.chain(self.lists.iter().map(|(key, list)| list.to_node(key)));
         Node::of_table("rules", limits.chain(constants).chain(self.passed_on.clone()).chain(data))
     }
 }

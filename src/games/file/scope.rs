@@ -5,10 +5,10 @@ use std::cell::Cell;
 use rustc_hash::FxHashMap;
 
 use super::syntax::GameFile;
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, Place, Result};
 use crate::base::money::Fraction;
 use crate::formats::expr::Expr;
-use crate::sim::formula::{Expansion, Lowering, Names, Number};
+use crate::sim::formula::{Expansion, List, Lowering, Names, Number};
 use crate::sim::kernel::{Builder, Id, Mask, Term};
 
 /// What all the scopes of one graph share.
@@ -33,6 +33,8 @@ pub struct Scope<'a> {
     pub g: &'a Builder,
     base: &'a ScopeBase<'a>,
     values: FxHashMap<String, Number>,
+    /// All but those of `[let]`, and those whose entries are states.
+    lists: FxHashMap<String, List>,
     /// What to do about a name of the file that is not among them.
     remedy: &'static str,
 }
@@ -49,6 +51,16 @@ impl Names for Scope<'_> {
         }
     }
 
+    fn list(&self, name: &str) -> Result<Option<List>> {
+        let ScopeBase { file, lowering, lets, .. } = self.base;
+        let of_states = || {
+            let states = file.states.all[file.states.list(name)?].iter();
+            states.map(|state| self.values.get(&state.name.text).copied()).collect::<Option<_>>()
+        };
+        let own = lets.list(name, lowering, self)?.or_else(|| self.lists.get(name).cloned());
+        Ok(own.or_else(|| of_states().map(List::Of)))
+    }
+
     fn known(&self) -> Vec<String> {
         self.base.file.readable.clone()
     }
@@ -56,7 +68,7 @@ impl Names for Scope<'_> {
 
 impl<'a> Scope<'a> {
     pub fn new(base: &'a ScopeBase<'a>, remedy: &'static str) -> Self {
-        Self { g: base.g, base, values: FxHashMap::default(), remedy }
+        Self { g: base.g, base, values: FxHashMap::default(), lists: FxHashMap::default(), remedy }
     }
 
     /// One that starts with the same names.
@@ -73,6 +85,14 @@ impl<'a> Scope<'a> {
         self.values.insert(name.to_owned(), value);
     }
 
+    pub fn set_list(&mut self, name: &str, list: List) {
+        self.lists.insert(name.to_owned(), list);
+    }
+
+    pub fn lowering(&self) -> &'a Lowering<'a> {
+        &self.base.lowering
+    }
+
     pub fn set_cents(&mut self, name: &str, cents: Id) {
         self.set(name, Number::in_units(self.g, cents, 100));
     }
@@ -85,21 +105,32 @@ impl<'a> Scope<'a> {
     /// Works out `expr`, which may not call `random()`.
     pub fn value(&self, expr: &Expr) -> Result<Number> {
         let number = self.base.lowering.expr(expr, self)?;
-        if self.g.graph().randoms > 0 {
-            let error = Error::input("random() is a strategy's luck, not a game's").at(&expr.place);
-            return Err(error.help("add `roll = \"uniform()\"` under [luck], and read `roll`"));
+        self.refuse_random(&expr.place).map(|()| number)
+    }
+
+    /// The same where a position outside a list is a mistake only if the value `counts`.
+    pub fn value_where(&self, counts: Mask, expr: &Expr) -> Result<Number> {
+        self.base.lowering.only_where(|| counts, || self.value(expr))
+    }
+
+    /// Refuses what has just been worked out at `place`, if it has called `random()`.
+    pub fn refuse_random(&self, place: &Place) -> Result<()> {
+        if self.g.graph().randoms == 0 {
+            return Ok(());
         }
-        Ok(number)
+        let error = Error::input("random() is a strategy's luck, not a game's").at(place);
+        Err(error.help("add `roll = \"uniform()\"` under [luck], and read `roll`"))
     }
 
-    /// Whether `expr` holds, or `otherwise` if there is none.
-    pub fn condition(&self, expr: Option<&Expr>, otherwise: bool) -> Result<Mask> {
-        expr.map_or(Ok(self.g.mask(otherwise)), |expr| Ok(self.value(expr)?.truth(self.g)))
+    /// Whether `expr` holds where it `counts`, or `otherwise` if there is none.
+    pub fn condition(&self, counts: Mask, expr: Option<&Expr>, otherwise: bool) -> Result<Mask> {
+        let holds = |expr| Ok(self.value_where(counts, expr)?.truth(self.g));
+        expr.map_or(Ok(self.g.mask(otherwise)), holds)
     }
 
-    /// The same for an `expr` that must be one finite number.
+    /// The value of an `expr` that must be one finite number.
     pub fn constant(&self, expr: &Expr) -> Result<Fraction> {
-        self.value(expr)?.constant(self.g).ok_or_else(|| {
+        self.base.lowering.beforehand(|| self.value(expr))?.constant(self.g).ok_or_else(|| {
             Error::input("this must be a fixed, finite number").at(&expr.place).help(self.remedy)
         })
     }
@@ -107,12 +138,18 @@ impl<'a> Scope<'a> {
     /// A value that is worked out between the days, where no window moves on.
     pub fn between_days(&self, expr: &Expr) -> Result<Number> {
         let number = self.value(expr)?;
+        self.refuse_windows(&[number], &expr.place).map(|()| number)
+    }
+
+    /// Refuses `numbers`, which were worked out at `place`, if a window is a part of them.
+    pub fn refuse_windows(&self, numbers: &[Number], place: &Place) -> Result<()> {
         let graph = self.g.graph();
-        let needed = graph.needed([number.float, number.nearest], false);
+        let needed =
+            graph.needed(numbers.iter().flat_map(|number| [number.float, number.nearest]), false);
         if graph.ids().any(|id| needed[id.index()] && matches!(graph.term(id), Term::Window(..))) {
-            let error = Error::input("a window cannot be used here").at(&expr.place);
+            let error = Error::input("a window cannot be used here").at(place);
             return Err(error.help("let a step set a state to it, and read that state"));
         }
-        Ok(number)
+        Ok(())
     }
 }

@@ -5,21 +5,36 @@ use std::sync::Arc;
 use num_traits::{Signed, Zero};
 
 use super::FileGame;
-use super::words::{balances, briefly, money_words, words};
+use super::spelling::Name;
+use super::words::{balances, brief_number, money_words, words};
 use crate::base::error::Error;
 use crate::base::money::{Amount, CEILING_CENTS, Currency, Fraction, whole};
 use crate::base::text;
 use crate::players::person::amounts::{self, Typed};
 use crate::players::person::{ChosenAction, Conversation, Host, Reply, Scene, Script, downcast};
-use crate::sim::game::{Kind, RunResult};
+use crate::sim::formula::List;
+use crate::sim::game::{Audience, Kind, RunResult};
+use crate::sim::strategy::Observation;
 
-pub const HOST: Host =
-    Host::new(|game| Box::new(FileScript { game: downcast(game), last: Vec::new() }), words);
+pub const HOST: Host = Host::new(
+    |game| {
+        Box::new(FileScript {
+            game: downcast(game),
+            last: Vec::new(),
+            heard: 0,
+            remarks: Vec::new(),
+        })
+    },
+    words,
+);
 
 struct FileScript {
     game: Arc<FileGame>,
-    /// The last orders that were typed.
+    /// The last orders that were typed to begin a day.
     last: Vec<ChosenAction>,
+    /// The number of the last thing that the game has said, and what it has kept for afterwards.
+    heard: u64,
+    remarks: Vec<String>,
 }
 
 /// Something that can be ordered.
@@ -34,7 +49,8 @@ impl Script for FileScript {
         self.instruct(talk, day_limit);
     }
 
-    fn tell_day(&mut self, Scene { talk, row, .. }: &Scene) {
+    fn tell_day(&mut self, scene @ Scene { talk, row, .. }: &Scene) {
+        self.tell_news(scene);
         let (style, parts) = money_words(row);
         let words = if parts.is_empty() { "no change".into() } else { parts.join("; ") };
         talk.say_in(style, &format!("{}: {words}.", row.title()));
@@ -43,41 +59,71 @@ impl Script for FileScript {
         }
     }
 
-    fn show_position(&self, Scene { talk, observation, row }: &Scene) -> String {
-        talk.heading(&format!(
-            "Day {}. You have {}.",
-            text::grouped(observation.day),
-            balances(row)
-        ));
-        let file = &self.game.file;
-        let shown = file.states.iter().chain(&file.draws).filter(|declared| declared.is_shown);
-        let fields = shown.flat_map(|declared| observation.schema.field(&declared.name.text));
-        let value = |field| briefly(&(observation.number(field, 0) + 0.0).to_string());
-        let told = Vec::from_iter(fields.map(|field| format!("{} {}", field.name, value(field))));
-        if !told.is_empty() {
-            talk.say(&told.join(", "));
+    fn tell_news(&mut self, Scene { talk, observation, .. }: &Scene) {
+        for said in observation.view.said(observation.lane) {
+            match said.audience {
+                _ if said.number <= self.heard => continue,
+                Audience::Now => talk.say(&said.text),
+                Audience::Afterwards => {
+                    self.remarks.push(format!("Day {}: {}", text::grouped(said.day), said.text))
+                }
+                Audience::Replay => {}
+            }
+            self.heard = said.number;
         }
-        "Your orders: ".into()
+    }
+
+    fn show_position(&self, Scene { talk, observation, row }: &Scene) -> String {
+        let file = &self.game.file;
+        if observation.turn() == 1 {
+            talk.heading(&format!(
+                "Day {}. You have {}.",
+                text::grouped(observation.day),
+                balances(row)
+            ));
+        }
+        let mut says = file.turns.iter().flat_map(|turns| &turns.steps).flat_map(|step| &step.says);
+        let position = self.position(observation);
+        // A game whose turns speak for themselves needs no list of its states.
+        if !position.is_empty() && says.all(|(audience, _)| *audience != Audience::Now) {
+            talk.say(&position);
+        }
+        let names = Vec::from_iter(self.open_offers(observation).iter().map(|offer| offer.name));
+        match file.turns.is_some() && !names.is_empty() {
+            true => format!("Your orders ({}): ", names.join(", ")),
+            false => "Your orders: ".into(),
+        }
     }
 
     fn read(&mut self, scene: &Scene, typed: &str) -> Result<Reply, String> {
         let line = typed.trim().to_lowercase();
-        let is_command = self.action(&line).is_none();
+        let (is_command, begins_day) =
+            (self.action(&line).is_none(), scene.observation.turn() == 1);
         match line.as_str() {
-            "" => return Ok(Reply::Wait(1)),
+            "" => return Ok(if begins_day { Reply::Wait(1) } else { Reply::Orders(Vec::new()) }),
             "q" | "quit" if is_command => return Ok(Reply::Quit),
             "?" | "help" if is_command => {
                 self.instruct(scene.talk, scene.observation.day_limit);
                 return Ok(Reply::Prompt);
             }
-            "a" | "again" if is_command => {}
-            _ => self.last = self.orders(&line, &scene.row.amount("cash"))?,
+            "a" | "again" if is_command && begins_day => {}
+            _ if begins_day => self.last = self.orders(&line, scene)?,
+            _ => return self.orders(&line, scene).map(Reply::Orders),
         }
         Ok(Reply::Orders(self.last.clone()))
     }
 
     fn end(&mut self, scene: &Scene, result: &RunResult) {
         scene.talk.tell_ending(scene.row.schema, result, "You are ruined.");
+        let mut says = self.game.file.all_steps().flat_map(|step| &step.says);
+        if says.any(|(audience, _)| *audience == Audience::Afterwards) {
+            scene.talk.heading(if self.remarks.is_empty() {
+                "There is no remark on your play."
+            } else {
+                "On your play:"
+            });
+            self.remarks.iter().for_each(|remark| scene.talk.say(remark));
+        }
     }
 }
 
@@ -88,6 +134,43 @@ impl FileScript {
         let actions =
             file.actions.iter().map(|own| Offer { name: &own.name.text, about: &own.about });
         bets.chain(actions).collect()
+    }
+
+    /// Those that can be ordered now.
+    fn open_offers(&self, observation: &Observation) -> Vec<Offer<'_>> {
+        let file = &self.game.file;
+        let is_open =
+            |offer: &Offer| match file.actions.iter().find(|own| own.name.text == offer.name) {
+                Some(action) => {
+                    let field = action.open_name().and_then(|name| observation.schema.field(&name));
+                    field.is_none_or(|field| observation.number(field, 0) != 0.0)
+                }
+                None => observation.turn() == 1,
+            };
+        self.offers().into_iter().filter(is_open).collect()
+    }
+
+    /// What a strategy reads of the states and the luck.
+    fn position(&self, observation: &Observation) -> String {
+        let (file, schema) = (&self.game.file, observation.schema);
+        let declared =
+            file.states.all.iter().chain(&file.draws).filter(|declared| declared.is_shown);
+        let mut names = Vec::from_iter(declared.map(|declared| declared.name.text.clone()));
+        for Name { text, .. } in &file.shown {
+            let entries = (0..).map(|position| List::entry_name(text, position));
+            names.extend(
+                [text.clone()]
+                    .into_iter()
+                    .chain(entries.take_while(|entry| schema.field(entry).is_some())),
+            );
+        }
+        let fields = names.iter().filter_map(|name| schema.field(name));
+        Vec::from_iter(
+            fields.map(|field| {
+                format!("{} {}", field.name, brief_number(observation.number(field, 0)))
+            }),
+        )
+        .join(", ")
     }
 
     fn action(&self, typed: &str) -> Option<usize> {
@@ -107,7 +190,8 @@ impl FileScript {
         let (plain, described): (Vec<_>, Vec<_>) =
             offers.iter().partition(|offer| offer.about.is_empty());
         if let Some(Offer { name: first, .. }) = offers.first() {
-            talk.say(&format!("Each day, type your orders on one line, such as: {first} 5"));
+            let time = if self.game.file.turns.is_some() { "turn" } else { "day" };
+            talk.say(&format!("Each {time}, type your orders on one line, such as: {first} 5"));
         }
         described.iter().for_each(|Offer { name, about }| talk.say(&format!("  {name}: {about}")));
         if !plain.is_empty() {
@@ -121,12 +205,29 @@ impl FileScript {
         );
     }
 
-    /// Reads names, each with its amount. The name may be left out where there is only one.
-    fn orders(&self, typed: &str, cash: &Amount) -> Result<Vec<ChosenAction>, String> {
-        let (words, offers) = (split(typed), self.offers());
+    /// Reads names, each with its amount. The name may be left out where there is only one, and in a
+    /// turn its first letters will do.
+    fn orders(&self, typed: &str, scene: &Scene) -> Result<Vec<ChosenAction>, String> {
+        let (mut words, offers, cash) =
+            (split(typed), self.open_offers(scene.observation), &scene.row.amount("cash"));
+        if let [word] = &mut words[..]
+            && self.game.file.turns.is_some()
+            && self.action(word).is_none()
+        {
+            let mut begun =
+                offers.iter().filter(|offer| offer.name.to_lowercase().starts_with(&**word));
+            if let (Some(only), None) = (begun.next(), begun.next()) {
+                *word = only.name.to_owned();
+            }
+        }
         let (mut words, mut orders) = (words.iter().peekable(), Vec::<ChosenAction>::new());
         while let Some(&word) = words.peek() {
             let action = match (self.action(word), &offers[..]) {
+                (Some(_), _)
+                    if offers.iter().all(|offer| !offer.name.eq_ignore_ascii_case(word)) =>
+                {
+                    return Err(format!("You cannot order {word} now."));
+                }
                 (Some(action), _) => {
                     words.next();
                     action

@@ -1,18 +1,21 @@
 //! The parts of a game file, checked as far as that is possible without a scenario's rules.
 
+use super::parts::{Declared, FileAction, FileBet, FileDeck, FileStates, FileStep, FileTurns};
+use super::reading::{about, main_key, read_all, table};
 use super::spelling::{self, Name};
+use super::template::word_lists;
 use crate::base::error::{Error, Result};
 use crate::base::money::Fraction;
 use crate::base::{limits, text};
-use crate::formats::document::{File, Node, Value};
+use crate::formats::document::{File, Node};
 use crate::formats::expr::{self, Expr};
 use crate::games::options::one_of;
 use crate::sim::formula::Lets;
-use crate::sim::game::{Best, Clock, Kind, OwnFigure, Unit};
+use crate::sim::game::{Best, Clock, OwnFigure, Unit};
 
-const TABLES: [&str; 11] = [
+const TABLES: [&str; 14] = [
     "game", "rules", "let", "state", "hidden", "actions", "luck", "bets", "step", "figures",
-    "words",
+    "words", "decks", "turns", "names",
 ];
 const GAME_KEYS: [&str; 10] =
     ["name", "about", "unit", "days", "strategies", "worth", "ruin", "shown", "requires", "log"];
@@ -34,74 +37,20 @@ pub struct GameFile {
     pub(super) requires: Vec<Expr>,
     pub(super) rules: Vec<Node>,
     pub(super) lets: Lets,
-    /// Those of `[state]`, then those of `[hidden]`.
-    pub(super) states: Vec<Declared>,
+    pub(super) states: FileStates,
+    pub(super) decks: Vec<FileDeck>,
     pub(super) draws: Vec<Declared>,
     pub(super) actions: Vec<FileAction>,
     pub(super) bets: Vec<FileBet>,
     pub(super) steps: Vec<FileStep>,
+    pub(super) turns: Option<FileTurns>,
+    /// What strategies are shown besides the draws: decks, and names of `[let]`.
+    pub(super) shown: Vec<Name>,
     pub(super) figures: Vec<(OwnFigure, Expr)>,
     /// What each word in a data file stands for. The words are in small letters.
     pub(super) words: Vec<(String, Fraction)>,
     /// All that an expression can read at some time of the day.
     pub(super) readable: Vec<String>,
-}
-
-/// A state with its first value, or a draw with its call.
-pub struct Declared {
-    pub name: Name,
-    pub expr: Expr,
-    /// Whether a strategy may read it.
-    pub is_shown: bool,
-    pub column: ColumnTerms,
-}
-
-/// What a draw of `data()` asks of its column.
-#[derive(Clone, Default)]
-pub struct ColumnTerms {
-    pub least: Option<f64>,
-    pub most: Option<f64>,
-    /// All that it may be.
-    pub values: Option<Vec<f64>>,
-    /// Its value where the file has no such column.
-    pub default: Option<Fraction>,
-    /// Whether it holds betting odds, which may be written in several ways.
-    pub is_odds: bool,
-    /// Whether the trace leaves it out.
-    pub is_untraced: bool,
-}
-
-pub struct FileAction {
-    pub name: Name,
-    pub about: String,
-    pub kind: Kind,
-    /// A count that is 0 or 1.
-    pub is_flag: bool,
-    pub least: Option<Expr>,
-    pub most: Option<Expr>,
-    pub default: Option<Expr>,
-}
-
-pub struct FileBet {
-    pub name: Name,
-    pub about: String,
-    pub pays: Expr,
-    pub open: Option<Expr>,
-    pub most: Option<Expr>,
-    pub stays: Option<Expr>,
-    pub chance: Option<Expr>,
-    pub reward: Option<Expr>,
-}
-
-pub struct FileStep {
-    /// The heading of its column, if it has `cash`.
-    pub column: Name,
-    pub when: Option<Expr>,
-    pub every: Option<Expr>,
-    pub cash: Option<Expr>,
-    pub staked: Option<Expr>,
-    /// The place of each state that it sets, with the value.
-    pub set: Vec<(usize, Expr)>,
 }
 
 impl GameFile {
@@ -122,17 +71,16 @@ impl GameFile {
         game.allow_keys(&GAME_KEYS)?;
         let entries = |key| table(root, key, limits::GAME_NAMES);
         let items = |of, key| Ok(Node::read(of, key, Node::items)?.unwrap_or_default());
-        let mut states = read_all(entries("state")?, |entry| Declared::read(entry, true))?;
-        states.extend(read_all(entries("hidden")?, |entry| Declared::read(entry, false))?);
-        let mut draws = read_all(entries("luck")?, Declared::of_draw)?;
-        for shown in items(game, "shown")? {
-            let draw = find(&draws, "draw", shown.text()?, "luck");
-            draws[draw.map_err(|error| error.at(&shown.place))?].is_shown = true;
-        }
-        let steps = at_most(items(root, "step")?, "[[step]]", limits::GAME_STEPS)?;
-        let steps =
-            steps.iter().zip(1..).map(|(step, number)| FileStep::read(step, number, &states));
-        let word = |entry: &Node| Ok((entry.key.trim().to_lowercase(), number(entry)?));
+        let mut states = FileStates::default();
+        states.read(entries("state")?, true)?;
+        states.read(entries("hidden")?, false)?;
+        let decks = read_all(entries("decks")?, FileDeck::read)?;
+        let mut draws = read_all(entries("luck")?, |entry| Declared::of_draw(entry, &decks))?;
+        let lets = Lets::read(root)?;
+        let shown = shown(items(game, "shown")?, &mut draws, &decks, &lets)?;
+        let names = word_lists(entries("names")?)?;
+        let steps = FileStep::read_all(root, "[[step]]", &states, &names)?;
+        let word = |entry: &Node| Ok((entry.key.trim().to_lowercase(), entry.number_or_flag()?));
         entries("let")?;
         items(game, "strategies")?;
         let plays_log = game.read("log", Node::flag)?.unwrap_or(false);
@@ -151,9 +99,12 @@ impl GameFile {
             ruin: game.read("ruin", expr::parse)?,
             requires: read_all(items(game, "requires")?, expr::parse)?,
             rules: entries("rules")?.to_vec(),
-            lets: Lets::read(root)?,
-            steps: steps.collect::<Result<_>>()?,
+            lets,
+            steps,
+            turns: root.read("turns", |turns| FileTurns::read(turns, &states, &names))?,
+            shown,
             states,
+            decks,
             draws,
             actions: read_all(entries("actions")?, FileAction::read)?,
             bets: read_all(entries("bets")?, FileBet::read)?,
@@ -172,112 +123,40 @@ impl GameFile {
         self.has_bets() || self.worth.is_some() || self.steps.iter().any(|step| step.cash.is_some())
     }
 
+    /// Those of a turn, and then those of the day.
+    pub(super) fn all_steps(&self) -> impl Iterator<Item = &FileStep> {
+        self.turns.iter().flat_map(|turns| &turns.steps).chain(&self.steps)
+    }
+
     /// Whether a stake can ride from one day to the next.
     pub fn has_staying_bets(&self) -> bool {
         self.bets.iter().any(|bet| bet.stays.is_some())
     }
 }
 
-impl Declared {
-    fn read(entry: &Node, is_shown: bool) -> Result<Self> {
-        Ok(Self {
-            name: Name::of(entry),
-            expr: expr::parse(entry)?,
-            is_shown,
-            column: ColumnTerms::default(),
-        })
-    }
-
-    fn of_draw(entry: &Node) -> Result<Self> {
-        let call = main_key(
-            entry,
-            &["draw", "least", "most", "values", "default", "odds", "traced"],
-            "\"data()\"",
-        )?;
-        let float = |node: &Node| Ok(crate::base::money::to_f64(&number(node)?));
-        let column = ColumnTerms {
-            least: entry.read("least", float)?,
-            most: entry.read("most", float)?,
-            values: entry.read("values", |values| read_all(values.items()?, float))?,
-            default: entry.read("default", number)?,
-            is_odds: entry.read("odds", Node::flag)?.unwrap_or(false),
-            is_untraced: entry.read("traced", Node::flag)? == Some(false),
-        };
-        let draw = Self { name: Name::of(entry), column, ..Self::read(call, false)? };
-        let is_data = matches!(&draw.expr.form, expr::Form::Call(name, _) if name == "data");
-        match entry.entries().unwrap_or_default().iter().find(|part| part.key != "draw" && !is_data)
-        {
-            Some(stray) => Err(stray.error("is only for a draw of data()").help("remove it")),
-            None => Ok(draw),
+/// Marks the `draws` that are among `items`, and gives the other names.
+fn shown(
+    items: &[Node],
+    draws: &mut [Declared],
+    decks: &[FileDeck],
+    lets: &Lets,
+) -> Result<Vec<Name>> {
+    let of_decks = decks.iter().flat_map(|deck| [deck.name.text.clone(), deck.left_name()]);
+    let others = Vec::from_iter(of_decks.chain(lets.entries().map(|entry| entry.key.clone())));
+    let mut shown = Vec::new();
+    for item in items {
+        let name = Name { text: item.text()?.to_owned(), place: item.place.clone() };
+        if let Some(draw) = draws.iter_mut().find(|draw| draw.name.text == name.text) {
+            draw.is_shown = true;
+        } else if others.contains(&name.text) {
+            shown.push(name);
+        } else {
+            let known = Vec::from_iter(draws.iter().map(|draw| &draw.name.text).chain(&others));
+            let error = Error::unknown("draw", &name.text, &known).at(&name.place);
+            return Err(if known.is_empty() { error.help("add it under [luck]") } else { error });
         }
     }
-}
-
-impl FileAction {
-    fn read(entry: &Node) -> Result<Self> {
-        let kind = main_key(entry, &["kind", "least", "most", "default", "about"], "\"count\"")?;
-        let kinds = [
-            ("money", (Kind::Money, false)),
-            ("count", (Kind::Count, false)),
-            ("number", (Kind::Number, false)),
-            ("flag", (Kind::Count, true)),
-        ];
-        let (kind, is_flag) = one_of(kind, "kind", &kinds)?;
-        let part = |key| entry.read(key, expr::parse);
-        let (least, most, default) = (part("least")?, part("most")?, part("default")?);
-        Ok(Self {
-            name: Name::of(entry),
-            about: about(entry)?,
-            kind,
-            is_flag,
-            least,
-            most,
-            default,
-        })
-    }
-}
-
-impl FileBet {
-    fn read(entry: &Node) -> Result<Self> {
-        let keys = ["pays", "open", "most", "stays", "chance", "reward", "about"];
-        let part = |key| entry.read(key, expr::parse);
-        Ok(Self {
-            name: Name::of(entry),
-            pays: expr::parse(main_key(entry, &keys, "\"if(coin == 1, 1, -1)\"")?)?,
-            about: about(entry)?,
-            open: part("open")?,
-            most: part("most")?,
-            stays: part("stays")?,
-            chance: part("chance")?,
-            reward: part("reward")?,
-        })
-    }
-}
-
-impl FileStep {
-    fn read(step: &Node, number: usize, states: &[Declared]) -> Result<Self> {
-        step.allow_keys(&["name", "about", "when", "every", "cash", "staked", "set"])?;
-        let column = match step.get("name") {
-            Some(name) => Name { text: text::slug(name.text()?), place: name.place.clone() },
-            None => Name { text: format!("step_{number}"), place: step.place.clone() },
-        };
-        let assignment = |entry: &Node| {
-            let state = find(states, "state", &entry.key, "state").map_err(|error| {
-                let remedy = "change the cash with the step's own key: cash = \"…\"";
-                if entry.key == "cash" { error.help(remedy) } else { error }
-            });
-            Ok((state.map_err(|error| error.at(&entry.key_place))?, expr::parse(entry)?))
-        };
-        let part = |key| step.read(key, expr::parse);
-        Ok(Self {
-            column,
-            when: part("when")?,
-            every: part("every")?,
-            cash: part("cash")?,
-            staked: part("staked")?,
-            set: read_all(step.read("set", Node::entries)?.unwrap_or_default(), assignment)?,
-        })
-    }
+    Ok(shown)
 }
 
 fn figure(entry: &Node) -> Result<(OwnFigure, Expr)> {
@@ -298,19 +177,6 @@ fn figure(entry: &Node) -> Result<(OwnFigure, Expr)> {
     Ok((figure.map_err(|error| error.at(&entry.key_place))?, expr::parse(value)?))
 }
 
-/// A number, or `true` or `false`.
-pub fn number(entry: &Node) -> Result<Fraction> {
-    let flag = entry.flag().map(|flag| crate::base::money::whole(u8::from(flag)));
-    flag.or_else(|_| entry.number())
-}
-
-/// The first of `keys` if `entry` is a table of them, and else `entry`, which is short for that.
-fn main_key<'a>(entry: &'a Node, keys: &[&str], example: &str) -> Result<&'a Node> {
-    let Value::Table(_) = entry.value else { return Ok(entry) };
-    entry.allow_keys(keys)?;
-    entry.require(keys[0], example)
-}
-
 fn unit(node: &Node) -> Result<&str> {
     const LONGEST: usize = 20;
     let unit = node.text()?.trim();
@@ -321,30 +187,4 @@ fn unit(node: &Node) -> Result<&str> {
             .error(format_args!("must be a noun of up to {LONGEST} letters"))
             .help("name one day in the singular, as in unit = \"roll\"")),
     }
-}
-
-fn about(table: &Node) -> Result<String> {
-    Ok(text::printable(table.read("about", Node::text)?.unwrap_or_default().trim()))
-}
-
-/// The place of `name` among the entries of the table `heading`.
-fn find(among: &[Declared], what: &str, name: &str, heading: &str) -> Result<usize> {
-    among.iter().position(|declared| declared.name.text == name).ok_or_else(|| {
-        let error = Error::unknown(what, name, among.iter().map(|declared| &declared.name.text));
-        if among.is_empty() { error.help(format!("add it under [{heading}]")) } else { error }
-    })
-}
-
-fn table<'a>(root: &'a Node, key: &str, most: usize) -> Result<&'a [Node]> {
-    at_most(root.read(key, Node::entries)?.unwrap_or_default(), &format!("[{key}]"), most)
-}
-
-fn at_most<'a>(nodes: &'a [Node], heading: &str, most: usize) -> Result<&'a [Node]> {
-    let Some(extra) = nodes.get(most) else { return Ok(nodes) };
-    let error = Error::input(format!("{heading} is past the limit of {most} entries"));
-    Err(error.at(&extra.place).help("use fewer"))
-}
-
-fn read_all<T>(nodes: &[Node], read: impl Fn(&Node) -> Result<T>) -> Result<Vec<T>> {
-    nodes.iter().map(read).collect()
 }

@@ -4,7 +4,7 @@ use anstyle::Style;
 
 use crate::base::money::{Amount, Currency};
 use crate::players::replay::{DayRow, signed, tone};
-use crate::sim::game::{Kind, Role, TraceColumn};
+use crate::sim::game::{Audience, Kind, Role, TraceColumn};
 
 /// For a replay, which looks back and so hides nothing.
 pub fn words(row: &DayRow) -> Vec<(Style, String)> {
@@ -12,11 +12,17 @@ pub fn words(row: &DayRow) -> Vec<(Style, String)> {
     let positions = columns(row, Role::Position).filter(|column| is_of_the_game(row, column));
     let positions = positions.map(|column| (&column.name, briefly(&row.shown(&column.name))));
     let told = positions.filter(|(_, value)| row.day > 0 || value != "0");
+    // A game that tells its own story needs no list of its states.
+    let told = told.filter(|_| row.said().all(|said| said.audience != Audience::Now));
     parts.push(Vec::from_iter(told.map(|(name, value)| format!("{name} {value}"))).join(", "));
     parts.push(balances(row));
     parts.retain(|part| !part.is_empty());
     let note = if row.is_corrected() { " (corrected)" } else { "" };
-    vec![(style, format!("{}: {}{note}", row.title(), parts.join("; ")))]
+    let said = row.said().map(|said| (Style::new(), format!("  {}", said.text)));
+    [(style, format!("{}: {}{note}", row.title(), parts.join("; ")))]
+        .into_iter()
+        .chain(said)
+        .collect()
 }
 
 /// What the player did, and what came of it. This gives away no draw and no hidden value.
@@ -57,6 +63,11 @@ pub fn briefly(number: &str) -> String {
     };
     let places = (3.0 - libm::log10(value.abs()).floor()).max(2.0) as usize;
     format!("{value:.places$}").trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+/// The same for a value of a graph.
+pub fn brief_number(value: f64) -> String {
+    briefly(&(value + 0.0).to_string())
 }
 
 /// The cash, and the worth if it differs.

@@ -131,6 +131,8 @@ fn schema(goal: &Balances, events: &[Event]) -> Schema {
         choices: None,
         columns: TraceColumn::ledger(holdings.into_iter().chain(flows).chain(events)),
         figures: Vec::new(),
+        lists: Vec::new(),
+        turn: None,
         assets: Vec::new(),
     }
 }

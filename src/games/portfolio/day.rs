@@ -170,6 +170,8 @@ pub fn graph(game: &Portfolio, day_limit: u32) -> Result<GameGraph> {
         break_even: terms.flow.as_ref().map(|_| break_even.value),
         faults,
         amounts: Vec::new(),
+        turns: None,
+        sayings: Vec::new(),
         graph: g.take(),
     })
 }

@@ -116,6 +116,8 @@ fn schema(
         choices: None,
         columns: day::columns(record),
         figures,
+        lists: Vec::new(),
+        turn: None,
         assets: record.assets.iter().map(|asset| asset.name.clone()).collect(),
     };
     (schema, meanings.into())

@@ -192,7 +192,9 @@ impl<'a> GraphReferee<'a> {
 
     /// Counts the draws that the row shows.
     fn count_draws(&self, case: &Case, luck: &mut Luck) {
-        for (Draw { name, distribution, .. }, column) in self.shown_draws() {
+        // The chances of a card change with its deck.
+        let counted = || self.shown_draws().filter(|(draw, _)| draw.weight.is_none());
+        for (Draw { name, distribution, .. }, column) in counted() {
             let trials = match case.row.claims[column].as_ref().and_then(|claim| claim.decimal) {
                 Some(drawn) => distribution.trials(name, drawn.value, case.row.day % 2 == 1),
                 None => {
@@ -208,8 +210,7 @@ impl<'a> GraphReferee<'a> {
         let drawn = |(draw, column): (_, usize)| {
             Some((draw, case.row.claims[column].as_ref()?.decimal?.value))
         };
-        let drawn: Vec<(&Draw, f64)> =
-            self.shown_draws().filter_map(drawn).take(MOST_PAIRED).collect();
+        let drawn: Vec<(&Draw, f64)> = counted().filter_map(drawn).take(MOST_PAIRED).collect();
         for (place, (first, value)) in drawn.iter().enumerate() {
             for (second, other) in &drawn[place + 1..] {
                 if let Some(chance) = first.distribution.chance_of_same(&second.distribution) {

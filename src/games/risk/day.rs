@@ -80,6 +80,8 @@ pub fn graph(Risk { limits, levels, .. }: &Risk, day_limit: u32) -> GameGraph {
         break_even: None,
         faults: Vec::new(),
         amounts: vec![Amounts::Steps { played: bet.stake, step: limits.stake_step as f64 }],
+        turns: None,
+        sayings: Vec::new(),
         graph: g.take(),
     }
 }

@@ -90,6 +90,8 @@ fn schema(limits: &Limits, levels: &[Level]) -> Schema {
             TraceColumn::money("result", Role::Flow),
         ]),
         figures: Vec::new(),
+        lists: Vec::new(),
+        turn: None,
         assets: Vec::new(),
     }
 }

@@ -72,6 +72,8 @@ pub fn graph(stock: &Stock, day_limit: u32) -> GameGraph {
         break_even: None,
         faults: Vec::new(),
         amounts: Vec::new(),
+        turns: None,
+        sayings: Vec::new(),
         graph: g.take(),
     }
 }

@@ -73,6 +73,8 @@ pub fn schema(start: i64, target: Option<i64>, market: &Market) -> Schema {
         choices: None,
         columns: TraceColumn::ledger(columns.into_iter().chain(date)),
         figures: Vec::new(),
+        lists: Vec::new(),
+        turn: None,
         assets: Vec::new(),
     }
 }

@@ -103,7 +103,7 @@ fn exact(summary: &Summary, drawn: &[Drawn]) -> Option<Section> {
     let panes = ["Ruined", "At the target"].into_iter().enumerate().filter_map(pane);
     let note = "The chance of each by that time.".to_owned()
         + &only("best", drawn.len(), summary.rows.len());
-    Some(section("Ruined or home", &note, panels(panes)))
+    Some(section("When runs end", &note, panels(panes)))
 }
 
 fn chart(caption: &str, curves: &[Curve], drawn: &[Drawn], x: &TimeAxis) -> Markup {

@@ -55,6 +55,7 @@ pub struct GridChart<'a> {
     pub currency: Currency,
     pub series: &'a [GridSeries],
     pub ring: Ring,
+    pub is_exact: bool,
 }
 
 impl GridChart<'_> {
@@ -93,7 +94,9 @@ impl GridChart<'_> {
             legend((0..).map(plot::dashed).zip(self.drawn().iter().map(|series| &*series.label)));
         let chart = plot.draw(&self.title(&[varied]), 300);
         let is_thinned = places.len() > MOST_ALONG_A_LINE;
-        let note = self.note("Bands are 95% intervals, where the figure has them. ", is_thinned);
+        let bands =
+            if self.is_exact { "" } else { "Bands are 95% intervals, where the figure has them. " };
+        let note = self.note(bands, is_thinned);
         section(&self.title(&[varied]), &note, html! { figure { (chart) (names) } })
     }
 
@@ -282,6 +285,7 @@ impl GridChart<'_> {
         let thinned = if is_thinned { " Evenly spaced points stand for the rest." } else { "" };
         let some = only("first", self.drawn().len(), self.series.len());
         let ring = match self.ring {
+            Ring::Best(_) if self.is_exact => "A ring marks each best point, unless all are equal.",
             Ring::Best(_) => {
                 "A ring marks each best point, which luck may flatter, unless all are equal."
             }

@@ -22,7 +22,25 @@ pub fn sentences(summary: &Summary, ranked: &[&Row], start: &Fraction) -> Vec<St
     let staking =
         Vec::from_iter(ranked.iter().copied().filter(|row| row.yield_on_stakes.is_some()));
     let yields = same_edge(&staking).or_else(|| each_yield(&staking));
-    yields.into_iter().chain(high_median(summary, &staking, start)).collect()
+    yields
+        .into_iter()
+        .chain(riding_stakes(&staking, start))
+        .chain(high_median(summary, &staking, start))
+        .collect()
+}
+
+/// Why the figures are better than the rules allow, where that shows.
+fn riding_stakes(rows: &[&Row], start: &Fraction) -> Option<String> {
+    let is_flattered = |row: &&Row| match &row.exact {
+        Some(exact) => exact.at_day_limit > 1e-4 || row.mean_final.value > *start,
+        None => row.bounds(Figure::MeanFinal).is_some_and(|[low, _]| low > start),
+    };
+    let rides = |row: &&&Row| row.expected.is_some_and(|expected| expected.rides);
+    rows.iter().filter(rides).any(is_flattered).then(|| {
+        "That is for bets played to their end. The figures count a stake that still rides when a run \
+         ends at its face value, which may be more than it is worth."
+            .into()
+    })
 }
 
 /// `2.7%`, of a share with either sign.

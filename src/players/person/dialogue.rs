@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Sender};
 
 use super::conversation::Conversation;
 use super::host::{Host, Reply, Scene, Script};
-use super::moves::{ChosenAction, Moves};
+use super::moves::{ChosenAction, Deed, Moves};
 use crate::base::error::Result;
 use crate::players::replay::DayRow;
 use crate::sim::engine::{self, Entrant, Job, Monitor};
@@ -44,6 +44,7 @@ pub fn play(
                 in_steps: host.in_steps,
                 days_told: 0,
                 next_to_ask: 0,
+                has_quit: false,
                 moves: Moves::default(),
                 finished: finished.clone(),
             }))
@@ -66,6 +67,8 @@ struct Dialogue {
     days_told: u32,
     /// The days before this one end without a question.
     next_to_ask: u32,
+    /// A day with turns is played to its end, with no more orders.
+    has_quit: bool,
     moves: Moves,
     finished: Sender<Moves>,
 }
@@ -110,11 +113,12 @@ impl Bot for Dialogue {
         let talk = self.talk.clone();
         let scene = self.catch_up(&talk, observation);
         self.script.tell_news(&scene);
-        let orders = self.orders(&scene);
-        today.quit = orders.is_none();
+        let orders = if self.has_quit { None } else { self.orders(&scene) };
+        self.has_quit = orders.is_none();
+        today.quit = self.has_quit;
         for order in orders.into_iter().flatten() {
             order.add_to(self.in_steps, today);
-            self.moves.deeds.push((observation.day, order));
+            self.moves.deeds.push(Deed { day: observation.day, turn: observation.turn(), order });
         }
         Ok(())
     }

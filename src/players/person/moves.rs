@@ -19,6 +19,8 @@ pub const MOST_BYTES: u64 = 256 << 20;
 
 /// The action of a run's last row, on the first day that was not played.
 const STOP: &str = "stop";
+/// In a game with turns, the action of a row whose amount is the turn of the day's rows that follow.
+const TURN: &str = "turn";
 
 /// One order of a person's.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,11 +32,18 @@ pub struct ChosenAction {
     pub choice: usize,
 }
 
+/// An order, and when it was given.
+pub struct Deed {
+    pub day: u32,
+    pub turn: u32,
+    pub order: ChosenAction,
+}
+
 /// One run of a person's. A day with no deed passes with no action.
 #[derive(Default)]
 pub struct Moves {
-    /// Each with its day, in the order in which they were given.
-    pub deeds: Vec<(u32, ChosenAction)>,
+    /// In the order in which they were done.
+    pub deeds: Vec<Deed>,
     /// The days that were played.
     pub days: u32,
 }
@@ -67,7 +76,11 @@ pub fn file(runs: &[Moves], schema: &Schema) -> File {
     let mut write = |cells: [&str; 5]| rows.push(cells.map(String::from));
     for (run, moves) in runs.iter().enumerate() {
         let run = run.to_string();
-        for (day, deed) in &moves.deeds {
+        let mut last = (0, 0);
+        for Deed { day, turn, order: deed } in &moves.deeds {
+            if std::mem::replace(&mut last, (*day, *turn)) != last && *turn > 1 {
+                write([&run, &day.to_string(), TURN, &turn.to_string(), ""]);
+            }
             let choices = choices_of(schema, deed.action);
             let choice = choices.map_or("", |all| &all.options[deed.choice]);
             let (action, amount) = (&schema.actions[deed.action].name, fraction_text(&deed.amount));
@@ -100,15 +113,23 @@ pub fn strategy(
     in_steps: bool,
 ) -> Result<BotStrategy> {
     let name = file.path.display().to_string();
-    let runs = MovesReader { schema: game.schema(), in_steps, runs: BTreeMap::new(), open: None };
+    let runs = MovesReader {
+        schema: game.schema(),
+        in_steps,
+        runs: BTreeMap::new(),
+        open: None,
+        turn: (0, 0, 1),
+    };
     let table = Table::open(&name, &file.bytes, sheet, &is_heading)?;
     let runs = runs.read(&name, &table)?;
+    let mut reads = FieldSet::default();
+    game.schema().turn.inspect(|&column| reads.insert(column));
     Ok(BotStrategy {
         game: game.clone(),
         orders: None,
         needs: Needs {
             has_graph: false,
-            reads: FieldSet::default(),
+            reads,
             most_lanes: 1,
             has_luck: runs.len() > 1,
             narrated: false,
@@ -131,6 +152,8 @@ struct MovesReader<'a> {
     runs: BTreeMap<u64, Arc<Moves>>,
     /// The run whose last row is still to come.
     open: Option<(u64, Moves)>,
+    /// The run, the day and the turn of the last row that named a turn.
+    turn: (u64, u32, u32),
 }
 
 impl MovesReader<'_> {
@@ -149,22 +172,29 @@ impl MovesReader<'_> {
         if open != run {
             return Err(unfinished(open));
         }
+        if self.schema.turn.is_some() && row.action.eq_ignore_ascii_case(TURN) {
+            self.turn = (run, day, parse_count(&row.amount, 1, limits::TURNS.into())? as u32);
+            self.open = Some((run, moves));
+            return Ok(());
+        }
+        let turn = if (self.turn.0, self.turn.1) == (run, day) { self.turn.2 } else { 1 };
         let is_stop = row.action.eq_ignore_ascii_case(STOP)
             && (row.amount.is_empty() || self.schema.action(STOP).is_none());
         let deed = (!is_stop).then(|| self.deed(row)).transpose()?;
         // Unless a day goes in steps, each action is done once in it, and a run stops after it.
-        let is_done = |(_, earlier): &(u32, ChosenAction)| {
-            deed.as_ref().is_none_or(|deed| deed.action == earlier.action)
+        let is_done = |earlier: &Deed| {
+            deed.as_ref()
+                .is_none_or(|deed| deed.action == earlier.order.action && earlier.turn == turn)
         };
-        let mut today = moves.deeds.iter().rev().take_while(|(last, _)| *last == day);
+        let mut today = moves.deeds.iter().rev().take_while(|last| last.day == day);
         let is_repeated = !self.in_steps && today.any(is_done);
-        let earliest = moves.deeds.last().map_or(1, |(last, _)| *last);
-        if day < earliest || is_repeated || self.runs.contains_key(&run) {
+        let earliest = moves.deeds.last().map_or((1, 1), |last| (last.day, last.turn));
+        if (day, turn) < earliest || is_repeated || self.runs.contains_key(&run) {
             return Err(Error::input(format!("day {day} of run {run} is already over"))
                 .help("keep the rows in the order in which they were played"));
         }
-        if let Some(deed) = deed {
-            moves.deeds.push((day, deed));
+        if let Some(order) = deed {
+            moves.deeds.push(Deed { day, turn, order });
             self.open = Some((run, moves));
         } else {
             self.runs.insert(run, Arc::new(Moves { days: day - 1, ..moves }));
@@ -206,10 +236,14 @@ struct SavedMovesBot {
 
 impl Bot for SavedMovesBot {
     fn decide(&mut self, observation: &Observation, today: &mut Move) -> Result<()> {
+        let (now, deeds) = ((observation.day, observation.turn()), &self.moves.deeds);
+        // On other luck, a turn may never have come.
+        self.next +=
+            deeds[self.next..].iter().take_while(|deed| (deed.day, deed.turn) < now).count();
         let (first, most) = (self.next, if self.in_steps { 1 } else { usize::MAX });
-        let due = self.moves.deeds[first..].iter().take_while(|(day, _)| *day == observation.day);
-        for (_, deed) in due.take(most) {
-            deed.add_to(self.in_steps, today);
+        for deed in deeds[first..].iter().take_while(|deed| (deed.day, deed.turn) == now).take(most)
+        {
+            deed.order.add_to(self.in_steps, today);
             self.next += 1;
         }
         today.quit = self.next == first && observation.day > self.moves.days;

@@ -5,7 +5,7 @@ use anstyle::Style;
 use super::phrases::news_line;
 use crate::base::money::Amount;
 use crate::base::text;
-use crate::sim::game::{Cells, DayEvent, Schema, Trade, View};
+use crate::sim::game::{Cells, DayEvent, Said, Schema, Trade, View};
 
 /// A game's words for one day, as lines. [`describe_plainly`] suits any game.
 pub type DescribeDay = fn(&DayRow) -> Vec<(Style, String)>;
@@ -26,6 +26,7 @@ pub struct DayRow<'a> {
     pub morning: String,
     cells: Vec<LedgerCell>,
     news: &'a [DayEvent],
+    said: &'a [Said],
 }
 
 impl Cells for DayRow<'_> {
@@ -49,8 +50,15 @@ impl<'a> DayRow<'a> {
             |trade: &Trade| view.ledgers().map(|ledgers| ledgers.text(trade.date).into_owned());
         let dated = |trade| (trade, date(&trade).unwrap_or_default());
         let (trades, morning) = (view.trades(lane).into_iter().map(dated).collect(), String::new());
-        let mut row =
-            Self { day, schema, trades, morning, cells: Vec::new(), news: view.news(lane) };
+        let mut row = Self {
+            day,
+            schema,
+            trades,
+            morning,
+            cells: Vec::new(),
+            news: view.news(lane),
+            said: view.said(lane),
+        };
         view.ledger(lane, &mut row);
         row
     }
@@ -94,6 +102,11 @@ impl<'a> DayRow<'a> {
         if self.day == 0 { "Start".into() } else { format!("Day {}", text::grouped(self.day)) }
     }
 
+    /// What the game said on this day.
+    pub fn said(&self) -> impl Iterator<Item = &Said> {
+        self.said.iter().filter(|said| said.day == self.day)
+    }
+
     /// A line for each thing that happened on this day.
     pub fn news(&self) -> impl Iterator<Item = (Style, String)> {
         let today = self.news.iter().filter(|news| news.day == self.day);
@@ -133,6 +146,8 @@ mod tests {
                 ["call", "tip", "rolls"].map(|name| TraceColumn::money(name, Role::Position)),
             ),
             figures: Vec::new(),
+            lists: Vec::new(),
+            turn: None,
             assets: Vec::new(),
         };
         let mut row = DayRow {
@@ -142,6 +157,7 @@ mod tests {
             morning: String::new(),
             cells: Vec::new(),
             news: &[],
+            said: &[],
         };
         [0, 250].into_iter().for_each(|cents| row.money(&Amount::new(cents)));
         row.text("odd");

@@ -1,18 +1,19 @@
 //! From a file's rules to one value for each action: the first rule that holds decides.
 
 use std::cell::Cell;
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::RuleFile;
-use super::rule::{Effects, Rule, RuleOrder, amounts};
+use super::rule::{Effects, Rule, RuleOrder, amounts, positions_outside};
 use crate::base::error::{Error, Result};
 use crate::base::money;
 use crate::formats::document::Node;
-use crate::formats::expr::Operator;
+use crate::formats::expr::{self, Operator};
 use crate::sim::formula::{
-    Exactness, Expansion, Lowering, Names, Number, Variable, with_variables,
+    Exactness, Expansion, FixedList, List, Lowering, Names, Number, Variable, with_variables,
 };
 use crate::sim::game::{Action, Fault, Field, Game, Kind, MOST, Reading, Schema, Turns};
 use crate::sim::kernel::{Builder, Id, Mask};
@@ -34,7 +35,7 @@ pub fn compile(
     let params = Params::new(&file.params, given, schema)?;
     super::kinds::check(&file.kinds, &params)?;
     let turns = game.turns().filter(|_| !is_named(&schema.game));
-    let graph = with_variables(file.memory.len(), |exactness| {
+    let graph = with_variables(file.memory_cells(), |exactness| {
         let g = StrategyGraph::builder(day_limit);
         let mut compiler = RuleCompiler {
             g: &g,
@@ -45,6 +46,7 @@ pub fn compile(
             lowering: Lowering::new(&g),
             lets: Expansion::new(&file.lets),
             own: FxHashMap::default(),
+            own_lists: FxHashMap::default(),
             slots: FxHashMap::default(),
             choice: Cell::new(params.choice),
             asset: Cell::new(None),
@@ -83,8 +85,9 @@ struct RuleCompiler<'a> {
     lets: Expansion<'a>,
     /// The file's parameters and memory.
     own: FxHashMap<&'a str, Number>,
-    /// The place of each key in the memory.
-    slots: FxHashMap<&'a str, usize>,
+    own_lists: FxHashMap<&'a str, List>,
+    /// The places of each key in the memory.
+    slots: FxHashMap<&'a str, Range<usize>>,
     /// The choice of the rule being lowered.
     choice: Cell<usize>,
     /// The asset whose action is being lowered. Its fields need not be called by its name.
@@ -100,7 +103,21 @@ impl Names for RuleCompiler<'_> {
         match (self.own.get(name), of_asset.filter(|_| name == Params::EACH)) {
             (Some(&own), _) => Ok(Some(own)),
             (_, Some(param)) => Ok(Some(Number::of_fraction(self.g, &param.number()?))),
+            _ if self.own_lists.contains_key(name) => Ok(None),
             _ => self.field(name),
+        }
+    }
+
+    fn list(&self, name: &str) -> Result<Option<List>> {
+        match self
+            .lets
+            .list(name, &self.lowering, self)?
+            .or_else(|| self.own_lists.get(name).cloned())
+        {
+            None if !self.own.contains_key(name) => {
+                self.schema.list(name, |entry| self.field(entry))
+            }
+            own => Ok(own),
         }
     }
 
@@ -130,10 +147,11 @@ impl Names for RuleCompiler<'_> {
     }
 
     fn known(&self) -> Vec<String> {
-        let mut own: Vec<String> = self.own.keys().map(|&name| name.into()).collect();
+        let mut own: Vec<String> =
+            self.own.keys().chain(self.own_lists.keys()).map(|&name| name.into()).collect();
         own.extend(self.file.lets.entries().map(|entry| entry.key.clone()));
         own.sort();
-        self.schema.fields.iter().map(|field| field.name.clone()).chain(own).collect()
+        self.schema.readable().chain(own).collect()
     }
 }
 
@@ -141,22 +159,36 @@ impl<'a> RuleCompiler<'a> {
     /// Defines the parameters, and gives the memory.
     fn define_names(&mut self, exactness: &[Exactness]) -> Result<Vec<Variable>> {
         for param in self.params.numbers() {
-            let as_flag =
-                |error| param.flag().map(|flag| money::whole(u8::from(flag))).or(Err(error));
-            let number = param.number().or_else(as_flag)?;
-            self.define(param, Number::of_fraction(self.g, &number))?;
+            match FixedList::read(param)? {
+                Some(list) => drop(self.own_lists.insert(&param.key, List::Fixed(list.into()))),
+                None => drop(
+                    self.own
+                        .insert(&param.key, Number::of_fraction(self.g, &param.number_or_flag()?)),
+                ),
+            }
         }
         let mut memory = Vec::new();
-        for (entry, &exactness) in self.file.memory.iter().zip(exactness) {
-            let first = self.value(entry)?;
-            if self.g.value(first.float).is_none() {
+        for entry in &self.file.memory {
+            self.check_is_free(entry, "is both a parameter and a memory")?;
+            let firsts = self.lowering.beforehand(|| match entry.items() {
+                Ok(_) => self.lowering.entries(&expr::parse_list(entry)?, self),
+                Err(_) => Ok(vec![self.value(entry)?]),
+            })?;
+            if firsts.iter().any(|first| self.g.value(first.float).is_none()) {
                 let error = entry.error("must start from a fixed number");
                 return Err(error.help("use a number, a parameter or `start`"));
             }
-            let variable = Variable::new(self.g, &entry.key, first, exactness);
-            self.define(entry, variable.value)?;
-            self.slots.insert(&entry.key, memory.len());
-            memory.push(variable);
+            let slots = memory.len()..memory.len() + firsts.len();
+            let variable =
+                |(first, &exactness)| Variable::new(self.g, &entry.key, first, exactness);
+            memory.extend(firsts.into_iter().zip(&exactness[slots.clone()]).map(variable));
+            let values =
+                Vec::from_iter(memory[slots.clone()].iter().map(|variable| variable.value));
+            match entry.items() {
+                Ok(_) => drop(self.own_lists.insert(&entry.key, List::Of(values))),
+                Err(_) => drop(self.own.insert(&entry.key, values[0])),
+            }
+            self.slots.insert(&entry.key, slots);
         }
         for entry in self.file.lets.entries() {
             self.check_is_free(entry, "is also a parameter or a memory")?;
@@ -168,16 +200,9 @@ impl<'a> RuleCompiler<'a> {
         Ok(memory)
     }
 
-    /// Gives the key of `entry` a meaning.
-    fn define(&mut self, entry: &'a Node, number: Number) -> Result<()> {
-        self.check_is_free(entry, "is both a parameter and a memory")?;
-        self.own.insert(&entry.key, number);
-        Ok(())
-    }
-
     fn check_is_free(&self, entry: &Node, clash: &str) -> Result<()> {
         let name = &entry.key;
-        if !self.own.contains_key(name.as_str()) {
+        if !self.own.contains_key(name.as_str()) && !self.own_lists.contains_key(name.as_str()) {
             return Ok(());
         }
         let error = Error::input(format!("`{name}` {clash}")).at(&entry.key_place);
@@ -200,6 +225,7 @@ impl<'a> RuleCompiler<'a> {
         let by_rule =
             |later: Mask, rule: &Rule| Mask(g.select(rule.when, rule.effects.quit.0, later.0));
         let quit = self.with_stops(rules.iter().rev().fold(idle.quit, by_rule));
+        let mut faults = positions_outside(g, &rules);
         // Nothing else matters in a run that quits.
         rules.retain(|rule| rule.effects.quit != g.mask(true));
         let decided = |part: &dyn Fn(&Effects) -> Number| {
@@ -215,7 +241,7 @@ impl<'a> RuleCompiler<'a> {
                 g.assume(order, action.allowed.low, action.allowed.high)
             }
         };
-        let faults = self.faults(&rules);
+        faults.extend(self.faults(&rules));
         let orders = amounts(g, &rules, actions).into_iter().zip(actions).map(order).collect();
         let choice = decided(&|effects| Number::of_float(g, effects.choice as f64)).float;
         let next = |slot: usize| decided(&|effects| effects.memory[slot]);
@@ -255,7 +281,12 @@ impl<'a> RuleCompiler<'a> {
     fn rule(&self, node: &'a Node, idle: &Effects) -> Result<Rule<'a>> {
         let (g, Schema { actions, choices, .. }) = (self.g, self.schema);
         check_keys(node, self.schema)?;
-        let mut rule = Rule { when: g.mask(true), effects: idle.clone(), orders: Vec::new() };
+        let mut rule = Rule {
+            when: g.mask(true),
+            effects: idle.clone(),
+            orders: Vec::new(),
+            outside: Vec::new(),
+        };
         if let Some(choices) = choices
             && let Some(named) = node.get(&choices.name)
         {
@@ -274,6 +305,10 @@ impl<'a> RuleCompiler<'a> {
                 }
                 _ => self.asset_orders(entry, &mut rule)?,
             }
+            let outside = self.lowering.take_outside().into_iter();
+            rule.outside.extend(
+                outside.map(|outside| (Fault::of_position(g, outside), entry.key == "when")),
+            );
         }
         // Of two orders for one action, the later stands.
         let last =
@@ -305,16 +340,20 @@ impl<'a> RuleCompiler<'a> {
 
     fn assignments(&self, set: &Node, memory: &mut [Number]) -> Result<()> {
         for entry in set.entries()? {
-            let slot = *self.slots.get(entry.key.as_str()).ok_or_else(|| {
+            let assignment = self.file.assignment(entry)?;
+            let name = assignment.name.as_str();
+            let slots = self.slots.get(name).ok_or_else(|| {
                 let names = self.file.memory.iter().map(|entry| &entry.key);
-                let error = Error::unknown("memory", &entry.key, names).at(&entry.key_place);
+                let error = Error::unknown("memory", name, names).at(&entry.key_place);
                 if self.slots.is_empty() {
-                    error.help(format!("add `{} = 0` under [memory]", entry.key))
+                    error.help(format!("add `{name} = 0` under [memory]"))
                 } else {
                     error
                 }
             })?;
-            memory[slot] = self.value(entry)?;
+            let length = self.own_lists.contains_key(name).then_some(slots.len());
+            let change = self.lowering.change(&assignment, length, self)?;
+            change.apply(self.g, self.g.mask(true), &mut memory[slots.clone()]);
         }
         Ok(())
     }

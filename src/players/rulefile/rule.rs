@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::formats::document::Node;
 use crate::sim::formula::Number;
-use crate::sim::game::Action;
+use crate::sim::game::{Action, Fault};
 use crate::sim::kernel::{Builder, Mask};
 
 /// What a rule does when it is chosen.
@@ -19,6 +19,8 @@ pub struct Rule<'a> {
     pub when: Mask,
     pub effects: Effects,
     pub orders: Vec<RuleOrder<'a>>,
+    /// Its positions that may be outside their lists, each with whether it is read by `when`.
+    pub outside: Vec<(Fault, bool)>,
 }
 
 /// What a rule gives one of the game's actions.
@@ -53,6 +55,20 @@ pub fn amounts(g: &Builder, rules: &[Rule], actions: &[Action]) -> Vec<Number> {
     all.map(|(action, (first, amount))| after(0..first, action, amount)).collect()
 }
 
+/// The faults of reading or setting a list: in a rule that decides, or in a `when` that is looked at.
+pub fn positions_outside(g: &Builder, rules: &[Rule]) -> Vec<Fault> {
+    let last = rules.iter().rposition(|rule| !rule.outside.is_empty());
+    let (mut faults, mut is_open) = (Vec::new(), g.mask(true));
+    for rule in &rules[..last.map_or(0, |last| last + 1)] {
+        for (fault, is_of_when) in &rule.outside {
+            let counts = if *is_of_when { is_open } else { g.and(is_open, rule.when) };
+            faults.push(Fault { when: g.and(counts, fault.when), ..fault.clone() });
+        }
+        is_open = g.and(is_open, g.not(rule.when));
+    }
+    faults
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -67,7 +83,7 @@ mod tests {
             let amount = Number::of_float(g, 1.0 + number as f64);
             let orders = named.iter().map(|&action| RuleOrder { action, amount, source }).collect();
             let effects = Effects { memory: Vec::new(), quit: g.mask(false), choice: 0 };
-            Rule { when: *when, effects, orders }
+            Rule { when: *when, effects, orders, outside: Vec::new() }
         };
         let rules = Vec::from_iter(rules.iter().enumerate().map(rule));
         amounts(g, &rules, &vec![Action::new("bet", Kind::Money); actions])

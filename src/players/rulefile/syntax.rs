@@ -10,7 +10,7 @@ use crate::base::error::{Error, Result};
 use crate::base::{limits, text};
 use crate::formats::document::{File, Node, Value};
 use crate::formats::expr::{self, Expr};
-use crate::sim::formula::Lets;
+use crate::sim::formula::{Assignment, Lets};
 
 pub struct RuleFile {
     pub game: Node,
@@ -23,6 +23,7 @@ pub struct RuleFile {
     pub(super) rules: Vec<Node>,
     /// The expressions parsed so far, by the address of their entry.
     parsed: RefCell<FxHashMap<*const Node, Rc<Expr>>>,
+    assignments: RefCell<FxHashMap<*const Node, Rc<Assignment>>>,
 }
 
 impl RuleFile {
@@ -49,10 +50,17 @@ impl RuleFile {
 
     /// The expression of `entry`, which is part of this file.
     pub(super) fn expression(&self, entry: &Node) -> Result<Rc<Expr>> {
-        Ok(match self.parsed.borrow_mut().entry(entry) {
-            Entry::Occupied(known) => known.get().clone(),
-            Entry::Vacant(new) => new.insert(expr::parse(entry)?.into()).clone(),
-        })
+        read_once(&self.parsed, entry, expr::parse)
+    }
+
+    /// The same for an `entry` of a rule's `set`.
+    pub(super) fn assignment(&self, entry: &Node) -> Result<Rc<Assignment>> {
+        read_once(&self.assignments, entry, Assignment::read)
+    }
+
+    /// The numbers of its memory, with each entry of a list.
+    pub(super) fn memory_cells(&self) -> usize {
+        self.memory.iter().map(|entry| entry.items().map_or(1, <[_]>::len)).sum()
     }
 
     /// Checks the keys and the size of `file`. Its expressions are parsed when they are first needed.
@@ -76,12 +84,24 @@ impl RuleFile {
             lets: Lets::read(&root)?,
             rules: root.read("rule", Node::items)?.unwrap_or_default().to_vec(),
             parsed: RefCell::default(),
+            assignments: RefCell::default(),
         };
-        if file.rules.len() * file.memory.len() > limits::MEMORY_CELLS {
+        if file.rules.len() * file.memory_cells() > limits::MEMORY_CELLS {
             let limit = text::grouped(limits::MEMORY_CELLS);
             let problem = format!("keys times rules are past the limit of {limit}");
             return Err(root.require("memory", "{}")?.error(problem).help("use fewer of either"));
         }
         Ok(file)
     }
+}
+
+fn read_once<T>(
+    known: &RefCell<FxHashMap<*const Node, Rc<T>>>,
+    entry: &Node,
+    read: fn(&Node) -> Result<T>,
+) -> Result<Rc<T>> {
+    Ok(match known.borrow_mut().entry(entry) {
+        Entry::Occupied(known) => known.get().clone(),
+        Entry::Vacant(new) => new.insert(read(entry)?.into()).clone(),
+    })
 }

@@ -67,6 +67,9 @@ impl<S: BatchState + AsBatch + ?Sized, P: Player + ?Sized, W: Observer> Batch<'_
     /// days while it is in the cache.
     pub fn play(&mut self, runs: Vec<u64>, day_limit: u32) -> Result<()> {
         self.state.reset(&runs);
+        if !self.observer.wants(0) {
+            self.state.let_runs_go_ahead();
+        }
         let mut lanes = Lanes { places: (0..runs.len() as u32).collect(), runs };
         for (tile, runs) in lanes.runs.chunks(LANES).enumerate() {
             self.close(&Turn { day: 0, tile, runs })?;
@@ -102,6 +105,11 @@ impl<S: BatchState + AsBatch + ?Sized, P: Player + ?Sized, W: Observer> Batch<'_
                     turn.day += STRETCH_DAYS;
                 } else {
                     self.act(&turn)?;
+                    while self.state.has_turns_left(&turn) {
+                        self.state.open(&turn)?;
+                        self.act(&turn)?;
+                    }
+                    self.close(&turn)?;
                     turn.day += 1;
                 }
             }
@@ -117,10 +125,15 @@ impl<S: BatchState + AsBatch + ?Sized, P: Player + ?Sized, W: Observer> Batch<'_
             if turns.is_empty() {
                 break;
             }
-            self.observer.check()?;
-            turns.iter().try_for_each(|turn| self.state.open(turn))?;
-            self.player.survey(day, runs, self.state.as_batch())?;
-            turns.iter().try_for_each(|turn| self.act(turn))?;
+            let mut unfinished = turns.clone();
+            while !unfinished.is_empty() {
+                self.observer.check()?;
+                unfinished.iter().try_for_each(|turn| self.state.open(turn))?;
+                self.player.survey(day, runs, self.state.as_batch())?;
+                unfinished.iter().try_for_each(|turn| self.act(turn))?;
+                unfinished.retain(|turn| self.state.has_turns_left(turn));
+            }
+            turns.iter().try_for_each(|turn| self.close(turn))?;
         }
         Ok(())
     }
@@ -130,19 +143,18 @@ impl<S: BatchState + AsBatch + ?Sized, P: Player + ?Sized, W: Observer> Batch<'_
         self.state.live(turn.tile)[..turn.runs.len()].iter().all(|&live| live == 0.0)
     }
 
-    /// The rest of a day that has been opened.
+    /// Asks for the orders of a tile that has been opened, and plays them.
     #[inline(always)]
     fn act(&mut self, turn: &Turn) -> Result<()> {
         loop {
             // By reference: moving the orders would wait for the strategy's last stores to land.
             match &self.player.decide(turn, self.state.as_batch()) {
-                Ok(Decision::Orders(orders)) => break self.state.play(turn, orders)?,
+                Ok(Decision::Orders(orders)) => return self.state.play(turn, orders),
                 Ok(Decision::Step { action, count }) => self.state.step(turn, *action, count)?,
                 Ok(Decision::Pending) => self.observer.check()?,
                 Err(error) => return Err(error.clone()),
             }
         }
-        self.close(turn)
     }
 
     /// Tells whoever wants to know of the day.

@@ -6,15 +6,17 @@ use std::ops::Range;
 use super::day_loop::Observer;
 use super::model_kernel::ModelKernel;
 use super::run_figures::CARRY;
+use super::said::SaidByLane;
 use super::tile_results::TileResults;
 use crate::base::error::Result;
-use crate::base::lanes::{Column, LANES, any_negative, locate, whole};
+use crate::base::lanes::{Column, LANES, any_negative, locate, pick, whole};
 use crate::base::money::Amount;
 use crate::sim::game::{
-    BatchState, Cells, Choice, GameGraph, Ledgers, Orders, RunResult, Schema, SmallResults, Trade,
-    Turn, View,
+    BatchState, Cells, Choice, GameGraph, Ledgers, Orders, RunResult, Said, Schema, SmallResults,
+    Trade, Turn, View,
 };
 use crate::sim::kernel::{InputCache, Machine, STRETCH_DAYS, WholeMachine};
+use crate::sim::model::TurnControls;
 use crate::sim::strategy::{Decision, Player};
 
 pub struct KernelBatch<'a> {
@@ -30,6 +32,11 @@ pub struct KernelBatch<'a> {
     /// Whether other tiles may be opened between the opening of a tile and its play.
     is_in_step: bool,
     small: Option<Box<SmallResults>>,
+    /// In a game with turns: whether a run may go on to later days than the one that is open, and
+    /// for each tile the runs that an outside player is asked for.
+    goes_ahead: bool,
+    asked: Vec<Column>,
+    said: SaidByLane,
 }
 
 impl<'a> KernelBatch<'a> {
@@ -52,6 +59,9 @@ impl<'a> KernelBatch<'a> {
             lanes_per_point: 1,
             is_in_step: false,
             small: None,
+            goes_ahead: false,
+            asked: Vec::new(),
+            said: SaidByLane::default(),
         }
     }
 
@@ -124,6 +134,74 @@ impl<'a> KernelBatch<'a> {
         self.machine.output_mut(tile, output)[lane] = value;
     }
 
+    /// Makes ready the luck of a tile. With turns, a run needs only its seed, which is luck of day 1.
+    #[inline(always)]
+    fn begin_day(&mut self, &Turn { day, tile, runs }: &Turn) {
+        match self.compiled.turns {
+            Some(_) => self.machine.begin_day(1, tile, runs, None),
+            None => self.machine.begin_day(day, tile, runs, self.cache.as_deref_mut()),
+        }
+    }
+
+    /// Plays one step of the kernel, which is a day or a turn.
+    #[inline(always)]
+    fn advance(&mut self, turn: &Turn) -> Result<()> {
+        let (&Turn { day, tile, runs }, compiled) = (turn, self.compiled);
+        self.machine.play(tile, runs);
+        // Any turn may end a day.
+        self.carry_stakes(tile, if compiled.turns.is_some() { 0 } else { day });
+        let machine = &self.machine;
+        let day_of = |lane: usize| match compiled.turns {
+            Some(controls) => machine.output(tile, controls.day)[lane] as u32,
+            None => machine.output(tile, compiled.days)[lane].to_bits() as u32,
+        };
+        if !compiled.sayings.is_empty() {
+            self.said.listen(&compiled.sayings, machine, turn, day_of);
+        }
+        compiled.faults.as_ref().map_or(Ok(()), |faults| faults.check(machine, turn, day_of))
+    }
+
+    /// Plays a turn with the orders that are in place, and then any that an outside player is not
+    /// asked for.
+    fn play_turn(&mut self, turn: &Turn, controls: TurnControls<usize>) -> Result<()> {
+        let (tile, lanes) = (turn.tile, turn.runs.len());
+        let last_day = if self.goes_ahead { self.game.graph.day_limit } else { turn.day };
+        self.machine.output_mut(tile, controls.last_day).fill(last_day.into());
+        if self.compiled.player.is_none() {
+            return self.advance(turn);
+        }
+        self.machine.output_mut(tile, controls.has_orders).fill(1.0);
+        self.advance(turn)?;
+        self.machine.output_mut(tile, controls.has_orders).fill(0.0);
+        while self.machine.output(tile, controls.goes_on_unasked)[..lanes]
+            .iter()
+            .any(|mask| mask.to_bits() != 0)
+        {
+            self.advance(turn)?;
+        }
+        self.note_asked(turn);
+        Ok(())
+    }
+
+    /// For each lane of a tile, bits that are all 0 unless its run has yet to end the day of `turn`.
+    #[inline(always)]
+    fn unfinished(&self, turn: &Turn) -> impl Iterator<Item = u64> {
+        let [live, days] = [self.compiled.live, self.compiled.days]
+            .map(|output| self.machine.output(turn.tile, output));
+        let day = u64::from(turn.day);
+        let lanes = live[..turn.runs.len()].iter().zip(days.iter());
+        lanes.map(move |(live, days)| pick(days.to_bits() < day, live.to_bits(), 0))
+    }
+
+    fn note_asked(&mut self, turn: &Turn) {
+        let mut asked = Column::default();
+        asked
+            .iter_mut()
+            .zip(self.unfinished(turn))
+            .for_each(|(mask, bits)| *mask = f64::from_bits(bits));
+        self.asked[turn.tile] = asked;
+    }
+
     /// Sets aside what has been staked, if that is due at the end of `day`.
     #[inline]
     fn carry_stakes(&mut self, tile: usize, day: u32) {
@@ -149,6 +227,14 @@ impl View for KernelBatch<'_> {
     #[inline]
     fn live(&self, tile: usize) -> &Column {
         self.machine.output(tile, self.compiled.live)
+    }
+
+    fn asked(&self, tile: usize) -> &Column {
+        self.asked.get(tile).unwrap_or_else(|| self.live(tile))
+    }
+
+    fn said(&self, lane: usize) -> &[Said] {
+        self.said.of(lane)
     }
 
     fn column(&self, tile: usize, column: usize) -> &Column {
@@ -203,17 +289,23 @@ impl BatchState for KernelBatch<'_> {
             }
         }
         self.machine.warm_up(runs);
+        self.said = SaidByLane::default();
+        if self.compiled.turns.is_some() {
+            self.asked = vec![Column::default(); runs.len().div_ceil(LANES)];
+        }
     }
 
     fn restart(&mut self, runs: &[u64], fresh: &[usize]) {
+        self.goes_ahead = true;
         self.machine.stagger(runs, fresh);
     }
 
     #[inline(always)]
     fn open(&mut self, turn: &Turn) -> Result<()> {
-        self.machine.begin_day(turn.day, turn.tile, turn.runs, self.cache.as_deref_mut());
+        self.begin_day(turn);
         if self.compiled.player.is_some() {
             self.refresh(turn.tile, turn.runs);
+            self.compiled.turns.inspect(|_| self.note_asked(turn));
         }
         Ok(())
     }
@@ -228,13 +320,13 @@ impl BatchState for KernelBatch<'_> {
 
     #[inline(always)]
     fn play(&mut self, turn: &Turn, orders: &Orders) -> Result<()> {
-        let (&Turn { day, tile, runs }, machine) = (turn, &mut self.machine);
+        let &Turn { tile, runs, .. } = turn;
         if let Some(player) = &self.compiled.player {
             if self.is_in_step {
-                machine.begin_day(day, tile, runs, self.cache.as_deref_mut());
+                self.begin_day(turn);
             }
             let mut copy = |output, from: Option<&Column>, same: f64| {
-                let to = &mut machine.output_mut(tile, output)[..runs.len()];
+                let to = &mut self.machine.output_mut(tile, output)[..runs.len()];
                 match from {
                     Some(from) => to.copy_from_slice(&from[..runs.len()]),
                     None => to.fill(same),
@@ -249,16 +341,32 @@ impl BatchState for KernelBatch<'_> {
             }
             copy(player.quit, orders.quit, 0.0);
         }
-        machine.play(tile, runs);
-        self.carry_stakes(tile, day);
-        let Some(faults) = &self.compiled.faults else { return Ok(()) };
-        faults.check(&self.machine, turn, |lane| self.days_played(tile * LANES + lane))
+        match self.compiled.turns {
+            Some(controls) => self.play_turn(turn, controls),
+            None => self.advance(turn),
+        }
+    }
+
+    #[inline(always)]
+    fn has_turns_left(&self, turn: &Turn) -> bool {
+        self.compiled.turns.is_some()
+            && self.compiled.kernel.path().run(
+                #[inline(always)]
+                |_| self.unfinished(turn).fold(0, |any, bits| any | bits) != 0,
+            )
+    }
+
+    fn let_runs_go_ahead(&mut self) {
+        self.goes_ahead = self.compiled.player.is_none();
     }
 
     #[inline]
     fn play_stretch(&mut self, &Turn { day, tile, runs }: &Turn) -> Result<bool> {
-        let ModelKernel { player, faults, carry_mask, .. } = self.compiled;
-        let is_unattended = player.is_none() && faults.is_none() && *carry_mask >= STRETCH_DAYS - 1;
+        let ModelKernel { player, faults, turns, carry_mask, .. } = self.compiled;
+        let is_unattended = player.is_none()
+            && faults.is_none()
+            && turns.is_none()
+            && *carry_mask >= STRETCH_DAYS - 1;
         let has_played = is_unattended && self.machine.play_stretch(tile, runs)?;
         if has_played {
             self.carry_stakes(tile, day + STRETCH_DAYS - 1);
@@ -285,6 +393,7 @@ impl BatchState for KernelBatch<'_> {
     #[inline]
     fn move_lane(&mut self, from: usize, to: usize) {
         self.machine.move_lane(from, to);
+        self.said.move_lane(from, to);
         self.set(from, self.compiled.live, 0.0);
     }
 }

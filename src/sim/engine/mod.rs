@@ -18,6 +18,7 @@ mod pairing;
 mod play;
 mod recorder;
 mod run_figures;
+mod said;
 mod shared;
 mod slots;
 mod sweep;

@@ -7,9 +7,9 @@ use super::run_figures::RunFigures;
 use super::whole_model::WholeModel;
 use crate::base::error::Result;
 use crate::base::lanes::VectorPath;
-use crate::sim::game::{FaultCheck, FieldSet, Trade};
-use crate::sim::kernel::{Evaluator, Id, Kernel, Task, WholeKernel};
-use crate::sim::model::{Model, Parts, PlayerInputs};
+use crate::sim::game::{FaultCheck, FieldSet, Saying, Trade};
+use crate::sim::kernel::{Evaluator, Id, Kernel, Mask, Range, Task, WholeKernel};
+use crate::sim::model::{Model, Parts, PlayerInputs, TurnControls};
 
 /// What is read from outside the kernel, besides the result of each run.
 #[derive(Clone, Copy, Default)]
@@ -17,6 +17,7 @@ pub struct Shown {
     /// The columns that a player reads.
     pub columns: FieldSet,
     pub trace: bool,
+    pub sayings: bool,
 }
 
 /// Each number is that of an output of the kernel.
@@ -45,6 +46,9 @@ pub struct ModelKernel {
     pub point: Option<usize>,
     pub player: Option<PlayerInputs<usize>>,
     pub faults: Option<FaultCheck>,
+    pub turns: Option<TurnControls<usize>>,
+    /// Those of the last step, if they are shown.
+    pub sayings: Vec<Saying<usize>>,
     /// As in [`RunFigures`].
     pub carry_mask: u32,
     /// Whether a run is won only by reaching a target.
@@ -70,7 +74,10 @@ impl ModelKernel {
         if shown.trace {
             let cells = [game.cash, game.worth].into_iter().chain(game.trace.iter().copied());
             trace.extend(cells.map(|cell| output(morning.value(cell))));
-            trace.push(output(g.kept(0.0, g.flag(flows.corrected))));
+            // A run that has ended its day keeps this while others take their turns.
+            let (corrected, today) = (g.state(0.0, Range::ANY), g.flag(flows.corrected));
+            g.set(corrected, model.turns.map_or(today, |_| g.select(flows.acts, today, corrected.value)));
+            trace.push(output(corrected.value));
             trades
                 .extend(game.trades.iter().map(|trade| trade.map(|id| output(morning.value(id)))));
         }
@@ -89,6 +96,11 @@ impl ModelKernel {
         });
         let kept = |value| output(g.kept(0.0, value));
         let faults = FaultCheck::new(g, flows.faults.clone(), flows.acts, kept);
+        let said = |saying: &Saying| {
+            Saying { when: g.and(flows.acts, Mask(saying.when)).0, ..saying.clone() }.map(kept)
+        };
+        let sayings = flows.sayings.iter().filter(|_| shown.sayings).map(said).collect();
+        let turns = model.turns.map(|controls| controls.map(output));
         // The outputs from here on are the results of a run.
         let first_result = outputs.borrow().len();
         let whole = || -> Result<_> {
@@ -101,9 +113,12 @@ impl ModelKernel {
                 WholeModel::new(kernel, outputs)
             }))
         };
-        let tries_whole = evaluator == Evaluator::Whole && !shown.trace && player.is_none();
+        let tries_whole =
+            evaluator == Evaluator::Whole && !shown.trace && player.is_none() && turns.is_none();
         Ok(Self {
             faults,
+            turns,
+            sayings,
             live: output(model.live),
             days: output(model.days),
             worth: output(morning.value(game.worth)),

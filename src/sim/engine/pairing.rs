@@ -98,7 +98,8 @@ impl<'a> Pairing<'a> {
             }
             Dynamics::Graph(game) => {
                 let columns = if needs.has_graph { FieldSet::default() } else { needs.reads };
-                compiled = self.kernel(job, game, Shown { columns, trace: traced })?;
+                compiled =
+                    self.kernel(job, game, Shown { columns, trace: traced, sayings: narrated })?;
                 let mut state =
                     KernelBatch::new(self.game.schema(), game, &compiled, seed, block.cache);
                 let lanes = compiled.kernel.most_lanes();

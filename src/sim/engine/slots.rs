@@ -108,7 +108,7 @@ impl Slots {
         if let Dynamics::Graph(graph) = game.dynamics(day_limit) {
             let (participant, endings) = (Participant::Staggered, endings.as_ref());
             let parts = Parts { schema, game: &graph, participant, endings, is_watched: true };
-            let shown = Shown { columns: FieldSet::ALL, trace: false };
+            let shown = Shown { columns: FieldSet::ALL, ..Shown::default() };
             let compiled = ModelKernel::new(&parts, shown, path, Evaluator::Native)?;
             kernel = Some((graph, compiled));
         }

@@ -137,6 +137,10 @@ fn side_by_side(job: &Job, points: &[Pairing]) -> Result<Option<Vec<Vec<RunResul
     let (Dynamics::Graph(game), [first, _, ..]) = (&*points[0].dynamics, points) else {
         return Ok(None);
     };
+    // A family tells the first decision by its day.
+    if game.turns.is_some() {
+        return Ok(None);
+    }
     let mut kinds: FxHashMap<_, Vec<(usize, Arc<StrategyGraph>)>> = FxHashMap::default();
     for (place, point) in points.iter().enumerate() {
         let Some(own) = point.entrant.strategy.graph()?.filter(|graph| graph.is_small()) else {

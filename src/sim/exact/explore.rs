@@ -74,8 +74,12 @@ pub fn explore(
         let live =
             Vec::from_iter((done..reached).filter(|&state| is_live(&explorer.states, state)));
         explorer.expect(live.len())?;
+        let mut waiting = live.len();
         for batch in live.chunks(BATCH) {
             let decisions = decider.decide(&explorer.states, batch, day)?;
+            // The day's other states have about as many decisions. A quarter of that is sure enough.
+            waiting -= batch.len();
+            explorer.expect(decisions.states.len() / batch.len() * waiting / 4)?;
             explorer.step(&decisions, decider, day)?;
         }
         done = reached;
@@ -91,7 +95,8 @@ struct Explorer<'a> {
     transition: &'a Transition,
     effort: &'a Effort<'a>,
     outcomes: Outcomes,
-    /// From the variables, the draws and the decisions to the next variables, the flows and the faults.
+    /// From the variables, the draws and the decisions to the next variables, the flows, the weight and
+    /// the faults.
     day: Function,
     states: RowSet,
     chain: Chain,
@@ -104,10 +109,9 @@ impl<'a> Explorer<'a> {
         let Transition { graph, variables, luck, decisions, staked, corrected, faults, .. } =
             transition;
         let mut results = Vec::from_iter(variables.iter().map(|variable| variable.next));
-        results.extend([*staked, *corrected]);
+        results.extend([*staked, *corrected, transition.weights[1]]);
         results.extend(faults.iter().flat_map(|fault| [fault.when.0, fault.value]));
-        let roots =
-            Vec::from_iter(variables.iter().map(|variable| variable.first).chain(results.clone()));
+        let roots = [opening(transition), results.clone()].concat();
         let draws = Vec::from_iter(luck.iter().map(|luck| luck.value));
         let arguments = [&transition.values()[..], &draws, decisions].concat();
         Ok(Self {
@@ -131,8 +135,8 @@ impl<'a> Explorer<'a> {
     fn begin(&mut self) -> Result<()> {
         let Transition { graph, variables, luck, .. } = self.transition;
         let draws = Vec::from_iter(luck.iter().map(|luck| luck.value));
-        let firsts: Vec<Id> = variables.iter().map(|variable| variable.first).collect();
-        let mut opening = Function::new(graph, &draws, &firsts, self.effort.path())?;
+        let mut opening =
+            Function::new(graph, &draws, &opening(self.transition), self.effort.path())?;
         let start = &mut self.chain.start;
         for (first, chances) in (0..).step_by(LANES).zip(self.outcomes.chances.chunks(LANES)) {
             opening.apply(chances.len(), |draw, column| {
@@ -140,8 +144,8 @@ impl<'a> Explorer<'a> {
             })?;
             let states = opening.number_rows(chances.len(), LANES, &mut self.states);
             start.extend((start.len() as u32..self.states.len() as u32).map(|state| (state, 0.0)));
-            for (&state, chance) in states.iter().zip(chances) {
-                start[state as usize].1 += chance;
+            for (lane, (&state, chance)) in states.iter().zip(chances).enumerate() {
+                start[state as usize].1 += chance * opening.result(variables.len())[lane];
             }
         }
         if let [(_, only)] = &mut start[..] {
@@ -186,14 +190,14 @@ impl<'a> Explorer<'a> {
             counts.iter().take(2).any(|(_, name)| name.contains("cash") || name.contains("stake"));
         let remedy = match is_money {
             true => {
-                "give a larger `stake_step`, as with --set rules.stake_step=1, a `target`, or fewer --days"
+                "let the money take fewer values, by a larger `stake_step` or a lower `target` or `max_stake`, or give fewer --days"
             }
             false => {
                 "let that take fewer values, as by rounding it or holding it within bounds, or give fewer --days"
             }
         };
         Error::input(format!("the exact answer is past the limit of {limit}: {causes}"))
-            .help(remedy)
+            .help(format!("{remedy}; a sample of runs has no such limit"))
     }
 
     /// Steps each of `decisions` through every outcome.
@@ -209,11 +213,13 @@ impl<'a> Explorer<'a> {
             self.apply(decisions, (decision, outcome), lanes)?;
             self.check_faults(lanes, day)?;
             let targets = self.day.number_rows(lanes, count, &mut self.states);
-            let [staked, corrected] = [self.day.result(width), self.day.result(width + 1)];
+            let [staked, corrected, weights] = [0, 1, 2].map(|flow| self.day.result(width + flow));
             for lane in 0..lanes {
-                let chance = self.outcomes.chances[outcome];
+                let chance = self.outcomes.chances[outcome] * weights[lane];
                 flows = [flows[0] + chance * staked[lane], flows[1] + chance * corrected[lane]];
-                add_edge(&mut self.chain, targets[lane], chance);
+                if chance > 0.0 {
+                    add_edge(&mut self.chain, targets[lane], chance);
+                }
                 outcome += 1;
                 if outcome == count {
                     end_move(&mut self.chain, decisions, decision, decider);
@@ -258,7 +264,7 @@ impl<'a> Explorer<'a> {
     }
 
     fn check_faults(&self, lanes: usize, day: u32) -> Result<()> {
-        let first = self.states.width() + 2;
+        let first = self.states.width() + 3;
         for (result, fault) in (first..).step_by(2).zip(&self.transition.faults) {
             let holds = &self.day.result(result)[..lanes];
             if holds.iter().fold(0, |any, mask| any | mask.to_bits()) != 0 {
@@ -269,6 +275,12 @@ impl<'a> Explorer<'a> {
         }
         Ok(())
     }
+}
+
+/// The variables of the first morning, and then its weight.
+fn opening(transition: &Transition) -> Vec<Id> {
+    let firsts = transition.variables.iter().map(|variable| variable.first);
+    firsts.chain([transition.weights[0]]).collect()
 }
 
 #[inline]

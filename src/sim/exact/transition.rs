@@ -42,6 +42,8 @@ pub struct Transition {
     /// The first is the mask that holds while the run goes on.
     pub variables: Vec<Variable>,
     pub luck: Vec<Luck>,
+    /// What the chance of that luck is multiplied by: before the first morning, and on any day.
+    pub weights: [Id; 2],
     /// The choice, the quit and each order of a player outside the graph.
     pub decisions: Vec<Id>,
     pub staked: Id,
@@ -82,11 +84,17 @@ impl Transition {
         let is_read = |column: &usize| wanted.columns.contains(*column);
         let read = (0..columns.len()).filter(is_read).map(|column| columns[column]);
         let flows = &model.flows;
+        // A draw that is shown early is weighted as the next morning would have it.
+        let draws = model.game.draws.iter();
+        let early_weights = Vec::from_iter(
+            draws.map(|draw| draw.weight.filter(|_| draw.is_shown).map(|id| morning.value(id))),
+        );
         let mut roots = Vec::from_iter(results.iter().copied().chain(read).chain([model.live]));
         roots.extend([flows.staked, flows.corrected.0].into_iter().filter(|_| !wanted.is_bare));
         roots.extend(flows.faults.iter().flat_map(|fault| [fault.when.0, fault.value]));
         roots.extend(flows.amounts.iter().flatten().filter(|_| wanted.is_bare));
         roots.extend(wanted.day.then_some(model.days));
+        roots.extend(flows.weights.iter().chain(&early_weights).flatten());
 
         let (old, g) = (model.g.graph(), Builder::new(model.g.day_limit(), 0));
         let needed = old.needed(roots.iter().copied(), true);
@@ -115,6 +123,15 @@ impl Transition {
             results.iter().map(|&id| between.copy(id)).collect(),
             columns.iter().map(|&id| between.copy(id)).collect(),
         );
+        let weights = [&firsts, &nexts]
+            .map(|values| memory.early_weight(&g, &old, (values, day), &early_weights));
+        let late =
+            flows.weights.iter().zip(&memory.carried).filter(|(_, carried)| carried.is_none());
+        let late = late.filter_map(|(weight, _)| *weight);
+        let weights = [
+            weights[0],
+            late.fold(weights[1], |product, weight| g.multiply(product, today.copy(weight))),
+        ];
         let [staked, corrected] = match wanted.is_bare {
             true => [g.constant(0.0); 2],
             false => [today.copy(flows.staked), g.flag(today.copy_mask(flows.corrected))],
@@ -132,7 +149,7 @@ impl Transition {
         let decisions = Vec::from_iter(decisions.map(|&id| today.copy(id)));
 
         let live = live.expect("a run can always end");
-        let mut roots = [&results[..], &[mornings[live], staked, corrected]].concat();
+        let mut roots = [&results[..], &[mornings[live], staked, corrected, weights[1]]].concat();
         roots.extend((0..columns.len()).filter(is_read).map(|column| columns[column]));
         roots.extend(faults.iter().flat_map(|fault| [fault.when.0, fault.value]));
         roots.extend(amounts.iter().flatten().chain(wanted.day.then_some(&days)));
@@ -156,6 +173,7 @@ impl Transition {
             graph,
             variables,
             luck: memory.luck,
+            weights,
             decisions,
             staked,
             corrected,
@@ -281,6 +299,22 @@ impl Memory {
             carried,
             inputs,
         })
+    }
+
+    /// The product of the `weights` of the draws that are carried, on a morning with these `values`.
+    fn early_weight(
+        &self,
+        g: &Builder,
+        old: &Graph,
+        (values, day): (&[Id], Id),
+        weights: &[Option<Id>],
+    ) -> Id {
+        let early = Vec::from_iter(
+            weights.iter().zip(&self.carried).filter_map(|(weight, carried)| carried.and(*weight)),
+        );
+        let mut morning = (!early.is_empty()).then(|| self.day(g, old, values, Some(day)).0);
+        let copies = early.into_iter().filter_map(|weight| Some(morning.as_mut()?.copy(weight)));
+        copies.fold(g.constant(1.0), |product, weight| g.multiply(product, weight))
     }
 
     /// Copies the model's `day`, or else day 0, from a morning on which the states have these `values`.

@@ -31,12 +31,20 @@ pub struct Question<'a> {
 impl Question<'_> {
     /// The graphs of the game and of the user's endings.
     pub(super) fn graphs(&self) -> Result<(Box<GameGraph>, Option<EndingsGraph>)> {
-        let (schema, dynamics) = (self.game.schema(), self.game.dynamics(self.day_limit));
+        let (schema, dynamics) =
+            (self.game.schema(), self.game.dynamics_by_outcome(self.day_limit));
         let Dynamics::Graph(game) = dynamics else {
             let problem =
                 format!("`{}` is played by code, whose outcomes cannot be listed", schema.game);
             return Err(Error::input(problem).help("play a sample of runs"));
         };
+        if game.turns.is_some() {
+            return Err(Error::input(format!(
+                "a day of `{}` has turns, which only a sample can play",
+                schema.game
+            ))
+            .help("play a sample of runs, or write the game with a day for each decision"));
+        }
         if self.game.rows().is_some() || game.graph.warm_up > 0 {
             return Err(no_chances());
         }

@@ -7,8 +7,8 @@ use std::cell::Cell;
 
 use rustc_hash::FxHashMap;
 
-use super::lowering::unknown;
-use super::{Lowering, Names, Number};
+use super::names::unknown;
+use super::{List, Lowering, Names, Number};
 use crate::base::error::{Error, Result};
 use crate::base::{limits, text};
 use crate::formats::document::Node;
@@ -27,7 +27,7 @@ impl Lets {
         let mut lets = Self::default();
         for entry in root.read("let", Node::entries)?.unwrap_or_default() {
             lets.places.insert(entry.key.clone(), lets.entries.len());
-            lets.entries.push((entry.clone(), expr::parse(entry)?));
+            lets.entries.push((entry.clone(), expr::parse_list(entry)?));
         }
         let mut depths = vec![None; lets.entries.len()];
         for index in 0..lets.entries.len() {
@@ -48,7 +48,9 @@ impl Lets {
             rustc_hash::FxHashSet::from_iter(known.iter().map(String::as_str).chain(endings));
         for (part, _) in self.entries.iter().flat_map(|(_, expr)| parts(expr)) {
             match &part.form {
-                Form::Name(name) if !is_known.contains(name.as_str()) => Err(unknown(name, known)),
+                Form::Name(name) | Form::Entry(name, _) if !is_known.contains(name.as_str()) => {
+                    Err(unknown(name, known))
+                }
                 Form::Call(name, inputs) => Dialect::Graph.function(name, inputs.len()).map(drop),
                 _ => Ok(()),
             }
@@ -80,7 +82,7 @@ impl Lets {
         let mut deepest = 0;
         for (part, depth) in parts(expr) {
             let inner = match &part.form {
-                Form::Name(name) => self.places.get(name),
+                Form::Name(name) | Form::Entry(name, _) => self.places.get(name),
                 _ => None,
             };
             let below = match inner {
@@ -118,7 +120,9 @@ fn parts(expr: &Expr) -> impl Iterator<Item = (&Expr, usize)> {
             Form::Chain(first, rest) => {
                 [&**first].into_iter().chain(rest.iter().map(|(_, next)| next)).collect()
             }
-            Form::Call(_, inputs) => inputs.iter().collect(),
+            Form::Call(_, inputs) | Form::Entry(_, inputs) | Form::List(inputs) => {
+                inputs.iter().collect()
+            }
             Form::Number(_) | Form::Name(_) => Vec::new(),
         };
         open.extend(inner.into_iter().rev().map(|inner| (inner, depth + 1)));
@@ -144,14 +148,28 @@ impl<'a> Expansion<'a> {
         lowering: &Lowering,
         names: &dyn Names,
     ) -> Result<Option<Number>> {
-        let Some(&index) = self.lets.places.get(name) else { return Ok(None) };
-        let expr = &self.lets.entries[index].1;
+        self.write_out(name, false)?.map(|expr| lowering.expr(expr, names)).transpose()
+    }
+
+    /// The same for a list.
+    pub fn list(&self, name: &str, lowering: &Lowering, names: &dyn Names) -> Result<Option<List>> {
+        self.write_out(name, true)?
+            .map(|expr| lowering.entries(expr, names).map(List::Of))
+            .transpose()
+    }
+
+    /// The expression of `name`, if the table has one that `is_list` or is none, as asked.
+    fn write_out(&self, name: &str, is_list: bool) -> Result<Option<&Expr>> {
+        let found = self.lets.places.get(name).map(|&index| &self.lets.entries[index].1);
+        let Some(expr) = found.filter(|expr| matches!(expr.form, Form::List(_)) == is_list) else {
+            return Ok(None);
+        };
         self.written.set(self.written.get() + parts(expr).count());
         if self.written.get() > limits::LET_PARTS {
             let limit = text::grouped(limits::LET_PARTS);
             let problem = format!("written out, [let] is past the limit of {limit} parts");
             return Err(Error::input(problem).help("use its names fewer times within each other"));
         }
-        lowering.expr(expr, names).map(Some)
+        Ok(Some(expr))
     }
 }

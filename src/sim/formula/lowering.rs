@@ -1,44 +1,37 @@
 //! From an expression to a number: the meaning of every function.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use rustc_hash::FxHashSet;
 
 use super::indicators;
+use super::list::{Access, Assignment, Change, List, Outside};
+use super::names::{self, Names, unknown};
 use super::number::Number;
 use crate::base::error::{Error, Result};
 use crate::base::{limits, text};
-use crate::formats::expr::{Dialect, Expr, Form, Function};
+use crate::formats::expr::{Dialect, Expr, Form, Function, Operator};
 use crate::sim::kernel::{Builder, Id, Mask, Op, Reduce, Window};
-
-/// What the names in an expression stand for.
-pub trait Names {
-    fn number(&self, name: &str) -> Result<Option<Number>>;
-
-    /// All that there are, for an error to suggest from.
-    fn known(&self) -> Vec<String>;
-
-    /// What the game calls `name`, even where the file has given that name to something else.
-    fn field(&self, name: &str) -> Result<Option<Number>> {
-        self.number(name)
-    }
-
-    /// The names as they stand at the start of the day, if these are of a later time.
-    fn morning(&self) -> Option<&dyn Names> {
-        None
-    }
-}
 
 /// Lowers the expressions of one file into one graph.
 pub struct Lowering<'a> {
     g: &'a Builder,
     /// The different windows so far, each with its input, and their days together.
     windows: RefCell<(FxHashSet<(Window, Id)>, usize)>,
+    /// The positions so far that may be outside their lists.
+    outside: RefCell<Vec<Outside>>,
+    /// The entries of all the lists so far that were read or set whole.
+    list_uses: Cell<usize>,
 }
 
 impl<'a> Lowering<'a> {
     pub fn new(g: &'a Builder) -> Self {
-        Self { g, windows: RefCell::default() }
+        Self {
+            g,
+            windows: RefCell::default(),
+            outside: RefCell::default(),
+            list_uses: Cell::new(0),
+        }
     }
 
     pub fn condition(&self, expr: &Expr, names: &dyn Names) -> Result<Mask> {
@@ -49,14 +42,25 @@ impl<'a> Lowering<'a> {
         let g = self.g;
         let number = match &expr.form {
             Form::Number(number) => Ok(Number::of_fraction(g, number)),
-            Form::Name(name) => names
-                .number(name)
-                .and_then(|known| known.ok_or_else(|| unknown(name, &names.known()))),
+            Form::Name(name) => names::number(name, names),
+            Form::Entry(name, positions) => {
+                self.access(name, positions, names, |list, outside| list.entry(outside))
+            }
+            Form::List(_) => Err(Error::input("this is a list").help("give one number")),
             Form::Negate(inner) => Ok(self.expr(inner, names)?.map(g, |value| g.negate(value))),
             Form::Not(inner) => Ok(Number::flag(g, g.not(self.condition(inner, names)?))),
             Form::Chain(first, rest) => {
                 rest.iter().try_fold(self.expr(first, names)?, |left, (operator, right)| {
-                    Ok(left.binary(g, *operator, self.expr(right, names)?))
+                    let counts = || match operator {
+                        Operator::And => left.truth(g),
+                        Operator::Or => g.not(left.truth(g)),
+                        _ => g.mask(true),
+                    };
+                    Ok(left.binary(
+                        g,
+                        *operator,
+                        self.only_where(counts, || self.expr(right, names))?,
+                    ))
                 })
             }
             Form::Call(name, arguments) => self.call(name, arguments, names),
@@ -64,8 +68,145 @@ impl<'a> Lowering<'a> {
         number.map_err(|error| error.at(&expr.place))
     }
 
+    /// What `lower` gives, in which a position outside a list is a mistake only where `counts` holds.
+    pub fn only_where<T>(&self, counts: impl FnOnce() -> Mask, lower: impl FnOnce() -> T) -> T {
+        let earlier = self.outside.borrow().len();
+        let lowered = lower();
+        let mut outside = self.outside.borrow_mut();
+        if outside.len() > earlier {
+            match counts() {
+                never if never == self.g.mask(false) => outside.truncate(earlier),
+                always if always == self.g.mask(true) => {}
+                counts => outside[earlier..].iter_mut().for_each(|own| own.conditions.push(counts)),
+            }
+        }
+        lowered
+    }
+
+    /// What `lower` gives, where no day is played that could meet a position outside a list.
+    pub fn beforehand<T>(&self, lower: impl FnOnce() -> Result<T>) -> Result<T> {
+        let earlier = self.outside.borrow().len();
+        let lowered = lower()?;
+        let Some(outside) = self.outside.borrow().get(earlier).cloned() else { return Ok(lowered) };
+        let error = outside.error(self.g.value(outside.position).unwrap_or(f64::NAN), "");
+        Err(match self.g.value(outside.position) {
+            Some(_) => error,
+            None => error
+                .reword("has no position NaN", "needs a fixed position here")
+                .help("give a number"),
+        })
+    }
+
+    /// Hands over the positions so far that may be outside their lists.
+    pub fn take_outside(&self) -> Vec<Outside> {
+        Outside::distinct(self.outside.take())
+    }
+
+    /// The entries of `expr`, which is a list or the name of one.
+    pub fn entries(&self, expr: &Expr, names: &dyn Names) -> Result<Vec<Number>> {
+        match &expr.form {
+            Form::List(entries) => entries.iter().map(|entry| self.expr(entry, names)).collect(),
+            Form::Name(name) => names::list(name, names).and_then(|list| {
+                self.count_uses(list.len())?;
+                list.entries(self.g, name)
+            }),
+            _ => Err(Error::input("this must be a list").help("write it in [square brackets]")),
+        }
+        .map_err(|error| error.at(&expr.place))
+    }
+
+    /// What `assignment` does to a list of that `length`, or else to a number.
+    pub fn change(
+        &self,
+        assignment: &Assignment,
+        length: Option<usize>,
+        names: &dyn Names,
+    ) -> Result<Change> {
+        let Assignment { name, position, value, place } = assignment;
+        self.count_uses(length.unwrap_or(0)).map_err(|error| error.at(place))?;
+        match (position, length) {
+            (None, None) => Ok(Change::All(vec![self.expr(value, names)?])),
+            (Some(_), None) => Err(Error::input(format!("`{name}` is a number, not a list"))
+                .at(place)
+                .help("give it no position, or start it as a list: [0, 0, 0]")),
+            (Some(expr), Some(length)) => {
+                let (position, length) =
+                    (self.expr(expr, names)?.nearest, self.g.constant(length as f64));
+                let outside =
+                    Outside::new(self.g, (position, &expr.place), length, || format!("`{name}`"));
+                self.outside.borrow_mut().extend(outside);
+                Ok(Change::One { position, value: self.expr(value, names)? })
+            }
+            (None, Some(length)) => {
+                let is_list = matches!(value.form, Form::List(_) | Form::Name(_));
+                let entries = is_list.then(|| self.entries(value, names)).transpose()?;
+                entries.filter(|entries| entries.len() == length).map(Change::All).ok_or_else(
+                    || {
+                        Error::input(format!("`{name}` is a list of {length}"))
+                            .at(&value.place)
+                            .help(format!("give as many values, or set one: set.\"{name}[0]\" = 1"))
+                    },
+                )
+            }
+        }
+    }
+
+    /// What `read` finds in the list `name` at these `positions`.
+    fn access(
+        &self,
+        name: &str,
+        positions: &[Expr],
+        names: &dyn Names,
+        read: impl FnOnce(&Access, &mut Vec<Outside>) -> Result<Number>,
+    ) -> Result<Number> {
+        let list = &names::list(name, names)?;
+        self.count_uses(if let List::Of(entries) = list { entries.len() } else { 0 })?;
+        let positions = positions.iter().map(|at| Ok((self.expr(at, names)?.nearest, &at.place)));
+        let positions = &positions.collect::<Result<Vec<_>>>()?;
+        read(&Access { g: self.g, name, list, positions }, &mut self.outside.borrow_mut())
+    }
+
+    fn count_uses(&self, entries: usize) -> Result<()> {
+        self.list_uses.set(self.list_uses.get() + entries);
+        if self.list_uses.get() <= limits::LIST_USES {
+            return Ok(());
+        }
+        let most = text::grouped(limits::LIST_USES);
+        Err(Error::input(format!(
+            "this file's lists are past the limit of {most} entries over all their uses"
+        ))
+        .help("use shorter lists, or read them fewer times"))
+    }
+
+    /// `len(list)`, or `len(table[row])`.
+    fn length(&self, of: &Expr, names: &dyn Names) -> Result<Number> {
+        let (name, positions) = match &of.form {
+            Form::Name(name) => (name, &[][..]),
+            Form::Entry(name, positions) => (name, &positions[..]),
+            _ => return Err(Error::input("`len` takes the name of a list").help("write len(list)")),
+        };
+        self.access(name, positions, names, |list, outside| list.length(outside))
+    }
+
+    /// `if(condition, then, otherwise)`.
+    fn choice(
+        &self,
+        [condition, then, otherwise]: &[Expr; 3],
+        names: &dyn Names,
+    ) -> Result<Number> {
+        let (g, holds) = (self.g, self.condition(condition, names)?);
+        let then = self.only_where(|| holds, || self.expr(then, names))?;
+        let otherwise = self.only_where(|| g.not(holds), || self.expr(otherwise, names))?;
+        Ok(Number::select(g, holds, then, otherwise))
+    }
+
     fn call(&self, name: &str, arguments: &[Expr], names: &dyn Names) -> Result<Number> {
         let (g, function) = (self.g, Dialect::Graph.function(name, arguments.len())?);
+        match (function, arguments.try_into()) {
+            (Function::If, Ok(parts)) => return self.choice(parts, names),
+            (Function::Len, _) => return self.length(&arguments[0], names),
+            _ => {}
+        }
         let names = names.morning().filter(|_| function == Function::First).unwrap_or(names);
         let inputs = arguments
             .iter()
@@ -85,7 +226,6 @@ impl<'a> Lowering<'a> {
         let window = |reduce| window_of(reduce, x, 1);
         let keeping = |window: Window| x.map(g, |value| g.window(window, value));
         Ok(match function {
-            Function::If => Number::select(g, x.truth(g), rest[0], rest[1]),
             Function::Min => {
                 // A limit that is not set changes nothing, and must cost neither time nor exactness.
                 let is_set = |number: &Number| g.value(number.nearest) != Some(f64::INFINITY);
@@ -130,8 +270,13 @@ impl<'a> Lowering<'a> {
                 let average = window_of(Reduce::Wilder, bar[2], 0)?;
                 Number::inexact(indicators::atr(g, bar.map(|part| part.float), average))
             }
-            Function::Negate | Function::Not | Function::Random | Function::OnlyDigits => {
-                unreachable!("no call with arguments gives {function:?}")
+            Function::Negate
+            | Function::Not
+            | Function::Random
+            | Function::OnlyDigits
+            | Function::If
+            | Function::Len => {
+                unreachable!("{function:?} is no call on numbers")
             }
         })
     }
@@ -174,15 +319,4 @@ fn shortest(reduce: Reduce) -> u32 {
 fn bad_length(reduce: Reduce, problem: String) -> Error {
     let (least, most) = (shortest(reduce), text::grouped(limits::WINDOW_DAYS));
     Error::input(problem).help(format!("give a whole number from {least} to {most}"))
-}
-
-pub(super) fn unknown(name: &str, known: &[String]) -> Error {
-    let error = Error::unknown("name", name, known);
-    let is_of_asset =
-        |known: &&String| known.split_once('.').is_some_and(|(_, field)| field == name);
-    match (Dialect::Graph.usage(name), known.iter().find(is_of_asset)) {
-        (Some(usage), _) => error.help(format!("it is a function: write {usage}")),
-        (_, Some(full)) => error.help(format!("say of which asset, as in `{full}`")),
-        _ => error,
-    }
 }

@@ -5,7 +5,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::{EndingsGraph, FieldSet, Kind, Orders, RunResult, Schema, SmallResults, Trade};
+use super::{EndingsGraph, FieldSet, Kind, Orders, RunResult, Said, Schema, SmallResults, Trade};
 use crate::base::error::Result;
 use crate::base::lanes::{Column, VectorPath};
 use crate::base::money::Amount;
@@ -80,6 +80,11 @@ pub trait View {
     /// 0 in the lanes whose run has ended. The others have some bit set, and may be NaN.
     fn live(&self, tile: usize) -> &Column;
 
+    /// The same, but also 0 in the lanes whose day is over while others still take their turns.
+    fn asked(&self, tile: usize) -> &Column {
+        self.live(tile)
+    }
+
     /// The column that a field's `Reading::Column` names, with money in the smallest unit.
     fn column(&self, tile: usize, column: usize) -> &Column;
 
@@ -112,6 +117,11 @@ pub trait View {
     fn news(&self, _lane: usize) -> &[DayEvent] {
         &[]
     }
+
+    /// What the game has said to a run on the last day on which it said anything, in order.
+    fn said(&self, _lane: usize) -> &[Said] {
+        &[]
+    }
 }
 
 /// The engine's side of a batch. For each day and tile it calls `open`, any `step`s, then `play`.
@@ -138,6 +148,14 @@ pub trait BatchState: View {
 
     /// Carries out the orders of the live lanes, ends their day and makes the checks for the next.
     fn play(&mut self, turn: &Turn, orders: &Orders) -> Result<()>;
+
+    /// Whether a run of the tile has more turns to take on this day. It is then opened and played again.
+    fn has_turns_left(&self, _turn: &Turn) -> bool {
+        false
+    }
+
+    /// Says that nobody looks at the days, so that a run need not wait for the others' turns.
+    fn let_runs_go_ahead(&mut self) {}
 
     /// In place of `play`, plays a stretch of days from the one that is open, and gives true, if
     /// that needs no player and is quicker. A stretch starts on day 1, or where another could end.

@@ -1,10 +1,10 @@
 //! [`Draw`]: one piece of a day's luck, and its place in the game's graph and ledger.
 
 use super::distribution::Distribution;
-use crate::sim::kernel::{Builder, Graph};
+use crate::sim::kernel::{Builder, Graph, Id};
 
 /// One piece of luck that every run meets on every day. Draws are independent of each other,
-/// unless they come from the same record.
+/// unless they come from the same record or have a weight.
 #[derive(Clone)]
 pub struct Draw {
     pub name: String,
@@ -15,6 +15,9 @@ pub struct Draw {
     pub column: Option<usize>,
     /// Whether a strategy sees it before it acts.
     pub is_shown: bool,
+    /// What the chance of today's outcome is multiplied by, where it depends on the run, as that of a
+    /// card does on the deck. Over all the outcomes, its mean is 1.
+    pub weight: Option<Id>,
 }
 
 impl Draw {
@@ -34,6 +37,13 @@ impl Draw {
     }
 
     fn unseen(name: &str, distribution: Distribution, input: usize) -> Self {
-        Self { name: name.to_owned(), distribution, input, column: None, is_shown: false }
+        Self {
+            name: name.to_owned(),
+            distribution,
+            input,
+            column: None,
+            is_shown: false,
+            weight: None,
+        }
     }
 }

@@ -8,7 +8,7 @@ use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::formats::document::Node;
 use crate::formats::expr::{self, Expr};
-use crate::sim::formula::{Lowering, Names, Number};
+use crate::sim::formula::{List, Lowering, Names, Number};
 use crate::sim::kernel::{Builder, Copier, Graph, Id};
 
 /// What endings can read besides the fields. A game's own field of this name comes first.
@@ -85,7 +85,7 @@ impl Endings {
     fn lower(&self, g: &Builder, schema: &Schema) -> Result<Id> {
         let (lowering, mut first) = (Lowering::new(g), g.constant(End::NONE));
         for Condition { end, expr, entry } in self.conditions.iter().rev() {
-            let holds = lowering.condition(expr, &Fields { g, schema })?;
+            let holds = lowering.beforehand(|| lowering.condition(expr, &Fields { g, schema }))?;
             first = g.select(holds, end.number(), first);
             if g.graph().randoms > 0 {
                 return Err(Error::input("`random()` is for strategies only")
@@ -111,7 +111,11 @@ impl Names for Fields<'_> {
         field.map(|field| field.number(g, schema.currency, 0, column)).transpose()
     }
 
+    fn list(&self, name: &str) -> Result<Option<List>> {
+        self.schema.list(name, |entry| self.number(entry))
+    }
+
     fn known(&self) -> Vec<String> {
-        self.schema.fields.iter().map(|field| field.name.clone()).chain([STAKED.into()]).collect()
+        self.schema.readable().chain([STAKED.into()]).collect()
     }
 }

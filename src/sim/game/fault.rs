@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Turn;
 use crate::base::error::{Error, Result};
+use crate::sim::formula::Outside;
 use crate::sim::kernel::{Builder, Copier, Id, Machine, Mask};
 
 /// The error, given the value to complain of, the run and the day.
@@ -21,6 +22,15 @@ impl Fault {
     pub fn copied(&self, copier: &mut Copier) -> Self {
         let (when, value) = (copier.copy_mask(self.when), copier.copy(self.value));
         Self { when, value, error: self.error.clone() }
+    }
+
+    /// That of a position outside its list.
+    pub fn of_position(g: &Builder, outside: Outside) -> Self {
+        let (when, value) = (outside.when(g), outside.position);
+        let error = move |position, run, day| {
+            outside.error(position, &format!(" on day {day} of run {run}"))
+        };
+        Self { when, value, error: Arc::new(error) }
     }
 }
 

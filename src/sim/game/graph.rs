@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{CASH, Draw, End, Fault, OWN_COLUMNS, Trade, WORTH};
+use super::{CASH, DayTurns, Draw, End, Fault, OWN_COLUMNS, Saying, Trade, WORTH};
 use crate::base::money::CEILING_CENTS;
 use crate::sim::kernel::{Builder, Graph, Id, Mask};
 
@@ -42,6 +42,8 @@ pub struct GameGraph {
     pub faults: Vec<Fault>,
     /// One for each action, in a game whose best play can be searched for.
     pub amounts: Vec<Amounts>,
+    pub turns: Option<DayTurns>,
+    pub sayings: Vec<Saying>,
 }
 
 /// What an action can be played with.

@@ -10,6 +10,7 @@
 mod batch;
 mod bracket;
 mod clock;
+mod day_turns;
 mod distribution;
 mod draw;
 mod endings;
@@ -24,6 +25,7 @@ mod orders;
 mod outcome;
 mod prospects;
 mod rows;
+mod saying;
 pub mod scalar;
 mod schema;
 mod small_results;
@@ -38,6 +40,7 @@ use std::sync::Arc;
 pub use batch::{BatchConfig, BatchState, Cells, DayEvent, Ledgers, Turn, View};
 pub use bracket::Bracket;
 pub use clock::Clock;
+pub use day_turns::{DayTurns, TurnLuck};
 pub use distribution::Distribution;
 pub use draw::Draw;
 pub use endings::{Endings, EndingsGraph};
@@ -50,8 +53,9 @@ pub use orders::{Choice, MOST, Orders};
 pub use outcome::{End, Outcome, RunResult};
 pub use prospects::{Expected, OrderRanges, Prospects};
 pub use rows::{Bets, LuckCheck, Order, Rows};
+pub use saying::{Audience, Said, Saying};
 pub use schema::{
-    Action, CASH, Choices, Field, FieldSet, OWN_COLUMNS, PEAK, Reading, Schema, WORTH,
+    Action, CASH, Choices, Field, FieldSet, ListField, OWN_COLUMNS, PEAK, Reading, Schema, WORTH,
 };
 pub use small_results::{SmallResult, SmallResults};
 pub use stepper::{DayInputs, Evening, RunPosition, Stepper};
@@ -184,6 +188,11 @@ pub trait Game: Any + Send + Sync {
     }
 
     fn dynamics(&self, day_limit: u32) -> Dynamics<'_>;
+
+    /// The same for whoever chooses the outcome of each draw, and does not draw a word of luck.
+    fn dynamics_by_outcome(&self, day_limit: u32) -> Dynamics<'_> {
+        self.dynamics(day_limit)
+    }
 
     /// The table `rules` with every default written out. It names a file by [`File::name`] alone.
     fn resolved(&self) -> Node;

@@ -1,11 +1,13 @@
 //! The names of a game, given once: rule files, programs, the trace and `list` all draw on them.
 
+use std::sync::Arc;
+
 use super::OwnFigure;
 use super::TraceColumn;
 use super::kind::Kind;
 use crate::base::error::{Error, Result};
 use crate::base::money::{Amount, Currency};
-use crate::sim::formula::Number;
+use crate::sim::formula::{FixedList, List, Number};
 use crate::sim::kernel::{Builder, Id, Range};
 
 /// The columns that every game shows a strategy. Its own are numbered from [`OWN_COLUMNS`].
@@ -86,6 +88,14 @@ impl Field {
             amount.map_or(f64::INFINITY, |amount| amount.to_f64() / currency.per_dollar() as f64);
         Self::new(name, Kind::Money, Reading::Constant(dollars))
     }
+}
+
+/// A list that a strategy can read.
+#[derive(Clone, Debug)]
+pub enum ListField {
+    Fixed(Arc<FixedList>),
+    /// So many fields, each with its [`List::entry_name`].
+    Fields(usize),
 }
 
 /// A set of a game's columns, so that it keeps up only those that somebody reads.
@@ -185,6 +195,9 @@ pub struct Schema {
     /// The names of what it trades. With several, their fields and actions are called as in
     /// `goog.close`; with one, that name may be given or left out.
     pub assets: Vec<String>,
+    pub lists: Vec<(String, ListField)>,
+    /// The column of the turn's number, where a day takes several decisions.
+    pub turn: Option<usize>,
 }
 
 impl Schema {
@@ -219,6 +232,28 @@ impl Schema {
     pub fn field(&self, name: &str) -> Option<&Field> {
         let name = self.without_sole_asset(name);
         self.fields.iter().find(|field| field.name == name)
+    }
+
+    /// The list of this `name`, given the value of each `field`.
+    pub fn list(
+        &self,
+        name: &str,
+        field: impl Fn(&str) -> Result<Option<Number>>,
+    ) -> Result<Option<List>> {
+        Ok(match self.lists.iter().find(|(own, _)| own == name) {
+            Some((_, ListField::Fixed(fixed))) => Some(List::Fixed(fixed.clone())),
+            Some(&(_, ListField::Fields(length))) => {
+                let entries = (0..length).map(|position| field(&List::entry_name(name, position)));
+                entries.collect::<Result<Option<_>>>()?.map(List::Of)
+            }
+            None => None,
+        })
+    }
+
+    /// The names of its fields and of its lists.
+    pub fn readable(&self) -> impl Iterator<Item = String> {
+        let lists = self.lists.iter().map(|(name, _)| name);
+        self.fields.iter().map(|field| &field.name).chain(lists).cloned()
     }
 
     /// The field that reads the game's `column`.

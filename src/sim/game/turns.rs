@@ -4,7 +4,7 @@
 /// day on which nothing rides, and a turn whose order was dropped is taken again.
 #[derive(Clone, Debug)]
 pub struct Turns {
-    /// The column of all the cents that ride.
+    /// A column that is above 0 while a stake rides, or a day with turns is under way.
     pub riding: usize,
     /// The column that is 1 if yesterday's `stake` found its bet closed, and else 0.
     pub dropped: usize,

@@ -19,6 +19,7 @@ mod machine;
 mod narrow;
 mod one_run;
 mod op;
+mod order;
 mod passes;
 mod range;
 mod schedule;

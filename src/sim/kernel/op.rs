@@ -1,6 +1,7 @@
 //! The operations of a graph, and what each does to one lane. This is their definition.
 
 use crate::base::lanes::{Cpu, Divisor, max, min};
+use crate::base::luck;
 
 /// A mask that holds has every bit set. One that does not is 0.
 pub const TRUE: f64 = f64::from_bits(u64::MAX);
@@ -34,6 +35,8 @@ pub enum Op {
     Max,
     CopySign,
     Pow,
+    /// The word of luck that the seed `a` gives as its number `b`, by [`luck::word_at`].
+    Word,
     /// Like the other comparisons, it gives a mask, which does not hold if a side is NaN.
     Less,
     AtMost,
@@ -69,7 +72,7 @@ impl Op {
 
     /// Whether the processor has no instruction for it, so that it is always interpreted.
     pub fn is_library_call(self) -> bool {
-        matches!(self, Self::Exp | Self::Ln | Self::Pow | Self::Scale(..))
+        matches!(self, Self::Exp | Self::Ln | Self::Pow | Self::Word | Self::Scale(..))
     }
 
     #[inline(always)]
@@ -99,6 +102,7 @@ impl Op {
             Self::Max => max(a, b),
             Self::CopySign => a.copysign(b),
             Self::Pow => libm::pow(a, b),
+            Self::Word => luck::word_at(a, b),
             Self::Less => mask(a < b),
             Self::AtMost => mask(a <= b),
             Self::Equal => mask(a == b),

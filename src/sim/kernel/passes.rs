@@ -28,7 +28,7 @@ pub fn cut(
     stores: &[(u32, Id)],
     passes: &mut Vec<Vec<(Id, Work)>>,
 ) {
-    if steps.len() > MOST_STEPS || !steps[0].1.is_native() {
+    if !steps[0].1.is_native() {
         return passes.push(steps);
     }
     let made_of = |&(id, _): &(Id, Work)| {
@@ -38,6 +38,9 @@ pub fn cut(
         )
     };
     let inputs: Vec<Vec<usize>> = steps.iter().map(made_of).collect();
+    if steps.len() > MOST_STEPS {
+        return passes.push(super::order::for_few_registers(&steps, &inputs));
+    }
     let mut done_at: Vec<u32> = Vec::new();
     for (inputs, &(_, work)) in inputs.iter().zip(&steps) {
         done_at.push(cycles(work) + inputs.iter().map(|&input| done_at[input]).max().unwrap_or(0));

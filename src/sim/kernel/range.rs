@@ -200,6 +200,7 @@ impl Range {
                 Self::of_result(Op::Add, [Self::of_result(Op::Multiply, [a, b, c]), c, c])
             }
             Op::Select => b.union(c),
+            Op::Word => Self::whole(0.0, u32::MAX.into()),
             _ => Self::ANY,
         };
         result.tidied()

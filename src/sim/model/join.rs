@@ -5,8 +5,9 @@
 
 use super::facts::GameFacts;
 use super::step::{Flows, Model, OutsideStates, PlayerInputs, counted};
+use super::turns::{TurnClock, bind_windows};
 use crate::base::money::CEILING_CENTS;
-use crate::sim::game::{Amounts, End, EndingsGraph, Fault, GameGraph, Given, Schema};
+use crate::sim::game::{Amounts, DayTurns, End, EndingsGraph, GameGraph, Given, Schema};
 use crate::sim::kernel::{Builder, Copier, Id, Mask, Op, Range, Reduce, State, Term, Window};
 use crate::sim::strategy::{Decided, StrategyGraph};
 
@@ -42,13 +43,10 @@ struct Pass {
     days: State,
     /// Whether the run is live and does not quit.
     stays: Mask,
-    /// The same, once any warm-up is over.
-    acts: Mask,
-    staked: Id,
-    corrected: Mask,
-    faults: Vec<Fault>,
-    amounts: Vec<Option<Id>>,
+    /// With what a run would stake if it were let. The worth and the peak are not yet filled in.
+    flows: Flows,
     inputs: OutsideStates,
+    clock: Option<TurnClock>,
 }
 
 impl<'a> Parts<'a> {
@@ -73,16 +71,22 @@ impl<'a> Parts<'a> {
         let allowed = |state: &State, range: Range| {
             range.within(state.bounds).union(Range::of(state.initial))
         };
-        for number in 1.. {
+        // A turn has many flags and small counts, whose ranges are worth finding before they are widened.
+        let patience = if self.game.turns.is_some() { 3 } else { 0 };
+        for number in 1usize.. {
             let pass = self.pass(&facts, &states, &ranges, is_staggered);
             let grown = pass.states.iter().zip(&ranges).map(|(state, range)| {
-                allowed(state, range.widened(pass.g.range(state.next).within(state.bounds)))
+                let next = pass.g.range(state.next).within(state.bounds);
+                allowed(
+                    state,
+                    if number <= patience { range.union(next) } else { range.widened(next) },
+                )
             });
             let grown = Vec::from_iter(grown);
             if grown == ranges {
                 return self.finish(&facts, pass);
             }
-            ranges = match number {
+            ranges = match number.saturating_sub(patience) {
                 MOST_PASSES => states.iter().map(|state| allowed(state, Range::ANY)).collect(),
                 _ => grown,
             };
@@ -111,19 +115,26 @@ impl<'a> Parts<'a> {
 
         let mut today = Copier::new(&game.graph, &g);
         today.bind_parameter(Given::Peak.parameter(), peak.value);
-        today.bind_parameter(Given::Days.parameter(), g.max(g.subtract(g.day(), 1.0), 0.0));
+        let day = if game.turns.is_some() { g.add(counted(&g, days.value), 1.0) } else { g.day() };
+        today.bind_day(day);
+        today.bind_parameter(Given::Days.parameter(), g.max(g.subtract(day, 1.0), 0.0));
         self.bind_live_states(&g, facts, own, &mut today);
+        let is_outside = !matches!(self.participant, Participant::Graph(_));
+        let clock =
+            game.turns.map(|turns| TurnClock::new(&g, day, copied(turns, &mut today), is_outside));
         let (decided, inputs) = match self.participant {
             Participant::Graph(strategy) => {
                 let column = |column| game.column(column).map_or(peak.value, |id| today.copy(id));
-                decision_of_graph(&g, strategy, memory, column)
+                decision_of_graph(&g, strategy, memory, column, clock)
             }
             Participant::Outside | Participant::Staggered => decision_from_outside(&g, self.schema),
         };
 
         let live = g.state(g.value(g.mask(facts.starts_live).0).unwrap_or(0.0), Range::ANY);
-        let stays = g.and(Mask(live.value), g.not(g.and(has_begun(&g), decided.quit)));
-        let acts = g.and(stays, has_begun(&g));
+        let quits = clock.map_or(decided.quit, |clock| g.and(clock.begins_day(&g), decided.quit));
+        let stays = g.and(Mask(live.value), g.not(g.and(has_begun(&g), quits)));
+        let acts =
+            g.and(g.and(stays, has_begun(&g)), clock.map_or(g.mask(true), |clock| clock.is_due));
         today.bind_parameter(Given::Acts.parameter(), acts.0);
         today.bind_parameter(Given::Choice.parameter(), decided.choice);
         for (action, &order) in decided.orders.iter().enumerate() {
@@ -133,6 +144,11 @@ impl<'a> Parts<'a> {
             state.next = today.copy(original.next);
         }
         let mut faults = decided.faults;
+        if let Some(clock) = clock {
+            faults
+                .iter_mut()
+                .for_each(|fault| fault.when = g.and(clock.turns.is_asked, fault.when));
+        }
         faults.extend(game.faults.iter().map(|fault| fault.copied(&mut today)));
         let (staked, corrected) = (today.copy(game.staked), today.copy_mask(game.corrected));
         let played = |amounts: &Amounts| match *amounts {
@@ -140,20 +156,21 @@ impl<'a> Parts<'a> {
             Amounts::Repeated | Amounts::Any => None,
         };
         let amounts = game.amounts.iter().map(played).collect();
-        Pass {
-            g,
-            states,
-            live,
-            peak,
-            days,
-            stays,
+        let weights = game.draws.iter().map(|draw| draw.weight.map(|id| today.copy(id))).collect();
+        let sayings = game.sayings.iter().map(|saying| saying.map(|id| today.copy(id))).collect();
+        let worth = peak.value;
+        let flows = Flows {
             acts,
             staked,
             corrected,
+            worth,
+            peak: worth,
             faults,
             amounts,
-            inputs,
-        }
+            weights,
+            sayings,
+        };
+        Pass { g, states, live, peak, days, stays, flows, inputs, clock }
     }
 
     /// Has the game read its `states` with all that is known of them in a live run.
@@ -171,7 +188,7 @@ impl<'a> Parts<'a> {
             let is_lost = g.value(value).is_some() && !facts.needs_holding[state.index];
             today.bind_state(state.index, if is_lost { state.value } else { value });
         }
-        if g.graph().is_staggered {
+        if g.graph().is_staggered || self.game.turns.is_some() {
             return;
         }
         // What is the same in all live runs is worked out once, and not read from each lane.
@@ -187,31 +204,38 @@ impl<'a> Parts<'a> {
 
     /// Holds still the runs that do not act, and ends those that are over by the evening.
     fn finish(&self, facts: &GameFacts, pass: Pass) -> Model<'a> {
-        let Pass { g, mut states, live, peak, days, stays, acts, faults, amounts, inputs, .. } =
-            pass;
-        let game = self.game;
+        let Pass { g, mut states, live, peak, days, stays, flows, inputs, clock } = pass;
+        let (game, acts) = (self.game, flows.acts);
         for state in &mut states {
-            let is_held = facts.needs_holding.get(state.index) == Some(&true);
-            state.next =
-                g.select(if is_held { acts } else { has_begun(&g) }, state.next, state.value);
+            let changes = match (clock, facts.needs_holding.get(state.index)) {
+                // The strategy's memory.
+                (Some(clock), None) => g.and(acts, clock.turns.is_asked),
+                (Some(_), _) | (_, Some(true)) => acts,
+                _ => has_begun(&g),
+            };
+            state.next = g.select(changes, state.next, state.value);
             g.set(*state, state.next);
         }
         states.truncate(game.graph.states.len());
 
         let mut evening = Copier::new(&game.graph, &g);
         states.iter().for_each(|state| evening.bind_state(state.index, state.next));
-        let new_days = g.apply(Op::Count, &[days.value, acts.0]);
+        let turns = game.turns.map(|turns| copied(turns, &mut evening));
+        let is_day_over = turns.map_or(g.mask(true), |turns| g.not(turns.is_under_way(&g)));
+        let ends_day = g.and(acts, is_day_over);
+        let new_days = g.apply(Op::Count, &[days.value, ends_day.0]);
         g.set(days, new_days);
         evening.bind_parameter(Given::Days.parameter(), counted(&g, new_days));
-        evening.bind_day(g.add(g.day(), 1.0));
-        let worth = evening.copy(game.worth);
+        let day = if turns.is_some() { counted(&g, new_days) } else { g.day() };
+        evening.bind_day(g.add(day, 1.0));
+        let worth = g.select(is_day_over, evening.copy(game.worth), peak.value);
         let new_peak = g.max(peak.value, worth);
         g.set(peak, new_peak);
         evening.bind_parameter(Given::Peak.parameter(), new_peak);
 
         let counts = if facts.is_quiet { g.mask(true) } else { acts };
         let (staked, corrected) =
-            (g.select(counts, pass.staked, 0.0), g.and(counts, pass.corrected));
+            (g.select(counts, flows.staked, 0.0), g.and(counts, flows.corrected));
         let mut goes_on = stays;
         for &(_, ends) in &game.ends {
             goes_on = g.and(goes_on, g.not(evening.copy_mask(ends)));
@@ -223,15 +247,19 @@ impl<'a> Parts<'a> {
                 EndingsGraph::STAKED => total(&g, staked),
                 _ => game.column(column).map_or(new_peak, |id| evening.copy(id)),
             };
-            let met = end_met(&g, endings, acts, column);
+            let met = end_met(&g, endings, ends_day, turns.map(|_| day), column);
             goes_on = g.and(goes_on, g.less(met.next, 0.0));
             users_end = met.value;
         }
         g.set(live, goes_on.0);
 
-        let flows = Flows { acts, staked, corrected, worth, peak: new_peak, faults, amounts };
+        let controls = |(clock, turns): (TurnClock, DayTurns)| {
+            clock.controls(&g, g.and(goes_on, g.not(turns.is_asked)))
+        };
+        let turns = clock.zip(turns).map(controls);
+        let flows = Flows { staked, corrected, worth, peak: new_peak, ..flows };
         let (live, days, peak) = (live.value, days.value, peak.value);
-        Model { g, game, game_states: states, live, days, peak, users_end, flows, inputs }
+        Model { g, game, game_states: states, live, days, peak, users_end, flows, inputs, turns }
     }
 }
 
@@ -242,6 +270,10 @@ fn total(g: &Builder, staked: Id) -> Id {
     let next = g.min(g.add(sum.value, staked), most);
     g.set(sum, next);
     next
+}
+
+fn copied(turns: DayTurns, copier: &mut Copier) -> DayTurns {
+    DayTurns { number: copier.copy(turns.number), is_asked: copier.copy_mask(turns.is_asked) }
 }
 
 /// Whether any warm-up is over.
@@ -255,6 +287,7 @@ fn decision_of_graph(
     strategy: &StrategyGraph,
     memory: &mut [State],
     mut column: impl FnMut(usize) -> Id,
+    clock: Option<TurnClock>,
 ) -> (Decided, OutsideStates) {
     let mut copier = Copier::new(&strategy.graph, g);
     for read in strategy.columns() {
@@ -264,6 +297,7 @@ fn decision_of_graph(
     let point = has_points.then(|| input(g, Range::whole(0.0, u32::MAX.into())));
     point.iter().for_each(|&point| copier.bind_parameter(StrategyGraph::POINT, point));
     memory.iter().enumerate().for_each(|(index, state)| copier.bind_state(index, state.value));
+    clock.inspect(|clock| clock.bind_strategy(g, &strategy.graph, &mut copier));
     let decided = strategy.copied(&mut copier);
     for (state, original) in memory.iter_mut().zip(&strategy.graph.states) {
         state.next = copier.copy(original.next);
@@ -303,11 +337,13 @@ fn bind_tomorrows_draws(g: &Builder, game: &GameGraph, evening: &mut Copier) {
     }
 }
 
-/// The state that keeps the end that `endings` give on day 0, or after a day on which the run `acts`.
+/// The state that keeps the end that `endings` give on day 0, or where a step `ends_day`. In a game
+/// with turns, each run has its `own_day`.
 fn end_met(
     g: &Builder,
     endings: &EndingsGraph,
-    acts: Mask,
+    ends_day: Mask,
+    own_day: Option<Id>,
     mut column: impl FnMut(usize) -> Id,
 ) -> State {
     let mut copier = Copier::new(&endings.graph, g);
@@ -317,7 +353,11 @@ fn end_met(
         }
     }
     let met = g.state(End::NONE, Range::ANY);
-    let is_checked = g.or(acts, g.equal(g.day(), 0.0));
+    let is_checked = g.or(ends_day, g.equal(g.day(), 0.0));
+    if let Some(day) = own_day {
+        copier.bind_day(day);
+        bind_windows(g, &endings.graph, &mut copier, is_checked);
+    }
     let next = g.select(is_checked, copier.copy(endings.end), met.value);
     g.set(met, next);
     State { next, ..met }

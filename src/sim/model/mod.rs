@@ -9,8 +9,10 @@ mod facts;
 mod join;
 mod parameters;
 mod step;
+mod turns;
 
 pub use facts::GameFacts;
 pub use join::{Participant, Parts};
 pub use parameters::{Family, with_parameters};
 pub use step::{Flows, Model, PlayerInputs, counted};
+pub use turns::TurnControls;

@@ -1,6 +1,7 @@
 //! [`Model`]: the step from one day to the next, as values of a graph that is still open.
 
-use crate::sim::game::{End, Fault, GameGraph, Given};
+use super::turns::TurnControls;
+use crate::sim::game::{End, Fault, GameGraph, Given, Saying};
 use crate::sim::kernel::{Builder, Copier, Id, Mask, Op, State};
 
 /// The graph's states are all that lasts, and its inputs are the draws. A run that has ended stands
@@ -20,6 +21,8 @@ pub struct Model<'a> {
     pub users_end: Id,
     pub flows: Flows,
     pub inputs: OutsideStates,
+    /// Only where a step is one turn of a day.
+    pub turns: Option<TurnControls<Id>>,
 }
 
 /// What happens in the course of today.
@@ -36,6 +39,10 @@ pub struct Flows {
     pub faults: Vec<Fault>,
     /// What each action is played with, where the game's amounts come in steps.
     pub amounts: Vec<Option<Id>>,
+    /// That of each of the game's draws, where it has one.
+    pub weights: Vec<Option<Id>>,
+    /// They too count only in a run that acts.
+    pub sayings: Vec<Saying>,
 }
 
 /// The states that are set from outside the graph.

@@ -16,11 +16,15 @@ impl Row {
     pub(super) fn exact(label: &str, chances: &Chances, context: &Context) -> Option<Self> {
         let (contender, start) = (context.contender(label), context.start.as_ref()?.to_f64());
         let gain = chances.finals.mean_above(start);
-        let on_average = match gain {
-            _ if context.has_flows => OnAverage::Undecided,
-            0.0 => OnAverage::Even,
-            ..0.0 => OnAverage::Loses,
-            _ => OnAverage::Gains,
+        let expected = contender.prospects.expected;
+        // The mean counts a stake that still rides at its face, which the rules do not.
+        let riding = expected.filter(|expected| expected.rides && chances.staked != Some(0.0));
+        let (on_average, grounds) = match riding.map(|edge| (edge.may_gain(), edge.may_lose())) {
+            _ if context.has_flows => (OnAverage::Undecided, Grounds::Runs),
+            Some((false, true)) if gain != 0.0 => (OnAverage::Loses, Grounds::Rules),
+            Some((false, false)) if gain > 0.0 => (OnAverage::Even, Grounds::Rules),
+            _ if gain == 0.0 => (OnAverage::Even, Grounds::Runs),
+            _ => (if gain < 0.0 { OnAverage::Loses } else { OnAverage::Gains }, Grounds::Runs),
         };
         let stakes = chances.staked.filter(|&staked| staked > 0.0 && !context.has_flows);
         let no_run = || NotableRun { run: 0, final_worth: Fraction::zero() };
@@ -41,8 +45,8 @@ impl Row {
             figures: figures(chances, context, start + gain)?,
             mean_reliable: true,
             on_average,
-            grounds: Grounds::Runs,
-            expected: contender.prospects.expected,
+            grounds,
+            expected,
             yield_on_stakes: stakes.map(|staked| Estimate::bare(trusted_digits(gain / staked))),
             unseen: Unseen::default(),
             total_days: 0.into(),

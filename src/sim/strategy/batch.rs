@@ -78,7 +78,7 @@ impl Player for BatchPlayer<'_> {
         today.spans.clear();
         for (tile, runs) in runs.chunks(LANES).enumerate() {
             today.copy_tile(view, tile);
-            let (live, first, mut start) = (view.live(tile), tile * LANES, 0);
+            let (live, first, mut start) = (view.asked(tile), tile * LANES, 0);
             let ended = self.path.run(
                 #[inline(always)]
                 |cpu| cpu.lanes_where(|lane| live[lane] == 0.0),

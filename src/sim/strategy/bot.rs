@@ -37,6 +37,12 @@ pub struct Observation<'a> {
 }
 
 impl Observation<'_> {
+    /// The number of the turn within its day, from 1.
+    pub fn turn(&self) -> u32 {
+        let (tile, lane) = locate(self.lane);
+        self.schema.turn.map_or(1, |column| self.view.column(tile, column)[lane] as u32)
+    }
+
     /// A field as a rule file reads it. One that depends on the choice is read for `choice`.
     pub fn number(&self, field: &Field, choice: usize) -> f64 {
         let (tile, lane) = locate(self.lane);
@@ -124,7 +130,7 @@ impl Player for Bots<'_> {
     }
 
     fn decide(&mut self, turn: &Turn, view: &dyn View) -> Result<Decision<'_>> {
-        let (live, today) = (view.live(turn.tile), &mut self.today);
+        let (live, today) = (view.asked(turn.tile), &mut self.today);
         let mut observation = Observation {
             schema: self.schema,
             view,

@@ -44,15 +44,25 @@ impl Params {
         names
     }
 
+    /// The parameter that a `key` sets, which may be one entry of a list: `tags[3]`.
+    pub fn name_in(key: &str) -> &str {
+        key.split('[').next().unwrap_or(key)
+    }
+
     /// `defaults`, overridden by what a spec has `given`.
     pub fn new(defaults: &[Node], given: &[Node], schema: &Schema) -> Result<Self> {
         let names = Self::names(defaults, schema);
         let mut all = Node::of_table("params", defaults.to_vec());
         for param in given {
-            if !names.contains(&param.key.as_str()) {
-                return Err(Error::unknown("parameter", &param.key, &names).at(&param.place));
+            let name = Self::name_in(&param.key);
+            if !names.contains(&name) {
+                return Err(Error::unknown("parameter", name, &names).at(&param.place));
             }
-            all.insert(param.clone())?;
+            if name == param.key {
+                all.insert(param.clone())?
+            } else {
+                all.set(&param.key, param.clone())?
+            }
         }
         let mut of_assets = Vec::new();
         if let Some(each) = all.get(Self::EACH).filter(|_| !schema.assets.is_empty()) {

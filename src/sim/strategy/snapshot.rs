@@ -97,14 +97,19 @@ impl Snapshot {
         }
     }
 
-    /// Each run's `call`th number of the day, from 0 to below 1. It comes from the luck of
+    /// Each run's `call`th number of the day or the turn, from 0 to below 1. It comes from the luck of
     /// strategies, whatever runs are beside it.
     pub fn random(&self, call: u32) -> Vec<f64> {
-        let (runs, days) = (self.pick(&self.runs, identity), self.pick(&self.days, identity));
+        let (runs, mut blocks) =
+            (self.pick(&self.runs, identity), self.pick(&self.days, |day| u64::from(day) << 32));
+        if let Some(column) = self.game.schema().turn {
+            let earlier = self.pick(&self.columns[column], |turn| (turn - 1.0) as u64);
+            blocks.iter_mut().zip(earlier).for_each(|(block, turns)| *block |= turns << 20);
+        }
         let (key, path) = (Key::of_strategy(self.seed), VectorPath::fastest());
         let (mut numbers, mut words) = (Vec::with_capacity(runs.len()), Box::default());
-        for alike in days.chunk_by(|a, b| a == b).flat_map(|days| days.chunks(LANES)) {
-            let block = u64::from(alike[0]) << 32 | u64::from(call / CHUNK_DAYS as u32);
+        for alike in blocks.chunk_by(|a, b| a == b).flat_map(|blocks| blocks.chunks(LANES)) {
+            let block = alike[0] | u64::from(call / CHUNK_DAYS as u32);
             luck::draw(
                 key,
                 path,

@@ -66,8 +66,11 @@ impl Spec {
         let mut keys = rustc_hash::FxHashSet::default();
         for piece in self.arguments.split(',').filter(|piece| !piece.trim().is_empty()) {
             let problem = match (piece.split_once('='), pairs.last_mut()) {
-                (None, Some((_, value))) if piece.starts_with(|c: char| c.is_ascii_digit()) => {
-                    // A comma between thousands.
+                (None, Some((_, value)))
+                    if piece.starts_with(|c: char| c.is_ascii_digit())
+                        || value.matches('[').count() > value.matches(']').count() =>
+                {
+                    // A comma between thousands, or within a list.
                     value.extend([",", piece]);
                     continue;
                 }

@@ -16,6 +16,7 @@ use crate::formats::document::Node;
 use crate::sim::engine::can_share;
 use crate::sim::game::{Game, Rows};
 use crate::sim::stats::Claims;
+use crate::sim::strategy::Params;
 use crate::sim::strategy::Spec;
 use crate::study::scenario::{Draft, OwnBot, Scenario, heading, on_rows};
 
@@ -40,7 +41,10 @@ impl Grid {
         for entry in &base.entries {
             let own = OwnBot::find(&draft.bots, &entry.spec).map(|bot| bot.parameters.clone());
             let names = own.unwrap_or_else(|| base.parameters(&entry.spec));
-            let takes: Vec<bool> = keys.iter().map(|varied| names.contains(&varied.key)).collect();
+            let takes: Vec<bool> = keys
+                .iter()
+                .map(|varied| names.iter().any(|name| name == Params::name_in(&varied.key)))
+                .collect();
             let spec = without(&entry.spec, &keys, &takes);
             known
                 .extend(names.into_iter().filter(|name| !known.contains(name)).collect::<Vec<_>>());
@@ -62,7 +66,8 @@ impl Grid {
         let key = &self.keys[index].key;
         let error = if self.keys[..index].iter().any(|earlier| earlier.key == *key) {
             Error::input(format!("`{key}` is varied twice")).help("give all its values in one list")
-        } else if known.contains(key) || key.starts_with("rules.") {
+        } else if known.iter().any(|name| name == Params::name_in(key)) || key.starts_with("rules.")
+        {
             return Ok(());
         } else if key != "rules" && self.draft.root.get(key).is_some() || key == "runs" {
             Error::input(format!("`{key}` is the same at every point"))

@@ -134,7 +134,7 @@ fn the_folder_has_the_distribution_and_the_same_bytes_anywhere() {
     let printed = sandbox
         .ok("run roulette -s martingale -s bold --exact --days none --threads 2 --out first");
     assert!(!printed.contains("luck") && !printed.contains('±'), "{printed}");
-    assert!(sandbox.read("first/report.html").contains("Ruined or home"));
+    assert!(sandbox.read("first/report.html").contains("When runs end"));
     assert!(sandbox.read("first/summary.json").contains("\"exact\": true"));
     let mut again = sandbox.command("run first --threads 1 --out second");
     again.env("WAGERLAB_VECTOR", "portable").assert().success();

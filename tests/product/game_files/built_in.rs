@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{number, write_rule};
+use super::{figure, number, write_rule};
 use crate::sandbox::{Row, Sandbox, column};
 
 const RICH: &str = "--set rules.start=1000000";
@@ -139,6 +139,83 @@ fn craps_has_its_known_edges() {
         }
         assert!((worth[point] + edge).abs() < 1e-9, "{bet} at {point}: {}", worth[point]);
     }
+}
+
+#[test]
+fn come_bets_hardways_and_one_roll_bets_have_their_known_edges() {
+    let sandbox = Sandbox::new();
+    let ends =
+        "--exact --days none --set rules.start=60 --set rules.target=120 --set rules.min_stake=30";
+    let edges = [
+        ("come", -7.0 / 495.0),
+        ("come2", -7.0 / 495.0),
+        ("dont_come", -27.0 / 1980.0),
+        ("hard4", -1.0 / 9.0),
+        ("hard6", -1.0 / 11.0),
+        ("hard8", -1.0 / 11.0),
+        ("hard10", -1.0 / 9.0),
+        ("any_seven", -1.0 / 6.0),
+        ("any_craps", -1.0 / 9.0),
+        ("two", -5.0 / 36.0),
+        ("three", -1.0 / 9.0),
+        ("eleven", -1.0 / 9.0),
+        ("twelve", -5.0 / 36.0),
+    ];
+    for (bet, edge) in edges {
+        let exact =
+            figure(&sandbox, &format!("craps -s flat:stake=30,level={bet} {ends}"), "yield");
+        assert!((exact - edge).abs() < 1e-10, "{bet}: {exact}");
+    }
+}
+
+#[test]
+fn come_odds_pay_true_odds_and_rest_on_a_come_out_roll_unless_they_work() {
+    let rule = "come = 10\ncome_odds = 30\ndont_come = 10\ndont_come_odds = 90";
+    for works in [false, true] {
+        let days = days_of(
+            "craps",
+            rule,
+            &format!("--set rules.work_on_come_out={works} --set rules.start=100000"),
+        );
+        let true_odds = |point: &str| [2.0, 1.5, 1.2][3 - (number(point) - 7.0).abs() as usize];
+        let mut rests = 0;
+        for pair in days.windows(2).filter(|pair| pair[1]["day"] != "0") {
+            let (morning, day, is_seven) = (&pair[0], &pair[1], pair[1]["last_roll"] == "7");
+            if day["come_odds"] != "0.00" {
+                let is_resting = morning["point"] == "0" && !works;
+                let paid = if is_seven { -30.0 } else { 30.0 * true_odds(&morning["come_point"]) };
+                assert_eq!(number(&day["come_odds_result"]), if is_resting { 0.0 } else { paid });
+                rests += usize::from(is_resting);
+            }
+            if day["dont_come_odds"] != "0.00" {
+                let laid = 30.0 * true_odds(&morning["dont_come_point"]);
+                assert_eq!(
+                    number(&day["dont_come_odds_result"]),
+                    if is_seven { 30.0 } else { -laid }
+                );
+            }
+        }
+        assert_eq!(rests > 0, !works);
+    }
+}
+
+#[test]
+fn a_stake_that_still_rides_makes_no_bet_of_craps_a_winner() {
+    for level in ["pass", "come"] {
+        let told = Sandbox::new()
+            .ok(&format!("run craps -s flat:level={level} --days 20 --exact"))
+            .replace('\n', " ");
+        assert!(
+            told.contains("loses money on average, as the rules prove")
+                && told.contains("face value"),
+            "{told}"
+        );
+    }
+    assert!(
+        Sandbox::new()
+            .ok("run craps -s three-point --runs 50")
+            .contains("No bet that is made here gains")
+    );
 }
 
 #[test]

@@ -1,10 +1,14 @@
 //! Games that are written in TOML. Random ones are played against a model in `model/game_files.rs`.
 
+mod blackjack;
 mod built_in;
 mod checking;
+mod decks;
+mod lists;
 mod mistakes;
 mod playing;
 mod systems;
+mod turns;
 
 use crate::sandbox::Sandbox;
 
@@ -18,6 +22,18 @@ fn with_game(tables: &str) -> Sandbox {
 /// Writes `mine.toml`, a rule file for `game` with one rule.
 fn write_rule(sandbox: &Sandbox, game: &str, rule: &str) {
     sandbox.write("mine.toml", format!("game = '{game}'\n[[rule]]\n{rule}"));
+}
+
+/// The figure `name` of the first strategy of `run ARGUMENTS`.
+fn figure(sandbox: &Sandbox, arguments: &str, name: &str) -> f64 {
+    sandbox.json(&format!("run {arguments}"))["strategies"][0][name].as_f64().unwrap()
+}
+
+/// What `command` says as it fails, on one line.
+fn failure(sandbox: &Sandbox, command: &str) -> String {
+    let output = sandbox.run(command);
+    assert!(matches!(output.status, Some(1 | 2)), "{command}: {}", output.stderr);
+    Vec::from_iter(output.stderr.split_whitespace()).join(" ")
 }
 
 fn number(cell: &str) -> f64 {

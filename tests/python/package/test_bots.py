@@ -298,3 +298,25 @@ except KeyboardInterrupt:
     finally:
         child.kill()
     assert files("study") == before
+
+
+def test_a_function_takes_each_turn_of_blackjack_as_a_rule_file_does(tmp_path):
+    def mimic(today):
+        hits = today.total < 17
+        return {"hand": 10, "hit": today.hit_open * hits, "stand": today.stand_open * ~hits}
+
+    @wl.scalar
+    def one_by_one(today):
+        move = "hit" if today.total < 17 else "stand"
+        return {move: 1} if today.hit_open else {"hand": 10}
+
+    rules = tmp_path / "mimic.toml"
+    rules.write_text(
+        "game = 'blackjack'\n[[rule]]\nhand = 10\n"
+        "hit = 'hit_open and total < 17'\nstand = 'stand_open and total >= 17'\n"
+    )
+    first, *others = (
+        wl.run("blackjack", bot, runs=450, days=40).runs for bot in (str(rules), mimic, one_by_one)
+    )
+    for other in others:
+        assert other["final"].tolist() == first["final"].tolist()

@@ -248,3 +248,16 @@ def test_gymnasiums_wrappers_play_whole_episodes(wrapper, scale):
         assert not np.any(steps[0][2]) and np.all(steps[1][2])
         assert all(step[0] in env.observation_space for step in steps)
         env.close()
+
+
+def test_a_step_of_blackjack_is_a_turn_and_meets_the_cards_of_its_run():
+    finals = wl.run("blackjack", "flat:stake=10", runs=400, days=5, seed=3).runs["final"]
+    envs = wl.VectorEnv("blackjack", num_envs=200, days=5, actions=["hand"])
+    envs.reset(seed=3)
+    gains, ended = np.zeros(200), []
+    for _ in range(40):
+        _, rewards, is_over, _, infos = envs.step(np.full((200, 1), 10.0))
+        gains += rewards
+        ended += zip(infos["run"][is_over], gains[is_over], strict=True)
+        gains[is_over] = 0
+    assert {run: 10_000 + gain for run, gain in ended if run < 400} == finals.to_dict()

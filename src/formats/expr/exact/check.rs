@@ -31,6 +31,9 @@ fn term(form: &Form, names: &[(String, Meaning)]) -> Result<ExactTerm> {
             let rest = rest.iter().map(|(operator, right)| Ok((*operator, inner(right)?)));
             ExactTerm::Chain(inner(first)?.into(), rest.collect::<Result<_>>()?)
         }
+        Form::Entry(..) | Form::List(_) => {
+            return Err(Error::input("an event has no lists").help("choose with if(…)"));
+        }
         Form::Call(name, arguments) => ExactTerm::Call(
             function(name, arguments.len())?,
             arguments.iter().map(inner).collect::<Result<_>>()?,

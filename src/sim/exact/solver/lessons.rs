@@ -2,10 +2,10 @@
 
 use super::induction::{Plan, choice};
 use super::menu::{CHOICE, IDLE, ORDERS, QUIT, QUITS};
-use super::policy::{Policy, Sign};
+use super::policy::Policy;
 use super::stationary::STOPS;
+use super::term::Term;
 use crate::base::luck::{Key, WORDS};
-use crate::base::money::Amount;
 use crate::base::text;
 use crate::sim::exact::chain::Chain;
 use crate::sim::game::{Kind, Schema};
@@ -15,67 +15,6 @@ const DAYS_SAMPLED: usize = 20_000;
 const MOST_LEAVES: usize = 8;
 /// A leaf is split only if that explains this share of how all decisions differ.
 const LEAST_GAIN: f64 = 0.005;
-
-/// A sign or a part of a decision, as a person reads it.
-pub struct Term {
-    pub name: String,
-    pub kind: Kind,
-    /// How many of its numbers make a dollar, if it is money.
-    per_dollar: f64,
-    /// The names of its values, if it is a choice.
-    options: Vec<String>,
-}
-
-impl Term {
-    fn count(name: &str) -> Self {
-        Self { name: name.into(), kind: Kind::Count, per_dollar: 1.0, options: Vec::new() }
-    }
-
-    pub fn days_left() -> Self {
-        Self::count("days_left")
-    }
-
-    pub fn of_sign(schema: &Schema, sign: Sign) -> Self {
-        let Sign::Column(column) = sign else { return Self::count("day") };
-        let field = schema.field_of(column);
-        let (name, kind) = field.map_or(("value", Kind::Number), |field| (&field.name, field.kind));
-        Self { kind, per_dollar: schema.currency.per_dollar() as f64, ..Self::count(name) }
-    }
-
-    /// One for each part of a decision.
-    pub fn of_decisions(schema: &Schema) -> Vec<Self> {
-        let choice = schema.choices.as_ref().map_or(Self::count("choice"), |choices| Self {
-            options: choices.options.clone(),
-            ..Self::count(&choices.name)
-        });
-        let orders = schema
-            .actions
-            .iter()
-            .map(|action| Self { kind: action.kind, ..Self::count(&action.name) });
-        [choice, Self::count("quit")].into_iter().chain(orders).collect()
-    }
-
-    /// For a file.
-    pub fn cell(&self, value: f64) -> String {
-        match (self.options.get(value as usize), self.kind) {
-            (Some(option), _) => option.clone(),
-            (None, Kind::Money) => format!("{:.2}", value / self.per_dollar),
-            _ => (value + 0.0).to_string(),
-        }
-    }
-
-    /// For a sentence or a chart.
-    pub fn shown(&self, value: f64) -> String {
-        match self.kind {
-            Kind::Money => {
-                let cents = Amount::truncated((value * 100.0 / self.per_dollar).round());
-                crate::base::money::Currency::Cents.pretty(&cents).replace(".00", "")
-            }
-            _ if self.options.is_empty() => text::grouped((value * 1e4).round() / 1e4 + 0.0),
-            _ => self.cell(value),
-        }
-    }
-}
 
 /// A decision that the policy has made in one of its games.
 struct Case {
@@ -108,11 +47,9 @@ impl Lessons {
         let parts = Term::of_decisions(schema);
         let sentence = |leaf: &Leaf| {
             let advice = advice(policy, &parts, &leaf.cases);
-            let least = |sign: usize| {
-                cases.iter().map(|case| case.seen[sign]).fold(f64::INFINITY, f64::min)
-            };
-            let conditions = (0..signs.len())
-                .filter_map(|sign| condition(&signs[sign], least(sign), leaf.bounds[sign]));
+            let telling = (0..signs.len()).filter(|&sign| leaf.is_split_by[sign]);
+            let conditions = telling
+                .map(|sign| condition(&signs[sign], leaf.cases.iter().map(|case| case.seen[sign])));
             match Vec::from_iter(conditions).join(" and ") {
                 always if always.is_empty() => format!("{}.", text::capital(&advice)),
                 conditions => format!("Where {conditions}: {advice}."),
@@ -127,7 +64,7 @@ impl Lessons {
             sentences.push("No order makes any difference in its games.".into());
         } else if is_rough || policy.rules.len() > leaves.len() {
             sentences.push(
-                "That sums up a sample of its own games. With --out, policy.csv has every rule."
+                "That sums up a sample of its own games. Every rule is in policy.csv, which --out writes."
                     .into(),
             );
         }
@@ -172,19 +109,18 @@ fn sample(policy: &Policy, chain: &Chain, plan: &Plan, day_limit: u32) -> Vec<Ca
     cases
 }
 
-/// The cases in which each sign is within its bounds, as far as it has any.
+/// The cases in which each sign that it is split by has some stretch of values.
 struct Leaf<'a> {
     cases: Vec<&'a Case>,
-    bounds: Vec<[Option<f64>; 2]>,
+    is_split_by: Vec<bool>,
 }
 
-/// A leaf cut in two: after `below` of one sign, and from `above` on.
+/// A leaf cut in two, after `below` of one sign.
 #[derive(Clone, Copy)]
 struct Split {
     gain: f64,
     sign: usize,
     below: f64,
-    above: f64,
 }
 
 struct Tree<'a> {
@@ -217,7 +153,7 @@ impl<'a> Tree<'a> {
         let with_split = |leaf: Leaf<'a>| (self.best_split(&leaf.cases), leaf);
         let mut leaves = vec![with_split(Leaf {
             cases: self.cases.iter().collect(),
-            bounds: vec![[None; 2]; self.signs],
+            is_split_by: vec![false; self.signs],
         })];
         let mut gains = vec![0.0; self.signs];
         while leaves.len() < MOST_LEAVES {
@@ -229,13 +165,12 @@ impl<'a> Tree<'a> {
                 break;
             };
             gains[split.sign] += split.gain;
-            let (_, Leaf { cases, bounds }) = leaves.remove(place);
+            let (_, Leaf { cases, mut is_split_by }) = leaves.remove(place);
+            is_split_by[split.sign] = true;
             let (low, high) =
                 cases.into_iter().partition(|case| case.seen[split.sign] <= split.below);
-            let [mut lower, mut upper] =
-                [low, high].map(|cases| Leaf { cases, bounds: bounds.clone() });
-            (lower.bounds[split.sign][1], upper.bounds[split.sign][0]) =
-                (Some(split.below), Some(split.above));
+            let [lower, upper] =
+                [low, high].map(|cases| Leaf { cases, is_split_by: is_split_by.clone() });
             leaves.splice(place..place, [lower, upper].map(with_split));
         }
         (leaves.into_iter().map(|(_, leaf)| leaf).collect(), gains)
@@ -265,7 +200,7 @@ impl<'a> Tree<'a> {
                 };
                 let gain = || sums.iter().zip(&totals).zip(&self.parts).map(explained).sum::<f64>();
                 if below < above && gain() > best.map_or(LEAST_GAIN, |best| best.gain) {
-                    best = Some(Split { gain: gain(), sign, below, above });
+                    best = Some(Split { gain: gain(), sign, below });
                 }
             }
         }
@@ -273,17 +208,11 @@ impl<'a> Tree<'a> {
     }
 }
 
-/// `least` is the lowest value that the sign has had.
-fn condition(sign: &Term, least: f64, bounds: [Option<f64>; 2]) -> Option<String> {
-    let name = &sign.name;
-    Some(match bounds.map(|bound| bound.map(|bound| sign.shown(bound))) {
-        [None, Some(high)] if bounds[1] == Some(least) => format!("`{name}` is {high}"),
-        [Some(low), Some(high)] if low == high => format!("`{name}` is {low}"),
-        [Some(low), Some(high)] => format!("`{name}` is {low} to {high}"),
-        [Some(low), None] => format!("`{name}` is {low} or more"),
-        [None, Some(high)] => format!("`{name}` is {high} or less"),
-        [None, None] => return None,
-    })
+/// It goes no further than the `values` that were seen, since the policy may do otherwise beyond them.
+fn condition(sign: &Term, values: impl Iterator<Item = f64> + Clone) -> String {
+    let [low, high] =
+        [f64::min, f64::max].map(|end| sign.shown(values.clone().reduce(end).unwrap_or_default()));
+    format!("`{}` is {}", sign.name, if low == high { low } else { format!("{low} to {high}") })
 }
 
 /// What is done in `cases`: the usual decision, or else the range of each order.

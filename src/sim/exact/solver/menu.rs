@@ -138,7 +138,7 @@ impl ActionMenu {
             return Err(Error::input(format!(
                 "with `{name}`, a day is past the limit of {limit} decisions to try"
             ))
-            .help("give a larger `stake_step`, or a lower `max_stake` or `most`"));
+            .help("give a larger `stake_step` or a lower `max_stake`, copy the game with fewer orders or a lower `most`, or search with `wagerlab tune`"));
         }
         let order = |steps: i64| steps as f64 * self.step / self.per_order;
         let orders =

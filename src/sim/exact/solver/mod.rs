@@ -11,5 +11,6 @@ mod picture;
 mod policy;
 mod solution;
 mod stationary;
+mod term;
 
 pub use solution::BestPolicy;

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::lessons::Term;
 use super::menu::{QUIT, QUITS};
 use super::policy::Policy;
+use super::term::Term;
 use crate::sim::game::Schema;
 use crate::sim::strategy::{MapAxis, Picture, PolicyMap};
 

@@ -194,7 +194,7 @@ fn hidden(transition: &Transition, states: &RowSet, [one, other]: [u32; 2]) -> E
         .find(differs)
         .map_or("a value", |place| &transition.variables[place].name);
     Error::input(format!("the best play depends on {name}, which a strategy cannot read"))
-        .help("move it from [hidden] to [state] to see what knowing it is worth, or search with `wagerlab tune`")
+        .help("see what knowing it is worth by moving it to [state] or naming it in `shown`, or search with `wagerlab tune`")
 }
 
 struct PolicyPlayer<'a> {

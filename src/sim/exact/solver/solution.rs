@@ -1,11 +1,12 @@
 //! [`BestPolicy`]: the best play of a game, as a strategy and as the answer of `solve`.
 
 use super::induction::Plan;
-use super::lessons::{Lessons, Term};
+use super::lessons::Lessons;
 use super::menu::{Menu, QUIT};
 use super::picture::picture;
 use super::policy::{Policy, Sign, Solved};
 use super::stationary::Stationary;
+use super::term::Term;
 use crate::base::error::{Error, Result};
 use crate::base::lanes::LANES;
 use crate::base::money::to_f64;

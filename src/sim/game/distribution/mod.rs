@@ -22,7 +22,8 @@ use crate::formats::expr::{Expr, Form};
 use crate::sim::formula::Number;
 use crate::sim::kernel::{Builder, Id, Range};
 
-const CALLS: [&str; 5] = ["uniform()", "integer(1, 6)", "pick(1, 2, 3)", "normal()", "data()"];
+const CALLS: [&str; 6] =
+    ["uniform()", "integer(1, 6)", "pick(1, 2, 3)", "normal()", "data()", "deal(pack)"];
 
 /// Works out an argument of a draw.
 type Constant<'a> = dyn Fn(&Expr) -> Result<Fraction> + 'a;
@@ -159,6 +160,28 @@ impl Distribution {
             }
             Self::Recorded { .. } => return None,
         })
+    }
+
+    /// Its value for a `word` of luck that is a value of the graph, unless it is made of normal numbers
+    /// or of a record.
+    pub fn of_word(&self, g: &Builder, word: Id) -> Option<Number> {
+        const HALF: i64 = 1 << 16;
+        let share = |count: i64| g.multiply(word, count as f64);
+        let outcome = match *self {
+            Self::Uniform => return Some(Number::in_units(g, word, WORDS as u64)),
+            // In two halves, since the whole product may not fit an `f64`.
+            Self::Integer { count, .. } => {
+                let low = g.floor(g.divide(share(count % HALF), HALF as f64));
+                g.floor(g.divide(g.add(share(count / HALF), low), HALF as f64))
+            }
+            Self::Pick { ref thresholds, .. } => {
+                thresholds.iter().fold(g.constant(0.0), |passed, &threshold| {
+                    g.add(passed, g.flag(g.at_most(threshold as f64, word)))
+                })
+            }
+            _ => return None,
+        };
+        Some(Number::whole(g, g.add(outcome, self.first_value())))
     }
 
     /// The number of today's outcome, in a draw that is not made of normal numbers or of a record.

@@ -75,6 +75,7 @@ pub struct Address {
     /// In bytes, from the pointer on.
     pub distance: usize,
     pub lane_bytes: usize,
+    pub moves_with_lane: bool,
 }
 
 impl Address {
@@ -86,12 +87,32 @@ impl Address {
             Slot::Scalar(number) => (Pointer::Scalars, number, GROUP),
         };
         let lane_bytes = pointer.lane_bytes(numbers);
-        Self { pointer, distance: number as usize * lanes_each * lane_bytes, lane_bytes }
+        Self {
+            pointer,
+            distance: number as usize * lanes_each * lane_bytes,
+            lane_bytes,
+            moves_with_lane: pointer.moves_with_lane(),
+        }
     }
 
     pub fn of_narrow(input: u32) -> Self {
         let distance = input as usize * size_of::<Chunk<u32>>();
-        Self { pointer: Pointer::Narrow, distance, lane_bytes: size_of::<u32>() }
+        Self {
+            pointer: Pointer::Narrow,
+            distance,
+            lane_bytes: size_of::<u32>(),
+            moves_with_lane: true,
+        }
+    }
+
+    /// One line of the cache within the column of this temporary, for a value that no other turn of the
+    /// loop reads. Each column has another line, so that they fall into different sets of the cache.
+    #[cfg(target_arch = "x86_64")]
+    pub fn of_spill(temporary: u32) -> Self {
+        const LINE: usize = 64;
+        let column = Self::of(Slot::Temporary(temporary), Numbers::Floating);
+        let line = temporary as usize % (LANES * column.lane_bytes / LINE);
+        Self { distance: column.distance + line * LINE, moves_with_lane: false, ..column }
     }
 }
 
@@ -122,7 +143,7 @@ impl Extent {
         if is_store && !matches!(pointer, Pointer::Temporaries | Pointer::Own) {
             return Err(format!("a store may not go through {pointer:?}"));
         }
-        let last_turn = if pointer.moves_with_lane() { LANES - shape.turn_lanes() } else { 0 };
+        let last_turn = if address.moves_with_lane { LANES - shape.turn_lanes() } else { 0 };
         let lanes = last_turn + shape.lanes;
         let reach = &mut self.0[pointer as usize];
         *reach = (distance + lanes * pointer.lane_bytes(shape.numbers)).max(*reach);

@@ -15,6 +15,20 @@ pub struct LanePass<'a> {
     pub read_later: FxHashSet<Slot>,
 }
 
+#[cfg(target_arch = "x86_64")]
+impl LanePass<'_> {
+    /// Those that it writes before it reads them, and that no later pass reads.
+    pub fn own_temporaries(&self) -> FxHashSet<Slot> {
+        let mut own = FxHashSet::default();
+        for step in self.steps.iter().rev() {
+            own.insert(step.out);
+            step.reads().iter().for_each(|slot| _ = own.remove(slot));
+        }
+        own.retain(|slot| matches!(slot, Slot::Temporary(_)) && !self.read_later.contains(slot));
+        own
+    }
+}
+
 /// `None` if there are too many steps or passes for machine code to pay.
 pub fn passes(steps: &[Step]) -> Option<Vec<LanePass<'_>>> {
     let parts = Vec::from_iter(steps.chunk_by(|one, next| one.pass == next.pass));

@@ -16,7 +16,7 @@ pub fn register_of(pointer: Pointer) -> Register {
 
 /// The register that is added to `address`, and what it is multiplied by.
 fn index_of(address: Address) -> (Register, u32) {
-    match address.pointer.moves_with_lane() {
+    match address.moves_with_lane {
         true => (LANE, address.lane_bytes as u32),
         false => (Register::None, 1),
     }
@@ -38,7 +38,9 @@ pub fn note(extent: &mut Extent, instruction: &Instruction, shape: Shape) -> Res
     let pointer = pointer.ok_or_else(|| format!("{base:?} is not one of the pointers"))?;
     let distance = u32::try_from(instruction.memory_displacement64())
         .map_err(|_| format!("an address is before {base:?}, or too far past it"))?;
+    let is_spill = pointer == Pointer::Temporaries && instruction.memory_index() == Register::None;
     let address = Address {
+        moves_with_lane: pointer.moves_with_lane() && !is_spill,
         pointer,
         distance: distance as usize,
         lane_bytes: pointer.lane_bytes(shape.numbers),

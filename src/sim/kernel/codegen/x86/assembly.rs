@@ -3,6 +3,7 @@
 use std::error::Error;
 
 use iced_x86::{Code, Encoder, IcedError, Instruction, MemoryOperand, Register};
+use rustc_hash::FxHashSet;
 
 use super::masks::predicate;
 use super::{abreast, addresses};
@@ -44,6 +45,8 @@ pub struct Assembly {
     encoder: Encoder,
     pub extension: Extension,
     pub shape: Shape,
+    /// The temporaries that live within one turn of the loop.
+    pub spills: FxHashSet<Slot>,
     length: u64,
     extent: Extent,
 }
@@ -65,7 +68,14 @@ impl Assembly {
     pub fn new(extension: Extension, numbers: Numbers, vectors: usize) -> Self {
         let lanes = [32, 64][extension as usize] / Pointer::Own.lane_bytes(numbers);
         let shape = Shape { numbers, lanes, vectors };
-        Self { encoder: Encoder::new(64), extension, shape, length: 0, extent: Extent::default() }
+        Self {
+            encoder: Encoder::new(64),
+            extension,
+            shape,
+            spills: FxHashSet::default(),
+            length: 0,
+            extent: Extent::default(),
+        }
     }
 
     /// The bytes so far, and so the address of the next instruction.
@@ -90,6 +100,11 @@ impl Assembly {
     }
 
     fn address(&self, slot: Slot) -> MemoryOperand {
+        if let Slot::Temporary(number) = slot
+            && self.spills.contains(&slot)
+        {
+            return addresses::operand(Address::of_spill(number));
+        }
         let (column, vector) = abreast::column_and_vector(slot, self.shape.vectors);
         self.operand(Address::of(column, self.shape.numbers), vector)
     }

@@ -11,6 +11,10 @@ const REGISTERS: usize = 8;
 const NO_MASK: u8 = 0;
 /// For a mask that is used at once.
 const SCRATCH: u8 = 1;
+/// So many registers are kept for masks whose last reader is at most so many steps away.
+const KEPT_FOR_SOON: (usize, usize) = (2, 12);
+/// In fewer steps than this, masks seldom run out of registers.
+const LONG: usize = 200;
 /// Where a step that gives no vector puts it.
 const NOWHERE: Slot = Slot::Temporary(u32::MAX);
 /// The bit of a predicate that turns it into its opposite.
@@ -23,7 +27,8 @@ pub fn homes(mask_states: &[Slot]) -> impl Iterator<Item = (Slot, u8)> {
 
 /// `steps` with the same results. `mask_states` are in their [`homes`] before and after.
 pub fn rewritten(steps: &[Step], read_later: &FxHashSet<Slot>, mask_states: &[Slot]) -> Vec<Step> {
-    let mut rewriter = Rewriter::default();
+    let mut rewriter =
+        Rewriter { is_long: steps.len() > LONG && mask_states.is_empty(), ..Rewriter::default() };
     for (slot, home) in homes(mask_states) {
         rewriter.held[usize::from(home)] = Some(Held { slot, last_read: ALWAYS, is_spread: false });
     }
@@ -109,6 +114,7 @@ struct Rewriter {
     steps: Vec<Step>,
     /// The number of the step at hand.
     at: usize,
+    is_long: bool,
     held: [Option<Held>; REGISTERS],
     /// The comparisons that wait for their reader, by the slots of their results.
     waiting: FxHashMap<Slot, Step>,
@@ -118,7 +124,7 @@ impl Rewriter {
     /// Its result `is_kept` if anything beyond these steps reads it.
     fn step(&mut self, step: &Step, last_read: usize, is_kept: bool) {
         let home = self.find(step.out).filter(|&mask| self.is_home(mask));
-        let into = home.or_else(|| self.vacant()).unwrap_or(SCRATCH);
+        let into = home.or_else(|| self.vacant(last_read)).unwrap_or(SCRATCH);
         let is_mask = self.rewrite(step, into);
         let Some(home) = home else {
             self.forget(step.out);
@@ -269,10 +275,12 @@ impl Rewriter {
         self.held[usize::from(mask)].is_some_and(|held| held.last_read == ALWAYS)
     }
 
-    /// A register whose value no later step reads.
-    fn vacant(&self) -> Option<u8> {
+    /// A register whose value no later step reads, for a mask that is needed until its `last_read`.
+    fn vacant(&self, last_read: usize) -> Option<u8> {
         let is_vacant =
             |&mask: &u8| self.held[usize::from(mask)].is_none_or(|held| held.last_read <= self.at);
-        (SCRATCH + 1..REGISTERS as u8).find(is_vacant)
+        let (kept, soon) = KEPT_FOR_SOON;
+        let passed_over = if self.is_long && last_read > self.at + soon { kept } else { 0 };
+        (SCRATCH + 1..REGISTERS as u8).skip(passed_over).find(is_vacant)
     }
 }

@@ -34,6 +34,7 @@ pub fn assemble(pass: &LanePass, extension: Extension) -> Result<(Vec<u8>, Exten
     };
     let plan = registers::allocate(steps, &pass.read_later, extension.registers());
     let mut code = Assembly::new(extension, Numbers::Floating, 1);
+    code.spills = pass.own_temporaries();
     code.actions(&plan.before)?;
     each_turn(code, |code| code.actions(&plan.body))
 }

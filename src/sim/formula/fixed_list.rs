@@ -1,0 +1,114 @@
+//! [`FixedList`]: a list of numbers that never change, or a table of such lists.
+
+use std::ops::Range;
+
+use num_traits::ToPrimitive;
+
+use super::number::Number;
+use super::ratio::Ratio;
+use crate::base::error::Result;
+use crate::base::money::{self, Fraction};
+use crate::formats::document::{Node, Value};
+use crate::sim::kernel::{Builder, Id, Table};
+
+/// With up to so many changes of value, comparing a position with each is quicker than looking it up,
+/// and leaves the day in one piece of machine code.
+const MOST_COMPARED: usize = 32;
+
+#[derive(Debug)]
+pub struct FixedList {
+    /// Row after row.
+    numbers: Vec<Fraction>,
+    /// The places of each row among them, if it is a table. Rows may differ in length.
+    pub(super) rows: Option<Vec<Range<usize>>>,
+    /// The numbers in parts of 1, if they have a common denominator, and else the nearest `f64`.
+    table: Table,
+    per_one: Option<u64>,
+}
+
+impl FixedList {
+    /// Reads `node`, if it is a list.
+    pub fn read(node: &Node) -> Result<Option<Self>> {
+        let Value::List(items) = &node.value else { return Ok(None) };
+        let is_table = items.iter().any(|item| matches!(item.value, Value::List(_)));
+        let (mut numbers, mut rows) = (Vec::new(), Vec::new());
+        for row in if is_table { items } else { std::slice::from_ref(node) } {
+            if row.items()?.is_empty() {
+                return Err(row.error("has an empty list").help("give it a number, or more"));
+            }
+            rows.push(numbers.len()..numbers.len() + row.items()?.len());
+            for entry in row.items()? {
+                numbers.push(entry.number_or_flag()?);
+            }
+        }
+        Ok(Some(Self { rows: is_table.then_some(rows), ..Self::of(numbers) }))
+    }
+
+    fn of(numbers: Vec<Fraction>) -> Self {
+        let common =
+            |so_far, number: &Fraction| Ratio::common_denominator(so_far, number.denom().to_u64()?);
+        let in_parts = |per_one: u64| {
+            let parts =
+                numbers.iter().map(|number| money::to_f64(&(number * money::whole(per_one))));
+            Table::new(Vec::from_iter(parts))
+        };
+        let exact = numbers.iter().try_fold(1, common).map(|per_one| (in_parts(per_one), per_one));
+        let (table, per_one) = match exact.filter(|(table, _)| table.range.fits(53)) {
+            Some((table, per_one)) => (table, Some(per_one)),
+            None => (in_parts(1), None),
+        };
+        Self { numbers, rows: None, table, per_one }
+    }
+
+    /// As it is written under `key`.
+    pub fn to_node(&self, key: &str) -> Node {
+        let list = |numbers: &[Fraction]| {
+            Node::of_list(key, numbers.iter().map(|number| Node::of_number(key, number)))
+        };
+        match &self.rows {
+            Some(rows) => {
+                Node::of_list(key, rows.iter().map(|row| list(&self.numbers[row.clone()])))
+            }
+            None => list(&self.numbers),
+        }
+    }
+
+    /// The places of all its numbers.
+    pub(super) fn places(&self) -> Range<usize> {
+        0..self.numbers.len()
+    }
+
+    /// The number at `position` among those `places`. It may be anything at any other position.
+    pub(super) fn get(&self, g: &Builder, places: Range<usize>, position: Id) -> Number {
+        let value = look_up(g, &self.table, places, position);
+        self.per_one.map_or(Number::inexact(value), |per_one| Number::in_units(g, value, per_one))
+    }
+}
+
+/// What `part` gives for the row of this number.
+pub(super) fn of_row(
+    g: &Builder,
+    rows: &[Range<usize>],
+    row: Id,
+    part: fn(&Range<usize>) -> usize,
+) -> Id {
+    let values = Vec::from_iter(rows.iter().map(|row| part(row) as f64));
+    let step = values.get(1).map_or(0.0, |second| second - values[0]);
+    match values.windows(2).all(|pair| pair[1] - pair[0] == step) {
+        true if step == 0.0 => g.constant(values[0]),
+        true => g.add(g.multiply(row, step), values[0]),
+        false => look_up(g, &Table::new(values), 0..rows.len(), row),
+    }
+}
+
+fn look_up(g: &Builder, table: &Table, places: Range<usize>, position: Id) -> Id {
+    let numbers = &table.numbers[places.clone()];
+    let changes = (1..numbers.len()).rev().filter(|&at| numbers[at - 1] != numbers[at]);
+    if changes.clone().nth(MOST_COMPARED).is_some() {
+        let found = g.lookup(table, g.add(position, places.start as f64));
+        return g.assume(found, table.range.low, table.range.high);
+    }
+    changes.fold(g.constant(numbers[numbers.len() - 1]), |later, at| {
+        g.select(g.less(position, at as f64), numbers[at - 1], later)
+    })
+}
