@@ -25,10 +25,10 @@ from timing import SCENARIOS, Limit, Wagerlab, Work, best_costs, peer
 WORKLOADS = {"fraction": 200_000, "martingale": 350_000, "crossover": 800_000}
 THREADS = (1, 2)
 SWEEP = "martingale.toml --vary base=1..50:1"
-# Against vectorised code, a job takes half a second or more even with AVX-512. The smaller sweep
+# Against vectorised code, a job takes a third of a second or more on two threads with AVX-512. The smaller sweep
 # shows what setting up 50 points adds to a job of a tenth of a second.
 LONG_RUNS = {"fraction": 1_024_000, "martingale": 2_048_000}
-SWEEPS = {"a sweep of 50 martingales": 122_880, "the same on a sixth of the runs": 20_480}
+SWEEPS = {"a sweep of 50 martingales": 307_200, "the same on a fifteenth of the runs": 20_480}
 
 Table = Iterator[list[str]]
 
@@ -79,7 +79,7 @@ def against_lanes(wagerlab: Wagerlab, rounds: int) -> Table:
     """Nanoseconds a day beside Numba vectorised across runs, and how many times as long we take"""
     yield ["workload", "threads", "`lanes.py`", "Wagerlab", "ratio"]
     for threads in THREADS:
-        systems = wagerlab.days(f"roulette --threads {threads} --runs 300000")
+        systems = wagerlab.days(f"roulette --threads {threads} --runs 900000")
         jobs = [(title, work) for title, _, _, work in fused_jobs(wagerlab, threads)]
         for title, work in [*jobs, ("five systems on `roulette`", systems)]:
             name = title if title in LONG_RUNS else "martingale"

@@ -48,7 +48,11 @@ fn every_trace_that_wagerlab_writes_passes() {
         "investment-shocks --days 300 -s random",
     ];
     let changed = changed.map(|arguments| format!("run {arguments} --runs 3"));
-    for command in commands().filter(|command| !command.starts_with("run blackjack")).map(|it| it.replace("--runs 140", "--runs 4")).chain(changed) {
+    for command in commands()
+        .filter(|command| !command.starts_with("run blackjack"))
+        .map(|it| it.replace("--runs 140", "--runs 4"))
+        .chain(changed)
+    {
         let sandbox = Sandbox::new();
         sandbox.ok(&format!("{command} --out o"));
         if !sandbox.read("o/scenario.toml").starts_with("game = \"portfolio\"") {

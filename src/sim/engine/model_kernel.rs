@@ -76,7 +76,10 @@ impl ModelKernel {
             trace.extend(cells.map(|cell| output(morning.value(cell))));
             // A run that has ended its day keeps this while others take their turns.
             let (corrected, today) = (g.state(0.0, Range::ANY), g.flag(flows.corrected));
-            g.set(corrected, model.turns.map_or(today, |_| g.select(flows.acts, today, corrected.value)));
+            g.set(
+                corrected,
+                model.turns.map_or(today, |_| g.select(flows.acts, today, corrected.value)),
+            );
             trace.push(output(corrected.value));
             trades
                 .extend(game.trades.iter().map(|trade| trade.map(|id| output(morning.value(id)))));

@@ -17,7 +17,7 @@ pub type Fill<T> = Box<dyn FnMut(&[u64], u32, &mut Chunk<T>) + Send>;
 #[derive(Clone)]
 pub struct Source<T> {
     /// Sources of the same name give the same values, so these are made once for all of them.
-    pub name: String,
+    pub name: Arc<str>,
     pub range: Range,
     /// Whether it is bare words, which vector instructions make anew faster than memory gives them back.
     pub is_words: bool,
@@ -32,7 +32,7 @@ impl<T: 'static> Source<T> {
         start: impl Fn(u64, VectorPath) -> F + Send + Sync + 'static,
     ) -> Self {
         Self {
-            name,
+            name: name.into(),
             range,
             is_words: false,
             start: Arc::new(move |seed, path| Box::new(start(seed, path))),

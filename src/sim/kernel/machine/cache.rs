@@ -1,6 +1,7 @@
 //! [`InputCache`]: luck that is drawn once for all the kernels that play the same runs.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -34,8 +35,10 @@ pub struct Room {
 #[derive(Default)]
 pub struct Sources<T> {
     /// Where each is among the `kept`, by its name.
-    places: FxHashMap<String, usize>,
+    places: FxHashMap<Arc<str>, usize>,
     kept: Vec<Kept<T>>,
+    /// The last that was asked for, with its place. Names are long, and most kernels have one source.
+    last: Option<(Arc<str>, usize)>,
 }
 
 impl InputCache {
@@ -193,7 +196,12 @@ impl Request<'_> {
             return None;
         }
         let (sources, room) = T::sources(cache);
-        let place = sources.places.get(&source.name).copied().or_else(|| {
+        let last = sources
+            .last
+            .as_ref()
+            .filter(|(name, _)| Arc::ptr_eq(name, &source.name))
+            .map(|(_, place)| *place);
+        let place = last.or_else(|| sources.places.get(&source.name).copied()).or_else(|| {
             room.bytes = room.bytes.checked_sub(room.widest * size_of::<u32>())?;
             let mut kept =
                 Kept { readers: room.readers, first: 0, made: Vec::new(), chunks: Vec::new() };
@@ -202,6 +210,9 @@ impl Request<'_> {
             sources.kept.push(kept);
             Some(sources.kept.len() - 1)
         });
+        if last.is_none() {
+            sources.last = Some((source.name.clone(), place?));
+        }
         let kept = &mut sources.kept[place?];
         if kept.chunks.len() == self.chunk as usize {
             let bytes = room.widest * T::rows(source, 1).bytes() + size_of::<KeptChunk<T>>();
