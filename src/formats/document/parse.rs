@@ -96,6 +96,10 @@ fn syntax_error(error: &toml::de::Error, source: &Arc<Source>) -> Error {
         "this may be UTF-16 without its byte-order mark; save it as UTF-8"
     } else if line.contains('\u{a0}') {
         "this line has a no-break space, as pasted text often does; type a plain one"
+    } else if line.trim_start().starts_with("set.")
+        && line.split('=').next().is_some_and(|key| key.contains('['))
+    {
+        "put a key with a position in quotes: set.\"hand[0]\" = 1"
     } else if line.contains('\\') {
         "write a path with / or in 'single quotes'"
     } else if error.message().contains("duplicate") {

@@ -48,9 +48,11 @@ pub fn parse_list(node: &Node) -> Result<Expr> {
     let Value::List(items) = &node.value else { return parse(node) };
     if !(1..=limits::LIST_EXPRESSIONS).contains(&items.len()) {
         let problem = format!("must have from 1 to {} entries", limits::LIST_EXPRESSIONS);
-        return Err(node
-            .error(problem)
-            .help("a longer list of fixed numbers goes under [rules] or [params]"));
+        let remedy = match items.is_empty() {
+            true => "its length is fixed, so give each entry a first value: [0, 0, 0]",
+            false => "a longer list of fixed numbers goes under [rules] or [params]",
+        };
+        return Err(node.error(problem).help(remedy));
     }
     let entry = |item: &Node| match item.value {
         Value::List(_) => Err(item

@@ -157,7 +157,10 @@ impl<'a> Deck<'a> {
         let taken = Vec::from_iter(self.now.iter().map(|&cards| g.flag(g.less(place, cards))));
         self.change(|kind, cards| g.subtract(cards, taken[kind.number]));
         let highest = g.select(is_dealt, last as f64, NO_CARD);
-        let kind = taken[..last].iter().fold(highest, |kind, &taken| g.subtract(kind, taken));
+        // Two sums, since each step of one waits for the last.
+        let (lower, upper) = taken[..last].split_at(last / 2);
+        let lower = lower.iter().copied().reduce(|sum, taken| g.add(sum, taken));
+        let kind = upper.iter().chain(&lower).fold(highest, |kind, &taken| g.subtract(kind, taken));
         g.assume(kind, g.range(highest).low.min(0.0), last as f64)
     }
 

@@ -134,7 +134,7 @@ impl Declared {
         let calls = |function: &str| matches!(&expr.form, Form::Call(name, _) if name == function);
         for part in entry.entries().unwrap_or_default().iter().filter(|part| part.key != "draw") {
             let function = if part.key == "when" { "deal" } else { "data" };
-            if !calls(function) {
+            if !expr.mentions(function) {
                 return Err(part
                     .error(format_args!("is only for a draw of {function}()"))
                     .help("remove it"));

@@ -103,7 +103,20 @@ impl Play<'_> {
             debt: known(first.overdraft),
             prize: known(first.gain),
             compounds: ceiling.is_none(),
+            riding: self.riding(&early),
         }
+    }
+
+    /// The most that the stakes which can ride may come to.
+    fn riding(&self, early: &Mornings) -> f64 {
+        let wagers =
+            self.flows.wagers.iter().zip(&self.file.bets).filter(|(_, bet)| bet.stays.is_some());
+        let stakes = Vec::from_iter(wagers.map(|(wager, _)| wager.stake));
+        if stakes.is_empty() {
+            return 0.0;
+        }
+        let day = self.narrowed(early, &stakes);
+        (0..stakes.len()).map(|bet| day.range(bet).high.min(self.start.abs())).sum()
     }
 
     /// How a run may stand early on, and ever.

@@ -107,6 +107,9 @@ impl Script for FileScript {
                 return Ok(Reply::Prompt);
             }
             "a" | "again" if is_command && begins_day => {}
+            "again" if is_command => {
+                return Err("That repeats only the orders that begin a day.".into());
+            }
             _ if begins_day => self.last = self.orders(&line, scene)?,
             _ => return self.orders(&line, scene).map(Reply::Orders),
         }
@@ -210,13 +213,15 @@ impl FileScript {
     fn orders(&self, typed: &str, scene: &Scene) -> Result<Vec<ChosenAction>, String> {
         let (mut words, offers, cash) =
             (split(typed), self.open_offers(scene.observation), &scene.row.amount("cash"));
-        if let [word] = &mut words[..]
-            && self.game.file.turns.is_some()
-            && self.action(word).is_none()
+        for word in words
+            .iter_mut()
+            .filter(|word| self.game.file.turns.is_some() && self.action(word).is_none())
         {
             let mut begun =
                 offers.iter().filter(|offer| offer.name.to_lowercase().starts_with(&**word));
-            if let (Some(only), None) = (begun.next(), begun.next()) {
+            if let (Some(only), None, false) =
+                (begun.next(), begun.next(), ["y", "n", "no", "max"].contains(&&**word))
+            {
                 *word = only.name.to_owned();
             }
         }

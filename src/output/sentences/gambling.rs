@@ -13,20 +13,20 @@ use crate::sim::stats::{Figure, OnAverage, Row, Summary, quoted};
 const MOST_TOLD: usize = 6;
 
 pub fn sentences(summary: &Summary, ranked: &[&Row], start: &Fraction) -> Vec<String> {
-    if !summary.nothing_gains()
-        || summary.runs == 1
-        || !(summary.has_luck() || summary.context.is_exact)
-    {
+    if summary.runs == 1 || !(summary.has_luck() || summary.context.is_exact) {
         return Vec::new();
     }
     let staking =
         Vec::from_iter(ranked.iter().copied().filter(|row| row.yield_on_stakes.is_some()));
+    let riding = riding_stakes(&staking, start);
+    if !summary.nothing_gains() {
+        // An exact yield is the return of a machine, whichever way it points.
+        let yields =
+            each_yield(&staking).filter(|_| summary.context.is_exact && summary.context.has_bets);
+        return yields.into_iter().chain(riding).collect();
+    }
     let yields = same_edge(&staking).or_else(|| each_yield(&staking));
-    yields
-        .into_iter()
-        .chain(riding_stakes(&staking, start))
-        .chain(high_median(summary, &staking, start))
-        .collect()
+    yields.into_iter().chain(riding).chain(high_median(summary, &staking, start)).collect()
 }
 
 /// Why the figures are better than the rules allow, where that shows.
@@ -35,10 +35,9 @@ fn riding_stakes(rows: &[&Row], start: &Fraction) -> Option<String> {
         Some(exact) => exact.at_day_limit > 1e-4 || row.mean_final.value > *start,
         None => row.bounds(Figure::MeanFinal).is_some_and(|[low, _]| low > start),
     };
-    let rides = |row: &&&Row| row.expected.is_some_and(|expected| expected.rides);
-    rows.iter().filter(rides).any(is_flattered).then(|| {
-        "That is for bets played to their end. The figures count a stake that still rides when a run \
-         ends at its face value, which may be more than it is worth."
+    rows.iter().filter(|row| row.may_ride).any(is_flattered).then(|| {
+        "These figures count a stake that still rides when a run ends at its face value, which may be \
+         more than it is worth."
             .into()
     })
 }

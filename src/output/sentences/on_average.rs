@@ -35,7 +35,9 @@ pub fn sentence(summary: &Summary, ranked: &[&Row], start: &Fraction) -> String 
         "No bet that is made here gains on average, so no strategy can make money.".to_owned()
     } else if even.len() == ranked.len() {
         format!("{} even on average.", who(&even, ["breaks", "break"]))
-    } else if summary.context.is_exact {
+    } else if summary.context.is_exact
+        && ranked.iter().all(|row| row.on_average != OnAverage::Undecided)
+    {
         "No strategy makes money on average.".to_owned()
     } else {
         "No strategy is shown to make money on average.".to_owned()

@@ -103,12 +103,21 @@ pub(super) fn of_row(
 
 fn look_up(g: &Builder, table: &Table, places: Range<usize>, position: Id) -> Id {
     let numbers = &table.numbers[places.clone()];
-    let changes = (1..numbers.len()).rev().filter(|&at| numbers[at - 1] != numbers[at]);
-    if changes.clone().nth(MOST_COMPARED).is_some() {
+    let changes = (1..numbers.len()).filter(|&at| numbers[at - 1] != numbers[at]);
+    let starts = Vec::from_iter([0].into_iter().chain(changes).take(MOST_COMPARED + 2));
+    if starts.len() > MOST_COMPARED + 1 {
         let found = g.lookup(table, g.add(position, places.start as f64));
         return g.assume(found, table.range.low, table.range.high);
     }
-    changes.fold(g.constant(numbers[numbers.len() - 1]), |later, at| {
-        g.select(g.less(position, at as f64), numbers[at - 1], later)
-    })
+    by_halves(g, numbers, &starts, position)
+}
+
+/// `starts` are the places at which the stretches of equal `numbers` begin.
+fn by_halves(g: &Builder, numbers: &[f64], starts: &[usize], position: Id) -> Id {
+    let (lower, upper) = starts.split_at(starts.len() / 2);
+    if lower.is_empty() {
+        return g.constant(numbers[upper[0]]);
+    }
+    let [below, above] = [lower, upper].map(|half| by_halves(g, numbers, half, position));
+    g.select(g.less(position, upper[0] as f64), below, above)
 }

@@ -201,7 +201,10 @@ impl<'a> Lowering<'a> {
     }
 
     fn call(&self, name: &str, arguments: &[Expr], names: &dyn Names) -> Result<Number> {
-        let (g, function) = (self.g, Dialect::Graph.function(name, arguments.len())?);
+        let or_list =
+            |error| names.list(name).ok().flatten().map_or(error, |list| list.misread(name));
+        let (g, function) =
+            (self.g, Dialect::Graph.function(name, arguments.len()).map_err(or_list)?);
         match (function, arguments.try_into()) {
             (Function::If, Ok(parts)) => return self.choice(parts, names),
             (Function::Len, _) => return self.length(&arguments[0], names),

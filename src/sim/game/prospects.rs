@@ -73,6 +73,9 @@ pub struct Prospects {
     pub prize: f64,
     /// Without a ceiling: whether gains may compound, so that one streak outweighs all other runs.
     pub compounds: bool,
+    /// The most that may still ride when a run ends, with the starting money. The final worth counts it
+    /// at its face, so a mean gain of no more than this proves nothing.
+    pub riding: f64,
 }
 
 /// What play gains on average, whatever has happened before. Each pair is the least and the most.

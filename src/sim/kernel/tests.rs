@@ -72,7 +72,7 @@ impl Case {
         let word = g.add(g.input(&Input::centred_words(Key::of_game)), -f64::from(i32::MIN));
         ids.extend([word, g.less(given[0], given[4]).0]);
         let (mut numbers, mut masks, mut kept) = (Vec::from_iter(0..7), vec![7], Vec::new());
-        for &[kind, a, b, c] in bytes.as_chunks().0.iter().take(300) {
+        for &[kind, a, b, c] in bytes.as_chunks().0.iter().take(1500) {
             // Small bytes pick recent values, so that chains grow long.
             let among = |list: &[usize], byte: u8| {
                 list[list.len() - 1 - usize::from(byte % 32) % list.len()]
@@ -268,6 +268,16 @@ mod properties {
     use proptest::prelude::*;
 
     use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(12))]
+
+        /// A long pass is put in another order, and played for two vectors at once.
+        #[test]
+        fn a_long_graph_gives_the_bits_of_the_plain_definition(bytes in prop::collection::vec(any::<u8>(), 6000)) {
+            Case::new(&bytes).check_every_evaluator();
+        }
+    }
 
     proptest! {
         #![proptest_config(crate::testing::seeded(400))]

@@ -23,6 +23,9 @@ impl Row {
             _ if context.has_flows => (OnAverage::Undecided, Grounds::Runs),
             Some((false, true)) if gain != 0.0 => (OnAverage::Loses, Grounds::Rules),
             Some((false, false)) if gain > 0.0 => (OnAverage::Even, Grounds::Rules),
+            None if gain > 0.0 && gain <= contender.prospects.riding => {
+                (OnAverage::Undecided, Grounds::Runs)
+            }
             _ if gain == 0.0 => (OnAverage::Even, Grounds::Runs),
             _ => (if gain < 0.0 { OnAverage::Loses } else { OnAverage::Gains }, Grounds::Runs),
         };
@@ -47,6 +50,7 @@ impl Row {
             on_average,
             grounds,
             expected,
+            may_ride: contender.prospects.riding > 0.0,
             yield_on_stakes: stakes.map(|staked| Estimate::bare(trusted_digits(gain / staked))),
             unseen: Unseen::default(),
             total_days: 0.into(),

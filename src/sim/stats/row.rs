@@ -45,6 +45,8 @@ pub struct Row {
     pub grounds: Grounds,
     /// What the rules say that its play gains.
     pub expected: Option<Expected>,
+    /// Whether a run may end with a stake on the table.
+    pub may_ride: bool,
     /// All gains over all stakes.
     pub yield_on_stakes: Option<Estimate>,
     pub(super) unseen: Unseen,
@@ -166,6 +168,7 @@ impl Row {
             on_average,
             grounds,
             expected: contender.prospects.expected,
+            may_ride: contender.prospects.riding > 0.0,
             yield_on_stakes: all.yield_on_stakes(),
             unseen: all.unseen.clone(),
             figures,

@@ -18,6 +18,7 @@ const MOST_FINALS: usize = 2500;
 const FEWEST_RUNS_A_FINAL: u64 = 2;
 /// A hint must cost little beside the runs: about a millisecond after few, and some tens after many.
 const STATES_LOOKED_AT: [usize; 2] = [8000, 500_000];
+const STATES_OF_A_LOOK: usize = 100_000;
 const MANY_RUNS: u64 = 10_000;
 
 #[derive(Default)]
@@ -49,10 +50,11 @@ impl ExactOffer {
         let (doubted, mut others): (Vec<usize>, Vec<usize>) =
             (0..scores.len()).partition(|&place| !summary.rows[place].mean_reliable);
 
-        // A mean that may be far off is worth a second.
+        // A mean that may be far off is worth a second, unless the runs were only a quick look.
+        let budget = if summary.runs >= MANY_RUNS { Budget::QUICK } else { Budget::for_states(STATES_OF_A_LOOK) };
         let mean = |&place: &usize| {
             let entrant = Some(&scenario.entrants[place]).filter(|_| has_few_finals(&place))?;
-            let chances = context.chances(scenario, entrant, false, Budget::QUICK).ok()?;
+            let chances = context.chances(scenario, entrant, false, budget).ok()?;
             let score = Score { chances: Some(chances.into()), ..Score::new(&entrant.label) };
             let row = Row::new(&score, &summary.context, Claims::among(1))?;
             Some((score.label, row.mean_final.value.clone()))

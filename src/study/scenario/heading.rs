@@ -146,6 +146,13 @@ fn compare(path: &str, old: Option<&Node>, new: Option<&Node>, changes: &mut Cha
                 );
             }
         }
+        (Some(Value::List(old)), Some(Value::List(new)))
+            if old.len() == new.len() && new.iter().all(|item| item.entries().is_err()) =>
+        {
+            for (position, (old, new)) in old.iter().zip(new).enumerate() {
+                compare(&format!("{path}[{position}]"), Some(old), Some(new), changes);
+            }
+        }
         (Some(Value::List(old)), Some(Value::List(new))) if steps(old) == steps(new) => {
             for (step, (old, new)) in steps(new).iter().zip(old.iter().zip(new)) {
                 below(step, Some(old), Some(new));

@@ -219,6 +219,19 @@ fn a_stake_that_still_rides_makes_no_bet_of_craps_a_winner() {
 }
 
 #[test]
+fn a_gain_that_a_riding_stake_could_explain_is_no_verdict() {
+    let sandbox = super::with_game(
+        "[luck]\nu = 'normal()'\n[bets.late]\nstays = 'day < 3'\npays = '-1'\n\
+         [[step]]\ncash = 'if(late > 0, 0.1 + u / 100, 0)'",
+    );
+    let row = sandbox.json("run it.toml -s flat:stake=5 --days 2")["strategies"][0].take();
+    assert!(
+        row["mean_final"].as_f64().unwrap() > 1000.1 && row["on_average"] == "undecided",
+        "{row}"
+    );
+}
+
+#[test]
 fn lay_odds_are_limited_by_what_they_can_win() {
     let known = [("4", 60), ("5", 45), ("6", 36), ("8", 36), ("9", 45), ("10", 60)];
     let known = BTreeMap::from(known.map(|(point, most)| (point, f64::from(most))));

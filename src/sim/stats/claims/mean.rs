@@ -3,7 +3,7 @@
 //! Where the rules give each bet's edge, they decide. Otherwise the runs do, with room left for the
 //! largest prize and the deepest debt that they may have missed.
 
-use num_traits::Zero;
+use num_traits::{Signed, Zero};
 
 use super::Claims;
 use crate::base::money::{Amount, Fraction, to_f64, whole};
@@ -77,7 +77,11 @@ impl Claims {
             }
         };
         let (middle, [fall, rise]) = ((&low + &high) / whole(2), &runs.unseen.one_run);
+        let riding = currency.dollars(&Amount::truncated(runs.prospects.riding));
         match () {
+            () if gains && riding.is_positive() && &low - riding <= level => {
+                (OnAverage::Undecided, Grounds::Runs)
+            }
             () if gains => (OnAverage::Gains, Grounds::Runs),
             () if loses => (OnAverage::Loses, Grounds::Runs),
             () if low > level && &middle - fall <= level => {

@@ -103,7 +103,10 @@ impl Assembly {
         if let Slot::Temporary(number) = slot
             && self.spills.contains(&slot)
         {
-            return addresses::operand(Address::of_spill(number));
+            return addresses::operand(Address::of_spill(
+                abreast::split(number, self.shape.vectors).0,
+                number,
+            ));
         }
         let (column, vector) = abreast::column_and_vector(slot, self.shape.vectors);
         self.operand(Address::of(column, self.shape.numbers), vector)
