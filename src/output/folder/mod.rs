@@ -26,7 +26,7 @@ use crate::base::error::{Error, Result};
 use crate::study::scenario::SCENARIO_FILE;
 use access::Access;
 pub use names::*;
-use ownership::{CHECKSUMS, Ownership, sha256_of_file};
+use ownership::{CHECKSUMS, Ownership, checksum_of_file};
 use staging::Staging;
 
 pub struct OutputFolder {
@@ -251,10 +251,11 @@ impl OutputFolder {
     fn finish_drafts(&mut self) -> Result<BTreeMap<String, String>> {
         let unsynced = std::mem::take(&mut self.unsynced);
         let (staging, folder) = (&self.staging, &self.path);
-        let checksum = |name: &String| match sha256_of_file(&staging.path(name, staging::NEW)) {
-            Ok(sum) => Ok((name.clone(), sum)),
-            Err(cause) => Err(Error::cannot_write(&folder.join(name), &cause)),
-        };
+        let checksum =
+            |name: &String| match checksum_of_file(name, &staging.path(name, staging::NEW)) {
+                Ok(sum) => Ok((name.clone(), sum)),
+                Err(cause) => Err(Error::cannot_write(&folder.join(name), &cause)),
+            };
         let written = &self.written;
         let (synced, checksums) = rayon::join(
             || unsynced.into_iter().try_for_each(Unfinished::sync),

@@ -11,12 +11,13 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use sha2::{Digest, Sha256};
+use twox_hash::XxHash3_128;
 
 use super::names::*;
 use crate::study::scenario::SCENARIO_FILE;
 use crate::study::scenario::files_of_saved;
 
-/// In the format of `sha256sum`.
+/// Laid out as by `sha256sum`.
 pub const CHECKSUMS: &str = ".wagerlab-copies";
 /// A list that names one of these was not begun by an earlier release, and so names every result.
 const MARKS_OF_A_FULL_LIST: [&str; 2] = [SCENARIO_FILE, SUMMARY_JSON];
@@ -91,7 +92,7 @@ impl Ownership {
         let file = path.symlink_metadata().ok().filter(fs::Metadata::is_file)?;
         let (stamp, mut found) = ((file.len(), file.modified().ok()), self.found.borrow_mut());
         if found.get(name).is_none_or(|(known, _)| *known != stamp) {
-            found.insert(name.to_owned(), (stamp, sha256_of_file(&path).ok()));
+            found.insert(name.to_owned(), (stamp, checksum_of_file(name, &path).ok()));
         }
         found[name].1.clone()
     }
@@ -106,15 +107,27 @@ pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
     hex(Sha256::new_with_prefix(bytes))
 }
 
-pub fn sha256_of_file(path: &Path) -> io::Result<String> {
-    let (mut file, mut hasher) =
-        (BufReader::with_capacity(1 << 16, File::open(path)?), Sha256::new());
+/// That of the file `name`, which is at `path`. SHA-256 takes half as long as playing and writing a
+/// trace does, and can use only one core, so a trace gets XXH3 of 128 bits.
+pub fn checksum_of_file(name: &str, path: &Path) -> io::Result<String> {
+    if name == TRACE_CSV {
+        let mut hasher = XxHash3_128::new();
+        each_chunk(path, |chunk| hasher.write(chunk))?;
+        return Ok(format!("{:032x}", hasher.finish_128()));
+    }
+    let mut hasher = Sha256::new();
+    each_chunk(path, |chunk| hasher.update(chunk))?;
+    Ok(hex(hasher))
+}
+
+fn each_chunk(path: &Path, mut take: impl FnMut(&[u8])) -> io::Result<()> {
+    let mut file = BufReader::with_capacity(1 << 16, File::open(path)?);
     while let chunk @ [_, ..] = file.fill_buf()? {
-        hasher.update(chunk);
+        take(chunk);
         let length = chunk.len();
         file.consume(length);
     }
-    Ok(hex(hasher))
+    Ok(())
 }
 
 /// The checksum of all that `hasher` has taken in.

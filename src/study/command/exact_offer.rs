@@ -51,7 +51,11 @@ impl ExactOffer {
             (0..scores.len()).partition(|&place| !summary.rows[place].mean_reliable);
 
         // A mean that may be far off is worth a second, unless the runs were only a quick look.
-        let budget = if summary.runs >= MANY_RUNS { Budget::QUICK } else { Budget::for_states(STATES_OF_A_LOOK) };
+        let budget = if summary.runs >= MANY_RUNS {
+            Budget::QUICK
+        } else {
+            Budget::for_states(STATES_OF_A_LOOK)
+        };
         let mean = |&place: &usize| {
             let entrant = Some(&scenario.entrants[place]).filter(|_| has_few_finals(&place))?;
             let chances = context.chances(scenario, entrant, false, budget).ok()?;
