@@ -179,7 +179,9 @@ def scaling(wagerlab: Wagerlab, rounds: int) -> Table:
         more_days = f"{name}.toml --threads 2 --runs {runs // 2} --days 2500"
         commands = [one, two, short, more_runs, more_days]
         times = best_costs(rounds, *(once(wagerlab.days(command)) for command in commands))
-        memory = max(wagerlab.peak_megabytes(command) for command in (more_runs, more_days))
+        memory = max(
+            wagerlab.peak_megabytes(f"{command} --json") for command in (more_runs, more_days)
+        )
         longer = [f"{seconds / times[2]:.1f}x as long" for seconds in times[3:]]
         yield [name, f"{times[0] / times[1]:.2f}x as fast", *longer, f"{memory:.0f} MB"]
 
@@ -265,7 +267,7 @@ def against_storm(wagerlab: Wagerlab, rounds: int) -> Table:
 
 
 def exact_scaling(wagerlab: Wagerlab, rounds: int) -> Table:
-    """Holding at 20 in Pig, played to its end, with ten times the states and a hundred times"""
+    """Holding at 20 in Pig, played to its end, with more and more states"""
     yield ["goal", "states", "seconds", "memory"]
     for goal in (58, 112, 265):
         command = f"pig -s hold-at --exact --days none --set rules.goal={goal}"

@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
 use rayon::prelude::*;
 
 use super::leaders::MOST_DRAWN;
@@ -16,8 +18,9 @@ use crate::study::scenario::Scenario;
 /// Runs that end with more different worths than this, or than a share of them, have too many states.
 const MOST_FINALS: usize = 2500;
 const FEWEST_RUNS_A_FINAL: u64 = 2;
-/// A hint must cost little beside the runs: about a millisecond after few, and some tens after many.
-const STATES_LOOKED_AT: [usize; 2] = [8000, 500_000];
+/// A hint must cost little beside the runs: it looks at a state for so many days played, within limits.
+const DAYS_A_STATE: u64 = 200;
+const STATES_LOOKED_AT: [u64; 2] = [8000, 500_000];
 const STATES_OF_A_LOOK: usize = 100_000;
 const MANY_RUNS: u64 = 10_000;
 
@@ -66,7 +69,9 @@ impl ExactOffer {
         let means: Vec<_> = doubted.par_iter().filter_map(mean).collect();
         // The likeliest to have too many states comes first.
         others.sort_by_key(|&place| Reverse(finals(place)));
-        let states = STATES_LOOKED_AT[usize::from(summary.runs >= MANY_RUNS)];
+        let days = summary.rows.iter().map(|row| &row.total_days).sum::<BigInt>().to_u64();
+        let [fewest, most] = STATES_LOOKED_AT;
+        let states = days.map_or(most, |days| (days / DAYS_A_STATE).clamp(fewest, most)) as usize;
         let is_quick = means.len() == doubted.len()
             && others.iter().all(has_few_finals)
             && others
