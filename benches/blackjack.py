@@ -1,4 +1,4 @@
-"""Blackjack by the default rules as a Numba loop: a shuffled array for the shoe, and Hi-Lo stakes."""
+"""Blackjack by the default rules as a Numba loop, with a shuffled array and Hi-Lo stakes."""
 
 from typing import Any
 
@@ -41,7 +41,7 @@ def wants_card(low: Any, aces: Any, up: Any) -> Any:
 
 @njit(inline="always")
 def play_hands(shoe: Any, top: Any, totals: Any, stakes: Any) -> Any:
-    """Plays the deal that ends before `top`. Gives the next card's place, and the number of hands."""
+    """Plays the deal that ends before `top`. Gives the next card's place, and the hands."""
     card, other, up = shoe[top - 4], shoe[top - 2], 11 if shoe[top - 3] == 1 else shoe[top - 3]
     hands, finished = 1, 0
     while finished < hands:

@@ -25,8 +25,8 @@ from timing import SCENARIOS, Limit, Wagerlab, Work, best_costs, peer
 WORKLOADS = {"fraction": 200_000, "martingale": 350_000, "crossover": 800_000}
 THREADS = (1, 2)
 SWEEP = "martingale.toml --vary base=1..50:1"
-# Against vectorised code, a job takes a third of a second or more on two threads with AVX-512. The smaller sweep
-# shows what setting up 50 points adds to a job of a tenth of a second.
+# Against vectorised code, a job takes a third of a second or more on two threads with AVX-512.
+# The smaller sweep shows what setting up 50 points adds to a job of a twentieth of a second.
 LONG_RUNS = {"fraction": 1_024_000, "martingale": 2_048_000}
 SWEEPS = {"a sweep of 50 martingales": 307_200, "the same on a fifteenth of the runs": 20_480}
 
