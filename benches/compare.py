@@ -258,8 +258,8 @@ def against_storm(wagerlab: Wagerlab, rounds: int) -> Table:
         # Storm stops iterating at a change of one in a million.
         if abs(value - storm.win_rate(name)) > 1e-6:
             raise SystemExit(f"Storm disagrees on {name}")
-        works = [partial(wagerlab.silently, command), partial(storm.win_rate, name)]
-        ours, later = best_costs(rounds, *map(once, works))
+        works = [once(partial(wagerlab.silently, command)), once(partial(storm.win_rate, name))]
+        ours, later = best_costs(rounds, *works)
         script = [sys.executable, storm.__file__, name]
         first = min(float(subprocess.check_output(script)) for _ in range(rounds))
         cells = [[f"{cost * 1e3:.1f}", f"**{cost / ours:.1f}x**"] for cost in (first, later)]

@@ -8,8 +8,47 @@ use crate::base::money;
 use crate::formats::expr::Expr;
 use crate::games::common::CEILING;
 use crate::sim::formula::Number;
-use crate::sim::game::{self, Kind, Role};
-use crate::sim::kernel::{Id, Range};
+use crate::sim::game::{self, Amounts, Given, Kind, Role};
+use crate::sim::kernel::{Id, Mask, Range};
+
+/// The game's actions, with the bets first.
+pub struct Orders {
+    pub actions: Vec<game::Action>,
+    /// The number of each that is a count, and its amount within its limits.
+    pub counts: Vec<(usize, Id)>,
+    /// Of those that are no bets.
+    pub amounts: Vec<Amounts>,
+}
+
+impl Orders {
+    /// Corrects the orders for the `own` actions, which come after those of the `bets`. They are all 0
+    /// unless the strategy `is_asked`.
+    pub fn take(
+        bets: Vec<game::Action>,
+        own: &[FileAction],
+        is_asked: Mask,
+        (rules, today): (&Scope, &mut Scope),
+        ledger: &mut Ledger,
+    ) -> Result<Self> {
+        let (g, mut orders) =
+            (today.g, Self { actions: bets, counts: Vec::new(), amounts: Vec::new() });
+        for action in own {
+            let number = orders.actions.len();
+            let amount = action.play(
+                g.select(is_asked, Given::Order(number).value(g), 0.0),
+                today,
+                ledger,
+            )?;
+            orders.counts.extend((action.kind == Kind::Count).then_some((number, amount)));
+            orders.amounts.push(match action.kind {
+                Kind::Number => Amounts::Any,
+                _ => Amounts::Steps { played: amount, step: 1.0 },
+            });
+            orders.actions.push(action.declared(rules)?);
+        }
+        Ok(orders)
+    }
+}
 
 impl FileAction {
     /// As in every game, money and counts cannot be negative, unless a `least` says how far.
@@ -18,7 +57,7 @@ impl FileAction {
     }
 
     /// As strategies know it.
-    pub fn declared(&self, rules: &Scope) -> Result<game::Action> {
+    fn declared(&self, rules: &Scope) -> Result<game::Action> {
         let mut action = game::Action::new(&self.name.text, self.kind);
         if self.takes_negative() {
             action.allowed = Range::between(-f64::MAX, f64::MAX);
@@ -34,7 +73,7 @@ impl FileAction {
     }
 
     /// Corrects `order`, and gives the action's name that value, which it also returns.
-    pub fn play(&self, order: Id, scope: &mut Scope, ledger: &mut Ledger) -> Result<Id> {
+    fn play(&self, order: Id, scope: &mut Scope, ledger: &mut Ledger) -> Result<Id> {
         let g = scope.g;
         let is_ordered = g.unequal(order, 0.0);
         let mut limit = |key, expr: &Option<Expr>| -> Result<Option<Number>> {

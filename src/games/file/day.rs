@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use num_traits::Zero;
 
+use super::actions::Orders;
 use super::bets::DayBets;
 use super::decks::Deck;
 use super::draws::{self, DayDraws, Dealing};
@@ -24,10 +25,10 @@ use crate::base::money::{Amount, Currency};
 use crate::games::common::CEILING;
 use crate::sim::formula::{Exactness, List, Number, Variable, with_variables};
 use crate::sim::game::{
-    Action, Amounts, Distribution, Draw, End, Fault, GameGraph, Given, Kind, Role, Schema,
-    TraceColumn, TurnLuck, Turns,
+    Amounts, Distribution, End, Fault, GameGraph, Given, Kind, Role, Schema, TraceColumn, TurnLuck,
+    Turns,
 };
-use crate::sim::kernel::{Builder, Copier, Id, Mask, Range, State, Term};
+use crate::sim::kernel::{Builder, Copier, Id, Mask, Range, State};
 
 const IN_RULES: &str = "only numbers and the names of [rules] can stand here";
 const IN_WORTH: &str = "`worth` reads the day, the cash, [rules], [state] and [hidden]";
@@ -78,16 +79,6 @@ struct DayBuilder<'a> {
     states: Vec<Variable>,
     bets: Option<DayBets<'a>>,
     turn: Option<TurnMemory<'a>>,
-}
-
-/// The game's actions, with the bets first.
-#[derive(Default)]
-struct Orders {
-    actions: Vec<Action>,
-    /// The number of each that is a count, and its amount within its limits.
-    counts: Vec<(usize, Id)>,
-    /// Of those that are no bets.
-    amounts: Vec<Amounts>,
 }
 
 impl<'a> DayBuilder<'a> {
@@ -144,7 +135,10 @@ impl<'a> DayBuilder<'a> {
             .bets
             .as_ref()
             .and_then(|bets| bets.turns(ledger.is_first_turn, |value| own.column(value)));
-        let orders = self.take_orders(&mut today, &mut ledger)?;
+        let of_bets = self.bets.iter().flat_map(DayBets::actions).collect();
+        let is_asked = turns.map_or(g.mask(true), |turns| turns.is_asked);
+        let orders =
+            Orders::take(of_bets, &file.actions, is_asked, (&self.fixed, &mut today), &mut ledger)?;
         let found = self.play(&mut today, &mut draws, &mut ledger)?;
         let step = rules.limits.stake_step as f64;
         let of_bets =
@@ -190,7 +184,7 @@ impl<'a> DayBuilder<'a> {
             .into_iter()
             .map(|outside| Fault::of_position(g, outside));
         let graph = GameGraph {
-            draws: described(g, draws.drawn, &own.columns, &schema),
+            draws: draws::described(g, draws.drawn, &own.columns, &schema),
             cash: self.cash.value,
             worth,
             fields: own.columns,
@@ -284,28 +278,6 @@ impl<'a> DayBuilder<'a> {
             today.set(&name, is_open);
         }
         OwnFields::new(file, (self.rules, &self.fixed), self.bets.as_ref(), &known)
-    }
-
-    /// Corrects the orders of the actions that are no bets.
-    fn take_orders(&self, today: &mut Scope, ledger: &mut Ledger) -> Result<Orders> {
-        let (g, bets) = (self.g, self.bets.iter().flat_map(DayBets::actions));
-        let is_asked = self.turn.as_ref().map_or(g.mask(true), |turn| turn.turns().is_asked);
-        let mut orders = Orders { actions: bets.collect(), ..Orders::default() };
-        for action in &self.file.actions {
-            let number = orders.actions.len();
-            let amount = action.play(
-                g.select(is_asked, Given::Order(number).value(g), 0.0),
-                today,
-                ledger,
-            )?;
-            orders.counts.extend((action.kind == Kind::Count).then_some((number, amount)));
-            orders.amounts.push(match action.kind {
-                Kind::Number => Amounts::Any,
-                _ => Amounts::Steps { played: amount, step: 1.0 },
-            });
-            orders.actions.push(action.declared(&self.fixed)?);
-        }
-        Ok(orders)
     }
 
     /// Gives the worth of the evening, and checks the positions that are read between the days.
@@ -426,17 +398,4 @@ impl<'a> DayBuilder<'a> {
         };
         Ok(file.states.all.iter().zip(&self.states).map(set).collect())
     }
-}
-
-/// The draws that were `drawn`, each with its column and with whether any of `fields` tells of it.
-fn described(g: &Builder, mut drawn: Vec<Draw>, fields: &[Id], schema: &Schema) -> Vec<Draw> {
-    let graph = g.graph();
-    let read = graph.needed(fields.iter().copied(), false);
-    let terms = graph.ids().filter(|id| read[id.index()]).map(|id| graph.term(id));
-    let shown = Vec::from_iter(terms.filter(|term| matches!(term, Term::Input(_))));
-    for draw in &mut drawn {
-        (draw.column, draw.is_shown) =
-            (schema.column(&draw.name), shown.contains(&Term::Input(draw.input)));
-    }
-    Draw::with_rows(drawn, &graph)
 }

@@ -8,8 +8,8 @@ use super::scope::Scope;
 use crate::base::error::{Error, Place, Result};
 use crate::base::luck::Key;
 use crate::sim::formula::Number;
-use crate::sim::game::{Distribution, Draw, TurnLuck};
-use crate::sim::kernel::Mask;
+use crate::sim::game::{Distribution, Draw, Schema, TurnLuck};
+use crate::sim::kernel::{Builder, Id, Mask, Term};
 
 /// What the input of a deal is.
 #[derive(Clone, Copy)]
@@ -144,4 +144,17 @@ impl<'a> DayDraws<'a> {
                 ))),
         }
     }
+}
+
+/// The draws that were `drawn`, each with its column and with whether any of `fields` tells of it.
+pub fn described(g: &Builder, mut drawn: Vec<Draw>, fields: &[Id], schema: &Schema) -> Vec<Draw> {
+    let graph = g.graph();
+    let read = graph.needed(fields.iter().copied(), false);
+    let terms = graph.ids().filter(|id| read[id.index()]).map(|id| graph.term(id));
+    let shown = Vec::from_iter(terms.filter(|term| matches!(term, Term::Input(_))));
+    for draw in &mut drawn {
+        (draw.column, draw.is_shown) =
+            (schema.column(&draw.name), shown.contains(&Term::Input(draw.input)));
+    }
+    Draw::with_rows(drawn, &graph)
 }

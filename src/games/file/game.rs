@@ -113,8 +113,8 @@ impl Game for FileGame {
     }
 
     fn prospects(&self, orders: &OrderRanges, day_limit: u32) -> Prospects {
-        // A record keeps to no distribution, and the graph of a turn does not tell what a day brings.
-        if self.rules.data.is_some() || self.file.turns.is_some() {
+        // A record keeps to no distribution.
+        if self.rules.data.is_some() {
             return Prospects::default();
         }
         let day = {

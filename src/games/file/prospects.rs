@@ -97,7 +97,8 @@ impl Play<'_> {
         let ceiling = fixed(|day| day.gain)
             .map(|most| (self.start + days * most).min(last_morning + most).min(CEILING));
         Prospects {
-            expected: self.expected(&ever),
+            // The graph of a turn bounds what a day brings, but does not tell its mean.
+            expected: self.file.turns.is_none().then(|| self.expected(&ever)).flatten(),
             floor: floors.into_iter().flatten().reduce(f64::max),
             ceiling,
             debt: known(first.overdraft),

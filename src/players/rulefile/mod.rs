@@ -5,6 +5,7 @@
 
 mod compile;
 mod kinds;
+mod orders;
 mod rule;
 mod strategy;
 mod syntax;

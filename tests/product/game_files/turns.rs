@@ -107,6 +107,16 @@ fn random_is_new_on_each_turn() {
 }
 
 #[test]
+fn a_prize_that_no_run_has_met_keeps_the_verdict_open() {
+    let sandbox = with_game(
+        "[luck]\nticket = 'integer(1, 100000000)'\n[turns]\nwhile = 'turn < 2'\n\
+         [bets]\nlottery = 'if(ticket == 1, 1e9, -1)'",
+    );
+    let row = sandbox.json("run it.toml -s flat:stake=1 --runs 200")["strategies"][0].take();
+    assert_eq!((&row["max_final"], &row["on_average"]), (&900.0.into(), &"undecided".into()));
+}
+
+#[test]
 fn a_replay_shows_each_turn() {
     let sandbox = pot("hold = 'turn == 2'");
     let replay = sandbox.ok("replay it.toml -s mine.toml --days 4 --run 0");
