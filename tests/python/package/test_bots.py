@@ -302,13 +302,13 @@ except KeyboardInterrupt:
 
 def test_a_function_takes_each_turn_of_blackjack_as_a_rule_file_does(tmp_path):
     def mimic(today):
-        hits = today.total < 17
-        return {"hand": 10, "hit": today.hit_open * hits, "stand": today.stand_open * ~hits}
+        hits = today["total"] < 17
+        return {"hand": 10, "hit": today["hit_open"] * hits, "stand": today["stand_open"] * ~hits}
 
     @wl.scalar
     def one_by_one(today):
-        move = "hit" if today.total < 17 else "stand"
-        return {move: 1} if today.hit_open else {"hand": 10}
+        move = "hit" if today["total"] < 17 else "stand"
+        return {move: 1} if today["hit_open"] else {"hand": 10}
 
     rules = tmp_path / "mimic.toml"
     rules.write_text(

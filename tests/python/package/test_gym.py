@@ -14,7 +14,8 @@ pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 SCENARIOS = sorted(it.stem for it in Path(__file__).parents[3].glob("scenarios/*.toml"))
 MONTHS = Path(__file__).parents[3] / "scenarios/synthetic-months.csv"
 PRICES = MONTHS.with_name("synthetic-prices.csv")
-STUDIES = [(name, {}) for name in SCENARIOS] + [
+# In these a step is a day. Blackjack, where it is a turn, has a test of its own.
+STUDIES = [(name, {}) for name in SCENARIOS if name != "blackjack"] + [
     ("risk", {"rules": {"start": 12}}),
     ("risk", {"rules": {"lose_when": "worth < sma(worth, 5) - 3"}}),
     (str(Path(__file__).with_name("shown-die.toml")), {"rules": {"win_when": "sum(die, 2) > 10"}}),
