@@ -171,8 +171,8 @@ impl Assembly {
         const PAGE: usize = 0x1000;
         let lanes = self.lanes();
         self.extent.add(address, Shape { numbers: self.numbers, lanes, vectors: 1 }, is_store)?;
-        let Address { pointer, distance, lane_bytes } = address;
-        let lane = if pointer.moves_with_lane() { self.lane } else { 0 };
+        let Address { pointer, distance, lane_bytes, moves_with_lane } = address;
+        let lane = if moves_with_lane { self.lane } else { 0 };
         let (mut base, mut offset) = (pointer as u8, distance + lane * lane_bytes);
         while offset > MOST_UNITS * lanes * lane_bytes {
             let pages = (offset / PAGE).min(MOST_UNITS);
