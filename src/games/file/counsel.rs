@@ -9,8 +9,7 @@ use crate::base::money::{Amount, Fraction, to_f64};
 use crate::games::common::dollars;
 use crate::games::referee::{Breach, Case, Counsel, LedgerRow, NeededColumns, RowOrders};
 use crate::sim::game::{Bracket, CASH, Evening, GameGraph, Given, Kind, Role, Schema, WORTH};
-use crate::sim::kernel::{Id, Op, Range, Term};
-use crate::sim::kernel::{Narrowed, unknowns};
+use crate::sim::kernel::{Id, Narrowed, Op, Range, Term, unknowns};
 
 pub struct FileCounsel<'a> {
     schema: &'a Schema,

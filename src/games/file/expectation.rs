@@ -7,8 +7,7 @@
 use std::ops::Range as Span;
 
 use crate::sim::game::{Distribution, Expected};
-use crate::sim::kernel::{Graph, Id, Range};
-use crate::sim::kernel::{Narrowed, unknowns};
+use crate::sim::kernel::{Graph, Id, Narrowed, Range, unknowns};
 
 /// The most pieces: for a value that reads luck alone, and for one that can never be fixed.
 const MOST_PIECES: [usize; 2] = [500, 40];

@@ -239,6 +239,12 @@ impl FileDeal {
 impl FileTurns {
     const USUAL_MOST: u32 = 100;
 
+    /// Whether a step of a turn tells a person at once what happens.
+    pub fn speaks(&self) -> bool {
+        let mut says = self.steps.iter().flat_map(|step| &step.says);
+        says.any(|(audience, _)| *audience == Audience::Now)
+    }
+
     pub fn read(table: &Node, states: &FileStates, words: &WordLists) -> Result<Self> {
         table.allow_keys(&["while", "asks", "most", "step"])?;
         let steps = FileStep::read_all(table, "[[turns.step]]", states, words)?;

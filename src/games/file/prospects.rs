@@ -11,8 +11,7 @@ use super::rules::Rules;
 use super::syntax::GameFile;
 use crate::games::common::CEILING;
 use crate::sim::game::{Draw, Expected, Given, OrderRanges, Prospects};
-use crate::sim::kernel::{Graph, Id, Range, State, Term};
-use crate::sim::kernel::{Narrowed, unknowns};
+use crate::sim::kernel::{Graph, Id, Narrowed, Range, State, Term, unknowns};
 
 /// The days for which the memory is followed to see how a run may stand early on.
 const EARLY_DAYS: usize = 4;

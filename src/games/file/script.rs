@@ -5,6 +5,7 @@ use std::sync::Arc;
 use num_traits::{Signed, Zero};
 
 use super::FileGame;
+use super::parts::FileTurns;
 use super::spelling::Name;
 use super::words::{balances, brief_number, money_words, words};
 use crate::base::error::Error;
@@ -82,10 +83,9 @@ impl Script for FileScript {
                 balances(row)
             ));
         }
-        let mut says = file.turns.iter().flat_map(|turns| &turns.steps).flat_map(|step| &step.says);
         let position = self.position(observation);
         // A game whose turns speak for themselves needs no list of its states.
-        if !position.is_empty() && says.all(|(audience, _)| *audience != Audience::Now) {
+        if !position.is_empty() && !file.turns.as_ref().is_some_and(FileTurns::speaks) {
             talk.say(&position);
         }
         let names = Vec::from_iter(self.open_offers(observation).iter().map(|offer| offer.name));

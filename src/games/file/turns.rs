@@ -41,8 +41,7 @@ impl<'a> TurnMemory<'a> {
         ledger: &mut Ledger,
     ) -> Result<()> {
         let (g, FileTurns { goes_on, asks, most, steps }) = (self.g, self.terms);
-        if steps.iter().flat_map(|step| &step.says).all(|(audience, _)| *audience != Audience::Now)
-        {
+        if !self.terms.speaks() {
             ledger.sayings.push(self.account(file, scope));
         }
         for step in steps {

@@ -41,7 +41,7 @@ impl Arrivals {
         }
         groups.iter_mut().for_each(|group| group.chances = vec![0.0; group.sources.len()]);
         for source in 0..chain.states() {
-            for (target, chance) in chain.along(chain.edges_from(source..source + 1)) {
+            for (target, chance) in chain.along(chain.edges_of(source)) {
                 let (group, place) = (&mut groups[group_of(target)], places[target]);
                 (group.sources[place], group.chances[place]) = (source as u32, chance);
                 places[target] += 1;

@@ -29,8 +29,7 @@ pub fn flow(
     let (states, layout, arrivals) =
         (chain.states(), Layout::new(chain, results), Arrivals::new(chain));
     let (mut today, mut tomorrow, mut visits) =
-        (vec![0.0; states], vec![0.0; states], vec![0.0; states]);
-    chain.start.iter().for_each(|&(state, chance)| today[state as usize] += chance);
+        (chain.first_morning(), vec![0.0; states], vec![0.0; states]);
     let mut window = 0..chain.reached[0] as usize;
     let (mut by_day, mut ended, mut days_won, mut steps) =
         (Vec::new(), [0.0; 2], Total::default(), 0);
@@ -105,7 +104,7 @@ impl Layout {
         let (mut bounds, mut stops) = (Vec::new(), Vec::new());
         let mut highest = 0;
         for (state, &result) in results.of_state.iter().enumerate() {
-            let targets = &chain.targets[chain.edges_from(state..state + 1)];
+            let targets = &chain.targets[chain.edges_of(state)];
             highest = targets.iter().fold(highest, |highest, target| highest.max(target + 1));
             bounds.push([targets.iter().copied().min().unwrap_or(u32::MAX), highest]);
             let end = if targets.is_empty() { results.end(result) } else { End::Days };

@@ -56,6 +56,24 @@ impl Chain {
         start..end
     }
 
+    /// Those of all the moves of one `state`.
+    #[inline]
+    pub fn edges_of(&self, state: usize) -> Range<usize> {
+        self.edges_from(state..state + 1)
+    }
+
+    /// How many edges `states` have together.
+    pub fn edge_count(&self, states: &[u32]) -> usize {
+        states.iter().map(|&state| self.edges_of(state as usize).len()).sum()
+    }
+
+    /// The chance of every state on the first morning.
+    pub fn first_morning(&self) -> Vec<f64> {
+        let mut chances = vec![0.0; self.states()];
+        self.start.iter().for_each(|&(state, chance)| chances[state as usize] += chance);
+        chances
+    }
+
     /// The target and the chance of each of `edges`.
     #[inline]
     pub fn along(&self, edges: Range<usize>) -> impl Iterator<Item = (usize, f64)> + Clone {
@@ -130,7 +148,7 @@ impl Chain {
     fn alike(&self, results: &[u32]) -> (Vec<u32>, Vec<u32>) {
         let key = |state: u32| {
             let state = state as usize;
-            let edges = self.edges_from(state..state + 1);
+            let edges = self.edges_of(state);
             (
                 results[state],
                 &self.targets[edges.clone()],

@@ -28,11 +28,7 @@ impl Components {
             loop {
                 if let Some(state) = next.take() {
                     places[state as usize] = open.len() as u32;
-                    walk.push((
-                        state,
-                        chain.edges_from(state as usize..state as usize + 1),
-                        open.len() as u32,
-                    ));
+                    walk.push((state, chain.edges_of(state as usize), open.len() as u32));
                     open.push(state);
                 }
                 let Some((state, edges, lowest)) = walk.last_mut() else { break };

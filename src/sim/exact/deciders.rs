@@ -43,10 +43,7 @@ impl<'a> ByPolicy<'a> {
 impl Decider for ByPolicy<'_> {
     fn decide(&mut self, states: &RowSet, batch: &[u32], day: u32) -> Result<Decisions> {
         self.columns.apply(batch.len(), |variable, column| {
-            column
-                .iter_mut()
-                .zip(batch)
-                .for_each(|(cell, &state)| *cell = states.get(state, variable));
+            states.gather(batch, variable, column);
         })?;
         // A policy that does not read the day plays on every day as on the first.
         let day = if self.transition.day.is_some() { day } else { 1 };

@@ -97,10 +97,7 @@ impl Function {
         let (mut results, mut of_each) = (RowSet::new(width), Vec::with_capacity(numbers.len()));
         for numbers in numbers.chunks(LANES) {
             self.apply(numbers.len(), |argument, column| {
-                column
-                    .iter_mut()
-                    .zip(numbers)
-                    .for_each(|(cell, &row)| *cell = arguments.get(row, argument));
+                arguments.gather(numbers, argument, column);
             })?;
             of_each.extend(&self.number_rows(numbers.len(), LANES, &mut results)[..numbers.len()]);
         }

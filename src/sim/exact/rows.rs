@@ -65,6 +65,12 @@ impl RowSet {
         f64::from_bits(self.numbers[number as usize * self.width + column])
     }
 
+    /// Writes to `out` what the rows of these `numbers` have in one `column`.
+    #[inline]
+    pub fn gather(&self, numbers: &[u32], column: usize, out: &mut [f64]) {
+        out.iter_mut().zip(numbers).for_each(|(cell, &number)| *cell = self.get(number, column));
+    }
+
     pub fn find(&self, row: &[u64]) -> Option<u32> {
         let found =
             self.known.find(widened(hash(row)), |&[_, number]| are_same(self.row(number), row));

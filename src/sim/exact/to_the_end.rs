@@ -25,9 +25,7 @@ pub fn flow(chain: &Chain, results: &Results, effort: &Effort) -> Result<Flow> {
     let components = Components::new(chain);
     let mut solver =
         Solver { chain, components: &components, effort, factors: FxHashMap::default() };
-    let mut arriving = vec![0.0; chain.states()];
-    chain.start.iter().for_each(|&(state, chance)| arriving[state as usize] += chance);
-    let mut visits = solver.visits(arriving)?;
+    let mut visits = solver.visits(chain.first_morning())?;
     // Chance that arrives anew on each morning of a run counts each later visit once for each of those.
     let mornings = solver.visits(visits.clone())?;
 
@@ -75,8 +73,7 @@ pub fn is_surely_over(
     const EXPONENT: f64 = 36.0;
     const MOST_ROUNDS: usize = 200;
     let growth = libm::exp(EXPONENT / f64::from(days));
-    let (mut arriving, mut visits) = (vec![0.0; chain.states()], vec![0.0; chain.states()]);
-    chain.start.iter().for_each(|&(state, chance)| arriving[state as usize] += chance);
+    let (mut arriving, mut visits) = (chain.first_morning(), vec![0.0; chain.states()]);
     for component in (0..components.len()).rev() {
         let states = components.states(component);
         let least = 1e-4 * sum(states, &arriving);
@@ -128,7 +125,7 @@ struct Solver<'a> {
 impl Solver<'_> {
     /// Whether no run leaves it, as none does a state in which it has ended.
     fn is_closed(&self, component: usize) -> bool {
-        let edges = |&state: &u32| self.chain.edges_from(state as usize..state as usize + 1);
+        let edges = |&state: &u32| self.chain.edges_of(state as usize);
         let mut all = self.components.states(component).iter().flat_map(edges);
         all.all(|edge| {
             self.components.of_state[self.chain.targets[edge] as usize] as usize == component
@@ -157,10 +154,7 @@ impl Solver<'_> {
         visits: &mut [f64],
     ) -> Result<()> {
         let (chain, states) = (self.chain, self.components.states(component));
-        let size: usize = states
-            .iter()
-            .map(|&state| chain.edges_from(state as usize..state as usize + 1).len())
-            .sum();
+        let size = chain.edge_count(states);
         let (least, share) = (
             NEGLIGIBLE * sum(states, arriving),
             1.0 - component as f64 / self.components.len() as f64,
@@ -186,7 +180,7 @@ impl Solver<'_> {
         for (state, passing) in states.iter().map(|&state| state as usize).zip(own) {
             visits[state] += passing;
             chain
-                .along(chain.edges_from(state..state + 1))
+                .along(chain.edges_of(state))
                 .for_each(|(target, chance)| arriving[target] += chance * passing);
         }
         Ok(())

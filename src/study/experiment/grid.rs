@@ -16,8 +16,7 @@ use crate::formats::document::Node;
 use crate::sim::engine::can_share;
 use crate::sim::game::{Game, Rows};
 use crate::sim::stats::Claims;
-use crate::sim::strategy::Params;
-use crate::sim::strategy::Spec;
+use crate::sim::strategy::{Params, Spec};
 use crate::study::scenario::{Draft, OwnBot, Scenario, heading, on_rows};
 
 pub struct Grid {

@@ -225,11 +225,7 @@ fn advice(policy: &Policy, parts: &[Term], cases: &[&Case]) -> String {
             (0..policy.decisions.len() as u32).map(|decision| policy.decisions.get(decision, part));
         parts[part].kind == Kind::Count && all.all(|value| value == 0.0 || value == 1.0)
     };
-    let is_used = |part: usize| {
-        (0..policy.decisions.len() as u32)
-            .any(|decision| policy.decisions.get(decision, part) != 0.0)
-    };
-    let orders = Vec::from_iter((ORDERS..parts.len()).filter(|&part| is_used(part)));
+    let orders = Vec::from_iter((ORDERS..parts.len()).filter(|&part| policy.uses(part)));
     let named = |part: usize, range: [f64; 2]| {
         let (name, [low, high]) = (&parts[part].name, range.map(|end| parts[part].shown(end)));
         match range {
@@ -249,7 +245,7 @@ fn advice(policy: &Policy, parts: &[Term], cases: &[&Case]) -> String {
     };
     let given = orders.iter().filter(|&&part| range(part) != [0.0; 2]);
     let mut words = Vec::from_iter(given.map(|&part| named(part, range(part))));
-    words.extend((is_used(CHOICE) && !words.is_empty()).then(|| named(CHOICE, range(CHOICE))));
+    words.extend((policy.uses(CHOICE) && !words.is_empty()).then(|| named(CHOICE, range(CHOICE))));
     words.extend((!is_usual && range(QUIT)[1] > 0.0).then(|| "at times quit".to_owned()));
     let advice = match (&words[..], &orders[..]) {
         _ if is_usual && usual[0] == QUITS => "quit".to_owned(),

@@ -152,10 +152,7 @@ impl ActionMenu {
         for (first, batch) in (0..).step_by(LANES).zip(earlier.states.chunks(LANES)) {
             self.played.apply(batch.len(), |argument, column| {
                 match argument.checked_sub(states.width()) {
-                    None => column
-                        .iter_mut()
-                        .zip(batch)
-                        .for_each(|(cell, &state)| *cell = states.get(state, argument)),
+                    None => states.gather(batch, argument, column),
                     Some(place) if place == self.place => column.fill(amount / self.per_order),
                     Some(place) => {
                         column.copy_from_slice(&earlier.values[place][first..][..batch.len()])

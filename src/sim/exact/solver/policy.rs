@@ -139,6 +139,11 @@ impl Policy {
         self.rules.iter().any(|rule| rule.stages.len() > 1)
     }
 
+    /// Whether any decision has something in this `part`.
+    pub fn uses(&self, part: usize) -> bool {
+        (0..self.decisions.len() as u32).any(|decision| self.decisions.get(decision, part) != 0.0)
+    }
+
     pub fn player(&self, day_limit: u32) -> impl Player {
         let actions = (ORDERS..self.decisions.width()).collect();
         PolicyPlayer {

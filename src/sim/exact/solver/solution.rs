@@ -161,14 +161,9 @@ impl Solution for BestPolicy {
             policy.signs.iter().map(|&sign| Term::of_sign(schema, sign)),
             Term::of_decisions(schema),
         );
-        let is_used = |&part: &usize| {
-            let mut decisions = 0..policy.decisions.len() as u32;
-            match part {
-                QUIT => {
-                    rules.clone().any(|(_, stage)| policy.decisions.get(stage.choice, QUIT) != 0.0)
-                }
-                _ => decisions.any(|decision| policy.decisions.get(decision, part) != 0.0),
-            }
+        let is_used = |&part: &usize| match part {
+            QUIT => rules.clone().any(|(_, stage)| policy.decisions.get(stage.choice, QUIT) != 0.0),
+            _ => policy.uses(part),
         };
         let (signs, has_stages) = (Vec::from_iter(signs), policy.has_stages());
         let used = Vec::from_iter(

@@ -48,10 +48,7 @@ impl Stationary {
         for component in 0..components.len() {
             let (states, share) =
                 (components.states(component), component as f64 / components.len() as f64);
-            let size: usize = states
-                .iter()
-                .map(|&state| chain.edges_from(state as usize..state as usize + 1).len())
-                .sum();
+            let size = chain.edge_count(states);
             'solved: for rounds in rounds() {
                 let taken = best.iterate(chain, states, rounds, effort)?;
                 effort.spend(taken.unwrap_or(rounds) * size, share)?;

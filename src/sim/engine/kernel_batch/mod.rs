@@ -1,5 +1,7 @@
 //! A batch of runs of a game that has a graph.
 
+mod turns;
+
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -9,14 +11,13 @@ use super::run_figures::CARRY;
 use super::said::SaidByLane;
 use super::tile_results::TileResults;
 use crate::base::error::Result;
-use crate::base::lanes::{Column, LANES, any_negative, locate, pick, whole};
+use crate::base::lanes::{Column, LANES, any_negative, locate, whole};
 use crate::base::money::Amount;
 use crate::sim::game::{
     BatchState, Cells, Choice, GameGraph, Ledgers, Orders, RunResult, Said, Schema, SmallResults,
     Trade, Turn, View,
 };
 use crate::sim::kernel::{InputCache, Machine, STRETCH_DAYS, WholeMachine};
-use crate::sim::model::TurnControls;
 use crate::sim::strategy::{Decision, Player};
 
 pub struct KernelBatch<'a> {
@@ -159,47 +160,6 @@ impl<'a> KernelBatch<'a> {
             self.said.listen(&compiled.sayings, machine, turn, day_of);
         }
         compiled.faults.as_ref().map_or(Ok(()), |faults| faults.check(machine, turn, day_of))
-    }
-
-    /// Plays a turn with the orders that are in place, and then any that an outside player is not
-    /// asked for.
-    fn play_turn(&mut self, turn: &Turn, controls: TurnControls<usize>) -> Result<()> {
-        let (tile, lanes) = (turn.tile, turn.runs.len());
-        let last_day = if self.goes_ahead { self.game.graph.day_limit } else { turn.day };
-        self.machine.output_mut(tile, controls.last_day).fill(last_day.into());
-        if self.compiled.player.is_none() {
-            return self.advance(turn);
-        }
-        self.machine.output_mut(tile, controls.has_orders).fill(1.0);
-        self.advance(turn)?;
-        self.machine.output_mut(tile, controls.has_orders).fill(0.0);
-        while self.machine.output(tile, controls.goes_on_unasked)[..lanes]
-            .iter()
-            .any(|mask| mask.to_bits() != 0)
-        {
-            self.advance(turn)?;
-        }
-        self.note_asked(turn);
-        Ok(())
-    }
-
-    /// For each lane of a tile, bits that are all 0 unless its run has yet to end the day of `turn`.
-    #[inline(always)]
-    fn unfinished(&self, turn: &Turn) -> impl Iterator<Item = u64> {
-        let [live, days] = [self.compiled.live, self.compiled.days]
-            .map(|output| self.machine.output(turn.tile, output));
-        let day = u64::from(turn.day);
-        let lanes = live[..turn.runs.len()].iter().zip(days.iter());
-        lanes.map(move |(live, days)| pick(days.to_bits() < day, live.to_bits(), 0))
-    }
-
-    fn note_asked(&mut self, turn: &Turn) {
-        let mut asked = Column::default();
-        asked
-            .iter_mut()
-            .zip(self.unfinished(turn))
-            .for_each(|(mask, bits)| *mask = f64::from_bits(bits));
-        self.asked[turn.tile] = asked;
     }
 
     /// Sets aside what has been staked, if that is due at the end of `day`.
