@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use jiff::civil::{DateTime, date};
+use jiff::civil::{Date, DateTime, date};
 use jiff::{SignedDuration, Span};
 
 use crate::base::error::Result;
@@ -120,6 +120,11 @@ impl Calendar {
             _ if self.is_intraday => intraday_pace(&self.known[first..]),
             _ => pace(&self.known[first..]),
         }
+    }
+
+    /// The days of the files' bars from `first` on. Files without dates have none.
+    pub fn known_days(&self, first: usize) -> Vec<Date> {
+        self.known.iter().skip(first).map(|moment| moment.civil.date()).collect()
     }
 
     /// Dates end with the year 9999.

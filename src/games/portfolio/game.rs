@@ -7,7 +7,7 @@ use super::meaning::{AssetPart, FieldMeaning};
 use super::record::JoinedAssets;
 use super::rules::Portfolio;
 use super::terms::{FillAt, Terms};
-use super::{asset, day, fields, figures, flows, orders, script, signals, timing};
+use super::{asset, day, fields, figures, flows, gaps, orders, script, signals, timing};
 use crate::base::error::{Error, Result};
 use crate::base::money::{Amount, Currency};
 use crate::base::text;
@@ -46,7 +46,8 @@ impl Portfolio {
         let is_as_written = order.is_some_and(|order| matches!(order.folder, Folder::Earlier(_)));
         let (schema, meanings) = schema(&record, &terms, rows, is_as_written);
         let splits = rules.get("splits").cloned();
-        let game = Self { record, rows, terms, splits, is_as_written, schema, meanings };
+        let gap = terms.flow.as_ref().map_or(Ok(None), |flow| gaps::check(flow, &record))?;
+        let game = Self { record, rows, terms, splits, is_as_written, gap, schema, meanings };
         if game.terms.flow.is_some() {
             day::graph(&game, 1)?;
         }
@@ -220,6 +221,6 @@ impl Game for Portfolio {
         let JoinedAssets { assets, first, warnings, .. } = &*self.record;
         let coarse = assets.iter().filter_map(|asset| asset.coarse_lot(*first, self.terms.start));
         let own = coarse.chain(fields::hidden(&self.record)).chain(self.left_in_place());
-        warnings.iter().cloned().chain(own).collect()
+        warnings.iter().cloned().chain(own).chain(self.gap.clone()).collect()
     }
 }

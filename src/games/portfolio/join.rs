@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use jiff::civil::{Date, DateTime};
 use rustc_hash::FxHashSet;
 
+use super::gaps::{LostEntry, lost_entries};
 use super::period::{Dated, Period, lags};
 use crate::base::error::{Error, Result};
 use crate::base::text;
@@ -17,6 +18,7 @@ use crate::formats::prices::Bars;
 pub struct Joined {
     pub notes: Vec<String>,
     pub warnings: Vec<String>,
+    pub lost_entries: Vec<LostEntry>,
 }
 
 /// For each row of a file, the joined bar that it belongs to, if any. The numbers never fall.
@@ -49,6 +51,7 @@ pub fn join(tables: &[&Node], files: &mut [Bars]) -> Result<Joined> {
         if dated[file] == Dated::Start {
             joined.notes.push(format!("{name}: a date is taken as the start of its {own}"));
         }
+        joined.lost_entries.extend(lost_entries(bars, numbers));
         bars.merge(numbers);
     }
     share_dates(files);

@@ -14,6 +14,7 @@ mod fields;
 mod figures;
 mod flows;
 mod game;
+mod gaps;
 mod join;
 mod market;
 mod meaning;

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, Weak};
 use super::asset::{self, Asset};
 use super::calendar::{Calendar, Interval, USUAL_START};
 use super::columns::{BarValues, Motions};
+use super::gaps::LostEntry;
 use super::join::join;
 use crate::base::error::{Error, Result};
 use crate::base::sync::lock;
@@ -28,6 +29,7 @@ pub struct JoinedAssets {
     pub keys: Vec<Node>,
     pub notes: Vec<String>,
     pub warnings: Vec<String>,
+    pub lost_entries: Vec<LostEntry>,
 }
 
 /// Each with a text of all that it depends on.
@@ -123,7 +125,8 @@ impl JoinedAssets {
         warnings.retain(|warning| told.insert(warning.clone()));
         notes.dedup();
         let keys = KEYS.iter().filter_map(|key| data.get(key)).cloned().collect();
-        Ok(Self { assets, calendar, first, bars_a_year, keys, notes, warnings })
+        let lost_entries = joined.lost_entries;
+        Ok(Self { assets, calendar, first, bars_a_year, keys, notes, warnings, lost_entries })
     }
 }
 

@@ -18,6 +18,8 @@ pub struct Portfolio {
     pub(super) splits: Option<Node>,
     /// Whether an earlier release's folder gives the order. Those left most columns in place.
     pub(super) is_as_written: bool,
+    /// The warning that stands for a gap in the flow, in an earlier release's folder.
+    pub(super) gap: Option<String>,
     pub(super) schema: Schema,
     /// One for each of the game's own columns.
     pub(super) meanings: Arc<[FieldMeaning]>,

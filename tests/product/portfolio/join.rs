@@ -104,3 +104,61 @@ fn weeks_that_end_on_a_sunday_or_a_monday_are_not_played_out_of_step() {
         assert_eq!((trace.len(), column(&trace, "p.close")), (100, column(&trace, "q.close")));
     }
 }
+
+/// A scenario that joins `p.csv` to `q.csv`, with a `flow`.
+fn plan(p: &str, q: &str, flow: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    let scenario = "game = 'portfolio'\nshuffles = 0\nstrategies = ['cash']\n[rules]\nstart = 0\n";
+    let assets = "assets = [{ file = 'p.csv' }, { file = 'q.csv' }]";
+    sandbox.write("p.csv", p).write("q.csv", q);
+    sandbox.write("s.toml", format!("{scenario}flow = '{flow}'\n{assets}"));
+    sandbox
+}
+
+fn without(rows: &str, prefix: &str) -> String {
+    rows.split_inclusive('\n').filter(|row| !row.starts_with(prefix)).collect()
+}
+
+fn paid_in(sandbox: &Sandbox, flags: &str) -> String {
+    play(sandbox, flags);
+    sandbox.rows("out/runs.csv")[0]["final"].clone()
+}
+
+#[test]
+fn a_missing_month_never_costs_a_deposit_in_silence() {
+    let months = (1..=12).map(|month| format!("2024-{month:02}-15,50\n"));
+    let months = format!("Date,Close\n{}", String::from_iter(months));
+    let (lacking, days) = (without(&months, "2024-04"), weekdays());
+    assert_eq!(paid_in(&plan(&months, &months, "500"), ""), "5500.00");
+    for (p, q) in [(&months, &lacking), (&lacking, &lacking), (&days, &lacking)] {
+        let refusal = plan(p, q, "500").refused("run s.toml");
+        assert!(refusal.contains("no bar between 2024-03-15 and 2024-05-15"), "{refusal}");
+    }
+    let sandbox = plan(&months, &lacking, "500");
+    assert_eq!(paid_in(&sandbox, "--set rules.data.from=2024-05-01"), "3500.00");
+    assert_eq!(paid_in(&sandbox, "--set rules.flow=0 --set rules.start=7"), "7.00");
+
+    let monthly = "if(new_month, 500, 0)";
+    assert_eq!(paid_in(&plan(&days, &without(&days, "2024-04-0"), monthly), ""), "2500.00");
+    let refusal = plan(&days, &without(&days, "2024-04"), monthly).refused("run s.toml");
+    assert!(refusal.contains("no bar between 2024-03-29 and 2024-05-01"), "{refusal}");
+}
+
+#[test]
+fn a_missing_week_matters_only_to_a_weekly_flow() {
+    let weeks = date(2024, 1, 5).series(7.days()).take(26).map(|day| format!("{day},50\n"));
+    let weeks = format!("Date,Close\n{}", String::from_iter(weeks));
+    let lacking = without(&weeks, "2024-03-15");
+    assert_eq!(paid_in(&plan(&weeks, &lacking, "if(new_month, 500, 0)"), ""), "2500.00");
+    assert!(plan(&weeks, &lacking, "100").refused("run s.toml").contains("2024-03-08"));
+}
+
+#[test]
+fn a_planned_deposit_is_not_lost_with_its_row() {
+    let planned = (1..=9).map(|day| format!("2024-01-0{day},50,{}\n", 300 * u32::from(day == 4)));
+    let planned = format!("Date,Close,Deposit\n{}", String::from_iter(planned));
+    let days = daily("Close", [50; 9]);
+    assert_eq!(paid_in(&plan(&planned, &without(&days, "2024-01-05"), "p.deposit"), ""), "300.00");
+    let refusal = plan(&planned, &without(&days, "2024-01-04"), "p.deposit").refused("run s.toml");
+    assert!(refusal.contains("p.csv:5") && refusal.contains("`deposit`"), "{refusal}");
+}

@@ -1,0 +1,80 @@
+//! Gaps in a history that would cost a plan one of its deposits or withdrawals.
+
+use jiff::civil::Date;
+
+use super::record::JoinedAssets;
+use crate::base::error::{Error, Place, Result};
+use crate::formats::document::Node;
+use crate::formats::expr::Expr;
+use crate::formats::prices::{Bars, OtherColumn};
+
+/// A gap of more than so many usual ones has room for another bar.
+const ROOM: f64 = 1.7;
+
+/// An entry in a column that is mostly empty or 0, such as a plan of deposits, whose row is not played.
+pub struct LostEntry {
+    column: String,
+    place: Place,
+}
+
+/// The first entry of each column that [`Bars::merge`] is about to lose, between rows that it keeps.
+pub fn lost_entries<T: PartialEq>(bars: &Bars, numbers: &[Option<T>]) -> Vec<LostEntry> {
+    let is_kept =
+        |row: usize| numbers[row].is_some() && numbers.get(row + 1) != Some(&numbers[row]);
+    let mut kept = (bars.first..numbers.len()).filter(|&row| is_kept(row));
+    let inside = kept.next().unwrap_or(0)..kept.next_back().unwrap_or(0);
+    let lost = |column: &OtherColumn| {
+        let has_entry = |&row: &usize| column.values[row].abs() > 0.0;
+        let is_sparse = 2 * inside.clone().filter(has_entry).count() <= inside.len();
+        let row = inside.clone().filter(has_entry).find(|&row| is_sparse && !is_kept(row))?;
+        Some(LostEntry { column: column.name.clone(), place: bars.place(row) })
+    };
+    bars.others.iter().filter_map(lost).collect()
+}
+
+/// Refuses a `flow` that would be paid less often than it was meant to be. For an earlier release's
+/// folder, gives that as a warning.
+pub fn check((node, flow): &(Node, Expr), record: &JoinedAssets) -> Result<Option<String>> {
+    let doubt = lost_entry(flow, record).or_else(|| missing_bar(node, flow, record));
+    doubt.map(|doubt| node.folder.refuse(doubt)).transpose()
+}
+
+fn lost_entry(flow: &Expr, record: &JoinedAssets) -> Option<Error> {
+    let is_read = |lost: &&LostEntry| {
+        let mut names = record.assets.iter().map(|asset| record.qualified(asset, &lost.column));
+        flow.mentions(&lost.column) || names.any(|name| flow.mentions(&name))
+    };
+    let LostEntry { column, place } = record.lost_entries.iter().find(is_read)?;
+    let problem = format!(
+        "`flow` would miss this row's `{column}`, since no bar of the joined files ends on its date"
+    );
+    Some(Error::input(problem).at(place).help("move the entry to a date that every file has"))
+}
+
+fn missing_bar(node: &Node, flow: &Expr, record: &JoinedAssets) -> Option<Error> {
+    let reads_months = flow.mentions("new_month") || flow.mentions("new_year");
+    let [before, after] = first_gap(&record.calendar.known_days(record.first), reads_months)?;
+    let problem =
+        format!("would miss a payment, since the history has no bar between {before} and {after}");
+    Some(node.error(problem).help(
+        "add the missing row to each price file that lacks it, or play one side of the gap with \
+         rules.data.from or rules.data.to",
+    ))
+}
+
+/// The days around the first missing bar. Short bars have holidays, so of those only a whole month
+/// counts as missing. Bars that keep no regular pace have no gaps.
+fn first_gap(days: &[Date], reads_months: bool) -> Option<[Date; 2]> {
+    let length = |pair: &[Date]| f64::from((pair[1] - pair[0]).get_days());
+    let mut lengths = Vec::from_iter(days.windows(2).map(length));
+    lengths.sort_by(f64::total_cmp);
+    let usual = *lengths.get(lengths.len().checked_sub(1)? / 2)?;
+    let has_short_bars = usual < 5.0 || usual < 25.0 && reads_months;
+    let is_regular = lengths[lengths.len() / 10] > 0.8 * usual;
+    let month = |day: Date| 12 * i32::from(day.year()) + i32::from(day.month());
+    let is_gap = |pair: &&[Date]| match has_short_bars {
+        true => month(pair[1]) - month(pair[0]) > 1,
+        false => is_regular && length(pair) > ROOM * usual,
+    };
+    days.windows(2).find(is_gap).map(|pair| [pair[0], pair[1]])
+}
