@@ -58,7 +58,6 @@ impl Function {
     /// lane before it or the one a `period` before has the same, it is not looked up again.
     pub fn number_rows(&self, lanes: usize, period: usize, rows: &mut RowSet) -> Column<u32> {
         let columns = Vec::from_iter((0..rows.width()).map(|result| self.result(result)));
-        let (mut numbers, mut row) = (Column::filled(0), vec![0; rows.width()]);
         let [last, periodic] = [1, period.min(LANES)].map(|distance| {
             let mut differing = Column::filled(0);
             differing[..distance].fill(1);
@@ -77,14 +76,23 @@ impl Function {
             );
             differing
         });
+        let (mut fresh, mut count) = ([0; LANES], 0);
         for lane in 0..lanes {
-            numbers[lane] = if last[lane] == 0 {
-                numbers[lane - 1]
-            } else if periodic[lane] == 0 {
-                numbers[lane - period]
-            } else {
-                row.iter_mut().zip(&columns).for_each(|(cell, column)| *cell = bits(column[lane]));
-                rows.insert(&row)
+            fresh[count] = lane;
+            count += usize::from((last[lane] != 0) & (periodic[lane] != 0));
+        }
+        let mut cells = vec![0; count * columns.len()];
+        for (place, column) in columns.iter().enumerate() {
+            let cells = cells.chunks_exact_mut(columns.len()).zip(&fresh);
+            cells.for_each(|(row, &lane)| row[place] = bits(column[lane]));
+        }
+        let (mut numbers, mut found) =
+            (Column::filled(0), rows.insert_all(count, &cells).into_iter());
+        for lane in 0..lanes {
+            numbers[lane] = match (last[lane], periodic[lane]) {
+                (0, _) => numbers[lane - 1],
+                (_, 0) => numbers[lane - period],
+                _ => found.next().unwrap_or_default(),
             };
         }
         numbers

@@ -1,7 +1,6 @@
 //! [`RowSet`]: rows of numbers, each kept once and numbered in the order in which they came.
 
 use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
 
 use crate::sim::kernel::TRUE;
 
@@ -78,19 +77,34 @@ impl RowSet {
     }
 
     /// The number of `row`, which is added if it is new.
-    #[inline(always)]
     pub fn insert(&mut self, row: &[u64]) -> u32 {
-        let (width, numbers, next, hash) =
-            (self.width, &self.numbers, self.known.len() as u32, hash(row));
-        let is_it =
-            |&[_, number]: &[u32; 2]| are_same(&numbers[number as usize * width..][..width], row);
-        match self.known.entry(widened(hash), is_it, |&[hash, _]| widened(hash)) {
-            Entry::Occupied(known) => known.get()[1],
-            Entry::Vacant(room) => {
-                room.insert([hash, next]);
-                self.numbers.extend(row.iter().copied());
-                next
-            }
+        self.insert_hashed(row, hash(row))
+    }
+
+    /// The same for so many `rows` one after the other. A look-up waits for memory, so all are begun
+    /// before any is finished.
+    pub fn insert_all(&mut self, count: usize, rows: &[u64]) -> Vec<u32> {
+        let width = self.width;
+        let row = |place: usize| &rows[place * width..][..width];
+        let hashes = Vec::from_iter((0..count).map(|place| hash(row(place))));
+        let guess = |&hash: &u32| self.known.find(widened(hash), |&[own, _]| own == hash);
+        let guesses = Vec::from_iter(hashes.iter().map(|hash| guess(hash).map(|known| known[1])));
+        let number = |(place, guess): (usize, Option<u32>)| {
+            let found = guess.filter(|&guess| are_same(self.row(guess), row(place)));
+            found.unwrap_or_else(|| self.insert_hashed(row(place), hashes[place]))
+        };
+        guesses.into_iter().enumerate().map(number).collect()
+    }
+
+    #[inline(always)]
+    fn insert_hashed(&mut self, row: &[u64], hash: u32) -> u32 {
+        let is_it = |&[own, number]: &[u32; 2]| own == hash && are_same(self.row(number), row);
+        if let Some(&[_, number]) = self.known.find(widened(hash), is_it) {
+            return number;
         }
+        let number = self.known.len() as u32;
+        self.known.insert_unique(widened(hash), [hash, number], |&[hash, _]| widened(hash));
+        self.numbers.extend(row.iter().copied());
+        number
     }
 }
