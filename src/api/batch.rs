@@ -50,12 +50,11 @@ impl Batch {
         let seen = &self.slots.seen;
         let moves = moves.for_runs(&seen.morning)?;
         let start = seen.morning.game.schema().start.to_f64();
-        let before = seen.worths.iter().zip(&seen.results);
-        let before =
-            Vec::from_iter(before.map(|(&worth, over)| over.as_ref().map_or(worth, |_| start)));
+        let mut before = seen.worths.clone();
+        seen.ended.iter().for_each(|&(slot, _)| before[slot] = start);
         self.slots.step(&moves)?;
         self.gains =
-            self.slots.seen.worths.iter().zip(before).map(|(now, then)| now - then).collect();
+            self.slots.seen.worths.iter().zip(before).map(|(now, then)| now - then + 0.0).collect();
         Ok(())
     }
 
@@ -68,9 +67,9 @@ impl Batch {
     /// The runs that the last step has ended, each after its slot.
     pub fn ended(&self) -> impl Iterator<Item = (usize, Run)> {
         let (seen, morning) = (&self.slots.seen, &self.slots.seen.morning);
-        seen.results.iter().enumerate().filter_map(|(slot, result)| {
-            let (result, game) = (result.as_ref()?.clone(), morning.game.clone());
-            Some((slot, Run { number: morning.runs[slot], result, game }))
+        seen.ended.iter().map(|&(slot, ref result)| {
+            let (result, game) = (result.clone(), morning.game.clone());
+            (slot, Run { number: morning.runs[slot], result, game })
         })
     }
 

@@ -67,8 +67,8 @@ pub struct Seen {
     pub morning: Arc<Snapshot>,
     /// At the end of the last day played, in the game's smallest unit.
     pub worths: Vec<f64>,
-    /// Of a run that the last step has ended.
-    pub results: Vec<Option<RunResult>>,
+    /// The runs that the last step has ended, each after its slot, in the slots' order.
+    pub ended: Vec<(usize, RunResult)>,
 }
 
 type AnyBatch<'a> = Box<dyn BatchState + Send + 'a>;
@@ -125,7 +125,7 @@ impl Slots {
         order: Arc<[u64]>,
     ) -> Result<Self> {
         let morning = Snapshot::new(&table.game, seed, table.day_limit, count).into();
-        let seen = Seen { morning, worths: vec![0.0; count], results: vec![None; count] };
+        let seen = Seen { morning, worths: vec![0.0; count], ended: Vec::new() };
         let orders = OrderColumns::new(table.game.schema(), count);
         let mut seated = Seated::try_new(table, |table| table.batch(seed))?;
         seated.with_dependent_mut(|_, batch| batch.reset(&seen.morning.runs));
@@ -136,7 +136,7 @@ impl Slots {
 
     /// Gives every slot a new run: the next, or with a `seed` the first ones of that.
     pub fn reset(&mut self, seed: Option<u64>) -> Result<()> {
-        let (table, count) = (self.seated.borrow_owner().clone(), self.seen.results.len());
+        let (table, count) = (self.seated.borrow_owner().clone(), self.seen.worths.len());
         let (seed, started, order) = match seed {
             Some(seed) => (seed, 0, shuffled(table.most_runs().unwrap_or(0), seed)),
             None => (self.seen.morning.seed, self.started, self.order.clone()),
@@ -148,9 +148,8 @@ impl Slots {
     /// Plays a day in each slot. One whose run has ended takes the next run instead.
     pub fn step(&mut self, moves: &Moves) -> Result<()> {
         self.failure.clone().map_or(Ok(()), Err)?;
-        let Seen { morning, results, .. } = &self.seen;
-        moves.check(morning, |slot| results[slot].is_none())?;
-        let free = Vec::from_iter((0..results.len()).filter(|&slot| results[slot].is_some()));
+        let free = Vec::from_iter(self.seen.ended.iter().map(|&(slot, _)| slot));
+        moves.check(&self.seen.morning, |slot| free.binary_search(&slot).is_err())?;
         let played = self.play(moves).and_then(|()| self.open(&free));
         played.inspect_err(|error| self.failure = Some(error.clone()))
     }
@@ -167,31 +166,31 @@ impl Slots {
 
     /// Gives each of the `free` slots its next run, opens the next day of all, and shows it.
     fn open(&mut self, free: &[usize]) -> Result<()> {
-        let Seen { morning, worths, results } = &mut self.seen;
+        let Seen { morning, worths, ended } = &mut self.seen;
         let morning = Arc::make_mut(morning);
         // After the last start that fits a record, the first comes again.
         let most = self.seated.borrow_owner().most_runs().unwrap_or(u64::MAX);
         for &slot in free {
             let place = self.started % most;
             morning.runs[slot] = self.order.get(place as usize).copied().unwrap_or(place);
-            results[slot] = None;
             self.started += 1;
         }
+        ended.clear();
         self.steps = self.steps.wrapping_add(1);
         self.seated.with_dependent_mut(|table, batch| {
             batch.restart(&morning.runs, free);
-            for tile in 0..results.len().div_ceil(LANES) {
-                let slots = tile * LANES..results.len().min((tile + 1) * LANES);
+            for tile in 0..worths.len().div_ceil(LANES) {
+                let slots = tile * LANES..worths.len().min((tile + 1) * LANES);
                 batch.open(&Turn { day: self.steps, tile, runs: &morning.runs[slots.clone()] })?;
                 morning.copy_tile(&**batch, tile);
+                let days = &mut morning.days[slots.clone()];
+                batch.mornings(tile, days, &mut worths[slots.clone()]);
                 let live = *batch.live(tile);
-                for (slot, live) in slots.zip(live.0) {
-                    morning.days[slot] = batch.days_played(slot) + 1;
-                    worths[slot] = batch.worth(slot).to_f64();
-                    let is_over = live == 0.0 || morning.days[slot] > table.day_limit;
+                for ((slot, live), &mut day) in slots.zip(&live.0).zip(days) {
+                    let is_over = *live == 0.0 || day > table.day_limit;
                     // A run that is over before its first day is told of after the caller's first move.
                     if is_over && free.binary_search(&slot).is_err() {
-                        results[slot] = Some(batch.result(slot));
+                        ended.push((slot, batch.result(slot)));
                         batch.stop(slot);
                     }
                 }

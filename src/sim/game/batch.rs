@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::{EndingsGraph, FieldSet, Kind, Orders, RunResult, Said, Schema, SmallResults, Trade};
 use crate::base::error::Result;
-use crate::base::lanes::{Column, VectorPath};
+use crate::base::lanes::{Column, LANES, VectorPath};
 use crate::base::money::Amount;
 
 /// What a batch is made for.
@@ -98,6 +98,13 @@ pub trait View {
 
     /// Worth at the end of the last day played.
     fn worth(&self, lane: usize) -> Amount;
+
+    /// Writes the day that each of the first lanes of `tile` is to play, and its worth.
+    fn mornings(&self, tile: usize, days: &mut [u32], worths: &mut [f64]) {
+        for (lane, (day, worth)) in (tile * LANES..).zip(days.iter_mut().zip(worths)) {
+            (*day, *worth) = (self.days_played(lane) + 1, self.worth(lane).to_f64());
+        }
+    }
 
     /// The last day played, as a cell for each of [`Schema::columns`].
     /// It holds from the end of that day until the tile's next [`BatchState::open`] or [`BatchState::play`].

@@ -209,6 +209,14 @@ impl View for KernelBatch<'_> {
         Amount::new(whole(self.get(lane, self.compiled.worth)))
     }
 
+    fn mornings(&self, tile: usize, days: &mut [u32], worths: &mut [f64]) {
+        let played = self.machine.output(tile, self.compiled.days);
+        days.iter_mut()
+            .zip(played.iter())
+            .for_each(|(day, played)| *day = played.to_bits() as u32 + 1);
+        worths.copy_from_slice(&self.machine.output(tile, self.compiled.worth)[..worths.len()]);
+    }
+
     fn ledger(&self, lane: usize, cells: &mut dyn Cells) {
         let numbers =
             Vec::from_iter(self.compiled.trace.iter().map(|&output| self.get(lane, output)));
