@@ -62,7 +62,7 @@ def cards(wagerlab: Wagerlab, rounds: int) -> Table:
     for threads in THREADS:
         command = f"blackjack --threads {threads} --runs 20000 -s"
         ours = [wagerlab.days(f"{command} {name}") for name in ("hilo", "basic")]
-        rival, *costs = best_costs(rounds, peer("blackjack", 10_000, threads, blackjack), *ours)
+        rival, *costs = best_costs(rounds, peer("blackjack", 20_000, threads, blackjack), *ours)
         yield [str(threads), ns(rival), *(f"{ns(it)} (**{rival / it:.2f}x**)" for it in costs)]
 
 

@@ -9,11 +9,13 @@ use super::ratio::Ratio;
 use crate::base::error::Result;
 use crate::base::money::{self, Fraction};
 use crate::formats::document::{Node, Value};
-use crate::sim::kernel::{Builder, Id, Table};
+use crate::sim::kernel::{Builder, Id, Mask, Op, Table};
 
 /// With up to so many changes of value, comparing a position with each is quicker than looking it up,
 /// and leaves the day in one piece of machine code.
 const MOST_COMPARED: usize = 32;
+/// The positions that one [`Op::InSet`] tells apart.
+const SET_PLACES: usize = 63;
 
 #[derive(Debug)]
 pub struct FixedList {
@@ -105,11 +107,39 @@ fn look_up(g: &Builder, table: &Table, places: Range<usize>, position: Id) -> Id
     let numbers = &table.numbers[places.clone()];
     let changes = (1..numbers.len()).filter(|&at| numbers[at - 1] != numbers[at]);
     let starts = Vec::from_iter([0].into_iter().chain(changes).take(MOST_COMPARED + 2));
-    if starts.len() > MOST_COMPARED + 1 {
-        let found = g.lookup(table, g.add(position, places.start as f64));
-        return g.assume(found, table.range.low, table.range.high);
-    }
-    by_halves(g, numbers, &starts, position)
+    let found = match bits_of(table, numbers.len()) {
+        // A comparison and a choice for each change, against three steps for each set.
+        Some(bits) if 3 * (bits + 1) * numbers.len().div_ceil(SET_PLACES) < 2 * starts.len() => {
+            by_bits(g, numbers, bits, position)
+        }
+        _ if starts.len() > MOST_COMPARED + 1 => {
+            g.lookup(table, g.add(position, places.start as f64))
+        }
+        _ => return by_halves(g, numbers, &starts, position),
+    };
+    g.assume(found, table.range.low, table.range.high)
+}
+
+/// The bits that the numbers of a `table` have, if they are counts and a part of this `length` is too
+/// long for a few comparisons.
+fn bits_of(table: &Table, length: usize) -> Option<usize> {
+    let range = table.range;
+    let are_counts = range.is_whole && range.low >= 0.0 && range.fits(32);
+    (are_counts && length > MOST_COMPARED).then(|| ((range.high as u64) | 1).ilog2() as usize + 1)
+}
+
+/// Adds up the `bits` of the number, each from the set of the positions at which it is 1.
+fn by_bits(g: &Builder, numbers: &[f64], bits: usize, position: Id) -> Id {
+    let part = |bit: usize| {
+        let is_set = |(first, numbers): (usize, &[f64])| {
+            let set =
+                numbers.iter().rev().fold(0, |set, &number| set << 1 | number as u64 >> bit & 1);
+            (set != 0).then(|| Mask(g.apply(Op::InSet(set), &[g.subtract(position, first as f64)])))
+        };
+        let sets = (0..).step_by(SET_PLACES).zip(numbers.chunks(SET_PLACES)).filter_map(is_set);
+        g.select(sets.fold(g.mask(false), |any, set| g.or(any, set)), (1_u64 << bit) as f64, 0.0)
+    };
+    (0..bits).map(part).fold(g.constant(0.0), |sum, part| g.add(sum, part))
 }
 
 /// `starts` are the places at which the stretches of equal `numbers` begin.

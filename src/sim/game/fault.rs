@@ -65,7 +65,11 @@ impl FaultCheck {
     pub fn check(&self, machine: &Machine, turn: &Turn, day: impl Fn(usize) -> u32) -> Result<()> {
         let [numbers, values] = self.outputs.map(|output| machine.output(turn.tile, output));
         let numbers = &numbers[..turn.runs.len()];
-        if numbers.iter().fold(0, |any, number| any | number.to_bits()) == 0 {
+        let any = machine.path().run(
+            #[inline(always)]
+            |_| numbers.iter().fold(0, |any, number| any | number.to_bits()),
+        );
+        if any == 0 {
             return Ok(());
         }
         let guilty = (0..numbers.len()).filter(|&lane| numbers[lane] != 0.0);

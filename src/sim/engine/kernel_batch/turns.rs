@@ -12,7 +12,12 @@ impl KernelBatch<'_> {
     pub(super) fn play_turn(&mut self, turn: &Turn, controls: TurnControls<usize>) -> Result<()> {
         let (tile, lanes) = (turn.tile, turn.runs.len());
         let last_day = if self.goes_ahead { self.game.graph.day_limit } else { turn.day };
-        self.machine.output_mut(tile, controls.last_day).fill(last_day.into());
+        let (path, last_days) =
+            (self.machine.path(), self.machine.output_mut(tile, controls.last_day));
+        path.run(
+            #[inline(always)]
+            |_| last_days.fill(last_day.into()),
+        );
         if self.compiled.player.is_none() {
             return self.advance(turn);
         }

@@ -21,7 +21,7 @@ pub use cache::{InputCache, Request};
 use super::columns::{Columns, STRETCH_DAYS};
 use super::compile::{Kernel, Segment};
 use crate::base::error::Result;
-use crate::base::lanes::{Column, LANES, locate};
+use crate::base::lanes::{Column, LANES, VectorPath, locate};
 use crate::base::luck::{CHUNK_DAYS, Key, TileLuck};
 use daily::Daily;
 use inputs::Inputs;
@@ -59,6 +59,10 @@ impl Machine {
             day: 0,
             kernel,
         }
+    }
+
+    pub fn path(&self) -> VectorPath {
+        self.kernel.path()
     }
 
     /// Starts `runs`, one to a lane, with every state at its first value.
