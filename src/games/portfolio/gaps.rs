@@ -2,35 +2,14 @@
 
 use jiff::civil::Date;
 
+use super::join::LostEntry;
 use super::record::JoinedAssets;
-use crate::base::error::{Error, Place, Result};
+use crate::base::error::{Error, Result};
 use crate::formats::document::Node;
 use crate::formats::expr::Expr;
-use crate::formats::prices::{Bars, OtherColumn};
 
 /// A gap of more than so many usual ones has room for another bar.
 const ROOM: f64 = 1.7;
-
-/// An entry in a column that is mostly empty or 0, such as a plan of deposits, whose row is not played.
-pub struct LostEntry {
-    column: String,
-    place: Place,
-}
-
-/// The first entry of each column that [`Bars::merge`] is about to lose, between rows that it keeps.
-pub fn lost_entries<T: PartialEq>(bars: &Bars, numbers: &[Option<T>]) -> Vec<LostEntry> {
-    let is_kept =
-        |row: usize| numbers[row].is_some() && numbers.get(row + 1) != Some(&numbers[row]);
-    let mut kept = (bars.first..numbers.len()).filter(|&row| is_kept(row));
-    let inside = kept.next().unwrap_or(0)..kept.next_back().unwrap_or(0);
-    let lost = |column: &OtherColumn| {
-        let has_entry = |&row: &usize| column.values[row].abs() > 0.0;
-        let is_sparse = 2 * inside.clone().filter(has_entry).count() <= inside.len();
-        let row = inside.clone().filter(has_entry).find(|&row| is_sparse && !is_kept(row))?;
-        Some(LostEntry { column: column.name.clone(), place: bars.place(row) })
-    };
-    bars.others.iter().filter_map(lost).collect()
-}
 
 /// Refuses a `flow` that would be paid less often than it was meant to be. For an earlier release's
 /// folder, gives that as a warning.

@@ -5,13 +5,12 @@ use std::ops::RangeInclusive;
 use jiff::civil::{Date, DateTime};
 use rustc_hash::FxHashSet;
 
-use super::gaps::{LostEntry, lost_entries};
 use super::period::{Dated, Period, lags};
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, Place, Result};
 use crate::base::text;
 use crate::formats::data::Moment;
 use crate::formats::document::Node;
-use crate::formats::prices::Bars;
+use crate::formats::prices::{Bars, OtherColumn};
 
 /// What a join did to the files.
 #[derive(Default)]
@@ -165,6 +164,27 @@ fn share_dates(files: &mut [Bars]) {
         bars.first = first;
         bars.dates.clone_from(&dates);
     }
+}
+
+/// An entry in a column that is mostly empty or 0, such as a plan of deposits, whose row is not played.
+pub struct LostEntry {
+    pub column: String,
+    pub place: Place,
+}
+
+/// The first entry of each column that [`Bars::merge`] is about to lose, between rows that it keeps.
+fn lost_entries<T: PartialEq>(bars: &Bars, numbers: &[Option<T>]) -> Vec<LostEntry> {
+    let is_kept =
+        |row: usize| numbers[row].is_some() && numbers.get(row + 1) != Some(&numbers[row]);
+    let mut kept = (bars.first..numbers.len()).filter(|&row| is_kept(row));
+    let inside = kept.next().unwrap_or(0)..kept.next_back().unwrap_or(0);
+    let lost = |column: &OtherColumn| {
+        let has_entry = |&row: &usize| column.values[row].abs() > 0.0;
+        let is_sparse = 2 * inside.clone().filter(has_entry).count() <= inside.len();
+        let row = inside.clone().filter(has_entry).find(|&row| is_sparse && !is_kept(row))?;
+        Some(LostEntry { column: column.name.clone(), place: bars.place(row) })
+    };
+    bars.others.iter().filter_map(lost).collect()
 }
 
 fn left_out(bars: &Bars, numbers: &BarNumbers) -> Option<String> {

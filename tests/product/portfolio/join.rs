@@ -160,5 +160,5 @@ fn a_planned_deposit_is_not_lost_with_its_row() {
     let days = daily("Close", [50; 9]);
     assert_eq!(paid_in(&plan(&planned, &without(&days, "2024-01-05"), "p.deposit"), ""), "300.00");
     let refusal = plan(&planned, &without(&days, "2024-01-04"), "p.deposit").refused("run s.toml");
-    assert!(refusal.contains("p.csv:5") && refusal.contains("`deposit`"), "{refusal}");
+    assert!(refusal.contains("p.csv, line 5") && refusal.contains("`deposit`"), "{refusal}");
 }
