@@ -19,6 +19,7 @@ import blackjack
 import grid
 import lanes
 import peers
+import universe
 from timing import SCENARIOS, Limit, Wagerlab, Work, best_costs, peer
 
 # Runs for about 200 million days each.
@@ -125,6 +126,37 @@ def against_vectorbt(wagerlab: Wagerlab, rounds: int) -> Table:
             for threads, cost in zip(THREADS, costs, strict=True):
                 ratio = f"**{theirs / cost:.1f}x**"
                 yield [title, str(threads), f"{theirs:.2f}", f"{cost:.3f}", ratio]
+
+
+def many_assets(wagerlab: Wagerlab, rounds: int) -> Table:
+    """Seconds for a monthly rotation over 500 files of 5,000 bars, and how many times as fast"""
+    yield ["beside", "its seconds", "one thread", "two threads"]
+    with tempfile.TemporaryDirectory() as scratch:
+        many, few = Path(scratch, "many"), Path(scratch, "few")
+        universe.write_folder(many, 500)
+        universe.write_folder(few, 50)
+        command = f"portfolio -s {universe.STRATEGY} --shuffles 0 --data"
+        final = wagerlab.json(f"run {command} {many}")["strategies"][0]["mean_final"]
+        rivals = {
+            "bt": partial(universe.with_bt, many),
+            "bt, with weights from pandas": partial(universe.with_bt_and_pandas, many),
+            "vectorbt": partial(universe.with_vectorbt, many),
+        }
+        for title, rival in rivals.items():
+            if abs(rival() / final - 1) > 1e-4:
+                raise RuntimeError(f"{title} does not end with {final}")
+        ours = [
+            partial(wagerlab.silently, f"run {command} {folder} --threads {threads}")
+            for folder in (many, few)
+            for threads in THREADS
+        ]
+        costs = best_costs(rounds, *map(once, [*ours, *rivals.values()]))
+        for title, theirs in zip(rivals, costs[4:], strict=True):
+            cells = [f"{cost:.2f} (**{theirs / cost:.1f}x**)" for cost in costs[:2]]
+            yield [title, f"{theirs:.2f}", *cells]
+        growth = [f"{costs[at] / costs[at + 2]:.1f}x as long" for at in (0, 1)]
+        yield ["Wagerlab on 50 assets", f"{costs[2]:.3f}", *growth]
+        yield ["memory", "", "", f"{wagerlab.peak_megabytes(f'{command} {many}'):.0f} MB"]
 
 
 def long_backtests(wagerlab: Wagerlab, rounds: int) -> Table:
@@ -316,6 +348,7 @@ PARTS = {
         against_lanes,
         against_limit,
         against_vectorbt,
+        many_assets,
         long_backtests,
         other_days,
         scaling,

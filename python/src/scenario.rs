@@ -51,6 +51,10 @@ impl Scenario {
         self.with(|scenario| scenario.data(path))
     }
 
+    fn assets(&self, assets: &str) -> Self {
+        self.with(|scenario| scenario.assets(assets))
+    }
+
     fn set(&self, key: &str, value: &str) -> Self {
         self.with(|scenario| scenario.set(key, value))
     }

@@ -28,6 +28,7 @@ class Options(TypedDict, total=False):
 
     rules: Mapping[str, Any] | None
     data: object
+    assets: str | Iterable[str] | None
     runs: int | float | str | None
     days: int | str | None
     exact: bool
@@ -48,7 +49,7 @@ def _prepared(
     refuse_unknown(options, [*keys, *Options.__annotations__])
     scenario, strategies = _scenario.without_functions(scenario, strategies)
     pairs = _scenario.labelled(strategies)
-    keys |= {key: options.get(key) for key in ("runs", "days", "seed", "rank_by")}
+    keys |= {key: options.get(key) for key in ("assets", "runs", "days", "seed", "rank_by")}
     keys["exact"] = checked_flag("exact", options.get("exact")) or None
     has_no_limit = isinstance(days := keys["days"], str) and days.strip().lower() == "none"
     keys["days"] = None if has_no_limit else days
@@ -122,8 +123,9 @@ def run(
     `scenario` is a built-in name, the path of a file or of a folder of results, or a dict. A
     strategy is a spec such as "flat:stake=5", the path of a rule file, or a function of a `Today`;
     a dict gives them labels. `rules` changes keys of the game, and `data` is a file or a DataFrame
-    to play. `runs`, `days`, `seed`, `exact`, `rank_by`, `out`, `force`, `threads`, `allow_exec`
-    and `bot_timeout` are the command's flags, and `progress` turns the line of progress on or off.
+    to play. `assets`, `runs`, `days`, `seed`, `exact`, `rank_by`, `out`, `force`, `threads`,
+    `allow_exec` and `bot_timeout` are the command's flags, and `progress` turns the line of
+    progress on or off.
     """
     with _prepared(scenario, strategies, options, trace=trace, shuffles=shuffles) as (
         own,

@@ -188,6 +188,24 @@ class Result(_Compared):
         return self._table("trades.csv", "only `portfolio` lists its trades; see the trace")
 
     @cached_property
+    def round_trips(self) -> pd.DataFrame:
+        """round_trips.csv: a row for each closed trade of the traced runs, in `portfolio`."""
+        table = self._table("round_trips.csv", "only `portfolio` lists its trades; see the trace")
+        for name in ("opened", "closed"):
+            table[name] = pd.to_datetime(table[name], format="ISO8601")
+        return table
+
+    @cached_property
+    def returns(self) -> pd.DataFrame:
+        """returns.csv: each strategy's time-weighted returns in the first run, indexed by date."""
+        table = self._table("returns.csv", "only `portfolio` has returns; see the trace")
+        table.columns = pd.Index([_GUARD.sub(r"\1", label) for label in table.columns])
+        table = table.set_index(table.columns[0])
+        if table.index.name == "date":
+            table.index = pd.to_datetime(table.index, format="ISO8601")
+        return table
+
+    @cached_property
     def distribution(self) -> pd.DataFrame:
         """distribution.csv: the chance of each final worth, in an exact answer."""
         return self._table("distribution.csv", "pass exact=True")

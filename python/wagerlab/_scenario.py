@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from . import _bots, _native
 from ._errors import checked_path, checked_text, error
-from ._tables import assets_of, is_table
+from ._tables import is_table
 from ._values import Writer, is_listing
 
 PathLike: TypeAlias = str | os.PathLike[str]
@@ -25,7 +25,8 @@ def opened(
         try:
             own = _open(scenario, writer)
             for key, value in settings(writer, data, rules, keys):
-                own = own.data(value) if key == "data" else own.set(key, value)
+                flags = {"data": own.data, "assets": own.assets}
+                own = flags[key](value) if key in flags else own.set(key, value)
         except RecursionError:
             raise error("a dict or a list holds itself", "give plain values") from None
         yield own
@@ -45,8 +46,7 @@ def _open(scenario: object, writer: Writer) -> _native.Scenario:
 def settings(
     writer: Writer, data: object, rules: Mapping[str, Any] | None, keys: Mapping[str, object]
 ) -> Iterator[tuple[str, str]]:
-    """The keys to set with their typed values. The key `data` stands for `--data`."""
-    data = assets_of(data) or data
+    """The keys to set with their typed values. `data` and `assets` stand for those flags."""
     if isinstance(data, str | os.PathLike):
         yield "data", checked_path("data", data)
     elif is_table(data):
@@ -63,7 +63,9 @@ def settings(
         raise error(f"`rules` is a {type(rules).__name__}", 'give a dict, such as {"target": 1500}')
     yield from writer.settings(rules or {}, "rules")
     for key, value in keys.items():
-        if value is not None:
+        if key == "assets" and is_listing(value):
+            yield key, checked_text(key, ",".join(map(str, value)))
+        elif value is not None:
             yield key, writer.typed(value, key)
 
 

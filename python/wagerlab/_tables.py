@@ -1,7 +1,6 @@
 """DataFrames and Series, of pandas or of Polars, as the plain tables that a data file holds."""
 
-import re
-from typing import Any
+from typing import Any, cast
 
 import pandas as pd
 
@@ -17,27 +16,26 @@ def is_table(value: object) -> bool:
     return not kinds.isdisjoint(["DataFrame", "Series"])
 
 
-def assets_of(table: object) -> dict[str, pd.DataFrame] | None:
-    """A table for each ticker, under a name that a rule can use, if `table` holds several."""
+def of_tickers(table: object) -> pd.DataFrame | None:
+    """With its columns under a field and a ticker, as yfinance has them, if it holds several."""
     if not isinstance(table, pd.DataFrame) or (level := _ticker_level(table.columns)) is None:
         return None
-    tickers = table.columns.get_level_values(level)
-    if tickers.nunique() < 2:
+    tickers = table.columns.get_level_values(level).map(str)
+    if tickers.nunique() < 2 or table.columns.nlevels > 2:
         return None
-    assets: dict[str, pd.DataFrame] = {}
-    for ticker in tickers.unique():
-        # The tickers share their rows and columns, so each has some that are only the others'.
-        own = table.loc[:, tickers == ticker].dropna(how="all").dropna(how="all", axis="columns")
-        if own.empty:
-            raise error(f"the table has no prices of `{ticker}`", "download it again, or drop it")
-        name = _asset_name(str(ticker))
-        if name in assets:
-            raise error(f"two tickers would be called `{name}`", "rename one of them")
-        fields = own.columns.droplevel(level) if own.columns.nlevels > 1 else ["Close"]
-        if len(fields) != len(own.columns):
-            raise error(f"several columns are headed `{ticker}`", "keep one of them")
-        assets[name] = own.set_axis(fields, axis="columns")
-    return assets
+    is_lone = table.columns.nlevels == 1
+    fields = ["Close"] * len(tickers) if is_lone else table.columns.droplevel(level)
+    columns = pd.MultiIndex.from_arrays([fields, tickers], names=["Price", "Ticker"])
+    if columns.has_duplicates:
+        ticker = columns[columns.duplicated()][0][1]
+        raise error(f"several columns are headed `{ticker}`", "keep one of them")
+    # The tickers share their columns, so each has some that are only the others'.
+    table = table.set_axis(columns, axis="columns").dropna(how="all", axis="columns")
+    for ticker in tickers.difference(table.columns.get_level_values("Ticker")):
+        raise error(f"the table has no prices of `{ticker}`", "download it again, or drop it")
+    if isinstance(table.index, pd.PeriodIndex):
+        table = table.to_timestamp()
+    return table.rename_axis("Date")
 
 
 def _ticker_level(columns: "pd.Index[Any]") -> int | None:
@@ -50,12 +48,6 @@ def _ticker_level(columns: "pd.Index[Any]") -> int | None:
         for level in range(columns.nlevels)
     ]
     return has_close.index(False) if sorted(has_close) == [False, True] else None
-
-
-def _asset_name(ticker: str) -> str:
-    """`BRK-B` is `brk_b`, `^GSPC` is `gspc`, and `7203.T` is `_7203_t`."""
-    name = re.sub(r"\W+", "_", ticker.lower()).strip("_")
-    return name if name[:1].isalpha() else f"_{name}"
 
 
 def plain(table: Any) -> pd.DataFrame:
@@ -78,6 +70,15 @@ def plain(table: Any) -> pd.DataFrame:
         return frame
     if frame.index.nlevels == 1 and frame.index.name is None:
         frame = frame.rename_axis("Date")
+    if frame.index.nlevels == 2 and None in frame.index.names:
+        # As `stack` leaves prices by date and ticker.
+        names = [
+            name or ("Date" if isinstance(level, pd.DatetimeIndex) else "Symbol")
+            for name, level in zip(
+                frame.index.names, cast(pd.MultiIndex, frame.index).levels, strict=True
+            )
+        ]
+        frame = frame.rename_axis(names)
     return frame.reset_index(drop=frame.index.name in frame.columns, allow_duplicates=True)
 
 

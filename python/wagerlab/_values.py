@@ -14,7 +14,7 @@ from typing import Any, TypeGuard
 import numpy as np
 
 from ._errors import checked_text, error
-from ._tables import is_table, plain
+from ._tables import is_table, of_tickers, plain
 
 
 def is_listing(value: object) -> TypeGuard[Iterable[Any]]:
@@ -41,7 +41,10 @@ class Writer:
 
     def settings(self, value: object, key: str) -> Iterator[tuple[str, str]]:
         """A dotted key for each value, so that the rest of a table stays as it is."""
-        if isinstance(value, Mapping):
+        if key in ("rules.inflation", "rules.cash_rate") and is_table(value):
+            file = self.file(value, key.removeprefix("rules."))
+            yield key, self.toml({"file": file}, key)
+        elif isinstance(value, Mapping):
             for name, inner in value.items():
                 yield from self.settings(inner, f"{key}.{name}")
         else:
@@ -87,6 +90,9 @@ class Writer:
         """A CSV file of `table`. The results keep a copy of it under this `name`."""
         self._folders.append(TemporaryDirectory(prefix="wagerlab-"))
         path = Path(self._folders[-1].name, re.sub(r"\W", "_", name)[:60] + ".csv")
+        if (tickers := of_tickers(table)) is not None:
+            tickers.to_csv(path, lineterminator="\n", errors="replace")
+            return path
         table = plain(table)
         # A line with nothing in it would not count as a row.
         missing = "null" if len(table.columns) == 1 else ""

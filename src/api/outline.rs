@@ -112,6 +112,7 @@ impl<State> Outline<State> {
             lists: Vec::new(),
             turn: None,
             assets: Vec::new(),
+            tickers: Vec::new(),
         };
         self.check_numbers().and_then(|()| self.check_names(&schema)).map(|()| schema)
     }

@@ -23,6 +23,7 @@ use crate::study::scenario::{Draft, OwnBot};
 pub struct Scenario {
     draft: Draft,
     data: Option<String>,
+    assets: Option<String>,
     days: Option<String>,
     settings: Vec<(String, String)>,
     strategies: Vec<Node>,
@@ -53,12 +54,17 @@ impl Scenario {
     fn new(mut draft: Draft) -> Self {
         draft.programs.listener = |line| drop(writeln!(std::io::stderr(), "{line}"));
         let (data, settings, strategies, precision, execution) = Default::default();
-        Self { draft, data, days: None, settings, strategies, precision, execution }
+        Self { draft, data, assets: None, days: None, settings, strategies, precision, execution }
     }
 
     /// Plays a file of prices, spins or bets, as `--data` does.
     pub fn data(self, path: impl AsRef<Path>) -> Self {
         Self { data: Some(path.as_ref().to_string_lossy().into_owned()), ..self }
+    }
+
+    /// Says which of the data's tickers or columns are assets, as `--assets` does: `all`, or `AAA,BBB`.
+    pub fn assets(self, assets: &str) -> Self {
+        Self { assets: Some(assets.to_owned()), ..self }
     }
 
     /// Changes a key as `--set` does: `runs`, `days`, `seed`, `trace`, `rules.target` and so on.
@@ -210,6 +216,9 @@ impl Scenario {
         let mut draft = self.draft.clone();
         if let Some(path) = &self.data {
             draft.use_data(path, &Place::named("the data"))?;
+        }
+        if let Some(assets) = &self.assets {
+            draft.use_assets(assets, &Place::named("the assets"))?;
         }
         for (key, value) in &self.settings {
             draft.set(key, value, &Place::named(format!("the setting {key} = {value}")))?;

@@ -24,6 +24,9 @@ pub const TURNS: u32 = 1000;
 pub const WINDOW_DAYS: u32 = 10_000;
 /// Of all the windows of one file.
 pub const ALL_WINDOW_DAYS: usize = 100_000;
+/// The same for each asset, where that comes to more.
+pub const ASSET_WINDOW_DAYS: usize = 2000;
+pub const ASSETS: usize = 2000;
 /// Rules times memory keys: each rule says what becomes of each key.
 pub const MEMORY_CELLS: usize = 250_000;
 /// Of each table of a game file.

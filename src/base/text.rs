@@ -128,6 +128,12 @@ pub fn slug(name: &str) -> String {
     words.collect::<Vec<_>>().join("_")
 }
 
+/// What a rule calls a ticker: `BRK-B` is `brk_b`, `^GSPC` is `gspc`, and `7203.T` is `_7203_t`.
+pub fn name_of_ticker(ticker: &str) -> String {
+    let name = slug(ticker);
+    if name.starts_with(char::is_alphabetic) { name } else { format!("_{name}") }
+}
+
 /// The name in `known` that `typed` most likely was meant to be.
 pub fn nearest<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
     let typed = shorten(typed, 80).to_lowercase();

@@ -1,6 +1,7 @@
 //! The flags that the simulating commands share.
 
 use std::path::PathBuf;
+use std::sync::atomic::Ordering;
 
 use clap::Args;
 
@@ -9,6 +10,7 @@ use super::{progress, streams};
 use crate::base::error::{Error, Place, Result};
 use crate::base::lanes::VectorPath;
 use crate::base::money::parse_count;
+use crate::base::sync::HAS_GLOBAL_POOL;
 use crate::output::folder::Destination;
 use crate::output::writer::Printout;
 use crate::sim::engine::Monitor;
@@ -27,9 +29,13 @@ pub struct ScenarioFlags {
     #[arg(short, long = "strategy", value_name = "SPEC")]
     pub strategies: Vec<String>,
 
-    /// A file of prices, spins or bets for the game to play, such as a CSV export
+    /// A file of prices, spins or bets for the game to play, such as a CSV export, or a folder of price files
     #[arg(long, value_name = "FILE")]
     pub data: Option<String>,
+
+    /// Which of the data's tickers or columns are assets
+    #[arg(long, value_name = "all|AAA,BBB")]
+    pub assets: Option<String>,
 
     /// The runs of each strategy, such as 1000000 or 1e6 [default: 10,000]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
@@ -76,6 +82,9 @@ impl ScenarioFlags {
         draft.trust(&self.strategies);
         if let Some(path) = &self.data {
             draft.use_data(path, &Place::named(format!("--data {path}")))?;
+        }
+        if let Some(typed) = &self.assets {
+            draft.use_assets(typed, &Place::named(format!("--assets {typed}")))?;
         }
         for typed in &self.set {
             let place = Place::named(format!("--set {typed}"));
@@ -174,12 +183,21 @@ pub struct LocalMachine {
 impl MachineFlags {
     /// Starts rayon's threads and catches Ctrl-C.
     pub fn start(&self) -> Result<LocalMachine> {
+        self.start_threads()?;
+        let path = VectorPath::chosen()?;
+        Ok(LocalMachine { path, monitor: Monitor::stopped_by(streams::catch_interrupts()) })
+    }
+
+    /// Starts only the threads, for a command that has files to read before it can be interrupted.
+    pub fn start_threads(&self) -> Result<()> {
+        if HAS_GLOBAL_POOL.swap(true, Ordering::Relaxed) {
+            return Ok(());
+        }
         let count = |typed: &String| {
             parse_count(typed, 1, MOST_THREADS)
                 .map_err(|error| error.at(&Place::named(format!("--threads {typed}"))))
         };
         let threads = self.threads.as_ref().map(count).transpose()?;
-        let path = VectorPath::chosen()?;
         let mut pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0) as usize);
         if threads == Some(1) {
             // Otherwise the work would pass back and forth between two threads, and their caches.
@@ -188,8 +206,7 @@ impl MachineFlags {
         pool.build_global().map_err(|cause| {
             Error::failure(format!("cannot start the threads: {cause}"))
                 .help("ask for fewer with --threads")
-        })?;
-        Ok(LocalMachine { path, monitor: Monitor::stopped_by(streams::catch_interrupts()) })
+        })
     }
 }
 

@@ -67,6 +67,7 @@ fn setting(flags: &ScenarioFlags, seed: u64) -> String {
     let mut words =
         vec![shell_word(&if name.starts_with('-') { format!("./{name}") } else { name.into() })];
     words.extend(flags.data.iter().map(|file| flag("--data", file)));
+    words.extend(flags.assets.iter().map(|assets| flag("--assets", assets)));
     words.extend(flags.set.iter().map(|setting| flag("--set", setting)));
     words.extend(flags.days.iter().map(|days| flag("--days", days)));
     words.push(format!("--seed {seed}"));

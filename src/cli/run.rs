@@ -50,6 +50,7 @@ impl Run {
             draft.set("shuffles", typed, &Place::named(format!("--shuffles {typed}")))?;
         }
         let precision = self.precision.read(&self.scenario)?;
+        self.machine.start_threads()?;
         let mut session = match (precision, &self.shard) {
             (None, None) if !draft.is_exact()? => {
                 HumanSession::open(&draft, &self.scenario, self.output.json)?

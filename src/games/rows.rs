@@ -2,6 +2,8 @@
 //!
 //! A game [`read`]s its [`Rows`] from `[rules.data]`, and looks its columns up at [`today`].
 
+use std::ops;
+
 use super::options::one_of;
 use crate::base::error::Result;
 use crate::base::lanes::{Column, LANES, pick};
@@ -58,7 +60,7 @@ pub fn in_place(g: &Builder, rows: Rows) -> Id {
 /// The row that a run meets today, among all of the record. If the rows are resampled it is an
 /// input of the graph, and so unknown in a warm-up.
 pub fn today(g: &Builder, rows: Rows) -> Id {
-    match resampled(rows) {
+    match resampled(rows, 0..rows.count) {
         Some(source) => g.add(g.input(&Input::Narrow(source)), f64::from(rows.first)),
         None => in_place(g, rows),
     }
@@ -71,7 +73,20 @@ pub fn resampled_values(
     (name, range): (&str, Range),
     value: impl Fn(usize) -> f64 + Clone + Send + Sync + 'static,
 ) -> Option<Source<f64>> {
-    let source = resampled(rows)?;
+    resampled_within(rows, rows.numbers(), (name, range), value)
+}
+
+/// The same for something that has only the rows of its `life`. Where today's row is not among them,
+/// it meets another that is: in a shuffle, each of its own once, on the days of its life.
+pub fn resampled_within(
+    rows: Rows,
+    life: ops::Range<usize>,
+    (name, range): (&str, Range),
+    value: impl Fn(usize) -> f64 + Clone + Send + Sync + 'static,
+) -> Option<Source<f64>> {
+    let [start, end] =
+        [life.start, life.end].map(|row| (row as u32).saturating_sub(rows.first).min(rows.count));
+    let source = resampled(rows, Some(start..end).filter(|life| !life.is_empty())?)?;
     let name = format!("{name} at {} from {}", source.name, rows.first);
     Some(Source::new(name, range, move |seed, path| {
         let (mut fill, value) = ((source.start)(seed, path), value.clone());
@@ -87,12 +102,12 @@ pub fn resampled_values(
     }))
 }
 
-/// The rows, counted from the first that is played.
-fn resampled(rows: Rows) -> Option<Source<u32>> {
+/// The rows of a `life`, counted from the first that is played.
+fn resampled(rows: Rows, life: ops::Range<u32>) -> Option<Source<u32>> {
     match rows.order {
         Order::History | Order::Rolling => None,
-        Order::Shuffle => Some(shuffled(rows.count)),
-        Order::Bootstrap { block } => Some(drawn(rows.count, block)),
+        Order::Shuffle => Some(shuffled(rows.count, life)),
+        Order::Bootstrap { block } => Some(drawn(rows.count, block, life)),
     }
 }
 
@@ -101,26 +116,36 @@ fn below(count: u32) -> Range {
 }
 
 /// `block` rows in a row, from one that the word of the block's first day picks.
-fn drawn(count: u32, block: u32) -> Source<u32> {
-    Source::new(format!("{count} rows in blocks of {block}"), below(count), move |seed, path| {
-        let mut luck = TileLuck::new(Key::of_game(seed), path);
-        move |runs: &[u64], chunk: u32, out: &mut Chunk<u32>| {
-            luck.forget();
-            for (day, out) in (chunk * CHUNK_DAYS as u32..).zip(out) {
-                let words = luck.words(0, runs, (day - day % block).into());
-                let along = day % block % count;
-                for (out, &word) in out.iter_mut().zip(&words[..runs.len()]) {
-                    let row = ((u64::from(word) * u64::from(count)) >> 32) as u32 + along;
-                    *out = pick(row < count, row, row.wrapping_sub(count));
+fn drawn(count: u32, block: u32, life: ops::Range<u32>) -> Source<u32> {
+    let (start, length) = (life.start, life.end - life.start);
+    Source::new(
+        format!("{life:?} of {count} rows in blocks of {block}"),
+        below(count),
+        move |seed, path| {
+            let mut luck = TileLuck::new(Key::of_game(seed), path);
+            move |runs: &[u64], chunk: u32, out: &mut Chunk<u32>| {
+                luck.forget();
+                for (day, out) in (chunk * CHUNK_DAYS as u32..).zip(out) {
+                    let words = luck.words(0, runs, (day - day % block).into());
+                    let along = day % block % count;
+                    for (out, &word) in out.iter_mut().zip(&words[..runs.len()]) {
+                        let row = ((u64::from(word) * u64::from(count)) >> 32) as u32 + along;
+                        *out = pick(row < count, row, row.wrapping_sub(count));
+                    }
+                    let outside = out[..runs.len()].iter_mut().take_while(|_| length < count);
+                    for row in outside.filter(|row| row.wrapping_sub(start) >= length) {
+                        *row = start + *row % length;
+                    }
                 }
             }
-        }
-    })
+        },
+    )
 }
 
-fn shuffled(count: u32) -> Source<u32> {
-    let permutation = Permutation::of(count);
-    Source::new(format!("{count} rows shuffled"), below(count), move |seed, path| {
+fn shuffled(count: u32, life: ops::Range<u32>) -> Source<u32> {
+    let name = format!("{life:?} of {count} rows shuffled");
+    let permutation = Permutation::of(count, life);
+    Source::new(name, below(count), move |seed, path| {
         let mut keys = Box::<Chunk<u32>>::default();
         move |runs: &[u64], chunk: u32, out: &mut Chunk<u32>| {
             luck::draw(Key::of_game(seed), path, runs, 0, luck::Reading::WORD, &mut keys);
@@ -137,11 +162,13 @@ fn shuffled(count: u32) -> Source<u32> {
 }
 
 /// A permutation that gives any one of its places without holding the others: a Feistel network,
-/// keyed by a run's first words, on a grid just large enough for the rows. A number that lands past
-/// the last row goes through it again (Black and Rogaway, "Ciphers with arbitrary finite domains").
+/// keyed by a run's first words, on a grid just large enough for the rows. A number that lands outside
+/// them goes through it again (Black and Rogaway, "Ciphers with arbitrary finite domains").
 #[derive(Clone, Copy)]
 struct Permutation {
-    count: u32,
+    /// The rows that it permutes.
+    start: u32,
+    length: u32,
     /// The grid is `height` by 2^`low_bits`.
     low_bits: u32,
     height: u32,
@@ -153,18 +180,27 @@ impl Permutation {
     /// A network on a narrower grid would favour some orders.
     const LEAST_SIDE: u32 = 8;
 
-    fn of(count: u32) -> Self {
+    fn of(count: u32, life: ops::Range<u32>) -> Self {
         let low_bits = (count.ilog2() / 2).max(Self::LEAST_SIDE.ilog2());
-        Self { count, low_bits, height: count.div_ceil(1 << low_bits).max(Self::LEAST_SIDE) }
+        Self {
+            start: life.start,
+            length: life.end - life.start,
+            low_bits,
+            height: count.div_ceil(1 << low_bits).max(Self::LEAST_SIDE),
+        }
     }
 
     #[inline(always)]
     fn fill(self, place: u32, keys: &Chunk<u32>, lanes: usize, out: &mut Column<u32>) {
+        let is_outside = |row: u32| row.wrapping_sub(self.start) >= self.length;
+        if is_outside(place) {
+            return out.fill(self.start);
+        }
         for lane in 0..lanes.next_multiple_of(16).min(LANES) {
             out[lane] = self.on_grid(place, keys, lane);
         }
         for lane in 0..lanes {
-            while out[lane] >= self.count {
+            while is_outside(out[lane]) {
                 out[lane] = self.on_grid(out[lane], keys, lane);
             }
         }
@@ -215,7 +251,7 @@ mod tests {
 
     fn shuffles(count: u32, runs: u64, days: usize) -> Vec<Vec<u32>> {
         let path = VectorPath::available().into_iter().last().unwrap();
-        met(&shuffled(count), path, &Vec::from_iter(0..runs), days)
+        met(&shuffled(count, 0..count), path, &Vec::from_iter(0..runs), days)
     }
 
     /// How many standard deviations the chi-square of `seen` is from that of `kinds` equal chances.
@@ -232,12 +268,26 @@ mod tests {
         for count in [1, 2, 17, 64, 65, 1000, 2147] {
             let alone = shuffles(count, 1, count as usize).remove(0);
             for path in VectorPath::available() {
-                let mut among = met(&shuffled(count), path, &[9, 4, 0], count as usize).remove(2);
+                let mut among =
+                    met(&shuffled(count, 0..count), path, &[9, 4, 0], count as usize).remove(2);
                 assert_eq!(among, alone);
                 among.sort_unstable();
                 assert_eq!(among, Vec::from_iter(0..count));
             }
         }
+    }
+
+    #[test]
+    fn a_short_life_meets_each_of_its_rows_once_and_with_the_others_where_it_can() {
+        let path = VectorPath::available()[0];
+        let [all, own] =
+            [0..200, 50..90].map(|life| met(&shuffled(200, life), path, &[3], 200).remove(0));
+        for day in (50..90).filter(|&day| (50..90).contains(&all[day])) {
+            assert_eq!(own[day], all[day]);
+        }
+        let mut own = own[50..90].to_vec();
+        own.sort_unstable();
+        assert_eq!(own, Vec::from_iter(50..90));
     }
 
     #[test]
@@ -255,7 +305,7 @@ mod tests {
 
     #[test]
     fn a_block_starts_where_its_first_word_points_and_wraps_round() {
-        let rows = met(&drawn(10, 3), VectorPath::available()[0], &[5], 40).remove(0);
+        let rows = met(&drawn(10, 3, 0..10), VectorPath::available()[0], &[5], 40).remove(0);
         let words = Vec::from_iter(Key::of_game(7).words(5, 0).take(40));
         for (day, row) in rows.into_iter().enumerate() {
             let first = (f64::from(words[day / 3 * 3]) / luck::WORDS * 10.0) as usize;

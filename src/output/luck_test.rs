@@ -31,6 +31,12 @@ pub fn sentences(summary: &Summary) -> Vec<String> {
     if told.len() > MOST_TOLD {
         sentences.push("The other strategies are in the JSON, under `luck_test`.".into());
     }
+    let are_survivors = summary.context.record.is_some_and(|record| record.listings.are_survivors);
+    if are_survivors && told.iter().any(|(is_shown, ..)| *is_shown) {
+        let doubt = "None of these assets was delisted. If they were chosen for having lasted, \
+            that alone can make a strategy pass this test.";
+        sentences.insert(0, doubt.into());
+    }
     let closing_line = summary.context.record.and_then(|record| record.closing_line);
     sentences.extend(closing_line.map(bet_log::closing_line));
     sentences.extend(tests.first().map(|first| limits(&first.finding, claims.count())));

@@ -22,6 +22,7 @@ pub mod points;
 mod ranking;
 mod report;
 pub mod results;
+mod returns;
 mod rules;
 pub mod sentences;
 pub mod shard;

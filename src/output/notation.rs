@@ -62,6 +62,7 @@ impl Notation {
     pub fn with_interval(self, figure: Figure, row: &Row) -> String {
         let shown = |value| self.value(figure, value);
         match row.get(figure) {
+            None if figure == Figure::SuccessRate => "none, for nothing is withdrawn".to_owned(),
             None if figure.is_own() => "none, for no run has one".to_owned(),
             None => "none, for it won no run".to_owned(),
             Some(Measure { value, is_trusted: false, .. }) => {

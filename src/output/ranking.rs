@@ -8,6 +8,7 @@ use super::notation::Notation;
 use super::text_table::TextTable;
 use super::{numbers, summary, tabular};
 use crate::base::money::{Currency, to_f64};
+use crate::sim::game::OwnFigure;
 use crate::sim::stats::{Context, Figure, Row, Summary};
 
 const MISSING: &str = "-";
@@ -65,18 +66,25 @@ impl<'a> Ranking<'a> {
         if let Some(columns) = one_run_columns(summary, &rows, rank_by) {
             return Self { rows, columns, note: String::new() };
         }
-        let (notation, figures) =
-            (Notation::of(&summary.context), figures(&summary.context, rank_by));
+        let (notation, figures) = (Notation::of(&summary.context), figures(summary, rank_by));
         let mut columns = Vec::new();
         for &figure in &figures {
             let cells = rows.iter().map(|row| value(row, figure, notation)).collect();
             columns.push(RankingColumn {
-                title: title(figure, notation),
+                title: if figures[0] == Figure::SuccessRate && figures.last() == Some(&figure) {
+                    "left".into()
+                } else {
+                    title(figure, notation)
+                },
                 figure: Some(figure),
                 cells,
             });
-            if matches!(figure, Figure::WinRate | Figure::MeanFinal | Figure::Own(_))
-                && summary.has_luck()
+            let is_beside_success = figure.is_own() && figures[0] == Figure::SuccessRate;
+            if matches!(
+                figure,
+                Figure::WinRate | Figure::SuccessRate | Figure::MeanFinal | Figure::Own(_)
+            ) && summary.has_luck()
+                && !is_beside_success
             {
                 let cells = rows.iter().map(|row| half_width(row, figure, notation)).collect();
                 columns.push(RankingColumn { title: "±".into(), figure: None, cells });
@@ -89,6 +97,10 @@ impl<'a> Ranking<'a> {
             note += &format!(" Runs last up to {}.", notation.clock.span(days.into()));
         } else if summary.context.is_exact && day_limit.is_none() {
             note += " Runs are played to their end.";
+        }
+        if figures[0] == Figure::SuccessRate {
+            note += " Lowest income is that of a run's worst year, and `p05` the same in a bad run, \
+                     which breaks ties. The others are medians.";
         }
         if summary.has_luck() {
             note += " ± is how far the 95% interval reaches.";
@@ -114,9 +126,22 @@ impl<'a> Ranking<'a> {
 }
 
 /// Those that get a column.
-fn figures(context: &Context, rank_by: Figure) -> Vec<Figure> {
+fn figures(summary: &Summary, rank_by: Figure) -> Vec<Figure> {
     use Figure::{MeanDays, MeanDaysToWin, MeanFinal, MedianFinal, RuinRate, WinRate};
-    let mut figures = vec![WinRate, RuinRate, MedianFinal, MeanFinal];
+    let context = &summary.context;
+    let (median, mean) =
+        (context.final_worth("median", MedianFinal), context.final_worth("mean", MeanFinal));
+    if rank_by == Figure::SuccessRate {
+        let incomes = [
+            ("median", OwnFigure::LOWEST_INCOME),
+            ("p05", OwnFigure::LOWEST_INCOME),
+            ("median", OwnFigure::INCOME),
+        ];
+        let incomes =
+            incomes.into_iter().filter_map(|(statistic, name)| context.of_plan(statistic, name));
+        return [rank_by].into_iter().chain(incomes).chain([median]).collect();
+    }
+    let mut figures = vec![WinRate, RuinRate, median, mean];
     if context.lacks_money {
         figures.retain(|&figure| figure == RuinRate || figure == WinRate && context.has_goal);
         figures.extend(Figure::own(&context.figures).into_iter().step_by(2).take(MOST_OWN));
@@ -140,6 +165,15 @@ const TRADING: &[(&str, &str)] = &[
     ("median_sortino", "sortino"),
     ("median_profit_factor", "profit factor"),
 ];
+/// The same where money is taken out.
+const SPENDING: &[(&str, &str)] = &[
+    ("success_rate", "success"),
+    ("median_lowest_income", "lowest income"),
+    ("median_income", "income"),
+    ("median_final", "final"),
+    ("median_cagr", YEARLY_RETURN),
+    ("median_max_drawdown", "drawdown"),
+];
 /// What any game can say of its way through a record.
 const HISTORY: &[(&str, &str)] = &[
     ("median_final", "final"),
@@ -149,9 +183,19 @@ const HISTORY: &[(&str, &str)] = &[
 ];
 
 /// Whether `figure` would compound less than a year to a whole one, and was not asked for.
-pub fn is_overblown(figure: Figure, context: &Context) -> bool {
-    let is_asked = context.rank_by.is_some_and(|asked| asked.own_name() == Some(YEARLY_RETURN));
-    figure.own_name() == Some(YEARLY_RETURN) && context.is_under_a_year() && !is_asked
+fn is_overblown(figure: Figure, context: &Context) -> bool {
+    let is_asked = context.rank_by.is_some_and(|asked| asked.own_name() == figure.own_name());
+    let is_compounded =
+        figure.own_name().is_some_and(|name| [YEARLY_RETURN, "calmar", "alpha"].contains(&name));
+    is_compounded && context.is_under_a_year() && !is_asked
+}
+
+/// Whether a chart of one of the game's own figures neither misleads nor repeats another.
+pub fn is_worth_telling(figure: Figure, context: &Context) -> bool {
+    let is_final_worth = context.has_assets
+        && !context.has_inflation
+        && figure.own_name() == Some(OwnFigure::REAL_FINAL);
+    !is_overblown(figure, context) && !is_final_worth
 }
 
 /// One run is won or not, which says little, and has no median or mean to tell apart.
@@ -172,11 +216,17 @@ fn one_run_columns(
     let plain = |name: &str| name.replacen("mean_", "median_", 1);
     let named = |&(name, title): &(&str, &str)| {
         let figure = Figure::named(name, &context.figures).ok()?;
-        let figure = if plain(name) == plain(rank_by.name()) { rank_by } else { figure };
+        let figure = if figure == Figure::MedianFinal {
+            context.final_worth("median", figure)
+        } else {
+            figure
+        };
+        let figure = if plain(figure.name()) == plain(rank_by.name()) { rank_by } else { figure };
         Some(column(figure, title.replace("days", &notation.time())))
     };
     let all = |titles: &[_]| titles.iter().map(named).collect::<Option<Vec<_>>>();
-    let mut columns = all(TRADING).or_else(|| all(HISTORY).filter(|_| context.record.is_some()))?;
+    let own = if rank_by == Figure::SuccessRate { SPENDING } else { TRADING };
+    let mut columns = all(own).or_else(|| all(HISTORY).filter(|_| context.record.is_some()))?;
     let is_overblown = |figure| figure != rank_by && is_overblown(figure, context);
     if let Some(at) = columns.iter().position(|column| column.figure.is_some_and(is_overblown)) {
         columns.splice(at..=at, plain_returns(context, rows));
@@ -190,7 +240,13 @@ fn one_run_columns(
 /// The return over the whole run, unless flows are part of its change of worth.
 fn plain_returns(context: &Context, rows: &[&Row]) -> Option<RankingColumn> {
     let start = context.currency.dollars(context.start.as_ref().filter(|_| !context.has_flows)?);
-    let cell = |row: &&Row| numbers::percent(to_f64(&(&row.median_final.value / &start)) - 1.0);
+    let last = |row: &Row| {
+        row.get(context.final_worth("median", Figure::MedianFinal))
+            .unwrap_or(&row.median_final)
+            .value
+            .clone()
+    };
+    let cell = |row: &&Row| numbers::percent(to_f64(&(last(row) / &start)) - 1.0);
     start.is_positive().then(|| RankingColumn {
         title: "return".into(),
         figure: None,
@@ -205,7 +261,16 @@ fn title(figure: Figure, notation: Notation) -> String {
         Figure::RuinRate => "ruined".into(),
         Figure::MeanDays => notation.time(),
         Figure::MeanDaysToWin => notation.time() + " to win",
-        Figure::Own(_) => figure.name().into(),
+        Figure::SuccessRate => "success".into(),
+        Figure::Own(_) => match figure.name() {
+            "median_lowest_income" => "lowest income",
+            "p05_lowest_income" => "p05",
+            "median_income" => "income",
+            "median_real_final" => "median",
+            "mean_real_final" => "mean",
+            name => name,
+        }
+        .into(),
         _ => figure.name().trim_end_matches("_final").trim_start_matches("mean_").into(),
     }
 }

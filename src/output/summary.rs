@@ -21,8 +21,12 @@ enum SummaryColumn {
 }
 
 /// Programs may read a column by its place. So only this many of the table's figures stand between
-/// the counts, and any that is added after them gets its column at the very end.
+/// the counts. The success rate comes later, and only in a game that has an income.
 const EARLY_FIGURES: usize = 16;
+
+fn late_figures<'a>(mut own: impl Iterator<Item = &'a str>) -> impl Iterator<Item = Figure> {
+    own.any(|name| name == OwnFigure::LOWEST_INCOME).then_some(Figure::SuccessRate).into_iter()
+}
 
 /// Each of those has a column under its name.
 static COLUMNS: LazyLock<Vec<(String, SummaryColumn)>> = LazyLock::new(|| {
@@ -72,8 +76,8 @@ fn last_cells(row: &Row, currency: Currency) -> [Cell; LAST_COLUMNS.len()] {
 /// Those of a game that has `own` figures.
 pub fn columns(own: &[OwnFigure], is_exact: bool) -> Vec<&'static str> {
     let percentiles = Figure::own_percentiles(own);
+    let late = late_figures(own.iter().map(|figure| &*figure.name)).map(Figure::name);
     let own = Figure::own(own).into_iter().map(Figure::name);
-    let late = Figure::ALL[EARLY_FIGURES..].iter().map(|figure| figure.name());
     let late = late.chain(percentiles.into_iter().map(Figure::name));
     COLUMNS
         .iter()
@@ -100,7 +104,8 @@ pub fn record(row: &Row, currency: Currency) -> NamedCells<'static> {
     let figures = common.chain(own).map(|(name, column)| (name, cell(column)));
     let last = LAST_COLUMNS.into_iter().zip(last_cells(row, currency));
     let percentiles = row.own.iter().step_by(2).flat_map(|(mean, _)| mean.percentiles());
-    let late = Figure::ALL[EARLY_FIGURES..].iter().copied().chain(percentiles);
+    let late =
+        late_figures(row.own.iter().filter_map(|(figure, _)| figure.own_name())).chain(percentiles);
     let late = late.map(|figure| (figure.name(), Cell::value(figure, row, currency)));
     let states = row.exact.as_ref().map(|exact| (STATES, Cell::literal(exact.states)));
     NamedCells(figures.chain(last).chain(late).chain(states).collect())

@@ -37,7 +37,10 @@ fn strategies_of(scenario: &str) -> Vec<String> {
     borrowed.retain(|name| {
         listing.contains("kelly_fraction") || !["bold", "kelly", "oscar"].contains(&&**name)
     });
-    let own = names_in(&format!("strategies/{game}"));
+    let mut own = names_in(&format!("strategies/{game}"));
+    // Plans of spending need inflation, and a flow that does not withdraw.
+    let plans = ["guardrails", "spend-fixed", "spend-share", "vpw"];
+    own.retain(|name| scenario == "spending" || !plans.contains(&&**name));
     let borrowed = Vec::from_iter(borrowed.into_iter().filter(|name| !own.contains(name)));
     [own, borrowed].concat()
 }
@@ -171,8 +174,9 @@ fn a_run_depends_on_neither_its_company_nor_being_traced() {
 fn actions_of(game: &str) -> Vec<String> {
     let listing = Sandbox::new().ok(&format!("list {game}"));
     let actions = listing.split("act with").nth(1).unwrap().split("\n\n").next().unwrap();
-    // A stop may stand at any price, and any number raises a flag.
-    let unlimited = ["quit", "level", "stop_loss", "take_profit", "hold"];
+    // A stop or a limit may be any price, any number raises a flag, and too large a withdrawal is ruin.
+    let unlimited =
+        ["quit", "level", "stop_loss", "take_profit", "limit", "trigger", "hold", "withdraw"];
     let is_limited = |action: &String| !unlimited.contains(&&**action);
     let prefix = if game == "portfolio" { "each." } else { "" };
     actions

@@ -195,7 +195,7 @@ fn one_history_of_bets_is_ranked_without_rates_or_averages() {
 #[test]
 fn a_retirement_on_synthetic_prices_says_so_and_speaks_of_no_deposit() {
     for text in told(&Sandbox::new(), "run retirement --runs 20 --days 12") {
-        assert!(text.contains("taken out is neither profit nor loss"), "{text}");
+        assert!(text.contains("the money lasts in 100% of the runs"), "{text}");
         assert!(!text.contains("deposit"), "{text}");
         assert!(text.contains("The prices of `stocks`, `bonds` are synthetic"), "{text}");
     }

@@ -235,6 +235,12 @@ fn assert_gives_exactly(sandbox: &Sandbox, command: &str, stored: &str) {
             if let Some(Value::Object(joined)) = old.get_mut("joined") {
                 joined.remove("luck_test");
             }
+            // A game may gain figures, after those that it had.
+            if let (Some(now), Some(before)) =
+                (new.get_mut("figures").and_then(Value::as_array_mut), old.get("figures"))
+            {
+                now.truncate(before.as_array().unwrap().len());
+            }
             for (key, value) in old.iter().filter(|(key, _)| !MAY_CHANGE.contains(&key.as_str())) {
                 assert_eq!(&with_keys_of(&new[key], value), value, "`{command}` changes `{key}`");
             }

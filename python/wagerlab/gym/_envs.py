@@ -25,6 +25,7 @@ class Options(TypedDict, total=False):
 
     rules: Mapping[str, Any] | None
     data: object
+    assets: str | Sequence[str] | None
     days: int | None
     reward: Literal["worth", "win"]
     fields: Sequence[str] | None
@@ -68,7 +69,7 @@ class Named:
 
 
 class Env(Named, gymnasium.Env[Any, Any]):
-    """A game, one run to an episode. `rules`, `data` and `days` are as in `run`.
+    """A game, one run to an episode. `rules`, `data`, `assets` and `days` are as in `run`.
 
     `reset(seed=s)` starts run 0 of that seed, and each later `reset()` the next run; on rolling
     data, the seed shuffles the runs. The reward is the day's change in worth, or with

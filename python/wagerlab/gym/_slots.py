@@ -52,6 +52,7 @@ class Slots:
         *,
         rules: Mapping[str, Any] | None = None,
         data: object = None,
+        assets: str | Sequence[str] | None = None,
         days: int | None = None,
         reward: str = "worth",
         fields: Sequence[str] | None = None,
@@ -60,13 +61,13 @@ class Slots:
     ) -> None:
         if "seed" in others:
             raise error("an environment has no `seed`", "call reset(seed=...)")
-        refuse_unknown(others, ["rules", "data", "days", "reward", "fields", "actions"])
+        refuse_unknown(others, ["rules", "data", "assets", "days", "reward", "fields", "actions"])
         if not isinstance(reward, str) or reward not in ("worth", "win"):
             raise error(f"`reward` is {reward!r}", 'give "worth" or "win"')
         if not isinstance(count, int | np.integer) or not 0 < count < 2**31:
             raise error(f"`num_envs` is {count!r}", "give a whole number, 1 or more")
         scenario, _ = _scenario.without_functions(scenario, None)
-        with _scenario.opened(scenario, data, rules, days=days) as own:
+        with _scenario.opened(scenario, data, rules, assets=assets, days=days) as own:
             self._batch = own.batch(int(count))
         for warning in self._batch.warnings():
             warnings.warn(warning, Warning, stacklevel=3)

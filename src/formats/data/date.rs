@@ -78,6 +78,9 @@ pub struct Written {
 impl Written {
     /// `None` if `text` is no date in any order.
     pub fn parse(text: &str) -> Option<Self> {
+        if let Some(day) = plain_day(text) {
+            return Some(Self { readings: [Some(day); 3], has_day: true, time: None, offset: 0 });
+        }
         let text = text.trim_matches(['\'', '"', '=', '#']);
         let spelled = || Self::spelled(text).filter(Self::is_date);
         let digits = text.bytes().take_while(u8::is_ascii_digit).count();
@@ -157,6 +160,20 @@ impl Written {
         }
         Some(Self { offset: offset(after).unwrap_or(0), ..parts.written(time)? })
     }
+}
+
+/// The day of a `text` such as `2024-01-31`, as most large files spell theirs.
+#[inline]
+pub(super) fn plain_day(text: &str) -> Option<Date> {
+    let &[y0, y1, y2, y3, b'-', m0, m1, b'-', d0, d1] = text.as_bytes() else { return None };
+    let digits = [y0, y1, y2, y3, m0, m1, d0, d1].map(|byte| i16::from(byte.wrapping_sub(b'0')));
+    let number = |digits: &[i16]| digits.iter().fold(0, |sum, digit| 10 * sum + digit);
+    let is_plain = digits.iter().all(|&digit| digit < 10)
+        && (y0 == b'2' && y1 == b'0' || y0 == b'1' && y1 == b'9');
+    is_plain.then(|| {
+        Date::new(number(&digits[..4]), number(&digits[4..6]) as i8, number(&digits[6..]) as i8)
+            .ok()
+    })?
 }
 
 /// The seconds ahead of UTC that what follows a time gives: `-05:00`, `GMT+0530`, `+01`, `EDT`.

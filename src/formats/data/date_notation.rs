@@ -1,8 +1,10 @@
 //! Settling how dates are written, once for their whole column.
 
+use std::sync::OnceLock;
+
 use jiff::civil::Date;
 
-use super::date::{DateOrder, Written};
+use super::date::{DateOrder, Written, plain_day};
 use super::date_number::{NumberSurvey, Numbering};
 use super::file::{DataFile, quoted};
 use super::headings::{self, Headed};
@@ -16,51 +18,86 @@ const THOROUGH_LINES: u64 = 100_000;
 /// How the dates of one file are to be read.
 pub struct DateNotation {
     numbering: Numbering,
+    /// Once a date has needed it.
+    order: OnceLock<Result<SettledOrder>>,
+}
+
+#[derive(Clone, Copy)]
+struct SettledOrder {
     order: DateOrder,
-    /// Whether the order matters and was worked out, not given.
-    order_inferred: bool,
+    /// Whether it matters and was worked out, not given.
+    is_inferred: bool,
 }
 
 impl DateNotation {
     /// Surveys the dates of `file`. Refuses them if their order is in doubt and is not `given`.
     pub fn settle(file: &DataFile, given: Option<DateOrder>) -> Result<Self> {
-        let (mut numbers, mut orders) = (NumberSurvey::default(), OrderSurvey::default());
-        let date = &file.layout.date;
+        let notation = Self::as_needed(file, given)?;
+        notation.order(file)?;
+        Ok(notation)
+    }
+
+    /// The same, but it leaves the order to the first date that depends on it. Most files have none.
+    pub fn as_needed(file: &DataFile, given: Option<DateOrder>) -> Result<Self> {
+        let mut numbers = NumberSurvey::default();
         // Columns of year and month are numbers too, but say what they are.
-        let is_year =
-            |column: usize| headings::meaning(&file.layout.headings[column]) == Some(Headed::Year);
-        if let Some(&column) = date.first().filter(|&&column| !is_year(column)) {
+        let may_count = |&&column: &&usize| {
+            headings::meaning(&file.layout.headings[column]) != Some(Headed::Year)
+                && file.sample.iter().any(|row| plain_day(row.cell(column)).is_none())
+        };
+        if let Some(&column) = file.layout.date.first().filter(may_count) {
             file.walk(|row| {
                 numbers.see(row.cell(column));
                 Ok(!numbers.is_empty() || row.line < file.layout.first_line + 1000)
             })?;
         }
-        let numbering = numbers.verdict(given.is_some());
-        let has_order = matches!(numbering, Numbering::ByCell | Numbering::SixDigits);
-        if given.is_none() && has_order && !date.is_empty() {
-            file.walk(|row| {
-                orders.see(row.line, &file.layout.date_text(row), numbering);
-                Ok(row.line < THOROUGH_LINES || !orders.is_settled())
-            })?;
-        }
-        let order = given.map_or_else(|| orders.verdict(file), Ok)?;
-        Ok(Self { numbering, order, order_inferred: orders.unclear.is_some() })
+        let order = given.map(|order| Ok(SettledOrder { order, is_inferred: false }));
+        let order = order.map(OnceLock::from).unwrap_or_default();
+        Ok(Self { numbering: numbers.verdict(given.is_some()), order })
+    }
+
+    fn order(&self, file: &DataFile) -> Result<DateOrder> {
+        let survey = || {
+            let mut orders = OrderSurvey::default();
+            let has_order = matches!(self.numbering, Numbering::ByCell | Numbering::SixDigits);
+            if has_order && !file.layout.date.is_empty() {
+                file.walk(|row| {
+                    orders.see(row.line, &file.layout.date_text(row), self.numbering);
+                    Ok(row.line < THOROUGH_LINES || !orders.is_settled())
+                })?;
+            }
+            Ok(SettledOrder { order: orders.verdict(file)?, is_inferred: orders.unclear.is_some() })
+        };
+        Ok(self.order.get_or_init(survey).clone()?.order)
     }
 
     /// The value of `date_order` that the dates showed, if they needed one.
     pub fn inferred_order(&self) -> Option<&'static str> {
-        self.order_inferred.then(|| self.order.key())
+        let settled = self.order.get()?.as_ref().ok()?;
+        settled.is_inferred.then(|| settled.order.key())
     }
 
     /// `None` if the row has no date in any order.
+    #[inline]
     pub fn moment(&self, file: &DataFile, row: &Row) -> Result<Option<Moment>> {
         let text = file.layout.date_text(row);
-        let Some(written) = self.numbering.read(&text) else { return Ok(None) };
-        let Some(date) = written.date(self.order) else {
-            let order = self.order.key();
-            let cause = format!("{} is not a date in the order \"{order}\"", quoted(&text));
-            return Err(file.error(row.line, cause).help("correct it, or change `date_order`"));
+        match plain_day(&text) {
+            Some(day) => Ok(Some(Moment { civil: day.into(), offset: 0 })),
+            None => self.other_moment(file, row, &text),
+        }
+    }
+
+    fn other_moment(&self, file: &DataFile, row: &Row, text: &str) -> Result<Option<Moment>> {
+        let Some(written) = self.numbering.read(text) else { return Ok(None) };
+        let in_order = || {
+            let order = self.order(file)?;
+            written.date(order).ok_or_else(|| {
+                let (date, order) = (quoted(text), order.key());
+                let cause = format!("{date} is not a date in the order \"{order}\"");
+                file.error(row.line, cause).help("correct it, or change `date_order`")
+            })
         };
+        let date = written.evident().map_or_else(in_order, Ok)?;
         let civil = date.to_datetime(written.time.unwrap_or_default());
         Ok(Some(Moment { civil, offset: written.offset }))
     }

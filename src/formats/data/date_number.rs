@@ -27,8 +27,11 @@ pub enum Numbering {
 impl Numbering {
     /// Reads a date, which a time of day may follow.
     pub fn read(self, text: &str) -> Option<Written> {
+        if self == Self::ByCell {
+            return Written::parse(text);
+        }
         let (cell, clock) = text.split_once(' ').unwrap_or((text, ""));
-        let Some(number) = DateNumber::parse(cell).filter(|_| self != Self::ByCell) else {
+        let Some(number) = DateNumber::parse(cell) else {
             return Written::parse(text);
         };
         let DateNumber { whole, decimals, .. } = number;

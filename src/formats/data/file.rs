@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::layout::{FileLayout, Vocabulary};
+use super::part::Part;
 use crate::base::error::{Error, Place, Result};
 use crate::base::text;
 use crate::formats::document::{File, Node};
@@ -19,6 +20,8 @@ pub struct DataFile<'a> {
     /// The first rows below the headings; at least one.
     pub sample: Vec<Row>,
     table: Table<'a>,
+    /// Only in a [`Part`]: the line of the whole for each of its own.
+    lines: &'a [u32],
 }
 
 impl<'a> DataFile<'a> {
@@ -26,7 +29,27 @@ impl<'a> DataFile<'a> {
     pub fn open(file: &'a File, sheet: &SheetChoice, vocabulary: Vocabulary) -> Result<Self> {
         let name = file.path.display().to_string();
         let table = Table::open(&name, &file.bytes, sheet, vocabulary.is_heading)?;
+        Self::of_table(name, table, &[], vocabulary)
+    }
+
+    /// The same for a `part` of the file of that `name`.
+    pub fn of_part(name: &str, part: &'a Part, vocabulary: Vocabulary) -> Result<Self> {
+        Self::of_table(
+            name.to_owned(),
+            Table::of_csv(name, &part.text, part.separator),
+            &part.lines,
+            vocabulary,
+        )
+    }
+
+    fn of_table(
+        name: String,
+        table: Table<'a>,
+        lines: &'a [u32],
+        vocabulary: Vocabulary,
+    ) -> Result<Self> {
         let mut above = table.rows()?.take(SAMPLE_ROWS)?;
+        above.iter_mut().for_each(|row| renumber(row, lines));
         let layout = FileLayout::find(&above, vocabulary).ok_or_else(|| {
             let error = Error::input(format!("the file has no rows of {}", vocabulary.content));
             let remedy = format!("give a table with rows such as: {}", vocabulary.example);
@@ -35,14 +58,19 @@ impl<'a> DataFile<'a> {
         let sample = above.split_off(above.partition_point(|row| row.line < layout.first_line));
         above.retain(|row| Some(row.line) != layout.units_line);
         let separator = table.separator().into();
-        Ok(Self { name, layout, separator, above, sample, table })
+        Ok(Self { name, layout, separator, above, sample, table, lines })
     }
 
     /// Shows `visit` each row below the headings, for as long as it answers true.
     pub fn walk(&self, mut visit: impl FnMut(&Row) -> Result<bool>) -> Result<()> {
         let mut rows = self.table.rows()?;
         let mut row = Row::default();
-        while rows.read(&mut row)? && (row.line < self.layout.first_line || visit(&row)?) {}
+        while rows.read(&mut row)? {
+            renumber(&mut row, self.lines);
+            if row.line >= self.layout.first_line && !visit(&row)? {
+                break;
+            }
+        }
         Ok(())
     }
 
@@ -139,6 +167,11 @@ impl<'a> DataFile<'a> {
         };
         columns.iter().take(12).map(show).collect()
     }
+}
+
+#[inline]
+fn renumber(row: &mut Row, lines: &[u32]) {
+    row.line = lines.get(row.line as usize - 1).map_or(row.line, |&line| line.into());
 }
 
 /// Whether two headings differ only in letter case, spaces and punctuation.

@@ -165,12 +165,27 @@ pub fn is_no_price(heading: &str) -> bool {
         || has_word(heading, "return returns") && !is_total_return
 }
 
+/// Whether the heading is that of a rate of interest or of inflation, in words or as FRED names it.
+pub fn is_rate(heading: &str) -> bool {
+    let slug = text::slug(&text::shorten(heading, 80));
+    let (series, term) = slug.split_at(slug.find(|c: char| c.is_ascii_digit()).unwrap_or(0));
+    has_word(heading, "rate rates interest inflation fedfunds dff sofr libor euribor")
+        || ["gs", "dgs", "tb", "dtb"].contains(&series) && term.len() <= 3
+}
+
 /// Whether the heading is that of a price or a price index.
 pub fn is_index(heading: &str) -> bool {
     let is_a_rate = has_word(heading, "rate change yoy mom inflation pct");
     let is_of_consumers = has_word(heading, "cpi cpiaucsl cpiaucns hicp rpi vpi")
         || text::slug(heading).contains("price_index");
     is_of_consumers && !is_a_rate || meaning(heading).is_some_and(|kind| kind <= Headed::NamedClose)
+}
+
+/// Whether the heading may be that of a column of tickers.
+pub fn is_symbol(heading: &str) -> bool {
+    let names = "symbol symbols ticker tickers tic name code ts_code stock asset security instrument isin \
+        permno coin pair 股票代码 代码";
+    names.split_whitespace().any(|name| name == text::slug(&text::shorten(heading, 80)))
 }
 
 pub fn is_known(heading: &str) -> bool {

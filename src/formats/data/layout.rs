@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::date::Written;
+use super::date::{Written, plain_day};
 use super::headings::{self, Headed};
 use crate::formats::spreadsheet::{Row, is_number};
 
@@ -66,6 +66,7 @@ impl FileLayout {
         })
     }
 
+    #[inline]
     pub fn date_text<'a>(&self, row: &'a Row) -> Cow<'a, str> {
         match self.date[..] {
             [column] => row.cell(column).into(),
@@ -85,7 +86,7 @@ impl FileLayout {
 }
 
 fn is_spelled_date(cell: &str) -> bool {
-    !is_number(cell) && Written::parse(cell).is_some()
+    plain_day(cell).is_some() || !is_number(cell) && Written::parse(cell).is_some()
 }
 
 impl Vocabulary<'_> {
@@ -103,10 +104,10 @@ impl Vocabulary<'_> {
         let last_values = sample.iter().rposition(has_values)?;
         let score = |index: usize| {
             let row = &sample[index];
-            let next = &sample[index + 1 + usize::from(self.is_units(&sample[index + 1]))];
             if row.cells().any(is_spelled_date) {
                 return None;
             }
+            let next = &sample[index + 1 + usize::from(self.is_units(&sample[index + 1]))];
             let known = row.cells().filter(|cell| (self.is_heading)(cell)).count();
             let covers = has_values(next) && !next.overflows(row.width());
             let filled = row.cells().filter(|cell| !cell.is_empty()).count();
@@ -122,11 +123,16 @@ impl Vocabulary<'_> {
 
 /// yfinance follows its headings with a row of tickers and a row that names the dates.
 fn more_headings(below: &[Row]) -> usize {
-    let continues = |row: &&Row| match headings::meaning(row.cell(0)) {
-        Some(Headed::Date) => !row.overflows(1),
-        _ => row.cell(0) == "Ticker",
+    let names_dates =
+        |row: &Row| headings::meaning(row.cell(0)) == Some(Headed::Date) && !row.overflows(1);
+    let is_unnamed =
+        |at: usize| below[at].cell(0).is_empty() && below.get(at + 1).is_some_and(names_dates);
+    let continues = |&at: &usize| {
+        names_dates(&below[at])
+            || is_unnamed(at)
+            || ["Ticker", "Symbols"].contains(&below[at].cell(0))
     };
-    below.iter().take_while(continues).count()
+    (0..below.len()).take_while(continues).count()
 }
 
 /// Whether `test` holds for at least half of the column's cells that have a digit.

@@ -15,6 +15,7 @@ mod moment;
 mod numbers;
 mod odds;
 mod options;
+mod part;
 mod records;
 mod warnings;
 
@@ -26,5 +27,6 @@ pub use moment::Moment;
 pub use numbers::{decimal_mark, has_digit, number, quantity};
 pub use odds::{Odds, OddsForm};
 pub use options::Options;
+pub use part::Part;
 pub use records::{Records, unguarded};
 pub use warnings::NotedRows;

@@ -19,6 +19,15 @@ impl Moment {
         self.civil.duration_since(earlier.civil) - shift
     }
 
+    /// Whether [`Self::since`] is above 0, which is quicker to see on one clock.
+    #[inline]
+    pub fn is_after(self, earlier: Self) -> bool {
+        match self.offset == earlier.offset {
+            true => self.civil > earlier.civil,
+            false => self.since(earlier).is_positive(),
+        }
+    }
+
     /// The ISO date, and the time if it is asked for.
     pub fn text(self, with_time: bool) -> String {
         match with_time {

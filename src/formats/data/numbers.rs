@@ -53,13 +53,15 @@ pub fn has_digit(cell: &str) -> bool {
 pub fn number(cell: &str, mark: DecimalMark, power: i32, noun: &str) -> Result<f64> {
     let refuse = |problem: &str| Error::input(format!("the {noun} {} {problem}", quoted(cell)));
     // Moving the exponent is exact, where multiplying would round a second time.
-    let value = mark.plain(cell).and_then(|plain| match plain.split_once('e') {
-        _ if power == 0 => plain.parse().ok(),
+    let moved = |plain: &str| match plain.split_once('e') {
         Some((digits, own)) => {
             format!("{digits}e{}", own.parse::<i32>().ok()? + power).parse().ok()
         }
         None => format!("{plain}e{power}").parse().ok(),
-    });
+    };
+    let value = mark
+        .plain(cell)
+        .and_then(|plain| if power == 0 { plain.parse().ok() } else { moved(&plain) });
     value.ok_or_else(|| match mark.other().plain(cell) {
         None => refuse("is not a number").help("correct it, or leave the cell empty"),
         Some(_) => refuse(&format!("does not have the decimal mark `{}`", mark.symbol()))
@@ -69,8 +71,9 @@ pub fn number(cell: &str, mark: DecimalMark, power: i32, noun: &str) -> Result<f
 
 /// A finite number, which may also be written as `1.2M` or `5%`.
 pub fn quantity(cell: &str, mark: DecimalMark) -> Result<f64> {
-    let (digits, power) =
-        Some(split_suffix(cell)).filter(|(digits, _)| is_number(digits)).unwrap_or((cell, 0));
+    let has_suffix = !cell.ends_with(|c: char| c.is_ascii_digit());
+    let split = has_suffix.then(|| split_suffix(cell)).filter(|(digits, _)| is_number(digits));
+    let (digits, power) = split.unwrap_or((cell, 0));
     match number(digits, mark, power, "value")? {
         value if value.is_finite() => Ok(value),
         _ => {

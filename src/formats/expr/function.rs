@@ -37,6 +37,8 @@ pub enum Function {
     CrossesBelow,
     Rsi,
     Atr,
+    Rank,
+    Total,
 }
 
 /// Where a function may be called.
@@ -109,6 +111,8 @@ const FUNCTIONS: &[Signature] = &[
     Signature::new(Function::CrossesBelow, "crosses_below(a, b)", 2..=2, GRAPH),
     Signature::new(Function::Rsi, "rsi(x, days)", 2..=2, GRAPH),
     Signature::new(Function::Atr, "atr(days)", 1..=1, GRAPH),
+    Signature::new(Function::Rank, "rank(x)", 1..=1, GRAPH),
+    Signature::new(Function::Total, "total(x)", 1..=1, GRAPH),
 ];
 
 impl Dialect {

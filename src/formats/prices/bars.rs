@@ -1,5 +1,7 @@
 //! The bars of one asset, with every digit that a float holds.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 
 use super::columns::PriceFile;
@@ -7,9 +9,11 @@ use super::reader::{Manner, Wanted};
 use super::repair::{self, Repaired};
 use super::series::{BarRole, PriceColumn, PriceSeries, carry_forward};
 use super::source::Source;
+use super::symbols;
 use crate::base::error::{Error, Place, Result};
+use crate::base::sync::map_all;
 use crate::formats::data::{Moment, NotedRows, quoted};
-use crate::formats::document::File;
+use crate::formats::document::{File, Node};
 
 /// Columns of one length, oldest first. Prices are in the file's own unit, and not negative.
 #[derive(Debug)]
@@ -34,6 +38,8 @@ pub struct Bars {
     pub first: usize,
     /// Whether some day has several bars.
     pub intraday: bool,
+    /// Whether the file has prices after `to`.
+    pub goes_on: bool,
     /// Which column, how many rows and what dates were read.
     pub note: String,
     pub warnings: Vec<String>,
@@ -53,10 +59,26 @@ pub struct OtherColumn {
     pub is_price: bool,
 }
 
+impl OtherColumn {
+    /// Whether most of these `rows` are empty or 0, as in a plan of deposits.
+    pub fn is_sparse(&self, rows: std::ops::Range<usize>) -> bool {
+        2 * rows.clone().filter(|&row| self.values[row].abs() > 0.0).count() <= rows.len()
+    }
+}
+
 impl Bars {
     /// The keys of an asset that a [`Source`] reads.
-    pub const KEYS: &[&str] =
-        &["file", "sheet", "column", "date_order", "decimal", "splits", "dividends", "dated"];
+    pub const KEYS: &[&str] = &[
+        "file",
+        "sheet",
+        "column",
+        "date_order",
+        "decimal",
+        "splits",
+        "dividends",
+        "dated",
+        "symbol",
+    ];
 
     /// The bars of each of `sources`. A file is walked once, however many assets it holds.
     pub fn read_all(sources: &[Source]) -> Result<Vec<Self>> {
@@ -66,14 +88,14 @@ impl Bars {
             groups.resize(groups.len().max(group + 1), Vec::new());
             groups[group].push(place);
         }
-        let mut all = Vec::new();
-        for places in groups {
+        let read = |places: &Vec<usize>| {
             let sharing = Vec::from_iter(places.iter().map(|&place| &sources[place]));
-            let read = Self::of_file(&sharing[0].file()?, &sharing)?;
-            let leader = places[0];
-            all.extend(
-                places.into_iter().zip(read.into_iter().map(|bars| Self { leader, ..bars })),
-            );
+            Self::of_file(&sharing[0].file()?, &sharing)
+        };
+        let mut all = Vec::new();
+        for (places, read) in groups.iter().zip(map_all(groups.iter().collect(), read)) {
+            let placed = |bars: Self| Self { leader: places[bars.leader], ..bars };
+            all.extend(places.iter().copied().zip(read?.into_iter().map(placed)));
         }
         all.sort_by_key(|(place, _)| *place);
         Ok(all.into_iter().map(|(_, bars)| bars).collect())
@@ -111,6 +133,38 @@ impl Bars {
         self.retain(&kept);
     }
 
+    /// Moves each row to its one of `places` among so many `bars`. A bar without a row is flat at the
+    /// last close, or else at the first, and has no volume and no dividend.
+    pub fn spread(&mut self, places: &[usize], bars: usize) {
+        // For each bar, the last row up to it, and whether that is its own.
+        let mut rows = vec![(0, false); bars];
+        for (row, &place) in places.iter().enumerate() {
+            rows[place..places.get(row + 1).copied().unwrap_or(bars)].fill((row, false));
+            rows[place].1 = true;
+        }
+        let spread = |values: &mut Vec<f64>, stand_in: &dyn Fn(usize, f64) -> f64| {
+            *values = rows
+                .iter()
+                .map(|&(row, is_own)| if is_own { values[row] } else { stand_in(row, values[row]) })
+                .collect();
+        };
+        for part in [&mut self.open, &mut self.high, &mut self.low].into_iter().flatten() {
+            spread(part, &|row, _| self.close[row]);
+        }
+        spread(&mut self.close, &|_, last| last);
+        self.dividends.iter_mut().for_each(|dividends| spread(dividends, &|_, _| 0.0));
+        self.volume.iter_mut().for_each(|volume| spread(&mut volume.values, &|_, _| 0.0));
+        for other in &mut self.others {
+            let is_sparse = other.is_sparse(0..places.len());
+            spread(&mut other.values, &|_, last| if is_sparse { 0.0 } else { last });
+        }
+        for OtherColumn { values, .. } in self.volume.iter_mut().chain(&mut self.others) {
+            values[..places[0]].fill(f64::NAN);
+            values[places[places.len() - 1] + 1..].fill(f64::NAN);
+        }
+        self.lines = rows.iter().map(|&(row, _)| self.lines[row]).collect();
+    }
+
     /// Leaves out the rows that are not `kept`. Their dividends are paid on the next row that is.
     fn retain(&mut self, kept: &[bool]) {
         fn retain<T>(values: &mut Vec<T>, kept: &[bool]) {
@@ -130,20 +184,61 @@ impl Bars {
 
     pub(super) fn of_file(file: &File, sources: &[&Source]) -> Result<Vec<Self>> {
         let prices = PriceFile::open(file, &sources[0].options)?;
-        let wanted = sources.iter().map(|source| Wanted::new(&prices, source));
+        let has_symbols = sources.iter().all(|source| source.table.get("symbol").is_some());
+        let parts = if has_symbols { symbols::split(&prices.data)? } else { FxHashMap::default() };
+        if parts.len() < 2 {
+            return Self::of_table(&prices, file, sources);
+        }
+        let of_part = |(leader, source): (usize, &&Source)| {
+            let key = source.table.require("symbol", "\"AAA\"")?;
+            let symbol = key.text()?;
+            let Some(part) = parts.get(&*symbols::in_capitals(symbol)) else {
+                // The file of one share that has changed its name.
+                return match sources.len() == 1 && symbol == file.stem() {
+                    true => Ok(Self::of_table(&prices, file, sources)?.remove(0)),
+                    false => {
+                        Err(Error::unknown("symbol", symbol, parts.keys().collect::<BTreeSet<_>>())
+                            .at(&key.place))
+                    }
+                };
+            };
+            let read =
+                prices.of_part(part).and_then(|prices| Self::of_table(&prices, file, &[source]));
+            Ok(Self { leader, ..read.map_err(|error| error.within(quoted(symbol)))?.remove(0) })
+        };
+        map_all(sources.iter().enumerate().collect(), of_part).into_iter().collect()
+    }
+
+    fn of_table(prices: &PriceFile, file: &File, sources: &[&Source]) -> Result<Vec<Self>> {
+        let wanted = sources.iter().map(|source| Wanted::new(prices, source));
         let mut wanted = wanted.collect::<Result<Vec<_>>>()?;
         for asset in &mut wanted {
             asset.columns = prices.bar_columns(asset.chosen.price);
         }
-        wanted[0].columns.extend(prices.other_columns());
+        // In a universe, the columns of a wide file outlast the first asset, and are read by themselves.
+        if !(sources[0].is_of_universe && Source::is_a_column(sources[0].table)) {
+            wanted[0].columns.extend(prices.other_columns());
+        }
         let mut is_price = vec![false; prices.data.columns().len()];
         wanted.iter().for_each(|asset| is_price[asset.chosen.price] = true);
-        let assets = repair::read(&prices, Manner { power: 0, keeps_earlier: true }, &wanted)?;
-        assets.into_iter().map(|repaired| Self::new(repaired, &prices, &is_price, file)).collect()
+        let assets = repair::read(prices, Manner { power: 0, keeps_earlier: true }, &wanted)?;
+        let bars = |(repaired, source): (Repaired, &&Source)| {
+            let symbol =
+                source.table.read("symbol", Node::text)?.filter(|symbol| *symbol != file.stem());
+            let name =
+                symbol.map_or(file.name(), |symbol| format!("{}, {}", file.name(), quoted(symbol)));
+            Self::new(repaired, prices, &is_price, (file, &name))
+        };
+        assets.into_iter().zip(sources).map(bars).collect()
     }
 
-    fn new(repaired: Repaired, prices: &PriceFile, is_price: &[bool], file: &File) -> Result<Self> {
-        let Repaired { mut series, first, note } = repaired;
+    fn new(
+        repaired: Repaired,
+        prices: &PriceFile,
+        is_price: &[bool],
+        (file, name): (&File, &str),
+    ) -> Result<Self> {
+        let Repaired { mut series, first, note, goes_on } = repaired;
         let mut parts = series.columns.iter().filter(|column| column.role.is_like_a_price());
         parts.find_map(|column| column.fault.clone()).map_or(Ok(()), Err)?;
         let unadjusted = series.take(&BarRole::Unadjusted);
@@ -166,7 +261,7 @@ impl Bars {
             let name = if let BarRole::Other(name) = role { name } else { "volume".into() };
             OtherColumn { name, values, fault, is_price: is_price[place] }
         };
-        let named = |text: &String| format!("{}: {text}", file.name());
+        let named = |text: &String| format!("{name}: {text}");
         Ok(Self {
             note: named(&note),
             warnings: series.warnings.iter().map(named).collect(),
@@ -182,6 +277,7 @@ impl Bars {
             high,
             low,
             first,
+            goes_on,
             file: file.clone(),
         })
     }

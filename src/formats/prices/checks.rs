@@ -32,6 +32,16 @@ pub fn median(mut values: Vec<f64>) -> Option<f64> {
 /// Spans without a price that are longer than holidays, and than four of the file's usual steps.
 fn gaps(PriceSeries { dates, lines, .. }: &PriceSeries, first: usize) -> Vec<String> {
     let days = |row: usize| dates[row].since(dates[row - 1]).as_secs_f64() / DAY;
+    // Most rows follow the one before by days of one month, which is far too soon for a gap.
+    let may_be_long = |&row: &usize| {
+        let [from, to] = [row - 1, row].map(|row| dates[row].civil.date());
+        (from.year(), from.month()) != (to.year(), to.month()) || to.day() - from.day() > 3
+    };
+    let long = (first + 1..dates.len()).filter(may_be_long).filter(|&row| days(row) > 6.0);
+    let long = Vec::from_iter(long);
+    if long.is_empty() {
+        return Vec::new();
+    }
     let usual = median((1..dates.len()).map(days).collect()).unwrap_or(0.0);
     let longest = if usual < 0.5 { 6.0 } else { (4.0 * usual).max(12.0) };
     let describe = |row: usize| {
@@ -39,5 +49,5 @@ fn gaps(PriceSeries { dates, lines, .. }: &PriceSeries, first: usize) -> Vec<Str
         let days = text::counted(days(row).round() as u64, "day");
         format!("there is no price for {days}, from {from} to {to} on line {line}")
     };
-    (first + 1..dates.len()).filter(|&row| days(row) > longest).map(describe).collect()
+    long.into_iter().filter(|&row| days(row) > longest).map(describe).collect()
 }

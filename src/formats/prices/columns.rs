@@ -7,11 +7,20 @@ use super::source::Source;
 use crate::base::error::Result;
 use crate::base::text;
 use crate::formats::data::headings::{self, Headed};
-use crate::formats::data::{DataFile, Options, Vocabulary, counts_rows, mostly, quantity, quoted};
+use crate::formats::data::{
+    DataFile, Options, Part, Vocabulary, counts_rows, mostly, quantity, quoted,
+};
 use crate::formats::document::File;
 use crate::formats::spreadsheet::{DecimalMark, Row, is_number};
 
 const BAR: [&str; 5] = ["Open", "High", "Low", "Close", "Volume"];
+
+const VOCABULARY: Vocabulary = Vocabulary {
+    is_heading: &headings::is_known,
+    is_word: &|_| false,
+    content: "prices",
+    example: "2024-01-31,187.50",
+};
 
 /// A file of prices, and what its headings mean.
 pub struct PriceFile<'a> {
@@ -40,13 +49,16 @@ pub struct Chosen {
 impl<'a> PriceFile<'a> {
     /// Heeds the key `sheet` of the `options`.
     pub fn open(file: &'a File, options: &Options) -> Result<Self> {
-        let vocabulary = Vocabulary {
-            is_heading: &headings::is_known,
-            is_word: &|_| false,
-            content: "prices",
-            example: "2024-01-31,187.50",
-        };
-        let mut data = DataFile::open(file, &options.sheet, vocabulary)?;
+        let data = DataFile::open(file, &options.sheet, VOCABULARY)?;
+        Ok(Self::new(data, file.bytes.last().is_some_and(u8::is_ascii_digit)))
+    }
+
+    /// One ticker's `part` of this file.
+    pub fn of_part<'b>(&self, part: &'b Part) -> Result<PriceFile<'b>> {
+        Ok(PriceFile::new(DataFile::of_part(&self.data.name, part, VOCABULARY)?, false))
+    }
+
+    fn new(mut data: DataFile<'a>, ends_in_a_digit: bool) -> Self {
         let bare_warning = name_bare_bars(&mut data);
         let (headings, full_headings) = (&data.layout.headings, &data.layout.full_headings);
         // `Price` below `Real` is some other figure, but a close below a ticker is still a close.
@@ -55,16 +67,16 @@ impl<'a> PriceFile<'a> {
             meaning => meaning,
         };
         let has_dividends = |&column: &usize| headings::is_dividend(&full_headings[column]);
-        Ok(Self {
+        Self {
             meanings: data.columns().map(meaning).collect(),
             dividends: data.columns().filter(has_dividends).collect(),
             is_from_yfinance: ["Dividends", "Stock Splits"]
                 .iter()
                 .all(|heading| !data.headed(heading).is_empty()),
-            ends_in_a_digit: file.bytes.last().is_some_and(u8::is_ascii_digit),
+            ends_in_a_digit,
             bare_warning,
             data,
-        })
+        }
     }
 
     /// The column that the key `column` of `source` names, or else the likeliest.
@@ -72,7 +84,7 @@ impl<'a> PriceFile<'a> {
         let (data, key) = (&self.data, source.options.column);
         let price = match key {
             Some(key) => data.named(key)?,
-            None => likeliest(data, &self.meanings)?,
+            None => likeliest(data, &self.meanings).map_err(|error| source.offering_all(error))?,
         };
         if let Some(key) = key.filter(|_| data.layout.date.contains(&price)) {
             return Err(key.error("names the dates").help("name the column of prices"));

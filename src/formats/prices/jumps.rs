@@ -158,6 +158,11 @@ fn read_split(entry: &Node) -> Result<(Date, f64)> {
 }
 
 fn jumps(prices: &[f64]) -> Vec<Jump> {
+    // Most histories have no move that is nearly large enough, and logarithms are slow.
+    let is_small = |pair: &[f64]| 1.01 * pair[0].max(pair[1]) < LEAST_JUMP * pair[0].min(pair[1]);
+    if prices.windows(2).all(is_small) {
+        return Vec::new();
+    }
     let size = |from: usize, to: usize| libm::log(prices[to] / prices[from]).abs();
     let moves = (1..prices.len()).map(|row| size(row - 1, row)).filter(|size| size.is_finite());
     let least = libm::log(LEAST_JUMP).max(TIMES_THE_USUAL * median(moves.collect()).unwrap_or(0.0));

@@ -12,7 +12,7 @@ pub fn oldest_first(
 ) -> Result<()> {
     let PriceSeries { prices, dates, lines, warnings, .. } = series;
     let steps = || dates.windows(2).map(|pair| pair[1].since(pair[0]).signum());
-    if steps().all(|step| step > 0) {
+    if dates.is_sorted_by(|earlier, later| later.is_after(*earlier)) {
         return Ok(());
     }
     let newest_first = steps().map(i64::from).sum::<i64>() < 0;

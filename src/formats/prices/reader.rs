@@ -79,7 +79,7 @@ pub fn read(
         Some(mark) => (mark, None),
         None => decimal_mark(file, wanted)?,
     };
-    let notation = DateNotation::settle(file, options.date_order)?;
+    let notation = DateNotation::as_needed(file, options.date_order)?;
     let start = |asset: &Wanted| {
         let column = |(role, place): (BarRole, usize)| {
             let fault = doubt.clone().filter(|_| !role.is_like_a_price());

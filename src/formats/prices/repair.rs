@@ -5,25 +5,26 @@ use super::reader::{self, FoundRows, Manner, Wanted};
 use super::series::PriceSeries;
 use super::{checks, jumps, order};
 use crate::base::error::Result;
+use crate::base::sync::map_all;
 use crate::base::text;
 use crate::formats::data::{DateNotation, NotedRows};
 
 /// A series, oldest first, and what was read in a sentence.
 pub struct Repaired {
     pub series: PriceSeries,
-    /// The first row that is not before `from`. At least one more follows it.
+    /// The first row that is not before `from`. At least one more follows it, unless it is one of a
+    /// universe that has too few prices in these dates.
     pub first: usize,
     pub note: String,
+    /// Whether it has prices after `to`.
+    pub goes_on: bool,
 }
 
 /// Reads the assets that are `wanted` of one file, whose sources differ only in their columns.
 pub fn read(prices: &PriceFile, manner: Manner, wanted: &[Wanted]) -> Result<Vec<Repaired>> {
     let (found, notation) = reader::read(prices, manner, wanted)?;
-    found
-        .into_iter()
-        .zip(wanted)
-        .map(|(found, own)| repair(prices, own, found, &notation))
-        .collect()
+    let all = found.into_iter().zip(wanted).collect();
+    map_all(all, |(found, own)| repair(prices, own, found, &notation)).into_iter().collect()
 }
 
 fn repair(
@@ -35,7 +36,9 @@ fn repair(
     let (file, Wanted { source, chosen, dividends, .. }) = (&prices.data, wanted);
     let FoundRows { mut series, priceless, notes, span, goes_on, may_be_cut_off, .. } = found;
     series.warnings.extend(chosen.warnings.iter().cloned());
-    series.warnings.extend(priceless.warning("skipped", "with no price"));
+    series
+        .warnings
+        .extend(priceless.warning("skipped", "with no price").filter(|_| !source.is_of_universe));
     series.warnings.extend(notes.warning("skipped", "of notes or totals"));
     if may_be_cut_off && series.prices.len() > 1 {
         let last = series.prices.len() - 1;
@@ -55,6 +58,9 @@ fn repair(
     let count = text::counted((series.prices.len() - first) as u64, "price");
     let column = file.describe(chosen.price);
     if series.prices.len() - first < 2 {
+        if source.is_of_universe && (goes_on || !series.prices.is_empty()) {
+            return Ok(Repaired { series, first, note: String::new(), goes_on });
+        }
         let error = file.file_error(format!("found {count}, and a history needs at least two"));
         return Err(error.help(match span {
             Some(span) if source.options.bound.is_some() => {
@@ -76,7 +82,7 @@ fn repair(
         paid_from.map(|column| format!("with the dividends of {}", file.describe(column))),
     ];
     let note = Vec::from_iter(parts.into_iter().flatten()).join(", ");
-    Ok(Repaired { series, first, note })
+    Ok(Repaired { series, first, note, goes_on })
 }
 
 /// A 0 stands for a missing price, unless two or more end the file: then the asset became worthless.

@@ -12,17 +12,39 @@ pub struct Source<'a> {
     path: String,
     pub(super) options: Options<'a>,
     pub(super) splits: Option<&'a Node>,
+    /// The file, if it has been read already. A pipe can be read only once.
+    pub loaded: Option<File>,
+    /// Whether it is one of a universe, in which an asset need not have prices on all dates.
+    pub is_of_universe: bool,
 }
 
 impl<'a> Source<'a> {
     /// `range` is the table with `from` and `to`. The `splits` of `rules` hold unless `table` has its own.
     pub fn new(table: &'a Node, path: &str, range: &'a Node, rules: &'a Node) -> Result<Self> {
         let (options, splits) = (Options::read(table, range)?, table.get("splits"));
-        Ok(Self { table, path: path.to_owned(), options, splits: splits.or(rules.get("splits")) })
+        let (path, splits) = (path.to_owned(), splits.or(rules.get("splits")));
+        Ok(Self { table, path, options, splits, loaded: None, is_of_universe: false })
     }
 
-    pub(super) fn file(&self) -> Result<File> {
-        self.table.require("file", "\"prices.csv\"")?.file(limits::PRICE_FILE_BYTES)
+    pub fn file(&self) -> Result<File> {
+        let read = || self.table.require("file", "\"prices.csv\"")?.file(limits::PRICE_FILE_BYTES);
+        self.loaded.clone().map_or_else(read, Ok)
+    }
+
+    /// Whether the symbol in a `table` is the heading of its prices, as in a wide file.
+    pub fn is_a_column(table: &Node) -> bool {
+        let text = |key| table.get(key)?.text().ok();
+        text("symbol").is_some_and(|symbol| Some(symbol) == text("column"))
+    }
+
+    /// The `error` of a file with several prices, and in a game of assets the way to play them all.
+    pub(super) fn offering_all(&self, error: Error) -> Error {
+        let offer = "to play each as an asset, add --assets all or --assets AAA,BBB; to play one, beside the key `file`";
+        if self.path.starts_with("rules.assets") {
+            error.reword_help("beside the key `file`", offer)
+        } else {
+            error
+        }
     }
 
     /// The same for sources that one walk through their file can serve.

@@ -66,6 +66,9 @@ struct SeparatorFit {
 
 impl SeparatorFit {
     fn of(head: &str, separator: u8, is_heading: &dyn Fn(&str) -> bool) -> Self {
+        if memchr::memchr(separator, head.as_bytes()).is_none() {
+            return Self::default();
+        }
         let mut builder = csv::ReaderBuilder::new();
         builder.delimiter(separator).has_headers(false).flexible(true);
         let mut headings = 0;

@@ -59,7 +59,7 @@ impl Row {
     }
 
     pub fn has_line_break(&self) -> bool {
-        self.cells.as_slice().contains('\n')
+        self.cells.as_slice().as_bytes().contains(&b'\n')
     }
 
     /// Whether this could be a row of units, such as `,USD,%`, if it stands just below the headings.
@@ -80,6 +80,12 @@ fn value_of(cell: &str) -> &str {
 
 #[inline]
 fn trim(cell: &str) -> &str {
+    let (first, last) = (cell.as_bytes().first(), cell.as_bytes().last());
+    let is_bare = |end: Option<&u8>| end.is_none_or(u8::is_ascii_graphic);
+    if is_bare(first) && is_bare(last) { cell } else { without_blanks(cell) }
+}
+
+fn without_blanks(cell: &str) -> &str {
     cell.trim_matches(|c: char| {
         c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{1a}')
     })

@@ -50,6 +50,12 @@ impl<'a> Table<'a> {
         Ok(Self { name: name.to_owned(), bytes: bytes.into(), encoding, dialect })
     }
 
+    /// A table that was written as plain CSV in UTF-8, with this `separator`.
+    pub fn of_csv(name: &str, bytes: &'a [u8], separator: u8) -> Self {
+        let dialect = CsvDialect { separator, declared: false };
+        Self { name: name.to_owned(), bytes: bytes.into(), encoding: UTF_8, dialect }
+    }
+
     /// The byte between cells. A space stands for any run of spaces.
     pub fn separator(&self) -> u8 {
         self.dialect.separator

@@ -174,6 +174,7 @@ impl<'a> DayBuilder<'a> {
             columns: TraceColumn::ledger(columns),
             figures: file.figures.iter().map(|(figure, _)| figure.clone()).collect(),
             assets: Vec::new(),
+            tickers: Vec::new(),
             lists: own.lists,
             turn: own.turn,
         };

@@ -134,6 +134,7 @@ fn schema(goal: &Balances, events: &[Event]) -> Schema {
         lists: Vec::new(),
         turn: None,
         assets: Vec::new(),
+        tickers: Vec::new(),
     }
 }
 

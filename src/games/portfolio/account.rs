@@ -2,10 +2,14 @@
 //!
 //! Money is in cents and a position in lots, both whole. A price is in dollars, as its file has it.
 
+use std::borrow::Cow;
+use std::rc::Rc;
+
 use super::Portfolio;
 use super::asset::Lot;
+use super::market::known;
 use super::terms::Terms;
-use crate::sim::game::{Reason, Trade};
+use crate::sim::game::{Reason, RoundTrip, Trade};
 use crate::sim::kernel::{Builder, Id, Op, Range, State};
 
 /// Outweighs the errors of a few operations on decimal prices. So what is exactly half a cent goes
@@ -28,6 +32,10 @@ pub struct Position {
     /// 0 if there is none.
     pub stop_loss: Id,
     pub take_profit: Id,
+    /// The bar on which it was opened, and the highest and the lowest price since then.
+    pub opened: Id,
+    pub highest: Id,
+    pub lowest: Id,
 }
 
 /// The round trips that have been closed.
@@ -58,6 +66,8 @@ pub struct Occasion {
     pub reason: Id,
     /// The part of the fee that is for each order.
     pub flat_fee: Id,
+    /// The price beyond which no slippage goes. It may be NaN.
+    pub limit: Option<Id>,
 }
 
 #[derive(Clone)]
@@ -71,7 +81,7 @@ pub struct Account<'a> {
     pub turnover: Turnover,
     pub trades: Vec<Trade<Id>>,
     /// One for each of [`Self::lasting`].
-    states: Vec<State>,
+    states: Rc<[State]>,
 }
 
 impl<'a> Account<'a> {
@@ -90,19 +100,41 @@ impl<'a> Account<'a> {
             gain: state(0.0, AMOUNTS),
             stop_loss: state(0.0, Range::between(0.0, f64::MAX)),
             take_profit: state(0.0, Range::between(0.0, f64::MAX)),
+            opened: state(0.0, Range::ANY),
+            highest: state(0.0, Range::ANY),
+            lowest: state(0.0, Range::ANY),
         };
         let (positions, zero) =
             (game.record.assets.iter().map(position).collect(), g.constant(0.0));
         let turnover = Turnover { purchases: zero, sales: zero, fees: zero, staked: zero };
         let trips = RoundTrips { count, wins, won, lost };
-        Self { g, game, terms, cash, positions, trips, turnover, trades: Vec::new(), states }
+        Self {
+            g,
+            game,
+            terms,
+            cash,
+            positions,
+            trips,
+            turnover,
+            trades: Vec::new(),
+            states: states.into(),
+        }
     }
 
     /// All that lasts from day to day, in the order in which [`Self::open`] makes it.
     fn lasting(&self) -> impl Iterator<Item = Id> {
         let RoundTrips { count, wins, won, lost } = self.trips;
         let parts = |held: &Position| {
-            [held.lots, held.entry_price, held.gain, held.stop_loss, held.take_profit]
+            [
+                held.lots,
+                held.entry_price,
+                held.gain,
+                held.stop_loss,
+                held.take_profit,
+                held.opened,
+                held.highest,
+                held.lowest,
+            ]
         };
         [self.cash, count, wins, won, lost].into_iter().chain(self.positions.iter().flat_map(parts))
     }
@@ -174,7 +206,7 @@ impl<'a> Account<'a> {
     pub fn occasion(&self, quote: Id, bar: Id, reason: Reason) -> Occasion {
         let [reason, flat_fee] =
             [reason.number(), self.terms.fee].map(|value| self.g.constant(value));
-        Occasion { quote, bar, reason, flat_fee }
+        Occasion { quote, bar, reason, flat_fee, limit: None }
     }
 
     /// Buys `lots`, or sells them if negative. They must not take the position past 0.
@@ -185,7 +217,11 @@ impl<'a> Account<'a> {
         let mut price = occasion.quote;
         if terms.slippage > 0.0 {
             let slip = g.apply(Op::CopySign, &[g.constant(terms.slippage), lots]);
-            price = g.multiply(price, g.add(1.0, slip));
+            let slipped = g.multiply(price, g.add(1.0, slip));
+            let distance = |to: Id| g.abs(g.subtract(to, occasion.quote));
+            let within =
+                |limit| g.select(g.less(distance(limit), distance(slipped)), limit, slipped);
+            price = occasion.limit.map_or(slipped, |limit| known(g, within(limit)));
         }
         let value = g.select(is_made, self.value_of(asset, lots, price), 0.0);
         let (size, after_value) = (g.abs(value), g.subtract(self.cash, value));
@@ -209,7 +245,17 @@ impl<'a> Account<'a> {
         let average = g.select(g.equal(before.lots, 0.0), price, g.divide(paid, held));
         let gain = g.subtract(g.subtract(before.gain, value), fee);
         let while_open = |value| g.select(closes, 0.0, value);
+        let is_new = g.and(is_made, g.equal(before.lots, 0.0));
+        let reached =
+            |so_far: Id, further: Id| g.select(is_new, price, g.select(is_made, further, so_far));
+        let (highest, lowest) = (
+            reached(before.highest, g.max(before.highest, price)),
+            reached(before.lowest, g.min(before.lowest, price)),
+        );
         self.positions[asset] = Position {
+            opened: g.select(is_new, occasion.bar, before.opened),
+            highest,
+            lowest,
             lots: held,
             entry_price: g.select(closes, f64::NAN, g.select(grows, average, before.entry_price)),
             gain: while_open(gain),
@@ -232,7 +278,12 @@ impl<'a> Account<'a> {
             staked: g.add(staked, g.select(grows, size, 0.0)),
         };
         let (units, Occasion { bar: date, reason, .. }) = (self.units(asset, lots), occasion);
-        self.trades.push(Trade { asset, date, units, price, fee, reason });
+        let prices = [before.entry_price, highest, lowest];
+        let trip =
+            RoundTrip { opened: before.opened, prices, profit: g.select(closes, gain, f64::NAN) };
+        // Such a fill can only add to a position.
+        let trip = Some(trip).filter(|_| terms.short || g.range(lots).low < 0.0);
+        self.trades.push(Trade { asset, date, units, price, fee, reason, trip });
     }
 
     /// The most lots whose value at `quote`, with their costs taken `times` over, fits in `budget`.
@@ -278,11 +329,11 @@ impl<'a> Account<'a> {
 
     /// The units that could be bought at `price`, which include any that are owed.
     pub fn affordable(&self, asset: usize, price: Id, mut allowances: Id) -> Id {
-        let (g, mut account) = (self.g, self.clone());
+        let (g, mut account) = (self.g, Cow::Borrowed(self));
         let mut occasion = self.occasion(price, g.constant(0.0), Reason::Order);
         let owed = g.max(g.negate(self.positions[asset].lots), 0.0);
         if self.terms.short {
-            account.fill(asset, owed, occasion);
+            account.to_mut().fill(asset, owed, occasion);
             occasion.flat_fee = g.select(g.less(0.0, owed), 0.0, occasion.flat_fee);
             let freed = g.subtract(account.allowance(asset, price), self.allowance(asset, price));
             allowances = g.add(allowances, freed);

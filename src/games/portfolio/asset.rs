@@ -1,13 +1,16 @@
 //! One asset: its keys in a scenario, and its prices from a file or from a model.
 
-use num_traits::{Signed, ToPrimitive};
+use std::ops::Range;
+use std::path::Path;
+
+use num_traits::{Signed, ToPrimitive, Zero};
 
 use super::columns::BarValues;
 use crate::base::error::{Error, Result};
 use crate::base::money::{self, Amount, Currency, Fraction, whole};
 use crate::base::text;
 use crate::formats::document::{File, Node};
-use crate::formats::prices::Bars;
+use crate::formats::prices::{Bars, Source};
 use crate::sim::kernel::Table;
 
 pub const MOST_PRICE: f64 = 1e13;
@@ -23,6 +26,10 @@ const MODEL_KEYS: &[&str] =
 
 pub struct Asset {
     pub name: String,
+    /// Its symbol, or else its name.
+    pub ticker: String,
+    /// `None` if it has a price on every bar.
+    pub listing: Option<Listing>,
     pub lot: Lot,
     /// Whether the scenario sets the lot. If not, it follows from the prices.
     pub is_lot_chosen: bool,
@@ -34,6 +41,16 @@ pub struct Asset {
     pub file: Option<File>,
     /// The keys that say where the prices come from.
     keys: Vec<Node>,
+}
+
+/// The bars on which an asset of a universe can be traded.
+#[derive(Clone)]
+pub struct Listing {
+    pub first: usize,
+    /// `None` if it is not delisted.
+    pub last: Option<usize>,
+    /// 1 for each bar between those that it has no price for, if there are any.
+    pub holidays: Option<Table>,
 }
 
 /// The smallest quantity: `units` over `per`.
@@ -105,22 +122,45 @@ pub fn has_file(asset: &Node) -> Result<bool> {
     }
 }
 
-/// Gives the one asset of `rules` its prices from `file`. It keeps its name and its lot, but not what
-/// was said of another file's splits and dividends.
+/// Gives the assets of `rules` their prices from `file`. They keep their names and their lots, but not
+/// what was said of another file's splits and dividends.
 pub fn use_data(rules: &mut Node, file: Node) -> Result<()> {
     let mut asset = match rules.read("assets", Node::items)? {
         None | Some([]) => usual(),
         Some([only]) => only.clone(),
-        Some(_) => {
-            let error = Error::input("the scenario has several assets, and this is one file");
-            return Err(error.help("give each asset its own `file` in the scenario"));
-        }
+        Some(several) => in_one_table(several)?,
     };
-    let stale = [MODEL_KEYS, &["splits", "dividends", "dated"]].concat();
+    // No inflation is a fact of synthetic prices, and not of those that replace them.
+    let is_synthetic = rules
+        .read("assets", Node::items)?
+        .unwrap_or_default()
+        .iter()
+        .all(|asset| asset.get("file").is_none());
+    rules.entries_mut()?.retain(|entry| {
+        !(is_synthetic
+            && entry.key == "inflation"
+            && entry.number().is_ok_and(|rate| rate.is_zero()))
+    });
+    let stale = [MODEL_KEYS, &["splits", "dividends", "dated", "symbol"]].concat();
     asset.entries_mut()?.retain(|entry| !stale.contains(&entry.key.as_str()));
     asset.place = file.place.clone();
     asset.insert(file)?;
     rules.insert(Node::of_list("assets", [asset]))
+}
+
+/// The table that finds each of some `assets` in one file, by its name.
+fn in_one_table(assets: &[Node]) -> Result<Node> {
+    let (mut names, mut lots) = (Vec::new(), Vec::new());
+    for asset in assets {
+        let name = name(
+            asset,
+            asset.read("file", Node::text)?.and_then(|path| Path::new(path).file_stem()?.to_str()),
+        )?;
+        lots.extend(asset.get("lot").map(|lot| Node::of_table(&name, [lot.clone()])));
+        names.push(Node::of_text("names", &name));
+    }
+    let lots = (!lots.is_empty()).then(|| Node::of_table("of", lots));
+    Ok(Node::of_table("assets", [Some(Node::of_list("names", names)), lots]))
 }
 
 /// The asset that is played when a scenario lists none.
@@ -134,17 +174,29 @@ fn is_name(name: &str) -> bool {
         && !TAKEN.split(' ').any(|taken| taken.eq_ignore_ascii_case(name))
 }
 
-/// The name that `asset` gives, or else that of its column or its file.
-fn name(asset: &Node, file: Option<&File>) -> Result<String> {
+/// What a rule calls `ticker`. One that is a rule's own word ends in `_`.
+pub fn rule_name(ticker: &str) -> String {
+    let name = text::name_of_ticker(ticker);
+    if is_name(&name) && !["withdraw", "limit", "trigger"].contains(&&*name) {
+        name
+    } else {
+        name + "_"
+    }
+}
+
+/// The name that `asset` gives, or else that of its symbol, its column or the `stem` of its file.
+fn name(asset: &Node, stem: Option<&str>) -> Result<String> {
     let Some(node) = asset.get("name") else {
+        let symbol = asset.read("symbol", Node::text)?.map(rule_name);
         let column = asset.read("column", Node::text)?.map(text::slug);
-        let mut names = column.into_iter().chain(file.map(|file| text::slug(&file.stem())));
+        let mut names = symbol.into_iter().chain(column).chain(stem.map(text::slug));
         return Ok(names.find(|name| is_name(name)).unwrap_or(USUAL_NAME.into()));
     };
-    Some(node.text()?).filter(|name| is_name(name)).map(str::to_owned).ok_or_else(|| {
-        node.error("cannot be used in a rule")
-            .help("use letters, digits and `_`, start with a letter, and avoid a rule's own words")
-    })
+    match node.text()? {
+        name if is_name(name) => Ok(name.to_owned()),
+        ticker if ticker.contains(char::is_alphanumeric) => Ok(rule_name(ticker)),
+        _ => Err(node.error("cannot be used in a rule").help("give it a letter or a digit")),
+    }
 }
 
 impl Asset {
@@ -154,8 +206,15 @@ impl Asset {
             AssetPrices::Recorded { close, .. } => close.values.range.high,
             AssetPrices::Lognormal { first, .. } => *first,
         };
+        let name = name(node, file.as_ref().map(File::stem).as_deref())?;
         Ok(Self {
-            name: name(node, file.as_ref())?,
+            ticker: node
+                .get("symbol")
+                .or(node.get("name"))
+                .map_or(Ok(&*name), Node::text)?
+                .to_owned(),
+            name,
+            listing: None,
             lot: chosen.unwrap_or(Lot::fine(highest)),
             is_lot_chosen: chosen.is_some(),
             prices,
@@ -167,7 +226,12 @@ impl Asset {
     }
 
     /// The asset of the table `node`, whose file has given these `bars` and other `columns`.
-    pub fn recorded(node: &Node, bars: Bars, columns: Vec<BarValues>) -> Result<Self> {
+    pub fn recorded(
+        node: &Node,
+        bars: Bars,
+        listing: Option<Listing>,
+        columns: Vec<BarValues>,
+    ) -> Result<Self> {
         let prices = AssetPrices::Recorded {
             close: BarValues::of_prices("close", bars.close),
             open: bars.open.map(|values| BarValues::of_prices("open", values)),
@@ -177,7 +241,9 @@ impl Asset {
         let given = Bars::KEYS[1..].iter().filter_map(|key| node.get(key)).cloned();
         let keys = [Node::of_text("file", &bars.file.name())].into_iter().chain(given).collect();
         let dividends = bars.dividends.map(Table::new);
-        Ok(Self { columns, dividends, ..Self::new(node, prices, Some(bars.file), keys)? })
+        let is_shared = Source::is_a_column(node);
+        let columns = columns.into_iter().map(|column| BarValues { is_shared, ..column }).collect();
+        Ok(Self { listing, columns, dividends, ..Self::new(node, prices, Some(bars.file), keys)? })
     }
 
     /// The asset of a table `node` that has a `model`.
@@ -205,6 +271,13 @@ impl Asset {
             false => number("annual_volatility", &spread, percent(16))? / bars_a_year.sqrt(),
         };
         Self::new(node, AssetPrices::Lognormal { first, drift, volatility }, None, keys)
+    }
+
+    /// The rows that lead from one of its bars to another.
+    pub fn life(&self) -> Range<usize> {
+        let listing = self.listing.as_ref();
+        listing.map_or(0, |own| own.first)
+            ..listing.and_then(|own| own.last).unwrap_or(u32::MAX as usize)
     }
 
     pub fn has_open(&self) -> bool {

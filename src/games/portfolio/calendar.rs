@@ -122,6 +122,11 @@ impl Calendar {
         }
     }
 
+    /// The dates of the files' bars, if they have any.
+    pub fn known(&self) -> Option<&[Moment]> {
+        Some(&self.known[..]).filter(|known| known.len() > 1)
+    }
+
     /// The days of the files' bars from `first` on. Files without dates have none.
     pub fn known_days(&self, first: usize) -> Vec<Date> {
         self.known.iter().skip(first).map(|moment| moment.civil.date()).collect()

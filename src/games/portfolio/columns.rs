@@ -17,6 +17,8 @@ pub struct BarValues {
     pub motion: Motion,
     /// Why no rule can read it, if none can.
     pub fault: Option<Error>,
+    /// Whether it is of a wide file, and so has values whether or not its asset is listed.
+    pub is_shared: bool,
 }
 
 /// What becomes of a column when the bars are resampled.
@@ -35,7 +37,14 @@ pub enum Motion {
 impl BarValues {
     pub fn of_prices(name: &str, values: Vec<f64>) -> Self {
         let (denominator, values) = (denominator(&values), Table::new(values));
-        Self { name: name.to_owned(), values, denominator, motion: Motion::Index, fault: None }
+        Self {
+            name: name.to_owned(),
+            values,
+            denominator,
+            motion: Motion::Index,
+            fault: None,
+            is_shared: false,
+        }
     }
 }
 
@@ -138,7 +147,10 @@ fn question(name: &str, bars: &Bars) -> Error {
 /// Resampled prices are rounded to it as well, so it gives even the smallest value seven digits.
 fn denominator(values: &[f64]) -> Option<u64> {
     let sizes = || values.iter().map(|value| value.abs()).filter(|size| *size > 0.0);
-    let (least, most) = (sizes().fold(f64::MAX, f64::min), sizes().fold(0.0, f64::max));
+    let widen = |(least, most): (f64, f64), size| {
+        (if size < least { size } else { least }, if size > most { size } else { most })
+    };
+    let (least, most) = sizes().fold((f64::MAX, 0.0), widen);
     let is_whole = |below: f64| sizes().all(|size| (size * below).round() / below == size);
     let powers = (2..=10).map(|digits| 10u64.pow(digits));
     let mut useful =

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::account::Account;
 use super::asset::{Asset, AssetPrices};
 use super::columns::BarValues;
-use super::market::{BarDate, DayMarket, Time};
+use super::market::{BarDate, BarPair, DayMarket, Time};
 use super::meaning::{AssetPart, FieldMeaning};
 use super::record::JoinedAssets;
 use crate::base::error::Result;
@@ -54,6 +54,18 @@ pub fn all(record: &JoinedAssets) -> Vec<(Field, FieldMeaning)> {
                 add(name, kind, denominator, meaning);
             }
         }
+    }
+    // These give way to a file's columns of the same names.
+    add("anniversary", Kind::Count, None, FieldMeaning::Anniversary);
+    add("years_left", Kind::Count, None, FieldMeaning::YearsLeft);
+    add("price_level", Kind::Number, None, FieldMeaning::PriceLevel);
+    for (index, asset) in record.assets.iter().enumerate() {
+        add(
+            &record.qualified(asset, "listed"),
+            Kind::Count,
+            None,
+            FieldMeaning::OfAsset(index, AssetPart::Listed),
+        );
     }
     fields
 }
@@ -167,6 +179,16 @@ impl Situation<'_> {
             FieldMeaning::Weekday => date().weekday,
             FieldMeaning::NewYear => is_new(|date| date.year),
             FieldMeaning::NewMonth => is_new(|date| date.months),
+            FieldMeaning::Anniversary => {
+                let [before, year] =
+                    [g.subtract(bar, 1.0), bar].map(|bar| self.market.year_of_run(bar));
+                g.flag(g.or(g.equal(bar, self.market.span[0]), g.less(before, year)))
+            }
+            FieldMeaning::YearsLeft => self.market.years_left(bar),
+            FieldMeaning::PriceLevel => {
+                let level = self.market.price_level.at(self.time);
+                g.assume(level, f64::MIN_POSITIVE, f64::MAX)
+            }
         }
     }
 
@@ -174,19 +196,26 @@ impl Situation<'_> {
         let &Self { time, account, worth, .. } = self;
         let (g, quotes, position) =
             (account.g, &self.market.quotes[asset], account.positions[asset]);
+        let is_listed = quotes.status.is_listed(time);
+        let shown = |price: BarPair| g.select(is_listed, price.at(time), f64::NAN);
         match part {
-            AssetPart::Close => quotes.close.at(time),
-            AssetPart::Open => quotes.open.at(time),
-            AssetPart::High => quotes.high.at(time),
-            AssetPart::Low => quotes.low.at(time),
+            AssetPart::Listed => g.flag(is_listed),
+            AssetPart::Close => shown(quotes.close),
+            AssetPart::Open => shown(quotes.open),
+            AssetPart::High => shown(quotes.high),
+            AssetPart::Low => shown(quotes.low),
             AssetPart::LastChange => {
-                let close = quotes.close.at(time);
+                let close = shown(quotes.close);
                 let earlier = [quotes.earlier, quotes.close.at(Time::Seen)][time as usize];
                 // The first bar of all has not moved.
                 g.subtract(close, g.select(g.equal(earlier, earlier), earlier, close))
             }
             AssetPart::Units => account.units(asset, position.lots),
-            AssetPart::Affordable => account.affordable(asset, self.closes[asset], self.allowances),
+            AssetPart::Affordable => g.select(
+                is_listed,
+                account.affordable(asset, self.closes[asset], self.allowances),
+                0.0,
+            ),
             AssetPart::Weight => {
                 let value = account.value_of(asset, position.lots, self.closes[asset]);
                 g.select(g.unequal(position.lots, 0.0), g.divide(value, worth), 0.0)

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use super::Portfolio;
 use super::account::{Account, NUDGE};
-use super::market::{DayMarket, Time};
+use super::actions;
+use super::market::DayMarket;
 use crate::base::error::{Error, Result};
 use crate::formats::document::Node;
 use crate::formats::expr::Expr;
 use crate::games::common::CEILING;
 use crate::sim::formula::{Lowering, Names};
-use crate::sim::game::{Fault, Game, Order, Reason};
+use crate::sim::game::{Fault, Game, Given, MOST, Order, Reason};
 use crate::sim::kernel::{Builder, Id, Mask, Range};
 
 /// Pays the next bar's dividend on each position, or charges it to a short one, and gives them.
@@ -30,18 +31,20 @@ pub fn dividends(account: &mut Account, market: &DayMarket) -> Vec<Id> {
 /// small account would never earn any.
 pub fn interest(account: &mut Account, market: &DayMarket, closes: &[Id]) -> Id {
     let (g, terms) = (account.g, account.terms);
-    let borrows = terms.can_borrow() && terms.borrow_rate != 0.0;
-    if terms.cash_rate == 0.0 && !borrows {
+    let borrows = terms.can_borrow() && !terms.borrow_rate.is_zero();
+    if terms.cash_rate.value.is_zero() && !borrows {
         return g.constant(0.0);
     }
     let carried = g.state(0.0, Range::between(-1.0, 1.0));
-    let mut due = g
-        .add(carried.value, g.multiply(g.max(account.cash, 0.0), market.interest(terms.cash_rate)));
+    let mut due = g.add(
+        carried.value,
+        g.multiply(g.max(account.cash, 0.0), market.interest(&terms.cash_rate.value)),
+    );
     if borrows {
         let parts = account.exposures(closes).into_iter();
         let debt =
             parts.fold(g.min(account.cash, 0.0), |debt, value| g.add(debt, g.min(value, 0.0)));
-        due = g.add(due, g.multiply(debt, market.interest(terms.borrow_rate)));
+        due = g.add(due, g.multiply(debt, market.interest(&terms.borrow_rate)));
     }
     let paid = g.round_ties_even(within_ceiling(g, due));
     g.set(carried, g.subtract(within_ceiling(g, due), paid));
@@ -54,14 +57,20 @@ pub fn within_ceiling(g: &Builder, cents: Id) -> Id {
     g.max(g.min(cents, CEILING), -CEILING)
 }
 
-/// What `flow` asks for on one day.
+/// A deposit or a withdrawal that is asked for.
 pub struct Asked {
     /// Whole cents, negative for a withdrawal.
     pub cents: Id,
     /// The part of a cent by which rounding has lowered that.
     pub rounding: Id,
-    /// Its not being a number.
-    pub fault: Fault,
+}
+
+impl Asked {
+    /// `cents` are the `dollars` as they were rounded.
+    fn new(g: &Builder, dollars: Id, cents: Id) -> Self {
+        let rounding = g.max(g.min(g.subtract(g.multiply(dollars, 100.0), cents), 0.5), -0.5);
+        Self { cents: within_ceiling(g, cents), rounding }
+    }
 }
 
 /// A flow that counts from the beginning of its run would begin again with each span.
@@ -72,13 +81,13 @@ pub fn obstacle_to_spans((node, flow): &(Node, Expr)) -> Option<Error> {
     Some(node.error(problem).help("leave out --folds, or write the flow with amounts and dates"))
 }
 
-/// Works out the expression `flow`, which reads `names`.
+/// Works out the expression `flow`, which reads `names`, and the fault of its being no number.
 pub fn asked(
     g: &Builder,
     game: &Portfolio,
     (node, flow): &(Node, Expr),
     names: &dyn Names,
-) -> Result<Asked> {
+) -> Result<(Asked, Fault)> {
     let dollars = Lowering::new(g).expr(flow, names)?;
     let cents = dollars.to_units(g, 100);
     if g.graph().randoms > 0 {
@@ -99,11 +108,24 @@ pub fn asked(
         )
     };
     let when = g.not(g.at_most(g.abs(cents), f64::MAX));
-    Ok(Asked {
-        cents: within_ceiling(g, cents),
-        rounding: g.max(g.min(g.subtract(g.multiply(dollars.float, 100.0), cents), 0.5), -0.5),
-        fault: Fault { when, value: cents, error: Arc::new(error) },
-    })
+    Ok((Asked::new(g, dollars.float, cents), Fault { when, value: cents, error: Arc::new(error) }))
+}
+
+/// Pays what the strategy withdraws, at the `prices` of that `bar`. `max` takes all that there is.
+pub fn withdraw(account: &mut Account, (prices, bar): (&[Id], Id)) -> Payment {
+    let (g, action) = (account.g, actions::withdraw(account.positions.len()));
+    if account.game.flow_withdraws {
+        return Payment { moved: g.constant(0.0), fell_short: g.mask(false) };
+    }
+    let asked = Given::Order(action).value(g);
+    let dollars = g.subtract(0.0, g.min(asked, CEILING));
+    let payment = pay(
+        account,
+        &Asked::new(g, dollars, g.round_ties_away(g.multiply(dollars, 100.0))),
+        (prices, bar),
+    );
+    let moved = g.select(g.less(0.0, asked), payment.moved, 0.0);
+    Payment { moved, fell_short: g.and(g.less(asked, MOST), payment.fell_short) }
 }
 
 /// What has come of a day's flow.
@@ -113,8 +135,8 @@ pub struct Payment {
     pub fell_short: Mask,
 }
 
-/// Makes the deposit or the withdrawal.
-pub fn pay(account: &mut Account, flow: &Asked, market: &DayMarket, closes: &[Id]) -> Payment {
+/// Makes the deposit or the withdrawal. What must be sold goes at the `closes` of that `bar`.
+pub fn pay(account: &mut Account, flow: &Asked, (closes, bar): (&[Id], Id)) -> Payment {
     let (g, asked) = (account.g, flow.cents);
     if g.range(asked).low >= 0.0 {
         account.cash = g.add(account.cash, asked);
@@ -124,21 +146,25 @@ pub fn pay(account: &mut Account, flow: &Asked, market: &DayMarket, closes: &[Id
     let lacking = g.max(g.subtract(wanted, g.max(account.cash, 0.0)), 0.0);
     let sell = |account: &mut Account, lots: &[Id]| {
         for asset in account.assets() {
-            let occasion =
-                account.occasion(closes[asset], market.bar.at(Time::Next), Reason::Withdrawal);
-            account.fill(asset, g.negate(lots[asset]), occasion);
+            let occasion = account.occasion(closes[asset], bar, Reason::Withdrawal);
+            account.fill(asset, g.subtract(0.0, lots[asset]), occasion);
         }
     };
     let (in_proportion, mut trial) = (in_proportion(account, lacking, closes), account.clone());
     sell(&mut trial, &in_proportion);
     let is_raised = g.at_most(lacking, g.subtract(trial.cash, account.cash));
-    let is_enough =
-        g.or(g.equal(wanted, 0.0), g.and(is_raised, g.at_most(wanted, trial.worth(closes))));
-    let lots =
-        |asset: usize| g.select(is_enough, in_proportion[asset], account.positions[asset].lots);
+    let is_wanted = g.less(0.0, wanted);
+    let is_enough = g.and(is_raised, g.at_most(wanted, trial.worth(closes)));
+    let lots = |asset: usize| {
+        g.select(
+            is_wanted,
+            g.select(is_enough, in_proportion[asset], account.positions[asset].lots),
+            0.0,
+        )
+    };
     let lots = Vec::from_iter(account.assets().map(lots));
     sell(account, &lots);
-    let is_cut = g.and(g.not(is_enough), g.less(account.cash, wanted));
+    let is_cut = g.and(is_wanted, g.and(g.not(is_enough), g.less(account.cash, wanted)));
     let moved = g.select(is_cut, g.negate(g.max(account.cash, 0.0)), asked);
     account.cash = g.add(account.cash, moved);
     // What the roundings have taken, less what has gone unpaid.

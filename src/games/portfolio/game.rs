@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use super::columns::Motion;
 use super::meaning::{AssetPart, FieldMeaning};
+use super::rates::Setting;
 use super::record::JoinedAssets;
 use super::rules::Portfolio;
 use super::terms::{FillAt, Terms};
-use super::{asset, day, fields, figures, flows, gaps, orders, script, signals, timing};
+use super::{actions, asset, day, fields, figures, flows, gaps, script, signals, timing};
 use crate::base::error::{Error, Result};
 use crate::base::money::{Amount, Currency};
 use crate::base::text;
@@ -15,7 +16,8 @@ use crate::formats::document::{File, Folder, Node};
 use crate::games::kind::GameKind;
 use crate::games::{rows, stock};
 use crate::sim::game::{
-    Clock, Dynamics, Field, Game, LuckCheck, OWN_COLUMNS, OrderRanges, Rows, Schema,
+    Clock, Dynamics, Field, Game, Listings, LuckCheck, OWN_COLUMNS, OrderRanges, Reading, Rows,
+    Schema,
 };
 
 pub const KIND: GameKind = GameKind {
@@ -44,12 +46,26 @@ impl Portfolio {
         let terms = Terms::read(rules, &record)?;
         let order = rules.get("data").and_then(|data| data.get("order"));
         let is_as_written = order.is_some_and(|order| matches!(order.folder, Folder::Earlier(_)));
-        let (schema, meanings) = schema(&record, &terms, rows, is_as_written);
+        let (schema, meanings) = schema(&record, &terms, rows, (is_as_written, false));
         let splits = rules.get("splits").cloned();
         let gap = terms.flow.as_ref().map_or(Ok(None), |flow| gaps::check(flow, &record))?;
-        let game = Self { record, rows, terms, splits, is_as_written, gap, schema, meanings };
+        let (flow_withdraws, flow_only_withdraws) = (false, false);
+        let mut game = Self {
+            record,
+            rows,
+            terms,
+            splits,
+            is_as_written,
+            gap,
+            flow_withdraws,
+            flow_only_withdraws,
+            schema,
+            meanings,
+        };
         if game.terms.flow.is_some() {
-            day::graph(&game, 1)?;
+            let (_, asked) = day::graph(&game, game.day_limit(None))?;
+            (game.flow_withdraws, game.flow_only_withdraws) = (asked.low < 0.0, asked.high <= 0.0);
+            game.schema.actions = actions::actions(&game.record, &game.terms, game.flow_withdraws);
         }
         Ok(game)
     }
@@ -85,7 +101,7 @@ fn schema(
     record: &JoinedAssets,
     terms: &Terms,
     rows: Rows,
-    is_as_written: bool,
+    (is_as_written, flow_withdraws): (bool, bool),
 ) -> (Schema, Arc<[FieldMeaning]>) {
     let (start, target) = (Amount::new(terms.start), terms.target.map(Amount::new));
     // A test of timing asks about each column for itself, through `obstacle_to_timing`.
@@ -102,7 +118,14 @@ fn schema(
             };
             refusal = column.fault.clone().or(refusal);
         }
-        fields.push(Field { refusal, ..field });
+        let field = match (meaning, &terms.inflation) {
+            (FieldMeaning::PriceLevel, None) => Field { refusal: Some(no_inflation()), ..field },
+            (FieldMeaning::PriceLevel, _) if terms.rising_prices().is_none() => {
+                Field { reading: Reading::Constant(1.0), ..field }
+            }
+            _ => Field { refusal, ..field },
+        };
+        fields.push(field);
         meanings.push(meaning);
     }
     let mut figures = figures::all();
@@ -113,15 +136,23 @@ fn schema(
         start,
         target,
         fields,
-        actions: orders::actions(record, terms),
+        actions: actions::actions(record, terms, flow_withdraws),
         choices: None,
-        columns: day::columns(record),
+        columns: day::columns(record, terms),
         figures,
         lists: Vec::new(),
         turn: None,
         assets: record.assets.iter().map(|asset| asset.name.clone()).collect(),
+        tickers: record.assets.iter().map(|asset| asset.ticker.clone()).collect(),
     };
     (schema, meanings.into())
+}
+
+fn no_inflation() -> Error {
+    Error::input("this needs to know how prices rise, and `rules.inflation` is not set").help(
+        "give a yearly rate or the heading of an index, as with --set rules.inflation=3% or \
+         --set rules.inflation=CPI; give 0 if the assets' prices are after inflation",
+    )
 }
 
 impl Game for Portfolio {
@@ -135,6 +166,16 @@ impl Game for Portfolio {
 
     fn has_flows(&self) -> bool {
         self.terms.flow.is_some()
+    }
+
+    fn withdraws(&self, orders: Option<&OrderRanges>) -> bool {
+        let action = actions::withdraw(self.record.assets.len());
+        self.flow_withdraws && self.flow_only_withdraws
+            || orders.is_some_and(|orders| orders.amounts[action].high > 0.0)
+    }
+
+    fn withdraws_early(&self) -> bool {
+        !self.flow_withdraws
     }
 
     fn clock(&self) -> Clock {
@@ -159,7 +200,8 @@ impl Game for Portfolio {
 
     fn with_rows(&self, rows: Rows) -> Option<Arc<dyn Game>> {
         self.rows()?;
-        let (schema, _) = schema(&self.record, &self.terms, rows, self.is_as_written);
+        let (schema, _) =
+            schema(&self.record, &self.terms, rows, (self.is_as_written, self.flow_withdraws));
         Some(Arc::new(Self { rows, schema, ..self.clone() }))
     }
 
@@ -179,7 +221,15 @@ impl Game for Portfolio {
     }
 
     fn may_exceed_leverage(&self, ranges: &OrderRanges) -> bool {
-        orders::may_exceed_leverage(ranges, self.record.assets.len(), &self.terms)
+        actions::may_exceed_leverage(ranges, self.record.assets.len(), &self.terms)
+    }
+
+    fn listings(&self) -> Listings {
+        let mut listings = self.record.assets.iter().filter_map(|asset| asset.listing.as_ref());
+        Listings {
+            are_partial: listings.any(|own| own.first > self.record.first || own.last.is_some()),
+            are_survivors: self.record.are_survivors,
+        }
     }
 
     fn obstacle_to_spans(&self) -> Option<Error> {
@@ -191,7 +241,7 @@ impl Game for Portfolio {
     }
 
     fn dynamics(&self, day_limit: u32) -> Dynamics<'_> {
-        Dynamics::Graph(day::graph(self, day_limit).expect("`read` has checked the flow").into())
+        Dynamics::Graph(day::graph(self, day_limit).expect("`read` has checked the flow").0.into())
     }
 
     fn resolved(&self) -> Node {
@@ -203,7 +253,17 @@ impl Game for Portfolio {
     }
 
     fn files(&self) -> Vec<File> {
-        self.record.assets.iter().filter_map(|asset| asset.file.clone()).collect()
+        let of_rates = self
+            .terms
+            .inflation
+            .iter()
+            .flat_map(|inflation| &inflation.file)
+            .chain(&self.terms.cash_rate.file);
+        let mut files = Vec::from_iter(
+            self.record.assets.iter().flat_map(|asset| &asset.file).chain(of_rates).cloned(),
+        );
+        files.dedup_by(|one, other| one.path == other.path);
+        files
     }
 
     fn notes(&self) -> Vec<String> {
@@ -214,7 +274,15 @@ impl Game for Portfolio {
         let bars = text::grouped(self.record.bars_a_year.round() as u64);
         let plural = if bars == "1" { "" } else { "s" };
         let pace = format!("Orders fill at {fill}; a year has {bars} bar{plural}");
-        self.record.notes.iter().cloned().chain([self.terms.costs(), pace]).collect()
+        let real = |inflation: &Setting<_>| {
+            format!(
+                "Money and returns are in the first day's money, with inflation by {}",
+                inflation.words
+            )
+        };
+        let own =
+            [self.terms.costs(), pace].into_iter().chain(self.terms.rising_prices().map(real));
+        self.record.notes.iter().cloned().chain(own).collect()
     }
 
     fn warnings(&self) -> Vec<String> {

@@ -13,6 +13,9 @@ pub enum FieldMeaning {
     Weekday,
     NewMonth,
     NewYear,
+    Anniversary,
+    YearsLeft,
+    PriceLevel,
 }
 
 #[derive(Clone, Copy)]
@@ -30,6 +33,7 @@ pub enum AssetPart {
     TakeProfit,
     Lot,
     LastDividend,
+    Listed,
     Column(usize),
 }
 

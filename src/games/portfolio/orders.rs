@@ -1,68 +1,10 @@
-//! What a strategy may order, and how its orders are filled.
+//! How orders are filled.
 
 use super::account::{Account, NUDGE, Occasion};
+use super::actions::{LEEWAY, Order};
 use super::asset::Lot;
-use super::record::JoinedAssets;
-use super::terms::Terms;
-use crate::sim::game::{Action, Given, Kind, OrderRanges, Reason};
-use crate::sim::kernel::{Builder, Id, Mask, Op, Range};
-
-/// What can be done with one asset.
-#[derive(Clone, Copy)]
-pub enum AssetOrder {
-    Weight,
-    Buy,
-    Sell,
-    Invest,
-    StopLoss,
-    TakeProfit,
-}
-
-impl AssetOrder {
-    pub const ALL: [Self; 6] =
-        [Self::Weight, Self::Buy, Self::Sell, Self::Invest, Self::StopLoss, Self::TakeProfit];
-    pub const NAMES: [&str; 6] = ["weight", "buy", "sell", "invest", "stop_loss", "take_profit"];
-
-    /// Its place among the game's actions.
-    pub fn action(self, asset: usize) -> usize {
-        asset * Self::NAMES.len() + self as usize
-    }
-
-    /// What the strategy gives for it today.
-    pub fn amount(self, g: &Builder, asset: usize) -> Id {
-        Given::Order(self.action(asset)).value(g)
-    }
-}
-
-/// The game's actions: every order, for each asset in turn.
-pub fn actions(record: &JoinedAssets, terms: &Terms) -> Vec<Action> {
-    let level = |name: &str| Action {
-        allowed: Range::between(f64::MIN, f64::MAX).or_nan(),
-        default: f64::NAN,
-        ..Action::new(name, Kind::Number)
-    };
-    let action = |asset, order| {
-        let name = record.qualified(asset, order);
-        match order {
-            "buy" | "sell" => Action::new(&name, Kind::Number),
-            "invest" => Action::new(&name, Kind::Money),
-            "weight" if !terms.is_short_chosen => Action {
-                allowed: Range::between(0.0, f64::MAX).or_nan(),
-                if_negative: Some(
-                    "a negative weight is a short position: set rules.short=true to allow it, or \
-                     rules.short=false to hold nothing in its place",
-                ),
-                ..level(&name)
-            },
-            _ => level(&name),
-        }
-    };
-    record
-        .assets
-        .iter()
-        .flat_map(|asset| AssetOrder::NAMES.map(|order| action(asset, order)))
-        .collect()
-}
+use crate::sim::game::Reason;
+use crate::sim::kernel::{Builder, Id, Mask, Op};
 
 /// An asset's orders, in lots.
 struct Wish {
@@ -80,40 +22,45 @@ struct Wish {
     is_beyond_limits: Mask,
 }
 
-/// What adds up to the limit, but for the errors of floats, is within it.
-const LEEWAY: f64 = 1.0 + 1e-9;
-
-/// Whether the sizes of the weights within `ranges` may add up to more than the leverage.
-pub fn may_exceed_leverage(ranges: &OrderRanges, assets: usize, terms: &Terms) -> bool {
-    let size = |asset| {
-        let Range { low, high, .. } = ranges.amounts[AssetOrder::Weight.action(asset)];
-        high.max(if terms.short { -low } else { 0.0 }).max(0.0)
-    };
-    (0..assets).map(size).sum::<f64>() > terms.leverage * LEEWAY
-}
-
-/// Fills the day's orders at `prices`, and says whether one had to be changed.
-pub fn fill(account: &mut Account, prices: &[Id], bar: Id) -> Mask {
+/// Fills an order for each asset at its one of `prices`, and says whether one had to be changed. Where
+/// they are not filled `at_once`, no purchase can count on the money from a sale.
+pub fn fill(
+    account: &mut Account,
+    orders: &[Order],
+    (prices, bar): (&[Id], Id),
+    at_once: bool,
+) -> Mask {
     let (g, terms) = (account.g, account.terms);
     let worth =
         g.max(account.sum([account.cash].into_iter().chain(account.exposures(prices))), 0.0);
-    let weights = weights_within_limit(account);
+    let weights = weights_within_limit(account, orders);
     let wish = |asset: usize| {
-        let occasion = account.occasion(prices[asset], bar, Reason::Order);
-        Wish::new(account, asset, weights[asset], worth, occasion)
+        let limit = (!at_once).then_some(orders[asset].limit);
+        let occasion = Occasion { limit, ..account.occasion(prices[asset], bar, Reason::Order) };
+        Wish::new(account, asset, (orders[asset], weights[asset]), worth, occasion)
     };
     let mut wishes = Vec::from_iter(account.assets().map(wish));
     let held = Vec::from_iter(account.positions.iter().map(|position| position.lots));
+    // Without an order nothing is filled. Saying so lets all this drop out of a day that has none.
+    let (are_given, cash) =
+        (Vec::from_iter(orders.iter().map(|order| order.is_given(g))), account.cash);
     // A lone long position either shrinks or grows, so one fill does for both.
     let is_one_fill = wishes.len() == 1 && !terms.short;
     for (asset, wish) in wishes.iter_mut().enumerate().filter(|_| !is_one_fill) {
-        account.fill(asset, g.subtract(wish.kept, held[asset]), wish.occasion);
+        account.fill(
+            asset,
+            g.select(are_given[asset], g.subtract(wish.kept, held[asset]), 0.0),
+            wish.occasion,
+        );
         if terms.short {
             // An order that turns a position round pays for one order.
             let has_paid = g.unequal(wish.kept, held[asset]);
             wish.occasion.flat_fee = g.select(has_paid, 0.0, wish.occasion.flat_fee);
         }
     }
+    let is_held_back = !at_once && wishes.len() > 1 && !terms.short;
+    let after_sales = account.cash;
+    account.cash = if is_held_back { cash } else { after_sales };
     let (increases, mut corrected) = increases(account, &wishes, worth, prices);
 
     // The allowances of the assets from each one on, and of those that have been filled.
@@ -130,21 +77,27 @@ pub fn fill(account: &mut Account, prices: &[Id], bar: Id) -> Mask {
             false if is_one_fill => g.add(g.subtract(wish.kept, held[asset]), added),
             false => added,
         };
-        account.fill(asset, change, wish.occasion);
+        account.fill(asset, g.select(are_given[asset], change, 0.0), wish.occasion);
         filled = g.add(filled, account.allowance(asset, prices[asset]));
         let is_cut = g.less(added, increases[asset]);
         let is_changed = g.and(wish.has_units, g.or(wish.has_weight, is_cut));
         corrected = g.or(corrected, g.or(wish.is_beyond_limits, is_changed));
     }
-    corrected
+    let is_any_given =
+        are_given.into_iter().fold(g.mask(false), |any, is_given| g.or(any, is_given));
+    if is_held_back {
+        account.cash =
+            g.select(is_any_given, g.add(account.cash, g.subtract(after_sales, cash)), cash);
+    }
+    g.and(is_any_given, corrected)
 }
 
 /// Each asset's weight, or NaN. Weights that add up to more than the leverage are cut in proportion.
-fn weights_within_limit(account: &Account) -> Vec<Id> {
+fn weights_within_limit(account: &Account, orders: &[Order]) -> Vec<Id> {
     let (g, leverage) = (account.g, account.terms.leverage);
     let between = |asset: usize, most: f64| {
         let least = if account.terms.short { -most } else { 0.0 };
-        g.max(least, g.min(most, AssetOrder::Weight.amount(g, asset)))
+        g.max(least, g.min(most, orders[asset].weight))
     };
     if account.positions.len() == 1 {
         return vec![between(0, leverage)];
@@ -182,11 +135,15 @@ fn increases(account: &Account, wishes: &[Wish], worth: Id, prices: &[Id]) -> (V
 }
 
 impl Wish {
-    fn new(account: &Account, asset: usize, weight: Id, worth: Id, occasion: Occasion) -> Self {
+    fn new(
+        account: &Account,
+        asset: usize,
+        (order, weight): (Order, Id),
+        worth: Id,
+        occasion: Occasion,
+    ) -> Self {
         let (g, terms, held) = (account.g, account.terms, account.positions[asset].lots);
-        let [asked, buy, sell, invest] =
-            [AssetOrder::Weight, AssetOrder::Buy, AssetOrder::Sell, AssetOrder::Invest]
-                .map(|order| order.amount(g, asset));
+        let Order { weight: asked, buy, sell, invest, .. } = order;
         let has_weight = g.equal(asked, asked);
         let mut by_weight = g.floor(g.multiply(
             worth,

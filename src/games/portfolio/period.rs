@@ -33,8 +33,8 @@ impl Period {
     pub fn of(bars: &Bars) -> Self {
         let days = Vec::from_iter(days(bars));
         let mut gaps = Vec::from_iter(days.windows(2).map(|pair| (pair[1] - pair[0]).get_days()));
-        gaps.sort_unstable();
-        let Some(&gap) = gaps.get(gaps.len().saturating_sub(1) / 2) else { return Self::Day };
+        let Some(middle) = gaps.len().checked_sub(1).map(|last| last / 2) else { return Self::Day };
+        let gap = *gaps.select_nth_unstable(middle).1;
         let lasts = |months: &i32| (f64::from(gap) - 30.44 * f64::from(*months)).abs() < 4.0;
         let shorter = if gap == 7 { Self::Week } else { Self::Day };
         [1, 3, 6, 12].into_iter().find(lasts).map_or(shorter, Self::Months)
@@ -96,6 +96,17 @@ impl Period {
             after.saturating_sub(self.span())..=after.saturating_sub(1.day())
         };
         days(bars).map(cover).collect()
+    }
+
+    /// The calendar's weeks from Monday, its months or its years, from the day `first` to the day `last`.
+    pub fn of_calendar(self, first: Date, last: Date) -> Vec<RangeInclusive<Date>> {
+        let start = match self {
+            Self::Months(1) => first.first_of_month(),
+            Self::Months(_) => first.first_of_year(),
+            _ => first.saturating_sub(first.weekday().to_monday_zero_offset().days()),
+        };
+        let days = |start: Date| start..=start.saturating_add(self.span()).saturating_sub(1.day());
+        start.series(self.span()).take_while(|&start| start <= last).map(days).collect()
     }
 
     /// Whether a bar that closes on `day` can be the last one up to `end`.

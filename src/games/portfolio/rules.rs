@@ -20,6 +20,9 @@ pub struct Portfolio {
     pub(super) is_as_written: bool,
     /// The warning that stands for a gap in the flow, in an earlier release's folder.
     pub(super) gap: Option<String>,
+    /// Whether the flow may be negative, so that no strategy may withdraw, and whether it is never positive.
+    pub(super) flow_withdraws: bool,
+    pub(super) flow_only_withdraws: bool,
     pub(super) schema: Schema,
     /// One for each of the game's own columns.
     pub(super) meanings: Arc<[FieldMeaning]>,

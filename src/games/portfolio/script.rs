@@ -6,7 +6,7 @@ use anstyle::Style;
 use num_traits::Signed;
 
 use super::Portfolio;
-use super::orders::AssetOrder;
+use super::actions::{self, AssetOrder};
 use super::terms::FillAt;
 use super::words::{events, number, words};
 use crate::base::money::{Currency, Fraction, parse_number, whole};
@@ -22,6 +22,8 @@ const HELP: &str = "  buy N          buy N units; also buy max, buy half, buy 10
   invest 500     buy as much as $500 pays for
   weight 60%     trade to that share of your worth
   stop_loss P    close the position at the price P; also take_profit P
+  limit P        fill the order only at P or better; trigger P waits for that price
+  withdraw 500   take $500 out before the orders are filled
   hold           do nothing today, as an empty line does; hold 20 waits 20 days
   stop           end the game
 Put a semicolon between orders. With several assets, name one: buy 10 bonds.";
@@ -63,6 +65,9 @@ impl PortfolioScript {
         let (assets, mut words) =
             (&observation.schema.assets, Vec::from_iter(typed.split_whitespace()));
         let verb = words.remove(0);
+        if verb == "withdraw" {
+            return self.withdrawal(&words.join(" "));
+        }
         let order =
             AssetOrder::NAMES.iter().position(|name| *name == verb).map(|at| AssetOrder::ALL[at]);
         let order = order.ok_or_else(|| format!("{} is not a command.", amounts::quoted(typed)))?;
@@ -94,6 +99,19 @@ impl PortfolioScript {
         Ok(ChosenAction::new(order.action(asset), amount))
     }
 
+    fn withdrawal(&self, typed: &str) -> Result<ChosenAction, String> {
+        let action = actions::withdraw(self.game.record.assets.len());
+        match amounts::read(typed)? {
+            _ if self.game.schema.actions[action].refusal.is_some() => {
+                Err("The scenario withdraws already.".into())
+            }
+            Typed::Number(dollars) if !dollars.is_negative() => {
+                Ok(ChosenAction::new(action, dollars))
+            }
+            _ => Err("Please give an amount in dollars.".into()),
+        }
+    }
+
     fn tell_position(&self, Scene { talk, row, .. }: &Scene) {
         let record = &self.game.record;
         for asset in &record.assets {
@@ -101,6 +119,10 @@ impl PortfolioScript {
             let [close, units] =
                 ["close", "units"].map(|name| number(cell(name).parse().unwrap_or(0.0)));
             let (name, value) = (&asset.name, cell("value"));
+            if close == "NaN" {
+                talk.say(&format!("{name} is not listed."));
+                continue;
+            }
             talk.say(&format!("{name} closed at {close}. You hold {units}, valued at {value}."));
         }
         talk.say(&format!("Cash {}, and {} in all.", row.shown("cash"), row.shown("worth")));

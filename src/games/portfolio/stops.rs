@@ -4,31 +4,52 @@
 //! assumed.
 
 use super::account::{Account, Occasion, Position};
+use super::actions::AssetOrder;
 use super::market::{DayMarket, Time, known};
-use super::orders::AssetOrder;
 use crate::sim::game::Reason;
 use crate::sim::kernel::{Id, Mask};
 
 /// Whether, where and why a position is closed within the bar.
 #[derive(Clone, Copy)]
-struct Exit {
-    happens: Mask,
-    price: Id,
-    reason: Id,
+pub struct Exit {
+    pub happens: Mask,
+    pub price: Id,
+    pub reason: Id,
+}
+
+/// The prices of a bar, or of what is left of it.
+#[derive(Clone, Copy)]
+pub struct PriceRange {
+    pub open: Id,
+    pub high: Id,
+    pub low: Id,
+}
+
+impl PriceRange {
+    pub fn of_next_bar(account: &Account, asset: usize, market: &DayMarket) -> Self {
+        let (g, quotes) = (account.g, &market.quotes[asset]);
+        let [mut open, high, low] =
+            [quotes.open, quotes.high, quotes.low].map(|series| known(g, series.at(Time::Next)));
+        if !account.game.record.assets[asset].has_open() {
+            // The bar is taken to start as near to the last close as its range allows.
+            open = g.max(low, g.min(high, known(g, quotes.close.at(Time::Seen))));
+        }
+        Self { open, high, low }
+    }
 }
 
 /// What the bar does to one position, margin calls aside.
-struct Course {
-    exit: Exit,
+pub struct Course {
+    pub exit: Exit,
     /// Whether that exit is at the open, before anything else can happen.
-    leaves_at_open: Mask,
+    pub leaves_at_open: Mask,
     open: Id,
     /// The worst price at which the position is still held.
     worst: Id,
 }
 
-/// Takes the day's new levels, once its orders are filled, and then plays the next bar.
-pub fn play(account: &mut Account, morning: &[Position], market: &DayMarket) {
+/// Takes the day's new levels, once its orders are filled.
+pub fn set_levels(account: &mut Account, morning: &[Position]) {
     let g = account.g;
     for asset in account.assets() {
         let position = account.positions[asset];
@@ -43,7 +64,19 @@ pub fn play(account: &mut Account, morning: &[Position], market: &DayMarket) {
             ..position
         };
     }
-    let courses = Vec::from_iter(account.assets().map(|asset| Course::of(account, asset, market)));
+}
+
+/// Plays each asset's one of `ranges`.
+pub fn play(account: &mut Account, ranges: &[PriceRange], market: &DayMarket) {
+    let g = account.g;
+    let course = |asset: usize| {
+        let mut course = Course::of(account, asset, ranges[asset]);
+        let trades = g.not(market.quotes[asset].status.is_closed(Time::Next));
+        [course.exit.happens, course.leaves_at_open] =
+            [course.exit.happens, course.leaves_at_open].map(|mask| g.and(mask, trades));
+        course
+    };
+    let courses = Vec::from_iter(account.assets().map(course));
     let exits = match account.terms.can_borrow() {
         true => with_margin_call(account, &courses),
         false => courses.iter().map(|course| course.exit).collect(),
@@ -52,19 +85,16 @@ pub fn play(account: &mut Account, morning: &[Position], market: &DayMarket) {
         let plain = account.occasion(price, market.bar.at(Time::Next), Reason::StopLoss);
         let lots = g.select(happens, g.negate(account.positions[asset].lots), 0.0);
         account.fill(asset, lots, Occasion { reason, ..plain });
+        let position = &mut account.positions[asset];
+        position.highest = g.max(position.highest, ranges[asset].high);
+        position.lowest = g.min(position.lowest, ranges[asset].low);
     }
 }
 
 impl Course {
-    fn of(account: &Account, asset: usize, market: &DayMarket) -> Self {
-        let (g, quotes) = (account.g, &market.quotes[asset]);
-        let Position { lots, stop_loss, take_profit, .. } = account.positions[asset];
-        let [mut open, high, low] =
-            [quotes.open, quotes.high, quotes.low].map(|series| known(g, series.at(Time::Next)));
-        if !account.game.record.assets[asset].has_open() {
-            // The bar is taken to start as near to the last close as its range allows.
-            open = g.max(low, g.min(high, known(g, quotes.close.at(Time::Seen))));
-        }
+    pub fn of(account: &Account, asset: usize, PriceRange { open, high, low }: PriceRange) -> Self {
+        let (g, Position { lots, stop_loss, take_profit, .. }) =
+            (account.g, account.positions[asset]);
         let is_long = if account.terms.short { g.not(g.less(lots, 0.0)) } else { g.mask(true) };
         // Whether prices from `least` to `most` reach a level that lies below, or else above.
         let reaches = |level, is_below, least, most| {

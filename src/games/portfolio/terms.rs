@@ -3,6 +3,7 @@
 use num_traits::{Signed, Zero};
 
 use super::asset::interest;
+use super::rates::{self, Inflation, Setting, Yearly};
 use super::record::JoinedAssets;
 use crate::base::error::Result;
 use crate::base::money::{self, Amount, Currency, Fraction, whole};
@@ -11,6 +12,8 @@ use crate::formats::expr::{self, Expr, Form};
 use crate::games::options::one_of;
 
 const MOST_LEVERAGE: u32 = 1000;
+/// What debt costs beyond the `cash_rate`, unless the scenario says.
+const BORROWING_POINTS: u32 = 2;
 
 /// Where an order is filled.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,8 +37,11 @@ pub struct Terms {
     pub leverage: f64,
     /// The least worth, as a share of the positions' size, that brings no margin call.
     pub maintenance: f64,
-    pub cash_rate: f64,
-    pub borrow_rate: f64,
+    pub cash_rate: Setting<Yearly>,
+    pub borrow_rate: Yearly,
+    pub inflation: Option<Setting<Inflation>>,
+    /// The asset that `beta` and `alpha` are measured against, if not all of them.
+    pub benchmark: Option<usize>,
     pub flow: Option<(Node, Expr)>,
     /// The rates and the leverage with all their digits.
     exact: Vec<Node>,
@@ -77,6 +83,8 @@ impl Terms {
         "cash_rate",
         "borrow_rate",
         "flow",
+        "inflation",
+        "benchmark",
     ];
     /// Keys whose defaults are not saved: they follow from other keys, or mean something else once
     /// they are written down.
@@ -95,9 +103,16 @@ impl Terms {
         let leverage = number("leverage", &leverage, whole(1))?;
         let usual = (whole(2) * &leverage).max(whole(4)).recip();
         let maintenance = number("maintenance", &|node| maintenance(node, &leverage), usual)?;
-        let cash_rate = number("cash_rate", &interest, whole(0))?;
-        let usual = (&cash_rate + whole(2) / whole(100)).max(whole(0));
-        let borrow_rate = number("borrow_rate", &interest, usual)?;
+        let cash_rate = rates::cash_rate(rules, record)?;
+        let margin = whole(BORROWING_POINTS) / whole(100);
+        let usual = cash_rate.key.number().ok().map(|rate| (rate + &margin).max(whole(0)));
+        let borrow_rate = rules.read("borrow_rate", interest)?.or(usual);
+        exact.push(cash_rate.key.clone());
+        exact.extend(borrow_rate.iter().map(|rate| Node::of_number("borrow_rate", rate)));
+        let inflation = rules.read("inflation", |key| rates::inflation(key, record))?;
+        exact.extend(inflation.iter().map(|inflation| inflation.key.clone()));
+        let benchmark = rules.read("benchmark", |key| record.asset_named(key))?;
+        exact.extend(benchmark.map(|asset| Node::of_text("benchmark", &record.assets[asset].name)));
         let flow = rules.read("flow", |node| Ok((node.clone(), expr::parse(node)?)))?;
         // Earlier releases knew no difference between a default and a choice.
         let is_earlier = matches!(rules.folder, Folder::Earlier(_));
@@ -114,8 +129,13 @@ impl Terms {
             is_short_chosen: short.is_some(),
             leverage: money::to_f64(&leverage),
             maintenance: money::to_f64(&maintenance),
-            cash_rate: money::to_f64(&cash_rate),
-            borrow_rate: money::to_f64(&borrow_rate),
+            borrow_rate: match borrow_rate {
+                Some(rate) => Yearly::Fixed(money::to_f64(&rate)),
+                None => cash_rate.value.raised(money::to_f64(&margin)),
+            },
+            cash_rate,
+            inflation,
+            benchmark,
             flow: flow.filter(
                 |(_, flow)| !matches!(&flow.form, Form::Number(number) if number.is_zero()),
             ),
@@ -135,10 +155,16 @@ impl Terms {
             "Costs: fee {fee} + {}, slippage {}; cash earns {} a year",
             rate("fee_rate"),
             rate("slippage"),
-            rate("cash_rate")
+            self.cash_rate.words
         );
         if self.can_borrow() {
-            costs += &format!(", and debt and shorts cost {}", rate("borrow_rate"));
+            let is_fixed = matches!(self.borrow_rate, Yearly::Fixed(_));
+            let cost = if is_fixed {
+                rate("borrow_rate")
+            } else {
+                format!("{BORROWING_POINTS} points more")
+            };
+            costs += &format!(", and debt and shorts cost {cost}");
         }
         costs
     }
@@ -146,6 +172,11 @@ impl Terms {
     /// Whether a saved scenario leaves out the entry of [`Self::resolved`] with this `key`.
     pub fn is_left_open(&self, key: &str) -> bool {
         self.unchosen.contains(&key)
+    }
+
+    /// What raises the prices in the shops, unless they stand still.
+    pub fn rising_prices(&self) -> Option<&Setting<Inflation>> {
+        self.inflation.as_ref().filter(|inflation| !matches!(inflation.value, Inflation::Rate(0.0)))
     }
 
     pub fn has_costs(&self) -> bool {

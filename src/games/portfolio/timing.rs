@@ -4,7 +4,8 @@
 //! day's lean times the next return, less the record's mean return, is a term that averages 0 unless
 //! the returns can be foreseen. The sum over the root of the sum of squares is then about standard
 //! normal, however the volatility changes. The final worth has no such property: shuffles calm the
-//! storms in which a buyer of dips holds most.
+//! storms in which a buyer of dips holds most. The terms of all assets are added up, so a choice among
+//! them counts as going in and out of the market does.
 
 use super::account::Account;
 use super::asset::{Asset, AssetPrices};
@@ -33,6 +34,10 @@ pub struct DayAccounts<'a> {
     pub filled: &'a Account<'a>,
     pub evening: &'a Account<'a>,
     pub fill_prices: &'a [Id],
+    pub closes: &'a [Id],
+    /// For each asset, whether a limit or a trigger was reached. That depends on the day's move, so
+    /// such a fill counts only from the next day on.
+    pub reached: &'a [Mask],
     /// The last day's deposit and dividends.
     pub new_money: Id,
     pub has_money: Mask,
@@ -41,21 +46,28 @@ pub struct DayAccounts<'a> {
 /// Of the states: a value for each of [`figures`].
 pub fn values(day: &DayAccounts, market: &DayMarket) -> [Id; 4] {
     let (g, game) = (day.morning.g, day.morning.game);
-    let days = running(g, 0.0, Range::ANY, |days| g.add(days, g.flag(day.has_money))).next;
+    let count = |counts: Mask| running(g, 0.0, Range::ANY, |days| g.add(days, g.flag(counts))).next;
+    let days = count(day.has_money);
     let (mut terms, mut late_terms) = (Vec::new(), Vec::new());
     for (asset, weight) in chosen_weights(day).into_iter().enumerate() {
+        let quotes = &market.quotes[asset];
+        let counts = g.and(day.has_money, quotes.status.moves(g));
+        let days = if counts == day.has_money { days } else { count(counts) };
         let usual = running(g, 0.0, Range::ANY, |usual| {
             let step = g.divide(g.subtract(weight, usual), g.max(days, 1.0));
-            g.select(day.has_money, g.add(usual, step), usual)
+            g.select(counts, g.add(usual, step), usual)
         });
-        let lean = g.select(day.has_money, g.subtract(weight, usual.next), 0.0);
+        let lean = g.select(counts, g.subtract(weight, usual.next), 0.0);
         let last_lean = g.kept(0.0, lean);
-        let quotes = &market.quotes[asset];
         let means = MeanReturns::of(&game.record.assets[asset], game.rows);
         let surprise = |price: Id, mean: f64| {
             let seen = quotes.close.at(Time::Seen);
             let with_dividend = g.add(price, quotes.dividend.unwrap_or(g.constant(0.0)));
-            g.select(g.less(0.0, seen), g.subtract(g.divide(with_dividend, seen), mean), 0.0)
+            g.select(
+                g.and(quotes.status.moves(g), g.less(0.0, seen)),
+                g.subtract(g.divide(with_dividend, seen), mean),
+                0.0,
+            )
         };
         let whole = surprise(quotes.close.at(Time::Next), means.to_close);
         let mut term = g.multiply(lean, whole);
@@ -86,13 +98,16 @@ fn chosen_weights(day: &DayAccounts) -> Vec<Id> {
     let decides = g.and(g.less(0.0, g.add(purchases, sales)), g.not(only_saves));
     let values = filled.exposures(day.fill_prices);
     let worth = g.max(g.add(filled.cash, filled.sum(values.iter().copied())), 1.0);
+    let (by_evening, evening_worth) =
+        (day.evening.exposures(day.closes), g.max(day.evening.worth(day.closes), 1.0));
     let chosen = |asset: usize| {
         let (last, weight) = (g.state(0.0, Range::ANY), g.divide(values[asset], worth));
         let leeway = g.multiply(g.abs(last.value), SAME_WEIGHT);
         let differs = g.less(leeway, g.abs(g.subtract(weight, last.value)));
         let chosen = g.select(g.and(decides, differs), weight, last.value);
         // A stop may close the position within the bar.
-        g.set(last, g.select(g.equal(day.evening.positions[asset].lots, 0.0), 0.0, chosen));
+        let next = g.select(day.reached[asset], g.divide(by_evening[asset], evening_worth), chosen);
+        g.set(last, g.select(g.equal(day.evening.positions[asset].lots, 0.0), 0.0, next));
         chosen
     };
     filled.assets().map(chosen).collect()
@@ -114,7 +129,7 @@ impl MeanReturns {
             }
         };
         let (before, rows) = (&close.values.numbers, rows.numbers());
-        let rows = rows.filter(|&row| before[row] > 0.0);
+        let rows = rows.filter(|row| before[*row] > 0.0 && asset.life().contains(row));
         let dividend = |row: usize| asset.dividends.as_ref().map_or(0.0, |paid| paid.numbers[row]);
         let [to_open, to_close] = [open, close].map(|column| {
             let growth = |row| (column.values.numbers[row + 1] + dividend(row + 1)) / before[row];
@@ -132,5 +147,6 @@ fn opens_afresh(asset: &Asset, rows: Rows) -> bool {
     let is_stale = |&row: &usize| {
         (open[row + 1] - close[row]).abs() <= 0.02 * (close[row + 1] - close[row]).abs()
     };
-    3 * rows.numbers().filter(is_stale).count() < rows.count as usize
+    let own = rows.numbers().filter(|row| asset.life().contains(row));
+    3 * own.clone().filter(is_stale).count() < own.count().max(1)
 }

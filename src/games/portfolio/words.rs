@@ -45,7 +45,8 @@ pub fn events(row: &DayRow) -> Vec<String> {
 fn fill(row: &DayRow, trade: &Trade, date: &str) -> String {
     let verb = if trade.units < 0.0 { "sold" } else { "bought" };
     let (units, price) = (number(trade.units.abs()), number(trade.price));
-    let mut words = format!("{verb} {units} {} at {price}", row.schema.assets[trade.asset]);
+    let ticker = text::printable(&row.schema.tickers[trade.asset]);
+    let mut words = format!("{verb} {units} {ticker} at {price}");
     if !date.is_empty() {
         words += &format!(" on {date}");
     }

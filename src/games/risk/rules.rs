@@ -93,5 +93,6 @@ fn schema(limits: &Limits, levels: &[Level]) -> Schema {
         lists: Vec::new(),
         turn: None,
         assets: Vec::new(),
+        tickers: Vec::new(),
     }
 }

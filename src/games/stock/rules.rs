@@ -76,5 +76,6 @@ pub fn schema(start: i64, target: Option<i64>, market: &Market) -> Schema {
         lists: Vec::new(),
         turn: None,
         assets: Vec::new(),
+        tickers: Vec::new(),
     }
 }

@@ -1,4 +1,4 @@
-//! `runs.csv`, `trace.csv` and `trades.csv`. Each worker formats its own blocks, and writes them in
+//! `runs.csv`, `trace.csv` and the files of trades. Each worker formats its own blocks, and writes them in
 //! its turn.
 
 use std::ops::Range;
@@ -11,10 +11,11 @@ use super::trade_rows;
 use crate::base::error::Result;
 use crate::base::lanes::{VectorPath, locate};
 use crate::base::money::Currency;
-use crate::output::folder::{OutputFolder, RUNS_CSV, TRACE_CSV, TRADES_CSV};
+use crate::output::folder::{OutputFolder, RUNS_CSV, TRACE_CSV};
 use crate::output::numbers;
 use crate::sim::engine::{BlockSink, Job, Recorder};
 use crate::sim::game::{Cells, Kind, RunResult, View};
+use crate::sim::stats::Dates;
 
 const RUNS_HEADER: &str = "run,strategy,outcome,end,days,final,peak,drawdown,staked,corrected";
 
@@ -30,7 +31,9 @@ pub struct RowFiles {
     runs: OrderedWriter,
     trace: OrderedWriter,
     /// Only for a game that has `assets`.
-    trades: Option<OrderedWriter>,
+    trades: Vec<OrderedWriter>,
+    /// Only for rolling runs.
+    dates: Option<Dates>,
     assets: Vec<String>,
     /// As cells.
     labels: Vec<String>,
@@ -47,17 +50,26 @@ pub struct RowFiles {
 
 impl RowFiles {
     /// Starts the files for the runs of `job`, of which those below `traced_runs` are traced.
-    pub fn create(folder: &mut OutputFolder, job: &Job, traced_runs: u64) -> Result<Self> {
+    pub fn create(
+        folder: &mut OutputFolder,
+        job: &Job,
+        traced_runs: u64,
+        dates: Option<Dates>,
+    ) -> Result<Self> {
         let schema = job.game.schema();
         let (mut runs, mut trace) = (folder.create(RUNS_CSV)?, folder.create(TRACE_CSV)?);
         let own = schema.figures.iter().map(|figure| format!(",{}", text_cell(&figure.name)));
+        let own = own.chain(dates.iter().map(|_| ",start_date".into()));
         runs.write(format!("{RUNS_HEADER}{}\n", String::from_iter(own)).as_bytes())?;
         let ledger: String =
             schema.columns.iter().map(|column| text_cell(&column.name) + ",").collect();
         trace.write(format!("run,strategy,day,{ledger}end,outcome\n").as_bytes())?;
-        let mut trades =
-            (!schema.assets.is_empty()).then(|| folder.create(TRADES_CSV)).transpose()?;
-        trades.iter_mut().try_for_each(|file| file.write(trade_rows::HEADER.as_bytes()))?;
+        let mut trades = Vec::new();
+        for (name, header) in trade_rows::FILES.into_iter().filter(|_| !schema.assets.is_empty()) {
+            let mut file = folder.create(name)?;
+            file.write(header.as_bytes())?;
+            trades.push(OrderedWriter::new(file, job.runs.start));
+        }
         let row_bytes = 22 + 6 * schema.columns.len();
         let sizes = job.entrants.iter().map(|entrant| {
             (row_bytes + entrant.label.len()).saturating_mul(entrant.day_limit as usize + 1)
@@ -65,8 +77,9 @@ impl RowFiles {
         Ok(Self {
             runs: OrderedWriter::new(runs, job.runs.start),
             trace: OrderedWriter::new(trace, job.runs.start),
-            trades: trades.map(|file| OrderedWriter::new(file, job.runs.start)),
-            assets: schema.assets.clone(),
+            trades,
+            dates,
+            assets: schema.tickers.clone(),
             labels: job.entrants.iter().map(|entrant| text_cell(&entrant.label)).collect(),
             kinds: schema.columns.iter().map(|column| column.kind).collect(),
             currency: schema.currency,
@@ -125,14 +138,15 @@ struct Trace {
     /// The last few rows. Each day adds to every run, so this much of each has to stay in the cache.
     recent: CsvLines,
     earlier: Vec<u8>,
-    trades: CsvLines,
+    trades: [CsvLines; trade_rows::FILES.len()],
 }
 
 impl Trace {
     const RECENT_BYTES: usize = 1 << 10;
 
     fn new(currency: Currency) -> Self {
-        let [recent, trades] = [currency; 2].map(CsvLines::new);
+        let (recent, trades) =
+            (CsvLines::new(currency), trade_rows::FILES.map(|_| CsvLines::new(currency)));
         Self { opening: Vec::new(), recent, earlier: Vec::new(), trades }
     }
 }
@@ -145,9 +159,9 @@ impl BlockRows<'_> {
     fn write_traces(&mut self) -> Result<()> {
         let Self { files, block, traces, bytes, .. } = self;
         traces.iter_mut().for_each(|trace| trace.earlier.extend_from_slice(trace.recent.take()));
-        if let Some(trades) = &files.trades {
+        for (number, trades) in files.trades.iter().enumerate() {
             trades.pass(block.start, block.end, |file| {
-                traces.iter_mut().try_for_each(|trace| file.write(trace.trades.take()))
+                traces.iter_mut().try_for_each(|trace| file.write(trace.trades[number].take()))
             })?;
         }
         files.trace.pass(block.start, block.end, |file| {
@@ -184,6 +198,7 @@ impl BlockRows<'_> {
                 for value in result.figures.scaled() {
                     line.raw(&value.as_ref().map(numbers::own_value).unwrap_or_default());
                 }
+                files.dates.iter().for_each(|dates| line.text(&dates.of_day(run, 0)));
                 line.end();
             }
         }
@@ -220,11 +235,13 @@ impl BlockSink for BlockRows<'_> {
                 earlier.clear();
             }
         }
-        if let Some(file) = &self.files.trades {
+        if !self.files.trades.is_empty() {
             let label = &self.files.labels[entrant];
             trade_rows::add(trades, run, label, &self.files.assets, view, lane);
-            if width == 1 && trades.len() > self.files.share {
-                file.pass(run, run, |file| file.write(trades.take()))?;
+            for (file, lines) in self.files.trades.iter().zip(trades) {
+                if width == 1 && lines.len() > self.files.share {
+                    file.pass(run, run, |file| file.write(lines.take()))?;
+                }
             }
         }
         if day == 0 {

@@ -1,29 +1,58 @@
-//! The rows of `trades.csv`: one for each fill of a traced run.
+//! The rows of `trades.csv` and `round_trips.csv`: one for each fill of a traced run, and one for each
+//! position that it closed.
 
 use super::line::{CsvLines, text_cell};
 use crate::base::money::Amount;
-use crate::sim::game::{Cells, Reason, View};
+use crate::output::folder::{ROUND_TRIPS_CSV, TRADES_CSV};
+use crate::sim::game::{Cells, Reason, RoundTrip, Trade, View};
 
-pub const HEADER: &str = "run,strategy,date,asset,units,price,fee,reason\n";
+/// Each with its header.
+pub const FILES: [(&str, &str); 2] = [
+    (TRADES_CSV, "run,strategy,date,asset,units,price,fee,reason\n"),
+    (
+        ROUND_TRIPS_CSV,
+        "run,strategy,asset,side,opened,closed,entry_price,exit_price,profit,mfe,mae,reason\n",
+    ),
+];
 
-/// Adds the fills of the day that `lane` has just played. `label` is a cell already.
+/// Adds to the lines of each file what `lane` has just played. `label` is a cell already.
 pub fn add(
-    lines: &mut CsvLines,
+    [fills, trips]: &mut [CsvLines; FILES.len()],
     run: u64,
     label: &str,
     assets: &[String],
     view: &dyn View,
     lane: usize,
 ) {
+    let date = |date: f64| view.ledgers().map(|ledgers| ledgers.text(date)).unwrap_or_default();
     for trade in view.trades(lane) {
-        lines.number(run);
-        lines.raw(label);
-        lines.text(&view.ledgers().map(|ledgers| ledgers.text(trade.date)).unwrap_or_default());
-        lines.raw(&text_cell(&assets[trade.asset]));
-        lines.decimal(trade.units);
-        lines.decimal(trade.shown_price());
-        lines.money(&Amount::truncated(trade.fee));
-        lines.raw(Reason::name(trade.reason));
-        lines.end();
+        let (asset, reason) = (text_cell(&assets[trade.asset]), Reason::name(trade.reason));
+        fills.number(run);
+        fills.raw(label);
+        fills.text(&date(trade.date));
+        fills.raw(&asset);
+        fills.decimal(trade.units);
+        fills.decimal(trade.shown_price());
+        fills.money(&Amount::truncated(trade.fee));
+        fills.raw(reason);
+        fills.end();
+
+        let Some(RoundTrip { opened, prices: [entry, highest, lowest], profit }) =
+            trade.trip.filter(|trip| !trip.profit.is_nan())
+        else {
+            continue;
+        };
+        let (side, moves) = match trade.units < 0.0 {
+            true => ("long", [highest - entry, lowest - entry]),
+            false => ("short", [entry - lowest, entry - highest]),
+        };
+        trips.number(run);
+        [label, &asset, side].into_iter().for_each(|cell| trips.raw(cell));
+        [opened, trade.date].into_iter().for_each(|bar| trips.text(&date(bar)));
+        [entry, trade.price].into_iter().for_each(|price| trips.decimal(Trade::shown(price)));
+        trips.money(&Amount::truncated(profit));
+        moves.into_iter().for_each(|size| trips.decimal((size / entry * 1e6).round() / 1e6));
+        trips.raw(reason);
+        trips.end();
     }
 }

@@ -12,6 +12,10 @@ pub const TRACE_CSV: &str = "trace.csv";
 
 pub const TRADES_CSV: &str = "trades.csv";
 
+pub const ROUND_TRIPS_CSV: &str = "round_trips.csv";
+
+pub const RETURNS_CSV: &str = "returns.csv";
+
 pub const DISTRIBUTION_CSV: &str = "distribution.csv";
 
 pub const POLICY_CSV: &str = "policy.csv";
@@ -54,13 +58,15 @@ pub const RESULT_FILES: &[&str] = &[
     RUNS_CSV,
     TRACE_CSV,
     TRADES_CSV,
+    ROUND_TRIPS_CSV,
+    RETURNS_CSV,
     DISTRIBUTION_CSV,
     POLICY_CSV,
     SOLUTION_JSON,
 ];
 
-/// The files with rows for each run. Only a game with assets has the last.
-pub const ROW_FILES: [&str; 3] = [RUNS_CSV, TRACE_CSV, TRADES_CSV];
+/// The files with rows for each run. Only a game with assets has the last two.
+pub const ROW_FILES: [&str; 4] = [RUNS_CSV, TRACE_CSV, TRADES_CSV, ROUND_TRIPS_CSV];
 
 /// Whether `name` can only mean something directly in a folder.
 pub fn is_plain_name(name: &str) -> bool {

@@ -3,6 +3,7 @@
 use maud::{Markup, html};
 
 use super::markup::{exact, price};
+use super::periods;
 use super::plot::{self, Spot};
 use super::runs::PAID_IN;
 use super::time_axis::TimeAxis;
@@ -13,7 +14,7 @@ use crate::output::document::{Block, Section};
 use crate::output::notation::Notation;
 use crate::output::numbers::percent;
 use crate::output::text_table::TextTable;
-use crate::sim::stats::{Account, Context, Unit, exactly, growth, listed};
+use crate::sim::stats::{Account, Context, Unit, exactly, listed};
 use crate::study::command::{Backtest, Fill, MOST_DRAWN, Traded};
 
 const BENCHMARK: &str = "buy and hold";
@@ -38,11 +39,21 @@ pub fn sections(backtest: &Backtest, context: &Context) -> Vec<Section> {
         label: BENCHMARK.into(),
         worth: backtest.benchmark.clone(),
         flows: vec![0.0; backtest.benchmark.len()],
+        growths: backtest
+            .benchmark
+            .iter()
+            .map(
+                |worth| {
+                    if backtest.benchmark[0] > 0.0 { worth / backtest.benchmark[0] } else { 1.0 }
+                },
+            )
+            .collect(),
         ..Traded::default()
     });
     let x = TimeAxis::of_history(&backtest.dates, context.clock);
     let drawing = Drawing { backtest, context, x, benchmark };
     let mut sections = vec![drawing.table(), drawing.worth(), drawing.drawdown()];
+    sections.extend(periods::sections(backtest, &drawing.x, context.clock));
     sections.extend(drawing.weights());
     sections.push(drawing.trades());
     sections
@@ -104,7 +115,7 @@ impl Drawing<'_> {
     }
 
     fn drawdown(&self) -> Section {
-        let all = self.accounts().map(|(class, own)| (class, &*own.label, thinned(falls(own))));
+        let all = self.accounts().map(|(class, own)| (class, &*own.label, thinned(own.falls())));
         let all = Vec::from_iter(all);
         let y = axis(
             "fall from the peak so far",
@@ -148,7 +159,8 @@ impl Drawing<'_> {
         let charts = all
             .iter()
             .map(|(own, lines)| panel(&own.label, self.lines(lines, (&y, Unit::Rate), 170)));
-        let note = "The rest is cash.".to_owned() + &only("largest", held.len(), count);
+        let rest = if held.len() < count { "other assets and cash" } else { "cash" };
+        let note = format!("The rest is {rest}.{}", only("largest", held.len(), count));
         Some(section("The assets' weights", &note, html! { .wide { (panels(charts)) } }))
     }
 
@@ -156,8 +168,9 @@ impl Drawing<'_> {
         let Backtest { assets, strategies, .. } = self.backtest;
         let mut all = Vec::new();
         for own in strategies {
-            for (asset, (name, _)) in assets.iter().enumerate() {
-                let fills = Vec::from_iter(own.fills.iter().filter(|fill| fill.asset == asset));
+            let mut by_asset = vec![Vec::new(); assets.len()];
+            own.fills.iter().for_each(|fill| by_asset[fill.asset].push(fill));
+            for (asset, ((name, _), fills)) in assets.iter().zip(by_asset).enumerate() {
                 let caption = if assets.len() == 1 {
                     own.label.clone()
                 } else {
@@ -174,18 +187,24 @@ impl Drawing<'_> {
                     .map(|(asset, (name, _))| (name.clone(), asset, Vec::new())),
             );
         }
-        let shown = &all[..all.len().min(MOST_DRAWN)];
+        // Of too many, those with the most fills.
+        let count = all.len();
+        if count > MOST_DRAWN {
+            all.sort_by_key(|(.., fills)| std::cmp::Reverse(fills.len()));
+        }
+        let shown = &all[..count.min(MOST_DRAWN)];
         let charts =
             shown.iter().map(|(caption, asset, fills)| panel(caption, self.price(*asset, fills)));
         let note = "▲ is a purchase and ▼ a sale. Where they crowd, one mark stands for several.";
         let scales = if assets.len() > 1 { " Each asset has its own scale." } else { "" };
-        let note = format!("{note}{scales}{}", only("first", shown.len(), all.len()));
+        let note = format!("{note}{scales}{}", only("busiest", shown.len(), count));
         section("The price and the trades", &note, html! { .wide { (panels(charts)) } })
     }
 
     fn price(&self, asset: usize, fills: &[&Fill]) -> Markup {
-        let days = self.backtest.assets[asset].1.points();
-        let y = axis("price", Unit::Money, days.iter(), days[0].1);
+        let mut days = self.backtest.assets[asset].1.points();
+        days.retain(|(_, price)| price.is_finite());
+        let y = axis("price", Unit::Money, days.iter(), days.first().map_or(0.0, |first| first.1));
         let mut plot = Plot::new(&self.x.axis, &y);
         plot.series("line plain", "", &self.placed(&days, &y, price));
         for (class, sign, verb) in [("buy", "▲", "bought"), ("sell", "▼", "sold")] {
@@ -225,7 +244,8 @@ impl Drawing<'_> {
     fn table(&self) -> Section {
         let notation = Notation::of(self.context);
         let row = |own: &Traded| {
-            let (growth, falls) = (growths(own).last().unwrap_or(1.0), Vec::from_iter(falls(own)));
+            let (growth, falls) =
+                (own.growths.last().copied().unwrap_or(1.0), Vec::from_iter(own.falls()));
             let trough =
                 (0..falls.len()).min_by(|&a, &b| falls[a].total_cmp(&falls[b])).unwrap_or(0);
             let years = self.years(self.invested(own));
@@ -266,7 +286,10 @@ impl Drawing<'_> {
             (None, _) if self.context.has_flows => " Returns and falls are time-weighted.",
             (None, _) => "",
         };
-        let sources = listed(&Vec::from_iter(sources.iter().map(String::as_str)));
+        let sources = match sources.len() {
+            ..=MOST_WEIGHTS => listed(&Vec::from_iter(sources.iter().map(String::as_str))),
+            count => text::counted(count as u64, "file"),
+        };
         format!("{sources}, from {from} to {to}.{about} One history is one draw of luck.")
     }
 }
@@ -280,29 +303,6 @@ fn axis<'a>(
 ) -> Axis {
     let values = Vec::from_iter(days.map(|&(_, value)| exactly(value)));
     Axis::fitting(title, Some(unit), &Vec::from_iter(&values), &exactly(usual))
-}
-
-/// By day, what a dollar has become that was in the account all the time. It is below 0 in debt.
-fn growths(Traded { worth, flows, .. }: &Traded) -> impl Iterator<Item = f64> {
-    let has_flows = flows.iter().any(|&flow| flow != 0.0);
-    (0..worth.len()).scan(1.0, move |dollar, day| {
-        *dollar = match day.checked_sub(1) {
-            Some(before) if has_flows => {
-                *dollar * growth(worth[before], worth[day], flows[day]).unwrap_or(1.0)
-            }
-            Some(_) if worth[0] > 0.0 => worth[day] / worth[0],
-            _ => 1.0,
-        };
-        Some(*dollar)
-    })
-}
-
-/// By day, the share by which that dollar stands below its peak so far, as a number up to 0.
-fn falls(traded: &Traded) -> impl Iterator<Item = f64> {
-    growths(traded).scan(1.0, |peak: &mut f64, dollar| {
-        *peak = peak.max(dollar);
-        Some(dollar / *peak - 1.0)
-    })
 }
 
 fn thinned(values: impl IntoIterator<Item = f64>) -> Vec<(u32, f64)> {

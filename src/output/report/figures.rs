@@ -8,6 +8,7 @@ use super::{Axis, Drawn, Plot, only, panel, panels, section};
 use crate::base::money::{Fraction, whole};
 use crate::base::text::capital;
 use crate::output::document::{Block, Section};
+use crate::output::notation::Notation;
 use crate::output::{numbers, ranking};
 use crate::sim::stats::{Comparison, Estimate, Figure, Summary, Unit};
 
@@ -46,7 +47,13 @@ fn of(summary: &Summary, drawn: &[Drawn], title: &str, figures: &[Figure]) -> Op
     let rows = |figure: Figure| {
         let bar = |strategy: &Drawn| {
             let estimate = figure.of(strategy.row)?;
-            let shown = numbers::figure(&estimate.value, figure.unit(), summary.context.currency);
+            let estimate = Notation::of(&summary.context).scaled_estimate(estimate, figure.unit());
+            let mut shown =
+                numbers::figure(&estimate.value, figure.unit(), summary.context.currency);
+            shown.extend(
+                (figure.unit() == Unit::Days)
+                    .then(|| format!(" {}", Notation::of(&summary.context).time())),
+            );
             Some(Bar { name: strategy.row.label.clone(), series: strategy.place, estimate, shown })
         };
         Vec::from_iter(drawn.iter().filter_map(bar))
@@ -76,7 +83,7 @@ pub fn own(summary: &Summary, drawn: &[Drawn]) -> Option<Section> {
     let mut figures = Figure::own(&summary.context.figures);
     // A figure's median has a column in the files, and its mean the chart.
     figures.retain(|figure| !figure.name().starts_with("median_"));
-    figures.retain(|&figure| !ranking::is_overblown(figure, &summary.context));
+    figures.retain(|&figure| ranking::is_worth_telling(figure, &summary.context));
     of(summary, drawn, "The game's own figures", &figures)
 }
 
@@ -106,6 +113,8 @@ pub fn differences(summary: &Summary, drawn: &[Drawn], ranked_by: Figure) -> Opt
     };
     let figures =
         first.differences(Some(ranked_by)).into_iter().map(|difference| difference.figure);
+    let figures =
+        figures.filter(|&figure| figure != Figure::MeanFinal || !summary.context.has_inflation);
     let charts = Vec::from_iter(figures.filter_map(chart));
     let mut note = format!(
         "Only a verdict of better or worse is more than luck{}.",

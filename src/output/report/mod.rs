@@ -10,6 +10,7 @@ pub mod figures;
 mod heat;
 pub mod markup;
 pub mod optimal;
+mod periods;
 mod plot;
 pub mod profit;
 pub mod record;

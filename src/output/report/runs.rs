@@ -105,6 +105,9 @@ pub fn worth(summary: &Summary, drawn: &[Drawn], charts: &Charts) -> Option<Sect
     }
     let names = (!sums.is_empty()).then(|| legend([(plot::PLAIN.to_owned(), PAID_IN)]));
     let charts = html! { (panels(all.iter().map(chart))) @if let Some(names) = names { (names) } };
+    if context.has_inflation {
+        note += " This chart alone is in the dollars of each day, not in the first day's money.";
+    }
     Some(section("Worth over time", &note, charts))
 }
 

@@ -36,7 +36,8 @@ struct Bin {
 }
 
 pub fn of_final_worth(summary: &Summary, drawn: &[Drawn]) -> Option<Section> {
-    let context = &summary.context;
+    // With inflation, the spread of `real_final` stands in its place.
+    let context = Some(&summary.context).filter(|context| !context.has_inflation)?;
     let (varied, alike) = samples(drawn, None, context.currency.per_dollar());
     let usual = varied.iter().map(|sample| &sample.strategy.row.median_final.value).max()?;
     let worths = Vec::from_iter(varied.iter().flat_map(Sample::bulk));
@@ -60,7 +61,7 @@ pub fn of_own_figures(summary: &Summary, drawn: &[Drawn]) -> Vec<Section> {
                 .iter()
                 .map(Sample::median)
                 .max()
-                .filter(|_| !ranking::is_overblown(mean, context))?;
+                .filter(|_| ranking::is_worth_telling(mean, context))?;
             let mut values = Vec::from_iter(varied.iter().flat_map(Sample::bulk));
             let are_whole = matches!(unit, Unit::Count | Unit::Number)
                 && varied

@@ -21,18 +21,20 @@ pub fn sentences(summary: &Summary, figure: Figure) -> Vec<String> {
         return vec![best];
     }
     let start = context.start.as_ref().map(|start| context.currency.dollars(start));
-    let start = start.filter(|_| !context.has_flows && !context.lacks_money);
+    let start =
+        start.filter(|_| !context.has_flows && !context.lacks_money && !context.has_inflation);
     let mut sentences =
         Vec::from_iter(start.iter().filter_map(|start| works(summary, &ranked, start)));
     sentences.extend(plans::lead(summary, &ranked));
     sentences.push(best);
+    sentences.extend(plans::thin_income(summary, &ranked));
     sentences.extend(out_of_reach(summary, &ranked));
     sentences.extend(ruin::of_single_runs(&ranked, context).filter(|_| ranked.len() > 1));
     // A plan is meant to last its years, and no longer.
     let is_open_ended = context.has_goal || !context.has_flows;
     sentences.extend(horizon::stopped(&ranked, figure, context.clock).filter(|_| is_open_ended));
     sentences.extend(horizon::endless(&ranked));
-    if context.has_flows {
+    if context.has_flows && figure != Figure::SuccessRate {
         let won = "Money paid in or taken out is neither profit nor loss: a run is won when it \
                    ends above the start plus the net flows.";
         sentences.push(won.into());

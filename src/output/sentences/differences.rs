@@ -13,6 +13,7 @@ pub fn table(summary: &Summary, ranked_by: Figure) -> Option<[Block; 3]> {
     // A terminal has room for one figure beside the mean.
     let (figure, title, told) = match first.of(ranked_by).map(|difference| difference.figure) {
         Some(Figure::RuinRate) => (ranked_by, "ruined", "the ruin rate, in points,"),
+        Some(Figure::SuccessRate) => (ranked_by, "success", "the success rate, in points,"),
         Some(Figure::MeanDrawdown) => (ranked_by, "drawdown", "mean drawdown"),
         _ => (Figure::WinRate, "won", "the win rate, in points,"),
     };
@@ -20,7 +21,9 @@ pub fn table(summary: &Summary, ranked_by: Figure) -> Option<[Block; 3]> {
     if lacks_money && figure == Figure::WinRate && !has_goal {
         return None;
     }
-    let count = if lacks_money { 1 } else { 2 };
+    // The mean is of what the heirs get, or in the money of the last day.
+    let is_alone = lacks_money || figure == Figure::SuccessRate || summary.context.has_inflation;
+    let count = if is_alone { 1 } else { 2 };
     let shown = |pair: &Comparison| {
         let figures = [figure, Figure::MeanFinal].into_iter().take(count);
         Vec::from_iter(figures.filter_map(|figure| pair.of(figure).cloned()))
@@ -32,10 +35,11 @@ pub fn table(summary: &Summary, ranked_by: Figure) -> Option<[Block; 3]> {
         [size, reach, verdict.map_or("-", Verdict::name).to_owned()]
     };
     let row = |pair: &Comparison| {
-        [pair.strategy.clone()].into_iter().chain(shown(pair).into_iter().flat_map(cells)).collect()
+        let cells = shown(pair).into_iter().flat_map(cells).chain(std::iter::repeat("-".into()));
+        [pair.strategy.clone()].into_iter().chain(cells.take(3 * count)).collect()
     };
     let titles = ["strategy", title, "±", "verdict", "mean", "±", "verdict"];
-    let mut note = match lacks_money {
+    let mut note = match is_alone {
         true => format!("Differences in {}.", told.trim_end_matches(',')),
         false => format!("Differences in {told} and in mean final worth."),
     };

@@ -11,13 +11,14 @@ const MOST_TOLD: usize = 3;
 const LEAST_TOLD: u32 = 1_000_000;
 
 fn is_rate(figure: Figure) -> bool {
-    matches!(figure, Figure::WinRate | Figure::LossRate | Figure::RuinRate)
+    matches!(figure, Figure::WinRate | Figure::LossRate | Figure::RuinRate | Figure::SuccessRate)
 }
 
 /// ` within 100 days` if `figure` is a rate, and else nothing.
 pub fn within(figure: Figure, row: &Row, clock: Clock) -> String {
     let days = row.day_limit.filter(|_| is_rate(figure) && row.runs != 1);
-    days.map_or(String::new(), |days| format!(" within {}", clock.span(days.into())))
+    let word = if figure == Figure::SuccessRate { "over" } else { "within" };
+    days.map_or(String::new(), |days| format!(" {word} {}", clock.span(days.into())))
 }
 
 /// The share of the runs of each of `rows` that the day limit stopped: short of a target, or else

@@ -13,6 +13,7 @@ use super::notation::Notation;
 use super::numbers;
 use crate::base::money::whole;
 use crate::base::text;
+use crate::sim::game::OwnFigure;
 use crate::sim::stats::{Context, Figure, NO_BET_GAINS, NotableRun, Row, Summary, joined, quoted};
 use names::{named, named_with};
 
@@ -51,8 +52,7 @@ pub fn lead(summary: &Summary, figure: Figure) -> String {
         [] => "No run was played.".to_owned(),
         // A plan of spending is not there to be won.
         [only] if summary.review.spends() && only.runs > 1 => {
-            let median =
-                Notation::of(&summary.context).value(Figure::MedianFinal, &only.median_final.value);
+            let median = median_final(only, &summary.context);
             format!("The median run of {} ends with {median}.", quoted(&only.label))
         }
         [only] => alone(only, figure, &summary.context),
@@ -71,9 +71,15 @@ pub fn lead(summary: &Summary, figure: Figure) -> String {
     }
 }
 
+fn median_final(row: &Row, context: &Context) -> String {
+    let median =
+        row.get(context.final_worth("median", Figure::MedianFinal)).unwrap_or(&row.median_final);
+    numbers::money(&median.value, context.currency)
+}
+
 fn alone(row: &Row, figure: Figure, context: &Context) -> String {
     let (label, notation) = (quoted(&row.label), Notation::of(context));
-    let median = notation.value(Figure::MedianFinal, &row.median_final.value);
+    let median = median_final(row, context);
     if context.lacks_money && figure != Figure::WinRate {
         let (title, within) =
             (notation.title_for(figure, row.runs), horizon::within(figure, row, context.clock));
@@ -125,6 +131,21 @@ fn contest(summary: &Summary, ranked: &[&Row], figure: Figure) -> String {
     } else {
         format!("{best}, {value}.")
     };
+    let income = summary
+        .context
+        .of_plan("p05", OwnFigure::LOWEST_INCOME)
+        .filter(|_| figure == Figure::SuccessRate);
+    if let Some(income) =
+        income.filter(|&income| level.iter().any(|row| income.best_first(leader, row).is_ne()))
+    {
+        let run = if summary.runs > 1 { " of a bad run" } else { "" };
+        let paid =
+            income.of(leader).map(|paid| notation.value(income, &paid.value)).unwrap_or_default();
+        return format!(
+            "{sentence} Of these, {} pays the most in the worst year{run}, {paid}.",
+            quoted(&leader.label)
+        );
+    }
     let differ_in_pace =
         level.iter().any(|row| Figure::MeanDaysToWin.best_first(leader, row).is_ne());
     if figure == Figure::WinRate

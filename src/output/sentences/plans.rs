@@ -1,13 +1,17 @@
 //! A plan of saving or of spending: what was paid in, what it became, and whether it lasts.
 
 use super::named;
-use crate::base::money::whole;
+use crate::base::money::{to_f64, whole};
 use crate::base::text;
 use crate::output::document::Block;
 use crate::output::notation::Notation;
 use crate::output::numbers;
 use crate::output::text_table::TextTable;
-use crate::sim::stats::{Account, Row, Summary};
+use crate::sim::game::OwnFigure;
+use crate::sim::stats::{Account, Row, Summary, quoted};
+
+/// An income that falls below this share of the usual one is told of.
+const THIN: f64 = 0.8;
 
 /// The first sentence of the answer, where the review has accounts.
 pub fn lead(summary: &Summary, ranked: &[&Row]) -> Option<String> {
@@ -63,6 +67,24 @@ fn lasts(summary: &Summary, ranked: &[&Row]) -> String {
         ),
         false => format!("the money lasts in {}", range(shares, " of the runs")),
     }
+}
+
+/// A plan that spends a share of what is left never fails, so its success alone says nothing.
+pub fn thin_income(summary: &Summary, ranked: &[&Row]) -> Option<String> {
+    let (context, leader) = (&summary.context, ranked.first()?);
+    let (lowest, income) = (
+        context.of_plan("p05", OwnFigure::LOWEST_INCOME)?,
+        context.of_plan("median", OwnFigure::INCOME)?,
+    );
+    let years = context.clock.years(leader.day_limit?.into())?.round();
+    let (lowest, usual) =
+        (to_f64(&leader.get(lowest)?.value), to_f64(&leader.get(income)?.value) / years);
+    let usual = usual.round();
+    let run = if summary.runs > 1 { " of one run in 20" } else { "" };
+    (leader.ruined == 0 && lowest < THIN * usual).then(|| {
+        let [lowest, usual] = [lowest, usual].map(|dollars| Notation::of(context).money(dollars));
+        format!("{} lasts because its income varies: a usual year pays {usual}, and the worst year{run} {lowest}.", quoted(&leader.label))
+    })
 }
 
 /// The money and the returns of each account, and how to read them.

@@ -52,19 +52,26 @@ impl ShardSet {
     fn refuse_strangers(&self) -> Result<()> {
         let mut families: BTreeMap<_, Vec<&Member>> = BTreeMap::new();
         for member in &self.0 {
-            families.entry((&member.inputs, member.shard.count)).or_default().push(member);
+            families
+                .entry((&member.inputs, member.shard.count, member.rows.len()))
+                .or_default()
+                .push(member);
         }
         let mut families: Vec<Vec<&Member>> = families.into_values().collect();
         families.sort_by_key(|family| (Reverse(family.len()), family[0].shard.index));
         let [usual, strange, ..] = &families[..] else { return Ok(()) };
         let (usual, strange) = (usual[0], strange[0]);
         let (name, other) = (strange.folder.display(), usual.folder.display());
-        let problem = if strange.inputs == usual.inputs {
+        let problem = if strange.inputs == usual.inputs && strange.shard.count == usual.shard.count
+        {
+            format!("{name} is from another release than {other}, which writes other columns")
+        } else if strange.inputs == usual.inputs {
             format!("{name} is shard {}, but {other} is shard {}", strange.shard, usual.shard)
         } else {
             format!("{name} is from another scenario than {other}{}", strange.difference(usual))
         };
-        Err(Error::input(problem).help("play every shard with the same scenario, flags and N"))
+        Err(Error::input(problem)
+            .help("play every shard with the same release, scenario, flags and N"))
     }
 
     fn refuse_repeats(&self) -> Result<()> {

@@ -6,14 +6,15 @@ use crate::output::csv::row_files::RowFiles;
 use crate::output::csv::row_filter;
 use crate::output::folder::{
     DISTRIBUTION_CSV, ENTRANTS_CSV, OutputFolder, POLICY_CSV, REPORT_HTML, RESULT_FILES,
-    SUMMARY_CSV, SUMMARY_JSON, TRACE_CSV, TRADES_CSV,
+    RETURNS_CSV, SUMMARY_CSV, SUMMARY_JSON, TRACE_CSV, TRADES_CSV,
 };
 use crate::output::results::{ReplayCommand, document};
 use crate::output::solution::{self, Solved};
-use crate::output::{entrants, exact, page, rules, shard, summary};
+use crate::output::{entrants, exact, page, returns, rules, shard, summary};
 use crate::players::program::EXEC;
 use crate::sim::engine::{Job, Monitor, Recorder};
-use crate::sim::stats::Score;
+use crate::sim::game::Order;
+use crate::sim::stats::{Dates, Score};
 use crate::study::command::{Charts, Results, RowSink, Shard, TraceFiles};
 use crate::study::scenario::{SCENARIO_FILE, Scenario};
 
@@ -60,6 +61,7 @@ impl RunFiles {
                 exact::distribution_csv(&results.scores, summary.context.currency),
             )?;
         }
+        charts.returns.iter().try_for_each(|own| folder.write(RETURNS_CSV, returns::csv(own)))?;
         if let Some(best) = scenario.solution() {
             folder.write(POLICY_CSV, solution::csv(&best.table()))?;
         }
@@ -75,7 +77,9 @@ impl RowSink for RunFiles {
     }
 
     fn start(&mut self, scenario: &Scenario, job: &Job) -> Result<&dyn Recorder> {
-        Ok(self.rows.insert(RowFiles::create(&mut self.folder, job, scenario.traced_runs)?))
+        let is_rolling = scenario.game.rows().is_some_and(|rows| rows.order == Order::Rolling);
+        let dates = Dates::of(&scenario.game).filter(|_| is_rolling);
+        Ok(self.rows.insert(RowFiles::create(&mut self.folder, job, scenario.traced_runs, dates)?))
     }
 
     fn finish(&mut self, scenario: &Scenario, runs: u64) -> Result<TraceFiles> {

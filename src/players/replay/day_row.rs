@@ -149,6 +149,7 @@ mod tests {
             lists: Vec::new(),
             turn: None,
             assets: Vec::new(),
+            tickers: Vec::new(),
         };
         let mut row = DayRow {
             day: 1200,

@@ -6,6 +6,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::RuleFile;
+use super::assets::AssetIndex;
 use super::orders::{check_keys, handed_over, illegal_amount};
 use super::rule::{Effects, Rule, RuleOrder, amounts, positions_outside};
 use crate::base::error::{Error, Result};
@@ -18,6 +19,9 @@ use crate::sim::formula::{
 use crate::sim::game::{Action, Fault, Field, Game, MOST, Reading, Schema, Turns};
 use crate::sim::kernel::{Builder, Id, Mask};
 use crate::sim::strategy::{Params, StrategyGraph};
+
+/// With so many assets, it pays to play a day on which no rule holds by steps of its own.
+const MANY_ASSETS: usize = 4;
 
 /// The graph of `file`, and all its parameters, of which a spec has `given` some.
 pub fn compile(
@@ -43,7 +47,8 @@ pub fn compile(
             schema,
             turns,
             params: &params,
-            lowering: Lowering::new(&g),
+            lowering: Lowering::new(&g).for_assets(schema.assets.len()),
+            index: AssetIndex::new(schema),
             lets: Expansion::new(&file.lets),
             own: FxHashMap::default(),
             own_lists: FxHashMap::default(),
@@ -82,6 +87,7 @@ struct RuleCompiler<'a> {
     turns: Option<&'a Turns>,
     params: &'a Params,
     lowering: Lowering<'a>,
+    index: AssetIndex<'a>,
     lets: Expansion<'a>,
     /// The file's parameters and memory.
     own: FxHashMap<&'a str, Number>,
@@ -126,6 +132,9 @@ impl Names for RuleCompiler<'_> {
             let number = self.g.parameter(StrategyGraph::parameter(turns.number), false);
             return Ok(Some(Number::whole(self.g, number)));
         }
+        if let Some(field) = self.asset.get().and_then(|asset| self.index.field(asset, name)) {
+            return StrategyGraph::read(self.g, self.schema, field, self.choice.get()).map(Some);
+        }
         let is_missing = match self.schema.field(name) {
             Some(Field { reading: Reading::OfChoice(values), .. }) => {
                 values[self.choice.get()].is_nan()
@@ -138,12 +147,23 @@ impl Names for RuleCompiler<'_> {
             let error = Error::input(format!("the {what} `{which}` has no `{name}`"));
             return Err(error.help("give its bet a `chance` and a `reward` in the game file"));
         }
-        let field = |name: &str| StrategyGraph::field(self.g, self.schema, name, self.choice.get());
-        let of_asset = |asset: usize| field(&[&self.schema.assets[asset], ".", name].concat());
-        match self.asset.get().map(of_asset).transpose()?.flatten() {
-            None => field(name),
-            of_asset => Ok(of_asset),
-        }
+        StrategyGraph::field(self.g, self.schema, name, self.choice.get())
+    }
+
+    fn asset(&self) -> Option<usize> {
+        self.asset.get().or((self.schema.assets.len() == 1).then_some(0))
+    }
+
+    fn of_each_asset(&self, read: &dyn Fn() -> Result<Number>) -> Option<Result<Vec<Number>>> {
+        self.schema.assets.first()?;
+        let own = self.asset.get();
+        let of_asset = |asset| {
+            self.asset.set(Some(asset));
+            read()
+        };
+        let values = (0..self.schema.assets.len()).map(of_asset).collect();
+        self.asset.set(own);
+        Some(values)
     }
 
     fn known(&self) -> Vec<String> {
@@ -226,6 +246,9 @@ impl<'a> RuleCompiler<'a> {
             |later: Mask, rule: &Rule| Mask(g.select(rule.when, rule.effects.quit.0, later.0));
         let quit = self.with_stops(rules.iter().rev().fold(idle.quit, by_rule));
         let mut faults = positions_outside(g, &rules);
+        if self.schema.assets.len() >= MANY_ASSETS {
+            rules.iter().for_each(|rule| g.seldom(rule.when));
+        }
         // Nothing else matters in a run that quits.
         rules.retain(|rule| rule.effects.quit != g.mask(true));
         let decided = |part: &dyn Fn(&Effects) -> Number| {
@@ -321,15 +344,10 @@ impl<'a> RuleCompiler<'a> {
     fn asset_orders(&self, table: &'a Node, rule: &mut Rule<'a>) -> Result<()> {
         let Schema { actions, assets, .. } = self.schema;
         let is_meant = |(_, name): &(_, &String)| table.key == **name || table.key == Params::EACH;
-        for (asset, name) in assets.iter().enumerate().filter(is_meant) {
+        for (asset, _) in assets.iter().enumerate().filter(is_meant) {
             self.asset.set(Some(asset));
             for entry in table.entries()? {
-                let action =
-                    self.schema.action(&[name, ".", &entry.key].concat()).ok_or_else(|| {
-                        let own = actions[..actions.len() / assets.len()].iter();
-                        let known = own.filter_map(|action| action.name.rsplit('.').next());
-                        Error::unknown("action", &entry.key, known).at(&entry.key_place)
-                    })?;
+                let action = self.index.action(asset, entry)?;
                 let amount = self.amount(entry, &actions[action])?;
                 rule.orders.push(RuleOrder { action, amount, source: entry });
             }
@@ -359,6 +377,7 @@ impl<'a> RuleCompiler<'a> {
     }
 
     fn amount(&self, entry: &Node, action: &Action) -> Result<Number> {
+        action.refusal.clone().map_or(Ok(()), |refusal| Err(refusal.at(&entry.key_place)))?;
         match entry.text().map(str::trim) {
             Ok("max") if action.takes_max => Ok(Number::inexact(self.g.constant(MOST))),
             Ok(word @ ("max" | "all")) => self.value(entry).map_err(|error| {

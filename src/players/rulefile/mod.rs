@@ -3,6 +3,7 @@
 //! A [`RuleFile`] is the text, read as far as it can be without the game. `compile` turns it into a
 //! graph for one game and one set of parameters, and a [`RuleStrategy`] offers that to the engine.
 
+mod assets;
 mod compile;
 mod kinds;
 mod orders;

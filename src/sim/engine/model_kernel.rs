@@ -142,7 +142,10 @@ impl ModelKernel {
             has_target: parts.schema.target.is_some()
                 || parts.endings.is_some_and(|endings| endings.has_target),
             whole: if tries_whole { whole()? } else { None },
-            kernel: Kernel::compile(&g.graph(), &outputs.take(), path, evaluator)?.into(),
+            kernel: {
+                g.add_quiet_day(&outputs.borrow());
+                Kernel::compile(&g.graph(), &outputs.take(), path, evaluator)?.into()
+            },
         })
     }
 }

@@ -145,6 +145,7 @@ impl<'a> Pairing<'a> {
             participant: graph.as_deref().map_or(Participant::Outside, Participant::Graph),
             endings: self.endings.as_deref(),
             is_watched: !shown.columns.is_empty(),
+            is_traced: shown.trace,
         };
         let evaluator = Evaluator::for_job(job.path, job.run_count(), self.entrant.day_limit);
         let compile = || ModelKernel::new(&parts, shown, job.path, evaluator).map(Arc::new);

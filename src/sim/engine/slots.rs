@@ -107,7 +107,14 @@ impl Slots {
         let mut kernel = None;
         if let Dynamics::Graph(graph) = game.dynamics(day_limit) {
             let (participant, endings) = (Participant::Staggered, endings.as_ref());
-            let parts = Parts { schema, game: &graph, participant, endings, is_watched: true };
+            let parts = Parts {
+                schema,
+                game: &graph,
+                participant,
+                endings,
+                is_watched: true,
+                is_traced: false,
+            };
             let shown = Shown { columns: FieldSet::ALL, ..Shown::default() };
             let compiled = ModelKernel::new(&parts, shown, path, Evaluator::Native)?;
             kernel = Some((graph, compiled));

@@ -148,7 +148,7 @@ fn side_by_side(job: &Job, points: &[Pairing]) -> Result<Option<Vec<Vec<RunResul
         };
         kinds.entry((own.graph.states.len(), own.graph.randoms)).or_default().push((place, own));
     }
-    let facts = GameFacts::new(game, first.game.schema(), false);
+    let facts = GameFacts::new(game, first.game.schema(), false, false);
     let is_daily = |column| game.column(column).is_some_and(|id| facts.is_daily[id.index()]);
     let mut of_points = vec![Vec::new(); points.len()];
     let mut cache = InputCache::new(CACHE_BYTES, 1);
@@ -177,7 +177,7 @@ fn play_family(
 ) -> Result<Vec<RunResult>> {
     let (schema, endings) = (pairing.game.schema(), pairing.endings.as_deref());
     let participant = Participant::Graph(&family.strategy);
-    let parts = Parts { schema, game, participant, endings, is_watched: false };
+    let parts = Parts { schema, game, participant, endings, is_watched: false, is_traced: false };
     let (runs, day_limit, path) = (job.run_count() as usize, game.graph.day_limit, job.path);
     let evaluator = Evaluator::for_job(path, (family.members.len() * runs) as u64, day_limit);
     let compiled = ModelKernel::new(&parts, Shown::default(), path, evaluator)?;

@@ -141,7 +141,8 @@ fn states_of(
         }
     };
     let (schema, endings) = (question.game.schema(), endings.as_ref());
-    let parts = Parts { schema, game: &game, participant, endings, is_watched: false };
+    let parts =
+        Parts { schema, game: &game, participant, endings, is_watched: false, is_traced: false };
     let transition = Transition::new(&parts, wanted)?;
     let explored = match solution {
         None => explore(&transition, &mut InGraph, question.horizon(), effort)?,

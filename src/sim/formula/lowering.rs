@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::indicators;
 use super::list::{Access, Assignment, Change, List, Outside};
@@ -22,6 +22,11 @@ pub struct Lowering<'a> {
     outside: RefCell<Vec<Outside>>,
     /// The entries of all the lists so far that were read or set whole.
     list_uses: Cell<usize>,
+    /// The days that all windows may have together.
+    most_window_days: usize,
+    /// The ranking or the total of each argument so far, by its address. Every asset's action reads
+    /// the same one, so its cost must not be paid for each.
+    across_assets: RefCell<FxHashMap<*const Expr, Number>>,
 }
 
 impl<'a> Lowering<'a> {
@@ -31,6 +36,16 @@ impl<'a> Lowering<'a> {
             windows: RefCell::default(),
             outside: RefCell::default(),
             list_uses: Cell::new(0),
+            most_window_days: limits::ALL_WINDOW_DAYS,
+            across_assets: RefCell::default(),
+        }
+    }
+
+    /// With room for the windows of so many `assets`.
+    pub fn for_assets(self, assets: usize) -> Self {
+        Self {
+            most_window_days: self.most_window_days.max(assets * limits::ASSET_WINDOW_DAYS),
+            ..self
         }
     }
 
@@ -87,6 +102,8 @@ impl<'a> Lowering<'a> {
     pub fn beforehand<T>(&self, lower: impl FnOnce() -> Result<T>) -> Result<T> {
         let earlier = self.outside.borrow().len();
         let lowered = lower()?;
+        // Such an expression need not outlast this call, and another may get its address.
+        self.across_assets.take();
         let Some(outside) = self.outside.borrow().get(earlier).cloned() else { return Ok(lowered) };
         let error = outside.error(self.g.value(outside.position).unwrap_or(f64::NAN), "");
         Err(match self.g.value(outside.position) {
@@ -200,6 +217,40 @@ impl<'a> Lowering<'a> {
         Ok(Number::select(g, holds, then, otherwise))
     }
 
+    /// `total(argument)` or `rank(argument)`.
+    fn across_assets(
+        &self,
+        function: Function,
+        argument: &Expr,
+        names: &dyn Names,
+    ) -> Result<Number> {
+        let (g, address) = (self.g, std::ptr::from_ref(argument));
+        if !self.across_assets.borrow().contains_key(&address) {
+            let values =
+                names.of_each_asset(&|| self.expr(argument, names)).ok_or_else(|| {
+                    Error::input("only a rule of `portfolio` can look across assets")
+                        .help("name each value that you mean")
+                })??;
+            let zero = Number::of_float(g, 0.0);
+            let add = |sum: Number, &value: &Number| {
+                let is_number = g.equal(value.float, value.float);
+                sum.binary(g, Operator::Add, Number::select(g, is_number, value, zero))
+            };
+            let all = match function {
+                Function::Total => values.iter().fold(zero, add),
+                _ => Number::inexact(g.ranking(values.iter().map(|value| value.nearest).collect())),
+            };
+            self.across_assets.borrow_mut().insert(address, all);
+        }
+        let all = self.across_assets.borrow()[&address];
+        match (function, names.asset()) {
+            (Function::Total, _) => Ok(all),
+            (_, Some(asset)) => Ok(Number::whole(g, g.rank(all.nearest, asset))),
+            (_, None) => Err(Error::input("`rank` is that of one asset, and this is of none")
+                .help("use it in an asset's action, as in each.weight = \"if(rank(close) <= 3, 1 / 3, 0)\"")),
+        }
+    }
+
     fn call(&self, name: &str, arguments: &[Expr], names: &dyn Names) -> Result<Number> {
         let or_list =
             |error| names.list(name).ok().flatten().map_or(error, |list| list.misread(name));
@@ -208,6 +259,9 @@ impl<'a> Lowering<'a> {
         match (function, arguments.try_into()) {
             (Function::If, Ok(parts)) => return self.choice(parts, names),
             (Function::Len, _) => return self.length(&arguments[0], names),
+            (Function::Rank | Function::Total, _) => {
+                return self.across_assets(function, &arguments[0], names);
+            }
             _ => {}
         }
         let names = names.morning().filter(|_| function == Function::First).unwrap_or(names);
@@ -278,7 +332,9 @@ impl<'a> Lowering<'a> {
             | Function::Random
             | Function::OnlyDigits
             | Function::If
-            | Function::Len => {
+            | Function::Len
+            | Function::Rank
+            | Function::Total => {
                 unreachable!("{function:?} is no call on numbers")
             }
         })
@@ -302,8 +358,8 @@ impl<'a> Lowering<'a> {
             let is_average = matches!(reduce, Reduce::Ema | Reduce::Wilder);
             *total += if is_average { 1 } else { window.days as usize };
         }
-        if *total > limits::ALL_WINDOW_DAYS {
-            let most = text::grouped(limits::ALL_WINDOW_DAYS);
+        if *total > self.most_window_days {
+            let most = text::grouped(self.most_window_days);
             let problem = format!("this file's windows are past the limit of {most} days in all");
             return Err(Error::input(problem).help("use fewer or shorter windows"));
         }

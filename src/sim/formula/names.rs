@@ -20,6 +20,16 @@ pub trait Names {
         self.number(name)
     }
 
+    /// The asset whose fields the plain names stand for, if there is one.
+    fn asset(&self) -> Option<usize> {
+        None
+    }
+
+    /// What `read` gives with the plain names standing for each asset in turn. `None` if they cannot.
+    fn of_each_asset(&self, _read: &dyn Fn() -> Result<Number>) -> Option<Result<Vec<Number>>> {
+        None
+    }
+
     /// The names as they stand at the start of the day, if these are of a later time.
     fn morning(&self) -> Option<&dyn Names> {
         None

@@ -39,6 +39,11 @@ pub struct OwnFigure {
 }
 
 impl OwnFigure {
+    /// Those of `portfolio` that the answer about a plan is made of.
+    pub const INCOME: &str = "income";
+    pub const LOWEST_INCOME: &str = "lowest_income";
+    pub const REAL_FINAL: &str = "real_final";
+
     /// These would repeat a column of `runs.csv` or of the summary, or mark a file as a trace.
     const TAKEN: &str = "run strategy outcome end days final peak drawdown staked corrected \
         final_low final_high reliable days_to_win day worth";

@@ -52,7 +52,7 @@ pub use optimum::{Objective, Optimum};
 pub use orders::{Choice, MOST, Orders};
 pub use outcome::{End, Outcome, RunResult};
 pub use prospects::{Expected, OrderRanges, Prospects};
-pub use rows::{Bets, LuckCheck, Order, Rows};
+pub use rows::{Bets, Listings, LuckCheck, Order, Rows};
 pub use saying::{Audience, Said, Saying};
 pub use schema::{
     Action, CASH, Choices, Field, FieldSet, ListField, OWN_COLUMNS, PEAK, Reading, Schema, WORTH,
@@ -60,7 +60,7 @@ pub use schema::{
 pub use small_results::{SmallResult, SmallResults};
 pub use stepper::{DayInputs, Evening, RunPosition, Stepper};
 pub use trace::{Role, TraceColumn};
-pub use trade::{Reason, Trade};
+pub use trade::{Reason, RoundTrip, Trade};
 pub use turns::Turns;
 
 use crate::base::error::Error;
@@ -107,9 +107,19 @@ pub trait Game: Any + Send + Sync {
         false
     }
 
-    /// The place of that money among the schema's `columns`.
+    /// The place among the schema's `columns` of that money, and of what a strategy withdraws.
     fn flow_column(&self) -> Option<usize> {
-        self.schema().column(TraceColumn::FLOW).filter(|_| self.has_flows())
+        self.schema().column(TraceColumn::FLOW).filter(|_| !self.schema().assets.is_empty())
+    }
+
+    /// Whether the rules take money out and put none in, or a strategy within `orders` may withdraw.
+    fn withdraws(&self, _orders: Option<&OrderRanges>) -> bool {
+        false
+    }
+
+    /// Whether money that is taken out goes before the day's move, and not after it.
+    fn withdraws_early(&self) -> bool {
+        false
     }
 
     /// Whether its worth can change at all. A game of points has only the start that every game has.
@@ -171,6 +181,10 @@ pub trait Game: Any + Send + Sync {
     /// Whether a strategy that keeps within `orders` may ask for more than the leverage allows.
     fn may_exceed_leverage(&self, _orders: &OrderRanges) -> bool {
         false
+    }
+
+    fn listings(&self) -> Listings {
+        Listings::default()
     }
 
     /// Why its record cannot be played span by span, as a walk forward does, if it cannot.

@@ -92,6 +92,15 @@ impl Rows {
     }
 }
 
+/// What the listings of a record's assets mean for its answer.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Listings {
+    /// Whether some asset cannot be traded on some day.
+    pub are_partial: bool,
+    /// Whether the assets seem to have been chosen for having lasted.
+    pub are_survivors: bool,
+}
+
 pub enum LuckCheck {
     None,
     /// It has none, and this sentence says where to find one.

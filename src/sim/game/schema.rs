@@ -132,6 +132,8 @@ pub struct Action {
     pub takes_max: bool,
     /// The remedy for a negative amount, where a key of the rules would allow one.
     pub if_negative: Option<&'static str>,
+    /// Why these rules let no strategy do it, if they do not.
+    pub refusal: Option<Error>,
 }
 
 impl Action {
@@ -144,6 +146,7 @@ impl Action {
             default: 0.0,
             takes_max: false,
             if_negative: None,
+            refusal: None,
         }
     }
 
@@ -152,6 +155,7 @@ impl Action {
         let Range { low, high, has_nan, .. } = self.allowed;
         match (low..=high).contains(&amount) || amount.is_nan() && has_nan {
             true => Ok(amount + 0.0),
+            false if self.refusal.is_some() => Err("which must be 0 under these rules".into()),
             false => Err(match self.if_negative.filter(|_| amount < 0.0) {
                 Some(remedy) => format!("0 or more; {remedy}"),
                 None => if low < 0.0 { "of either sign" } else { "0 or more" }.into(),
@@ -195,6 +199,8 @@ pub struct Schema {
     /// The names of what it trades. With several, their fields and actions are called as in
     /// `goog.close`; with one, that name may be given or left out.
     pub assets: Vec<String>,
+    /// The same as the user wrote them.
+    pub tickers: Vec<String>,
     pub lists: Vec<(String, ListField)>,
     /// The column of the turn's number, where a day takes several decisions.
     pub turn: Option<usize>,

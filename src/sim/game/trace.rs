@@ -62,6 +62,8 @@ pub struct TraceColumn {
 impl TraceColumn {
     /// The name of the column of deposits and withdrawals, in a game that has them.
     pub(crate) const FLOW: &str = "flow";
+    /// That of the prices in the shops over those of the first day, in a game with inflation.
+    pub(crate) const PRICE_LEVEL: &str = "price_level";
 
     pub(crate) fn new(name: &str, kind: Kind, role: Role) -> Self {
         Self { name: name.to_owned(), kind, role }

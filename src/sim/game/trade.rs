@@ -8,6 +8,7 @@ pub enum Reason {
     TakeProfit,
     Withdrawal,
     MarginCall,
+    Delisted,
 }
 
 impl Reason {
@@ -17,7 +18,8 @@ impl Reason {
 
     /// The word for the reason with that [`Self::number`].
     pub fn name(number: f64) -> &'static str {
-        ["order", "stop_loss", "take_profit", "withdrawal", "margin_call"][number as usize]
+        ["order", "stop_loss", "take_profit", "withdrawal", "margin_call", "delisted"]
+            [number as usize]
     }
 }
 
@@ -36,19 +38,42 @@ pub struct Trade<T = f64> {
     pub fee: T,
     /// A [`Reason::number`].
     pub reason: T,
+    /// Where such a fill may close a position. Its profit is NaN if this one did not.
+    pub trip: Option<RoundTrip<T>>,
+}
+
+/// A position from its first fill to its last.
+#[derive(Clone, Copy, Debug)]
+pub struct RoundTrip<T = f64> {
+    /// A date, as a [`Trade`] has it.
+    pub opened: T,
+    /// The average, and the highest and the lowest price while it was held.
+    pub prices: [T; 3],
+    /// In cents, after fees and with dividends.
+    pub profit: T,
 }
 
 impl Trade {
     /// The price without the binary noise that slippage or a stop's arithmetic leaves in it.
     pub fn shown_price(&self) -> f64 {
-        format!("{:.14e}", self.price).parse().unwrap_or(self.price)
+        Self::shown(self.price)
+    }
+
+    /// The same for any `price`.
+    pub fn shown(price: f64) -> f64 {
+        format!("{price:.14e}").parse().unwrap_or(price)
     }
 }
 
 impl<T> Trade<T> {
-    pub fn map<U>(self, convert: impl FnMut(T) -> U) -> Trade<U> {
+    pub fn map<U>(self, mut convert: impl FnMut(T) -> U) -> Trade<U> {
         let [date, units, price, fee, reason] =
-            [self.date, self.units, self.price, self.fee, self.reason].map(convert);
-        Trade { asset: self.asset, date, units, price, fee, reason }
+            [self.date, self.units, self.price, self.fee, self.reason].map(&mut convert);
+        let trip = self.trip.map(|RoundTrip { opened, prices, profit }| RoundTrip {
+            opened: convert(opened),
+            prices: prices.map(&mut convert),
+            profit: convert(profit),
+        });
+        Trade { asset: self.asset, date, units, price, fee, reason, trip }
     }
 }

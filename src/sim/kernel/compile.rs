@@ -51,6 +51,7 @@ pub(super) enum Segment {
 pub struct Kernel {
     pub(super) layout: Layout,
     pub(super) day: Vec<Segment>,
+    pub(super) quiet_day: Option<Vec<Segment>>,
     pub(super) stretch: Option<Stretch>,
     pub(super) refresh: Vec<Segment>,
 }
@@ -72,7 +73,9 @@ impl Kernel {
             Ok(native.unwrap_or_else(|| vec![Segment::Interpreted(paired(steps))]))
         };
         let stretch = Stretch::new(&layout, &steps.day).filter(|_| evaluator == Evaluator::Whole);
-        Ok(Self { layout, stretch, day: segments(steps.day)?, refresh: segments(steps.refresh)? })
+        let (day, refresh) = (segments(steps.day)?, segments(steps.refresh)?);
+        let quiet_day = steps.quiet_day.map(segments).transpose()?;
+        Ok(Self { layout, stretch, day, quiet_day, refresh })
     }
 
     pub fn path(&self) -> VectorPath {

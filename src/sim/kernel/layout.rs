@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::graph::{Graph, Id, Term};
+use super::graph::{Graph, Id, QuietDay, Term};
 use super::schedule::{Storage, schedule};
 use super::source::{Input, Source};
 use super::step::{Slot, Step, Work};
@@ -26,10 +26,14 @@ pub struct Layout {
     pub scalars: Vec<Id>,
     /// All the values to work out once a day, in order.
     pub daily: Vec<Id>,
+    /// How many of them a quiet day needs too. Those come first.
+    pub always_daily: usize,
     pub narrow: Vec<Source<u32>>,
     pub wide: Vec<Source<f64>>,
     /// The numbers that all the windows keep for one lane.
     pub window_rows: usize,
+    /// The values of all the rankings together.
+    pub ranked_rows: usize,
     /// The first day on which the lanes have work: day 1, or one before it.
     pub first_day: i64,
 }
@@ -38,6 +42,8 @@ pub struct Layout {
 pub struct Steps {
     /// Takes every state from one day to the next.
     pub day: Vec<Step>,
+    /// Does the same on a quiet day, if the graph has one.
+    pub quiet_day: Option<Vec<Step>>,
     /// Works out the outputs that are not states.
     pub refresh: Vec<Step>,
 }
@@ -45,8 +51,10 @@ pub struct Steps {
 impl Layout {
     /// Gives a place to all that `outputs` depend on.
     pub fn new(graph: Graph, outputs: &[Id], path: VectorPath) -> (Self, Steps) {
-        let needed = graph.needed(outputs.iter().copied(), true);
+        let is_busy = graph.quiet.iter().map(|quiet| quiet.is_busy.0);
+        let needed = graph.needed(outputs.iter().copied().chain(is_busy), true);
         let needed = Vec::from_iter(graph.ids().filter(|id| needed[id.index()]));
+        let (daily, always_daily) = daily_values(&graph, &needed, outputs);
         let mut layout = Self {
             path,
             graph: Graph::default(),
@@ -57,10 +65,12 @@ impl Layout {
             outputs: Vec::new(),
             temporaries: 0,
             scalars: Vec::new(),
-            daily: needed.iter().copied().filter(|&id| graph.is_daily(id)).collect(),
+            daily,
+            always_daily,
             narrow: Vec::new(),
             wide: Vec::new(),
             window_rows: 0,
+            ranked_rows: 0,
             first_day: 1 - i64::from(graph.has_day_zero),
         };
         let (own, numbers) = Default::default();
@@ -69,9 +79,33 @@ impl Layout {
         let derived = places.place_outputs(outputs);
         let (day, day_temporaries) = schedule(&graph, &changes, &mut places);
         let (refresh, refresh_temporaries) = schedule(&graph, &derived, &mut places);
-        let temporaries = day_temporaries.max(refresh_temporaries) as usize;
-        (Self { graph, temporaries, ..layout }, Steps { day, refresh })
+        let quiet = graph.quiet.as_ref().map(|quiet| {
+            let changes = places.quiet_changes(quiet, &needed);
+            schedule(&graph, &changes, &mut places)
+        });
+        let (quiet_day, quiet_temporaries) = quiet.unzip();
+        let temporaries =
+            day_temporaries.max(refresh_temporaries).max(quiet_temporaries.unwrap_or(0)) as usize;
+        (Self { graph, temporaries, ..layout }, Steps { day, quiet_day, refresh })
     }
+}
+
+/// Those of `needed` that depend on the day alone, and how many of them every day needs.
+fn daily_values(graph: &Graph, needed: &[Id], outputs: &[Id]) -> (Vec<Id>, usize) {
+    let mut daily = Vec::from_iter(needed.iter().copied().filter(|&id| graph.is_daily(id)));
+    let mut always = daily.len();
+    if let Some(quiet) = &graph.quiet {
+        let root = |&id: &Id| match graph.term(id) {
+            Term::State(state) => Some(quiet.next[state]),
+            Term::Window(..) => Some(id),
+            _ => None,
+        };
+        let roots = needed.iter().filter_map(root).chain(outputs.iter().copied());
+        let is_always = graph.needed(roots.chain([quiet.is_busy.0]), false);
+        daily.sort_by_key(|id| !is_always[id.index()]);
+        always = daily.partition_point(|id| is_always[id.index()]);
+    }
+    (daily, always)
 }
 
 /// A layout that is being filled in.
@@ -80,7 +114,8 @@ struct Places<'a> {
     layout: &'a mut Layout,
     /// The column of each value that a run takes along.
     own: FxHashMap<Id, u32>,
-    /// Each scalar's and each input's number among its like.
+    /// Each scalar's and each input's number among its like, and the first row of each window and
+    /// each ranking.
     numbers: FxHashMap<Id, u32>,
 }
 
@@ -119,6 +154,19 @@ impl Places<'_> {
         changes
     }
 
+    /// The same for a `quiet` day. A window moves on then too, though nothing may read it.
+    fn quiet_changes(&mut self, quiet: &QuietDay, needed: &[Id]) -> Vec<(u32, Id)> {
+        let unread = self.add_column(0.0) as u32;
+        let change = |&id: &Id| match self.graph.term(id) {
+            Term::State(state) if quiet.next[state] != id => {
+                Some((self.own[&id], quiet.next[state]))
+            }
+            Term::Window(..) if !self.graph.is_daily(id) => Some((unread, id)),
+            _ => None,
+        };
+        needed.iter().filter_map(change).collect()
+    }
+
     /// Gives the column of each output that has to be worked out, with its value.
     fn place_outputs(&mut self, outputs: &[Id]) -> Vec<(u32, Id)> {
         let mut derived = Vec::new();
@@ -145,6 +193,11 @@ fn number<T: Clone>(numbers: &mut FxHashMap<Id, u32>, id: Id, list: &mut Vec<T>,
     })
 }
 
+/// The first of the `rows` that `id` has among `all`, to which they are added if it is new.
+fn first_row(numbers: &mut FxHashMap<Id, u32>, id: Id, all: &mut usize, rows: usize) -> u32 {
+    *numbers.entry(id).or_insert_with(|| std::mem::replace(all, *all + rows) as u32)
+}
+
 impl Storage for Places<'_> {
     fn slot(&mut self, id: Id) -> Option<Slot> {
         if self.graph.is_daily(id) {
@@ -168,14 +221,22 @@ impl Storage for Places<'_> {
             Term::Apply(op, _) => Work::Apply(op),
             Term::Window(window, _) => {
                 let Layout { window_rows, first_day, .. } = self.layout;
-                let first_row = *window_rows as u32;
-                *window_rows += window.rows();
+                let first_row = first_row(&mut self.numbers, id, window_rows, window.rows());
                 *first_day = window.first_day(self.graph.warm_up).min(*first_day);
                 Work::Window(window, first_row)
             }
             Term::Random(call) => Work::Random(call as u32),
             Term::Lookup(table, _) => Work::Lookup(table as u32),
             Term::Pick(list, _) => Work::Pick(list as u32),
+            Term::Ranking(list) => {
+                let rows = self.graph.lists[list].len();
+                let first = first_row(&mut self.numbers, id, &mut self.layout.ranked_rows, rows);
+                Work::Ranking { first, rows: rows as u32 }
+            }
+            Term::Rank(ranking, position) => match self.work(ranking) {
+                Work::Ranking { first, .. } => Work::Rank(first + position as u32),
+                work => unreachable!("{work:?} is no ranking"),
+            },
             Term::Input(input) => match &self.graph.inputs[input] {
                 Input::Narrow(source) => {
                     Work::Widen(number(&mut self.numbers, id, &mut self.layout.narrow, source))

@@ -1,6 +1,6 @@
 //! Rewriting a graph in the operations that a processor has.
 
-use super::graph::{Builder, Copier, Graph, Id, State, Table, Term};
+use super::graph::{Builder, Copier, Graph, Id, QuietDay, State, Table, Term};
 use super::op::{Op, TRUE};
 use crate::base::lanes::VectorPath;
 
@@ -18,7 +18,7 @@ pub fn legalized(graph: &Graph, outputs: &[Id], path: VectorPath) -> (Graph, Vec
     for old in graph.states.iter().filter(is_kept) {
         let new = builder.state(old.initial, old.bounds);
         copier.bind_state(old.index, new.value);
-        states.push((old.next, new));
+        states.push((old, new));
     }
     for id in graph.ids().filter(|id| needed[id.index()]) {
         if let Term::Apply(Op::Pow, [base, exponent, _]) = graph.term(id)
@@ -28,7 +28,11 @@ pub fn legalized(graph: &Graph, outputs: &[Id], path: VectorPath) -> (Graph, Vec
             copier.bind(id, power);
         }
     }
-    states.into_iter().for_each(|(next, state)| builder.set(state, copier.copy(next)));
+    states.iter().for_each(|&(old, new)| builder.set(new, copier.copy(old.next)));
+    if let Some(quiet) = &graph.quiet {
+        let next = states.iter().map(|(old, _)| copier.copy(quiet.next[old.index])).collect();
+        builder.set_quiet_day(QuietDay { is_busy: copier.copy_mask(quiet.is_busy), next });
+    }
     let outputs = outputs.iter().map(|&output| copier.copy(output)).collect();
     (builder.take(), outputs)
 }

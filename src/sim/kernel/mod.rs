@@ -22,6 +22,7 @@ mod op;
 mod order;
 mod passes;
 mod range;
+mod ranks;
 mod schedule;
 mod source;
 mod step;

@@ -1,6 +1,7 @@
 //! A graph worked out for one run, a value at a time, for those who have no batch to fill.
 
 use super::graph::{Graph, Id, Term};
+use super::ranks::rank;
 use crate::base::lanes::Cpu;
 
 /// What the windows of one run remember.
@@ -28,7 +29,7 @@ impl Graph {
         values: &mut Vec<f64>,
         given: impl Fn(Term) -> f64,
     ) {
-        let mut rows = &mut past.0[..];
+        let (mut rows, mut rankings) = (&mut past.0[..], Vec::new());
         values.clear();
         for id in self.ids() {
             let of = |id: Id| values[id.index()];
@@ -39,6 +40,13 @@ impl Graph {
                 Term::Apply(op, inputs) => op.apply(Cpu::PORTABLE, inputs.map(of)),
                 Term::Lookup(table, index) => self.tables[table].get(of(index)),
                 Term::Pick(list, index) => of(self.lists[list][of(index) as usize]),
+                Term::Ranking(list) => {
+                    let mut ranks = Vec::from_iter(self.lists[list].iter().map(|&id| of(id)));
+                    rank(&mut ranks, &mut Vec::new());
+                    rankings.push(ranks);
+                    (rankings.len() - 1) as f64
+                }
+                Term::Rank(ranking, position) => rankings[of(ranking) as usize][position],
                 Term::Window(window, input) => {
                     let own =
                         rows.split_off_mut(..window.rows()).expect("the past is this graph's");

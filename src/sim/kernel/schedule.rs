@@ -42,14 +42,24 @@ pub fn schedule(
 
     let (mut steps, mut pool) = (Vec::new(), Temporaries::default());
     for (at, &(id, work, pass)) in order.iter().enumerate() {
+        let fresh = (!work.is_native()).then(|| pool.take());
         let mut inputs = [Slot::Scalar(0); 3];
         for (index, operand) in operands(graph, id).enumerate() {
-            inputs[index..].fill(slots[operand.index()].expect("operands come first"));
+            let slot = slots[operand.index()].expect("operands come first");
+            match (work, fresh) {
+                // A ranking has more operands than a step has room for.
+                (Work::Ranking { first, .. }, Some(out)) => steps.push(Step {
+                    work: Work::Enter(first + index as u32),
+                    inputs: [slot; 3],
+                    out,
+                    pass,
+                }),
+                _ => inputs[index..].fill(slot),
+            }
         }
         // A native step reads a lane before it writes it, so it may overwrite one of its inputs.
         let own = column_of[id.index()]
             .filter(|&column| work.is_native() && column_read[column as usize] <= at);
-        let fresh = (!work.is_native()).then(|| pool.take());
         for operand in operands(graph, id).filter(|operand| last_read[operand.index()] == at) {
             if let Some(Slot::Temporary(free)) = slots[operand.index()].take() {
                 pool.free.push(free);

@@ -29,6 +29,15 @@ pub enum Work {
     Random(u32),
     Lookup(u32),
     Pick(u32),
+    /// Copies its input to this row of the rankings.
+    Enter(u32),
+    /// Ranks so many rows, from the first.
+    Ranking {
+        first: u32,
+        rows: u32,
+    },
+    /// Reads this row.
+    Rank(u32),
     /// Only in the machine code of a kernel in whole numbers.
     Whole(WholeOp),
     /// Only in the code for AVX-512.
@@ -144,7 +153,7 @@ impl Step {
                 Masked::Keep(_) | Masked::Clear(_) => 1,
                 _ => 2,
             },
-            Work::Widen(_) | Work::Random(_) => 0,
+            Work::Widen(_) | Work::Random(_) | Work::Ranking { .. } => 0,
             _ => 1,
         };
         &self.inputs[..count]
@@ -153,5 +162,5 @@ impl Step {
 
 /// The operands that a step reads from slots. A pick's list is read where it was worked out.
 pub fn operands(graph: &Graph, id: Id) -> impl Iterator<Item = Id> {
-    graph.operands(id).take(if matches!(graph.term(id), Term::Pick(..)) { 1 } else { 3 })
+    graph.operands(id).take(if matches!(graph.term(id), Term::Pick(..)) { 1 } else { usize::MAX })
 }

@@ -139,6 +139,21 @@ impl Window {
             Reduce::Stdev => slide(cpu, Spread { days }, slot, today, rows, out),
         }
     }
+
+    /// The same for one lane, whose `values` are those of days in a row from the `first_age` on.
+    pub fn advance_days(self, first_age: i64, values: &[f64], state: &mut [f64], out: &mut [f64]) {
+        if self.reduce == Reduce::Lag && first_age >= 0 {
+            let mut slot = (first_age % i64::from(self.days)) as usize;
+            for (&new, out) in values.iter().zip(out) {
+                *out = std::mem::replace(&mut state[slot], new);
+                slot = if slot + 1 == self.days as usize { 0 } else { slot + 1 };
+            }
+            return;
+        }
+        for ((today, out), age) in values.chunks(1).zip(out.chunks_mut(1)).zip(first_age..) {
+            self.advance(Cpu::PORTABLE, age, today, (state, 1), out);
+        }
+    }
 }
 
 /// What some days come to, in `N` numbers. The first is the value itself for a single day.

@@ -9,6 +9,8 @@ const LONGEST_CHAIN: usize = 8;
 /// What a game's graph tells about its states, whoever plays.
 pub struct GameFacts {
     pub starts_live: bool,
+    /// For each state, whether anything reads it. Where nothing is traced, most of a portfolio's are not.
+    pub is_used: Vec<bool>,
     /// For each state, the ends that it lies between while the checks let a run go on.
     pub live_bounds: Vec<[f64; 2]>,
     /// For each state, whether it is read once a run is over, and would change if it were let.
@@ -24,7 +26,7 @@ pub struct GameFacts {
 
 impl GameFacts {
     /// Somebody outside the kernel `is_watching`, and reads the fields of a run that has ended.
-    pub fn new(game: &GameGraph, schema: &Schema, is_watching: bool) -> Self {
+    pub fn new(game: &GameGraph, schema: &Schema, is_watching: bool, is_traced: bool) -> Self {
         let graph = &game.graph;
         let ends = game.ends.iter().map(|(_, holds)| holds.0);
         let seen = [game.cash, game.worth].into_iter().chain(game.break_even).chain(ends);
@@ -40,23 +42,45 @@ impl GameFacts {
         let states: Vec<_> = states.collect();
         states.iter().enumerate().for_each(|(state, &value)| idle.bind_state(state, value));
         idle.bind_parameter(Given::Acts.parameter(), g.mask(false).0);
+        // Where the day is the same for a run that does not act, a large one need not be copied.
+        let acts = Term::Parameter(Given::Acts.parameter());
+        let can_idle = graph.ids().any(|id| graph.term(id) == acts);
         let mut needs_holding = |state: &State| {
-            seen[state.value.index()] && idle.copy(state.next) != states[state.index]
+            seen[state.value.index()]
+                && match can_idle {
+                    true => idle.copy(state.next) != states[state.index],
+                    false => state.next != state.value,
+                }
         };
         let needs_holding = graph.states.iter().map(&mut needs_holding).collect();
         let ends: Vec<Mask> = game.ends.iter().map(|&(_, holds)| idle.copy_mask(holds)).collect();
         let live_bounds = live_bounds(&g.graph(), &ends);
         Self {
+            is_used: used_states(game, is_watching || is_traced),
             needs_holding,
             live_bounds,
-            is_quiet: [game.staked, game.corrected.0]
-                .iter()
-                .all(|&id| idle.copy(id) == g.constant(0.0)),
+            is_quiet: [game.staked, game.corrected.0].into_iter().all(|id| {
+                let value = if can_idle { g.value(idle.copy(id)) } else { graph.value(id) };
+                value.map(f64::to_bits) == Some(0)
+            }),
             starts_live: starts_live(game, schema),
             daily_states,
             is_daily,
         }
     }
+}
+
+fn used_states(game: &GameGraph, is_traced: bool) -> Vec<bool> {
+    let graph = &game.graph;
+    if is_traced || game.trades.is_empty() {
+        return vec![true; graph.states.len()];
+    }
+    let ends = game.ends.iter().map(|(_, holds)| holds.0);
+    let faults = game.faults.iter().flat_map(|fault| [fault.when.0, fault.value]);
+    let shown = game.fields.iter().chain(&game.figures).chain(&game.break_even).copied();
+    let roots = [game.cash, game.worth, game.staked, game.corrected.0].into_iter();
+    let needed = graph.needed(roots.chain(ends).chain(faults).chain(shown), true);
+    graph.states.iter().map(|state| needed[state.value.index()]).collect()
 }
 
 fn starts_live(game: &GameGraph, schema: &Schema) -> bool {

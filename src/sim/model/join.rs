@@ -31,6 +31,8 @@ pub struct Parts<'a> {
     pub endings: Option<&'a EndingsGraph>,
     /// Whether somebody outside the graph reads the fields of a run that has ended.
     pub is_watched: bool,
+    /// Whether somebody reads the trace and the trades.
+    pub is_traced: bool,
 }
 
 /// What one pass makes of the day of a live run that acts.
@@ -61,7 +63,7 @@ impl<'a> Parts<'a> {
     }
 
     fn join_for(&self, is_staggered: bool) -> Model<'a> {
-        let facts = GameFacts::new(self.game, self.schema, self.is_watched);
+        let facts = GameFacts::new(self.game, self.schema, self.is_watched, self.is_traced);
         let memory = match self.participant {
             Participant::Graph(strategy) => &strategy.graph.states[..],
             Participant::Outside | Participant::Staggered => &[],
@@ -141,8 +143,11 @@ impl<'a> Parts<'a> {
             today.bind_parameter(Given::Order(action).parameter(), order);
         }
         for (state, original) in own.iter_mut().zip(&game.graph.states) {
-            state.next = today.copy(original.next);
+            if facts.is_used[state.index] {
+                state.next = today.copy(original.next);
+            }
         }
+        today.copy_seldom();
         let mut faults = decided.faults;
         if let Some(clock) = clock {
             faults
@@ -299,6 +304,7 @@ fn decision_of_graph(
     memory.iter().enumerate().for_each(|(index, state)| copier.bind_state(index, state.value));
     clock.inspect(|clock| clock.bind_strategy(g, &strategy.graph, &mut copier));
     let decided = strategy.copied(&mut copier);
+    copier.copy_seldom();
     for (state, original) in memory.iter_mut().zip(&strategy.graph.states) {
         state.next = copier.copy(original.next);
     }

@@ -10,6 +10,8 @@ pub struct Balance {
     pub worth: f64,
     /// What was paid in on that day, and is part of `worth`. A withdrawal is negative.
     pub flow: f64,
+    /// What the day multiplied the worth by, without its flow. `None` if there was nothing to multiply.
+    pub growth: Option<f64>,
 }
 
 /// Money is in dollars. A return is for a year, or for the whole run if that is shorter.
@@ -54,17 +56,12 @@ impl Account {
     pub const YEAR: f64 = 365.0 / 365.25 - 1e-9;
 }
 
-/// What a day multiplied the worth by, without its flow. `None` if there was nothing to multiply.
-pub fn growth(before: f64, after: f64, flow: f64) -> Option<f64> {
-    (before > 0.0).then(|| ((after - flow) / before).max(0.0))
-}
-
 /// Days that begin with an empty account do not count.
 fn time_weighted(days: &[Balance]) -> Option<f64> {
     let (mut factor, mut years) = (1.0, 0.0);
     for pair in days.windows(2) {
-        if let Some(growth) = growth(pair[0].worth, pair[1].worth, pair[1].flow) {
-            factor *= growth;
+        if let Some(growth) = pair[1].growth {
+            factor *= growth.max(0.0);
             years += pair[1].years - pair[0].years;
         }
     }
@@ -97,8 +94,10 @@ mod tests {
     use super::*;
 
     fn returns(days: &[(f64, f64, f64)]) -> [f64; 2] {
-        let days =
-            Vec::from_iter(days.iter().map(|&(years, worth, flow)| Balance { years, worth, flow }));
+        let days = Vec::from_iter(days.iter().scan(0.0, |before, &(years, worth, flow)| {
+            let growth = Some((worth - flow) / std::mem::replace(before, worth));
+            Some(Balance { years, worth, flow, growth })
+        }));
         let account = Account::new("", 0, &days).unwrap();
         [account.time_weighted, account.money_weighted]
             .map(|rate| (rate.unwrap() * 1e6).round() / 1e6)

@@ -57,6 +57,12 @@ impl Comparison {
         let mut others = Vec::new();
         if paired.is_complete() {
             others.push(pair.rate(Figure::RuinRate, paired.ruin()));
+            let Discordant { own: failed, baseline: lasted } = paired.ruin();
+            let success =
+                || pair.rate(Figure::SuccessRate, Discordant { own: lasted, baseline: failed });
+            others.extend(
+                (own.success_rate.is_some() && baseline.success_rate.is_some()).then(success),
+            );
             others.extend(pair.amount(
                 Figure::MeanDrawdown,
                 &paired.drawdowns,
@@ -98,7 +104,10 @@ impl Comparison {
 
     /// Those in the win rate and in the mean, and then any other in the figure that is `ranked_by`.
     pub fn differences(&self, ranked_by: Option<Figure>) -> Vec<&Difference> {
-        let ranked = self.others.iter().filter(|other| Some(other.figure) == ranked_by);
+        let ranked = self
+            .others
+            .iter()
+            .filter(|other| other.figure == ranked_by.unwrap_or(Figure::SuccessRate));
         [&self.win_rate, &self.mean_final].into_iter().chain(ranked).collect()
     }
 }

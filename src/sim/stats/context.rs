@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
+use super::tally::Spread;
 use serde::{Deserialize, Serialize};
 
-use super::{Dates, Figure, Record};
+use super::{Dates, Figure, Record, Tally};
 use crate::base::money::{Amount, Currency};
 use crate::sim::game::{Clock, Optimum, OwnFigure, Prospects};
 
@@ -45,6 +46,12 @@ pub struct Context {
     pub ignores_orders: bool,
     #[serde(skip)]
     pub has_flows: bool,
+    /// Whether it has assets, and so the figures of a plan.
+    #[serde(skip)]
+    pub has_assets: bool,
+    /// Whether the answer is in the first day's money, which final worth is not.
+    #[serde(skip)]
+    pub has_inflation: bool,
     /// Whether this is a game of points, whose worth never changes.
     #[serde(skip)]
     pub lacks_money: bool,
@@ -67,6 +74,7 @@ pub struct Contender {
     pub day_limit: Option<u32>,
     pub prospects: Prospects,
     pub may_exceed_leverage: bool,
+    pub withdraws: bool,
 }
 
 impl Context {
@@ -92,6 +100,8 @@ impl Context {
             no_bet_gains: false,
             ignores_orders: false,
             has_flows: false,
+            has_assets: false,
+            has_inflation: false,
             lacks_money: false,
             clock: Clock::default(),
             dates: None,
@@ -103,6 +113,34 @@ impl Context {
     /// What is known of the strategy with `label`, which may be nothing.
     pub fn contender(&self, label: &str) -> Contender {
         self.contenders.get(label).copied().unwrap_or_default()
+    }
+
+    /// A `statistic`, such as `median`, of one of a plan's figures.
+    pub fn of_plan(&self, statistic: &str, figure: &str) -> Option<Figure> {
+        self.has_assets
+            .then(|| Figure::named(&format!("{statistic}_{figure}"), &self.figures).ok())?
+    }
+
+    /// Whether some run of `tally` has taken money out.
+    pub fn has_income(&self, tally: &Tally) -> bool {
+        let highest =
+            self.spread_of_plan(tally, OwnFigure::INCOME).and_then(|it| it.sample.highest());
+        highest.is_some_and(|(_, income)| !income.is_zero())
+    }
+
+    /// The values in `tally` of one of a plan's figures.
+    pub(super) fn spread_of_plan<'a>(&self, tally: &'a Tally, name: &str) -> Option<&'a Spread> {
+        let place =
+            self.figures.iter().position(|figure| self.has_assets && figure.name == name)?;
+        tally.spread(Some(place))
+    }
+
+    /// The `statistic` of final worth that the answer tells, which is `usual` but for inflation.
+    pub fn final_worth(&self, statistic: &str, usual: Figure) -> Figure {
+        self.has_inflation
+            .then(|| self.of_plan(statistic, OwnFigure::REAL_FINAL))
+            .flatten()
+            .unwrap_or(usual)
     }
 
     /// Whether runs are on a calendar, and too short for a yearly return to mean anything.
@@ -140,7 +178,8 @@ impl Context {
                 Figure::own(&self.figures).first().copied().unwrap_or(Figure::RuinRate)
             }
             None if nothing_gains && !self.has_goal => Figure::MeanFinal,
-            None => Figure::MedianFinal,
+            None if self.contenders.values().any(|own| own.withdraws) => Figure::SuccessRate,
+            None => self.final_worth("median", Figure::MedianFinal),
         }
     }
 }

@@ -118,7 +118,7 @@ impl Figure {
     /// One of the figures of a game that has `own` ones.
     pub fn named(name: &str, own: &[OwnFigure]) -> Result<Self> {
         let plain = |name: &str| name.trim().to_lowercase().replace('-', "_");
-        let all = [Self::ALL, &Self::own(own), &Self::own_percentiles(own)].concat();
+        let all = [Self::common(own), Self::own(own), Self::own_percentiles(own)].concat();
         let found = all.iter().copied().find(|figure| plain(figure.name()) == plain(name));
         found.ok_or_else(|| {
             let error = Error::unknown("figure", name, all.iter().map(|figure| figure.name()));
@@ -131,8 +131,14 @@ impl Figure {
 
     /// Those that a search can make best, in a game that has `own` figures.
     pub fn objectives(own: &[OwnFigure]) -> Vec<Self> {
-        let common = Self::ALL.iter().copied().filter(|figure| figure.objective().is_some());
+        let common = Self::common(own).into_iter().filter(|figure| figure.objective().is_some());
         common.chain(Self::own(own)).collect()
+    }
+
+    /// Those of [`Self::ALL`] that such a game has. Only one that pays an income has a success rate.
+    fn common(own: &[OwnFigure]) -> Vec<Self> {
+        let has_income = own.iter().any(|figure| figure.name == OwnFigure::LOWEST_INCOME);
+        Self::ALL.iter().copied().filter(|&it| it != Self::SuccessRate || has_income).collect()
     }
 
     /// Whether it is a statistic of a game's own figure.

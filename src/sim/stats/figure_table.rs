@@ -46,6 +46,9 @@ macro_rules! figure_table {
             MeanDaysToWin, "mean days to win", Days, Low,
                 mean_days_to_win: Option<Measure> = runs.mean_days_to_win(),
                 tuned by |run| (run.outcome == Outcome::Won).then_some(run.days.into());
+            SuccessRate, "success rate", Rate, High,
+                success_rate: Option<Measure> = runs.success_rate(),
+                tuned by |run| Some((run.end != End::Ruin).into());
         }
     };
 }

@@ -32,6 +32,12 @@ macro_rules! figures_struct {
                 Some(Self { $($name: $measure,)* own, percentiles })
             }
 
+            /// That of the game's own which has this `name`, if these have it.
+            pub(super) fn named(&self, name: &str) -> Option<Figure> {
+                let all = self.own.iter().chain(&self.percentiles);
+                all.map(|(figure, _)| *figure).find(|figure| figure.name() == name)
+            }
+
             /// `None` if it cannot be computed.
             pub fn get(&self, figure: Figure) -> Option<&Measure> {
                 match figure {

@@ -79,6 +79,8 @@ pub struct Runs<'a> {
     pub won: u64,
     pub lost: u64,
     pub ruined: u64,
+    /// Whether money is taken out.
+    withdraws: bool,
 }
 
 impl<'a> Runs<'a> {
@@ -95,6 +97,7 @@ impl<'a> Runs<'a> {
             won: tally.with_outcome(Outcome::Won),
             lost: tally.with_outcome(Outcome::Lost),
             ruined: tally.with_end(End::Ruin),
+            withdraws: contender.withdraws || context.has_income(tally),
         })
     }
 
@@ -192,6 +195,11 @@ impl<'a> Runs<'a> {
             Some([&value - &reach, &value + reach])
         });
         Some(Estimate { value, interval })
+    }
+
+    /// The share of the runs that paid every withdrawal, if there are any.
+    pub fn success_rate(&self) -> Option<Measure> {
+        self.withdraws.then(|| self.rate(self.tally.runs() - self.ruined))
     }
 
     pub fn mean_days_to_win(&self) -> Option<Measure> {

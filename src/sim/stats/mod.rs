@@ -41,7 +41,7 @@ mod unseen;
 mod warnings;
 
 pub use crate::sim::game::Unit;
-pub use account::{Account, Balance, growth};
+pub use account::{Account, Balance};
 pub use chances::{Chances, Outcomes, trusted_digits};
 pub use claims::{Claims, Grounds, OnAverage, OnRecord, Verdict};
 pub use closing_line::ClosingLine;

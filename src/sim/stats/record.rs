@@ -2,7 +2,7 @@
 
 use super::ClosingLine;
 use crate::base::text;
-use crate::sim::game::{Clock, Game, LuckCheck, Order, Rows};
+use crate::sim::game::{Clock, Game, Listings, LuckCheck, Order, Rows};
 
 /// The record that a game's luck came from.
 #[derive(Clone, Copy, Debug)]
@@ -15,6 +15,7 @@ pub struct Record {
     /// The bets of a log that were left out as not yet settled.
     pub open_bets: Option<u64>,
     pub closing_line: Option<ClosingLine>,
+    pub listings: Listings,
     /// Where to find a test of luck, if the game has none.
     advice: Option<&'static str>,
 }
@@ -41,6 +42,7 @@ impl Record {
             has_test,
             open_bets,
             closing_line,
+            listings: game.listings(),
             advice,
         })
     }

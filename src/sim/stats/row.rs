@@ -12,7 +12,7 @@ use super::{
     Claims, Context, Estimate, Figure, Grounds, OnAverage, Score, rank, sketch, trusted_digits,
 };
 use crate::base::money::{Amount, Fraction, ratio, whole};
-use crate::sim::game::{End, Expected, Outcome};
+use crate::sim::game::{End, Expected, Outcome, OwnFigure, OwnValues};
 
 /// A run that is worth replaying.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -145,12 +145,21 @@ impl Row {
         let (tally, contender) = (&score.tally, context.contender(&score.label));
         let all = Runs::new(tally, context, contender)?;
         let (runs, at_day_limit) = (tally.runs(), tally.with_end(End::Days));
-        let typical = sketch::at_rank(&all.buckets, rank(50, runs))?;
+        // With inflation, the best, the worst and the typical run are so in the first day's money.
+        let real =
+            context.has_inflation.then(|| context.spread_of_plan(tally, OwnFigure::REAL_FINAL));
+        let (finals, real) = (real.flatten().unwrap_or(&tally.finals), real.flatten());
+        let real_buckets = real.map(|real| real.sketch.buckets());
+        let buckets = real_buckets.as_ref().unwrap_or(&all.buckets);
+        let typical = sketch::at_rank(buckets, rank(50, finals.sample.moments.count))?;
         let figures = Figures::new(&all)?;
         let (on_average, grounds) = claims.on_average(&all);
         let notable = |run: u64, worth: &Amount| NotableRun {
             run,
-            final_worth: context.currency.dollars(worth),
+            final_worth: match real {
+                Some(_) => ratio(worth.to_big(), OwnValues::SCALE),
+                None => context.currency.dollars(worth),
+            },
         };
         Some(Self {
             label: score.label.clone(),
@@ -174,11 +183,13 @@ impl Row {
             figures,
             total_days: tally.days.total(),
             corrected: tally.corrected.total(),
-            best: tally.finals.sample.highest().map(|(run, worth)| notable(*run, worth))?,
+            best: finals.sample.highest().map(|(run, worth)| notable(*run, worth))?,
             typical: notable(typical.run, &typical.value),
             worst: match tally.first_ruin() {
-                Some((_, worth, run)) => notable(*run, worth),
-                None => tally.finals.sample.lowest().map(|(run, worth)| notable(*run, worth))?,
+                Some((_, worth, run)) => {
+                    NotableRun { run: *run, final_worth: context.currency.dollars(worth) }
+                }
+                None => finals.sample.lowest().map(|(run, worth)| notable(*run, worth))?,
             },
             first_ruin: tally.first_ruin().map(|ruin| ruin.0),
             exact: None,
@@ -215,7 +226,12 @@ impl Figure {
     /// favour reaching it.
     pub fn ranking(self, a: &Row, b: &Row, has_target: bool) -> Ordering {
         use Figure::{MeanDaysToWin, MeanFinal, MedianFinal, RuinRate, WinRate};
+        // A plan of spending is judged by what it pays, and not by what it leaves.
+        let own = |name: &str| a.named(name).unwrap_or(self);
         let order: &[Self] = match has_target {
+            _ if self == Self::SuccessRate => {
+                &[self, own("p05_lowest_income"), own("median_lowest_income"), own("median_income")]
+            }
             true => &[self, WinRate, MeanDaysToWin, MedianFinal, MeanFinal, RuinRate],
             false => &[self, MedianFinal, MeanFinal, WinRate, RuinRate],
         };

@@ -47,8 +47,10 @@ impl Summary {
     }
 
     /// Rows that were not played side by side, and so have no comparisons.
-    pub fn of_rows(context: Context, rows: Vec<Row>) -> Self {
+    pub fn of_rows(mut context: Context, rows: Vec<Row>) -> Self {
         let runs = rows.iter().map(|row| row.runs).max().unwrap_or(0);
+        // Only play shows whether a program withdraws.
+        context.has_flows |= rows.iter().any(|row| row.success_rate.is_some());
         let warnings =
             context.warnings.iter().cloned().chain(warnings::about(&rows, &context)).collect();
         Self {
@@ -71,7 +73,15 @@ impl Summary {
 
     /// The figure to rank by when the user names none.
     pub fn usual_figure(&self) -> Figure {
-        self.context.figure_given(self.nothing_gains())
+        match self.spends() && self.context.target.is_none() {
+            true => Figure::SuccessRate,
+            false => self.context.figure_given(self.nothing_gains()),
+        }
+    }
+
+    /// Whether some strategy's runs take money out.
+    pub fn spends(&self) -> bool {
+        self.rows.iter().any(|row| row.success_rate.is_some())
     }
 
     /// The rows from best to worst. Other figures break ties, and then the order of naming.

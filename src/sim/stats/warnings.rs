@@ -57,13 +57,20 @@ fn likely_mistakes(rows: &[Row], context: &Context) -> [Option<String>; 6] {
     let idle = all(|row| {
         plays(row) && !row.stakes() && row.corrected.is_zero() && corrected_share(row) == 0.0
     });
-    let is_cut =
-        |row: &Row| !row.corrected.is_zero() && context.contender(&row.label).may_exceed_leverage;
+    let may_be_unlisted = context.record.is_some_and(|record| record.listings.are_partial);
+    let is_cut = |row: &Row| {
+        !row.corrected.is_zero()
+            && (may_be_unlisted || context.contender(&row.label).may_exceed_leverage)
+    };
+    let (how, remedy) = match may_be_unlisted {
+        true => (
+            "dropped while their asset was not listed, or cut to fit the cash",
+            "A rule can read `listed`, and `rules.data.from` starts later.",
+        ),
+        false => ("cut to fit `rules.leverage`", "Raise that key to let it borrow."),
+    };
     let cut = those(rows, is_cut).map(|who| {
-        format!(
-            "Orders of {who} were cut to fit `rules.leverage`, so the figures are not those of the \
-             strategy as written. Raise that key to let it borrow."
-        )
+        format!("Orders of {who} were {how}, so the figures are not those of the strategy as written. {remedy}")
     });
     let is_mostly_corrected = |row: &Row| {
         (&row.corrected * 2 > row.total_days || corrected_share(row) > 0.5) && !is_cut(row)

@@ -9,7 +9,7 @@ use crate::base::error::Result;
 use crate::base::lanes::{LANES, VectorPath};
 use crate::sim::formula::Number;
 use crate::sim::game::{
-    Choice, Fault, FaultCheck, FieldSet, OrderRanges, Orders, Schema, Turn, View,
+    Choice, Fault, FaultCheck, Field, FieldSet, OrderRanges, Orders, Schema, Turn, View,
 };
 use crate::sim::kernel::{
     self, Builder, Copier, Evaluator, Graph, Id, Kernel, Machine, Mask, Op, Term,
@@ -54,8 +54,14 @@ impl StrategyGraph {
         name: &str,
         choice: usize,
     ) -> Result<Option<Number>> {
-        let column = |column| g.parameter(Self::parameter(column), false);
-        schema.field(name).map(|field| field.number(g, schema.currency, choice, column)).transpose()
+        schema.field(name).map(|field| Self::read(g, schema, field, choice)).transpose()
+    }
+
+    /// The same for a `field` that has been found.
+    pub fn read(g: &Builder, schema: &Schema, field: &Field, choice: usize) -> Result<Number> {
+        field.number(g, schema.currency, choice, |column| {
+            g.parameter(Self::parameter(column), false)
+        })
     }
 
     pub fn needs(&self) -> Needs {

@@ -2,6 +2,7 @@
 
 use crate::base::error::{Error, Result};
 use crate::base::money::{Amount, whole};
+use crate::base::text;
 use crate::formats::document::Node;
 use crate::sim::game::Schema;
 
@@ -54,6 +55,11 @@ impl Params {
         let names = Self::names(defaults, schema);
         let mut all = Node::of_table("params", defaults.to_vec());
         for param in given {
+            // A ticker may be typed as it is written.
+            let plain = text::name_of_ticker(&param.key);
+            let is_ticker = !names.contains(&&*param.key) && schema.assets.contains(&plain);
+            let param =
+                &if is_ticker { Node { key: plain, ..param.clone() } } else { param.clone() };
             let name = Self::name_in(&param.key);
             if !names.contains(&name) {
                 return Err(Error::unknown("parameter", name, &names).at(&param.place));
@@ -66,6 +72,13 @@ impl Params {
         }
         let mut of_assets = Vec::new();
         if let Some(each) = all.get(Self::EACH).filter(|_| !schema.assets.is_empty()) {
+            if let Some(own) = defaults
+                .iter()
+                .find(|own| schema.assets.contains(&own.key) && own.key != Self::EACH)
+            {
+                let error = Error::input(format!("`{}` is both a parameter and an asset", own.key));
+                return Err(error.at(&own.key_place).help("give the asset another `name`"));
+            }
             let is_split = schema.assets.iter().all(|asset| all.get(asset).is_none());
             let part = each.number()? * whole(u8::from(is_split)) / whole(schema.assets.len());
             let given =

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::first_run::{TraceFiles, first_run};
 use super::history::Backtest;
 use super::leaders::Leader;
+use super::returns::Returns;
 use super::review::typical_days;
 use super::running_profit::RunningProfit;
 use crate::base::error::Result;
@@ -18,6 +19,8 @@ use crate::sim::stats::{Context, Paths};
 pub struct Charts {
     /// If the game follows a history of prices.
     pub history: Option<Backtest>,
+    /// Of all strategies, if the game has assets.
+    pub returns: Option<Returns>,
     /// If it follows a log of bets.
     pub profits: Vec<RunningProfit>,
     /// In place of a score's own: with all the days of a single run, or for a strategy that was named
@@ -33,7 +36,7 @@ pub struct Charts {
 
 impl Charts {
     pub(super) fn play(leaders: &[Leader], context: &Context, files: &TraceFiles) -> Result<Self> {
-        let history = Backtest::of(leaders, files)?;
+        let history = Backtest::of(leaders, context.has_flows, files)?;
         let profits = RunningProfit::of(leaders, files)?;
         let has_own_charts = history.is_some() || !profits.is_empty();
         let mut charts = Self { history, profits, ..Self::default() };
@@ -76,8 +79,8 @@ impl Charts {
             let job = Job { runs, samples_paths: true, ..job.clone() };
             self.paths.insert(row.label.clone(), engine::play(&job)?.remove(0).paths);
         }
-        if context.has_flows {
-            let days = typical_days(leader, context, files)?;
+        if context.has_flows && !context.has_inflation {
+            let days = typical_days(leader, files)?;
             let sums = days.iter().scan(days.first().map_or(0.0, |day| day.worth), |sum, day| {
                 *sum += day.flow;
                 Some(*sum)

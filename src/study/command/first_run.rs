@@ -7,7 +7,7 @@ use crate::base::error::Result;
 use crate::base::money::{Amount, parse_number};
 use crate::base::text;
 use crate::sim::engine::{self, Job};
-use crate::sim::game::{Kind, Schema};
+use crate::sim::game::{Game, Kind};
 use crate::study::ledger_numbers::LedgerNumbers;
 
 /// Where the trace and the trades of a result are, if they were written.
@@ -47,7 +47,7 @@ pub fn first_run(
     let (schema, entrant) = (job.game.schema(), &job.entrants[0]);
     if entrant.strategy.needs().external {
         if job.runs.start == 0 {
-            read_trace(files, schema, &entrant.label, visit);
+            read_trace(files, job.game, &entrant.label, visit);
         }
         return Ok(());
     }
@@ -72,12 +72,13 @@ pub fn first_run(
 
 fn read_trace(
     files: &TraceFiles,
-    schema: &Schema,
+    game: &dyn Game,
     label: &str,
     mut visit: impl FnMut(&mut TracedDay),
 ) {
     // After `run`, `strategy` and `day` come the schema's columns, of which the worth is the second.
     const FIRST_CELL: usize = 3;
+    let (schema, tickers) = (game.schema(), &game.schema().tickers);
     let mut trades = rows_of(files.trades.as_deref(), label).peekable();
     for (day, row) in rows_of(files.trace.as_deref(), label).enumerate() {
         let mut today =
@@ -93,7 +94,8 @@ fn read_trace(
         }
         while let Some(trade) = trades.next_if(|trade| trade[2] == today.ledger.text) {
             let [units, price, fee] = [4, 5, 6].map(|place| trade[place].parse().unwrap_or(0.0));
-            let asset = schema.assets.iter().position(|name| *name == trade[3]).unwrap_or(0);
+            let asset =
+                tickers.iter().position(|name| *name == text::from_cell(&trade[3])).unwrap_or(0);
             today.fills.push(Fill { day, asset, units, price, fee });
         }
         visit(&mut today);

@@ -5,12 +5,14 @@
 //! or a [`TrialSink`] on the way. The days that a page draws are played here too, as [`Charts`].
 
 mod analyze;
+mod balances;
 mod charts;
 mod exact_offer;
 mod first_run;
 mod history;
 mod leaders;
 mod results;
+mod returns;
 mod review;
 mod run;
 mod running_profit;
@@ -26,6 +28,7 @@ pub use first_run::{Fill, TraceFiles};
 pub use history::{Backtest, Traded};
 pub use leaders::MOST_DRAWN;
 pub use results::Results;
+pub use returns::Returns;
 pub use run::{RowSink, RunOptions, run};
 pub use running_profit::RunningProfit;
 pub use shard::Shard;

@@ -6,10 +6,12 @@ use super::charts::Charts;
 use super::exact_offer::ExactOffer;
 use super::first_run::TraceFiles;
 use super::leaders::{Leader, Replayable};
+use super::returns::Returns;
 use super::review::review;
 use crate::base::error::{Error, Result};
+use crate::base::lanes::VectorPath;
 use crate::base::limits;
-use crate::sim::engine::Monitor;
+use crate::sim::engine::{Entrant, Monitor};
 use crate::sim::stats::{self, Context, Score, Summary};
 use crate::study::experiment::{LuckTests, RunContext};
 use crate::study::scenario::Scenario;
@@ -89,7 +91,14 @@ impl Results {
         if scenario.is_exact {
             return Ok(Charts::default());
         }
-        Charts::play(&self.leaders(scenario, monitor), &self.summary.context, files)
+        let (leaders, context) = (self.leaders(scenario, monitor), &self.summary.context);
+        let stands =
+            |entrant: &Entrant| self.scores.iter().any(|score| score.label == entrant.label);
+        let returns = || Returns::of(&scenario.job(VectorPath::fastest(), monitor), stands, files);
+        Ok(Charts {
+            returns: context.has_assets.then(returns).transpose()?,
+            ..Charts::play(&leaders, context, files)?
+        })
     }
 
     /// What an exact answer would add. It is worked out when it is first asked for.

@@ -59,7 +59,7 @@ pub(super) fn obstacle(scenario: &Scenario) -> Result<Option<String>> {
 /// The dollars that run 0 of `history` gains, deposits and withdrawals aside.
 pub(super) fn profit(history: &Scenario, context: RunContext) -> Result<f64> {
     let schema = history.game.schema();
-    let flow = schema.column("flow").filter(|_| history.game.has_flows());
+    let flow = history.game.flow_column();
     let (mut paid_in, mut row) = (schema.start.to_f64(), LedgerNumbers::default());
     let result = context.watch(history, |_, view, lane| {
         if let Some(flow) = flow {
@@ -89,7 +89,7 @@ struct Habits {
 impl Habits {
     fn watch(&mut self, day: u32, view: &dyn View, lane: usize) {
         let trades = if day > 0 { view.trades(lane) } else { Vec::new() };
-        let forced = [Reason::Withdrawal, Reason::MarginCall].map(Reason::number);
+        let forced = [Reason::Withdrawal, Reason::MarginCall, Reason::Delisted].map(Reason::number);
         for trade in trades.iter().filter(|trade| !forced.contains(&trade.reason)) {
             let side = (trade.asset, trade.units > 0.0);
             self.has_reversed |= self.sides.contains(&(side.0, !side.1));

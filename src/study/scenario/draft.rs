@@ -239,7 +239,9 @@ impl Draft {
 
     /// Checks everything, and sets up the game and its strategies.
     pub fn resolve(&self) -> Result<Scenario> {
-        self.resolve_with(self.load_rules()?, self.specs()?)
+        let game = self.load_rules()?;
+        self.check_length(&*game)?;
+        self.resolve_with(game, self.specs()?)
     }
 
     /// Like [`Self::resolve`], with `game` and `specs` in place of the draft's own.

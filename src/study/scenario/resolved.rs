@@ -9,7 +9,7 @@ use crate::base::lanes::VectorPath;
 use crate::games::GameSource;
 use crate::sim::engine::{Entrant, Job, Monitor};
 use crate::sim::exact::Question;
-use crate::sim::game::{Endings, Game, OrderRanges};
+use crate::sim::game::{Endings, Game, OrderRanges, TraceColumn};
 use crate::sim::stats::{Contender, Context, Dates, Figure, Record};
 use crate::sim::strategy::Solution;
 
@@ -110,8 +110,12 @@ impl Scenario {
 
     /// The same without its sentences, which no row reads, and which take longer to make than one.
     pub fn context_of_rows(&self) -> Context {
-        let schema = self.game.schema();
+        let (schema, contenders) = (self.game.schema(), self.contenders());
         Context {
+            has_flows: self.game.has_flows() || contenders.values().any(|own| own.withdraws),
+            has_assets: !schema.assets.is_empty(),
+            has_inflation: !schema.assets.is_empty()
+                && schema.column(TraceColumn::PRICE_LEVEL).is_some(),
             game: schema.game.clone(),
             about: None,
             is_exact: self.is_exact,
@@ -120,7 +124,7 @@ impl Scenario {
             start: Some(schema.start.clone()),
             target: schema.target.clone(),
             game_has_luck: self.game.has_luck(),
-            contenders: self.contenders(),
+            contenders,
             rank_by: self.rank_by,
             has_goal: schema.target.is_some()
                 || self.endings.as_ref().is_some_and(|ends| ends.has_target()),
@@ -130,7 +134,6 @@ impl Scenario {
             warnings: Vec::new(),
             figures: schema.figures.clone(),
             no_bet_gains: self.game.no_bet_gains(),
-            has_flows: self.game.has_flows(),
             ignores_orders: self.game.ignores_orders(),
             lacks_money: !self.game.has_money(),
             clock: self.game.clock().for_runs_of(self.game.day_limit(self.days)),
@@ -162,6 +165,7 @@ impl Scenario {
                     None => *of_programs.entry(*day_limit).or_insert_with(work_out),
                 },
                 may_exceed_leverage: self.game.may_exceed_leverage(&orders),
+                withdraws: self.game.withdraws(known.as_ref()),
             };
             (label.clone(), contender)
         };

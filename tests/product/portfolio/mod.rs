@@ -6,6 +6,9 @@ mod files;
 mod join;
 mod model;
 mod random;
+mod spending;
+mod trading;
+mod universe;
 
 use crate::sandbox::{Output, Row, Sandbox, column};
 
@@ -358,7 +361,7 @@ fn a_bad_key_or_bad_data_is_refused_with_its_line() {
         ("slipage = 0.1", "s.toml:6", "slippage"),
         ("flow = 'cpl * 2'", "s.toml:6", "cpi"),
         ("flow = 'random()'", "s.toml:6", "luck"),
-        ("data.interval = 'month'", "s.toml:6", "has dates"),
+        ("data.interval = 'month'", "s.toml:6", "leaves 0 whole bars"),
         ("data.indexes = ['gdp']", "s.toml:6", "cpi"),
         ("data.indexes = ['cpi']", "p.csv", "missing"),
     ] {

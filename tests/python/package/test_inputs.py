@@ -32,7 +32,38 @@ def test_each_ticker_of_a_download_is_an_asset():
     for data in [whole, download(tables, "ticker"), unnamed, whole["Close"], whole[["Close"]]]:
         result = wl.run("portfolio", "mix:brk_b=0.5,gspc=0.25", data=data, rules={"start": 1000})
         first = result.trades.drop_duplicates("asset").set_index("asset").price
-        assert first.to_dict() in ({"brk_b": 100, "gspc": 50}, {"brk_b": 102, "gspc": 51})
+        assert first.to_dict() in ({"BRK-B": 100, "^GSPC": 50}, {"BRK-B": 102, "^GSPC": 51})
+
+
+def test_every_shape_of_frame_is_the_same_universe():
+    wide = pd.DataFrame({"A-1": [np.nan, 10, 12, 15], "B": [20, 22, 21, np.nan]}, DATES)
+    long = wide.rename_axis(index="date", columns="symbol").stack().dropna().rename("close")
+    tickers = download({name: wide[[name]].set_axis(["Close"], axis=1).dropna() for name in wide})
+    shapes = [(wide, "all"), (wide, ["A-1", "B"]), (long, None), (long.reset_index(), None)]
+    shapes += [(wide.stack(), None)]
+    for data, assets in [*shapes, (tickers, None)]:
+        result = wl.run("portfolio", "rebalance:share=1,every=1", data=data, assets=assets)
+        # All in B, then half in each, and then B's half is sold for being delisted.
+        third = 11_000 * (12 / 10 + 21 / 22) / 2
+        assert result.runs.final[0] == pytest.approx(third * (1 + 15 / 12) / 2, abs=0.02)
+        assert list(result.round_trips[["asset", "reason"]].iloc[0]) == ["B", "delisted"]
+
+
+def test_a_series_may_be_the_price_index():
+    prices, index = bars([100, 102, 105, 110.0]), pd.Series([50, 51, 52, 55.0], DATES)
+    result = wl.run("portfolio", "cash", data=prices, rules={"inflation": index})
+    assert result.runs.real_final[0] == pytest.approx(10_000 / 1.1, abs=0.005)
+
+
+def test_quantstats_takes_the_returns_as_they_are(root):
+    import quantstats
+
+    result = wl.run("portfolio", ["hold", "rsi"], data=root / "scenarios/synthetic-prices.csv")
+    assert isinstance(result.returns.index, pd.DatetimeIndex)
+    for _, run in result.runs.iterrows():
+        returns = result.returns[run.strategy]
+        assert quantstats.stats.comp(returns) == pytest.approx(run.final / 10_000 - 1)
+        assert quantstats.stats.max_drawdown(returns) == pytest.approx(-run.max_drawdown, abs=1e-6)
 
 
 def test_one_ticker_is_one_table_and_a_failed_one_is_named():

@@ -55,6 +55,7 @@ impl BestPolicy {
             participant: Participant::Outside,
             endings,
             is_watched: false,
+            is_traced: false,
         };
         let wanted =
             Wanted { is_bare: true, has_day_limit: problem.has_day_limit, ..Wanted::default() };

@@ -1,11 +1,10 @@
 //! Adding terms to a graph. Equal terms are shared, and each is simplified as it is added.
 
-use std::cell::{Ref, RefCell};
+use std::cell::{Ref, RefCell, RefMut};
 use std::hash::BuildHasher;
-use std::sync::Arc;
 
 use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Graph, Id, Node, State, Table, Term};
 use crate::base::limits;
@@ -16,8 +15,10 @@ use crate::sim::kernel::window::Window;
 /// A graph that is being made. Its methods take `&self`, so that calls nest as in a formula.
 pub struct Builder {
     graph: RefCell<Graph>,
-    /// Every value of the graph, by the [`hash`] of its term.
-    known: RefCell<HashTable<Id>>,
+    /// Every value of the graph with the [`hash`] of its term, so that growing reads no term again.
+    known: RefCell<HashTable<(u32, Id)>>,
+    /// The number of each table, by its address.
+    tables: RefCell<FxHashMap<usize, usize>>,
     pub(super) simplifies: bool,
 }
 
@@ -28,7 +29,12 @@ impl Builder {
         let nodes = Vec::with_capacity(TERMS);
         let graph = Graph { day_limit, warm_up, nodes, ..Graph::default() };
         let known = HashTable::with_capacity(TERMS);
-        Self { graph: graph.into(), known: known.into(), simplifies: true }
+        Self {
+            graph: graph.into(),
+            known: known.into(),
+            tables: RefCell::default(),
+            simplifies: true,
+        }
     }
 
     /// An empty graph for the same days and the same calls of `random()` as `other`.
@@ -58,6 +64,7 @@ impl Builder {
     /// The finished graph, which leaves this one empty.
     pub fn take(&self) -> Graph {
         self.known.take();
+        self.tables.take();
         let mut graph = self.graph.take();
         graph.nodes.shrink_to_fit();
         graph
@@ -67,6 +74,10 @@ impl Builder {
     #[inline]
     pub fn graph(&self) -> Ref<'_, Graph> {
         self.graph.borrow()
+    }
+
+    pub(super) fn graph_mut(&self) -> RefMut<'_, Graph> {
+        self.graph.borrow_mut()
     }
 
     pub fn day_limit(&self) -> u32 {
@@ -97,7 +108,9 @@ impl Builder {
     #[inline(always)]
     pub(super) fn find(&self, term: &Term) -> Option<Id> {
         let nodes = &self.graph().nodes;
-        self.known.borrow().find(hash(term), |id| nodes[id.index()].term == *term).copied()
+        let hash = hash(term);
+        let is_it = |&(own, id): &(u32, Id)| own == hash && nodes[id.index()].term == *term;
+        self.known.borrow().find(widened(hash), is_it).map(|&(_, id)| id)
     }
 
     pub(super) fn intern(&self, term: Term, range: Range, is_daily: bool) -> Id {
@@ -111,8 +124,8 @@ impl Builder {
     pub(super) fn push(&self, term: Term, range: Range, is_daily: bool) -> Id {
         let nodes = &mut self.graph.borrow_mut().nodes;
         let id = Id(nodes.len() as u32);
-        let hash_of = |old: &Id| hash(&nodes[old.index()].term);
-        self.known.borrow_mut().insert_unique(hash(&term), id, hash_of);
+        let hash = hash(&term);
+        self.known.borrow_mut().insert_unique(widened(hash), (hash, id), |old| widened(old.0));
         nodes.push(Node { term, range, is_daily });
         id
     }
@@ -217,8 +230,12 @@ impl Builder {
         if let Some(index) = self.value(index) {
             return self.constant(table.get(index));
         }
-        let is_same = |known: &Table| Arc::ptr_eq(&known.numbers, &table.numbers);
-        let number = position_or_push(&mut self.graph.borrow_mut().tables, table, is_same);
+        let add = || {
+            self.graph_mut().tables.push(table.clone());
+            self.graph().tables.len() - 1
+        };
+        let number =
+            *self.tables.borrow_mut().entry(table.numbers.as_ptr().addr()).or_insert_with(add);
         let at = self.range(index);
         let is_inside = at.low >= 0.0 && at.high < table.numbers.len() as f64 && !at.has_nan;
         let range = if is_inside { table.range } else { table.range.or_nan() };
@@ -235,16 +252,37 @@ impl Builder {
         let list = position_or_push(&mut self.graph.borrow_mut().lists, &values, is_same);
         self.intern(Term::Pick(list, index), range.unwrap_or(Range::ANY), false)
     }
+
+    /// The sorting of `values`, from which [`Self::rank`] reads.
+    pub fn ranking(&self, values: Vec<Id>) -> Id {
+        let is_same = |known: &Vec<Id>| *known == values;
+        let list = position_or_push(&mut self.graph_mut().lists, &values, is_same);
+        self.intern(Term::Ranking(list), Range::ANY, values.iter().all(|&id| self.is_daily(id)))
+    }
+
+    /// 1 if the value at `position` is the highest of a `ranking`, and so on. Of equal values the
+    /// earlier comes first, and NaN has the rank NaN.
+    pub fn rank(&self, ranking: Id, position: usize) -> Id {
+        let range = Range::whole(1.0, u32::MAX.into()).or_nan();
+        self.intern(Term::Rank(ranking, position), range, self.is_daily(ranking))
+    }
 }
 
 #[inline(always)]
-fn hash(term: &Term) -> u64 {
-    match term {
+fn hash(term: &Term) -> u32 {
+    let wide = match term {
         // Round numbers differ only in their top bits, of which the hasher makes too little.
         Term::Constant(bits) => FxBuildHasher.hash_one(bits ^ bits >> 32),
         Term::Apply(op, [a, b, c]) => FxBuildHasher.hash_one((op, a, b, c)),
         _ => FxBuildHasher.hash_one(term),
-    }
+    };
+    (wide ^ wide >> 32) as u32
+}
+
+/// The table reads both ends of a hash.
+#[inline(always)]
+fn widened(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }
 
 /// The place in `list` of what `is_same` as `item`, which is added if there is none.

@@ -74,6 +74,11 @@ impl<'a> Copier<'a> {
         }
     }
 
+    /// Tells the other graph what is seldom in this one.
+    pub fn copy_seldom(&mut self) {
+        self.from.seldom.iter().for_each(|&mask| self.to.seldom(self.copy_mask(mask)));
+    }
+
     pub fn copy_mask(&mut self, mask: Mask) -> Mask {
         Mask(self.copy(mask.0))
     }
@@ -84,19 +89,40 @@ impl<'a> Copier<'a> {
         while let Some(&id) = self.open.last() {
             let waiting = self.open.len();
             if self.copies[id.index()].is_none() {
+                let deciding = self.deciding(id);
                 for operand in self.from.operands(id).rev() {
-                    if self.copies[operand.index()].is_none() {
+                    if self.copies[operand.index()].is_none()
+                        && deciding.is_none_or(|only| only == operand)
+                    {
                         self.open.push(operand);
                     }
                 }
                 if self.open.len() > waiting {
                     continue;
                 }
-                self.copies[id.index()] = Some(self.rebuild(id));
+                self.copies[id.index()] =
+                    Some(deciding.map_or_else(|| self.rebuild(id), |only| self.copied(only)));
             }
             self.open.pop();
         }
         self.copied(root)
+    }
+
+    /// The one operand of `id` to copy next, if it may make the others needless. Where that has been
+    /// copied already, it is all that `id` comes to.
+    #[inline]
+    fn deciding(&self, id: Id) -> Option<Id> {
+        let Term::Apply(op @ (Op::Select | Op::And), [mask, then, otherwise]) = self.from.term(id)
+        else {
+            return None;
+        };
+        let Some(copy) = self.copies[mask.index()] else { return Some(mask) };
+        match (op, self.to.value(copy)?.to_bits()) {
+            (Op::And, 0) => Some(mask),
+            (Op::Select, 0) => Some(otherwise),
+            (Op::Select, u64::MAX) => Some(then),
+            _ => None,
+        }
     }
 
     fn copied(&self, id: Id) -> Id {
@@ -134,6 +160,10 @@ impl<'a> Copier<'a> {
                 let values = from.lists[list].iter().map(|&value| self.copied(value));
                 to.pick(values.collect(), self.copied(index))
             }
+            Term::Ranking(list) => {
+                to.ranking(from.lists[list].iter().map(|&value| self.copied(value)).collect())
+            }
+            Term::Rank(ranking, position) => to.rank(self.copied(ranking), position),
         }
     }
 }

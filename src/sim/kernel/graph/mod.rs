@@ -5,6 +5,7 @@
 
 mod builder;
 mod copier;
+mod quiet;
 mod simplify;
 mod terms;
 
@@ -78,6 +79,19 @@ pub enum Term {
     Lookup(usize, Id),
     /// An entry of the graph's list of this number, all of whose values are the same in every lane.
     Pick(usize, Id),
+    /// The sorting of the graph's list of this number. Only a [`Self::Rank`] can read it.
+    Ranking(usize),
+    /// The rank of the entry at this position in a ranking.
+    Rank(Id, usize),
+}
+
+/// What is left of a day on which nothing seldom happens.
+#[derive(Clone)]
+pub struct QuietDay {
+    /// Depends on the day alone, and holds on each day that is not quiet.
+    pub is_busy: Mask,
+    /// What each state becomes on a quiet day.
+    pub next: Vec<Id>,
 }
 
 /// A value that lasts from day to day.
@@ -109,6 +123,9 @@ pub struct Graph {
     pub inputs: Vec<Input>,
     pub tables: Vec<Table>,
     pub lists: Vec<Vec<Id>>,
+    /// Masks that are expected not to hold on most days.
+    pub seldom: Vec<Mask>,
+    pub quiet: Option<QuietDay>,
     /// The calls of `random()`, those that nothing reads included.
     pub randoms: usize,
     /// The days before day 1 on which windows already fill.
@@ -169,9 +186,11 @@ impl Graph {
     pub fn operands(&self, id: Id) -> impl DoubleEndedIterator<Item = Id> {
         let (own, list): (&[Id], &[Id]) = match &self.nodes[id.index()].term {
             Term::Apply(op, inputs) => (&inputs[..op.arity()], &[]),
-            Term::Assume(input, _) | Term::Window(_, input) | Term::Lookup(_, input) => {
-                (std::slice::from_ref(input), &[])
-            }
+            Term::Ranking(list) => (&[], &self.lists[*list]),
+            Term::Assume(input, _)
+            | Term::Window(_, input)
+            | Term::Lookup(_, input)
+            | Term::Rank(input, _) => (std::slice::from_ref(input), &[]),
             Term::Pick(list, index) => (std::slice::from_ref(index), &self.lists[*list]),
             _ => (&[], &[]),
         };
@@ -186,6 +205,9 @@ impl Graph {
                 open.extend(self.operands(id));
                 if let (Term::State(state), true) = (self.term(id), over_days) {
                     open.push(self.states[state].next);
+                    open.extend(
+                        self.quiet.iter().flat_map(|quiet| [quiet.next[state], quiet.is_busy.0]),
+                    );
                 }
             }
         }

@@ -1,12 +1,15 @@
 //! The values that depend on the day alone, such as a history's prices and their averages. They
 //! are worked out once for all lanes, a chunk of days at a time.
 
+use std::ops::Range;
+
 use crate::base::lanes::{Column, Cpu, LANES, whole};
 use crate::base::luck::CHUNK_DAYS;
 use crate::sim::kernel::columns::{Columns, VECTOR};
 use crate::sim::kernel::graph::{Id, Term};
 use crate::sim::kernel::layout::Layout;
 use crate::sim::kernel::op::Op;
+use crate::sim::kernel::ranks::rank_columns;
 
 static LANE_NUMBERS: [f64; LANES] = {
     let (mut numbers, mut lane) = ([0.0; LANES], 0);
@@ -21,14 +24,20 @@ pub struct Daily {
     values: Vec<[f64; CHUNK_DAYS]>,
     /// Where each value of the graph is among those.
     places: Vec<u32>,
-    /// The scalars that change, each with its place.
-    scalars: Vec<(usize, usize)>,
+    /// The scalars that change, each with its place: those of every day, and those of busy days.
+    scalars: [Vec<(usize, usize)>; 2],
     /// One for each of the graph's lists.
     lists: Vec<List>,
     /// The rows of all the daily windows, in order.
     windows: Vec<f64>,
+    /// For each of the graph's lists, the ranks of its values, if they are daily and are ranked.
+    ranks: Vec<Vec<[f64; CHUNK_DAYS]>>,
     /// The chunk that `values` holds. Chunk 0 starts on day 1.
     chunk: i64,
+    /// Whether it also holds those that only a busy day needs.
+    has_busy: bool,
+    /// Of the day that was last spread.
+    pub is_quiet: bool,
 }
 
 /// The values that lanes pick from.
@@ -55,12 +64,17 @@ impl Daily {
             Some(constants) => List::Constants(constants),
             None => List::Changing(ids.iter().map(|id| place(id) * CHUNK_DAYS as u32).collect()),
         };
+        let changing = changing.map(|(scalar, id)| (scalar, place(id) as usize));
+        let (always, busy) = changing.partition(|&(_, place)| place < layout.always_daily);
         Self {
             values: layout.daily.iter().map(first).collect(),
-            scalars: changing.map(|(scalar, id)| (scalar, place(id) as usize)).collect(),
+            scalars: [always, busy],
+            ranks: vec![Vec::new(); graph.lists.len()],
+            is_quiet: false,
             lists: graph.lists.iter().map(list).collect(),
             windows: vec![0.0; layout.daily.iter().map(rows).sum()],
             chunk: 0,
+            has_busy: false,
             places,
         }
     }
@@ -74,11 +88,20 @@ impl Daily {
     #[inline]
     pub fn spread(&mut self, layout: &Layout, day: i64, columns: &mut Columns) {
         while self.chunk < (day - 1).div_euclid(CHUNK_DAYS as i64) {
-            self.chunk += 1;
-            self.work_out(layout);
+            (self.chunk, self.has_busy) = (self.chunk + 1, false);
+            self.work_out(layout, 0..layout.always_daily, &|_| true);
         }
-        for &(scalar, place) in &self.scalars {
-            columns.set_scalar(scalar, self.values[place][within_chunk(day)]);
+        let day = within_chunk(day);
+        if let Some(quiet) = &layout.graph.quiet {
+            let place = self.places[quiet.is_busy.0.index()] as usize;
+            self.is_quiet = self.values[place][day].to_bits() == 0;
+            if !self.is_quiet && !std::mem::replace(&mut self.has_busy, true) {
+                let is_busy = self.values[place].map(|mask| mask.to_bits() != 0);
+                self.work_out(layout, layout.always_daily..layout.daily.len(), &|day| is_busy[day]);
+            }
+        }
+        for &(scalar, place) in self.scalars[..2 - usize::from(self.is_quiet)].iter().flatten() {
+            columns.set_scalar(scalar, self.values[place][day]);
         }
     }
 
@@ -94,10 +117,11 @@ impl Daily {
         }
     }
 
-    fn work_out(&mut self, layout: &Layout) {
+    /// Works out the values at some `places`, at least on each day of the chunk that `counts`.
+    fn work_out(&mut self, layout: &Layout, places: Range<usize>, counts: &dyn Fn(usize) -> bool) {
         let (graph, first_day) = (&layout.graph, self.chunk * CHUNK_DAYS as i64 + 1);
         let mut rows = &mut self.windows[..];
-        for (place, &id) in layout.daily.iter().enumerate() {
+        for (place, &id) in places.clone().zip(&layout.daily[places]) {
             let of = |id: Id| &self.values[self.places[id.index()] as usize];
             self.values[place] = match graph.term(id) {
                 Term::Day => std::array::from_fn(|day| (first_day + day as i64) as f64),
@@ -106,15 +130,22 @@ impl Daily {
                     |cpu| apply(cpu, op, [of(inputs[0]), of(inputs[1]), of(inputs[2])]),
                 ),
                 Term::Lookup(table, index) => of(index).map(|index| graph.tables[table].get(index)),
+                Term::Ranking(list) => {
+                    self.ranks[list] = graph.lists[list].iter().map(|&value| *of(value)).collect();
+                    rank_columns(&mut self.ranks[list], (0..CHUNK_DAYS).filter(|&day| counts(day)));
+                    [list as f64; CHUNK_DAYS]
+                }
+                Term::Rank(ranking, position) => self.ranks[of(ranking)[0] as usize][position],
                 Term::Window(window, input) => {
                     let (own, later) = std::mem::take(&mut rows).split_at_mut(window.rows());
                     rows = later;
                     let mut out = [f64::NAN; CHUNK_DAYS];
-                    for day in 0..CHUNK_DAYS {
-                        let age = window.age(first_day + day as i64, graph.warm_up);
-                        let (today, out) = (&of(input)[day..=day], &mut out[day..=day]);
-                        window.advance(Cpu::PORTABLE, age, today, (own, 1), out);
-                    }
+                    window.advance_days(
+                        window.age(first_day, graph.warm_up),
+                        of(input),
+                        own,
+                        &mut out,
+                    );
                     out
                 }
                 _ => continue,

@@ -8,6 +8,7 @@ use crate::base::luck::{TileLuck, WORDS};
 use crate::sim::kernel::arithmetic::{apply, apply_pair};
 use crate::sim::kernel::columns::{Columns, VECTOR};
 use crate::sim::kernel::layout::Layout;
+use crate::sim::kernel::ranks::rank_columns;
 use crate::sim::kernel::step::{Step, Work};
 use crate::sim::kernel::window::Window;
 
@@ -18,6 +19,7 @@ pub struct Interpreter<'a> {
     pub daily: &'a Daily,
     pub luck: &'a mut Option<TileLuck>,
     pub windows: &'a mut WindowRows,
+    pub ranked: &'a mut [[f64; LANES]],
     pub day: i64,
     pub tile: usize,
     pub runs: &'a [u64],
@@ -73,6 +75,16 @@ impl Interpreter<'_> {
                 let (indices, out) = columns.pair(step.inputs[0], step.out);
                 self.daily.pick(list, self.day, &indices[..lanes], out);
             }
+            Work::Enter(row) => {
+                let entries = self.ranked[row as usize][..lanes].iter_mut().enumerate();
+                entries.for_each(|(lane, entry)| *entry = columns.get(step.inputs[0], lane));
+            }
+            Work::Ranking { first, rows } => rank_columns(
+                &mut self.ranked[first as usize..][..rows as usize],
+                0..self.runs.len(),
+            ),
+            Work::Rank(row) => columns.get_mut(step.out)[..lanes]
+                .copy_from_slice(&self.ranked[row as usize][..lanes]),
             Work::Whole(op) => unreachable!("{op:?} is only ever compiled"),
             #[cfg(target_arch = "x86_64")]
             Work::Masked(work) => unreachable!("{work:?} is only ever compiled"),

@@ -40,6 +40,8 @@ pub struct Machine {
     staggered: Option<Staggered>,
     luck: Option<TileLuck>,
     windows: WindowRows,
+    /// The values of the rankings that the tile in play is making.
+    ranked: Vec<[f64; LANES]>,
     /// The day that the scalars are of.
     day: i64,
 }
@@ -56,6 +58,7 @@ impl Machine {
             staggered: None,
             luck: has_luck.then(|| TileLuck::new(Key::of_strategy(seed), layout.path)),
             windows: WindowRows::default(),
+            ranked: vec![[0.0; LANES]; layout.ranked_rows],
             day: 0,
             kernel,
         }
@@ -167,7 +170,12 @@ impl Machine {
     /// Takes the states of `tile` through the day that has begun.
     #[inline(always)]
     pub fn play(&mut self, tile: usize, runs: &[u64]) {
-        self.run(|kernel| &kernel.day, tile, runs);
+        let is_quiet = self.daily.is_quiet;
+        self.run(
+            |kernel| kernel.quiet_day.as_ref().filter(|_| is_quiet).unwrap_or(&kernel.day),
+            tile,
+            runs,
+        );
     }
 
     /// Does the same for [`STRETCH_DAYS`] within a chunk, and gives true, if the kernel can.
@@ -188,15 +196,25 @@ impl Machine {
     #[inline(always)]
     fn run(&mut self, program: impl Fn(&Kernel) -> &[Segment], tile: usize, runs: &[u64]) {
         self.columns.select(tile, (self.day - 1).max(0) as usize % CHUNK_DAYS);
-        let Self { kernel, columns, daily, luck, windows, day, .. } = self;
+        let Self { kernel, columns, daily, luck, windows, ranked, day, .. } = self;
         for segment in program(kernel) {
             match segment {
                 #[cfg(machine_code)]
                 Segment::Native(code) => code.run(columns, runs.len()),
                 Segment::Interpreted(steps) => {
                     let layout = &kernel.layout;
-                    Interpreter { layout, columns, daily, luck, windows, day: *day, tile, runs }
-                        .run(steps);
+                    Interpreter {
+                        layout,
+                        columns,
+                        daily,
+                        luck,
+                        windows,
+                        ranked,
+                        day: *day,
+                        tile,
+                        runs,
+                    }
+                    .run(steps);
                 }
             }
         }
