@@ -150,7 +150,7 @@ def many_assets(wagerlab: Wagerlab, rounds: int) -> Table:
             for folder in (many, few)
             for threads in THREADS
         ]
-        costs = best_costs(rounds, *map(once, [*ours, *rivals.values()]))
+        costs = best_costs(rounds, *map(once, ours), *map(once, rivals.values()))
         for title, theirs in zip(rivals, costs[4:], strict=True):
             cells = [f"{cost:.2f} (**{theirs / cost:.1f}x**)" for cost in costs[:2]]
             yield [title, f"{theirs:.2f}", *cells]

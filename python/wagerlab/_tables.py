@@ -24,7 +24,7 @@ def of_tickers(table: object) -> pd.DataFrame | None:
     if tickers.nunique() < 2 or table.columns.nlevels > 2:
         return None
     is_lone = table.columns.nlevels == 1
-    fields = ["Close"] * len(tickers) if is_lone else table.columns.droplevel(level)
+    fields = ["Close"] * len(tickers) if is_lone else table.columns.get_level_values(1 - level)
     columns = pd.MultiIndex.from_arrays([fields, tickers], names=["Price", "Ticker"])
     if columns.has_duplicates:
         ticker = columns[columns.duplicated()][0][1]

@@ -163,7 +163,7 @@ impl Written {
 }
 
 /// The day of a `text` such as `2024-01-31`, as most large files spell theirs.
-#[inline]
+#[inline(always)]
 pub(super) fn plain_day(text: &str) -> Option<Date> {
     let &[y0, y1, y2, y3, b'-', m0, m1, b'-', d0, d1] = text.as_bytes() else { return None };
     let digits = [y0, y1, y2, y3, m0, m1, d0, d1].map(|byte| i16::from(byte.wrapping_sub(b'0')));

@@ -78,16 +78,18 @@ impl DateNotation {
     }
 
     /// `None` if the row has no date in any order.
-    #[inline]
+    #[inline(always)]
     pub fn moment(&self, file: &DataFile, row: &Row) -> Result<Option<Moment>> {
-        let text = file.layout.date_text(row);
-        match plain_day(&text) {
-            Some(day) => Ok(Some(Moment { civil: day.into(), offset: 0 })),
-            None => self.other_moment(file, row, &text),
+        if let [column] = file.layout.date[..]
+            && let Some(day) = plain_day(row.cell(column))
+        {
+            return Ok(Some(Moment { civil: day.into(), offset: 0 }));
         }
+        self.other_moment(file, row)
     }
 
-    fn other_moment(&self, file: &DataFile, row: &Row, text: &str) -> Result<Option<Moment>> {
+    fn other_moment(&self, file: &DataFile, row: &Row) -> Result<Option<Moment>> {
+        let text = &*file.layout.date_text(row);
         let Some(written) = self.numbering.read(text) else { return Ok(None) };
         let in_order = || {
             let order = self.order(file)?;

@@ -74,6 +74,10 @@ impl<'a> DataFile<'a> {
         Ok(())
     }
 
+    pub fn likely_rows(&self) -> usize {
+        self.table.likely_rows()
+    }
+
     /// An error about one `line` of the file.
     pub fn error(&self, line: u64, cause: impl Into<String>) -> Error {
         Error::input(cause).at(&Place::line(&self.name, line))
@@ -90,7 +94,15 @@ impl<'a> DataFile<'a> {
     }
 
     /// Refuses a row whose cells may have slipped, or that has swallowed other rows.
+    #[inline]
     pub fn check_shape(&self, row: &Row) -> Result<()> {
+        match row.width() == self.layout.headings.len() && !row.has_line_break() {
+            true => Ok(()),
+            false => self.check_odd_shape(row),
+        }
+    }
+
+    fn check_odd_shape(&self, row: &Row) -> Result<()> {
         let (width, separator) = (self.layout.headings.len(), self.separator);
         if row.overflows(width) || separator == ' ' && row.width() < width {
             let cause = format!("this row has {} cells, and the table has {width}", row.width());

@@ -45,12 +45,18 @@ fn split_suffix(cell: &str) -> (&str, i32) {
 }
 
 /// False for the many ways to write that a value is missing.
+#[inline]
 pub fn has_digit(cell: &str) -> bool {
-    cell.chars().any(char::is_numeric)
+    cell.as_bytes().first().is_some_and(u8::is_ascii_digit) || cell.chars().any(char::is_numeric)
 }
 
 /// The float nearest to the number in `cell` times ten to the `power`; perhaps infinite.
+#[inline]
 pub fn number(cell: &str, mark: DecimalMark, power: i32, noun: &str) -> Result<f64> {
+    mark.short(cell, power).map_or_else(|| any_number(cell, mark, power, noun), Ok)
+}
+
+fn any_number(cell: &str, mark: DecimalMark, power: i32, noun: &str) -> Result<f64> {
     let refuse = |problem: &str| Error::input(format!("the {noun} {} {problem}", quoted(cell)));
     // Moving the exponent is exact, where multiplying would round a second time.
     let moved = |plain: &str| match plain.split_once('e') {

@@ -95,10 +95,11 @@ impl Folder {
 /// Pipes and devices state no size, so the reading is bounded too.
 fn read_at_most(path: &Path, most_bytes: u64) -> std::io::Result<Option<Vec<u8>>> {
     let file = std::fs::File::open(path)?;
-    if file.metadata()?.len() > most_bytes {
+    let stated = file.metadata()?.len();
+    if stated > most_bytes {
         return Ok(None);
     }
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(stated as usize);
     file.take(most_bytes + 1).read_to_end(&mut bytes)?;
     Ok((bytes.len() as u64 <= most_bytes).then_some(bytes))
 }

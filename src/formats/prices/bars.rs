@@ -1,6 +1,7 @@
 //! The bars of one asset, with every digit that a float holds.
 
 use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 
@@ -11,15 +12,15 @@ use super::series::{BarRole, PriceColumn, PriceSeries, carry_forward};
 use super::source::Source;
 use super::symbols;
 use crate::base::error::{Error, Place, Result};
-use crate::base::sync::map_all;
+use crate::base::sync::{lock, map_all};
 use crate::formats::data::{Moment, NotedRows, quoted};
 use crate::formats::document::{File, Node};
 
 /// Columns of one length, oldest first. Prices are in the file's own unit, and not negative.
 #[derive(Debug)]
 pub struct Bars {
-    /// Empty if the file has no dates.
-    pub dates: Vec<Moment>,
+    /// Empty if the file has no dates. Files with the same dates share them, as most in a folder do.
+    pub dates: Arc<Vec<Moment>>,
     pub close: Vec<f64>,
     /// These three are scaled to an adjusted close. Where one is missing, it is the close.
     pub open: Option<Vec<f64>>,
@@ -88,9 +89,17 @@ impl Bars {
             groups.resize(groups.len().max(group + 1), Vec::new());
             groups[group].push(place);
         }
-        let read = |places: &Vec<usize>| {
+        let calendars = Mutex::new(FxHashMap::default());
+        let read = |places: &Vec<usize>| -> Result<_> {
             let sharing = Vec::from_iter(places.iter().map(|&place| &sources[place]));
-            Self::of_file(&sharing[0].file()?, &sharing)
+            let mut read = Self::of_file(&sharing[0].file()?, &sharing)?;
+            for Self { dates, .. } in &mut read {
+                let like = lock(&calendars).entry(dates.len()).or_insert(dates.clone()).clone();
+                if like == *dates {
+                    *dates = like;
+                }
+            }
+            Ok(read)
         };
         let mut all = Vec::new();
         for (places, read) in groups.iter().zip(map_all(groups.iter().collect(), read)) {
@@ -171,6 +180,9 @@ impl Bars {
             let mut kept = kept.iter();
             values.retain(|_| kept.next() == Some(&true));
         }
+        if kept.iter().all(|&is_kept| is_kept) {
+            return;
+        }
         self.first = kept[..self.first].iter().filter(|&&is_kept| is_kept).count();
         self.dividends.iter_mut().for_each(|dividends| carry_forward(dividends, kept));
         let parts = [&mut self.open, &mut self.high, &mut self.low, &mut self.dividends];
@@ -178,7 +190,7 @@ impl Bars {
         for values in parts.into_iter().flatten().chain(others).chain([&mut self.close]) {
             retain(values, kept);
         }
-        retain(&mut self.dates, kept);
+        retain(Arc::make_mut(&mut self.dates), kept);
         retain(&mut self.lines, kept);
     }
 
@@ -270,7 +282,7 @@ impl Bars {
             volume: series.take(&BarRole::Volume).map(other),
             others: series.columns.into_iter().map(other).collect(),
             leader: 0,
-            dates: series.dates,
+            dates: series.dates.into(),
             close: series.prices,
             lines: series.lines,
             open,

@@ -51,7 +51,7 @@ pub struct FoundRows {
     pub series: PriceSeries,
     pub priceless: NotedRows,
     pub notes: NotedRows,
-    /// The earliest and the latest date, in or out of the range asked for.
+    /// The earliest and the latest date, in or out of the range, if one is asked for.
     pub span: Option<[Moment; 2]>,
     /// Whether a row after `to` has a price above 0.
     pub goes_on: bool,
@@ -80,14 +80,21 @@ pub fn read(
         None => decimal_mark(file, wanted)?,
     };
     let notation = DateNotation::as_needed(file, options.date_order)?;
+    let (room, too_high) = (file.likely_rows(), 10i64.pow(13 + manner.power as u32) as f64);
     let start = |asset: &Wanted| {
         let column = |(role, place): (BarRole, usize)| {
             let fault = doubt.clone().filter(|_| !role.is_like_a_price());
-            PriceColumn { role, place, values: Vec::new(), fault }
+            PriceColumn { role, place, values: Vec::with_capacity(room), fault }
         };
-        let mut found = FoundRows::default();
-        found.series.columns = asset.all_columns().map(column).collect();
-        SeriesReader { prices, price: asset.chosen.price, mark, options, manner, found }
+        let series = PriceSeries {
+            prices: Vec::with_capacity(room),
+            columns: asset.all_columns().map(column).collect(),
+            dates: Vec::with_capacity(room),
+            lines: Vec::with_capacity(room),
+            warnings: Vec::new(),
+        };
+        let found = FoundRows { series, ..FoundRows::default() };
+        SeriesReader { prices, price: asset.chosen.price, mark, options, manner, too_high, found }
     };
     let mut readers = Vec::from_iter(wanted.iter().map(start));
     file.walk(|row| {
@@ -129,22 +136,29 @@ struct SeriesReader<'a> {
     mark: DecimalMark,
     options: &'a Options<'a>,
     manner: Manner,
+    /// $10^13, in the unit of the prices.
+    too_high: f64,
     found: FoundRows,
 }
 
 impl SeriesReader<'_> {
+    #[inline(always)]
     fn is_note(&self, row: &Row, moment: Option<Moment>) -> bool {
         let is_dated = !self.prices.data.layout.date.is_empty();
         moment.is_none()
             && (is_dated || !has_digit(row.cell(self.price)) || headings::is_summary(row.cell(0)))
     }
 
+    #[inline(always)]
     fn read(&mut self, row: &Row, moment: Option<Moment>) -> Result<()> {
         let (file, cell) = (&self.prices.data, row.cell(self.price));
         let was_cut_off = std::mem::take(&mut self.found.may_be_cut_off);
         self.found.has_short_rows |= was_cut_off && self.is_in_mid_row();
-        if let Some(moment) = moment {
-            self.found.unless_footer.take().map_or(Ok(()), Err)?;
+        if let Some(error) = self.found.unless_footer.as_ref().filter(|_| moment.is_some()) {
+            return Err(error.clone());
+        }
+        let mut is_earlier = false;
+        if let Some(moment) = moment.filter(|_| self.options.bound.is_some()) {
             let [first, last] = self.found.span.get_or_insert([moment; 2]);
             (first.civil, last.civil) =
                 (first.civil.min(moment.civil), last.civil.max(moment.civil));
@@ -152,16 +166,19 @@ impl SeriesReader<'_> {
                 self.found.goes_on |= cell.contains(|digit| matches!(digit, '1'..='9'));
                 return Ok(());
             }
-            if moment.civil < self.options.from && !self.manner.keeps_earlier {
+            is_earlier = moment.civil < self.options.from;
+            if is_earlier && !self.manner.keeps_earlier {
                 return Ok(());
             }
         }
         let locate = |error: Error| error.at(&Place::line(&file.name, row.line));
-        let is_earlier = moment.is_some_and(|moment| moment.civil < self.options.from);
-        let price = match has_digit(cell).then(|| self.price(cell)) {
-            // Earlier rows only fill windows, and can do without this one.
-            Some(Err(_)) if is_earlier => f64::NAN,
-            read => read.transpose().map_err(locate)?.unwrap_or(f64::NAN),
+        let price = match self.mark.short(cell, self.manner.power) {
+            Some(price) if price < self.too_high => price,
+            _ => match self.price(cell) {
+                // Earlier rows only fill windows, and can do without this one.
+                Err(_) if is_earlier => f64::NAN,
+                read => read.map_err(locate)?,
+            },
         };
         if price.is_nan() {
             self.found.priceless.add(row.line);
@@ -191,12 +208,13 @@ impl SeriesReader<'_> {
             }));
         }
         series.prices.push(price);
-        series.dates.extend(moment);
+        moment.inspect(|&moment| series.dates.push(moment));
         series.lines.push(row.line as u32);
         Ok(())
     }
 
     /// Whether the headings go on after the price.
+    #[inline]
     fn is_in_mid_row(&self) -> bool {
         let next = self.prices.data.layout.headings.get(self.price + 1);
         next.is_some_and(|heading| !heading.is_empty())
@@ -204,6 +222,7 @@ impl SeriesReader<'_> {
 
     /// Whether a download may have stopped in the `price` of `row`, if no other row follows. Where the
     /// price ends every row, only its having lost a whole digit shows that.
+    #[inline(always)]
     fn may_be_cut_off(&self, row: &Row, price: f64) -> bool {
         if row.width() != self.price + 1 || price.is_nan() {
             return false;
@@ -242,12 +261,14 @@ impl SeriesReader<'_> {
         Ok(())
     }
 
+    /// NaN if `cell` has none.
     fn price(&self, cell: &str) -> Result<f64> {
+        if !has_digit(cell) {
+            return Ok(f64::NAN);
+        }
         let problem = match data::number(cell, self.mark, self.manner.power, "price")? {
             price if price < 0.0 => "is negative",
-            price if price < 10i64.pow(13 + self.manner.power as u32) as f64 => {
-                return Ok(price.abs());
-            }
+            price if price < self.too_high => return Ok(price.abs()),
             _ => "is $10^13 or more",
         };
         Err(Error::input(format!("the price {} {problem}", quoted(cell)))

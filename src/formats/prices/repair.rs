@@ -72,7 +72,8 @@ fn repair(
     }
     series.warnings.extend(checks::warnings(&series, first));
     let dates = series.dates.get(first).zip(series.dates.last()).map(|(first, last)| {
-        let [first, last] = [first, last].map(|moment| moment.text(series.is_intraday()));
+        let with_time = series.is_intraday();
+        let [first, last] = [first, last].map(|moment| moment.text(with_time));
         format!("from {first} to {last}")
     });
     let parts = [
@@ -88,6 +89,9 @@ fn repair(
 /// A 0 stands for a missing price, unless two or more end the file: then the asset became worthless.
 fn drop_missing(series: &mut PriceSeries, goes_on: bool) {
     let PriceSeries { prices, lines, warnings, .. } = series;
+    if prices.iter().all(|&price| price > 0.0) {
+        return;
+    }
     let tail = prices.iter().rposition(|&price| price > 0.0).map_or(0, |last| last + 1);
     let zeros_at_end = prices[tail..].iter().filter(|&&price| price == 0.0).count();
     let is_lost = zeros_at_end >= 2 && tail > 0 && !goes_on;

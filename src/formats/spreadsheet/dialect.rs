@@ -73,14 +73,20 @@ impl SeparatorFit {
         builder.delimiter(separator).has_headers(false).flexible(true);
         let mut headings = 0;
         let mut rows_by_width = BTreeMap::new();
-        for row in builder.from_reader(head.as_bytes()).into_records().take(SAMPLE_ROWS).flatten() {
-            let cells: Vec<&str> =
-                row.iter().filter(|cell| separator != b' ' || !cell.is_empty()).collect();
-            headings = headings.max(cells.iter().filter(|cell| is_heading(cell.trim())).count());
+        let (mut reader, mut row) =
+            (builder.from_reader(head.as_bytes()), csv::StringRecord::new());
+        for _ in 0..SAMPLE_ROWS {
+            if !reader.read_record(&mut row).unwrap_or(false) {
+                break;
+            }
+            let cells = || row.iter().filter(|cell| separator != b' ' || !cell.is_empty());
+            headings = headings.max(cells().filter(|cell| is_heading(cell.trim())).count());
             // A lone quote shows that a quoted cell was cut in two.
-            let cut = cells.iter().any(|cell| cell.matches('"').count() % 2 == 1);
-            if cells.len() > 1 && !cut {
-                *rows_by_width.entry(cells.len()).or_insert(0) += 1;
+            let cut =
+                cells().any(|cell| cell.bytes().filter(|&byte| byte == b'"').count() % 2 == 1);
+            let width = cells().count();
+            if width > 1 && !cut {
+                *rows_by_width.entry(width).or_insert(0) += 1;
             }
         }
         // These also turn up in the text of cells.

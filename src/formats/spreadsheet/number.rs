@@ -42,6 +42,27 @@ impl DecimalMark {
         if is_plain && whole > 0 { Some(cell.into()) } else { self.respell(cell).map(Cow::Owned) }
     }
 
+    /// The float nearest to the number in `cell` times ten to the `power`, if that is a few digits
+    /// and at most this mark. The digits and the power of ten are both exact, so one rounding gives it.
+    #[inline(always)]
+    pub fn short(self, cell: &str, power: i32) -> Option<f64> {
+        const POWERS: [f64; 16] =
+            [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+        let (mut digits, mut decimals) = (0i64, None);
+        for (at, byte) in
+            Some(cell).filter(|cell| (1..16).contains(&cell.len()))?.bytes().enumerate()
+        {
+            match byte {
+                b'0'..=b'9' => digits = 10 * digits + i64::from(byte - b'0'),
+                _ if char::from(byte) != self.symbol() || decimals.is_some() => return None,
+                _ => decimals = Some((cell.len() - 1 - at) as i32),
+            }
+        }
+        let exponent = power - decimals.unwrap_or(0);
+        let scale = POWERS.get(exponent.unsigned_abs() as usize).filter(|_| decimals != Some(0))?;
+        Some(if exponent < 0 { digits as f64 / scale } else { digits as f64 * scale })
+    }
+
     fn respell(self, cell: &str) -> Option<String> {
         let (negative, body) = undress(cell)?;
         let (mantissa, exponent) = match body.split_once(['e', 'E']) {
@@ -172,6 +193,20 @@ mod tests {
             (Comma, "−0,125", "-0.125"),
         ] {
             assert_eq!(mark.plain(cell).as_deref(), Some(plain), "{cell}");
+        }
+    }
+
+    proptest::proptest! {
+        #![proptest_config(crate::testing::seeded(2000))]
+        #[test]
+        fn a_short_number_is_the_float_nearest_to_its_digits(
+            cell in "[0-9]{0,9}[.,]?[0-9]{0,9}[.x]?", power in -2..10i32,
+        ) {
+            for mark in [Point, Comma] {
+                let Some(short) = mark.short(&cell, power) else { continue };
+                let plain = mark.plain(&cell).map(|plain| format!("{plain}e{power}").parse());
+                proptest::prop_assert_eq!(Some(Ok(short)), plain);
+            }
         }
     }
 

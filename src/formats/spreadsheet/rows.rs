@@ -1,8 +1,10 @@
 //! The rows of a table with their line numbers, read as a stream in bounded memory.
 
+use std::borrow::Cow;
 use std::io::{self, BufRead, BufReader, Read};
+use std::ops::Range;
 
-use csv::{ByteRecord, StringRecord};
+use csv_core::ReadRecordResult;
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
@@ -19,38 +21,64 @@ const ROW_BYTES: usize = 4 << 20;
 pub struct Row {
     /// The line on which it starts, from 1.
     pub line: u64,
-    cells: StringRecord,
+    /// The cells, with one byte after each.
+    text: String,
+    /// Where each ends.
+    ends: Vec<usize>,
+    has_line_break: bool,
 }
 
 impl Row {
+    #[inline]
+    fn range(&self, column: usize) -> Option<Range<usize>> {
+        let end = *self.ends.get(column)?;
+        Some(self.ends.get(column.wrapping_sub(1)).map_or(0, |before| before + 1)..end)
+    }
+
+    #[inline(always)]
+    fn get(&self, column: usize) -> &str {
+        self.range(column).map_or("", |range| &self.text[range])
+    }
+
+    fn set<'a>(&mut self, cells: impl Iterator<Item = Cow<'a, str>>) {
+        self.text.clear();
+        self.ends.clear();
+        for cell in cells {
+            self.text.push_str(&cell);
+            self.ends.push(self.text.len());
+            self.text.push(',');
+        }
+    }
+
     /// The cell without surrounding spaces. It is empty if the row ends before it, or if it shows
     /// a failed formula, such as `#DIV/0!`.
-    #[inline]
+    #[inline(always)]
     pub fn cell(&self, column: usize) -> &str {
-        self.cells.get(column).map_or("", value_of)
+        value_of(self.get(column))
     }
 
     /// What the cell shows, even if that is a failed formula.
     pub fn shown(&self, column: usize) -> &str {
-        self.cells.get(column).map_or("", trim)
+        trim(self.get(column))
     }
 
     /// The cell as it stands, for a reader that tries the plainest spelling first.
     #[inline]
     pub fn bytes(&self, column: usize) -> &[u8] {
-        self.cells.as_byte_record().get(column).unwrap_or_default()
+        self.range(column).map_or(&[], |range| &self.text.as_bytes()[range])
     }
 
     pub fn cells(&self) -> impl Iterator<Item = &str> {
-        self.cells.iter().map(value_of)
+        self.untrimmed().map(value_of)
     }
 
     pub fn untrimmed(&self) -> impl Iterator<Item = &str> {
-        self.cells.iter()
+        (0..self.width()).map(|column| self.get(column))
     }
 
+    #[inline]
     pub fn width(&self) -> usize {
-        self.cells.len()
+        self.ends.len()
     }
 
     /// Whether something is written to the right of the first `width` cells.
@@ -58,22 +86,33 @@ impl Row {
         (width..self.width()).any(|column| !self.cell(column).is_empty())
     }
 
+    #[inline]
     pub fn has_line_break(&self) -> bool {
-        self.cells.as_slice().as_bytes().contains(&b'\n')
+        self.has_line_break
     }
 
     /// Whether this could be a row of units, such as `,USD,%`, if it stands just below the headings.
     pub fn is_units(&self) -> bool {
-        self.cells.iter().map(trim).all(is_unit)
+        self.untrimmed().map(trim).all(is_unit)
     }
 
-    fn is_blank(&self) -> bool {
-        self.cells.iter().all(|cell| trim(cell).is_empty())
+    /// Whether it is blank, or a Markdown fence.
+    #[inline]
+    fn is_idle(&self) -> bool {
+        let starts_plainly = self.bytes(0).first().is_some_and(u8::is_ascii_alphanumeric);
+        !starts_plainly
+            && (self.untrimmed().all(|cell| trim(cell).is_empty()) || text::is_fence(self.cell(0)))
     }
 }
 
-#[inline]
+#[inline(always)]
 fn value_of(cell: &str) -> &str {
+    let is_digit = |end: Option<&u8>| end.is_some_and(u8::is_ascii_digit);
+    let is_bare = is_digit(cell.as_bytes().first()) && is_digit(cell.as_bytes().last());
+    if is_bare { cell } else { value_of_any(cell) }
+}
+
+fn value_of_any(cell: &str) -> &str {
     let cell = trim(cell);
     if is_failed_formula(cell) { "" } else { cell }
 }
@@ -95,7 +134,18 @@ fn without_blanks(cell: &str) -> &str {
 pub struct Rows<'a> {
     name: String,
     dialect: CsvDialect,
-    csv: csv::Reader<UnifiedLines<Box<dyn Read + 'a>>>,
+    source: BufReader<UnifiedLines<Box<dyn Read + 'a>>>,
+    /// The line that `source` has come to.
+    line: u64,
+    /// Once a row has needed it.
+    parser: Option<Box<Parser>>,
+}
+
+/// What reads any row, with the room for its cells and for their ends.
+struct Parser {
+    csv: csv_core::Reader,
+    cells: Vec<u8>,
+    ends: Vec<usize>,
 }
 
 impl<'a> Rows<'a> {
@@ -112,18 +162,14 @@ impl<'a> Rows<'a> {
             .utf8_passthru(true)
             .strip_bom(true)
             .build(source);
-        let mut lines = UnifiedLines::new(Box::new(decoded) as Box<dyn Read>);
+        let lines = UnifiedLines { source: Box::new(decoded) as Box<dyn Read>, last: b'\n' };
+        let source = BufReader::with_capacity(BUFFER_BYTES, lines);
+        let mut rows = Self { name: name.to_owned(), dialect, source, line: 1, parser: None };
         if dialect.declared {
-            lines.skip_first().map_err(|cause| Error::cannot_read(name.as_ref(), &cause))?;
+            rows.source.skip_until(b'\n').map_err(|cause| unreadable(name, &cause))?;
+            rows.line += 1;
         }
-        let csv = csv::ReaderBuilder::new()
-            .delimiter(dialect.separator)
-            .terminator(csv::Terminator::Any(b'\n'))
-            .has_headers(false)
-            .flexible(true)
-            .buffer_capacity(BUFFER_BYTES)
-            .from_reader(lines);
-        Ok(Self { name: name.to_owned(), dialect, csv })
+        Ok(rows)
     }
 
     /// The byte between cells. A space stands for any run of spaces.
@@ -132,15 +178,29 @@ impl<'a> Rows<'a> {
     }
 
     /// Reads the next row into `row`, whose memory it reuses. False at the end.
+    #[inline]
     pub fn read(&mut self, row: &mut Row) -> Result<bool> {
         loop {
-            let mut record = std::mem::take(&mut row.cells).into_byte_record();
-            let Some(line) = self.read_record(&mut record)? else { return Ok(false) };
-            *row = Row { line, cells: decode(record) };
-            if self.dialect.separator == b' ' {
-                row.cells = row.untrimmed().map(trim).filter(|cell| !cell.is_empty()).collect();
+            let ahead = self.source.fill_buf().map_err(|cause| unreadable(&self.name, &cause))?;
+            if ahead.is_empty() {
+                return Ok(false);
             }
-            if !row.is_blank() && !text::is_fence(row.cell(0)) {
+            row.line = self.line;
+            match split_bare(ahead, self.dialect.separator, row) {
+                Some(length) => {
+                    self.source.consume(length);
+                    self.line += 1;
+                }
+                None => self.parse(row)?,
+            }
+            row.has_line_break = self.line > row.line + 1;
+            if self.dialect.separator == b' ' {
+                let spaced = row.clone();
+                row.set(
+                    spaced.untrimmed().map(trim).filter(|cell| !cell.is_empty()).map(Cow::from),
+                );
+            }
+            if !row.is_idle() {
                 return Ok(true);
             }
         }
@@ -155,67 +215,98 @@ impl<'a> Rows<'a> {
         Ok(rows)
     }
 
-    /// Gives the line on which the record starts.
-    fn read_record(&mut self, record: &mut ByteRecord) -> Result<Option<u64>> {
-        let before = self.csv.position().line();
-        self.csv.get_mut().row_bytes = 0;
-        match self.csv.read_byte_record(record) {
-            Ok(true) => {}
-            Ok(false) => return Ok(None),
-            Err(_) if self.csv.get_ref().row_bytes > ROW_BYTES => {
-                return Err(Error::input(format!("a row is longer than {} MB", ROW_BYTES >> 20))
-                    .at(&Place::line(&self.name, before))
-                    .help(
-                        "look for a \" that is never closed, and check that this is a CSV file",
-                    ));
+    /// Reads a row that starts on a line which is not empty.
+    #[inline(never)]
+    fn parse(&mut self, row: &mut Row) -> Result<()> {
+        let Parser { csv, cells, ends } = &mut **self.parser.get_or_insert_with(|| {
+            let mut csv = csv_core::ReaderBuilder::new();
+            csv.delimiter(self.dialect.separator).terminator(csv_core::Terminator::Any(b'\n'));
+            Box::new(Parser { csv: csv.build(), cells: vec![0; 256], ends: vec![0; 16] })
+        });
+        let refuse = |cause: String| Error::input(cause).at(&Place::line(&self.name, row.line));
+        let (first_line, mut taken, mut length, mut width) = (csv.line(), 0, 0, 0);
+        loop {
+            let ahead = self.source.fill_buf().map_err(|cause| unreadable(&self.name, &cause))?;
+            // Every line ends in a line feed, so only an open quote makes a row reach the end.
+            if ahead.is_empty() {
+                return Err(refuse("a \" opens a cell and nothing closes it".into()).help(
+                    "close the quote or remove it; if the file was cut short, get it again",
+                ));
             }
-            Err(cause) => return Err(Error::cannot_read(self.name.as_ref(), &cause.into())),
+            let (result, read, written, ended) =
+                csv.read_record(ahead, &mut cells[length..], &mut ends[width..]);
+            self.source.consume(read);
+            (taken, length, width) = (taken + read, length + written, width + ended);
+            match result {
+                _ if taken > ROW_BYTES => {
+                    return Err(refuse(format!("a row is longer than {} MB", ROW_BYTES >> 20))
+                        .help(
+                            "look for a \" that is never closed, and check that this is a CSV file",
+                        ));
+                }
+                ReadRecordResult::InputEmpty => {}
+                ReadRecordResult::OutputFull => cells.resize(2 * cells.len(), 0),
+                ReadRecordResult::OutputEndsFull => ends.resize(2 * ends.len(), 0),
+                ReadRecordResult::Record | ReadRecordResult::End => break,
+            }
         }
-        let after = self.csv.position().line();
-        let inner_breaks = || memchr::memchr_iter(b'\n', record.as_slice()).count() as u64;
-        // Every line ends in a line feed, so only an open quote makes a record reach the end.
-        if self.csv.get_ref().ended {
-            return Err(Error::input("a \" opens a cell and nothing closes it")
-                .at(&Place::line(&self.name, after - inner_breaks()))
-                .help("close the quote or remove it; if the file was cut short, get it again"));
-        }
-        Ok(Some(if after == before + 1 { before } else { after - 1 - inner_breaks() }))
+        self.line += csv.line() - first_line;
+        let starts = std::iter::once(&0).chain(&*ends);
+        row.set(starts.zip(&ends[..width]).map(|(&start, &end)| decode(&cells[start..end])));
+        Ok(())
     }
 }
 
-/// Row by row, since the first byte that is not UTF-8 may come gigabytes into a file.
-fn decode(record: ByteRecord) -> StringRecord {
-    StringRecord::from_byte_record(record).unwrap_or_else(|error| {
-        let record = error.into_byte_record();
-        record.iter().map(text::decode).collect()
-    })
+fn unreadable(name: &str, cause: &io::Error) -> Error {
+    Error::cannot_read(name.as_ref(), cause)
+}
+
+/// Makes `row` of the line that `ahead` starts with, and gives its length, if it is whole, is UTF-8
+/// and has no quote. Nearly all rows of prices are such, and this about halves the time to read one.
+#[inline]
+fn split_bare(ahead: &[u8], separator: u8, row: &mut Row) -> Option<usize> {
+    row.ends.clear();
+    // Digits, and most of what stands between them, are passed over by one comparison.
+    let highest = separator.max(b'"');
+    for (at, &byte) in ahead.iter().enumerate().filter(|(_, byte)| **byte <= highest) {
+        match byte {
+            b'"' => break,
+            b'\n' => {
+                row.ends.push(at);
+                row.text.clear();
+                row.text.push_str(str::from_utf8(&ahead[..at]).ok()?);
+                return Some(at + 1);
+            }
+            _ if byte == separator => row.ends.push(at),
+            _ => {}
+        }
+    }
+    None
+}
+
+/// Cell by cell, since the first byte that is not UTF-8 may come gigabytes into a file.
+fn decode(cell: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(cell).map_or_else(|_| text::decode(cell), Cow::from)
 }
 
 /// Text in which every line, the last included, ends in one line feed.
 struct UnifiedLines<R> {
-    source: BufReader<R>,
+    source: R,
     /// The last byte taken from the source.
     last: u8,
-    ended: bool,
-    /// Bytes handed out since the current row began.
-    row_bytes: usize,
 }
 
 impl<R: Read> UnifiedLines<R> {
-    fn new(source: R) -> Self {
-        let source = BufReader::with_capacity(BUFFER_BYTES, source);
-        Self { source, last: b'\n', ended: false, row_bytes: 0 }
-    }
-
-    /// Leaves the line's end, so that it still counts.
-    fn skip_first(&mut self) -> io::Result<()> {
-        loop {
-            let bytes = self.source.fill_buf()?;
-            match memchr::memchr2(b'\r', b'\n', bytes).unwrap_or(bytes.len()) {
-                0 => return Ok(()),
-                length => self.source.consume(length),
+    /// Reads as much as fits, since a row that two reads cut in two is left to the parser.
+    fn fill(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut length = 0;
+        while length < buffer.len() {
+            match self.source.read(&mut buffer[length..])? {
+                0 => break,
+                more => length += more,
             }
         }
+        Ok(length)
     }
 
     /// Rewrites the line ends of `bytes` in place, and gives the new length.
@@ -237,15 +328,9 @@ impl<R: Read> UnifiedLines<R> {
 
 impl<R: Read> Read for UnifiedLines<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.row_bytes > ROW_BYTES {
-            return Err(io::ErrorKind::InvalidData.into());
-        }
         loop {
-            let length = match self.source.read(buffer)? {
-                0 if matches!(self.last, b'\n' | b'\r') => {
-                    self.ended = true;
-                    return Ok(0);
-                }
+            let length = match self.fill(buffer)? {
+                0 if matches!(self.last, b'\n' | b'\r') => return Ok(0),
                 0 => {
                     self.last = b'\n';
                     return b"\n".as_slice().read(buffer);
@@ -253,7 +338,6 @@ impl<R: Read> Read for UnifiedLines<R> {
                 length => self.unify(&mut buffer[..length]),
             };
             if length > 0 {
-                self.row_bytes += length;
                 return Ok(length);
             }
         }

@@ -61,6 +61,13 @@ impl<'a> Table<'a> {
         self.dialect.separator
     }
 
+    /// About how many rows it has, up to as many as are worth making room for at once.
+    pub fn likely_rows(&self) -> usize {
+        memchr::memchr_iter(b'\n', &self.bytes[..self.bytes.len().min(1 << 20)])
+            .count()
+            .min(1 << 14)
+    }
+
     /// Starts at the first row.
     pub fn rows(&self) -> Result<Rows<'_>> {
         Rows::new(&self.name, &*self.bytes, self.encoding, self.dialect)
@@ -136,6 +143,27 @@ mod tests {
                 wide(u16::to_le_bytes),
             ] {
                 assert_eq!(read(&bytes).unwrap(), ["2:a/é", "5:b\nc/d", "9:e/f"]);
+            }
+        }
+    }
+
+    proptest::proptest! {
+        #![proptest_config(crate::testing::seeded(500))]
+        #[test]
+        fn rows_with_and_without_quotes_are_those_of_a_plain_parser(
+            text in "((\"[a;\n]{0,3}(\"\")?\"|[1é ]{1,2}\"?|);?|\n){0,30}z\n",
+        ) {
+            let mut plain = csv::ReaderBuilder::new();
+            plain.delimiter(b';').has_headers(false).flexible(true);
+            let records = plain.from_reader(text.as_bytes()).into_records().flatten();
+            let records = records.filter(|row| row.iter().any(|cell| !cell.trim().is_empty()));
+            let expected = records.map(|row| Vec::from_iter(row.iter().map(String::from)));
+            let cells = |row: &Row| Vec::from_iter(row.untrimmed().map(String::from));
+            let expected = Vec::from_iter(expected);
+            match Table::of_csv("t.csv", text.as_bytes(), b';').rows().unwrap().take(usize::MAX) {
+                Ok(rows) => assert_eq!(Vec::from_iter(rows.iter().map(cells)), expected),
+                // The plain parser closes an open quote at the end.
+                Err(_) => assert!(expected.concat().concat().ends_with("z\n")),
             }
         }
     }

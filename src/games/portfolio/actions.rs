@@ -89,6 +89,33 @@ pub fn withdraw(assets: usize) -> usize {
     assets * AssetOrder::NAMES.len()
 }
 
+/// The parts of a day that some order may call for. Over hundreds of assets, the others would take
+/// most of the time of making its graph.
+#[derive(Clone, Copy)]
+pub struct Demand {
+    pub withdrawals: bool,
+    /// Limit orders and stop orders.
+    pub conditions: bool,
+    /// Stop-losses and take-profits.
+    pub stops: bool,
+}
+
+impl Demand {
+    pub const ALL: Self = Self { withdrawals: true, conditions: true, stops: true };
+
+    /// Of strategies that give only the actions that are `ordered`.
+    pub fn of(ordered: &[bool], assets: usize) -> Self {
+        let any = |orders: [AssetOrder; 2]| {
+            (0..assets).any(|asset| orders.iter().any(|order| ordered[order.action(asset)]))
+        };
+        Self {
+            withdrawals: ordered[withdraw(assets)],
+            conditions: any([AssetOrder::Limit, AssetOrder::Trigger]),
+            stops: any([AssetOrder::StopLoss, AssetOrder::TakeProfit]),
+        }
+    }
+}
+
 /// What is to be traded of one asset. The weight, the limit and the trigger are NaN where there is none.
 #[derive(Clone, Copy)]
 pub struct Order {

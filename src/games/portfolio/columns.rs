@@ -1,6 +1,7 @@
 //! A file's columns of numbers, and how each moves when the bars are resampled.
 
 use crate::base::error::{Error, Result};
+use crate::base::lanes::whole;
 use crate::base::text;
 use crate::formats::data::headings;
 use crate::formats::document::Node;
@@ -151,7 +152,7 @@ fn denominator(values: &[f64]) -> Option<u64> {
         (if size < least { size } else { least }, if size > most { size } else { most })
     };
     let (least, most) = sizes().fold((f64::MAX, 0.0), widen);
-    let is_whole = |below: f64| sizes().all(|size| (size * below).round() / below == size);
+    let is_whole = |below: f64| sizes().all(|size| whole(size * below) as f64 / below == size);
     let powers = (2..=10).map(|digits| 10u64.pow(digits));
     let mut useful =
         powers.filter(|&below| least * below as f64 >= 1e6 && most * below as f64 <= 1e12);

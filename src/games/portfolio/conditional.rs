@@ -28,6 +28,19 @@ pub struct Filled {
     pub corrected: Mask,
 }
 
+impl Filled {
+    /// Where no order has a condition.
+    pub fn none(account: &Account, market: &DayMarket) -> Self {
+        let never = account.g.mask(false);
+        let ranges = account.assets().map(|asset| PriceRange::of_next_bar(account, asset, market));
+        Self {
+            happened: vec![never; account.positions.len()],
+            ranges: ranges.collect(),
+            corrected: never,
+        }
+    }
+}
+
 /// Fills those of `orders` that have a limit or a trigger. `guarded` is the account with today's stops.
 pub fn fill(
     account: &mut Account,

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use super::account::{AMOUNTS, Account, Turnover};
-use super::actions::Order;
+use super::actions::{Demand, Order};
 use super::fields::{FlowNames, Situation};
 use super::flows::Payment;
 use super::market::{BarPair, DayMarket, Quotes, Time, known};
@@ -72,12 +72,14 @@ struct Trading<'a> {
     corrected: Mask,
 }
 
-fn trade<'a>(account: &mut Account<'a>, market: &DayMarket) -> Trading<'a> {
+fn trade<'a>(account: &mut Account<'a>, market: &DayMarket, demand: Demand) -> Trading<'a> {
     let (g, morning) = (account.g, account.positions.clone());
     let (orders, is_unlisted) = listings::due_orders(account, market);
-    let plain = Vec::from_iter(
-        orders.iter().map(|order: &Order| order.only_if(g, g.not(order.is_conditional(g)))),
-    );
+    let if_plain = |order: &Order| match demand.conditions {
+        true => order.only_if(g, g.not(order.is_conditional(g))),
+        false => *order,
+    };
+    let plain = Vec::from_iter(orders.iter().map(if_plain));
     // A dividend goes to whoever held the asset at the close before its bar.
     let leave_the_close = |account: &mut Account| {
         listings::delist(account, market);
@@ -88,7 +90,10 @@ fn trade<'a>(account: &mut Account<'a>, market: &DayMarket) -> Trading<'a> {
         FillAt::NextOpen => (Time::Next, |quotes| quotes.open, Some(leave_the_close(account))),
     };
     let (fill_prices, bar) = (prices(g, market, series, time), market.bar.at(time));
-    let withdrawal = flows::withdraw(account, (&fill_prices, bar));
+    let withdrawal = match demand.withdrawals && !account.game.flow_withdraws {
+        true => flows::withdraw(account, (&fill_prices, bar)),
+        false => Payment::none(g),
+    };
     let is_clear = g.and(g.not(account.has_position()), g.at_most(0.0, account.cash));
     let has_cashed_out = g.and(g.less(withdrawal.moved, 0.0), is_clear);
     let is_cut = orders::fill(account, &plain, (&fill_prices, bar), true);
@@ -97,10 +102,16 @@ fn trade<'a>(account: &mut Account<'a>, market: &DayMarket) -> Trading<'a> {
 
     let mut guarded = account.clone();
     stops::set_levels(&mut guarded, &morning);
-    let conditional = conditional::fill(account, &guarded, &orders, market);
+    let conditional = match demand.conditions {
+        true => conditional::fill(account, &guarded, &orders, market),
+        false => conditional::Filled::none(account, market),
+    };
     let had_position = g.or(guarded.has_position(), account.has_position());
     stops::set_levels(account, &morning);
-    stops::play(account, &conditional.ranges, market);
+    if demand.stops || account.terms.can_borrow() {
+        stops::play(account, &conditional.ranges, market);
+    }
+    stops::note_extremes(account, &conditional.ranges);
     let corrected = g.or(g.or(is_unlisted, is_cut), conditional.corrected);
     let has_cashed_out = g.and(has_cashed_out, g.not(had_position));
     Trading {
@@ -125,8 +136,7 @@ struct Flow {
 fn flow(account: &mut Account, early: &Situation, closes: &[Id], is_ruined: Mask) -> Result<Flow> {
     let (g, game) = (account.g, account.game);
     let Some(expression) = &game.terms.flow else {
-        let payment = Payment { moved: g.constant(0.0), fell_short: g.mask(false) };
-        return Ok(Flow { payment, asked: Range::of(0.0), fault: None });
+        return Ok(Flow { payment: Payment::none(g), asked: Range::of(0.0), fault: None });
     };
     let (worth, allowances) = (account.worth(closes), account.allowances(closes));
     let late = Situation { time: Time::Next, account, closes, worth, allowances, ..*early };
@@ -139,7 +149,7 @@ fn flow(account: &mut Account, early: &Situation, closes: &[Id], is_ruined: Mask
 }
 
 /// The day, and the cents that its flow may ask for.
-pub fn graph(game: &Portfolio, day_limit: u32) -> Result<(GameGraph, Range)> {
+pub fn graph(game: &Portfolio, day_limit: u32, demand: Demand) -> Result<(GameGraph, Range)> {
     let (g, terms) = (&Builder::new(day_limit, warm_up(game, day_limit)), &game.terms);
     let (market, morning) = (&DayMarket::new(g, game), &Account::open(g, game));
     let [seen, closes] =
@@ -160,7 +170,7 @@ pub fn graph(game: &Portfolio, day_limit: u32) -> Result<(GameGraph, Range)> {
     };
 
     let mut account = morning.clone();
-    let trading = trade(&mut account, market);
+    let trading = trade(&mut account, market, demand);
     let interest = flows::interest(&mut account, market, closes);
     // An account that withdrawals have emptied may still hold less than a cent. That is no loss.
     let left = g.add(worth.value, trading.withdrawal.moved);

@@ -114,9 +114,6 @@ pub fn asked(
 /// Pays what the strategy withdraws, at the `prices` of that `bar`. `max` takes all that there is.
 pub fn withdraw(account: &mut Account, (prices, bar): (&[Id], Id)) -> Payment {
     let (g, action) = (account.g, actions::withdraw(account.positions.len()));
-    if account.game.flow_withdraws {
-        return Payment { moved: g.constant(0.0), fell_short: g.mask(false) };
-    }
     let asked = Given::Order(action).value(g);
     let dollars = g.subtract(0.0, g.min(asked, CEILING));
     let payment = pay(
@@ -133,6 +130,12 @@ pub struct Payment {
     pub moved: Id,
     /// By more than rounding has taken so far: twelve withdrawals of a twelfth are no ruin.
     pub fell_short: Mask,
+}
+
+impl Payment {
+    pub fn none(g: &Builder) -> Self {
+        Self { moved: g.constant(0.0), fell_short: g.mask(false) }
+    }
 }
 
 /// Makes the deposit or the withdrawal. What must be sold goes at the `closes` of that `bar`.

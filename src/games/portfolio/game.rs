@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::actions::Demand;
 use super::columns::Motion;
 use super::meaning::{AssetPart, FieldMeaning};
 use super::rates::Setting;
@@ -63,11 +64,16 @@ impl Portfolio {
             meanings,
         };
         if game.terms.flow.is_some() {
-            let (_, asked) = day::graph(&game, game.day_limit(None))?;
+            let (_, asked) = day::graph(&game, game.day_limit(None), Demand::ALL)?;
             (game.flow_withdraws, game.flow_only_withdraws) = (asked.low < 0.0, asked.high <= 0.0);
             game.schema.actions = actions::actions(&game.record, &game.terms, game.flow_withdraws);
         }
         Ok(game)
+    }
+
+    fn day(&self, day_limit: u32, demand: Demand) -> Dynamics<'_> {
+        let (graph, _) = day::graph(self, day_limit, demand).expect("`read` has checked the flow");
+        Dynamics::Graph(graph.into())
     }
 
     fn bars_in(&self, years: f64) -> u32 {
@@ -241,7 +247,11 @@ impl Game for Portfolio {
     }
 
     fn dynamics(&self, day_limit: u32) -> Dynamics<'_> {
-        Dynamics::Graph(day::graph(self, day_limit).expect("`read` has checked the flow").0.into())
+        self.day(day_limit, Demand::ALL)
+    }
+
+    fn dynamics_of_orders(&self, day_limit: u32, is_ordered: &[bool]) -> Dynamics<'_> {
+        self.day(day_limit, Demand::of(is_ordered, self.record.assets.len()))
     }
 
     fn resolved(&self) -> Node {

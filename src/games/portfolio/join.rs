@@ -1,5 +1,7 @@
 //! Joining the files of several assets on their dates.
 
+use std::sync::Arc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::asset::Listing;
@@ -114,7 +116,7 @@ fn unite(files: &mut [Bars], numbering: &Numbering, joined: &mut Joined) {
     // Each bar has the latest day that a file gives for it, so that no price is shown early.
     let mut latest = FxHashMap::<i128, Moment>::default();
     for (&number, &own) in
-        numbers.iter().zip(&*files).flat_map(|(numbers, bars)| numbers.iter().zip(&bars.dates))
+        numbers.iter().zip(&*files).flat_map(|(numbers, bars)| numbers.iter().zip(&*bars.dates))
     {
         let date = latest.entry(number).or_insert(own);
         *date =
@@ -127,13 +129,13 @@ fn unite(files: &mut [Bars], numbering: &Numbering, joined: &mut Joined) {
     let spread = |(bars, numbers): (&mut Bars, Vec<i128>)| {
         let places = Vec::from_iter(numbers.iter().map(|number| places[number]));
         (bars.first, bars.dates) =
-            (places.get(bars.first).copied().unwrap_or(all.len()), Vec::new());
+            (places.get(bars.first).copied().unwrap_or(all.len()), Arc::default());
         (places.len() < all.len()).then(|| listing(bars, &places, all.len()))
     };
     joined.listings = map_all(files.iter_mut().zip(numbers).collect(), spread);
     let first = files.iter().map(|bars| bars.first).min().unwrap_or(0);
     files.iter_mut().for_each(|bars| bars.first = first);
-    files[0].dates = all.into_iter().map(|(_, date)| date).collect();
+    files[0].dates = Arc::new(all.into_iter().map(|(_, date)| date).collect());
 }
 
 /// Spreads `bars` to their `places` among so many in `all`, and says where it has prices.
@@ -210,14 +212,15 @@ fn forget_uncommon(files: &mut [BarNumbers]) {
 
 /// Dates each bar by the latest day that a file gives for it, so that no price is shown early.
 fn share_dates(files: &mut [Bars]) {
-    let mut dates = files[0].dates.clone();
+    let mut dates = files[0].dates.to_vec();
     for bars in files.iter().filter(|bars| !bars.intraday) {
-        let later = dates.iter_mut().zip(&bars.dates);
+        let later = dates.iter_mut().zip(&*bars.dates);
         later
             .filter(|(date, own)| own.civil.date() > date.civil.date())
             .for_each(|(date, own)| *date = *own);
     }
     let first = files.iter().map(|bars| bars.first).min().unwrap_or(0);
+    let dates = Arc::new(dates);
     for bars in files {
         bars.first = first;
         bars.dates.clone_from(&dates);

@@ -329,8 +329,10 @@ fn calendar(
             }));
             Ok(Calendar::made_up(USUAL_START, later, Some(bars.close.len())))
         }
-        (Some(bars), _) => {
-            Ok(Calendar::of_dates(std::mem::take(&mut bars.dates), bars.first, bars.intraday))
-        }
+        (Some(bars), _) => Ok(Calendar::of_dates(
+            Arc::unwrap_or_clone(std::mem::take(&mut bars.dates)),
+            bars.first,
+            bars.intraday,
+        )),
     }
 }

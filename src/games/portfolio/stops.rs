@@ -85,9 +85,14 @@ pub fn play(account: &mut Account, ranges: &[PriceRange], market: &DayMarket) {
         let plain = account.occasion(price, market.bar.at(Time::Next), Reason::StopLoss);
         let lots = g.select(happens, g.negate(account.positions[asset].lots), 0.0);
         account.fill(asset, lots, Occasion { reason, ..plain });
-        let position = &mut account.positions[asset];
-        position.highest = g.max(position.highest, ranges[asset].high);
-        position.lowest = g.min(position.lowest, ranges[asset].low);
+    }
+}
+
+/// Has each position meet the highest and the lowest price of its one of `ranges`.
+pub fn note_extremes(account: &mut Account, ranges: &[PriceRange]) {
+    for (position, range) in account.positions.iter_mut().zip(ranges) {
+        position.highest = account.g.max(position.highest, range.high);
+        position.lowest = account.g.min(position.lowest, range.low);
     }
 }
 

@@ -20,6 +20,9 @@ use crate::sim::strategy::{Player, PlayerConfig, StrategyGraph};
 /// the cache.
 const SURVEYED_WIDTH: usize = 8;
 
+/// Those of a portfolio of two assets.
+const FEW_ACTIONS: usize = 17;
+
 pub struct Pairing<'a> {
     pub game: &'a dyn Game,
     pub entrant: &'a Entrant,
@@ -44,8 +47,8 @@ impl<'a> Pairing<'a> {
     /// One for each entrant of each of `jobs`. Neighbours in the same game share its graphs. Jobs
     /// with one game have the same rules, and so the same endings.
     pub fn all(jobs: impl IntoIterator<Item = &'a Job<'a>>) -> Result<Vec<Self>> {
-        let mut all: Vec<Self> = Vec::new();
-        for &Job { game, entrants, endings, .. } in jobs {
+        let (jobs, mut all) = (Vec::from_iter(jobs), Vec::<Self>::new());
+        for &&Job { game, entrants, endings, .. } in &jobs {
             for entrant in entrants {
                 let day_limit = entrant.day_limit;
                 let (dynamics, endings) = match all.last() {
@@ -57,7 +60,11 @@ impl<'a> Pairing<'a> {
                     }
                     _ => {
                         let graph = endings.map(|endings| endings.graph(game.schema(), day_limit));
-                        (game.dynamics(day_limit).into(), graph.transpose()?.map(Arc::new))
+                        let dynamics = match ordered_actions(game, &jobs) {
+                            Some(is_ordered) => game.dynamics_of_orders(day_limit, &is_ordered),
+                            None => game.dynamics(day_limit),
+                        };
+                        (dynamics.into(), graph.transpose()?.map(Arc::new))
                     }
                 };
                 all.push(Self { game, entrant, dynamics, endings, kernels: Default::default() });
@@ -152,6 +159,24 @@ impl<'a> Pairing<'a> {
         let is_small = graph.as_ref().is_none_or(|graph| graph.is_small());
         if is_small { kept.get_or_init(compile).clone() } else { compile() }
     }
+}
+
+/// For each action of `game`, whether a strategy that plays it in one of `jobs` may order it. `None` if
+/// that is not known, or if the game is too small for it to save any time.
+fn ordered_actions(game: &dyn Game, jobs: &[&Job]) -> Option<Vec<bool>> {
+    let actions = Some(&game.schema().actions).filter(|actions| actions.len() > FEW_ACTIONS)?;
+    let mut is_ordered = vec![false; actions.len()];
+    let own = jobs.iter().filter(|job| std::ptr::addr_eq(job.game, game));
+    for entrant in own.flat_map(|job| job.entrants) {
+        let strategy = entrant.strategy.graph().ok()??;
+        for ((is_ordered, action), &order) in
+            is_ordered.iter_mut().zip(actions).zip(&strategy.orders)
+        {
+            *is_ordered |=
+                strategy.graph.value(order).map(f64::to_bits) != Some(action.default.to_bits());
+        }
+    }
+    Some(is_ordered)
 }
 
 /// Plays `runs` in `batch`, up to `most_lanes` at a time.

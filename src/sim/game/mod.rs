@@ -203,6 +203,11 @@ pub trait Game: Any + Send + Sync {
 
     fn dynamics(&self, day_limit: u32) -> Dynamics<'_>;
 
+    /// The same for strategies that leave an action at its default unless it `is_ordered`.
+    fn dynamics_of_orders(&self, day_limit: u32, _is_ordered: &[bool]) -> Dynamics<'_> {
+        self.dynamics(day_limit)
+    }
+
     /// The same for whoever chooses the outcome of each draw, and does not draw a word of luck.
     fn dynamics_by_outcome(&self, day_limit: u32) -> Dynamics<'_> {
         self.dynamics(day_limit)

@@ -4,6 +4,7 @@
 use super::arithmetic::paired;
 #[cfg(machine_code)]
 use super::codegen;
+use super::flat::FlatKernel;
 use super::graph::{Graph, Id};
 use super::layout::Layout;
 use super::legalize::legalized;
@@ -54,6 +55,8 @@ pub struct Kernel {
     pub(super) quiet_day: Option<Vec<Segment>>,
     pub(super) stretch: Option<Stretch>,
     pub(super) refresh: Vec<Segment>,
+    /// For a batch of one run, unless the day is machine code.
+    pub(super) flat: Option<FlatKernel>,
 }
 
 impl Kernel {
@@ -67,15 +70,21 @@ impl Kernel {
     ) -> Result<Self> {
         let (graph, outputs) = legalized(graph, outputs, path);
         let (layout, steps) = Layout::new(graph, &outputs, path);
+        let compiled = |steps: &[Step]| match evaluator {
+            Evaluator::Interpreter => Ok(None),
+            _ => native(steps, path),
+        };
+        let interpreted = |steps| vec![Segment::Interpreted(paired(steps))];
         let segments = |steps: Vec<Step>| -> Result<_> {
-            let native =
-                if evaluator == Evaluator::Interpreter { None } else { native(&steps, path)? };
-            Ok(native.unwrap_or_else(|| vec![Segment::Interpreted(paired(steps))]))
+            Ok(compiled(&steps)?.unwrap_or_else(|| interpreted(steps)))
         };
         let stretch = Stretch::new(&layout, &steps.day).filter(|_| evaluator == Evaluator::Whole);
-        let (day, refresh) = (segments(steps.day)?, segments(steps.refresh)?);
-        let quiet_day = steps.quiet_day.map(segments).transpose()?;
-        Ok(Self { layout, stretch, day, quiet_day, refresh })
+        let day = compiled(&steps.day)?;
+        let flat = (day.is_none() && stretch.is_none()).then(|| FlatKernel::new(&layout, &steps));
+        let day = day.unwrap_or_else(|| interpreted(steps.day));
+        let (quiet_day, refresh) =
+            (steps.quiet_day.map(segments).transpose()?, segments(steps.refresh)?);
+        Ok(Self { layout, stretch, day, quiet_day, refresh, flat })
     }
 
     pub fn path(&self) -> VectorPath {

@@ -1,7 +1,7 @@
 //! What is known of a value before any run is played.
 
 use super::op::Op;
-use crate::base::lanes::Cpu;
+use crate::base::lanes::{Cpu, max, min};
 
 const INFINITY: f64 = f64::INFINITY;
 
@@ -38,6 +38,22 @@ impl Range {
             is_whole: value.floor() == value,
             has_negative_zero: value == 0.0 && value.is_sign_negative(),
             ..Self::between(value, value)
+        }
+    }
+
+    /// The union of the ranges of `values`.
+    pub fn of_all(values: &[f64]) -> Self {
+        let (mut low, mut high, mut has_nan, mut has_negative_zero) =
+            (INFINITY, -INFINITY, false, false);
+        for &value in values {
+            (low, high) = (min(value, low), max(value, high));
+            has_nan |= value.is_nan();
+            has_negative_zero |= value.to_bits() == (-0f64).to_bits();
+        }
+        let is_whole = values.iter().all(|&value| value.floor() == value);
+        match has_nan || values.is_empty() {
+            true => Self::ANY,
+            false => Self { low, high, is_whole, has_nan, has_negative_zero },
         }
     }
 

@@ -214,7 +214,11 @@ impl Case {
     }
 
     pub fn check_every_evaluator(&self) {
-        let runs = Vec::from_iter(0..(LANES as u64 / 8 + 3));
+        self.check(Vec::from_iter(0..(LANES as u64 / 8 + 3)));
+        self.check(vec![5]);
+    }
+
+    fn check(&self, runs: Vec<u64>) {
         let expected = Vec::from_iter(runs.iter().map(|&run| self.expected(run, DAYS)));
         for path in VectorPath::available() {
             for evaluator in [Evaluator::Interpreter, Evaluator::Native, Evaluator::Whole] {

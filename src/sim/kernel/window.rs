@@ -141,12 +141,17 @@ impl Window {
     }
 
     /// The same for one lane, whose `values` are those of days in a row from the `first_age` on.
+    #[inline(never)]
     pub fn advance_days(self, first_age: i64, values: &[f64], state: &mut [f64], out: &mut [f64]) {
         if self.reduce == Reduce::Lag && first_age >= 0 {
             let mut slot = (first_age % i64::from(self.days)) as usize;
-            for (&new, out) in values.iter().zip(out) {
-                *out = std::mem::replace(&mut state[slot], new);
-                slot = if slot + 1 == self.days as usize { 0 } else { slot + 1 };
+            let mut rest = &mut out[..values.len()];
+            rest.copy_from_slice(values);
+            while !rest.is_empty() {
+                let length = rest.len().min(self.days as usize - slot);
+                let days = rest.split_off_mut(..length).expect("no more are taken than there are");
+                days.swap_with_slice(&mut state[slot..slot + length]);
+                slot = 0;
             }
             return;
         }

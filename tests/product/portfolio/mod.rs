@@ -370,7 +370,7 @@ fn a_bad_key_or_bad_data_is_refused_with_its_line() {
     }
     let sandbox = study(&prices, "", "");
     for (key, cause) in
-        [("lot=0", "smallest"), ("name=when", "rule"), ("drift=0.1", "does not go with `file`")]
+        [("lot=0", "smallest"), ("name=-", "rule"), ("drift=0.1", "does not go with `file`")]
     {
         assert!(sandbox.refused(&format!("run s.toml --set rules.assets.1.{key}")).contains(cause));
     }

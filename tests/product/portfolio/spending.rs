@@ -27,7 +27,7 @@ fn a_withdrawal_comes_before_the_orders_and_counts_in_the_first_days_money() {
 fn the_last_dollar_is_a_success_and_a_cent_more_is_not() {
     for (amount, success) in [("3000", 1.0), ("3000.01", 0.0), ("'max'", 1.0)] {
         let sandbox = study(YEARS, "start = 9000", &format!("withdraw = {amount}"));
-        let row = &sandbox.json("run s.toml --json")["strategies"][0];
+        let row = &sandbox.json("run s.toml")["strategies"][0];
         assert_eq!(row["success_rate"].as_f64(), Some(success), "{amount}");
         assert_eq!(row["mean_income"].as_f64(), Some(9000.0), "{amount}");
     }
@@ -80,9 +80,9 @@ fn the_safe_rate_says_how_few_spans_it_rests_on() {
     let tune =
         format!("tune {scenario} -s spend-fixed --vary rate=0.01..0.08 --goal success_rate=95%");
     assert!(sandbox.ok(&tune).replace('\n', " ").contains("only 2 separate spans of 30 years"));
-    let rate = sandbox.json(&format!("{tune} --json"))["value"].as_f64().unwrap();
+    let rate = sandbox.json(&tune)["value"].as_f64().unwrap();
     let success = |rate: f64| {
-        let summary = sandbox.json(&format!("run {scenario} -s spend-fixed:rate={rate:.4} --json"));
+        let summary = sandbox.json(&format!("run {scenario} -s spend-fixed:rate={rate:.4}"));
         summary["strategies"][0]["success_rate"].as_f64().unwrap()
     };
     assert!(success(rate) >= 0.95 && success(rate + 0.0001) < 0.95, "{rate}");

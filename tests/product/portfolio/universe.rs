@@ -165,3 +165,28 @@ fn an_order_for_what_is_not_listed_is_warned_of_as_such() {
     let warning = shapes().run("run portfolio --data folder -s mix").stderr.replace("\n ", "");
     assert!(warning.contains("was not listed") && !warning.contains("leverage"), "{warning}");
 }
+
+/// The day leaves out the kinds of order that no strategy gives, and one run is interpreted flat.
+#[test]
+fn a_result_does_not_depend_on_the_orders_of_a_rival_or_on_the_number_of_runs() {
+    let sandbox = shapes();
+    let kinds = [
+        "each.weight = 'rank(close) / 7'",
+        "each.buy = 2\neach.limit = 'close + 1'",
+        "each.buy = 2\neach.take_profit = 'close + 1'",
+        "each.weight = 0.2\nwithdraw = 3000",
+    ];
+    for (number, orders) in kinds.iter().enumerate() {
+        sandbox.write(&format!("{number}.toml"), format!("game = 'portfolio'\n[[rule]]\n{orders}"));
+    }
+    let first_runs = |strategies: &str, runs: u32| {
+        let keys = format!("--set rules.data.order=bootstrap --runs {runs} --out o --force");
+        sandbox.ok(&format!("run portfolio --data folder {strategies} {keys}"));
+        let rows = sandbox.rows("o/runs.csv").into_iter().filter(|row| row["run"] == "0");
+        Vec::from_iter(rows.map(|row| ["final", "staked", "trades"].map(|key| row[key].clone())))
+    };
+    let together = first_runs("-s 0.toml -s 1.toml -s 2.toml -s 3.toml", 20);
+    for number in 0..kinds.len() {
+        assert_eq!(first_runs(&format!("-s {number}.toml"), 1), together[number..=number]);
+    }
+}

@@ -43,8 +43,7 @@ pub struct Table {
 impl Table {
     pub fn new(numbers: impl Into<Arc<[f64]>>) -> Self {
         let numbers: Arc<[f64]> = numbers.into();
-        let range = numbers.iter().copied().map(Range::of).reduce(Range::union);
-        Self { range: range.unwrap_or(Range::ANY), numbers }
+        Self { range: Range::of_all(&numbers), numbers }
     }
 
     /// NaN outside the table.

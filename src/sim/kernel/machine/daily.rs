@@ -1,12 +1,10 @@
 //! The values that depend on the day alone, such as a history's prices and their averages. They
 //! are worked out once for all lanes, a chunk of days at a time.
 
-use std::ops::Range;
-
 use crate::base::lanes::{Column, Cpu, LANES, whole};
 use crate::base::luck::CHUNK_DAYS;
-use crate::sim::kernel::columns::{Columns, VECTOR};
-use crate::sim::kernel::graph::{Id, Term};
+use crate::sim::kernel::columns::VECTOR;
+use crate::sim::kernel::graph::{Id, Table, Term};
 use crate::sim::kernel::layout::Layout;
 use crate::sim::kernel::op::Op;
 use crate::sim::kernel::ranks::rank_columns;
@@ -19,11 +17,16 @@ static LANE_NUMBERS: [f64; LANES] = {
     numbers
 };
 
+/// A value on each day of a chunk.
+type Days = [f64; CHUNK_DAYS];
+
 pub struct Daily {
     /// For each of the kernel's daily values, one for each day of the chunk.
-    values: Vec<[f64; CHUNK_DAYS]>,
-    /// Where each value of the graph is among those.
-    places: Vec<u32>,
+    values: Vec<Days>,
+    /// What makes those that are no constants: on every day, and on busy days.
+    steps: [Vec<DailyStep>; 2],
+    /// The place of the mask that holds on a busy day.
+    is_busy: Option<usize>,
     /// The scalars that change, each with its place: those of every day, and those of busy days.
     scalars: [Vec<(usize, usize)>; 2],
     /// One for each of the graph's lists.
@@ -31,13 +34,20 @@ pub struct Daily {
     /// The rows of all the daily windows, in order.
     windows: Vec<f64>,
     /// For each of the graph's lists, the ranks of its values, if they are daily and are ranked.
-    ranks: Vec<Vec<[f64; CHUNK_DAYS]>>,
+    ranks: Vec<Vec<Days>>,
     /// The chunk that `values` holds. Chunk 0 starts on day 1.
     chunk: i64,
     /// Whether it also holds those that only a busy day needs.
     has_busy: bool,
     /// Of the day that was last spread.
     pub is_quiet: bool,
+}
+
+/// A term, with its own place among the daily values and those of its first operands.
+struct DailyStep {
+    term: Term,
+    out: u32,
+    inputs: [u32; 3],
 }
 
 /// The values that lanes pick from.
@@ -66,7 +76,16 @@ impl Daily {
         };
         let changing = changing.map(|(scalar, id)| (scalar, place(id) as usize));
         let (always, busy) = changing.partition(|&(_, place)| place < layout.always_daily);
+        let step = |&id: &Id| {
+            let mut inputs = [0; 3];
+            inputs.iter_mut().zip(graph.operands(id)).for_each(|(at, input)| *at = place(&input));
+            DailyStep { term: graph.term(id), out: place(&id), inputs }
+        };
+        let steps =
+            |ids: &[Id]| ids.iter().filter(|&&id| graph.value(id).is_none()).map(step).collect();
         Self {
+            steps: <[_; 2]>::from(layout.daily.split_at(layout.always_daily)).map(steps),
+            is_busy: graph.quiet.as_ref().map(|quiet| place(&quiet.is_busy.0) as usize),
             values: layout.daily.iter().map(first).collect(),
             scalars: [always, busy],
             ranks: vec![Vec::new(); graph.lists.len()],
@@ -75,7 +94,6 @@ impl Daily {
             windows: vec![0.0; layout.daily.iter().map(rows).sum()],
             chunk: 0,
             has_busy: false,
-            places,
         }
     }
 
@@ -84,25 +102,22 @@ impl Daily {
         self.chunk = (layout.graph.first_day() - 1).div_euclid(CHUNK_DAYS as i64) - 1;
     }
 
-    /// Sets the scalars to their values of `day`, which is in this chunk or a later one.
+    /// Each scalar that `day` needs, with its value. That day is in this chunk or a later one.
     #[inline]
-    pub fn spread(&mut self, layout: &Layout, day: i64, columns: &mut Columns) {
+    pub fn scalars(&mut self, layout: &Layout, day: i64) -> impl Iterator<Item = (usize, f64)> {
         while self.chunk < (day - 1).div_euclid(CHUNK_DAYS as i64) {
             (self.chunk, self.has_busy) = (self.chunk + 1, false);
-            self.work_out(layout, 0..layout.always_daily, &|_| true);
+            self.work_out(layout, None);
         }
         let day = within_chunk(day);
-        if let Some(quiet) = &layout.graph.quiet {
-            let place = self.places[quiet.is_busy.0.index()] as usize;
+        if let Some(place) = self.is_busy {
             self.is_quiet = self.values[place][day].to_bits() == 0;
             if !self.is_quiet && !std::mem::replace(&mut self.has_busy, true) {
-                let is_busy = self.values[place].map(|mask| mask.to_bits() != 0);
-                self.work_out(layout, layout.always_daily..layout.daily.len(), &|day| is_busy[day]);
+                self.work_out(layout, Some(self.values[place]));
             }
         }
-        for &(scalar, place) in self.scalars[..2 - usize::from(self.is_quiet)].iter().flatten() {
-            columns.set_scalar(scalar, self.values[place][day]);
-        }
+        let (scalars, values) = (&self.scalars[..2 - usize::from(self.is_quiet)], &self.values);
+        scalars.iter().flatten().map(move |&(scalar, place)| (scalar, values[place][day]))
     }
 
     /// For each of `indices`, that entry of a list of the graph.
@@ -117,40 +132,71 @@ impl Daily {
         }
     }
 
-    /// Works out the values at some `places`, at least on each day of the chunk that `counts`.
-    fn work_out(&mut self, layout: &Layout, places: Range<usize>, counts: &dyn Fn(usize) -> bool) {
+    /// Works out the values that every day needs, or else the others for the days that are `busy`.
+    fn work_out(&mut self, layout: &Layout, busy: Option<Days>) {
         let (graph, first_day) = (&layout.graph, self.chunk * CHUNK_DAYS as i64 + 1);
-        let mut rows = &mut self.windows[..];
-        for (place, &id) in places.clone().zip(&layout.daily[places]) {
-            let of = |id: Id| &self.values[self.places[id.index()] as usize];
-            self.values[place] = match graph.term(id) {
-                Term::Day => std::array::from_fn(|day| (first_day + day as i64) as f64),
-                Term::Apply(op, inputs) => layout.path.run(
-                    #[inline(always)]
-                    |cpu| apply(cpu, op, [of(inputs[0]), of(inputs[1]), of(inputs[2])]),
-                ),
-                Term::Lookup(table, index) => of(index).map(|index| graph.tables[table].get(index)),
-                Term::Ranking(list) => {
-                    self.ranks[list] = graph.lists[list].iter().map(|&value| *of(value)).collect();
-                    rank_columns(&mut self.ranks[list], (0..CHUNK_DAYS).filter(|&day| counts(day)));
-                    [list as f64; CHUNK_DAYS]
+        let Self { values, steps, lists, ranks, windows, .. } = self;
+        let mut rows = &mut windows[..];
+        let counts = |&day: &usize| busy.is_none_or(|masks| masks[day].to_bits() != 0);
+        layout.path.run(
+            #[inline(always)]
+            |cpu| {
+                for &DailyStep { ref term, out, inputs } in &steps[usize::from(busy.is_some())] {
+                    let of = |input: usize| &values[inputs[input] as usize];
+                    values[out as usize] = match *term {
+                        Term::Day => std::array::from_fn(|day| (first_day + day as i64) as f64),
+                        Term::Apply(op, _) => apply(cpu, op, [of(0), of(1), of(2)]),
+                        Term::Lookup(table, _) => look_up(&graph.tables[table], of(0)),
+                        Term::Ranking(list) => {
+                            ranks[list] = lists[list].on_each_day(values);
+                            rank_columns(&mut ranks[list], (0..CHUNK_DAYS).filter(counts));
+                            [list as f64; CHUNK_DAYS]
+                        }
+                        Term::Rank(_, position) => ranks[of(0)[0] as usize][position],
+                        Term::Window(window, _) => {
+                            let own = rows.split_off_mut(..window.rows()).expect("each has rows");
+                            let age = window.age(first_day, graph.warm_up);
+                            let mut out = [f64::NAN; CHUNK_DAYS];
+                            window.advance_days(age, of(0), own, &mut out);
+                            out
+                        }
+                        _ => continue,
+                    };
                 }
-                Term::Rank(ranking, position) => self.ranks[of(ranking)[0] as usize][position],
-                Term::Window(window, input) => {
-                    let (own, later) = std::mem::take(&mut rows).split_at_mut(window.rows());
-                    rows = later;
-                    let mut out = [f64::NAN; CHUNK_DAYS];
-                    window.advance_days(
-                        window.age(first_day, graph.warm_up),
-                        of(input),
-                        own,
-                        &mut out,
-                    );
-                    out
-                }
-                _ => continue,
-            };
+            },
+        );
+    }
+}
+
+impl List {
+    fn on_each_day(&self, values: &[Days]) -> Vec<Days> {
+        match self {
+            Self::Constants(constants) => constants.iter().map(|&one| [one; CHUNK_DAYS]).collect(),
+            Self::Changing(starts) => {
+                starts.iter().map(|&start| values[start as usize / CHUNK_DAYS]).collect()
+            }
         }
+    }
+}
+
+/// The first of `indices`, if each of the others is 1 more than the one before.
+#[inline(always)]
+fn start_of_a_row(indices: &[f64]) -> Option<f64> {
+    let first = indices[0];
+    let gaps = indices.iter().zip(&LANE_NUMBERS).map(|(index, lane)| index - lane);
+    let differences =
+        gaps.fold(0, |differences, gap| differences | gap.to_bits() ^ first.to_bits());
+    (differences == 0).then_some(first)
+}
+
+/// The days of a history look up rows that follow each other.
+#[inline(always)]
+fn look_up(table: &Table, indices: &Days) -> Days {
+    let first =
+        start_of_a_row(indices).filter(|&first| first >= 0.0 && whole(first) as f64 == first);
+    match first.and_then(|first| table.numbers.get(first as usize..)?.first_chunk()) {
+        Some(rows) => *rows,
+        None => indices.map(|index| table.get(index)),
     }
 }
 
@@ -158,9 +204,7 @@ impl Daily {
 #[inline(always)]
 fn gather<T: Copy>(list: &[T], indices: &[f64], out: &mut Column, value: impl Fn(T) -> f64) {
     // Points with one run each lie in a row until some end, and so do their entries.
-    let first = indices[0];
-    let gaps = indices.iter().zip(&LANE_NUMBERS).map(|(index, lane)| index - lane);
-    if gaps.fold(0, |differences, gap| differences | gap.to_bits() ^ first.to_bits()) == 0 {
+    if let Some(first) = start_of_a_row(indices) {
         // A vector at a time, since the compiler does not unroll a loop that checks its bounds.
         let (vectors, rest) = list[whole(first) as usize..][..indices.len()].as_chunks::<VECTOR>();
         assert!(rest.is_empty(), "the lanes are whole vectors");
@@ -175,7 +219,7 @@ fn gather<T: Copy>(list: &[T], indices: &[f64], out: &mut Column, value: impl Fn
 }
 
 #[inline(always)]
-fn apply(cpu: Cpu, op: Op, [a, b, c]: [&[f64; CHUNK_DAYS]; 3]) -> [f64; CHUNK_DAYS] {
+fn apply(cpu: Cpu, op: Op, [a, b, c]: [&Days; 3]) -> Days {
     let mut out = [0.0; CHUNK_DAYS];
     // The commonest get loops of their own, which vectorise.
     macro_rules! a_loop_each {
@@ -186,7 +230,9 @@ fn apply(cpu: Cpu, op: Op, [a, b, c]: [&[f64; CHUNK_DAYS]; 3]) -> [f64; CHUNK_DA
             }
         };
     }
-    a_loop_each!(Add, Subtract, Multiply, Divide, MulAdd, Less, AtMost, And, Select);
+    a_loop_each! {
+        Add, Subtract, Multiply, Divide, MulAdd, Min, Max, Less, AtMost, Equal, And, Xor, Select
+    }
     out
 }
 

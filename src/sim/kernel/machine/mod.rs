@@ -20,6 +20,8 @@ pub use cache::{InputCache, Request};
 
 use super::columns::{Columns, STRETCH_DAYS};
 use super::compile::{Kernel, Segment};
+use super::flat::{FlatCode, FlatKernel, FlatRun};
+use super::step::Step;
 use crate::base::error::Result;
 use crate::base::lanes::{Column, LANES, VectorPath, locate};
 use crate::base::luck::{CHUNK_DAYS, Key, TileLuck};
@@ -35,6 +37,8 @@ const WAITING: f64 = i32::MIN as f64;
 pub struct Machine {
     kernel: Arc<Kernel>,
     columns: Columns,
+    /// Only in a batch of one run that is interpreted.
+    flat: Option<FlatRun>,
     daily: Daily,
     inputs: Inputs,
     staggered: Option<Staggered>,
@@ -53,6 +57,7 @@ impl Machine {
         let has_luck = layout.graph.randoms > 0;
         Self {
             columns: Columns::new(layout),
+            flat: None,
             daily: Daily::new(layout),
             inputs: Inputs::new(layout, seed),
             staggered: None,
@@ -78,6 +83,8 @@ impl Machine {
             let numbers = self.columns.own_mut(tile, column);
             numbers.iter_mut().zip(runs).for_each(|(number, &run)| *number = run as f64);
         }
+        let is_flat = runs.len() == 1 && self.kernel.flat.is_some() && !layout.graph.is_staggered;
+        self.flat = is_flat.then(|| FlatRun::new(layout, &self.columns));
         self.daily.reset(layout);
         self.inputs.forget();
         self.staggered = layout.graph.is_staggered.then(|| Staggered::new(layout, runs.len()));
@@ -163,7 +170,15 @@ impl Machine {
     #[inline]
     fn set_day(&mut self, day: i64) {
         if std::mem::replace(&mut self.day, day) != day {
-            self.daily.spread(&self.kernel.layout, day, &mut self.columns);
+            let Self { kernel, daily, columns, .. } = self;
+            let scalars = daily.scalars(&kernel.layout, day);
+            match &mut self.flat {
+                None => scalars.for_each(|(scalar, value)| columns.set_scalar(scalar, value)),
+                Some(flat) => {
+                    let numbers = flat.scalars(&kernel.layout);
+                    scalars.for_each(|(scalar, value)| numbers[scalar] = value);
+                }
+            }
         }
     }
 
@@ -171,6 +186,12 @@ impl Machine {
     #[inline(always)]
     pub fn play(&mut self, tile: usize, runs: &[u64]) {
         let is_quiet = self.daily.is_quiet;
+        if self.flat.is_some() {
+            return self.run_flat(
+                |flat| flat.quiet_day.as_ref().filter(|_| is_quiet).unwrap_or(&flat.day),
+                runs,
+            );
+        }
         self.run(
             |kernel| kernel.quiet_day.as_ref().filter(|_| is_quiet).unwrap_or(&kernel.day),
             tile,
@@ -190,7 +211,22 @@ impl Machine {
 
     /// Brings up to date the outputs of `tile` that are worked out from its states.
     pub fn refresh(&mut self, tile: usize, runs: &[u64]) {
-        self.run(|kernel| &kernel.refresh, tile, runs);
+        match self.flat {
+            Some(_) => self.run_flat(|flat| &flat.refresh, runs),
+            None => self.run(|kernel| &kernel.refresh, tile, runs),
+        }
+    }
+
+    #[inline(never)]
+    fn run_flat(&mut self, program: impl Fn(&FlatKernel) -> &FlatCode, runs: &[u64]) {
+        self.columns.select(0, (self.day - 1).max(0) as usize % CHUNK_DAYS);
+        let Self { kernel, columns, flat, daily, luck, windows, ranked, day, .. } = self;
+        let (run, flat) = flat.as_mut().zip(kernel.flat.as_ref()).expect("the run is flat");
+        let (layout, day, tile) = (&kernel.layout, *day, 0);
+        run.run((layout, program(flat)), columns, |columns, step: &Step| {
+            Interpreter { layout, columns, daily, luck, windows, ranked, day, tile, runs }
+                .run(std::slice::from_ref(step));
+        });
     }
 
     #[inline(always)]
@@ -235,6 +271,7 @@ impl Machine {
     /// For setting an output that is a state.
     #[inline]
     pub fn output_mut(&mut self, tile: usize, output: usize) -> &mut Column {
+        self.flat.iter_mut().for_each(|flat| flat.is_set_outside = true);
         self.columns.own_mut(tile, self.kernel.column_of(output))
     }
 
