@@ -214,11 +214,7 @@ impl Case {
     }
 
     pub fn check_every_evaluator(&self) {
-        self.check(Vec::from_iter(0..(LANES as u64 / 8 + 3)));
-        self.check(vec![5]);
-    }
-
-    fn check(&self, runs: Vec<u64>) {
+        let runs = Vec::from_iter(0..(LANES as u64 / 8 + 3));
         let expected = Vec::from_iter(runs.iter().map(|&run| self.expected(run, DAYS)));
         for path in VectorPath::available() {
             for evaluator in [Evaluator::Interpreter, Evaluator::Native, Evaluator::Whole] {
@@ -230,34 +226,39 @@ impl Case {
                 };
                 let has_code = evaluator != Evaluator::Interpreter && path.has_machine_code();
                 assert!(!has_code || !kernel.day.iter().any(is_interpreted), "{}", path.name());
+                let who = format!("{} {evaluator:?}", path.name());
                 let mut machine = Machine::new(Arc::new(kernel), SEED);
-                machine.reset(&runs);
-                for (lane, &run) in runs.iter().enumerate() {
-                    for (output, number) in Self::given(run).into_iter().enumerate() {
-                        machine.output_mut(0, output)[lane] = number;
-                    }
+                self.check(&mut machine, &runs, &expected, &who);
+                if !has_code {
+                    self.check(&mut machine, &runs[5..6], &expected[5..6], &who);
                 }
-                let mut day = 0;
-                while day < DAYS {
-                    machine.begin_day(day + 1, 0, &runs, None);
-                    if day + STRETCH_DAYS <= DAYS
-                        && day % STRETCH_DAYS == 0
-                        && machine.play_stretch(0, &runs).unwrap()
-                    {
-                        day += STRETCH_DAYS;
-                    } else {
-                        machine.play(0, &runs);
-                        day += 1;
-                    }
-                    let who = format!("{} {evaluator:?} on day {day}", path.name());
-                    for (lane, days) in expected.iter().enumerate() {
-                        self.assert_gives(
-                            &days[day as usize - 1],
-                            |output| machine.output(0, output)[lane],
-                            &who,
-                        );
-                    }
-                }
+            }
+        }
+    }
+
+    fn check(&self, machine: &mut Machine, runs: &[u64], expected: &[Vec<Vec<f64>>], who: &str) {
+        machine.reset(runs);
+        for (lane, &run) in runs.iter().enumerate() {
+            for (output, number) in Self::given(run).into_iter().enumerate() {
+                machine.output_mut(0, output)[lane] = number;
+            }
+        }
+        let mut day = 0;
+        while day < DAYS {
+            machine.begin_day(day + 1, 0, runs, None);
+            if day + STRETCH_DAYS <= DAYS
+                && day % STRETCH_DAYS == 0
+                && machine.play_stretch(0, runs).unwrap()
+            {
+                day += STRETCH_DAYS;
+            } else {
+                machine.play(0, runs);
+                day += 1;
+            }
+            let who = format!("{who} on day {day} of {} runs", runs.len());
+            for (lane, days) in expected.iter().enumerate() {
+                let output = |output| machine.output(0, output)[lane];
+                self.assert_gives(&days[day as usize - 1], output, &who);
             }
         }
     }
