@@ -16,7 +16,7 @@ const ENDLESS: &str = "run roulette --runs 1e11 --out o --force";
 /// `wagerlab` as `$0` of a shell script.
 fn shell(sandbox: &Sandbox, script: &str) -> Command {
     let mut command = Command::new("sh");
-    command.args(["-c", script, env!("CARGO_BIN_EXE_wagerlab")]).current_dir(sandbox.path(""));
+    command.args(["-c", script, &crate::sandbox::binary()]).current_dir(sandbox.path(""));
     command.stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }

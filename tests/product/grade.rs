@@ -79,7 +79,7 @@ fn a_signal_in_mid_question_loses_no_entry() {
         [(Signal::SIGINT, Some(130)), (Signal::SIGTERM, Some(130)), (Signal::SIGKILL, None)]
     {
         let sandbox = Sandbox::new();
-        let mut command = Command::new(env!("CARGO_BIN_EXE_wagerlab"));
+        let mut command = Command::new(crate::sandbox::binary());
         command
             .arg("grade")
             .arg(sandbox.path("g.csv"))

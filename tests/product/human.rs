@@ -291,7 +291,7 @@ fn an_interrupt_or_a_closed_screen_keeps_the_days_played() {
 
     for (is_interrupted, status) in [(true, 130), (false, 0)] {
         let sandbox = Sandbox::new();
-        let mut command = Command::new(env!("CARGO_BIN_EXE_wagerlab"));
+        let mut command = Command::new(crate::sandbox::binary());
         command
             .args("run risk -s human --seed 42 --out o".split(' '))
             .current_dir(sandbox.path(""));

@@ -9,7 +9,7 @@ use crate::sandbox::{Output, Sandbox};
 fn capped(sandbox: &Sandbox, megabytes: u32, seconds: u32, arguments: &str) -> Output {
     let script = format!("ulimit -d {}; ulimit -t {seconds}; exec \"$0\" \"$@\"", megabytes << 10);
     let mut shell = Command::new("sh");
-    shell.current_dir(sandbox.path("")).args(["-c", &script, env!("CARGO_BIN_EXE_wagerlab")]);
+    shell.current_dir(sandbox.path("")).args(["-c", &script, &crate::sandbox::binary()]);
     Output::of(shell.args(shlex::split(arguments).unwrap()).args(["--threads", "2"]))
 }
 

@@ -42,7 +42,8 @@ fn lines(text: &str) -> Vec<&str> {
 /// What is wrong with a command and the output shown below it, if anything.
 fn fault(sandbox: &Sandbox, example: &str) -> Option<String> {
     let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
-    let binaries = Path::new(env!("CARGO_BIN_EXE_wagerlab")).parent().unwrap();
+    let binary = crate::sandbox::binary();
+    let binaries = Path::new(&binary).parent().unwrap();
     let path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
     let mut shell = Command::new("sh");
     shell.current_dir(sandbox.path("")).env("PATH", path).env("WAGERLAB_SOURCE", ROOT);

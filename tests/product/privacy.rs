@@ -141,7 +141,7 @@ fn no_entry_finds_the_seed_on_the_disk_while_it_plays() {
     sandbox.write("class/spy.sh", spy);
     let script = "\"$0\" run risk -s class --allow-exec --runs 2 --days 2 --out marks > log 2>&1";
     let mut shell = std::process::Command::new("sh");
-    shell.args(["-c", script, env!("CARGO_BIN_EXE_wagerlab")]).current_dir(sandbox.path(""));
+    shell.args(["-c", script, &crate::sandbox::binary()]).current_dir(sandbox.path(""));
     assert!(shell.status().unwrap().success());
     let scenario: toml::Table = sandbox.read("marks/scenario.toml").parse().unwrap();
     let (seed, seen) = (scenario["seed"].to_string(), sandbox.read("seen"));

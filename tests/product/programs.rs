@@ -246,7 +246,7 @@ fn no_child_and_no_grandchild_outlives_the_command() {
         let then = if signal.is_some() { "wait" } else { STAKE_7 };
         let breed = "trap '' INT TERM HUP; sleep 100 & echo $$ $! > new; mv new pids";
         sandbox.write("bot.sh", script(&format!("{breed}; {then}")));
-        let mut command = Command::new(env!("CARGO_BIN_EXE_wagerlab"));
+        let mut command = Command::new(crate::sandbox::binary());
         command.args("run risk --runs 1 --days 1 --bot-timeout 90 -s".split(' '));
         command.arg("exec:sh bot.sh").current_dir(sandbox.path(""));
         let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();

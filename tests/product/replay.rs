@@ -83,7 +83,7 @@ fn the_command_under_a_summary_replays_its_typical_run() {
 
 #[test]
 fn a_long_run_is_streamed_and_a_closed_pipe_ends_it_quietly() {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_wagerlab"));
+    let mut command = Command::new(crate::sandbox::binary());
     command.args("replay risk -s kelly --days 1e7".split(' '));
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let mut opening = [0; 20];

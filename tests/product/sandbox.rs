@@ -6,6 +6,11 @@ use std::path::{Path, PathBuf};
 use assert_cmd::Command;
 use proptest::test_runner::{Config, RngSeed};
 
+/// The path of the command. CI names an optimised build.
+pub fn binary() -> String {
+    std::env::var("WAGERLAB").unwrap_or(env!("CARGO_BIN_EXE_wagerlab").into())
+}
+
 pub struct Sandbox(tempfile::TempDir);
 
 pub struct Output {
@@ -38,9 +43,7 @@ impl Sandbox {
 
     /// `wagerlab` with `arguments`, which are split as a shell splits them.
     pub fn command(&self, arguments: &str) -> Command {
-        // CI names an optimised build here.
-        let named = std::env::var_os("WAGERLAB");
-        let mut command = Command::new(named.unwrap_or(env!("CARGO_BIN_EXE_wagerlab").into()));
+        let mut command = Command::new(binary());
         command.current_dir(self.path("")).args(shlex::split(arguments).unwrap());
         command
     }
