@@ -291,9 +291,12 @@ def against_storm(wagerlab: Wagerlab, rounds: int) -> Table:
         if abs(value - storm.win_rate(name)) > 1e-6:
             raise SystemExit(f"Storm disagrees on {name}")
         works = [once(partial(wagerlab.silently, command)), once(partial(storm.win_rate, name))]
-        ours, later = best_costs(rounds, *works)
         script = [sys.executable, storm.__file__, name]
-        first = min(float(subprocess.check_output(script)) for _ in range(rounds))
+        # A first call takes its turn too, but times itself.
+        tries = [
+            [*best_costs(1, *works), float(subprocess.check_output(script))] for _ in range(rounds)
+        ]
+        ours, later, first = map(min, zip(*tries, strict=True))
         cells = [[f"{cost * 1e3:.1f}", f"**{cost / ours:.1f}x**"] for cost in (first, later)]
         yield [name, f"{ours * 1e3:.1f}", *cells[0], *cells[1]]
 

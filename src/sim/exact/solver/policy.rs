@@ -66,17 +66,34 @@ pub struct Solved<'a> {
     pub has_day_limit: bool,
 }
 
-impl Policy {
-    /// Fails if the plan does different things in states that look alike.
-    pub fn new(solved: &Solved, menu: Menu, path: VectorPath) -> Result<Self> {
-        let &Solved { transition, explored: Explored { states, chain, .. }, plan, days, .. } =
-            solved;
+/// What a player can see in the states that have a move.
+pub struct Situations {
+    signs: Vec<Sign>,
+    situations: RowSet,
+    /// Those states, and the situation of each.
+    deciding: Vec<u32>,
+    of_deciding: Vec<u32>,
+}
+
+impl Situations {
+    pub fn new(transition: &Transition, explored: &Explored, path: VectorPath) -> Result<Self> {
+        let Explored { states, chain, .. } = explored;
         let (signs, values): (Vec<Sign>, Vec<Id>) = signs(transition).into_iter().unzip();
         let deciding = Vec::from_iter(
             (0..states.len() as u32).filter(|&state| !chain.moves(state as usize).is_empty()),
         );
         let mut seen = Function::new(&transition.graph, &transition.values(), &values, path)?;
         let (situations, of_deciding) = seen.of_rows(states, &deciding)?;
+        Ok(Self { signs, situations, deciding, of_deciding })
+    }
+}
+
+impl Policy {
+    /// Fails if the plan does different things in states that look alike.
+    pub fn new(solved: &Solved, seen: Situations, menu: Menu) -> Result<Self> {
+        let &Solved { transition, explored: Explored { states, chain, .. }, plan, days, .. } =
+            solved;
+        let Situations { signs, situations, deciding, of_deciding } = seen;
         let (mut rules, mut stages) = (Vec::<Rule>::new(), Vec::<Stage>::new());
         let (mut of_state, mut firsts, mut days_before) = (vec![0; states.len()], Vec::new(), 0);
         for (&state, &situation) in deciding.iter().zip(&of_deciding) {

@@ -4,16 +4,17 @@ use super::induction::Plan;
 use super::lessons::Lessons;
 use super::menu::{Menu, QUIT};
 use super::picture::picture;
-use super::policy::{Policy, Sign, Solved};
+use super::policy::{Policy, Sign, Situations, Solved};
 use super::stationary::Stationary;
 use super::term::Term;
 use crate::base::error::{Error, Result};
 use crate::base::lanes::LANES;
 use crate::base::money::to_f64;
+use crate::base::sync::side_by_side;
 use crate::base::total::Total;
 use crate::sim::exact::budget::{Budget, Effort};
 use crate::sim::exact::components::Components;
-use crate::sim::exact::explore::explore;
+use crate::sim::exact::explore::{Explored, explore};
 use crate::sim::exact::results::Results;
 use crate::sim::exact::to_the_end::is_surely_over;
 use crate::sim::exact::transition::{Transition, Wanted};
@@ -27,6 +28,8 @@ use crate::sim::strategy::{
 
 /// Of a table of the policy.
 const MOST_ROWS: usize = 1_000_000;
+/// With more, a second thread pays for its start.
+const MANY_STATES: usize = 20_000;
 
 pub struct BestPolicy {
     schema: Schema,
@@ -64,31 +67,14 @@ impl BestPolicy {
         let explored = explore(&transition, &mut menu, problem.horizon(), effort)?;
         problem.check_is_closed(&explored)?;
 
-        let (chain, results) =
-            (&explored.chain, Results::new(&transition, &explored.states, has_target, effort)?);
+        let (chain, path) = (&explored.chain, progress.path);
         let objective = if has_target { Objective::WinRate } else { Objective::MeanFinal };
-        let of_stopping = |&result: &u32| match objective {
-            Objective::WinRate => f64::from(results.outcome(result) == Outcome::Won),
-            _ => results.worth(result),
-        };
-        let stops = Vec::from_iter(results.of_state.iter().map(of_stopping));
-        // A run may quit, so no day limit lets it do better than it can without one.
-        let is_timeless = !problem.has_day_limit || transition.day.is_some();
-        let mut stationary = None;
-        if is_timeless || explored.is_closed {
-            let components = Components::new(chain);
-            let best = Stationary::find(chain, &components, &stops, effort)?;
-            let is_in_time = || {
-                is_surely_over(chain, &components, |state| best.chosen(state), problem.day_limit)
-            };
-            stationary = (is_timeless || is_in_time()).then_some(best);
-        }
-        let days = stationary.is_none().then_some(problem.day_limit);
-        let plan = match stationary {
-            Some(best) => Plan::from(best),
-            None => Plan::find(chain, &stops, problem.day_limit, effort)?,
-        };
-
+        let (planned, situations) = side_by_side(
+            || best_plan(problem, &transition, &explored, effort),
+            || Situations::new(&transition, &explored, path),
+            chain.states() > MANY_STATES,
+        );
+        let (plan, days) = planned?;
         let value = Total::of(
             chain.start.iter().map(|&(state, chance)| chance * plan.values[state as usize]),
         );
@@ -103,10 +89,43 @@ impl BestPolicy {
             days,
             has_day_limit: problem.has_day_limit,
         };
-        let policy = Policy::new(&solved, menu, progress.path)?;
+        let policy = Policy::new(&solved, situations?, menu)?;
         let lessons = Lessons::new(&policy, (chain, &plan), schema, problem.day_limit);
         Ok(Self { schema: schema.clone(), day_limit: problem.day_limit, optimum, policy, lessons })
     }
+}
+
+/// The best moves, and the day limit if they go by the days left.
+fn best_plan(
+    problem: Question,
+    transition: &Transition,
+    explored: &Explored,
+    effort: &Effort,
+) -> Result<(Plan, Option<u32>)> {
+    let has_target = problem.has_target();
+    let (chain, results) =
+        (&explored.chain, Results::new(transition, &explored.states, has_target, effort)?);
+    let of_stopping = |&result: &u32| match has_target {
+        true => f64::from(results.outcome(result) == Outcome::Won),
+        false => results.worth(result),
+    };
+    let stops = Vec::from_iter(results.of_state.iter().map(of_stopping));
+    // A run may quit, so no day limit lets it do better than it can without one.
+    let is_timeless = !problem.has_day_limit || transition.day.is_some();
+    let mut stationary = None;
+    if is_timeless || explored.is_closed {
+        let components = Components::new(chain);
+        let best = Stationary::find(chain, &components, &stops, effort)?;
+        let is_in_time =
+            || is_surely_over(chain, &components, |state| best.chosen(state), problem.day_limit);
+        stationary = (is_timeless || is_in_time()).then_some(best);
+    }
+    let days = stationary.is_none().then_some(problem.day_limit);
+    let plan = match stationary {
+        Some(best) => Plan::from(best),
+        None => Plan::find(chain, &stops, problem.day_limit, effort)?,
+    };
+    Ok((plan, days))
 }
 
 impl Strategy for BestPolicy {
