@@ -10,6 +10,8 @@ use crate::formats::expr::Expr;
 
 /// A gap of more than so many usual ones has room for another bar.
 const ROOM: f64 = 1.7;
+const FILL_THE_GAP: &str = "add the missing row to each price file that lacks it, or play one side of \
+    the gap with rules.data.from or rules.data.to";
 
 /// Refuses a `flow` that would be paid less often than it was meant to be. For an earlier release's
 /// folder, gives that as a warning.
@@ -32,13 +34,18 @@ fn lost_entry(flow: &Expr, record: &JoinedAssets) -> Option<Error> {
 
 fn missing_bar(node: &Node, flow: &Expr, record: &JoinedAssets) -> Option<Error> {
     let reads_months = flow.mentions("new_month") || flow.mentions("new_year");
+    Some(node.error(missed_payment(record, reads_months)?).help(FILL_THE_GAP))
+}
+
+/// The refusal of a strategy that withdraws, if the history has a gap.
+pub fn missed_withdrawal(record: &JoinedAssets) -> Option<Error> {
+    let problem = format!("a plan that withdraws {}", missed_payment(record, false)?);
+    Some(Error::input(problem).help(FILL_THE_GAP))
+}
+
+fn missed_payment(record: &JoinedAssets, reads_months: bool) -> Option<String> {
     let [before, after] = first_gap(&record.calendar.known_days(record.first), reads_months)?;
-    let problem =
-        format!("would miss a payment, since the history has no bar between {before} and {after}");
-    Some(node.error(problem).help(
-        "add the missing row to each price file that lacks it, or play one side of the gap with \
-         rules.data.from or rules.data.to",
-    ))
+    Some(format!("would miss a payment, since the history has no bar between {before} and {after}"))
 }
 
 /// The days around the first missing bar. Short bars have holidays, so of those only a whole month

@@ -126,3 +126,15 @@ fn a_retirement_is_not_judged_on_a_history_that_is_too_short_for_it() {
     let resampled = sandbox.ok(&format!("run {short} --set rules.data.order=bootstrap --runs 9"));
     assert!(resampled.contains("Over 30 years"), "{resampled}");
 }
+
+#[test]
+fn a_history_that_lacks_a_month_is_refused_for_a_strategy_that_withdraws() {
+    let months = ["01-31", "02-29", "03-31", "05-31", "06-30", "07-31"];
+    let prices = format!("Date,Close\n{}", months.map(|day| format!("2020-{day},100\n")).concat());
+    let sandbox = study(&prices, "", "withdraw = 100");
+    let error = sandbox.refused("run s.toml");
+    assert!(error.contains("no bar between 2020-03-31 and 2020-05-31"), "{error}");
+    sandbox.ok("run s.toml -s hold");
+    let row = &sandbox.json("run s.toml --set rules.data.to=2020-03-31")["strategies"][0];
+    assert_eq!(row["mean_income"].as_f64(), Some(200.0));
+}
