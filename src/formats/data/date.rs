@@ -78,7 +78,7 @@ pub struct Written {
 impl Written {
     /// `None` if `text` is no date in any order.
     pub fn parse(text: &str) -> Option<Self> {
-        if let Some(day) = plain_day(text) {
+        if let Some(day) = plain_day(text.as_bytes()) {
             return Some(Self { readings: [Some(day); 3], has_day: true, time: None, offset: 0 });
         }
         let text = text.trim_matches(['\'', '"', '=', '#']);
@@ -164,16 +164,15 @@ impl Written {
 
 /// The day of a `text` such as `2024-01-31`, as most large files spell theirs.
 #[inline(always)]
-pub(super) fn plain_day(text: &str) -> Option<Date> {
-    let &[y0, y1, y2, y3, b'-', m0, m1, b'-', d0, d1] = text.as_bytes() else { return None };
-    let digits = [y0, y1, y2, y3, m0, m1, d0, d1].map(|byte| i16::from(byte.wrapping_sub(b'0')));
-    let number = |digits: &[i16]| digits.iter().fold(0, |sum, digit| 10 * sum + digit);
-    let is_plain = digits.iter().all(|&digit| digit < 10)
-        && (y0 == b'2' && y1 == b'0' || y0 == b'1' && y1 == b'9');
-    is_plain.then(|| {
-        Date::new(number(&digits[..4]), number(&digits[4..6]) as i8, number(&digits[6..]) as i8)
-            .ok()
-    })?
+pub(super) fn plain_day(text: &[u8]) -> Option<Date> {
+    let &[y0, y1, y2, y3, b'-', m0, m1, b'-', d0, d1] = text else { return None };
+    let is_digits = [y2, y3, m0, m1, d0, d1].iter().all(u8::is_ascii_digit);
+    if !is_digits || !matches!([y0, y1], [b'1', b'9'] | [b'2', b'0']) {
+        return None;
+    }
+    let number = |tens: u8, ones: u8| 10 * (tens - b'0') + (ones - b'0');
+    let year = 100 * i16::from(number(y0, y1)) + i16::from(number(y2, y3));
+    Date::new(year, number(m0, m1) as i8, number(d0, d1) as i8).ok()
 }
 
 /// The seconds ahead of UTC that what follows a time gives: `-05:00`, `GMT+0530`, `+01`, `EDT`.

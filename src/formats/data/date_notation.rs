@@ -43,7 +43,7 @@ impl DateNotation {
         // Columns of year and month are numbers too, but say what they are.
         let may_count = |&&column: &&usize| {
             headings::meaning(&file.layout.headings[column]) != Some(Headed::Year)
-                && file.sample.iter().any(|row| plain_day(row.cell(column)).is_none())
+                && file.sample.iter().any(|row| plain_day(row.cell(column).as_bytes()).is_none())
         };
         if let Some(&column) = file.layout.date.first().filter(may_count) {
             file.walk(|row| {
@@ -81,7 +81,7 @@ impl DateNotation {
     #[inline(always)]
     pub fn moment(&self, file: &DataFile, row: &Row) -> Result<Option<Moment>> {
         if let [column] = file.layout.date[..]
-            && let Some(day) = plain_day(row.cell(column))
+            && let Some(day) = plain_day(row.bytes(column))
         {
             return Ok(Some(Moment { civil: day.into(), offset: 0 }));
         }

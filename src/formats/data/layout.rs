@@ -86,7 +86,7 @@ impl FileLayout {
 }
 
 fn is_spelled_date(cell: &str) -> bool {
-    plain_day(cell).is_some() || !is_number(cell) && Written::parse(cell).is_some()
+    plain_day(cell.as_bytes()).is_some() || !is_number(cell) && Written::parse(cell).is_some()
 }
 
 impl Vocabulary<'_> {

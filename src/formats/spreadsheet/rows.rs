@@ -1,8 +1,8 @@
 //! The rows of a table with their line numbers, read as a stream in bounded memory.
 
-use std::borrow::Cow;
 use std::io::{self, BufRead, BufReader, Read};
 use std::ops::Range;
+use std::sync::Arc;
 
 use csv_core::ReadRecordResult;
 use encoding_rs::{Encoding, UTF_8};
@@ -13,7 +13,8 @@ use super::dialect::CsvDialect;
 use crate::base::error::{Error, Place, Result};
 use crate::base::text;
 
-const BUFFER_BYTES: usize = 64 << 10;
+/// The sizes of the first block of lines and of the largest. Many readers want only a few rows.
+const BLOCK_BYTES: [usize; 2] = [1 << 10, 16 << 10];
 const ROW_BYTES: usize = 4 << 20;
 
 /// A row that has something in it.
@@ -21,8 +22,9 @@ const ROW_BYTES: usize = 4 << 20;
 pub struct Row {
     /// The line on which it starts, from 1.
     pub line: u64,
-    /// The cells, with one byte after each.
-    text: String,
+    /// Has the cells from `start` on, with one byte after each. Most rows share their block of lines.
+    text: Arc<String>,
+    start: usize,
     /// Where each ends.
     ends: Vec<usize>,
     has_line_break: bool,
@@ -32,7 +34,7 @@ impl Row {
     #[inline]
     fn range(&self, column: usize) -> Option<Range<usize>> {
         let end = *self.ends.get(column)?;
-        Some(self.ends.get(column.wrapping_sub(1)).map_or(0, |before| before + 1)..end)
+        Some(self.ends.get(column.wrapping_sub(1)).map_or(self.start, |before| before + 1)..end)
     }
 
     #[inline(always)]
@@ -40,14 +42,25 @@ impl Row {
         self.range(column).map_or("", |range| &self.text[range])
     }
 
-    fn set<'a>(&mut self, cells: impl Iterator<Item = Cow<'a, str>>) {
-        self.text.clear();
+    fn set<'a>(&mut self, cells: impl Iterator<Item = &'a str>) {
+        if Arc::get_mut(&mut self.text).is_none() {
+            self.text = Arc::default();
+        }
+        let text = Arc::make_mut(&mut self.text);
+        text.clear();
+        self.start = 0;
         self.ends.clear();
         for cell in cells {
-            self.text.push_str(&cell);
-            self.ends.push(self.text.len());
-            self.text.push(',');
+            text.push_str(cell);
+            self.ends.push(text.len());
+            text.push(',');
         }
+    }
+
+    #[inline(never)]
+    fn drop_empty_cells(&mut self) {
+        let spaced = self.clone();
+        self.set(spaced.untrimmed().map(trim).filter(|cell| !cell.is_empty()));
     }
 
     /// The cell without surrounding spaces. It is empty if the row ends before it, or if it shows
@@ -97,11 +110,14 @@ impl Row {
     }
 
     /// Whether it is blank, or a Markdown fence.
-    #[inline]
+    #[inline(always)]
     fn is_idle(&self) -> bool {
         let starts_plainly = self.bytes(0).first().is_some_and(u8::is_ascii_alphanumeric);
-        !starts_plainly
-            && (self.untrimmed().all(|cell| trim(cell).is_empty()) || text::is_fence(self.cell(0)))
+        !starts_plainly && self.is_blank_or_fence()
+    }
+
+    fn is_blank_or_fence(&self) -> bool {
+        self.untrimmed().all(|cell| trim(cell).is_empty()) || text::is_fence(self.cell(0))
     }
 }
 
@@ -134,11 +150,43 @@ fn without_blanks(cell: &str) -> &str {
 pub struct Rows<'a> {
     name: String,
     dialect: CsvDialect,
-    source: BufReader<UnifiedLines<Box<dyn Read + 'a>>>,
-    /// The line that `source` has come to.
+    blocks: Blocks<'a>,
+    /// The line that they have come to.
     line: u64,
     /// Once a row has needed it.
     parser: Option<Box<Parser>>,
+}
+
+/// A text as blocks of whole lines.
+struct Blocks<'a> {
+    source: BufReader<UnifiedLines<Box<dyn Read + 'a>>>,
+    separator: u8,
+    block: Arc<String>,
+    /// How much of it has been read.
+    at: usize,
+}
+
+impl Blocks<'_> {
+    /// What is left of the block, or else the next. It is empty at the end.
+    #[inline]
+    fn ahead(&mut self) -> io::Result<&[u8]> {
+        if self.at == self.block.len() {
+            self.read_block()?;
+        }
+        Ok(&self.block.as_bytes()[self.at..])
+    }
+
+    #[inline(never)]
+    fn read_block(&mut self) -> io::Result<()> {
+        let size = (4 * self.block.len()).clamp(BLOCK_BYTES[0], BLOCK_BYTES[1]);
+        let mut bytes = Vec::with_capacity(size + BLOCK_BYTES[0]);
+        self.source.by_ref().take(size as u64).read_to_end(&mut bytes)?;
+        self.source.by_ref().take(ROW_BYTES as u64 + 1).read_until(b'\n', &mut bytes)?;
+        let text = String::from_utf8(bytes)
+            .unwrap_or_else(|mixed| decode_cells(mixed.as_bytes(), self.separator));
+        (self.block, self.at) = (text.into(), 0);
+        Ok(())
+    }
 }
 
 /// What reads any row, with the room for its cells and for their ends.
@@ -156,20 +204,20 @@ impl<'a> Rows<'a> {
         encoding: &'static Encoding,
         dialect: CsvDialect,
     ) -> Result<Self> {
-        // UTF-8 goes through untouched, and is checked row by row.
+        // UTF-8 goes through untouched, and is checked block by block.
         let decoded = DecodeReaderBytesBuilder::new()
             .encoding((encoding != UTF_8).then_some(encoding))
             .utf8_passthru(true)
             .strip_bom(true)
             .build(source);
         let lines = UnifiedLines { source: Box::new(decoded) as Box<dyn Read>, last: b'\n' };
-        let source = BufReader::with_capacity(BUFFER_BYTES, lines);
-        let mut rows = Self { name: name.to_owned(), dialect, source, line: 1, parser: None };
+        let mut source = BufReader::with_capacity(BLOCK_BYTES[0], lines);
         if dialect.declared {
-            rows.source.skip_until(b'\n').map_err(|cause| unreadable(name, &cause))?;
-            rows.line += 1;
+            source.skip_until(b'\n').map_err(|cause| unreadable(name, &cause))?;
         }
-        Ok(rows)
+        let blocks = Blocks { source, separator: dialect.separator, block: Arc::default(), at: 0 };
+        let line = 1 + u64::from(dialect.declared);
+        Ok(Self { name: name.to_owned(), dialect, blocks, line, parser: None })
     }
 
     /// The byte between cells. A space stands for any run of spaces.
@@ -178,27 +226,20 @@ impl<'a> Rows<'a> {
     }
 
     /// Reads the next row into `row`, whose memory it reuses. False at the end.
-    #[inline]
+    #[inline(always)]
     pub fn read(&mut self, row: &mut Row) -> Result<bool> {
         loop {
-            let ahead = self.source.fill_buf().map_err(|cause| unreadable(&self.name, &cause))?;
-            if ahead.is_empty() {
+            if self.blocks.ahead().map_err(|cause| unreadable(&self.name, &cause))?.is_empty() {
                 return Ok(false);
             }
             row.line = self.line;
-            match split_bare(ahead, self.dialect.separator, row) {
-                Some(length) => {
-                    self.source.consume(length);
-                    self.line += 1;
-                }
+            match split_bare(&self.blocks, row) {
+                Some(next) => (self.blocks.at, self.line) = (next, self.line + 1),
                 None => self.parse(row)?,
             }
             row.has_line_break = self.line > row.line + 1;
             if self.dialect.separator == b' ' {
-                let spaced = row.clone();
-                row.set(
-                    spaced.untrimmed().map(trim).filter(|cell| !cell.is_empty()).map(Cow::from),
-                );
+                row.drop_empty_cells();
             }
             if !row.is_idle() {
                 return Ok(true);
@@ -226,7 +267,7 @@ impl<'a> Rows<'a> {
         let refuse = |cause: String| Error::input(cause).at(&Place::line(&self.name, row.line));
         let (first_line, mut taken, mut length, mut width) = (csv.line(), 0, 0, 0);
         loop {
-            let ahead = self.source.fill_buf().map_err(|cause| unreadable(&self.name, &cause))?;
+            let ahead = self.blocks.ahead().map_err(|cause| unreadable(&self.name, &cause))?;
             // Every line ends in a line feed, so only an open quote makes a row reach the end.
             if ahead.is_empty() {
                 return Err(refuse("a \" opens a cell and nothing closes it".into()).help(
@@ -235,7 +276,7 @@ impl<'a> Rows<'a> {
             }
             let (result, read, written, ended) =
                 csv.read_record(ahead, &mut cells[length..], &mut ends[width..]);
-            self.source.consume(read);
+            self.blocks.at += read;
             (taken, length, width) = (taken + read, length + written, width + ended);
             match result {
                 _ if taken > ROW_BYTES => {
@@ -252,7 +293,9 @@ impl<'a> Rows<'a> {
         }
         self.line += csv.line() - first_line;
         let starts = std::iter::once(&0).chain(&*ends);
-        row.set(starts.zip(&ends[..width]).map(|(&start, &end)| decode(&cells[start..end])));
+        // Only quotes and separators have been taken out of the block, so this is still UTF-8.
+        let cells = String::from_utf8_lossy(&cells[..length]);
+        row.set(starts.zip(&ends[..width]).map(|(&start, &end)| &cells[start..end]));
         Ok(())
     }
 }
@@ -261,20 +304,27 @@ fn unreadable(name: &str, cause: &io::Error) -> Error {
     Error::cannot_read(name.as_ref(), cause)
 }
 
-/// Makes `row` of the line that `ahead` starts with, and gives its length, if it is whole, is UTF-8
-/// and has no quote. Nearly all rows of prices are such, and this about halves the time to read one.
-#[inline]
-fn split_bare(ahead: &[u8], separator: u8, row: &mut Row) -> Option<usize> {
+/// Makes `row` of the next line of the block, and gives the start of the one after it, if it has no
+/// quote. Nearly all rows of prices are such, and this about halves the time to read one.
+#[inline(always)]
+fn split_bare(
+    &Blocks { ref block, at: start, separator, .. }: &Blocks,
+    row: &mut Row,
+) -> Option<usize> {
     row.ends.clear();
     // Digits, and most of what stands between them, are passed over by one comparison.
     let highest = separator.max(b'"');
-    for (at, &byte) in ahead.iter().enumerate().filter(|(_, byte)| **byte <= highest) {
+    for (at, &byte) in
+        (start..).zip(&block.as_bytes()[start..]).filter(|(_, byte)| **byte <= highest)
+    {
         match byte {
             b'"' => break,
             b'\n' => {
                 row.ends.push(at);
-                row.text.clear();
-                row.text.push_str(str::from_utf8(&ahead[..at]).ok()?);
+                row.start = start;
+                if !Arc::ptr_eq(&row.text, block) {
+                    row.text = block.clone();
+                }
                 return Some(at + 1);
             }
             _ if byte == separator => row.ends.push(at),
@@ -285,8 +335,10 @@ fn split_bare(ahead: &[u8], separator: u8, row: &mut Row) -> Option<usize> {
 }
 
 /// Cell by cell, since the first byte that is not UTF-8 may come gigabytes into a file.
-fn decode(cell: &[u8]) -> Cow<'_, str> {
-    str::from_utf8(cell).map_or_else(|_| text::decode(cell), Cow::from)
+fn decode_cells(lines: &[u8], separator: u8) -> String {
+    let is_mark = |byte: &u8| [separator, b'\n', b'"'].contains(byte);
+    let parts = lines.chunk_by(|one, next| is_mark(one) == is_mark(next));
+    parts.map(|part| str::from_utf8(part).map_or_else(|_| text::decode(part), Into::into)).collect()
 }
 
 /// Text in which every line, the last included, ends in one line feed.
@@ -297,18 +349,6 @@ struct UnifiedLines<R> {
 }
 
 impl<R: Read> UnifiedLines<R> {
-    /// Reads as much as fits, since a row that two reads cut in two is left to the parser.
-    fn fill(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let mut length = 0;
-        while length < buffer.len() {
-            match self.source.read(&mut buffer[length..])? {
-                0 => break,
-                more => length += more,
-            }
-        }
-        Ok(length)
-    }
-
     /// Rewrites the line ends of `bytes` in place, and gives the new length.
     fn unify(&mut self, bytes: &mut [u8]) -> usize {
         if self.last != b'\r' && memchr::memchr(b'\r', bytes).is_none() {
@@ -329,7 +369,7 @@ impl<R: Read> UnifiedLines<R> {
 impl<R: Read> Read for UnifiedLines<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {
-            let length = match self.fill(buffer)? {
+            let length = match self.source.read(buffer)? {
                 0 if matches!(self.last, b'\n' | b'\r') => return Ok(0),
                 0 => {
                     self.last = b'\n';

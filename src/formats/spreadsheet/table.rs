@@ -44,7 +44,10 @@ impl<'a> Table<'a> {
     pub fn of_text(name: &str, bytes: &'a [u8], is_heading: &dyn Fn(&str) -> bool) -> Result<Self> {
         let encoding = text::encoding_of(bytes);
         let head = &bytes[..bytes.len().min(HEAD_BYTES)];
-        let sample = encoding.decode(head).0.replace('\r', "\n");
+        let mut sample = encoding.decode(head).0;
+        if memchr::memchr(b'\r', sample.as_bytes()).is_some() {
+            sample = sample.replace('\r', "\n").into();
+        }
         refuse_other_formats(head, &sample).map_err(|error| error.at(&Place::named(name)))?;
         let dialect = CsvDialect::of(&sample, is_heading);
         Ok(Self { name: name.to_owned(), bytes: bytes.into(), encoding, dialect })
@@ -109,7 +112,9 @@ fn refuse_other_formats(head: &[u8], sample: &str) -> Result<()> {
         _ if starts(&["%pdf"]) => "a PDF file",
         _ if starts(&["<!doctype", "<html", "<?xml", "<table"]) => "a web page or XML",
         _ if starts(&["{", "[{", "[\n"]) => "JSON or rich text",
-        _ if sample.contains('\0') => "a binary file, or UTF-16 without its byte-order mark",
+        _ if memchr::memchr(0, sample.as_bytes()).is_some() => {
+            "a binary file, or UTF-16 without its byte-order mark"
+        }
         _ => return Ok(()),
     };
     Err(Error::input(format!("this is {format}, not a CSV file"))

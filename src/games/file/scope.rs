@@ -1,6 +1,6 @@
 //! What the expressions of a game file can read. A [`Scope`] is the names at one time of the day.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use rustc_hash::FxHashMap;
 
@@ -8,7 +8,7 @@ use super::syntax::GameFile;
 use crate::base::error::{Error, Place, Result};
 use crate::base::money::Fraction;
 use crate::formats::expr::Expr;
-use crate::sim::formula::{Expansion, List, Lowering, Names, Number};
+use crate::sim::formula::{Expansion, List, Lowering, Names, Number, Outside};
 use crate::sim::kernel::{Builder, Id, Mask, Term};
 
 /// What all the scopes of one graph share.
@@ -35,15 +35,18 @@ pub struct Scope<'a> {
     values: FxHashMap<String, Number>,
     /// All but those of `[let]`, and those whose entries are states.
     lists: FxHashMap<String, List>,
+    /// The names of `[let]` that have been written out since any other was set, each with the
+    /// positions that it may meet outside a list.
+    written: RefCell<FxHashMap<String, (Number, Vec<Outside>)>>,
     /// What to do about a name of the file that is not among them.
     remedy: &'static str,
 }
 
 impl Names for Scope<'_> {
     fn number(&self, name: &str) -> Result<Option<Number>> {
-        let ScopeBase { file, lowering, lets, reads_days_left, .. } = self.base;
+        let ScopeBase { file, reads_days_left, .. } = self.base;
         reads_days_left.set(reads_days_left.get() || name == "days_left");
-        match lets.number(name, lowering, self)?.or_else(|| self.values.get(name).copied()) {
+        match self.of_let(name)?.or_else(|| self.values.get(name).copied()) {
             None if file.readable.iter().any(|known| known == name) => {
                 Err(Error::input(format!("`{name}` cannot be read here")).help(self.remedy))
             }
@@ -68,7 +71,20 @@ impl Names for Scope<'_> {
 
 impl<'a> Scope<'a> {
     pub fn new(base: &'a ScopeBase<'a>, remedy: &'static str) -> Self {
-        Self { g: base.g, base, values: FxHashMap::default(), lists: FxHashMap::default(), remedy }
+        let (values, lists, written) = Default::default();
+        Self { g: base.g, base, values, lists, written, remedy }
+    }
+
+    /// The value of `name`, if it is one of `[let]`.
+    fn of_let(&self, name: &str) -> Result<Option<Number>> {
+        let ScopeBase { lowering, lets, .. } = self.base;
+        if let Some((number, outside)) = self.written.borrow().get(name) {
+            return lowering.note_again(outside).map(|()| Some(*number));
+        }
+        let (number, outside) = lowering.with_outside(|| lets.number(name, lowering, self));
+        let Some(number) = number? else { return Ok(None) };
+        self.written.borrow_mut().insert(name.to_owned(), (number, outside));
+        Ok(Some(number))
     }
 
     /// One that starts with the same names.
@@ -82,10 +98,12 @@ impl<'a> Scope<'a> {
     }
 
     pub fn set(&mut self, name: &str, value: Number) {
+        self.written.get_mut().clear();
         self.values.insert(name.to_owned(), value);
     }
 
     pub fn set_list(&mut self, name: &str, list: List) {
+        self.written.get_mut().clear();
         self.lists.insert(name.to_owned(), list);
     }
 

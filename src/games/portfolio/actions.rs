@@ -1,5 +1,6 @@
 //! What a strategy may order.
 
+use super::gaps;
 use super::record::JoinedAssets;
 use super::terms::Terms;
 use crate::base::error::Error;
@@ -44,8 +45,8 @@ impl AssetOrder {
     }
 }
 
-/// The game's actions: every order, for each asset in turn, and then `withdraw`, unless the flow
-/// `withdraws` already.
+/// The game's actions: every order, for each asset in turn, and then `withdraw`. That is refused if
+/// the flow `withdraws` already, or if the history lacks a bar.
 pub fn actions(record: &JoinedAssets, terms: &Terms, withdraws: bool) -> Vec<Action> {
     let level = |name: &str| Action {
         allowed: Range::between(f64::MIN, f64::MAX).or_nan(),
@@ -71,13 +72,15 @@ pub fn actions(record: &JoinedAssets, terms: &Terms, withdraws: bool) -> Vec<Act
             _ => level(&name),
         }
     };
+    let twice = || {
+        Error::input("this strategy withdraws, and so does the scenario's `flow`").help(
+            "play it in the scenario `spending`, or take the flow out with --set rules.flow=0",
+        )
+    };
+    let refusal = withdraws.then(twice).or_else(|| gaps::missed_withdrawal(record));
     let mut withdraw = Action { takes_max: true, ..Action::new("withdraw", Kind::Money) };
-    if withdraws {
-        let twice = Error::input("this strategy withdraws, and so does the scenario's `flow`");
-        let remedy =
-            "play it in the scenario `spending`, or take the flow out with --set rules.flow=0";
-        withdraw =
-            Action { allowed: Range::of(0.0), refusal: Some(twice.help(remedy)), ..withdraw };
+    if refusal.is_some() {
+        withdraw = Action { allowed: Range::of(0.0), refusal, ..withdraw };
     }
     let orders =
         record.assets.iter().flat_map(|asset| AssetOrder::NAMES.map(|order| action(asset, order)));
@@ -94,6 +97,8 @@ pub fn withdraw(assets: usize) -> usize {
 #[derive(Clone, Copy)]
 pub struct Demand {
     pub withdrawals: bool,
+    /// Orders for units or for dollars, and not for a weight.
+    pub units: bool,
     /// Limit orders and stop orders.
     pub conditions: bool,
     /// Stop-losses and take-profits.
@@ -101,17 +106,18 @@ pub struct Demand {
 }
 
 impl Demand {
-    pub const ALL: Self = Self { withdrawals: true, conditions: true, stops: true };
+    pub const ALL: Self = Self { withdrawals: true, units: true, conditions: true, stops: true };
 
     /// Of strategies that give only the actions that are `ordered`.
     pub fn of(ordered: &[bool], assets: usize) -> Self {
-        let any = |orders: [AssetOrder; 2]| {
+        let any = |orders: &[AssetOrder]| {
             (0..assets).any(|asset| orders.iter().any(|order| ordered[order.action(asset)]))
         };
         Self {
             withdrawals: ordered[withdraw(assets)],
-            conditions: any([AssetOrder::Limit, AssetOrder::Trigger]),
-            stops: any([AssetOrder::StopLoss, AssetOrder::TakeProfit]),
+            units: any(&[AssetOrder::Buy, AssetOrder::Sell, AssetOrder::Invest]),
+            conditions: any(&[AssetOrder::Limit, AssetOrder::Trigger]),
+            stops: any(&[AssetOrder::StopLoss, AssetOrder::TakeProfit]),
         }
     }
 }
@@ -131,9 +137,14 @@ impl Order {
     const NONE: [f64; 6] = [f64::NAN, 0.0, 0.0, 0.0, f64::NAN, f64::NAN];
 
     /// The strategy's of today.
-    pub fn given(g: &Builder, asset: usize) -> Self {
+    pub fn given(g: &Builder, asset: usize, demand: Demand) -> Self {
         use AssetOrder::{Buy, Invest, Limit, Sell, Trigger, Weight};
-        Self::of([Weight, Buy, Sell, Invest, Limit, Trigger].map(|part| part.amount(g, asset)))
+        let amount = |part: AssetOrder| match part {
+            Buy | Sell | Invest if !demand.units => g.constant(0.0),
+            Limit | Trigger if !demand.conditions => g.constant(f64::NAN),
+            _ => part.amount(g, asset),
+        };
+        Self::of([Weight, Buy, Sell, Invest, Limit, Trigger].map(amount))
     }
 
     pub fn none(g: &Builder) -> Self {

@@ -74,7 +74,7 @@ struct Trading<'a> {
 
 fn trade<'a>(account: &mut Account<'a>, market: &DayMarket, demand: Demand) -> Trading<'a> {
     let (g, morning) = (account.g, account.positions.clone());
-    let (orders, is_unlisted) = listings::due_orders(account, market);
+    let (orders, is_unlisted) = listings::due_orders(account, market, demand);
     let if_plain = |order: &Order| match demand.conditions {
         true => order.only_if(g, g.not(order.is_conditional(g))),
         false => *order,
@@ -101,13 +101,18 @@ fn trade<'a>(account: &mut Account<'a>, market: &DayMarket, demand: Demand) -> T
     let dividends = dividends.unwrap_or_else(|| leave_the_close(account));
 
     let mut guarded = account.clone();
-    stops::set_levels(&mut guarded, &morning);
+    let set_levels = |account: &mut Account| {
+        if demand.stops {
+            stops::set_levels(account, &morning);
+        }
+    };
+    set_levels(&mut guarded);
     let conditional = match demand.conditions {
         true => conditional::fill(account, &guarded, &orders, market),
         false => conditional::Filled::none(account, market),
     };
     let had_position = g.or(guarded.has_position(), account.has_position());
-    stops::set_levels(account, &morning);
+    set_levels(account);
     if demand.stops || account.terms.can_borrow() {
         stops::play(account, &conditional.ranges, market);
     }

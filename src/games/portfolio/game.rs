@@ -76,10 +76,6 @@ impl Portfolio {
         Dynamics::Graph(graph.into())
     }
 
-    fn may_withdraw(&self, orders: &OrderRanges) -> bool {
-        orders.amounts[actions::withdraw(self.record.assets.len())].high > 0.0
-    }
-
     fn bars_in(&self, years: f64) -> u32 {
         (years * self.record.bars_a_year).round().max(1.0) as u32
     }
@@ -179,12 +175,9 @@ impl Game for Portfolio {
     }
 
     fn withdraws(&self, orders: Option<&OrderRanges>) -> bool {
+        let action = actions::withdraw(self.record.assets.len());
         self.flow_withdraws && self.flow_only_withdraws
-            || orders.is_some_and(|orders| self.may_withdraw(orders))
-    }
-
-    fn obstacle_to_withdrawals(&self, orders: &OrderRanges) -> Option<Error> {
-        self.may_withdraw(orders).then(|| gaps::missed_withdrawal(&self.record))?
+            || orders.is_some_and(|orders| orders.amounts[action].high > 0.0)
     }
 
     fn withdraws_early(&self) -> bool {

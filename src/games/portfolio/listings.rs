@@ -1,7 +1,7 @@
 //! What an asset's listing does to its orders: they wait on its holidays, and its delisting sells it.
 
 use super::account::Account;
-use super::actions::Order;
+use super::actions::{Demand, Order};
 use super::market::{DayMarket, Time, known};
 use super::terms::FillAt;
 use crate::sim::game::Reason;
@@ -9,10 +9,10 @@ use crate::sim::kernel::Mask;
 
 /// The order of each asset that can be filled today, and whether one was for an asset that is not
 /// listed. A new order replaces one that is waiting.
-pub fn due_orders(account: &Account, market: &DayMarket) -> (Vec<Order>, Mask) {
+pub fn due_orders(account: &Account, market: &DayMarket, demand: Demand) -> (Vec<Order>, Mask) {
     let (g, mut corrected) = (account.g, account.g.mask(false));
     let due = |asset: usize| {
-        let (given, status) = (Order::given(g, asset), market.quotes[asset].status);
+        let (given, status) = (Order::given(g, asset, demand), market.quotes[asset].status);
         let Some(listing) = &account.game.record.assets[asset].listing else { return given };
         let wants = g.or(given.has_units(g), g.unequal(given.weight, 0.0));
         corrected = g.or(corrected, g.and(wants, g.not(status.is_listed(Time::Seen))));

@@ -1,16 +1,20 @@
 //! A rule file as the engine knows strategies.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use super::RuleFile;
 use super::compile::compile;
 use super::kinds::check_weights;
 use crate::base::error::Result;
+use crate::base::sync::lock;
 use crate::formats::document::{File, Node};
 use crate::sim::game::Game;
 use crate::sim::strategy::{
     GraphPlayer, Needs, Player, PlayerConfig, Strategy, StrategyGraph, StrategyKernel,
 };
+
+/// The last large graph that was made. One command asks for a strategy's several times in a row.
+static LAST_LARGE: Mutex<Option<Arc<StrategyGraph>>> = Mutex::new(None);
 
 pub struct RuleStrategy {
     file: File,
@@ -19,8 +23,9 @@ pub struct RuleStrategy {
     day_limit: u32,
     needs: Needs,
     warning: Option<String>,
-    /// A large graph is made anew whenever it is to play, so that many of them take little memory.
-    small: Option<Arc<StrategyGraph>>,
+    /// A large graph is made anew once nobody holds it, so that many of them take little memory.
+    graph: Mutex<Weak<StrategyGraph>>,
+    _small: Option<Arc<StrategyGraph>>,
     alone: OnceLock<Result<Arc<StrategyKernel>>>,
 }
 
@@ -35,6 +40,7 @@ impl RuleStrategy {
         let rules = RuleFile::shared(file)?;
         let (graph, params) = compile(&rules, &given, &**game, day_limit)?;
         let warning = check_weights(&rules.kinds, &params, game.leverage())?;
+        let graph = shared(graph);
         Ok(Self {
             file: file.clone(),
             given,
@@ -42,18 +48,29 @@ impl RuleStrategy {
             day_limit,
             needs: graph.needs(),
             warning,
-            small: graph.is_small().then(|| graph.into()),
+            graph: Arc::downgrade(&graph).into(),
+            _small: graph.is_small().then_some(graph),
             alone: OnceLock::new(),
         })
     }
 
     fn compiled(&self) -> Result<Arc<StrategyGraph>> {
-        if let Some(graph) = &self.small {
-            return Ok(graph.clone());
+        if let Some(graph) = lock(&self.graph).upgrade() {
+            return Ok(graph);
         }
-        compile(&RuleFile::read(&self.file)?, &self.given, &*self.game, self.day_limit)
-            .map(|(graph, _)| graph.into())
+        let rules = RuleFile::read(&self.file)?;
+        let graph = shared(compile(&rules, &self.given, &*self.game, self.day_limit)?.0);
+        *lock(&self.graph) = Arc::downgrade(&graph);
+        Ok(graph)
     }
+}
+
+fn shared(graph: StrategyGraph) -> Arc<StrategyGraph> {
+    let graph = Arc::new(graph);
+    if !graph.is_small() {
+        *lock(&LAST_LARGE) = Some(graph.clone());
+    }
+    graph
 }
 
 impl Strategy for RuleStrategy {

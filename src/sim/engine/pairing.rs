@@ -105,8 +105,9 @@ impl<'a> Pairing<'a> {
             }
             Dynamics::Graph(game) => {
                 let columns = if needs.has_graph { FieldSet::default() } else { needs.reads };
-                compiled =
-                    self.kernel(job, game, Shown { columns, trace: traced, sayings: narrated })?;
+                // Only the kernel with a trace lets runs that take turns wait for each other.
+                let trace = traced || game.turns.is_some() && observer.wants(0);
+                compiled = self.kernel(job, game, Shown { columns, trace, sayings: narrated })?;
                 let mut state =
                     KernelBatch::new(self.game.schema(), game, &compiled, seed, block.cache);
                 let lanes = compiled.kernel.most_lanes();

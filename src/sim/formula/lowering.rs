@@ -114,6 +114,21 @@ impl<'a> Lowering<'a> {
         })
     }
 
+    /// What `lower` gives, and a copy of the positions that it may meet outside their lists.
+    pub fn with_outside<T>(&self, lower: impl FnOnce() -> T) -> (T, Vec<Outside>) {
+        let earlier = self.outside.borrow().len();
+        let lowered = lower();
+        let own = Outside::distinct(self.outside.borrow_mut().split_off(earlier));
+        self.outside.borrow_mut().extend_from_slice(&own);
+        (lowered, own)
+    }
+
+    /// Notes such a copy for another use of the same value.
+    pub fn note_again(&self, outside: &[Outside]) -> Result<()> {
+        self.outside.borrow_mut().extend_from_slice(outside);
+        self.count_uses(outside.len())
+    }
+
     /// Hands over the positions so far that may be outside their lists.
     pub fn take_outside(&self) -> Vec<Outside> {
         Outside::distinct(self.outside.take())

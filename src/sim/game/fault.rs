@@ -38,7 +38,8 @@ impl Fault {
 pub struct FaultCheck {
     /// The output that numbers a lane's first fault from 1, and the one with its value.
     outputs: [usize; 2],
-    errors: Vec<Complaint>,
+    /// Each with its value, if that is a constant and so is left out of the output.
+    errors: Vec<(Complaint, Option<f64>)>,
 }
 
 impl FaultCheck {
@@ -53,10 +54,15 @@ impl FaultCheck {
         let (mut number, mut value) = (g.constant(0.0), faults.last()?.value);
         for (index, fault) in faults.iter().enumerate().rev() {
             number = g.select(fault.when, (index + 1) as f64, number);
-            value = g.select(fault.when, fault.value, value);
+            value = match (g.value(fault.value), g.value(value)) {
+                (Some(_), _) => value,
+                (None, Some(_)) => fault.value,
+                (None, None) => g.select(fault.when, fault.value, value),
+            };
         }
         let outputs = [g.select(acts, number, 0.0), value].map(output);
-        Some(Self { outputs, errors: faults.into_iter().map(|fault| fault.error).collect() })
+        let errors = faults.into_iter().map(|fault| (fault.error, g.value(fault.value))).collect();
+        Some(Self { outputs, errors })
     }
 
     /// Fails for the first run of the tile that met a fault on the day just played.
@@ -74,6 +80,7 @@ impl FaultCheck {
         }
         let guilty = (0..numbers.len()).filter(|&lane| numbers[lane] != 0.0);
         let Some(lane) = guilty.min_by_key(|&lane| turn.runs[lane]) else { return Ok(()) };
-        Err(self.errors[numbers[lane] as usize - 1](values[lane], turn.runs[lane], day(lane)))
+        let (error, constant) = &self.errors[numbers[lane] as usize - 1];
+        Err(error(constant.unwrap_or(values[lane]), turn.runs[lane], day(lane)))
     }
 }

@@ -117,11 +117,6 @@ pub trait Game: Any + Send + Sync {
         false
     }
 
-    /// Why a strategy within `orders` cannot make all its withdrawals, if it makes any and cannot.
-    fn obstacle_to_withdrawals(&self, _orders: &OrderRanges) -> Option<Error> {
-        None
-    }
-
     /// Whether money that is taken out goes before the day's move, and not after it.
     fn withdraws_early(&self) -> bool {
         false

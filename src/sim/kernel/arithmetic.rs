@@ -24,7 +24,8 @@ pub fn apply(cpu: Cpu, op: Op, step: &Step, columns: &mut Columns, lanes: usize)
     }
     a_loop_each! {
         Copy, Floor, Ceil, Round, Sqrt, Add, Subtract, Multiply, Divide, Min, Max, Less, AtMost,
-        Equal, Unequal, And, AndNot, Or, Xor, ShiftLeft, Count, MulAdd, Select, Word
+        Equal, Unequal, And, AndNot, Or, Xor, ShiftLeft, Count, MulAdd, Select, SubtractIf,
+        SharesBit, Word
     }
 }
 

@@ -40,7 +40,7 @@ macro_rules! codes {
 
 codes! {
     Copy, Floor, Ceil, Round, Sqrt, Add, Subtract, Multiply, Divide, Min, Max, Less, AtMost,
-    Equal, Unequal, And, AndNot, Or, Xor, ShiftLeft, Count, MulAdd, Select
+    Equal, Unequal, And, AndNot, Or, Xor, ShiftLeft, Count, MulAdd, Select, SubtractIf
 }
 
 /// A step, with the places of its slots among the numbers.

@@ -105,6 +105,13 @@ fn daily_values(graph: &Graph, needed: &[Id], outputs: &[Id]) -> (Vec<Id>, usize
         daily.sort_by_key(|id| !is_always[id.index()]);
         always = daily.partition_point(|id| is_always[id.index()]);
     }
+    // With the lookups of many assets in a row, their waits for the memory overlap.
+    let mut depths = vec![0u32; graph.len()];
+    for &id in &daily[..always] {
+        let below = graph.operands(id).map(|operand| depths[operand.index()]).max();
+        depths[id.index()] = below.map_or(0, |depth| depth + 1);
+    }
+    daily[..always].sort_by_key(|id| depths[id.index()]);
     (daily, always)
 }
 

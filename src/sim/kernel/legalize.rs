@@ -1,15 +1,20 @@
 //! Rewriting a graph in the operations that a processor has.
 
 use super::graph::{Builder, Copier, Graph, Id, QuietDay, State, Table, Term};
+use super::lags::Lags;
 use super::op::{Op, TRUE};
 use crate::base::lanes::VectorPath;
 
 /// What `outputs` need of `graph`, in operations that are each one instruction or one call.
 pub fn legalized(graph: &Graph, outputs: &[Id], path: VectorPath) -> (Graph, Vec<Id>) {
     let builder = Builder::like(graph).verbatim();
-    let apply = |g: &Builder, op, inputs| instructions(g, op, inputs, path.has_fused_multiply());
-    let mut copier = Copier::new(graph, &builder);
-    (copier.apply, copier.keeps_assumptions) = (&apply, false);
+    let apply = |g: &Builder, op, inputs| instructions(g, op, inputs, path);
+    let new_copier = || {
+        let mut copier = Copier::new(graph, &builder);
+        (copier.apply, copier.keeps_assumptions) = (&apply, false);
+        copier
+    };
+    let (mut copier, mut lags) = (new_copier(), Lags::new(graph, &builder));
     let needed = graph.needed(outputs.iter().copied(), true);
     let is_kept = |state: &&State| {
         graph.term(state.value) == Term::State(state.index) && needed[state.value.index()]
@@ -27,6 +32,14 @@ pub fn legalized(graph: &Graph, outputs: &[Id], path: VectorPath) -> (Graph, Vec
             let power = powers.look_up(&builder, copier.copy(exponent));
             copier.bind(id, power);
         }
+        if let Some(past) = lags.as_mut().and_then(|lags| lags.look_back(id, new_copier)) {
+            copier.bind(id, past);
+        }
+        if let Some((mask, number, taken)) = as_subtraction(graph, id).filter(|_| path.is_avx512())
+        {
+            let inputs = [copier.copy(mask), copier.copy(number), builder.constant(taken)];
+            copier.bind(id, builder.apply(Op::SubtractIf, &inputs));
+        }
     }
     states.iter().for_each(|&(old, new)| builder.set(new, copier.copy(old.next)));
     if let Some(quiet) = &graph.quiet {
@@ -35,6 +48,26 @@ pub fn legalized(graph: &Graph, outputs: &[Id], path: VectorPath) -> (Graph, Vec
     }
     let outputs = outputs.iter().map(|&output| copier.copy(output)).collect();
     (builder.take(), outputs)
+}
+
+/// If `id` is a number that changes by a constant where a mask holds, as a count does: that mask, the
+/// number, and what is taken from it.
+fn as_subtraction(graph: &Graph, id: Id) -> Option<(Id, Id, f64)> {
+    let change = |number: Id, change: Id, sign: f64| match graph.term(change) {
+        Term::Apply(Op::Select, [mask, then, zero]) if graph.term(zero) == Term::Constant(0) => {
+            Some((mask, number, sign * graph.value(then)?)).filter(|_| !graph.is_daily(mask))
+        }
+        _ => None,
+    };
+    // Adding 0 turns -0 into 0.
+    let sum = |number, term| {
+        change(number, term, -1.0).filter(|_| !graph.range(number).has_negative_zero)
+    };
+    match graph.term(id) {
+        Term::Apply(Op::Subtract, [a, b, _]) => change(a, b, 1.0),
+        Term::Apply(Op::Add, [a, b, _]) => sum(a, b).or_else(|| sum(b, a)),
+        _ => None,
+    }
 }
 
 /// Every power of a constant to a whole exponent, as a martingale's `pow(2, losses)` is. Looking one
@@ -70,7 +103,8 @@ impl Powers {
     }
 }
 
-fn instructions(g: &Builder, op: Op, [a, b, c]: [Id; 3], has_fused_multiply: bool) -> Id {
+fn instructions(g: &Builder, op: Op, [a, b, c]: [Id; 3], path: VectorPath) -> Id {
+    let has_fused_multiply = path.has_fused_multiply();
     let with = |op, x: Id, constant: f64| g.apply(op, &[x, g.constant(constant)]);
     let size = |x| with(Op::And, x, f64::from_bits(u64::MAX >> 1));
     let is_zero = |id| g.term(id) == Term::Constant(0);
@@ -89,12 +123,17 @@ fn instructions(g: &Builder, op: Op, [a, b, c]: [Id; 3], has_fused_multiply: boo
             const SHIFT: f64 = (1u64 << 52) as f64;
             let count = with(Op::Xor, with(Op::Add, a, SHIFT), SHIFT);
             let bit = g.apply(Op::ShiftLeft, &[g.constant(f64::from_bits(1)), count]);
-            with(Op::Unequal, with(Op::And, bit, f64::from_bits(set)), 0.0)
+            match path.is_avx512() {
+                true => with(Op::SharesBit, bit, f64::from_bits(set)),
+                false => with(Op::Unequal, with(Op::And, bit, f64::from_bits(set)), 0.0),
+            }
         }
         Op::Select if is_zero(c) => g.apply(Op::And, &[a, b]),
         Op::Select if is_zero(b) => g.apply(Op::AndNot, &[a, c]),
-        // Any port can do these two, while a blend waits for those that compare and multiply.
-        Op::Select if has_fused_multiply && g.value(b).is_some() && g.value(c).is_some() => {
+        // In AVX2 any port can do these two, while a blend waits for those that compare and multiply.
+        Op::Select
+            if has_fused_multiply && !path.is_avx512() && g.value(b).and(g.value(c)).is_some() =>
+        {
             g.apply(Op::Xor, &[g.apply(Op::And, &[a, g.apply(Op::Xor, &[b, c])]), c])
         }
         _ => g.apply(op, &[a, b, c]),

@@ -15,6 +15,7 @@ mod columns;
 mod compile;
 mod flat;
 mod graph;
+mod lags;
 mod layout;
 mod legalize;
 mod machine;

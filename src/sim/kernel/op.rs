@@ -56,6 +56,10 @@ pub enum Op {
     MulAdd,
     /// `b` if the mask `a` holds, else `c`.
     Select,
+    /// `b - c` if the mask `a` holds, else `b`. Only `legalize` writes this and the next, for AVX-512.
+    SubtractIf,
+    /// Whether a bit is set in both.
+    SharesBit,
 }
 
 impl Op {
@@ -65,7 +69,7 @@ impl Op {
         match self {
             Copy | Negate | Abs | Floor | Ceil | Round | Sqrt | Exp | Ln | Not => 1,
             Over(_) | Scale(..) | InSet(_) => 1,
-            MulAdd | Select => 3,
+            MulAdd | Select | SubtractIf => 3,
             _ => 2,
         }
     }
@@ -107,6 +111,7 @@ impl Op {
             Self::AtMost => mask(a <= b),
             Self::Equal => mask(a == b),
             Self::Unequal => mask((a < b) | (a > b)),
+            Self::SharesBit => mask(x & y != 0),
             Self::Not => f64::from_bits(!x),
             Self::And => f64::from_bits(x & y),
             Self::AndNot => f64::from_bits(!x & y),
@@ -116,6 +121,7 @@ impl Op {
             Self::Count => f64::from_bits(x.wrapping_sub(y)),
             Self::MulAdd => cpu.loose_mul_add(a, b, c),
             Self::Select => f64::from_bits(x & y | !x & z),
+            Self::SubtractIf => f64::from_bits(x & (b - c).to_bits() | !x & y),
         }
     }
 }

@@ -19,7 +19,8 @@ pub fn for_few_registers(steps: &[(Id, Work)], inputs: &[Vec<usize>]) -> Vec<(Id
     let (mut is_done, mut order) = (vec![false; steps.len()], Vec::new());
     // A comparison waits for its first reader, which then finds the mask still in its register.
     let waits = |step: usize| {
-        matches!(steps[step].1, Work::Apply(Op::Less | Op::AtMost | Op::Equal | Op::Unequal))
+        use Op::{AtMost, Equal, Less, SharesBit, Unequal};
+        matches!(steps[step].1, Work::Apply(Less | AtMost | Equal | Unequal | SharesBit))
             && !readers[step].is_empty()
     };
     let mut due = Vec::from_iter((0..steps.len()).rev().filter(|&step| !waits(step)));

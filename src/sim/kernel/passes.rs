@@ -14,9 +14,8 @@ fn cycles(work: Work) -> u32 {
     use Op::*;
     match work {
         Work::Apply(Divide | Sqrt) => 14,
-        Work::Apply(Add | Subtract | Multiply | MulAdd | Floor | Ceil | Round) | Work::Widen(_) => {
-            3
-        }
+        Work::Apply(Add | Subtract | SubtractIf | Multiply | MulAdd | Floor | Ceil | Round)
+        | Work::Widen(_) => 3,
         _ => 1,
     }
 }

@@ -61,6 +61,8 @@ pub enum Masked {
     Keep(u8),
     /// 0 where it holds, and else `a`.
     Clear(u8),
+    /// Every bit where it holds, and else `a`.
+    Fill(u8),
     /// `b` where it holds, and else `a`.
     Choose(u8),
     /// `a - b` where it holds, and else `a`.
@@ -150,7 +152,7 @@ impl Step {
             #[cfg(target_arch = "x86_64")]
             Work::Masked(masked) => match masked {
                 Masked::Logic(..) | Masked::Spread(_) => 0,
-                Masked::Keep(_) | Masked::Clear(_) => 1,
+                Masked::Keep(_) | Masked::Clear(_) | Masked::Fill(_) => 1,
                 _ => 2,
             },
             Work::Widen(_) | Work::Random(_) | Work::Ranking { .. } => 0,

@@ -8,11 +8,15 @@ use super::step::{Flows, Model, OutsideStates, PlayerInputs, counted};
 use super::turns::{TurnClock, bind_windows};
 use crate::base::money::CEILING_CENTS;
 use crate::sim::game::{Amounts, DayTurns, End, EndingsGraph, GameGraph, Given, Schema};
-use crate::sim::kernel::{Builder, Copier, Id, Mask, Op, Range, Reduce, State, Term, Window};
+use crate::sim::kernel::{
+    Builder, Copier, Graph, Id, Mask, Op, Range, Reduce, State, Term, Window,
+};
 use crate::sim::strategy::{Decided, StrategyGraph};
 
 /// After this many passes, a state is assumed to be whatever its bounds allow.
 const MOST_PASSES: usize = 8;
+/// In a game of more values, that is assumed at once. Narrower ranges save less than two more passes cost.
+const LARGE_GAME: usize = 20_000;
 
 /// Who plays the game.
 #[derive(Clone, Copy)]
@@ -69,12 +73,18 @@ impl<'a> Parts<'a> {
             Participant::Outside | Participant::Staggered => &[],
         };
         let states: Vec<&State> = self.game.graph.states.iter().chain(memory).collect();
-        let mut ranges = Vec::from_iter(states.iter().map(|state| Range::of(state.initial)));
         let allowed = |state: &State, range: Range| {
             range.within(state.bounds).union(Range::of(state.initial))
         };
+        let mut ranges = Vec::from_iter(states.iter().map(|state| Range::of(state.initial)));
+        if self.game.graph.len() > LARGE_GAME {
+            let moves = |state: &&State| !stays_put(&self.game.graph, state);
+            for state in self.game.graph.states.iter().filter(moves) {
+                ranges[state.index] = allowed(state, Range::ANY);
+            }
+        }
         // A turn has many flags and small counts, whose ranges are worth finding before they are widened.
-        let patience = if self.game.turns.is_some() { 3 } else { 0 };
+        let patience = if self.game.turns.is_some() { 6 } else { 0 };
         for number in 1usize.. {
             let pass = self.pass(&facts, &states, &ranges, is_staggered);
             let grown = pass.states.iter().zip(&ranges).map(|(state, range)| {
@@ -211,11 +221,15 @@ impl<'a> Parts<'a> {
     fn finish(&self, facts: &GameFacts, pass: Pass) -> Model<'a> {
         let Pass { g, mut states, live, peak, days, stays, flows, inputs, clock } = pass;
         let (game, acts) = (self.game, flows.acts);
+        // Between two days of a game with turns, a run waits for the others only if somebody looks on.
+        let is_outside = !matches!(self.participant, Participant::Graph(_));
+        let waits = clock.is_some() && (self.is_traced || self.is_watched || is_outside);
         for state in &mut states {
             let changes = match (clock, facts.needs_holding.get(state.index)) {
                 // The strategy's memory.
                 (Some(clock), None) => g.and(acts, clock.turns.is_asked),
-                (Some(_), _) | (_, Some(true)) => acts,
+                (_, Some(true)) => acts,
+                _ if waits => acts,
                 _ => has_begun(&g),
             };
             state.next = g.select(changes, state.next, state.value);
@@ -266,6 +280,21 @@ impl<'a> Parts<'a> {
         let (live, days, peak) = (live.value, days.value, peak.value);
         Model { g, game, game_states: states, live, days, peak, users_end, flows, inputs, turns }
     }
+}
+
+/// Whether `state` plainly keeps its first value: it only ever chooses between that and itself.
+fn stays_put(graph: &Graph, state: &State) -> bool {
+    const MOST_CHOICES: usize = 32;
+    let mut open = vec![state.next];
+    for _ in 0..MOST_CHOICES {
+        let Some(id) = open.pop() else { return true };
+        match graph.term(id) {
+            Term::Apply(Op::Select, [_, then, otherwise]) => open.extend([then, otherwise]),
+            term if id == state.value || term == Term::Constant(state.initial.to_bits()) => {}
+            _ => return false,
+        }
+    }
+    false
 }
 
 /// The sum of the cents `staked` up to this evening, which stops at the ceiling.

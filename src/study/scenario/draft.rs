@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::entry::EntryContext;
 use super::saved::{AS_WRITTEN_KEY, NO_LIMIT, with_its_release};
 use super::{
-    OwnBot, SCENARIO_FILE, Scenario, catalog, check_can_shuffle, check_withdrawals, files_of_saved,
-    have_luck, heading, person, read_saved, tournament,
+    OwnBot, SCENARIO_FILE, Scenario, catalog, check_can_shuffle, files_of_saved, have_luck,
+    heading, person, read_saved, tournament,
 };
 use crate::base::error::{Error, Place, Result};
 use crate::base::{limits, text};
@@ -304,7 +304,6 @@ impl Draft {
         let has_own_target = endings.as_deref().is_some_and(Endings::has_target);
         let rank_by = rank_by.or(has_own_target.then_some(Figure::WinRate));
         let (entries, entrants) = context.enter_all(specs)?;
-        check_withdrawals(&*game, &entrants)?;
         let usual = if game.has_luck() || have_luck(&entrants) { DEFAULT_RUNS } else { 1 };
         let runs = match game.rows().and_then(|rows| rows.most_runs(game.day_limit(days))) {
             Some(most) => runs.unwrap_or(most).min(most),

@@ -24,6 +24,6 @@ mod tournament_rules;
 pub use draft::Draft;
 pub use own_bot::OwnBot;
 pub use resolved::Scenario;
-use resolved::{check_withdrawals, have_luck};
+use resolved::have_luck;
 pub use rows::{check_can_shuffle, on_rows};
 pub use saved::{SCENARIO_FILE, files_of_saved, is_from_earlier_release, read_saved};

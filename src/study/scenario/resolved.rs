@@ -5,13 +5,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::entry::StrategyEntry;
-use crate::base::error::Result;
 use crate::base::lanes::VectorPath;
 use crate::games::GameSource;
 use crate::sim::engine::{Entrant, Job, Monitor};
 use crate::sim::exact::Question;
 use crate::sim::game::{Endings, Game, OrderRanges, TraceColumn};
-use crate::sim::stats::{Contender, Context, Dates, Figure, Record, quoted};
+use crate::sim::stats::{Contender, Context, Dates, Figure, Record};
 use crate::sim::strategy::Solution;
 
 /// A scenario with everything checked and settled.
@@ -176,13 +175,4 @@ impl Scenario {
 
 pub(super) fn have_luck(entrants: &[Entrant]) -> bool {
     entrants.iter().any(|entrant| entrant.strategy.needs().has_luck)
-}
-
-/// Refuses the first of `entrants` whose withdrawals `game` would lose.
-pub(super) fn check_withdrawals(game: &dyn Game, entrants: &[Entrant]) -> Result<()> {
-    let obstacle = |Entrant { label, strategy, .. }: &Entrant| {
-        let error = game.obstacle_to_withdrawals(&strategy.order_ranges()?)?;
-        Some(error.within(quoted(label)))
-    };
-    game.flow_column().and_then(|_| entrants.iter().find_map(obstacle)).map_or(Ok(()), Err)
 }

@@ -106,12 +106,12 @@ impl Address {
     }
 
     /// One line of the cache within the column of this `temporary`, for a value that no other turn of the
-    /// loop reads. Each `number` has another line, so that they fall into different sets of the cache.
+    /// loop reads. Each has another line, so that they fall into different sets of the cache.
     #[cfg(target_arch = "x86_64")]
-    pub fn of_spill(temporary: u32, number: u32) -> Self {
+    pub fn of_spill(temporary: u32) -> Self {
         const LINE: usize = 64;
         let column = Self::of(Slot::Temporary(temporary), Numbers::Floating);
-        let line = number as usize % (LANES * column.lane_bytes / LINE);
+        let line = temporary as usize % (LANES * column.lane_bytes / LINE);
         Self { distance: column.distance + line * LINE, moves_with_lane: false, ..column }
     }
 }

@@ -4,6 +4,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::sim::kernel::op::Op;
+#[cfg(target_arch = "x86_64")]
+use crate::sim::kernel::step::Masked;
 use crate::sim::kernel::step::{Slot, Step, WholeOp, Work};
 
 pub type Register = u8;
@@ -24,7 +26,7 @@ pub enum Action {
     Apply(Op, Register, Register, Operand, Register),
     Whole(WholeOp, Register, Register, Operand, Register),
     #[cfg(target_arch = "x86_64")]
-    Masked(crate::sim::kernel::step::Masked, Register, Register, Operand),
+    Masked(Masked, Register, Register, Operand),
 }
 
 /// What happens once, and what happens for each vector of lanes.
@@ -203,6 +205,13 @@ impl Allocator<'_> {
                 third
             }
             Some(register) => register,
+            // The lanes outside its mask are then in place already.
+            #[cfg(target_arch = "x86_64")]
+            None if matches!(step.work, Work::Masked(Masked::Subtract(_)))
+                && self.held.get(usize::from(first)).is_some_and(Option::is_none) =>
+            {
+                first
+            }
             None => self.vacant(&busy, false),
         };
         self.body.push(match step.work {

@@ -25,12 +25,26 @@ impl Builder {
             if let Some(simpler) = simplified(self, op, inputs) {
                 return simpler;
             }
-            range = Range::of_result(op, [self.range(a), self.range(b), self.range(c)]);
+            range = match op {
+                Op::Select => self.range(b).union(range_unless(self, a, c)),
+                _ => Range::of_result(op, [self.range(a), self.range(b), self.range(c)]),
+            };
         }
         if let Some(value) = range.constant() {
             return self.constant(value);
         }
         self.push(term, range, inputs.iter().all(|&id| self.is_daily(id)))
+    }
+}
+
+/// The range of `value` where `mask` does not hold, which may cap it as in `if(total > 21, 0, total)`.
+fn range_unless(g: &Builder, mask: Id, value: Id) -> Range {
+    let range = g.range(value);
+    match parts(g, mask) {
+        Some((Op::Less, [cap, capped, _])) if capped == value && !g.range(cap).has_nan => {
+            range.within(Range { low: range.low, high: g.range(cap).high.max(range.low), ..range })
+        }
+        _ => range,
     }
 }
 
@@ -100,6 +114,12 @@ fn arithmetic(g: &Builder, op: Op, a: Id, b: Id) -> Option<Id> {
             Some(g.add(gain, 0.0))
         }
         (Op::Multiply | Op::Divide, ..) if is_constant(g, b, 1.0) => Some(a),
+        // A flag times a constant.
+        (Op::Multiply, Some((Op::Select, [mask, then, zero])), _)
+            if is_constant(g, zero, 0.0) && g.value(then).and(g.value(b)).is_some() =>
+        {
+            Some(g.select(Mask(mask), g.multiply(then, b), g.multiply(zero, b)))
+        }
         (Op::Multiply, ..) if is_constant(g, b, -1.0) => Some(g.negate(a)),
         (Op::Multiply, ..) if is_constant(g, b, 2.0) => Some(g.add(a, a)),
         (Op::Multiply, ..) if g.value(a).is_some() => Some(g.multiply(b, a)),

@@ -96,6 +96,7 @@ impl Cached for u32 {
 pub struct Kept<T> {
     readers: usize,
     first: u64,
+    all: Vec<u64>,
     /// For each run, how many chunks have been made, from the first on.
     made: Vec<u32>,
     chunks: Vec<KeptChunk<T>>,
@@ -122,6 +123,7 @@ impl<T> Kept<T> {
 
     fn begin(&mut self, runs: &Range<u64>) {
         self.first = runs.start;
+        self.all = runs.clone().collect();
         self.made.clear();
         self.made.resize(runs.clone().count(), 0);
         self.chunks.iter_mut().for_each(|chunk| (chunk.runs, chunk.asked) = (0, 0));
@@ -151,7 +153,7 @@ impl Request<'_> {
         let (chunk, all) = (self.chunk as usize, kept.made.len());
         kept.chunks[chunk].asked += self.runs.len();
         if kept.chunks[chunk].runs == 0 && kept.is_worth_making_for_all(chunk) {
-            for runs in Vec::from_iter((kept.first..).take(all)).chunks(LANES) {
+            for runs in kept.all.chunks(LANES) {
                 fill(runs, self.chunk, out);
                 kept.chunks[chunk].rows.store(self.path, out, runs, kept.first);
             }
@@ -202,9 +204,15 @@ impl Request<'_> {
             .filter(|(name, _)| Arc::ptr_eq(name, &source.name))
             .map(|(_, place)| *place);
         let place = last.or_else(|| sources.places.get(&source.name).copied()).or_else(|| {
-            room.bytes = room.bytes.checked_sub(room.widest * size_of::<u32>())?;
-            let mut kept =
-                Kept { readers: room.readers, first: 0, made: Vec::new(), chunks: Vec::new() };
+            room.bytes =
+                room.bytes.checked_sub(room.widest * (size_of::<u32>() + size_of::<u64>()))?;
+            let mut kept = Kept {
+                readers: room.readers,
+                first: 0,
+                all: Vec::new(),
+                made: Vec::new(),
+                chunks: Vec::new(),
+            };
             kept.begin(&room.runs);
             sources.places.insert(source.name.clone(), sources.kept.len());
             sources.kept.push(kept);
@@ -230,13 +238,20 @@ mod tests {
     use super::*;
     use crate::sim::kernel::range::Range;
 
+    /// Any runs of the block, or some in a row.
+    fn runs() -> impl Strategy<Value = Vec<u64>> {
+        let in_a_row =
+            (7..200u64, 1..=LANES).prop_map(|(first, count)| (first..).take(count).collect());
+        prop_oneof![prop::collection::vec(7..400u64, 1..=LANES), in_a_row]
+    }
+
     proptest! {
         #![proptest_config(crate::testing::seeded(200))]
         #[test]
         fn it_gives_what_the_source_would(
             values in prop::sample::select(vec![2, 3, 4, 5, 16, 17, 256, 257u64]),
             readers in 1..60usize,
-            requests in prop::collection::vec((prop::collection::vec(7..400u64, 1..=LANES), 0..3u32), 8),
+            requests in prop::collection::vec((runs(), 0..3u32), 8),
         ) {
             let value = move |run: u64, day: u64| ((run * run * 31 + day * day * day + run * day) % 1009 % values) as u32;
             let source = Source::new("test".into(), Range::whole(0.0, (values - 1) as f64), move |_, _| {

@@ -1,5 +1,6 @@
 //! The values that depend on the day alone, such as a history's prices and their averages. They
-//! are worked out once for all lanes, a chunk of days at a time.
+//! are worked out once for all lanes: a chunk of days at a time, or on each busy day if only such a
+//! day needs them.
 
 use crate::base::lanes::{Column, Cpu, LANES, whole};
 use crate::base::luck::CHUNK_DAYS;
@@ -21,8 +22,10 @@ static LANE_NUMBERS: [f64; LANES] = {
 type Days = [f64; CHUNK_DAYS];
 
 pub struct Daily {
-    /// For each of the kernel's daily values, one for each day of the chunk.
+    /// For each of the daily values that every day needs, one for each day of the chunk.
     values: Vec<Days>,
+    /// All the daily values of the last busy day. It is empty if the graph has no quiet day.
+    of_busy_day: Vec<f64>,
     /// What makes those that are no constants: on every day, and on busy days.
     steps: [Vec<DailyStep>; 2],
     /// The place of the mask that holds on a busy day.
@@ -37,8 +40,6 @@ pub struct Daily {
     ranks: Vec<Vec<Days>>,
     /// The chunk that `values` holds. Chunk 0 starts on day 1.
     chunk: i64,
-    /// Whether it also holds those that only a busy day needs.
-    has_busy: bool,
     /// Of the day that was last spread.
     pub is_quiet: bool,
 }
@@ -53,7 +54,7 @@ struct DailyStep {
 /// The values that lanes pick from.
 enum List {
     Constants(Vec<f64>),
-    /// Where each one's first day is among all the numbers of [`Daily::values`].
+    /// The place of each among the daily values.
     Changing(Vec<u32>),
 }
 
@@ -65,14 +66,14 @@ impl Daily {
         let place = |id: &Id| places[id.index()];
         let changing =
             layout.scalars.iter().enumerate().filter(|(_, id)| graph.value(**id).is_none());
-        let first = |&id: &Id| [graph.value(id).unwrap_or(0.0); CHUNK_DAYS];
+        let first = |&id: &Id| graph.value(id).unwrap_or(0.0);
         let rows = |&id: &Id| match graph.term(id) {
             Term::Window(window, _) => window.rows(),
             _ => 0,
         };
         let list = |ids: &Vec<Id>| match ids.iter().map(|&id| graph.value(id)).collect() {
             Some(constants) => List::Constants(constants),
-            None => List::Changing(ids.iter().map(|id| place(id) * CHUNK_DAYS as u32).collect()),
+            None => List::Changing(ids.iter().map(place).collect()),
         };
         let changing = changing.map(|(scalar, id)| (scalar, place(id) as usize));
         let (always, busy) = changing.partition(|&(_, place)| place < layout.always_daily);
@@ -86,14 +87,17 @@ impl Daily {
         Self {
             steps: <[_; 2]>::from(layout.daily.split_at(layout.always_daily)).map(steps),
             is_busy: graph.quiet.as_ref().map(|quiet| place(&quiet.is_busy.0) as usize),
-            values: layout.daily.iter().map(first).collect(),
+            values: layout.daily[..layout.always_daily]
+                .iter()
+                .map(|id| [first(id); CHUNK_DAYS])
+                .collect(),
+            of_busy_day: layout.daily.iter().filter(|_| graph.quiet.is_some()).map(first).collect(),
             scalars: [always, busy],
             ranks: vec![Vec::new(); graph.lists.len()],
             is_quiet: false,
             lists: graph.lists.iter().map(list).collect(),
             windows: vec![0.0; layout.daily.iter().map(rows).sum()],
             chunk: 0,
-            has_busy: false,
         }
     }
 
@@ -106,18 +110,20 @@ impl Daily {
     #[inline]
     pub fn scalars(&mut self, layout: &Layout, day: i64) -> impl Iterator<Item = (usize, f64)> {
         while self.chunk < (day - 1).div_euclid(CHUNK_DAYS as i64) {
-            (self.chunk, self.has_busy) = (self.chunk + 1, false);
-            self.work_out(layout, None);
+            self.chunk += 1;
+            self.work_out_chunk(layout);
         }
         let day = within_chunk(day);
         if let Some(place) = self.is_busy {
             self.is_quiet = self.values[place][day].to_bits() == 0;
-            if !self.is_quiet && !std::mem::replace(&mut self.has_busy, true) {
-                self.work_out(layout, Some(self.values[place]));
+            if !self.is_quiet {
+                self.work_out_busy_day(layout, day);
             }
         }
-        let (scalars, values) = (&self.scalars[..2 - usize::from(self.is_quiet)], &self.values);
-        scalars.iter().flatten().map(move |&(scalar, place)| (scalar, values[place][day]))
+        let Self { scalars: [always, busy], values, of_busy_day, .. } = &*self;
+        let busy = if self.is_quiet { &[] } else { &busy[..] };
+        let always = always.iter().map(move |&(scalar, place)| (scalar, values[place][day]));
+        always.chain(busy.iter().map(|&(scalar, place)| (scalar, of_busy_day[place])))
     }
 
     /// For each of `indices`, that entry of a list of the graph.
@@ -125,31 +131,33 @@ impl Daily {
     pub fn pick(&self, list: u32, day: i64, indices: &[f64], out: &mut Column) {
         match &self.lists[list as usize] {
             List::Constants(constants) => gather(constants, indices, out, |constant| constant),
-            List::Changing(starts) => {
-                let from_today = &self.values.as_flattened()[within_chunk(day)..];
-                gather(starts, indices, out, |start| from_today[start as usize]);
+            List::Changing(places) if self.is_busy.is_some() && !self.is_quiet => {
+                gather(places, indices, out, |place| self.of_busy_day[place as usize]);
+            }
+            List::Changing(places) => {
+                let day = within_chunk(day);
+                gather(places, indices, out, |place| self.values[place as usize][day]);
             }
         }
     }
 
-    /// Works out the values that every day needs, or else the others for the days that are `busy`.
-    fn work_out(&mut self, layout: &Layout, busy: Option<Days>) {
+    /// Works out the values that every day needs.
+    fn work_out_chunk(&mut self, layout: &Layout) {
         let (graph, first_day) = (&layout.graph, self.chunk * CHUNK_DAYS as i64 + 1);
         let Self { values, steps, lists, ranks, windows, .. } = self;
         let mut rows = &mut windows[..];
-        let counts = |&day: &usize| busy.is_none_or(|masks| masks[day].to_bits() != 0);
         layout.path.run(
             #[inline(always)]
             |cpu| {
-                for &DailyStep { ref term, out, inputs } in &steps[usize::from(busy.is_some())] {
+                for &DailyStep { ref term, out, inputs } in &steps[0] {
                     let of = |input: usize| &values[inputs[input] as usize];
                     values[out as usize] = match *term {
                         Term::Day => std::array::from_fn(|day| (first_day + day as i64) as f64),
                         Term::Apply(op, _) => apply(cpu, op, [of(0), of(1), of(2)]),
                         Term::Lookup(table, _) => look_up(&graph.tables[table], of(0)),
                         Term::Ranking(list) => {
-                            ranks[list] = lists[list].on_each_day(values);
-                            rank_columns(&mut ranks[list], (0..CHUNK_DAYS).filter(counts));
+                            ranks[list] = lists[list].on_each_day(|place| values[place]);
+                            rank_columns(&mut ranks[list], 0..CHUNK_DAYS);
                             [list as f64; CHUNK_DAYS]
                         }
                         Term::Rank(_, position) => ranks[of(0)[0] as usize][position],
@@ -166,15 +174,43 @@ impl Daily {
             },
         );
     }
+
+    /// Works out the others, for this `day` of the chunk. None of them is a window.
+    #[inline(never)]
+    fn work_out_busy_day(&mut self, layout: &Layout, day: usize) {
+        let (graph, first_day) = (&layout.graph, self.chunk * CHUNK_DAYS as i64 + 1);
+        let Self { values, of_busy_day: today, steps, lists, ranks, .. } = self;
+        today.iter_mut().zip(&*values).for_each(|(today, days)| *today = days[day]);
+        layout.path.run(
+            #[inline(always)]
+            |cpu| {
+                for &DailyStep { ref term, out, inputs } in &steps[1] {
+                    let of = |input: usize| today[inputs[input] as usize];
+                    today[out as usize] = match *term {
+                        Term::Day => (first_day + day as i64) as f64,
+                        Term::Apply(op, _) => op.apply(cpu, [of(0), of(1), of(2)]),
+                        Term::Lookup(table, _) => graph.tables[table].get(of(0)),
+                        Term::Ranking(list) => {
+                            ranks[list] =
+                                lists[list].on_each_day(|place| [today[place]; CHUNK_DAYS]);
+                            rank_columns(&mut ranks[list], day..day + 1);
+                            list as f64
+                        }
+                        Term::Rank(_, position) => ranks[of(0) as usize][position][day],
+                        _ => continue,
+                    };
+                }
+            },
+        );
+    }
 }
 
 impl List {
-    fn on_each_day(&self, values: &[Days]) -> Vec<Days> {
+    /// `at` gives the daily value of a place.
+    fn on_each_day(&self, at: impl Fn(usize) -> Days) -> Vec<Days> {
         match self {
             Self::Constants(constants) => constants.iter().map(|&one| [one; CHUNK_DAYS]).collect(),
-            Self::Changing(starts) => {
-                starts.iter().map(|&start| values[start as usize / CHUNK_DAYS]).collect()
-            }
+            Self::Changing(places) => places.iter().map(|&place| at(place as usize)).collect(),
         }
     }
 }

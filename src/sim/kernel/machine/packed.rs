@@ -1,6 +1,7 @@
 //! [`Packed`]: a chunk of draws that have few outcomes, in as few bits as tell them apart.
 
 use std::hint::black_box;
+use std::ops::Range;
 
 use num_traits::AsPrimitive;
 
@@ -21,6 +22,15 @@ impl<W: Default + Clone, const BITS: usize> Packed<W, BITS> {
 
     pub fn new(runs: usize) -> Self {
         Self(vec![W::default(); runs * Self::WORDS])
+    }
+
+    /// The places of the words of `runs`, if each follows the last, as they do until a run ends.
+    #[inline(always)]
+    fn in_a_row(runs: &[u64], first: u64) -> Option<Range<usize>> {
+        let (&start, &last) = runs.first().zip(runs.last()).filter(|_| Self::WORDS == 1)?;
+        let gaps = || runs.iter().zip(start..).fold(0, |gaps, (run, next)| gaps | run ^ next);
+        let is_row = last.wrapping_sub(start) == runs.len() as u64 - 1 && gaps() == 0;
+        is_row.then(|| (start - first) as usize..(last - first) as usize + 1)
     }
 }
 
@@ -46,6 +56,11 @@ where
                             packed[lane] |= outcome << (day * BITS);
                         }
                     }
+                    if let Some(row) = Self::in_a_row(runs, first) {
+                        let pairs = words[row].iter_mut().zip(packed.iter());
+                        pairs.for_each(|(kept, packed)| *kept = packed.as_());
+                        continue;
+                    }
                     for (&run, &packed) in runs.iter().zip(packed.iter()) {
                         words[(run - first) as usize * Self::WORDS + word] = packed.as_();
                     }
@@ -66,13 +81,19 @@ where
                     let fetch = |(packed, &run): (&mut u32, &u64)| {
                         *packed = words[(run - first) as usize * Self::WORDS + word].into();
                     };
-                    // In groups, for which the compiler writes no loop.
-                    let (groups, rest) = runs.as_chunks::<GROUP>();
-                    for (packed, runs) in fetched.as_chunks_mut::<GROUP>().0.iter_mut().zip(groups)
-                    {
-                        packed.iter_mut().zip(runs).for_each(fetch);
+                    if let Some(row) = Self::in_a_row(runs, first) {
+                        let pairs = fetched.iter_mut().zip(&words[row]);
+                        pairs.for_each(|(packed, &kept)| *packed = kept.into());
+                    } else {
+                        // In groups, for which the compiler writes no loop.
+                        let (groups, rest) = runs.as_chunks::<GROUP>();
+                        for (packed, runs) in
+                            fetched.as_chunks_mut::<GROUP>().0.iter_mut().zip(groups)
+                        {
+                            packed.iter_mut().zip(runs).for_each(fetch);
+                        }
+                        fetched[runs.len() - rest.len()..].iter_mut().zip(rest).for_each(fetch);
                     }
-                    fetched[runs.len() - rest.len()..].iter_mut().zip(rest).for_each(fetch);
                     for lane in 0..runs.len().next_multiple_of(GROUP).min(LANES) {
                         for day in 0..Self::DAYS_A_WORD {
                             let outcome = match BITS {

@@ -21,12 +21,6 @@ pub fn repeated(steps: &[Step], vectors: usize) -> Vec<Step> {
     (0..vectors as u32).flat_map(of_vector).collect()
 }
 
-/// The same, with the vectors taking turns, where one's steps are more than a processor looks ahead.
-pub fn interleaved(steps: &[Step], vectors: usize) -> Vec<Step> {
-    const IN_A_ROW: usize = 16;
-    steps.chunks(IN_A_ROW).flat_map(|steps| repeated(steps, vectors)).collect()
-}
-
 /// What a `slot` is called for each vector in the [`repeated`] steps.
 pub fn slots(slot: Slot, vectors: usize) -> impl Iterator<Item = Slot> {
     (0..vectors as u32)

@@ -103,10 +103,7 @@ impl Assembly {
         if let Slot::Temporary(number) = slot
             && self.spills.contains(&slot)
         {
-            return addresses::operand(Address::of_spill(
-                abreast::split(number, self.shape.vectors).0,
-                number,
-            ));
+            return addresses::operand(Address::of_spill(number));
         }
         let (column, vector) = abreast::column_and_vector(slot, self.shape.vectors);
         self.operand(Address::of(column, self.shape.numbers), vector)
@@ -130,6 +127,8 @@ impl Assembly {
         let by_width = |floating, whole| if is_whole { whole } else { floating };
         let register = |mask: u8| Register::K0 + u32::from(mask);
         let copy = by_width(EVEX_Vmovdqa64_zmm_k1z_zmmm512, EVEX_Vmovdqa32_zmm_k1z_zmmm512);
+        let subtract =
+            by_width(EVEX_Vsubpd_zmm_k1z_zmm_zmmm512b64_er, EVEX_Vpsubd_zmm_k1z_zmm_zmmm512b32);
         let (instruction, mask) = match work {
             Masked::Compare { predicate, under, into } => {
                 let code = by_width(
@@ -166,28 +165,26 @@ impl Assembly {
                 (instruction!(self, with3, code, out, first; @second), mask)
             }
             // In these, the lanes outside the mask keep what `out` has held.
-            Masked::Clear(mask) => {
+            Masked::Clear(mask) | Masked::Fill(mask) => {
                 if !self.is(second, out) {
                     self.emit(instruction!(self, with2, copy, out; @second))?;
                 }
                 let code = by_width(
-                    EVEX_Vpxorq_zmm_k1z_zmm_zmmm512b64,
-                    EVEX_Vpxord_zmm_k1z_zmm_zmmm512b32,
+                    EVEX_Vpternlogq_zmm_k1z_zmm_zmmm512b64_imm8,
+                    EVEX_Vpternlogd_zmm_k1z_zmm_zmmm512b32_imm8,
                 );
-                (Instruction::with3(code, out, out, out), mask)
+                let truth_table: u32 = if work == Masked::Fill(mask) { 0xff } else { 0 };
+                (Instruction::with4(code, out, out, out, truth_table), mask)
             }
             Masked::Subtract(mask) if self.is(second, out) && out != first => {
                 self.masked(Masked::Keep(mask), out, first, second)?;
-                (Instruction::with3(EVEX_Vpsubd_zmm_k1z_zmm_zmmm512b32, out, first, out), 0)
+                (Instruction::with3(subtract, out, first, out), 0)
             }
             Masked::Subtract(mask) => {
                 if out != first {
                     self.emit(Instruction::with2(copy, out, first))?;
                 }
-                (
-                    instruction!(self, with3, EVEX_Vpsubd_zmm_k1z_zmm_zmmm512b32, out, first; @second),
-                    mask,
-                )
+                (instruction!(self, with3, subtract, out, first; @second), mask)
             }
         };
         let mut instruction = instruction?;

@@ -157,6 +157,10 @@ impl Rewriter {
                 self.compare(step, false, NO_MASK, into);
                 return true;
             }
+            (Work::Apply(Op::SharesBit), ..) => {
+                self.on_vectors(Masked::Test(into), [a, b], NOWHERE);
+                return true;
+            }
             (Work::Apply(Op::Copy), Some(mask), _) => {
                 self.push(Masked::Logic(Logic::Or, into, mask, mask), [a; 2], NOWHERE);
                 return true;
@@ -166,6 +170,12 @@ impl Rewriter {
             }
             (Work::Whole(WholeOp::Subtract), _, Some(mask)) => {
                 self.on_vectors(Masked::Subtract(mask), [a, WholeOp::MINUS_ONE], step.out);
+            }
+            (Work::Apply(Op::SubtractIf), mask, _) => {
+                if mask.is_none() {
+                    self.push(Masked::Test(SCRATCH), [a; 2], NOWHERE);
+                }
+                self.on_vectors(Masked::Subtract(mask.unwrap_or(SCRATCH)), [b, c], step.out);
             }
             _ => self.unchanged(step),
         }
@@ -202,6 +212,8 @@ impl Rewriter {
             }
             (Logic::And, Some(mask), _) => self.on_vectors(Masked::Keep(mask), [b; 2], step.out),
             (Logic::And, _, Some(mask)) => self.on_vectors(Masked::Keep(mask), [a; 2], step.out),
+            (Logic::Or, Some(mask), _) => self.on_vectors(Masked::Fill(mask), [b; 2], step.out),
+            (Logic::Or, _, Some(mask)) => self.on_vectors(Masked::Fill(mask), [a; 2], step.out),
             (Logic::AndNot, Some(mask), _) => {
                 self.on_vectors(Masked::Clear(mask), [b; 2], step.out)
             }

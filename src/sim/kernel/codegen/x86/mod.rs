@@ -23,24 +23,17 @@ use crate::sim::kernel::step::{Masked, Slot, Step};
 
 /// With so many states, the registers of AVX-512 hold them all for three vectors, and not for four.
 const STATES_OF_THREE: [usize; 2] = [9, 10];
-/// In a pass of more steps, a processor cannot overlap two turns of the loop by itself.
-const LONG_PASS: usize = 400;
 const DAYS_LEFT: Register = Register::R10;
 const SPARE: Register = Register::R11;
 
 /// The bytes of the function that does `pass`, and the memory that it can touch.
 pub fn assemble(pass: &LanePass, extension: Extension) -> Result<(Vec<u8>, Extent)> {
-    let vectors =
-        if extension == Extension::Avx512 && pass.steps.len() > LONG_PASS { 2 } else { 1 };
-    let read_later =
-        pass.read_later.iter().flat_map(|&slot| abreast::slots(slot, vectors)).collect();
-    let pass = &LanePass { steps: &abreast::interleaved(pass.steps, vectors), read_later };
     let steps = match extension {
         Extension::Avx2 => pass.steps,
         Extension::Avx512 => &masks::rewritten(pass.steps, &pass.read_later, &[]),
     };
     let plan = registers::allocate(steps, &pass.read_later, extension.registers());
-    let mut code = Assembly::new(extension, Numbers::Floating, vectors);
+    let mut code = Assembly::new(extension, Numbers::Floating, 1);
     code.spills = pass.own_temporaries();
     code.actions(&plan.before)?;
     each_turn(code, |code| code.actions(&plan.body))
