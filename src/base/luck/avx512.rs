@@ -5,6 +5,7 @@ use std::arch::x86_64::__m512i;
 
 use pulp::x86::V4;
 
+use super::quarter_round::quarter_round;
 use super::{CHUNK_DAYS, Reading};
 use crate::base::lanes::Column;
 
@@ -25,17 +26,24 @@ pub fn draw(
     out: &mut [Column<u32>; CHUNK_DAYS],
 ) {
     let offset = if let Reading::Plus(offset) = reading { offset } else { 0 };
+    // Only one column has the run's number, so the first round of the others is the same in all lanes.
+    let mut shared = start;
+    for column in [0, 1, 3] {
+        quarter_round(&mut shared, COLUMNS[column]);
+    }
     let groups = streams.as_chunks::<VECTOR>().0.as_chunks::<ABREAST>().0;
     for (group, streams) in groups.iter().enumerate().take(lanes.div_ceil(VECTOR * ABREAST)) {
         let mut x: Blocks = [[splat(0); CHUNK_DAYS]; ABREAST];
         for vector in 0..ABREAST {
             for word in 0..CHUNK_DAYS {
-                x[vector][word] = splat(start[word]);
+                x[vector][word] = splat(shared[word]);
             }
             x[vector][14] = pulp::cast(streams[vector]);
         }
+        round(cpu, &mut x, [COLUMNS[2]]);
+        round(cpu, &mut x, DIAGONALS);
         // Unrolled, the rounds would be put into an order that needs fewer registers, and is slower.
-        for _ in 0..std::hint::black_box(4) {
+        for _ in 0..std::hint::black_box(3) {
             round(cpu, &mut x, COLUMNS);
             round(cpu, &mut x, DIAGONALS);
         }
@@ -86,7 +94,7 @@ fn share(cpu: V4, words: __m512i, count: u32) -> __m512i {
 
 /// All the quarter rounds side by side, an instruction of each at a time.
 #[inline(always)]
-fn round(cpu: V4, x: &mut Blocks, places: [[usize; 4]; 4]) {
+fn round<const N: usize>(cpu: V4, x: &mut Blocks, places: [[usize; 4]; N]) {
     let avx = cpu.avx512f;
     macro_rules! each {
         (|$block:ident, $at:ident| $instruction:expr) => {

@@ -1,5 +1,6 @@
 //! One ChaCha8 block for every run of a tile at once: the words of `rand_chacha`, in columns.
 
+use super::quarter_round::quarter_round;
 use super::{CHUNK_DAYS, Key, Reading};
 use crate::base::lanes::{Column, LANES, VectorPath};
 
@@ -125,18 +126,6 @@ fn double_round(mut x: [u32; CHUNK_DAYS]) -> [u32; CHUNK_DAYS] {
     quarter_round(&mut x, [2, 7, 8, 13]);
     quarter_round(&mut x, [3, 4, 9, 14]);
     x
-}
-
-#[inline(always)]
-fn quarter_round(x: &mut [u32; CHUNK_DAYS], [a, b, c, d]: [usize; 4]) {
-    x[a] = x[a].wrapping_add(x[b]);
-    x[d] = (x[d] ^ x[a]).rotate_left(16);
-    x[c] = x[c].wrapping_add(x[d]);
-    x[b] = (x[b] ^ x[c]).rotate_left(12);
-    x[a] = x[a].wrapping_add(x[b]);
-    x[d] = (x[d] ^ x[a]).rotate_left(8);
-    x[c] = x[c].wrapping_add(x[d]);
-    x[b] = (x[b] ^ x[c]).rotate_left(7);
 }
 
 #[cfg(test)]

@@ -9,6 +9,7 @@ mod avx2;
 mod avx512;
 mod chacha;
 pub mod normal;
+mod quarter_round;
 mod reading;
 
 use num_traits::ToPrimitive;

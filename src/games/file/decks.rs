@@ -130,7 +130,7 @@ impl<'a> Deck<'a> {
 
     /// Takes the card at this `share` of the way through those that are left, and gives its kind.
     pub fn deal(&mut self, is_dealt: Mask, share: Id) -> Id {
-        self.take(is_dealt, self.g.multiply(share, self.left()))
+        self.take(is_dealt, self.g.floor(self.g.multiply(share, self.left())))
     }
 
     /// Takes a card of the kind that is `wished`, or else of the lowest that is left. Gives the kind,

@@ -24,6 +24,8 @@ const FEWEST_BLOCKS: u64 = 16;
 pub struct Blocks {
     left: Mutex<Range<u64>>,
     width: u64,
+    /// The width beyond which there would be too few blocks.
+    fair_width: u64,
     /// No block takes more than one share in so many of what is left, unless it is narrow.
     sharers: u64,
     traced_runs: u64,
@@ -65,6 +67,7 @@ impl Blocks {
         Self {
             left: job.runs.clone().into(),
             width,
+            fair_width: shared,
             sharers: 1,
             traced_runs: job.recorder.map_or(0, |recorder| recorder.traced_runs()),
             traced_width: job
@@ -74,6 +77,13 @@ impl Blocks {
             failed_at: u64::MAX.into(),
             failure: None.into(),
             out_at: pairings.iter().map(|_| u64::MAX.into()).collect(),
+        }
+    }
+
+    /// Makes the widest blocks twice as wide, for runs whose states and luck take half the room.
+    pub fn widen(&mut self) {
+        if self.width == WIDEST {
+            self.width = self.fair_width.min(2 * WIDEST);
         }
     }
 

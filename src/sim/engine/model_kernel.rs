@@ -108,16 +108,18 @@ impl ModelKernel {
         let first_result = outputs.borrow().len();
         let whole = || -> Result<_> {
             let fails = flows.faults.iter().fold(g.mask(false), |any, fault| g.or(any, fault.when));
+            let live = model.turns.map_or(model.live, |_| model.has_days_left());
+            let plays = model.turns.map_or(flows.acts, |_| Mask(live));
             let (stops, results) =
-                (g.and(flows.acts, fails), outputs.borrow()[first_result..].to_vec());
-            let task = Task { graph: &g.graph(), results: &results, live: model.live, stops };
+                (g.and(g.and(plays, flows.acts), fails), outputs.borrow()[first_result..].to_vec());
+            let days_of_turns = model.turns.map(|_| model.days);
+            let task = Task { graph: &g.graph(), results: &results, live, stops, days_of_turns };
             Ok(WholeKernel::compile(&task, path)?.map(|kernel| {
                 let outputs = kernel.finals.iter().map(|last| output(last.state)).collect();
                 WholeModel::new(kernel, outputs)
             }))
         };
-        let tries_whole =
-            evaluator == Evaluator::Whole && !shown.trace && player.is_none() && turns.is_none();
+        let tries_whole = evaluator == Evaluator::Whole && !shown.trace && player.is_none();
         Ok(Self {
             faults,
             turns,

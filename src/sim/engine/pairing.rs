@@ -83,6 +83,12 @@ impl<'a> Pairing<'a> {
         }
     }
 
+    /// Whether what was compiled ahead plays in whole numbers, and has no fault to report.
+    pub fn is_whole_and_faultless(&self) -> bool {
+        let compiled = self.kernels[0].get().and_then(|compiled| compiled.as_ref().ok());
+        compiled.is_some_and(|compiled| compiled.whole.is_some() && compiled.faults.is_none())
+    }
+
     /// Plays one block of the runs of `job`.
     pub fn play(
         &self,

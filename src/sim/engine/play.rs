@@ -34,14 +34,18 @@ pub fn play_on(job: &Job, earlier: &[Score]) -> Result<Vec<Score>> {
 pub(super) fn share_out(
     job: &Job,
     pairings: &[Pairing],
-    blocks: Blocks,
+    mut blocks: Blocks,
     mode: Mode,
 ) -> Result<Vec<Score>> {
-    let workers = blocks.count().clamp(1, rayon::current_num_threads() as u64) as usize;
-    if workers > 1 && job.recorder.is_none() {
+    if blocks.count() > 1 && job.recorder.is_none() {
         // The workers meet the strategies in the same order, and would wait for each other's kernels.
         pairings.par_iter().for_each(|pairing| pairing.compile_ahead(job));
+        // Where nothing can fail, the cut cannot decide which error is reported.
+        if pairings.iter().all(Pairing::is_whole_and_faultless) {
+            blocks.widen();
+        }
     }
+    let workers = blocks.count().clamp(1, rayon::current_num_threads() as u64) as usize;
     let shared = SharedTallies::new(pairings.len(), workers);
     let shares: Vec<_> = (0..workers)
         .into_par_iter()

@@ -1,12 +1,13 @@
 //! An order for the steps of a long pass in which few values wait at a time, since each that finds no
 //! register costs a store and a load.
 
-use super::graph::Id;
-use super::op::Op;
 use super::step::Work;
 
-/// `steps` in that order. `inputs` has, for each, the places of the steps that it reads.
-pub fn for_few_registers(steps: &[(Id, Work)], inputs: &[Vec<usize>]) -> Vec<(Id, Work)> {
+/// Fewer steps than this find registers in any order.
+pub const LONG: usize = 200;
+
+/// The places of `steps` in that order. `inputs` has, for each, the places of those that it reads.
+pub fn for_few_registers(steps: &[Work], inputs: &[Vec<usize>]) -> Vec<usize> {
     let mut readers = vec![Vec::new(); steps.len()];
     for (step, inputs) in inputs.iter().enumerate() {
         for &input in inputs {
@@ -18,11 +19,7 @@ pub fn for_few_registers(steps: &[(Id, Work)], inputs: &[Vec<usize>]) -> Vec<(Id
     let mut unread = Vec::from_iter(readers.iter().map(Vec::len));
     let (mut is_done, mut order) = (vec![false; steps.len()], Vec::new());
     // A comparison waits for its first reader, which then finds the mask still in its register.
-    let waits = |step: usize| {
-        use Op::{AtMost, Equal, Less, SharesBit, Unequal};
-        matches!(steps[step].1, Work::Apply(Less | AtMost | Equal | Unequal | SharesBit))
-            && !readers[step].is_empty()
-    };
+    let waits = |step: usize| steps[step].is_comparison() && !readers[step].is_empty();
     let mut due = Vec::from_iter((0..steps.len()).rev().filter(|&step| !waits(step)));
     while let Some(&step) = due.last() {
         if let Some(&input) = inputs[step].iter().find(|&&input| !is_done[input]) {
@@ -33,7 +30,7 @@ pub fn for_few_registers(steps: &[(Id, Work)], inputs: &[Vec<usize>]) -> Vec<(Id
         if std::mem::replace(&mut is_done[step], true) {
             continue;
         }
-        order.push(steps[step]);
+        order.push(step);
         let mut read = inputs[step].clone();
         read.sort_unstable();
         read.dedup();

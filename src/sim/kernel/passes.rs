@@ -3,12 +3,11 @@
 
 use super::graph::{Graph, Id};
 use super::op::Op;
+use super::order;
 use super::step::{Work, operands};
 
 /// A chain of more cycles than this is cut in two.
 const LONGEST_CHAIN: u32 = 24;
-/// More steps than this have enough work side by side as they are.
-const MOST_STEPS: usize = 200;
 
 fn cycles(work: Work) -> u32 {
     use Op::*;
@@ -37,8 +36,11 @@ pub fn cut(
         )
     };
     let inputs: Vec<Vec<usize>> = steps.iter().map(made_of).collect();
-    if steps.len() > MOST_STEPS {
-        return passes.push(super::order::for_few_registers(&steps, &inputs));
+    // A long pass has enough work side by side as it is.
+    if steps.len() > order::LONG {
+        let works = Vec::from_iter(steps.iter().map(|&(_, work)| work));
+        let order = order::for_few_registers(&works, &inputs);
+        return passes.push(order.into_iter().map(|place| steps[place]).collect());
     }
     let mut done_at: Vec<u32> = Vec::new();
     for (inputs, &(_, work)) in inputs.iter().zip(&steps) {

@@ -84,7 +84,9 @@ pub enum WholeOp {
     Add,
     Subtract,
     Multiply,
-    /// `a` over the positive `f32` whose bits the constant `b` has, rounded down.
+    /// The bits of `a` as an `f32`.
+    ToFloat,
+    /// `a` over `b`, which both have the bits of an `f32`, rounded down to a whole number.
     FloorDivide,
     Min,
     Max,
@@ -97,19 +99,26 @@ pub enum WholeOp {
     Xor,
     /// 0 unless `b` is from 0 to 31.
     ShiftLeft,
+    /// Brings in zeros. `b` is from 0 to 31.
+    ShiftRight,
     /// `b` if the mask `a` holds, else `c`.
     Select,
 }
 
 impl WholeOp {
-    /// Every kernel in whole numbers has this constant, which is also the mask that holds.
+    /// Every kernel in whole numbers has these constants. The first is also the mask that holds.
     pub const MINUS_ONE: Slot = Slot::Scalar(0);
+    pub const ONE: Slot = Slot::Scalar(1);
     /// [`Self::FloorDivide`] is done in `f32`. While the sizes of its inputs add up to less than this,
     /// a quotient that is not whole is too far from a whole number to be rounded to one.
     pub const MOST_DIVIDED: f64 = (1 << 24) as f64;
 
     pub fn arity(self) -> usize {
-        if self == Self::Select { 3 } else { 2 }
+        match self {
+            Self::ToFloat => 1,
+            Self::Select => 3,
+            _ => 2,
+        }
     }
 
     pub fn is_commutative(self) -> bool {
@@ -119,6 +128,15 @@ impl WholeOp {
 }
 
 impl Work {
+    pub fn is_comparison(self) -> bool {
+        use Op::{AtMost, Equal, Less, SharesBit, Unequal};
+        matches!(
+            self,
+            Self::Apply(Less | AtMost | Equal | Unequal | SharesBit)
+                | Self::Whole(WholeOp::Greater | WholeOp::Equal)
+        )
+    }
+
     /// Whether machine code can do it.
     pub fn is_native(self) -> bool {
         match self {

@@ -2,7 +2,7 @@
 
 use super::turns::TurnControls;
 use crate::sim::game::{End, Fault, GameGraph, Given, Saying};
-use crate::sim::kernel::{Builder, Copier, Id, Mask, Op, State};
+use crate::sim::kernel::{Builder, Copier, Id, Mask, Op, Range, State};
 
 /// The graph's states are all that lasts, and its inputs are the draws. A run that has ended stands
 /// still. Whatever an engine does not ask for is dropped when the graph is compiled.
@@ -61,6 +61,17 @@ pub struct PlayerInputs<T> {
 }
 
 impl Model<'_> {
+    /// Adds a state that holds while the run is live and has yet to end its last day.
+    pub fn has_days_left(&self) -> Id {
+        let g = &self.g;
+        let state = |value: Id| g.graph().states.iter().find(|state| state.value == value).copied();
+        let [live, days] = [self.live, self.days].map(|own| state(own).expect("these are states"));
+        let goes_on = g.state(live.initial, Range::ANY);
+        let has_time = g.less(counted(g, days.next), f64::from(g.day_limit()));
+        g.set(goes_on, g.and(Mask(goes_on.value), g.and(Mask(live.next), has_time)).0);
+        goes_on.value
+    }
+
     /// A reader of the game's values as they stand between two days.
     pub fn morning(&self) -> Morning<'_> {
         let (g, days) = (&self.g, counted(&self.g, self.days));

@@ -40,7 +40,8 @@ pub struct TurnClock {
 impl TurnClock {
     /// `turns` are values of `g`. Only an outside player `needs_orders`.
     pub fn new(g: &Builder, day: Id, turns: DayTurns, needs_orders: bool) -> Self {
-        let [last_day, has_orders] = [(); 2].map(|()| g.state(0.0, Range::ANY).value);
+        let [last_day, has_orders] =
+            [g.day_limit().into(), 0.0].map(|first| g.state(first, Range::ANY).value);
         let waits = g.and(g.mask(needs_orders), g.and(turns.is_asked, g.equal(has_orders, 0.0)));
         Self {
             day,

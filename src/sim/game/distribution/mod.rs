@@ -169,6 +169,9 @@ impl Distribution {
         let share = |count: i64| g.multiply(word, count as f64);
         let outcome = match *self {
             Self::Uniform => return Some(Number::in_units(g, word, WORDS as u64)),
+            Self::Integer { count: count @ ..HALF, .. } => {
+                g.floor(g.multiply(g.divide(word, WORDS), count as f64))
+            }
             // In two halves, since the whole product may not fit an `f64`.
             Self::Integer { count, .. } => {
                 let low = g.floor(g.divide(share(count % HALF), HALF as f64));

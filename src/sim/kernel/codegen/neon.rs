@@ -244,9 +244,9 @@ impl Assembly {
             WholeOp::Add => emit!(self; add V(out).s4, V(a).s4, V(b).s4),
             WholeOp::Subtract => emit!(self; sub V(out).s4, V(a).s4, V(b).s4),
             WholeOp::Multiply => emit!(self; mul V(out).s4, V(a).s4, V(b).s4),
+            WholeOp::ToFloat => emit!(self; scvtf V(out).s4, V(b).s4),
             WholeOp::FloorDivide => emit!(self
-                ; scvtf V(MASK).s4, V(a).s4
-                ; fdiv V(MASK).s4, V(MASK).s4, V(b).s4
+                ; fdiv V(MASK).s4, V(a).s4, V(b).s4
                 ; fcvtms V(out).s4, V(MASK).s4
             ),
             WholeOp::Min => emit!(self; smin V(out).s4, V(a).s4, V(b).s4),
@@ -262,6 +262,10 @@ impl Assembly {
                 ; cmeq V(MASK).s4, V(MASK).s4, 0
                 ; ushl V(out).s4, V(a).s4, V(b).s4
                 ; and V(out).b16, V(out).b16, V(MASK).b16
+            ),
+            WholeOp::ShiftRight => emit!(self
+                ; neg V(MASK).s4, V(b).s4
+                ; ushl V(out).s4, V(a).s4, V(MASK).s4
             ),
             WholeOp::Select => self.select(out, c, b, a),
         }

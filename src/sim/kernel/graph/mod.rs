@@ -147,6 +147,12 @@ impl Graph {
         self.names.iter().find(|(number, _)| *number == state).map(|(_, name)| name.as_str())
     }
 
+    /// Has `input` give the value `id`, in place of what that was made of.
+    pub fn replace_by_input(&mut self, id: Id, input: Input) {
+        self.nodes[id.index()].term = Term::Input(self.inputs.len());
+        self.inputs.push(input);
+    }
+
     /// Every value, each after those that it is made of.
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = Id> + use<> {
         (0..self.nodes.len() as u32).map(Id)

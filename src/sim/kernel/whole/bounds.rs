@@ -4,7 +4,10 @@
 //! there in the evening too: either because it cannot get further within the day limit, or because
 //! the kernel checks it.
 
-use crate::sim::kernel::graph::{Builder, Copier, Graph, Id, State, Term};
+use std::cell::Cell;
+
+use super::task::Task;
+use crate::sim::kernel::graph::{Builder, Copier, Graph, Id, Mask, State, Term};
 use crate::sim::kernel::op::Op;
 use crate::sim::kernel::range::Range;
 
@@ -41,15 +44,17 @@ pub struct Bounded {
 
 impl Bounded {
     /// `None` if a state does not even start as a whole number within its limit.
-    pub fn new(from: &Graph, kept: &[Kept], stops: Id) -> Option<Self> {
+    pub fn new(task: &Task, kept: &[Kept]) -> Option<Self> {
+        let from = task.graph;
         let mut ranges: Vec<Range> =
             kept.iter().map(|kept| assumed(from, kept)).collect::<Option<_>>()?;
         for round in 1.. {
-            let (graph, stops) = copied(from, kept, &ranges, stops);
+            let (graph, stops) = copied(task, kept, &ranges);
             let (mut checks, mut tighter) = (Vec::new(), ranges.clone());
             for ((kept, state), range) in kept.iter().zip(&graph.states).zip(&mut tighter) {
                 let known = from.range(kept.state.value);
-                let Span { low, high } = reach(&graph, state).within(Span::of(known));
+                let Span { low, high } =
+                    reach(&graph, state, task.most_steps()).within(Span::of(known));
                 if kept.meaning != Meaning::Number {
                     checks.push([None; 2]);
                     continue;
@@ -96,9 +101,20 @@ fn assumed(from: &Graph, &Kept { state, meaning, limit }: &Kept) -> Option<Range
 }
 
 /// The day of the `kept` states, given their `ranges`. All other states never change.
-fn copied(from: &Graph, kept: &[Kept], ranges: &[Range], stops: Id) -> (Graph, Id) {
-    let g = Builder::like(from);
+fn copied(task: &Task, kept: &[Kept], ranges: &[Range]) -> (Graph, Id) {
+    let (from, g) = (task.graph, Builder::like(task.graph));
+    // A count that is divided by is taken not to be 0, and a run in which it is stops.
+    let divides_by_zero = Cell::new(g.mask(false));
+    let apply = |g: &Builder, op, [a, mut b, c]: [Id; 3]| {
+        let Range { low, high, .. } = g.range(b);
+        if op == Op::Divide && g.range(b).fits(31) && low == 0.0 && high > 1.0 {
+            divides_by_zero.set(g.or(divides_by_zero.get(), g.less(b, 1.0)));
+            b = g.assume(b, 1.0, high);
+        }
+        g.apply(op, &[a, b, c])
+    };
     let mut copier = Copier::new(from, &g);
+    copier.apply = &apply;
     for state in &from.states {
         copier.bind_state(state.index, g.constant(state.initial));
     }
@@ -109,8 +125,9 @@ fn copied(from: &Graph, kept: &[Kept], ranges: &[Range], stops: Id) -> (Graph, I
         states.push((new, state.next));
     }
     states.into_iter().for_each(|(state, next)| g.set(state, copier.copy(next)));
-    let stops = copier.copy(stops);
-    (g.take(), stops)
+    let [stops, live] = [task.stops, Mask(task.live)].map(|mask| copier.copy_mask(mask));
+    let stops = g.or(stops, g.and(live, divides_by_zero.get()));
+    (g.take(), stops.0)
 }
 
 /// The numbers from `low` to `high`, which may be none.
@@ -154,13 +171,13 @@ struct Course {
     drift: Span,
 }
 
-/// All that `state` can become within the day limit.
-fn reach(graph: &Graph, state: &State) -> Span {
-    let (start, days) = (Span::at(state.initial), f64::from(graph.day_limit) + 1.0);
+/// All that `state` can become within so many `steps`.
+fn reach(graph: &Graph, state: &State, steps: f64) -> Span {
+    let start = Span::at(state.initial);
     let in_a_day = Span::of(graph.range(state.next)).union(start);
     let Some(Course { fresh, drift }) = course(graph, state) else { return in_a_day };
     let Span { low, high } = drift.union(Span::at(0.0));
-    fresh.union(start).plus(Span { low: low * days, high: high * days }).within(in_a_day)
+    fresh.union(start).plus(Span { low: low * steps, high: high * steps }).within(in_a_day)
 }
 
 /// That of the state's next value, if this is made by adding to the state and choosing.

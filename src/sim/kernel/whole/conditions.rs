@@ -2,6 +2,7 @@
 
 use super::linear::Linear;
 use super::program::{Program, Value};
+use crate::sim::kernel::op::Op;
 use crate::sim::kernel::step::WholeOp;
 
 /// A mask, which may stand for its opposite, since processors have only half of the comparisons.
@@ -28,6 +29,15 @@ impl Test {
 impl Program {
     pub fn greater(&mut self, a: Value, b: Value) -> Test {
         Test::of(self.apply(WholeOp::Greater, a, b))
+    }
+
+    /// `op` is `Less`, `AtMost` or `Equal`.
+    pub fn compare(&mut self, op: Op, a: Value, b: Value) -> Test {
+        match op {
+            Op::Less => self.greater(b, a),
+            Op::AtMost => self.greater(a, b).negated_if(true),
+            _ => Test::of(self.apply(WholeOp::Equal, a, b)),
+        }
     }
 
     pub fn or(&mut self, a: Test, b: Test) -> Test {

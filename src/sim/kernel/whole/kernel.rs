@@ -4,10 +4,13 @@ use super::bounds::{Bounded, Kept, Meaning};
 use super::conditions::Test;
 use super::linear::Obstacle;
 use super::lowering::Lowering;
+use super::placed::Placed;
 use super::program::{Listing, Value};
+use super::task::Task;
+use super::turn_words::{self, TurnWords};
 use crate::base::error::Result;
 use crate::base::lanes::VectorPath;
-use crate::sim::kernel::graph::{Graph, Id, Mask, State, Term};
+use crate::sim::kernel::graph::{Id, State, Term};
 use crate::sim::kernel::op::{Op, TRUE};
 use crate::sim::kernel::source::{Input, Source};
 use crate::sim::kernel::step::WholeOp;
@@ -24,27 +27,16 @@ const MOST_TRIES: usize = 12;
 const MOST_STATES: usize = 64;
 const MOST_VALUES: usize = 2000;
 
-/// What is to be played.
-pub struct Task<'a> {
-    pub graph: &'a Graph,
-    /// What is read of a run that is over. These are made of states alone.
-    pub results: &'a [Id],
-    /// The state that holds while a run goes on. Afterwards its results stand still.
-    pub live: Id,
-    /// Holds on a day that only floating point may play, such as one with an error to report.
-    pub stops: Mask,
-}
-
-/// A state that the results are made of.
-pub struct Final {
-    /// Its value in the task's graph.
-    pub state: Id,
-    pub(super) column: usize,
-    pub(super) meaning: Meaning,
+/// What a kernel needs whose step is one turn of a day.
+pub struct Turns {
+    pub words: TurnWords,
+    /// That of the count of days.
+    pub days_column: usize,
 }
 
 pub struct WholeKernel {
-    pub finals: Vec<Final>,
+    /// The states that the results are made of.
+    pub finals: Vec<Placed>,
     pub(super) path: VectorPath,
     pub(super) code: WholeCode,
     pub(super) constants: Vec<i32>,
@@ -54,30 +46,34 @@ pub struct WholeKernel {
     pub(super) live_column: usize,
     pub(super) day_limit: u32,
     pub(super) has_day_zero: bool,
+    pub(super) turns: Option<Turns>,
 }
 
 impl WholeKernel {
     /// `None` if the task needs more than small whole numbers, or `path` has no machine code.
     pub fn compile(task: &Task, path: VectorPath) -> Result<Option<Self>> {
+        let with_words = task.graph;
+        let without_words = task.days_of_turns.map(|_| turn_words::cut_out(with_words));
+        let task = &Task { graph: without_words.as_ref().unwrap_or(with_words), ..*task };
         let Some(mut kept) = kept_states(task).filter(|_| path.has_machine_code()) else {
             return Ok(None);
         };
-        let live_column = kept.iter().position(|kept| kept.meaning == Meaning::Mask);
-        let Some(live_column) = live_column else { return Ok(None) };
+        let column_of = |state: Id| kept.iter().position(|kept| kept.state.value == state);
+        let days_column = task.days_of_turns.and_then(column_of);
+        let Some(live_column) = column_of(task.live) else { return Ok(None) };
         let Some(Day { listing, sources, initial }) =
             day_within_limits(task, &mut kept, live_column)
         else {
             return Ok(None);
         };
-        let is_read = task.graph.needed(task.results.iter().copied(), false);
-        let finals = kept.iter().enumerate().filter(|(_, kept)| is_read[kept.state.value.index()]);
-        let finals = finals.map(|(column, kept)| Final {
-            state: kept.state.value,
-            column,
-            meaning: kept.meaning,
-        });
+        let mut turns = None;
+        if task.days_of_turns.is_some() {
+            let words = TurnWords::compile(with_words, &kept, &sources, path)?;
+            let Some((words, days_column)) = words.zip(days_column) else { return Ok(None) };
+            turns = Some(Turns { words, days_column });
+        }
         Ok(WholeCode::new(&listing.steps, live_column, path)?.map(|code| Self {
-            finals: finals.collect(),
+            finals: Placed::all_behind(task.results, task.graph, &kept),
             path,
             code,
             constants: listing.constants,
@@ -86,6 +82,7 @@ impl WholeKernel {
             live_column,
             day_limit: task.graph.day_limit,
             has_day_zero: task.graph.has_day_zero,
+            turns,
         }))
     }
 }
@@ -100,7 +97,10 @@ fn kept_states(task: &Task) -> Option<Vec<Kept>> {
         Term::Constant(_) | Term::Day | Term::State(_) | Term::Assume(..) | Term::Apply(..) => true,
         _ => false,
     };
-    let is_plain = graph.warm_up == 0 && graph.day_limit > 0 && !graph.is_staggered;
+    let is_plain = graph.warm_up == 0
+        && graph.day_limit > 0
+        && !graph.is_staggered
+        && task.most_steps() < i32::MAX.into();
     if !is_plain || !needed_ids().all(may_be_whole) || needed_ids().count() > MOST_VALUES {
         return None;
     }
@@ -110,7 +110,9 @@ fn kept_states(task: &Task) -> Option<Vec<Kept>> {
     };
     let keep = |&state: &State| {
         let meaning = match graph.term(state.next) {
-            _ if state.value == task.live => Meaning::Mask,
+            _ if state.value == task.live || state.initial.to_bits() == TRUE.to_bits() => {
+                Meaning::Mask
+            }
             Term::Apply(Op::Count, [count, ..]) if count == state.value => Meaning::Count,
             _ => Meaning::Number,
         };
@@ -155,7 +157,7 @@ struct Day {
 /// Narrows the limits of `kept` until all values of the day fit.
 fn day_within_limits(task: &Task, kept: &mut [Kept], live: usize) -> Option<Day> {
     for _ in 0..MOST_TRIES {
-        let bounded = Bounded::new(task.graph, kept, task.stops.0)?;
+        let bounded = Bounded::new(task, kept)?;
         let too_large = match day(&bounded, kept, live) {
             Ok(day) => return Some(day),
             Err(Obstacle::NotWhole) => return None,
@@ -210,7 +212,7 @@ fn day(bounded: &Bounded, kept: &[Kept], live: usize) -> std::result::Result<Day
     next.push(lowering.program.mask(has_stopped));
     initial.push(0);
 
-    let listing = lowering.program.listing(&next);
+    let listing = lowering.program.listing(&next, live);
     let source = |&input: &usize| match &graph.inputs[input] {
         Input::Narrow(source) => Ok(source.clone()),
         Input::Wide(_) => Err(Obstacle::NotWhole),

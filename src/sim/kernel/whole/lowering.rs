@@ -13,6 +13,9 @@ use crate::sim::kernel::op::{Op, TRUE};
 use crate::sim::kernel::range::Range;
 use crate::sim::kernel::step::WholeOp;
 
+/// A word of luck is kept less this, so that it is a signed number.
+pub const CENTRE: i64 = 1 << 31;
+
 #[derive(Clone, Copy)]
 enum Lowered {
     Constant(f64),
@@ -42,6 +45,9 @@ impl<'a> Lowering<'a> {
                     let (zero, outcome) = (Value::Constant(0), Value::Input(input));
                     let mask = lowering.program.apply(WholeOp::Subtract, zero, outcome);
                     Ok(Lowered::Number(Linear { times: -1, is_choice: true, ..Linear::of(mask) }))
+                }
+                Term::Input(input) if graph.range(id).high > i32::MAX.into() => {
+                    Linear::of(Value::Input(input)).moved(CENTRE).map(Lowered::Number)
                 }
                 Term::Input(input) => number(Value::Input(input)),
                 Term::State(state) => match meanings[state] {
@@ -245,6 +251,21 @@ impl<'a> Lowering<'a> {
                 }
                 self.scaled_down(whole, above as i64, below as i64)
             }
+            // A word's share of a count, as in a deal.
+            (Op::Floor, Term::Apply(Op::Multiply, [share, count, _]), _) => {
+                let Linear { value, times, plus, over, .. } = self.linear(share)?;
+                let is_count = graph.range(count).fits(15) && graph.range(count).low >= 0.0;
+                if (times, plus, over) != (1, CENTRE, 2 * CENTRE) || !is_count {
+                    return Err(Obstacle::NotWhole);
+                }
+                let word = self.program.apply(WholeOp::Xor, value, Value::Constant(i32::MIN));
+                let count = self.number(count)?;
+                Ok(Linear::of(self.program.share(word, count)))
+            }
+            (Op::Floor, Term::Apply(Op::Divide, _), _) => {
+                let [a, b] = self.sides_of_quotient(fraction)?;
+                Ok(Linear::of(self.program.floor_divide(a, b)))
+            }
             // From dollars to cents. The error of the product is far below a half.
             (Op::Round, Term::Apply(Op::Multiply, [dollars, factor, _]), _) => {
                 let dollars = self.linear(dollars)?;
@@ -256,6 +277,32 @@ impl<'a> Lowering<'a> {
             (.., Err(obstacle)) => Err(obstacle),
             _ => Err(Obstacle::NotWhole),
         }
+    }
+
+    /// If `id` is a small whole number over a positive one, as a true count is, those two.
+    fn sides_of_quotient(&mut self, id: Id) -> Result<[Value; 2]> {
+        let Term::Apply(Op::Divide, [a, b, _]) = self.graph.term(id) else {
+            return Err(Obstacle::NotWhole);
+        };
+        let sides = [self.number(a)?, self.number(b)?];
+        let [above, below] = [a, b].map(|side| self.graph.range(side));
+        match above.magnitude() + below.high < WholeOp::MOST_DIVIDED {
+            _ if below.low < 1.0 => Err(Obstacle::NotWhole),
+            true => Ok(sides),
+            false => Err(Obstacle::TooLarge(id)),
+        }
+    }
+
+    /// Such a `quotient` and a `constant` of whole quarters, both times a number that makes them whole.
+    fn cross_multiplied(&mut self, quotient: Id, constant: f64) -> Result<[Value; 2]> {
+        const LARGEST: f64 = 127.0;
+        let is_fit =
+            |&scale: &f64| (constant * scale).fract() == 0.0 && (constant * scale).abs() <= LARGEST;
+        let scale = [1.0, 2.0, 4.0].into_iter().find(is_fit).ok_or(Obstacle::NotWhole)?;
+        let [a, b] = self.sides_of_quotient(quotient)?;
+        Ok([(a, scale), (b, constant * scale)].map(|(side, factor)| {
+            self.program.apply(WholeOp::Multiply, side, Value::Constant(factor as i32))
+        }))
     }
 
     /// The floor of `whole * above / below`.
@@ -284,13 +331,8 @@ impl<'a> Lowering<'a> {
             });
         }
         (size + (over as f64) < WholeOp::MOST_DIVIDED).then(|| {
-            let (numerator, divisor) =
-                (self.program.numerator(fraction), (over as f32).to_bits() as i32);
-            Linear::of(self.program.apply(
-                WholeOp::FloorDivide,
-                numerator,
-                Value::Constant(divisor),
-            ))
+            let numerator = self.program.numerator(fraction);
+            Linear::of(self.program.floor_divide(numerator, Value::Constant(over as i32)))
         })
     }
 
@@ -301,7 +343,16 @@ impl<'a> Lowering<'a> {
             return Ok(self.compare(Op::Equal, a, b)?.negated_if(true));
         }
         let holds = |a, b| op.apply(Cpu::PORTABLE, [a, b, a]).to_bits() != 0;
+        let is_quotient = |id| matches!(self.graph.term(id), Term::Apply(Op::Divide, [_, by, _]) if self.graph.value(by).is_none());
         match (self.graph.value(a), self.graph.value(b), op) {
+            (_, Some(constant), _) if is_quotient(a) => {
+                let [a, b] = self.cross_multiplied(a, constant)?;
+                Ok(self.program.compare(op, a, b))
+            }
+            (Some(constant), ..) if is_quotient(b) => {
+                let [b, a] = self.cross_multiplied(b, constant)?;
+                Ok(self.program.compare(op, a, b))
+            }
             (_, Some(constant), Op::Equal) => Ok(self.program.equals(self.linear(a)?, constant)),
             (Some(constant), _, Op::Equal) => Ok(self.program.equals(self.linear(b)?, constant)),
             (_, Some(constant), _) => {
@@ -317,11 +368,7 @@ impl<'a> Lowering<'a> {
                 }
                 self.require(a, first.over, 31).and(self.require(b, first.over, 31))?;
                 let (a, b) = (self.program.numerator(first), self.program.numerator(second));
-                Ok(match op {
-                    Op::Less => self.program.greater(b, a),
-                    Op::AtMost => self.program.greater(a, b).negated_if(true),
-                    _ => Test::of(self.program.apply(WholeOp::Equal, a, b)),
-                })
+                Ok(self.program.compare(op, a, b))
             }
         }
     }

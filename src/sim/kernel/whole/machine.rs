@@ -1,14 +1,19 @@
 //! [`WholeMachine`]: a batch of runs in whole numbers, played from their start to their end.
 
-use super::bounds::Meaning;
-use super::kernel::{Final, WholeKernel};
+use super::kernel::WholeKernel;
+use super::placed::Placed;
 use crate::base::error::Result;
 use crate::base::lanes::{Column, Cpu, LANES, locate};
 use crate::base::luck::CHUNK_DAYS;
 use crate::sim::kernel::columns::GROUP;
-use crate::sim::kernel::machine::{InputCache, Request};
+use crate::sim::kernel::machine::{InputCache, Machine, Request};
 use crate::sim::kernel::source::{Chunk, Fill};
 use crate::sim::kernel::whole_code::WholeColumns;
+
+/// The turns that a tile plays before its runs that are over leave it.
+const TURNS_IN_A_ROW: usize = 128;
+/// A batch that cannot go on is found out within so many chunks.
+const CHUNKS_UNCHECKED: u32 = 32;
 
 /// The live runs are in the first lanes. One that ends changes places with the last of them.
 pub struct WholeMachine<'a> {
@@ -22,6 +27,8 @@ pub struct WholeMachine<'a> {
     scalars: Vec<Column<u32>>,
     inputs: Vec<Chunk<u32>>,
     fills: Vec<Fill<u32>>,
+    /// Makes the luck of a game with turns.
+    words: Option<Machine>,
 }
 
 impl<'a> WholeMachine<'a> {
@@ -51,6 +58,7 @@ impl<'a> WholeMachine<'a> {
             scalars: scalars.collect(),
             inputs: vec![Chunk::default(); kernel.sources.len()],
             fills: kernel.sources.iter().map(|source| (source.start)(seed, kernel.path)).collect(),
+            words: kernel.turns.as_ref().map(|turns| turns.words.machine(seed)),
         }
     }
 
@@ -61,29 +69,42 @@ impl<'a> WholeMachine<'a> {
         mut cache: Option<&mut InputCache>,
         mut between_chunks: impl FnMut(u32) -> Result<()>,
     ) -> Result<bool> {
-        let day_limit = self.kernel.day_limit;
-        for (chunk, played) in (0..).zip((0..day_limit).step_by(CHUNK_DAYS)) {
+        for chunk in 0.. {
+            let played = match &self.kernel.turns {
+                Some(turns) if self.live > 0 => self.own[turns.days_column][0],
+                _ => chunk * CHUNK_DAYS as u32,
+            };
+            if self.live == 0 || played >= self.kernel.day_limit {
+                break;
+            }
             between_chunks(played)?;
-            let days = CHUNK_DAYS.min((day_limit - played) as usize);
+            let days = CHUNK_DAYS.min((self.kernel.day_limit - played) as usize);
             // From the last tile to the first, so that all the runs behind a tile have played.
             for tile in (0..self.live.div_ceil(LANES)).rev() {
                 self.play_tile(tile, chunk, days, cache.as_deref_mut());
-                let can_go_on = self.kernel.path.without_gathers().run(
+                self.kernel.path.without_gathers().run(
                     #[inline(always)]
                     |cpu| self.retire(cpu, tile),
                 );
-                if !can_go_on {
-                    return Ok(false);
-                }
             }
-            if self.live == 0 {
-                break;
+            if (chunk + 1) % CHUNKS_UNCHECKED == 0 && self.has_stopped() {
+                return Ok(false);
             }
         }
-        Ok(true)
+        Ok(!self.has_stopped())
     }
 
-    /// Plays the first `days` of a `chunk`.
+    /// Whether any run has met a day that it cannot play. The mark stays in the lane where it did.
+    fn has_stopped(&self) -> bool {
+        let width = self.kernel.initial.len();
+        let marks = self.own.iter().skip(width - 1).step_by(width);
+        self.kernel.path.run(
+            #[inline(always)]
+            |_| marks.fold(0, |any, marks| marks.iter().fold(any, |any, mark| any | mark)) != 0,
+        )
+    }
+
+    /// Plays the first `days` of a `chunk`, or in a game with turns some of those.
     fn play_tile(
         &mut self,
         tile: usize,
@@ -93,12 +114,28 @@ impl<'a> WholeMachine<'a> {
     ) {
         let Self { kernel, temporaries, scalars, inputs, .. } = self;
         let runs = &self.runs[tile * LANES..self.live.min((tile + 1) * LANES)];
+        let width = kernel.initial.len();
+        let own = &mut self.own[tile * width..][..width];
+        if let Some((turns, words)) = kernel.turns.as_ref().zip(self.words.as_mut()) {
+            words.reset(runs);
+            words.begin_day(1, 0, runs, None);
+            for _ in 0..TURNS_IN_A_ROW {
+                turns.words.draw(words, runs, own, inputs);
+                kernel.code.run(
+                    &mut WholeColumns { temporaries, own, inputs, scalars },
+                    1,
+                    runs.len(),
+                );
+                if own[kernel.live_column].iter().all(|&live| live == 0) {
+                    break;
+                }
+            }
+            return;
+        }
         let request = Request { path: kernel.path, runs, chunk };
         for ((source, fill), out) in kernel.sources.iter().zip(&mut self.fills).zip(&mut *inputs) {
             request.serve(source, fill, cache.as_deref_mut(), out);
         }
-        let width = kernel.initial.len();
-        let own = &mut self.own[tile * width..][..width];
         let mut columns = WholeColumns { temporaries, own, inputs, scalars };
         if chunk == 0 && kernel.has_day_zero {
             kernel.code.run(&mut columns, 1, runs.len());
@@ -106,54 +143,54 @@ impl<'a> WholeMachine<'a> {
         kernel.code.run(&mut columns, days, runs.len());
     }
 
-    /// Moves the runs of `tile` that have ended behind the live ones, so that tiles stay full. Gives
-    /// false if one of its runs cannot go on.
+    /// Moves the runs of `tile` that have ended behind the live ones, so that tiles stay full.
     #[inline(always)]
-    fn retire(&mut self, cpu: Cpu, tile: usize) -> bool {
+    fn retire(&mut self, cpu: Cpu, tile: usize) {
         let width = self.kernel.initial.len();
         let (here, behind) = self.own[tile * width..].split_at_mut(width);
-        let (here, has_stopped) = here.split_at_mut(width - 1);
-        if has_stopped[0].iter().fold(0, |any, has_stopped| any | has_stopped) != 0 {
-            return false;
-        }
+        let here = &mut here[..width - 1];
         let (runs, mut live) = (&mut self.runs[tile * LANES..], self.live - tile * LANES);
         let mut room = [0; LANES];
         let mut ended = cpu.clear_lanes(&here[self.kernel.live_column], live, &mut room);
-        // From the last lane to the first, so that each changes places with a live run.
+        // The runs in later tiles are all live.
         while !ended.is_empty() && live > LANES {
             let (last_tile, last_lane) = locate(live - 1);
             let there = &mut behind[(last_tile - 1) * width..][..here.len()];
             let moved;
             (ended, moved) = ended.split_at(ended.len().saturating_sub(last_lane + 1));
-            for (&lane, last_lane) in moved.iter().rev().zip((0..=last_lane).rev()) {
-                let (lane, last_lane) =
-                    (usize::from(lane).min(LANES - 1), last_lane.min(LANES - 1));
-                live -= 1;
-                runs.swap(lane, live);
-                for (here, there) in here.iter_mut().zip(&mut *there) {
-                    std::mem::swap(&mut here[lane], &mut there[last_lane]);
-                }
+            live -= moved.len();
+            let (own_runs, last_runs) = runs.split_at_mut(live);
+            swap_lanes((here, moved), (there, last_lane + 1 - moved.len()));
+            for (&lane, run) in moved.iter().zip(last_runs) {
+                std::mem::swap(&mut own_runs[usize::from(lane)], run);
             }
         }
+        // From the last lane to the first, so that each changes places with a live run.
         for lane in ended.iter().rev().map(|&lane| usize::from(lane)) {
             live -= 1;
             runs.swap(lane, live);
             here.iter_mut().for_each(|column| column.swap(lane, live));
         }
         self.live = tile * LANES + live;
-        true
     }
 
     /// Writes a state of the runs in `tile` as floating point would hold it.
     #[inline(always)]
-    pub fn widen(&self, tile: usize, state: &Final, out: &mut Column) {
-        let column = &self.own[tile * self.kernel.initial.len() + state.column];
-        let lanes = out.iter_mut().zip(column.iter().map(|&bits| bits as i32));
-        match state.meaning {
-            Meaning::Number => lanes.for_each(|(out, number)| *out = number.into()),
-            Meaning::Mask | Meaning::Count => {
-                lanes.for_each(|(out, bits)| *out = f64::from_bits(i64::from(bits) as u64));
-            }
+    pub fn widen(&self, tile: usize, state: &Placed, out: &mut Column) {
+        state.widen(&self.own[tile * self.kernel.initial.len()..], out);
+    }
+}
+
+/// Has the `lanes` of one tile change places with those from the `first` on of another.
+#[inline(never)]
+fn swap_lanes(
+    (here, lanes): (&mut [Column<u32>], &[u8]),
+    (there, first): (&mut [Column<u32>], usize),
+) {
+    for (&lane, other) in lanes.iter().zip(first..LANES) {
+        let lane = usize::from(lane).min(LANES - 1);
+        for (here, there) in here.iter_mut().zip(&mut *there) {
+            std::mem::swap(&mut here[lane], &mut there[other]);
         }
     }
 }

@@ -8,6 +8,7 @@
 //! `program`, and a [`WholeKernel`] is that program as machine code. A [`WholeMachine`] plays a batch
 //! to its end. A range that cannot be proved is checked each day. If a run leaves it, the machine
 //! gives up, and its caller plays the batch in floating point, so the results are the same either way.
+//! In a game with turns, `turn_words` makes the luck before each step.
 
 mod bounds;
 mod conditions;
@@ -15,9 +16,13 @@ mod kernel;
 mod linear;
 mod lowering;
 mod machine;
+mod placed;
 mod program;
+mod task;
 #[cfg(test)]
 mod tests;
+mod turn_words;
 
-pub use kernel::{Task, WholeKernel};
+pub use kernel::WholeKernel;
 pub use machine::WholeMachine;
+pub use task::Task;

@@ -1,8 +1,9 @@
 //! [`Program`]: a day in operations on 32-bit whole numbers, and its [`Listing`] as steps.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::sim::kernel::graph::position_or_push;
+use crate::sim::kernel::order;
 use crate::sim::kernel::step::{Slot, Step, WholeOp, Work};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,7 +30,7 @@ pub struct Program {
 #[derive(Default)]
 pub struct Listing {
     pub steps: Vec<Step>,
-    /// The value of each [`Slot::Scalar`].
+    /// The value of each [`Slot::Scalar`], from [`WholeOp::MINUS_ONE`] and [`WholeOp::ONE`] on.
     pub constants: Vec<i32>,
     /// The graph's input that each [`Slot::Input`] is.
     pub inputs: Vec<usize>,
@@ -53,10 +54,12 @@ impl Program {
                 let double = self.apply(Add, a, a);
                 self.apply(Add, double, a)
             }
-            (Subtract, Constant(0), Value::Made(negation))
-                if matches!(self.operations[negation], (Subtract, [Constant(0), ..])) =>
-            {
-                self.operations[negation].1[1]
+            (Add | Subtract, ..) if self.negated(b).is_some() => {
+                let opposite = if op == Add { Subtract } else { Add };
+                self.apply(opposite, a, self.negated(b).unwrap_or(b))
+            }
+            (Add, ..) if self.negated(a).is_some() && !matches!(b, Constant(_)) => {
+                self.apply(Add, b, a)
             }
             (Subtract, Value::Made(sum), _) => match self.operations[sum] {
                 (Add, [first, gain, _]) if first == b => gain,
@@ -64,6 +67,37 @@ impl Program {
             },
             _ => self.made((op, [a, b, a])),
         }
+    }
+
+    /// What `value` is the negative of, as a flag is of its mask.
+    fn negated(&self, value: Value) -> Option<Value> {
+        let Value::Made(at) = value else { return None };
+        match self.operations[at] {
+            (WholeOp::Subtract, [Value::Constant(0), negated, _]) => Some(negated),
+            _ => None,
+        }
+    }
+
+    /// `a` over `b`, rounded down. Their sizes add up to less than [`WholeOp::MOST_DIVIDED`].
+    pub fn floor_divide(&mut self, a: Value, b: Value) -> Value {
+        let [a, b] = [a, b].map(|whole| match whole {
+            Value::Constant(whole) => Value::Constant((whole as f32).to_bits() as i32),
+            _ => self.apply(WholeOp::ToFloat, whole, whole),
+        });
+        self.apply(WholeOp::FloorDivide, a, b)
+    }
+
+    /// The unsigned `word` times `count` over 2^32, rounded down. The count is from 0 to `i16::MAX`, so
+    /// that its product with each half of the word fits.
+    pub fn share(&mut self, word: Value, count: Value) -> Value {
+        use WholeOp::{Add, And, Multiply, ShiftRight};
+        const HALF: Value = Value::Constant(16);
+        let halves =
+            [self.apply(ShiftRight, word, HALF), self.apply(And, word, Value::Constant(0xffff))];
+        let [high, low] = halves.map(|half| self.apply(Multiply, half, count));
+        let carried = self.apply(ShiftRight, low, HALF);
+        let sum = self.apply(Add, high, carried);
+        self.apply(ShiftRight, sum, HALF)
     }
 
     /// `then` where `mask` holds, else `otherwise`.
@@ -82,34 +116,60 @@ impl Program {
         })
     }
 
-    /// Steps that give each state its value of `next`, all from the values of the morning.
-    pub fn listing(&self, next: &[Value]) -> Listing {
-        let count = self.operations.len();
-        // The last operation that reads each value. What becomes a state is read after them all.
-        let mut last_read = FxHashMap::from_iter(next.iter().map(|&value| (value, count)));
+    /// The numbers of the operations that `results` need, in the order in which to do them.
+    fn order(&self, results: &[Value]) -> Vec<usize> {
+        let mut is_needed = FxHashSet::from_iter(results.iter().copied());
+        let mut needed = Vec::new();
         for (at, (_, inputs)) in self.operations.iter().enumerate().rev() {
-            if last_read.contains_key(&Value::Made(at)) {
-                inputs.iter().for_each(|&input| _ = last_read.entry(input).or_insert(at));
+            if is_needed.contains(&Value::Made(at)) {
+                is_needed.extend(inputs);
+                needed.push(at);
             }
         }
-        let (mut listing, mut results) = (Listing::default(), Vec::new());
-        assert_eq!(listing.slot(Value::Constant(-1), &results), WholeOp::MINUS_ONE);
-        for (at, &(op, inputs)) in self.operations.iter().enumerate() {
+        needed.reverse();
+        if needed.len() <= order::LONG {
+            return needed;
+        }
+        let place = |input: &Value| match input {
+            Value::Made(at) => needed.binary_search(at).ok(),
+            _ => None,
+        };
+        let step = |&at: &usize| {
+            let (op, inputs) = self.operations[at];
+            (Work::Whole(op), Vec::from_iter(inputs[..op.arity()].iter().filter_map(place)))
+        };
+        let (works, inputs): (Vec<_>, Vec<_>) = needed.iter().map(step).unzip();
+        order::for_few_registers(&works, &inputs).into_iter().map(|place| needed[place]).collect()
+    }
+
+    /// Steps that give each state its value of `next`, all from the values of the morning. That of
+    /// the number `live` holds while a run goes on.
+    pub fn listing(&self, next: &[Value], live: usize) -> Listing {
+        let (mut order, count) = (self.order(next), self.operations.len());
+        // Most steps read whether the run is live, so a new value that comes last needs no copy.
+        let is_read = order.iter().any(|&at| self.operations[at].1.contains(&next[live]));
+        order.sort_by_key(|&at| !is_read && Value::Made(at) == next[live]);
+        // The last step that reads each value. What becomes a state is read after them all.
+        let mut last_read = FxHashMap::from_iter(next.iter().map(|&value| (value, count)));
+        for (step, &at) in order.iter().enumerate().rev() {
+            self.operations[at]
+                .1
+                .iter()
+                .for_each(|&input| _ = last_read.entry(input).or_insert(step));
+        }
+        let mut listing = Listing { constants: vec![-1, 1], ..Listing::default() };
+        let mut results = Vec::from_iter((0..count as u32).map(Slot::Temporary));
+        for (step, &at) in order.iter().enumerate() {
             let can_take_it = |&state: &usize| {
                 next[state] == Value::Made(at)
-                    && last_read.get(&Value::State(state)).is_none_or(|&read| read <= at)
+                    && last_read.get(&Value::State(state)).is_none_or(|&read| read <= step)
             };
-            let own = (0..next.len()).find(can_take_it).map(|state| Slot::Own(state as u32));
-            results.push(own.unwrap_or(Slot::Temporary(at as u32)));
-            if last_read.contains_key(&Value::Made(at)) {
-                let inputs = inputs.map(|input| listing.slot(input, &results));
-                listing.steps.push(Step {
-                    work: Work::Whole(op),
-                    inputs,
-                    out: results[at],
-                    pass: 0,
-                });
+            if let Some(state) = (0..next.len()).find(can_take_it) {
+                results[at] = Slot::Own(state as u32);
             }
+            let (op, inputs) = self.operations[at];
+            let inputs = inputs.map(|input| listing.slot(input, &results));
+            listing.steps.push(Step { work: Work::Whole(op), inputs, out: results[at], pass: 0 });
         }
         let mut late = Vec::new();
         for (state, &value) in next.iter().enumerate() {

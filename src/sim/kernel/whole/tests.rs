@@ -21,11 +21,28 @@ fn pocket(run: u64, day: u32) -> u32 {
     ((run * 1_000_003 + u64::from(day)).pow(2) % 7919 % 37) as u32
 }
 
+/// The bits of a signed word, with the two extremes among them.
+fn word(run: u64, day: u32) -> u32 {
+    match pocket(run, day) {
+        0 => i32::MIN as u32,
+        1 => i32::MAX as u32,
+        _ => (run as u32 * 40 + day).wrapping_mul(0x9e37_79b9),
+    }
+}
+
 fn wheel() -> Input {
-    Input::Narrow(Source::new("wheel".into(), Range::whole(0.0, 36.0), |_, _| {
-        |runs: &[u64], chunk: u32, out: &mut Chunk<u32>| {
+    input("wheel", Range::whole(0.0, 36.0), pocket)
+}
+
+fn words() -> Input {
+    input("words", Range::whole(i32::MIN.into(), i32::MAX.into()), word)
+}
+
+fn input(name: &str, range: Range, value: fn(u64, u32) -> u32) -> Input {
+    Input::Narrow(Source::new(name.into(), range, move |_, _| {
+        move |runs: &[u64], chunk: u32, out: &mut Chunk<u32>| {
             for (day, column) in (16 * chunk + 1..).zip(out) {
-                column.iter_mut().zip(runs).for_each(|(out, &run)| *out = pocket(run, day));
+                column.iter_mut().zip(runs).for_each(|(out, &run)| *out = value(run, day));
             }
         }
     }))
@@ -61,7 +78,7 @@ impl Case {
     /// Each four bytes add one value.
     fn random(bytes: &[u8]) -> Self {
         Self::of(2 + bytes.len() % 19, |g, states| {
-            let spin = g.input(&wheel());
+            let (spin, word) = (g.input(&wheel()), g.add(g.input(&words()), 2_147_483_648.0));
             let (mut numbers, mut masks) =
                 ([states, &[g.day(), spin]].concat(), vec![g.less(spin, 18.0)]);
             for &[kind, a, b, c] in bytes.as_chunks().0 {
@@ -74,8 +91,9 @@ impl Case {
                 let pick = |ops: &[Op]| ops[usize::from(c / 3) % ops.len()];
                 let small = g.max(g.min(x, 90_000.0), -90_000.0);
                 let divisor = [2, 3, 10, 100][usize::from(b % 4)];
+                let quotient = || g.divide(small, g.add(spin, 1.0));
                 use Op::*;
-                match kind % 16 {
+                match kind % 19 {
                     0..=2 => numbers.push(g.apply(pick(&[Add, Subtract, Min, Max]), &[x, y])),
                     3 => numbers.push(g.apply(pick(&[Negate, Abs]), &[x])),
                     4 => numbers.push(g.add(y, g.multiply(x, g.select(p, 1.0, -1.0)))),
@@ -106,6 +124,16 @@ impl Case {
                         ][usize::from(a % 4)],
                     ),
                     14 => masks.push(Mask(g.apply(InSet(0x5555_3333_0f0f_00ff >> (c % 8)), &[x]))),
+                    15 => {
+                        let count = g.abs(g.max(g.min(x, 32_767.0), -32_767.0));
+                        numbers.push(g.floor(g.multiply(g.divide(word, 4_294_967_296.0), count)));
+                    }
+                    16 => numbers.push(g.floor(quotient())),
+                    17 => {
+                        let sides = [quotient(), g.constant(f64::from(b % 40) / 4.0 - 5.0)];
+                        let sides = if a % 2 == 0 { sides } else { [sides[1], sides[0]] };
+                        masks.push(Mask(g.apply(pick(&[Less, AtMost, Equal, Unequal]), &sides)));
+                    }
                     _ => numbers.push(g.remainder(small, divisor as f64 + 1.0)),
                 }
             }
@@ -121,6 +149,7 @@ impl Case {
         for day in 1..=DAYS {
             self.graph.evaluate(day, &mut past, &mut values, |term| match term {
                 Term::State(state) => states[state],
+                Term::Input(1) => (word(run, day) as i32).into(),
                 _ => pocket(run, day).into(),
             });
             states = self.graph.states.iter().map(|state| values[state.next.index()]).collect();
@@ -131,7 +160,7 @@ impl Case {
     /// Whether it is played to its end in whole numbers, on each path that can compile it.
     fn played(&self) -> Vec<bool> {
         let Self { graph, live, results, stops } = self;
-        let task = Task { graph, results, live: *live, stops: *stops };
+        let task = Task { graph, results, live: *live, stops: *stops, days_of_turns: None };
         let kernels = VectorPath::available()
             .into_iter()
             .flat_map(|path| WholeKernel::compile(&task, path).unwrap());
@@ -205,6 +234,19 @@ fn a_day_that_has_an_error_to_report_stops_the_batch() {
     assert_eq!(case.played(), vec![true; paths_with_code()]);
     case.stops = stops.unwrap();
     assert_eq!(case.played(), vec![false; paths_with_code()]);
+}
+
+#[test]
+fn a_division_by_a_count_that_is_0_stops_the_batch() {
+    let counting_down = |from: f64| {
+        Case::of(1, |g, _| {
+            let count = g.min(g.max(g.subtract(from, g.day()), 0.0), 99.0);
+            let count = g.assume(g.add(count, g.min(g.input(&wheel()), 1.0)), 0.0, 100.0);
+            (vec![g.floor(g.divide(1000.0, count))], g.mask(false))
+        })
+    };
+    assert_eq!(counting_down(38.0).played(), vec![true; paths_with_code()]);
+    assert_eq!(counting_down(20.0).played(), vec![false; paths_with_code()]);
 }
 
 #[test]

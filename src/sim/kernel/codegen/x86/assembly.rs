@@ -299,6 +299,11 @@ impl Assembly {
         let extension = self.extension;
         let (avx2, avx512) = match op {
             WholeOp::FloorDivide => return self.floor_divide(out, first, second),
+            WholeOp::ToFloat => {
+                let code = extension
+                    .choose(VEX_Vcvtdq2ps_ymm_ymmm256, EVEX_Vcvtdq2ps_zmm_k1z_zmmm512b32_er);
+                return self.emit(instruction!(self, with2, code, out; @second));
+            }
             WholeOp::Select if extension == Extension::Avx2 => {
                 let code = VEX_Vblendvps_ymm_ymm_ymmm256_ymm;
                 return self.emit(instruction!(self, with4, code, out, first; @second, third));
@@ -316,6 +321,9 @@ impl Assembly {
             WholeOp::AndNot => (VEX_Vpandn_ymm_ymm_ymmm256, EVEX_Vpandnd_zmm_k1z_zmm_zmmm512b32),
             WholeOp::Or => (VEX_Vpor_ymm_ymm_ymmm256, EVEX_Vpord_zmm_k1z_zmm_zmmm512b32),
             WholeOp::Xor => (VEX_Vpxor_ymm_ymm_ymmm256, EVEX_Vpxord_zmm_k1z_zmm_zmmm512b32),
+            WholeOp::ShiftRight => {
+                (VEX_Vpsrlvd_ymm_ymm_ymmm256, EVEX_Vpsrlvd_zmm_k1z_zmm_zmmm512b32)
+            }
             WholeOp::ShiftLeft => {
                 (VEX_Vpsllvd_ymm_ymm_ymmm256, EVEX_Vpsllvd_zmm_k1z_zmm_zmmm512b32)
             }
@@ -345,20 +353,17 @@ impl Assembly {
         self.emit(instruction!(self, with4, code, out, otherwise; @then, 0xac_u32))
     }
 
-    /// The `divisor` is a scalar, which is never in a register that a result may take.
-    fn floor_divide(&mut self, out: Register, whole: Register, divisor: Operand) -> Result<()> {
+    fn floor_divide(&mut self, out: Register, dividend: Register, divisor: Operand) -> Result<()> {
         use Code::*;
         /// Downwards, and without raising an exception.
         const FLOOR: u32 = 9;
-        let [to_float, divide, round, to_whole] = [
-            (VEX_Vcvtdq2ps_ymm_ymmm256, EVEX_Vcvtdq2ps_zmm_k1z_zmmm512b32_er),
+        let [divide, round, to_whole] = [
             (VEX_Vdivps_ymm_ymm_ymmm256, EVEX_Vdivps_zmm_k1z_zmm_zmmm512b32_er),
             (VEX_Vroundps_ymm_ymmm256_imm8, EVEX_Vrndscaleps_zmm_k1z_zmmm512b32_imm8_sae),
             (VEX_Vcvttps2dq_ymm_ymmm256, EVEX_Vcvttps2dq_zmm_k1z_zmmm512b32_sae),
         ]
         .map(|(avx2, avx512)| self.extension.choose(avx2, avx512));
-        self.emit(Instruction::with2(to_float, out, whole))?;
-        self.emit(instruction!(self, with3, divide, out, out; @divisor))?;
+        self.emit(instruction!(self, with3, divide, out, dividend; @divisor))?;
         self.emit(Instruction::with3(round, out, out, FLOOR))?;
         self.emit(Instruction::with2(to_whole, out, out))
     }

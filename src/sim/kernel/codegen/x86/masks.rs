@@ -4,6 +4,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::sim::kernel::op::Op;
+use crate::sim::kernel::order::LONG;
 use crate::sim::kernel::step::{Logic, Masked, Slot, Step, WholeOp, Work};
 
 const REGISTERS: usize = 8;
@@ -13,8 +14,6 @@ const NO_MASK: u8 = 0;
 const SCRATCH: u8 = 1;
 /// So many registers are kept for masks whose last reader is at most so many steps away.
 const KEPT_FOR_SOON: (usize, usize) = (2, 12);
-/// In fewer steps than this, masks seldom run out of registers.
-const LONG: usize = 200;
 /// Where a step that gives no vector puts it.
 const NOWHERE: Slot = Slot::Temporary(u32::MAX);
 /// The bit of a predicate that turns it into its opposite.
@@ -28,7 +27,7 @@ pub fn homes(mask_states: &[Slot]) -> impl Iterator<Item = (Slot, u8)> {
 /// `steps` with the same results. `mask_states` are in their [`homes`] before and after.
 pub fn rewritten(steps: &[Step], read_later: &FxHashSet<Slot>, mask_states: &[Slot]) -> Vec<Step> {
     let mut rewriter =
-        Rewriter { is_long: steps.len() > LONG && mask_states.is_empty(), ..Rewriter::default() };
+        Rewriter { is_long: steps.len() > LONG && mask_states.len() <= 1, ..Rewriter::default() };
     for (slot, home) in homes(mask_states) {
         rewriter.held[usize::from(home)] = Some(Held { slot, last_read: ALWAYS, is_spread: false });
     }
@@ -170,6 +169,9 @@ impl Rewriter {
             }
             (Work::Whole(WholeOp::Subtract), _, Some(mask)) => {
                 self.on_vectors(Masked::Subtract(mask), [a, WholeOp::MINUS_ONE], step.out);
+            }
+            (Work::Whole(WholeOp::Add), _, Some(mask)) => {
+                self.on_vectors(Masked::Subtract(mask), [a, WholeOp::ONE], step.out);
             }
             (Work::Apply(Op::SubtractIf), mask, _) => {
                 if mask.is_none() {

@@ -19,6 +19,7 @@ use super::pass::LanePass;
 use super::registers::{self, Action, Operand, Plan};
 use crate::base::lanes::LANES;
 use crate::sim::kernel::columns::STRETCH_DAYS;
+use crate::sim::kernel::order::LONG;
 use crate::sim::kernel::step::{Masked, Slot, Step};
 
 /// With so many states, the registers of AVX-512 hold them all for three vectors, and not for four.
@@ -51,11 +52,16 @@ pub fn assemble_whole(
     }));
     let vectors = match extension {
         Extension::Avx2 => 1,
+        Extension::Avx512 if steps.len() > LONG => 1,
         Extension::Avx512 if STATES_OF_THREE.contains(&states.len()) => 3,
         Extension::Avx512 => 4,
     };
     let days = Instruction::with2(Code::Mov_r64_rm64, DAYS_LEFT, register_of(Pointer::Narrow))?;
-    for_days(steps, Some(live_column), Assembly::new(extension, Numbers::Whole, vectors), days)
+    let mut code = Assembly::new(extension, Numbers::Whole, vectors);
+    if steps.len() > LONG {
+        code.spills = LanePass { steps, read_later: FxHashSet::default() }.own_temporaries();
+    }
+    for_days(steps, Some(live_column), code, days)
 }
 
 /// The same for [`STRETCH_DAYS`] in floating point. That pays only with three vectors abreast, since
