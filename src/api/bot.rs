@@ -60,8 +60,10 @@ impl Today<'_> {
             || Error::unknown("action", action, schema.actions.iter().map(|known| &known.name));
         let index = schema.action(action).ok_or_else(unknown)?;
         self.planned.amounts[index] = schema.actions[index].check(amount).map_err(|allowed| {
-            Error::failure(format!("`{action}` is {amount}"))
-                .help(format!("give a finite amount, {allowed}"))
+            schema.actions[index].refusal.clone().unwrap_or_else(|| {
+                Error::failure(format!("`{action}` is {amount}"))
+                    .help(format!("give a finite amount, {allowed}"))
+            })
         })?;
         Ok(())
     }

@@ -4,11 +4,11 @@ use serde::Serialize;
 
 use super::document::{Answer, Document};
 use super::points::{self, AxisValues, currency, value_cell};
-use super::sentences::horizon;
+use super::sentences::{horizon, plans};
 use super::tabular::{self, Cell, FORMAT, NamedCells};
 use super::{numbers, summary};
-use crate::base::money::whole;
-use crate::sim::stats::{Context, Row, Summary, Unit, quoted};
+use crate::base::money::{Fraction, whole};
+use crate::sim::stats::{Context, Figure, Measure, Row, Summary, Unit, quoted};
 use crate::study::command::MOST_DRAWN;
 use crate::study::experiment::{Crossing, Goal, GoalAnswer, Grid, Mark};
 
@@ -162,7 +162,7 @@ impl GoalReport<'_> {
         points::notation(self.grid).with_interval(self.goal.figure, row)
     }
 
-    /// The figure of two rows, with more digits if it would else read the same.
+    /// The figure of two rows, with more digits if they would else read the same, or the second as the level.
     fn told_apart(&self, rows: [&Row; 2]) -> [String; 2] {
         let (figure, usual) = (self.goal.figure, rows.map(|row| self.figure(row)));
         let values = rows[0].get(figure).zip(rows[1].get(figure));
@@ -171,7 +171,14 @@ impl GoalReport<'_> {
             Unit::Money if self.grid.base.is_exact => ("$", 1, ""),
             _ => return usual,
         };
-        let Some((one, other)) = values.filter(|_| usual[0] == usual[1]) else { return usual };
+        let seems_level = |rate: &Fraction| {
+            factor == 100
+                && *rate != self.goal.level
+                && numbers::points(rate) == numbers::points(&self.goal.level)
+        };
+        let is_unclear =
+            |(_, other): &(&Measure, &Measure)| usual[0] == usual[1] || seems_level(&other.value);
+        let Some((one, other)) = values.filter(is_unclear) else { return usual };
         let with = |places| {
             [one, other].map(|own| {
                 format!(
@@ -229,6 +236,9 @@ impl GoalReport<'_> {
             let Some((value, is_clear)) = answer.nearest(self.goal) else { return Vec::new() };
             let (figure, value) = (self.figure(&answer.rows[&value]), self.value(value));
             let doubt = if is_clear { "" } else { " Luck may hide one, and more --runs can tell." };
+            if answer.rows.values().all(|row| self.figure(row) == figure) {
+                return vec![format!("It is {figure} at all of them. Try a wider range.{doubt}")];
+            }
             return vec![format!(
                 "It comes nearest at {value}, with {figure}. Try a wider range.{doubt}"
             )];
@@ -263,6 +273,9 @@ impl GoalReport<'_> {
         // A plan is meant to last its years, and no longer.
         if context.has_goal || !context.has_flows {
             notes.extend(horizon::stopped(&[there], self.goal.figure, context.clock));
+        }
+        if self.goal.figure == Figure::SuccessRate {
+            notes.extend(plans::thin_income_at_goal(&context, there));
         }
         notes.extend(another.map(|ends| {
             let [low, high] = ends.map(|value| self.value(value));

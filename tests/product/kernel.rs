@@ -62,6 +62,30 @@ fn whole_stakes_give_the_same_figures_in_32_bits_and_beyond() {
     }
 }
 
+#[test]
+fn cards_and_turns_give_the_same_figures_in_32_bits_and_beyond() {
+    let sandbox = Sandbox::new();
+    let halves = "game = 'blackjack'
+let.count = '(seen[1] + 2 * seen[2] + 3 * seen[4] - seen[8] - 2 * seen[9]) * 26 / unseen'
+[[rule]]
+when = 'turn == 1'
+hand = '5 * min(max(floor(count), 0), 12)'
+quit = 'cash > 10200'
+[[rule]]
+insure = 'insure_open and count > 1.5'
+stand = 'stand_open and total == 16 and count >= 0'";
+    sandbox.write("halves.toml", halves);
+    for line in [
+        "blackjack -s hilo -s martingale -s halves.toml",
+        "blackjack -s hilo --set rules.decks=1 --set rules.penetration=100% --set rules.start=150",
+        "blackjack -s basic --set rules.blackjack_pays=6/5 --set rules.surrender=true --set 'rules.win_when=worth > 10100'",
+        // Its cash passes out of what 32 bits hold.
+        "blackjack -s basic:stake=1000 --set rules.start=5360000",
+    ] {
+        assert_eq!(on_both_paths(&sandbox, line).status, Some(0), "{line}");
+    }
+}
+
 /// What a job large enough for whole numbers prints, which must be what the interpreter prints.
 fn on_both_paths(sandbox: &Sandbox, line: &str) -> Output {
     let [native, portable] = ["", "portable"].map(|path| {

@@ -306,3 +306,35 @@ fn a_grade_book_keeps_its_entries() {
     assert!(stdout.contains("Müller already has the grade 9/10"), "{stdout}");
     assert_eq!(sandbox.read("grades.csv").strip_prefix(&before).map(str::trim_end), Some("New,A"));
 }
+
+#[test]
+fn card_games_universes_and_plans_of_spending_give_what_they_gave() {
+    let sandbox = release("0.3");
+    for study in ["cards", "blackjack-table", "universe", "plans"] {
+        let stored = format!("results/{study}");
+        for command in [
+            format!("run written/{study}.toml"),
+            format!("run {stored}"),
+            format!("merge shards/{study}-2 shards/{study}-1"),
+        ] {
+            assert_gives_exactly(&sandbox, &command, &stored);
+        }
+        sandbox.ok(&format!("analyze {stored}"));
+    }
+}
+
+#[test]
+fn exact_answers_a_safe_rate_and_a_saved_game_of_cards_open() {
+    let sandbox = release("0.3");
+    for (command, stored) in [
+        ("run others/exact", "others/exact"),
+        ("solve others/solution", "others/solution"),
+        ("run others/saved-game", "others/saved-game"),
+        (
+            "tune others/safe-rate --vary rate=0.15..0.3:0.01 --goal success_rate=90%",
+            "others/safe-rate",
+        ),
+    ] {
+        assert_gives_exactly(&sandbox, command, stored);
+    }
+}

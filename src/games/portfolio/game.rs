@@ -226,6 +226,11 @@ impl Game for Portfolio {
         signals::obstacle(&self.record, asset, &asset.columns[at], self.rows)
     }
 
+    fn is_listing(&self, column: usize) -> bool {
+        let meaning = column.checked_sub(OWN_COLUMNS).and_then(|own| self.meanings.get(own));
+        matches!(meaning, Some(FieldMeaning::OfAsset(_, AssetPart::Listed)))
+    }
+
     fn may_exceed_leverage(&self, ranges: &OrderRanges) -> bool {
         actions::may_exceed_leverage(ranges, self.record.assets.len(), &self.terms)
     }

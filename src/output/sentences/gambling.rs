@@ -20,9 +20,12 @@ pub fn sentences(summary: &Summary, ranked: &[&Row], start: &Fraction) -> Vec<St
         Vec::from_iter(ranked.iter().copied().filter(|row| row.yield_on_stakes.is_some()));
     let riding = riding_stakes(&staking, start);
     if !summary.nothing_gains() {
-        // An exact yield is the return of a machine, whichever way it points.
+        // An exact yield is the return of a machine, whichever way it points, and one that only the
+        // runs can tell is what a counter of cards asks for.
+        let context = &summary.context;
+        let is_open = context.record.is_none() && staking.iter().all(|row| row.expected.is_none());
         let yields =
-            each_yield(&staking).filter(|_| summary.context.is_exact && summary.context.has_bets);
+            each_yield(&staking).filter(|_| context.has_bets && (context.is_exact || is_open));
         return yields.into_iter().chain(riding).collect();
     }
     let yields = same_edge(&staking).or_else(|| each_yield(&staking));

@@ -8,9 +8,9 @@ use crate::output::notation::Notation;
 use crate::output::numbers;
 use crate::output::text_table::TextTable;
 use crate::sim::game::OwnFigure;
-use crate::sim::stats::{Account, Row, Summary, quoted};
+use crate::sim::stats::{Account, Context, Row, Summary, quoted};
 
-/// An income that falls below this share of the usual one is told of.
+/// An income that falls below this share of the average one is told of.
 const THIN: f64 = 0.8;
 
 /// The first sentence of the answer, where the review has accounts.
@@ -71,20 +71,32 @@ fn lasts(summary: &Summary, ranked: &[&Row]) -> String {
 
 /// A plan that spends a share of what is left never fails, so its success alone says nothing.
 pub fn thin_income(summary: &Summary, ranked: &[&Row]) -> Option<String> {
-    let (context, leader) = (&summary.context, ranked.first()?);
-    let (lowest, income) = (
-        context.of_plan("p05", OwnFigure::LOWEST_INCOME)?,
-        context.of_plan("median", OwnFigure::INCOME)?,
-    );
-    let years = context.clock.years(leader.day_limit?.into())?.round();
-    let (lowest, usual) =
-        (to_f64(&leader.get(lowest)?.value), to_f64(&leader.get(income)?.value) / years);
-    let usual = usual.round();
+    let leader = ranked.first().filter(|leader| leader.ruined == 0)?;
     let run = if summary.runs > 1 { " of one run in 20" } else { "" };
-    (leader.ruined == 0 && lowest < THIN * usual).then(|| {
-        let [lowest, usual] = [lowest, usual].map(|dollars| Notation::of(context).money(dollars));
-        format!("{} lasts because its income varies: a usual year pays {usual}, and the worst year{run} {lowest}.", quoted(&leader.label))
-    })
+    let [average, lowest] = varying_income(&summary.context, leader, "p05")?;
+    let label = quoted(&leader.label);
+    Some(format!(
+        "{label} lasts because its income varies: an average year pays {average}, and the worst year{run} {lowest}."
+    ))
+}
+
+/// The same of the `row` that a search for a safe rate has found.
+pub fn thin_income_at_goal(context: &Context, row: &Row) -> Option<String> {
+    let [average, lowest] = varying_income(context, row, "median")?;
+    Some(format!(
+        "It lasts because its income varies: an average year pays {average}, and the worst year of half of the runs {lowest} or less."
+    ))
+}
+
+/// What an average year pays, and that `statistic` of the lowest income, if this is much less.
+fn varying_income(context: &Context, row: &Row, statistic: &str) -> Option<[String; 2]> {
+    let dollars =
+        |statistic, figure| Some(to_f64(&row.get(context.of_plan(statistic, figure)?)?.value));
+    let years = context.clock.years(row.day_limit?.into())?.round();
+    let average = dollars("median", OwnFigure::INCOME)? / years;
+    let lowest = dollars(statistic, OwnFigure::LOWEST_INCOME)?;
+    (lowest < THIN * average)
+        .then(|| [average, lowest].map(|dollars| Notation::of(context).money(dollars)))
 }
 
 /// The money and the returns of each account, and how to read them.

@@ -112,5 +112,8 @@ fn amount(action: &Action, value: &Value) -> Result<f64, String> {
     }
     let amount = if value.is_null() { Some(action.default) } else { number(value) };
     let checked = action.check(amount.unwrap_or(f64::INFINITY));
-    checked.map_err(|allowed| format!("`{}` must be a number, {allowed}", action.name))
+    checked.map_err(|allowed| match &action.refusal {
+        Some(refusal) => refusal.brief(),
+        None => format!("`{}` must be a number, {allowed}", action.name),
+    })
 }

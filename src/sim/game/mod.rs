@@ -178,6 +178,11 @@ pub trait Game: Any + Send + Sync {
         None
     }
 
+    /// Whether the `column` tells only if an asset can be traded.
+    fn is_listing(&self, _column: usize) -> bool {
+        false
+    }
+
     /// Whether a strategy that keeps within `orders` may ask for more than the leverage allows.
     fn may_exceed_leverage(&self, _orders: &OrderRanges) -> bool {
         false

@@ -153,10 +153,9 @@ impl Action {
     /// Whether it may be given `amount`. Else the error says what it takes, as in "0 or more".
     pub fn check(&self, amount: f64) -> Result<f64, String> {
         let Range { low, high, has_nan, .. } = self.allowed;
-        match ((low..=high).contains(&amount) || amount.is_nan() && has_nan, &self.refusal) {
-            (true, _) => Ok(amount + 0.0),
-            (false, Some(refusal)) => Err(format!("which must be 0 here: {}", refusal.message())),
-            (false, None) => Err(match self.if_negative.filter(|_| amount < 0.0) {
+        match (low..=high).contains(&amount) || amount.is_nan() && has_nan {
+            true => Ok(amount + 0.0),
+            false => Err(match self.if_negative.filter(|_| amount < 0.0) {
                 Some(remedy) => format!("0 or more; {remedy}"),
                 None => if low < 0.0 { "of either sign" } else { "0 or more" }.into(),
             }),

@@ -163,10 +163,12 @@ impl Context {
         self.has_bets && self.record.is_none() && known.all(|expected| !expected.may_gain())
     }
 
-    /// The figure to rank by when the user names none, as far as that is known before play.
-    pub fn usual_figure(&self) -> Figure {
+    /// The figure to rank by when the user names none. Where that depends on an edge which the rules
+    /// leave open, it asks whether the runs show that anything `gains`.
+    pub fn usual_figure(&self, gains: impl FnOnce() -> bool) -> Figure {
         let are_edges_known = self.contenders.values().all(|own| own.prospects.expected.is_some());
-        self.figure_given(self.has_no_known_edge() && are_edges_known)
+        let matters = self.figure_given(true) != self.figure_given(false);
+        self.figure_given(matters && self.has_no_known_edge() && (are_edges_known || !gains()))
     }
 
     /// Where nothing gains, a median only rewards hiding the loss in a few runs.

@@ -36,8 +36,10 @@ impl Moves {
             }
             for index in (0..amounts.len()).filter(counts) {
                 action.check(ordered(action.takes_max, amounts[index])).map_err(|allowed| {
-                    in_run(index, format!("`{}` is {}", action.name, amounts[index]))
-                        .help(format!("give a finite amount, {allowed}"))
+                    action.refusal.clone().unwrap_or_else(|| {
+                        in_run(index, format!("`{}` is {}", action.name, amounts[index]))
+                            .help(format!("give a finite amount, {allowed}"))
+                    })
                 })?;
             }
         }

@@ -40,7 +40,7 @@ pub fn tune(
         options.check_goal_is_alone()?;
         return seek(typed, grid, sink, context);
     }
-    let (objective, checks) = (options.objective(grid)?, options.checks(grid)?);
+    let (objective, checks) = (options.objective(grid, context)?, options.checks(grid)?);
     let tune = Tune::new(grid, objective, checks, context)?;
     sink.start(tune.grid)?;
     let tuned = tune.play(&mut |trials| sink.add(tune.grid, trials))?;
@@ -115,13 +115,12 @@ impl TuneOptions {
         })
     }
 
-    fn objective(&self, grid: &Grid) -> Result<Figure> {
-        let usual = grid.base.rank_by.unwrap_or(grid.base.context().usual_figure());
+    fn objective(&self, grid: &Grid, context: RunContext) -> Result<Figure> {
         let own = &grid.base.game.schema().figures;
         match &self.objective {
             Some(typed) => Tune::objective(typed, own)
                 .map_err(|error| error.at(&Place::named(format!("--objective {typed}")))),
-            None => Tune::objective(usual.name(), own)
+            None => Tune::objective(context.figure_of(grid).name(), own)
                 .map_err(|error| error.help("`rank_by` cannot be tuned for, so give --objective")),
         }
     }

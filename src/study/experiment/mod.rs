@@ -15,6 +15,7 @@ mod grid_strategy;
 mod luck_test;
 mod points;
 mod precision;
+mod ranking;
 mod record_split;
 mod retest;
 mod search;

@@ -226,7 +226,7 @@ impl Swept {
 
     fn new(sweep: &Sweep, context: &Context) -> Self {
         Self {
-            figure: sweep.grid.base.rank_by.unwrap_or(context.usual_figure()),
+            figure: sweep.context.figure_of(sweep.grid),
             points: sweep.points,
             leaders: Vec::new(),
             trials: 0,

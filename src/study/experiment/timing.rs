@@ -29,7 +29,7 @@ pub(super) fn test(
     context.monitor.expect(1);
     let result = context.watch(&history, |day, view, lane| habits.watch(day, view, lane))?;
     let actual = TimingScore::of(&result);
-    if !habits.times() || !actual.times() {
+    if !habits.times() || !actual.times() || only_follows_listings(&history)? {
         return Ok(Tested::TimesNothing);
     }
     if let Some(reason) = obstacle(&history)? {
@@ -40,6 +40,14 @@ pub(super) fn test(
     let job = Job { runs: shuffle_runs(shuffles), ..context.job(&shuffled) };
     let shuffled = play_keeping(job)?[0].1.iter().map(TimingScore::of).collect();
     Ok(Tested::Timing(Timing { actual, shuffled, profit: profit(&history, context)? }))
+}
+
+/// Whether the first strategy of `scenario` reads which assets are listed, and nothing else. Its weights
+/// then change with the listings, which are no choice of its own.
+fn only_follows_listings(scenario: &Scenario) -> Result<bool> {
+    let graph = scenario.entrants[0].strategy.graph()?;
+    let read = Vec::from_iter(graph.iter().flat_map(|graph| graph.columns()));
+    Ok(!read.is_empty() && read.into_iter().all(|column| scenario.game.is_listing(column)))
 }
 
 /// Why the first strategy of `scenario` cannot be tested on its rows, if it cannot. A program may

@@ -239,10 +239,12 @@ fn a_person_sees_cards_by_name_hears_of_each_departure_and_can_replay_the_game()
     let dialogue = play(
         &sandbox,
         "run blackjack -s human --seed 1 --out first",
-        "10|double x|split|st|20|h|d|h|quit",
+        "10|double x|split|st|20|quit",
     );
     for line in [
-        "You get a 3 and a 10. The dealer shows a 10.",
+        "You get a 4 and a 3. The dealer shows a 10.",
+        "The dealer draws a 10, for 24, a bust.",
+        "You get a 10 and an ace, a blackjack.",
         "Your orders (hit, stand, double):",
         "You cannot order split now.",
     ] {
@@ -251,7 +253,7 @@ fn a_person_sees_cards_by_name_hears_of_each_departure_and_can_replay_the_game()
     assert!(
         dialogue
             .replace('\n', " ")
-            .contains("Day 1: With 13 against a 10 you chose to stand. Basic strategy is to hit."),
+            .contains("Day 1: With 7 against a 10 you chose to stand. Basic strategy is to hit."),
         "{dialogue}"
     );
     sandbox.ok("run first --out second");
@@ -259,4 +261,26 @@ fn a_person_sees_cards_by_name_hears_of_each_departure_and_can_replay_the_game()
         column(&sandbox.rows("first/runs.csv"), "final"),
         column(&sandbox.rows("second/runs.csv"), "final")
     );
+}
+
+#[test]
+fn a_search_of_a_game_without_a_known_edge_goes_by_the_mean_unless_it_gains() {
+    let sandbox = Sandbox::new();
+    let search = "blackjack -s martingale --vary base=1,25 --runs 4000 --days 200";
+    for command in ["sweep", "tune"] {
+        let answer = sandbox.ok(&format!("{command} {search}"));
+        assert!(
+            answer.contains("mean final worth") && !answer.contains("median final"),
+            "{answer}"
+        );
+        let answer = sandbox.ok(&format!("{command} {search} --set rules.blackjack_pays=4"));
+        assert!(answer.contains("median final worth"), "{answer}");
+    }
+}
+
+#[test]
+fn the_yield_is_told_of_a_strategy_that_gains() {
+    let answer =
+        Sandbox::new().ok("run blackjack -s basic --set rules.blackjack_pays=4 --runs 500");
+    assert!(answer.contains("makes money") && answer.contains("The yield"), "{answer}");
 }

@@ -87,11 +87,12 @@ fn sizes_have_limits() {
         (many(201, &|_| "[[step]]\n".into()), "limit of 200 entries"),
         (format!("[luck]\nx = 'pick({}1)'", "1, ".repeat(1000)), "limit of 1000 weights"),
         (chain(300, "@"), "limit of 200 deep"),
-        (chain(60, "@ + @"), "limit of 500,000 parts"),
     ];
     for (tables, told) in table {
         assert!(with_game(&tables).refused("run it.toml").contains(told), "{told}");
     }
+    // A name that is used twice is worked out once.
+    with_game(&chain(60, "max(@, @)")).ok("run it.toml");
     let deepest = format!("{}a199{}", "abs(-1 * ".repeat(31), ")".repeat(31));
     with_game(&chain(199, "@").replace("'a199'", &format!("'{deepest}'"))).ok("run it.toml");
 }

@@ -134,7 +134,36 @@ fn a_history_that_lacks_a_month_is_refused_for_a_strategy_that_withdraws() {
     let sandbox = study(&prices, "", "withdraw = 100");
     let error = sandbox.refused("run s.toml");
     assert!(error.contains("no bar between 2020-03-31 and 2020-05-31"), "{error}");
+    sandbox.write("bot.sh", "while read -r line; do echo '{\"withdraw\": 100}'; done");
+    let error = sandbox.run("run s.toml -s 'exec:sh bot.sh'").stderr.replace("\n ", "");
+    assert!(error.contains("no bar between 2020-03-31"), "{error}");
     sandbox.ok("run s.toml -s hold");
     let row = &sandbox.json("run s.toml --set rules.data.to=2020-03-31")["strategies"][0];
     assert_eq!(row["mean_income"].as_f64(), Some(200.0));
+}
+
+#[test]
+fn the_median_run_of_a_plan_that_leaves_nothing_has_the_median_income() {
+    let years = [100, 300, 100, 100, 200]
+        .iter()
+        .zip(2020..)
+        .map(|(close, year)| format!("{year}-01-01,{close}\n"));
+    let prices =
+        format!("Date,Close\n{}2025-01-01,200\n2026-01-01,200\n", String::from_iter(years));
+    let rule = "weight = 1\nwithdraw = 'if(day == 2, worth, 0)'";
+    let sandbox = study(&prices, "data.order = 'rolling'\nsplits = 'none'", rule);
+    // The five starts pay $30,000, a third of $10,000, $10,000, $20,000 and $10,000.
+    let answer = sandbox.ok("run s.toml --days 2");
+    let account = answer.lines().rfind(|line| line.starts_with("rule.toml  20")).unwrap();
+    assert_eq!(account.matches("$10,000.00").count(), 2, "{answer}");
+}
+
+#[test]
+fn a_safe_rate_of_a_plan_whose_income_shrinks_says_so() {
+    let sandbox = study(YEARS, "inflation = 0", "");
+    let goal = "--vary rate=0.3..0.5 --goal success_rate=95%";
+    assert!(!sandbox.ok(&format!("tune s.toml -s spend-fixed {goal}")).contains("varies"));
+    let rule = "game = 'portfolio'\nparams.rate = 0.3\n[[rule]]\nwithdraw = 'if(day == 1, 2 * rate * start, 1000)'";
+    let answer = sandbox.write("early.toml", rule).ok(&format!("tune s.toml -s early.toml {goal}"));
+    assert!(answer.contains("`rate=0.4`") && answer.contains("income varies"), "{answer}");
 }

@@ -190,3 +190,48 @@ fn a_result_does_not_depend_on_the_orders_of_a_rival_or_on_the_number_of_runs() 
         assert_eq!(first_runs(&format!("-s {number}.toml"), 1), together[number..=number]);
     }
 }
+
+/// A wide file of so many assets on 60 days, with the closes of each day.
+fn many(assets: usize, is_listed: impl Fn(usize, usize) -> bool) -> (Sandbox, Vec<Vec<f64>>) {
+    let close = |asset: usize, day: usize| {
+        (1000 + (asset * 37 + day * 11).pow(2) % 193) as f64 + asset as f64 / 1000.0
+    };
+    let closes = Vec::from_iter(
+        (0..60).map(|day| Vec::from_iter((0..assets).map(|asset| close(asset, day)))),
+    );
+    let row = |day: usize| {
+        let cell = |asset: usize| {
+            if is_listed(asset, day) { format!("{:.3}", closes[day][asset]) } else { String::new() }
+        };
+        Vec::from_iter((0..assets).map(cell)).join(",")
+    };
+    let names = Vec::from_iter((0..assets).map(|asset| format!("S{asset}x")));
+    let sandbox = Sandbox::new();
+    sandbox.write("wide.csv", super::daily(&names.join(","), (0..60).map(row)));
+    (sandbox, closes)
+}
+
+#[test]
+fn a_rotation_over_hundreds_of_assets_holds_the_one_that_gained_most() {
+    let (sandbox, closes) = many(200, |_, _| true);
+    let (mut worth, mut held) = (10_000.0, None);
+    for day in 0..59 {
+        if day % 5 == 0 && day >= 3 {
+            let gain = |asset: &usize| closes[day][*asset] / closes[day - 3][*asset];
+            held = (0..200).max_by(|one, other| gain(one).total_cmp(&gain(other)));
+        }
+        worth *= held.map_or(1.0, |asset: usize| closes[day + 1][asset] / closes[day][asset]);
+    }
+    let line = "run portfolio --data wide.csv --assets all --shuffles 0 -s rotation:top=1,lookback=3,every=5";
+    let played = sandbox.json(line)["strategies"][0]["mean_final"].as_f64().unwrap();
+    assert!((played - worth).abs() < 0.1, "{played} for {worth}");
+}
+
+#[test]
+fn holding_all_that_is_listed_is_no_timing() {
+    let (sandbox, _) = many(4, |asset, day| day >= 10 * asset);
+    let summary = sandbox
+        .json("run portfolio --data wide.csv --assets all -s rebalance:share=1 -s rotation:top=1");
+    let tested = summary["luck_test"].as_array().unwrap().iter().map(|test| &test["strategy"]);
+    assert_eq!(Vec::from_iter(tested), ["rotation:top=1"]);
+}

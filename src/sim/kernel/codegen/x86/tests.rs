@@ -35,13 +35,16 @@ proptest! {
 
     #[test]
     fn any_graph_assembles_for_any_processor(bytes in prop::collection::vec(any::<u8>(), 0..1200)) {
-        let (case, path) = (Case::new(&bytes), VectorPath::fastest());
-        let (graph, outputs) = legalized(&case.graph, &case.outputs, path);
-        let (_, steps) = Layout::new(graph, &outputs, path);
-        for pass in passes(&steps.day).unwrap().iter().filter(|pass| pass.steps[0].work.is_native()) {
-            assemble(pass, Extension::Avx2).unwrap();
-            assemble(pass, Extension::Avx512).unwrap();
-            assemble_stretch(pass.steps).unwrap();
+        let case = Case::new(&bytes);
+        for path in VectorPath::available() {
+            let (graph, outputs) = legalized(&case.graph, &case.outputs, path);
+            let (_, steps) = Layout::new(graph, &outputs, path);
+            for pass in passes(&steps.day).unwrap().iter().filter(|pass| pass.steps[0].work.is_native()) {
+                // What is made legal for AVX-512 has operations that AVX2 lacks.
+                prop_assert!(path.is_avx512() || assemble(pass, Extension::Avx2).is_ok());
+                assemble(pass, Extension::Avx512).unwrap();
+                assemble_stretch(pass.steps).unwrap();
+            }
         }
     }
 }
