@@ -25,26 +25,12 @@ impl Builder {
             if let Some(simpler) = simplified(self, op, inputs) {
                 return simpler;
             }
-            range = match op {
-                Op::Select => self.range(b).union(range_unless(self, a, c)),
-                _ => Range::of_result(op, [self.range(a), self.range(b), self.range(c)]),
-            };
+            range = Range::of_result(op, [self.range(a), self.range(b), self.range(c)]);
         }
         if let Some(value) = range.constant() {
             return self.constant(value);
         }
         self.push(term, range, inputs.iter().all(|&id| self.is_daily(id)))
-    }
-}
-
-/// The range of `value` where `mask` does not hold, which may cap it as in `if(total > 21, 0, total)`.
-fn range_unless(g: &Builder, mask: Id, value: Id) -> Range {
-    let range = g.range(value);
-    match parts(g, mask) {
-        Some((Op::Less, [cap, capped, _])) if capped == value && !g.range(cap).has_nan => {
-            range.within(Range { low: range.low, high: g.range(cap).high.max(range.low), ..range })
-        }
-        _ => range,
     }
 }
 

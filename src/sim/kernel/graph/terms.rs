@@ -86,20 +86,12 @@ impl Builder {
 
     /// The smaller, or NaN if either is.
     pub fn lowest(&self, a: Id, b: Id) -> Id {
-        self.keeping_nan(Op::Min, a, b)
+        self.select(self.equal(a, a), self.min(a, b), a)
     }
 
     /// The larger, or NaN if either is.
     pub fn highest(&self, a: Id, b: Id) -> Id {
-        self.keeping_nan(Op::Max, a, b)
-    }
-
-    /// The operations give their second operand if either is NaN, or if both are zeros.
-    fn keeping_nan(&self, extreme: Op, a: Id, b: Id) -> Id {
-        match self.range(a).has_nan && self.value(b).is_some_and(|limit| limit.abs() > 0.0) {
-            true => self.apply(extreme, &[b, a]),
-            false => self.select(self.equal(a, a), self.apply(extreme, &[a, b]), a),
-        }
+        self.select(self.equal(a, a), self.max(a, b), a)
     }
 
     /// The nearest whole number, with halves away from zero, as in a spreadsheet.
