@@ -161,7 +161,10 @@ impl<'a> Pairing<'a> {
             is_watched: !shown.columns.is_empty(),
             is_traced: shown.trace,
         };
-        let evaluator = Evaluator::for_job(job.path, job.run_count(), self.entrant.day_limit);
+        let evaluator = match job.run_count() {
+            1 => Evaluator::for_one_run(job.path, self.entrant.day_limit, game.graph.len()),
+            runs => Evaluator::for_job(job.path, runs, self.entrant.day_limit),
+        };
         let compile = || ModelKernel::new(&parts, shown, job.path, evaluator).map(Arc::new);
         let is_small = graph.as_ref().is_none_or(|graph| graph.is_small());
         if is_small { kept.get_or_init(compile).clone() } else { compile() }

@@ -110,11 +110,6 @@ impl Columns {
         self.all[column].as_chunks_mut().0[first] = [value; GROUP];
     }
 
-    pub fn set_first_lane(&mut self, slot: Slot, value: f64) {
-        let Groups { column, first, .. } = self.locate(slot);
-        self.all[column][first * GROUP] = value;
-    }
-
     /// One lane of any slot, a scalar's too.
     #[inline(always)]
     pub fn get(&self, slot: Slot, lane: usize) -> f64 {

@@ -16,6 +16,8 @@ use crate::base::lanes::{LANES, VectorPath};
 /// Who does a kernel's arithmetic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Evaluator {
+    /// The interpreter for a batch of just one run.
+    Flat,
     Interpreter,
     /// Machine code, as far as the processor and the system allow.
     Native,
@@ -39,6 +41,15 @@ impl Evaluator {
             _ => Self::Whole,
         }
     }
+
+    /// The same for a job of one run, in a game whose graph has so many `values`.
+    pub fn for_one_run(path: VectorPath, days: u32, values: usize) -> Self {
+        // Those of a portfolio of about ten assets.
+        const MANY_VALUES: usize = 2000;
+        let in_columns = Self::for_job(path, 1, days);
+        let is_compiled = in_columns != Self::Interpreter && path.has_machine_code();
+        if path.is_named() || is_compiled && values < MANY_VALUES { in_columns } else { Self::Flat }
+    }
 }
 
 /// Steps in a row.
@@ -55,7 +66,7 @@ pub struct Kernel {
     pub(super) quiet_day: Option<Vec<Segment>>,
     pub(super) stretch: Option<Stretch>,
     pub(super) refresh: Vec<Segment>,
-    /// For a batch of one run, unless the day is machine code.
+    /// If there is one, it does all the work, and there are no segments.
     pub(super) flat: Option<FlatKernel>,
 }
 
@@ -68,6 +79,12 @@ impl Kernel {
         path: VectorPath,
         evaluator: Evaluator,
     ) -> Result<Self> {
+        if evaluator == Evaluator::Flat {
+            let flat = FlatKernel::new(graph, outputs);
+            let (layout, flat) = (Layout::of_flat(graph, &flat, path), Some(flat));
+            let (day, refresh) = Default::default();
+            return Ok(Self { layout, day, quiet_day: None, stretch: None, refresh, flat });
+        }
         let (graph, outputs) = legalized(graph, outputs, path);
         let (layout, steps) = Layout::new(graph, &outputs, path);
         let compiled = |steps: &[Step]| match evaluator {
@@ -79,12 +96,10 @@ impl Kernel {
             Ok(compiled(&steps)?.unwrap_or_else(|| interpreted(steps)))
         };
         let stretch = Stretch::new(&layout, &steps.day).filter(|_| evaluator == Evaluator::Whole);
-        let day = compiled(&steps.day)?;
-        let flat = (day.is_none() && stretch.is_none()).then(|| FlatKernel::new(&layout, &steps));
-        let day = day.unwrap_or_else(|| interpreted(steps.day));
+        let day = segments(steps.day)?;
         let (quiet_day, refresh) =
             (steps.quiet_day.map(segments).transpose()?, segments(steps.refresh)?);
-        Ok(Self { layout, stretch, day, quiet_day, refresh, flat })
+        Ok(Self { layout, stretch, day, quiet_day, refresh, flat: None })
     }
 
     pub fn path(&self) -> VectorPath {

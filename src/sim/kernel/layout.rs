@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::graph::{Graph, Id, QuietDay, Term};
+use super::flat::FlatKernel;
+use super::graph::{Builder, Graph, Id, QuietDay, Term};
 use super::schedule::{Storage, schedule};
 use super::source::{Input, Source};
 use super::step::{Slot, Step, Work};
@@ -55,24 +56,7 @@ impl Layout {
         let needed = graph.needed(outputs.iter().copied().chain(is_busy), true);
         let needed = Vec::from_iter(graph.ids().filter(|id| needed[id.index()]));
         let (daily, always_daily) = daily_values(&graph, &needed, outputs);
-        let mut layout = Self {
-            path,
-            graph: Graph::default(),
-            initial: Vec::new(),
-            state_columns: 0,
-            run_column: None,
-            day_column: None,
-            outputs: Vec::new(),
-            temporaries: 0,
-            scalars: Vec::new(),
-            daily,
-            always_daily,
-            narrow: Vec::new(),
-            wide: Vec::new(),
-            window_rows: 0,
-            ranked_rows: 0,
-            first_day: 1 - i64::from(graph.has_day_zero),
-        };
+        let mut layout = Self { daily, always_daily, ..Self::empty(&graph, path) };
         let (own, numbers) = Default::default();
         let mut places = Places { graph: &graph, layout: &mut layout, own, numbers };
         let changes = places.place_states(&needed);
@@ -87,6 +71,45 @@ impl Layout {
         let temporaries =
             day_temporaries.max(refresh_temporaries).max(quiet_temporaries.unwrap_or(0)) as usize;
         (Self { graph, temporaries, ..layout }, Steps { day, quiet_day, refresh })
+    }
+
+    /// Only the luck and the outputs of a `flat` kernel, which keeps the rest of `graph` itself.
+    pub fn of_flat(graph: &Graph, flat: &FlatKernel, path: VectorPath) -> Self {
+        let mut layout = Self {
+            initial: flat.initial_columns(),
+            outputs: flat.outputs.clone(),
+            first_day: flat.first_day,
+            graph: Builder::like(graph).take(),
+            ..Self::empty(graph, path)
+        };
+        for (input, _) in &flat.inputs {
+            match input {
+                Input::Narrow(source) => layout.narrow.push(source.clone()),
+                Input::Wide(source) => layout.wide.push(source.clone()),
+            }
+        }
+        layout
+    }
+
+    fn empty(graph: &Graph, path: VectorPath) -> Self {
+        Self {
+            path,
+            graph: Graph::default(),
+            initial: Vec::new(),
+            state_columns: 0,
+            run_column: None,
+            day_column: None,
+            outputs: Vec::new(),
+            temporaries: 0,
+            scalars: Vec::new(),
+            daily: Vec::new(),
+            always_daily: 0,
+            narrow: Vec::new(),
+            wide: Vec::new(),
+            window_rows: 0,
+            ranked_rows: 0,
+            first_day: 1 - i64::from(graph.has_day_zero),
+        }
     }
 }
 

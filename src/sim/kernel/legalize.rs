@@ -1,6 +1,6 @@
 //! Rewriting a graph in the operations that a processor has.
 
-use super::graph::{Builder, Copier, Graph, Id, QuietDay, State, Table, Term};
+use super::graph::{Builder, Copier, Graph, Id, QuietDay, Table, Term};
 use super::lags::Lags;
 use super::op::{Op, TRUE};
 use crate::base::lanes::VectorPath;
@@ -16,11 +16,8 @@ pub fn legalized(graph: &Graph, outputs: &[Id], path: VectorPath) -> (Graph, Vec
     };
     let (mut copier, mut lags) = (new_copier(), Lags::new(graph, &builder));
     let needed = graph.needed(outputs.iter().copied(), true);
-    let is_kept = |state: &&State| {
-        graph.term(state.value) == Term::State(state.index) && needed[state.value.index()]
-    };
     let mut states = Vec::new();
-    for old in graph.states.iter().filter(is_kept) {
+    for old in graph.needed_states(&needed) {
         let new = builder.state(old.initial, old.bounds);
         copier.bind_state(old.index, new.value);
         states.push((old, new));

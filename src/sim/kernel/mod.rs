@@ -3,8 +3,8 @@
 //! A [`Builder`] makes a [`Graph`], simplifying as it goes by the [`Range`] of each value.
 //! [`Kernel::compile`] has it `legalize`d, gives it a `layout` in `columns`, and `schedule`s its
 //! `step`s. A [`Machine`] holds the columns of a batch and plays the steps: in the interpreter, which
-//! is the reference, or as machine code. A lone run is interpreted `flat`, and [`Graph::evaluate`]
-//! does one without compiling.
+//! is the reference, or as machine code. A job of one run may be interpreted `flat`, and
+//! [`Graph::evaluate`] does one without compiling.
 //! A [`WholeKernel`] plays runs to their ends in 32-bit integers, where these are enough.
 //! Luck comes in as a [`Source`], 16 days at a time. Nothing here knows of games or strategies.
 

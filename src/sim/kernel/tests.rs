@@ -229,9 +229,11 @@ impl Case {
                 let who = format!("{} {evaluator:?}", path.name());
                 let mut machine = Machine::new(Arc::new(kernel), SEED);
                 self.check(&mut machine, &runs, &expected, &who);
-                if !has_code {
-                    self.check(&mut machine, &runs[5..6], &expected[5..6], &who);
-                }
+            }
+            let kernel = Kernel::compile(&self.graph, &self.outputs, path, Evaluator::Flat).unwrap();
+            let mut machine = Machine::new(Arc::new(kernel), SEED);
+            for run in 4..7 {
+                self.check(&mut machine, &runs[run..=run], &expected[run..=run], "flat");
             }
         }
     }

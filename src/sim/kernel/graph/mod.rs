@@ -202,6 +202,13 @@ impl Graph {
         own.iter().chain(list).copied()
     }
 
+    /// The states that are `needed`, and have not turned out to be constants.
+    pub fn needed_states(&self, needed: &[bool]) -> impl Iterator<Item = &State> {
+        self.states.iter().filter(|state| {
+            self.term(state.value) == Term::State(state.index) && needed[state.value.index()]
+        })
+    }
+
     /// For each value, whether one of `roots` depends on it: today, or if `over_days` on any day.
     pub fn needed(&self, roots: impl IntoIterator<Item = Id>, over_days: bool) -> Vec<bool> {
         let (mut needed, mut open) = (vec![false; self.len()], Vec::from_iter(roots));

@@ -20,8 +20,8 @@ pub use cache::{InputCache, Request};
 
 use super::columns::{Columns, STRETCH_DAYS};
 use super::compile::{Kernel, Segment};
-use super::flat::{FlatCode, FlatKernel, FlatRun};
-use super::step::Step;
+use super::flat::{FlatKernel, FlatRun};
+use super::layout::Layout;
 use crate::base::error::Result;
 use crate::base::lanes::{Column, LANES, VectorPath, locate};
 use crate::base::luck::{CHUNK_DAYS, Key, TileLuck};
@@ -37,7 +37,7 @@ const WAITING: f64 = i32::MIN as f64;
 pub struct Machine {
     kernel: Arc<Kernel>,
     columns: Columns,
-    /// Only in a batch of one run that is interpreted.
+    /// The run of a flat kernel.
     flat: Option<FlatRun>,
     daily: Daily,
     inputs: Inputs,
@@ -83,8 +83,10 @@ impl Machine {
             let numbers = self.columns.own_mut(tile, column);
             numbers.iter_mut().zip(runs).for_each(|(number, &run)| *number = run as f64);
         }
-        let is_flat = runs.len() == 1 && self.kernel.flat.is_some() && !layout.graph.is_staggered;
-        self.flat = is_flat.then(|| FlatRun::new(layout, &self.columns));
+        self.flat = self.kernel.flat.as_ref().map(|flat| {
+            assert!(runs.len() == 1 && !layout.graph.is_staggered, "a flat kernel plays one run");
+            FlatRun::new(flat, layout, runs[0])
+        });
         self.daily.reset(layout);
         self.inputs.forget();
         self.staggered = layout.graph.is_staggered.then(|| Staggered::new(layout, runs.len()));
@@ -170,15 +172,11 @@ impl Machine {
     #[inline]
     fn set_day(&mut self, day: i64) {
         if std::mem::replace(&mut self.day, day) != day {
-            let Self { kernel, daily, columns, .. } = self;
-            let scalars = daily.scalars(&kernel.layout, day);
-            match &mut self.flat {
-                None => scalars.for_each(|(scalar, value)| columns.set_scalar(scalar, value)),
-                Some(flat) => {
-                    let numbers = flat.scalars(&kernel.layout);
-                    scalars.for_each(|(scalar, value)| numbers[scalar] = value);
-                }
+            if self.flat.is_some() {
+                return self.run_flat(|run, kernel, _, _| run.advance_to(kernel, day));
             }
+            let scalars = self.daily.scalars(&self.kernel.layout, day);
+            scalars.for_each(|(scalar, value)| self.columns.set_scalar(scalar, value));
         }
     }
 
@@ -187,10 +185,7 @@ impl Machine {
     pub fn play(&mut self, tile: usize, runs: &[u64]) {
         let is_quiet = self.daily.is_quiet;
         if self.flat.is_some() {
-            return self.run_flat(
-                |flat| flat.quiet_day.as_ref().filter(|_| is_quiet).unwrap_or(&flat.day),
-                runs,
-            );
+            return self.run_flat(FlatRun::play);
         }
         self.run(
             |kernel| kernel.quiet_day.as_ref().filter(|_| is_quiet).unwrap_or(&kernel.day),
@@ -212,21 +207,20 @@ impl Machine {
     /// Brings up to date the outputs of `tile` that are worked out from its states.
     pub fn refresh(&mut self, tile: usize, runs: &[u64]) {
         match self.flat {
-            Some(_) => self.run_flat(|flat| &flat.refresh, runs),
+            Some(_) => self.run_flat(|run, kernel, columns, _| run.refresh(kernel, columns)),
             None => self.run(|kernel| &kernel.refresh, tile, runs),
         }
     }
 
     #[inline(never)]
-    fn run_flat(&mut self, program: impl Fn(&FlatKernel) -> &FlatCode, runs: &[u64]) {
+    fn run_flat(
+        &mut self,
+        work: impl FnOnce(&mut FlatRun, (&FlatKernel, &Layout), &mut Columns, &mut Option<TileLuck>),
+    ) {
         self.columns.select(0, (self.day - 1).max(0) as usize % CHUNK_DAYS);
-        let Self { kernel, columns, flat, daily, luck, windows, ranked, day, .. } = self;
+        let Self { kernel, columns, flat, luck, .. } = self;
         let (run, flat) = flat.as_mut().zip(kernel.flat.as_ref()).expect("the run is flat");
-        let (layout, day, tile) = (&kernel.layout, *day, 0);
-        run.run((layout, program(flat)), columns, |columns, step: &Step| {
-            Interpreter { layout, columns, daily, luck, windows, ranked, day, tile, runs }
-                .run(std::slice::from_ref(step));
-        });
+        work(run, (flat, &kernel.layout), columns, luck);
     }
 
     #[inline(always)]
