@@ -17,6 +17,9 @@ pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     if let Some((encoding, _)) = Encoding::for_bom(bytes) {
         return encoding;
     }
+    // ASCII is no evidence, but for the last of it, and the detector is slow to pass over it.
+    let plain = bytes.chunks(EVIDENCE_BYTES).take_while(|chunk| chunk.is_ascii()).map(<[u8]>::len);
+    let bytes = &bytes[plain.sum::<usize>().saturating_sub(2)..];
     let end = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + EVIDENCE_BYTES);
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&bytes[..end], end == bytes.len());
@@ -113,7 +116,7 @@ pub fn shell_word(text: &str) -> String {
 
 /// `text` with each accent joined to its letter. macOS often writes the two apart.
 pub fn composed(text: &str) -> String {
-    text.nfc().collect()
+    if text.is_ascii() { text.to_owned() } else { text.nfc().collect() }
 }
 
 /// Whether `c` may follow the first letter of a name. Some scripts cannot spell without marks.

@@ -164,7 +164,7 @@ impl Written {
 
 /// The day of a `text` such as `2024-01-31`, as most large files spell theirs.
 #[inline(always)]
-pub(super) fn plain_day(text: &[u8]) -> Option<Date> {
+pub fn plain_day(text: &[u8]) -> Option<Date> {
     let &[y0, y1, y2, y3, b'-', m0, m1, b'-', d0, d1] = text else { return None };
     let is_digits = [y2, y3, m0, m1, d0, d1].iter().all(u8::is_ascii_digit);
     if !is_digits || !matches!([y0, y1], [b'1', b'9'] | [b'2', b'0']) {

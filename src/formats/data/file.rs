@@ -7,7 +7,7 @@ use super::part::Part;
 use crate::base::error::{Error, Place, Result};
 use crate::base::text;
 use crate::formats::document::{File, Node};
-use crate::formats::spreadsheet::{Row, SheetChoice, Table, is_number};
+use crate::formats::spreadsheet::{LinesAhead, Row, SheetChoice, Table, is_number};
 
 const SAMPLE_ROWS: usize = 300;
 
@@ -63,11 +63,22 @@ impl<'a> DataFile<'a> {
 
     /// Shows `visit` each row below the headings, for as long as it answers true.
     pub fn walk(&self, mut visit: impl FnMut(&Row) -> Result<bool>) -> Result<()> {
+        self.skim(|row, _| visit(row))
+    }
+
+    /// The same, but `visit` may also take rows from the lines ahead, which it is then not shown.
+    pub fn skim(&self, mut visit: impl FnMut(&Row, &mut LinesAhead) -> Result<bool>) -> Result<()> {
         let mut rows = self.table.rows()?;
         let mut row = Row::default();
         while rows.read(&mut row)? {
             renumber(&mut row, self.lines);
-            if row.line >= self.layout.first_line && !visit(&row)? {
+            let goes_on = match self.lines {
+                _ if row.line < self.layout.first_line => true,
+                [] => rows.skim(|ahead| visit(&row, ahead))?,
+                // The lines of a part have other numbers.
+                _ => visit(&row, &mut LinesAhead { text: &[], line: 0 })?,
+            };
+            if !goes_on {
                 break;
             }
         }

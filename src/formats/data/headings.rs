@@ -93,6 +93,7 @@ const NOT_THE_CLOSE: [&str; 7] = ["prev", "previous", "prior", "time", "date", "
 /// What `heading` stands for in any of the languages, if it is known.
 pub fn meaning(heading: &str) -> Option<Headed> {
     // Every cell of the first rows is asked, and most are numbers.
+    heading.bytes().find(|&byte| byte >= b'A')?;
     heading.chars().find(|c| c.is_alphabetic())?;
     let slug = text::slug(&text::shorten(heading, 80));
     let is_noise = |word: &&str| {
@@ -185,7 +186,8 @@ pub fn is_index(heading: &str) -> bool {
 pub fn is_symbol(heading: &str) -> bool {
     let names = "symbol symbols ticker tickers tic name code ts_code stock asset security instrument isin \
         permno coin pair 股票代码 代码";
-    names.split_whitespace().any(|name| name == text::slug(&text::shorten(heading, 80)))
+    let slug = text::slug(&text::shorten(heading, 80));
+    names.split_whitespace().any(|name| name == slug)
 }
 
 pub fn is_known(heading: &str) -> bool {

@@ -138,9 +138,10 @@ fn more_headings(below: &[Row]) -> usize {
 /// Whether `test` holds for at least half of the column's cells that have a digit.
 pub fn mostly(body: &[Row], column: usize, test: impl Fn(&str) -> bool) -> bool {
     let cells = body.iter().map(|row| row.cell(column));
-    let cells: Vec<&str> =
-        cells.filter(|cell| cell.contains(|c: char| c.is_ascii_digit())).collect();
-    !cells.is_empty() && 2 * cells.iter().filter(|cell| test(cell)).count() >= cells.len()
+    let cells = cells.filter(|cell| cell.bytes().any(|byte| byte.is_ascii_digit()));
+    let (all, hits) =
+        cells.fold((0, 0), |(all, hits), cell| (all + 1, hits + usize::from(test(cell))));
+    all > 0 && 2 * hits >= all
 }
 
 /// Whether the column numbers its rows, from 0 or 1.

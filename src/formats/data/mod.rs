@@ -19,7 +19,7 @@ mod part;
 mod records;
 mod warnings;
 
-pub use date::{DateOrder, is_day};
+pub use date::{DateOrder, is_day, plain_day};
 pub use date_notation::DateNotation;
 pub use file::{DataFile, is_same_heading, quoted};
 pub use layout::{Vocabulary, counts_rows, mostly};

@@ -28,6 +28,13 @@ impl Moment {
         }
     }
 
+    /// Its date as one number, which grows by at least 1 a day and is quick to compare.
+    #[inline]
+    pub fn day_key(self) -> i32 {
+        let date = self.civil.date();
+        (i32::from(date.year()) * 12 + i32::from(date.month())) * 31 + i32::from(date.day())
+    }
+
     /// The ISO date, and the time if it is asked for.
     pub fn text(self, with_time: bool) -> String {
         match with_time {

@@ -33,8 +33,8 @@ pub struct Bars {
     pub others: Vec<OtherColumn>,
     /// The place of that first asset among all that were read.
     pub leader: usize,
-    /// The line of each row.
-    pub lines: Vec<u32>,
+    /// The line of each row. These are shared too.
+    pub lines: Arc<Vec<u32>>,
     /// The first row that is not before `from`. At least one more follows it.
     pub first: usize,
     /// Whether some day has several bars.
@@ -89,15 +89,13 @@ impl Bars {
             groups.resize(groups.len().max(group + 1), Vec::new());
             groups[group].push(place);
         }
-        let calendars = Mutex::new(FxHashMap::default());
+        let (calendars, numberings) = Default::default();
         let read = |places: &Vec<usize>| -> Result<_> {
             let sharing = Vec::from_iter(places.iter().map(|&place| &sources[place]));
             let mut read = Self::of_file(&sharing[0].file()?, &sharing)?;
-            for Self { dates, .. } in &mut read {
-                let like = lock(&calendars).entry(dates.len()).or_insert(dates.clone()).clone();
-                if like == *dates {
-                    *dates = like;
-                }
+            for Self { dates, lines, .. } in &mut read {
+                share(dates, &calendars);
+                share(lines, &numberings);
             }
             Ok(read)
         };
@@ -171,7 +169,7 @@ impl Bars {
             values[..places[0]].fill(f64::NAN);
             values[places[places.len() - 1] + 1..].fill(f64::NAN);
         }
-        self.lines = rows.iter().map(|&(row, _)| self.lines[row]).collect();
+        self.lines = Arc::new(rows.iter().map(|&(row, _)| self.lines[row]).collect());
     }
 
     /// Leaves out the rows that are not `kept`. Their dividends are paid on the next row that is.
@@ -191,7 +189,7 @@ impl Bars {
             retain(values, kept);
         }
         retain(Arc::make_mut(&mut self.dates), kept);
-        retain(&mut self.lines, kept);
+        retain(Arc::make_mut(&mut self.lines), kept);
     }
 
     pub(super) fn of_file(file: &File, sources: &[&Source]) -> Result<Vec<Self>> {
@@ -284,7 +282,7 @@ impl Bars {
             leader: 0,
             dates: series.dates.into(),
             close: series.prices,
-            lines: series.lines,
+            lines: series.lines.into(),
             open,
             high,
             low,
@@ -292,6 +290,14 @@ impl Bars {
             goes_on,
             file: file.clone(),
         })
+    }
+}
+
+/// Replaces `list` by the first of its length that was `seen`, if they are equal.
+fn share<T: Eq>(list: &mut Arc<Vec<T>>, seen: &Mutex<FxHashMap<usize, Arc<Vec<T>>>>) {
+    let first = lock(seen).entry(list.len()).or_insert(list.clone()).clone();
+    if first == *list {
+        *list = first;
     }
 }
 

@@ -30,15 +30,15 @@ pub fn median(mut values: Vec<f64>) -> Option<f64> {
 }
 
 /// Spans without a price that are longer than holidays, and than four of the file's usual steps.
-fn gaps(PriceSeries { dates, lines, .. }: &PriceSeries, first: usize) -> Vec<String> {
+fn gaps(series: &PriceSeries, first: usize) -> Vec<String> {
+    let PriceSeries { dates, lines, .. } = series;
     let days = |row: usize| dates[row].since(dates[row - 1]).as_secs_f64() / DAY;
-    // Most rows follow the one before by days of one month, which is far too soon for a gap.
-    let may_be_long = |&row: &usize| {
-        let [from, to] = [row - 1, row].map(|row| dates[row].civil.date());
-        (from.year(), from.month()) != (to.year(), to.month()) || to.day() - from.day() > 3
-    };
-    let long = (first + 1..dates.len()).filter(may_be_long).filter(|&row| days(row) > 6.0);
-    let long = Vec::from_iter(long);
+    let mut long = Vec::new();
+    series.day_steps().zip(1..).for_each(|(step, row)| {
+        if step > 4 && row > first && days(row) > 6.0 {
+            long.push(row);
+        }
+    });
     if long.is_empty() {
         return Vec::new();
     }

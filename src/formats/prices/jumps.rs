@@ -159,8 +159,8 @@ fn read_split(entry: &Node) -> Result<(Date, f64)> {
 
 fn jumps(prices: &[f64]) -> Vec<Jump> {
     // Most histories have no move that is nearly large enough, and logarithms are slow.
-    let is_small = |pair: &[f64]| 1.01 * pair[0].max(pair[1]) < LEAST_JUMP * pair[0].min(pair[1]);
-    if prices.windows(2).all(is_small) {
+    let is_small = |(a, b): (&f64, &f64)| (1.01 * a < LEAST_JUMP * b) & (1.01 * b < LEAST_JUMP * a);
+    if prices.iter().zip(prices.iter().skip(1)).fold(true, |all, pair| all & is_small(pair)) {
         return Vec::new();
     }
     let size = |from: usize, to: usize| libm::log(prices[to] / prices[from]).abs();

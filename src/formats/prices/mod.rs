@@ -13,6 +13,7 @@ mod dividends;
 mod history;
 mod jumps;
 mod order;
+mod plain_rows;
 mod reader;
 mod repair;
 mod series;

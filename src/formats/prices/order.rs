@@ -10,9 +10,11 @@ pub fn oldest_first(
     file: &DataFile,
     notation: &DateNotation,
 ) -> Result<()> {
+    let has_one_clock = series.dates.iter().all(|date| date.offset == series.dates[0].offset);
+    let rises_by_days = series.day_steps().fold(has_one_clock, |all, step| all & (step > 0));
     let PriceSeries { prices, dates, lines, warnings, .. } = series;
     let steps = || dates.windows(2).map(|pair| pair[1].since(pair[0]).signum());
-    if dates.is_sorted_by(|earlier, later| later.is_after(*earlier)) {
+    if rises_by_days || dates.is_sorted_by(|earlier, later| later.is_after(*earlier)) {
         return Ok(());
     }
     let newest_first = steps().map(i64::from).sum::<i64>() < 0;

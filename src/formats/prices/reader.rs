@@ -2,6 +2,7 @@
 
 use super::columns::{Chosen, PriceFile};
 use super::dividends::Dividends;
+use super::plain_rows::PlainRows;
 use super::series::{BarRole, PriceColumn, PriceSeries};
 use super::source::Source;
 use crate::base::error::{Error, Place, Result};
@@ -10,6 +11,9 @@ use crate::formats::data::{
     self, DataFile, DateNotation, Moment, NotedRows, Options, has_digit, quoted,
 };
 use crate::formats::spreadsheet::{DecimalMark, Row, is_number};
+
+/// A file that has no plain rows is slowed little by looking for one this seldom.
+const LINES_BETWEEN_TRIES: u64 = 32;
 
 /// One asset that is read from a file.
 pub struct Wanted<'a> {
@@ -63,6 +67,13 @@ pub struct FoundRows {
     unless_footer: Option<Error>,
 }
 
+impl FoundRows {
+    /// Whether no earlier row waits to be judged by the next.
+    fn is_settled(&self) -> bool {
+        !self.may_be_cut_off && self.unless_footer.is_none()
+    }
+}
+
 /// What is found for each asset that is `wanted`, and how the dates were written.
 pub fn read(
     prices: &PriceFile,
@@ -90,6 +101,7 @@ pub fn read(
             prices: Vec::with_capacity(room),
             columns: asset.all_columns().map(column).collect(),
             dates: Vec::with_capacity(room),
+            days: Vec::new(),
             lines: Vec::with_capacity(room),
             warnings: Vec::new(),
         };
@@ -97,7 +109,11 @@ pub fn read(
         SeriesReader { prices, price: asset.chosen.price, mark, options, manner, too_high, found }
     };
     let mut readers = Vec::from_iter(wanted.iter().map(start));
-    file.walk(|row| {
+    let reads_dates = wanted.iter().flat_map(Wanted::all_columns).any(|(_, column)| column == 0);
+    let can_skim = manner.power == 0 && options.bound.is_none() && !reads_dates;
+    let mut plain = PlainRows::new(file, mark).filter(|_| can_skim);
+    let mut next_try = 0;
+    file.skim(|row, ahead| {
         let moment = notation.moment(file, row)?;
         let mut has_values = false;
         for reader in &mut readers {
@@ -110,9 +126,23 @@ pub fn read(
             }
             reader.read(row, moment)?;
         }
+        if let Some(plain) = plain.as_mut().filter(|_| row.line >= next_try)
+            && readers.iter().all(|reader| reader.found.is_settled())
+        {
+            let first = ahead.line;
+            let assets = readers.iter_mut().map(|reader| (reader.price, &mut reader.found.series));
+            plain.read(ahead, &mut Vec::from_iter(assets), too_high);
+            if ahead.line == first && !ahead.text.is_empty() {
+                next_try = first + LINES_BETWEEN_TRIES;
+            }
+        }
         Ok(true)
     })?;
-    Ok((readers.into_iter().map(|reader| reader.found).collect(), notation))
+    let mut found = Vec::from_iter(readers.into_iter().map(|reader| reader.found));
+    for FoundRows { series, .. } in &mut found {
+        series.days = series.dates.iter().map(|date| date.day_key()).collect();
+    }
+    Ok((found, notation))
 }
 
 /// The file's decimal mark. Where only columns that are no prices leave it open, that doubt is given

@@ -40,6 +40,8 @@ pub struct PriceSeries {
     pub columns: Vec<PriceColumn>,
     /// One for each price, or none.
     pub dates: Vec<Moment>,
+    /// The [`Moment::day_key`] of each, on which the checks of a large file are far quicker.
+    pub days: Vec<i32>,
     pub lines: Vec<u32>,
     pub warnings: Vec<String>,
 }
@@ -65,12 +67,13 @@ impl PriceSeries {
         self.columns.iter_mut().for_each(|column| select(&mut column.values, rows));
         select(&mut self.prices, rows);
         select(&mut self.dates, rows);
+        select(&mut self.days, rows);
         select(&mut self.lines, rows);
     }
 
     /// Leaves out the rows that are not `kept`. Their dividends are paid on the next row that is.
     pub fn retain(&mut self, kept: &[bool]) {
-        if kept.iter().all(|&is_kept| is_kept) {
+        if kept.iter().fold(true, |all, is_kept| all & is_kept) {
             return;
         }
         for column in self.columns.iter_mut().filter(|column| column.role == BarRole::Dividends) {
@@ -87,7 +90,12 @@ impl PriceSeries {
 
     /// Whether some day has several prices.
     pub fn is_intraday(&self) -> bool {
-        self.dates.windows(2).any(|pair| pair[0].civil.date() == pair[1].civil.date())
+        self.day_steps().fold(false, |any, step| any | (step == 0))
+    }
+
+    /// From each row to the next, at least the days between them.
+    pub fn day_steps(&self) -> impl Iterator<Item = i32> {
+        self.days.iter().zip(self.days.iter().skip(1)).map(|(earlier, later)| later - earlier)
     }
 }
 

@@ -69,16 +69,8 @@ impl SeparatorFit {
         if memchr::memchr(separator, head.as_bytes()).is_none() {
             return Self::default();
         }
-        let mut builder = csv::ReaderBuilder::new();
-        builder.delimiter(separator).has_headers(false).flexible(true);
-        let mut headings = 0;
-        let mut rows_by_width = BTreeMap::new();
-        let (mut reader, mut row) =
-            (builder.from_reader(head.as_bytes()), csv::StringRecord::new());
-        for _ in 0..SAMPLE_ROWS {
-            if !reader.read_record(&mut row).unwrap_or(false) {
-                break;
-            }
+        let (mut headings, mut rows_by_width) = (0, BTreeMap::new());
+        for_first_rows(head, separator, |row| {
             let cells = || row.iter().filter(|cell| separator != b' ' || !cell.is_empty());
             headings = headings.max(cells().filter(|cell| is_heading(cell.trim())).count());
             // A lone quote shows that a quoted cell was cut in two.
@@ -88,12 +80,30 @@ impl SeparatorFit {
             if width > 1 && !cut {
                 *rows_by_width.entry(width).or_insert(0) += 1;
             }
-        }
+        });
         // These also turn up in the text of cells.
         let weight = if matches!(separator, b',' | b' ' | b'|') { 2 } else { 3 };
         let evenness = weight * rows_by_width.into_values().max().unwrap_or(0);
         Self { headings: if headings > 1 { headings } else { 0 }, evenness }
     }
+}
+
+/// Shows `visit` the cells of each of the first rows of `head`.
+fn for_first_rows(head: &str, separator: u8, mut visit: impl FnMut(&[&str])) {
+    // Making a parser takes as long as reading a thousand rows, and only quotes need one.
+    if memchr::memchr(b'"', head.as_bytes()).is_none() {
+        let mut cells = Vec::new();
+        for line in head.lines().filter(|line| !line.is_empty()).take(SAMPLE_ROWS) {
+            cells.clear();
+            cells.extend(line.split(|c| c == char::from(separator)));
+            visit(&cells);
+        }
+        return;
+    }
+    let mut builder = csv::ReaderBuilder::new();
+    builder.delimiter(separator).has_headers(false).flexible(true);
+    let rows = builder.from_reader(head.as_bytes()).into_records().map_while(Result::ok);
+    rows.take(SAMPLE_ROWS).for_each(|row| visit(&Vec::from_iter(&row)));
 }
 
 #[cfg(test)]

@@ -14,7 +14,7 @@ mod workbook;
 use std::path::Path;
 
 pub use number::{DecimalMark, MarkSurvey, is_number};
-pub use rows::{Row, Rows};
+pub use rows::{LinesAhead, Row, Rows};
 pub use table::Table;
 pub use workbook::SheetChoice;
 

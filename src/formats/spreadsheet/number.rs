@@ -46,21 +46,36 @@ impl DecimalMark {
     /// and at most this mark. The digits and the power of ten are both exact, so one rounding gives it.
     #[inline(always)]
     pub fn short(self, cell: &str, power: i32) -> Option<f64> {
+        let (number, rest) = self.short_at(cell.as_bytes(), power)?;
+        rest.is_empty().then_some(number)
+    }
+
+    /// The same for the number that `text` starts with, and what follows that.
+    #[inline(always)]
+    pub fn short_at(self, text: &[u8], power: i32) -> Option<(f64, &[u8])> {
         const POWERS: [f64; 16] =
             [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
-        let (mut digits, mut decimals) = (0i64, None);
-        for (at, byte) in
-            Some(cell).filter(|cell| (1..16).contains(&cell.len()))?.bytes().enumerate()
-        {
-            match byte {
-                b'0'..=b'9' => digits = 10 * digits + i64::from(byte - b'0'),
-                _ if char::from(byte) != self.symbol() || decimals.is_some() => return None,
-                _ => decimals = Some((cell.len() - 1 - at) as i32),
+        let (mut digits, mut rest) = (0i64, text);
+        let mut take_digits = |rest: &mut &[u8]| {
+            let length = rest.len();
+            while let [digit @ b'0'..=b'9', later @ ..] = *rest {
+                (digits, *rest) =
+                    (digits.wrapping_mul(10).wrapping_add((digit - b'0').into()), later);
             }
+            length - rest.len()
+        };
+        take_digits(&mut rest);
+        let mut decimals = 0;
+        if let Some(later) = rest.strip_prefix(&[self.symbol() as u8]) {
+            rest = later;
+            decimals = Some(take_digits(&mut rest)).filter(|&count| count > 0)?;
         }
-        let exponent = power - decimals.unwrap_or(0);
-        let scale = POWERS.get(exponent.unsigned_abs() as usize).filter(|_| decimals != Some(0))?;
-        Some(if exponent < 0 { digits as f64 / scale } else { digits as f64 * scale })
+        if !(1..POWERS.len()).contains(&(text.len() - rest.len())) {
+            return None;
+        }
+        let exponent = power - decimals as i32;
+        let scale = POWERS.get(exponent.unsigned_abs() as usize)?;
+        Some((if exponent < 0 { digits as f64 / scale } else { digits as f64 * scale }, rest))
     }
 
     fn respell(self, cell: &str) -> Option<String> {

@@ -157,6 +157,13 @@ pub struct Rows<'a> {
     parser: Option<Box<Parser>>,
 }
 
+/// Some of the lines that follow a row, for a reader that is quicker at the plainest of them.
+pub struct LinesAhead<'a> {
+    pub text: &'a [u8],
+    /// The number of the first.
+    pub line: u64,
+}
+
 /// A text as blocks of whole lines.
 struct Blocks<'a> {
     source: BufReader<UnifiedLines<Box<dyn Read + 'a>>>,
@@ -247,9 +254,19 @@ impl<'a> Rows<'a> {
         }
     }
 
+    /// Shows `take` the lines ahead, and goes on after the whole rows that it has taken from them.
+    #[inline(always)]
+    pub fn skim<T>(&mut self, take: impl FnOnce(&mut LinesAhead) -> T) -> T {
+        let Blocks { block, at, .. } = &mut self.blocks;
+        let mut lines = LinesAhead { text: &block.as_bytes()[*at..], line: self.line };
+        let result = take(&mut lines);
+        (*at, self.line) = (block.len() - lines.text.len(), lines.line);
+        result
+    }
+
     /// The next rows, up to `most` of them.
     pub fn take(&mut self, most: usize) -> Result<Vec<Row>> {
-        let (mut rows, mut row) = (Vec::new(), Row::default());
+        let (mut rows, mut row) = (Vec::with_capacity(most.min(512)), Row::default());
         while rows.len() < most && self.read(&mut row)? {
             rows.push(row.clone());
         }

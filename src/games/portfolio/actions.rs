@@ -103,13 +103,16 @@ pub struct Demand {
     pub conditions: bool,
     /// Stop-losses and take-profits.
     pub stops: bool,
+    /// The list of the day's fills.
+    pub trades: bool,
 }
 
 impl Demand {
-    pub const ALL: Self = Self { withdrawals: true, units: true, conditions: true, stops: true };
+    pub const ALL: Self =
+        Self { withdrawals: true, units: true, conditions: true, stops: true, trades: true };
 
     /// Of strategies that give only the actions that are `ordered`.
-    pub fn of(ordered: &[bool], assets: usize) -> Self {
+    pub fn of(ordered: &[bool], assets: usize, is_traced: bool) -> Self {
         let any = |orders: &[AssetOrder]| {
             (0..assets).any(|asset| orders.iter().any(|order| ordered[order.action(asset)]))
         };
@@ -118,6 +121,7 @@ impl Demand {
             units: any(&[AssetOrder::Buy, AssetOrder::Sell, AssetOrder::Invest]),
             conditions: any(&[AssetOrder::Limit, AssetOrder::Trigger]),
             stops: any(&[AssetOrder::StopLoss, AssetOrder::TakeProfit]),
+            trades: is_traced,
         }
     }
 }

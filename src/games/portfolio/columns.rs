@@ -1,7 +1,7 @@
 //! A file's columns of numbers, and how each moves when the bars are resampled.
 
 use crate::base::error::{Error, Result};
-use crate::base::lanes::whole;
+use crate::base::lanes::{max, min, pick};
 use crate::base::text;
 use crate::formats::data::headings;
 use crate::formats::document::Node;
@@ -147,12 +147,23 @@ fn question(name: &str, bars: &Bars) -> Error {
 
 /// Resampled prices are rounded to it as well, so it gives even the smallest value seven digits.
 fn denominator(values: &[f64]) -> Option<u64> {
-    let sizes = || values.iter().map(|value| value.abs()).filter(|size| *size > 0.0);
-    let widen = |(least, most): (f64, f64), size| {
-        (if size < least { size } else { least }, if size > most { size } else { most })
+    let (mut least, mut most) = ([f64::MAX; 8], [0.0; 8]);
+    // Eight at a time, and with no branch, so that both loops vectorise.
+    for sizes in values.chunks(8) {
+        for ((least, most), size) in least.iter_mut().zip(&mut most).zip(sizes) {
+            *least = min(pick(size.abs() > 0.0, size.abs(), f64::MAX), *least);
+            *most = max(size.abs(), *most);
+        }
+    }
+    let (least, most) = (least.into_iter().fold(f64::MAX, min), most.into_iter().fold(0.0, max));
+    let is_whole = |below: f64| {
+        // Adding 2^52 rounds to a whole number.
+        const SHIFT: f64 = (1u64 << 52) as f64;
+        let is_off = |size: f64| (size > 0.0) & ((size * below + SHIFT - SHIFT) / below != size);
+        let has_one_off =
+            |some: &[f64]| some.iter().fold(false, |any, one| any | is_off(one.abs()));
+        !values.chunks(64).any(has_one_off)
     };
-    let (least, most) = sizes().fold((f64::MAX, 0.0), widen);
-    let is_whole = |below: f64| sizes().all(|size| whole(size * below) as f64 / below == size);
     let powers = (2..=10).map(|digits| 10u64.pow(digits));
     let mut useful =
         powers.filter(|&below| least * below as f64 >= 1e6 && most * below as f64 <= 1e12);

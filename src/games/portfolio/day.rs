@@ -233,7 +233,12 @@ pub fn graph(game: &Portfolio, day_limit: u32, demand: Demand) -> Result<(GameGr
         staked,
         corrected: trading.corrected,
         trace,
-        trades: account.trades.iter().map(|&trade| kept(g, trade)).collect(),
+        trades: account
+            .trades
+            .iter()
+            .filter(|_| demand.trades)
+            .map(|&trade| kept(g, trade))
+            .collect(),
         text: Arc::new(move |bar| record.calendar.date(bar as usize)),
         figures,
         break_even: Some(break_even),

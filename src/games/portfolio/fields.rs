@@ -72,6 +72,9 @@ pub fn all(record: &JoinedAssets) -> Vec<(Field, FieldMeaning)> {
 
 /// A warning for each column of a file that no rule can read, because the game has a field of that name.
 pub fn hidden(record: &JoinedAssets) -> Vec<String> {
+    if record.assets.iter().all(|asset| asset.columns.is_empty()) {
+        return Vec::new();
+    }
     let is_column = |entry: &(Field, FieldMeaning)| {
         matches!(entry.1, FieldMeaning::OfAsset(_, AssetPart::Column(_)))
     };

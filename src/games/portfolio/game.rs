@@ -255,8 +255,13 @@ impl Game for Portfolio {
         self.day(day_limit, Demand::ALL)
     }
 
-    fn dynamics_of_orders(&self, day_limit: u32, is_ordered: &[bool]) -> Dynamics<'_> {
-        self.day(day_limit, Demand::of(is_ordered, self.record.assets.len()))
+    fn dynamics_of_orders(
+        &self,
+        day_limit: u32,
+        is_ordered: &[bool],
+        is_traced: bool,
+    ) -> Dynamics<'_> {
+        self.day(day_limit, Demand::of(is_ordered, self.record.assets.len(), is_traced))
     }
 
     fn resolved(&self) -> Node {

@@ -143,7 +143,7 @@ fn listing(bars: &mut Bars, places: &[usize], all: usize) -> Listing {
     let (Some(&first), Some(&last)) = (places.first(), places.last()) else {
         // None of its rows falls in a whole bar.
         (bars.close, bars.lines, bars.volume, bars.others) =
-            (vec![1.0; all], vec![0; all], None, Vec::new());
+            (vec![1.0; all], vec![0; all].into(), None, Vec::new());
         bars.dividends = None;
         [&mut bars.open, &mut bars.high, &mut bars.low]
             .into_iter()

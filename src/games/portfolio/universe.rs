@@ -1,5 +1,6 @@
 //! One table of a scenario that stands for many assets: a folder, or a file with several tickers.
 
+use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
 
 use super::asset::rule_name;
@@ -170,14 +171,19 @@ pub fn files_in(file: &Node) -> Result<Option<Vec<PathBuf>>> {
         return Ok(None);
     }
     let cannot = |cause| Error::cannot_read(&folder, &cause).at(&file.place);
-    let paths = std::fs::read_dir(&folder).map_err(cannot)?.map(|entry| Ok(entry?.path()));
-    let mut paths = paths.collect::<Result<Vec<_>, _>>().map_err(cannot)?;
+    let entries = std::fs::read_dir(&folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
+    // The listing tells a plain file without a further question to the system.
+    let is_folder = |entry: &DirEntry| {
+        !entry.file_type().is_ok_and(|kind| kind.is_file()) && entry.path().is_dir()
+    };
+    let entries = entries.map_err(cannot)?.into_iter().filter(|entry| !is_folder(entry));
+    let mut paths = Vec::from_iter(entries.map(|entry| entry.path()));
     paths.retain(|path| {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let is_text = [".txt", ".tsv"].iter().any(|end| name.ends_with(end))
             && !["readme", "license"].iter().any(|start| name.starts_with(start));
         // Hidden files, and the locks of open workbooks.
-        (is_table_name(path) || is_text) && !name.starts_with(['.', '~']) && !path.is_dir()
+        (is_table_name(path) || is_text) && !name.starts_with(['.', '~'])
     });
     paths.sort();
     Ok(Some(paths))

@@ -60,8 +60,11 @@ impl<'a> Pairing<'a> {
                     }
                     _ => {
                         let graph = endings.map(|endings| endings.graph(game.schema(), day_limit));
+                        let is_traced = jobs.iter().any(|job| job.recorder.is_some());
                         let dynamics = match ordered_actions(game, &jobs) {
-                            Some(is_ordered) => game.dynamics_of_orders(day_limit, &is_ordered),
+                            Some(is_ordered) => {
+                                game.dynamics_of_orders(day_limit, &is_ordered, is_traced)
+                            }
                             None => game.dynamics(day_limit),
                         };
                         (dynamics.into(), graph.transpose()?.map(Arc::new))

@@ -208,8 +208,14 @@ pub trait Game: Any + Send + Sync {
 
     fn dynamics(&self, day_limit: u32) -> Dynamics<'_>;
 
-    /// The same for strategies that leave an action at its default unless it `is_ordered`.
-    fn dynamics_of_orders(&self, day_limit: u32, _is_ordered: &[bool]) -> Dynamics<'_> {
+    /// The same for strategies that leave an action at its default unless it `is_ordered`. It may
+    /// leave out the trades unless a run `is_traced`.
+    fn dynamics_of_orders(
+        &self,
+        day_limit: u32,
+        _is_ordered: &[bool],
+        _is_traced: bool,
+    ) -> Dynamics<'_> {
         self.dynamics(day_limit)
     }
 

@@ -2,14 +2,19 @@
 
 /// Replaces each of `values` by its rank: 1 for the highest, and the earlier first among equals. NaN
 /// stays. `order` is room to work in.
-pub fn rank(values: &mut [f64], order: &mut Vec<(f64, u32)>) {
+pub fn rank(values: &mut [f64], order: &mut Vec<u128>) {
     order.clear();
-    order.extend(
-        values.iter().map(|value| value + 0.0).zip(0..).filter(|(value, _)| !value.is_nan()),
-    );
-    order.sort_unstable_by(|one, other| other.0.total_cmp(&one.0).then(one.1.cmp(&other.1)));
-    for (&(_, place), rank) in order.iter().zip(1..) {
-        values[place as usize] = f64::from(rank);
+    // Integers sort far sooner. Each has the value's bits, turned so that they fall as it rises, and
+    // then its place.
+    let key = |(value, place): (&f64, u32)| {
+        let bits = (value + 0.0).to_bits();
+        let falling = if bits >> 63 == 0 { bits ^ u64::MAX >> 1 } else { bits };
+        u128::from(falling) << 32 | u128::from(place)
+    };
+    order.extend(values.iter().zip(0..).filter(|(value, _)| !value.is_nan()).map(key));
+    order.sort_unstable();
+    for (&key, rank) in order.iter().zip(1..) {
+        values[key as u32 as usize] = f64::from(rank);
     }
 }
 
@@ -34,7 +39,7 @@ mod tests {
         #![proptest_config(crate::testing::seeded(200))]
         #[test]
         fn a_rank_counts_the_values_that_come_before(
-            values in prop::collection::vec(prop::sample::select(vec![f64::NAN, -0.0, 0.0, -2.0, 1.5, f64::INFINITY]), 0..12),
+            values in prop::collection::vec(prop::sample::select(vec![f64::NAN, -0.0, 0.0, -2.0, -1e-9, 1.5, f64::INFINITY, -f64::INFINITY]), 0..12),
         ) {
             let mut ranks = values.clone();
             rank(&mut ranks, &mut Vec::new());

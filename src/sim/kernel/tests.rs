@@ -230,7 +230,8 @@ impl Case {
                 let mut machine = Machine::new(Arc::new(kernel), SEED);
                 self.check(&mut machine, &runs, &expected, &who);
             }
-            let kernel = Kernel::compile(&self.graph, &self.outputs, path, Evaluator::Flat).unwrap();
+            let kernel =
+                Kernel::compile(&self.graph, &self.outputs, path, Evaluator::Flat).unwrap();
             let mut machine = Machine::new(Arc::new(kernel), SEED);
             for run in 4..7 {
                 self.check(&mut machine, &runs[run..=run], &expected[run..=run], "flat");

@@ -56,7 +56,7 @@ impl GameFacts {
         let ends: Vec<Mask> = game.ends.iter().map(|&(_, holds)| idle.copy_mask(holds)).collect();
         let live_bounds = live_bounds(&g.graph(), &ends);
         Self {
-            is_used: used_states(game, is_watching || is_traced),
+            is_used: used_states(game, is_watching || is_traced || schema.assets.is_empty()),
             needs_holding,
             live_bounds,
             is_quiet: [game.staked, game.corrected.0].into_iter().all(|id| {
@@ -70,9 +70,9 @@ impl GameFacts {
     }
 }
 
-fn used_states(game: &GameGraph, is_traced: bool) -> Vec<bool> {
+fn used_states(game: &GameGraph, keeps_all: bool) -> Vec<bool> {
     let graph = &game.graph;
-    if is_traced || game.trades.is_empty() {
+    if keeps_all {
         return vec![true; graph.states.len()];
     }
     let ends = game.ends.iter().map(|(_, holds)| holds.0);

@@ -103,7 +103,10 @@ fn figures(chances: &Chances, context: &Context, mean_final: f64) -> Option<Figu
         mean_days: chances.days.map(number),
         mean_days_to_win: chances.days_to_win.map(number),
         success_rate: None,
-        own: own.into_iter().zip(chances.own.iter().flat_map(central)).collect(),
-        percentiles: percentiles.into_iter().zip(chances.own.iter().flat_map(outer)).collect(),
+        own: own.into_iter().zip(chances.own.iter().flat_map(central).map(Into::into)).collect(),
+        percentiles: percentiles
+            .into_iter()
+            .zip(chances.own.iter().flat_map(outer).map(Into::into))
+            .collect(),
     })
 }

@@ -3,6 +3,7 @@
 use super::figure::Figure;
 use super::figure_table::figure_table;
 use super::measure::{Measure, Runs};
+use super::own_measure::OwnMeasure;
 
 macro_rules! figures_struct {
     ($runs:ident; $($variant:ident, $title:literal, $unit:ident, $best:ident,
@@ -11,9 +12,9 @@ macro_rules! figures_struct {
         pub struct Figures {
             $(pub $name: $type,)*
             /// The mean and the median of each of the game's own.
-            pub own: Vec<(Figure, Option<Measure>)>,
+            pub own: Vec<(Figure, OwnMeasure)>,
             /// Their other percentiles. One run has none but its median, which spares a large sweep.
-            pub(super) percentiles: Vec<(Figure, Option<Measure>)>,
+            pub(super) percentiles: Vec<(Figure, OwnMeasure)>,
         }
 
         impl Figures {
@@ -27,7 +28,7 @@ macro_rules! figures_struct {
                 if $runs.tally.runs() > 1 {
                     let measures = (0..figures.len() / 2).flat_map(|index| $runs.own_percentiles(index));
                     let figures = Figure::own_percentiles(&$runs.context.figures);
-                    percentiles.extend(figures.into_iter().zip(measures));
+                    percentiles.extend(figures.into_iter().zip(measures.map(OwnMeasure::from)));
                 }
                 Some(Self { $($name: $measure,)* own, percentiles })
             }
@@ -45,7 +46,7 @@ macro_rules! figures_struct {
                     _ => {
                         let mut all = self.own.iter().chain(&self.percentiles);
                         let median = || self.own.iter().rfind(|(own, _)| own.own_name() == figure.own_name());
-                        all.find(|(own, _)| *own == figure).or_else(median)?.1.as_ref()
+                        all.find(|(own, _)| *own == figure).or_else(median)?.1.get()
                     }
                 }
             }

@@ -24,6 +24,7 @@ mod gaffke;
 mod interval;
 mod luck_test;
 mod measure;
+mod own_measure;
 mod paired;
 mod paths;
 mod record;

@@ -132,8 +132,10 @@ impl<'a> Sweep<'a> {
             (!others.is_empty()).then(|| self.points(0..1, &others).remove(0)).transpose()?;
         let constant = constant.map_or(Vec::new(), |played| swept.take(played));
         let batch = BATCH.div_ceil(affected.len() + others.len()).max(rayon::current_num_threads());
+        let mut trials =
+            Vec::with_capacity(batch.min(self.points) * (affected.len() + others.len()));
         for first in (0..self.points).step_by(batch) {
-            let mut trials = Vec::with_capacity(batch * (affected.len() + others.len()));
+            trials.clear();
             for played in self.points(first..self.points.min(first + batch), &affected) {
                 let mut own = swept.take(played?);
                 let point = own.first().map(|trial| trial.point.clone()).unwrap_or_default();

@@ -42,6 +42,7 @@ macro_rules! codes {
             let all = out.iter_mut().zip(inputs);
             match op {
                 $(Op::$name => for (out, inputs) in all { *out = Op::$name.apply(cpu, inputs) })+
+                Op::Over(by) => for (out, inputs) in all { *out = Op::Over(by).apply(cpu, inputs) }
                 _ => for (out, inputs) in all { *out = op.apply(cpu, inputs) }
             }
         }

@@ -21,7 +21,7 @@ pub struct FlatRun {
     past: Vec<f64>,
     /// Room for operands that do not lie in a row, and for a ranking to sort in.
     gathered: [Vec<f64>; 3],
-    order: Vec<(f64, u32)>,
+    order: Vec<u128>,
     /// Whether an output may have been set in its column since the last step.
     pub is_set_outside: bool,
 }
@@ -88,7 +88,9 @@ impl FlatRun {
         let (mut narrow, mut wide) = (columns.narrow.iter(), (0..).map(Slot::Input));
         for (input, place) in &kernel.inputs {
             let value = match input {
-                Input::Narrow(_) => narrow.next().map(|days| f64::from(days[columns.day][0] as i32)),
+                Input::Narrow(_) => {
+                    narrow.next().map(|days| f64::from(days[columns.day][0] as i32))
+                }
                 Input::Wide(_) => wide.next().map(|slot| columns.get(slot, 0)),
             };
             self.numbers[*place] = value.expect("the layout has each input");
@@ -111,7 +113,7 @@ impl FlatRun {
         phase: Phase,
         luck: &mut Option<TileLuck>,
     ) {
-        layout.path.without_gathers().run(
+        layout.path.run(
             #[inline(always)]
             |cpu| {
                 for task in &kernel.programs[phase as usize].tasks {
@@ -138,10 +140,13 @@ impl FlatRun {
         let (earlier, count, [first, second, third]) = (&*earlier, out.len(), &mut self.gathered);
         match making {
             Making::Apply(op, inputs) => {
-                let a = inputs[0].row(earlier, count, first);
-                let b = inputs.get(1).map_or(a, |input| input.row(earlier, count, second));
-                let c = inputs.get(2).map_or(a, |input| input.row(earlier, count, third));
-                on_rows(cpu, *op, [a, b, c], out);
+                let mut rows = [inputs[0].row(earlier, count, first); 3];
+                for ((row, input), room) in
+                    rows[1..].iter_mut().zip(&inputs[1..]).zip([second, third])
+                {
+                    *row = input.row(earlier, count, room);
+                }
+                on_rows(cpu, *op, rows, out);
             }
             Making::Lookup(tables, Operand::Same(index)) => {
                 let index = earlier[*index];

@@ -100,7 +100,8 @@ impl FlatKernel {
         }
         programs.iter_mut().for_each(Program::find_chains);
         for state in graph.needed_states(&needed) {
-            let quietly = graph.quiet.iter().map(|quiet| (Phase::QuietDay, quiet.next[state.index]));
+            let quietly =
+                graph.quiet.iter().map(|quiet| (Phase::QuietDay, quiet.next[state.index]));
             for (phase, next) in quietly.chain([(Phase::Day, state.next)]) {
                 let change = [state.value, next].map(|id| places.of(id));
                 programs[phase as usize].changes.extend((change[0] != change[1]).then_some(change));
@@ -128,7 +129,7 @@ impl FlatKernel {
             is_busy: is_busy.filter(|id| needed[id.index()]).map(place),
             inputs: wanted().filter_map(input).collect(),
             outputs: outputs.iter().map(column).collect(),
- columns,
+            columns,
             past,
             first_day,
             initial: places.initial,
@@ -225,7 +226,9 @@ impl<'a> Places<'a> {
         self.places[id.index()].unwrap_or_else(|| match self.graph.term(id) {
             Term::Assume(inner, _) => self.of(inner),
             Term::Rank(ranking, position) => self.of(ranking) + position as u32,
-            term => unreachable!("{term:?} is placed before it is read, or is gone from a joined graph"),
+            term => {
+                unreachable!("{term:?} is placed before it is read, or is gone from a joined graph")
+            }
         })
     }
 

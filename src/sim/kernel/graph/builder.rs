@@ -1,11 +1,10 @@
 //! Adding terms to a graph. Equal terms are shared, and each is simplified as it is added.
 
 use std::cell::{Ref, RefCell, RefMut};
-use std::hash::BuildHasher;
 
-use hashbrown::HashTable;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
+use super::known::Known;
 use super::{Graph, Id, Node, State, Table, Term};
 use crate::base::limits;
 use crate::sim::kernel::range::Range;
@@ -15,8 +14,7 @@ use crate::sim::kernel::window::Window;
 /// A graph that is being made. Its methods take `&self`, so that calls nest as in a formula.
 pub struct Builder {
     graph: RefCell<Graph>,
-    /// Every value of the graph with the [`hash`] of its term, so that growing reads no term again.
-    known: RefCell<HashTable<(u32, Id)>>,
+    known: RefCell<Known>,
     /// The number of each table, by its address.
     tables: RefCell<FxHashMap<usize, usize>>,
     pub(super) simplifies: bool,
@@ -28,7 +26,7 @@ impl Builder {
         const TERMS: usize = 224;
         let nodes = Vec::with_capacity(TERMS);
         let graph = Graph { day_limit, warm_up, nodes, ..Graph::default() };
-        let known = HashTable::with_capacity(TERMS);
+        let known = Known::with_capacity(TERMS);
         Self {
             graph: graph.into(),
             known: known.into(),
@@ -107,10 +105,7 @@ impl Builder {
     /// By reference, since copying a term that has just been written waits for the stores to land.
     #[inline(always)]
     pub(super) fn find(&self, term: &Term) -> Option<Id> {
-        let nodes = &self.graph().nodes;
-        let hash = hash(term);
-        let is_it = |&(own, id): &(u32, Id)| own == hash && nodes[id.index()].term == *term;
-        self.known.borrow().find(widened(hash), is_it).map(|&(_, id)| id)
+        self.known.borrow().find(term, &self.graph().nodes)
     }
 
     pub(super) fn intern(&self, term: Term, range: Range, is_daily: bool) -> Id {
@@ -124,8 +119,7 @@ impl Builder {
     pub(super) fn push(&self, term: Term, range: Range, is_daily: bool) -> Id {
         let nodes = &mut self.graph.borrow_mut().nodes;
         let id = Id(nodes.len() as u32);
-        let hash = hash(&term);
-        self.known.borrow_mut().insert_unique(widened(hash), (hash, id), |old| widened(old.0));
+        self.known.borrow_mut().add(&term, id);
         nodes.push(Node { term, range, is_daily });
         id
     }
@@ -266,23 +260,6 @@ impl Builder {
         let range = Range::whole(1.0, u32::MAX.into()).or_nan();
         self.intern(Term::Rank(ranking, position), range, self.is_daily(ranking))
     }
-}
-
-#[inline(always)]
-fn hash(term: &Term) -> u32 {
-    let wide = match term {
-        // Round numbers differ only in their top bits, of which the hasher makes too little.
-        Term::Constant(bits) => FxBuildHasher.hash_one(bits ^ bits >> 32),
-        Term::Apply(op, [a, b, c]) => FxBuildHasher.hash_one((op, a, b, c)),
-        _ => FxBuildHasher.hash_one(term),
-    };
-    (wide ^ wide >> 32) as u32
-}
-
-/// The table reads both ends of a hash.
-#[inline(always)]
-fn widened(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
 }
 
 /// The place in `list` of what `is_same` as `item`, which is added if there is none.

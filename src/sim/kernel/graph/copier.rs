@@ -90,13 +90,13 @@ impl<'a> Copier<'a> {
             let waiting = self.open.len();
             if self.copies[id.index()].is_none() {
                 let deciding = self.deciding(id);
-                for operand in self.from.operands(id).rev() {
+                self.from.operands(id).rev().for_each(|operand| {
                     if self.copies[operand.index()].is_none()
                         && deciding.is_none_or(|only| only == operand)
                     {
                         self.open.push(operand);
                     }
-                }
+                });
                 if self.open.len() > waiting {
                     continue;
                 }
@@ -129,6 +129,7 @@ impl<'a> Copier<'a> {
         self.copies[id.index()].expect("operands are copied first")
     }
 
+    #[inline]
     fn rebuild(&self, id: Id) -> Id {
         let Self { from, to, .. } = *self;
         match from.term(id) {

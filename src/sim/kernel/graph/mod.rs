@@ -5,6 +5,7 @@
 
 mod builder;
 mod copier;
+mod known;
 mod quiet;
 mod simplify;
 mod terms;
@@ -211,15 +212,20 @@ impl Graph {
 
     /// For each value, whether one of `roots` depends on it: today, or if `over_days` on any day.
     pub fn needed(&self, roots: impl IntoIterator<Item = Id>, over_days: bool) -> Vec<bool> {
-        let (mut needed, mut open) = (vec![false; self.len()], Vec::from_iter(roots));
-        while let Some(id) = open.pop() {
+        let (mut needed, mut open) = (vec![false; self.len()], Vec::new());
+        let mut want = |id: Id, open: &mut Vec<Id>| {
             if !std::mem::replace(&mut needed[id.index()], true) {
-                open.extend(self.operands(id));
-                if let (Term::State(state), true) = (self.term(id), over_days) {
-                    open.push(self.states[state].next);
-                    open.extend(
-                        self.quiet.iter().flat_map(|quiet| [quiet.next[state], quiet.is_busy.0]),
-                    );
+                open.push(id);
+            }
+        };
+        roots.into_iter().for_each(|root| want(root, &mut open));
+        while let Some(id) = open.pop() {
+            self.operands(id).for_each(|operand| want(operand, &mut open));
+            if let (Term::State(state), true) = (self.term(id), over_days) {
+                want(self.states[state].next, &mut open);
+                if let Some(quiet) = &self.quiet {
+                    want(quiet.next[state], &mut open);
+                    want(quiet.is_busy.0, &mut open);
                 }
             }
         }
