@@ -44,8 +44,8 @@ impl Evaluator {
 
     /// The same for a job of one run, in a game whose graph has so many `values`.
     pub fn for_one_run(path: VectorPath, days: u32, values: usize) -> Self {
-        // Those of a portfolio of about ten assets.
-        const MANY_VALUES: usize = 2000;
+        // Those of a portfolio of some dozens of assets, where machine code no longer pays.
+        const MANY_VALUES: usize = 8000;
         let in_columns = Self::for_job(path, 1, days);
         let is_compiled = in_columns != Self::Interpreter && path.has_machine_code();
         if path.is_named() || is_compiled && values < MANY_VALUES { in_columns } else { Self::Flat }

@@ -155,8 +155,8 @@ impl Window {
             }
             return;
         }
-        for ((today, out), age) in values.chunks(1).zip(out.chunks_mut(1)).zip(first_age..) {
-            self.advance(Cpu::PORTABLE, age, today, (state, 1), out);
+        for ((&today, out), age) in values.iter().zip(out).zip(first_age..) {
+            self.advance(Cpu::PORTABLE, age, &[today], (state, 1), std::slice::from_mut(out));
         }
     }
 }

@@ -14,7 +14,7 @@ fn a_bar_is_scaled_to_its_adjusted_close() {
     let text = "Date,Open,High,Low,Close,Adj Close,Volume\n\
         2024-01-15,11,12,10,11.5,11.5,1.2M\n2024-01-12,20,24,18,22,11,500";
     let bars = read(text, "").unwrap();
-    assert_eq!((bars.date(0), &bars.lines), ("2024-01-12".into(), &vec![3, 2]));
+    assert_eq!((bars.date(0), &*bars.lines), ("2024-01-12".into(), &vec![3, 2]));
     assert_eq!(bars.close, [11.0, 11.5]);
     let expected = [[10.0, 11.0], [12.0, 12.0], [9.0, 10.0], [500.0, 1.2e6]];
     let volume = bars.volume.map(|volume| volume.values);
@@ -56,4 +56,35 @@ fn other_columns_keep_their_holes_and_their_faults() {
     assert!(warnings.len() == 1 && warnings[0].contains("the close stands in for `Open` in 1 row"));
     let error = others[1].fault.as_ref().unwrap().to_string();
     assert!(error.contains("line 4: column 6 (`Yield`): the value `3x`"), "{error}");
+}
+
+proptest::proptest! {
+    #![proptest_config(crate::testing::seeded(600))]
+    /// A space before each line keeps every row from being plain.
+    #[test]
+    fn plain_rows_give_what_any_others_do(
+        rows in proptest::collection::vec((0..40usize, "10[0-9](\\.[0-9]{1,3})?", "[0-9]{1,16}"), 1..90),
+        end in proptest::sample::select(vec!["", "\n", "\n\n", "\nTotal,1,2\n"]),
+        (separator, mark) in proptest::sample::select(vec![(",", "."), (";", ","), ("\t", ".")]),
+        has_volume: bool,
+    ) {
+        let odd = ["{d}|", "{d}|null|1", "{d}|1|{v}", "", "note", "|{p}|1", "{d}|{p}|1|2", "{d}|{p}.|1"];
+        let line = |(day, (kind, price, volume)): (usize, &(usize, String, String))| {
+            let date = format!("2024-{:02}-{:02}", 1 + day / 29, 1 + day % 29 + usize::from(*kind == 39));
+            let usual = if has_volume { "{d}|{p}|{v}" } else { "{d}|{p}" };
+            let form = odd.get(*kind).filter(|_| day % 5 == 4).unwrap_or(&usual);
+            let line = form.replace("{d}", &date).replace("{p}", price).replace("{v}", volume);
+            line.replace('.', mark).replace('|', separator)
+        };
+        let lines = Vec::from_iter(rows.iter().enumerate().map(line));
+        let headings = ["Date", "Close", "Volume"][..2 + usize::from(has_volume)].join(separator);
+        let [plain, spaced] = ["\n", "\n "].map(|start| {
+            let bars = read(&format!("{headings}{start}{}{end}", lines.join(start)), "");
+            let shown = |bars: Bars| {
+                format!("{:?}", (bars.dates, bars.close, bars.volume, bars.lines, bars.warnings))
+            };
+            bars.map(shown).map_err(|error| error.to_string())
+        });
+        proptest::prop_assert_eq!(plain, spaced);
+    }
 }

@@ -9,6 +9,8 @@ mod groups;
 mod operations;
 mod run;
 mod tasks;
+#[cfg(test)]
+mod tests;
 
 pub use run::FlatRun;
 pub use tasks::FlatKernel;

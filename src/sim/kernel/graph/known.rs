@@ -32,13 +32,13 @@ impl Known {
             for &reader in &self.readers[operand.index()] {
                 if reader == NO_READER {
                     return None;
-                } else if nodes[reader.index()].term == *term {
+                } else if is_same(&nodes[reader.index()].term, term) {
                     return Some(reader);
                 }
             }
         }
         let hash = hash(term);
-        let is_it = |&(own, id): &(u32, Id)| own == hash && nodes[id.index()].term == *term;
+        let is_it = |&(own, id): &(u32, Id)| own == hash && is_same(&nodes[id.index()].term, term);
         self.others.find(widened(hash), is_it).map(|&(_, id)| id)
     }
 
@@ -54,6 +54,16 @@ impl Known {
                 self.others.insert_unique(widened(hash), (hash, id), |old| widened(old.0));
             }
         }
+    }
+}
+
+/// Most terms that differ do so in their inputs, which are the quicker to compare.
+#[inline(always)]
+fn is_same(one: &Term, other: &Term) -> bool {
+    match (one, other) {
+        (Term::Apply(op, inputs), Term::Apply(other, others)) => inputs == others && op == other,
+        (Term::Constant(bits), Term::Constant(others)) => bits == others,
+        _ => one == other,
     }
 }
 

@@ -10,15 +10,16 @@ impl Builder {
     pub fn apply(&self, op: Op, given: &[Id]) -> Id {
         let input = |index| *given.get(index).unwrap_or(&given[0]);
         let inputs @ [a, b, c] = [input(0), input(1), input(2)];
-        if let Some(a) = self.value(a)
-            && let Some(b) = self.value(b)
-            && let Some(c) = self.value(c)
-        {
-            return self.constant(op.apply(Cpu::PORTABLE, [a, b, c]));
-        }
         let term = Term::Apply(op, inputs);
         if let Some(known) = self.find(&term) {
             return known;
+        }
+        let constants = {
+            let graph = self.graph();
+            graph.value(a).and_then(|a| Some([a, graph.value(b)?, graph.value(c)?]))
+        };
+        if let Some(constants) = constants {
+            return self.constant(op.apply(Cpu::PORTABLE, constants));
         }
         let mut range = Range::ANY;
         if self.simplifies {

@@ -135,8 +135,9 @@ impl Daily {
                 gather(places, indices, out, |place| self.of_busy_day[place as usize]);
             }
             List::Changing(places) => {
-                let day = within_chunk(day);
-                gather(places, indices, out, |place| self.values[place as usize][day]);
+                // By value, or they are loaded anew after each store.
+                let (values, day) = (&self.values[..], within_chunk(day));
+                gather(places, indices, out, move |place| values[place as usize][day]);
             }
         }
     }
