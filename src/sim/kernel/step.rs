@@ -107,7 +107,9 @@ pub enum WholeOp {
 
 impl WholeOp {
     /// Every kernel in whole numbers has these constants. The first is also the mask that holds.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     pub const MINUS_ONE: Slot = Slot::Scalar(0);
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     pub const ONE: Slot = Slot::Scalar(1);
     /// [`Self::FloorDivide`] is done in `f32`. While the sizes of its inputs add up to less than this,
     /// a quotient that is not whole is too far from a whole number to be rounded to one.

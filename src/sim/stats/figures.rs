@@ -22,7 +22,7 @@ macro_rules! figures_struct {
                 let figures = Figure::own(&$runs.context.figures);
                 let mut own = Vec::with_capacity(figures.len());
                 for (index, pair) in figures.chunks(2).enumerate() {
-                    own.extend(pair.iter().copied().zip($runs.own(index)));
+                    own.extend(pair.iter().copied().zip(OwnMeasure::pair($runs, index)));
                 }
                 let mut percentiles = Vec::new();
                 if $runs.tally.runs() > 1 {

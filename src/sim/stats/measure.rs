@@ -4,7 +4,6 @@ use num_traits::Zero;
 
 use super::figure::OWN_PERCENTILES;
 use super::interval::{self, ALPHA, Estimate};
-use super::own_measure::OwnMeasure;
 use super::sample::RunAmount;
 use super::sketch::{self, Bucket};
 use super::sum::{Moments, Sum};
@@ -213,14 +212,10 @@ impl<'a> Runs<'a> {
     }
 
     /// The mean and the median of the game's own figure number `index`.
-    pub fn own(&self, index: usize) -> [OwnMeasure; 2] {
-        let Some(values) = self.tally.own.get(index) else { return [None, None].map(Into::into) };
-        let only = values.sample.lowest().filter(|_| self.tally.runs() == 1 && !self.has_luck);
-        if let Some(scaled) = only.and_then(|(_, value)| value.to_i64()) {
-            return [scaled; 2].map(OwnMeasure::of_one_run);
-        }
+    pub fn own(&self, index: usize) -> [Option<Measure>; 2] {
+        let Some(values) = self.tally.own.get(index) else { return [None, None] };
         let median = self.quantile_of(values, &values.sketch.buckets(), OwnValues::SCALE, 50);
-        [self.mean_of(values, OwnValues::SCALE), median].map(Into::into)
+        [self.mean_of(values, OwnValues::SCALE), median]
     }
 
     /// Its [`OWN_PERCENTILES`].

@@ -2,22 +2,26 @@
 
 use std::sync::OnceLock;
 
-use super::measure::Measure;
+use super::measure::{Measure, Runs};
 use crate::base::money::ratio;
 use crate::sim::game::OwnValues;
 
 /// A sweep of backtests has dozens for each point, and may never ask for one.
 #[derive(Clone, Debug)]
 pub struct OwnMeasure {
-    /// The value of a lone run, times [`OwnValues::SCALE`].
+    /// The value of a lone run without luck, times [`OwnValues::SCALE`].
     scaled: Option<i64>,
     made: OnceLock<Box<Measure>>,
 }
 
 impl OwnMeasure {
-    /// That of a lone run, in which luck has no part.
-    pub(super) fn of_one_run(scaled: i64) -> Self {
-        Self { scaled: Some(scaled), made: OnceLock::new() }
+    /// The mean and the median of the game's own figure number `index`.
+    pub(super) fn pair(runs: &Runs, index: usize) -> [Self; 2] {
+        let values = runs.tally.own.get(index).filter(|_| runs.tally.runs() == 1 && !runs.has_luck);
+        match values.and_then(|values| values.sample.lowest()?.1.to_i64()) {
+            None => runs.own(index).map(Self::from),
+            scaled => [scaled; 2].map(|scaled| Self { scaled, made: OnceLock::new() }),
+        }
     }
 
     /// `None` if no run has the figure.
