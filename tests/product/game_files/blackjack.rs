@@ -189,9 +189,10 @@ fn the_edges_are_those_of_a_model_that_played_a_billion_hands() {
             Sandbox::new().json(&format!("run blackjack -s {strategy} {hands}"))["strategies"][0]
                 .take();
         let of = |name: &str| row[name].as_f64().unwrap();
+        // The mean stake has a standard error of 0.004 here.
         assert!(
             (of("yield") - edge).abs() < 0.0004
-                && (of("mean_staked") / 25000.0 - stake).abs() < 0.01,
+                && (of("mean_staked") / 25000.0 - stake).abs() < 0.016,
             "{row}"
         );
     }
