@@ -155,6 +155,17 @@ impl Window {
             }
             return;
         }
+        // The commonest window, without the choices that `advance` makes on each day.
+        if self.reduce == Reduce::Sum && first_age >= 0 {
+            let (state, days) = (&mut state[..self.rows()], self.days as usize);
+            let mut slot = (first_age % i64::from(self.days)) as usize;
+            for (&today, out) in values.iter().zip(out) {
+                let rows = PastRows { state, stride: 1 };
+                slide(Cpu::PORTABLE, Sum, slot, &[today], rows, std::slice::from_mut(out));
+                slot = if slot + 1 == days { 0 } else { slot + 1 };
+            }
+            return;
+        }
         for ((&today, out), age) in values.iter().zip(out).zip(first_age..) {
             self.advance(Cpu::PORTABLE, age, &[today], (state, 1), std::slice::from_mut(out));
         }

@@ -23,12 +23,20 @@ pub(super) const OWN_PERCENTILES: [u64; 4] = [5, 25, 75, 95];
 /// Each definition is made once and kept for good, so that a figure stays a plain value.
 static KEPT: Mutex<Vec<(OwnFigure, [Figure; STATISTICS.len()])>> = Mutex::new(Vec::new());
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Debug, Eq)]
 pub struct Definition {
     name: &'static str,
+    /// That of the game's own figure, if it is a statistic of one.
+    own_name: Option<&'static str>,
     title: &'static str,
     unit: Unit,
     best: Best,
+}
+
+impl PartialEq for Definition {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
 }
 
 macro_rules! figure_enum {
@@ -49,6 +57,7 @@ macro_rules! figure_enum {
                 match self {
                     $(Self::$variant => &Definition {
                         name: stringify!($name),
+                        own_name: None,
                         title: $title,
                         unit: Unit::$unit,
                         best: Best::$best,
@@ -90,9 +99,13 @@ impl Figure {
 
     /// So many of the [`STATISTICS`] of each of `figures`.
     fn of_each(figures: &[OwnFigure], statistics: Range<usize>) -> Vec<Self> {
-        let (mut kept, mut all) = (lock(&KEPT), Vec::new());
+        let (mut kept, mut all) =
+            (lock(&KEPT), Vec::with_capacity(figures.len() * statistics.len()));
+        let mut place = 0;
         for figure in figures {
-            let place = kept.iter().position(|(known, _)| known == figure).unwrap_or_else(|| {
+            // A game's figures were defined in a row, so the search starts at the last.
+            let mut places = (place..kept.len()).chain(0..place);
+            place = places.find(|&place| kept[place].0 == *figure).unwrap_or_else(|| {
                 kept.push((figure.clone(), STATISTICS.map(|words| Self::define(words, figure))));
                 kept.len() - 1
             });
@@ -106,13 +119,14 @@ impl Figure {
         &OwnFigure { ref name, unit, best }: &OwnFigure,
     ) -> Self {
         let title = format!("{title} {}", name.replace('_', " ")).leak();
-        let name = format!("{prefix}_{name}").leak();
-        Self::Own(Box::leak(Box::new(Definition { name, title, unit, best })))
+        let name = &*format!("{prefix}_{name}").leak();
+        let own_name = Some(&name[prefix.len() + 1..]);
+        Self::Own(Box::leak(Box::new(Definition { name, own_name, title, unit, best })))
     }
 
     /// The name of the game's own figure that it is a statistic of, if it is one.
     pub fn own_name(self) -> Option<&'static str> {
-        Some(self.name().split_once('_').filter(|_| self.is_own())?.1)
+        self.definition().own_name
     }
 
     /// One of the figures of a game that has `own` ones.

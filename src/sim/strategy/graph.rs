@@ -86,6 +86,9 @@ impl StrategyGraph {
     /// The constants that `order` chooses among, if it is a short choice among constants.
     fn fixed_amounts(&self, order: Id) -> Option<Vec<f64>> {
         const MOST_TERMS: usize = 64;
+        if let Some(amount) = self.graph.value(order) {
+            return Some(vec![amount]);
+        }
         let (mut amounts, mut open) = (Vec::new(), vec![order]);
         for _ in 0..MOST_TERMS {
             let Some(id) = open.pop() else { return Some(amounts) };

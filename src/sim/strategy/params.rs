@@ -56,10 +56,10 @@ impl Params {
         let mut all = Node::of_table("params", defaults.to_vec());
         for param in given {
             // A ticker may be typed as it is written.
-            let plain = text::name_of_ticker(&param.key);
-            let is_ticker = !names.contains(&&*param.key) && schema.assets.contains(&plain);
-            let param =
-                &if is_ticker { Node { key: plain, ..param.clone() } } else { param.clone() };
+            let plain = (!names.contains(&&*param.key)).then(|| text::name_of_ticker(&param.key));
+            let of_asset = plain.filter(|plain| schema.assets.contains(plain));
+            let of_asset = of_asset.map(|key| Node { key, ..param.clone() });
+            let param = of_asset.as_ref().unwrap_or(param);
             let name = Self::name_in(&param.key);
             if !names.contains(&name) {
                 return Err(Error::unknown("parameter", name, &names).at(&param.place));

@@ -131,9 +131,9 @@ impl<'a> Sweep<'a> {
         let constant =
             (!others.is_empty()).then(|| self.points(0..1, &others).remove(0)).transpose()?;
         let constant = constant.map_or(Vec::new(), |played| swept.take(played));
-        let batch = BATCH.div_ceil(affected.len() + others.len()).max(rayon::current_num_threads());
-        let mut trials =
-            Vec::with_capacity(batch.min(self.points) * (affected.len() + others.len()));
+        let most = BATCH.div_ceil(affected.len() + others.len()).max(rayon::current_num_threads());
+        let batch = self.points.div_ceil(self.points.div_ceil(most));
+        let mut trials = Vec::with_capacity(batch * (affected.len() + others.len()));
         for first in (0..self.points).step_by(batch) {
             trials.clear();
             for played in self.points(first..self.points.min(first + batch), &affected) {
