@@ -238,6 +238,7 @@ impl Game for Portfolio {
     fn listings(&self) -> Listings {
         let mut listings = self.record.assets.iter().filter_map(|asset| asset.listing.as_ref());
         Listings {
+            have_holidays: listings.clone().any(|own| own.holidays.is_some()),
             are_partial: listings.any(|own| own.first > self.record.first || own.last.is_some()),
             are_survivors: self.record.are_survivors,
         }

@@ -16,10 +16,12 @@ pub fn notes(files: &[Bars], listings: &[Option<Listing>], each: Vec<String>) ->
     let count = |holds: &dyn Fn(&Listing) -> bool| {
         listings.iter().flatten().filter(|own| holds(own)).count()
     };
+    let with_holidays = count(&|own| own.holidays.is_some());
+    let whose = if with_holidays == 1 { "its" } else { "their" };
     let events = [
         (count(&|own| own.first > leader.first), "listed later"),
         (count(&|own| own.last.is_some()), "delisted"),
-        (count(&|own| own.holidays.is_some()), "with holidays of its own"),
+        (with_holidays, &format!("with holidays of {whose} own")),
     ];
     let events = events.into_iter().filter(|(count, _)| *count > 0);
     let events =

@@ -97,6 +97,8 @@ impl Rows {
 pub struct Listings {
     /// Whether some asset cannot be traded on some day.
     pub are_partial: bool,
+    /// Whether some asset lacks a day on which others are traded.
+    pub have_holidays: bool,
     /// Whether the assets seem to have been chosen for having lasted.
     pub are_survivors: bool,
 }

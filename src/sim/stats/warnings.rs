@@ -62,15 +62,23 @@ fn likely_mistakes(rows: &[Row], context: &Context) -> [Option<String>; 6] {
         !row.corrected.is_zero()
             && (may_be_unlisted || context.contender(&row.label).may_exceed_leverage)
     };
-    let (how, remedy) = match may_be_unlisted {
-        true => (
+    let has_holidays = context.record.is_some_and(|record| record.listings.have_holidays);
+    let (how, remedy) = match (may_be_unlisted, has_holidays) {
+        (true, _) => (
             "dropped while their asset was not listed, or cut to fit the cash",
-            "A rule can read `listed`, and `rules.data.from` starts later.",
+            "Have the rule read `listed`, or start later with `rules.data.from`.",
         ),
-        false => ("cut to fit `rules.leverage`", "Raise that key to let it borrow."),
+        (false, true) => ("cut to fit the cash", "The trace's `corrected` gives the days."),
+        (false, false) => ("cut to fit `rules.leverage`", "Raise that key to let it borrow."),
+    };
+    let on_holidays = match has_holidays {
+        true => {
+            " While a sale waits over its asset's holiday, that day's purchases lack its money."
+        }
+        false => "",
     };
     let cut = those(rows, is_cut).map(|who| {
-        format!("Orders of {who} were {how}, so the figures are not those of the strategy as written. {remedy}")
+        format!("Orders of {who} were {how}, so the figures are not those of the strategy as written. {remedy}{on_holidays}")
     });
     let is_mostly_corrected = |row: &Row| {
         (&row.corrected * 2 > row.total_days || corrected_share(row) > 0.5) && !is_cut(row)

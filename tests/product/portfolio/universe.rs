@@ -166,6 +166,17 @@ fn an_order_for_what_is_not_listed_is_warned_of_as_such() {
     assert!(warning.contains("was not listed") && !warning.contains("leverage"), "{warning}");
 }
 
+#[test]
+fn a_purchase_that_is_cut_by_a_holiday_is_not_blamed_on_the_leverage() {
+    let sandbox = Sandbox::new();
+    sandbox.write("wide.csv", daily("A,B", ["10,10", "10,10", ",10", "10,10"].map(String::from)));
+    let rule = "a.weight = 'if(day < 3, 1, 0)'\nb.weight = 'if(day < 3, 0, 1)'";
+    sandbox.write("switch.toml", format!("game = 'portfolio'\n[[rule]]\n{rule}"));
+    let command = "run portfolio --data wide.csv --assets all -s switch.toml --shuffles 0";
+    let warning = sandbox.run(command).stderr.replace("\n ", "");
+    assert!(warning.contains("holiday") && !warning.contains("leverage"), "{warning}");
+}
+
 /// The day leaves out the kinds of order that no strategy gives, and one run is interpreted flat.
 #[test]
 fn a_result_does_not_depend_on_the_orders_of_a_rival_or_on_the_number_of_runs() {
