@@ -1,5 +1,5 @@
 //! Rows of nothing but a date such as `2024-01-31` and short numbers, read in one pass over their
-//! bytes. Nearly all rows of a large file are such, and this takes a third of the time.
+//! bytes. Nearly all rows of a large file are such, and this takes about half the time.
 
 use jiff::civil::Date;
 
