@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::columns::{Columns, GROUP, Groups};
+use super::columns::{Columns, Position, VECTOR};
 use super::op::Op;
 use super::step::{Slot, Step, Work};
 use crate::base::lanes::{Column, Cpu, LANES};
@@ -17,7 +17,7 @@ pub fn apply(cpu: Cpu, op: Op, step: &Step, columns: &mut Columns, lanes: usize)
     macro_rules! a_loop_each {
         ($($name:ident),+) => {
             match op {
-                $(Op::$name => each_group(Op::$name.arity(), inputs, out, all, lanes, #[inline(always)] |values| Op::$name.apply(cpu, values)),)+
+                $(Op::$name => each_vector::<{ Op::$name.arity() }>(inputs, out, all, lanes, #[inline(always)] |values| Op::$name.apply(cpu, values)),)+
                 _ => each_lane(op, step, columns, lanes),
             }
         };
@@ -41,7 +41,7 @@ macro_rules! pairs {
             let inputs = [columns.locate(a), columns.locate(b), columns.locate(c)];
             let (out, all) = (columns.locate(step.out).column, &mut columns.all[..]);
             match pair {
-                $($number => each_group(3, inputs, out, all, lanes, #[inline(always)] |[a, b, c]| {
+                $($number => each_vector::<3>(inputs, out, all, lanes, #[inline(always)] |[a, b, c]| {
                     let first = Op::$first.apply(cpu, [a, b, a]);
                     Op::$second.apply(cpu, if $leads { [first, c, c] } else { [c, first, c] })
                 }),)+
@@ -87,29 +87,46 @@ pub fn paired(steps: Vec<Step>) -> Vec<Step> {
     done
 }
 
-/// Groups are copied out before any is written, so a result may overwrite an input.
+/// Puts into the column `out` what `apply` makes of the first `ARITY` of `inputs`. Loads bound its
+/// speed, so there is a loop for each set of inputs that are scalars, which holds them in registers.
 #[inline(always)]
-fn each_group(
-    arity: usize,
-    inputs: [Groups; 3],
+fn each_vector<const ARITY: usize>(
+    inputs: [Position; 3],
     out: usize,
     all: &mut [Column],
     lanes: usize,
     apply: impl Fn([f64; 3]) -> f64,
 ) {
-    for group in 0..lanes.div_ceil(GROUP).min(LANES / GROUP) {
-        let mut values = [[0.0; GROUP]; 3];
-        for index in 0..arity {
-            let Groups { column, first, mask } = inputs[index];
-            values[index] =
-                all[column].as_chunks().0[(first | group & mask).min(LANES / GROUP - 1)];
+    let (mut values, mut scalars) = ([[0.0; VECTOR]; 3], 0);
+    for index in 0..ARITY {
+        if let Position { column, scalar: Some(lane) } = inputs[index] {
+            values[index] = [all[column][lane]; VECTOR];
+            scalars |= 1 << index;
         }
-        let mut results = [0.0; GROUP];
-        for lane in 0..GROUP {
-            results[lane] = apply([values[0][lane], values[1][lane], values[2][lane]]);
-        }
-        all[out].as_chunks_mut().0[group] = results;
     }
+    macro_rules! a_loop_each {
+        ($($set:literal)+) => {$(
+            if const { $set < 1 << ARITY } && scalars == $set {
+                for vector in 0..lanes.div_ceil(VECTOR).min(LANES / VECTOR) {
+                    // All are copied out before any is written, so a result may overwrite an input.
+                    for index in 0..ARITY {
+                        if $set >> index & 1 == 0 {
+                            values[index] = all[inputs[index].column].as_chunks().0[vector];
+                        }
+                    }
+                    let mut results = [0.0; VECTOR];
+                    for lane in 0..VECTOR {
+                        results[lane] = apply([values[0][lane], values[1][lane], values[2][lane]]);
+                    }
+                    all[out].as_chunks_mut().0[vector] = results;
+                    // Or the compiler vectorises this loop too, behind a thousand instructions of checks.
+                    std::hint::black_box(());
+                }
+                return;
+            }
+        )+};
+    }
+    a_loop_each!(0 1 2 3 4 5 6 7);
 }
 
 #[inline(never)]

@@ -6,9 +6,9 @@ use super::step::Slot;
 use crate::base::lanes::{Column, LANES};
 use crate::base::luck::CHUNK_DAYS;
 
-/// The lanes that the interpreter takes at a time. A scalar is stored this many times over.
+/// A scalar is stored this many times over.
 pub const GROUP: usize = 32;
-/// The lanes of the widest vector.
+/// The lanes of the widest vector, which the interpreter takes at a time.
 pub const VECTOR: usize = 8;
 /// The days that machine code can play in one call, where nobody looks at those between.
 pub const STRETCH_DAYS: u32 = 8;
@@ -38,12 +38,12 @@ pub struct WholeColumns<'a> {
     pub scalars: &'a [Column<u32>],
 }
 
-/// Where the groups of an operand are: group `g` is number `first | g & mask` of its column.
+/// Where a slot is among all the columns.
 #[derive(Clone, Copy)]
-pub struct Groups {
+pub struct Position {
     pub column: usize,
-    pub first: usize,
-    pub mask: usize,
+    /// The first lane that holds it, if it is a scalar.
+    pub scalar: Option<usize>,
 }
 
 impl Columns {
@@ -90,31 +90,30 @@ impl Columns {
     }
 
     #[inline(always)]
-    pub fn locate(&self, slot: Slot) -> Groups {
-        let whole = |column| Groups { column, first: 0, mask: usize::MAX };
+    pub fn locate(&self, slot: Slot) -> Position {
+        let whole = |column| Position { column, scalar: None };
         match slot {
             Slot::Own(column) => whole(self.tile_start + column as usize),
             Slot::Temporary(column) => whole(column as usize),
             Slot::Input(input) => whole(self.today() + input as usize * CHUNK_DAYS),
-            Slot::Scalar(scalar) => Groups {
+            Slot::Scalar(scalar) => Position {
                 column: self.first_scalar + scalar as usize / GROUPS,
-                first: scalar as usize % GROUPS,
-                mask: 0,
+                scalar: Some(scalar as usize % GROUPS * GROUP),
             },
         }
     }
 
     #[inline]
     pub fn set_scalar(&mut self, scalar: usize, value: f64) {
-        let Groups { column, first, .. } = self.locate(Slot::Scalar(scalar as u32));
-        self.all[column].as_chunks_mut().0[first] = [value; GROUP];
+        let column = &mut self.all[self.first_scalar + scalar / GROUPS];
+        column.as_chunks_mut().0[scalar % GROUPS] = [value; GROUP];
     }
 
     /// One lane of any slot, a scalar's too.
     #[inline(always)]
     pub fn get(&self, slot: Slot, lane: usize) -> f64 {
-        let Groups { column, first, mask } = self.locate(slot);
-        self.all[column][first * GROUP + (lane & mask)]
+        let Position { column, scalar } = self.locate(slot);
+        self.all[column][scalar.unwrap_or(lane)]
     }
 
     #[inline(always)]

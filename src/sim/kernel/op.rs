@@ -64,7 +64,7 @@ pub enum Op {
 
 impl Op {
     #[inline(always)]
-    pub fn arity(self) -> usize {
+    pub const fn arity(self) -> usize {
         use Op::*;
         match self {
             Copy | Negate | Abs | Floor | Ceil | Round | Sqrt | Exp | Ln | Not => 1,
