@@ -8,6 +8,7 @@ use super::flat::FlatKernel;
 use super::graph::{Graph, Id};
 use super::layout::Layout;
 use super::legalize::legalized;
+use super::recent::Recent;
 use super::step::Step;
 use super::stretch::Stretch;
 use crate::base::error::Result;
@@ -19,6 +20,9 @@ pub enum Evaluator {
     /// The interpreter for a batch of just one run.
     Flat,
     Interpreter,
+    /// The interpreter for steps that are new to the process, and machine code for those that come
+    /// again, as in the points of a sweep.
+    NativeIfRepeated,
     /// Machine code, as far as the processor and the system allow.
     Native,
     /// The same, with a second kernel in whole numbers and a [`Stretch`] where the graph allows them.
@@ -31,12 +35,14 @@ impl Evaluator {
     pub fn for_job(path: VectorPath, runs: u64, days: u32) -> Self {
         // For the interpreter, starting a step costs about as much as this many lanes.
         const OVERHEAD_LANES: u64 = 64;
-        const WORTH_COMPILING: u64 = 25_000;
+        const WORTH_SHARED_CODE: u64 = 25_000;
+        const WORTH_COMPILING: u64 = 200_000;
         const WORTH_TWO_KERNELS: u64 = 1_000_000;
         let work = (runs + OVERHEAD_LANES).saturating_mul(days.into());
         match work {
             _ if path.is_named() => Self::Whole,
-            ..WORTH_COMPILING => Self::Interpreter,
+            ..WORTH_SHARED_CODE => Self::Interpreter,
+            WORTH_SHARED_CODE..WORTH_COMPILING => Self::NativeIfRepeated,
             WORTH_COMPILING..WORTH_TWO_KERNELS => Self::Native,
             _ => Self::Whole,
         }
@@ -46,7 +52,11 @@ impl Evaluator {
     pub fn for_one_run(path: VectorPath, days: u32, values: usize) -> Self {
         // Those of a portfolio of some dozens of assets, where machine code no longer pays.
         const MANY_VALUES: usize = 8000;
-        let in_columns = Self::for_job(path, 1, days);
+        let in_columns = match Self::for_job(path, 1, days) {
+            // Columns are no way to interpret one long run.
+            Self::NativeIfRepeated => Self::Native,
+            evaluator => evaluator,
+        };
         let is_compiled = in_columns != Self::Interpreter && path.has_machine_code();
         if path.is_named() || is_compiled && values < MANY_VALUES { in_columns } else { Self::Flat }
     }
@@ -87,10 +97,12 @@ impl Kernel {
         }
         let (graph, outputs) = legalized(graph, outputs, path);
         let (layout, steps) = Layout::new(graph, &outputs, path);
-        let compiled = |steps: &[Step]| match evaluator {
-            Evaluator::Interpreter => Ok(None),
-            _ => native(steps, path),
+        let is_compiled = match evaluator {
+            Evaluator::Interpreter => false,
+            Evaluator::NativeIfRepeated => is_repeated(&steps.day),
+            _ => true,
         };
+        let compiled = |steps: &[Step]| if is_compiled { native(steps, path) } else { Ok(None) };
         let interpreted = |steps| vec![Segment::Interpreted(paired(steps))];
         let segments = |steps: Vec<Step>| -> Result<_> {
             Ok(compiled(&steps)?.unwrap_or_else(|| interpreted(steps)))
@@ -125,6 +137,16 @@ pub fn most_lanes(numbers: usize) -> usize {
     const MOST_BYTES: usize = 8 << 20;
     let bytes = size_of::<f64>() * numbers.max(1);
     ((CACHE_BYTES / bytes / LANES).max(1) * LANES).min((MOST_BYTES / bytes / 8).max(1) * 8)
+}
+
+/// Whether `steps` are among the last that this was asked about.
+fn is_repeated(steps: &[Step]) -> bool {
+    static ASKED: Recent<Vec<Step>, ()> = Recent::new();
+    let is_known = ASKED.get(steps).is_some();
+    if !is_known {
+        ASKED.keep(steps.to_vec(), ());
+    }
+    is_known
 }
 
 /// `None` if all of `steps` are to be interpreted: for their number, or because `path` has no

@@ -26,6 +26,7 @@ mod order;
 mod passes;
 mod range;
 mod ranks;
+mod recent;
 mod schedule;
 mod source;
 mod step;

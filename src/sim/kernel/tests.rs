@@ -339,3 +339,21 @@ mod properties {
         }
     }
 }
+
+#[cfg(all(test, machine_code))]
+#[test]
+fn a_middling_job_gets_machine_code_once_its_steps_come_again() {
+    let path = VectorPath::fastest();
+    let is_compiled = |constant: f64| {
+        let g = Builder::new(1, 0);
+        let state = g.state(1.0, Range::ANY);
+        // Steps that no other test has.
+        let root = |value, _| g.apply(Op::Sqrt, &[g.add(value, constant)]);
+        g.set(state, (0..37).fold(state.value, root));
+        let kernel = Kernel::compile(&g.graph(), &[state.value], path, Evaluator::NativeIfRepeated);
+        matches!(kernel.unwrap().day[..], [Segment::Native(_)])
+    };
+    assert!(!is_compiled(2.0));
+    // Other tests may crowd it out of what is remembered, but not time after time.
+    assert_eq!([3.0, 4.0, 5.0].into_iter().any(is_compiled), path.has_machine_code());
+}

@@ -11,12 +11,13 @@ use super::extent::{Extent, Pointer};
 #[cfg(neon)]
 use super::neon::{Extension, assemble, assemble_whole};
 use super::pass::LanePass;
-use super::recent::{Form, Recent, Recipe};
+use super::recipe::{Form, Recipe};
 #[cfg(target_arch = "x86_64")]
 use super::x86::{Extension, assemble, assemble_whole};
 use crate::base::error::{Error, Result};
 use crate::base::lanes::{Column, LANES, VectorPath};
 use crate::sim::kernel::columns::{Columns, WholeColumns};
+use crate::sim::kernel::recent::Recent;
 use crate::sim::kernel::step::Step;
 
 /// It takes each [`Pointer`] in order, and then the number of lanes.
@@ -32,8 +33,7 @@ type WholeFunction = unsafe extern "C" fn(Written, Written, Narrow, usize, Narro
 type Written = *mut Column<u32>;
 type Wide = *const Column;
 type Narrow = *const Column<u32>;
-
-static RECENT: Recent<Code> = Recent::new();
+type Assembled = Result<(Vec<u8>, Extent), Box<dyn std::error::Error>>;
 
 #[derive(Clone)]
 pub struct Code {
@@ -46,7 +46,7 @@ impl Code {
     /// The processor must have `extension`. `None` if the system gives no executable memory.
     pub fn new(pass: &LanePass, extension: Extension) -> Result<Option<Self>> {
         let (form, steps) = (Form::Pass(pass.read_later.clone()), pass.steps.to_vec());
-        RECENT.code(Recipe { extension, form, steps }, || Self::load(assemble(pass, extension)))
+        Self::of(Recipe { extension, form, steps }, || assemble(pass, extension))
     }
 
     /// Code that does `steps` for a stretch of days. The processor must have AVX-512.
@@ -54,12 +54,19 @@ impl Code {
     pub fn for_stretch(steps: &[Step]) -> Result<Option<Self>> {
         let recipe =
             Recipe { extension: Extension::Avx512, form: Form::Stretch, steps: steps.to_vec() };
-        RECENT.code(recipe, || Self::load(super::x86::assemble_stretch(steps)))
+        Self::of(recipe, || super::x86::assemble_stretch(steps))
     }
 
-    fn load(
-        assembled: Result<(Vec<u8>, Extent), Box<dyn std::error::Error>>,
-    ) -> Result<Option<Self>> {
+    /// The code of `recipe`, which is assembled unless it has been lately.
+    fn of(recipe: Recipe, assemble: impl FnOnce() -> Assembled) -> Result<Option<Self>> {
+        static MADE: Recent<Recipe, Code> = Recent::new();
+        if let Some(code) = MADE.get(&recipe) {
+            return Ok(Some(code));
+        }
+        Ok(Self::load(assemble())?.inspect(|code| MADE.keep(recipe, code.clone())))
+    }
+
+    fn load(assembled: Assembled) -> Result<Option<Self>> {
         let (bytes, extent) = assembled.map_err(|cause| {
             Error::failure(format!("Wagerlab's code generator has a fault: {cause}"))
                 .help("set WAGERLAB_VECTOR=portable, which gives the same results more slowly")
@@ -118,9 +125,7 @@ impl WholeCode {
     pub fn new(steps: &[Step], live_column: usize, path: VectorPath) -> Result<Option<Self>> {
         let Some(extension) = Extension::of(path) else { return Ok(None) };
         let recipe = Recipe { extension, form: Form::Whole { live_column }, steps: steps.to_vec() };
-        Ok(RECENT
-            .code(recipe, || Code::load(assemble_whole(steps, live_column, extension)))?
-            .map(Self))
+        Ok(Code::of(recipe, || assemble_whole(steps, live_column, extension))?.map(Self))
     }
 
     /// The temporary columns that it needs.

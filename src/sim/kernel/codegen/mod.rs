@@ -10,7 +10,7 @@ mod extent;
 #[cfg(neon)]
 mod neon;
 mod pass;
-mod recent;
+mod recipe;
 mod registers;
 #[cfg(test)]
 mod tests;
