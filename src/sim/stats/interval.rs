@@ -1,5 +1,6 @@
 //! How far a figure can be trusted. `alpha` is the chance that an interval misses the truth.
 
+use std::cell::Cell;
 use std::f64::consts::{FRAC_PI_2, SQRT_2};
 
 use num_bigint::BigInt;
@@ -74,7 +75,14 @@ pub fn unseen(alpha: f64) -> Fraction {
 
 /// The size that a standard normal exceeds with the chance `alpha`.
 pub fn normal(alpha: f64) -> f64 {
-    bisect(0.0, 40.0, |z| libm::erfc(z / SQRT_2) > alpha)
+    thread_local! {
+        /// The last `alpha` with its answer. A summary asks the same for figure after figure.
+        static LAST: Cell<(f64, f64)> = const { Cell::new((f64::NAN, f64::NAN)) };
+    }
+    if LAST.get().0 != alpha {
+        LAST.set((alpha, bisect(0.0, 40.0, |z| libm::erfc(z / SQRT_2) > alpha)));
+    }
+    LAST.get().1
 }
 
 /// The size that Student's t with `freedom` degrees exceeds with the chance `alpha`.
