@@ -108,7 +108,7 @@ impl Layout {
             wide: Vec::new(),
             window_rows: 0,
             ranked_rows: 0,
-            first_day: 1 - i64::from(graph.has_day_zero),
+            first_day: graph.first_day_of_states(),
         }
     }
 }

@@ -170,7 +170,7 @@ impl FlatRun {
                 out[0] = earlier[entries[whole(earlier[*index]) as usize] as usize];
             }
             Making::Random(call) => {
-                let index = (self.day.max(1) - 1) as u64 * graph.randoms as u64 + *call as u64;
+                let index = graph.word_of_random(*call, self.day);
                 let luck = luck.as_mut().expect("a graph that calls random() has luck");
                 out[0] = f64::from(luck.words(0, &[self.run], index)[0]) / WORDS;
             }

@@ -77,7 +77,7 @@ impl FlatKernel {
         let groups = Groups::new(graph, &needed, outputs);
         let mut places = Places::of_given(graph, &needed, &groups);
         let (mut programs, mut past): ([Program; 4], _) = Default::default();
-        let mut first_day = 1 - i64::from(graph.has_day_zero);
+        let mut first_day = graph.first_day_of_states();
         for (members, when) in groups.iter() {
             let phases = [Phase::Morning, Phase::Day, Phase::QuietDay, Phase::Refresh];
             let own = programs.iter_mut().zip(phases).filter(|&(_, phase)| when.has(phase));

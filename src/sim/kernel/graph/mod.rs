@@ -144,6 +144,17 @@ impl Graph {
         1 - i64::from(self.warm_up.max(self.has_day_zero.into()))
     }
 
+    /// The first day on which the states change. Windows may start before it.
+    pub fn first_day_of_states(&self) -> i64 {
+        1 - i64::from(self.has_day_zero)
+    }
+
+    /// Which word of a run's luck serves the `random()` of number `call` on `day`.
+    #[inline]
+    pub fn word_of_random(&self, call: usize, day: i64) -> u64 {
+        (day.max(1) - 1) as u64 * self.randoms as u64 + call as u64
+    }
+
     pub fn name_of(&self, state: usize) -> Option<&str> {
         self.names.iter().find(|(number, _)| *number == state).map(|(_, name)| name.as_str())
     }

@@ -59,7 +59,7 @@ impl Interpreter<'_> {
                 window.advance(cpu, age, &today[..lanes], rows, &mut out[..]);
             }
             Work::Random(call) => {
-                let index = (self.day.max(1) - 1) as u64 * graph.randoms as u64 + u64::from(call);
+                let index = graph.word_of_random(call as usize, self.day);
                 let Some(luck) = self.luck.as_mut() else { return };
                 let words = luck.words(self.tile, self.runs, index);
                 for (out, &word) in columns.get_mut(step.out)[..lanes].iter_mut().zip(words.iter())
