@@ -28,6 +28,7 @@ mod range;
 mod ranks;
 mod recent;
 mod schedule;
+mod sliding;
 mod source;
 mod step;
 mod stretch;

@@ -1,7 +1,8 @@
 //! Functions of the past, each at a constant cost a day whatever its length.
 
 use super::range::Range;
-use crate::base::lanes::{Cpu, max, min, pick};
+use super::sliding::{Highest, Lowest, PastRows, Spread, Sum, slide, split};
+use crate::base::lanes::{Cpu, min, pick};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Reduce {
@@ -93,8 +94,14 @@ impl Window {
         out: &mut [f64],
     ) {
         let Ok(age) = u32::try_from(age) else { return out.fill(f64::NAN) };
-        let (slot, days) = ((age % self.days) as usize, f64::from(self.days));
         let rows = PastRows { state: &mut state[..self.rows() * stride], stride };
+        self.take_in(cpu, (age % self.days) as usize, today, rows, out);
+    }
+
+    /// The same for a window that has started, and whose age is `slot` past a multiple of its days.
+    #[inline(always)]
+    fn take_in(self, cpu: Cpu, slot: usize, today: &[f64], rows: PastRows, out: &mut [f64]) {
+        let (days, stride) = (f64::from(self.days), rows.stride);
         match self.reduce {
             Reduce::Lag => {
                 for ((past, &new), out) in
@@ -143,215 +150,24 @@ impl Window {
     /// The same for one lane, whose `values` are those of days in a row from the `first_age` on.
     #[inline(never)]
     pub fn advance_days(self, first_age: i64, values: &[f64], state: &mut [f64], out: &mut [f64]) {
-        if self.reduce == Reduce::Lag && first_age >= 0 {
-            let mut slot = (first_age % i64::from(self.days)) as usize;
-            let mut rest = &mut out[..values.len()];
-            rest.copy_from_slice(values);
-            while !rest.is_empty() {
-                let length = rest.len().min(self.days as usize - slot);
-                let days = rest.split_off_mut(..length).expect("no more are taken than there are");
-                days.swap_with_slice(&mut state[slot..slot + length]);
-                slot = 0;
-            }
-            return;
-        }
-        // The commonest window, without the choices that `advance` makes on each day.
-        if self.reduce == Reduce::Sum && first_age >= 0 {
-            let (state, days) = (&mut state[..self.rows()], self.days as usize);
-            let mut slot = (first_age % i64::from(self.days)) as usize;
-            for (&today, out) in values.iter().zip(out) {
-                let rows = PastRows { state, stride: 1 };
-                slide(Cpu::PORTABLE, Sum, slot, &[today], rows, std::slice::from_mut(out));
-                slot = if slot + 1 == days { 0 } else { slot + 1 };
-            }
-            return;
-        }
-        for ((&today, out), age) in values.iter().zip(out).zip(first_age..) {
-            self.advance(Cpu::PORTABLE, age, &[today], (state, 1), std::slice::from_mut(out));
-        }
-    }
-}
-
-/// What some days come to, in `N` numbers. The first is the value itself for a single day.
-trait Aggregate<const N: usize>: Copy {
-    /// The aggregate of `days[0]` older days followed by `days[1]` newer ones.
-    fn join(self, older: [f64; N], newer: [f64; N], days: [f64; 2]) -> [f64; N];
-
-    #[inline(always)]
-    fn result(self, aggregate: [f64; N]) -> f64 {
-        aggregate[0]
-    }
-}
-
-macro_rules! aggregate_of_one_number {
-    ($name:ident, |$older:ident, $newer:ident| $join:expr) => {
-        #[derive(Clone, Copy)]
-        struct $name;
-
-        impl Aggregate<1> for $name {
-            #[inline(always)]
-            fn join(self, [$older]: [f64; 1], [$newer]: [f64; 1], _: [f64; 2]) -> [f64; 1] {
-                [$join]
-            }
-        }
-    };
-}
-
-// The extremes keep a NaN: a window that is not yet full must not pass for a number.
-aggregate_of_one_number!(Sum, |older, newer| older + newer);
-aggregate_of_one_number!(Highest, |older, newer| pick(older.is_nan(), older, max(older, newer)));
-aggregate_of_one_number!(Lowest, |older, newer| pick(older.is_nan(), older, min(older, newer)));
-
-/// The mean and the sum of squared deviations, joined by Chan's formula.
-#[derive(Clone, Copy)]
-struct Spread {
-    days: f64,
-}
-
-impl Aggregate<2> for Spread {
-    #[inline(always)]
-    fn join(self, older: [f64; 2], newer: [f64; 2], [m, n]: [f64; 2]) -> [f64; 2] {
-        let gap = newer[0] - older[0];
-        [older[0] + gap * (n / (m + n)), older[1] + newer[1] + gap * gap * (m * n / (m + n))]
-    }
-
-    #[inline(always)]
-    fn result(self, aggregate: [f64; 2]) -> f64 {
-        (aggregate[1] / (self.days - 1.0)).sqrt()
-    }
-}
-
-struct PastRows<'a> {
-    state: &'a mut [f64],
-    stride: usize,
-}
-
-/// The first `lanes` of each of the first `N` rows of `state`, and the rows after those.
-#[inline(always)]
-fn split<const N: usize>(
-    state: &mut [f64],
-    stride: usize,
-    lanes: usize,
-) -> ([&mut [f64]; N], &mut [f64]) {
-    let mut rest = state;
-    let rows = [(); N].map(
-        #[inline(always)]
-        |()| {
-            let (row, later) = std::mem::take(&mut rest).split_at_mut(stride);
-            rest = later;
-            &mut row[..lanes]
-        },
-    );
-    (rows, rest)
-}
-
-/// Van Herk's method. Time is cut into stretches of the window's length; a window is the end of
-/// the last stretch joined to the start of this one. Nothing is ever subtracted, so no error
-/// builds up and a NaN leaves with its day.
-///
-/// The rows are the aggregate of this stretch so far, then a slot a day: this stretch's values up
-/// to `slot`, and after it the aggregates of the last stretch from that day to its end.
-#[inline(always)]
-fn slide<const N: usize>(
-    cpu: Cpu,
-    aggregate: impl Aggregate<N>,
-    slot: usize,
-    today: &[f64],
-    PastRows { state, stride }: PastRows,
-    out: &mut [f64],
-) {
-    let (lanes, slot_size) = (today.len(), N * stride);
-    let out = &mut out[..lanes];
-    let (mut start, slots) = split::<N>(state, stride, lanes);
-    let days = slots.len() / slot_size;
-    let (mut current, later) = split::<N>(&mut slots[slot * slot_size..], stride, lanes);
-    let end = (slot + 1 < days).then(|| split::<N>(later, stride, lanes).0);
-    let (so_far, to_come) = (slot as f64, (days - slot - 1) as f64);
-    // Each case gets a loop without a branch. On a stretch's last day, the window is the stretch.
-    macro_rules! take_in {
-        ($is_first:expr, $end:expr) => {
-            for lane in 0..lanes {
-                let mut value = [0.0; N];
-                value[0] = today[lane];
-                let grown = match $is_first {
-                    true => value,
-                    false => aggregate.join(get(&start, lane), value, [so_far, 1.0]),
-                };
-                let all = match $end {
-                    Some(end) => aggregate.join(get(end, lane), grown, [to_come, so_far + 1.0]),
-                    None => grown,
-                };
-                put(&mut current, lane, value);
-                put(&mut start, lane, grown);
-                out[lane] = aggregate.result(all);
-            }
-        };
-    }
-    match (slot, &end) {
-        (0, Some(end)) => take_in!(true, Some(end)),
-        (0, None) => take_in!(true, None),
-        (_, Some(end)) => take_in!(false, Some(end)),
-        (_, None) => take_in!(false, None),
-    }
-    if slot + 1 == days && days > 2 {
-        let wide = lanes / 8 * 8;
-        for group in 0..wide / 8 {
-            join_backwards::<N, 8>(cpu, aggregate, &mut slots[8 * group..], stride, days);
-        }
-        for lane in wide..lanes {
-            join_backwards::<N, 1>(cpu, aggregate, &mut slots[lane..], stride, days);
-        }
-    }
-}
-
-/// Turns the values of a stretch into the aggregates from each day to its end, in `LANES` lanes.
-#[inline(always)]
-fn join_backwards<const N: usize, const LANES: usize>(
-    cpu: Cpu,
-    aggregate: impl Aggregate<N>,
-    slots: &mut [f64],
-    stride: usize,
-    days: usize,
-) {
-    let mut later = [[0.0; LANES]; N];
-    for day in (1..days).rev() {
-        let mut own = later;
-        for index in 0..N {
-            own[index].copy_from_slice(&slots[(day * N + index) * stride..][..LANES]);
-        }
-        if day + 1 < days {
-            for lane in 0..LANES {
-                let (mut older, mut newer) = ([0.0; N], [0.0; N]);
-                for index in 0..N {
-                    (older[index], newer[index]) = (own[index][lane], later[index][lane]);
+        let early = (-first_age).clamp(0, values.len() as i64) as usize;
+        out[..early].fill(f64::NAN);
+        let (values, out) = (&values[early..], &mut out[early..values.len()]);
+        let (state, days) = (&mut state[..self.rows()], self.days as usize);
+        let mut slot = first_age.max(0) as usize % days;
+        // Each arm names its reduction again, so that its loop is compiled for that one alone.
+        macro_rules! a_loop_each {
+            ($($name:ident),+) => {
+                match self.reduce {
+                    $(Reduce::$name => for (&today, out) in values.iter().zip(out) {
+                        let (window, rows) = (Self { reduce: Reduce::$name, ..self }, PastRows { state, stride: 1 });
+                        window.take_in(Cpu::PORTABLE, slot, &[today], rows, std::slice::from_mut(out));
+                        slot = if slot + 1 == days { 0 } else { slot + 1 };
+                    },)+
                 }
-                older[0] = cpu.kept(older[0]);
-                let joined = aggregate.join(older, newer, [1.0, (days - day - 1) as f64]);
-                for index in 0..N {
-                    own[index][lane] = joined[index];
-                }
-            }
-            for index in 0..N {
-                slots[(day * N + index) * stride..][..LANES].copy_from_slice(&own[index]);
-            }
+            };
         }
-        later = own;
-    }
-}
-
-#[inline(always)]
-fn get<const N: usize>(rows: &[&mut [f64]; N], lane: usize) -> [f64; N] {
-    let mut values = [0.0; N];
-    for index in 0..N {
-        values[index] = rows[index][lane];
-    }
-    values
-}
-
-#[inline(always)]
-fn put<const N: usize>(rows: &mut [&mut [f64]; N], lane: usize, values: [f64; N]) {
-    for index in 0..N {
-        rows[index][lane] = values[index];
+        a_loop_each!(Lag, Previous, Sum, Ema, Wilder, First, Stdev, Highest, Lowest);
     }
 }
 
@@ -398,6 +214,29 @@ mod tests {
                     let want = obvious(reduce, days as usize, &values[..=day]);
                     prop_assert!(got.is_nan() && want.is_nan() || (got - want).abs() < 1e-9, "{reduce:?} {day}");
                 }
+            }
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(300))]
+        #[test]
+        fn days_in_a_row_give_what_single_days_do(
+            days in 1..8u32,
+            first_age in -12..=0i64,
+            at_once in 1..20usize,
+            values in prop::collection::vec(prop_oneof![20 => -99.0..99.0, 1 => Just(f64::NAN)], 40),
+        ) {
+            use Reduce::*;
+            for reduce in [Lag, Previous, Sum, Ema, Wilder, First, Stdev, Highest, Lowest] {
+                let (window, early) = (Window::new(reduce, days), -first_age as usize);
+                let (mut state, mut got) = (vec![f64::NAN; window.rows()], vec![0.0; values.len()]);
+                let ages = (first_age..).step_by(at_once);
+                for ((values, out), age) in values.chunks(at_once).zip(got.chunks_mut(at_once)).zip(ages) {
+                    window.advance_days(age, values, &mut state, out);
+                }
+                let want = [vec![f64::NAN; early], results(window, &values[early..])].concat();
+                prop_assert_eq!(format!("{got:?}"), format!("{want:?}"), "{:?}", reduce);
             }
         }
     }
