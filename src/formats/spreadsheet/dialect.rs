@@ -2,22 +2,17 @@
 
 use std::collections::BTreeMap;
 
+use encoding_rs::UTF_8;
+
 use super::cell::{is_failed_formula, is_unit};
 use super::is_number;
+use super::row::Row;
+use super::rows::{CsvDialect, Rows};
 use crate::base::text;
 
 /// The last wins a tie. A comma is first because it also turns up inside numbers and dates.
 const SEPARATORS: [u8; 4] = [b',', b'|', b';', b'\t'];
 const SAMPLE_ROWS: usize = 200;
-
-/// How the cells of a row are set apart.
-#[derive(Clone, Copy, Debug)]
-pub struct CsvDialect {
-    /// A space stands for any run of spaces.
-    pub separator: u8,
-    /// Whether the first line is Excel's `sep=;`.
-    pub declared: bool,
-}
 
 impl CsvDialect {
     /// The separator that `head` declares, else the one that reveals a row of known headings,
@@ -70,40 +65,27 @@ impl SeparatorFit {
             return Self::default();
         }
         let (mut headings, mut rows_by_width) = (0, BTreeMap::new());
-        for_first_rows(head, separator, |row| {
-            let cells = || row.iter().filter(|cell| separator != b' ' || !cell.is_empty());
+        let (dialect, mut row) = (CsvDialect { separator, declared: false }, Row::default());
+        let Ok(mut rows) = Rows::new("", head.as_bytes(), UTF_8, dialect) else {
+            return Self::default();
+        };
+        for _ in 0..SAMPLE_ROWS {
+            // The head may end within a quoted cell.
+            let Ok(true) = rows.read(&mut row) else { break };
+            let cells = || row.untrimmed();
             headings = headings.max(cells().filter(|cell| is_heading(cell.trim())).count());
             // A lone quote shows that a quoted cell was cut in two.
             let cut =
                 cells().any(|cell| cell.bytes().filter(|&byte| byte == b'"').count() % 2 == 1);
-            let width = cells().count();
-            if width > 1 && !cut {
-                *rows_by_width.entry(width).or_insert(0) += 1;
+            if row.width() > 1 && !cut {
+                *rows_by_width.entry(row.width()).or_insert(0) += 1;
             }
-        });
+        }
         // These also turn up in the text of cells.
         let weight = if matches!(separator, b',' | b' ' | b'|') { 2 } else { 3 };
         let evenness = weight * rows_by_width.into_values().max().unwrap_or(0);
         Self { headings: if headings > 1 { headings } else { 0 }, evenness }
     }
-}
-
-/// Shows `visit` the cells of each of the first rows of `head`.
-fn for_first_rows(head: &str, separator: u8, mut visit: impl FnMut(&[&str])) {
-    // Making a parser takes as long as reading a thousand rows, and only quotes need one.
-    if memchr::memchr(b'"', head.as_bytes()).is_none() {
-        let mut cells = Vec::new();
-        for line in head.lines().filter(|line| !line.is_empty()).take(SAMPLE_ROWS) {
-            cells.clear();
-            cells.extend(line.split(|c| c == char::from(separator)));
-            visit(&cells);
-        }
-        return;
-    }
-    let mut builder = csv::ReaderBuilder::new();
-    builder.delimiter(separator).has_headers(false).flexible(true);
-    let rows = builder.from_reader(head.as_bytes()).into_records().map_while(Result::ok);
-    rows.take(SAMPLE_ROWS).for_each(|row| visit(&Vec::from_iter(&row)));
 }
 
 #[cfg(test)]
@@ -122,6 +104,7 @@ mod tests {
             ("close\n1,5\n2,25\n", ';'),
             ("date   close\n1  2\n", ' '),
             ("close\n1.5\n", ','),
+            ("x;y\n1;2\n3;\"cut sh", ';'),
         ] {
             let dialect = CsvDialect::of(head, &|cell| matches!(cell, "date" | "close"));
             assert_eq!(char::from(dialect.separator), separator, "{head}");

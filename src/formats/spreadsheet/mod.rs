@@ -4,9 +4,11 @@
 //! A [`Table`] finds how a file is written, and gives its [`Rows`]. The sheet of a `workbook` that a
 //! [`SheetChoice`] names is first turned into CSV, so every reader meets the same [`Row`] either way.
 
+mod blocks;
 mod cell;
 mod dialect;
 mod number;
+mod row;
 mod rows;
 mod table;
 mod workbook;
@@ -14,7 +16,8 @@ mod workbook;
 use std::path::Path;
 
 pub use number::{DecimalMark, MarkSurvey, is_number};
-pub use rows::{LinesAhead, Row, Rows};
+pub use row::Row;
+pub use rows::{LinesAhead, Rows};
 pub use table::Table;
 pub use workbook::SheetChoice;
 

@@ -5,8 +5,7 @@ use std::io::{BufRead, BufReader, Cursor, Read};
 
 use encoding_rs::{Encoding, UTF_8};
 
-use super::dialect::CsvDialect;
-use super::rows::Rows;
+use super::rows::{CsvDialect, Rows};
 use super::workbook::{self, SheetChoice};
 use crate::base::error::{Error, Place, Result};
 use crate::base::{limits, text};
