@@ -93,7 +93,6 @@ const NOT_THE_CLOSE: [&str; 7] = ["prev", "previous", "prior", "time", "date", "
 /// What `heading` stands for in any of the languages, if it is known.
 pub fn meaning(heading: &str) -> Option<Headed> {
     // Every cell of the first rows is asked, and most are numbers.
-    heading.bytes().find(|&byte| byte >= b'A')?;
     heading.chars().find(|c| c.is_alphabetic())?;
     let slug = text::slug(&text::shorten(heading, 80));
     let is_noise = |word: &&str| {

@@ -1,7 +1,7 @@
 //! A file's columns of numbers, and how each moves when the bars are resampled.
 
 use crate::base::error::{Error, Result};
-use crate::base::lanes::{max, min, pick};
+use crate::base::lanes::{Cpu, max, min, pick};
 use crate::base::text;
 use crate::formats::data::headings;
 use crate::formats::document::Node;
@@ -157,9 +157,7 @@ fn denominator(values: &[f64]) -> Option<u64> {
     }
     let (least, most) = (least.into_iter().fold(f64::MAX, min), most.into_iter().fold(0.0, max));
     let is_whole = |below: f64| {
-        // Adding 2^52 rounds to a whole number.
-        const SHIFT: f64 = (1u64 << 52) as f64;
-        let is_off = |size: f64| (size > 0.0) & ((size * below + SHIFT - SHIFT) / below != size);
+        let is_off = |size: f64| (size > 0.0) & (Cpu::PORTABLE.round(size * below) / below != size);
         let has_one_off =
             |some: &[f64]| some.iter().fold(false, |any, one| any | is_off(one.abs()));
         !values.chunks(64).any(has_one_off)
