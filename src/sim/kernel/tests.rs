@@ -351,7 +351,7 @@ fn a_middling_job_gets_machine_code_once_its_steps_come_again() {
         let root = |value, _| g.apply(Op::Sqrt, &[g.add(value, constant)]);
         g.set(state, (0..37).fold(state.value, root));
         let kernel = Kernel::compile(&g.graph(), &[state.value], path, Evaluator::NativeIfRepeated);
-        matches!(kernel.unwrap().day[..], [Segment::Native(_)])
+        matches!(kernel.unwrap().day[..], [Segment::Native(_), ..])
     };
     assert!(!is_compiled(2.0));
     // Other tests may crowd it out of what is remembered, but not time after time.
