@@ -10,7 +10,7 @@ use crate::base::luck::CHUNK_DAYS;
 pub const GROUP: usize = 32;
 /// The lanes of the widest vector, which the interpreter takes at a time.
 pub const VECTOR: usize = 8;
-/// The days that machine code can play in one call, where nobody looks at those between.
+/// The days that a machine can play in one call, where nobody looks at those between.
 pub const STRETCH_DAYS: u32 = 8;
 const GROUPS: usize = LANES / GROUP;
 

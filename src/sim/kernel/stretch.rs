@@ -1,63 +1,49 @@
-//! [`Stretch`]: machine code for several days in a row, with the states in registers meanwhile.
-//! It does a third fewer instructions than a day at a time, and only AVX-512 has it.
+//! [`Stretch`]: several days in a row, with nobody looking at those between.
+//!
+//! That spares each day the engine's checks. AVX-512 also has machine code for a whole stretch, which
+//! keeps the states in registers meanwhile and does a third fewer instructions.
 
 #[cfg(target_arch = "x86_64")]
-pub use with_code::Stretch;
+use std::sync::OnceLock;
 
 #[cfg(target_arch = "x86_64")]
-mod with_code {
-    use std::sync::OnceLock;
+use super::codegen::Code;
+use super::columns::Columns;
+use super::layout::Layout;
+use super::step::Step;
+use crate::base::error::Result;
 
-    use crate::base::error::Result;
-    use crate::sim::kernel::codegen::Code;
-    use crate::sim::kernel::columns::Columns;
-    use crate::sim::kernel::layout::Layout;
-    use crate::sim::kernel::step::Step;
-
-    /// A longer day would not keep its values in registers.
-    const MOST_STEPS: usize = 120;
-
-    pub struct Stretch {
-        steps: Vec<Step>,
-        /// Made when it is first needed, since a model that fits whole numbers never needs it.
-        code: OnceLock<Result<Option<Code>>>,
-    }
-
-    impl Stretch {
-        /// `None` unless the `steps` of a day are all native, and the same on every day.
-        pub fn new(layout: &Layout, steps: &[Step]) -> Option<Self> {
-            let graph = &layout.graph;
-            let is_steady = layout.scalars.iter().all(|&id| graph.value(id).is_some());
-            let is_fit =
-                steps.len() <= MOST_STEPS && steps.iter().all(|step| step.work.is_native());
-            (layout.path.is_avx512() && is_fit && is_steady && !graph.is_staggered)
-                .then(|| Self { steps: steps.to_vec(), code: OnceLock::new() })
-        }
-
-        /// Gives false if the system has no executable memory for it.
-        #[inline]
-        pub fn run(&self, columns: &mut Columns, lanes: usize) -> Result<bool> {
-            let code = self.code.get_or_init(|| Code::for_stretch(&self.steps));
-            let code = code.as_ref().map_err(Clone::clone)?;
-            Ok(code.as_ref().map(|code| code.run(columns, lanes)).is_some())
-        }
-    }
+pub struct Stretch {
+    /// The steps of a day, where they are to have code of their own. That is made when it is first
+    /// needed, since a model that fits whole numbers never needs it.
+    #[cfg(target_arch = "x86_64")]
+    fused: Option<(Vec<Step>, OnceLock<Result<Option<Code>>>)>,
 }
 
-#[cfg(not(target_arch = "x86_64"))]
-pub enum Stretch {}
-
-#[cfg(not(target_arch = "x86_64"))]
 impl Stretch {
-    pub fn new(_: &super::layout::Layout, _: &[super::step::Step]) -> Option<Self> {
-        None
+    /// `None` unless the `steps` of a day are all native, and the same on every day.
+    pub fn new(layout: &Layout, steps: &[Step]) -> Option<Self> {
+        /// A longer day would not keep its values in registers, and the checks are little beside it.
+        const MOST_STEPS: usize = 120;
+        let graph = &layout.graph;
+        let is_steady = layout.scalars.iter().all(|&id| graph.value(id).is_some());
+        let is_fit = steps.len() <= MOST_STEPS && steps.iter().all(|step| step.work.is_native());
+        (is_fit && is_steady && !graph.is_staggered).then(|| Self {
+            #[cfg(target_arch = "x86_64")]
+            fused: layout.path.is_avx512().then(|| (steps.to_vec(), OnceLock::new())),
+        })
     }
 
-    pub fn run(
-        &self,
-        _: &mut super::columns::Columns,
-        _lanes: usize,
-    ) -> crate::base::error::Result<bool> {
-        match *self {}
+    /// Plays it in one call and gives true, if there is code for that.
+    #[inline]
+    #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
+    pub fn run_fused(&self, columns: &mut Columns, lanes: usize) -> Result<bool> {
+        #[cfg(target_arch = "x86_64")]
+        if let Some((steps, code)) = &self.fused {
+            let code = code.get_or_init(|| Code::for_stretch(steps));
+            let code = code.as_ref().map_err(Clone::clone)?;
+            return Ok(code.as_ref().map(|code| code.run(columns, lanes)).is_some());
+        }
+        Ok(false)
     }
 }

@@ -201,7 +201,12 @@ impl Machine {
         let day = (self.day - 1) as usize % CHUNK_DAYS;
         assert!(day + STRETCH_DAYS as usize <= CHUNK_DAYS);
         self.columns.select(tile, day);
-        stretch.run(&mut self.columns, runs.len())
+        if !stretch.run_fused(&mut self.columns, runs.len())? {
+            for day in day..day + STRETCH_DAYS as usize {
+                self.run_on(day, |kernel| &kernel.day, tile, runs);
+            }
+        }
+        Ok(true)
     }
 
     /// Brings up to date the outputs of `tile` that are worked out from its states.
@@ -225,7 +230,19 @@ impl Machine {
 
     #[inline(always)]
     fn run(&mut self, program: impl Fn(&Kernel) -> &[Segment], tile: usize, runs: &[u64]) {
-        self.columns.select(tile, (self.day - 1).max(0) as usize % CHUNK_DAYS);
+        self.run_on((self.day - 1).max(0) as usize % CHUNK_DAYS, program, tile, runs);
+    }
+
+    /// The same with the inputs of this `day` of the chunk.
+    #[inline(always)]
+    fn run_on(
+        &mut self,
+        day: usize,
+        program: impl Fn(&Kernel) -> &[Segment],
+        tile: usize,
+        runs: &[u64],
+    ) {
+        self.columns.select(tile, day);
         let Self { kernel, columns, daily, luck, windows, ranked, day, .. } = self;
         for segment in program(kernel) {
             match segment {
