@@ -13,11 +13,15 @@ const DEFAULT_TARGET: Amount = Amount::new(1_000_000_000);
 /// No balance, holding or price may be past 10 to this power.
 pub const MOST_DIGITS: u32 = 1000;
 
-#[inline]
+#[inline(always)]
 pub fn is_too_large(amount: &Amount) -> bool {
-    static MOST: std::sync::LazyLock<Amount> =
-        std::sync::LazyLock::new(|| num_bigint::BigInt::from(10).pow(MOST_DIGITS).into());
-    amount.to_i64().is_none() && amount.abs() > *MOST
+    #[cold]
+    fn has_too_many_digits(amount: &Amount) -> bool {
+        static MOST: std::sync::LazyLock<Amount> =
+            std::sync::LazyLock::new(|| num_bigint::BigInt::from(10).pow(MOST_DIGITS).into());
+        amount.abs() > *MOST
+    }
+    amount.to_i64().is_none() && has_too_many_digits(amount)
 }
 
 /// A whole amount of either sign.

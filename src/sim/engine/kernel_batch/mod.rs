@@ -201,6 +201,7 @@ impl View for KernelBatch<'_> {
         self.machine.output(tile, self.compiled.fields[column])
     }
 
+    #[inline(always)]
     fn days_played(&self, lane: usize) -> u32 {
         self.get(lane, self.compiled.days).to_bits() as u32
     }

@@ -144,7 +144,7 @@ impl<'a, Game: ScalarGame> ScalarBatch<'a, Game> {
     }
 
     /// The day that `lane` is to play, with the schedule made for it.
-    #[inline]
+    #[inline(always)]
     fn schedule_for(&mut self, lane: usize) -> u32 {
         let day = self.days_played(lane) + 1;
         if std::mem::replace(&mut self.scheduled, day) != day {
