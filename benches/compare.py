@@ -340,7 +340,7 @@ def start_up(wagerlab: Wagerlab, rounds: int) -> Table:
     """A small job, from start to exit"""
     yield ["command", "milliseconds"]
     (seconds,) = best_costs(4 * rounds, once(wagerlab.days("risk --runs 1000")))
-    yield ["`wagerlab run risk --runs 1000`", f"{seconds * 1e3:.1f}"]
+    yield ["`wagerlab run risk --runs 1000 --json`", f"{seconds * 1e3:.1f}"]
 
 
 PARTS = {
