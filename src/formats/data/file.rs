@@ -52,7 +52,13 @@ impl<'a> DataFile<'a> {
         above.iter_mut().for_each(|row| renumber(row, lines));
         let layout = FileLayout::find(&above, vocabulary).ok_or_else(|| {
             let error = Error::input(format!("the file has no rows of {}", vocabulary.content));
-            let remedy = format!("give a table with rows such as: {}", vocabulary.example);
+            let is_lump = |row: &Row| row.width() == 1 && row.cell(0).contains([',', ';', '\t']);
+            let remedy = match above.len() > 1 && above.iter().all(is_lump) {
+                true => "each row is one cell: remove the quotes round the rows, or in a \
+                         spreadsheet use Text to Columns"
+                    .to_owned(),
+                false => format!("give a table with rows such as: {}", vocabulary.example),
+            };
             error.at(&Place::named(&name)).help(remedy)
         })?;
         let sample = above.split_off(above.partition_point(|row| row.line < layout.first_line));
@@ -117,9 +123,13 @@ impl<'a> DataFile<'a> {
         let (width, separator) = (self.layout.headings.len(), self.separator);
         if row.overflows(width) || separator == ' ' && row.width() < width {
             let cause = format!("this row has {} cells, and the table has {width}", row.width());
-            return Err(self.error(row.line, cause).help(format!(
-                "put \"quotes\" round any cell with `{separator}` in it, and give each column a heading"
-            )));
+            let remedy = match row.untrimmed().any(|cell| cell.starts_with(" \"")) {
+                true => format!("remove the space between each `{separator}` and the \" after it"),
+                false => format!(
+                    "put \"quotes\" round any cell with `{separator}` in it, and give each column a heading"
+                ),
+            };
+            return Err(self.error(row.line, cause).help(remedy));
         }
         let is_row = |line: &str| {
             line.split(separator).count() >= width && line.split(separator).any(is_number)

@@ -24,7 +24,7 @@ pub use date_notation::DateNotation;
 pub use file::{DataFile, is_same_heading, quoted};
 pub use layout::{Vocabulary, counts_rows, mostly};
 pub use moment::Moment;
-pub use numbers::{decimal_mark, has_digit, number, quantity};
+pub use numbers::{cut_at_decimals, decimal_mark, has_digit, number, quantity};
 pub use odds::{Odds, OddsForm};
 pub use options::Options;
 pub use part::Part;

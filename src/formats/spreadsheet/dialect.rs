@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use encoding_rs::UTF_8;
 
 use super::cell::{is_failed_formula, is_unit};
-use super::is_number;
+use super::number::{has_leading_zero, is_number};
 use super::row::Row;
 use super::rows::{CsvDialect, Rows};
 use crate::base::text;
@@ -15,18 +15,22 @@ const SEPARATORS: [u8; 4] = [b',', b'|', b';', b'\t'];
 const SAMPLE_ROWS: usize = 200;
 
 impl CsvDialect {
-    /// The separator that `head` declares, else the one that reveals a row of known headings,
+    /// The separator that reveals a row of known headings, else the one that `head` declares,
     /// else the one that gives most rows the same width.
     pub fn of(head: &str, is_heading: &dyn Fn(&str) -> bool) -> Self {
-        if let Some(separator) = declared(head) {
-            return Self { separator, declared: true };
-        }
         let fits =
             SEPARATORS.map(|separator| (SeparatorFit::of(head, separator, is_heading), separator));
         let (fit, best) = fits.into_iter().max_by_key(|(fit, _)| *fit).unwrap_or_default();
+        if let Some(separator) = declared(head) {
+            // The line stays behind when a file is saved again with another separator.
+            let is_stale =
+                fit.headings > 0 && SeparatorFit::of(head, separator, is_heading).headings == 0;
+            return Self { separator: if is_stale { best } else { separator }, declared: true };
+        }
         let spaced = SeparatorFit::of(head, b' ', is_heading);
         let separator = match fit.headings {
             0 if spaced.headings > 0 && spaced.evenness > fit.evenness => b' ',
+            0 if is_dates_and_spaces(head) => b' ',
             0 if is_one_column_with_commas(head, is_heading) => b';',
             0 if fit.evenness == 0 => b',',
             _ => best,
@@ -39,6 +43,30 @@ fn declared(head: &str) -> Option<u8> {
     let (key, rest) = head.lines().next()?.trim_start_matches('"').split_once('=')?;
     let separator = rest.bytes().next().filter(|byte| byte.is_ascii() && *byte != b'"');
     separator.filter(|_| key.eq_ignore_ascii_case("sep"))
+}
+
+/// Rows such as `2024-01-31 12,5`, of a date and numbers with only spaces between them.
+fn is_dates_and_spaces(head: &str) -> bool {
+    let is_date = |word: &str| {
+        let marks = word.matches(|c: char| !c.is_ascii_digit());
+        matches!(Vec::from_iter(marks)[..], ["-", "-"] | [".", "."] | ["/", "/"])
+    };
+    let starts_with_digit = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
+    // `0930,105` and `-0400,105` are the end of a time, and a number.
+    let is_value =
+        |word: &str| starts_with_digit(word) && !has_leading_zero(word) && is_number(word);
+    let is_clock = |word: &str| word.contains(':') && !word.contains(SEPARATORS.map(char::from));
+    let is_spaced = |line: &str| {
+        let words = Vec::from_iter(line.split(' ').filter(|word| !word.is_empty()));
+        matches!(&words[..], [date, between @ .., last] if is_date(date) && is_value(last)
+            && between.iter().all(|word| is_value(word) || is_clock(word)))
+    };
+    let mut lines = head
+        .lines()
+        .filter(|line| starts_with_digit(line.trim_start()))
+        .take(SAMPLE_ROWS)
+        .peekable();
+    lines.peek().is_some() && lines.all(is_spaced)
 }
 
 /// A lone heading above numbers such as `12,5`, whose commas separate nothing.
@@ -104,6 +132,10 @@ mod tests {
             ("close\n1,5\n2,25\n", ';'),
             ("date   close\n1  2\n", ' '),
             ("close\n1.5\n", ','),
+            ("sep=,\ndate;close\n1;2,5\n", ';'),
+            ("31.01.2024 09:30 12,5\n", ' '),
+            ("2024-01-31 09:30,125\n", ','),
+            ("2024-01-31 0930,125\n2024-01-31 1030,126\n", ','),
             ("x;y\n1;2\n3;\"cut sh", ';'),
         ] {
             let dialect = CsvDialect::of(head, &|cell| matches!(cell, "date" | "close"));

@@ -15,7 +15,8 @@ mod workbook;
 
 use std::path::Path;
 
-pub use number::{DecimalMark, MarkSurvey, is_number};
+pub use cell::is_unit;
+pub use number::{DecimalMark, MarkSurvey, has_leading_zero, is_number};
 pub use row::Row;
 pub use rows::{LinesAhead, Rows};
 pub use table::Table;

@@ -151,6 +151,11 @@ pub fn is_number(cell: &str) -> bool {
     DecimalMark::Point.plain(cell).is_some() || DecimalMark::Comma.plain(cell).is_some()
 }
 
+/// Whether `cell` starts as `05` does, which is how no amount is written.
+pub fn has_leading_zero(cell: &str) -> bool {
+    matches!(cell.as_bytes(), [b'0', b'0'..=b'9', ..])
+}
+
 /// What the cells of a column show about its decimal mark.
 #[derive(Debug, Default)]
 pub struct MarkSurvey {

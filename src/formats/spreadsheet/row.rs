@@ -149,7 +149,9 @@ fn value_of(cell: &str) -> &str {
 }
 
 fn value_of_any(cell: &str) -> &str {
-    let cell = trim(cell);
+    // After a space, as in `"a", "b"`, the parser takes quotes for part of the cell.
+    let quoted = cell.strip_prefix(" \"").and_then(|rest| rest.strip_suffix('"'));
+    let cell = trim(quoted.filter(|inner| !inner.contains('"')).unwrap_or(cell));
     if is_failed_formula(cell) { "" } else { cell }
 }
 

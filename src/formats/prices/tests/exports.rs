@@ -154,3 +154,44 @@ fn a_gap_is_long_for_the_files_own_step() {
     assert_eq!(gaps("01-02 01-03 01-12 01-15"), [""; 0]);
     assert_eq!(gaps("01-01 02-01 03-01 05-01"), [""; 0]);
 }
+
+#[test]
+fn prices_that_a_decimal_comma_has_cut_are_never_played() {
+    for file in [
+        "Date,Close,\n2024-01-12,998,1\n2024-01-15,1234,56",
+        "Close, USD\n998,1\n1234,56",
+        "ACME, close\n998,05\n1234,56",
+        "998,05 €\n1234,56 €",
+        "2024-01-12,998,05\n2024-01-15,1234,56",
+        "12 Jan 2024 998,05\n15 Jan 2024 1234,56",
+    ] {
+        for keys in ["", "column = '1'", "decimal = ','"] {
+            let refusal = read(file, keys).err().unwrap_or_else(|| panic!("{file}"));
+            assert!(refusal.message().contains("may be a decimal mark"), "{file}: {refusal}");
+        }
+    }
+    assert_eq!(read("sep=;\nClose, USD\n998,1\n1234,56", "").unwrap().prices, [99810.0, 123456.0]);
+    let whole = read("Close,\n998,1\n1234,56", "decimal = 'point'").unwrap();
+    assert_eq!(whole.prices, [99800.0, 123400.0]);
+}
+
+#[test]
+fn whole_prices_beside_other_digits_are_not_taken_for_cut_ones() {
+    for file in [
+        "Date,Close,Volume\n2024-01-12,998,5\n2024-01-15,1234,56",
+        "Day,Close,\n1,998,\n2,1234,",
+        "Year,Month,Day,Close\n2024,01,02,998\n2024,01,05,1234",
+        "Date,Time,Close,Code\n20240112,093000,998,000001\n20240115,093000,1234,000001",
+    ] {
+        assert_eq!(read(file, "").unwrap().prices, [99800.0, 123400.0], "{file}");
+    }
+    assert_eq!(read("Day,USD\n1,10\n2,12", "").unwrap().prices, [1000.0, 1200.0]);
+}
+
+#[test]
+fn misplaced_quotes_are_named() {
+    let refusal = |file: &str| format!("{:?}", read(file, "").err().unwrap());
+    let spaced = "\"Date\", \"Close\"\n\"2024-01-12\", \"1,998.1\"\n\"2024-01-15\", \"1,234.5\"";
+    assert!(refusal(spaced).contains("remove the space"), "{}", refusal(spaced));
+    assert!(refusal("\"Date,Close\"\n\"2024-01-12,998.1\"\n").contains("each row is one cell"));
+}

@@ -50,6 +50,10 @@ fn exports_give_the_clean_result_without_a_warning() {
         "Date,Stock,Value\n2024-01-12,ACME,998.1\n2024-01-15,ACME,1234.56",
         "Year,Month,Day,Value\n2024,1,12,998.1\n2024,1,15,1234.56",
         "Date        Close\n2024-01-12  998.1\n2024-01-15 1234.56",
+        "2024-01-12 998,1\n2024-01-15 1234,56",
+        "sep=,\nDate;Close\n2024-01-12;998,1\n2024-01-15;1234,56",
+        "sep=;\nDate,Close\n2024-01-12,998.1\n2024-01-15,1234.56",
+        "\"Date\", \"Close\"\n\"2024-01-12\", \"998.1\"\n\"2024-01-15\", \"1234.56\"",
         "date,close\n2024-01-12,998.1\ndate,close\n2024-01-15,1234.56",
     ] {
         let history = read(export, "").unwrap_or_else(|error| panic!("{export}\n{error}"));
