@@ -4,7 +4,8 @@ use super::LogFile;
 use super::headings::LogRole;
 use super::settings::{answers, flag};
 use crate::base::error::Result;
-use crate::formats::data;
+use crate::formats::data::{self, CutNumbers};
+use crate::formats::document::Folder;
 use crate::formats::spreadsheet::{DecimalMark, MarkSurvey};
 
 /// The columns of numbers, with first those that best show the decimal mark of money.
@@ -43,6 +44,19 @@ pub fn of_columns(source: &LogFile) -> Result<Vec<DecimalMark>> {
         survey.proven().unwrap_or(if is_point { DecimalMark::Point } else { usual })
     };
     Ok(surveys.iter().enumerate().map(own).collect())
+}
+
+/// Refuses numbers that a decimal comma has cut in two, or warns of them in an earlier release's `folder`.
+pub fn cut_numbers(source: &LogFile, folder: &Folder) -> Result<Option<String>> {
+    let LogFile { data, columns, settings } = source;
+    let roles = NUMBERS.into_iter().chain([LogRole::ClosingOdds]);
+    let read =
+        Vec::from_iter(roles.filter_map(|role| columns.of(role)).chain(columns.fees.clone()));
+    CutNumbers::after(data, &read).refuse(
+        settings.options.decimal,
+        &flag("decimal", "point"),
+        folder,
+    )
 }
 
 /// The mark where none of the columns of `numbers` proves one.

@@ -78,6 +78,7 @@ impl BetLog {
         let mut data = DataFile::open(&file, &settings.options.sheet, vocabulary)?;
         let columns = LogColumns::find(&mut data, &settings)?;
         let source = LogFile { data: &data, columns: &columns, settings: &settings };
+        let cut = marks::cut_numbers(&source, &table.folder)?;
 
         let LogEntries { list, open_bets, legs, openings, transfers, remarks } =
             reader::read_all(&source)?;
@@ -119,6 +120,7 @@ impl BetLog {
             incomplete.warning("skipped", "with a value missing"),
             order.warning,
             conventions.warning,
+            cut,
         ];
         Ok(Self {
             has_unlimited_losses: bets.iter().all(|bet| bet.odds.is_none())

@@ -1,12 +1,8 @@
 //! The decimal mark of a file, and the numbers in its cells.
 
 use super::file::{DataFile, quoted};
-use super::headings;
-use super::layout::counts_rows;
 use crate::base::error::{Error, Result};
-use crate::formats::spreadsheet::{
-    DecimalMark, MarkSurvey, Row, has_leading_zero, is_number, is_unit,
-};
+use crate::formats::spreadsheet::{DecimalMark, MarkSurvey, is_number};
 
 /// What may follow a number that is no price, with its power of ten.
 const SUFFIXES: [(&str, i32); 7] =
@@ -41,41 +37,6 @@ pub fn decimal_mark(file: &DataFile, columns: &[usize], noun: &str) -> Result<De
             "beside the key `file`, add decimal = \".\" for {point}, or decimal = \",\" for {comma}"
         ))
     })
-}
-
-/// An error, without a remedy, if the commas between the cells seem to have cut numbers such as
-/// `100,05` in two. Either half would pass for a number.
-pub fn cut_at_decimals(file: &DataFile) -> Option<Error> {
-    let DataFile { layout, sample, .. } = file;
-    let is_value = |column: &usize| !layout.date.contains(column);
-    let has_point =
-        |row: &Row| file.columns().filter(is_value).any(|at| row.cell(at).contains('.'));
-    if file.separator != ',' || sample.iter().any(has_point) {
-        return None;
-    }
-    let first_cut = |column: usize| {
-        let is_joined = |row: &&Row| {
-            row.bytes(column - 1).last().is_some_and(u8::is_ascii_digit)
-                && row.bytes(column).first().is_some_and(u8::is_ascii_digit)
-        };
-        let (heading, joined) = (&layout.headings[column], sample.iter().filter(is_joined));
-        let mut decimals = joined.clone().map(|row| row.cell(column));
-        let is_unnamed = is_unit(heading);
-        let is_proven = decimals.clone().any(has_leading_zero);
-        let are_cents = layout.heading_line.is_some() && decimals.all(|cell| cell.len() <= 2);
-        let is_cut =
-            is_unnamed && are_cents || is_proven && (is_unnamed || headings::is_known(heading));
-        Some((joined.clone().next().filter(|_| is_cut)?, column))
-    };
-    let mut columns = file.columns().skip(1).filter(|column| {
-        is_value(column) && is_value(&(column - 1)) && !counts_rows(sample, column - 1)
-    });
-    let (row, column) = columns.find_map(first_cut)?;
-    let number = quoted(&format!("{},{}", row.cell(column - 1), row.cell(column)));
-    Some(file.error(
-        row.line,
-        format!("the comma in {number} may be a decimal mark, or may part two cells"),
-    ))
 }
 
 fn split_suffix(cell: &str) -> (&str, i32) {

@@ -1,5 +1,6 @@
 //! Named columns in the order of their file, such as a log of spins or of bets.
 
+use super::cut_numbers::CutNumbers;
 use super::file::{DataFile, is_same_heading, quoted};
 use super::headings;
 use super::layout::Vocabulary;
@@ -81,6 +82,8 @@ impl Records {
         let found = locate(&data, names, &keys)?;
         let read: Vec<usize> = found.iter().flatten().copied().collect();
         let mark = table.read("decimal", options::decimal)?;
+        let setting = "decimal = \".\" beside the key `file`";
+        let cut = CutNumbers::after(&data, &read).refuse(mark, setting, &table.folder)?;
         let mark = mark.map_or_else(|| decimal_mark(&data, &read, "value"), Ok)?;
 
         let (mut values, mut lines) = (vec![Vec::new(); read.len()], Vec::<u32>::new());
@@ -137,6 +140,7 @@ impl Records {
             empty.warning("skipped", "with a value missing"),
             totals.warning("skipped", "of totals"),
             numbering,
+            cut,
         ];
         let (name, rows) = (file.name(), text::counted(lines.len() as u64, "row"));
         let mut values = values.into_iter();
@@ -278,6 +282,7 @@ mod tests {
             ("a,b\n1,2", "columns = { pocket = 'c' }", "unknown column `c`"),
             ("a,b\n1,2", "columns = { poket = 'a' }", "did you mean `pocket`"),
             ("pocket\n", "", "no rows of data"),
+            ("pocket,\n7,5\n2,25", "", "line 2: the comma in `7,5` may be a decimal mark"),
         ] {
             let error = read(file, keys, &["pocket"]).expect_err(file).to_string();
             assert!(error.contains(refusal), "{error}");

@@ -4,11 +4,11 @@ use rustc_hash::FxHashMap;
 
 use super::series::BarRole;
 use super::source::Source;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::text;
 use crate::formats::data::headings::{self, Headed};
 use crate::formats::data::{
-    DataFile, Options, Part, Vocabulary, counts_rows, cut_at_decimals, mostly, quantity, quoted,
+    CutNumbers, DataFile, Options, Part, Vocabulary, counts_rows, mostly, quantity, quoted,
 };
 use crate::formats::document::File;
 use crate::formats::spreadsheet::{DecimalMark, Row, is_number};
@@ -34,7 +34,7 @@ pub struct PriceFile<'a> {
     pub ends_in_a_digit: bool,
     /// What was assumed of a file without headings.
     bare_warning: Option<String>,
-    cut_at_decimals: Option<Error>,
+    cut_numbers: CutNumbers,
     meanings: Vec<Option<Headed>>,
 }
 
@@ -60,7 +60,7 @@ impl<'a> PriceFile<'a> {
     }
 
     fn new(mut data: DataFile<'a>, ends_in_a_digit: bool) -> Self {
-        let cut_at_decimals = cut_at_decimals(&data);
+        let cut_numbers = CutNumbers::in_prices(&data);
         let bare_warning = name_bare_bars(&mut data);
         let (headings, full_headings) = (&data.layout.headings, &data.layout.full_headings);
         // `Price` below `Real` is some other figure, but a close below a ticker is still a close.
@@ -77,7 +77,7 @@ impl<'a> PriceFile<'a> {
                 .all(|heading| !data.headed(heading).is_empty()),
             ends_in_a_digit,
             bare_warning,
-            cut_at_decimals,
+            cut_numbers,
             data,
         }
     }
@@ -85,7 +85,9 @@ impl<'a> PriceFile<'a> {
     /// The column that the key `column` of `source` names, or else the likeliest.
     pub fn choose(&self, source: &Source) -> Result<Chosen> {
         let (data, key) = (&self.data, source.options.column);
-        let mut warnings = Vec::from_iter(self.cut_prices(source)?);
+        let (decimal, setting) = (source.options.decimal, source.flag("decimal", "point"));
+        let mut warnings =
+            Vec::from_iter(self.cut_numbers.refuse(decimal, &setting, source.folder())?);
         let price = match key {
             Some(key) => data.named(key)?,
             None => likeliest(data, &self.meanings).map_err(|error| source.offering_all(error))?,
@@ -113,20 +115,6 @@ impl<'a> PriceFile<'a> {
             includes_dividends: is_adjusted || is_auto_adjusted,
             warnings,
         })
-    }
-
-    /// Refuses prices that a decimal comma has cut in two, unless `source` says that the mark is a point.
-    fn cut_prices(&self, source: &Source) -> Result<Option<String>> {
-        let is_point = source.options.decimal == Some(DecimalMark::Point);
-        let Some(doubt) = self.cut_at_decimals.clone().filter(|_| !is_point) else {
-            return Ok(None);
-        };
-        let remedy = format!(
-            "if it is a decimal mark, save the file with `;` between its cells, or start a file \
-             of one column with the line `sep=;`\nif it parts two cells, add {}",
-            source.flag("decimal", "point")
-        );
-        source.refuse(doubt.help(remedy)).map(Some)
     }
 
     /// Refuses the only column of numbers if its heading says that it holds no prices.

@@ -3,7 +3,7 @@
 use crate::base::error::{Error, Result};
 use crate::base::{limits, text};
 use crate::formats::data::Options;
-use crate::formats::document::{File, Node};
+use crate::formats::document::{File, Folder, Node};
 
 pub struct Source<'a> {
     /// The table with the key `file`.
@@ -55,7 +55,12 @@ impl<'a> Source<'a> {
 
     /// Stops with a `doubt` about the file, or gives it as a warning for an earlier release's folder.
     pub(super) fn refuse(&self, doubt: Error) -> Result<String> {
-        self.table.get("file").unwrap_or(self.table).folder.refuse(doubt)
+        self.folder().refuse(doubt)
+    }
+
+    /// That of the scenario which names the file.
+    pub(super) fn folder(&self) -> &Folder {
+        &self.table.get("file").unwrap_or(self.table).folder
     }
 
     /// The flag that sets `key` of this table to the TOML `value`.

@@ -14,10 +14,16 @@ use super::step::Step;
 use crate::base::error::Result;
 
 pub struct Stretch {
-    /// The steps of a day, where they are to have code of their own. That is made when it is first
-    /// needed, since a model that fits whole numbers never needs it.
     #[cfg(target_arch = "x86_64")]
-    fused: Option<(Vec<Step>, OnceLock<Result<Option<Code>>>)>,
+    fused: Option<Fused>,
+}
+
+/// The steps of a day, and their code for a whole stretch.
+#[cfg(target_arch = "x86_64")]
+struct Fused {
+    steps: Vec<Step>,
+    /// Made when it is first needed, since a model that fits whole numbers never needs it.
+    code: OnceLock<Result<Option<Code>>>,
 }
 
 impl Stretch {
@@ -30,7 +36,10 @@ impl Stretch {
         let is_fit = steps.len() <= MOST_STEPS && steps.iter().all(|step| step.work.is_native());
         (is_fit && is_steady && !graph.is_staggered).then(|| Self {
             #[cfg(target_arch = "x86_64")]
-            fused: layout.path.is_avx512().then(|| (steps.to_vec(), OnceLock::new())),
+            fused: layout
+                .path
+                .is_avx512()
+                .then(|| Fused { steps: steps.to_vec(), code: OnceLock::new() }),
         })
     }
 
@@ -39,7 +48,7 @@ impl Stretch {
     #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
     pub fn run_fused(&self, columns: &mut Columns, lanes: usize) -> Result<bool> {
         #[cfg(target_arch = "x86_64")]
-        if let Some((steps, code)) = &self.fused {
+        if let Some(Fused { steps, code }) = &self.fused {
             let code = code.get_or_init(|| Code::for_stretch(steps));
             let code = code.as_ref().map_err(Clone::clone)?;
             return Ok(code.as_ref().map(|code| code.run(columns, lanes)).is_some());

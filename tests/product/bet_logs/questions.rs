@@ -10,7 +10,7 @@ fn flags(text: &str) -> Vec<&str> {
 
 #[test]
 fn each_answer_gives_its_own_gain() {
-    let questions: [(&str, &[i64]); 31] = [
+    let questions: [(&str, &[i64]); 32] = [
         ("Stake,Result,Winnings\n10,won,5\n4,lost,0", &[100, -900]),
         ("Odds,Stake,Result,Payout\n2,10,won,20\n3,10,lost,0\n5,10,lost,50", &[-1000, 4000]),
         ("Odds,Stake,Result,Payout\n2,10,won,20\n3,10,lost,0\n5,10,won,0", &[4000, -1000]),
@@ -42,6 +42,7 @@ fn each_answer_gives_its_own_gain() {
         ("Odds,Stake,Result,Notes\n3,10,lost,lay the draw", &[-1000, -2000]),
         ("Odds,Stake,Result,Got\n3,10,cashed out,14\n2,5,won,", &[900, 1900, 500]),
         ("Odds,Stake,Result,Profit\n3,10,lost,20\n2,5,won,5", &[-500]),
+        ("Stake,Profit,\n10,12,50\n10,-9,05", &[300]),
     ];
     for (log, gains) in questions {
         let refusal = Sandbox::new().write("log.csv", log).refused(RUN);
