@@ -85,7 +85,8 @@ impl Section {
             });
             goes_on().map(|()| lookups.sum::<usize>())
         };
-        shares.map(improve).sum()
+        // Shares differ much in their work, so a thread that is done may take any that is left.
+        shares.with_max_len(1).map(improve).sum()
     }
 }
 
