@@ -50,7 +50,11 @@ impl<'a> DataFile<'a> {
     ) -> Result<Self> {
         let mut above = table.rows()?.take(SAMPLE_ROWS)?;
         above.iter_mut().for_each(|row| renumber(row, lines));
-        let layout = FileLayout::find(&above, vocabulary).ok_or_else(|| {
+        let find = match table.separator() {
+            b' ' => FileLayout::find_between_spaces,
+            _ => FileLayout::find,
+        };
+        let layout = find(&above, vocabulary).ok_or_else(|| {
             let error = Error::input(format!("the file has no rows of {}", vocabulary.content));
             let is_lump = |row: &Row| row.width() == 1 && row.cell(0).contains([',', ';', '\t']);
             let remedy = match above.len() > 1 && above.iter().all(is_lump) {

@@ -66,6 +66,18 @@ impl FileLayout {
         })
     }
 
+    /// The same where spaces part the cells, and so cut a heading such as `Adj Close` in two. A date
+    /// and one number need no headings, so above those such a row passes for a title.
+    pub fn find_between_spaces(sample: &[Row], vocabulary: Vocabulary) -> Option<Self> {
+        let layout = Self::find(sample, vocabulary)?;
+        let body = &sample[sample.partition_point(|row| row.line < layout.first_line)..];
+        let is_pair = |row: &Row| row.width() == 2 && is_spelled_date(row.cell(0));
+        match layout.headings.len() > 2 && body.iter().all(is_pair) {
+            true => Self::find(body, vocabulary),
+            false => Some(layout),
+        }
+    }
+
     #[inline]
     pub fn date_text<'a>(&self, row: &'a Row) -> Cow<'a, str> {
         match self.date[..] {
