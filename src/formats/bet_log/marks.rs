@@ -1,6 +1,7 @@
 //! The decimal mark of each column of a log. Betfair Italy writes odds as `1.62`, and money as `4,50`.
 
 use super::LogFile;
+use super::columns::LogColumns;
 use super::headings::LogRole;
 use super::settings::{answers, flag};
 use crate::base::error::Result;
@@ -26,7 +27,7 @@ pub fn of_columns(source: &LogFile) -> Result<Vec<DecimalMark>> {
     let LogFile { data, columns, settings } = source;
     let odds = [LogRole::Odds, LogRole::ClosingOdds].map(|role| columns.of(role));
     let numbers = Vec::from_iter(NUMBERS.iter().filter_map(|&role| columns.of(role)));
-    let read = Vec::from_iter(numbers.iter().chain(&columns.fees).chain(&odds[1]).copied());
+    let read = columns_of_numbers(columns);
     let mut surveys = Vec::from_iter(data.columns().map(|_| MarkSurvey::default()));
     data.walk(|row| {
         for &column in &read {
@@ -49,14 +50,17 @@ pub fn of_columns(source: &LogFile) -> Result<Vec<DecimalMark>> {
 /// Refuses numbers that a decimal comma has cut in two, or warns of them in an earlier release's `folder`.
 pub fn cut_numbers(source: &LogFile, folder: &Folder) -> Result<Option<String>> {
     let LogFile { data, columns, settings } = source;
-    let roles = NUMBERS.into_iter().chain([LogRole::ClosingOdds]);
-    let read =
-        Vec::from_iter(roles.filter_map(|role| columns.of(role)).chain(columns.fees.clone()));
-    CutNumbers::after(data, &read).refuse(
+    CutNumbers::after(data, &columns_of_numbers(columns)).refuse(
         settings.options.decimal,
         &flag("decimal", "point"),
         folder,
     )
+}
+
+/// All the columns that are read as numbers.
+fn columns_of_numbers(columns: &LogColumns) -> Vec<usize> {
+    let roles = NUMBERS.into_iter().chain([LogRole::ClosingOdds]);
+    roles.filter_map(|role| columns.of(role)).chain(columns.fees.iter().copied()).collect()
 }
 
 /// The mark where none of the columns of `numbers` proves one.

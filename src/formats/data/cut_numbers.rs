@@ -71,7 +71,7 @@ impl CutNumbers {
         let remedy = || {
             format!(
                 "if it is a decimal mark, save the file with `;` between its cells, or start a file \
-             of one column with the line `sep=;`\nif it parts two cells, add {setting}"
+                 of one column with the line `sep=;`\nif it parts two cells, add {setting}"
             )
         };
         doubt.map(|doubt| folder.refuse(doubt.help(remedy()))).transpose()
