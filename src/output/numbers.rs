@@ -1,9 +1,11 @@
 //! Exact figures, rounded for reading.
 
+use std::cmp::{max_by, min_by};
+
 use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 
-use crate::base::money::{Amount, Currency, Fraction, to_f64, whole};
+use crate::base::money::{Amount, Currency, Fraction, compare, minus, times, to_f64, whole};
 use crate::base::text;
 use crate::sim::game::{OwnValues, Unit};
 use crate::sim::stats::{Estimate, exactly};
@@ -55,14 +57,14 @@ pub fn money(dollars: &Fraction, currency: Currency) -> String {
 
 /// A rate times 100. More decimals keep a rare event from reading as never, or its lack as always.
 pub fn points(rate: &Fraction) -> String {
-    let size = rate.abs();
+    let (size, points) = (rate.abs(), times(rate, &whole(100)));
     if size.is_integer() {
-        return decimal(&(rate * whole(100)), 0, 0);
+        return decimal(&points, 0, 0);
     }
-    let margin = size.clone().min((whole(1) - size).abs());
-    let places = (1..10).find(|&places| &margin * whole(10).pow(places + 2) >= whole(1));
-    let plain = |places: i32| decimal(&(rate * whole(100)), places as usize, places as usize);
-    places.map_or_else(|| exact_points(rate), plain)
+    let margin = min_by(minus(&whole(1), &size).abs(), size, compare);
+    let shows = |&places: &u32| margin.numer() * 10u64.pow(places + 2) >= *margin.denom();
+    let plain = |places: u32| decimal(&points, places as usize, places as usize);
+    (1..10).find(shows).map_or_else(|| exact_points(rate), plain)
 }
 
 /// The same for a rate that has no luck in it, to four digits of the rate or of its lack.
@@ -127,7 +129,11 @@ pub fn signed(value: &Fraction, unit: Unit, currency: Currency) -> String {
 /// How far the interval of `estimate` reaches from its value, if it has one.
 pub fn reach(estimate: &Estimate, unit: Unit, currency: Currency) -> Option<String> {
     let [low, high] = estimate.interval.as_ref()?;
-    Some(gap(&(&estimate.value - low).max(high - &estimate.value), unit, currency))
+    Some(gap(
+        &max_by(minus(&estimate.value, low), minus(high, &estimate.value), compare),
+        unit,
+        currency,
+    ))
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! Numbers as people write them, read as the exact fractions that they are.
 
+use std::cmp::Ordering;
 use std::sync::LazyLock;
 
 use num_bigint::{BigInt, BigUint};
@@ -174,12 +175,12 @@ pub fn ratio(above: BigInt, below: impl Into<BigInt>) -> Fraction {
     }
 }
 
-/// The greatest one, if `below` is positive and is a power of two times a machine word. The ends of
+/// The greatest one, if `below` is positive and is a power of two times 128 bits. The ends of
 /// an interval have such denominators, from the `f64` of a quantile and the number of runs.
 fn common_factor(above: &BigInt, below: &BigInt) -> Option<BigInt> {
     let twos = below.trailing_zeros()?;
-    let odd = (below >> twos).to_u64()?;
-    let rest = (above.magnitude() % odd).to_u64()?;
+    let odd = (below >> twos).to_u128()?;
+    let rest = (above.magnitude() % odd).to_u128()?;
     Some(BigInt::from(num_integer::gcd(rest, odd)) << above.trailing_zeros()?.min(twos))
 }
 
@@ -202,6 +203,11 @@ pub fn minus(a: &Fraction, b: &Fraction) -> Fraction {
 /// `a * b`, as quick as [`ratio`].
 pub fn times(a: &Fraction, b: &Fraction) -> Fraction {
     ratio(a.numer() * b.numer(), a.denom() * b.denom())
+}
+
+/// The order of `a` and `b`. The library finds it by a chain of divisions.
+pub fn compare(a: &Fraction, b: &Fraction) -> Ordering {
+    (a.numer() * b.denom()).cmp(&(b.numer() * a.denom()))
 }
 
 #[cfg(test)]
@@ -228,6 +234,7 @@ mod tests {
             prop_assert_eq!(plus(&x, &y).into_raw(), (&x + &y).into_raw());
             prop_assert_eq!(minus(&x, &y).into_raw(), (&x - &y).into_raw());
             prop_assert_eq!(times(&x, &y).into_raw(), (&x * &y).into_raw());
+            prop_assert_eq!(compare(&x, &y), x.cmp(&y));
             prop_assert_eq!(over(x.clone(), d.clone()).into_raw(), (x / d).into_raw());
         }
     }

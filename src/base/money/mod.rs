@@ -9,8 +9,8 @@ mod rate;
 pub use amount::Amount;
 pub use currency::{Currency, brief, things};
 pub use fraction::{
-    Fraction, fraction_text, minus, over, parse_count, parse_number, percent_text, plus, ratio,
-    times, to_f64, whole,
+    Fraction, compare, fraction_text, minus, over, parse_count, parse_number, percent_text, plus,
+    ratio, times, to_f64, whole,
 };
 pub use rate::Rate;
 

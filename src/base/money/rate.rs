@@ -20,7 +20,7 @@ impl Rate {
     }
 
     pub fn fraction(self) -> Fraction {
-        Fraction::new(self.numerator.into(), self.denominator.into())
+        super::ratio(self.numerator.into(), self.denominator)
     }
 
     pub fn is_whole(self) -> bool {

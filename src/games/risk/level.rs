@@ -5,7 +5,7 @@ use num_integer::Integer;
 use num_traits::{Signed, Zero};
 
 use crate::base::error::{Error, Result};
-use crate::base::money::{self, Fraction, Rate, whole};
+use crate::base::money::{self, Fraction, Rate, minus, plus, times, whole};
 use crate::base::{limits, luck, text};
 use crate::formats::document::Node;
 use crate::sim::kernel::{Builder, Id, Mask};
@@ -158,7 +158,8 @@ impl Level {
     pub fn pay_table(&self) -> Vec<(Fraction, Fraction)> {
         let row = |payout: &Payout| (payout.chance.clone(), payout.reward.fraction());
         let mut rows = Vec::from_iter(self.outcomes.iter().map(row));
-        rows.push((whole(1) - rows.iter().map(|(chance, _)| chance).sum::<Fraction>(), whole(-1)));
+        let paid = self.outcomes.last().map_or(whole(0), |last| last.share.clone());
+        rows.push((minus(&whole(1), &paid), whole(-1)));
         rows.retain(|(chance, _)| chance.is_positive());
         rows
     }
@@ -189,7 +190,8 @@ impl Level {
 
     /// The mean gain on a dollar staked.
     pub fn edge(&self) -> Fraction {
-        self.pay_table().iter().map(|(chance, reward)| chance * reward).sum()
+        let add = |sum, (chance, reward): &_| plus(&sum, &times(chance, reward));
+        self.pay_table().iter().fold(whole(0), add)
     }
 
     /// Whether a stake gains on average.

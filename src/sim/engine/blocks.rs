@@ -80,10 +80,14 @@ impl Blocks {
         }
     }
 
-    /// Makes the widest blocks twice as wide, for runs whose states and luck take half the room.
+    /// Makes the widest blocks up to twice as wide, for runs whose states and luck take half the room.
+    /// Such blocks are soon over, so the threads get as many of one width, and none narrows.
     pub fn widen(&mut self) {
         if self.width == WIDEST {
-            self.width = self.fair_width.min(2 * WIDEST);
+            let runs = lock(&self.left).clone().count() as u64;
+            let count =
+                runs.div_ceil(self.fair_width.min(2 * WIDEST)).next_multiple_of(self.sharers);
+            (self.width, self.sharers) = (runs.div_ceil(count).next_multiple_of(LANES as u64), 1);
         }
     }
 

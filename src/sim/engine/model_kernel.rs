@@ -18,12 +18,15 @@ pub struct Shown {
     pub columns: FieldSet,
     pub trace: bool,
     pub sayings: bool,
+    /// Whether nothing at all is read of a run until it is over, so that whole numbers may play it.
+    pub only_results: bool,
 }
 
 /// Each number is that of an output of the kernel.
 pub struct ModelKernel {
     pub kernel: Arc<Kernel>,
-    /// The same model in whole numbers, for runs of which nothing is shown.
+    /// The model in whole numbers. If it is there, the other kernel cannot play: it only works out the
+    /// results from the last states.
     pub whole: Option<WholeModel>,
     pub live: usize,
     /// The bits of an integer, as `corrected` is.
@@ -119,7 +122,8 @@ impl ModelKernel {
                 WholeModel::new(kernel, outputs)
             }))
         };
-        let tries_whole = evaluator == Evaluator::Whole && !shown.trace && player.is_none();
+        let tries_whole = evaluator == Evaluator::Whole && shown.only_results && player.is_none();
+        let is_whole;
         Ok(Self {
             faults,
             turns,
@@ -143,9 +147,18 @@ impl ModelKernel {
             carry_mask: figures.carry_mask,
             has_target: parts.schema.target.is_some()
                 || parts.endings.is_some_and(|endings| endings.has_target),
-            whole: if tries_whole { whole()? } else { None },
+            whole: {
+                let whole = if tries_whole { whole()? } else { None };
+                is_whole = whole.is_some();
+                whole
+            },
             kernel: {
-                g.add_quiet_day(&outputs.borrow());
+                if is_whole {
+                    let states = g.graph().states.clone();
+                    states.into_iter().for_each(|state| g.set(state, state.value));
+                } else {
+                    g.add_quiet_day(&outputs.borrow());
+                }
                 Kernel::compile(&g.graph(), &outputs.take(), path, evaluator)?.into()
             },
         })

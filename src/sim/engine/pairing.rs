@@ -28,8 +28,18 @@ pub struct Pairing<'a> {
     pub entrant: &'a Entrant,
     pub dynamics: Arc<Dynamics<'a>>,
     pub endings: Option<Arc<EndingsGraph>>,
-    /// The kernel without a trace and the one with, once a worker has needed them.
-    kernels: [OnceLock<Result<Arc<ModelKernel>>>; 2],
+    /// One for each [`Purpose`], once a worker has needed it.
+    kernels: [OnceLock<Result<Arc<ModelKernel>>>; 3],
+}
+
+/// What a kernel is compiled for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    /// It plays in whole numbers if it can.
+    Results,
+    /// For the blocks that a kernel in whole numbers cannot play.
+    Floating,
+    Trace,
 }
 
 /// What a worker brings to a block.
@@ -82,13 +92,14 @@ impl<'a> Pairing<'a> {
         if let Dynamics::Graph(game) = &*self.dynamics
             && self.entrant.strategy.graph().is_ok_and(|graph| graph.is_some_and(is_small))
         {
-            _ = self.kernel(job, game, Shown::default());
+            _ = self.kernel(job, game, Purpose::Results, Shown::default());
         }
     }
 
     /// Whether what was compiled ahead plays in whole numbers, and has no fault to report.
     pub fn is_whole_and_faultless(&self) -> bool {
-        let compiled = self.kernels[0].get().and_then(|compiled| compiled.as_ref().ok());
+        let compiled = self.kernels[Purpose::Results as usize].get();
+        let compiled = compiled.and_then(|compiled| compiled.as_ref().ok());
         compiled.is_some_and(|compiled| compiled.whole.is_some() && compiled.faults.is_none())
     }
 
@@ -104,7 +115,7 @@ impl<'a> Pairing<'a> {
         let needs = strategy.needs();
         let narrated = needs.narrated || job.recorder.is_some_and(|recorder| recorder.wants_news());
         let (traced, is_in_step) = (block.traced || narrated, strategy.surveys());
-        let compiled;
+        let (mut compiled, mut cache);
         let (mut state, lanes): (Box<dyn BatchState>, _) = match &*self.dynamics {
             Dynamics::Scalar(make) => {
                 let (endings, reads) = (self.endings.clone(), needs.reads);
@@ -116,14 +127,21 @@ impl<'a> Pairing<'a> {
                 let columns = if needs.has_graph { FieldSet::default() } else { needs.reads };
                 // Only the kernel with a trace lets runs that take turns wait for each other.
                 let trace = traced || game.turns.is_some() && observer.wants(0);
-                compiled = self.kernel(job, game, Shown { columns, trace, sayings: narrated })?;
-                let mut state =
-                    KernelBatch::new(self.game.schema(), game, &compiled, seed, block.cache);
-                let lanes = compiled.kernel.most_lanes();
-                if needs.has_graph {
+                let shown = Shown { columns, trace, sayings: narrated, only_results: false };
+                let purpose = if trace { Purpose::Trace } else { Purpose::Results };
+                let schema = self.game.schema();
+                (compiled, cache) = (self.kernel(job, game, purpose, shown)?, block.cache);
+                if compiled.whole.is_some() {
+                    let mut state =
+                        KernelBatch::new(schema, game, &compiled, seed, cache.as_deref_mut());
                     if state.play_whole(block.runs, block.whole_states, observer)? {
                         return Ok(());
                     }
+                    compiled = self.kernel(job, game, Purpose::Floating, shown)?;
+                }
+                let mut state = KernelBatch::new(schema, game, &compiled, seed, cache);
+                let lanes = compiled.kernel.most_lanes();
+                if needs.has_graph {
                     let batch = Batch {
                         state: &mut state,
                         player: &mut InKernel,
@@ -150,8 +168,14 @@ impl<'a> Pairing<'a> {
         Ok(())
     }
 
-    fn kernel(&self, job: &Job, game: &GameGraph, shown: Shown) -> Result<Arc<ModelKernel>> {
-        let kept = &self.kernels[usize::from(shown.trace)];
+    fn kernel(
+        &self,
+        job: &Job,
+        game: &GameGraph,
+        purpose: Purpose,
+        shown: Shown,
+    ) -> Result<Arc<ModelKernel>> {
+        let kept = &self.kernels[purpose as usize];
         if let Some(compiled) = kept.get() {
             return compiled.clone();
         }
@@ -168,6 +192,7 @@ impl<'a> Pairing<'a> {
             1 => Evaluator::for_one_run(job.path, self.entrant.day_limit, game.graph.len()),
             runs => Evaluator::for_job(job.path, runs, self.entrant.day_limit),
         };
+        let shown = Shown { only_results: purpose == Purpose::Results, ..shown };
         let compile = || ModelKernel::new(&parts, shown, job.path, evaluator).map(Arc::new);
         let is_small = graph.as_ref().is_none_or(|graph| graph.is_small());
         if is_small { kept.get_or_init(compile).clone() } else { compile() }

@@ -67,6 +67,10 @@ pub enum Masked {
     Choose(u8),
     /// `a - b` where it holds, and else `a`.
     Subtract(u8),
+    /// `a + b` where it holds, and else `a`.
+    Add(u8),
+    /// `a - b` where it holds, and else `b`.
+    SubtractFrom(u8),
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -103,6 +107,12 @@ pub enum WholeOp {
     ShiftRight,
     /// `b` if the mask `a` holds, else `c`.
     Select,
+    /// The mask of `a & b != 0`. Only AVX-512 has this and the next two.
+    SharesBit,
+    /// `b + c` if the mask `a` holds, else `b`.
+    AddIf,
+    /// `b - c` if the mask `a` holds, else `c`.
+    SubtractFromIf,
 }
 
 impl WholeOp {
@@ -118,7 +128,7 @@ impl WholeOp {
     pub fn arity(self) -> usize {
         match self {
             Self::ToFloat => 1,
-            Self::Select => 3,
+            Self::Select | Self::AddIf | Self::SubtractFromIf => 3,
             _ => 2,
         }
     }
@@ -135,7 +145,7 @@ impl Work {
         matches!(
             self,
             Self::Apply(Less | AtMost | Equal | Unequal | SharesBit)
-                | Self::Whole(WholeOp::Greater | WholeOp::Equal)
+                | Self::Whole(WholeOp::Greater | WholeOp::Equal | WholeOp::SharesBit)
         )
     }
 

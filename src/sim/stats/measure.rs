@@ -10,7 +10,7 @@ use super::sum::{Moments, Sum};
 use super::tally::Spread;
 use super::unseen::Unseen;
 use super::{Contender, Context, Tally, rank};
-use crate::base::money::{Amount, Fraction, over, ratio, to_f64};
+use crate::base::money::{Amount, Fraction, compare, minus, over, plus, ratio, to_f64};
 use crate::sim::game::{End, Outcome, OwnValues, Prospects};
 
 /// The days of fewer wins than this may all be alike by chance.
@@ -63,7 +63,7 @@ impl Measure {
     /// Whether the two are equal, as far as the sketches can tell.
     pub(super) fn is_level_with(&self, other: &Self) -> bool {
         let (own, other) = (self.edges(), other.edges());
-        own[0] <= other[1] && other[0] <= own[1]
+        compare(own[0], other[1]).is_le() && compare(other[0], own[1]).is_le()
     }
 }
 
@@ -152,8 +152,7 @@ impl<'a> Runs<'a> {
         let mut mean = self.measure(estimate, self.unseen.is_mean_reliable);
         if let Some([low, high]) = mean.doubt.as_mut().and_then(|doubt| doubt.bounds.as_mut()) {
             let [below, above] = self.unseen.allowance(ALPHA);
-            *low -= below;
-            *high += above;
+            (*low, *high) = (minus(low, &below), plus(high, &above));
         }
         Some(mean)
     }
@@ -170,7 +169,7 @@ impl<'a> Runs<'a> {
             // The runs that decide the mean worth, or a loss that none met, decide this too.
             let [loss, _] = self.unseen.allowance(ALPHA);
             let bounds = doubt.bounds.take().filter(|_| self.unseen.is_mean_reliable);
-            doubt.bounds = bounds.map(|[low, high]| [low, high + loss]);
+            doubt.bounds = bounds.map(|[low, high]| [low, plus(&high, &loss)]);
         }
         mean
     }
@@ -191,8 +190,9 @@ impl<'a> Runs<'a> {
             let scatter = gains_squared * stakes.pow(2) - 2 * staked_by_gain * &gains * &stakes
                 + products.staked_squared.total() * gains.pow(2);
             let variance = to_f64(&Fraction::new_raw(scatter * runs, stakes.pow(4) * (runs - 1)));
-            let reach = Fraction::from_float(variance.sqrt() * interval::student(ALPHA, runs - 1))?;
-            Some([&value - &reach, &value + reach])
+            let reach = variance.sqrt() * interval::student(ALPHA, runs - 1);
+            let reach = reach.is_finite().then(|| interval::exactly(reach))?;
+            Some([minus(&value, &reach), plus(&value, &reach)])
         });
         Some(Estimate { value, interval })
     }

@@ -11,7 +11,7 @@ use super::unseen::Unseen;
 use super::{
     Claims, Context, Estimate, Figure, Grounds, OnAverage, Score, rank, sketch, trusted_digits,
 };
-use crate::base::money::{Amount, Fraction, ratio, whole};
+use crate::base::money::{Amount, Fraction, compare, ratio, whole};
 use crate::sim::game::{End, Expected, Outcome, OwnFigure, OwnValues};
 
 /// A run that is worth replaying.
@@ -216,8 +216,8 @@ impl Figure {
     pub fn best_first(self, a: &Row, b: &Row) -> Ordering {
         match (a.get(self), b.get(self)) {
             (Some(a), Some(b)) if a.is_level_with(b) => Ordering::Equal,
-            (Some(a), Some(b)) if self.higher_is_better() => b.value.cmp(&a.value),
-            (Some(a), Some(b)) => a.value.cmp(&b.value),
+            (Some(a), Some(b)) if self.higher_is_better() => compare(&b.value, &a.value),
+            (Some(a), Some(b)) => compare(&a.value, &b.value),
             (a, b) => a.is_none().cmp(&b.is_none()),
         }
     }

@@ -33,6 +33,9 @@ pub struct Key(i64);
 impl Key {
     #[inline(always)]
     pub fn of(amount: &Amount, bits: u32) -> Self {
+        if let Some(small) = amount.to_i64().filter(|small| small.unsigned_abs() >> bits == 0) {
+            return Self(small);
+        }
         let (shift, leading) = match amount.to_i64().map(i64::unsigned_abs) {
             Some(size) => {
                 let shift = (u64::BITS - size.leading_zeros()).saturating_sub(bits);

@@ -145,7 +145,7 @@ impl Tally {
             |cpu| {
                 self.add_ends(results);
                 self.add_amounts(cpu, results);
-                self.add_ruins(results);
+                self.add_ruins(cpu, results);
             },
         );
     }
@@ -184,23 +184,16 @@ impl Tally {
     }
 
     #[inline(always)]
-    fn add_ruins(&mut self, results: &SmallResults) {
+    fn add_ruins(&mut self, cpu: Cpu, results: &SmallResults) {
         let SmallResults { count, run, end, days, final_worth, .. } = results;
-        let held = self
-            .first_ruin
-            .as_ref()
-            .and_then(|(day, worth, run)| Some((*day, worth.to_i64()?, *run)));
-        let (held_day, held_worth, held_run) = held.unwrap_or((u32::MAX, 0, 0));
-        // Without a branch, since most tiles have no such run.
-        let is_before = |lane: usize| {
-            let is_lower = final_worth[lane] - i64::from(run[lane] < held_run) < held_worth;
-            (end[lane] == End::Ruin)
-                & ((days[lane] < held_day) | (days[lane] == held_day) & is_lower)
-        };
-        let lanes = 0..LANES.min(*count);
-        if lanes.clone().fold(false, |any, lane| any | is_before(lane)) {
-            for lane in lanes.filter(|&lane| is_before(lane)) {
-                self.note_ruin(days[lane], &Amount::new(final_worth[lane]), run[lane]);
+        let mut days_of_ruin = Column::filled(u32::MAX);
+        for lane in 0..LANES.min(*count) {
+            days_of_ruin[lane] = days[lane] | u32::from(end[lane] != End::Ruin).wrapping_neg();
+        }
+        let first = days_of_ruin.iter().copied().fold(u32::MAX, u32::min);
+        if first < u32::MAX && self.first_ruin.as_ref().is_none_or(|held| first <= held.0) {
+            for lane in cpu.lanes_where(|lane| days_of_ruin[lane] == first) {
+                self.note_ruin(first, &Amount::new(final_worth[lane]), run[lane]);
             }
         }
     }

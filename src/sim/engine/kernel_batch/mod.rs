@@ -87,9 +87,8 @@ impl<'a> KernelBatch<'a> {
     ) -> Result<bool> {
         let whole = self.compiled.whole.as_ref().filter(|whole| whole.is_worth_trying());
         let Some(whole) = whole.filter(|_| !observer.wants(0)) else { return Ok(false) };
-        let mut played =
-            WholeMachine::new(&whole.kernel, self.seed, runs.clone().collect(), states);
-        let count = played.runs.len();
+        let mut played = WholeMachine::new(&whole.kernel, self.seed, runs.clone(), states);
+        let count = runs.clone().count();
         let has_finished = played.play(self.cache.as_deref_mut(), |day| {
             observer.progress(day, count);
             observer.check()
@@ -100,8 +99,11 @@ impl<'a> KernelBatch<'a> {
         }
         // The other kernel works out the results from the last states, a tile at a time.
         let path = self.compiled.kernel.path();
-        self.machine.reset(&played.runs[..count.min(LANES)]);
-        for (tile, tile_runs) in played.runs.chunks(LANES).enumerate() {
+        let room = &mut Column::default();
+        self.machine.reset(played.runs(0, room));
+        // The runs that ended first are last. Once a tally has those, few later ones set a record.
+        for tile in (0..count.div_ceil(LANES)).rev() {
+            let tile_runs = played.runs(tile, room);
             path.run(
                 #[inline(always)]
                 |_| {

@@ -150,7 +150,7 @@ impl Assembly {
             }
             Action::Whole(op, out, first, second, third) => {
                 let second = self.in_register(second)?;
-                self.apply_whole(op, vector(out), [vector(first), second, vector(third)]);
+                self.apply_whole(op, vector(out), [vector(first), second, vector(third)])?;
             }
         }
         Ok(())
@@ -239,7 +239,7 @@ impl Assembly {
         Ok(())
     }
 
-    fn apply_whole(&mut self, op: WholeOp, out: Register, [a, b, c]: [Register; 3]) {
+    fn apply_whole(&mut self, op: WholeOp, out: Register, [a, b, c]: [Register; 3]) -> Result<()> {
         match op {
             WholeOp::Add => emit!(self; add V(out).s4, V(a).s4, V(b).s4),
             WholeOp::Subtract => emit!(self; sub V(out).s4, V(a).s4, V(b).s4),
@@ -268,7 +268,9 @@ impl Assembly {
                 ; ushl V(out).s4, V(a).s4, V(MASK).s4
             ),
             WholeOp::Select => self.select(out, c, b, a),
+            op => return Err(format!("there is no instruction for {op:?}").into()),
         }
+        Ok(())
     }
 
     /// NEON has a form for each of the three operands that the result may overwrite.

@@ -207,10 +207,15 @@ impl Allocator<'_> {
             Some(register) => register,
             // The lanes outside its mask are then in place already.
             #[cfg(target_arch = "x86_64")]
-            None if matches!(step.work, Work::Masked(Masked::Subtract(_)))
+            None if matches!(step.work, Work::Masked(Masked::Subtract(_) | Masked::Add(_)))
                 && self.held.get(usize::from(first)).is_some_and(Option::is_none) =>
             {
                 first
+            }
+            // The result starts as a copy of its second operand, while the first is still needed.
+            #[cfg(target_arch = "x86_64")]
+            None if matches!(step.work, Work::Masked(Masked::SubtractFrom(_))) => {
+                self.vacant(&busy, true)
             }
             None => self.vacant(&busy, false),
         };

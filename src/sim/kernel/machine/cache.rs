@@ -1,14 +1,15 @@
 //! [`InputCache`]: luck that is drawn once for all the kernels that play the same runs.
 
+use std::any::Any;
 use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::packed::Packed;
-use super::rows::Rows;
+use super::packed::{Bits, Packed};
+use super::rows::{Request, Rows};
 use super::transpose::{RunDays, Transpose};
-use crate::base::lanes::{LANES, VectorPath};
+use crate::base::lanes::{Column, LANES};
 use crate::sim::kernel::source::{Chunk, Fill, Source};
 
 /// Making a run's chunk costs about as much as asking so many times whether it has been made.
@@ -83,10 +84,10 @@ impl Cached for u32 {
     fn rows(source: &Source<Self>, runs: usize) -> Box<dyn Rows<Self>> {
         match source.range.high {
             _ if source.range.low < 0.0 => Box::new(vec![RunDays::default(); runs]),
-            ..2.0 => Box::new(Packed::<u16, 1>::new(runs)),
-            ..4.0 => Box::new(Packed::<u32, 2>::new(runs)),
-            ..16.0 => Box::new(Packed::<u32, 4>::new(runs)),
-            ..256.0 => Box::new(Packed::<u32, 8>::new(runs)),
+            ..2.0 => Box::new(Bits::new(runs)),
+            ..4.0 => Box::new(Packed::<2>::new(runs)),
+            ..16.0 => Box::new(Packed::<4>::new(runs)),
+            ..256.0 => Box::new(Packed::<8>::new(runs)),
             _ => Box::new(vec![RunDays::default(); runs]),
         }
     }
@@ -99,26 +100,32 @@ pub struct Kept<T> {
     all: Vec<u64>,
     /// For each run, how many chunks have been made, from the first on.
     made: Vec<u32>,
-    chunks: Vec<KeptChunk<T>>,
+    chunks: Vec<KeptChunk>,
+    rows: Vec<Box<dyn Rows<T>>>,
 }
 
-struct KeptChunk<T> {
-    rows: Box<dyn Rows<T>>,
+struct KeptChunk {
+    /// Its place among the rows.
+    rows: usize,
     /// How many runs have it.
     runs: usize,
     /// How many it has been asked for.
     asked: usize,
 }
 
-impl<T> Kept<T> {
-    /// Once all runs have a `chunk`, no reader needs to ask which do. The chunk before it tells about
-    /// how many runs each will ask for.
-    fn is_worth_making_for_all(&self, chunk: usize) -> bool {
+impl<T: 'static> Kept<T> {
+    /// Once all runs have a `chunk`, no reader needs to ask which do. The last one that a reader has
+    /// played to its end, which is so many `back`, tells about how many runs each will ask for.
+    fn is_worth_making_for_all(&self, chunk: usize, back: usize) -> bool {
         let all = self.made.len();
-        let before = chunk.checked_sub(1).map(|before| &self.chunks[before]);
-        let (made, asked) =
-            before.map_or((all, all), |before| (before.runs, before.asked.min(all)));
-        made == all && asked * self.readers > ASKS_PER_MAKING * all
+        let earlier = |back: usize| chunk.checked_sub(back).map(|earlier| &self.chunks[earlier]);
+        let asked = earlier(back).map_or(all, |earlier| earlier.asked.min(all));
+        earlier(1).is_none_or(|before| before.runs == all)
+            && asked * self.readers > ASKS_PER_MAKING * all
+    }
+
+    fn rows(&mut self, chunk: u32) -> &mut dyn Rows<T> {
+        &mut *self.rows[self.chunks[chunk as usize].rows]
     }
 
     fn begin(&mut self, runs: &Range<u64>) {
@@ -128,14 +135,6 @@ impl<T> Kept<T> {
         self.made.resize(runs.clone().count(), 0);
         self.chunks.iter_mut().for_each(|chunk| (chunk.runs, chunk.asked) = (0, 0));
     }
-}
-
-/// A chunk of days, for the runs of one tile.
-#[derive(Clone, Copy)]
-pub struct Request<'a> {
-    pub path: VectorPath,
-    pub runs: &'a [u64],
-    pub chunk: u32,
 }
 
 impl Request<'_> {
@@ -150,26 +149,74 @@ impl Request<'_> {
         let Some(kept) = cache.and_then(|cache| self.kept(source, cache)) else {
             return fill(self.runs, self.chunk, out);
         };
+        if self.stock(kept, 1, fill, out) < self.runs.len() {
+            let first = kept.first;
+            kept.rows(self.chunk).load(self, first, out);
+        }
+    }
+
+    /// The same for a source of 0 and 1, as `bits` from the first day's up. There may be two `chunks`
+    /// if the first is odd. `room` is overwritten.
+    pub fn serve_bits(
+        self,
+        (source, fill): (&Source<u32>, &mut Fill<u32>),
+        mut cache: Option<&mut InputCache>,
+        chunks: usize,
+        room: &mut Chunk<u32>,
+        bits: &mut Column<u32>,
+    ) {
+        assert!(chunks == 1 || chunks == 2 && self.chunk % 2 == 1);
+        let request = |later: usize| Self { chunk: self.chunk + later as u32, ..self };
+        if let Some(cache) = cache.as_deref_mut()
+            && self.kept(source, cache).is_some()
+            && let Some(kept) = request(chunks - 1).kept(source, cache)
+        {
+            (0..chunks).for_each(|later| _ = request(later).stock(kept, later + 1, fill, room));
+            let first = kept.first;
+            if let Some(rows) = (kept.rows(self.chunk) as &dyn Any).downcast_ref::<Bits>() {
+                return rows.load_bits(self, first, bits);
+            }
+        }
+        for later in 0..chunks {
+            request(later).serve(source, fill, cache.as_deref_mut(), room);
+            self.path.run(
+                #[inline(always)]
+                |_| Bits::append(room, later, bits),
+            );
+        }
+    }
+
+    /// Sees to it that all the runs are `kept`. Gives the number of those that had to be made, whose
+    /// values are left in the first lanes of `out`. The reader has played the chunk so many `back`.
+    fn stock<T: Cached>(
+        self,
+        kept: &mut Kept<T>,
+        back: usize,
+        fill: &mut Fill<T>,
+        out: &mut Chunk<T>,
+    ) -> usize {
         let (chunk, all) = (self.chunk as usize, kept.made.len());
         kept.chunks[chunk].asked += self.runs.len();
-        if kept.chunks[chunk].runs == 0 && kept.is_worth_making_for_all(chunk) {
+        if kept.chunks[chunk].runs == 0 && kept.is_worth_making_for_all(chunk, back) {
             for runs in kept.all.chunks(LANES) {
                 fill(runs, self.chunk, out);
-                kept.chunks[chunk].rows.store(self.path, out, runs, kept.first);
+                kept.rows[kept.chunks[chunk].rows].store(Request { runs, ..self }, kept.first, out);
             }
             kept.made.fill(self.chunk + 1);
             kept.chunks[chunk].runs = all;
         }
-        if kept.chunks[chunk].runs < all && self.make_missing(kept, fill, out) == self.runs.len() {
-            return;
-        }
-        kept.chunks[chunk].rows.load(self.path, out, self.runs, kept.first);
+        if kept.chunks[chunk].runs < all { self.make_missing(kept, fill, out) } else { 0 }
     }
 
     /// Makes and keeps the chunk for those of the runs that lack it, and gives their number. Their
     /// values are left in the first lanes of `out`.
-    fn make_missing<T>(self, kept: &mut Kept<T>, fill: &mut Fill<T>, out: &mut Chunk<T>) -> usize {
-        let Kept { first, made, chunks, .. } = kept;
+    fn make_missing<T: Cached>(
+        self,
+        kept: &mut Kept<T>,
+        fill: &mut Fill<T>,
+        out: &mut Chunk<T>,
+    ) -> usize {
+        let Kept { first, made, chunks, rows, .. } = kept;
         let (first, made, kept) = (*first, &mut made[..], &mut chunks[self.chunk as usize]);
         if self.runs.iter().all(|&run| made[(run - first) as usize] > self.chunk) {
             return 0;
@@ -184,7 +231,7 @@ impl Request<'_> {
         }
         kept.runs += gained;
         fill(&missing[..count], self.chunk, out);
-        kept.rows.store(self.path, out, &missing[..count], first);
+        rows[kept.rows].store(Request { runs: &missing[..count], ..self }, first, out);
         count
     }
 
@@ -212,6 +259,7 @@ impl Request<'_> {
                 all: Vec::new(),
                 made: Vec::new(),
                 chunks: Vec::new(),
+                rows: Vec::new(),
             };
             kept.begin(&room.runs);
             sources.places.insert(source.name.clone(), sources.kept.len());
@@ -223,9 +271,12 @@ impl Request<'_> {
         }
         let kept = &mut sources.kept[place?];
         if kept.chunks.len() == self.chunk as usize {
-            let bytes = room.widest * T::rows(source, 1).bytes() + size_of::<KeptChunk<T>>();
-            room.bytes = room.bytes.checked_sub(bytes)?;
-            kept.chunks.push(KeptChunk { rows: T::rows(source, room.widest), runs: 0, asked: 0 });
+            if kept.rows.last().is_none_or(|rows| !rows.have_room_for(self.chunk)) {
+                let bytes = room.widest * T::rows(source, 1).bytes() + 2 * size_of::<KeptChunk>();
+                room.bytes = room.bytes.checked_sub(bytes)?;
+                kept.rows.push(T::rows(source, room.widest));
+            }
+            kept.chunks.push(KeptChunk { rows: kept.rows.len() - 1, runs: 0, asked: 0 });
         }
         (kept.chunks.len() > self.chunk as usize).then_some(kept)
     }
@@ -236,6 +287,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::base::lanes::VectorPath;
     use crate::sim::kernel::range::Range;
 
     /// Any runs of the block, or some in a row.

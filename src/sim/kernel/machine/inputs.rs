@@ -1,7 +1,8 @@
 //! Fetching a tile's inputs for a chunk of days: from their sources, or from an [`InputCache`]
 //! where several kernels play the same runs.
 
-use super::cache::{InputCache, Request};
+use super::cache::InputCache;
+use super::rows::Request;
 use crate::base::luck::CHUNK_DAYS;
 use crate::sim::kernel::columns::Columns;
 use crate::sim::kernel::layout::Layout;

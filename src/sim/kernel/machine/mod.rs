@@ -16,7 +16,8 @@ mod window_rows;
 
 use std::sync::Arc;
 
-pub use cache::{InputCache, Request};
+pub use cache::InputCache;
+pub use rows::Request;
 
 use super::columns::{Columns, STRETCH_DAYS};
 use super::compile::{Kernel, Segment};

@@ -41,6 +41,8 @@ pub struct WholeKernel {
     pub(super) code: WholeCode,
     pub(super) constants: Vec<i32>,
     pub(super) sources: Vec<Source<u32>>,
+    /// Those of 0 and 1 that are read as bits, each from the temporary column of its number.
+    pub(super) bit_sources: Vec<Source<u32>>,
     /// The first value of each column. The last one is 0 until its run cannot go on.
     pub(super) initial: Vec<i32>,
     pub(super) live_column: usize,
@@ -61,14 +63,15 @@ impl WholeKernel {
         let column_of = |state: Id| kept.iter().position(|kept| kept.state.value == state);
         let days_column = task.days_of_turns.and_then(column_of);
         let Some(live_column) = column_of(task.live) else { return Ok(None) };
-        let Some(Day { listing, sources, initial }) =
-            day_within_limits(task, &mut kept, live_column)
+        let Some(Day { listing, sources, bit_sources, initial }) =
+            day_within_limits(task, &mut kept, live_column, path)
         else {
             return Ok(None);
         };
         let mut turns = None;
         if task.days_of_turns.is_some() {
             let words = TurnWords::compile(with_words, &kept, &sources, path)?;
+            let words = words.filter(|_| bit_sources.is_empty());
             let Some((words, days_column)) = words.zip(days_column) else { return Ok(None) };
             turns = Some(Turns { words, days_column });
         }
@@ -78,12 +81,23 @@ impl WholeKernel {
             code,
             constants: listing.constants,
             sources,
+            bit_sources,
             initial,
             live_column,
             day_limit: task.graph.day_limit,
             has_day_zero: task.graph.has_day_zero,
             turns,
         }))
+    }
+
+    /// The number of a tile's columns.
+    pub(super) fn width(&self) -> usize {
+        self.initial.len()
+    }
+
+    /// The one that tells the runs apart. The code leaves it alone.
+    pub(super) fn place_column(&self) -> usize {
+        self.width() - 2
     }
 }
 
@@ -151,14 +165,15 @@ fn may_show_negative_zero(task: &Task, kept: &[Kept]) -> bool {
 struct Day {
     listing: Listing,
     sources: Vec<Source<u32>>,
+    bit_sources: Vec<Source<u32>>,
     initial: Vec<i32>,
 }
 
 /// Narrows the limits of `kept` until all values of the day fit.
-fn day_within_limits(task: &Task, kept: &mut [Kept], live: usize) -> Option<Day> {
+fn day_within_limits(task: &Task, kept: &mut [Kept], live: usize, path: VectorPath) -> Option<Day> {
     for _ in 0..MOST_TRIES {
         let bounded = Bounded::new(task, kept)?;
-        let too_large = match day(&bounded, kept, live) {
+        let too_large = match day(&bounded, kept, live, path) {
             Ok(day) => return Some(day),
             Err(Obstacle::NotWhole) => return None,
             Err(Obstacle::TooLarge(value)) => value,
@@ -177,10 +192,17 @@ fn day_within_limits(task: &Task, kept: &mut [Kept], live: usize) -> Option<Day>
     None
 }
 
-/// Its states are those `kept`, the day if that is read, and the mask of the runs that cannot go on.
-fn day(bounded: &Bounded, kept: &[Kept], live: usize) -> std::result::Result<Day, Obstacle> {
+/// Its states are those `kept`, the day if that is read, the run's place in its batch, and the mask of
+/// the runs that cannot go on.
+fn day(
+    bounded: &Bounded,
+    kept: &[Kept],
+    live: usize,
+    path: VectorPath,
+) -> std::result::Result<Day, Obstacle> {
     let graph = &bounded.graph;
-    let mut lowering = Lowering::new(graph, &Vec::from_iter(kept.iter().map(|kept| kept.meaning)));
+    let meanings = Vec::from_iter(kept.iter().map(|kept| kept.meaning));
+    let mut lowering = Lowering::new(graph, &meanings, path);
     let (mut next, mut initial, mut stops) =
         (Vec::new(), Vec::new(), lowering.test(bounded.stops)?);
     for ((state, kept), &[least, most]) in graph.states.iter().zip(kept).zip(&bounded.checks) {
@@ -208,15 +230,18 @@ fn day(bounded: &Bounded, kept: &[Kept], live: usize) -> std::result::Result<Day
         ));
         initial.push(graph.first_day() as i32);
     }
+    next.push(Value::State(next.len()));
+    initial.push(0);
     let has_stopped = lowering.program.or(Test::of(Value::State(next.len())), stops);
     next.push(lowering.program.mask(has_stopped));
     initial.push(0);
 
+    lowering.program.fuse_sums(&next);
     let listing = lowering.program.listing(&next, live);
     let source = |&input: &usize| match &graph.inputs[input] {
         Input::Narrow(source) => Ok(source.clone()),
         Input::Wide(_) => Err(Obstacle::NotWhole),
     };
-    let sources = listing.inputs.iter().map(source).collect::<std::result::Result<_, _>>()?;
-    Ok(Day { listing, sources, initial })
+    let all = |inputs: &[usize]| inputs.iter().map(source).collect::<std::result::Result<_, _>>();
+    Ok(Day { sources: all(&listing.inputs)?, bit_sources: all(&listing.bits)?, listing, initial })
 }

@@ -1,32 +1,38 @@
 //! [`WholeMachine`]: a batch of runs in whole numbers, played from their start to their end.
 
+use std::ops::Range;
+
+use super::inputs::Inputs;
 use super::kernel::WholeKernel;
 use super::placed::Placed;
+use super::retiring::Tiles;
 use crate::base::error::Result;
-use crate::base::lanes::{Column, Cpu, LANES, locate};
+use crate::base::lanes::{Column, LANES, locate};
 use crate::base::luck::CHUNK_DAYS;
 use crate::sim::kernel::columns::GROUP;
 use crate::sim::kernel::machine::{InputCache, Machine, Request};
-use crate::sim::kernel::source::{Chunk, Fill};
 use crate::sim::kernel::whole_code::WholeColumns;
 
 /// The turns that a tile plays before its runs that are over leave it.
 const TURNS_IN_A_ROW: usize = 128;
+/// A run that has ended plays on until its tile stops. Stopping after each chunk pays only if one run
+/// ends in a chunk for so many that go on.
+const LIVE_PER_ENDED: usize = 5;
 /// A batch that cannot go on is found out within so many chunks.
 const CHUNKS_UNCHECKED: u32 = 32;
 
 /// The live runs are in the first lanes. One that ends changes places with the last of them.
 pub struct WholeMachine<'a> {
     kernel: &'a WholeKernel,
-    /// The run in each lane.
-    pub runs: Vec<u64>,
+    runs: Range<u64>,
+    /// Those of the tile in play.
+    tile_runs: Box<Column<u64>>,
     live: usize,
     /// The columns of each tile in turn.
     own: &'a mut [Column<u32>],
     temporaries: Vec<Column<u32>>,
     scalars: Vec<Column<u32>>,
-    inputs: Vec<Chunk<u32>>,
-    fills: Vec<Fill<u32>>,
+    inputs: Inputs,
     /// Makes the luck of a game with turns.
     words: Option<Machine>,
 }
@@ -37,27 +43,34 @@ impl<'a> WholeMachine<'a> {
     pub fn new(
         kernel: &'a WholeKernel,
         seed: u64,
-        runs: Vec<u64>,
+        runs: Range<u64>,
         own: &'a mut Vec<Column<u32>>,
     ) -> Self {
-        let tile = Vec::from_iter(kernel.initial.iter().map(|&value| Column::filled(value as u32)));
+        let states =
+            Vec::from_iter(kernel.initial.iter().map(|&value| Column::filled(value as u32)));
+        let count = runs.clone().count();
         own.clear();
-        (0..runs.len().div_ceil(LANES)).for_each(|_| own.extend_from_slice(&tile));
-        if let (last, used @ 1..) = locate(runs.len()) {
-            own[last * tile.len() + kernel.live_column][used..].fill(0);
+        own.reserve(count.div_ceil(LANES) * kernel.width());
+        for first in (0..count as u32).step_by(LANES) {
+            own.extend_from_slice(&states);
+            let places = own.len() - kernel.width() + kernel.place_column();
+            own[places] = Column(std::array::from_fn(|lane| first + lane as u32));
+        }
+        if let (last, used @ 1..) = locate(count) {
+            own[last * kernel.width() + kernel.live_column][used..].fill(0);
         }
         let scalars = kernel.constants.chunks(LANES / GROUP).map(|constants| {
             Column(std::array::from_fn(|lane| *constants.get(lane / GROUP).unwrap_or(&0) as u32))
         });
         Self {
             kernel,
-            live: runs.len(),
+            live: count,
+            tile_runs: Box::default(),
             runs,
             own,
             temporaries: vec![Column::default(); kernel.code.temporaries()],
             scalars: scalars.collect(),
-            inputs: vec![Chunk::default(); kernel.sources.len()],
-            fills: kernel.sources.iter().map(|source| (source.start)(seed, kernel.path)).collect(),
+            inputs: Inputs::new(kernel, seed),
             words: kernel.turns.as_ref().map(|turns| turns.words.machine(seed)),
         }
     }
@@ -69,26 +82,34 @@ impl<'a> WholeMachine<'a> {
         mut cache: Option<&mut InputCache>,
         mut between_chunks: impl FnMut(u32) -> Result<()>,
     ) -> Result<bool> {
-        for chunk in 0.. {
-            let played = match &self.kernel.turns {
-                Some(turns) if self.live > 0 => self.own[turns.days_column][0],
-                _ => chunk * CHUNK_DAYS as u32,
+        let (kernel, width) = (self.kernel, self.kernel.width());
+        let (mut chunk, mut chunks, mut checked) = (0, 1, 0);
+        while self.live > 0 {
+            let played = match &kernel.turns {
+                Some(turns) => self.own[turns.days_column][0],
+                None => chunk * CHUNK_DAYS as u32,
             };
-            if self.live == 0 || played >= self.kernel.day_limit {
+            if played >= kernel.day_limit {
                 break;
             }
             between_chunks(played)?;
-            let days = CHUNK_DAYS.min((self.kernel.day_limit - played) as usize);
+            let days = (chunks * CHUNK_DAYS).min((kernel.day_limit - played) as usize);
+            let live_before = self.live;
             // From the last tile to the first, so that all the runs behind a tile have played.
             for tile in (0..self.live.div_ceil(LANES)).rev() {
                 self.play_tile(tile, chunk, days, cache.as_deref_mut());
-                self.kernel.path.without_gathers().run(
-                    #[inline(always)]
-                    |cpu| self.retire(cpu, tile),
-                );
+                let (own, live) = (&mut self.own[tile * width..], self.live - tile * LANES);
+                let tiles = Tiles { own, width, live_column: kernel.live_column, live };
+                self.live = tile * LANES + tiles.retire_from_first(kernel.path);
             }
-            if (chunk + 1) % CHUNKS_UNCHECKED == 0 && self.has_stopped() {
-                return Ok(false);
+            chunk += chunks as u32;
+            let are_ends_rare = (live_before - self.live) * LIVE_PER_ENDED <= self.live * chunks;
+            chunks = if are_ends_rare { Inputs::most_chunks(kernel, chunk) } else { 1 };
+            if chunk - checked >= CHUNKS_UNCHECKED {
+                checked = chunk;
+                if self.has_stopped() {
+                    return Ok(false);
+                }
             }
         }
         Ok(!self.has_stopped())
@@ -96,7 +117,7 @@ impl<'a> WholeMachine<'a> {
 
     /// Whether any run has met a day that it cannot play. The mark stays in the lane where it did.
     fn has_stopped(&self) -> bool {
-        let width = self.kernel.initial.len();
+        let width = self.kernel.width();
         let marks = self.own.iter().skip(width - 1).step_by(width);
         self.kernel.path.run(
             #[inline(always)]
@@ -104,19 +125,14 @@ impl<'a> WholeMachine<'a> {
         )
     }
 
-    /// Plays the first `days` of a `chunk`, or in a game with turns some of those.
-    fn play_tile(
-        &mut self,
-        tile: usize,
-        chunk: u32,
-        days: usize,
-        mut cache: Option<&mut InputCache>,
-    ) {
-        let Self { kernel, temporaries, scalars, inputs, .. } = self;
-        let runs = &self.runs[tile * LANES..self.live.min((tile + 1) * LANES)];
-        let width = kernel.initial.len();
-        let own = &mut self.own[tile * width..][..width];
+    /// Plays so many `days` from the start of a `chunk`, or in a game with turns some of those.
+    fn play_tile(&mut self, tile: usize, chunk: u32, days: usize, cache: Option<&mut InputCache>) {
+        let Self { kernel, temporaries, scalars, inputs, tile_runs, .. } = self;
+        let own = &mut self.own[tile * kernel.width()..][..kernel.width()];
+        number_runs(kernel, own, self.runs.start, tile_runs);
+        let runs = &tile_runs[..LANES.min(self.live - tile * LANES)];
         if let Some((turns, words)) = kernel.turns.as_ref().zip(self.words.as_mut()) {
+            let inputs = &mut inputs.chunks;
             words.reset(runs);
             words.begin_day(1, 0, runs, None);
             for _ in 0..TURNS_IN_A_ROW {
@@ -133,64 +149,32 @@ impl<'a> WholeMachine<'a> {
             return;
         }
         let request = Request { path: kernel.path, runs, chunk };
-        for ((source, fill), out) in kernel.sources.iter().zip(&mut self.fills).zip(&mut *inputs) {
-            request.serve(source, fill, cache.as_deref_mut(), out);
-        }
-        let mut columns = WholeColumns { temporaries, own, inputs, scalars };
+        inputs.fetch(kernel, (request, days.div_ceil(CHUNK_DAYS)), cache, temporaries);
+        let mut columns = WholeColumns { temporaries, own, inputs: &inputs.chunks, scalars };
         if chunk == 0 && kernel.has_day_zero {
             kernel.code.run(&mut columns, 1, runs.len());
         }
         kernel.code.run(&mut columns, days, runs.len());
     }
 
-    /// Moves the runs of `tile` that have ended behind the live ones, so that tiles stay full.
-    #[inline(always)]
-    fn retire(&mut self, cpu: Cpu, tile: usize) {
-        let width = self.kernel.initial.len();
-        let (here, behind) = self.own[tile * width..].split_at_mut(width);
-        let here = &mut here[..width - 1];
-        let (runs, mut live) = (&mut self.runs[tile * LANES..], self.live - tile * LANES);
-        let mut room = [0; LANES];
-        let mut ended = cpu.clear_lanes(&here[self.kernel.live_column], live, &mut room);
-        // The runs in later tiles are all live.
-        while !ended.is_empty() && live > LANES {
-            let (last_tile, last_lane) = locate(live - 1);
-            let there = &mut behind[(last_tile - 1) * width..][..here.len()];
-            let moved;
-            (ended, moved) = ended.split_at(ended.len().saturating_sub(last_lane + 1));
-            live -= moved.len();
-            let (own_runs, last_runs) = runs.split_at_mut(live);
-            swap_lanes((here, moved), (there, last_lane + 1 - moved.len()));
-            for (&lane, run) in moved.iter().zip(last_runs) {
-                std::mem::swap(&mut own_runs[usize::from(lane)], run);
-            }
-        }
-        // From the last lane to the first, so that each changes places with a live run.
-        for lane in ended.iter().rev().map(|&lane| usize::from(lane)) {
-            live -= 1;
-            runs.swap(lane, live);
-            here.iter_mut().for_each(|column| column.swap(lane, live));
-        }
-        self.live = tile * LANES + live;
+    /// The number of the run in each lane of `tile` that has one.
+    pub fn runs<'r>(&self, tile: usize, room: &'r mut Column<u64>) -> &'r [u64] {
+        number_runs(self.kernel, &self.own[tile * self.kernel.width()..], self.runs.start, room);
+        &room[..LANES.min(self.runs.clone().count() - tile * LANES)]
     }
 
     /// Writes a state of the runs in `tile` as floating point would hold it.
     #[inline(always)]
     pub fn widen(&self, tile: usize, state: &Placed, out: &mut Column) {
-        state.widen(&self.own[tile * self.kernel.initial.len()..], out);
+        state.widen(&self.own[tile * self.kernel.width()..], out);
     }
 }
 
-/// Has the `lanes` of one tile change places with those from the `first` on of another.
-#[inline(never)]
-fn swap_lanes(
-    (here, lanes): (&mut [Column<u32>], &[u8]),
-    (there, first): (&mut [Column<u32>], usize),
-) {
-    for (&lane, other) in lanes.iter().zip(first..LANES) {
-        let lane = usize::from(lane).min(LANES - 1);
-        for (here, there) in here.iter_mut().zip(&mut *there) {
-            std::mem::swap(&mut here[lane], &mut there[other]);
-        }
-    }
+/// Writes the number of each run in the `own` columns of a tile, in a batch that starts at `first`.
+fn number_runs(kernel: &WholeKernel, own: &[Column<u32>], first: u64, runs: &mut Column<u64>) {
+    let places = &own[kernel.place_column()];
+    kernel.path.run(
+        #[inline(always)]
+        |_| *runs = Column(std::array::from_fn(|lane| first.wrapping_add(places[lane].into()))),
+    );
 }

@@ -12,12 +12,15 @@
 
 mod bounds;
 mod conditions;
+mod inputs;
 mod kernel;
 mod linear;
 mod lowering;
 mod machine;
+mod masking;
 mod placed;
 mod program;
+mod retiring;
 mod task;
 #[cfg(test)]
 mod tests;

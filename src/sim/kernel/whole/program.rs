@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::masking::Masked;
 use crate::sim::kernel::graph::position_or_push;
 use crate::sim::kernel::order;
 use crate::sim::kernel::step::{Slot, Step, WholeOp, Work};
@@ -13,6 +14,10 @@ pub enum Value {
     State(usize),
     /// Today's value of the graph's input of this number.
     Input(usize),
+    /// The values of an input of 0 or 1 on all the days that are played in a row, a bit for each.
+    Bits(usize),
+    /// Today's among those bits.
+    DayBit,
     /// The result of the program's operation of this number.
     Made(usize),
 }
@@ -20,10 +25,13 @@ pub enum Value {
 /// Inputs that the operation does not use repeat the first.
 type Operation = (WholeOp, [Value; 3]);
 
-#[derive(Default)]
 pub struct Program {
-    operations: Vec<Operation>,
+    pub(super) operations: Vec<Operation>,
     known: FxHashMap<Operation, Value>,
+    /// Whether it is for a processor with mask registers.
+    pub(super) has_masks: bool,
+    /// The values that are another where a mask holds, and else 0.
+    pub(super) masked: FxHashMap<Value, Masked>,
 }
 
 /// The steps of a day, and what their slots stand for. Own column `n` is state `n`.
@@ -32,11 +40,18 @@ pub struct Listing {
     pub steps: Vec<Step>,
     /// The value of each [`Slot::Scalar`], from [`WholeOp::MINUS_ONE`] and [`WholeOp::ONE`] on.
     pub constants: Vec<i32>,
-    /// The graph's input that each [`Slot::Input`] is.
+    /// The graph's input that each [`Slot::Input`] is. [`Value::DayBit`] comes after them.
     pub inputs: Vec<usize>,
+    /// The input whose [`Value::Bits`] each of the first temporaries holds.
+    pub bits: Vec<usize>,
 }
 
 impl Program {
+    pub fn new(has_masks: bool) -> Self {
+        let (operations, known, masked) = Default::default();
+        Self { operations, known, has_masks, masked }
+    }
+
     /// The result of `op`, which takes two inputs.
     pub fn apply(&mut self, op: WholeOp, a: Value, b: Value) -> Value {
         use Value::Constant;
@@ -102,22 +117,28 @@ impl Program {
 
     /// `then` where `mask` holds, else `otherwise`.
     pub fn select(&mut self, mask: Value, then: Value, otherwise: Value) -> Value {
+        let within = self.masked.get(&then).filter(|masked| masked.mask == mask);
+        let then = within.map_or(then, |masked| masked.value);
         match (then, otherwise) {
-            (_, Value::Constant(0)) => self.apply(WholeOp::And, mask, then),
+            (_, Value::Constant(0)) => {
+                let result = self.apply(WholeOp::And, mask, then);
+                self.masked.insert(result, Masked { mask, value: then });
+                result
+            }
             (Value::Constant(0), _) => self.apply(WholeOp::AndNot, mask, otherwise),
             _ => self.made((WholeOp::Select, [mask, then, otherwise])),
         }
     }
 
-    fn made(&mut self, operation: Operation) -> Value {
+    pub(super) fn made(&mut self, operation: Operation) -> Value {
         *self.known.entry(operation).or_insert_with(|| {
             self.operations.push(operation);
             Value::Made(self.operations.len() - 1)
         })
     }
 
-    /// The numbers of the operations that `results` need, in the order in which to do them.
-    fn order(&self, results: &[Value]) -> Vec<usize> {
+    /// The numbers of the operations that `results` need, from the lowest.
+    pub(super) fn needed(&self, results: &[Value]) -> Vec<usize> {
         let mut is_needed = FxHashSet::from_iter(results.iter().copied());
         let mut needed = Vec::new();
         for (at, (_, inputs)) in self.operations.iter().enumerate().rev() {
@@ -127,6 +148,12 @@ impl Program {
             }
         }
         needed.reverse();
+        needed
+    }
+
+    /// The same, in the order in which to do them.
+    fn order(&self, results: &[Value]) -> Vec<usize> {
+        let needed = self.needed(results);
         if needed.len() <= order::LONG {
             return needed;
         }
@@ -158,7 +185,12 @@ impl Program {
                 .for_each(|&input| _ = last_read.entry(input).or_insert(step));
         }
         let mut listing = Listing { constants: vec![-1, 1], ..Listing::default() };
-        let mut results = Vec::from_iter((0..count as u32).map(Slot::Temporary));
+        for &value in order.iter().flat_map(|&at| &self.operations[at].1).chain(next) {
+            listing.take_in(value);
+        }
+        let first_temporary = listing.bits.len();
+        let temporary = |number: usize| Slot::Temporary((first_temporary + number) as u32);
+        let mut results = Vec::from_iter((0..count).map(temporary));
         for (step, &at) in order.iter().enumerate() {
             let can_take_it = |&state: &usize| {
                 next[state] == Value::Made(at)
@@ -179,7 +211,7 @@ impl Program {
             }
             // An old value is set aside before its own column is overwritten.
             if matches!(value, Value::State(_)) {
-                let aside = Slot::Temporary((count + state) as u32);
+                let aside = temporary(count + state);
                 listing.steps.push(Step::copy(std::mem::replace(&mut from, aside), aside, 0));
             }
             late.push(Step::copy(from, own, 0));
@@ -190,19 +222,26 @@ impl Program {
 }
 
 impl Listing {
+    /// The place of `value` among the constants, the inputs or the bits, to which it is added if new.
+    fn take_in(&mut self, value: Value) -> u32 {
+        fn place<T: Clone + PartialEq>(list: &mut Vec<T>, item: T) -> u32 {
+            position_or_push(list, &item, |known| *known == item) as u32
+        }
+        match value {
+            Value::Constant(constant) => place(&mut self.constants, constant),
+            Value::Input(input) => place(&mut self.inputs, input),
+            Value::Bits(input) => place(&mut self.bits, input),
+            Value::DayBit | Value::State(_) | Value::Made(_) => 0,
+        }
+    }
+
     fn slot(&mut self, value: Value, results: &[Slot]) -> Slot {
         match value {
-            Value::Constant(constant) => {
-                Slot::Scalar(position_or_push(&mut self.constants, &constant, |&known| {
-                    known == constant
-                }) as u32)
-            }
+            Value::Constant(_) => Slot::Scalar(self.take_in(value)),
+            Value::Input(_) => Slot::Input(self.take_in(value)),
+            Value::Bits(_) => Slot::Temporary(self.take_in(value)),
+            Value::DayBit => Slot::Input(self.inputs.len() as u32),
             Value::State(state) => Slot::Own(state as u32),
-            Value::Input(input) => {
-                Slot::Input(
-                    position_or_push(&mut self.inputs, &input, |&known| known == input) as u32
-                )
-            }
             Value::Made(at) => results[at],
         }
     }

@@ -169,14 +169,13 @@ impl Case {
 
     fn check(&self, kernel: &WholeKernel) -> bool {
         let mut states = Vec::new();
-        let mut machine = WholeMachine::new(kernel, 0, (0..RUNS).collect(), &mut states);
+        let mut machine = WholeMachine::new(kernel, 0, 0..RUNS, &mut states);
         if !machine.play(None, |_| Ok(())).unwrap() {
             return false;
         }
-        let mut runs = machine.runs.clone();
-        runs.sort();
-        assert!(runs.into_iter().eq(0..RUNS));
-        for (lane, &run) in machine.runs.iter().enumerate().step_by(7) {
+        let runs = [0, 1].map(|tile| machine.runs(tile, &mut Column::default()).to_vec()).concat();
+        assert!(runs.len() == RUNS as usize && (0..RUNS).all(|run| runs.contains(&run)));
+        for (lane, &run) in runs.iter().enumerate().step_by(7) {
             let ((tile, lane), expected) = (locate(lane), self.expected(run));
             for last in &kernel.finals {
                 let mut column = Column::default();

@@ -127,8 +127,12 @@ impl Assembly {
         let by_width = |floating, whole| if is_whole { whole } else { floating };
         let register = |mask: u8| Register::K0 + u32::from(mask);
         let copy = by_width(EVEX_Vmovdqa64_zmm_k1z_zmmm512, EVEX_Vmovdqa32_zmm_k1z_zmmm512);
-        let subtract =
-            by_width(EVEX_Vsubpd_zmm_k1z_zmm_zmmm512b64_er, EVEX_Vpsubd_zmm_k1z_zmm_zmmm512b32);
+        let arithmetic = match work {
+            Masked::Add(_) => EVEX_Vpaddd_zmm_k1z_zmm_zmmm512b32,
+            _ => {
+                by_width(EVEX_Vsubpd_zmm_k1z_zmm_zmmm512b64_er, EVEX_Vpsubd_zmm_k1z_zmm_zmmm512b32)
+            }
+        };
         let (instruction, mask) = match work {
             Masked::Compare { predicate, under, into } => {
                 let code = by_width(
@@ -176,15 +180,24 @@ impl Assembly {
                 let truth_table: u32 = if work == Masked::Fill(mask) { 0xff } else { 0 };
                 (Instruction::with4(code, out, out, out, truth_table), mask)
             }
-            Masked::Subtract(mask) if self.is(second, out) && out != first => {
+            Masked::Subtract(mask) | Masked::Add(mask) if self.is(second, out) && out != first => {
                 self.masked(Masked::Keep(mask), out, first, second)?;
-                (Instruction::with3(subtract, out, first, out), 0)
+                (Instruction::with3(arithmetic, out, first, out), 0)
             }
-            Masked::Subtract(mask) => {
+            Masked::Subtract(mask) | Masked::Add(mask) => {
                 if out != first {
                     self.emit(Instruction::with2(copy, out, first))?;
                 }
-                (instruction!(self, with3, subtract, out, first; @second), mask)
+                (instruction!(self, with3, arithmetic, out, first; @second), mask)
+            }
+            Masked::SubtractFrom(mask) => {
+                if !self.is(second, out) {
+                    if out == first {
+                        return Err("a result would overwrite what it is taken from".into());
+                    }
+                    self.emit(instruction!(self, with2, copy, out; @second))?;
+                }
+                (instruction!(self, with3, arithmetic, out, first; @second), mask)
             }
         };
         let mut instruction = instruction?;
@@ -309,6 +322,9 @@ impl Assembly {
                 return self.emit(instruction!(self, with4, code, out, first; @second, third));
             }
             WholeOp::Select => return self.select(out, third, second, first),
+            WholeOp::SharesBit | WholeOp::AddIf | WholeOp::SubtractFromIf => {
+                return Err(format!("{op:?} needs a mask register").into());
+            }
             // AVX-512 compares into a mask register.
             WholeOp::Greater => (VEX_Vpcmpgtd_ymm_ymm_ymmm256, INVALID),
             WholeOp::Equal => (VEX_Vpcmpeqd_ymm_ymm_ymmm256, INVALID),

@@ -156,7 +156,7 @@ impl Rewriter {
                 self.compare(step, false, NO_MASK, into);
                 return true;
             }
-            (Work::Apply(Op::SharesBit), ..) => {
+            (Work::Apply(Op::SharesBit) | Work::Whole(WholeOp::SharesBit), ..) => {
                 self.on_vectors(Masked::Test(into), [a, b], NOWHERE);
                 return true;
             }
@@ -173,15 +173,24 @@ impl Rewriter {
             (Work::Whole(WholeOp::Add), _, Some(mask)) => {
                 self.on_vectors(Masked::Subtract(mask), [a, WholeOp::ONE], step.out);
             }
-            (Work::Apply(Op::SubtractIf), mask, _) => {
-                if mask.is_none() {
-                    self.push(Masked::Test(SCRATCH), [a; 2], NOWHERE);
-                }
-                self.on_vectors(Masked::Subtract(mask.unwrap_or(SCRATCH)), [b, c], step.out);
+            (Work::Apply(Op::SubtractIf), ..) => self.under_mask(Masked::Subtract, step),
+            (Work::Whole(WholeOp::AddIf), ..) => self.under_mask(Masked::Add, step),
+            (Work::Whole(WholeOp::SubtractFromIf), ..) => {
+                self.under_mask(Masked::SubtractFrom, step);
             }
             _ => self.unchanged(step),
         }
         false
+    }
+
+    /// Does `work` to the second and third inputs of `step`, under the mask that is its first.
+    fn under_mask(&mut self, work: fn(u8) -> Masked, step: &Step) {
+        let [mask, b, c] = step.inputs;
+        let register = self.find(mask).unwrap_or_else(|| {
+            self.push(Masked::Test(SCRATCH), [mask; 2], NOWHERE);
+            SCRATCH
+        });
+        self.on_vectors(work(register), [b, c], step.out);
     }
 
     /// The same for a `step` of logic.

@@ -9,7 +9,7 @@ use super::bounds::Meaning;
 use super::conditions::Test;
 use super::linear::{Linear, Obstacle, Result};
 use super::program::{Program, Value};
-use crate::base::lanes::Cpu;
+use crate::base::lanes::{Cpu, VectorPath};
 use crate::sim::kernel::graph::{Graph, Id, Term};
 use crate::sim::kernel::op::{Op, TRUE};
 use crate::sim::kernel::range::Range;
@@ -35,8 +35,9 @@ pub struct Lowering<'a> {
 
 impl<'a> Lowering<'a> {
     /// The graph's states have these `meanings`, and the program's state after them is the `day`.
-    pub fn new(graph: &'a Graph, meanings: &[Meaning]) -> Self {
-        let mut lowering = Self { graph, program: Program::default(), lowered: Vec::new() };
+    pub fn new(graph: &'a Graph, meanings: &[Meaning], path: VectorPath) -> Self {
+        let program = Program::new(path.is_avx512());
+        let mut lowering = Self { graph, program, lowered: Vec::new() };
         let number = |value| Ok(Lowered::Number(Linear::of(value)));
         for id in graph.ids() {
             let lowered = match graph.term(id) {
@@ -44,8 +45,7 @@ impl<'a> Lowering<'a> {
                 Term::Day => number(Value::State(meanings.len())),
                 // One of two outcomes is a mask but for its sign.
                 Term::Input(input) if (graph.range(id).low, graph.range(id).high) == (0.0, 1.0) => {
-                    let (zero, outcome) = (Value::Constant(0), Value::Input(input));
-                    let mask = lowering.program.apply(WholeOp::Subtract, zero, outcome);
+                    let mask = lowering.program.second_outcome(input);
                     Ok(Lowered::Number(Linear { times: -1, is_choice: true, ..Linear::of(mask) }))
                 }
                 Term::Input(input) if graph.range(id).high > i32::MAX.into() => {
@@ -210,9 +210,7 @@ impl<'a> Lowering<'a> {
             self.whole(b)?
             && times == 2 * plus
         {
-            let flipped = self.program.apply(WholeOp::Xor, number, mask);
-            let (from, taken) = if plus < 0 { (mask, flipped) } else { (flipped, mask) };
-            return Ok(self.program.apply(WholeOp::Subtract, from, taken));
+            return Ok(self.program.negated_where(number, mask, plus > 0));
         }
         let factor = self.wrapped(b)?;
         Ok(self.program.apply(WholeOp::Multiply, number, factor))

@@ -1,0 +1,68 @@
+//! The forms that a [`Program`] takes where an instruction can work under a mask, as in AVX-512.
+//!
+//! A comparison takes three times as long there as a sum. So a mask is applied as late as it can be,
+//! and the arithmetic that it guards does not wait for it.
+
+use rustc_hash::FxHashMap;
+
+use super::program::{Program, Value};
+use crate::sim::kernel::step::WholeOp;
+
+/// `value` where `mask` holds, and else 0.
+#[derive(Clone, Copy)]
+pub struct Masked {
+    pub mask: Value,
+    pub value: Value,
+}
+
+impl Program {
+    /// The mask of the runs in which an `input` of 0 or 1 is 1 today.
+    pub fn second_outcome(&mut self, input: usize) -> Value {
+        match self.has_masks {
+            true => self.apply(WholeOp::SharesBit, Value::Bits(input), Value::DayBit),
+            false => self.apply(WholeOp::Subtract, Value::Constant(0), Value::Input(input)),
+        }
+    }
+
+    /// `number` with its sign changed where `mask` is as `holds` says.
+    pub fn negated_where(&mut self, number: Value, mask: Value, holds: bool) -> Value {
+        const ZERO: Value = Value::Constant(0);
+        if !self.has_masks {
+            let flipped = self.apply(WholeOp::Xor, number, mask);
+            let (from, taken) = if holds { (flipped, mask) } else { (mask, flipped) };
+            return self.apply(WholeOp::Subtract, from, taken);
+        }
+        if let Some(&masked) = self.masked.get(&number) {
+            let signed = self.negated_where(masked.value, mask, holds);
+            return self.select(masked.mask, signed, ZERO);
+        }
+        if holds {
+            return self.made((WholeOp::SubtractFromIf, [mask, ZERO, number]));
+        }
+        let negative = self.apply(WholeOp::Subtract, ZERO, number);
+        self.select(mask, number, negative)
+    }
+
+    /// Makes one operation of each masked value and the sum that alone reads it.
+    pub fn fuse_sums(&mut self, results: &[Value]) {
+        if !self.has_masks {
+            return;
+        }
+        let (needed, mut readers) = (self.needed(results), FxHashMap::<Value, usize>::default());
+        let reads = needed.iter().flat_map(|&at| {
+            let (op, inputs) = &self.operations[at];
+            &inputs[..op.arity()]
+        });
+        reads.chain(results).for_each(|&value| *readers.entry(value).or_default() += 1);
+        for at in needed {
+            let (WholeOp::Add, [a, b, _]) = self.operations[at] else { continue };
+            let fused = |(sum, added): (Value, Value)| {
+                let Masked { mask, value } = *self.masked.get(&added)?;
+                (readers[&added] == 1).then_some((WholeOp::AddIf, [mask, sum, value]))
+            };
+            if let Some(operation) = [(a, b), (b, a)].into_iter().find_map(fused) {
+                self.operations[at] = operation;
+            }
+        }
+    }
+}
