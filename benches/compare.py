@@ -27,9 +27,9 @@ WORKLOADS = {"fraction": 200_000, "martingale": 350_000, "crossover": 800_000}
 THREADS = (1, 2)
 SWEEP = "martingale.toml --vary base=1..50:1"
 # Against vectorised code, a job takes a third of a second or more on two threads with AVX-512.
-# The smaller sweep shows what setting up 50 points adds to a job of a twentieth of a second.
+# The first sweep is as short as that of `limit.c`, so setting up its 50 points counts too.
 LONG_RUNS = {"fraction": 1_024_000, "martingale": 2_048_000}
-SWEEPS = {"a sweep of 50 martingales": 307_200, "the same on a fifteenth of the runs": 20_480}
+SWEEPS = {"a sweep of 50 martingales": 20_480, "the same with 15 times the runs": 307_200}
 
 Table = Iterator[list[str]]
 

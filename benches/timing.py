@@ -28,6 +28,9 @@ def best_costs(rounds: int, *works: Work) -> list[float]:
     best = [float("inf")] * len(works)
     for _ in range(rounds):
         for index, work in enumerate(works):
+            if len(works) > 1:
+                # Numba's threads spin for some milliseconds after a loop, on the next work's cores.
+                time.sleep(0.02)
             began = time.perf_counter()
             units = work()
             best[index] = min(best[index], (time.perf_counter() - began) / units)

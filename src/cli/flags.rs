@@ -198,12 +198,9 @@ impl MachineFlags {
                 .map_err(|error| error.at(&Place::named(format!("--threads {typed}"))))
         };
         let threads = self.threads.as_ref().map(count).transpose()?;
-        let mut pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0) as usize);
-        if threads == Some(1) {
-            // Otherwise the work would pass back and forth between two threads, and their caches.
-            pool = pool.use_current_thread();
-        }
-        pool.build_global().map_err(|cause| {
+        // This thread is one of them, or work would pass back and forth between heaps and caches.
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0) as usize);
+        pool.use_current_thread().build_global().map_err(|cause| {
             Error::failure(format!("cannot start the threads: {cause}"))
                 .help("ask for fewer with --threads")
         })

@@ -23,6 +23,7 @@ pub use ownership::{hex, sha256};
 
 use crate::base::disk;
 use crate::base::error::{Error, Result};
+use crate::base::sync::side_by_side;
 use crate::study::scenario::SCENARIO_FILE;
 use access::Access;
 pub use names::*;
@@ -220,14 +221,23 @@ impl OutputFolder {
     }
 
     /// Puts the new results in the place of the old, on the disk; or, if that fails, leaves the old.
-    pub fn commit(mut self) -> Result<()> {
+    pub fn commit(self) -> Result<()> {
+        self.commit_after(|_| Ok(()))
+    }
+
+    /// The same with one more file, which is made while the long ones go to the disk.
+    pub fn commit_with(self, name: &str, make: impl FnOnce() -> String) -> Result<()> {
+        self.commit_after(|folder| folder.create(name)?.write(make().as_bytes()))
+    }
+
+    fn commit_after(mut self, last_work: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         if let Some(scenario) = self.scenario.take() {
             self.write_now(SCENARIO_FILE, &scenario)?;
         } else if self.replaces == RESULT_FILES && self.inputs.is_empty() {
             // It would pass for the scenario of these results.
             self.replaces.push(SCENARIO_FILE.into());
         }
-        let checksums = self.finish_drafts()?;
+        let checksums = self.finish_drafts(last_work)?;
         // The user may have saved a file of their own here while the job ran.
         self.written.iter().try_for_each(|name| self.check_is_free(name))?;
         let unlisted = self.written.iter().filter(|name| !self.replaces.contains(name));
@@ -247,21 +257,28 @@ impl OutputFolder {
             .map_err(|cause| Error::cannot_write(mirror, &cause))
     }
 
-    /// Waits until all new files are on the disk, and meanwhile works out their checksums.
-    fn finish_drafts(&mut self) -> Result<BTreeMap<String, String>> {
-        let unsynced = std::mem::take(&mut self.unsynced);
-        let (staging, folder) = (&self.staging, &self.path);
+    /// Waits until all new files are on the disk. Meanwhile it does the `last_work`, and works out
+    /// their checksums.
+    fn finish_drafts(
+        &mut self,
+        last_work: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<BTreeMap<String, String>> {
+        let sync = |files: Vec<Unfinished>| files.into_iter().try_for_each(Unfinished::sync);
+        let earlier = std::mem::take(&mut self.unsynced);
+        let is_long = !earlier.is_empty();
+        let meanwhile = || last_work(self).and_then(|()| self.checksums());
+        let (checksums, synced) = side_by_side(meanwhile, || sync(earlier), is_long);
+        synced.and_then(|()| sync(std::mem::take(&mut self.unsynced))).and(checksums)
+    }
+
+    fn checksums(&self) -> Result<BTreeMap<String, String>> {
+        let Self { staging, path, .. } = self;
         let checksum =
             |name: &String| match checksum_of_file(name, &staging.path(name, staging::NEW)) {
                 Ok(sum) => Ok((name.clone(), sum)),
-                Err(cause) => Err(Error::cannot_write(&folder.join(name), &cause)),
+                Err(cause) => Err(Error::cannot_write(&path.join(name), &cause)),
             };
-        let written = &self.written;
-        let (synced, checksums) = rayon::join(
-            || unsynced.into_iter().try_for_each(Unfinished::sync),
-            || written.par_iter().map(checksum).collect(),
-        );
-        synced.and(checksums)
+        self.written.par_iter().map(checksum).collect()
     }
 
     /// Lists the new files' `checksums`, and those of the earlier files that are not `outgoing`.

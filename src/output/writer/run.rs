@@ -65,8 +65,7 @@ impl RunFiles {
         if let Some(best) = scenario.solution() {
             folder.write(POLICY_CSV, solution::csv(&best.table()))?;
         }
-        folder.write(REPORT_HTML, results_page(scenario, results, charts))?;
-        folder.commit()
+        folder.commit_with(REPORT_HTML, || results_page(scenario, results, charts))
     }
 }
 

@@ -22,6 +22,12 @@ pub struct Shown {
     pub only_results: bool,
 }
 
+impl Shown {
+    pub fn results() -> Self {
+        Self { only_results: true, ..Self::default() }
+    }
+}
+
 /// Each number is that of an output of the kernel.
 pub struct ModelKernel {
     pub kernel: Arc<Kernel>,
@@ -122,7 +128,7 @@ impl ModelKernel {
                 WholeModel::new(kernel, outputs)
             }))
         };
-        let tries_whole = evaluator == Evaluator::Whole && shown.only_results && player.is_none();
+        let tries_whole = evaluator == Evaluator::Whole && shown.only_results;
         let is_whole;
         Ok(Self {
             faults,

@@ -28,18 +28,8 @@ pub struct Pairing<'a> {
     pub entrant: &'a Entrant,
     pub dynamics: Arc<Dynamics<'a>>,
     pub endings: Option<Arc<EndingsGraph>>,
-    /// One for each [`Purpose`], once a worker has needed it.
+    /// By [`place_of`] what they show, once a worker has needed them.
     kernels: [OnceLock<Result<Arc<ModelKernel>>>; 3],
-}
-
-/// What a kernel is compiled for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Purpose {
-    /// It plays in whole numbers if it can.
-    Results,
-    /// For the blocks that a kernel in whole numbers cannot play.
-    Floating,
-    Trace,
 }
 
 /// What a worker brings to a block.
@@ -92,13 +82,13 @@ impl<'a> Pairing<'a> {
         if let Dynamics::Graph(game) = &*self.dynamics
             && self.entrant.strategy.graph().is_ok_and(|graph| graph.is_some_and(is_small))
         {
-            _ = self.kernel(job, game, Purpose::Results, Shown::default());
+            _ = self.kernel(job, game, Shown::results());
         }
     }
 
     /// Whether what was compiled ahead plays in whole numbers, and has no fault to report.
     pub fn is_whole_and_faultless(&self) -> bool {
-        let compiled = self.kernels[Purpose::Results as usize].get();
+        let compiled = self.kernels[place_of(Shown::results())].get();
         let compiled = compiled.and_then(|compiled| compiled.as_ref().ok());
         compiled.is_some_and(|compiled| compiled.whole.is_some() && compiled.faults.is_none())
     }
@@ -127,17 +117,17 @@ impl<'a> Pairing<'a> {
                 let columns = if needs.has_graph { FieldSet::default() } else { needs.reads };
                 // Only the kernel with a trace lets runs that take turns wait for each other.
                 let trace = traced || game.turns.is_some() && observer.wants(0);
-                let shown = Shown { columns, trace, sayings: narrated, only_results: false };
-                let purpose = if trace { Purpose::Trace } else { Purpose::Results };
+                let only_results = needs.has_graph && !trace;
+                let shown = Shown { columns, trace, sayings: narrated, only_results };
                 let schema = self.game.schema();
-                (compiled, cache) = (self.kernel(job, game, purpose, shown)?, block.cache);
+                (compiled, cache) = (self.kernel(job, game, shown)?, block.cache);
                 if compiled.whole.is_some() {
                     let mut state =
                         KernelBatch::new(schema, game, &compiled, seed, cache.as_deref_mut());
                     if state.play_whole(block.runs, block.whole_states, observer)? {
                         return Ok(());
                     }
-                    compiled = self.kernel(job, game, Purpose::Floating, shown)?;
+                    compiled = self.kernel(job, game, Shown { only_results: false, ..shown })?;
                 }
                 let mut state = KernelBatch::new(schema, game, &compiled, seed, cache);
                 let lanes = compiled.kernel.most_lanes();
@@ -168,14 +158,8 @@ impl<'a> Pairing<'a> {
         Ok(())
     }
 
-    fn kernel(
-        &self,
-        job: &Job,
-        game: &GameGraph,
-        purpose: Purpose,
-        shown: Shown,
-    ) -> Result<Arc<ModelKernel>> {
-        let kept = &self.kernels[purpose as usize];
+    fn kernel(&self, job: &Job, game: &GameGraph, shown: Shown) -> Result<Arc<ModelKernel>> {
+        let kept = &self.kernels[place_of(shown)];
         if let Some(compiled) = kept.get() {
             return compiled.clone();
         }
@@ -192,11 +176,15 @@ impl<'a> Pairing<'a> {
             1 => Evaluator::for_one_run(job.path, self.entrant.day_limit, game.graph.len()),
             runs => Evaluator::for_job(job.path, runs, self.entrant.day_limit),
         };
-        let shown = Shown { only_results: purpose == Purpose::Results, ..shown };
         let compile = || ModelKernel::new(&parts, shown, job.path, evaluator).map(Arc::new);
         let is_small = graph.as_ref().is_none_or(|graph| graph.is_small());
         if is_small { kept.get_or_init(compile).clone() } else { compile() }
     }
+}
+
+/// Where a pairing keeps a kernel. All else that is `shown` is the same throughout a job.
+fn place_of(shown: Shown) -> usize {
+    if shown.trace { 2 } else { usize::from(shown.only_results) }
 }
 
 /// For each action of `game`, whether a strategy that plays it in one of `jobs` may order it. `None` if

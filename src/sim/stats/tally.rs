@@ -142,17 +142,23 @@ impl Tally {
     pub fn add_all(&mut self, results: &SmallResults, path: VectorPath) {
         path.run(
             #[inline(always)]
-            |cpu| {
-                self.add_ends(results);
-                self.add_amounts(cpu, results);
-                self.add_ruins(cpu, results);
+            // Loops whose length is known are quicker, and most tiles are full.
+            |cpu| match results.count {
+                LANES => self.add_first(cpu, results, LANES),
+                count => self.add_first(cpu, results, count.min(LANES)),
             },
         );
     }
 
     #[inline(always)]
-    fn add_ends(&mut self, results: &SmallResults) {
-        let count = results.count.min(LANES);
+    fn add_first(&mut self, cpu: Cpu, results: &SmallResults, count: usize) {
+        self.add_ends(results, count);
+        self.add_amounts(cpu, results, count);
+        self.add_ruins(cpu, results, count);
+    }
+
+    #[inline(always)]
+    fn add_ends(&mut self, results: &SmallResults, count: usize) {
         let (outcomes, days) = (&results.outcome[..count], &results.days[..count]);
         let with = |wanted| outcomes.iter().map(|&it| u8::from(it == wanted)).sum::<u8>();
         let counts = [with(Outcome::Won), with(Outcome::Lost), with(Outcome::Tied)];
@@ -172,22 +178,22 @@ impl Tally {
     }
 
     #[inline(always)]
-    fn add_amounts(&mut self, cpu: Cpu, results: &SmallResults) {
-        let SmallResults { count, run, final_worth, drawdown, staked, .. } = results;
+    fn add_amounts(&mut self, cpu: Cpu, results: &SmallResults, count: usize) {
+        let SmallResults { run, final_worth, drawdown, staked, .. } = results;
         let (finals, drawdowns, staked) =
-            (&final_worth[..*count], &drawdown[..*count], &staked[..*count]);
+            (&final_worth[..count], &drawdown[..count], &staked[..count]);
         self.finals.sample.add_all(&run[..], finals);
-        self.finals.sketch.add_all(cpu, run, final_worth, *count);
+        self.finals.sketch.add_all(cpu, run, final_worth, count);
         self.drawdown.add_all(drawdowns);
         self.staked.add_all(staked);
         self.products.add_all(staked, finals, drawdowns);
     }
 
     #[inline(always)]
-    fn add_ruins(&mut self, cpu: Cpu, results: &SmallResults) {
-        let SmallResults { count, run, end, days, final_worth, .. } = results;
+    fn add_ruins(&mut self, cpu: Cpu, results: &SmallResults, count: usize) {
+        let SmallResults { run, end, days, final_worth, .. } = results;
         let mut days_of_ruin = Column::filled(u32::MAX);
-        for lane in 0..LANES.min(*count) {
+        for lane in 0..count {
             days_of_ruin[lane] = days[lane] | u32::from(end[lane] != End::Ruin).wrapping_neg();
         }
         let first = days_of_ruin.iter().copied().fold(u32::MAX, u32::min);

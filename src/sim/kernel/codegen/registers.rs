@@ -56,8 +56,7 @@ pub fn allocate(steps: &[Step], read_later: &FxHashSet<Slot>, registers: usize) 
 /// stay in registers as leave the least to do each day.
 pub fn allocate_for_days(steps: &[Step], registers: usize) -> Plan {
     let next_reads = next_reads(steps, &FxHashSet::default());
-    let mut candidates = most_used(steps, |slot| matches!(slot, Slot::Own(_)));
-    candidates.extend(most_used(steps, |slot| matches!(slot, Slot::Scalar(_))));
+    let candidates = worth_pinning(steps);
     let cost = |action: &Action| match action {
         Action::Store(..) => 4,
         Action::Move(_, Operand::Memory(_)) => 2,
@@ -81,6 +80,22 @@ pub fn allocate_for_days(steps: &[Step], registers: usize) -> Plan {
         (least_cost, best) = (cost, plan);
     }
     best
+}
+
+/// The states and the scalars of `steps`, those that save most by staying in a register first.
+fn worth_pinning(steps: &[Step]) -> Vec<Slot> {
+    /// A scalar that is read this often saves more than a state that is only added to.
+    const OFTEN: usize = 8;
+    let mut slots = most_used(steps, |slot| matches!(slot, Slot::Own(_) | Slot::Scalar(_)));
+    let mut reads: FxHashMap<Slot, usize> = FxHashMap::default();
+    steps.iter().flat_map(Step::reads).for_each(|&slot| *reads.entry(slot).or_default() += 1);
+    slots.sort_by_key(|slot| match (slot, reads.get(slot).copied().unwrap_or(0)) {
+        (Slot::Own(_), 2..) => 0,
+        (Slot::Scalar(_), OFTEN..) => 1,
+        (Slot::Own(_), _) => 2,
+        _ => 3,
+    });
+    slots
 }
 
 /// The slots that are `wanted`, those that the steps use most first.

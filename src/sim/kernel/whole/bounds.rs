@@ -52,13 +52,13 @@ impl Bounded {
             let (graph, stops) = copied(task, kept, &ranges);
             let (mut checks, mut tighter) = (Vec::new(), ranges.clone());
             for ((kept, state), range) in kept.iter().zip(&graph.states).zip(&mut tighter) {
-                let known = from.range(kept.state.value);
-                let Span { low, high } =
-                    reach(&graph, state, task.most_steps()).within(Span::of(known));
                 if kept.meaning != Meaning::Number {
                     checks.push([None; 2]);
                     continue;
                 }
+                let known = from.range(kept.state.value);
+                let Span { low, high } =
+                    reach(&graph, state, task.most_steps()).within(Span::of(known));
                 checks.push([
                     (low < range.low).then_some(range.low),
                     (high > range.high).then_some(range.high),
@@ -183,7 +183,7 @@ fn reach(graph: &Graph, state: &State, steps: f64) -> Span {
 /// That of the state's next value, if this is made by adding to the state and choosing.
 fn course(graph: &Graph, state: &State) -> Option<Course> {
     let mut courses: Vec<Option<Course>> = Vec::with_capacity(graph.len());
-    for id in graph.ids() {
+    for id in graph.ids().take_while(|&id| id <= state.next) {
         let of = |id: Id| courses[id.index()];
         let range_of = |op, a, b| Range::of_result(op, [a, b, b].map(|id| graph.range(id)));
         let moved = |from: Id, by: Range| {
@@ -202,9 +202,11 @@ fn course(graph: &Graph, state: &State) -> Option<Course> {
                 .filter(|_| graph.value(id).is_none()),
             Term::Assume(value, _) => of(value),
             Term::Apply(Op::Add, [a, b, _]) => {
-                moved(a, graph.range(b)).or(moved(b, graph.range(a)))
+                moved(a, graph.range(b)).or_else(|| moved(b, graph.range(a)))
             }
-            Term::Apply(Op::Subtract, [a, b, _]) => moved(a, range_of(Op::Negate, b, b)),
+            Term::Apply(Op::Subtract, [a, b, _]) if of(a).is_some() => {
+                moved(a, range_of(Op::Negate, b, b))
+            }
             Term::Apply(Op::MulAdd, [a, b, c]) => moved(c, range_of(Op::Multiply, a, b)),
             Term::Apply(Op::Select, [_, a, b]) | Term::Apply(Op::Min | Op::Max, [a, b, _]) => {
                 either(a, b)

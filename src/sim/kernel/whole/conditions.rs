@@ -95,6 +95,9 @@ impl Program {
     }
 
     pub fn and(&mut self, a: Test, b: Test) -> Test {
+        if let Some(both) = self.within_both(a, b) {
+            return both;
+        }
         let (op, first, second) = match (a.is_negated, b.is_negated) {
             (false, false) => (WholeOp::And, a, b),
             (true, false) => (WholeOp::AndNot, a, b),
@@ -102,6 +105,34 @@ impl Program {
             (true, true) => (WholeOp::Or, a, b),
         };
         Test::of(self.apply(op, first.value, second.value)).negated_if(op == WholeOp::Or)
+    }
+
+    /// `a` and `b`, if `b` and the last part of `a` put one value between two constants, as ruin and a
+    /// target do. Once the value is moved so that the lowest is `i32::MIN`, one comparison tells.
+    fn within_both(&mut self, a: Test, b: Test) -> Option<Test> {
+        let (rest, last) = match self.operation(a.value).filter(|_| !a.is_negated)? {
+            (WholeOp::And, [rest, last, _]) => (rest, Test::of(last)),
+            (WholeOp::AndNot, [last, rest, _]) => (rest, Test::of(last).negated_if(true)),
+            _ => return None,
+        };
+        let [holds, fails] = if b.is_negated { [last, b] } else { [b, last] };
+        let (value, below) = self.threshold_of(holds.value).filter(|_| !holds.is_negated)?;
+        let (same, highest) = self.threshold_of(fails.value).filter(|_| fails.is_negated)?;
+        if value != same || below >= highest {
+            return None;
+        }
+        let shift = i32::MIN.wrapping_sub(below + 1);
+        let moved = self.apply(WholeOp::Add, value, Value::Constant(shift));
+        let is_outside = self.greater(moved, Value::Constant(highest.wrapping_add(shift)));
+        Some(self.and(Test::of(rest), is_outside.negated_if(true)))
+    }
+
+    /// The value and the constant, if `mask` tells whether a value is above a constant.
+    fn threshold_of(&self, mask: Value) -> Option<(Value, i32)> {
+        match self.operation(mask)? {
+            (WholeOp::Greater, [value, Value::Constant(constant), _]) => Some((value, constant)),
+            _ => None,
+        }
     }
 
     pub fn choose(&mut self, test: Test, then: Value, otherwise: Value) -> Value {

@@ -3,8 +3,6 @@
 //! A comparison takes three times as long there as a sum. So a mask is applied as late as it can be,
 //! and the arithmetic that it guards does not wait for it.
 
-use rustc_hash::FxHashMap;
-
 use super::program::{Program, Value};
 use crate::sim::kernel::step::WholeOp;
 
@@ -48,17 +46,17 @@ impl Program {
         if !self.has_masks {
             return;
         }
-        let (needed, mut readers) = (self.needed(results), FxHashMap::<Value, usize>::default());
+        let (needed, mut readers) = (self.needed(results), vec![0; self.operations.len()]);
         let reads = needed.iter().flat_map(|&at| {
             let (op, inputs) = &self.operations[at];
             &inputs[..op.arity()]
         });
-        reads.chain(results).for_each(|&value| *readers.entry(value).or_default() += 1);
+        reads.chain(results).filter_map(Value::number).for_each(|at| readers[at] += 1);
         for at in needed {
             let (WholeOp::Add, [a, b, _]) = self.operations[at] else { continue };
             let fused = |(sum, added): (Value, Value)| {
                 let Masked { mask, value } = *self.masked.get(&added)?;
-                (readers[&added] == 1).then_some((WholeOp::AddIf, [mask, sum, value]))
+                (readers[added.number()?] == 1).then_some((WholeOp::AddIf, [mask, sum, value]))
             };
             if let Some(operation) = [(a, b), (b, a)].into_iter().find_map(fused) {
                 self.operations[at] = operation;

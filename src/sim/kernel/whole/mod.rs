@@ -8,7 +8,8 @@
 //! `program`, and a [`WholeKernel`] is that program as machine code. A [`WholeMachine`] plays a batch
 //! to its end. A range that cannot be proved is checked each day. If a run leaves it, the machine
 //! gives up, and its caller plays the batch in floating point, so the results are the same either way.
-//! In a game with turns, `turn_words` makes the luck before each step.
+//! `inputs` fetches a tile's luck, and `retiring` keeps the tiles full. In a game with turns,
+//! `turn_words` makes the luck before each step.
 
 mod bounds;
 mod conditions;

@@ -1,6 +1,6 @@
 //! [`Program`]: a day in operations on 32-bit whole numbers, and its [`Listing`] as steps.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::masking::Masked;
 use crate::sim::kernel::graph::position_or_push;
@@ -20,6 +20,13 @@ pub enum Value {
     DayBit,
     /// The result of the program's operation of this number.
     Made(usize),
+}
+
+impl Value {
+    /// That of the operation that makes it, if one does.
+    pub fn number(&self) -> Option<usize> {
+        if let Self::Made(at) = *self { Some(at) } else { None }
+    }
 }
 
 /// Inputs that the operation does not use repeat the first.
@@ -48,7 +55,10 @@ pub struct Listing {
 
 impl Program {
     pub fn new(has_masks: bool) -> Self {
-        let (operations, known, masked) = Default::default();
+        // Room for a usual betting system, since a sweep makes one program for each point.
+        const OPERATIONS: usize = 56;
+        let known = FxHashMap::with_capacity_and_hasher(OPERATIONS, Default::default());
+        let (operations, masked) = (Vec::with_capacity(OPERATIONS), FxHashMap::default());
         Self { operations, known, has_masks, masked }
     }
 
@@ -84,10 +94,14 @@ impl Program {
         }
     }
 
+    /// The one that makes `value`, if any does.
+    pub(super) fn operation(&self, value: Value) -> Option<Operation> {
+        Some(self.operations[value.number()?])
+    }
+
     /// What `value` is the negative of, as a flag is of its mask.
     fn negated(&self, value: Value) -> Option<Value> {
-        let Value::Made(at) = value else { return None };
-        match self.operations[at] {
+        match self.operation(value)? {
             (WholeOp::Subtract, [Value::Constant(0), negated, _]) => Some(negated),
             _ => None,
         }
@@ -139,16 +153,14 @@ impl Program {
 
     /// The numbers of the operations that `results` need, from the lowest.
     pub(super) fn needed(&self, results: &[Value]) -> Vec<usize> {
-        let mut is_needed = FxHashSet::from_iter(results.iter().copied());
-        let mut needed = Vec::new();
+        let mut is_needed = vec![false; self.operations.len()];
+        results.iter().filter_map(Value::number).for_each(|at| is_needed[at] = true);
         for (at, (_, inputs)) in self.operations.iter().enumerate().rev() {
-            if is_needed.contains(&Value::Made(at)) {
-                is_needed.extend(inputs);
-                needed.push(at);
+            if is_needed[at] {
+                inputs.iter().filter_map(Value::number).for_each(|input| is_needed[input] = true);
             }
         }
-        needed.reverse();
-        needed
+        (0..is_needed.len()).filter(|&at| is_needed[at]).collect()
     }
 
     /// The same, in the order in which to do them.
@@ -157,10 +169,7 @@ impl Program {
         if needed.len() <= order::LONG {
             return needed;
         }
-        let place = |input: &Value| match input {
-            Value::Made(at) => needed.binary_search(at).ok(),
-            _ => None,
-        };
+        let place = |input: &Value| needed.binary_search(&input.number()?).ok();
         let step = |&at: &usize| {
             let (op, inputs) = self.operations[at];
             (Work::Whole(op), Vec::from_iter(inputs[..op.arity()].iter().filter_map(place)))
@@ -176,13 +185,15 @@ impl Program {
         // Most steps read whether the run is live, so a new value that comes last needs no copy.
         let is_read = order.iter().any(|&at| self.operations[at].1.contains(&next[live]));
         order.sort_by_key(|&at| !is_read && Value::Made(at) == next[live]);
-        // The last step that reads each value. What becomes a state is read after them all.
-        let mut last_read = FxHashMap::from_iter(next.iter().map(|&value| (value, count)));
-        for (step, &at) in order.iter().enumerate().rev() {
-            self.operations[at]
-                .1
-                .iter()
-                .for_each(|&input| _ = last_read.entry(input).or_insert(step));
+        // The last step that reads each state. What becomes a state is read after them all.
+        let mut last_read = vec![0; next.len()];
+        let reads = order.iter().map(|&at| &self.operations[at].1[..]).chain([next]);
+        for (step, values) in reads.enumerate() {
+            for value in values {
+                if let &Value::State(state) = value {
+                    last_read[state] = step;
+                }
+            }
         }
         let mut listing = Listing { constants: vec![-1, 1], ..Listing::default() };
         for &value in order.iter().flat_map(|&at| &self.operations[at].1).chain(next) {
@@ -192,10 +203,8 @@ impl Program {
         let temporary = |number: usize| Slot::Temporary((first_temporary + number) as u32);
         let mut results = Vec::from_iter((0..count).map(temporary));
         for (step, &at) in order.iter().enumerate() {
-            let can_take_it = |&state: &usize| {
-                next[state] == Value::Made(at)
-                    && last_read.get(&Value::State(state)).is_none_or(|&read| read <= step)
-            };
+            let can_take_it =
+                |&state: &usize| next[state] == Value::Made(at) && last_read[state] <= step;
             if let Some(state) = (0..next.len()).find(can_take_it) {
                 results[at] = Slot::Own(state as u32);
             }

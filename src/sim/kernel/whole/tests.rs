@@ -8,11 +8,11 @@ use super::{Task, WholeKernel, WholeMachine};
 use crate::base::lanes::{Column, LANES, VectorPath, locate};
 use crate::base::money::{Fraction, Rate};
 use crate::sim::kernel::{
-    Builder, Chunk, Graph, Id, Input, Mask, Op, Past, Range, Source, State, TRUE, Term,
+    Builder, Chunk, Graph, Id, Input, InputCache, Mask, Op, Past, Range, Source, State, TRUE, Term,
 };
 
-const DAYS: u32 = 37;
-const RUNS: u64 = LANES as u64 + 21;
+const DAYS: u32 = 71;
+const RUNS: u64 = 2 * LANES as u64 + 21;
 const NUMBERS: [f64; 12] =
     [0.0, 1.0, -1.0, 2.0, 3.0, 7.0, 36.0, 100.0, -250.0, 50_000.0, 1e6, 1e15];
 
@@ -28,6 +28,20 @@ fn word(run: u64, day: u32) -> u32 {
         1 => i32::MAX as u32,
         _ => (run as u32 * 40 + day).wrapping_mul(0x9e37_79b9),
     }
+}
+
+fn toss(run: u64, day: u32) -> u32 {
+    pocket(run + 7, day) % 2
+}
+
+/// Nearly always 1.
+fn seldom_0(run: u64, day: u32) -> u32 {
+    u32::from(!word(run + 3, day).is_multiple_of(101))
+}
+
+fn coins() -> [Input; 2] {
+    let coin = |name, value| input(name, Range::whole(0.0, 1.0), value);
+    [coin("toss", toss), coin("seldom_0", seldom_0)]
 }
 
 fn wheel() -> Input {
@@ -78,9 +92,14 @@ impl Case {
     /// Each four bytes add one value.
     fn random(bytes: &[u8]) -> Self {
         Self::of(2 + bytes.len() % 19, |g, states| {
-            let (spin, word) = (g.input(&wheel()), g.add(g.input(&words()), 2_147_483_648.0));
-            let (mut numbers, mut masks) =
-                ([states, &[g.day(), spin]].concat(), vec![g.less(spin, 18.0)]);
+            let [toss, seldom_0] = coins().map(|coin| g.input(&coin));
+            // A day that reads nothing but coins is played for two chunks in a row.
+            let (spin, word) = match bytes.len() % 3 {
+                0 => (g.multiply(seldom_0, g.add(g.multiply(toss, 20.0), 9.0)), g.constant(3e9)),
+                _ => (g.input(&wheel()), g.add(g.input(&words()), 2_147_483_648.0)),
+            };
+            let mut numbers = [states, &[g.day(), spin]].concat();
+            let mut masks = vec![g.less(spin, 18.0), g.equal(toss, 1.0)];
             for &[kind, a, b, c] in bytes.as_chunks().0 {
                 let [x, y] = [a, b]
                     .map(|byte| numbers[numbers.len() - 1 - usize::from(byte) % numbers.len()]);
@@ -93,7 +112,7 @@ impl Case {
                 let divisor = [2, 3, 10, 100][usize::from(b % 4)];
                 let quotient = || g.divide(small, g.add(spin, 1.0));
                 use Op::*;
-                match kind % 19 {
+                match kind % 21 {
                     0..=2 => numbers.push(g.apply(pick(&[Add, Subtract, Min, Max]), &[x, y])),
                     3 => numbers.push(g.apply(pick(&[Negate, Abs]), &[x])),
                     4 => numbers.push(g.add(y, g.multiply(x, g.select(p, 1.0, -1.0)))),
@@ -134,6 +153,17 @@ impl Case {
                         let sides = if a % 2 == 0 { sides } else { [sides[1], sides[0]] };
                         masks.push(Mask(g.apply(pick(&[Less, AtMost, Equal, Unequal]), &sides)));
                     }
+                    18 => {
+                        let mut sides =
+                            [g.less(constant, x), g.at_most(x, f64::from(c) * 40.0 - 99.0)];
+                        sides.rotate_left(usize::from(a % 2));
+                        masks.push(g.and(g.and(p, sides[0]), sides[1]));
+                    }
+                    19 => {
+                        let sign = f64::from(a % 2) * 2.0 - 1.0;
+                        let gain = g.multiply(g.select(q, small, 0.0), g.select(p, sign, -sign));
+                        numbers.extend([g.add(y, gain), g.select(q, gain, x)]);
+                    }
                     _ => numbers.push(g.remainder(small, divisor as f64 + 1.0)),
                 }
             }
@@ -149,8 +179,13 @@ impl Case {
         for day in 1..=DAYS {
             self.graph.evaluate(day, &mut past, &mut values, |term| match term {
                 Term::State(state) => states[state],
-                Term::Input(1) => (word(run, day) as i32).into(),
-                _ => pocket(run, day).into(),
+                Term::Input(input) => match self.graph.inputs[input].name() {
+                    "words" => (word(run, day) as i32).into(),
+                    "toss" => toss(run, day).into(),
+                    "seldom_0" => seldom_0(run, day).into(),
+                    _ => pocket(run, day).into(),
+                },
+                term => unreachable!("no case has {term:?}"),
             });
             states = self.graph.states.iter().map(|state| values[state.next.index()]).collect();
         }
@@ -164,18 +199,28 @@ impl Case {
         let kernels = VectorPath::available()
             .into_iter()
             .flat_map(|path| WholeKernel::compile(&task, path).unwrap());
-        kernels.map(|kernel| self.check(&kernel)).collect()
+        let is_played = |kernel| {
+            // The second reader finds what the first has left, or in a small cache only some of it.
+            let bytes = [1 << 20, 8000][graph.len() % 2];
+            let cache = &mut InputCache::new(bytes, [2, 50][graph.len() / 2 % 2]);
+            cache.begin(0..RUNS);
+            let alone = self.check(&kernel, None);
+            (0..2).for_each(|_| assert_eq!(self.check(&kernel, Some(cache)), alone));
+            alone
+        };
+        kernels.map(is_played).collect()
     }
 
-    fn check(&self, kernel: &WholeKernel) -> bool {
+    fn check(&self, kernel: &WholeKernel, cache: Option<&mut InputCache>) -> bool {
         let mut states = Vec::new();
         let mut machine = WholeMachine::new(kernel, 0, 0..RUNS, &mut states);
-        if !machine.play(None, |_| Ok(())).unwrap() {
+        if !machine.play(cache, |_| Ok(())).unwrap() {
             return false;
         }
-        let runs = [0, 1].map(|tile| machine.runs(tile, &mut Column::default()).to_vec()).concat();
+        let runs =
+            [0, 1, 2].map(|tile| machine.runs(tile, &mut Column::default()).to_vec()).concat();
         assert!(runs.len() == RUNS as usize && (0..RUNS).all(|run| runs.contains(&run)));
-        for (lane, &run) in runs.iter().enumerate().step_by(7) {
+        for (lane, &run) in runs.iter().enumerate().step_by(23) {
             let ((tile, lane), expected) = (locate(lane), self.expected(run));
             for last in &kernel.finals {
                 let mut column = Column::default();
@@ -244,7 +289,7 @@ fn a_division_by_a_count_that_is_0_stops_the_batch() {
             (vec![g.floor(g.divide(1000.0, count))], g.mask(false))
         })
     };
-    assert_eq!(counting_down(38.0).played(), vec![true; paths_with_code()]);
+    assert_eq!(counting_down(72.0).played(), vec![true; paths_with_code()]);
     assert_eq!(counting_down(20.0).played(), vec![false; paths_with_code()]);
 }
 

@@ -22,8 +22,8 @@ use crate::sim::kernel::columns::STRETCH_DAYS;
 use crate::sim::kernel::order::LONG;
 use crate::sim::kernel::step::{Masked, Slot, Step};
 
-/// With so many states, the registers of AVX-512 hold them all for three vectors, and not for four.
-const STATES_OF_THREE: [usize; 2] = [9, 10];
+/// With so many states, the registers of AVX-512 hold them all for three vectors, and too few for four.
+const STATES_OF_THREE: usize = 10;
 const DAYS_LEFT: Register = Register::R10;
 const SPARE: Register = Register::R11;
 
@@ -53,7 +53,7 @@ pub fn assemble_whole(
     let vectors = match extension {
         Extension::Avx2 => 1,
         Extension::Avx512 if steps.len() > LONG => 1,
-        Extension::Avx512 if STATES_OF_THREE.contains(&states.len()) => 3,
+        Extension::Avx512 if states.len() == STATES_OF_THREE => 3,
         Extension::Avx512 => 4,
     };
     let days = Instruction::with2(Code::Mov_r64_rm64, DAYS_LEFT, register_of(Pointer::Narrow))?;
