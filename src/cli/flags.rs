@@ -200,11 +200,20 @@ impl MachineFlags {
         let threads = self.threads.as_ref().map(count).transpose()?;
         // This thread is one of them, or work would pass back and forth between heaps and caches.
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0) as usize);
-        pool.use_current_thread().build_global().map_err(|cause| {
+        grow_heap();
+        pool.use_current_thread().start_handler(|_| grow_heap()).build_global().map_err(|cause| {
             Error::failure(format!("cannot start the threads: {cause}"))
                 .help("ask for fewer with --threads")
         })
     }
+}
+
+/// Has the allocator set aside room for this thread in one step. That of glibc would take a system
+/// call for every few pages, which is a twentieth of a short sweep. Room that is not used costs nothing.
+fn grow_heap() {
+    const BYTES: usize = 4 << 20;
+    // It maps so much apart the first time, and takes it from the heap once that has been given back.
+    (0..2).for_each(|_| drop(std::hint::black_box(Vec::<u8>::with_capacity(BYTES))));
 }
 
 impl LocalMachine {
