@@ -103,21 +103,32 @@ impl Sketch {
         }
     }
 
-    /// Counts the first `count` of `runs`, which have these `values`. Those that share the lowest
-    /// are counted at once, since that is where all ruined runs end.
+    /// Counts the first `count` of `runs`, which have these `values`. Those that share a common value
+    /// are counted at once: first the lowest, where all ruined runs end, and then such as a target.
     #[inline(always)]
     pub fn add_all(&mut self, cpu: Cpu, runs: &Column<u64>, values: &Column<i64>, count: usize) {
+        /// With fewer runs of one value, it is quicker to count them one by one.
+        const COMMON: usize = 10;
         let count = count.min(LANES);
-        let Some(lowest) = values[..count].iter().copied().min() else { return };
-        let (mut is_lowest, mut first, mut room) = (Column::filled(0), u64::MAX, [0; LANES]);
-        for lane in 0..count {
-            is_lowest[lane] = u32::from(values[lane] == lowest).wrapping_neg();
-            first = first.min(pick(values[lane] == lowest, runs[lane], u64::MAX));
+        let Some(mut value) = values[..count].iter().copied().min() else { return };
+        let (mut is_counted, mut left) = (Column::filled(0), count);
+        loop {
+            let (mut first, mut alike) = (u64::MAX, 0);
+            for lane in 0..count {
+                is_counted[lane] |= u32::from(values[lane] == value).wrapping_neg();
+                first = first.min(pick(values[lane] == value, runs[lane], u64::MAX));
+                alike += usize::from(values[lane] == value);
+            }
+            self.add(first, &Amount::new(value), alike as u64);
+            left -= alike;
+            let next = is_counted[..count].iter().position(|&is_counted| is_counted == 0);
+            match next.filter(|_| alike.min(left) >= COMMON) {
+                Some(lane) => value = values[lane],
+                None => break,
+            }
         }
-        let others = cpu.clear_lanes(&is_lowest, count, &mut room);
-        self.add(first, &Amount::new(lowest), (count - others.len()) as u64);
-        for lane in others.iter().map(|&lane| usize::from(lane)) {
-            self.add(runs[lane], &Amount::new(values[lane]), 1);
+        for &lane in cpu.clear_lanes(&is_counted, count, &mut [0; LANES]) {
+            self.add(runs[usize::from(lane)], &Amount::new(values[usize::from(lane)]), 1);
         }
     }
 

@@ -52,7 +52,7 @@ impl RunContext<'_> {
         points.iter().zip(begun).filter_map(result).collect()
     }
 
-    fn can_share(self, scenario: &Scenario) -> bool {
+    pub(super) fn can_share(self, scenario: &Scenario) -> bool {
         let mut files = scenario.entries.iter().filter_map(|entry| entry.file.as_ref());
         !scenario.is_exact
             && engine::can_share(&self.job(scenario))

@@ -1,8 +1,8 @@
 //! Every point of a grid, on the same luck.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use rayon::prelude::*;
 
@@ -11,12 +11,15 @@ use super::values::{count_points, point_at};
 use super::{BATCH, Grid, Precision, RecordPart, RunContext, Sink, Trial, rows};
 use crate::base::error::{Error, Result};
 use crate::base::money::{Fraction, parse_number, to_f64};
+use crate::base::sync::lock;
 use crate::sim::engine::{self, Job};
 use crate::sim::stats::{Context, Estimate, Figure, Row, Score, Verdict};
 use crate::study::scenario::Scenario;
 
 /// The most trials that are kept whole, to be shown.
 const LEADERS: usize = 40;
+/// The most scenarios that are kept from the check.
+const MOST_KEPT: usize = 64;
 
 /// A figure in few bytes, for drawing and for counting close rivals.
 #[derive(Clone, Copy)]
@@ -61,6 +64,8 @@ pub struct Sweep<'a> {
     points: usize,
     precision: Option<Precision>,
     context: RunContext<'a>,
+    /// The scenarios of the first few points, as they were checked, until they are played.
+    checked: Mutex<HashMap<Vec<usize>, Scenario>>,
 }
 
 pub struct Swept {
@@ -114,13 +119,21 @@ impl<'a> Sweep<'a> {
         let counts: Vec<usize> = grid.keys.iter().map(|varied| varied.count()).collect();
         let points = count_points(counts.iter().copied())?;
         let (affected, others) = grid.affected();
-        let scenario = |index| grid.at(&point_at(&counts, index), &affected, RecordPart::Whole);
+        let checked = Mutex::new(HashMap::new());
+        let scenario = |index| {
+            let point = point_at(&counts, index);
+            let scenario = grid.at(&point, &affected, RecordPart::Whole)?;
+            if index < MOST_KEPT && context.can_share(&scenario) {
+                lock(&checked).insert(point, scenario.clone());
+            }
+            Ok(scenario)
+        };
         let runs = grid.check(points, scenario, context)?;
         let least =
             precision.map_or(runs, |_| (points * affected.len()) as u64 * Precision::FIRST_LOOK);
         let runs_of_others = precision.map_or(grid.base.runs, |_| 0) * (others.len() as u64 + 1);
         context.monitor.expect(least + runs_of_others);
-        Ok(Self { grid, counts, points, precision, context })
+        Ok(Self { grid, counts, points, precision, context, checked })
     }
 
     /// Gives `sink` a trial for each point and strategy, in that order.
@@ -131,11 +144,11 @@ impl<'a> Sweep<'a> {
         let constant =
             (!others.is_empty()).then(|| self.points(0..1, &others).remove(0)).transpose()?;
         let constant = constant.map_or(Vec::new(), |played| swept.take(played));
+        constant.iter().for_each(|trial| swept.rank(trial.clone()));
         let most = BATCH.div_ceil(affected.len() + others.len()).max(rayon::current_num_threads());
         let batch = self.points.div_ceil(self.points.div_ceil(most));
         let mut trials = Vec::with_capacity(batch * (affected.len() + others.len()));
         for first in (0..self.points).step_by(batch) {
-            trials.clear();
             for played in self.points(first..self.points.min(first + batch), &affected) {
                 let mut own = swept.take(played?);
                 let point = own.first().map(|trial| trial.point.clone()).unwrap_or_default();
@@ -146,6 +159,8 @@ impl<'a> Sweep<'a> {
                 trials.extend(own);
             }
             sink(&trials)?;
+            let own = trials.drain(..).filter(|trial| affected.contains(&trial.strategy));
+            own.for_each(|trial| swept.rank(trial));
         }
         self.judge(&mut swept)?;
         Ok(swept)
@@ -153,7 +168,11 @@ impl<'a> Sweep<'a> {
 
     fn points(&self, indices: Range<usize>, strategies: &[usize]) -> Vec<Result<Played>> {
         let points = Vec::from_iter(indices.map(|index| point_at(&self.counts, index)));
-        let scenario = |point: &[usize]| self.grid.at(point, strategies, RecordPart::Whole);
+        let are_checked = strategies == self.grid.affected().0;
+        let scenario = |point: &[usize]| {
+            let checked = are_checked.then(|| lock(&self.checked).remove(point)).flatten();
+            checked.map_or_else(|| self.grid.at(point, strategies, RecordPart::Whole), Ok)
+        };
         let (base, claims) = (&self.grid.base.game, self.grid.claims());
         let base_warnings = base.warnings();
         let played = |point: &[usize], scenario: &Scenario, scores: &[Score]| {
@@ -257,13 +276,17 @@ impl Swept {
             self.at_ceiling += usize::from(row.meets_ceiling());
             self.ignored += usize::from(self.ignores_orders && row.corrected > 0.into());
             self.marks[trial.strategy].push(FigureEstimate::of(self.figure, row));
-            let stays_ahead =
-                |held: &Trial| self.figure.ranking(&held.row, row, self.has_target).is_le();
-            if !self.leaders.get(LEADERS - 1).is_some_and(stays_ahead) {
-                self.leaders.insert(self.leaders.partition_point(stays_ahead), trial.clone());
-                self.leaders.truncate(LEADERS);
-            }
         }
         played.trials
+    }
+
+    /// Keeps `trial` if it is among the best.
+    fn rank(&mut self, trial: Trial) {
+        let stays_ahead =
+            |held: &Trial| self.figure.ranking(&held.row, &trial.row, self.has_target).is_le();
+        if !self.leaders.get(LEADERS - 1).is_some_and(stays_ahead) {
+            self.leaders.insert(self.leaders.partition_point(stays_ahead), trial);
+            self.leaders.truncate(LEADERS);
+        }
     }
 }
