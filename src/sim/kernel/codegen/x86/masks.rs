@@ -40,6 +40,7 @@ pub fn rewritten(steps: &[Step], read_later: &FxHashSet<Slot>, mask_states: &[Sl
             rewriter.waiting.insert(step.out, *step);
             continue;
         }
+        rewriter.is_used_at_once = readers.last == at + 1 && works_under(&steps[at + 1], step.out);
         rewriter.step(step, readers.last.max(at), is_kept);
     }
     rewriter.steps
@@ -64,6 +65,12 @@ fn logic(work: Work) -> Option<Logic> {
         Work::Apply(Op::Or) | Work::Whole(WholeOp::Or) => Some(Logic::Or),
         _ => None,
     }
+}
+
+/// Whether `step` is one instruction under this `mask`, and needs no other mask register.
+fn works_under(step: &Step, mask: Slot) -> bool {
+    use WholeOp::{AddIf, Select, SubtractFromIf};
+    matches!(step.work, Work::Whole(AddIf | Select | SubtractFromIf)) && step.inputs[0] == mask
 }
 
 /// The steps that read one step's result.
@@ -113,6 +120,8 @@ struct Rewriter {
     steps: Vec<Step>,
     /// The number of the step at hand.
     at: usize,
+    /// Whether its result is only the mask of the next step, so that it may stay in [`SCRATCH`].
+    is_used_at_once: bool,
     is_long: bool,
     held: [Option<Held>; REGISTERS],
     /// The comparisons that wait for their reader, by the slots of their results.
@@ -130,10 +139,10 @@ impl Rewriter {
             if is_mask {
                 self.held[usize::from(into)] =
                     Some(Held { slot: step.out, last_read, is_spread: false });
-                if is_kept || into == SCRATCH {
+                if is_kept || into == SCRATCH && !self.is_used_at_once {
                     self.spread(step.out);
+                    self.held[usize::from(SCRATCH)] = None;
                 }
-                self.held[usize::from(SCRATCH)] = None;
             }
             return;
         };
