@@ -21,8 +21,6 @@ const RUNS_HEADER: &str = "run,strategy,outcome,end,days,final,peak,drawdown,sta
 
 /// About the most trace that all workers together hold in memory.
 const TRACE_BUDGET: usize = 12 << 20;
-/// Short runs are gathered into writes of this size.
-const WRITE_BYTES: usize = 128 << 10;
 
 /// The end of a row of the trace that is not a run's last.
 const NO_END: PackedCell = PackedCell::of_pair(*b",\n");
@@ -110,7 +108,6 @@ impl Recorder for RowFiles {
             block: 0..0,
             results: Vec::new(),
             traces: Vec::new(),
-            bytes: Vec::new(),
         })
     }
 }
@@ -129,7 +126,6 @@ struct BlockRows<'a> {
     results: Vec<Option<RunResult>>,
     /// One for each run of the block, if it is traced.
     traces: Vec<Trace>,
-    bytes: Vec<u8>,
 }
 
 struct Trace {
@@ -157,28 +153,17 @@ impl BlockRows<'_> {
     }
 
     fn write_traces(&mut self) -> Result<()> {
-        let Self { files, block, traces, bytes, .. } = self;
+        let Self { files, block, traces, .. } = self;
         traces.iter_mut().for_each(|trace| trace.earlier.extend_from_slice(trace.recent.take()));
         for (number, trades) in files.trades.iter().enumerate() {
             trades.pass(block.start, block.end, |file| {
                 traces.iter_mut().try_for_each(|trace| file.write(trace.trades[number].take()))
             })?;
         }
-        files.trace.pass(block.start, block.end, |file| {
-            for Trace { earlier: trace, .. } in traces {
-                if bytes.len() + trace.len() > WRITE_BYTES {
-                    file.write(bytes)?;
-                    bytes.clear();
-                }
-                if trace.len() > WRITE_BYTES / 8 && bytes.is_empty() {
-                    file.write(trace)?
-                } else {
-                    bytes.extend_from_slice(trace)
-                }
-                trace.clear();
-            }
-            file.write(bytes)
-        })
+        let pieces = Vec::from_iter(traces.iter().map(|trace| &trace.earlier[..]));
+        files.trace.pass(block.start, block.end, |file| file.write_pieces(&pieces))?;
+        traces.iter_mut().for_each(|trace| trace.earlier.clear());
+        Ok(())
     }
 
     fn write_results(&mut self) -> Result<()> {
@@ -289,7 +274,6 @@ impl BlockSink for BlockRows<'_> {
 
     fn finish(&mut self) -> Result<()> {
         if self.is_traced() {
-            self.bytes.clear();
             self.write_traces()?;
         }
         self.write_results()?;

@@ -12,7 +12,7 @@ mod staging;
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{IoSlice, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -65,6 +65,28 @@ pub struct Unfinished {
 impl Unfinished {
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
         self.file.write_all(bytes).map_err(|cause| Error::cannot_write(&self.path, &cause))
+    }
+
+    /// The same for many pieces, in as few calls as the system allows.
+    pub fn write_pieces(&mut self, pieces: &[&[u8]]) -> Result<()> {
+        // Other systems would take a call for each piece.
+        if !cfg!(unix) {
+            return self.write(&pieces.concat());
+        }
+        let pieces = pieces.iter().copied();
+        let mut pieces = Vec::from_iter(pieces.filter(|piece| !piece.is_empty()).map(IoSlice::new));
+        let mut left = &mut pieces[..];
+        while !left.is_empty() {
+            match self.file.write_vectored(left) {
+                Ok(count @ 1..) => IoSlice::advance_slices(&mut left, count),
+                // This tries again after a signal, and reports anything else.
+                _ => {
+                    self.write(&left[0])?;
+                    left = &mut left[1..];
+                }
+            }
+        }
+        Ok(())
     }
 
     fn sync(self) -> Result<()> {
