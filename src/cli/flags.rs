@@ -14,6 +14,7 @@ use crate::base::sync::HAS_GLOBAL_POOL;
 use crate::output::folder::Destination;
 use crate::output::writer::Printout;
 use crate::sim::engine::Monitor;
+use crate::sim::kernel::prepare_compiler;
 use crate::study::experiment::RunContext;
 use crate::study::scenario::Draft;
 
@@ -200,8 +201,14 @@ impl MachineFlags {
         let threads = self.threads.as_ref().map(count).transpose()?;
         // This thread is one of them, or work would pass back and forth between heaps and caches.
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0) as usize);
-        grow_heap();
-        pool.use_current_thread().start_handler(|_| grow_heap()).build_global().map_err(|cause| {
+        let start = |thread: usize| {
+            grow_heap();
+            if thread == 1 {
+                prepare_compiler();
+            }
+        };
+        start(0);
+        pool.use_current_thread().start_handler(start).build_global().map_err(|cause| {
             Error::failure(format!("cannot start the threads: {cause}"))
                 .help("ask for fewer with --threads")
         })

@@ -4,6 +4,8 @@ use std::io::Write;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, LazyLock};
 
+use anstream::ColorChoice;
+use anstream::adapter::strip_str;
 use anstyle::AnsiColor;
 use signal_hook::{consts, flag};
 
@@ -12,7 +14,11 @@ use crate::base::text;
 
 /// Prints text that may hold colours.
 pub fn print(styled: &str) -> Result<()> {
-    write_all(anstream::stdout().lock(), styled.as_bytes())
+    match anstream::stdout().current_choice() {
+        // The stream would strip them too, but write each line apart.
+        ColorChoice::Never => print_bytes(strip_str(styled).to_string().as_bytes()),
+        _ => write_all(anstream::stdout().lock(), styled.as_bytes()),
+    }
 }
 
 /// Prints exactly `bytes`.

@@ -44,15 +44,15 @@ pub fn play_each<R: Send>(
         let of_job = |job: &Job| Vec::from_iter(together.by_ref().take(job.entrants.len()));
         let played = Vec::from_iter(group.iter().map(of_job));
         // A job that has not been played yet plays alone, and so meets its own error or none.
-        let finish_job = |(index, (job, played)): (usize, (&Job, Vec<Played>))| {
-            let score = |(played, entrant): (Played, _)| played.score(job, entrant);
+        let finish_job = |(index, (job, played)): (usize, (&Job, &Vec<Played>))| {
+            let score = |(played, entrant): (&Played, _)| played.score(job, entrant);
             let scores = match played.is_empty() {
                 true => play(job)?,
-                false => played.into_iter().zip(job.entrants).map(score).collect(),
+                false => played.iter().zip(job.entrants).map(score).collect(),
             };
             Ok(finish(first + index, scores))
         };
-        group.par_iter().zip(played).enumerate().map(finish_job).collect()
+        group.par_iter().zip(&played).enumerate().map(finish_job).collect()
     };
     groups(jobs).into_par_iter().with_max_len(1).flat_map_iter(play_group).collect()
 }
@@ -94,14 +94,15 @@ enum Played {
 }
 
 impl Played {
-    fn score(self, job: &Job, entrant: &Entrant) -> Score {
+    fn score(&self, job: &Job, entrant: &Entrant) -> Score {
         match self {
-            Self::Scored(score) => *score,
+            // A thread that frees another's memory reuses it, and then waits for that one's heap.
+            Self::Scored(score) => (**score).clone(),
             Self::Results(results) => {
                 let mut score = Score::new(&entrant.label);
                 job.runs
                     .clone()
-                    .zip(&results)
+                    .zip(results)
                     .for_each(|(run, result)| score.tally.add(run, result));
                 score
             }

@@ -139,6 +139,12 @@ pub fn most_lanes(numbers: usize) -> usize {
     ((CACHE_BYTES / bytes / LANES).max(1) * LANES).min((MOST_BYTES / bytes / 8).max(1) * 8)
 }
 
+/// Does what the first compilation would otherwise have to, for a thread that has nothing to do yet.
+pub fn prepare_compiler() {
+    #[cfg(all(machine_code, target_arch = "x86_64"))]
+    codegen::prepare();
+}
+
 /// Whether `steps` are among the last that this was asked about.
 fn is_repeated(steps: &[Step]) -> bool {
     static ASKED: Recent<Vec<Step>, ()> = Recent::new();

@@ -40,7 +40,7 @@ mod window;
 mod window_states;
 
 pub use columns::STRETCH_DAYS;
-pub use compile::{Evaluator, Kernel, most_lanes};
+pub use compile::{Evaluator, Kernel, most_lanes, prepare_compiler};
 pub use graph::{Builder, Copier, Graph, Id, Mask, State, Table, Term};
 pub use machine::{InputCache, Machine};
 pub use narrow::{Narrowed, unknowns};

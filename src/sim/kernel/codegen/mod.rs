@@ -22,4 +22,4 @@ pub use executable::{Code, WholeCode};
 pub use neon::Extension;
 pub use pass::{LanePass, passes};
 #[cfg(target_arch = "x86_64")]
-pub use x86::Extension;
+pub use x86::{Extension, prepare};

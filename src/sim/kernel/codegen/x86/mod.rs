@@ -27,6 +27,11 @@ const STATES_OF_THREE: usize = 10;
 const DAYS_LEFT: Register = Register::R10;
 const SPARE: Register = Register::R11;
 
+/// Has the encoder build its tables, which takes half a millisecond the first time.
+pub fn prepare() {
+    drop(iced_x86::Encoder::new(64));
+}
+
 /// The bytes of the function that does `pass`, and the memory that it can touch.
 pub fn assemble(pass: &LanePass, extension: Extension) -> Result<(Vec<u8>, Extent)> {
     let steps = match extension {
