@@ -115,3 +115,25 @@ fn a_grid_that_cannot_be_played_is_refused_before_anything_is_written() {
         assert!(refusal.contains(cause) && !sandbox.path("o").exists(), "{vary}: {refusal}");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn an_interruption_blames_no_point() {
+    use std::process::{Command, Stdio};
+
+    use nix::sys::signal::{Signal, kill};
+    use nix::unistd::Pid;
+
+    let sandbox = Sandbox::new();
+    let mut command = Command::new(crate::sandbox::binary());
+    command.args("sweep roulette -s martingale --vary base=1,2 --runs 1e8 --out".split(' '));
+    let mut child = command.arg(sandbox.path("grid")).stderr(Stdio::piped()).spawn().unwrap();
+    // The folder is made once the points are checked.
+    while !sandbox.path("grid").exists() && child.try_wait().unwrap().is_none() {
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    kill(Pid::from_raw(child.id() as i32), Signal::SIGINT).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(130));
+    assert_eq!(String::from_utf8_lossy(&output.stderr), "error: interrupted\n");
+}

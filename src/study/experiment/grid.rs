@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::grid_strategy::{GridStrategy, has_no_label, without};
 use super::{RecordPart, RunContext, Varied};
-use crate::base::error::{Error, Place, Result};
+use crate::base::error::{Error, ErrorKind, Place, Result};
 use crate::base::limits;
 use crate::base::money::whole;
 use crate::base::sync::lock;
@@ -232,6 +232,9 @@ impl Grid {
 
     /// `error`, with the settings of the `point` at which it came up.
     pub(super) fn locate(&self, error: Error, point: &[usize]) -> Error {
+        if error.kind() == ErrorKind::Interrupted {
+            return error;
+        }
         let settings: Vec<String> = (0..point.len()).map(|key| self.setting(point, key)).collect();
         error.within(format_args!("with {}", settings.join(" and ")))
     }

@@ -3,15 +3,8 @@
 //! A comparison takes three times as long there as a sum. So a mask is applied as late as it can be,
 //! and the arithmetic that it guards does not wait for it.
 
-use super::program::{Program, Value};
+use super::program::{Masked, Program, Value};
 use crate::sim::kernel::step::WholeOp;
-
-/// `value` where `mask` holds, and else 0.
-#[derive(Clone, Copy)]
-pub struct Masked {
-    pub mask: Value,
-    pub value: Value,
-}
 
 impl Program {
     /// The mask of the runs in which an `input` of 0 or 1 is 1 today.

@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashMap;
 
-use super::masking::Masked;
 use crate::sim::kernel::graph::position_or_push;
 use crate::sim::kernel::order;
 use crate::sim::kernel::step::{Slot, Step, WholeOp, Work};
@@ -31,6 +30,13 @@ impl Value {
 
 /// Inputs that the operation does not use repeat the first.
 type Operation = (WholeOp, [Value; 3]);
+
+/// `value` where `mask` holds, and else 0.
+#[derive(Clone, Copy)]
+pub struct Masked {
+    pub mask: Value,
+    pub value: Value,
+}
 
 pub struct Program {
     pub(super) operations: Vec<Operation>,

@@ -5,22 +5,27 @@ use std::arch::x86_64::__m512i;
 use pulp::cast;
 use pulp::x86::V4;
 
-use super::Tiles;
 use crate::base::lanes::{Column, LANES, locate};
 
 const VECTOR: usize = 16;
 /// The lanes that are looked at together. Most often fewer than a vector of them have ended.
 const GROUP: usize = 4 * VECTOR;
 
-/// Fills the first tile's ended lanes from the later tiles, for as long as those have live runs.
+/// Fills the first tile's ended lanes from the later tiles, for as long as those have live runs. Each
+/// tile has `width` of the `own` columns. Gives how many of the `live` lanes are left.
 #[inline(always)]
-pub fn fill_from_later_tiles(cpu: V4, tiles: &mut Tiles) {
-    let (width, mut live) = (tiles.width, tiles.live);
-    let (here, behind) = tiles.own.split_at_mut(width);
+pub fn fill_from_later_tiles(
+    cpu: V4,
+    own: &mut [Column<u32>],
+    width: usize,
+    live_column: usize,
+    mut live: usize,
+) -> usize {
+    let (here, behind) = own.split_at_mut(width);
     let here = &mut here[..width - 1];
     for group in 0..LANES / GROUP {
         let mut ended = 0;
-        for (vector, &marks) in vectors(&mut here[tiles.live_column], group).iter().enumerate() {
+        for (vector, &marks) in vectors(&mut here[live_column], group).iter().enumerate() {
             let clear = cpu.avx512f._mm512_testn_epi32_mask(cast(marks), cast(marks));
             ended |= u64::from(clear) << (VECTOR * vector);
         }
@@ -38,7 +43,7 @@ pub fn fill_from_later_tiles(cpu: V4, tiles: &mut Tiles) {
             (ended, live) = (ended ^ moved, live - count);
         }
     }
-    tiles.live = live;
+    live
 }
 
 #[inline(always)]

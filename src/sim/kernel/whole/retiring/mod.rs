@@ -16,16 +16,16 @@ pub struct Tiles<'a> {
 
 impl Tiles<'_> {
     /// Has each ended run change places with one of the last live ones, and gives how many are live.
-    pub fn retire_from_first(mut self, path: VectorPath) -> usize {
+    pub fn retire_from_first(self, path: VectorPath) -> usize {
         #[cfg(target_arch = "x86_64")]
-        if let Some(features) = path.avx512().filter(|_| self.live > LANES) {
-            features.vectorize(
+        if let Some(cpu) = path.avx512().filter(|_| self.live > LANES) {
+            let Self { own, width, live_column, live } = self;
+            let live = cpu.vectorize(
                 #[inline(always)]
-                || avx512::fill_from_later_tiles(features, &mut self),
+                || avx512::fill_from_later_tiles(cpu, own, width, live_column, live),
             );
-            if self.live > LANES {
-                return self.live;
-            }
+            let rest = Tiles { own, width, live_column, live };
+            return if live > LANES { live } else { rest.retire_from_first(path) };
         }
         path.without_gathers().run(
             #[inline(always)]
