@@ -10,7 +10,6 @@ use crate::base::error::Result;
 
 /// Play a grid of parameters, every point on the same luck
 #[derive(Args)]
-#[command(mut_arg("trace", |flag| flag.hide(true)))]
 #[command(after_help = "Examples:
   wagerlab sweep coin-flip -s fraction --vary fraction=0.05..0.5:0.05
   wagerlab sweep roulette -s martingale --vary base=1,5,25 --vary rules.max_stake=100,500 --out grid")]

@@ -11,7 +11,6 @@ use crate::study::command::TuneOptions;
 
 /// Search for the best parameters, and re-test them on fresh luck
 #[derive(Args)]
-#[command(mut_arg("trace", |flag| flag.hide(true)))]
 #[command(after_help = "Examples:
   wagerlab tune coin-flip -s fraction --vary fraction=0..1 --set rules.cap=none --days 100
   wagerlab tune stock-history -s crossover --vary fast=2..20 --vary slow=20..100 --out tuned

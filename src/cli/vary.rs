@@ -7,6 +7,7 @@ use crate::base::error::{Error, Result};
 use crate::study::experiment::{Grid, Varied};
 
 #[derive(Args)]
+#[command(mut_arg("trace", |flag| flag.hide(true)))]
 pub struct VaryFlags {
     #[command(flatten)]
     pub scenario: ScenarioFlags,

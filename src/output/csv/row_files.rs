@@ -156,9 +156,8 @@ impl BlockRows<'_> {
         let Self { files, block, traces, .. } = self;
         traces.iter_mut().for_each(|trace| trace.earlier.extend_from_slice(trace.recent.take()));
         for (number, trades) in files.trades.iter().enumerate() {
-            trades.pass(block.start, block.end, |file| {
-                traces.iter_mut().try_for_each(|trace| file.write(trace.trades[number].take()))
-            })?;
+            let pieces = Vec::from_iter(traces.iter_mut().map(|trace| trace.trades[number].take()));
+            trades.pass(block.start, block.end, |file| file.write_pieces(&pieces))?;
         }
         let pieces = Vec::from_iter(traces.iter().map(|trace| &trace.earlier[..]));
         files.trace.pass(block.start, block.end, |file| file.write_pieces(&pieces))?;

@@ -51,12 +51,12 @@ impl Inputs {
         mut cache: Option<&mut InputCache>,
         temporaries: &mut [Column<u32>],
     ) {
-        let wide = kernel.sources.iter().zip(&mut self.fills).zip(&mut self.chunks);
-        for ((source, fill), out) in wide {
+        let by_day = kernel.sources.iter().zip(&mut self.fills).zip(&mut self.chunks);
+        for ((source, fill), out) in by_day {
             request.serve(source, fill, cache.as_deref_mut(), out);
         }
-        let narrow = kernel.bit_sources.iter().zip(&mut self.bit_fills).zip(temporaries);
-        for ((source, fill), bits) in narrow {
+        let in_bits = kernel.bit_sources.iter().zip(&mut self.bit_fills).zip(temporaries);
+        for ((source, fill), bits) in in_bits {
             let room = &mut self.outcomes[0];
             request.serve_bits((source, fill), cache.as_deref_mut(), chunks, room, bits);
         }

@@ -3,7 +3,7 @@
 //! A comparison takes three times as long there as a sum. So a mask is applied as late as it can be,
 //! and the arithmetic that it guards does not wait for it.
 
-use super::program::{Masked, Program, Value};
+use super::program::{MaskedValue, Program, Value};
 use crate::sim::kernel::step::WholeOp;
 
 impl Program {
@@ -48,7 +48,7 @@ impl Program {
         for at in needed {
             let (WholeOp::Add, [a, b, _]) = self.operations[at] else { continue };
             let fused = |(sum, added): (Value, Value)| {
-                let Masked { mask, value } = *self.masked.get(&added)?;
+                let MaskedValue { mask, value } = *self.masked.get(&added)?;
                 (readers[added.number()?] == 1).then_some((WholeOp::AddIf, [mask, sum, value]))
             };
             if let Some(operation) = [(a, b), (b, a)].into_iter().find_map(fused) {

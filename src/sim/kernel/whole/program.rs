@@ -33,7 +33,7 @@ type Operation = (WholeOp, [Value; 3]);
 
 /// `value` where `mask` holds, and else 0.
 #[derive(Clone, Copy)]
-pub struct Masked {
+pub struct MaskedValue {
     pub mask: Value,
     pub value: Value,
 }
@@ -44,7 +44,7 @@ pub struct Program {
     /// Whether it is for a processor with mask registers.
     pub(super) has_masks: bool,
     /// The values that are another where a mask holds, and else 0.
-    pub(super) masked: FxHashMap<Value, Masked>,
+    pub(super) masked: FxHashMap<Value, MaskedValue>,
 }
 
 /// The steps of a day, and what their slots stand for. Own column `n` is state `n`.
@@ -142,7 +142,7 @@ impl Program {
         match (then, otherwise) {
             (_, Value::Constant(0)) => {
                 let result = self.apply(WholeOp::And, mask, then);
-                self.masked.insert(result, Masked { mask, value: then });
+                self.masked.insert(result, MaskedValue { mask, value: then });
                 result
             }
             (Value::Constant(0), _) => self.apply(WholeOp::AndNot, mask, otherwise),
