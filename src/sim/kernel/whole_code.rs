@@ -21,7 +21,7 @@ impl WholeCode {
         match *self {}
     }
 
-    pub fn run(&self, _: &mut WholeColumns, _days: usize, _lanes: usize) {
+    pub fn run(&self, _: &mut WholeColumns, _days: std::ops::Range<usize>, _lanes: usize) {
         match *self {}
     }
 }

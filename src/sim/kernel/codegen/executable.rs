@@ -3,6 +3,7 @@
 
 #![allow(unsafe_code)]
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use memmap2::{Mmap, MmapMut};
@@ -133,13 +134,14 @@ impl WholeCode {
         self.0.extent.of(Pointer::Temporaries).div_ceil(size_of::<Column<u32>>())
     }
 
-    /// Plays the first `days` of the inputs' chunk in the first `lanes`, and in a few more.
+    /// Plays those `days` of the inputs' chunk in the first `lanes`, and in a few more.
     #[inline]
-    pub fn run(&self, columns: &mut WholeColumns, days: usize, lanes: usize) {
+    pub fn run(&self, columns: &mut WholeColumns, days: Range<usize>, lanes: usize) {
         let Self(Code { memory, extent }) = self;
         let [temporaries, own, inputs, narrow, scalars] =
             Pointer::ALL.map(|pointer| extent.of(pointer));
-        let chunks = columns.inputs.as_flattened();
+        let chunks = columns.inputs.as_flattened().get(days.start..).unwrap_or_default();
+        let days = days.len();
         assert!(days > 0 && lanes <= LANES && narrow == 0 && holds(chunks, days - 1, inputs));
         assert!(holds(columns.temporaries, 0, temporaries) && holds(columns.own, 0, own));
         assert!(holds(columns.scalars, 0, scalars));

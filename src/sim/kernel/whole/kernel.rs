@@ -1,19 +1,18 @@
 //! [`WholeKernel`]: a graph compiled for whole numbers, if it can be.
 
 use super::bounds::{Bounded, Kept, Meaning};
-use super::conditions::Test;
+use super::day;
+use super::later_days::Roles;
 use super::linear::Obstacle;
-use super::lowering::Lowering;
 use super::placed::Placed;
-use super::program::{Listing, Value};
+use super::program::Listing;
 use super::task::Task;
 use super::turn_words::{self, TurnWords};
 use crate::base::error::Result;
 use crate::base::lanes::VectorPath;
-use crate::sim::kernel::graph::{Id, State, Term};
+use crate::sim::kernel::graph::{Graph, Id, State, Term};
 use crate::sim::kernel::op::{Op, TRUE};
 use crate::sim::kernel::source::{Input, Source};
-use crate::sim::kernel::step::WholeOp;
 use crate::sim::kernel::whole_code::WholeCode;
 
 /// Every state is first taken to stay within this, so that a few of them can be added up.
@@ -39,6 +38,8 @@ pub struct WholeKernel {
     pub finals: Vec<Placed>,
     pub(super) path: VectorPath,
     pub(super) code: WholeCode,
+    /// For the days after the first, if they are simpler.
+    pub(super) later_code: Option<WholeCode>,
     pub(super) constants: Vec<i32>,
     pub(super) sources: Vec<Source<u32>>,
     /// Those of 0 and 1 that are read as bits, each from the temporary column of its number.
@@ -63,31 +64,52 @@ impl WholeKernel {
         let column_of = |state: Id| kept.iter().position(|kept| kept.state.value == state);
         let days_column = task.days_of_turns.and_then(column_of);
         let Some(live_column) = column_of(task.live) else { return Ok(None) };
-        let Some(Day { listing, sources, bit_sources, initial }) =
-            day_within_limits(task, &mut kept, live_column, path)
+        let finals = Placed::all_behind(task.results, task.graph, &kept);
+        let is_memory =
+            |column| column != live_column && finals.iter().all(|last| last.column != column);
+        let roles = Roles {
+            meanings: kept.iter().map(|kept| kept.meaning).collect(),
+            is_memory: (0..kept.len()).map(is_memory).collect(),
+            live: live_column,
+        };
+        let Some((bounded, listing)) = day_within_limits(task, &mut kept, &roles, path) else {
+            return Ok(None);
+        };
+        let [Some(sources), Some(bit_sources)] =
+            [&listing.inputs, &listing.bits].map(|inputs| sources_of(&bounded.graph, inputs))
         else {
             return Ok(None);
         };
-        let mut turns = None;
+        let (mut turns, mut later) = (None, None);
         if task.days_of_turns.is_some() {
             let words = TurnWords::compile(with_words, &kept, &sources, path)?;
             let words = words.filter(|_| bit_sources.is_empty());
             let Some((words, days_column)) = words.zip(days_column) else { return Ok(None) };
             turns = Some(Turns { words, days_column });
+        } else {
+            later = day::for_later_days(&bounded, &listing, &roles, path);
         }
-        Ok(WholeCode::new(&listing.steps, live_column, path)?.map(|code| Self {
-            finals: Placed::all_behind(task.results, task.graph, &kept),
+        let code_of = |listing: &Listing| WholeCode::new(&listing.steps, live_column, path);
+        let later_code = later.as_ref().map(code_of).transpose()?.flatten();
+        Ok(code_of(&listing)?.map(|code| Self {
+            finals,
             path,
             code,
-            constants: listing.constants,
+            later_code,
+            constants: later.unwrap_or(listing).constants,
             sources,
             bit_sources,
-            initial,
+            initial: day::initial_values(&bounded, &roles),
             live_column,
             day_limit: task.graph.day_limit,
             has_day_zero: task.graph.has_day_zero,
             turns,
         }))
+    }
+
+    /// The temporary columns that its code needs.
+    pub(super) fn temporaries(&self) -> usize {
+        self.later_code.iter().map(WholeCode::temporaries).fold(self.code.temporaries(), usize::max)
     }
 
     /// The number of a tile's columns.
@@ -99,6 +121,15 @@ impl WholeKernel {
     pub(super) fn place_column(&self) -> usize {
         self.width() - 2
     }
+}
+
+/// Those of the `inputs` of `graph`, if all are whole numbers.
+fn sources_of(graph: &Graph, inputs: &[usize]) -> Option<Vec<Source<u32>>> {
+    let source = |&input: &usize| match &graph.inputs[input] {
+        Input::Narrow(source) => Some(source.clone()),
+        Input::Wide(_) => None,
+    };
+    inputs.iter().map(source).collect()
 }
 
 /// The states that change and bear on the results. `None` if the task plainly needs floating point.
@@ -162,19 +193,17 @@ fn may_show_negative_zero(task: &Task, kept: &[Kept]) -> bool {
     })
 }
 
-struct Day {
-    listing: Listing,
-    sources: Vec<Source<u32>>,
-    bit_sources: Vec<Source<u32>>,
-    initial: Vec<i32>,
-}
-
-/// Narrows the limits of `kept` until all values of the day fit.
-fn day_within_limits(task: &Task, kept: &mut [Kept], live: usize, path: VectorPath) -> Option<Day> {
+/// The day within the limits of `kept`, which are narrowed until all its values fit.
+fn day_within_limits(
+    task: &Task,
+    kept: &mut [Kept],
+    roles: &Roles,
+    path: VectorPath,
+) -> Option<(Bounded, Listing)> {
     for _ in 0..MOST_TRIES {
         let bounded = Bounded::new(task, kept)?;
-        let too_large = match day(&bounded, kept, live, path) {
-            Ok(day) => return Some(day),
+        let too_large = match day::for_any_day(&bounded, roles, path) {
+            Ok(listing) => return Some((bounded, listing)),
             Err(Obstacle::NotWhole) => return None,
             Err(Obstacle::TooLarge(value)) => value,
         };
@@ -190,58 +219,4 @@ fn day_within_limits(task: &Task, kept: &mut [Kept], live: usize, path: VectorPa
             .for_each(|state| kept[state.index].limit = kept[state.index].limit.min(limit));
     }
     None
-}
-
-/// Its states are those `kept`, the day if that is read, the run's place in its batch, and the mask of
-/// the runs that cannot go on.
-fn day(
-    bounded: &Bounded,
-    kept: &[Kept],
-    live: usize,
-    path: VectorPath,
-) -> std::result::Result<Day, Obstacle> {
-    let graph = &bounded.graph;
-    let meanings = Vec::from_iter(kept.iter().map(|kept| kept.meaning));
-    let mut lowering = Lowering::new(graph, &meanings, path);
-    let (mut next, mut initial, mut stops) =
-        (Vec::new(), Vec::new(), lowering.test(bounded.stops)?);
-    for ((state, kept), &[least, most]) in graph.states.iter().zip(kept).zip(&bounded.checks) {
-        let mut value = lowering.stored(state.next, kept.meaning)?;
-        if least.or(most).is_some() {
-            // A memory that goes on doubling after its run is over must not stop the batch.
-            value = lowering.program.select(Value::State(live), value, Value::State(state.index));
-        }
-        for (edge, is_least) in [(least.map(|least| least - 1.0), true), (most, false)] {
-            let Some(edge) = edge else { continue };
-            let is_out =
-                lowering.program.greater(value, Value::Constant(edge as i32)).negated_if(is_least);
-            stops = lowering.program.or(stops, is_out);
-        }
-        next.push(value);
-        initial.push(if kept.meaning == Meaning::Mask { -1 } else { state.initial as i32 });
-    }
-    let is_read =
-        graph.needed(graph.states.iter().map(|state| state.next).chain([bounded.stops]), false);
-    if graph.ids().any(|id| is_read[id.index()] && graph.term(id) == Term::Day) {
-        next.push(lowering.program.apply(
-            WholeOp::Add,
-            Value::State(next.len()),
-            Value::Constant(1),
-        ));
-        initial.push(graph.first_day() as i32);
-    }
-    next.push(Value::State(next.len()));
-    initial.push(0);
-    let has_stopped = lowering.program.or(Test::of(Value::State(next.len())), stops);
-    next.push(lowering.program.mask(has_stopped));
-    initial.push(0);
-
-    lowering.program.fuse_sums(&next);
-    let listing = lowering.program.listing(&next, live);
-    let source = |&input: &usize| match &graph.inputs[input] {
-        Input::Narrow(source) => Ok(source.clone()),
-        Input::Wide(_) => Err(Obstacle::NotWhole),
-    };
-    let all = |inputs: &[usize]| inputs.iter().map(source).collect::<std::result::Result<_, _>>();
-    Ok(Day { sources: all(&listing.inputs)?, bit_sources: all(&listing.bits)?, listing, initial })
 }

@@ -68,7 +68,7 @@ impl<'a> WholeMachine<'a> {
             tile_runs: Box::default(),
             runs,
             own,
-            temporaries: vec![Column::default(); kernel.code.temporaries()],
+            temporaries: vec![Column::default(); kernel.temporaries()],
             scalars: scalars.collect(),
             inputs: Inputs::new(kernel, seed),
             words: kernel.turns.as_ref().map(|turns| turns.words.machine(seed)),
@@ -139,7 +139,7 @@ impl<'a> WholeMachine<'a> {
                 turns.words.draw(words, runs, own, inputs);
                 kernel.code.run(
                     &mut WholeColumns { temporaries, own, inputs, scalars },
-                    1,
+                    0..1,
                     runs.len(),
                 );
                 if own[kernel.live_column].iter().all(|&live| live == 0) {
@@ -152,9 +152,15 @@ impl<'a> WholeMachine<'a> {
         inputs.fetch(kernel, (request, days.div_ceil(CHUNK_DAYS)), cache, temporaries);
         let mut columns = WholeColumns { temporaries, own, inputs: &inputs.chunks, scalars };
         if chunk == 0 && kernel.has_day_zero {
-            kernel.code.run(&mut columns, 1, runs.len());
+            kernel.code.run(&mut columns, 0..1, runs.len());
         }
-        kernel.code.run(&mut columns, days, runs.len());
+        let Some(later_code) = &kernel.later_code else {
+            return kernel.code.run(&mut columns, 0..days, runs.len());
+        };
+        if chunk == 0 {
+            kernel.code.run(&mut columns, 0..1, runs.len());
+        }
+        later_code.run(&mut columns, usize::from(chunk == 0)..days, runs.len());
     }
 
     /// The number of the run in each lane of `tile` that has one.

@@ -8,13 +8,16 @@
 //! `program`, and a [`WholeKernel`] is that program as machine code. A [`WholeMachine`] plays a batch
 //! to its end. A range that cannot be proved is checked each day. If a run leaves it, the machine
 //! gives up, and its caller plays the batch in floating point, so the results are the same either way.
+//! `later_days` simplifies the days after the first, and `day` lists the steps of either kind.
 //! `inputs` fetches a tile's luck, and `retiring` keeps the tiles full. In a game with turns,
 //! `turn_words` makes the luck before each step.
 
 mod bounds;
 mod conditions;
+mod day;
 mod inputs;
 mod kernel;
+mod later_days;
 mod linear;
 mod lowering;
 mod machine;

@@ -48,7 +48,6 @@ pub struct Program {
 }
 
 /// The steps of a day, and what their slots stand for. Own column `n` is state `n`.
-#[derive(Default)]
 pub struct Listing {
     pub steps: Vec<Step>,
     /// The value of each [`Slot::Scalar`], from [`WholeOp::MINUS_ONE`] and [`WholeOp::ONE`] on.
@@ -137,6 +136,7 @@ impl Program {
 
     /// `then` where `mask` holds, else `otherwise`.
     pub fn select(&mut self, mask: Value, then: Value, otherwise: Value) -> Value {
+        let (then, otherwise) = (self.side(then, mask, true), self.side(otherwise, mask, false));
         let within = self.masked.get(&then).filter(|masked| masked.mask == mask);
         let then = within.map_or(then, |masked| masked.value);
         match (then, otherwise) {
@@ -147,6 +147,15 @@ impl Program {
             }
             (Value::Constant(0), _) => self.apply(WholeOp::AndNot, mask, otherwise),
             _ => self.made((WholeOp::Select, [mask, then, otherwise])),
+        }
+    }
+
+    /// What `value` comes to where `mask` is as `holds` says, if it is chosen by that mask.
+    pub fn side(&self, value: Value, mask: Value, holds: bool) -> Value {
+        match self.operation(value) {
+            Some((WholeOp::Select, [own, then, _])) if own == mask && holds => then,
+            Some((WholeOp::Select, [own, _, otherwise])) if own == mask => otherwise,
+            _ => value,
         }
     }
 
@@ -186,7 +195,8 @@ impl Program {
 
     /// Steps that give each state its value of `next`, all from the values of the morning. That of
     /// the number `live` holds while a run goes on.
-    pub fn listing(&self, next: &[Value], live: usize) -> Listing {
+    /// Its slots stand for what they do in an `earlier` listing.
+    pub fn listing(&self, next: &[Value], live: usize, earlier: &Listing) -> Listing {
         let (mut order, count) = (self.order(next), self.operations.len());
         // Most steps read whether the run is live, so a new value that comes last needs no copy.
         let is_read = order.iter().any(|&at| self.operations[at].1.contains(&next[live]));
@@ -201,7 +211,12 @@ impl Program {
                 }
             }
         }
-        let mut listing = Listing { constants: vec![-1, 1], ..Listing::default() };
+        let mut listing = Listing {
+            steps: Vec::new(),
+            constants: earlier.constants.clone(),
+            inputs: earlier.inputs.clone(),
+            bits: earlier.bits.clone(),
+        };
         for &value in order.iter().flat_map(|&at| &self.operations[at].1).chain(next) {
             listing.take_in(value);
         }
@@ -237,6 +252,10 @@ impl Program {
 }
 
 impl Listing {
+    pub fn empty() -> Self {
+        Self { steps: Vec::new(), constants: vec![-1, 1], inputs: Vec::new(), bits: Vec::new() }
+    }
+
     /// The place of `value` among the constants, the inputs or the bits, to which it is added if new.
     fn take_in(&mut self, value: Value) -> u32 {
         fn place<T: Clone + PartialEq>(list: &mut Vec<T>, item: T) -> u32 {

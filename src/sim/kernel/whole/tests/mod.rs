@@ -1,5 +1,7 @@
 //! Random days in whole numbers, against the same graph worked out a value at a time.
 
+mod later_days;
+
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
@@ -176,14 +178,14 @@ impl Case {
     fn expected(&self, run: u64) -> Vec<f64> {
         let mut states = Vec::from_iter(self.graph.states.iter().map(|state| state.initial));
         let (mut past, mut values) = (Past::new(&self.graph), Vec::new());
-        for day in 1..=DAYS {
+        for day in self.graph.first_day() as u32..=DAYS {
             self.graph.evaluate(day, &mut past, &mut values, |term| match term {
                 Term::State(state) => states[state],
-                Term::Input(input) => match self.graph.inputs[input].name() {
-                    "words" => (word(run, day) as i32).into(),
-                    "toss" => toss(run, day).into(),
-                    "seldom_0" => seldom_0(run, day).into(),
-                    _ => pocket(run, day).into(),
+                Term::Input(input) => match (self.graph.inputs[input].name(), day.max(1)) {
+                    ("words", day) => (word(run, day) as i32).into(),
+                    ("toss", day) => toss(run, day).into(),
+                    ("seldom_0", day) => seldom_0(run, day).into(),
+                    (_, day) => pocket(run, day).into(),
                 },
                 term => unreachable!("no case has {term:?}"),
             });
@@ -192,13 +194,17 @@ impl Case {
         states
     }
 
-    /// Whether it is played to its end in whole numbers, on each path that can compile it.
-    fn played(&self) -> Vec<bool> {
+    /// One for each path that can compile it.
+    fn kernels(&self) -> Vec<WholeKernel> {
         let Self { graph, live, results, stops } = self;
         let task = Task { graph, results, live: *live, stops: *stops, days_of_turns: None };
-        let kernels = VectorPath::available()
-            .into_iter()
-            .flat_map(|path| WholeKernel::compile(&task, path).unwrap());
+        let compile = |path| WholeKernel::compile(&task, path).unwrap();
+        VectorPath::available().into_iter().flat_map(compile).collect()
+    }
+
+    /// Whether it is played to its end in whole numbers, by each of its kernels.
+    fn played(&self) -> Vec<bool> {
+        let graph = &self.graph;
         let is_played = |kernel| {
             // The second reader finds what the first has left, or in a small cache only some of it.
             let bytes = [1 << 20, 8000][graph.len() % 2];
@@ -208,7 +214,7 @@ impl Case {
             (0..2).for_each(|_| assert_eq!(self.check(&kernel, Some(cache)), alone));
             alone
         };
-        kernels.map(is_played).collect()
+        self.kernels().into_iter().map(is_played).collect()
     }
 
     fn check(&self, kernel: &WholeKernel, cache: Option<&mut InputCache>) -> bool {
@@ -242,16 +248,21 @@ fn paths_with_code() -> usize {
     VectorPath::available().iter().filter(|path| path.has_machine_code()).count()
 }
 
+/// As for the other random graphs, the environment may ask for fewer cases.
+fn random_bytes(length: std::ops::Range<usize>) -> Vec<Vec<u8>> {
+    let cases = std::env::var("PROPTEST_CASES").map_or(400, |cases| cases.parse().unwrap());
+    let mut runner = TestRunner::new(crate::testing::seeded(1));
+    let bytes = prop::collection::vec(any::<u8>(), length);
+    (0..cases).map(|_| bytes.new_tree(&mut runner).unwrap().current()).collect()
+}
+
 #[test]
 fn random_days_end_as_they_do_in_floating_point() {
-    // As for the other random graphs, the environment may ask for fewer.
-    let cases = std::env::var("PROPTEST_CASES").map_or(400, |cases| cases.parse().unwrap());
-    let (mut runner, mut finished) = (TestRunner::new(crate::testing::seeded(1)), 0);
-    for _ in 0..cases {
-        let bytes = prop::collection::vec(any::<u8>(), 0..200).new_tree(&mut runner).unwrap();
-        finished += Case::random(&bytes.current()).played().iter().filter(|&&ended| ended).count();
+    let (cases, mut finished) = (random_bytes(0..200), 0);
+    for bytes in &cases {
+        finished += Case::random(bytes).played().iter().filter(|&&ended| ended).count();
     }
-    assert!(2 * finished >= cases * paths_with_code(), "only {finished} were played");
+    assert!(2 * finished >= cases.len() * paths_with_code(), "only {finished} were played");
 }
 
 #[test]
