@@ -173,6 +173,10 @@ impl Error {
         self.0.kind
     }
 
+    pub(crate) fn quotes_a_file(&self) -> bool {
+        matches!(self.0.place, Place::Span(..))
+    }
+
     /// The cause alone, without place or remedy.
     pub(crate) fn message(&self) -> &str {
         &self.0.message

@@ -132,6 +132,16 @@ fn a_point_that_fails_among_others_is_named() {
     assert_eq!(is_named, [true; 2], "{}", output.stderr);
 }
 
+#[test]
+fn a_strategy_that_fails_among_others_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("it.toml", "game = 'risk'\nparams.n = 1\n[[rule]]\nstake = 'n - day'");
+    let output = sandbox.run("run risk -s it.toml:n=9 -s it.toml:n=3 --runs 2 --days 5");
+    assert_eq!(output.status, Some(1));
+    let told = "n=3`: `stake` is negative (-1) on day 4 of run 0";
+    assert!(output.stderr.contains(told), "{}", output.stderr);
+}
+
 /// The shares traded on each day of run 0.
 fn traded(sandbox: &Sandbox, line: &str) -> Vec<String> {
     sandbox.ok(&format!("run {line} --runs 1 --out o --force"));

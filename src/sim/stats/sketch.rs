@@ -121,11 +121,11 @@ impl Sketch {
             }
             self.add(first, &Amount::new(value), alike as u64);
             left -= alike;
-            let next = is_counted[..count].iter().position(|&is_counted| is_counted == 0);
-            match next.filter(|_| alike.min(left) >= COMMON) {
-                Some(lane) => value = values[lane],
-                None => break,
+            if alike.min(left) < COMMON {
+                break;
             }
+            let uncounted = (0..).zip(&is_counted[..count]).map(|(lane, counted)| lane | counted);
+            value = values[uncounted.fold(u32::MAX, u32::min) as usize];
         }
         for &lane in cpu.clear_lanes(&is_counted, count, &mut [0; LANES]) {
             self.add(runs[usize::from(lane)], &Amount::new(values[usize::from(lane)]), 1);
