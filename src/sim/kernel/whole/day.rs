@@ -5,7 +5,7 @@
 
 use super::bounds::{Bounded, Meaning};
 use super::conditions::Test;
-use super::later_days::{Roles, later_days};
+use super::later_days::{Roles, later_days, masks_of_going_on};
 use super::linear::Result;
 use super::lowering::Lowering;
 use super::program::{Listing, Value};
@@ -59,15 +59,22 @@ impl Form<'_> {
     fn listing(&self, day: &Bounded, roles: &Roles, path: VectorPath) -> Result<Listing> {
         let mut lowering = Lowering::new(&day.graph, &roles.meanings, path);
         let (mut next, mut stops) = (Vec::new(), lowering.test(day.stops)?);
-        let live = Value::State(roles.live);
+        let (live, mut going_on) = (Value::State(roles.live), Vec::new());
+        if !self.holds_memories {
+            for (mask, holds) in masks_of_going_on(&day.graph, roles) {
+                going_on.push(lowering.test(mask)?.negated_if(!holds));
+            }
+        }
         for (state, &[least, most]) in day.graph.states.iter().zip(&day.checks) {
             let mut value = lowering.stored(state.next, roles.meanings[state.index])?;
             let program = &mut lowering.program;
             if least.or(most).is_some() {
                 // A memory that goes on doubling after its run is over must not stop the batch.
                 value = program.select(live, value, Value::State(state.index));
-            } else if roles.is_memory[state.index] && !self.holds_memories {
-                value = program.side(value, live, true);
+            } else if roles.is_memory[state.index] {
+                value = going_on
+                    .iter()
+                    .fold(value, |value, test| program.side(value, test.value, !test.is_negated));
             }
             for (edge, is_least) in [(least.map(|least| least - 1.0), true), (most, false)] {
                 let Some(edge) = edge else { continue };

@@ -4,7 +4,7 @@
 //! back to it. Then no later day has to ask whether a bet is placed, or whether the last one was a
 //! push. That is a quarter of a martingale's day.
 //!
-//! A memory is here any state that no result reads. Whatever is found holds only of live runs.
+//! A memory is here any state that no result reads. It matters only in the runs that go on.
 
 use super::bounds::{Bounded, Meaning};
 use crate::sim::kernel::graph::{Builder, Copier, Graph, Id, State, Term};
@@ -47,7 +47,7 @@ pub fn later_days(any_day: &Bounded, roles: &Roles) -> Option<Bounded> {
         return None;
     }
     let facts = lasting_facts(any_day, roles);
-    let (graph, stops) = Morning::later(&facts, None).copy(any_day, roles);
+    let (graph, stops) = Morning::later(&facts, Runs::All).copy(any_day, roles);
     let later = Bounded { graph, stops, checks: any_day.checks.clone() };
     ignores_memories_once_over(&later, roles).then_some(later)
 }
@@ -66,7 +66,7 @@ fn lasting_facts(any_day: &Bounded, roles: &Roles) -> Vec<Fact> {
         }
     }));
     loop {
-        let evening = Morning::later(&guesses, Some(true)).evening(any_day, roles);
+        let evening = Morning::later(&guesses, Runs::GoingOn).evening(any_day, roles);
         let is_wrong =
             |&state: &usize| guesses[state].is_never_zero && !evening[state].is_never_zero;
         let wrong = Vec::from_iter((0..guesses.len()).filter(is_wrong));
@@ -88,7 +88,7 @@ fn after_day_one(any_day: &Bounded, roles: &Roles) -> Vec<Fact> {
         Meaning::Mask | Meaning::Count => Fact::of(Range::ANY),
     });
     (graph.first_day()..=1).fold(Vec::from_iter(start), |facts, day| {
-        Morning { facts: &facts, is_live: Some(true), days: [day as f64; 2] }
+        Morning { facts: &facts, runs: Runs::GoingOn, days: [day as f64; 2] }
             .evening(any_day, roles)
     })
 }
@@ -100,25 +100,55 @@ fn ignores_memories_once_over(day: &Bounded, roles: &Roles) -> bool {
             roles.is_memory[state.index] && roles.meanings[state.index] == Meaning::Number;
         Fact::of(if is_loose { any_bits } else { day.graph.range(state.value) })
     }));
-    let (over, stops) = Morning::later(&facts, Some(false)).copy(day, roles);
+    let (over, stops) = Morning::later(&facts, Runs::Over).copy(day, roles);
     let (memories, others): (Vec<&State>, Vec<&State>) =
         over.states.iter().partition(|state| roles.is_memory[state.index]);
     let is_read = over.needed(others.iter().map(|state| state.next).chain([stops]), false);
     memories.iter().all(|state| !is_read[state.value.index()])
 }
 
+/// The masks of a day that are plainly known in a run that is live in the evening, and whether each holds.
+pub fn masks_of_going_on(graph: &Graph, roles: &Roles) -> Vec<(Id, bool)> {
+    let live = graph.states[roles.live];
+    let (mut known, mut open) = (Vec::new(), vec![(live.value, true), (live.next, true)]);
+    while let Some((mask, holds)) = open.pop() {
+        if graph.value(mask).is_some() || known.contains(&(mask, holds)) {
+            continue;
+        }
+        known.push((mask, holds));
+        match (graph.term(mask), holds) {
+            (Term::Apply(Op::And, [a, b, _]), true) | (Term::Apply(Op::Or, [a, b, _]), false) => {
+                open.extend([(a, holds), (b, holds)]);
+            }
+            (Term::Apply(Op::AndNot, [a, b, _]), true) => open.extend([(a, false), (b, true)]),
+            (Term::Apply(Op::Not, [a, ..]), _) => open.push((a, !holds)),
+            _ => {}
+        }
+    }
+    known
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Runs {
+    All,
+    /// Those that are still live in the evening.
+    GoingOn,
+    /// Those that have ended before the morning.
+    Over,
+}
+
 /// What a copy of the day may take for granted.
 struct Morning<'a> {
     /// One for each state.
     facts: &'a [Fact],
-    is_live: Option<bool>,
+    runs: Runs,
     /// The first and the last that it may be.
     days: [f64; 2],
 }
 
 impl<'a> Morning<'a> {
-    fn later(facts: &'a [Fact], is_live: Option<bool>) -> Self {
-        Self { facts, is_live, days: [2.0, f64::INFINITY] }
+    fn later(facts: &'a [Fact], runs: Runs) -> Self {
+        Self { facts, runs, days: [2.0, f64::INFINITY] }
     }
 
     /// The graph and the stops of `day`, simplified. States and inputs keep their numbers.
@@ -142,14 +172,19 @@ impl<'a> Morning<'a> {
         };
         let mut copier = Copier::new(from, &g);
         copier.apply = &apply;
-        copier.keeps_assumptions = self.is_live != Some(false);
+        copier.keeps_assumptions = self.runs != Runs::Over;
         copier.bind_day(g.assume(g.day(), self.days[0], self.days[1]));
         let states = Vec::from_iter(from.states.iter().zip(self.facts).map(|(old, fact)| {
             let new = g.state_in(old.initial, old.bounds, fact.range);
-            let known = self.is_live.filter(|_| old.index == roles.live);
-            copier.bind_state(old.index, known.map_or(new.value, |is_live| g.mask(is_live).0));
+            copier.bind_state(old.index, new.value);
             new
         }));
+        let known = match self.runs {
+            Runs::All => Vec::new(),
+            Runs::GoingOn => masks_of_going_on(from, roles),
+            Runs::Over => vec![(from.states[roles.live].value, false)],
+        };
+        known.into_iter().for_each(|(mask, holds)| copier.bind(mask, g.mask(holds).0));
         from.states.iter().zip(states).for_each(|(old, new)| g.set(new, copier.copy(old.next)));
         let stops = copier.copy(day.stops);
         (g.take(), stops)

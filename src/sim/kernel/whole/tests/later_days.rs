@@ -12,8 +12,9 @@ struct Past {
     last_wish: Id,
 }
 
-/// A game in which `system` gives the wish and what a stake is multiplied by. A wish of 0 sits out.
-fn game(has_day_zero: bool, system: impl FnOnce(&Builder, Past) -> [Id; 2]) -> Case {
+/// A game in which `system` gives the wish, what a stake is multiplied by, and when to quit. A wish
+/// of 0 sits out.
+fn game(has_day_zero: bool, system: impl FnOnce(&Builder, Past) -> (Id, Id, Mask)) -> Case {
     let g = &Builder::new(DAYS, 0).with_day_zero(has_day_zero);
     let number = |initial, low, high| {
         g.state_in(
@@ -27,10 +28,11 @@ fn game(has_day_zero: bool, system: impl FnOnce(&Builder, Past) -> [Id; 2]) -> C
         (number(0.0, 0.0, 60.0), number(0.0, -999.0, 999.0), number(0.0, -99.0, 99.0));
     let live = g.state(TRUE, Range::ANY);
     let past = Past { last_stake: stake.value, last_result: result.value, last_wish: wish.value };
-    let [wished, factor] = system(g, past);
+    let (wished, factor, quits) = system(g, past);
     let wished = g.min(g.max(wished, -99.0), 99.0);
     let has_begun = g.at_most(1.0, g.day());
-    let is_placed = g.and(g.and(Mask(live.value), has_begun), g.unequal(wished, 0.0));
+    let stays = g.and(Mask(live.value), g.not(quits));
+    let is_placed = g.and(g.and(stays, has_begun), g.unequal(wished, 0.0));
     let bet = g.select(is_placed, g.min(g.max(wished, 2.0), 60.0), 0.0);
     let evening = g.add(cash.value, g.multiply(bet, factor));
     g.set(cash, evening);
@@ -41,7 +43,7 @@ fn game(has_day_zero: bool, system: impl FnOnce(&Builder, Past) -> [Id; 2]) -> C
     // With a day 0, some runs are over before they have placed a bet.
     let is_unlucky = g.and(g.not(has_begun), g.equal(g.input(&wheel()), 3.0));
     let goes_on = g.and(g.less(150.0, evening), g.not(is_unlucky));
-    g.set(live, g.and(Mask(live.value), goes_on).0);
+    g.set(live, g.and(stays, goes_on).0);
     let results = vec![cash.value, staked.value, live.value];
     Case { stops: g.mask(false), graph: g.take(), live: live.value, results }
 }
@@ -79,7 +81,9 @@ fn random(bytes: &[u8]) -> Case {
             };
             g.select(Mask(g.apply(op, &sides)), wish, later)
         };
-        [bytes[1..].as_chunks().0.iter().fold(g.constant(5.0), rule), factor]
+        let is_bad = g.or(g.less(last_result, -30.0), g.equal(seldom_0, 0.0));
+        let quits = g.and(g.mask(bytes[0] / 8 % 2 == 0), is_bad);
+        (bytes[1..].as_chunks().0.iter().fold(g.constant(5.0), rule), factor, quits)
     })
 }
 
