@@ -68,12 +68,17 @@ pub fn allocate_for_days(steps: &[Step], registers: usize) -> Plan {
         _ => 0,
     };
     let pinning = |count: usize| {
-        let (plan, _) = plan(steps, &next_reads, registers, &candidates[..count]);
-        (plan.body.iter().map(cost).sum::<usize>(), plan)
+        let (plan, used) = plan(steps, &next_reads, registers, &candidates[..count]);
+        (plan.body.iter().map(cost).sum::<usize>(), plan, used)
     };
     let most = candidates.len().min(registers - FEWEST_FREE);
-    let (mut least_cost, mut best) = pinning(most);
-    for (cost, plan) in (0..most).rev().map(pinning) {
+    let (mut least_cost, mut best, used) = pinning(most);
+    // A day with few values may not need even those that were left free, and pinning makes it need no more.
+    let all_but_used = candidates.len().min(registers - used.max(1));
+    if all_but_used > most {
+        return pinning(all_but_used).1;
+    }
+    for (cost, plan, _) in (0..most).rev().map(pinning) {
         if cost > least_cost {
             break;
         }
@@ -108,7 +113,7 @@ fn most_used(steps: &[Step], wanted: impl Fn(Slot) -> bool) -> Vec<Slot> {
     slots
 }
 
-/// The plan with the `pinned` slots in the last registers, and the most other values held at once.
+/// The plan with the `pinned` slots in the last registers, and how many of the others it uses.
 fn plan(
     steps: &[Step],
     next_reads: &[[NextRead; 4]],
@@ -116,11 +121,11 @@ fn plan(
     pinned: &[Slot],
 ) -> (Plan, usize) {
     let held = vec![None; registers - pinned.len()];
-    let mut allocator = Allocator { held, pinned, most_held: 0, body: Vec::new() };
+    let mut allocator = Allocator { held, pinned, used: 0, body: Vec::new() };
     for (step, next) in steps.iter().zip(next_reads) {
         allocator.step(step, next);
     }
-    let Allocator { held, most_held, body, .. } = allocator;
+    let Allocator { held, used, body, .. } = allocator;
     let mut plan = Plan { before: Vec::new(), body, enter: Vec::new(), leave: Vec::new() };
     for (register, &slot) in (held.len() as Register..).zip(pinned) {
         let load = Action::Move(register, Operand::Memory(slot));
@@ -131,7 +136,7 @@ fn plan(
             plan.leave.push(Action::Store(slot, register));
         }
     }
-    (plan, most_held)
+    (plan, used)
 }
 
 /// When a value is read again: a step's number, [`AFTERWARDS`], or never.
@@ -165,7 +170,8 @@ struct Allocator<'a> {
     held: Vec<Option<Held>>,
     /// In the registers after those.
     pinned: &'a [Slot],
-    most_held: usize,
+    /// How many of the first registers have had a value.
+    used: usize,
     body: Vec<Action>,
 }
 
@@ -273,7 +279,6 @@ impl Allocator<'_> {
 
     fn hold(&mut self, register: Register, held: Held) {
         self.held[usize::from(register)] = Some(held);
-        self.most_held = self.most_held.max(self.held.iter().flatten().count());
     }
 
     /// Frees the register of `slot` if these steps do not read it again.
@@ -307,6 +312,7 @@ impl Allocator<'_> {
         let candidates = (0..self.held.len() as Register).rev().filter(usable);
         let register = candidates.max_by_key(wait).expect("a step has at most three operands");
         self.spill(register);
+        self.used = self.used.max(usize::from(register) + 1);
         register
     }
 }

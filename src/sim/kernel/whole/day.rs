@@ -92,6 +92,7 @@ impl Form<'_> {
         next.push(Value::State(next.len()));
         let has_stopped = program.or(Test::of(Value::State(next.len())), stops);
         next.push(program.mask(has_stopped));
+        program.turn_comparisons(&next);
         program.fuse_sums(&next);
         Ok(program.listing(&next, roles.live, self.earlier))
     }

@@ -34,6 +34,44 @@ impl Program {
         self.select(mask, number, negative)
     }
 
+    /// Turns round each comparison with a constant whose readers all do as well or better with its
+    /// opposite. An instruction can keep the lanes of a mask, but not those outside it.
+    pub fn turn_comparisons(&mut self, results: &[Value]) {
+        if !self.has_masks {
+            return;
+        }
+        let needed = self.needed(results);
+        for &at in &needed {
+            let (WholeOp::Greater, [value, Value::Constant(edge), _]) = self.operations[at] else {
+                continue;
+            };
+            let mask = Value::Made(at);
+            let reads_it = |&&reader: &&usize| self.operations[reader].1.contains(&mask);
+            let readers = Vec::from_iter(needed.iter().filter(reads_it).copied());
+            let turned = |&reader: &usize| match self.operations[reader] {
+                (WholeOp::AndNot, [_, kept, _]) if kept != mask => {
+                    Some((WholeOp::And, [mask, kept, mask]))
+                }
+                (WholeOp::Select, [_, then, otherwise]) if ![then, otherwise].contains(&mask) => {
+                    Some((WholeOp::Select, [mask, otherwise, then]))
+                }
+                _ => None,
+            };
+            let Some(turned) = readers.iter().map(turned).collect::<Option<Vec<_>>>() else {
+                continue;
+            };
+            let gains = turned.len() > 1 && turned.iter().any(|(op, _)| *op == WholeOp::And);
+            if gains && edge < i32::MAX && !results.contains(&mask) {
+                let above = Value::Constant(edge + 1);
+                self.operations[at] = (WholeOp::Greater, [above, value, above]);
+                readers
+                    .into_iter()
+                    .zip(turned)
+                    .for_each(|(reader, new)| self.operations[reader] = new);
+            }
+        }
+    }
+
     /// Makes one operation of each masked value and the sum that alone reads it.
     pub fn fuse_sums(&mut self, results: &[Value]) {
         if !self.has_masks {

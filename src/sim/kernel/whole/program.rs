@@ -79,6 +79,7 @@ impl Program {
                 self.apply(op, b, a)
             }
             (Add | Subtract | Or | Xor, _, Constant(0)) | (Multiply, _, Constant(1)) => a,
+            (Add, ..) if a == b => self.doubled(a),
             (Multiply, _, Constant(2)) => self.apply(Add, a, a),
             (Multiply, _, Constant(3)) => {
                 let double = self.apply(Add, a, a);
@@ -96,6 +97,24 @@ impl Program {
                 _ => self.made((op, [a, b, a])),
             },
             _ => self.made((op, [a, b, a])),
+        }
+    }
+
+    /// A choice between a constant and a number is made last, so that the sum need not wait for its mask.
+    fn doubled(&mut self, value: Value) -> Value {
+        use Value::Constant;
+        match (value, self.operation(value)) {
+            (Constant(constant), _) => Constant(constant.wrapping_mul(2)),
+            (_, Some((WholeOp::Select, [mask, then, otherwise])))
+                if matches!(
+                    (then, otherwise),
+                    (Constant(_), Value::State(_)) | (Value::State(_), Constant(_))
+                ) =>
+            {
+                let [then, otherwise] = [then, otherwise].map(|side| self.doubled(side));
+                self.select(mask, then, otherwise)
+            }
+            _ => self.made((WholeOp::Add, [value; 3])),
         }
     }
 
