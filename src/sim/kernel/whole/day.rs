@@ -5,12 +5,13 @@
 
 use super::bounds::{Bounded, Meaning};
 use super::conditions::Test;
-use super::later_days::{Roles, later_days, masks_of_going_on};
+use super::later_days::later_days;
 use super::linear::Result;
 use super::lowering::Lowering;
 use super::program::{Listing, Value};
+use super::roles::Roles;
 use crate::base::lanes::VectorPath;
-use crate::sim::kernel::graph::{State, Term};
+use crate::sim::kernel::graph::{Id, State, Term};
 use crate::sim::kernel::step::WholeOp;
 
 /// The first value of each column.
@@ -24,8 +25,7 @@ pub fn initial_values(day: &Bounded, roles: &Roles) -> Vec<i32> {
 }
 
 pub fn for_any_day(day: &Bounded, roles: &Roles, path: VectorPath) -> Result<Listing> {
-    let form =
-        Form { has_day_column: reads_day(day), holds_memories: true, earlier: &Listing::empty() };
+    let form = Form { has_day_column: reads_day(day), going_on: &[], earlier: &Listing::empty() };
     form.listing(day, roles, path)
 }
 
@@ -37,8 +37,10 @@ pub fn for_later_days(
     roles: &Roles,
     path: VectorPath,
 ) -> Option<Listing> {
-    let form = Form { has_day_column: reads_day(any_day), holds_memories: false, earlier: listing };
-    let later = form.listing(&later_days(any_day, roles)?, roles, path).ok()?;
+    let day = later_days(any_day, roles)?;
+    let going_on = &roles.masks_of_going_on(&day.graph);
+    let form = Form { has_day_column: reads_day(any_day), going_on, earlier: listing };
+    let later = form.listing(&day, roles, path).ok()?;
     let has_same_inputs = (&later.inputs, &later.bits) == (&listing.inputs, &listing.bits);
     (has_same_inputs && later.steps.len() < listing.steps.len()).then_some(later)
 }
@@ -50,8 +52,8 @@ fn reads_day(Bounded { graph, stops, .. }: &Bounded) -> bool {
 
 struct Form<'a> {
     has_day_column: bool,
-    /// Whether a memory that stands still once its run is over has to go on doing so.
-    holds_memories: bool,
+    /// Masks, and whether each holds. In the runs where one does otherwise, a memory may become anything.
+    going_on: &'a [(Id, bool)],
     earlier: &'a Listing,
 }
 
@@ -60,10 +62,8 @@ impl Form<'_> {
         let mut lowering = Lowering::new(&day.graph, &roles.meanings, path);
         let (mut next, mut stops) = (Vec::new(), lowering.test(day.stops)?);
         let (live, mut going_on) = (Value::State(roles.live), Vec::new());
-        if !self.holds_memories {
-            for (mask, holds) in masks_of_going_on(&day.graph, roles) {
-                going_on.push(lowering.test(mask)?.negated_if(!holds));
-            }
+        for &(mask, holds) in self.going_on {
+            going_on.push(lowering.test(mask)?.negated_if(!holds));
         }
         for (state, &[least, most]) in day.graph.states.iter().zip(&day.checks) {
             let mut value = lowering.stored(state.next, roles.meanings[state.index])?;

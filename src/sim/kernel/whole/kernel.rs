@@ -2,10 +2,10 @@
 
 use super::bounds::{Bounded, Kept, Meaning};
 use super::day;
-use super::later_days::Roles;
 use super::linear::Obstacle;
 use super::placed::Placed;
 use super::program::Listing;
+use super::roles::Roles;
 use super::task::Task;
 use super::turn_words::{self, TurnWords};
 use crate::base::error::Result;
@@ -65,13 +65,7 @@ impl WholeKernel {
         let days_column = task.days_of_turns.and_then(column_of);
         let Some(live_column) = column_of(task.live) else { return Ok(None) };
         let finals = Placed::all_behind(task.results, task.graph, &kept);
-        let is_memory =
-            |column| column != live_column && finals.iter().all(|last| last.column != column);
-        let roles = Roles {
-            meanings: kept.iter().map(|kept| kept.meaning).collect(),
-            is_memory: (0..kept.len()).map(is_memory).collect(),
-            live: live_column,
-        };
+        let roles = Roles::new(&kept, &finals, live_column);
         let Some((bounded, listing)) = day_within_limits(task, &mut kept, &roles, path) else {
             return Ok(None);
         };

@@ -22,9 +22,11 @@ mod linear;
 mod lowering;
 mod machine;
 mod masking;
+mod morning;
 mod placed;
 mod program;
 mod retiring;
+mod roles;
 mod task;
 #[cfg(test)]
 mod tests;

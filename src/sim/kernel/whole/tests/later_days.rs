@@ -54,7 +54,7 @@ fn even_money(g: &Builder) -> Id {
 
 /// The first byte chooses the game, and each four of the others add a rule before the earlier ones.
 fn random(bytes: &[u8]) -> Case {
-    game(bytes[0] % 2 == 0, |g, Past { last_stake, last_result, last_wish }| {
+    game(bytes[0].is_multiple_of(2), |g, Past { last_stake, last_result, last_wish }| {
         let seldom_0 = g.input(&coins()[1]);
         let factor = match bytes[0] / 2 % 4 {
             0 => g.multiply(even_money(g), seldom_0),
@@ -82,7 +82,7 @@ fn random(bytes: &[u8]) -> Case {
             g.select(Mask(g.apply(op, &sides)), wish, later)
         };
         let is_bad = g.or(g.less(last_result, -30.0), g.equal(seldom_0, 0.0));
-        let quits = g.and(g.mask(bytes[0] / 8 % 2 == 0), is_bad);
+        let quits = g.and(g.mask(bytes[0] & 8 == 0), is_bad);
         (bytes[1..].as_chunks().0.iter().fold(g.constant(5.0), rule), factor, quits)
     })
 }
