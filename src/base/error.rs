@@ -155,9 +155,11 @@ impl Error {
         self
     }
 
-    /// Puts `context` and a colon before the message.
+    /// Puts `context` and a colon before the message. An interruption has none, since nothing there caused it.
     pub(crate) fn within(mut self, context: impl fmt::Display) -> Self {
-        self.0.message = format!("{context}: {}", self.0.message);
+        if self.0.kind != ErrorKind::Interrupted {
+            self.0.message = format!("{context}: {}", self.0.message);
+        }
         self
     }
 

@@ -121,27 +121,6 @@ fn whole_numbers_show_in_no_figure_and_in_no_error() {
     assert!(failed.stderr.contains("negative (-1) on day"), "{}", failed.stderr);
 }
 
-#[test]
-fn a_point_that_fails_among_others_is_named() {
-    let sandbox = Sandbox::new();
-    sandbox.write("it.toml", "game = 'risk'\nparams.n = 1\n[[rule]]\nstake = 'n - day'");
-    let output = sandbox.run("sweep risk -s it.toml --vary n=9,3,8 --runs 2 --days 5");
-    assert_eq!(output.status, Some(1));
-    let is_named =
-        ["with n=3", "negative (-1) on day 4 of run 0"].map(|it| output.stderr.contains(it));
-    assert_eq!(is_named, [true; 2], "{}", output.stderr);
-}
-
-#[test]
-fn a_strategy_that_fails_among_others_is_named() {
-    let sandbox = Sandbox::new();
-    sandbox.write("it.toml", "game = 'risk'\nparams.n = 1\n[[rule]]\nstake = 'n - day'");
-    let output = sandbox.run("run risk -s it.toml:n=9 -s it.toml:n=3 --runs 2 --days 5");
-    assert_eq!(output.status, Some(1));
-    let told = "n=3`: `stake` is negative (-1) on day 4 of run 0";
-    assert!(output.stderr.contains(told), "{}", output.stderr);
-}
-
 /// The shares traded on each day of run 0.
 fn traded(sandbox: &Sandbox, line: &str) -> Vec<String> {
     sandbox.ok(&format!("run {line} --runs 1 --out o --force"));

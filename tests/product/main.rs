@@ -8,6 +8,7 @@ mod claims;
 mod conformance;
 mod document;
 mod endings;
+mod errors_in_play;
 mod exact;
 mod faults;
 mod game_files;

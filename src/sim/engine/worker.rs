@@ -107,7 +107,7 @@ impl<'a> Worker<'a> {
 
     /// Notes `error` if it is a forfeit that the others may outlast, and else passes it on.
     fn take_forfeit(&mut self, entrant: usize, from_run: u64, error: Error) -> Result<()> {
-        let (score, has_rivals) = (&mut self.scores[entrant], self.job.entrants.len() > 1);
+        let score = &mut self.scores[entrant];
         match error.kind() {
             ErrorKind::Forfeit if self.mode == Mode::Forfeits => {
                 score.forfeit = Some(Forfeit { from_run, reason: error.message().to_owned() });
@@ -116,7 +116,7 @@ impl<'a> Worker<'a> {
             }
             ErrorKind::Forfeit => Err(error.within(format!("{} failed", quoted(&score.label)))),
             // Several strategies may come from one rule file, and all play the same game file.
-            _ if has_rivals && error.quotes_a_file() => Err(error.within(quoted(&score.label))),
+            _ if error.quotes_a_file() => Err(error.within(quoted(&score.label))),
             _ => Err(error),
         }
     }

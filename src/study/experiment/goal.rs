@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use super::retest::with_fresh_luck;
+use super::retest::{in_retest, with_fresh_luck};
 use super::tune::settle_step;
 use super::{FigureEstimate, Grid, RecordPart, RunContext, Sink, Trial, spaced};
 use crate::base::error::{Error, Result};
@@ -210,7 +210,7 @@ impl LineSearch<'_, '_> {
             context.monitor.expect(if coarse.contains(&value) { 0 } else { scenario.runs });
             let row = context
                 .row(&scenario, grid.claims())
-                .map_err(|error| grid.locate(error, &[value]))?;
+                .map_err(|error| grid.locate(error, &[value], &[self.strategy]))?;
             self.rows.insert(value, row);
         }
         Ok(&self.rows[&value])
@@ -224,6 +224,7 @@ impl LineSearch<'_, '_> {
         }
         let fresh = with_fresh_luck(scenario, self.rows[&value].runs);
         context.monitor.expect(fresh.runs);
-        Ok(Some((fresh.seed, context.row(&fresh, grid.claims())?)))
+        let locate = |error| in_retest(grid.locate(error, &[value], &[self.strategy]), &fresh);
+        Ok(Some((fresh.seed, context.row(&fresh, grid.claims()).map_err(locate)?)))
     }
 }

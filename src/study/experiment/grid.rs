@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::grid_strategy::{GridStrategy, has_no_label, without};
 use super::{RecordPart, RunContext, Varied};
-use crate::base::error::{Error, ErrorKind, Place, Result};
+use crate::base::error::{Error, Place, Result};
 use crate::base::limits;
 use crate::base::money::whole;
 use crate::base::sync::lock;
@@ -181,7 +181,7 @@ impl Grid {
                 |&strategy: &usize| Spec { place: Place::Nowhere, ..self.spec(point, strategy) };
             self.resolve(draft, rules, strategies.iter().map(spec).collect(), part)
         };
-        settle().map_err(|error| self.locate(error, point))
+        settle().map_err(|error| self.locate(error, point, strategies))
     }
 
     /// `strategy` as the scenario gives it.
@@ -230,13 +230,15 @@ impl Grid {
         Ok(game)
     }
 
-    /// `error`, with the settings of the `point` at which it came up.
-    pub(super) fn locate(&self, error: Error, point: &[usize]) -> Error {
-        if error.kind() == ErrorKind::Interrupted {
-            return error;
+    /// `error`, with those settings of `point` that bear on the `strategies` among which it came up.
+    pub(super) fn locate(&self, error: Error, point: &[usize], strategies: &[usize]) -> Error {
+        let bears = |&key: &usize| strategies.iter().any(|&strategy| self.affects(key, strategy));
+        let settings =
+            Vec::from_iter((0..point.len()).filter(bears).map(|key| self.setting(point, key)));
+        match settings.is_empty() {
+            true => error,
+            false => error.within(format_args!("with {}", settings.join(" and "))),
         }
-        let settings: Vec<String> = (0..point.len()).map(|key| self.setting(point, key)).collect();
-        error.within(format_args!("with {}", settings.join(" and ")))
     }
 
     /// Checks `count` points without playing them, and gives the runs that they will take.

@@ -18,11 +18,12 @@ enum Begun<T> {
 }
 
 impl RunContext<'_> {
-    /// Plays the `scenario` of each of `points`, and gives what `finish` makes of its scores.
+    /// Plays the `scenario` of `strategies` at each of `points`, and gives what `finish` makes of its scores.
     pub(super) fn play_points<T: Send>(
         self,
         grid: &Grid,
         points: &[Vec<usize>],
+        strategies: &[usize],
         scenario: impl Fn(&[usize]) -> Result<Scenario> + Sync,
         finish: impl Fn(&[usize], &Scenario, &[Score]) -> T + Sync,
     ) -> Vec<Result<T>> {
@@ -31,7 +32,11 @@ impl RunContext<'_> {
             Ok(scenario) if self.can_share(&scenario) => Begun::Waiting(scenario.into()),
             scenario => Begun::Played(scenario.and_then(|scenario| {
                 let scores = self.scores(&scenario);
-                Ok(finish(point, &scenario, &scores.map_err(|error| grid.locate(error, point))?))
+                Ok(finish(
+                    point,
+                    &scenario,
+                    &scores.map_err(|error| grid.locate(error, point, strategies))?,
+                ))
             })),
         };
         let begun: Vec<Begun<T>> = points.par_iter().with_max_len(1).map(begin).collect();
@@ -47,7 +52,9 @@ impl RunContext<'_> {
         let mut played = played.into_iter();
         let result = |(point, begun): (&Vec<usize>, Begun<T>)| match begun {
             Begun::Played(result) => Some(result),
-            Begun::Waiting(_) => Some(played.next()?.map_err(|error| grid.locate(error, point))),
+            Begun::Waiting(_) => {
+                Some(played.next()?.map_err(|error| grid.locate(error, point, strategies)))
+            }
         };
         points.iter().zip(begun).filter_map(result).collect()
     }

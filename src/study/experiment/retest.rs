@@ -1,7 +1,7 @@
 //! The winner of a search beside the parameters that it started from, on luck that it never saw.
 
 use super::{Grid, LuckTests, RecordPart, RunContext, Split, Trial};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::money::Fraction;
 use crate::sim::engine::{Job, play_keeping};
 use crate::sim::stats::{Claims, Context, Figure, OnAverage, Row, Score, Summary, Verdict};
@@ -16,6 +16,11 @@ const SHARES: usize = 4;
 /// `scenario` on luck that no choice was made on. The seed is far from those that people try next.
 pub(super) fn with_fresh_luck(scenario: Scenario, runs: u64) -> Scenario {
     Scenario { seed: scenario.seed.wrapping_add(1_000_000), runs, ..scenario }
+}
+
+/// `error`, which came up in the `fresh` scenario. Its run is not that of the user's own seed.
+pub(super) fn in_retest(error: Error, fresh: &Scenario) -> Error {
+    error.within(format_args!("in the re-test, on seed {}", fresh.seed))
 }
 
 pub struct Retest {
@@ -51,7 +56,11 @@ impl Retest {
             false => winner.runs.max(start.runs),
         };
         let [start, winner] = [start, winner].map(|own| with_fresh_luck(own, runs));
-        let (mut scores, is_unchanged) = play_paired([&start, &winner], context)?;
+        let locate = |error: Error, side: usize| match side {
+            0 => in_retest(error.within("as given"), &start),
+            _ => in_retest(grid.locate(error, &best.point, &[best.strategy]), &winner),
+        };
+        let (mut scores, is_unchanged) = play_paired([&start, &winner], locate, context)?;
         let (claims, contexts) = (Claims::among(SHARES), [start.context(), winner.context()]);
         let least_mean = Row::least_mean(&scores[1], &contexts[1], claims).unwrap_or_default();
         let labels = [
@@ -97,10 +106,16 @@ impl Retest {
 }
 
 /// The two may differ in their rules, so they cannot share a job, and are paired here. Also gives
-/// whether all their runs were alike.
-fn play_paired(scenarios: [&Scenario; 2], context: RunContext) -> Result<(Vec<Score>, bool)> {
+/// whether all their runs were alike. `locate` gets an error with the number of its scenario.
+fn play_paired(
+    scenarios: [&Scenario; 2],
+    locate: impl Fn(Error, usize) -> Error,
+    context: RunContext,
+) -> Result<(Vec<Score>, bool)> {
     if scenarios[0].is_exact {
-        let [start, winner] = scenarios.map(|own| context.exact_scores(own, true));
+        let [start, winner] = [0, 1].map(|side| {
+            context.exact_scores(scenarios[side], true).map_err(|error| locate(error, side))
+        });
         let scores = [start?, winner?].concat();
         let figures = |score: &Score| {
             score.chances.as_ref().map(|own| (own.rates, own.days, own.finals.0.clone()))
@@ -115,7 +130,8 @@ fn play_paired(scenarios: [&Scenario; 2], context: RunContext) -> Result<(Vec<Sc
         let mut play = |side: usize| {
             let job =
                 Job { runs: runs.clone(), samples_paths: true, ..context.job(scenarios[side]) };
-            let (score, results) = play_keeping(job)?.remove(0);
+            let (score, results) =
+                play_keeping(job).map_err(|error| locate(error, side))?.remove(0);
             scores[side].merge(score);
             Ok(results)
         };

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use rayon::prelude::*;
 
-use super::retest::with_fresh_luck;
+use super::retest::{in_retest, with_fresh_luck};
 use super::values::{count_points, point_at};
 use super::{BATCH, Grid, Precision, RecordPart, RunContext, Sink, Trial, rows};
 use crate::base::error::{Error, Result};
@@ -189,7 +189,7 @@ impl<'a> Sweep<'a> {
             }
         };
         let Some(precision) = self.precision else {
-            return self.context.play_points(self.grid, &points, scenario, played);
+            return self.context.play_points(self.grid, &points, strategies, scenario, played);
         };
         // Each point takes as many runs as it needs, so they play apart.
         let stage = |job: &Job, earlier: &[Score]| {
@@ -200,7 +200,11 @@ impl<'a> Sweep<'a> {
             let scenario = scenario(point)?;
             let job = self.context.job(&scenario);
             let scores = precision.play(&job, scenario.has_luck(), stage);
-            Ok(played(point, &scenario, &scores.map_err(|error| self.grid.locate(error, point))?.0))
+            Ok(played(
+                point,
+                &scenario,
+                &scores.map_err(|error| self.grid.locate(error, point, strategies))?.0,
+            ))
         };
         points.par_iter().with_max_len(1).map(alone).collect()
     }
@@ -217,7 +221,9 @@ impl<'a> Sweep<'a> {
         let has_fresh_luck = scenario.has_luck() && scenario.game.rows().is_none();
         if best.row.has_luck && has_fresh_luck && swept.trials > 1 {
             let fresh = with_fresh_luck(scenario, best.row.runs);
-            swept.retest = Some(self.context.row(&fresh, self.grid.claims())?);
+            let locate = |error| self.grid.locate(error, &best.point, &[best.strategy]);
+            let row = self.context.row(&fresh, self.grid.claims());
+            swept.retest = Some(row.map_err(|error| in_retest(locate(error), &fresh))?);
         }
         Ok(())
     }

@@ -156,7 +156,10 @@ impl<'a> Tune<'a> {
                 Some(reason) => {
                     search_warning = Some(format!("The search gets no verdict: {reason}."))
                 }
-                None => search_rank = Some(test.play(shuffles)?),
+                None => {
+                    let rank = test.play(shuffles).map_err(|error| error.within("on a shuffle"));
+                    search_rank = Some(rank?);
+                }
             }
         }
         let is_walk_tested = walk.as_ref().is_some_and(|walk| walk.finding.is_some());
@@ -207,7 +210,7 @@ impl<'a> Tune<'a> {
                 strategy,
                 row: super::rows(scenario, scores, claims).remove(0),
             };
-            let trials = self.context.play_points(self.grid, batch, scenario, trial);
+            let trials = self.context.play_points(self.grid, batch, &[strategy], scenario, trial);
             let trials = trials.into_iter().collect::<Result<Vec<_>>>()?;
             sink(&trials)?;
             for trial in trials {

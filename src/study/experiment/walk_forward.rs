@@ -53,7 +53,7 @@ impl WalkForward {
         let span = grid.at(&best.point, &[best.strategy], RecordPart::HeldOut(split))?.game.rows();
         let earlier = self.folds.last().map(|fold| fold.accounts.clone());
         let seed = grid.base.seed.wrapping_add(1_000_000 + self.folds.len() as u64);
-        let mut play = |side: usize| {
+        let mut play = |side: usize| -> Result<Bankroll> {
             let earlier = earlier.as_ref().map(|accounts| &accounts[side]);
             if let Some(over) = earlier.filter(|account| account.is_over) {
                 return Ok(over.clone());
@@ -72,7 +72,11 @@ impl WalkForward {
             }
             Ok(Bankroll { is_over: result.end != End::Days, worth: result.final_worth })
         };
-        let accounts = [play(0)?, play(1)?];
+        let own = play(0).map_err(|error| grid.locate(error, &best.point, &[best.strategy]));
+        let both =
+            own.and_then(|own| Ok([own, play(1).map_err(|error| error.within("as given"))?]));
+        let accounts =
+            both.map_err(|error| error.within(format_args!("in fold {}", self.folds.len() + 1)))?;
         let rows = span.map_or(0..0, |span| span.first..span.first + span.count);
         self.folds.push(Fold { best, rows, accounts });
         Ok(())
