@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use super::retest::{in_retest, with_fresh_luck};
+use super::retest::{retest_row, with_fresh_luck};
 use super::tune::settle_step;
 use super::{FigureEstimate, Grid, RecordPart, RunContext, Sink, Trial, spaced};
 use crate::base::error::{Error, Result};
@@ -224,7 +224,6 @@ impl LineSearch<'_, '_> {
         }
         let fresh = with_fresh_luck(scenario, self.rows[&value].runs);
         context.monitor.expect(fresh.runs);
-        let locate = |error| in_retest(grid.locate(error, &[value], &[self.strategy]), &fresh);
-        Ok(Some((fresh.seed, context.row(&fresh, grid.claims()).map_err(locate)?)))
+        Ok(Some((fresh.seed, retest_row(grid, &[value], self.strategy, &fresh, *context)?)))
     }
 }

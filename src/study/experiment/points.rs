@@ -27,16 +27,13 @@ impl RunContext<'_> {
         scenario: impl Fn(&[usize]) -> Result<Scenario> + Sync,
         finish: impl Fn(&[usize], &Scenario, &[Score]) -> T + Sync,
     ) -> Vec<Result<T>> {
+        let locate = |error, point: &[usize]| grid.locate(error, point, strategies);
         // One that cannot share is played and dropped at once, since it may hold a solver's answer.
         let begin = |point: &Vec<usize>| match scenario(point) {
             Ok(scenario) if self.can_share(&scenario) => Begun::Waiting(scenario.into()),
             scenario => Begun::Played(scenario.and_then(|scenario| {
-                let scores = self.scores(&scenario);
-                Ok(finish(
-                    point,
-                    &scenario,
-                    &scores.map_err(|error| grid.locate(error, point, strategies))?,
-                ))
+                let scores = self.scores(&scenario).map_err(|error| locate(error, point))?;
+                Ok(finish(point, &scenario, &scores))
             })),
         };
         let begun: Vec<Begun<T>> = points.par_iter().with_max_len(1).map(begin).collect();
@@ -52,9 +49,7 @@ impl RunContext<'_> {
         let mut played = played.into_iter();
         let result = |(point, begun): (&Vec<usize>, Begun<T>)| match begun {
             Begun::Played(result) => Some(result),
-            Begun::Waiting(_) => {
-                Some(played.next()?.map_err(|error| grid.locate(error, point, strategies)))
-            }
+            Begun::Waiting(_) => Some(played.next()?.map_err(|error| locate(error, point))),
         };
         points.iter().zip(begun).filter_map(result).collect()
     }

@@ -19,8 +19,20 @@ pub(super) fn with_fresh_luck(scenario: Scenario, runs: u64) -> Scenario {
 }
 
 /// `error`, which came up in the `fresh` scenario. Its run is not that of the user's own seed.
-pub(super) fn in_retest(error: Error, fresh: &Scenario) -> Error {
+fn in_retest(error: Error, fresh: &Scenario) -> Error {
     error.within(format_args!("in the re-test, on seed {}", fresh.seed))
+}
+
+/// The row of `strategy` at `point`, whose scenario on fresh luck is `fresh`.
+pub(super) fn retest_row(
+    grid: &Grid,
+    point: &[usize],
+    strategy: usize,
+    fresh: &Scenario,
+    context: RunContext,
+) -> Result<Row> {
+    let locate = |error| in_retest(grid.locate(error, point, &[strategy]), fresh);
+    context.row(fresh, grid.claims()).map_err(locate)
 }
 
 pub struct Retest {

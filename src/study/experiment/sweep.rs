@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use rayon::prelude::*;
 
-use super::retest::{in_retest, with_fresh_luck};
+use super::retest::{retest_row, with_fresh_luck};
 use super::values::{count_points, point_at};
 use super::{BATCH, Grid, Precision, RecordPart, RunContext, Sink, Trial, rows};
 use crate::base::error::{Error, Result};
@@ -200,11 +200,8 @@ impl<'a> Sweep<'a> {
             let scenario = scenario(point)?;
             let job = self.context.job(&scenario);
             let scores = precision.play(&job, scenario.has_luck(), stage);
-            Ok(played(
-                point,
-                &scenario,
-                &scores.map_err(|error| self.grid.locate(error, point, strategies))?.0,
-            ))
+            let (scores, _) = scores.map_err(|error| self.grid.locate(error, point, strategies))?;
+            Ok(played(point, &scenario, &scores))
         };
         points.par_iter().with_max_len(1).map(alone).collect()
     }
@@ -221,9 +218,8 @@ impl<'a> Sweep<'a> {
         let has_fresh_luck = scenario.has_luck() && scenario.game.rows().is_none();
         if best.row.has_luck && has_fresh_luck && swept.trials > 1 {
             let fresh = with_fresh_luck(scenario, best.row.runs);
-            let locate = |error| self.grid.locate(error, &best.point, &[best.strategy]);
-            let row = self.context.row(&fresh, self.grid.claims());
-            swept.retest = Some(row.map_err(|error| in_retest(locate(error), &fresh))?);
+            swept.retest =
+                Some(retest_row(self.grid, &best.point, best.strategy, &fresh, self.context)?);
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::luck_test::LuckTests;
 use super::timing::profit;
 use super::{Grid, RecordPart, RunContext, Split, Trial};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::money::Amount;
 use crate::sim::engine::{Job, play_keeping};
 use crate::sim::game::{End, Order};
@@ -52,8 +52,9 @@ impl WalkForward {
         let split = Split { order: Some(Order::History), ..split };
         let span = grid.at(&best.point, &[best.strategy], RecordPart::HeldOut(split))?.game.rows();
         let earlier = self.folds.last().map(|fold| fold.accounts.clone());
+        let fold = self.folds.len() + 1;
         let seed = grid.base.seed.wrapping_add(1_000_000 + self.folds.len() as u64);
-        let mut play = |side: usize| -> Result<Bankroll> {
+        let mut play = |side: usize| {
             let earlier = earlier.as_ref().map(|accounts| &accounts[side]);
             if let Some(over) = earlier.filter(|account| account.is_over) {
                 return Ok(over.clone());
@@ -66,17 +67,20 @@ impl WalkForward {
             };
             let scenario = Scenario { seed, ..scenario };
             let job = Job { runs: 0..1, ..context.job(&scenario) };
-            let result = play_keeping(job)?.remove(0).1.remove(0);
+            let locate = |error: Error| {
+                let located = match side {
+                    0 => grid.locate(error, &best.point, &[best.strategy]),
+                    _ => error.within("as given"),
+                };
+                located.within(format_args!("in fold {fold}"))
+            };
+            let result = play_keeping(job).map_err(locate)?.remove(0).1.remove(0);
             if side == 0 {
-                self.test(&scenario, context)?;
+                self.test(&scenario, context).map_err(locate)?;
             }
             Ok(Bankroll { is_over: result.end != End::Days, worth: result.final_worth })
         };
-        let own = play(0).map_err(|error| grid.locate(error, &best.point, &[best.strategy]));
-        let both =
-            own.and_then(|own| Ok([own, play(1).map_err(|error| error.within("as given"))?]));
-        let accounts =
-            both.map_err(|error| error.within(format_args!("in fold {}", self.folds.len() + 1)))?;
+        let accounts = [play(0)?, play(1)?];
         let rows = span.map_or(0..0, |span| span.first..span.first + span.count);
         self.folds.push(Fold { best, rows, accounts });
         Ok(())

@@ -73,6 +73,13 @@ impl Bounded {
         unreachable!("the rounds are limited")
     }
 
+    pub fn reads_day(&self) -> bool {
+        let graph = &self.graph;
+        let is_read =
+            graph.needed(graph.states.iter().map(|state| state.next).chain([self.stops]), false);
+        graph.ids().any(|id| is_read[id.index()] && graph.term(id) == Term::Day)
+    }
+
     /// The states whose size bears on that of `value`.
     pub fn sources_of(&self, value: Id) -> impl Iterator<Item = &State> {
         let graph = &self.graph;

@@ -128,7 +128,7 @@ impl Program {
     }
 
     /// The value and the constant, if `mask` tells whether a value is above a constant.
-    fn threshold_of(&self, mask: Value) -> Option<(Value, i32)> {
+    pub fn threshold_of(&self, mask: Value) -> Option<(Value, i32)> {
         match self.operation(mask)? {
             (WholeOp::Greater, [value, Value::Constant(constant), _]) => Some((value, constant)),
             _ => None,

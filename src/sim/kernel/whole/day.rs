@@ -11,7 +11,7 @@ use super::lowering::Lowering;
 use super::program::{Listing, Value};
 use super::roles::Roles;
 use crate::base::lanes::VectorPath;
-use crate::sim::kernel::graph::{Id, State, Term};
+use crate::sim::kernel::graph::{Id, State};
 use crate::sim::kernel::step::WholeOp;
 
 /// The first value of each column.
@@ -20,12 +20,12 @@ pub fn initial_values(day: &Bounded, roles: &Roles) -> Vec<i32> {
         Meaning::Mask => -1,
         Meaning::Number | Meaning::Count => state.initial as i32,
     };
-    let first_day = reads_day(day).then_some(day.graph.first_day() as i32);
+    let first_day = day.reads_day().then_some(day.graph.first_day() as i32);
     day.graph.states.iter().zip(&roles.meanings).map(bits).chain(first_day).chain([0, 0]).collect()
 }
 
 pub fn for_any_day(day: &Bounded, roles: &Roles, path: VectorPath) -> Result<Listing> {
-    let form = Form { has_day_column: reads_day(day), going_on: &[], earlier: &Listing::empty() };
+    let form = Form { has_day_column: day.reads_day(), going_on: &[], earlier: &Listing::empty() };
     form.listing(day, roles, path)
 }
 
@@ -39,15 +39,10 @@ pub fn for_later_days(
 ) -> Option<Listing> {
     let day = later_days(any_day, roles)?;
     let going_on = &roles.masks_of_going_on(&day.graph);
-    let form = Form { has_day_column: reads_day(any_day), going_on, earlier: listing };
+    let form = Form { has_day_column: any_day.reads_day(), going_on, earlier: listing };
     let later = form.listing(&day, roles, path).ok()?;
     let has_same_inputs = (&later.inputs, &later.bits) == (&listing.inputs, &listing.bits);
     (has_same_inputs && later.steps.len() < listing.steps.len()).then_some(later)
-}
-
-fn reads_day(Bounded { graph, stops, .. }: &Bounded) -> bool {
-    let is_read = graph.needed(graph.states.iter().map(|state| state.next).chain([*stops]), false);
-    graph.ids().any(|id| is_read[id.index()] && graph.term(id) == Term::Day)
 }
 
 struct Form<'a> {
@@ -86,7 +81,7 @@ impl Form<'_> {
         }
         let mut program = lowering.program;
         if self.has_day_column {
-            let step = Value::Constant(reads_day(day).into());
+            let step = Value::Constant(day.reads_day().into());
             next.push(program.apply(WholeOp::Add, Value::State(next.len()), step));
         }
         next.push(Value::State(next.len()));

@@ -7,15 +7,13 @@
 use super::bounds::{Bounded, Meaning};
 use super::morning::{Fact, Morning, Runs};
 use super::roles::Roles;
-use crate::sim::kernel::graph::{State, Term};
+use crate::sim::kernel::graph::State;
 use crate::sim::kernel::range::Range;
 
 /// The day of `any_day` from day 2 on. Once a run is over, its results stand still in it whatever
 /// the memories hold. `None` if nothing can be gained, or if that is not plain to see.
 pub fn later_days(any_day: &Bounded, roles: &Roles) -> Option<Bounded> {
-    let graph = &any_day.graph;
-    let reads_day = graph.ids().any(|id| graph.term(id) == Term::Day);
-    if graph.day_limit < 2 || !(reads_day || roles.is_memory.contains(&true)) {
+    if any_day.graph.day_limit < 2 || !(roles.is_memory.contains(&true) || any_day.reads_day()) {
         return None;
     }
     let facts = lasting_facts(any_day, roles);

@@ -42,10 +42,8 @@ impl Program {
         }
         let needed = self.needed(results);
         for &at in &needed {
-            let (WholeOp::Greater, [value, Value::Constant(edge), _]) = self.operations[at] else {
-                continue;
-            };
             let mask = Value::Made(at);
+            let Some((value, edge)) = self.threshold_of(mask) else { continue };
             let reads_it = |&&reader: &&usize| self.operations[reader].1.contains(&mask);
             let readers = Vec::from_iter(needed.iter().filter(reads_it).copied());
             let turned = |&reader: &usize| match self.operations[reader] {
